@@ -1,0 +1,29 @@
+# A front for CMake that also fetches the dependencies. With system packages, call CMake directly.
+BUILD ?= build
+OPTIONS ?=
+DEPS := $(CURDIR)/.deps
+CONDA := $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
+
+.PHONY: all run test clean
+
+all: $(DEPS)/.ready
+	@"$(DEPS)/bin/cmake" -S . -B $(BUILD) -G Ninja --log-level=WARNING -DCMAKE_PREFIX_PATH="$(DEPS)" \
+		-DCMAKE_MAKE_PROGRAM="$(DEPS)/bin/ninja" $(OPTIONS)
+	@"$(DEPS)/bin/cmake" --build $(BUILD)
+
+run: all
+	@$(BUILD)/bin/ochre view
+
+test: all
+	@"$(DEPS)/bin/ctest" --test-dir $(BUILD) --output-on-failure --parallel 2
+
+clean:
+	rm -rf $(BUILD)
+
+# The link puts the software driver and the validation layer where this Vulkan loader looks for them.
+$(DEPS)/.ready: environment.yml
+	$(if $(CONDA),,$(error The dependencies need micromamba, mamba or conda: see https://mamba.readthedocs.io))
+	rm -rf "$(DEPS)"
+	"$(CONDA)" env create --yes --quiet --prefix "$(DEPS)" --file environment.yml
+	mkdir -p "$(DEPS)/etc" && ln -s ../share/vulkan "$(DEPS)/etc/vulkan"
+	touch "$@"

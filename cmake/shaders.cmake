@@ -1,0 +1,2 @@
+function(ochre_embed_shaders target)
+endfunction()

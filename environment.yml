@@ -1,0 +1,29 @@
+name: ochre
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - cmake
+  - ninja
+  - pkg-config
+  - libvulkan-headers
+  - libvulkan-loader
+  - vulkan-memory-allocator
+  - mesa-lavapipe
+  - vulkan-validation-layers
+  - shaderc
+  - meshoptimizer>=1.0
+  - draco
+  - jansson
+  - libzip
+  - zstd
+  - libpng
+  - zlib
+  - libjpeg-turbo
+  - libwebp
+  - openexr
+  - freetype
+  - harfbuzz
+  - font-ttf-dejavu-sans-mono
+  - sdl3
+  - cmocka

@@ -1,0 +1,91 @@
+/* Results, and the hooks through which the library logs and allocates. */
+#ifndef OCHRE_BASE_H
+#define OCHRE_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(_WIN32) && defined(OCHRE_BUILDING)
+#define OCHRE_EXPORT __declspec(dllexport)
+#elif defined(__GNUC__)
+#define OCHRE_EXPORT __attribute__((visibility("default")))
+#else
+#define OCHRE_EXPORT
+#endif
+
+#ifdef __cplusplus
+#define OCHRE_API extern "C" OCHRE_EXPORT
+#else
+#define OCHRE_API OCHRE_EXPORT
+#endif
+
+#define OCHRE_VERSION "0.1.0"
+
+/* A call that fails has also logged one message, which names the cause. */
+typedef enum ochre_result {
+    OCHRE_OK,
+    OCHRE_ERROR_ARGUMENT,    /* a value or a handle that the call cannot take */
+    OCHRE_ERROR_MEMORY,      /* host or device memory ran out */
+    OCHRE_ERROR_FILE,        /* a file cannot be found, read or written */
+    OCHRE_ERROR_FORMAT,      /* a file's content is damaged or breaks its specification */
+    OCHRE_ERROR_UNSUPPORTED, /* valid, but it needs something that this build or device lacks */
+    OCHRE_ERROR_LIMIT,       /* past a documented limit */
+    OCHRE_ERROR_SHADER,      /* a custom shader does not compile */
+    OCHRE_ERROR_DEVICE,      /* no usable GPU, or the GPU failed */
+    OCHRE_ERROR_VALIDATION,  /* the Vulkan validation layer, when asked for, found a fault */
+} ochre_result;
+
+typedef enum ochre_log_level {
+    OCHRE_LOG_ERROR,
+    OCHRE_LOG_WARNING,
+} ochre_log_level;
+
+typedef struct ochre_message {
+    ochre_log_level level;
+    ochre_result result; /* the kind of problem */
+    const char *text;    /* UTF-8, with no final newline; valid during the call */
+} ochre_message;
+
+/* A null function, or a null pointer to the whole struct, selects stderr and the C library's heap.
+ * Loading a model calls both functions from several threads. */
+typedef struct ochre_hooks {
+    void (*log)(void *user, const ochre_message *message);
+    /* As realloc, aligned as malloc; a size of zero frees. */
+    void *(*reallocate)(void *user, void *memory, size_t size);
+    void *user;
+} ochre_hooks;
+
+/* A renderer on one GPU. Use it from one thread at a time; separate contexts are independent. */
+typedef struct ochre_context ochre_context;
+
+/* Resources. Zero is null. A handle whose resource was destroyed is reported and skipped, never reused. */
+typedef struct ochre_texture {
+    uint64_t id;
+} ochre_texture;
+
+typedef struct ochre_mesh {
+    uint64_t id;
+} ochre_mesh;
+
+typedef struct ochre_material {
+    uint64_t id;
+} ochre_material;
+
+typedef struct ochre_shader {
+    uint64_t id;
+} ochre_shader;
+
+typedef struct ochre_environment {
+    uint64_t id;
+} ochre_environment;
+
+typedef struct ochre_batch {
+    uint64_t id;
+} ochre_batch;
+
+typedef struct ochre_model {
+    uint64_t id;
+} ochre_model;
+
+#endif

@@ -1,0 +1,45 @@
+/* Draws, which last for one frame, and batches, which stay on the GPU. A bad draw is reported and skipped. */
+#ifndef OCHRE_DRAW_H
+#define OCHRE_DRAW_H
+
+#include "math.h"
+
+/* A null material is ochre_material_default(). */
+OCHRE_API void ochre_draw_mesh(ochre_context *gfx, ochre_mesh mesh, ochre_material material,
+                               ochre_mat4 world_from_mesh);
+
+/* What a draw may add. A null pointer or a zero leaves that part out. All is copied during the call. */
+typedef struct ochre_draw_options {
+    const ochre_color *tint;                    /* multiplies the base colour */
+    uint32_t id;                                /* yours, to tell objects apart in a frame's attachments */
+    const ochre_mat4 *previous_world_from_mesh; /* where it was in the last frame, for motion */
+
+    const ochre_mat4 *joints; /* for a skinned mesh: each joint's matrix times its inverse bind matrix */
+    uint32_t joint_count;
+    const float *morph_weights; /* targets past the count weigh nothing */
+    uint32_t morph_weight_count;
+    const ochre_mat4 *previous_joints; /* the pose of the last frame, with the same counts */
+    const float *previous_morph_weights;
+} ochre_draw_options;
+
+OCHRE_API void ochre_draw_mesh_with(ochre_context *gfx, ochre_mesh mesh, ochre_material material,
+                                    ochre_mat4 world_from_mesh, const ochre_draw_options *options);
+
+typedef struct ochre_batch_item {
+    ochre_mesh mesh;
+    ochre_material material;
+    ochre_mat4 world_from_mesh;
+    uint32_t id;
+} ochre_batch_item;
+
+/* Uploads the items once, so that drawing them costs the CPU the same whatever their number. The batch follows updates
+ * of its meshes and materials; items whose mesh or material is destroyed are no longer drawn. */
+OCHRE_API ochre_result ochre_batch_create(ochre_context *gfx, const ochre_batch_item *items, uint32_t count,
+                                          ochre_batch *out);
+OCHRE_API uint32_t ochre_batch_count(const ochre_context *gfx, ochre_batch batch);
+OCHRE_API ochre_box ochre_batch_bounds(ochre_context *gfx, ochre_batch batch);
+OCHRE_API void ochre_batch_destroy(ochre_context *gfx, ochre_batch batch);
+
+OCHRE_API void ochre_draw_batch(ochre_context *gfx, ochre_batch batch);
+
+#endif

@@ -1,0 +1,45 @@
+/* Images in ordinary memory, and their files. None of this needs a context, and all of it may run on any thread. */
+#ifndef OCHRE_IMAGE_H
+#define OCHRE_IMAGE_H
+
+#include "base.h"
+
+#define OCHRE_MAX_IMAGE_SIDE 32768
+
+typedef enum ochre_pixel_format {
+    OCHRE_RGBA8, /* straight alpha */
+    OCHRE_RGBA16F,
+    OCHRE_RGBA32F, /* floats are linear */
+    OCHRE_BC1,     /* blocks of 4x4 texels, as KTX2 files hold them */
+    OCHRE_BC2,
+    OCHRE_BC3,
+    OCHRE_BC4,
+    OCHRE_BC5,
+    OCHRE_BC6H,
+    OCHRE_BC7,
+    OCHRE_PIXEL_FORMAT_COUNT,
+} ochre_pixel_format;
+
+typedef struct ochre_image {
+    uint32_t width, height;
+    ochre_pixel_format format;
+    uint32_t level_count; /* mip levels in `pixels`, largest first; zero: 1 */
+    void *pixels;         /* rows from the top, with no padding */
+    bool owned;           /* the library allocated the pixels, and ochre_image_free releases them */
+    ochre_hooks hooks;    /* for that memory */
+} ochre_image;
+
+/* Bytes in one level of this size. */
+OCHRE_API size_t ochre_image_level_size(ochre_pixel_format format, uint32_t width, uint32_t height);
+
+/* The content decides the file's type, not its name. `name` is for messages. */
+OCHRE_API ochre_result ochre_image_decode(const ochre_hooks *hooks, const void *bytes, size_t size, const char *name,
+                                          ochre_image *out);
+OCHRE_API ochre_result ochre_image_load(const ochre_hooks *hooks, const char *path, ochre_image *out);
+
+/* Writes .png from OCHRE_RGBA8, or .exr from OCHRE_RGBA16F or OCHRE_RGBA32F. The file appears whole or not at all. */
+OCHRE_API ochre_result ochre_image_save(const ochre_hooks *hooks, const ochre_image *image, const char *path);
+
+OCHRE_API void ochre_image_free(ochre_image *image);
+
+#endif

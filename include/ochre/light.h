@@ -1,0 +1,58 @@
+/* Lights, which last for one frame, and the light that comes from all around, which lasts until it is set again. */
+#ifndef OCHRE_LIGHT_H
+#define OCHRE_LIGHT_H
+
+#include "image.h"
+#include "math.h"
+
+#define OCHRE_MAX_DIRECTIONAL_LIGHTS 8
+#define OCHRE_MAX_LIGHTS 65536 /* point and spot */
+#define OCHRE_MAX_SHADOWED_LIGHTS 1024
+#define OCHRE_MAX_CASCADES 8
+
+typedef enum ochre_light_type {
+    OCHRE_LIGHT_DIRECTIONAL,
+    OCHRE_LIGHT_POINT,
+    OCHRE_LIGHT_SPOT,
+} ochre_light_type;
+
+/* The units are those of KHR_lights_punctual: a white surface that faces a directional light of pi comes out as 1. */
+typedef struct ochre_light {
+    ochre_light_type type;
+    ochre_vec3 color;     /* times intensity: lux for a directional light, candela for the others */
+    ochre_vec3 position;  /* point and spot */
+    ochre_vec3 direction; /* the way that the light travels; directional and spot */
+    float range;          /* where an inverse-square light has faded to nothing; zero: never */
+    float inner_angle;    /* from a spot's axis: full inside it */
+    float outer_angle;    /* nothing outside it; up to pi / 2; zero: pi / 4 */
+
+    bool shadows;
+    float shadow_lightness; /* the share of the light that a shadow lets through; zero is fully dark */
+    uint32_t shadow_size;   /* texels a side; zero: 2048 for a cascade, and by size on screen for the others */
+    float shadow_distance;  /* directional: how far from the camera shadows reach; zero: by the scene and camera */
+    uint32_t cascade_count; /* directional: at most this many; zero: 4 */
+} ochre_light;
+
+/* A light with a bad value is reported and skipped. */
+OCHRE_API void ochre_add_light(ochre_context *gfx, const ochre_light *light);
+
+/* The same radiance from every direction, used while there is no environment. It starts at 0.3. */
+OCHRE_API void ochre_set_ambient(ochre_context *gfx, ochre_vec3 radiance);
+
+typedef struct ochre_environment_desc {
+    uint32_t size; /* texels a side of the cube that mirrors reflect, a power of two up to 2048; zero: by the image */
+} ochre_environment_desc;
+
+/* Prefilters an equirectangular panorama on the GPU. Its middle is +X and its top row +Y; 8-bit texels are sRGB.
+ * `desc` may be null. */
+OCHRE_API ochre_result ochre_environment_create(ochre_context *gfx, const ochre_image *panorama,
+                                                const ochre_environment_desc *desc, ochre_environment *out);
+OCHRE_API ochre_result ochre_environment_load(ochre_context *gfx, const char *path, const ochre_environment_desc *desc,
+                                              ochre_environment *out);
+OCHRE_API void ochre_environment_destroy(ochre_context *gfx, ochre_environment environment);
+
+/* Lights the scene with a panorama in place of the ambient light; null goes back to that. The rotation is about +Y. */
+OCHRE_API void ochre_set_environment(ochre_context *gfx, ochre_environment environment, float intensity,
+                                     float rotation);
+
+#endif

@@ -1,0 +1,22 @@
+/* Meshes: geometry on the GPU. */
+#ifndef OCHRE_MESH_H
+#define OCHRE_MESH_H
+
+#include "geometry.h"
+
+/* Copies the geometry, after checking its indices and positions. It may be empty. */
+OCHRE_API ochre_result ochre_mesh_create(ochre_context *gfx, const ochre_geometry *geometry, ochre_mesh *out);
+
+/* Replaces the geometry. Draws already queued keep the old one. On failure the mesh is unchanged. */
+OCHRE_API ochre_result ochre_mesh_update(ochre_context *gfx, ochre_mesh mesh, const ochre_geometry *geometry);
+
+/* The mesh's own copy, valid until it is updated or destroyed. Null for a stale handle. */
+OCHRE_API const ochre_geometry *ochre_mesh_geometry(const ochre_context *gfx, ochre_mesh mesh);
+
+/* In mesh space, at rest. Empty for a stale handle. */
+OCHRE_API ochre_box ochre_mesh_bounds(const ochre_context *gfx, ochre_mesh mesh);
+
+/* Draws already queued still appear. */
+OCHRE_API void ochre_mesh_destroy(ochre_context *gfx, ochre_mesh mesh);
+
+#endif

@@ -1,0 +1,19 @@
+/* The whole of Ochre's API, except ochre/vulkan.h. */
+#ifndef OCHRE_OCHRE_H
+#define OCHRE_OCHRE_H
+
+#include "base.h"
+#include "camera.h"
+#include "context.h"
+#include "draw.h"
+#include "geometry.h"
+#include "image.h"
+#include "light.h"
+#include "material.h"
+#include "math.h"
+#include "mesh.h"
+#include "stats.h"
+#include "texture.h"
+#include "view.h"
+
+#endif

@@ -1,0 +1,33 @@
+/* Textures. Uploads never wait: they run ahead of the next frame's drawing. */
+#ifndef OCHRE_TEXTURE_H
+#define OCHRE_TEXTURE_H
+
+#include "image.h"
+
+typedef struct ochre_texture_desc {
+    const char *label; /* for messages */
+    bool linear;       /* 8-bit texels are data (normals, roughness), not sRGB colour */
+    bool no_mips;      /* otherwise an image of one level gets a full chain, unless it is block-compressed */
+    /* Alpha is not coverage. Otherwise an sRGB texture's transparent texels take their neighbours' colour and count
+     * for nothing in its mips, which keeps cutouts free of dark fringes. */
+    bool alpha_is_data;
+} ochre_texture_desc;
+
+/* `desc` may be null: sRGB colour with mips. */
+OCHRE_API ochre_result ochre_texture_create(ochre_context *gfx, const ochre_image *image,
+                                            const ochre_texture_desc *desc, ochre_texture *out);
+OCHRE_API ochre_result ochre_texture_load(ochre_context *gfx, const char *path, const ochre_texture_desc *desc,
+                                          ochre_texture *out);
+
+/* Replaces the rectangle whose top left texel is (x, y) with an image of the texture's own format, and rebuilds the
+ * mips. The whole of the frame being queued sees the new texels. */
+OCHRE_API ochre_result ochre_texture_write(ochre_context *gfx, ochre_texture texture, uint32_t x, uint32_t y,
+                                           const ochre_image *image);
+
+/* Both are zero for a stale handle. */
+OCHRE_API void ochre_texture_size(const ochre_context *gfx, ochre_texture texture, uint32_t *width, uint32_t *height);
+
+/* Draws already queued keep the texture. From the next frame on, materials that name it draw without that map. */
+OCHRE_API void ochre_texture_destroy(ochre_context *gfx, ochre_texture texture);
+
+#endif

@@ -1,0 +1,27 @@
+/* The few macros that every file needs. */
+#pragma once
+
+#include <ochre/base.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+#define CLAMP(value, low, high) MIN(MAX(value, low), high)
+
+/* Passes a failure up. It has been logged where it arose. */
+#define TRY(call)                                                                                                      \
+    do {                                                                                                               \
+        ochre_result tried = (call);                                                                                   \
+        if (tried != OCHRE_OK) return tried;                                                                           \
+    } while (0)
+
+static inline uint32_t divide_up(uint32_t value, uint32_t divisor)
+{
+    return value / divisor + (value % divisor != 0);
+}
+
+/* `alignment` is a power of two. */
+static inline uint64_t align_up(uint64_t value, uint64_t alignment)
+{
+    return (value + alignment - 1) & ~(alignment - 1);
+}
