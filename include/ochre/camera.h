@@ -27,4 +27,28 @@ OCHRE_API ochre_mat4 ochre_camera_view_from_world(const ochre_camera *camera);
 /* Vulkan's clip space with reversed depth: +Y is down, and depth is 1 at the near plane and 0 at the far one. */
 OCHRE_API ochre_mat4 ochre_camera_clip_from_view(const ochre_camera *camera, float aspect);
 
+/* Looks at `target` from `distance` away, with no roll. `yaw` turns the eye from +Z towards +X, and `pitch` raises it.
+ * At a distance of zero the eye is at `target`, and looks the same way as it would from further back. */
+OCHRE_API ochre_camera ochre_camera_orbit(ochre_vec3 target, float yaw, float pitch, float distance);
+
+/* Places in a view are in the units of `view_size`, from its top left corner: the first pixel's centre is (0.5, 0.5).
+ * Returns false, and leaves `out` alone, for a point behind the camera. */
+OCHRE_API bool ochre_camera_project(const ochre_camera *camera, ochre_vec2 view_size, ochre_vec3 point,
+                                    ochre_vec2 *out);
+
+/* The ray that a place in the view sees, with a unit direction. It starts at the eye; when orthographic, at the near
+ * plane. */
+OCHRE_API ochre_ray ochre_camera_screen_ray(const ochre_camera *camera, ochre_vec2 view_size, ochre_vec2 place);
+
+/* What a camera sees: the points with dot(plane.xyz, point) + plane.w >= 0 for all six planes. */
+typedef struct ochre_frustum {
+    ochre_vec4 planes[6]; /* left, right, bottom, top, near, far; unit normals */
+} ochre_frustum;
+
+OCHRE_API ochre_frustum ochre_camera_frustum(const ochre_camera *camera, float aspect);
+
+/* False only for what is surely out of sight: a shape just past a corner may give true. */
+OCHRE_API bool ochre_frustum_sees_sphere(const ochre_frustum *frustum, ochre_vec3 center, float radius);
+OCHRE_API bool ochre_frustum_sees_box(const ochre_frustum *frustum, ochre_box box);
+
 #endif
