@@ -2,6 +2,8 @@
 #ifndef OCHRE_OCHRE_H
 #define OCHRE_OCHRE_H
 
+#include "animation.h"
+#include "asset.h"
 #include "base.h"
 #include "camera.h"
 #include "context.h"
@@ -12,6 +14,7 @@
 #include "material.h"
 #include "math.h"
 #include "mesh.h"
+#include "model.h"
 #include "stats.h"
 #include "texture.h"
 #include "view.h"

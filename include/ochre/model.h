@@ -1,0 +1,64 @@
+/* Models: an asset's meshes, textures and materials on the GPU, drawn with one call. */
+#ifndef OCHRE_MODEL_H
+#define OCHRE_MODEL_H
+
+#include "animation.h"
+
+/* Uploads the asset, which may then be freed, or used again with any context. */
+OCHRE_API ochre_result ochre_model_create(ochre_context *gfx, const ochre_asset *asset, ochre_model *out);
+
+/* Reads the file with default options and the context's hooks, and uploads it. */
+OCHRE_API ochre_result ochre_model_load(ochre_context *gfx, const char *path, ochre_model *out);
+
+/* Destroys its meshes, textures and materials too. Draws already queued still appear. */
+OCHRE_API void ochre_model_destroy(ochre_context *gfx, ochre_model model);
+
+/* Its nodes, parts, clips, cameras, lights, variants and bounds at rest. Null for a stale handle. */
+OCHRE_API const ochre_contents *ochre_model_contents(const ochre_context *gfx, ochre_model model);
+
+/* What a part is drawn with; both stay the model's. `variant` may be null. Null for a bad handle, index or name. */
+OCHRE_API ochre_mesh ochre_model_mesh(const ochre_context *gfx, ochre_model model, uint32_t part);
+OCHRE_API ochre_material ochre_model_material(const ochre_context *gfx, ochre_model model, uint32_t part,
+                                              const char *variant);
+
+/* Queues every visible part in the rest pose, with the file's own materials and without its lights. */
+OCHRE_API void ochre_draw_model(ochre_context *gfx, ochre_model model, ochre_mat4 world_from_model);
+
+/* What a model's draw may add. A null pointer or a zero leaves that part out. */
+typedef struct ochre_model_options {
+    ochre_player *player; /* the pose; made from this model's contents */
+    const char *variant;  /* a name or an index */
+
+    /* Asked for each part, with the material that it would have had; returns the one to draw it with. */
+    ochre_material (*material)(void *user, uint32_t index, const ochre_part *part, ochre_material own);
+    void *user;
+
+    const ochre_color *tint;                     /* multiplies the base colour */
+    uint32_t id;                                 /* yours, to tell objects apart in a frame's attachments */
+    bool id_per_part;                            /* add each part's index to the id */
+    const ochre_mat4 *previous_world_from_model; /* where it was in the last frame, for motion */
+
+    bool lights;        /* add the file's lights to the frame */
+    bool light_shadows; /* and let them cast shadows */
+} ochre_model_options;
+
+OCHRE_API void ochre_draw_model_with(ochre_context *gfx, ochre_model model, ochre_mat4 world_from_model,
+                                     const ochre_model_options *options);
+
+/* Of the visible parts, in model space, in the player's pose or with null at rest. A pose visits every skinned or
+ * morphed vertex. Empty for a stale handle. */
+OCHRE_API ochre_box ochre_model_bounds(const ochre_context *gfx, ochre_model model, ochre_player *player);
+
+typedef struct ochre_model_hit {
+    float distance;    /* along the ray, in lengths of its direction */
+    ochre_vec3 point;  /* in world space */
+    ochre_vec3 normal; /* of the triangle's front, in world space */
+    uint32_t part, instance, triangle;
+} ochre_model_hit;
+
+/* Finds the nearest triangle of a visible part that a ray in world space meets, from either side. `player` may be
+ * null. A mesh builds its search tree when it is first asked; skinned and morphed parts try every triangle. */
+OCHRE_API bool ochre_model_intersect(ochre_context *gfx, ochre_model model, ochre_mat4 world_from_model,
+                                     ochre_player *player, ochre_ray ray, ochre_model_hit *hit);
+
+#endif
