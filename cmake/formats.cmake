@@ -1,1 +1,22 @@
-# The libraries behind src/formats.
+# The libraries behind src/formats/image.
+option(OCHRE_WEBP "Read WebP images" ON)
+option(OCHRE_OPENEXR "Read and write OpenEXR images" ON)
+
+find_package(PNG 1.6 REQUIRED)
+find_package(JPEG REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(zstd REQUIRED)
+target_link_libraries(ochre_objects PUBLIC PNG::PNG JPEG::JPEG ZLIB::ZLIB zstd::libzstd_shared)
+target_compile_definitions(ochre_objects PUBLIC
+  OCHRE_WEBP=$<BOOL:${OCHRE_WEBP}>
+  OCHRE_OPENEXR=$<BOOL:${OCHRE_OPENEXR}>)
+
+if(OCHRE_WEBP)
+  find_package(WebP REQUIRED)
+  target_link_libraries(ochre_objects PUBLIC WebP::webp)
+endif()
+
+if(OCHRE_OPENEXR)
+  find_package(OpenEXR 3.2 REQUIRED)
+  target_link_libraries(ochre_objects PUBLIC OpenEXR::OpenEXRCore)
+endif()

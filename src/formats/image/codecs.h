@@ -1,0 +1,35 @@
+/* What the readers and writers of image files share. */
+#pragma once
+
+#include "base/report.h"
+
+#include <ochre/image.h>
+
+typedef struct image_file {
+    const ochre_hooks *hooks;
+    const char *name;
+    const uint8_t *bytes;
+    size_t size;
+} image_file;
+
+#define FAIL_DAMAGED(file, type, cause)                                                                                \
+    FAIL((file)->hooks, OCHRE_ERROR_FORMAT, "%s: damaged %s: %s", (file)->name, type, cause)
+#define CAUSE_TRUNCATED "the file is truncated"
+
+/* Refuses a header that promises more decoded bytes than a file of this length may have. */
+ochre_result image_check_expansion(const image_file *file, double decoded_size);
+
+/* Checks the format, size and levels that a header has put in `image`, and then allocates its pixels. */
+ochre_result image_allocate_for_file(const image_file *file, ochre_image *image);
+
+/* `out` starts zeroed, and the caller frees it after a failure. */
+ochre_result decode_png(const image_file *file, ochre_image *out);
+ochre_result decode_jpeg(const image_file *file, ochre_image *out);
+ochre_result decode_webp(const image_file *file, ochre_image *out);
+ochre_result decode_radiance(const image_file *file, ochre_image *out);
+ochre_result decode_exr(const image_file *file, ochre_image *out);
+ochre_result decode_ktx2(const image_file *file, ochre_image *out);
+
+/* The caller has checked the image's size and format. */
+ochre_result save_png(const ochre_hooks *hooks, const ochre_image *image, const char *path);
+ochre_result save_exr(const ochre_hooks *hooks, const ochre_image *image, const char *path);

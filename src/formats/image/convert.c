@@ -1,0 +1,111 @@
+#include "formats/image/convert.h"
+
+#include "base/common.h"
+#include "base/half.h"
+#include "base/parallel.h"
+#include "base/report.h"
+
+#include <float.h>
+#include <math.h>
+
+enum {
+    BAND_COUNT = 64,
+};
+
+typedef struct conversion {
+    const ochre_image *source;
+    uint16_t *halves;
+    uint16_t half_from_srgb[256];
+    float band_peaks[BAND_COUNT];
+    float peak, inverse_scale;
+} conversion;
+
+static size_t band_start(const conversion *job, uint32_t band)
+{
+    return (size_t)job->source->width * job->source->height * band / BAND_COUNT;
+}
+
+static void convert_srgb_band(void *user, uint32_t band)
+{
+    const conversion *job = user;
+    const uint8_t *bytes = job->source->pixels;
+    size_t end = band_start(job, band + 1) * 4;
+    for (size_t i = band_start(job, band) * 4; i < end; i += 4) {
+        for (size_t channel = 0; channel < 3; channel++)
+            job->halves[i + channel] = job->half_from_srgb[bytes[i + channel]];
+        job->halves[i + 3] = half_from_float(1);
+    }
+}
+
+static void convert_srgb(conversion *job)
+{
+    /* IEC 61966-2-1 */
+    for (size_t code = 0; code < COUNT_OF(job->half_from_srgb); code++) {
+        float value = (float)code / 255;
+        float linear = value <= 0.04045f ? value / 12.92f : powf((value + 0.055f) / 1.055f, 2.4f);
+        job->half_from_srgb[code] = half_from_float(linear);
+    }
+    parallel_for(BAND_COUNT, convert_srgb_band, job);
+}
+
+static inline float read_value(const ochre_image *image, size_t index)
+{
+    if (image->format == OCHRE_RGBA32F) return ((const float *)image->pixels)[index];
+    return float_from_half(((const uint16_t *)image->pixels)[index]);
+}
+
+static void find_band_peak(void *user, uint32_t band)
+{
+    conversion *job = user;
+    float peak = 0;
+    size_t end = band_start(job, band + 1) * 4;
+    for (size_t i = band_start(job, band) * 4; i < end; i += 4) {
+        for (size_t channel = 0; channel < 3; channel++) {
+            float value = read_value(job->source, i + channel);
+            if (value > peak && value <= FLT_MAX) peak = value;
+        }
+    }
+    job->band_peaks[band] = peak;
+}
+
+static void convert_float_band(void *user, uint32_t band)
+{
+    const conversion *job = user;
+    size_t end = band_start(job, band + 1) * 4;
+    for (size_t i = band_start(job, band) * 4; i < end; i += 4) {
+        for (size_t channel = 0; channel < 3; channel++) {
+            float value = read_value(job->source, i + channel);
+            job->halves[i + channel] = value > 0 ? half_from_float(MIN(value, job->peak) * job->inverse_scale) : 0;
+        }
+        job->halves[i + 3] = half_from_float(1);
+    }
+}
+
+static void convert_floats(conversion *job)
+{
+    parallel_for(BAND_COUNT, find_band_peak, job);
+    for (uint32_t band = 0; band < BAND_COUNT; band++)
+        job->peak = MAX(job->peak, job->band_peaks[band]);
+    while (job->peak * job->inverse_scale > HALF_MAX)
+        job->inverse_scale /= 2;
+    parallel_for(BAND_COUNT, convert_float_band, job);
+}
+
+ochre_result image_to_linear_half(const ochre_hooks *hooks, const ochre_image *source, ochre_image *out, float *scale)
+{
+    *out = (ochre_image){0};
+    *scale = 1;
+    bool is_float = source->format == OCHRE_RGBA16F || source->format == OCHRE_RGBA32F;
+    if (!source->pixels || (!is_float && source->format != OCHRE_RGBA8))
+        return FAIL(hooks, OCHRE_ERROR_ARGUMENT,
+                    "a panorama needs pixels in OCHRE_RGBA8, OCHRE_RGBA16F or OCHRE_RGBA32F");
+    TRY(image_allocate(hooks, OCHRE_RGBA16F, source->width, source->height, out));
+
+    conversion job = {.source = source, .halves = out->pixels, .inverse_scale = 1};
+    if (is_float)
+        convert_floats(&job);
+    else
+        convert_srgb(&job);
+    *scale = 1 / job.inverse_scale;
+    return OCHRE_OK;
+}

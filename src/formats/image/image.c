@@ -1,0 +1,149 @@
+/* Images in memory, and the choice of a codec for a file. */
+#include "base/common.h"
+#include "base/file.h"
+#include "base/memory.h"
+#include "formats/image/codecs.h"
+#include "formats/image/convert.h"
+
+#include <string.h>
+
+/* A flat picture compresses without bound, so any file may decode to this much: 8192x8192 in OCHRE_RGBA8. */
+#define EXPANSION_FLOOR_BYTES 0x1p28
+#define EXPANSION_BYTES_PER_FILE_BYTE 2048.0
+#define BYTES_PER_MEBIBYTE 0x1p20
+
+size_t ochre_image_level_size(ochre_pixel_format format, uint32_t width, uint32_t height)
+{
+    static const struct {
+        uint8_t side, bytes;
+    } blocks[OCHRE_PIXEL_FORMAT_COUNT] = {
+        [OCHRE_RGBA8] = {1, 4}, [OCHRE_RGBA16F] = {1, 8}, [OCHRE_RGBA32F] = {1, 16}, [OCHRE_BC1] = {4, 8},
+        [OCHRE_BC2] = {4, 16},  [OCHRE_BC3] = {4, 16},    [OCHRE_BC4] = {4, 8},      [OCHRE_BC5] = {4, 16},
+        [OCHRE_BC6H] = {4, 16}, [OCHRE_BC7] = {4, 16},
+    };
+    if ((unsigned)format >= OCHRE_PIXEL_FORMAT_COUNT) return 0;
+    return (size_t)divide_up(width, blocks[format].side) * divide_up(height, blocks[format].side) *
+           blocks[format].bytes;
+}
+
+size_t image_size(const ochre_image *image)
+{
+    size_t size = 0;
+    uint32_t width = image->width;
+    uint32_t height = image->height;
+    for (uint32_t level = 0; level < MAX(image->level_count, 1); level++) {
+        size += ochre_image_level_size(image->format, width, height);
+        width = MAX(width / 2, 1);
+        height = MAX(height / 2, 1);
+    }
+    return size;
+}
+
+static ochre_result check_sides(const ochre_hooks *hooks, const char *name, const ochre_image *image,
+                                ochre_result if_empty)
+{
+    if (image->width == 0 || image->height == 0)
+        return FAIL(hooks, if_empty, "%s: an image of %ux%u is empty", name, image->width, image->height);
+    if (MAX(image->width, image->height) > OCHRE_MAX_IMAGE_SIDE)
+        return FAIL(hooks, OCHRE_ERROR_LIMIT, "%s: an image of %ux%u is past the limit of %d texels a side", name,
+                    image->width, image->height, OCHRE_MAX_IMAGE_SIDE);
+    return OCHRE_OK;
+}
+
+static ochre_result allocate_pixels(const ochre_hooks *hooks, ochre_image *image)
+{
+    image->level_count = MAX(image->level_count, 1);
+    image->pixels = memory_resize(hooks, NULL, image_size(image), 1);
+    if (!image->pixels) return OCHRE_ERROR_MEMORY;
+    image->owned = true;
+    if (hooks) image->hooks = *hooks;
+    return OCHRE_OK;
+}
+
+ochre_result image_allocate(const ochre_hooks *hooks, ochre_pixel_format format, uint32_t width, uint32_t height,
+                            ochre_image *out)
+{
+    *out = (ochre_image){.width = width, .height = height, .format = format};
+    TRY(check_sides(hooks, "cannot allocate", out, OCHRE_ERROR_ARGUMENT));
+    return allocate_pixels(hooks, out);
+}
+
+ochre_result image_check_expansion(const image_file *file, double decoded_size)
+{
+    double limit = EXPANSION_FLOOR_BYTES + EXPANSION_BYTES_PER_FILE_BYTE * (double)file->size;
+    if (decoded_size <= limit) return OCHRE_OK;
+    return FAIL(file->hooks, OCHRE_ERROR_LIMIT,
+                "%s: would decode to %.0f MiB, past the limit of %.0f MiB for a file of %zu bytes", file->name,
+                decoded_size / BYTES_PER_MEBIBYTE, limit / BYTES_PER_MEBIBYTE, file->size);
+}
+
+ochre_result image_allocate_for_file(const image_file *file, ochre_image *image)
+{
+    TRY(check_sides(file->hooks, file->name, image, OCHRE_ERROR_FORMAT));
+    TRY(image_check_expansion(file, (double)image_size(image)));
+    return allocate_pixels(file->hooks, image);
+}
+
+void ochre_image_free(ochre_image *image)
+{
+    if (!image) return;
+    if (image->owned) memory_free(&image->hooks, image->pixels);
+    *image = (ochre_image){0};
+}
+
+static bool has_signature(const image_file *file, size_t offset, const char *signature)
+{
+    size_t length = strlen(signature);
+    return file->size >= offset + length && memcmp(file->bytes + offset, signature, length) == 0;
+}
+
+static ochre_result decode_by_content(const image_file *file, ochre_image *out)
+{
+    if (has_signature(file, 0, "\x89PNG")) return decode_png(file, out);
+    if (has_signature(file, 0, "\xff\xd8\xff")) return decode_jpeg(file, out);
+    if (has_signature(file, 0, "RIFF") && has_signature(file, 8, "WEBP")) return decode_webp(file, out);
+    if (has_signature(file, 0, "#?")) return decode_radiance(file, out);
+    if (has_signature(file, 0, "v/1\x01")) return decode_exr(file, out);
+    if (has_signature(file, 0, "\xabKTX 20\xbb\r\n\x1a\n")) return decode_ktx2(file, out);
+    return FAIL(file->hooks, OCHRE_ERROR_FORMAT, "%s: not a PNG, JPEG, WebP, Radiance, OpenEXR or KTX2 image%s",
+                file->name, file->size ? "" : ": the file is empty");
+}
+
+ochre_result ochre_image_decode(const ochre_hooks *hooks, const void *bytes, size_t size, const char *name,
+                                ochre_image *out)
+{
+    if (out) *out = (ochre_image){0};
+    if (!out || (!bytes && size)) return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "ochre_image_decode: bytes or out is null");
+    image_file file = {.hooks = hooks, .name = name && *name ? name : "image", .bytes = bytes, .size = size};
+    ochre_result result = decode_by_content(&file, out);
+    if (result != OCHRE_OK) ochre_image_free(out);
+    return result;
+}
+
+ochre_result ochre_image_load(const ochre_hooks *hooks, const char *path, ochre_image *out)
+{
+    if (out) *out = (ochre_image){0};
+    if (!out || !path) return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "ochre_image_load: path or out is null");
+    file_bytes file;
+    TRY(file_read(hooks, path, &file));
+    ochre_result result = ochre_image_decode(hooks, file.data, file.size, path, out);
+    memory_free(hooks, file.data);
+    return result;
+}
+
+ochre_result ochre_image_save(const ochre_hooks *hooks, const ochre_image *image, const char *path)
+{
+    if (!image || !image->pixels || !path)
+        return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "ochre_image_save: the image, its pixels or the path is null");
+    TRY(check_sides(hooks, path, image, OCHRE_ERROR_ARGUMENT));
+
+    if (file_has_extension(path, ".png")) {
+        if (image->format == OCHRE_RGBA8) return save_png(hooks, image, path);
+        return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "%s: a PNG is written from OCHRE_RGBA8", path);
+    }
+    if (file_has_extension(path, ".exr")) {
+        if (image->format == OCHRE_RGBA16F || image->format == OCHRE_RGBA32F) return save_exr(hooks, image, path);
+        return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "%s: an EXR is written from OCHRE_RGBA16F or OCHRE_RGBA32F", path);
+    }
+    return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "%s: cannot write: the name must end in .png or .exr", path);
+}
