@@ -5,8 +5,9 @@
 #include "base/parallel.h"
 #include "base/report.h"
 
+#include <ochre/math.h>
+
 #include <float.h>
-#include <math.h>
 
 enum {
     BAND_COUNT = 64,
@@ -39,12 +40,8 @@ static void convert_srgb_band(void *user, uint32_t band)
 
 static void convert_srgb(conversion *job)
 {
-    /* IEC 61966-2-1 */
-    for (size_t code = 0; code < COUNT_OF(job->half_from_srgb); code++) {
-        float value = (float)code / 255;
-        float linear = value <= 0.04045f ? value / 12.92f : powf((value + 0.055f) / 1.055f, 2.4f);
-        job->half_from_srgb[code] = half_from_float(linear);
-    }
+    for (size_t code = 0; code < COUNT_OF(job->half_from_srgb); code++)
+        job->half_from_srgb[code] = half_from_float(ochre_srgb_to_linear((float)code / 255));
     parallel_for(BAND_COUNT, convert_srgb_band, job);
 }
 

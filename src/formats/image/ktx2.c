@@ -29,7 +29,7 @@ typedef struct ktx_level {
 } ktx_level;
 
 typedef struct ktx_format {
-    uint8_t vulkan_formats[2]; /* VkFormat values: UNORM and sRGB hold the same bytes */
+    uint32_t vulkan_formats[2]; /* VkFormat values: UNORM and sRGB hold the same bytes */
     ochre_pixel_format format;
     uint8_t channel_count; /* a block format counts as 4 */
     bool blue_first;
@@ -57,7 +57,7 @@ static ochre_result find_format(const image_file *file, const ktx_header *header
                     "`gltf-transform ktxdecompress in.glb out.glb`, or a texture with `ktx transcode in.ktx2 out.ktx2`",
                     file->name);
     for (*out = formats; *out < formats + COUNT_OF(formats); ++*out) {
-        const uint8_t *values = (*out)->vulkan_formats;
+        const uint32_t *values = (*out)->vulkan_formats;
         if (header->vulkan_format == values[0] || header->vulkan_format == values[1]) return OCHRE_OK;
     }
     return FAIL(file->hooks, OCHRE_ERROR_UNSUPPORTED,

@@ -1,0 +1,145 @@
+#include "formats/image/convert.h"
+#include "image/files.h"
+
+#include <zlib.h>
+#include <zstd.h>
+
+/* Places in the header, counted in words after the identifier. */
+enum {
+    FORMAT = 0,
+    WIDTH = 2,
+    HEIGHT = 3,
+    FACES = 6,
+    LEVELS = 7,
+    SCHEME = 8,
+    HEADER_WORDS = 17,
+};
+
+enum {
+    PLAIN,
+    BASIS_LZ,
+    ZSTANDARD,
+    ZLIB,
+};
+
+/* `texels` has the largest level first. The file has it last. */
+static void encode(const uint32_t header[HEADER_WORDS], const void *texels, const size_t *sizes, buffer *file)
+{
+    *file = (buffer){0};
+    append(file, "\xabKTX 20\xbb\r\n\x1a\n", 12);
+    append(file, header, HEADER_WORDS * sizeof *header);
+    uint8_t *index = file->bytes + file->size;
+    size_t level_count = MAX(header[LEVELS], 1);
+    file->size += level_count * 3 * sizeof(uint64_t);
+
+    for (size_t level = level_count; level-- > 0;) {
+        const uint8_t *source = texels;
+        for (size_t larger = 0; larger < level; larger++)
+            source += sizes[larger];
+        uint8_t *target = file->bytes + file->size;
+        uLongf size = sizeof file->bytes - file->size;
+        if (header[SCHEME] == ZSTANDARD) {
+            size = ZSTD_compress(target, size, source, sizes[level], 1);
+        } else if (header[SCHEME] == ZLIB) {
+            assert_int_equal(compress(target, &size, source, sizes[level]), Z_OK);
+        } else {
+            size = sizes[level];
+            memcpy(target, source, size);
+        }
+        uint64_t entry[] = {file->size, size, sizes[level]};
+        memcpy(index + level * sizeof entry, entry, sizeof entry);
+        file->size += size;
+    }
+}
+
+static void blocks_and_their_mips_are_kept_under_every_scheme(void **state)
+{
+    (void)state;
+    static const struct {
+        uint32_t vulkan_format;
+        ochre_pixel_format format;
+        size_t block_size;
+    } cases[] = {
+        {131, OCHRE_BC1, 8}, {134, OCHRE_BC1, 8},  {135, OCHRE_BC2, 16},  {138, OCHRE_BC3, 16},
+        {139, OCHRE_BC4, 8}, {141, OCHRE_BC5, 16}, {143, OCHRE_BC6H, 16}, {146, OCHRE_BC7, 16},
+    };
+    static const uint32_t schemes[] = {PLAIN, ZSTANDARD, ZLIB};
+    uint8_t blocks[10 * 16];
+    for (size_t i = 0; i < sizeof blocks; i++)
+        blocks[i] = (uint8_t)(i / 3);
+
+    for (size_t i = 0; i < COUNT_OF(cases) * COUNT_OF(schemes); i++) {
+        size_t block = cases[i / 3].block_size;
+        /* 10x6, 5x3, 2x1 and 1x1 texels */
+        size_t sizes[] = {6 * block, 2 * block, block, block};
+        uint32_t header[HEADER_WORDS] = {
+            cases[i / 3].vulkan_format, [WIDTH] = 10, [HEIGHT] = 6, [FACES] = 1, [LEVELS] = 4,
+            [SCHEME] = schemes[i % 3]};
+        buffer file;
+        encode(header, blocks, sizes, &file);
+        ochre_image image = decode(&file, cases[i / 3].format, 10, 6);
+        assert_int_equal(image.level_count, 4);
+        assert_int_equal(image_size(&image), 10 * block);
+        assert_memory_equal(image.pixels, blocks, 10 * block);
+        ochre_image_free(&image);
+        if (i < COUNT_OF(schemes)) assert_damage_is_handled(&file);
+    }
+}
+
+/* A 2x1 image and its mip. */
+static void assert_expands(uint32_t vulkan_format, const void *texels, size_t texel_size, ochre_pixel_format format,
+                           const void *expected)
+{
+    uint32_t header[HEADER_WORDS] = {vulkan_format, [WIDTH] = 2, [HEIGHT] = 1, [FACES] = 1, [LEVELS] = 2};
+    buffer file;
+    encode(header, texels, (size_t[]){2 * texel_size, texel_size}, &file);
+    ochre_image image = decode(&file, format, 2, 1);
+    assert_memory_equal(image.pixels, expected, image_size(&image));
+    ochre_image_free(&image);
+    assert_damage_is_handled(&file);
+}
+
+static void plain_formats_become_rgba(void **state)
+{
+    (void)state;
+    const uint8_t bytes[] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12};
+    assert_expands(43, bytes, 4, OCHRE_RGBA8, bytes);
+    assert_expands(9, bytes, 1, OCHRE_RGBA8, (uint8_t[]){1, 0, 0, 255, 2, 0, 0, 255, 3, 0, 0, 255});
+    assert_expands(29, bytes, 3, OCHRE_RGBA8, (uint8_t[]){1, 2, 3, 255, 4, 5, 6, 255, 7, 8, 9, 255});
+    assert_expands(44, bytes, 4, OCHRE_RGBA8, (uint8_t[]){3, 2, 1, 4, 7, 6, 5, 8, 11, 10, 9, 12});
+    assert_expands(83, (uint16_t[]){1, 2, 3, 4, 5, 6}, 4, OCHRE_RGBA16F,
+                   (uint16_t[]){1, 2, 0, 0x3c00, 3, 4, 0, 0x3c00, 5, 6, 0, 0x3c00});
+    assert_expands(100, (float[]){7, 8, 9}, 4, OCHRE_RGBA32F, (float[]){7, 0, 0, 1, 8, 0, 0, 1, 9, 0, 0, 1});
+}
+
+static void assert_refused_with(size_t word, uint32_t value, ochre_result result, const char *words)
+{
+    uint32_t header[HEADER_WORDS] = {37, [WIDTH] = 1, [HEIGHT] = 1, [FACES] = 1, [LEVELS] = 1};
+    header[word] = value;
+    buffer file;
+    encode(header, "01234567", (size_t[]){4, 4}, &file);
+    assert_refused(&file, result, words);
+}
+
+static void what_cannot_be_read_is_named(void **state)
+{
+    (void)state;
+    assert_refused_with(FORMAT, 0, OCHRE_ERROR_UNSUPPORTED, "KHR_texture_basisu");
+    assert_refused_with(SCHEME, BASIS_LZ, OCHRE_ERROR_UNSUPPORTED, "gltf-transform ktxdecompress");
+    assert_refused_with(FORMAT, 157, OCHRE_ERROR_UNSUPPORTED, "VkFormat 157");
+    assert_refused_with(FACES, 6, OCHRE_ERROR_UNSUPPORTED, "cube map");
+    assert_refused_with(LEVELS, 2, OCHRE_ERROR_FORMAT, "more mip levels");
+    assert_refused_with(WIDTH, 2, OCHRE_ERROR_FORMAT, "level 0: its length");
+    assert_refused_with(WIDTH, 0, OCHRE_ERROR_FORMAT, "empty");
+    assert_refused_with(WIDTH, UINT32_MAX, OCHRE_ERROR_LIMIT, "past the limit");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(blocks_and_their_mips_are_kept_under_every_scheme),
+        cmocka_unit_test(plain_formats_become_rgba),
+        cmocka_unit_test(what_cannot_be_read_is_named),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
