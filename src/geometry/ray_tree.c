@@ -1,0 +1,293 @@
+/* Built by binned surface area, after Wald, "On fast Construction of SAH-based Bounding Volume Hierarchies" (2007). */
+#include "geometry/ray_tree.h"
+
+#include "base/memory.h"
+#include "geometry/triangle.h"
+
+#include <float.h>
+
+enum {
+    BIN_COUNT = 16,
+    LEAF_TRIANGLES = 4,
+    AREA_SPLIT_DEPTH = 40, /* below it, nodes are halved by count, which bounds the depth whatever the input */
+    MAX_DEPTH = AREA_SPLIT_DEPTH + 32,
+};
+
+static inline float along(ochre_vec3 v, int axis)
+{
+    const float parts[3] = {v.x, v.y, v.z};
+    return parts[axis];
+}
+
+static int largest_axis(ochre_vec3 v)
+{
+    if (fabsf(v.x) >= fabsf(v.y) && fabsf(v.x) >= fabsf(v.z)) return 0;
+    return fabsf(v.y) >= fabsf(v.z) ? 1 : 2;
+}
+
+typedef struct boxed_triangle {
+    ochre_box bounds;
+    uint32_t triangle;
+} boxed_triangle;
+
+typedef struct bin {
+    ochre_box bounds;
+    uint32_t count;
+} bin;
+
+typedef struct binning {
+    int axis;
+    float start, bins_per_unit;
+} binning;
+
+static inline ochre_vec3 center_of(const boxed_triangle *item)
+{
+    return ochre_vec3_lerp(item->bounds.min, item->bounds.max, 0.5f);
+}
+
+static inline int bin_of(const binning *binning, const boxed_triangle *item)
+{
+    float place = (along(center_of(item), binning->axis) - binning->start) * binning->bins_per_unit;
+    return place < BIN_COUNT ? (int)place : BIN_COUNT - 1;
+}
+
+/* Adds a bin to a side of a split, and returns that side's cost. */
+static double grow_side(bin *side, const bin *added)
+{
+    *side = (bin){ochre_box_union(side->bounds, added->bounds), side->count + added->count};
+    ochre_vec3 size = ochre_box_size(side->bounds);
+    return side->count * ((double)size.x * size.y + (double)size.y * size.z + (double)size.z * size.x);
+}
+
+/* The last bin on the left of the cheapest split. */
+static int cheapest_split(const bin bins[BIN_COUNT])
+{
+    double right_costs[BIN_COUNT];
+    bin right = {ochre_box_empty()};
+    for (int i = BIN_COUNT - 1; i > 0; i--)
+        right_costs[i] = grow_side(&right, &bins[i]);
+
+    bin left = {ochre_box_empty()};
+    double least = INFINITY;
+    int best = 0;
+    for (int i = 0; i < BIN_COUNT - 1; i++) {
+        double cost = grow_side(&left, &bins[i]) + right_costs[i + 1];
+        if (cost >= least) continue;
+        least = cost;
+        best = i;
+    }
+    return best;
+}
+
+/* Reorders the items into two groups, neither empty, and returns the size of the first. */
+static uint32_t partition(boxed_triangle *items, uint32_t count)
+{
+    ochre_box centers = ochre_box_empty();
+    for (uint32_t i = 0; i < count; i++)
+        centers = ochre_box_add_point(centers, center_of(&items[i]));
+    ochre_vec3 spread = ochre_box_size(centers);
+    int axis = largest_axis(spread);
+    binning binning = {axis, along(centers.min, axis), BIN_COUNT / along(spread, axis)};
+
+    bin bins[BIN_COUNT];
+    for (int i = 0; i < BIN_COUNT; i++)
+        bins[i] = (bin){ochre_box_empty()};
+    for (uint32_t i = 0; i < count; i++) {
+        bin *chosen = &bins[bin_of(&binning, &items[i])];
+        *chosen = (bin){ochre_box_union(chosen->bounds, items[i].bounds), chosen->count + 1};
+    }
+
+    int split = cheapest_split(bins);
+    uint32_t left_count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (bin_of(&binning, &items[i]) > split) continue;
+        boxed_triangle moved = items[i];
+        items[i] = items[left_count];
+        items[left_count++] = moved;
+    }
+    return left_count > 0 && left_count < count ? left_count : count / 2;
+}
+
+/* Returns the number of nodes, whose bounds are not yet set. Children come after their parent. */
+static uint32_t split_nodes(ray_node *nodes, boxed_triangle *items, uint32_t count)
+{
+    struct pending {
+        uint32_t node, depth;
+    } stack[MAX_DEPTH + 1] = {{0}};
+    nodes[0] = (ray_node){.count = count};
+    uint32_t node_count = 1;
+    for (uint32_t height = 1; height > 0;) {
+        struct pending next = stack[--height];
+        ray_node *node = &nodes[next.node];
+        if (node->count <= LEAF_TRIANGLES) continue;
+        uint32_t left = next.depth < AREA_SPLIT_DEPTH ? partition(items + node->first, node->count) : node->count / 2;
+        nodes[node_count] = (ray_node){.first = node->first, .count = left};
+        nodes[node_count + 1] = (ray_node){.first = node->first + left, .count = node->count - left};
+        *node = (ray_node){.first = node_count};
+        stack[height++] = (struct pending){node_count + 1, next.depth + 1};
+        stack[height++] = (struct pending){node_count, next.depth + 1};
+        node_count += 2;
+    }
+    return node_count;
+}
+
+static void fit_nodes(ray_node *nodes, uint32_t node_count, const boxed_triangle *items)
+{
+    for (uint32_t i = node_count; i-- > 0;) {
+        ray_node *node = &nodes[i];
+        node->bounds =
+            node->count ? ochre_box_empty() : ochre_box_union(nodes[node->first].bounds, nodes[node->first + 1].bounds);
+        for (uint32_t item = 0; item < node->count; item++)
+            node->bounds = ochre_box_union(node->bounds, items[node->first + item].bounds);
+    }
+}
+
+ochre_result ray_tree_build(const ochre_hooks *hooks, const ochre_geometry *geometry, ray_tree *out)
+{
+    *out = (ray_tree){0};
+    uint32_t count = geometry->topology == OCHRE_TRIANGLES ? geometry_corner_count(geometry) / 3 : 0;
+    if (count == 0) return OCHRE_OK;
+
+    boxed_triangle *items = NEW(hooks, boxed_triangle, count);
+    ray_node *nodes = items ? memory_resize(hooks, NULL, 2 * (size_t)count, sizeof *nodes) : NULL;
+    out->triangles = nodes ? NEW(hooks, uint32_t, count) : NULL;
+    if (out->triangles) {
+        for (uint32_t i = 0; i < count; i++) {
+            triangle_points points = triangle_of(geometry, i);
+            ochre_box bounds = {points.at[0], points.at[0]};
+            items[i] =
+                (boxed_triangle){ochre_box_add_point(ochre_box_add_point(bounds, points.at[1]), points.at[2]), i};
+        }
+        uint32_t node_count = split_nodes(nodes, items, count);
+        fit_nodes(nodes, node_count, items);
+        for (uint32_t i = 0; i < count; i++)
+            out->triangles[i] = items[i].triangle;
+        out->nodes = memory_resize(hooks, nodes, node_count, sizeof *nodes);
+    }
+    memory_free(hooks, items);
+    if (out->nodes) return OCHRE_OK;
+    memory_free(hooks, nodes);
+    ray_tree_free(hooks, out);
+    return OCHRE_ERROR_MEMORY;
+}
+
+void ray_tree_free(const ochre_hooks *hooks, ray_tree *tree)
+{
+    memory_free(hooks, tree->nodes);
+    memory_free(hooks, tree->triangles);
+    *tree = (ray_tree){0};
+}
+
+/* A ray in mesh space, with a unit direction, and the nearest hit so far. */
+typedef struct ray_search {
+    ochre_vec3 origin, reciprocal;
+    int axes[3]; /* the last is the one that the ray mostly follows */
+    double shear[3];
+    float distance;
+    uint32_t triangle;
+} ray_search;
+
+/* A ray in the plane of a face gives NaN, which the comparisons pass over. */
+static inline void clip_to_slab(float low, float high, float reciprocal, float *enter, float *leave)
+{
+    float first = (reciprocal < 0 ? high : low) * reciprocal;
+    float last = (reciprocal < 0 ? low : high) * reciprocal;
+    *enter = MAX(first, *enter);
+    *leave = MIN(last, *leave);
+}
+
+/* Infinite for a miss. The slack covers rounding, after Ize, "Robust BVH Ray Traversal" (2013). */
+static inline float distance_to_box(const ray_search *search, const ochre_box *box)
+{
+    ochre_vec3 low = ochre_vec3_sub(box->min, search->origin);
+    ochre_vec3 high = ochre_vec3_sub(box->max, search->origin);
+    float enter = 0;
+    float leave = search->distance;
+    clip_to_slab(low.x, high.x, search->reciprocal.x, &enter, &leave);
+    clip_to_slab(low.y, high.y, search->reciprocal.y, &enter, &leave);
+    clip_to_slab(low.z, high.z, search->reciprocal.z, &enter, &leave);
+    return enter <= leave * (1 + 4 * FLT_EPSILON) ? enter : INFINITY;
+}
+
+/* Woop, Benthin and Wald, "Watertight Ray/Triangle Intersection" (2013). The sheared corners are rounded to floats, so
+ * that their products are exact and two triangles always agree about the edge between them. */
+static void try_triangle(ray_search *search, const ochre_geometry *geometry, uint32_t triangle)
+{
+    triangle_points points = triangle_of(geometry, triangle);
+    double x[3];
+    double y[3];
+    double z[3];
+    for (int i = 0; i < 3; i++) {
+        ochre_vec3 offset = ochre_vec3_sub(points.at[i], search->origin);
+        z[i] = along(offset, search->axes[2]);
+        x[i] = (float)(along(offset, search->axes[0]) - search->shear[0] * z[i]);
+        y[i] = (float)(along(offset, search->axes[1]) - search->shear[1] * z[i]);
+    }
+    double u = x[2] * y[1] - y[2] * x[1];
+    double v = x[0] * y[2] - y[0] * x[2];
+    double w = x[1] * y[0] - y[1] * x[0];
+    if (((u < 0 || v < 0 || w < 0) && (u > 0 || v > 0 || w > 0)) || u + v + w == 0) return;
+    float distance = (float)((u * z[0] + v * z[1] + w * z[2]) * search->shear[2] / (u + v + w));
+    if (!(distance >= 0 && distance < search->distance) || ochre_vec3_length(triangle_normal(&points)) == 0) return;
+    search->distance = distance;
+    search->triangle = triangle;
+}
+
+static void walk(const ray_tree *tree, const ochre_geometry *geometry, ray_search *search)
+{
+    struct pending {
+        uint32_t node;
+        float distance;
+    } stack[MAX_DEPTH + 1];
+    stack[0] = (struct pending){0, distance_to_box(search, &tree->nodes[0].bounds)};
+    for (uint32_t height = 1; height > 0;) {
+        struct pending next = stack[--height];
+        if (next.distance >= search->distance) continue;
+        const ray_node *node = &tree->nodes[next.node];
+        for (uint32_t i = 0; i < node->count; i++)
+            try_triangle(search, geometry, tree->triangles[node->first + i]);
+        if (node->count) continue;
+
+        struct pending left = {node->first, distance_to_box(search, &tree->nodes[node->first].bounds)};
+        struct pending right = {node->first + 1, distance_to_box(search, &tree->nodes[node->first + 1].bounds)};
+        stack[height++] = left.distance < right.distance ? right : left;
+        stack[height++] = left.distance < right.distance ? left : right;
+    }
+}
+
+bool ray_tree_intersect(const ray_tree *tree, const ochre_geometry *geometry, ochre_mat4 world_from_mesh,
+                        ochre_ray world_ray, ochre_hit *hit)
+{
+    if (!tree->nodes) return false;
+    ochre_mat4 mesh_from_world = ochre_mat4_inverse(world_from_mesh);
+    ochre_vec3 world_direction = ochre_vec3_normalize(world_ray.direction);
+    ochre_vec3 step = ochre_mat4_direction(mesh_from_world, world_direction);
+    ochre_vec3 direction = ochre_vec3_normalize(step);
+    /* Subtracting first keeps the digits of a mesh that stands far from the origin. */
+    ochre_vec3 origin =
+        ochre_mat4_direction(mesh_from_world, ochre_vec3_sub(world_ray.origin, ochre_mat4_column(world_from_mesh, 3)));
+    if (!(ochre_vec3_length(direction) > 0) || !ochre_vec3_is_finite(origin)) return false;
+
+    int axis = largest_axis(direction);
+    double lead = along(direction, axis);
+    ray_search search = {
+        .origin = origin,
+        .reciprocal = {1 / direction.x, 1 / direction.y, 1 / direction.z},
+        .axes = {(axis + 1) % 3, (axis + 2) % 3, axis},
+        .shear = {along(direction, (axis + 1) % 3) / lead, along(direction, (axis + 2) % 3) / lead, 1 / lead},
+        .distance = INFINITY,
+    };
+    walk(tree, geometry, &search);
+    if (isinf(search.distance)) return false;
+
+    triangle_points points = triangle_of(geometry, search.triangle);
+    float distance = search.distance / ochre_vec3_length(step);
+    *hit = (ochre_hit){
+        .distance = distance,
+        .point = ochre_vec3_add(world_ray.origin, ochre_vec3_scale(world_direction, distance)),
+        .normal = ochre_vec3_normalize(
+            ochre_mat4_direction(ochre_mat4_for_normals(world_from_mesh), triangle_normal(&points))),
+        .triangle = search.triangle,
+    };
+    return true;
+}
