@@ -21,6 +21,7 @@ target_compile_definitions(ochre_objects PRIVATE OCHRE_BUILDING)
 ochre_embed_shaders(ochre_objects)
 include(cmake/dependencies.cmake)
 include(cmake/formats.cmake)
+include(cmake/gltf.cmake)
 
 add_library(ochre SHARED)
 add_library(ochre::ochre ALIAS ochre)

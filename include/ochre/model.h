@@ -49,16 +49,9 @@ OCHRE_API void ochre_draw_model_with(ochre_context *gfx, ochre_model model, ochr
  * morphed vertex. Empty for a stale handle. */
 OCHRE_API ochre_box ochre_model_bounds(const ochre_context *gfx, ochre_model model, ochre_player *player);
 
-typedef struct ochre_model_hit {
-    float distance;    /* along the ray, in lengths of its direction */
-    ochre_vec3 point;  /* in world space */
-    ochre_vec3 normal; /* of the triangle's front, in world space */
-    uint32_t part, instance, triangle;
-} ochre_model_hit;
-
 /* Finds the nearest triangle of a visible part that a ray in world space meets, from either side. `player` may be
  * null. A mesh builds its search tree when it is first asked; skinned and morphed parts try every triangle. */
 OCHRE_API bool ochre_model_intersect(ochre_context *gfx, ochre_model model, ochre_mat4 world_from_model,
-                                     ochre_player *player, ochre_ray ray, ochre_model_hit *hit);
+                                     ochre_player *player, ochre_ray ray, ochre_hit *hit);
 
 #endif

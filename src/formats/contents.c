@@ -1,0 +1,110 @@
+#include "formats/contents.h"
+
+#include "base/common.h"
+#include "base/memory.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+const contents *contents_retain(const contents *contents)
+{
+    atomic_fetch_add(&((struct contents *)contents)->references, 1);
+    return contents;
+}
+
+void contents_release(const contents *contents)
+{
+    struct contents *owned = (struct contents *)contents;
+    if (!owned || atomic_fetch_sub(&owned->references, 1) > 1) return;
+    ochre_hooks hooks = owned->hooks;
+    arena_free(&hooks, &owned->arena);
+    memory_free(&hooks, owned);
+}
+
+void field_store(const field *field, const float *values, void *target)
+{
+    float *stored = (float *)((char *)target + field->offset);
+    for (uint32_t i = 0; i < field->count; i++)
+        stored[i] = CLAMP(values[i], field->low, field->high);
+}
+
+void animated_fields_store(const animated_field *list, const lanes *pose, void *target)
+{
+    for (; list; list = list->next)
+        field_store(&list->field, (const float *)&pose[list->slot], target);
+}
+
+static ochre_vec3 forward_of(ochre_mat4 model_from_node)
+{
+    return ochre_vec3_normalize(ochre_mat4_direction(model_from_node, ochre_v3(0, 0, -1)));
+}
+
+ochre_camera lens_place(const lens *lens, ochre_mat4 model_from_node, ochre_box bounds)
+{
+    ochre_vec3 position = ochre_mat4_column(model_from_node, 3);
+    float to_center = ochre_box_is_empty(bounds) ? 1 : ochre_vec3_distance(position, ochre_box_center(bounds));
+    float distance = MAX(to_center, ochre_vec3_length(ochre_box_size(bounds)) / 8);
+    return (ochre_camera){
+        .position = position,
+        .target = ochre_vec3_add(position, ochre_vec3_scale(forward_of(model_from_node), distance > 0 ? distance : 1)),
+        .up = ochre_vec3_normalize(ochre_mat4_column(model_from_node, 1)),
+        .fov_y = lens->fov_y,
+        .ortho_half_height = fabsf(lens->half_height),
+        .z_near = lens->z_near,
+        .z_far = lens->z_far,
+    };
+}
+
+ochre_light lamp_place(const lamp *lamp, ochre_mat4 model_from_node)
+{
+    ochre_light light = lamp->light;
+    light.color = ochre_vec3_scale(light.color, lamp->intensity);
+    light.position = ochre_mat4_column(model_from_node, 3);
+    light.direction = forward_of(model_from_node);
+    light.inner_angle = MIN(light.inner_angle, light.outer_angle);
+    return light;
+}
+
+uint32_t find_named(const void *items, size_t stride, uint32_t count, const char *name)
+{
+    if (!name || !name[0]) return OCHRE_NONE;
+    for (uint32_t i = 0; i < count; i++)
+        if (strcmp(*(const char *const *)((const char *)items + i * stride), name) == 0) return i;
+
+    char *end;
+    unsigned long long index = strtoull(name, &end, 10);
+    return isdigit((unsigned char)name[0]) && !*end && index < count ? (uint32_t)index : OCHRE_NONE;
+}
+
+uint32_t ochre_find_node(const ochre_contents *contents, const char *name)
+{
+    return contents ? find_named(contents->nodes, sizeof(ochre_node), contents->node_count, name) : OCHRE_NONE;
+}
+
+uint32_t ochre_find_part(const ochre_contents *contents, const char *name)
+{
+    return contents ? find_named(contents->parts, sizeof(ochre_part), contents->part_count, name) : OCHRE_NONE;
+}
+
+uint32_t ochre_find_clip(const ochre_contents *contents, const char *name)
+{
+    return contents ? find_named(contents->clips, sizeof(ochre_clip), contents->clip_count, name) : OCHRE_NONE;
+}
+
+uint32_t ochre_find_variant(const ochre_contents *contents, const char *name)
+{
+    return contents ? find_named(contents->variants, sizeof(ochre_variant), contents->variant_count, name) : OCHRE_NONE;
+}
+
+uint32_t ochre_find_camera(const ochre_contents *contents, const char *name)
+{
+    if (!contents) return OCHRE_NONE;
+    return find_named(contents->cameras, sizeof(ochre_asset_camera), contents->camera_count, name);
+}
+
+uint32_t ochre_find_morph(const ochre_contents *contents, uint32_t node, const char *name)
+{
+    if (!contents || node >= contents->node_count) return OCHRE_NONE;
+    return find_named(contents->nodes[node].morph_names, sizeof(char *), contents->nodes[node].morph_count, name);
+}

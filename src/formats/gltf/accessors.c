@@ -1,0 +1,211 @@
+#include "formats/gltf/accessors.h"
+
+#include "formats/gltf/json.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static const char *const TYPES[] = {"SCALAR", "VEC2", "VEC3", "VEC4", "MAT2", "MAT3", "MAT4", NULL};
+static const uint32_t TYPE_WIDTHS[] = {1, 2, 3, 4, 4, 9, 16};
+
+uint32_t gltf_component_size(gltf_component component)
+{
+    if (component <= GLTF_UNSIGNED_BYTE) return 1;
+    return component <= GLTF_UNSIGNED_SHORT ? 2 : 4;
+}
+
+static size_t element_size(const gltf_accessor *accessor)
+{
+    return (size_t)accessor->width * gltf_component_size(accessor->component);
+}
+
+/* A run of elements, and where they go. */
+typedef struct conversion {
+    const uint8_t *source;
+    size_t stride;
+    uint32_t count;
+    void *out;
+    uint32_t out_width;
+} conversion;
+
+/* A loop for each type of component, so that the compiler sees a plain conversion in it. */
+#define CONVERT(from_type, to_type, expression)                                                                        \
+    for (size_t element = 0; element < run.count; element++) {                                                         \
+        for (size_t i = 0; i < accessor->width; i++) {                                                                 \
+            from_type value;                                                                                           \
+            memcpy(&value, run.source + element * run.stride + i * sizeof value, sizeof value);                        \
+            ((to_type *)run.out)[element * run.out_width + i] = (expression);                                          \
+        }                                                                                                              \
+    }
+
+/* The most negative value of a normalised signed type is -1 too. */
+#define TO_FLOAT(greatest) (accessor->normalized ? MAX((float)value / (float)(greatest), -1.0f) : (float)value)
+
+static void convert_floats(const gltf_accessor *accessor, conversion run)
+{
+    if (accessor->component == GLTF_FLOAT && run.stride == element_size(accessor) && run.out_width == accessor->width) {
+        memcpy(run.out, run.source, run.count * run.stride);
+        return;
+    }
+    switch (accessor->component) {
+    case GLTF_BYTE: CONVERT(int8_t, float, TO_FLOAT(INT8_MAX)) break;
+    case GLTF_UNSIGNED_BYTE: CONVERT(uint8_t, float, TO_FLOAT(UINT8_MAX)) break;
+    case GLTF_SHORT: CONVERT(int16_t, float, TO_FLOAT(INT16_MAX)) break;
+    case GLTF_UNSIGNED_SHORT: CONVERT(uint16_t, float, TO_FLOAT(UINT16_MAX)) break;
+    case GLTF_INT: CONVERT(int32_t, float, TO_FLOAT(INT32_MAX)) break;
+    case GLTF_UNSIGNED_INT: CONVERT(uint32_t, float, TO_FLOAT(UINT32_MAX)) break;
+    case GLTF_FLOAT: CONVERT(float, float, value) break;
+    }
+}
+
+static void convert_uints(const gltf_accessor *accessor, conversion run)
+{
+    switch (gltf_component_size(accessor->component)) {
+    case 1: CONVERT(uint8_t, uint32_t, value) break;
+    case 2: CONVERT(uint16_t, uint32_t, value) break;
+    default: CONVERT(uint32_t, uint32_t, value) break;
+    }
+}
+
+/* Both kinds of output have four bytes a component. */
+static void read_elements(const gltf_accessor *accessor, uint32_t first, conversion run,
+                          void (*convert)(const gltf_accessor *, conversion))
+{
+    static const uint8_t ZEROS[sizeof(ochre_mat4)];
+    run.source = accessor->data ? accessor->data + first * accessor->stride : ZEROS;
+    run.stride = accessor->data ? accessor->stride : 0;
+    convert(accessor, run);
+
+    for (uint32_t i = 0; i < accessor->sparse_count; i++) {
+        size_t position = (uint32_t)(accessor->sparse_indices[i] - first);
+        if (position >= run.count) continue;
+        void *out = (uint8_t *)run.out + position * run.out_width * sizeof(float);
+        convert(accessor, (conversion){accessor->sparse_values + i * element_size(accessor), 0, 1, out, run.out_width});
+    }
+}
+
+bool gltf_read_floats(const gltf_accessor *accessor, uint32_t first, uint32_t count, float *out, uint32_t out_width)
+{
+    read_elements(accessor, first, (conversion){.count = count, .out = out, .out_width = out_width}, convert_floats);
+    bool finite = true;
+    for (size_t element = 0; accessor->component == GLTF_FLOAT && element < count; element++) {
+        float *values = out + element * out_width;
+        for (uint32_t i = 0; i < accessor->width; i++) {
+            if (isfinite(values[i])) continue;
+            values[i] = 0;
+            finite = false;
+        }
+    }
+    return finite;
+}
+
+void gltf_read_uints(const gltf_accessor *accessor, uint32_t first, uint32_t count, uint32_t *out)
+{
+    conversion run = {.count = count, .out_width = accessor->width};
+    run.out = out;
+    read_elements(accessor, first, run, convert_uints);
+}
+
+bool gltf_check_whole(gltf_reader *reader, const json_t *owner, const char *key, const gltf_accessor *accessor)
+{
+    return accessor->component != GLTF_FLOAT || GLTF_INVALID(reader, owner, key, "must hold whole numbers, not floats");
+}
+
+float *gltf_all_floats(gltf_reader *reader, arena *arena, const gltf_accessor *accessor)
+{
+    float *values = gltf_allocate(reader, arena, accessor->json, accessor->count, accessor->width * sizeof(float));
+    if (!values || gltf_read_floats(accessor, 0, accessor->count, values, accessor->width)) return values;
+    (void)GLTF_INVALID(reader, accessor->json, NULL, "holds a value that is not finite");
+    return NULL;
+}
+
+gltf_accessor *gltf_accessor_of(gltf_reader *reader, const json_t *owner, const char *key, uint32_t least,
+                                uint32_t most)
+{
+    uint32_t index = gltf_index(reader, owner, key, "accessor", reader->accessor_count);
+    if (index == OCHRE_NONE) return NULL;
+    gltf_accessor *accessor = &reader->accessors[index];
+    if (accessor->width >= least && accessor->width <= most) return accessor;
+    (void)GLTF_INVALID(reader, owner, key, "accessor %u has %u components, where %u belong", index, accessor->width,
+                       most);
+    return NULL;
+}
+
+static gltf_component read_component(gltf_reader *reader, const json_t *json)
+{
+    uint32_t component = gltf_require(reader, json, "componentType") ? gltf_uint(reader, json, "componentType", 0) : 0;
+    if (component >= GLTF_BYTE && component <= GLTF_FLOAT && component != GLTF_INT) return component;
+    (void)GLTF_INVALID(reader, json, "componentType", "%u is not a type of component", component);
+    return GLTF_FLOAT;
+}
+
+/* Points the accessor at the view and offset that `json` names. */
+static bool locate(gltf_reader *reader, const json_t *json, gltf_accessor *accessor)
+{
+    uint32_t index = gltf_required_index(reader, json, "bufferView", "buffer view", reader->view_count);
+    uint64_t offset = gltf_size(reader, json, "byteOffset");
+    if (!gltf_ok(reader)) return false;
+
+    const gltf_view *view = &reader->views[index];
+    size_t size = element_size(accessor);
+    accessor->stride = view->stride ? view->stride : size;
+    if (accessor->stride < size)
+        return GLTF_INVALID(reader, json, NULL, "its elements of %zu bytes overlap: buffer view %u has a stride of %u",
+                            size, index, view->stride);
+    uint64_t end = offset + (accessor->count ? (uint64_t)(accessor->count - 1) * accessor->stride + size : 0);
+    if (end > view->bytes.size)
+        return GLTF_INVALID(reader, json, NULL, "ends at byte %" PRIu64 ", past the %zu of buffer view %u", end,
+                            view->bytes.size, index);
+    accessor->data = accessor->count ? view->bytes.data + offset : NULL;
+    return true;
+}
+
+static bool read_sparse(gltf_reader *reader, const json_t *json, gltf_accessor *accessor)
+{
+    if (!gltf_require(reader, json, "count") || !gltf_require(reader, json, "indices") ||
+        !gltf_require(reader, json, "values"))
+        return false;
+    uint32_t count = gltf_uint(reader, json, "count", 0);
+    const json_t *indices_json = gltf_object(reader, json, "indices");
+    gltf_accessor indices = {.count = count, .width = 1, .component = read_component(reader, indices_json)};
+    gltf_accessor values = {.count = count, .width = accessor->width, .component = accessor->component};
+    if (!gltf_check_whole(reader, indices_json, NULL, &indices) || !locate(reader, indices_json, &indices) ||
+        !locate(reader, gltf_object(reader, json, "values"), &values))
+        return false;
+
+    uint32_t *positions = SCRATCH(reader, json, uint32_t, count);
+    if (!positions) return false;
+    gltf_read_uints(&indices, 0, count, positions);
+    for (uint32_t i = 0; i < count; i++)
+        if (positions[i] >= accessor->count)
+            return GLTF_INVALID(reader, indices_json, NULL, "index %u is past the accessor's %u elements", positions[i],
+                                accessor->count);
+    accessor->sparse_count = count;
+    accessor->sparse_indices = positions;
+    accessor->sparse_values = values.data;
+    return true;
+}
+
+static bool read_accessor(gltf_reader *reader, const json_t *json, gltf_accessor *accessor)
+{
+    if (!gltf_require(reader, json, "count") || !gltf_require(reader, json, "type")) return false;
+    *accessor = (gltf_accessor){
+        .json = json,
+        .count = gltf_uint(reader, json, "count", 0),
+        .width = TYPE_WIDTHS[gltf_choice(reader, json, "type", TYPES, 0)],
+        .component = read_component(reader, json),
+        .normalized = gltf_bool(reader, json, "normalized", false),
+    };
+    if (gltf_member(reader, json, "bufferView") && !locate(reader, json, accessor)) return false;
+    const json_t *sparse = gltf_object(reader, json, "sparse");
+    return gltf_ok(reader) && (!sparse || read_sparse(reader, sparse, accessor));
+}
+
+bool gltf_read_accessors(gltf_reader *reader)
+{
+    const json_t *array = gltf_objects(reader, reader->root, "accessors", &reader->accessor_count);
+    reader->accessors = SCRATCH(reader, array, gltf_accessor, reader->accessor_count);
+    for (uint32_t i = 0; reader->accessors && i < reader->accessor_count; i++)
+        if (!read_accessor(reader, json_array_get(array, i), &reader->accessors[i])) return false;
+    return gltf_ok(reader);
+}

@@ -1,0 +1,154 @@
+/* Buffers and their views, with meshopt compression undone. */
+#include "formats/gltf/json.h"
+#include "formats/gltf/source.h"
+
+#include "base/parallel.h"
+
+#include <inttypes.h>
+#include <meshoptimizer.h>
+
+enum {
+    MAX_STRIDE_BYTES = 256
+};
+
+typedef enum meshopt_mode {
+    MODE_ATTRIBUTES,
+    MODE_TRIANGLES,
+    MODE_INDICES,
+} meshopt_mode;
+
+typedef enum meshopt_filter {
+    FILTER_NONE,
+    FILTER_OCTAHEDRAL,
+    FILTER_QUATERNION,
+    FILTER_EXPONENTIAL,
+    FILTER_COLOR,
+} meshopt_filter;
+
+static const char *const MODES[] = {"ATTRIBUTES", "TRIANGLES", "INDICES", NULL};
+static const char *const FILTERS[] = {"NONE", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL", "COLOR", NULL};
+
+typedef struct compressed_view {
+    const json_t *json;
+    gltf_bytes source;
+    uint8_t *decoded;
+    uint32_t count, stride;
+    meshopt_mode mode;
+    meshopt_filter filter;
+} compressed_view;
+
+typedef struct buffer_set {
+    gltf_reader *reader;
+    const json_t *json;
+    gltf_bytes *loaded;
+    uint32_t count;
+    compressed_view *compressed;
+    uint32_t compressed_count;
+} buffer_set;
+
+/* A buffer is read when a view first needs it, so the fallback of a compressed file never is. */
+static bool load_buffer(buffer_set *buffers, uint32_t index)
+{
+    if (buffers->loaded[index].data) return true;
+    gltf_reader *reader = buffers->reader;
+    const json_t *json = json_array_get(buffers->json, index);
+    gltf_bytes bytes = reader->binary_chunk;
+    bool in_chunk = index == 0 && bytes.data && !gltf_member(reader, json, "uri");
+    if (!gltf_require(reader, json, "byteLength") || (!in_chunk && !gltf_fetch(reader, json, false, &bytes)))
+        return false;
+
+    uint64_t length = gltf_size(reader, json, "byteLength");
+    if (length > bytes.size)
+        return GLTF_INVALID(reader, json, "byteLength", "is %" PRIu64 ", but the data has %zu bytes", length,
+                            bytes.size);
+    buffers->loaded[index] = (gltf_bytes){bytes.data, length};
+    return gltf_ok(reader);
+}
+
+static bool read_range(buffer_set *buffers, const json_t *json, gltf_bytes *out)
+{
+    gltf_reader *reader = buffers->reader;
+    uint32_t index = gltf_required_index(reader, json, "buffer", "buffer", buffers->count);
+    uint64_t offset = gltf_size(reader, json, "byteOffset");
+    uint64_t length = gltf_size(reader, json, "byteLength");
+    if (!gltf_require(reader, json, "byteLength") || !gltf_ok(reader) || !load_buffer(buffers, index)) return false;
+
+    gltf_bytes buffer = buffers->loaded[index];
+    if (offset + length > buffer.size)
+        return GLTF_INVALID(reader, json, NULL, "ends at byte %" PRIu64 ", past the %zu of buffer %u", offset + length,
+                            buffer.size, index);
+    *out = (gltf_bytes){buffer.data ? buffer.data + offset : NULL, length};
+    return true;
+}
+
+/* The decoder asserts these. */
+static bool stride_suits(const compressed_view *view)
+{
+    if (view->mode != MODE_ATTRIBUTES) return view->filter == FILTER_NONE && (view->stride == 2 || view->stride == 4);
+    if (view->filter == FILTER_QUATERNION) return view->stride == 8;
+    if (view->filter == FILTER_OCTAHEDRAL || view->filter == FILTER_COLOR)
+        return view->stride == 4 || view->stride == 8;
+    return view->stride > 0 && view->stride <= MAX_STRIDE_BYTES && view->stride % 4 == 0;
+}
+
+static bool plan_decoding(buffer_set *buffers, const json_t *json, gltf_bytes *out)
+{
+    gltf_reader *reader = buffers->reader;
+    compressed_view *view = &buffers->compressed[buffers->compressed_count++];
+    *view = (compressed_view){
+        .json = json,
+        .count = gltf_uint(reader, json, "count", 0),
+        .stride = gltf_uint(reader, json, "byteStride", 0),
+        .mode = gltf_choice(reader, json, "mode", MODES, MODE_ATTRIBUTES),
+        .filter = gltf_choice(reader, json, "filter", FILTERS, FILTER_NONE),
+    };
+    if (!gltf_require(reader, json, "mode") || !read_range(buffers, json, &view->source)) return false;
+    if (!stride_suits(view))
+        return GLTF_INVALID(reader, json, "byteStride", "%u does not suit mode %s with filter %s", view->stride,
+                            MODES[view->mode], FILTERS[view->filter]);
+    if (view->count == 0 || (view->mode == MODE_TRIANGLES && view->count % 3))
+        return GLTF_INVALID(reader, json, "count", "%u does not suit mode %s", view->count, MODES[view->mode]);
+
+    view->decoded = SCRATCH(reader, json, uint8_t, (uint64_t)view->count * view->stride);
+    *out = (gltf_bytes){view->decoded, (size_t)view->count * view->stride};
+    return view->decoded != NULL;
+}
+
+static void decode_view(void *user, uint32_t index)
+{
+    static int (*const DECODERS[])(void *, size_t, size_t, const unsigned char *, size_t) = {
+        meshopt_decodeVertexBuffer, meshopt_decodeIndexBuffer, meshopt_decodeIndexSequence};
+    static void (*const UNFILTERS[])(void *, size_t, size_t) = {NULL, meshopt_decodeFilterOct, meshopt_decodeFilterQuat,
+                                                                meshopt_decodeFilterExp, meshopt_decodeFilterColor};
+    buffer_set *buffers = user;
+    const compressed_view *view = &buffers->compressed[index];
+    if (DECODERS[view->mode](view->decoded, view->count, view->stride, view->source.data, view->source.size) != 0)
+        (void)GLTF_INVALID(buffers->reader, view->json, NULL, "the compressed data is damaged");
+    else if (view->filter != FILTER_NONE)
+        UNFILTERS[view->filter](view->decoded, view->count, view->stride);
+}
+
+static bool read_view(buffer_set *buffers, const json_t *json, gltf_view *view)
+{
+    gltf_reader *reader = buffers->reader;
+    view->stride = gltf_uint(reader, json, "byteStride", 0);
+    const json_t *compression = gltf_object(reader, json, "extensions.KHR_meshopt_compression");
+    if (!compression) compression = gltf_object(reader, json, "extensions.EXT_meshopt_compression");
+    return compression ? plan_decoding(buffers, compression, &view->bytes) : read_range(buffers, json, &view->bytes);
+}
+
+bool gltf_read_buffers(gltf_reader *reader)
+{
+    buffer_set buffers = {.reader = reader};
+    buffers.json = gltf_objects(reader, reader->root, "buffers", &buffers.count);
+    const json_t *views = gltf_objects(reader, reader->root, "bufferViews", &reader->view_count);
+    buffers.loaded = SCRATCH(reader, buffers.json, gltf_bytes, buffers.count);
+    buffers.compressed = SCRATCH(reader, views, compressed_view, reader->view_count);
+    reader->views = SCRATCH(reader, views, gltf_view, reader->view_count);
+    if (!gltf_ok(reader)) return false;
+
+    for (uint32_t i = 0; i < reader->view_count; i++)
+        if (!read_view(&buffers, json_array_get(views, i), &reader->views[i])) return false;
+    parallel_for(buffers.compressed_count, decode_view, &buffers);
+    return gltf_ok(reader);
+}

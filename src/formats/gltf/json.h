@@ -1,0 +1,50 @@
+/* Typed members of JSON objects. A key may be a dotted path, and a null owner has no members. A member that is absent
+ * or null gives the fallback; a wrong one fails the load, and gives the fallback too. */
+#pragma once
+
+#include "formats/gltf/reader.h"
+
+const json_t *gltf_member(gltf_reader *reader, const json_t *owner, const char *key);
+
+/* Fails the load if the member is absent. */
+bool gltf_require(gltf_reader *reader, const json_t *owner, const char *key);
+
+const json_t *gltf_object(gltf_reader *reader, const json_t *owner, const char *key);
+const json_t *gltf_array(gltf_reader *reader, const json_t *owner, const char *key, uint32_t *count);
+
+/* An array whose items are all objects. */
+const json_t *gltf_objects(gltf_reader *reader, const json_t *owner, const char *key, uint32_t *count);
+
+const char *gltf_text(gltf_reader *reader, const json_t *owner, const char *key, const char *fallback);
+
+/* The owner's name, kept for the contents. */
+const char *gltf_name(gltf_reader *reader, const json_t *owner);
+
+bool gltf_bool(gltf_reader *reader, const json_t *owner, const char *key, bool fallback);
+
+/* Whole numbers from zero up. */
+uint64_t gltf_size(gltf_reader *reader, const json_t *owner, const char *key);
+uint32_t gltf_uint(gltf_reader *reader, const json_t *owner, const char *key, uint32_t fallback);
+
+/* An index below `count` into the things called `noun`, or OCHRE_NONE. */
+uint32_t gltf_index(gltf_reader *reader, const json_t *owner, const char *key, const char *noun, uint32_t count);
+uint32_t gltf_required_index(gltf_reader *reader, const json_t *owner, const char *key, const char *noun,
+                             uint32_t count);
+uint32_t gltf_index_at(gltf_reader *reader, const json_t *array, uint32_t position, const char *noun, uint32_t count);
+
+/* The position of a string in `choices`, which ends with null. */
+uint32_t gltf_choice(gltf_reader *reader, const json_t *owner, const char *key, const char *const *choices,
+                     uint32_t fallback);
+
+/* An array of exactly `count` numbers, or a bare number if the count is 1. Returns whether `out` was written. */
+bool gltf_floats(gltf_reader *reader, const json_t *owner, const char *key, float *out, uint32_t count);
+
+/* Reads those of the fields that are present into `target`. */
+void gltf_fields(gltf_reader *reader, const json_t *owner, const field *fields, size_t count, void *target);
+bool gltf_find_field(const field *fields, size_t count, const char *path, field *out);
+
+/* An entry of a table of fields. */
+#define FIELD(path, type, member, low, high)                                                                           \
+    {                                                                                                                  \
+        path, offsetof(type, member), sizeof((type *)0)->member / (sizeof(float)), low, high                           \
+    }

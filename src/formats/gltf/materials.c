@@ -1,0 +1,255 @@
+/* Materials and their extensions. The same tables say what an animation pointer can reach. */
+#include "formats/gltf/json.h"
+
+#include <float.h>
+#include <string.h>
+
+#define CORE(name) "pbrMetallicRoughness." name
+#define KHR(name) "extensions.KHR_materials_" name
+#define FACTOR(path, member, low, high) FIELD(path, ochre_material_desc, member, low, high)
+
+/* An index of refraction at which a dielectric reflects all that its specular colour says. glTF spells it 0. */
+static const float IOR_OF_A_MIRROR = 1000;
+
+static const field FACTORS[] = {
+    FACTOR(CORE("baseColorFactor"), base_color, 0, 1),
+    FACTOR(CORE("metallicFactor"), metallic, 0, 1),
+    FACTOR(CORE("roughnessFactor"), roughness, 0, 1),
+    FACTOR("emissiveFactor", emissive, 0, FLT_MAX),
+    FACTOR("normalTexture.scale", normal_scale, -FLT_MAX, FLT_MAX),
+    FACTOR("occlusionTexture.strength", occlusion_strength, 0, 1),
+    FACTOR("alphaCutoff", alpha_cutoff, 0, FLT_MAX),
+    FACTOR(KHR("emissive_strength.emissiveStrength"), emissive_strength, 0, FLT_MAX),
+    FACTOR(KHR("ior.ior"), ior, 1, FLT_MAX),
+    FACTOR(KHR("specular.specularFactor"), specular, 0, 1),
+    FACTOR(KHR("specular.specularColorFactor"), specular_color, 0, FLT_MAX),
+    FACTOR(KHR("clearcoat.clearcoatFactor"), clearcoat, 0, 1),
+    FACTOR(KHR("clearcoat.clearcoatRoughnessFactor"), clearcoat_roughness, 0, 1),
+    FACTOR(KHR("clearcoat.clearcoatNormalTexture.scale"), clearcoat_normal_scale, -FLT_MAX, FLT_MAX),
+    FACTOR(KHR("sheen.sheenColorFactor"), sheen_color, 0, 1),
+    FACTOR(KHR("sheen.sheenRoughnessFactor"), sheen_roughness, 0, 1),
+    FACTOR(KHR("iridescence.iridescenceFactor"), iridescence, 0, 1),
+    FACTOR(KHR("iridescence.iridescenceIor"), iridescence_ior, 1, FLT_MAX),
+    FACTOR(KHR("iridescence.iridescenceThicknessMinimum"), iridescence_thickness_min, 0, FLT_MAX),
+    FACTOR(KHR("iridescence.iridescenceThicknessMaximum"), iridescence_thickness, 0, FLT_MAX),
+    FACTOR(KHR("anisotropy.anisotropyStrength"), anisotropy, 0, 1),
+    FACTOR(KHR("anisotropy.anisotropyRotation"), anisotropy_rotation, -FLT_MAX, FLT_MAX),
+    FACTOR(KHR("transmission.transmissionFactor"), transmission, 0, 1),
+    FACTOR(KHR("volume.thicknessFactor"), thickness, 0, FLT_MAX),
+    FACTOR(KHR("volume.attenuationColor"), attenuation_color, 0, 1),
+    FACTOR(KHR("volume.attenuationDistance"), attenuation_distance, FLT_MIN, FLT_MAX),
+    FACTOR(KHR("dispersion.dispersion"), dispersion, 0, FLT_MAX),
+    FACTOR(KHR("diffuse_transmission.diffuseTransmissionFactor"), diffuse_transmission, 0, 1),
+    FACTOR(KHR("diffuse_transmission.diffuseTransmissionColorFactor"), diffuse_transmission_color, 0, 1),
+};
+
+static const char *const MAPS[OCHRE_MAP_COUNT] = {
+    [OCHRE_MAP_BASE_COLOR] = CORE("baseColorTexture"),
+    [OCHRE_MAP_METALLIC_ROUGHNESS] = CORE("metallicRoughnessTexture"),
+    [OCHRE_MAP_NORMAL] = "normalTexture",
+    [OCHRE_MAP_OCCLUSION] = "occlusionTexture",
+    [OCHRE_MAP_EMISSIVE] = "emissiveTexture",
+    [OCHRE_MAP_SPECULAR] = KHR("specular.specularTexture"),
+    [OCHRE_MAP_SPECULAR_COLOR] = KHR("specular.specularColorTexture"),
+    [OCHRE_MAP_CLEARCOAT] = KHR("clearcoat.clearcoatTexture"),
+    [OCHRE_MAP_CLEARCOAT_ROUGHNESS] = KHR("clearcoat.clearcoatRoughnessTexture"),
+    [OCHRE_MAP_CLEARCOAT_NORMAL] = KHR("clearcoat.clearcoatNormalTexture"),
+    [OCHRE_MAP_SHEEN_COLOR] = KHR("sheen.sheenColorTexture"),
+    [OCHRE_MAP_SHEEN_ROUGHNESS] = KHR("sheen.sheenRoughnessTexture"),
+    [OCHRE_MAP_IRIDESCENCE] = KHR("iridescence.iridescenceTexture"),
+    [OCHRE_MAP_IRIDESCENCE_THICKNESS] = KHR("iridescence.iridescenceThicknessTexture"),
+    [OCHRE_MAP_ANISOTROPY] = KHR("anisotropy.anisotropyTexture"),
+    [OCHRE_MAP_TRANSMISSION] = KHR("transmission.transmissionTexture"),
+    [OCHRE_MAP_THICKNESS] = KHR("volume.thicknessTexture"),
+    [OCHRE_MAP_DIFFUSE_TRANSMISSION] = KHR("diffuse_transmission.diffuseTransmissionTexture"),
+    [OCHRE_MAP_DIFFUSE_TRANSMISSION_COLOR] = KHR("diffuse_transmission.diffuseTransmissionColorTexture"),
+};
+
+static const field MAP_FIELDS[] = {
+    FIELD("extensions.KHR_texture_transform.offset", ochre_map, transform.offset, -FLT_MAX, FLT_MAX),
+    FIELD("extensions.KHR_texture_transform.rotation", ochre_map, transform.rotation, -FLT_MAX, FLT_MAX),
+    FIELD("extensions.KHR_texture_transform.scale", ochre_map, transform.scale, -FLT_MAX, FLT_MAX),
+};
+
+bool gltf_material_field(const char *path, field *out)
+{
+    for (size_t slot = 0; slot < OCHRE_MAP_COUNT; slot++) {
+        size_t length = strlen(MAPS[slot]);
+        if (strncmp(path, MAPS[slot], length) != 0 || path[length] != '.') continue;
+        if (!gltf_find_field(MAP_FIELDS, COUNT_OF(MAP_FIELDS), path + length + 1, out)) break;
+        out->offset += offsetof(ochre_material_desc, maps) + slot * sizeof(ochre_map);
+        return true;
+    }
+    return gltf_find_field(FACTORS, COUNT_OF(FACTORS), path, out);
+}
+
+static ochre_asset_material default_material(void)
+{
+    ochre_asset_material material = {.name = "", .desc = ochre_material_default()};
+    material.desc.metallic = 1;
+    material.desc.roughness = 1;
+    for (int slot = 0; slot < OCHRE_MAP_COUNT; slot++)
+        material.images[slot] = OCHRE_NONE;
+    return material;
+}
+
+static void read_map(gltf_reader *reader, const json_t *owner, const char *key, ochre_asset_material *material,
+                     int slot)
+{
+    const json_t *info = gltf_object(reader, owner, key);
+    gltf_read_texture(reader, info, &material->desc.maps[slot], &material->images[slot]);
+    gltf_fields(reader, info, MAP_FIELDS, COUNT_OF(MAP_FIELDS), &material->desc.maps[slot]);
+}
+
+static void clear_map(ochre_asset_material *material, int slot)
+{
+    material->desc.maps[slot] = (ochre_map){.transform.scale = {1, 1}};
+    material->images[slot] = OCHRE_NONE;
+}
+
+/* The older workflow is a dielectric whose reflectance is given outright, so it converts with nothing lost, as the
+ * specification of KHR_materials_specular shows. */
+static void read_specular_glossiness(gltf_reader *reader, const json_t *json, ochre_asset_material *material)
+{
+    static const field OLD_FACTORS[] = {
+        FACTOR("diffuseFactor", base_color, 0, 1),
+        FACTOR("specularFactor", specular_color, 0, 1),
+        FACTOR("glossinessFactor", roughness, 0, 1),
+    };
+    ochre_material_desc *desc = &material->desc;
+    desc->base_color = (ochre_color){1, 1, 1, 1};
+    desc->specular_color = ochre_v3(1, 1, 1);
+    desc->specular = 1;
+    desc->roughness = 1;
+    desc->metallic = 0;
+    desc->ior = IOR_OF_A_MIRROR;
+    gltf_fields(reader, json, OLD_FACTORS, COUNT_OF(OLD_FACTORS), desc);
+    float glossiness = desc->roughness;
+    desc->roughness = 1 - glossiness;
+
+    clear_map(material, OCHRE_MAP_BASE_COLOR);
+    clear_map(material, OCHRE_MAP_METALLIC_ROUGHNESS);
+    read_map(reader, json, "diffuseTexture", material, OCHRE_MAP_BASE_COLOR);
+    read_map(reader, json, "specularGlossinessTexture", material, OCHRE_MAP_SPECULAR_COLOR);
+    uint32_t image = material->images[OCHRE_MAP_SPECULAR_COLOR];
+    if (image == OCHRE_NONE) return;
+    desc->roughness = 1;
+    desc->maps[OCHRE_MAP_METALLIC_ROUGHNESS] = desc->maps[OCHRE_MAP_SPECULAR_COLOR];
+    material->images[OCHRE_MAP_METALLIC_ROUGHNESS] = gltf_roughness_image(reader, image, glossiness);
+}
+
+/* Of glTF's unlit material only the base colour counts; the rest is a fallback for other renderers. */
+static void make_unlit(ochre_asset_material *material, bool keep_emission)
+{
+    material->desc.unlit = true;
+    if (!keep_emission) material->desc.emissive = ochre_v3(0, 0, 0);
+    for (int slot = 0; slot < OCHRE_MAP_COUNT; slot++)
+        if (slot != OCHRE_MAP_BASE_COLOR && !(keep_emission && slot == OCHRE_MAP_EMISSIVE)) clear_map(material, slot);
+}
+
+/* Sets 0 and 1 keep their numbers. A higher one takes the place of whichever of them the material leaves free. */
+static void assign_uv_sets(gltf_reader *reader, const json_t *json, ochre_asset_material *material, uint32_t *sources)
+{
+    bool taken[OCHRE_UV_SETS] = {false};
+    for (int slot = 0; slot < OCHRE_MAP_COUNT; slot++) {
+        uint32_t source = material->desc.maps[slot].uv_set;
+        if (material->images[slot] != OCHRE_NONE && source < OCHRE_UV_SETS) taken[source] = true;
+    }
+    for (int slot = 0; slot < OCHRE_MAP_COUNT; slot++) {
+        ochre_map *map = &material->desc.maps[slot];
+        if (map->uv_set < OCHRE_UV_SETS) continue;
+        uint32_t set = 0;
+        while (set < OCHRE_UV_SETS && taken[set] && sources[set] != map->uv_set)
+            set++;
+        if (set == OCHRE_UV_SETS) {
+            GLTF_WARN(reader, json, MAPS[slot], "left out, since a material can use only %d UV sets", OCHRE_UV_SETS);
+            clear_map(material, slot);
+            continue;
+        }
+        taken[set] = true;
+        sources[set] = map->uv_set;
+        map->uv_set = set;
+    }
+}
+
+static uint32_t add_material(gltf_reader *reader, const ochre_asset_material *material)
+{
+    uint32_t index = reader->contents->shown.material_count++;
+    reader->shown_materials[index] = *material;
+    reader->materials[index] = (gltf_material){.uv_sources = {0, 1}, .unlit_twin = OCHRE_NONE, .origin = index};
+    return index;
+}
+
+static void read_material(gltf_reader *reader, const json_t *json)
+{
+    static const char *const ALPHA_MODES[] = {
+        [OCHRE_ALPHA_OPAQUE] = "OPAQUE", [OCHRE_ALPHA_CUTOUT] = "MASK", [OCHRE_ALPHA_BLEND] = "BLEND", NULL};
+    ochre_asset_material material = default_material();
+    material.name = gltf_name(reader, json);
+    material.desc.alpha_mode = gltf_choice(reader, json, "alphaMode", ALPHA_MODES, OCHRE_ALPHA_OPAQUE);
+    material.desc.double_sided = gltf_bool(reader, json, "doubleSided", false);
+    gltf_fields(reader, json, FACTORS, COUNT_OF(FACTORS), &material.desc);
+    for (int slot = 0; slot < OCHRE_MAP_COUNT; slot++)
+        read_map(reader, json, MAPS[slot], &material, slot);
+
+    float ior;
+    if (gltf_floats(reader, json, KHR("ior.ior"), &ior, 1) && ior == 0) material.desc.ior = IOR_OF_A_MIRROR;
+    const json_t *old_workflow = gltf_object(reader, json, KHR("pbrSpecularGlossiness"));
+    if (old_workflow) read_specular_glossiness(reader, old_workflow, &material);
+    if (gltf_object(reader, json, KHR("unlit"))) make_unlit(&material, false);
+
+    uint32_t index = add_material(reader, &material);
+    assign_uv_sets(reader, json, &reader->shown_materials[index], reader->materials[index].uv_sources);
+}
+
+static void read_variants(gltf_reader *reader)
+{
+    ochre_contents *shown = &reader->contents->shown;
+    const json_t *array = gltf_objects(reader, reader->root, KHR("variants.variants"), &shown->variant_count);
+    ochre_variant *variants = KEEP(reader, array, ochre_variant, shown->variant_count);
+    for (uint32_t i = 0; variants && i < shown->variant_count; i++)
+        variants[i].name = gltf_name(reader, json_array_get(array, i));
+    shown->variants = variants;
+}
+
+bool gltf_read_materials(gltf_reader *reader)
+{
+    const json_t *array = gltf_objects(reader, reader->root, "materials", &reader->file_material_count);
+    /* Room for the default material, and for an unlit twin of each. */
+    uint64_t most = 2 * ((uint64_t)reader->file_material_count + 1);
+    reader->shown_materials = KEEP(reader, array, ochre_asset_material, most);
+    reader->materials = SCRATCH(reader, array, gltf_material, most);
+    reader->contents->shown.materials = reader->shown_materials;
+    reader->default_material = OCHRE_NONE;
+    gltf_list_images(reader);
+    read_variants(reader);
+    for (uint32_t i = 0; gltf_ok(reader) && i < reader->file_material_count; i++)
+        read_material(reader, json_array_get(array, i));
+    return gltf_ok(reader);
+}
+
+static uint32_t unlit_twin(gltf_reader *reader, uint32_t material)
+{
+    if (reader->materials[material].unlit_twin == OCHRE_NONE) {
+        uint32_t twin = add_material(reader, &reader->shown_materials[material]);
+        make_unlit(&reader->shown_materials[twin], true);
+        reader->materials[twin] = reader->materials[material];
+        reader->materials[material].unlit_twin = twin;
+    }
+    return reader->materials[material].unlit_twin;
+}
+
+uint32_t gltf_use_material(gltf_reader *reader, uint32_t material, bool unlit)
+{
+    if (material == OCHRE_NONE && reader->default_material == OCHRE_NONE) {
+        ochre_asset_material implied = default_material();
+        reader->default_material = add_material(reader, &implied);
+    }
+    if (material == OCHRE_NONE) material = reader->default_material;
+    if (unlit && !reader->shown_materials[material].desc.unlit) material = unlit_twin(reader, material);
+    for (int slot = 0; slot < OCHRE_MAP_COUNT; slot++) {
+        uint32_t image = reader->shown_materials[material].images[slot];
+        if (image != OCHRE_NONE) reader->images.items[image].used = true;
+    }
+    return material;
+}

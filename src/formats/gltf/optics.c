@@ -1,0 +1,86 @@
+/* Cameras and punctual lights. The same tables say what an animation pointer can reach. */
+#include "formats/gltf/json.h"
+
+#include <float.h>
+
+#define LEAST_ANGLE 1e-6f /* radians; zero would select a default */
+#define WIDEST_VIEW (OCHRE_PI * 179 / 180)
+
+static const field PERSPECTIVE_FIELDS[] = {
+    FIELD("perspective.yfov", lens, fov_y, LEAST_ANGLE, WIDEST_VIEW),
+    FIELD("perspective.aspectRatio", lens, aspect, 0, FLT_MAX),
+    FIELD("perspective.znear", lens, z_near, 0, FLT_MAX),
+    FIELD("perspective.zfar", lens, z_far, 0, FLT_MAX),
+};
+
+static const field ORTHOGRAPHIC_FIELDS[] = {
+    FIELD("orthographic.xmag", lens, half_width, -FLT_MAX, FLT_MAX),
+    FIELD("orthographic.ymag", lens, half_height, -FLT_MAX, FLT_MAX),
+    FIELD("orthographic.znear", lens, z_near, 0, FLT_MAX),
+    FIELD("orthographic.zfar", lens, z_far, 0, FLT_MAX),
+};
+
+static const field LAMP_FIELDS[] = {
+    FIELD("color", lamp, light.color, 0, FLT_MAX),
+    FIELD("intensity", lamp, intensity, 0, FLT_MAX),
+    FIELD("range", lamp, light.range, 0, FLT_MAX),
+    FIELD("spot.innerConeAngle", lamp, light.inner_angle, 0, OCHRE_PI / 2),
+    FIELD("spot.outerConeAngle", lamp, light.outer_angle, LEAST_ANGLE, OCHRE_PI / 2),
+};
+
+bool gltf_lens_field(const char *path, field *out)
+{
+    return gltf_find_field(PERSPECTIVE_FIELDS, COUNT_OF(PERSPECTIVE_FIELDS), path, out) ||
+           gltf_find_field(ORTHOGRAPHIC_FIELDS, COUNT_OF(ORTHOGRAPHIC_FIELDS), path, out);
+}
+
+bool gltf_lamp_field(const char *path, field *out)
+{
+    return gltf_find_field(LAMP_FIELDS, COUNT_OF(LAMP_FIELDS), path, out);
+}
+
+static void read_lens(gltf_reader *reader, const json_t *json, lens *lens)
+{
+    static const char *const TYPES[] = {"perspective", "orthographic", NULL};
+    gltf_require(reader, json, "type");
+    lens->name = gltf_name(reader, json);
+    if (gltf_choice(reader, json, "type", TYPES, 0) == 0) {
+        gltf_require(reader, json, "perspective.yfov");
+        gltf_fields(reader, json, PERSPECTIVE_FIELDS, COUNT_OF(PERSPECTIVE_FIELDS), lens);
+        return;
+    }
+    gltf_fields(reader, json, ORTHOGRAPHIC_FIELDS, COUNT_OF(ORTHOGRAPHIC_FIELDS), lens);
+    if (lens->half_height == 0)
+        (void)GLTF_INVALID(reader, json, "orthographic.ymag", "is missing or zero");
+    else
+        lens->aspect = fabsf(lens->half_width / lens->half_height);
+}
+
+static void read_lamp(gltf_reader *reader, const json_t *json, lamp *lamp)
+{
+    static const char *const TYPES[] = {
+        [OCHRE_LIGHT_DIRECTIONAL] = "directional", [OCHRE_LIGHT_POINT] = "point", [OCHRE_LIGHT_SPOT] = "spot", NULL};
+    gltf_require(reader, json, "type");
+    lamp->name = gltf_name(reader, json);
+    lamp->intensity = 1;
+    lamp->light = (ochre_light){
+        .type = gltf_choice(reader, json, "type", TYPES, OCHRE_LIGHT_POINT),
+        .color = {1, 1, 1},
+        .outer_angle = OCHRE_PI / 4,
+    };
+    gltf_fields(reader, json, LAMP_FIELDS, COUNT_OF(LAMP_FIELDS), lamp);
+}
+
+bool gltf_read_lenses_and_lamps(gltf_reader *reader)
+{
+    const json_t *cameras = gltf_objects(reader, reader->root, "cameras", &reader->lens_count);
+    const json_t *lights =
+        gltf_objects(reader, reader->root, "extensions.KHR_lights_punctual.lights", &reader->lamp_count);
+    reader->lenses = KEEP(reader, cameras, lens, reader->lens_count);
+    reader->lamps = KEEP(reader, lights, lamp, reader->lamp_count);
+    for (uint32_t i = 0; gltf_ok(reader) && i < reader->lens_count; i++)
+        read_lens(reader, json_array_get(cameras, i), &reader->lenses[i]);
+    for (uint32_t i = 0; gltf_ok(reader) && i < reader->lamp_count; i++)
+        read_lamp(reader, json_array_get(lights, i), &reader->lamps[i]);
+    return gltf_ok(reader);
+}

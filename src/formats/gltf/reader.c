@@ -1,0 +1,132 @@
+#include "formats/gltf/reader.h"
+
+#include "base/report.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+static const uint64_t BASE_LIMIT_BYTES = 1 << 30;
+static const uint64_t LIMIT_BYTES_PER_BYTE_READ = 256;
+
+enum {
+    MAX_PLACE_DEPTH = 12
+};
+
+static void log_first_error(void *user, const ochre_message *message)
+{
+    gltf_reader *reader = user;
+    int none = OCHRE_OK;
+    if (message->level != OCHRE_LOG_ERROR || atomic_compare_exchange_strong(&reader->result, &none, message->result))
+        report(&reader->options->hooks, message->level, message->result, "%s", message->text);
+}
+
+static void *reallocate(void *user, void *memory, size_t size)
+{
+    const ochre_hooks *hooks = &((gltf_reader *)user)->options->hooks;
+    return hooks->reallocate(hooks->user, memory, size);
+}
+
+void gltf_reader_init(gltf_reader *reader, const char *name, const ochre_asset_options *options)
+{
+    *reader = (gltf_reader){
+        .options = options,
+        .name = name,
+        .hooks = {.log = log_first_error, .reallocate = options->hooks.reallocate ? reallocate : NULL, .user = reader},
+    };
+}
+
+/* A container, and the child of it that a search has come to. */
+typedef struct step {
+    json_t *container;
+    void *member;
+    size_t index;
+} step;
+
+static step step_into(json_t *container)
+{
+    return (step){container, json_object_iter(container), 0};
+}
+
+static json_t *step_child(const step *step)
+{
+    return step->member ? json_object_iter_value(step->member) : json_array_get(step->container, step->index);
+}
+
+static void step_on(step *step)
+{
+    step->member = json_object_iter_next(step->container, step->member);
+    step->index++;
+}
+
+/* Returns the number of steps from the root to `wanted`. Searching when something is wrong spares every reading
+ * function from carrying its place along. */
+static uint32_t find_place(json_t *root, const json_t *wanted, step steps[MAX_PLACE_DEPTH])
+{
+    uint32_t depth = 1;
+    steps[0] = step_into(root);
+    while (depth > 0) {
+        json_t *child = step_child(&steps[depth - 1]);
+        if (child == wanted) break;
+        if (child && depth < MAX_PLACE_DEPTH && (json_is_object(child) || json_is_array(child))) {
+            steps[depth++] = step_into(child);
+            continue;
+        }
+        if (!child) depth--;
+        if (depth > 0) step_on(&steps[depth - 1]);
+    }
+    return depth;
+}
+
+void gltf_describe(const gltf_reader *reader, const json_t *owner, const char *key, char *text, size_t size)
+{
+    step steps[MAX_PLACE_DEPTH];
+    uint32_t depth = owner && owner != reader->root ? find_place(reader->root, owner, steps) : 0;
+    size_t length = (size_t)snprintf(text, size, "%s", reader->name);
+    for (uint32_t i = 0; i < depth && length < size; i++) {
+        if (steps[i].member)
+            length +=
+                snprintf(text + length, size - length, "%s%s", i ? "." : ": ", json_object_iter_key(steps[i].member));
+        else
+            length += snprintf(text + length, size - length, "[%zu]", steps[i].index);
+    }
+    if (key && length < size) snprintf(text + length, size - length, "%s%s", depth ? "." : ": ", key);
+}
+
+void gltf_report(gltf_reader *reader, ochre_log_level level, ochre_result result, const json_t *owner, const char *key,
+                 const char *format, ...)
+{
+    if (!gltf_ok(reader)) return;
+    char place[REPORT_MAX_LENGTH];
+    char cause[REPORT_MAX_LENGTH];
+    gltf_describe(reader, owner, key, place, sizeof place);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    report(&reader->hooks, level, result, "%s: %s", place, cause);
+}
+
+bool gltf_spend(gltf_reader *reader, const json_t *owner, uint64_t count, size_t size)
+{
+    uint64_t limit = reader->options->memory_limit;
+    if (!limit) limit = BASE_LIMIT_BYTES + LIMIT_BYTES_PER_BYTE_READ * reader->bytes_read;
+    limit = MIN(limit, (uint64_t)PTRDIFF_MAX / 64);
+    if (count <= limit / size && atomic_fetch_add(&reader->bytes_spent, count * size) + count * size <= limit)
+        return true;
+    return GLTF_FAIL(reader, OCHRE_ERROR_LIMIT, owner, NULL,
+                     "the file decodes to more than its memory limit of %" PRIu64 " bytes", limit);
+}
+
+void *gltf_allocate(gltf_reader *reader, arena *arena, const json_t *owner, uint64_t count, size_t size)
+{
+    return gltf_spend(reader, owner, count, size) ? arena_allocate(&reader->hooks, arena, count * size) : NULL;
+}
+
+const char *gltf_keep_text(gltf_reader *reader, const char *text)
+{
+    size_t size = strlen(text) + 1;
+    char *kept = size > 1 ? KEEP(reader, NULL, char, size) : NULL;
+    return kept ? memcpy(kept, text, size) : "";
+}

@@ -1,0 +1,90 @@
+/* Which image each texture uses, and how it is sampled. */
+#include "formats/gltf/json.h"
+
+enum {
+    FILTER_NEAREST = 9728,
+    FILTER_LINEAR = 9729,
+    WRAP_REPEAT = 10497,
+    WRAP_CLAMP = 33071,
+    WRAP_MIRROR = 33648,
+};
+
+bool gltf_list_images(gltf_reader *reader)
+{
+    uint32_t count;
+    const json_t *array = gltf_objects(reader, reader->root, "images", &count);
+    for (uint32_t i = 0; i < count; i++) {
+        gltf_image image = {.json = json_array_get(array, i), .glossiness_source = OCHRE_NONE};
+        if (!ARRAY_PUSH(&reader->hooks, &reader->images, image)) return false;
+    }
+    reader->file_image_count = count;
+    gltf_objects(reader, reader->root, "textures", &count);
+    gltf_objects(reader, reader->root, "samplers", &count);
+    return gltf_ok(reader);
+}
+
+uint32_t gltf_roughness_image(gltf_reader *reader, uint32_t source, float glossiness)
+{
+    uint32_t last = reader->images.items[source].last_roughness;
+    if (last && reader->images.items[last].glossiness == glossiness) return last;
+    gltf_image image = {
+        .json = reader->images.items[source].json, .glossiness_source = source, .glossiness = glossiness};
+    if (!ARRAY_PUSH(&reader->hooks, &reader->images, image)) return OCHRE_NONE;
+    return reader->images.items[source].last_roughness = reader->images.count - 1;
+}
+
+/* The item of one of the file's top arrays that a member names. */
+static const json_t *named_item(gltf_reader *reader, const json_t *owner, const char *key, const char *noun,
+                                const char *plural)
+{
+    uint32_t count;
+    const json_t *array = gltf_array(reader, reader->root, plural, &count);
+    return json_array_get(array, gltf_index(reader, owner, key, noun, count));
+}
+
+/* The fallback comes before a KTX2 image, which is usually Basis Universal and then cannot be decoded. */
+static uint32_t choose_image(gltf_reader *reader, const json_t *texture)
+{
+    static const char *const SOURCES[] = {
+#if OCHRE_WEBP
+        "extensions.EXT_texture_webp.source",
+        "source",
+#else
+        "source",
+        "extensions.EXT_texture_webp.source",
+#endif
+        "extensions.KHR_texture_basisu.source"
+    };
+    uint32_t image = OCHRE_NONE;
+    for (size_t i = 0; i < COUNT_OF(SOURCES) && image == OCHRE_NONE; i++)
+        image = gltf_index(reader, texture, SOURCES[i], "image", reader->file_image_count);
+    return image;
+}
+
+static ochre_wrap read_wrap(gltf_reader *reader, const json_t *sampler, const char *key)
+{
+    uint32_t wrap = gltf_uint(reader, sampler, key, WRAP_REPEAT);
+    if (wrap == WRAP_CLAMP) return OCHRE_WRAP_CLAMP;
+    if (wrap == WRAP_MIRROR) return OCHRE_WRAP_MIRROR;
+    if (wrap != WRAP_REPEAT) (void)GLTF_INVALID(reader, sampler, key, "%u is not a way to wrap", wrap);
+    return OCHRE_WRAP_REPEAT;
+}
+
+bool gltf_read_texture(gltf_reader *reader, const json_t *info, ochre_map *map, uint32_t *image)
+{
+    if (!info) return true;
+    if (!gltf_require(reader, info, "index")) return false;
+    const json_t *texture = named_item(reader, info, "index", "texture", "textures");
+    const json_t *sampler = named_item(reader, texture, "sampler", "sampler", "samplers");
+    *image = choose_image(reader, texture);
+
+    uint32_t uv_set = gltf_uint(reader, info, "texCoord", 0);
+    uint32_t minifying = gltf_uint(reader, sampler, "minFilter", 0);
+    map->uv_set = gltf_uint(reader, info, "extensions.KHR_texture_transform.texCoord", uv_set);
+    map->filter =
+        gltf_uint(reader, sampler, "magFilter", 0) == FILTER_NEAREST ? OCHRE_FILTER_NEAREST : OCHRE_FILTER_LINEAR;
+    map->no_mips = minifying == FILTER_NEAREST || minifying == FILTER_LINEAR;
+    map->wrap_u = read_wrap(reader, sampler, "wrapS");
+    map->wrap_v = read_wrap(reader, sampler, "wrapT");
+    return gltf_ok(reader);
+}

@@ -1,0 +1,71 @@
+#include "formats/placement.h"
+
+#include "base/common.h"
+
+placement placement_at_rest(const contents *contents, uint32_t part)
+{
+    const ochre_part *placed = &contents->shown.parts[part];
+    const ochre_node *node = &contents->shown.nodes[placed->node];
+    placement placement = {
+        .part = placed,
+        .model_from_node = &node->model_from_node,
+        .morph_weights = node->morph_weights,
+        .morph_weight_count = node->morph_count,
+        .visible = node->visible,
+    };
+    if (placed->skin != OCHRE_NONE) {
+        placement.joints = contents->rest_joints + contents->first_joints[placed->skin];
+        placement.joint_count = contents->shown.skins[placed->skin].joint_count;
+    }
+    return placement;
+}
+
+ochre_vec3 placement_vertex(const placement *placement, const ochre_geometry *geometry, uint32_t vertex)
+{
+    ochre_vec3 morphed = geometry->positions[vertex];
+    for (uint32_t i = 0; i < MIN(placement->morph_weight_count, geometry->morph_count); i++) {
+        float weight = placement->morph_weights[i];
+        if (weight != 0 && geometry->morphs[i].positions)
+            morphed = ochre_vec3_add(morphed, ochre_vec3_scale(geometry->morphs[i].positions[vertex], weight));
+    }
+    if (!placement->joints || !geometry->influence_count) return morphed;
+
+    ochre_vec3 skinned = {0};
+    size_t first = (size_t)vertex * geometry->influence_count;
+    for (size_t i = first; i < first + geometry->influence_count; i++) {
+        if (geometry->weights[i] == 0 || geometry->joints[i] >= placement->joint_count) continue;
+        ochre_vec3 moved = ochre_mat4_point(placement->joints[geometry->joints[i]], morphed);
+        skinned = ochre_vec3_add(skinned, ochre_vec3_scale(moved, geometry->weights[i]));
+    }
+    return skinned;
+}
+
+static bool changes_shape(const placement *placement)
+{
+    for (uint32_t i = 0; i < placement->morph_weight_count; i++)
+        if (placement->morph_weights[i] != 0) return true;
+    return placement->joints != NULL;
+}
+
+static bool has_zero_scale(ochre_mat4 matrix)
+{
+    for (int axis = 0; axis < 3; axis++)
+        if (ochre_vec3_length(ochre_mat4_column(matrix, axis)) != 0) return false;
+    return true;
+}
+
+ochre_box placement_bounds(const placement *placement, const ochre_geometry *geometry, ochre_box mesh_bounds)
+{
+    if (changes_shape(placement)) {
+        mesh_bounds = ochre_box_empty();
+        for (uint32_t i = 0; i < geometry->vertex_count; i++)
+            mesh_bounds = ochre_box_add_point(mesh_bounds, placement_vertex(placement, geometry, i));
+    }
+    ochre_box bounds = ochre_box_empty();
+    for (uint32_t i = 0; i < placement->part->instance_count; i++) {
+        ochre_mat4 model_from_mesh = placement_matrix(placement, ochre_mat4_identity(), i);
+        if (!has_zero_scale(model_from_mesh))
+            bounds = ochre_box_union(bounds, ochre_box_transform(model_from_mesh, mesh_bounds));
+    }
+    return bounds;
+}

@@ -1,0 +1,35 @@
+/* Where a part is and what shape it has, at rest or in a pose. */
+#pragma once
+
+#include "formats/contents.h"
+
+typedef struct placement {
+    const ochre_part *part;
+    const ochre_mat4 *model_from_node;
+    const ochre_mat4 *joints; /* null unless it is skinned */
+    const float *morph_weights;
+    uint32_t joint_count, morph_weight_count;
+    bool visible;
+} placement;
+
+placement placement_at_rest(const contents *contents, uint32_t part);
+
+static inline bool placement_deforms(const placement *placement)
+{
+    return placement->joints || placement->morph_weight_count;
+}
+
+/* Takes one instance from mesh space through `outer_from_model`. Joints already end in model space. */
+static inline ochre_mat4 placement_matrix(const placement *placement, ochre_mat4 outer_from_model, uint32_t instance)
+{
+    ochre_mat4 matrix = outer_from_model;
+    if (!placement->joints) matrix = ochre_mat4_mul(matrix, *placement->model_from_node);
+    if (placement->part->instances) matrix = ochre_mat4_mul(matrix, placement->part->instances[instance]);
+    return matrix;
+}
+
+/* A vertex after morphs and skinning. */
+ochre_vec3 placement_vertex(const placement *placement, const ochre_geometry *geometry, uint32_t vertex);
+
+/* In model space. `mesh_bounds` are those of the geometry as it is stored. */
+ochre_box placement_bounds(const placement *placement, const ochre_geometry *geometry, ochre_box mesh_bounds);
