@@ -1,0 +1,59 @@
+/* Real files, from many exporters. */
+#include "support/gltf.h"
+
+#include <glob.h>
+#include <string.h>
+
+static void play_every_clip(test_gltf *file)
+{
+    for (uint32_t clip = 0; clip < file->contents->clip_count; clip++) {
+        assert_ok(ochre_player_play(file->player, clip, &(ochre_play_options){.fade = 1}));
+        ochre_player_advance(file->player, 0.4f * file->contents->clips[clip].duration);
+        for (uint32_t node = 0; node < file->contents->node_count; node++)
+            assert_true(ochre_vec3_is_finite(
+                ochre_mat4_point(ochre_player_node_matrix(file->player, node), ochre_v3(1, 1, 1))));
+    }
+}
+
+static void every_model_loads_or_says_that_it_is_basis_universal(void **state)
+{
+    test_gltf *file = *state;
+    glob_t found;
+    assert_int_equal(glob(test_asset_path("gltf/*/*.gl[bt]*"), 0, NULL, &found), 0);
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        const char *path = found.gl_pathv[i];
+        ochre_result result = test_gltf_load(file, path);
+        if (strstr(path, "/BasisuQuadsDraco/") || strstr(path, "/CesiumBalloonKTX2/")) {
+            assert_int_equal(result, OCHRE_ERROR_UNSUPPORTED);
+            assert_logged(&file->host, "KHR_texture_basisu");
+            continue;
+        }
+        if (result != OCHRE_OK) fail_msg("%s", file->host.last_message);
+        assert_true(file->contents->triangle_count > 0);
+        assert_false(ochre_box_is_empty(file->contents->bounds));
+        play_every_clip(file);
+    }
+    globfree(&found);
+    assert_int_equal(file->host.warnings, 0);
+}
+
+/* The exporter wrote the bounds of what it compressed into each accessor. */
+static void draco_positions_fill_their_declared_bounds(void **state)
+{
+    test_gltf *file = *state;
+    assert_ok(test_gltf_load(file, test_asset_path("gltf/BathDay/BathDay.glb")));
+    ochre_box bounds = ochre_geometry_bounds(ochre_asset_geometry(file->asset, file->contents->parts[0].geometry));
+    assert_near(bounds.min.x, -14.44895, 2e-3);
+    assert_near(bounds.max.y, 68.46870, 2e-3);
+    assert_near(bounds.min.z, -30.77579, 2e-3);
+}
+
+int main(void)
+{
+    if (!test_assets_exist()) return TEST_SKIPPED;
+    const struct CMUnitTest tests[] = {
+        gltf_test(every_model_loads_or_says_that_it_is_basis_universal),
+        gltf_test(draco_positions_fill_their_declared_bounds),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
