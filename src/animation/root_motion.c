@@ -96,7 +96,8 @@ void root_strip(const ochre_player *player, uint32_t clip, float seconds, lanes 
 
 ochre_result ochre_player_set_root(ochre_player *player, uint32_t node)
 {
-    if (!player || node != OCHRE_NONE) TRY(player_check_node(player, node));
+    if (!player) return player_check_node(player, node);
+    if (node != OCHRE_NONE) TRY(player_check_node(player, node));
     player->root = node;
     player->stale = STALE_SLOTS;
     return OCHRE_OK;

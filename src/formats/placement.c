@@ -40,7 +40,7 @@ ochre_vec3 placement_vertex(const placement *placement, const ochre_geometry *ge
     return skinned;
 }
 
-static bool changes_shape(const placement *placement)
+bool placement_deforms(const placement *placement)
 {
     for (uint32_t i = 0; i < placement->morph_weight_count; i++)
         if (placement->morph_weights[i] != 0) return true;
@@ -56,7 +56,7 @@ static bool has_zero_scale(ochre_mat4 matrix)
 
 ochre_box placement_bounds(const placement *placement, const ochre_geometry *geometry, ochre_box mesh_bounds)
 {
-    if (changes_shape(placement)) {
+    if (placement_deforms(placement)) {
         mesh_bounds = ochre_box_empty();
         for (uint32_t i = 0; i < geometry->vertex_count; i++)
             mesh_bounds = ochre_box_add_point(mesh_bounds, placement_vertex(placement, geometry, i));

@@ -14,10 +14,8 @@ typedef struct placement {
 
 placement placement_at_rest(const contents *contents, uint32_t part);
 
-static inline bool placement_deforms(const placement *placement)
-{
-    return placement->joints || placement->morph_weight_count;
-}
+/* Whether it is skinned, or has a morph weight that is not zero. */
+bool placement_deforms(const placement *placement);
 
 /* Takes one instance from mesh space through `outer_from_model`. Joints already end in model space. */
 static inline ochre_mat4 placement_matrix(const placement *placement, ochre_mat4 outer_from_model, uint32_t instance)

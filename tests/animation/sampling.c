@@ -89,19 +89,21 @@ static void pointers_drive_nodes_lights_cameras_materials_and_visibility(void **
         "'cameras':[{'type':'perspective','perspective':{'yfov':0.5}}],"
         "'extensions':{'KHR_lights_punctual':{'lights':[{'type':'point','color':[1,0.5,0]}]}},'animations':[" CLIP(
             SAMPLER(0, 1, LINEAR) "," SAMPLER(0, 2, LINEAR) "," SAMPLER(0, 3, STEP),
-            POINTER(0, "/cameras/0/perspective/yfov") "," POINTER(0, "/extensions/KHR_lights_punctual/lights/0/"
-                                                                     "intensity") "," POINTER(0, "/materials/0/"
-                                                                                                 "normalTexture/"
-                                                                                                 "extensions/"
-                                                                                                 "KHR_texture_"
-                                                                                                 "transform/rotation") "," POINTER(
-                1,
-                "/materials/0/emissiveFactor") "," POINTER(1,
-                                                           "/nodes/0/translation") "," POINTER(2,
-                                                                                               "/nodes/0/extensions/"
-                                                                                               "KHR_node_visibility/"
-                                                                                               "visible") "," POINTER(0,
-                                                                                                                      "/extras/mood")) "]"));
+            POINTER(0, "/cameras/0/perspective/yfov") "," POINTER(
+                0,
+                "/extensions/KHR_lights_punctual/lights/0/"
+                "intensity") "," POINTER(0,
+                                         "/materials/0/"
+                                         "normalTexture/"
+                                         "extensions/"
+                                         "KHR_texture_"
+                                         "transform/rotation") "," POINTER(1,
+                                                                           "/materials/0/emissiveFactor") "," POINTER(1,
+                                                                                                                      "/nodes/0/translation") "," POINTER(2,
+                                                                                                                                                          "/nodes/0/extensions/"
+                                                                                                                                                          "KHR_node_visibility/"
+                                                                                                                                                          "visible") "," POINTER(0,
+                                                                                                                                                                                 "/extras/mood")) "]"));
     assert_int_equal(file->host.warnings, 1);
 
     pose_at(file, 0, 0.5f);

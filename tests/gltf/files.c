@@ -174,7 +174,9 @@ static void a_function_may_supply_the_files_and_follow_the_progress(void **state
 static void add_to_pack(const char *name, const void *bytes, size_t size)
 {
     zip_t *pack = zip_open(test_scratch_path("pack.zip"), ZIP_CREATE, NULL);
-    assert_true(zip_file_add(pack, name, zip_source_buffer(pack, bytes, size, 0), 0) >= 0);
+    zip_source_t *source = pack ? zip_source_buffer(pack, bytes, size, 0) : NULL;
+    if (!source) abort();
+    assert_true(zip_file_add(pack, name, source, 0) >= 0);
     assert_int_equal(zip_close(pack), 0);
 }
 

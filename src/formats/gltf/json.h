@@ -46,5 +46,6 @@ bool gltf_find_field(const field *fields, size_t count, const char *path, field 
 /* An entry of a table of fields. */
 #define FIELD(path, type, member, low, high)                                                                           \
     {                                                                                                                  \
-        path, offsetof(type, member), sizeof((type *)0)->member / (sizeof(float)), low, high                           \
+        path, offsetof(type, member), FLOATS_IN(sizeof(((type *)0)->member)), low, high                                \
     }
+#define FLOATS_IN(bytes) ((uint32_t)(bytes) / 4)

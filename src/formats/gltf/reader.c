@@ -11,7 +11,8 @@ static const uint64_t BASE_LIMIT_BYTES = 1 << 30;
 static const uint64_t LIMIT_BYTES_PER_BYTE_READ = 256;
 
 enum {
-    MAX_PLACE_DEPTH = 12
+    MAX_PLACE_DEPTH = 12,
+    MAX_WARNINGS = 16, /* a file may repeat one fault thousands of times, and each place takes a search */
 };
 
 static void log_first_error(void *user, const ochre_message *message)
@@ -79,7 +80,7 @@ static uint32_t find_place(json_t *root, const json_t *wanted, step steps[MAX_PL
     return depth;
 }
 
-void gltf_describe(const gltf_reader *reader, const json_t *owner, const char *key, char *text, size_t size)
+static void describe(const gltf_reader *reader, const json_t *owner, const char *key, char *text, size_t size)
 {
     step steps[MAX_PLACE_DEPTH];
     uint32_t depth = owner && owner != reader->root ? find_place(reader->root, owner, steps) : 0;
@@ -97,10 +98,11 @@ void gltf_describe(const gltf_reader *reader, const json_t *owner, const char *k
 void gltf_report(gltf_reader *reader, ochre_log_level level, ochre_result result, const json_t *owner, const char *key,
                  const char *format, ...)
 {
-    if (!gltf_ok(reader)) return;
+    if (!gltf_ok(reader) || (level == OCHRE_LOG_WARNING && atomic_fetch_add(&reader->warnings, 1) >= MAX_WARNINGS))
+        return;
     char place[REPORT_MAX_LENGTH];
     char cause[REPORT_MAX_LENGTH];
-    gltf_describe(reader, owner, key, place, sizeof place);
+    describe(reader, owner, key, place, sizeof place);
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(cause, sizeof cause, format, arguments);

@@ -109,6 +109,7 @@ typedef struct gltf_reader {
     const char *name;
     ochre_hooks hooks; /* the user's, behind a filter that passes the first error only and keeps its result */
     atomic_int result;
+    atomic_uint warnings;
     atomic_uint_fast64_t bytes_spent;
     uint64_t bytes_read;
 
@@ -141,8 +142,6 @@ typedef struct gltf_reader {
     ochre_asset_camera *cameras;
 } gltf_reader;
 
-/* reader.c */
-
 void gltf_reader_init(gltf_reader *reader, const char *name, const ochre_asset_options *options);
 
 static inline bool gltf_ok(const gltf_reader *reader)
@@ -150,10 +149,7 @@ static inline bool gltf_ok(const gltf_reader *reader)
     return atomic_load(&reader->result) == OCHRE_OK;
 }
 
-/* Writes "file: place.key", where the place is the way from the root to `owner`. Both may be null. */
-void gltf_describe(const gltf_reader *reader, const json_t *owner, const char *key, char *text, size_t size);
-
-/* Logs that place and the cause. */
+/* Logs "file: place.key: cause", where the place is the way from the root to `owner`. Owner and key may be null. */
 __attribute__((format(printf, 6, 7))) void gltf_report(gltf_reader *reader, ochre_log_level level, ochre_result result,
                                                        const json_t *owner, const char *key, const char *format, ...);
 #define GLTF_FAIL(reader, result, ...) (gltf_report(reader, OCHRE_LOG_ERROR, result, __VA_ARGS__), false)

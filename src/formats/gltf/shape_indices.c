@@ -24,7 +24,7 @@ static uint64_t list_length(gltf_mode mode, uint64_t count)
 /* Where an entry of the list comes from, in the order that the specification gives. */
 static uint32_t source_of(gltf_mode mode, uint32_t count, uint32_t entry)
 {
-    if (mode < GLTF_TRIANGLES) return (entry / 2 + entry % 2) % count;
+    if (mode < GLTF_TRIANGLES) return entry + 1 == 2 * count ? 0 : (entry + 1) / 2;
     uint32_t triangle = entry / 3;
     uint32_t corner = entry % 3;
     if (mode == GLTF_TRIANGLE_FAN) return corner == 2 ? 0 : triangle + 1 + corner;
