@@ -30,15 +30,15 @@ typedef struct ochre_geometry {
     ochre_vec2 *uvs[OCHRE_UV_SETS]; /* (0, 0) is a texture's top left corner */
     ochre_color *colors;            /* multiply the base colour */
 
-    uint32_t index_count;
     uint32_t *indices; /* null: the vertices in order */
+    uint32_t index_count;
 
     uint32_t influence_count; /* joints for each vertex, up to OCHRE_MAX_INFLUENCES; zero: no skin */
     uint16_t *joints;         /* vertex_count * influence_count, a vertex's together */
     float *weights;           /* likewise; they need not sum to 1 */
 
-    uint32_t morph_count;
     ochre_morph_target *morphs;
+    uint32_t morph_count;
 
     uint32_t vertex_capacity, index_capacity; /* room that ochre_geometry_append has kept; leave them alone */
 
