@@ -1,0 +1,168 @@
+/* The loop, with a window or without. */
+#include "window.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    EXIT_USAGE = 2,
+    DEFAULT_WIDTH = 1280,
+    DEFAULT_HEIGHT = 720,
+    SETTLING_FRAMES = 3, /* drawn after the last input before a still app sleeps, in case one outgrew a pool */
+};
+
+static const float HEADLESS_DELTA_SECONDS = 1.0f / 60;
+static const float MAX_DELTA_SECONDS = 0.25f;
+
+typedef struct app_state {
+    ochre_app app; /* first, so that a callback's pointer leads back here */
+    ochre_app_desc desc;
+    app_window window;
+    uint64_t last_frame_ns;
+    uint32_t quiet_frames;
+} app_state;
+
+static SDL_PRINTF_VARARG_FUNC(3) void say(const app_state *state, ochre_result result, const char *format, ...)
+{
+    char text[2048];
+    va_list arguments;
+    va_start(arguments, format);
+    SDL_vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+
+    const ochre_hooks *hooks = &state->desc.gfx.hooks;
+    if (hooks->log)
+        hooks->log(hooks->user,
+                   &(ochre_message){result == OCHRE_OK ? OCHRE_LOG_WARNING : OCHRE_LOG_ERROR, result, text});
+    else
+        fprintf(stderr, "ochre: %s\n", text);
+}
+
+static bool read_arguments(app_state *state)
+{
+    ochre_app_desc *desc = &state->desc;
+    for (int i = 1; i < desc->argc; i++) {
+        const char *value = i + 1 < desc->argc ? desc->argv[i + 1] : "";
+        if (strcmp(desc->argv[i], "--shot") == 0) {
+            desc->shot = value;
+            if (*value) continue;
+            say(state, OCHRE_ERROR_ARGUMENT, "--shot takes the name of a file");
+            return false;
+        }
+        if (strcmp(desc->argv[i], "--frames") == 0) {
+            char *end;
+            long long frames = strtoll(value, &end, 10);
+            desc->frames = (uint32_t)frames;
+            if (!*end && frames >= 1 && frames <= UINT32_MAX) continue;
+            say(state, OCHRE_ERROR_ARGUMENT, "--frames takes a whole number from 1 up, not '%s'", value);
+            return false;
+        }
+    }
+    return true;
+}
+
+static ochre_result create_context(app_state *state)
+{
+    ochre_app *app = &state->app;
+    ochre_desc gfx = state->desc.gfx;
+    gfx.width = gfx.width ? gfx.width : DEFAULT_WIDTH;
+    gfx.height = gfx.height ? gfx.height : DEFAULT_HEIGHT;
+    gfx.window = NULL;
+    gfx.exact |= app->headless;
+    app->size = ochre_v2((float)gfx.width, (float)gfx.height);
+    if (app->headless) return ochre_create(&gfx, &app->gfx);
+
+    if (!window_open(&state->window, state->desc.title ? state->desc.title : "Ochre", gfx.width, gfx.height)) {
+        say(state, OCHRE_ERROR_DEVICE, "cannot open a window: %s", SDL_GetError());
+        return OCHRE_ERROR_DEVICE;
+    }
+    window_measure(&state->window, app);
+    state->window.surface_source.no_vsync = state->desc.no_vsync;
+    gfx.window = &state->window.surface_source;
+    gfx.width = state->window.width;
+    gfx.height = state->window.height;
+    return ochre_create(&gfx, &app->gfx);
+}
+
+/* Sleeps while there is nothing to draw, then sets the input, the clock and the size of the next frame. */
+static ochre_result follow_window(app_state *state)
+{
+    ochre_app *app = &state->app;
+    app_window *window = &state->window;
+    bool sleep = app->still && !state->desc.frames && state->quiet_frames >= SETTLING_FRAMES;
+    do {
+        if (sleep) {
+            SDL_WaitEvent(NULL);
+            state->last_frame_ns = SDL_GetTicksNS();
+        }
+        bool busy = window_read_events(window, app) || !app->still;
+        state->quiet_frames = busy ? 0 : state->quiet_frames + 1;
+        sleep = window->width == 0 || window->height == 0;
+    } while (sleep && !app->quit);
+
+    uint64_t now = SDL_GetTicksNS();
+    app->delta = fminf((float)(now - state->last_frame_ns) / SDL_NS_PER_SECOND, MAX_DELTA_SECONDS);
+    state->last_frame_ns = now;
+
+    uint32_t width;
+    uint32_t height;
+    ochre_get_size(app->gfx, &width, &height);
+    if (width == window->width && height == window->height) return OCHRE_OK;
+    return ochre_resize(app->gfx, window->width, window->height);
+}
+
+static ochre_result run_frames(app_state *state)
+{
+    ochre_app *app = &state->app;
+    const ochre_app_desc *desc = &state->desc;
+    uint64_t frames = app->headless ? 1 : UINT64_MAX;
+    if (desc->frames) frames = desc->frames;
+
+    state->last_frame_ns = SDL_GetTicksNS();
+    for (; app->frame < frames && !app->quit; app->frame++) {
+        ochre_result result = app->headless ? OCHRE_OK : follow_window(state);
+        if (result != OCHRE_OK || app->quit) return result;
+        app->time += app->delta;
+        if (desc->update) desc->update(app);
+        if (desc->draw) desc->draw(app);
+        result = ochre_frame_end(app->gfx);
+        if (result != OCHRE_OK) return result;
+    }
+    return OCHRE_OK;
+}
+
+static ochre_result save_shot(const app_state *state)
+{
+    const ochre_app_desc *desc = &state->desc;
+    if (desc->shot) return ochre_save_image(state->app.gfx, desc->shot);
+    const char *path = desc->no_display_shot ? desc->no_display_shot : "frame.png";
+    ochre_result result = ochre_save_image(state->app.gfx, path);
+    if (result == OCHRE_OK) say(state, OCHRE_OK, "there is no display, so the picture is in %s", path);
+    return result;
+}
+
+int ochre_app_run(const ochre_app_desc *desc)
+{
+    app_state state = {.app = {.user = desc->user, .scale = 1, .delta = HEADLESS_DELTA_SECONDS}, .desc = *desc};
+    if (!read_arguments(&state)) return EXIT_USAGE;
+    ochre_app *app = &state.app;
+    app->headless = state.desc.shot || !display_open();
+
+    ochre_result result = create_context(&state);
+    if (result == OCHRE_OK) {
+        if (desc->init) result = desc->init(app);
+        if (result == OCHRE_OK) result = run_frames(&state);
+        if (result == OCHRE_OK && app->headless && app->frame > 0) result = save_shot(&state);
+        if (desc->shutdown) desc->shutdown(app);
+        ochre_destroy(app->gfx);
+    }
+    window_close(&state.window);
+    display_close();
+    return result == OCHRE_OK ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+void ochre_app_set_title(ochre_app *app, const char *title)
+{
+    if (!app->headless) SDL_SetWindowTitle(((app_state *)app)->window.handle, title);
+}

@@ -1,0 +1,126 @@
+#include "window.h"
+
+#include <SDL3/SDL_vulkan.h>
+
+bool display_open(void)
+{
+    /* Interrupting a program that is busy loading should end it, not queue an event. */
+    SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+    SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+    if (!SDL_InitSubSystem(SDL_INIT_VIDEO)) return false;
+    static const char *const unseen_drivers[] = {"offscreen", "dummy", "evdev"};
+    for (size_t i = 0; i < SDL_arraysize(unseen_drivers); i++)
+        if (SDL_strcmp(SDL_GetCurrentVideoDriver(), unseen_drivers[i]) == 0) return false;
+    return true;
+}
+
+void display_close(void)
+{
+    SDL_Quit();
+}
+
+static bool create_surface(void *user, VkInstance instance, VkSurfaceKHR *out)
+{
+    return SDL_Vulkan_CreateSurface(user, instance, NULL, out);
+}
+
+/* SDL's window coordinates are pixels on some systems and view units on others. */
+static float units_per_coordinate(SDL_Window *handle)
+{
+    return SDL_GetWindowPixelDensity(handle) / SDL_GetWindowDisplayScale(handle);
+}
+
+bool window_open(app_window *window, const char *title, uint32_t width, uint32_t height)
+{
+    SDL_WindowFlags flags =
+        SDL_WINDOW_VULKAN | SDL_WINDOW_RESIZABLE | SDL_WINDOW_HIGH_PIXEL_DENSITY | SDL_WINDOW_HIDDEN;
+    window->handle = SDL_CreateWindow(title, (int)width, (int)height, flags);
+    if (!window->handle) return false;
+    float units = units_per_coordinate(window->handle);
+    SDL_SetWindowSize(window->handle, (int)lroundf((float)width / units), (int)lroundf((float)height / units));
+    SDL_ShowWindow(window->handle);
+    SDL_SyncWindow(window->handle);
+
+    ochre_window *source = &window->surface_source;
+    source->instance_extensions = SDL_Vulkan_GetInstanceExtensions(&source->instance_extension_count);
+    source->create_surface = create_surface;
+    source->user = window->handle;
+    return source->instance_extensions != NULL;
+}
+
+void window_close(app_window *window)
+{
+    SDL_free(window->dropped_file);
+    if (window->handle) SDL_DestroyWindow(window->handle);
+    *window = (app_window){0};
+}
+
+void window_measure(app_window *window, ochre_app *app)
+{
+    int width = 0;
+    int height = 0;
+    if (!(SDL_GetWindowFlags(window->handle) & (SDL_WINDOW_MINIMIZED | SDL_WINDOW_HIDDEN)))
+        SDL_GetWindowSizeInPixels(window->handle, &width, &height);
+    window->width = (uint32_t)width;
+    window->height = (uint32_t)height;
+    if (width == 0 || height == 0) return;
+    app->scale = SDL_GetWindowDisplayScale(window->handle);
+    app->size = ochre_v2((float)width / app->scale, (float)height / app->scale);
+}
+
+static void flip(ochre_switch *state, bool down)
+{
+    state->pressed |= down && !state->down;
+    state->released |= !down && state->down;
+    state->down = down;
+}
+
+static void move_mouse(ochre_input *input, const SDL_MouseMotionEvent *event, float units)
+{
+    ochre_vec2 step = {event->xrel * units, event->yrel * units};
+    input->mouse = ochre_v2(event->x * units, event->y * units);
+    input->motion = ochre_vec2_add(input->motion, step);
+    for (int i = 0; i < OCHRE_BUTTON_COUNT; i++)
+        if (input->buttons[i].down) input->drag[i] = ochre_vec2_add(input->drag[i], step);
+}
+
+static void apply_event(app_window *window, ochre_app *app, const SDL_Event *event)
+{
+    ochre_input *input = &app->input;
+    switch (event->type) {
+    case SDL_EVENT_QUIT: app->quit = true; break;
+    case SDL_EVENT_MOUSE_MOTION: move_mouse(input, &event->motion, units_per_coordinate(window->handle)); break;
+    case SDL_EVENT_MOUSE_WHEEL: input->wheel += event->wheel.y; break;
+    case SDL_EVENT_MOUSE_BUTTON_DOWN:
+    case SDL_EVENT_MOUSE_BUTTON_UP:
+        if (event->button.button >= SDL_BUTTON_LEFT && event->button.button <= SDL_BUTTON_RIGHT)
+            flip(&input->buttons[event->button.button - SDL_BUTTON_LEFT], event->button.down);
+        break;
+    case SDL_EVENT_KEY_DOWN:
+    case SDL_EVENT_KEY_UP:
+        if ((int)event->key.scancode < OCHRE_KEY_COUNT) flip(&input->keys[event->key.scancode], event->key.down);
+        break;
+    case SDL_EVENT_DROP_FILE:
+        SDL_free(window->dropped_file);
+        input->dropped_file = window->dropped_file = SDL_strdup(event->drop.data);
+        break;
+    default: break;
+    }
+}
+
+bool window_read_events(app_window *window, ochre_app *app)
+{
+    ochre_input held = {.mouse = app->input.mouse};
+    for (int i = 0; i < OCHRE_BUTTON_COUNT; i++)
+        held.buttons[i].down = app->input.buttons[i].down;
+    for (int i = 0; i < OCHRE_KEY_COUNT; i++)
+        held.keys[i].down = app->input.keys[i].down;
+    app->input = held;
+
+    SDL_SetWindowRelativeMouseMode(window->handle, app->capture_mouse);
+    bool any = false;
+    for (SDL_Event event; SDL_PollEvent(&event); any = true)
+        apply_event(window, app, &event);
+    window_measure(window, app);
+    return any;
+}

@@ -1,0 +1,28 @@
+/* The window and its events: all that the app needs from SDL. */
+#pragma once
+
+#include <ochre/app.h>
+#include <ochre/vulkan.h>
+
+#include <SDL3/SDL.h>
+
+typedef struct app_window {
+    SDL_Window *handle;
+    ochre_window surface_source;
+    char *dropped_file;
+    uint32_t width, height; /* pixels; zero while minimised */
+} app_window;
+
+/* Starts SDL's video if there is a display that a person could see. */
+bool display_open(void);
+void display_close(void);
+
+/* The size is in view units. After a failure, SDL_GetError says why. */
+bool window_open(app_window *window, const char *title, uint32_t width, uint32_t height);
+void window_close(app_window *window);
+
+/* Brings the window's size, and the app's size and scale, up to date. */
+void window_measure(app_window *window, ochre_app *app);
+
+/* Replaces the app's input with what has happened since the last call. Returns whether anything has. */
+bool window_read_events(app_window *window, ochre_app *app);

@@ -1,0 +1,126 @@
+/* A window, a loop and input, for programs that have none of their own. This is a second library: link ochre_app. */
+#ifndef OCHRE_APP_H
+#define OCHRE_APP_H
+
+#include "ochre.h"
+
+/* Places on the keyboard, named as on a US layout. The numbers are USB usage codes, so any other key has one too. */
+/* clang-format off */
+typedef enum ochre_key {
+    OCHRE_KEY_A = 4, OCHRE_KEY_B, OCHRE_KEY_C, OCHRE_KEY_D, OCHRE_KEY_E, OCHRE_KEY_F, OCHRE_KEY_G, OCHRE_KEY_H,
+    OCHRE_KEY_I, OCHRE_KEY_J, OCHRE_KEY_K, OCHRE_KEY_L, OCHRE_KEY_M, OCHRE_KEY_N, OCHRE_KEY_O, OCHRE_KEY_P,
+    OCHRE_KEY_Q, OCHRE_KEY_R, OCHRE_KEY_S, OCHRE_KEY_T, OCHRE_KEY_U, OCHRE_KEY_V, OCHRE_KEY_W, OCHRE_KEY_X,
+    OCHRE_KEY_Y, OCHRE_KEY_Z,
+    OCHRE_KEY_1, OCHRE_KEY_2, OCHRE_KEY_3, OCHRE_KEY_4, OCHRE_KEY_5, OCHRE_KEY_6, OCHRE_KEY_7, OCHRE_KEY_8,
+    OCHRE_KEY_9, OCHRE_KEY_0,
+    OCHRE_KEY_ENTER, OCHRE_KEY_ESCAPE, OCHRE_KEY_BACKSPACE, OCHRE_KEY_TAB, OCHRE_KEY_SPACE,
+    OCHRE_KEY_F1 = 58, OCHRE_KEY_F2, OCHRE_KEY_F3, OCHRE_KEY_F4, OCHRE_KEY_F5, OCHRE_KEY_F6, OCHRE_KEY_F7,
+    OCHRE_KEY_F8, OCHRE_KEY_F9, OCHRE_KEY_F10, OCHRE_KEY_F11, OCHRE_KEY_F12,
+    OCHRE_KEY_RIGHT = 79, OCHRE_KEY_LEFT, OCHRE_KEY_DOWN, OCHRE_KEY_UP,
+    OCHRE_KEY_LEFT_CONTROL = 224, OCHRE_KEY_LEFT_SHIFT, OCHRE_KEY_LEFT_ALT,
+    OCHRE_KEY_RIGHT_CONTROL = 228, OCHRE_KEY_RIGHT_SHIFT, OCHRE_KEY_RIGHT_ALT,
+    OCHRE_KEY_COUNT = 256
+} ochre_key;
+/* clang-format on */
+
+typedef enum ochre_button {
+    OCHRE_BUTTON_LEFT,
+    OCHRE_BUTTON_MIDDLE,
+    OCHRE_BUTTON_RIGHT,
+    OCHRE_BUTTON_COUNT,
+} ochre_button;
+
+/* `pressed` and `released` tell what happened since the last frame, so a tap between two frames sets both. */
+typedef struct ochre_switch {
+    bool down, pressed, released;
+} ochre_switch;
+
+/* Places and movements are in view units, from the top left. Movements are since the last frame. */
+typedef struct ochre_input {
+    ochre_vec2 mouse;
+    ochre_vec2 motion;
+    ochre_vec2 drag[OCHRE_BUTTON_COUNT]; /* the part of the motion made with that button down */
+    float wheel;                         /* notches, positive away from the user */
+    ochre_switch buttons[OCHRE_BUTTON_COUNT];
+    ochre_switch keys[OCHRE_KEY_COUNT];
+    const char *dropped_file; /* the path of the last file dropped on the window, for this frame; or null */
+} ochre_input;
+
+/* What each callback is given. */
+typedef struct ochre_app {
+    ochre_context *gfx;
+    void *user;
+    bool headless;
+
+    ochre_vec2 size; /* in view units */
+    float scale;     /* pixels in a view unit: 1.5 on a display set to 150% */
+    uint64_t frame;  /* counted from 0 */
+    double time;     /* seconds: the sum of the deltas */
+    float delta;     /* seconds since the last frame, at most 0.25; exactly 1/60 when headless */
+    ochre_input input;
+
+    /* These are yours to set. */
+    bool quit;          /* end after this frame */
+    bool still;         /* nothing moves by itself, so sleep until there is input */
+    bool capture_mouse; /* hide the pointer and keep it in the window; motion is still reported */
+} ochre_app;
+
+/* Every field may be zero. */
+typedef struct ochre_app_desc {
+    const char *title; /* null: "Ochre" */
+    ochre_desc gfx;    /* its window is ignored, and its size is in view units */
+    bool no_vsync;
+
+    ochre_result (*init)(ochre_app *app); /* a failure ends the program */
+    void (*update)(ochre_app *app);       /* once a frame; not while the window is minimised */
+    void (*draw)(ochre_app *app);         /* after it; the app then ends the frame */
+    void (*shutdown)(ochre_app *app);     /* whenever init has run, even if it failed; the context is still there */
+    void *user;
+
+    uint32_t frames;             /* end after this many; zero: when closed, or after one when headless */
+    const char *shot;            /* run headless, and save the last frame here */
+    const char *no_display_shot; /* where the frame goes when there is no display; null: "frame.png" */
+
+    /* main's arguments. `--frames N` and `--shot FILE` replace the fields above, and the others are left to you. */
+    int argc;
+    char **argv;
+} ochre_app_desc;
+
+/* Call it on the main thread. Returns a status for main: 0; 1 after a failure, which includes a frame that reported an
+ * error; 2 for a bad argument. */
+OCHRE_API int ochre_app_run(const ochre_app_desc *desc);
+
+OCHRE_API void ochre_app_set_title(ochre_app *app, const char *title);
+
+/* A camera that circles a target. The fields are those of ochre_camera_orbit. */
+typedef struct ochre_orbit {
+    ochre_vec3 target;
+    float yaw, pitch, distance;
+    float fov_y; /* zero: 60 degrees */
+} ochre_orbit;
+
+/* The left button turns; the others, or Shift with the left, pan; the wheel zooms. Returns whether it moved. */
+OCHRE_API bool ochre_orbit_update(ochre_orbit *orbit, const ochre_app *app);
+
+/* Sets the distance at which the whole box is in view, with a small margin. */
+OCHRE_API void ochre_orbit_fit(ochre_orbit *orbit, ochre_box box, float aspect);
+
+OCHRE_API ochre_camera ochre_orbit_camera(const ochre_orbit *orbit);
+
+/* A camera that flies freely. With no yaw or pitch it looks along -Z; yaw turns it left and pitch up. */
+typedef struct ochre_fly {
+    ochre_vec3 position;
+    float yaw, pitch;
+    float speed;      /* world units a second; zero: 10 */
+    float fov_y;      /* zero: 60 degrees */
+    bool always_look; /* turn with every movement of a captured mouse */
+} ochre_fly;
+
+/* W, A, S and D move, Q and E go down and up, and Shift is faster. Dragging with the right button turns. */
+OCHRE_API void ochre_fly_update(ochre_fly *fly, const ochre_app *app);
+
+OCHRE_API void ochre_fly_look_at(ochre_fly *fly, ochre_vec3 point);
+OCHRE_API ochre_vec3 ochre_fly_forward(const ochre_fly *fly);
+OCHRE_API ochre_camera ochre_fly_camera(const ochre_fly *fly);
+
+#endif
