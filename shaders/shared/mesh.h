@@ -1,0 +1,78 @@
+/* Geometry as the GPU holds it. */
+#ifndef SHARED_MESH_H
+#define SHARED_MESH_H
+
+#include "language.h"
+
+CONSTANT(MESHLET_MAX_VERTICES, 96);
+CONSTANT(MESHLET_TRIANGLE_BITS, 7);
+CONSTANT(MESHLET_MAX_TRIANGLES, 1 << MESHLET_TRIANGLE_BITS);
+
+/* A record that was updated while draws were queued stays as it was for them. Batches queued from `replaced_at` on
+ * follow `successor`. */
+STRUCT(record_header)
+{
+    uint replaced_at;
+    uint successor;
+    uint version; /* changes with the content, so that shadow maps notice */
+};
+
+STRUCT(mesh_vertex)
+{
+    vec3 position;
+    uint normal; /* octahedral */
+};
+DECLARE_POINTER(mesh_vertex, 16);
+
+/* A meshlet's words are its vertex indices in reverse, then its triangles (three bytes each). `first_triangle` is
+ * the boundary, so one pointer reaches both. */
+STRUCT(meshlet)
+{
+    vec3 center;
+    float radius;
+    uint cone; /* signed bytes: the axis of its normals, and the sine of their spread */
+    uint first_triangle;
+    uint vertex_count;
+    uint triangle_count;
+};
+DECLARE_POINTER(meshlet, 16);
+
+CONSTANT(MESH_NORMALS, 1 << 0);
+CONSTANT(MESH_TANGENTS, 1 << 1);
+CONSTANT(MESH_UV0, 1 << 2);
+CONSTANT(MESH_UV1, 1 << 3);
+CONSTANT(MESH_COLORS, 1 << 4);
+CONSTANT(MESH_WIRE, 1 << 5);     /* lines or points: four vertices each, spread into a quad on the screen */
+CONSTANT(MESH_POINTS, 1 << 6);
+CONSTANT(MESH_DEFORMED, 1 << 7); /* the meshlets' bounds no longer hold */
+CONSTANT(MESH_SOLID, 1 << 8);    /* closed, so its back faces add nothing to a shadow */
+
+STRUCT(mesh_record)
+{
+    record_header header;
+    uint meshlet_count;
+    vec3 center;
+    float radius;
+    POINTER(mesh_vertex) vertices;
+    uint flags;
+    uint padding;
+    POINTER(meshlet) meshlets;
+    POINTER(uint) words;
+    POINTER(uint) tangents; /* octahedral; the lowest bit is set when the bitangent is reversed */
+    POINTER(uvec2) colors;  /* halves */
+    POINTER(vec2) uvs[2];
+    POINTER(mesh_vertex) previous_vertices;
+    uvec2 end_padding;
+};
+DECLARE_POINTER(mesh_record, 16);
+
+/* What one morph target adds to one vertex. */
+STRUCT(morph_offset)
+{
+    vec3 position;
+    vec3 normal;
+    vec3 tangent;
+};
+DECLARE_POINTER(morph_offset, 4);
+
+#endif

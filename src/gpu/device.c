@@ -1,0 +1,93 @@
+/* The life of the device and of what lasts as long. */
+#include "gpu/internal.h"
+
+/* Small blocks keep a small scene's memory small, and are quick to allocate. */
+#define MEMORY_BLOCK_BYTES (32u << 20)
+
+static ochre_result create_device(gpu *gpu)
+{
+    gpu_features features;
+    gpu_features_to_enable(&gpu->physical, &features);
+    const char *extensions[2];
+    VkDeviceCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+        .pNext = &features.core,
+        .queueCreateInfoCount = 1,
+        .pQueueCreateInfos = &(VkDeviceQueueCreateInfo){.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                                        .queueFamilyIndex = gpu->physical.queue_family,
+                                                        .queueCount = 1,
+                                                        .pQueuePriorities = &(float){1}},
+        .ppEnabledExtensionNames = extensions,
+    };
+    if (gpu->swapchain.surface) extensions[info.enabledExtensionCount++] = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
+    if (gpu->physical.portability_subset) extensions[info.enabledExtensionCount++] = "VK_KHR_portability_subset";
+    TRY(gpu_check(gpu->hooks, vkCreateDevice(gpu->physical.handle, &info, NULL, &gpu->device), "open the device"));
+    vkGetDeviceQueue(gpu->device, gpu->physical.queue_family, 0, &gpu->queue);
+
+    VmaAllocatorCreateInfo allocator = {
+        .flags = VMA_ALLOCATOR_CREATE_BUFFER_DEVICE_ADDRESS_BIT | VMA_ALLOCATOR_CREATE_EXTERNALLY_SYNCHRONIZED_BIT,
+        .physicalDevice = gpu->physical.handle,
+        .device = gpu->device,
+        .preferredLargeHeapBlockSize = MEMORY_BLOCK_BYTES,
+        .instance = gpu->instance,
+        .vulkanApiVersion = VK_API_VERSION_1_3,
+    };
+    return gpu_check(gpu->hooks, vmaCreateAllocator(&allocator, &gpu->allocator), "start the allocator");
+}
+
+static ochre_result start(gpu *gpu, const ochre_desc *desc)
+{
+    TRY(gpu_instance_create(gpu, desc));
+    TRY(gpu_select(gpu, desc));
+    TRY(create_device(gpu));
+    TRY(gpu_slots_create(gpu));
+    TRY(gpu_bindless_create(gpu));
+    return gpu_pipeline_cache_open(gpu, desc->cache_folder);
+}
+
+ochre_result gpu_create(const ochre_hooks *hooks, const ochre_desc *desc, gpu **out)
+{
+    gpu *gpu = NEW(hooks, struct gpu, 1);
+    if (!gpu) return OCHRE_ERROR_MEMORY;
+    gpu->hooks = hooks;
+    gpu->span = 1;
+    ochre_result result = start(gpu, desc);
+    if (result == OCHRE_OK)
+        *out = gpu;
+    else
+        gpu_destroy(gpu);
+    return result;
+}
+
+static void destroy_device(gpu *gpu)
+{
+    vkDeviceWaitIdle(gpu->device);
+    gpu_pipeline_cache_close(gpu);
+    gpu_swapchain_destroy(gpu);
+    gpu_slots_destroy(gpu);
+    gpu_scratch_trim(gpu, 0);
+    gpu_buffer_release(gpu, gpu->constants);
+    for (uint32_t i = 0; i < gpu->pipelines.count; i++)
+        gpu_release(gpu, &gpu->pipelines.items[i]->object);
+    gpu->finished = gpu->submitted;
+    gpu_retire(gpu);
+    gpu_bindless_destroy(gpu);
+    vmaDestroyAllocator(gpu->allocator);
+    vkDestroyDevice(gpu->device, NULL);
+}
+
+void gpu_destroy(gpu *gpu)
+{
+    if (!gpu) return;
+    if (gpu->device) destroy_device(gpu);
+    gpu_instance_destroy(gpu);
+    memory_free(gpu->hooks, gpu->pipelines.items);
+    memory_free(gpu->hooks, gpu->scratch.items);
+    memory_free(gpu->hooks, gpu->pieces.items);
+    memory_free(gpu->hooks, gpu);
+}
+
+const gpu_traits *gpu_get_traits(const gpu *gpu)
+{
+    return &gpu->physical.traits;
+}

@@ -1,0 +1,231 @@
+/* The GPU as the rest of the library sees it. Only this folder calls Vulkan.
+ *
+ * Commands go into one stream. A command first declares what it reads and writes, and barriers follow from that.
+ * Recording never returns an error: after a failure commands do nothing, and gpu_submit reports it. */
+#pragma once
+
+#include "shared/bindings.h"
+
+#include <ochre/vulkan.h>
+
+typedef struct gpu gpu;
+typedef uint64_t gpu_address;
+
+enum {
+    GPU_FRAMES_IN_FLIGHT = 3,
+    GPU_MAX_TIMERS = 64, /* for each frame in flight */
+    GPU_MAX_LEVELS = 16,
+    GPU_CONSTANTS_SIZE = 4096,
+    GPU_COPY_ALIGNMENT = 16,
+};
+
+typedef struct gpu_traits {
+    ochre_device_info info;
+    bool atomics_64;
+    bool block_compression;
+    uint32_t max_image_side;
+    uint32_t max_layers;
+    uint32_t sample_counts; /* bit n is set if the hardware rasteriser can take n samples, a power of two */
+} gpu_traits;
+
+ochre_result gpu_create(const ochre_hooks *hooks, const ochre_desc *desc, gpu **out);
+void gpu_destroy(gpu *gpu);
+const gpu_traits *gpu_get_traits(const gpu *gpu);
+
+/* Memory */
+
+/* The last spans between barriers in which a resource was read and written. */
+typedef struct gpu_usage {
+    uint64_t read, written;
+} gpu_usage;
+
+/* What buffers, images and pipelines share, so that one list can destroy them all later. */
+typedef struct gpu_object {
+    struct gpu_object *next;
+    uint64_t last_submission;
+    void (*destroy)(gpu *gpu, struct gpu_object *object);
+} gpu_object;
+
+typedef enum gpu_memory {
+    GPU_DEVICE,
+    GPU_HOST, /* mapped, coherent and cached */
+} gpu_memory;
+
+typedef struct gpu_buffer {
+    gpu_object object;
+    gpu_address address;
+    uint64_t size;
+    void *mapped;
+    gpu_usage usage;
+    VkBuffer handle;
+    struct VmaAllocation_T *allocation;
+} gpu_buffer;
+
+typedef enum gpu_format {
+    GPU_R8 = VK_FORMAT_R8_UNORM,
+    GPU_RGBA8 = VK_FORMAT_R8G8B8A8_UNORM,
+    GPU_RGBA8_SRGB = VK_FORMAT_R8G8B8A8_SRGB,
+    GPU_R16F = VK_FORMAT_R16_SFLOAT,
+    GPU_RG16F = VK_FORMAT_R16G16_SFLOAT,
+    GPU_RGBA16F = VK_FORMAT_R16G16B16A16_SFLOAT,
+    GPU_R32F = VK_FORMAT_R32_SFLOAT,
+    GPU_R32U = VK_FORMAT_R32_UINT,
+    GPU_RGBA32U = VK_FORMAT_R32G32B32A32_UINT,
+    GPU_DEPTH = VK_FORMAT_D32_SFLOAT,
+} gpu_format;
+
+gpu_format gpu_format_of(ochre_pixel_format format, bool srgb);
+
+typedef struct gpu_extent {
+    uint32_t width, height, layers;
+} gpu_extent;
+
+/* Every image can be sampled and copied; these add to that. */
+enum {
+    GPU_WRITABLE = 1 << 0,
+    GPU_ATTACHMENT = 1 << 1,
+    GPU_CUBE = 1 << 2, /* six layers, sampled by direction */
+};
+
+typedef struct gpu_image_desc {
+    gpu_format format;
+    gpu_extent size;
+    uint32_t level_count; /* zero: 1 */
+    uint32_t flags;
+} gpu_image_desc;
+
+/* Shaders see every image as an array of layers. */
+typedef struct gpu_image {
+    gpu_object object;
+    gpu_image_desc desc;
+    uint32_t texture_index;
+    uint32_t level_indices[GPU_MAX_LEVELS]; /* for writing */
+    gpu_usage usage;
+    VkImage handle;
+    VkImageView view;
+    VkImageView level_views[GPU_MAX_LEVELS];
+    struct VmaAllocation_T *allocation;
+} gpu_image;
+
+ochre_result gpu_buffer_create(gpu *gpu, uint64_t size, gpu_memory memory, gpu_buffer **out);
+ochre_result gpu_image_create(gpu *gpu, const gpu_image_desc *desc, gpu_image **out);
+
+/* These take effect once the GPU has finished the frame being queued. Null is harmless. */
+void gpu_buffer_release(gpu *gpu, gpu_buffer *buffer);
+void gpu_image_release(gpu *gpu, gpu_image *image);
+
+uint64_t gpu_memory_used(const gpu *gpu);
+
+/* Working memory, found again by name, with unknown content, and freed after some frames without use. On failure these
+ * fail the command stream and return a stand-in, so passes need no checks. `name` must outlive the context. */
+gpu_buffer *gpu_scratch_buffer(gpu *gpu, const char *name, uint64_t size);
+gpu_image *gpu_scratch_image(gpu *gpu, const char *name, const gpu_image_desc *desc);
+
+/* Copies. They are gathered into one dispatch, which runs before the next command with a barrier on each side, so they
+ * need no declarations; but those of one gathering must not overlap. Addresses and sizes round up to 16 bytes. */
+
+/* Returns memory to fill in before the next submission, or null if the command stream has failed. */
+void *gpu_stage(gpu *gpu, gpu_address destination, uint64_t size);
+void gpu_upload(gpu *gpu, gpu_address destination, const void *data, uint64_t size);
+void gpu_copy(gpu *gpu, gpu_address destination, gpu_address source, uint64_t size);
+
+/* The uniform block that every shader sees: GPU_CONSTANTS_SIZE bytes. */
+gpu_address gpu_constants(const gpu *gpu);
+
+/* A rectangle of one level, over all layers, packed tightly in a buffer. A zero size means the whole level. */
+typedef struct gpu_region {
+    uint32_t level;
+    uint32_t x, y, width, height;
+    uint64_t offset;
+} gpu_region;
+
+void *gpu_stage_image(gpu *gpu, gpu_image *image, gpu_region region, uint64_t size);
+void gpu_copy_to_image(gpu *gpu, gpu_image *image, gpu_buffer *buffer, const gpu_region *regions, uint32_t count);
+void gpu_copy_from_image(gpu *gpu, gpu_buffer *buffer, gpu_image *image, gpu_region region);
+
+/* Commands */
+
+/* Declarations for the next command. Each returns what a shader needs to reach the resource. */
+uint32_t gpu_read(gpu *gpu, gpu_image *image);
+uint32_t gpu_write(gpu *gpu, gpu_image *image);
+uint32_t gpu_write_level(gpu *gpu, gpu_image *image, uint32_t level);
+gpu_address gpu_read_buffer(gpu *gpu, gpu_buffer *buffer);
+gpu_address gpu_write_buffer(gpu *gpu, gpu_buffer *buffer);
+
+/* Makes the next command wait for all before it, for what it reaches without a declaration. */
+void gpu_barrier(gpu *gpu);
+
+typedef struct gpu_code {
+    const char *name;
+    const uint32_t *words;
+    size_t size;
+} gpu_code;
+
+/* `features` is the shader's specialisation constant 0: each value is a pipeline of its own, compiled on first use. */
+typedef struct gpu_kernel {
+    const gpu_code *code;
+    uint32_t features;
+} gpu_kernel;
+
+/* `groups` counts workgroups. `args` become the push constants, 128 bytes at most. */
+void gpu_dispatch(gpu *gpu, gpu_kernel kernel, gpu_extent groups, const void *args, size_t size);
+
+/* Workgroups for a kernel that loops over up to `jobs` jobs: launching one for each would cost more than the loop. */
+gpu_extent gpu_looping_groups(const gpu *gpu, uint64_t jobs, uint32_t group_size);
+
+/* Workgroups for a kernel with a thread for each texel, in tiles of 16 by 16. */
+gpu_extent gpu_tile_groups(gpu_extent size);
+
+typedef enum gpu_depth_mode {
+    GPU_DEPTH_NONE,
+    GPU_DEPTH_REPLACE,     /* always passes, and writes */
+    GPU_DEPTH_BEHIND_ONLY, /* back faces only, and they pass where they lie behind what is stored */
+} gpu_depth_mode;
+
+/* Triangles with no vertex buffers. With no attachments the fragment shader writes memory itself. */
+typedef struct gpu_draw_desc {
+    const gpu_code *vertex, *fragment;
+    uint32_t features;
+    gpu_extent size;
+    uint32_t samples; /* zero: 1 */
+    gpu_image *color; /* blended additively */
+    gpu_image *depth;
+    gpu_depth_mode depth_mode;
+    uint32_t vertex_count, instance_count;
+    gpu_buffer *indirect; /* replaces the two counts */
+    uint64_t indirect_offset;
+} gpu_draw_desc;
+
+void gpu_draw(gpu *gpu, const gpu_draw_desc *draw, const void *args, size_t size);
+
+/* Releases every pipeline made from this code, which may then be freed. */
+void gpu_forget_code(gpu *gpu, const gpu_code *code);
+
+/* Timer `index` marks the end of all commands before it. Read them once their submission has finished. */
+void gpu_timer_mark(gpu *gpu, uint32_t index);
+void gpu_timer_read(gpu *gpu, uint32_t first, uint32_t count, double *milliseconds);
+
+/* Makes the next submission show the image in the window, if there is one. */
+void gpu_show(gpu *gpu, gpu_image *image);
+
+/* Submission */
+
+/* Sends what has been recorded; returns the stream's failure, if any, and clears it. */
+ochre_result gpu_submit(gpu *gpu);
+
+/* Returns the stream's failure as gpu_submit does, but submits only when much is staged. Call it after an upload. */
+ochre_result gpu_settle_uploads(gpu *gpu);
+
+/* Submissions are numbered from 1. */
+uint64_t gpu_last_submission(const gpu *gpu);
+bool gpu_has_finished(gpu *gpu, uint64_t submission);
+ochre_result gpu_wait(gpu *gpu, uint64_t submission);
+
+/* Says that nothing released so far will be used after the last submission. */
+void gpu_retire(gpu *gpu);
+
+/* Ages the scratch memory. */
+void gpu_end_frame(gpu *gpu);
+
+/* The time spent waiting for the GPU or the display since the context was made. */
+double gpu_waited_ms(const gpu *gpu);

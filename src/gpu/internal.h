@@ -1,0 +1,206 @@
+/* The state behind gpu.h. */
+#pragma once
+
+#include "base/common.h"
+#include "base/memory.h"
+#include "base/report.h"
+#include "gpu/gpu.h"
+
+#include <vma/vk_mem_alloc.h>
+
+#include <limits.h>
+#include <stdatomic.h>
+
+enum {
+    GPU_MAX_DEVICES = 64,
+    GPU_MAX_SWAPCHAIN_IMAGES = 16,
+    GPU_MAX_ARGS_SIZE = 128,
+    GPU_MAX_USES = 32,
+    /* One more than the frames in flight, so that recording never waits before the frame does. */
+    GPU_SLOTS = GPU_FRAMES_IN_FLIGHT + 1,
+    GPU_TEXTURE_CAPACITY = 65536,
+    GPU_IMAGE_CAPACITY = 16384,
+};
+
+#define GPU_STAGES (VK_SHADER_STAGE_COMPUTE_BIT | VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT)
+
+typedef enum gpu_work {
+    WORK_NONE,
+    WORK_COMPUTE,
+    WORK_GRAPHICS,
+    WORK_TRANSFER,
+} gpu_work;
+
+/* What one submission owns. */
+typedef struct gpu_slot {
+    VkCommandPool pool;
+    VkCommandBuffer commands;
+    VkSemaphore image_acquired;
+    uint64_t submission;
+    ARRAY(gpu_buffer *) staging;
+    uint32_t staging_in_use; /* buffers; the last of them is being filled */
+    uint64_t staging_offset;
+    uint64_t staged_bytes;
+} gpu_slot;
+
+typedef struct gpu_use {
+    gpu_usage *usage;
+    bool writes;
+} gpu_use;
+
+/* Indices into one of the bindless arrays. Zero is never handed out. */
+typedef struct gpu_indices {
+    uint32_t *free;
+    uint32_t free_count, used, capacity;
+} gpu_indices;
+
+typedef struct gpu_pipeline_key {
+    const gpu_code *first, *fragment; /* compute alone, or vertex and fragment */
+    uint32_t features;
+    uint32_t samples;
+    VkFormat color;
+    gpu_depth_mode depth_mode;
+} gpu_pipeline_key;
+
+typedef struct gpu_pipeline {
+    gpu_object object;
+    gpu_pipeline_key key;
+    VkPipeline handle;
+} gpu_pipeline;
+
+typedef struct gpu_scratch {
+    const char *name;
+    uint64_t last_frame;
+    gpu_buffer *buffer;
+    gpu_image *image;
+} gpu_scratch;
+
+typedef struct gpu_swapchain {
+    VkSurfaceKHR surface;
+    VkSwapchainKHR handle;
+    bool no_vsync;
+    bool stale;
+    gpu_extent wanted;
+    VkExtent2D extent;
+    uint32_t image_count;
+    VkImage images[GPU_MAX_SWAPCHAIN_IMAGES];
+    VkSemaphore image_drawn[GPU_MAX_SWAPCHAIN_IMAGES];
+    bool acquired;
+    uint32_t image_index;
+} gpu_swapchain;
+
+/* A device, and what the renderer would use of it. */
+typedef struct gpu_candidate {
+    VkPhysicalDevice handle;
+    VkPhysicalDeviceProperties properties;
+    gpu_traits traits;
+    uint32_t queue_family;
+    uint32_t timestamp_bits;
+    bool anisotropy;
+    bool portability_subset;
+} gpu_candidate;
+
+struct gpu {
+    const ochre_hooks *hooks;
+    VkInstance instance;
+    VkDebugUtilsMessengerEXT messenger;
+    atomic_uint validation_messages;
+    gpu_candidate physical;
+    VkDevice device;
+    VkQueue queue;
+    VmaAllocator allocator;
+    gpu_swapchain swapchain;
+
+    VkSampler samplers[SAMPLER_COUNT];
+    VkDescriptorSetLayout set_layout;
+    VkDescriptorPool descriptor_pool;
+    VkDescriptorSet set;
+    VkPipelineLayout pipeline_layout;
+    gpu_indices texture_indices, image_indices;
+    gpu_buffer *constants;
+
+    VkPipelineCache pipeline_cache;
+    size_t cached_size;
+    char cache_path[PATH_MAX];
+    ARRAY(gpu_pipeline *) pipelines;
+
+    VkQueryPool timers;
+    VkSemaphore timeline;
+    uint64_t submitted, finished;
+    double waited_ms;
+    gpu_slot slots[GPU_SLOTS];
+    gpu_slot *slot; /* null unless recording */
+    ochre_result failure;
+    ARRAY(copy_piece) pieces;
+
+    uint64_t span; /* counts barriers */
+    bool span_is_empty;
+    bool barrier_due;
+    gpu_work work; /* the kind of the last command */
+    gpu_use uses[GPU_MAX_USES];
+    uint32_t use_count;
+
+    uint64_t frame;
+    ARRAY(gpu_scratch) scratch;
+    gpu_buffer null_buffer;
+    gpu_image null_image;
+    gpu_object *released; /* in this frame */
+    gpu_object *retired;  /* waiting for their last submission */
+};
+
+/* instance.c */
+ochre_result gpu_check(const ochre_hooks *hooks, VkResult result, const char *action);
+ochre_result gpu_instance_create(gpu *gpu, const ochre_desc *desc);
+void gpu_instance_destroy(gpu *gpu);
+
+/* selection.c */
+typedef struct gpu_features {
+    VkPhysicalDeviceFeatures2 core;
+    VkPhysicalDeviceVulkan12Features v12;
+    VkPhysicalDeviceVulkan13Features v13;
+} gpu_features;
+
+ochre_result gpu_select(gpu *gpu, const ochre_desc *desc);
+void gpu_features_to_enable(const gpu_candidate *device, gpu_features *out);
+
+/* bindless.c */
+ochre_result gpu_bindless_create(gpu *gpu);
+void gpu_bindless_destroy(gpu *gpu);
+ochre_result gpu_bindless_add(gpu *gpu, uint32_t binding, VkImageView view, uint32_t *index);
+void gpu_bindless_remove(gpu *gpu, uint32_t binding, uint32_t index);
+
+/* memory.c */
+void gpu_release(gpu *gpu, gpu_object *object);
+void gpu_collect(gpu *gpu);
+VkImageAspectFlags gpu_image_aspect(const gpu_image *image);
+
+/* scratch.c */
+void gpu_scratch_trim(gpu *gpu, uint64_t unused_frames);
+
+/* pipelines.c and pipeline_cache.c */
+VkPipeline gpu_pipeline_get(gpu *gpu, const gpu_pipeline_key *key);
+ochre_result gpu_pipeline_cache_open(gpu *gpu, const char *folder);
+void gpu_pipeline_cache_close(gpu *gpu);
+
+/* submission.c */
+ochre_result gpu_slots_create(gpu *gpu);
+void gpu_slots_destroy(gpu *gpu);
+void gpu_fail(gpu *gpu, ochre_result result);
+/* Starts recording if need be. Null after a failure. */
+gpu_slot *gpu_recording(gpu *gpu);
+
+/* commands.c */
+/* Records the copies and the barrier that are due before a command of this kind. Null after a failure. */
+VkCommandBuffer gpu_begin_command(gpu *gpu, gpu_work work);
+void gpu_synchronize(gpu *gpu, gpu_work work);
+void gpu_record_barrier(gpu *gpu, gpu_work next);
+void gpu_record_dispatch(gpu *gpu, gpu_kernel kernel, gpu_extent groups, const void *args, size_t size);
+void gpu_record_layout(gpu *gpu, VkImage image, VkImageAspectFlags aspect, VkImageLayout from, VkImageLayout to);
+
+/* transfer.c */
+void gpu_flush_copies(gpu *gpu);
+void gpu_staging_reset(gpu *gpu, gpu_slot *slot);
+
+/* swapchain.c */
+ochre_result gpu_present(gpu *gpu);
+void gpu_swapchain_destroy(gpu *gpu);

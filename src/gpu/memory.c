@@ -1,0 +1,210 @@
+/* Buffers and images, cut from a few large blocks, and destroyed once the GPU is done with them. */
+#include "gpu/internal.h"
+
+/* A cache line on the GPUs that we know. */
+#define BUFFER_ALIGNMENT 128
+
+/* lavapipe may read one element past the end of a loop. */
+#define BUFFER_SLACK 512
+
+void gpu_release(gpu *gpu, gpu_object *object)
+{
+    object->next = gpu->released;
+    gpu->released = object;
+}
+
+void gpu_collect(gpu *gpu)
+{
+    for (gpu_object **link = &gpu->retired; *link;) {
+        gpu_object *object = *link;
+        if (object->last_submission > gpu->finished) {
+            link = &object->next;
+            continue;
+        }
+        *link = object->next;
+        object->destroy(gpu, object);
+    }
+}
+
+void gpu_retire(gpu *gpu)
+{
+    while (gpu->released) {
+        gpu_object *object = gpu->released;
+        gpu->released = object->next;
+        object->last_submission = gpu->submitted + (gpu->slot != NULL);
+        object->next = gpu->retired;
+        gpu->retired = object;
+    }
+    gpu_collect(gpu);
+}
+
+uint64_t gpu_memory_used(const gpu *gpu)
+{
+    VmaBudget budgets[VK_MAX_MEMORY_HEAPS] = {0};
+    vmaGetHeapBudgets(gpu->allocator, budgets);
+    uint64_t total = 0;
+    for (size_t i = 0; i < COUNT_OF(budgets); i++)
+        total += budgets[i].statistics.blockBytes;
+    return total;
+}
+
+static void destroy_buffer(gpu *gpu, gpu_object *object)
+{
+    gpu_buffer *buffer = (gpu_buffer *)object;
+    vmaDestroyBuffer(gpu->allocator, buffer->handle, buffer->allocation);
+    memory_free(gpu->hooks, buffer);
+}
+
+ochre_result gpu_buffer_create(gpu *gpu, uint64_t size, gpu_memory memory, gpu_buffer **out)
+{
+    gpu_buffer *buffer = NEW(gpu->hooks, gpu_buffer, 1);
+    if (!buffer) return OCHRE_ERROR_MEMORY;
+    buffer->object.destroy = destroy_buffer;
+    buffer->size = align_up(MAX(size, 1), GPU_COPY_ALIGNMENT);
+
+    VkBufferCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+        .size = buffer->size + BUFFER_SLACK,
+        .usage = VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+                 VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT |
+                 VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT,
+    };
+    VmaAllocationCreateInfo placement = {.usage = VMA_MEMORY_USAGE_AUTO_PREFER_DEVICE};
+    if (memory == GPU_HOST)
+        placement = (VmaAllocationCreateInfo){
+            .flags = VMA_ALLOCATION_CREATE_MAPPED_BIT | VMA_ALLOCATION_CREATE_HOST_ACCESS_RANDOM_BIT,
+            .usage = VMA_MEMORY_USAGE_AUTO_PREFER_HOST,
+            .requiredFlags = VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
+        };
+    VmaAllocationInfo placed;
+    VkResult result = vmaCreateBufferWithAlignment(gpu->allocator, &info, &placement, BUFFER_ALIGNMENT, &buffer->handle,
+                                                   &buffer->allocation, &placed);
+    if (result != VK_SUCCESS) {
+        memory_free(gpu->hooks, buffer);
+        return FAIL(gpu->hooks, OCHRE_ERROR_MEMORY, "out of GPU memory for a buffer of %.1f MB", (double)size / 1e6);
+    }
+    buffer->mapped = placed.pMappedData;
+    buffer->address = vkGetBufferDeviceAddress(
+        gpu->device,
+        &(VkBufferDeviceAddressInfo){.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, .buffer = buffer->handle});
+    *out = buffer;
+    return OCHRE_OK;
+}
+
+void gpu_buffer_release(gpu *gpu, gpu_buffer *buffer)
+{
+    if (buffer) gpu_release(gpu, &buffer->object);
+}
+
+gpu_format gpu_format_of(ochre_pixel_format format, bool srgb)
+{
+    static const VkFormat formats[OCHRE_PIXEL_FORMAT_COUNT][2] = {
+        [OCHRE_RGBA8] = {VK_FORMAT_R8G8B8A8_UNORM, VK_FORMAT_R8G8B8A8_SRGB},
+        [OCHRE_RGBA16F] = {VK_FORMAT_R16G16B16A16_SFLOAT, VK_FORMAT_R16G16B16A16_SFLOAT},
+        [OCHRE_RGBA32F] = {VK_FORMAT_R32G32B32A32_SFLOAT, VK_FORMAT_R32G32B32A32_SFLOAT},
+        [OCHRE_BC1] = {VK_FORMAT_BC1_RGBA_UNORM_BLOCK, VK_FORMAT_BC1_RGBA_SRGB_BLOCK},
+        [OCHRE_BC2] = {VK_FORMAT_BC2_UNORM_BLOCK, VK_FORMAT_BC2_SRGB_BLOCK},
+        [OCHRE_BC3] = {VK_FORMAT_BC3_UNORM_BLOCK, VK_FORMAT_BC3_SRGB_BLOCK},
+        [OCHRE_BC4] = {VK_FORMAT_BC4_UNORM_BLOCK, VK_FORMAT_BC4_UNORM_BLOCK},
+        [OCHRE_BC5] = {VK_FORMAT_BC5_UNORM_BLOCK, VK_FORMAT_BC5_UNORM_BLOCK},
+        [OCHRE_BC6H] = {VK_FORMAT_BC6H_UFLOAT_BLOCK, VK_FORMAT_BC6H_UFLOAT_BLOCK},
+        [OCHRE_BC7] = {VK_FORMAT_BC7_UNORM_BLOCK, VK_FORMAT_BC7_SRGB_BLOCK},
+    };
+    return (gpu_format)formats[format][srgb];
+}
+
+VkImageAspectFlags gpu_image_aspect(const gpu_image *image)
+{
+    return image->desc.format == GPU_DEPTH ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT;
+}
+
+static void destroy_image(gpu *gpu, gpu_object *object)
+{
+    gpu_image *image = (gpu_image *)object;
+    for (uint32_t level = 0; level < image->desc.level_count; level++) {
+        gpu_bindless_remove(gpu, BINDING_IMAGES, image->level_indices[level]);
+        vkDestroyImageView(gpu->device, image->level_views[level], NULL);
+    }
+    gpu_bindless_remove(gpu, BINDING_TEXTURES, image->texture_index);
+    vkDestroyImageView(gpu->device, image->view, NULL);
+    vmaDestroyImage(gpu->allocator, image->handle, image->allocation);
+    memory_free(gpu->hooks, image);
+}
+
+static ochre_result create_views(gpu *gpu, gpu_image *image)
+{
+    const gpu_image_desc *desc = &image->desc;
+    VkImageViewCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+        .image = image->handle,
+        .viewType = desc->flags & GPU_CUBE ? VK_IMAGE_VIEW_TYPE_CUBE : VK_IMAGE_VIEW_TYPE_2D_ARRAY,
+        .format = (VkFormat)desc->format,
+        .subresourceRange = {gpu_image_aspect(image), 0, desc->level_count, 0, desc->size.layers},
+    };
+    const char *action = "make an image view";
+    TRY(gpu_check(gpu->hooks, vkCreateImageView(gpu->device, &info, NULL, &image->view), action));
+    TRY(gpu_bindless_add(gpu, BINDING_TEXTURES, image->view, &image->texture_index));
+
+    info.viewType = VK_IMAGE_VIEW_TYPE_2D_ARRAY;
+    info.subresourceRange.levelCount = 1;
+    for (uint32_t level = 0; desc->flags & GPU_WRITABLE && level < desc->level_count; level++) {
+        info.subresourceRange.baseMipLevel = level;
+        TRY(gpu_check(gpu->hooks, vkCreateImageView(gpu->device, &info, NULL, &image->level_views[level]), action));
+        TRY(gpu_bindless_add(gpu, BINDING_IMAGES, image->level_views[level], &image->level_indices[level]));
+    }
+    return OCHRE_OK;
+}
+
+static ochre_result allocate_image(gpu *gpu, gpu_image *image)
+{
+    const gpu_image_desc *desc = &image->desc;
+    VkImageUsageFlags attachment =
+        desc->format == GPU_DEPTH ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+    VkImageCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+        .flags = desc->flags & GPU_CUBE ? VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT : 0,
+        .imageType = VK_IMAGE_TYPE_2D,
+        .format = (VkFormat)desc->format,
+        .extent = {desc->size.width, desc->size.height, 1},
+        .mipLevels = desc->level_count,
+        .arrayLayers = desc->size.layers,
+        .samples = VK_SAMPLE_COUNT_1_BIT,
+        .usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT |
+                 (desc->flags & GPU_WRITABLE ? VK_IMAGE_USAGE_STORAGE_BIT : 0) |
+                 (desc->flags & GPU_ATTACHMENT ? attachment : 0),
+    };
+    VmaAllocationCreateInfo placement = {.usage = VMA_MEMORY_USAGE_AUTO_PREFER_DEVICE};
+    if (vmaCreateImage(gpu->allocator, &info, &placement, &image->handle, &image->allocation, NULL) != VK_SUCCESS)
+        return FAIL(gpu->hooks, OCHRE_ERROR_MEMORY, "out of GPU memory for an image of %ux%u", desc->size.width,
+                    desc->size.height);
+    return OCHRE_OK;
+}
+
+ochre_result gpu_image_create(gpu *gpu, const gpu_image_desc *desc, gpu_image **out)
+{
+    uint32_t max_side = gpu->physical.traits.max_image_side;
+    if (MAX(desc->size.width, desc->size.height) > max_side)
+        return FAIL(gpu->hooks, OCHRE_ERROR_LIMIT, "an image of %ux%u is past this device's limit of %u a side",
+                    desc->size.width, desc->size.height, max_side);
+    gpu_image *image = NEW(gpu->hooks, gpu_image, 1);
+    if (!image) return OCHRE_ERROR_MEMORY;
+    image->object.destroy = destroy_image;
+    image->desc = *desc;
+    image->desc.level_count = MAX(desc->level_count, 1);
+
+    ochre_result result = allocate_image(gpu, image);
+    if (result == OCHRE_OK) result = create_views(gpu, image);
+    if (result != OCHRE_OK) {
+        destroy_image(gpu, &image->object);
+        return result;
+    }
+    /* Images stay in the general layout for life, so that barriers need not name them. */
+    gpu_record_layout(gpu, image->handle, gpu_image_aspect(image), VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL);
+    *out = image;
+    return OCHRE_OK;
+}
+
+void gpu_image_release(gpu *gpu, gpu_image *image)
+{
+    if (image) gpu_release(gpu, &image->object);
+}

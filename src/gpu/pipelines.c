@@ -1,0 +1,145 @@
+/* Pipelines, compiled on first use. */
+#include "gpu/internal.h"
+
+#include <stdio.h>
+
+static VkResult create_compute(gpu *gpu, const VkPipelineShaderStageCreateInfo *stage, VkPipeline *out)
+{
+    VkComputePipelineCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, .stage = *stage, .layout = gpu->pipeline_layout};
+    return vkCreateComputePipelines(gpu->device, gpu->pipeline_cache, 1, &info, NULL, out);
+}
+
+static VkResult create_graphics(gpu *gpu, const gpu_pipeline_key *key, const VkPipelineShaderStageCreateInfo *stages,
+                                VkPipeline *out)
+{
+    bool behind_only = key->depth_mode == GPU_DEPTH_BEHIND_ONLY;
+    VkPipelineRenderingCreateInfo formats = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
+        .colorAttachmentCount = key->color != VK_FORMAT_UNDEFINED,
+        .pColorAttachmentFormats = &key->color,
+        .depthAttachmentFormat = key->depth_mode ? (VkFormat)GPU_DEPTH : VK_FORMAT_UNDEFINED,
+    };
+    VkPipelineVertexInputStateCreateInfo input = {.sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
+    VkPipelineInputAssemblyStateCreateInfo assembly = {.sType =
+                                                           VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
+                                                       .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
+    VkPipelineViewportStateCreateInfo viewport = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO, .viewportCount = 1, .scissorCount = 1};
+    VkPipelineRasterizationStateCreateInfo raster = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
+        .depthClampEnable = behind_only,
+        .cullMode = behind_only ? VK_CULL_MODE_FRONT_BIT : VK_CULL_MODE_NONE,
+        .frontFace = VK_FRONT_FACE_COUNTER_CLOCKWISE,
+        .lineWidth = 1,
+    };
+    VkPipelineMultisampleStateCreateInfo samples = {.sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
+                                                    .rasterizationSamples = key->samples};
+    VkPipelineDepthStencilStateCreateInfo depth = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
+        .depthTestEnable = key->depth_mode != GPU_DEPTH_NONE,
+        .depthWriteEnable = key->depth_mode == GPU_DEPTH_REPLACE,
+        .depthCompareOp = behind_only ? VK_COMPARE_OP_LESS_OR_EQUAL : VK_COMPARE_OP_ALWAYS,
+    };
+    VkPipelineColorBlendAttachmentState add = {
+        .blendEnable = VK_TRUE,
+        .srcColorBlendFactor = VK_BLEND_FACTOR_ONE,
+        .dstColorBlendFactor = VK_BLEND_FACTOR_ONE,
+        .colorWriteMask = VK_COLOR_COMPONENT_R_BIT | VK_COLOR_COMPONENT_G_BIT | VK_COLOR_COMPONENT_B_BIT,
+    };
+    VkPipelineColorBlendStateCreateInfo blend = {.sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
+                                                 .attachmentCount = formats.colorAttachmentCount,
+                                                 .pAttachments = &add};
+    const VkDynamicState dynamic_states[] = {VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
+    VkPipelineDynamicStateCreateInfo dynamic = {.sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
+                                                .dynamicStateCount = COUNT_OF(dynamic_states),
+                                                .pDynamicStates = dynamic_states};
+    VkGraphicsPipelineCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
+        .pNext = &formats,
+        .stageCount = 2,
+        .pStages = stages,
+        .pVertexInputState = &input,
+        .pInputAssemblyState = &assembly,
+        .pViewportState = &viewport,
+        .pRasterizationState = &raster,
+        .pMultisampleState = &samples,
+        .pDepthStencilState = &depth,
+        .pColorBlendState = &blend,
+        .pDynamicState = &dynamic,
+        .layout = gpu->pipeline_layout,
+    };
+    return vkCreateGraphicsPipelines(gpu->device, gpu->pipeline_cache, 1, &info, NULL, out);
+}
+
+static VkResult create_stage(gpu *gpu, const gpu_code *code, VkShaderStageFlagBits stage,
+                             const VkSpecializationInfo *features, VkPipelineShaderStageCreateInfo *out)
+{
+    *out = (VkPipelineShaderStageCreateInfo){.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                                             .stage = stage,
+                                             .pName = "main",
+                                             .pSpecializationInfo = features};
+    VkShaderModuleCreateInfo module = {
+        .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = code->size, .pCode = code->words};
+    return vkCreateShaderModule(gpu->device, &module, NULL, &out->module);
+}
+
+static ochre_result compile(gpu *gpu, const gpu_pipeline_key *key, VkPipeline *out)
+{
+    VkSpecializationInfo features = {1, &(VkSpecializationMapEntry){0, 0, sizeof key->features}, sizeof key->features,
+                                     &key->features};
+    VkPipelineShaderStageCreateInfo stages[2] = {0};
+    VkShaderStageFlagBits first_stage = key->fragment ? VK_SHADER_STAGE_VERTEX_BIT : VK_SHADER_STAGE_COMPUTE_BIT;
+    VkResult result = create_stage(gpu, key->first, first_stage, &features, &stages[0]);
+    if (result == VK_SUCCESS && key->fragment)
+        result = create_stage(gpu, key->fragment, VK_SHADER_STAGE_FRAGMENT_BIT, &features, &stages[1]);
+    if (result == VK_SUCCESS)
+        result = key->fragment ? create_graphics(gpu, key, stages, out) : create_compute(gpu, stages, out);
+    vkDestroyShaderModule(gpu->device, stages[0].module, NULL);
+    vkDestroyShaderModule(gpu->device, stages[1].module, NULL);
+
+    char action[128];
+    snprintf(action, sizeof action, "compile %s", key->first->name);
+    return gpu_check(gpu->hooks, result, action);
+}
+
+static void destroy_pipeline(gpu *gpu, gpu_object *object)
+{
+    vkDestroyPipeline(gpu->device, ((gpu_pipeline *)object)->handle, NULL);
+    memory_free(gpu->hooks, object);
+}
+
+static bool same_key(const gpu_pipeline_key *a, const gpu_pipeline_key *b)
+{
+    return a->first == b->first && a->features == b->features && a->fragment == b->fragment &&
+           a->samples == b->samples && a->color == b->color && a->depth_mode == b->depth_mode;
+}
+
+VkPipeline gpu_pipeline_get(gpu *gpu, const gpu_pipeline_key *key)
+{
+    for (uint32_t i = 0; i < gpu->pipelines.count; i++)
+        if (same_key(&gpu->pipelines.items[i]->key, key)) return gpu->pipelines.items[i]->handle;
+
+    bool has_room = ARRAY_RESERVE(gpu->hooks, &gpu->pipelines, gpu->pipelines.count + 1);
+    gpu_pipeline *pipeline = has_room ? NEW(gpu->hooks, gpu_pipeline, 1) : NULL;
+    ochre_result result = pipeline ? compile(gpu, key, &pipeline->handle) : OCHRE_ERROR_MEMORY;
+    if (result != OCHRE_OK) {
+        memory_free(gpu->hooks, pipeline);
+        gpu_fail(gpu, result);
+        return VK_NULL_HANDLE;
+    }
+    pipeline->object.destroy = destroy_pipeline;
+    pipeline->key = *key;
+    gpu->pipelines.items[gpu->pipelines.count++] = pipeline;
+    return pipeline->handle;
+}
+
+void gpu_forget_code(gpu *gpu, const gpu_code *code)
+{
+    for (uint32_t i = gpu->pipelines.count; i-- > 0;) {
+        gpu_pipeline *pipeline = gpu->pipelines.items[i];
+        if (pipeline->key.first != code && pipeline->key.fragment != code) continue;
+        gpu_release(gpu, &pipeline->object);
+        gpu->pipelines.items[i] = gpu->pipelines.items[--gpu->pipelines.count];
+    }
+}

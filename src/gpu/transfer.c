@@ -1,0 +1,139 @@
+/* Staging memory, and copies into, out of and within the GPU. */
+#include "gpu/internal.h"
+
+#include "shaders.h"
+
+#include <string.h>
+
+#define STAGING_BUFFER_BYTES (2u << 20)
+#define PIECE_BYTES (8u << 10)
+
+typedef struct staged {
+    gpu_buffer *buffer; /* null after a failure */
+    uint64_t offset;
+} staged;
+
+void gpu_staging_reset(gpu *gpu, gpu_slot *slot)
+{
+    /* A slot keeps only what its last submission needed. */
+    while (slot->staging.count > MAX(slot->staging_in_use, 1))
+        gpu_buffer_release(gpu, slot->staging.items[--slot->staging.count]);
+    slot->staging_in_use = 0;
+    slot->staged_bytes = 0;
+}
+
+static ochre_result next_staging_buffer(gpu *gpu, gpu_slot *slot, uint64_t size)
+{
+    size = MAX(size, STAGING_BUFFER_BYTES);
+    if (!ARRAY_RESERVE(gpu->hooks, &slot->staging, slot->staging_in_use + 1)) return OCHRE_ERROR_MEMORY;
+    gpu_buffer **next = &slot->staging.items[slot->staging_in_use];
+    gpu_buffer *kept = slot->staging_in_use < slot->staging.count ? *next : NULL;
+    if (!kept || kept->size < size || kept->size / 4 > size) {
+        TRY(gpu_buffer_create(gpu, size, GPU_HOST, next));
+        gpu_buffer_release(gpu, kept);
+    }
+    slot->staging_in_use++;
+    slot->staging.count = MAX(slot->staging.count, slot->staging_in_use);
+    slot->staging_offset = 0;
+    return OCHRE_OK;
+}
+
+static staged stage(gpu *gpu, uint64_t size)
+{
+    gpu_slot *slot = gpu_recording(gpu);
+    if (!slot) return (staged){0};
+    size = align_up(size, GPU_COPY_ALIGNMENT);
+    if (!slot->staging_in_use || slot->staging_offset + size > slot->staging.items[slot->staging_in_use - 1]->size)
+        gpu_fail(gpu, next_staging_buffer(gpu, slot, size));
+    if (gpu->failure != OCHRE_OK) return (staged){0};
+    staged result = {slot->staging.items[slot->staging_in_use - 1], slot->staging_offset};
+    slot->staging_offset += size;
+    slot->staged_bytes += size;
+    return result;
+}
+
+static void *mapped(staged memory)
+{
+    return memory.buffer ? (char *)memory.buffer->mapped + memory.offset : NULL;
+}
+
+void gpu_copy(gpu *gpu, gpu_address destination, gpu_address source, uint64_t size)
+{
+    for (uint64_t done = 0; done < size && gpu->failure == OCHRE_OK; done += PIECE_BYTES) {
+        uint32_t count = divide_up((uint32_t)MIN(size - done, PIECE_BYTES), sizeof(uvec4));
+        copy_piece piece = {.source = source ? source + done : 0, .destination = destination + done, .count = count};
+        if (!ARRAY_PUSH(gpu->hooks, &gpu->pieces, piece)) gpu_fail(gpu, OCHRE_ERROR_MEMORY);
+    }
+}
+
+void *gpu_stage(gpu *gpu, gpu_address destination, uint64_t size)
+{
+    staged memory = stage(gpu, size);
+    if (memory.buffer) gpu_copy(gpu, destination, memory.buffer->address + memory.offset, size);
+    return mapped(memory);
+}
+
+void gpu_upload(gpu *gpu, gpu_address destination, const void *data, uint64_t size)
+{
+    void *memory = size ? gpu_stage(gpu, destination, size) : NULL;
+    if (memory) memcpy(memory, data, size);
+}
+
+/* A kernel, not vkCmdCopyBuffer: any number of copies costs one dispatch, and a frame stays on the compute units. */
+void gpu_flush_copies(gpu *gpu)
+{
+    if (gpu->pieces.count == 0) return;
+    size_t size = gpu->pieces.count * sizeof(copy_piece);
+    staged list = stage(gpu, size);
+    if (!list.buffer) return;
+    memcpy(mapped(list), gpu->pieces.items, size);
+    copy_args args = {.pieces = list.buffer->address + list.offset, .count = gpu->pieces.count};
+    gpu->pieces.count = 0;
+
+    gpu_barrier(gpu);
+    gpu_synchronize(gpu, WORK_COMPUTE);
+    gpu_record_dispatch(gpu, (gpu_kernel){&shader_copy_comp}, gpu_looping_groups(gpu, args.count, COPY_GROUP_SIZE),
+                        &args, sizeof args);
+    gpu_barrier(gpu);
+}
+
+static VkBufferImageCopy describe_region(const gpu_image *image, gpu_region region)
+{
+    gpu_extent size = image->desc.size;
+    return (VkBufferImageCopy){
+        .bufferOffset = region.offset,
+        .imageSubresource = {gpu_image_aspect(image), region.level, 0, size.layers},
+        .imageOffset = {(int32_t)region.x, (int32_t)region.y, 0},
+        .imageExtent = {region.width ? region.width : MAX(size.width >> region.level, 1),
+                        region.height ? region.height : MAX(size.height >> region.level, 1), 1},
+    };
+}
+
+void gpu_copy_to_image(gpu *gpu, gpu_image *image, gpu_buffer *buffer, const gpu_region *regions, uint32_t count)
+{
+    VkBufferImageCopy copies[GPU_MAX_LEVELS];
+    for (uint32_t i = 0; i < count; i++)
+        copies[i] = describe_region(image, regions[i]);
+    gpu_read_buffer(gpu, buffer);
+    gpu_write(gpu, image);
+    VkCommandBuffer commands = gpu_begin_command(gpu, WORK_TRANSFER);
+    if (commands)
+        vkCmdCopyBufferToImage(commands, buffer->handle, image->handle, VK_IMAGE_LAYOUT_GENERAL, count, copies);
+}
+
+void *gpu_stage_image(gpu *gpu, gpu_image *image, gpu_region region, uint64_t size)
+{
+    staged memory = stage(gpu, size);
+    region.offset = memory.offset;
+    if (memory.buffer) gpu_copy_to_image(gpu, image, memory.buffer, &region, 1);
+    return mapped(memory);
+}
+
+void gpu_copy_from_image(gpu *gpu, gpu_buffer *buffer, gpu_image *image, gpu_region region)
+{
+    VkBufferImageCopy copy = describe_region(image, region);
+    gpu_read(gpu, image);
+    gpu_write_buffer(gpu, buffer);
+    VkCommandBuffer commands = gpu_begin_command(gpu, WORK_TRANSFER);
+    if (commands) vkCmdCopyImageToBuffer(commands, image->handle, VK_IMAGE_LAYOUT_GENERAL, buffer->handle, 1, &copy);
+}
