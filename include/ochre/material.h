@@ -25,6 +25,7 @@ typedef enum ochre_map_slot {
     OCHRE_MAP_THICKNESS,                  /* G */
     OCHRE_MAP_DIFFUSE_TRANSMISSION,       /* A */
     OCHRE_MAP_DIFFUSE_TRANSMISSION_COLOR, /* sRGB */
+    OCHRE_MAP_FUR,                        /* R: how tall the strand is */
     OCHRE_MAP_COUNT,
 } ochre_map_slot;
 
@@ -62,6 +63,18 @@ typedef enum ochre_alpha_mode {
     OCHRE_ALPHA_ADDITIVE, /* the shaded surface, times alpha, is added to what lies behind */
 } ochre_alpha_mode;
 
+/* Passes where the material's reference compares so with the mask, which starts each frame at zero. */
+typedef enum ochre_stencil_test {
+    OCHRE_STENCIL_ALWAYS,
+    OCHRE_STENCIL_EQUAL,
+    OCHRE_STENCIL_NOT_EQUAL,
+    OCHRE_STENCIL_LESS,
+    OCHRE_STENCIL_GREATER,
+} ochre_stencil_test;
+
+#define OCHRE_MAX_FUR_SHELLS 255
+#define OCHRE_MAX_OUTLINE_WIDTH 64
+
 /* Start from ochre_material_default(). Fields with no default stated start at zero, and zero is literal. */
 typedef struct ochre_material_desc {
     ochre_color base_color;   /* default white */
@@ -73,10 +86,12 @@ typedef struct ochre_material_desc {
     float occlusion_strength; /* default 1 */
 
     ochre_alpha_mode alpha_mode;
-    float alpha_cutoff; /* default 0.5 */
-    bool double_sided;  /* back faces are drawn, with the normal reversed */
-    bool unlit;         /* base colour plus emission, as they are */
-    bool no_shadow;     /* casts none */
+    float alpha_cutoff;  /* default 0.5 */
+    bool double_sided;   /* back faces are drawn, with the normal reversed */
+    bool unlit;          /* base colour plus emission, as they are */
+    bool no_shadow;      /* casts none */
+    bool no_depth_test;  /* drawn over everything else; among such draws, the later is on top */
+    bool no_depth_write; /* drawn with the transparent layers: absent from depth, and casting no shadow */
 
     float ior;                 /* of a dielectric; default 1.5 */
     float specular;            /* scales what a dielectric reflects; default 1 */
@@ -105,6 +120,24 @@ typedef struct ochre_material_desc {
 
     float diffuse_transmission;            /* the share of diffuse light that leaves by the other side */
     ochre_vec3 diffuse_transmission_color; /* default white */
+
+    float subsurface; /* light of the base colour comes through, most where the thickness map is thin: wax, skin */
+
+    uint32_t fur_shells; /* copies of the mesh along its normals, cut into strands by the fur map */
+    float fur_length;    /* world units; default 0.05 */
+
+    /* The order of draws does not matter: materials that only write come first, then those that test and write, in
+     * the order of their first draws, then those that only test. Where writers overlap, the nearest wins. */
+    ochre_stencil_test stencil_test;
+    uint8_t stencil_reference;
+    bool stencil_write;
+    uint8_t stencil_value; /* what is written */
+
+    float outline_width;       /* pixels, round the silhouette */
+    ochre_color outline_color; /* default white */
+    ochre_color xray_color;    /* tints the parts that other things hide */
+
+    ochre_shader shader; /* see ochre/shader.h */
 
     ochre_map maps[OCHRE_MAP_COUNT];
     ochre_uv_transform uv_transform; /* for every map, before the map's own */

@@ -17,9 +17,11 @@ typedef struct ochre_stats {
     uint32_t instances;       /* queued, with the items of batches */
     uint32_t instances_drawn; /* those inside the camera's view */
     uint32_t meshlets_drawn;
+    uint32_t transparent_fragments;
 
     uint32_t lights;           /* kept */
     uint32_t lights_refused;   /* for a bad value, or past the limit */
+    uint32_t shadows_refused;  /* lights that shine without the shadow they asked for, past the limit */
     uint32_t shadow_views;     /* cascades, spot maps and cube faces in use */
     uint32_t shadow_redraws;   /* those of them that had changed and were drawn */
     uint32_t shadow_instances; /* casters drawn, counted once for each map */

@@ -42,7 +42,7 @@ CONSTANT(MESH_TANGENTS, 1 << 1);
 CONSTANT(MESH_UV0, 1 << 2);
 CONSTANT(MESH_UV1, 1 << 3);
 CONSTANT(MESH_COLORS, 1 << 4);
-CONSTANT(MESH_WIRE, 1 << 5);     /* lines or points: four vertices each, spread into a quad on the screen */
+CONSTANT(MESH_WIRE, 1 << 5); /* lines or points: four vertices each, spread into a quad on the screen */
 CONSTANT(MESH_POINTS, 1 << 6);
 CONSTANT(MESH_DEFORMED, 1 << 7); /* the meshlets' bounds no longer hold */
 CONSTANT(MESH_SOLID, 1 << 8);    /* closed, so its back faces add nothing to a shadow */

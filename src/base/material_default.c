@@ -24,6 +24,8 @@ ochre_material_desc ochre_material_default(void)
         .attenuation_color = {1, 1, 1},
         .attenuation_distance = INFINITY,
         .diffuse_transmission_color = {1, 1, 1},
+        .fur_length = 0.05f,
+        .outline_color = {1, 1, 1, 1},
         .uv_transform.scale = {1, 1},
         .stamp = STAMP_MATERIAL,
     };

@@ -80,8 +80,8 @@ static void pack_vertex(const ochre_geometry *geometry, uint32_t index, packed_m
 {
     uint32_t source = source_vertex(geometry, index);
     const mesh_record *record = &out->record;
-    ((mesh_vertex *)(out->bytes + record->vertices))[index] = (mesh_vertex){
-        geometry->positions[source], geometry->normals ? pack_direction(geometry->normals[source]) : 0};
+    ((mesh_vertex *)(out->bytes + record->vertices))[index] =
+        (mesh_vertex){geometry->positions[source], geometry->normals ? pack_direction(geometry->normals[source]) : 0};
     if (record->flags & MESH_TANGENTS) {
         ochre_vec4 tangent = geometry->tangents[source];
         ((uint32_t *)(out->bytes + record->tangents))[index] =
@@ -103,8 +103,10 @@ static void pack_vertex(const ochre_geometry *geometry, uint32_t index, packed_m
             morph_offset_at(&geometry->morphs[target], source);
 }
 
+/* An absent stream lies over the vertices, where any index is safe to read. */
 static uint64_t reserve(packed_mesh *mesh, size_t size)
 {
+    if (size == 0) return 0;
     size_t offset = mesh->size;
     mesh->size = align_up(offset + size, STREAM_ALIGNMENT);
     return offset;

@@ -1,0 +1,79 @@
+// Light from all round: a constant, or a prefiltered panorama.
+#ifndef AMBIENT_GLSL
+#define AMBIENT_GLSL
+
+#include "lib/brdf.glsl"
+
+vec2 panorama_uv(vec3 direction)
+{
+    float longitude = direction.x == 0 && direction.z == 0 ? 0 : atan(direction.z, direction.x);
+    return vec2(0.5 + longitude / (2 * PI), atan(length(direction.xz), direction.y) / PI);
+}
+
+vec3 to_environment(vec3 direction)
+{
+    vec2 turn = frame.ambient.rotation;
+    return vec3(turn.x * direction.x - turn.y * direction.z, direction.y, turn.y * direction.x + turn.x * direction.z);
+}
+
+vec3 ambient_radiance(vec3 direction, float roughness)
+{
+    if (frame.ambient.reflections == 0) return frame.ambient.intensity;
+    float level = pow(max(roughness, 1e-6), 1 / 1.5) * frame.ambient.last_level;
+    return frame.ambient.intensity * sample_cube(frame.ambient.reflections, to_environment(direction), level);
+}
+
+// Over pi: what a white surface with this normal would show.
+vec3 ambient_irradiance(vec3 normal)
+{
+    if (frame.ambient.irradiance == 0) return frame.ambient.intensity;
+    return frame.ambient.intensity * sample_cube(frame.ambient.irradiance, to_environment(normal), 0);
+}
+
+// Sharp, from the panorama itself. `pixel_angle` is in radians.
+vec3 environment_backdrop(vec3 direction, float pixel_angle)
+{
+    float texel_angle = PI / float(textureSize(textures[frame.ambient.panorama], 0).y);
+    vec3 place = vec3(panorama_uv(to_environment(direction)), 0);
+    return frame.ambient.intensity *
+           sample_level(frame.ambient.panorama, SAMPLER_PANORAMA, place, log2(max(pixel_angle / texel_angle, 1))).rgb;
+}
+
+// A rough lobe leans from the mirror direction towards the normal. Lagarde and de Rousiers, "Moving Frostbite to
+// Physically Based Rendering", 2014.
+vec3 reflection_of(vec3 normal, vec3 to_eye, float roughness)
+{
+    float smoothness = 1 - square(roughness);
+    vec3 direction = mix(normal, reflect(-to_eye, normal), smoothness * (sqrt(smoothness) + square(roughness)));
+    return ambient_radiance(direction, roughness);
+}
+
+// Stretches reflections across the grain, as KHR_materials_anisotropy suggests.
+vec3 reflecting_normal(ochre_surface surface, vec3 to_eye)
+{
+    if (!is_layered(surface) || surface.anisotropy == 0) return surface.normal;
+    vec3 across = grain_frame(surface)[1];
+    vec3 bent = cross(cross(across, to_eye), across);
+    float kept = square(square(1 - surface.anisotropy * (1 - surface.roughness)));
+    return normalize_or(mix(bent, surface.normal, kept), surface.normal);
+}
+
+vec3 reflect_ambient(ochre_surface surface, response answer)
+{
+    vec3 irradiance = ambient_irradiance(surface.normal);
+    vec3 result =
+        answer.diffuse * irradiance +
+        answer.specular * reflection_of(reflecting_normal(surface, answer.to_eye), answer.to_eye, surface.roughness);
+    if (!is_layered(surface)) return result * surface.occlusion;
+
+    if (surface.diffuse_transmission > 0) result += answer.back_diffuse * ambient_irradiance(-surface.normal);
+    // Sheen gathers light from a wide band near the horizon, mostly on the eye's side.
+    if (answer.sheen_albedo > 0)
+        result += answer.sheen * answer.sheen_albedo * ambient_irradiance(surface.normal + 0.5 * answer.to_eye);
+    if (surface.clearcoat > 0)
+        result +=
+            answer.coat_albedo * reflection_of(surface.clearcoat_normal, answer.to_eye, surface.clearcoat_roughness);
+    return result * surface.occlusion;
+}
+
+#endif

@@ -1,0 +1,75 @@
+// The types that a custom shader sees, and the place where its code is compiled in.
+#ifndef CUSTOM_GLSL
+#define CUSTOM_GLSL
+
+struct ochre_vertex {
+    vec3 position; // mesh space
+    vec3 normal;
+
+    // To read only.
+    vec2 uv;
+    vec4 color;
+    mat4 world_from_mesh;
+    uint id;
+};
+
+// Everything that lighting knows of a point: a material fills it in. Directions are in world space, of length 1.
+struct ochre_surface {
+    vec3 base_color;
+    float alpha;
+    vec3 normal;
+    float metallic;
+    float roughness;
+    float occlusion;
+    vec3 emissive;
+    bool unlit;
+
+    bool layered;     // whether the fields from here to `thickness` count
+    vec3 reflectance; // of the dielectric, face on
+    float specular;
+    float clearcoat;
+    float clearcoat_roughness;
+    vec3 clearcoat_normal;
+    vec3 sheen_color;
+    float sheen_roughness;
+    float iridescence;
+    float iridescence_ior;
+    float iridescence_thickness;
+    float anisotropy;
+    vec3 anisotropy_direction;
+    float diffuse_transmission;
+    vec3 diffuse_transmission_color;
+    float transmission;
+    float thickness; // world units
+
+    vec3 face_normal; // the triangle's own, on the side that is seen
+};
+
+// Where a surface is being looked at.
+struct ochre_point {
+    vec3 position;      // world space
+    vec3 mesh_position; // mesh space
+    vec3 to_eye;
+    vec3 normal; // before any map, on the side that is seen
+    vec3 tangent;
+    vec3 bitangent;
+    vec2 uv;
+    vec2 uv_dx; // to the next pixel
+    vec2 uv_dy;
+    vec2 uv1;
+    vec2 uv1_dx;
+    vec2 uv1_dy;
+    vec4 color;
+    vec2 pixel;
+    bool front_facing;
+    uint id;
+
+    vec3 face_normal;
+    vec3 relative_position; // from the view's origin
+};
+
+#ifdef OCHRE_CUSTOM
+#include "lib/custom_api.glsl"
+#endif
+
+#endif

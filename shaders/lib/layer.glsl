@@ -1,0 +1,76 @@
+// Shades one transparent fragment.
+#ifndef LAYER_GLSL
+#define LAYER_GLSL
+
+#include "lib/lighting.glsl"
+#include "lib/material.glsl"
+
+struct layer {
+    vec3 light;     // exposed, and times alpha
+    float coverage; // how much of the straight view it takes away
+    vec3 refracted; // how much of the bent view it lets through
+    vec3 exit;      // from where that view enters it to where it leaves
+    float spread;   // the angle over which roughness scatters that view
+    float dispersion;
+    vec3 position; // from the view's origin
+};
+
+void refract_through(uint material, ochre_surface surface, ochre_point point, inout layer result)
+{
+    // An IOR of zero is glTF's way of writing infinity.
+    float inverse_ior = MATERIAL.ior >= 1 ? 1 / MATERIAL.ior : 0;
+    // A volume bends and absorbs once, where the view goes in.
+    float thickness = point.front_facing ? surface.thickness : 0;
+    result.exit = refract(-point.to_eye, surface.normal, inverse_ior) * thickness;
+    result.refracted *= exp(-MATERIAL.absorption * thickness);
+    result.spread = square(surface.roughness) * saturate(3 * (1 - inverse_ior));
+    // The IOR's half spread over the spectrum is (ior - 1) * dispersion / 40, and the bend goes as 1 - 1 / ior.
+    result.dispersion = MATERIAL.dispersion * inverse_ior / 40;
+}
+
+layer shade_layer(uint id, view seen, ivec3 pixel)
+{
+    ochre_point point;
+    ochre_surface surface = visible_surface(id, seen, vec2(pixel.xy) + 0.5, point);
+    uint material = visible_material(id);
+    uint flags = MATERIAL.flags;
+    float alpha = has_flag(flags, MATERIAL_BLEND | MATERIAL_ADDITIVE) ? saturate(surface.alpha) : 1;
+
+    site at =
+        site(pixel, point.relative_position + seen.offset, dot(point.relative_position, seen.forward), point.to_eye);
+    response answer = respond(surface, at.to_eye);
+    vec3 light = shade(surface, answer, at, frame.sun_count);
+#ifdef OCHRE_HAS_FINISH
+    ochre_finish_color(point, surface, light);
+#endif
+    layer result = layer(storable(light * frame.exposure) * alpha, has_flag(flags, MATERIAL_ADDITIVE) ? 0 : alpha,
+                         vec3(0), vec3(0), 0, 0, point.relative_position);
+    if (is_layered(surface) && surface.transmission > 0) {
+        result.refracted = answer.refracted * result.coverage;
+        refract_through(material, surface, point, result);
+    }
+    return result;
+}
+
+// Without an order, layers are mixed as gases would be: each colour weighs as its optical depth (after Bavoil and
+// Myers, 2008). The sums are in fixed point, so that their order does not matter either.
+const float WEIGHT_UNIT = 4096;
+const float MAX_WEIGHED_LIGHT = 1024;
+
+uvec4 weigh_layer(layer one)
+{
+    float opacity = clamp(one.coverage - dot(one.refracted, vec3(1.0 / 3)), 0.0, 0.999);
+    float depth = -log(1 - opacity);
+    vec3 weighed = min(one.light * (opacity > 1e-3 ? depth / opacity : 1), MAX_WEIGHED_LIGHT);
+    return uvec4(vec4(weighed, depth) * WEIGHT_UNIT + 0.5);
+}
+
+// Premultiplied.
+vec4 mix_weighed_layers(uvec4 sums)
+{
+    vec4 total = vec4(sums) / WEIGHT_UNIT;
+    float opacity = 1 - exp(-total.a);
+    return vec4(total.rgb * (total.a > 1e-3 ? opacity / total.a : 1), opacity);
+}
+
+#endif

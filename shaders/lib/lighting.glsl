@@ -1,0 +1,99 @@
+// Lights a surface. Opaque pixels, transparent layers and light volumes all come here.
+#ifndef LIGHTING_GLSL
+#define LIGHTING_GLSL
+
+#include "lib/ambient.glsl"
+#include "lib/clusters.glsl"
+#include "lib/shadows.glsl"
+
+// Where the surface being lit is.
+struct site {
+    ivec3 pixel;    // and camera
+    vec3 position;  // from the first camera's origin
+    float distance; // along the camera's axis
+    vec3 to_eye;
+};
+
+site site_at(view seen, ivec3 pixel, float depth)
+{
+    ray sight = ray_through(seen, vec2(pixel.xy) + 0.5);
+    float distance = distance_at_depth(seen, depth);
+    return site(pixel, sight.origin + distance * sight.direction + seen.offset, distance, -normalize(sight.direction));
+}
+
+// Light that comes through a translucent surface is looked up where it went in.
+void shadow_receiver(ochre_surface surface, vec3 to_light, inout vec3 position, out vec3 normal)
+{
+    normal = surface.face_normal;
+    if (!is_layered(surface) || surface.diffuse_transmission == 0 || dot(surface.normal, to_light) > 0) return;
+    position += to_light * surface.thickness;
+    normal = -normal;
+}
+
+vec3 reflect_sun(uint index, ochre_surface surface, response answer, site at)
+{
+    directional_light sun = frame.suns[index];
+    if (!catches_light(surface, sun.to_light)) return vec3(0);
+    float lit = 1;
+    if (HAS(FEATURE_SHADOWS) && sun.shadow.view_count != 0) {
+        vec3 normal;
+        shadow_receiver(surface, sun.to_light, at.position, normal);
+        lit = sun_shadow(sun.shadow, at.position, normal, at.distance);
+    }
+    return lit * sun.color * reflect_light(surface, answer, sun.to_light);
+}
+
+// Falloff and cone as KHR_lights_punctual recommends.
+vec3 reflect_local_light(uint index, ochre_surface surface, response answer, site at)
+{
+    local_light light = frame.lights.at[index];
+    vec3 to_light = light.position - at.position;
+    float distance_squared = max(dot(to_light, to_light), 1e-20);
+    float strength = 1 - square(distance_squared * light.inverse_range_squared);
+    if (strength <= 0 || !catches_light(surface, to_light)) return vec3(0);
+
+    float inverse_distance = inversesqrt(distance_squared);
+    to_light *= inverse_distance;
+    strength *= square(inverse_distance);
+    if (has_flag(light.flags, LIGHT_SPOT)) {
+        strength *= square(saturate((-dot(light.axis, to_light) - light.cos_outer) * light.cone_scale));
+        if (strength == 0) return vec3(0);
+    }
+    if (HAS(FEATURE_SHADOWS) && has_flag(light.flags, LIGHT_SHADOWED)) {
+        vec3 normal;
+        shadow_receiver(surface, to_light, at.position, normal);
+        strength *= local_shadow(light.shadow, at.position, normal, to_light);
+    }
+    return strength * light.color * reflect_light(surface, answer, to_light);
+}
+
+// In the order in which they were added, so that the sum is the same in every run.
+vec3 reflect_cluster(ochre_surface surface, response answer, site at)
+{
+    uvec2 tile = uvec2(at.pixel.xy) / LIGHT_TILE_SIDE;
+    uvec4_pointer in_tile = light_mask(at.pixel.z, tile.y * frame.light_tiles.x + tile.x);
+    uvec4_pointer in_slice = light_mask(at.pixel.z, light_tile_count() + light_slice(at.distance));
+    vec3 total = vec3(0);
+    for (uint block = 0; block < frame.light_blocks; block++) {
+        uvec4 words = in_tile.at[block] & in_slice.at[block];
+        for (uint first = block * LIGHTS_PER_BLOCK; words != uvec4(0); first += 32) {
+            for (uint bits = words.x; bits != 0; bits &= bits - 1)
+                total += reflect_local_light(first + findLSB(bits), surface, answer, at);
+            words = uvec4(words.yzw, 0);
+        }
+    }
+    return total;
+}
+
+// All that leaves the surface towards the eye, but for what refracts through it.
+vec3 shade(ochre_surface surface, response answer, site at, uint sun_count)
+{
+    if (surface.unlit) return surface.base_color + surface.emissive;
+    vec3 total = surface.emissive * answer.under_coat + reflect_ambient(surface, answer);
+    for (uint i = 0; i < sun_count; i++)
+        total += reflect_sun(i, surface, answer, at);
+    if (HAS(FEATURE_LOCAL_LIGHTS)) total += reflect_cluster(surface, answer, at);
+    return total;
+}
+
+#endif

@@ -1,0 +1,18 @@
+// The hardware's fragments go to the same buffers as those found in compute, by the same atomics.
+#include "shared/raster.h"
+
+ARGS(raster_args);
+
+#include "lib/fragments.glsl"
+
+layout(location = 0) flat in uint triangle_id;
+
+void main()
+{
+    placed_meshlet placed = load_meshlet(triangle_id >> MESHLET_TRIANGLE_BITS);
+    ivec2 pixel = ivec2(gl_FragCoord.xy);
+    if (gl_HelperInvocation || !is_inside(placed.seen, pixel)) return;
+    triangle shape;
+    if (HAS(FEATURE_CUTOUT)) shape = load_triangle(placed, triangle_id % MESHLET_MAX_TRIANGLES);
+    emit_fragment(placed, shape, triangle_id, pixel, gl_FragCoord.z);
+}

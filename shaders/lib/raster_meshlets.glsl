@@ -1,0 +1,120 @@
+// A workgroup takes a meshlet: it projects the vertices, drops the triangles that cannot show, draws the small ones
+// with a thread each, and queues the rest for the tile kernel or the hardware.
+#include "shared/raster.h"
+
+layout(local_size_x = RASTER_GROUP_SIZE) in;
+ARGS(raster_args);
+
+#include "lib/budget.glsl"
+#include "lib/fragments.glsl"
+#include "lib/snapping.glsl"
+
+// A small triangle's box: short enough for 32-bit edge functions, and few enough pixels for one thread.
+const int SMALL_SIDE_PIXELS = 32;
+const int SMALL_AREA_PIXELS = 256;
+
+shared uvec4 projected[MESHLET_MAX_VERTICES];
+
+screen_vertex projected_corner(uint corners, uint corner)
+{
+    uvec4 words = projected[byte_of(corners, corner)];
+    return screen_vertex(ivec2(words.xy), uintBitsToFloat(words.z), words.w);
+}
+
+bool is_back(meshlet_draw draw, bool clockwise)
+{
+    return !has_flag(draw.shape, DRAW_TWO_SIDED) && clockwise != has_flag(draw.shape, DRAW_MIRRORED);
+}
+
+// When the parts run out a triangle goes whole, to one workgroup: slower, but not lost.
+void queue_triangle(uint id, ivec2 pixels)
+{
+    ivec2 tiles = (pixels + int(RASTER_GROUP_SIZE) - 1) / int(RASTER_GROUP_SIZE);
+    uint part_count = min(uint(tiles.x * tiles.y), RASTER_MAX_PARTS);
+    if (!HAS(FEATURE_HARDWARE_LARGE) && part_count > 1 && args.queue.at[0].part_count < RASTER_PART_CAPACITY) {
+        uint first = atomicAdd(args.queue.at[0].part_count, part_count);
+        bool fits = first + part_count <= RASTER_PART_CAPACITY;
+        for (uint i = 0; i < part_count && first + i < RASTER_PART_CAPACITY; i++)
+            args.parts.at[first + i] = uvec2(id, fits ? i | part_count << 16 : 0);
+        if (fits) return;
+    }
+    uint index = atomicAdd(args.queue.at[0].corner_count, 3) / 3;
+    if (budget_allows(BUDGET_TRIANGLES, index + 1, args.triangle_capacity)) args.whole_triangles.at[index] = id;
+}
+
+// Its side comes from homogeneous coordinates, which hold behind the eye too.
+void queue_for_clipping(placed_meshlet placed, uint id, uint corners)
+{
+    mat3 points;
+    for (uint i = 0; i < 3; i++)
+        points[i] = corner_clip_position(placed, byte_of(corners, i)).xyw;
+    float turn = dot(points[0], cross(points[1] - points[0], points[2] - points[0]));
+    if (abs(turn) > 0 && !isinf(turn) && !is_back(placed.draw, turn > 0)) queue_triangle(id, ivec2(placed.seen.size));
+}
+
+void draw_small(placed_meshlet placed, uint id, screen_vertex a, screen_vertex b, screen_vertex c, int doubled_area,
+                ivec2 low, ivec2 high)
+{
+    triangle shape;
+    if (HAS(FEATURE_CUTOUT)) shape = load_triangle(placed, id % MESHLET_MAX_TRIANGLES);
+    edge_walk walk = start_walk(a, b, c, float(doubled_area));
+    ivec2 start = pixel_center(low);
+    ivec3 row = (walk.step_x * (start.x - ivec3(a.position.x, b.position.x, c.position.x)) +
+                 walk.step_y * (start.y - ivec3(a.position.y, b.position.y, c.position.y)) + walk.bias) >>
+                SUBPIXEL_BITS;
+    for (int y = low.y; y <= high.y; y++, row += walk.step_y) {
+        ivec3 edges = row;
+        for (int x = low.x; x <= high.x; x++, edges += walk.step_x)
+            if ((edges.x | edges.y | edges.z) >= 0)
+                emit_fragment(placed, shape, id, ivec2(x, y), depth_at(walk, a, ivec2(x, y)));
+    }
+}
+
+void draw_triangle(placed_meshlet placed, uint id, uint corners)
+{
+    screen_vertex a = projected_corner(corners, 0);
+    screen_vertex b = projected_corner(corners, 1);
+    screen_vertex c = projected_corner(corners, 2);
+    if ((a.outside & b.outside & c.outside & OUTSIDE_ANY_SIDE) != 0) return;
+    if (has_flag(a.outside | b.outside | c.outside, NEEDS_CLIPPING)) {
+        queue_for_clipping(placed, id, corners);
+        return;
+    }
+    ivec2 least = min(a.position, min(b.position, c.position));
+    ivec2 greatest = max(a.position, max(b.position, c.position));
+    ivec2 low;
+    ivec2 high;
+    if (!covered_pixels(placed.seen, least, greatest, low, high)) return;
+    int64_t doubled_area = wide_cross(b.position - a.position, c.position - a.position);
+    bool clockwise = doubled_area > 0;
+    if (doubled_area == 0 || is_back(placed.draw, clockwise)) return;
+
+    ivec2 pixels = high - low + 1;
+    ivec2 span = greatest - least;
+    if (HAS(FEATURE_QUEUE_ALL) || max(span.x, span.y) > SMALL_SIDE_PIXELS * SUBPIXELS ||
+        pixels.x * pixels.y > SMALL_AREA_PIXELS)
+        queue_triangle(id, pixels);
+    else
+        draw_small(placed, id, a, clockwise ? b : c, clockwise ? c : b, abs(int(doubled_area)), low, high);
+}
+
+void draw_meshlet(uint index)
+{
+    uint slot = args.binned.at[args.bin.at[0].first + index];
+    placed_meshlet placed = load_meshlet(slot);
+    for (uint at = gl_LocalInvocationID.x; at < byte_of(placed.draw.shape, 0); at += RASTER_GROUP_SIZE) {
+        screen_vertex vertex = project(placed.seen, corner_clip_position(placed, at));
+        projected[at] = uvec4(vertex.position, floatBitsToUint(vertex.depth), vertex.outside);
+    }
+    barrier();
+    for (uint at = gl_LocalInvocationID.x; at < byte_of(placed.draw.shape, 1); at += RASTER_GROUP_SIZE)
+        draw_triangle(placed, slot << MESHLET_TRIANGLE_BITS | at, placed.draw.triangles.at[at]);
+    barrier();
+}
+
+void main()
+{
+    if (MODE == SINK_WEIGH_LAYERS && frame.counters.at[0].full_tiles == 0) return;
+    uint count = args.bin.at[0].count;
+    RUN_JOBS(count, draw_meshlet);
+}

@@ -1,0 +1,137 @@
+// A workgroup takes a large triangle, or a part of one: it clips it, and draws it in tiles with a thread a column.
+#include "shared/raster.h"
+
+layout(local_size_x = RASTER_GROUP_SIZE) in;
+ARGS(raster_args);
+
+#include "lib/fragments.glsl"
+#include "lib/snapping.glsl"
+
+const int SIDE = int(RASTER_GROUP_SIZE);
+const uint CLIP_PLANES = 5;
+const uint MAX_CORNERS = 3 + CLIP_PLANES;
+
+shared vec4 polygons[2][MAX_CORNERS];
+shared uint corner_count;
+
+// The near plane, then the guard band, which keeps a huge floor from overflowing fixed point.
+float inside_by(uint plane, vec4 clip)
+{
+    if (plane == 0) return clip.w - clip.z;
+    float lateral = plane <= 2 ? clip.x : clip.y;
+    precise float distance = fma(GUARD_BAND_PIXELS, clip.w, plane % 2 == 0 ? lateral : -lateral);
+    return distance;
+}
+
+// Always from the inner end, so that two triangles cut the edge that they share at the same point. Rounding is large
+// beside the w of a point on the near plane, so the point is put back on its plane.
+vec4 cut_edge(uint plane, vec4 inner, vec4 outer)
+{
+    float inner_distance = inside_by(plane, inner);
+    precise vec4 point = inner + (outer - inner) * (inner_distance / (inner_distance - inside_by(plane, outer)));
+    float border = (plane % 2 == 0 ? -GUARD_BAND_PIXELS : GUARD_BAND_PIXELS) * point.w;
+    if (plane == 0)
+        point.w = point.z;
+    else if (plane <= 2)
+        point.x = border;
+    else
+        point.y = border;
+    return point;
+}
+
+// Sutherland and Hodgman, 1974. Takes three corners in polygons[0], and leaves the result in polygons[1].
+uint clip_polygon()
+{
+    uint count = 3;
+    for (uint plane = 0; plane < CLIP_PLANES; plane++) {
+        uint from = plane % 2;
+        uint kept = 0;
+        for (uint i = 0; i < count; i++) {
+            vec4 start = polygons[from][i];
+            vec4 end = polygons[from][i + 1 < count ? i + 1 : 0];
+            bool starts_inside = inside_by(plane, start) >= 0;
+            if (starts_inside && kept < MAX_CORNERS) polygons[1 - from][kept++] = start;
+            if (starts_inside != inside_by(plane, end) >= 0 && kept < MAX_CORNERS)
+                polygons[1 - from][kept++] = cut_edge(plane, starts_inside ? start : end, starts_inside ? end : start);
+        }
+        count = kept;
+    }
+    return count;
+}
+
+// Worked out in 64 bits at a tile's corner, an edge function can be stepped across the tile in 32.
+int edge_at(edge_walk walk, int edge, screen_vertex from, ivec2 pixel)
+{
+    ivec2 offset = pixel_center(pixel) - from.position;
+    int64_t value = int64_t(walk.step_x[edge]) * int64_t(offset.x) + int64_t(walk.step_y[edge]) * int64_t(offset.y);
+    return int(clamp((value + walk.bias[edge]) >> SUBPIXEL_BITS, int64_t(-(1 << 30)), int64_t(1 << 30)));
+}
+
+void draw_tiles(placed_meshlet placed, triangle shape, uint id, screen_vertex a, screen_vertex b, screen_vertex c,
+                float doubled_area, uint part, uint part_count)
+{
+    ivec2 low;
+    ivec2 high;
+    if (!covered_pixels(placed.seen, min(a.position, min(b.position, c.position)),
+                        max(a.position, max(b.position, c.position)), low, high))
+        return;
+    edge_walk walk = start_walk(a, b, c, doubled_area);
+    uvec2 tiles = uvec2((high - low) / SIDE + 1);
+    for (uint tile = part; tile < tiles.x * tiles.y; tile += part_count) {
+        ivec2 corner = low + ivec2(tile % tiles.x, tile / tiles.x) * SIDE;
+        int x = corner.x + int(gl_LocalInvocationID.x);
+        int last_y = min(corner.y + SIDE - 1, high.y);
+        ivec2 top = ivec2(x, corner.y);
+        ivec3 edges = ivec3(edge_at(walk, 0, a, top), edge_at(walk, 1, b, top), edge_at(walk, 2, c, top));
+        ivec3 best = edges + max(walk.step_y, 0) * (last_y - corner.y);
+        if (x > high.x || (best.x | best.y | best.z) < 0) continue;
+        for (int y = corner.y; y <= last_y; y++, edges += walk.step_y)
+            if ((edges.x | edges.y | edges.z) >= 0)
+                emit_fragment(placed, shape, id, ivec2(x, y), depth_at(walk, a, ivec2(x, y)));
+    }
+}
+
+void draw_part(uint id, uint part, uint part_count)
+{
+    placed_meshlet placed = load_meshlet(id >> MESHLET_TRIANGLE_BITS);
+    uint number = id % MESHLET_MAX_TRIANGLES;
+    uint lane = gl_LocalInvocationID.x;
+    barrier();
+    if (lane < 3) polygons[0][lane] = corner_clip_position(placed, byte_of(placed.draw.triangles.at[number], lane));
+    barrier();
+    bool clipped = needs_clipping(polygons[0][0]) || needs_clipping(polygons[0][1]) || needs_clipping(polygons[0][2]);
+    barrier();
+    if (lane == 0) corner_count = clipped ? clip_polygon() : 3;
+    barrier();
+
+    triangle shape;
+    if (HAS(FEATURE_CUTOUT)) shape = load_triangle(placed, number);
+    uint side = clipped ? 1 : 0;
+    for (uint i = 2; i < corner_count; i++) {
+        screen_vertex a = snap(placed.seen, polygons[side][0]);
+        screen_vertex b = snap(placed.seen, polygons[side][i - 1]);
+        screen_vertex c = snap(placed.seen, polygons[side][i]);
+        int64_t doubled_area = wide_cross(b.position - a.position, c.position - a.position);
+        bool clockwise = doubled_area > 0;
+        if (doubled_area != 0)
+            draw_tiles(placed, shape, id, a, clockwise ? b : c, clockwise ? c : b, abs(float(doubled_area)), part,
+                       part_count);
+    }
+}
+
+uint queued_parts;
+
+// The parts come first, and then the whole triangles.
+void run_job(uint index)
+{
+    uvec2 job = index < queued_parts ? args.parts.at[min(index, RASTER_PART_CAPACITY - 1)]
+                                     : uvec2(args.whole_triangles.at[max(index, queued_parts) - queued_parts], 1 << 16);
+    if (job.y != 0) draw_part(job.x, job.y & 0xffff, job.y >> 16);
+}
+
+void main()
+{
+    queued_parts = min(args.queue.at[0].part_count, RASTER_PART_CAPACITY);
+    uint count = queued_parts + min(args.queue.at[0].corner_count / 3, args.triangle_capacity);
+    RUN_JOBS(count, run_job);
+}

@@ -1,0 +1,72 @@
+// What is seen through glass, for a kernel whose arguments are layers_args.
+#ifndef REFRACTION_GLSL
+#define REFRACTION_GLSL
+
+#include "lib/layer.glsl"
+
+// The bent view through all of a pixel's glass.
+struct bent_view {
+    vec3 weight;
+    vec3 shift;     // sideways, in world units
+    vec3 position;  // where it leaves the last layer
+    float distance; // of the first layer
+    float spread_squared;
+    float dispersion;
+};
+
+float opaque_distance(view seen, ivec3 pixel)
+{
+    float depth = texelFetch(textures[args.depth], pixel, 0).r;
+    return depth > 0 ? distance_at_depth(seen, depth) : 1e30;
+}
+
+// Four bilinear taps hide the texels of a small level.
+vec4 blurred_opaque(vec3 place, vec2 size, float radius)
+{
+    float level = log2(max(radius, 1));
+    vec4 sharp = sample_level(args.opaque, SAMPLER_CLAMP, place, 0);
+    if (level == 0) return sharp;
+    vec4 sum = vec4(0);
+    for (uint i = 0; i < 4; i++) {
+        vec2 offset = (vec2(i % 2, i / 2) - 0.5) * radius / size;
+        sum += sample_level(args.blurred, SAMPLER_CLAMP, place + vec3(offset, 0), max(level - 1, 0));
+    }
+    return mix(sharp, sum / 4, saturate(level));
+}
+
+vec3 light_behind(view seen, ivec3 pixel, bent_view bent, float bend)
+{
+    vec2 size = vec2(seen.size);
+    vec4 clip = clip_position(seen, bent.position + (bend - 1) * bent.shift);
+    vec2 place = clamp(clip.xy / max(clip.w, 1e-20) + 0.5 * size, vec2(0.5), size - 0.5);
+    // What stands in front of the glass must not show in it.
+    float distance = opaque_distance(seen, ivec3(place, pixel.z));
+    if (distance < bent.distance) {
+        place = vec2(pixel.xy) + 0.5;
+        distance = opaque_distance(seen, pixel);
+    }
+    // The blur grows with the gap between the glass and what is behind it.
+    float spread = sqrt(bent.spread_squared);
+    float gap = min(distance, 1e6 * bent.distance) - bent.distance;
+    vec4 opaque =
+        blurred_opaque(vec3(place / size, pixel.z), size, spread * gap / pixel_size_at(seen, bent.distance + gap));
+
+    // Where even the background is clear, glass still has the environment to show.
+    vec3 direction = ray_through(seen, place).direction;
+    vec3 beyond = frame.background.rgb +
+                  (1 - frame.background.a) * frame.exposure * ambient_radiance(direction, sqrt(min(0.5 * spread, 1)));
+    return opaque.rgb + (1 - opaque.a) * beyond;
+}
+
+vec3 refracted_light(view seen, ivec3 pixel, bent_view bent)
+{
+    vec3 light = vec3(0);
+    int side = bent.dispersion > 0 ? 1 : 0;
+    for (int band = -side; band <= side; band++) {
+        vec3 channels = side == 0 ? vec3(1) : vec3(equal(ivec3(band), ivec3(-1, 0, 1)));
+        light += channels * light_behind(seen, pixel, bent, 1 + band * bent.dispersion);
+    }
+    return bent.weight * light;
+}
+
+#endif

@@ -1,0 +1,137 @@
+// Finds the point of a triangle under a pixel, with its attributes and their derivatives.
+#ifndef TRIANGLE_GLSL
+#define TRIANGLE_GLSL
+
+#include "lib/vertex.glsl"
+
+// A shader pays only for the members that it goes on to use.
+struct triangle {
+    uvec3 indices;
+    vec3 corner;
+    vec3 edges[2];
+    vec3 normal;       // on the front
+    vec3 gradients[2]; // of the second and third barycentric coordinates
+    mat3 mesh_positions;
+    mat3 mesh_normals;
+    mat3x2 uvs[2];
+    mat3x4 colors;
+};
+
+triangle load_triangle(placed_meshlet placed, uint number)
+{
+    triangle loaded;
+    uint corners = placed.draw.triangles.at[number];
+    vec3 spreads[3];
+    [[unroll]] for (uint i = 0; i < 3; i++)
+    {
+        uint index = vertex_index(placed.draw, byte_of(corners, i));
+        ochre_vertex vertex = fetch_vertex(placed, index);
+        loaded.indices[i] = index;
+        loaded.mesh_positions[i] = vertex.position;
+        loaded.mesh_normals[i] = vertex.normal;
+        loaded.uvs[0][i] = vertex_uv(placed, 0, index);
+        loaded.uvs[1][i] = vertex_uv(placed, 1, index);
+        loaded.colors[i] = vertex_color(placed, index);
+        spreads[i] = vertex_spread(placed, index, vertex);
+    }
+    // Edges come from mesh space: the differences of placed corners would be noisy for a small, distant triangle.
+    loaded.corner = place_point(placed, loaded.mesh_positions[0]) + spreads[0];
+    [[unroll]] for (uint i = 0; i < 2; i++)
+    {
+        vec3 mesh_edge = loaded.mesh_positions[i + 1] - loaded.mesh_positions[0];
+        loaded.edges[i] = linear_part(placed.rows) * mesh_edge + (spreads[i + 1] - spreads[0]);
+    }
+    vec3 doubled_area = cross(loaded.edges[0], loaded.edges[1]);
+    vec3 wound = normalize_or(doubled_area, -placed.seen.forward);
+    float inverse_area = 1 / max(dot(doubled_area, wound), 1e-36);
+    loaded.gradients[0] = cross(loaded.edges[1], wound) * inverse_area;
+    loaded.gradients[1] = cross(wound, loaded.edges[0]) * inverse_area;
+    loaded.normal = has_flag(placed.draw.shape, DRAW_MIRRORED) ? -wound : wound;
+    return loaded;
+}
+
+vec2 barycentric_change(triangle shape, vec3 move)
+{
+    return vec2(dot(shape.gradients[0], move), dot(shape.gradients[1], move));
+}
+
+mat2 uv_edges(mat3x2 uvs)
+{
+    return mat2(uvs[1] - uvs[0], uvs[2] - uvs[0]);
+}
+
+// Fills in all but the tangents. Rays are met with the triangle's plane, so derivatives need no neighbouring pixels.
+ochre_point point_at(placed_meshlet placed, triangle shape, vec2 pixel, out vec3 weights)
+{
+    view seen = placed.seen;
+    ray sight = ray_through(seen, pixel);
+    float slope = dot(sight.direction, shape.normal);
+    float inverse_slope = 1 / (slope > 0 ? max(slope, 1e-9) : min(slope, -1e-9));
+    float distance = dot(shape.corner - sight.origin, shape.normal) * inverse_slope;
+    vec2 place = barycentric_change(shape, sight.origin + distance * sight.direction - shape.corner);
+
+    // Snapping lets a sliver cover a pixel that its true shape misses.
+    weights = clamp(vec3(1 - place.x - place.y, place), 0.0, 1.0);
+    weights /= max(weights.x + weights.y + weights.z, 1e-9);
+
+    float spacing = has_flag(seen.flags, VIEW_ORTHOGRAPHIC) ? 1 : distance;
+    vec3 slide = sight.direction * inverse_slope;
+    vec2 change_x = spacing * barycentric_change(shape, seen.step_x - slide * dot(seen.step_x, shape.normal));
+    vec2 change_y = spacing * barycentric_change(shape, seen.step_y - slide * dot(seen.step_y, shape.normal));
+
+    ochre_point point;
+    point.relative_position = sight.origin + distance * sight.direction;
+    point.position = point.relative_position + seen.origin;
+    point.mesh_position = shape.mesh_positions * weights;
+    point.to_eye = -normalize(sight.direction);
+    point.pixel = pixel;
+    point.id = placed.draw.placement.at[0].id;
+    point.color = has_flag(placed.mesh_flags, MESH_COLORS) ? shape.colors * weights : vec4(1);
+    point.uv = shape.uvs[0][0] + uv_edges(shape.uvs[0]) * weights.yz;
+    point.uv_dx = uv_edges(shape.uvs[0]) * change_x;
+    point.uv_dy = uv_edges(shape.uvs[0]) * change_y;
+    point.uv1 = shape.uvs[1][0] + uv_edges(shape.uvs[1]) * weights.yz;
+    point.uv1_dx = uv_edges(shape.uvs[1]) * change_x;
+    point.uv1_dy = uv_edges(shape.uvs[1]) * change_y;
+
+    // A one-sided triangle that was drawn is seen from the front, whatever rounding says of one that is edge on.
+    bool is_wire = HAS(FEATURE_SPREAD) && has_flag(placed.mesh_flags, MESH_WIRE);
+    point.front_facing = slope < 0 || !has_flag(placed.draw.shape, DRAW_TWO_SIDED);
+    point.face_normal = point.front_facing ? shape.normal : -shape.normal;
+    point.front_facing = point.front_facing || is_wire;
+    point.normal = point.face_normal;
+    if (has_flag(placed.mesh_flags, MESH_NORMALS)) {
+        vec3 normal = world_normal(placed, shape.mesh_normals * weights, shape.normal);
+        point.normal = point.front_facing ? normal : -normal;
+    }
+    point.tangent = vec3(0);
+    point.bitangent = vec3(0);
+    return point;
+}
+
+// From the mesh's tangents, or else from the directions in which a UV set runs. V runs down an image.
+void add_tangents(placed_meshlet placed, triangle shape, vec3 weights, bool second_set, inout ochre_point point)
+{
+    vec3 normal = point.front_facing ? point.normal : -point.normal;
+    vec3 along_u;
+    bool reversed;
+    if (has_flag(placed.mesh_flags, MESH_TANGENTS)) {
+        uint_pointer tangents = frame.meshes.at[placed.draw.mesh].tangents;
+        uvec3 words = uvec3(tangents.at[shape.indices.x], tangents.at[shape.indices.y], tangents.at[shape.indices.z]);
+        mat3 directions = mat3(unpack_direction(words.x), unpack_direction(words.y), unpack_direction(words.z));
+        along_u = linear_part(placed.rows) * (directions * weights);
+        reversed = has_flag(words.x, 1) != has_flag(placed.draw.shape, DRAW_MIRRORED);
+    } else {
+        mat2 steps = second_set ? uv_edges(shape.uvs[1]) : uv_edges(shape.uvs[0]);
+        float turn = determinant(steps) < 0 ? -1 : 1;
+        along_u = turn * (shape.edges[0] * steps[1].y - shape.edges[1] * steps[0].y);
+        vec3 along_v = turn * (shape.edges[1] * steps[0].x - shape.edges[0] * steps[1].x);
+        reversed = dot(cross(normal, along_u), along_v) > 0;
+    }
+    vec3 tangent = normalize_or(along_u - normal * dot(normal, along_u), basis_around(normal)[0]);
+    vec3 bitangent = reversed ? cross(tangent, normal) : cross(normal, tangent);
+    point.tangent = point.front_facing ? tangent : -tangent;
+    point.bitangent = point.front_facing ? bitangent : -bitangent;
+}
+
+#endif

@@ -1,0 +1,135 @@
+// Fetches a meshlet's vertices and puts them round a view's origin. Every stage that needs a position comes here.
+#ifndef VERTEX_GLSL
+#define VERTEX_GLSL
+
+#include "lib/custom.glsl"
+#include "lib/packing.glsl"
+#include "lib/view.glsl"
+
+// A meshlet draw with what it points to.
+struct placed_meshlet {
+    meshlet_draw draw;
+    view seen;
+    vec4 rows[3]; // from the mesh to the space round the view's origin
+    mesh_vertex_pointer vertices;
+    uint mesh_flags;
+};
+
+placed_meshlet place_meshlet(meshlet_draw draw, view seen)
+{
+    placed_meshlet placed;
+    placed.draw = draw;
+    placed.seen = seen;
+    [[unroll]] for (int i = 0; i < 3; i++)
+    {
+        vec4 row = draw.placement.at[0].rows[i];
+        precise float shift = row.w - seen.origin[i];
+        placed.rows[i] = vec4(row.xyz, shift);
+    }
+    placed.vertices = frame.meshes.at[draw.mesh].vertices;
+    placed.mesh_flags = frame.meshes.at[draw.mesh].flags;
+    return placed;
+}
+
+uint vertex_index(meshlet_draw draw, uint corner)
+{
+    return ELEMENT(uint, draw.triangles, -1 - int(corner)).at[0];
+}
+
+uint shell_of(meshlet_draw draw)
+{
+    return HAS(FEATURE_SPREAD) ? draw.shape >> DRAW_SHELL_SHIFT : 0;
+}
+
+mat3 linear_part(vec4 rows[3])
+{
+    return transpose(mat3(rows[0].xyz, rows[1].xyz, rows[2].xyz));
+}
+
+// The cofactors turn normals as the inverse transpose does, up to a length, and to a sign that mirroring flips.
+vec3 world_normal(placed_meshlet placed, vec3 normal, vec3 fallback)
+{
+    vec3 x = placed.rows[0].xyz;
+    vec3 y = placed.rows[1].xyz;
+    vec3 z = placed.rows[2].xyz;
+    vec3 turned = normal * mat3(cross(y, z), cross(z, x), cross(x, y));
+    return normalize_or(has_flag(placed.draw.shape, DRAW_MIRRORED) ? -turned : turned, fallback);
+}
+
+vec2 vertex_uv(placed_meshlet placed, uint set, uint index)
+{
+    return has_flag(placed.mesh_flags, MESH_UV0 << set) ? frame.meshes.at[placed.draw.mesh].uvs[set].at[index]
+                                                        : vec2(0);
+}
+
+vec4 vertex_color(placed_meshlet placed, uint index)
+{
+    if (!has_flag(placed.mesh_flags, MESH_COLORS)) return vec4(1);
+    return unpack_halves(frame.meshes.at[placed.draw.mesh].colors.at[index]);
+}
+
+// In mesh space, after the material's vertex program.
+ochre_vertex fetch_vertex(placed_meshlet placed, uint index)
+{
+    mesh_vertex stored = placed.vertices.at[index];
+    ochre_vertex vertex;
+    vertex.position = stored.position;
+    vertex.normal = unpack_direction(stored.normal);
+#ifdef OCHRE_HAS_VERTEX
+    instance placement = placed.draw.placement.at[0];
+    vertex.uv = vertex_uv(placed, 0, index);
+    vertex.color = vertex_color(placed, index);
+    vertex.world_from_mesh = mat4(transpose(mat3x4(placement.rows[0], placement.rows[1], placement.rows[2])));
+    vertex.id = placement.id;
+    precise ochre_vertex moved = vertex;
+    ochre_move_vertex(moved);
+    vertex = moved;
+#endif
+    return vertex;
+}
+
+vec3 place_point(placed_meshlet placed, vec3 position)
+{
+    return vec3(apply_row(placed.rows[0], position), apply_row(placed.rows[1], position),
+                apply_row(placed.rows[2], position));
+}
+
+// Lines are a pixel wide and points two, and more in frames over 1080 high.
+vec3 wire_spread(placed_meshlet placed, uint index, vec3 position)
+{
+    view seen = placed.seen;
+    vec2 side = vec2(index & 1, index >> 1 & 1) - 0.5;
+    float width = pixel_size_at(seen, dot(position, seen.forward)) * max(1, float(seen.size.y) / 1080);
+    if (has_flag(placed.mesh_flags, MESH_POINTS))
+        return 2 * width * (side.x * normalize(seen.step_x) + side.y * normalize(seen.step_y));
+
+    vec3 start = placed.vertices.at[index & ~3u].position;
+    vec3 along = linear_part(placed.rows) * (placed.vertices.at[index | 3].position - start);
+    vec3 sight = has_flag(seen.flags, VIEW_ORTHOGRAPHIC) ? seen.forward : place_point(placed, start);
+    vec3 across = cross(along, sight);
+    return width * side.x * normalize_or(across - seen.forward * dot(across, seen.forward), vec3(0));
+}
+
+// What fur and the width of lines add to a position, in world units.
+vec3 vertex_spread(placed_meshlet placed, uint index, ochre_vertex vertex)
+{
+    if (!HAS(FEATURE_SPREAD)) return vec3(0);
+    if (has_flag(placed.mesh_flags, MESH_WIRE)) return wire_spread(placed, index, place_point(placed, vertex.position));
+    uint shell = shell_of(placed.draw);
+    if (shell == 0 || !has_flag(placed.mesh_flags, MESH_NORMALS)) return vec3(0);
+    float height = float(shell) / float(frame.materials.at[placed.draw.material].shell_count);
+    precise vec3 spread =
+        world_normal(placed, vertex.normal, vec3(0)) * height * frame.materials.at[placed.draw.material].shell_length;
+    return spread;
+}
+
+vec4 corner_clip_position(placed_meshlet placed, uint corner)
+{
+    uint index = vertex_index(placed.draw, corner);
+    ochre_vertex vertex = fetch_vertex(placed, index);
+    precise vec3 position = place_point(placed, vertex.position);
+    if (HAS(FEATURE_SPREAD)) position += vertex_spread(placed, index, vertex);
+    return clip_position(placed.seen, position);
+}
+
+#endif

@@ -1,0 +1,52 @@
+// Between a view's pixels and the space around its origin.
+#ifndef VIEW_GLSL
+#define VIEW_GLSL
+
+struct ray {
+    vec3 origin;
+    vec3 direction; // 1 long along the view's axis
+};
+
+// `pixel` is continuous: centres are at halves.
+ray ray_through(view seen, vec2 pixel)
+{
+    vec3 lateral = seen.corner + pixel.x * seen.step_x + pixel.y * seen.step_y;
+    return has_flag(seen.flags, VIEW_ORTHOGRAPHIC) ? ray(lateral, seen.forward) : ray(vec3(0), seen.forward + lateral);
+}
+
+// Along the view's axis.
+float distance_at_depth(view seen, float depth)
+{
+    vec4 terms = seen.distance_from_depth;
+    return (depth * terms.x + terms.y) / (depth * terms.z + terms.w);
+}
+
+float pixel_size_at(view seen, float distance)
+{
+    return has_flag(seen.flags, VIEW_ORTHOGRAPHIC) ? seen.pixel_size : seen.pixel_size * distance;
+}
+
+// Every kernel must round this in the same way, or triangles that share an edge would not meet.
+float apply_row(vec4 row, vec3 position)
+{
+    precise float result = fma(row.x, position.x, fma(row.y, position.y, fma(row.z, position.z, row.w)));
+    return result;
+}
+
+vec4 clip_position(view seen, vec3 position)
+{
+    return vec4(apply_row(seen.rows[0], position), apply_row(seen.rows[1], position), apply_row(seen.rows[2], position),
+                apply_row(seen.rows[3], position));
+}
+
+uint texel_index(view seen, ivec2 pixel)
+{
+    return seen.first_texel + uint(pixel.y) * seen.size.x + uint(pixel.x);
+}
+
+bool is_inside(view seen, ivec2 pixel)
+{
+    return all(lessThan(uvec2(pixel), seen.size));
+}
+
+#endif

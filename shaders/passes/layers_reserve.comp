@@ -1,0 +1,38 @@
+#version 460
+// Gives each pixel its run of the pool of fragments. One atomic for each tile: one for each pixel would serialise.
+#include "lib/prelude.glsl"
+#include "shared/layers.h"
+
+#include "lib/budget.glsl"
+#include "lib/view.glsl"
+
+const uint SCAN_SIZE = TILE_SIDE * TILE_SIDE;
+#include "lib/scan.glsl"
+
+layout(local_size_x = SCAN_SIZE) in;
+ARGS(layers_args);
+
+shared uint tile_first;
+
+void main()
+{
+    uint lane = scan_lane();
+    ivec2 pixel = ivec2(gl_WorkGroupID.xy * TILE_SIDE + uvec2(lane % TILE_SIDE, lane / TILE_SIDE));
+    view seen = frame.cameras.at[gl_WorkGroupID.z];
+    uint texel = texel_index(seen, pixel);
+    uint count = is_inside(seen, pixel) ? args.lists.at[texel].count : 0;
+    uint total;
+    uint end = scan(count, total);
+    if (total == 0) return;
+
+    if (lane == 0) {
+        uint first = atomicAdd(frame.counters.at[0].fragments, total);
+        bool fits = budget_allows(BUDGET_FRAGMENTS, max(first + total, first), args.capacity) && first + total > first;
+        if (!fits) atomicAdd(frame.counters.at[0].full_tiles, 1);
+        tile_first = fits ? first : NO_LIST;
+    }
+    barrier();
+    if (count == 0) return;
+    args.lists.at[texel] = layer_list(0, tile_first == NO_LIST ? NO_LIST : tile_first + end - count);
+    if (tile_first == NO_LIST && !IS_NULL(args.sums)) args.sums.at[texel] = uvec4(0);
+}

@@ -1,0 +1,73 @@
+#version 460
+// Makes one mip level from the one before, in a buffer, so that textures need not be writable.
+#include "lib/prelude.glsl"
+#include "shared/resources.h"
+
+#include "lib/packing.glsl"
+
+layout(local_size_x = TILE_SIDE, local_size_y = TILE_SIDE) in;
+ARGS(mips_args);
+
+vec4 load_texel(uvec2 place)
+{
+    uint index = place.y * args.source_size.x + place.x;
+    if (has_flag(args.flags, MIPS_HALF)) return unpack_halves(uvec2_pointer(args.source).at[index]);
+    vec4 texel = unpackUnorm4x8(args.source.at[index]);
+    return has_flag(args.flags, MIPS_SRGB) ? vec4(linear_from_srgb(texel.rgb), texel.a) : texel;
+}
+
+void store_texel(uvec2 place, vec4 texel)
+{
+    uint index = place.y * args.size.x + place.x;
+    if (has_flag(args.flags, MIPS_HALF))
+        uvec2_pointer(args.result).at[index] = pack_halves(texel);
+    else
+        args.result.at[index] =
+            packUnorm4x8(has_flag(args.flags, MIPS_SRGB) ? vec4(srgb_from_linear(texel.rgb), texel.a) : texel);
+}
+
+// Only wholly transparent texels are written, and they count for nothing, so this is safe in place.
+void bleed(uvec2 place)
+{
+    if (load_texel(place).a > 0) return;
+    vec4 sum = vec4(0);
+    for (uint i = 0; i < 9; i++) {
+        vec4 texel = load_texel((place + args.size + uvec2(i % 3, i / 3) - 1) % args.size);
+        sum += vec4(texel.rgb, 1) * texel.a;
+    }
+    if (sum.a > 0) store_texel(place, vec4(sum.rgb / sum.a, 0));
+}
+
+// By area, so that a level of odd size loses no row or column.
+void shrink(uvec2 place)
+{
+    vec2 ratio = vec2(args.source_size) / vec2(args.size);
+    vec2 low = vec2(place) * ratio;
+    vec2 high = low + ratio;
+    uvec2 end = min(uvec2(ceil(high)), args.source_size);
+    vec4 sum = vec4(0);
+    vec3 covered = vec3(0);
+    float area = 0;
+    for (uint y = uint(low.y); y < end.y; y++) {
+        for (uint x = uint(low.x); x < end.x; x++) {
+            vec2 overlap = min(vec2(x, y) + 1, high) - max(vec2(x, y), low);
+            vec4 texel = load_texel(uvec2(x, y));
+            float weight = overlap.x * overlap.y;
+            sum += weight * texel;
+            covered += weight * texel.a * texel.rgb;
+            area += weight;
+        }
+    }
+    bool by_coverage = has_flag(args.flags, MIPS_COVERAGE) && sum.a > 0;
+    store_texel(place, vec4(by_coverage ? covered / sum.a : sum.rgb / area, sum.a / area));
+}
+
+void main()
+{
+    uvec2 place = gl_GlobalInvocationID.xy;
+    if (any(greaterThanEqual(place, args.size))) return;
+    if (has_flag(args.flags, MIPS_BLEED))
+        bleed(place);
+    else
+        shrink(place);
+}

@@ -1,0 +1,22 @@
+#version 460
+// Evaluates the material of each visible pixel, once, into the G-buffer.
+#include "lib/prelude.glsl"
+
+#include "lib/gbuffer.glsl"
+#include "lib/material.glsl"
+
+layout(local_size_x = TILE_SIDE, local_size_y = TILE_SIDE) in;
+ARGS(surface_args);
+
+void main()
+{
+    ivec3 pixel = THREAD_PIXEL;
+    view seen = frame.cameras.at[pixel.z];
+    if (!is_inside(seen, pixel.xy)) return;
+    uvec2 visible = args.visibility.at[texel_index(seen, pixel.xy)];
+    imageStore(images[args.gbuffer.depth], pixel, vec4(uintBitsToFloat(visible.y)));
+    if (visible.y == 0) return;
+
+    ochre_point point;
+    store_surface(args.gbuffer, pixel, visible_surface(visible.x, seen, vec2(pixel.xy) + 0.5, point));
+}

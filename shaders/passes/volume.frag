@@ -1,0 +1,27 @@
+#version 460
+// Adds one light to the pixels in front of the back of its volume.
+#include "lib/prelude.glsl"
+
+#include "lib/gbuffer.glsl"
+#include "lib/lighting.glsl"
+
+ARGS(light_args);
+
+layout(early_fragment_tests) in;
+layout(location = 0) flat in uint light_index;
+layout(location = 0) out vec4 added;
+
+void main()
+{
+    ivec3 pixel = ivec3(gl_FragCoord.xy, 0);
+    float depth = load_depth(args.gbuffer, pixel);
+    if (depth == 0) discard;
+    ochre_surface surface = load_surface(args.gbuffer, pixel);
+    if (surface.unlit) discard;
+    site at = site_at(frame.cameras.at[0], pixel, depth);
+    response answer = respond(surface, at.to_eye);
+    vec3 light = light_index < frame.sun_count
+                     ? reflect_sun(light_index, surface, answer, at)
+                     : reflect_local_light(light_index - frame.sun_count, surface, answer, at);
+    added = vec4(storable(light * frame.exposure), 0);
+}

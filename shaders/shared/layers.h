@@ -1,0 +1,27 @@
+/* The arguments of the transparency kernels. */
+#ifndef SHARED_LAYERS_H
+#define SHARED_LAYERS_H
+
+#include "raster.h"
+
+STRUCT(layers_args)
+{
+    POINTER(layer_list) lists;
+    POINTER(uvec2) fragments; /* id and depth */
+    POINTER(uvec4) sums;      /* for each pixel of a tile that found the pool full; may be null */
+    uint capacity;
+    uint opaque;
+    uint depth;
+    uint blurred;
+    uint result;
+};
+
+STRUCT(halve_args)
+{
+    uint source;
+    float source_level;
+    uint result;
+    uvec2 size;
+};
+
+#endif

@@ -1,0 +1,123 @@
+/* Materials as the GPU holds them. ochre/material.h explains the fields. */
+#ifndef SHARED_MATERIAL_H
+#define SHARED_MATERIAL_H
+
+#include "mesh.h"
+
+/* In the order of ochre_map_slot. */
+CONSTANT(MAP_BASE_COLOR, 0);
+CONSTANT(MAP_METALLIC_ROUGHNESS, 1);
+CONSTANT(MAP_NORMAL, 2);
+CONSTANT(MAP_OCCLUSION, 3);
+CONSTANT(MAP_EMISSIVE, 4);
+CONSTANT(MAP_SPECULAR, 5);
+CONSTANT(MAP_SPECULAR_COLOR, 6);
+CONSTANT(MAP_CLEARCOAT, 7);
+CONSTANT(MAP_CLEARCOAT_ROUGHNESS, 8);
+CONSTANT(MAP_CLEARCOAT_NORMAL, 9);
+CONSTANT(MAP_SHEEN_COLOR, 10);
+CONSTANT(MAP_SHEEN_ROUGHNESS, 11);
+CONSTANT(MAP_IRIDESCENCE, 12);
+CONSTANT(MAP_IRIDESCENCE_THICKNESS, 13);
+CONSTANT(MAP_ANISOTROPY, 14);
+CONSTANT(MAP_TRANSMISSION, 15);
+CONSTANT(MAP_THICKNESS, 16);
+CONSTANT(MAP_DIFFUSE_TRANSMISSION, 17);
+CONSTANT(MAP_DIFFUSE_TRANSMISSION_COLOR, 18);
+CONSTANT(MAP_FUR, 19);
+CONSTANT(MAP_COUNT, 20);
+
+CONSTANT(MAP_SECOND_UV_SET, 1 << 8);
+CONSTANT(MAP_NO_MIPS, 1 << 9);
+CONSTANT(MAP_TWO_CHANNELS, 1 << 10); /* a normal map whose Z is to be worked out */
+
+STRUCT(material_map)
+{
+    vec3 u_row; /* u = dot(u_row, (uv, 1)) */
+    uint texture_index;
+    vec3 v_row;
+    uint options; /* the sampler in the low byte */
+};
+
+CONSTANT(MATERIAL_DOUBLE_SIDED, 1 << 0);
+CONSTANT(MATERIAL_UNLIT, 1 << 1);
+CONSTANT(MATERIAL_LAYERED, 1 << 2); /* needs more than the thin G-buffer holds */
+CONSTANT(MATERIAL_CUTOUT, 1 << 3);
+CONSTANT(MATERIAL_BLEND, 1 << 4);
+CONSTANT(MATERIAL_ADDITIVE, 1 << 5);
+CONSTANT(MATERIAL_NO_DEPTH_TEST, 1 << 6);
+CONSTANT(MATERIAL_MOVES_VERTICES, 1 << 7);
+CONSTANT(MATERIAL_UNBOUNDED, 1 << 8);
+CONSTANT(MATERIAL_CUSTOM, 1 << 9);
+
+/* A bin is the meshlets that one raster pipeline draws into one target. A material has a bin in each of its roles. */
+CONSTANT(MAX_BINS, 256);
+CONSTANT(NO_BIN, 0);
+CONSTANT(ROLE_SURFACE, 0);
+CONSTANT(ROLE_STENCIL, 1);
+CONSTANT(ROLE_MARK, 2);
+CONSTANT(ROLE_FUR, 3);
+CONSTANT(ROLE_SHADOW, 4);
+CONSTANT(ROLE_COUNT, 5);
+
+/* In the order of ochre_stencil_test. */
+CONSTANT(STENCIL_ALWAYS, 0);
+CONSTANT(STENCIL_EQUAL, 1);
+CONSTANT(STENCIL_NOT_EQUAL, 2);
+CONSTANT(STENCIL_LESS, 3);
+CONSTANT(STENCIL_GREATER, 4);
+
+CONSTANT(SHADER_TEXTURES, 8);
+
+STRUCT(material_record)
+{
+    record_header header;
+    uint flags;
+    uint camera_bins; /* a byte for each role before ROLE_SHADOW */
+    uint shadow_bin;
+    uint shell_count;
+    float shell_length;
+
+    vec4 base_color;
+    vec3 emissive;
+    uint map_mask;
+    float metallic;
+    float roughness;
+    float normal_scale;
+    float occlusion_strength;
+
+    float alpha_cutoff;
+    float vertex_reach; /* how far a vertex program moves a vertex, over the mesh's radius */
+    uint shader_slot;
+    uint stencil; /* bytes: the test, the reference, the value written */
+
+    vec3 specular_color;
+    float specular;
+    float ior;
+    float clearcoat;
+    float clearcoat_roughness;
+    float clearcoat_normal_scale;
+    vec3 sheen_color;
+    float sheen_roughness;
+    float iridescence;
+    float iridescence_ior;
+    vec2 iridescence_thickness;
+    vec2 anisotropy_direction;
+    float anisotropy;
+    float subsurface;
+    vec3 diffuse_transmission_color;
+    float diffuse_transmission;
+    vec3 absorption; /* for each world unit */
+    float transmission;
+    float thickness;
+    float dispersion;
+    float outline_width;
+    uint padding;
+    vec4 outline_color;
+    vec4 xray_color;
+
+    material_map maps[MAP_COUNT];
+};
+DECLARE_POINTER(material_record, 16);
+
+#endif

@@ -1,0 +1,108 @@
+/* The arguments of culling and rasterising. */
+#ifndef SHARED_RASTER_H
+#define SHARED_RASTER_H
+
+#include "scene.h"
+
+/* Triangles that the small-triangle kernel passes on. The first four words are a VkDrawIndirectCommand. */
+STRUCT(triangle_queue)
+{
+    uint corner_count; /* three for each whole triangle */
+    uint instance_count;
+    uvec2 zero;
+    uint part_count;
+    uint padding[3];
+};
+DECLARE_POINTER(triangle_queue, 16);
+
+/* A large triangle is shared among up to this many workgroups, each taking some of its tiles. */
+CONSTANT(RASTER_MAX_PARTS, 256);
+CONSTANT(RASTER_PART_CAPACITY, 1 << 18);
+CONSTANT(RASTER_GROUP_SIZE, 32);
+
+STRUCT(bin_state)
+{
+    uint first; /* of its run in the list of binned draws */
+    uint count;
+    uvec2 padding;
+    triangle_queue queues[3]; /* one for each time that a bin is drawn */
+};
+DECLARE_POINTER(bin_state, 16);
+
+STRUCT(list_counters)
+{
+    uint task_count;
+    uint draw_count;
+    uvec2 padding;
+};
+DECLARE_POINTER(list_counters, 16);
+
+STRUCT(cull_args)
+{
+    POINTER(view) views;
+    POINTER(list_counters) counters;
+    POINTER(bin_state) bins;
+    POINTER(uvec2) tasks;       /* a view and chunk, and the first of up to CHUNK_SIZE meshlets among its instances */
+    POINTER(uint) chunk_totals; /* cameras: meshlets in each view and chunk */
+    POINTER(uint) block_totals; /* and in each CHUNK_SIZE of those */
+    POINTER(uvec2) hashes;      /* shadow maps: of each one's casters */
+    POINTER(uint) target;
+    POINTER(meshlet_draw) draws;
+    POINTER(uint) binned;
+    uint view_count;
+    uint task_capacity;
+    uint draw_capacity;
+    uint keeps_maps; /* zero: all are drawn regardless, and need no hashes */
+    uint parity;     /* which of a map's two hashes is the last frame's */
+};
+
+/* Where a fragment goes. */
+CONSTANT(SINK_VISIBILITY, 0); /* the nearest depth and id */
+CONSTANT(SINK_DEPTH, 1);      /* the nearest depth */
+CONSTANT(SINK_DEPTH_HALF, 2); /* without 64-bit atomics, visibility takes two rounds: depth, */
+CONSTANT(SINK_ID_HALF, 3);    /* and then the id of whatever has that depth */
+CONSTANT(SINK_STENCIL, 4);    /* the nearest writer's value, under the upper bits of its depth */
+CONSTANT(SINK_COUNT_LAYERS, 5);
+CONSTANT(SINK_FILL_LAYERS, 6);
+CONSTANT(SINK_WEIGH_LAYERS, 7); /* shades and sums the fragments of tiles that found the pool full */
+
+/* A pixel's transparent fragments. While they are filled in, `count` climbs from zero again. */
+STRUCT(layer_list)
+{
+    uint count;
+    uint first;
+};
+DECLARE_POINTER(layer_list, 8);
+
+CONSTANT(NO_LIST, 0x7fffffff);
+
+STRUCT(raster_args)
+{
+    POINTER(view) views;
+    POINTER(meshlet_draw) draws;
+    POINTER(bin_state) bin;
+    POINTER(uint) binned;
+    POINTER(triangle_queue) queue;
+    POINTER(uint) whole_triangles;
+    POINTER(uvec2) parts;
+    POINTER(uint) target;
+    POINTER(uvec2) opaque;    /* layers: the visibility buffer, for their depth test */
+    POINTER(uvec2) fragments; /* layers: id and depth, or the sums */
+    POINTER(uint) stencil_planes;
+    POINTER(uint) stencil_rounds; /* for each bin that writes stencil, its plane */
+    uint triangle_capacity;
+    uint stencil_plane_count;
+    uint stencil_plane_size;
+    uint padding;
+    vec2 viewport; /* hardware: every view is drawn at its top left corner */
+};
+
+CONSTANT(CLEAR_GROUP_SIZE, 256);
+
+STRUCT(clear_args)
+{
+    POINTER(uvec4) words;
+    uint count;
+};
+
+#endif

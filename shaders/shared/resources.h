@@ -1,0 +1,43 @@
+/* The arguments of the kernels that prepare textures and environments. */
+#ifndef SHARED_RESOURCES_H
+#define SHARED_RESOURCES_H
+
+#include "language.h"
+
+CONSTANT(MIPS_SRGB, 1 << 0);
+CONSTANT(MIPS_HALF, 1 << 1);
+CONSTANT(MIPS_COVERAGE, 1 << 2);
+CONSTANT(MIPS_BLEED, 1 << 3); /* in place: transparent texels take their neighbours' colour */
+
+STRUCT(mips_args)
+{
+    POINTER(uint) source;
+    POINTER(uint) result;
+    uvec2 source_size;
+    uvec2 size;
+    uint flags;
+};
+
+CONSTANT(CUBE_FROM_PANORAMA, 0);
+CONSTANT(CUBE_HALVE, 1);
+CONSTANT(CUBE_SAMPLE_LOBE, 2);
+CONSTANT(CUBE_SUM_LOBE, 3);
+
+STRUCT(cube_args)
+{
+    uint mode;
+    uint source;
+    uint result;
+    uint side;
+    uint count; /* samples a side, samples in all, or the side of the level that is summed */
+    float source_level;
+    float source_side;
+    float roughness;
+};
+
+STRUCT(reflectance_args)
+{
+    uint result;
+};
+
+#endif

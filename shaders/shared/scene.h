@@ -1,0 +1,128 @@
+/* A frame's draws, and the constants that every shader sees. */
+#ifndef SHARED_SCENE_H
+#define SHARED_SCENE_H
+
+#include "light.h"
+#include "material.h"
+#include "screen.h"
+
+/* Bits of specialisation constant 0. A shader compiled without one pays nothing for the feature. */
+CONSTANT(FEATURE_LAYERED, 1 << 0);
+CONSTANT(FEATURE_LOCAL_LIGHTS, 1 << 1);
+CONSTANT(FEATURE_SHADOWS, 1 << 2);
+CONSTANT(FEATURE_SPREAD, 1 << 3); /* lines, points or fur shells */
+CONSTANT(FEATURE_MAPS, 1 << 4);
+CONSTANT(FEATURE_CASTERS, 1 << 5); /* the list being culled or drawn is of shadow maps */
+CONSTANT(FEATURE_CUTOUT, 1 << 6);
+CONSTANT(FEATURE_STENCIL_TEST, 1 << 7);
+CONSTANT(FEATURE_HARDWARE_LARGE, 1 << 8);
+CONSTANT(FEATURE_QUEUE_ALL, 1 << 9); /* small triangles too */
+CONSTANT(FEATURE_TRANSMISSION, 1 << 10);
+CONSTANT(FEATURE_MODE_SHIFT, 24); /* the bits from here up choose among a kernel's own modes */
+
+STRUCT(instance)
+{
+    vec4 rows[3]; /* world from mesh */
+    uint mesh;
+    uint material;
+    uint id;
+    uint extra; /* the first is white, and stands for no motion */
+};
+DECLARE_POINTER(instance, 16);
+
+/* What few draws have. */
+STRUCT(draw_extra)
+{
+    vec4 tint;
+    vec4 previous_rows[3];
+};
+DECLARE_POINTER(draw_extra, 16);
+
+/* Instances are culled in chunks of this many. */
+CONSTANT(CHUNK_SIZE, 256);
+
+/* A run of instances in order of submission: a batch, or the immediate draws between two batches. */
+STRUCT(segment)
+{
+    POINTER(instance) instances;
+    uint count;
+    uint first_chunk;
+    uint batch_number; /* from 1; zero for immediate draws */
+    uint padding;
+};
+DECLARE_POINTER(segment, 8);
+
+CONSTANT(DRAW_TWO_SIDED, 1 << 16);
+CONSTANT(DRAW_MIRRORED, 1 << 17);
+CONSTANT(DRAW_SHELL_SHIFT, 24);
+
+/* A meshlet that passed culling in one view. A visibility id is the index of one of these and a triangle in it. */
+STRUCT(meshlet_draw)
+{
+    POINTER(instance) placement;
+    POINTER(uint) triangles;
+    uint mesh;
+    uint material;
+    uint view_index;
+    uint shape; /* bytes: vertices, triangles, DRAW_ flags, and the fur shell */
+};
+DECLARE_POINTER(meshlet_draw, 16);
+
+CONSTANT(MAX_MESHLET_DRAWS, 1 << (32 - MESHLET_TRIANGLE_BITS));
+
+/* GPU pools whose need the CPU cannot know. Shaders report a need that comes near the limit, and the limit grows. */
+CONSTANT(BUDGET_TASKS, 0);
+CONSTANT(BUDGET_CAMERA_DRAWS, 1);
+CONSTANT(BUDGET_SHADOW_DRAWS, 2);
+CONSTANT(BUDGET_TRIANGLES, 3);
+CONSTANT(BUDGET_FRAGMENTS, 4);
+CONSTANT(BUDGET_COUNT, 5);
+
+STRUCT(frame_counters)
+{
+    uint demands[BUDGET_COUNT];
+    uint instances_drawn;
+    uint meshlets_drawn;
+    uint shadow_instances;
+    uint shadow_redraws;
+    uint fragments;
+    uint full_tiles; /* that found the pool of fragments full */
+    uint padding;
+};
+DECLARE_POINTER(frame_counters, 16);
+
+STRUCT(frame_constants)
+{
+    vec4 background; /* premultiplied */
+    ambient_light ambient;
+    directional_light suns[MAX_DIRECTIONAL_LIGHTS];
+
+    POINTER(mesh_record) meshes;
+    POINTER(material_record) materials;
+    POINTER(draw_extra) extras;
+    POINTER(segment) segments;
+    POINTER(view) cameras;
+    POINTER(meshlet_draw) visible; /* the cameras' draws, by visibility id */
+    POINTER(frame_counters) counters;
+
+    POINTER(view) shadow_views;
+    POINTER(float) shadow_atlas;
+    POINTER(local_light) lights;
+    POINTER(uvec4) light_masks; /* for each camera, its tiles and then its slices */
+
+    uint segment_count;
+    uint chunk_count;
+    uint sun_count;
+    uint light_count;
+    uint light_blocks;
+    uint first_light_slice;
+    uvec2 light_tiles;
+
+    uint budget_marks[BUDGET_COUNT]; /* a need above this is reported */
+    uint texture_version;            /* changes when any texture's texels do */
+    uint number;
+    float exposure;
+    float time;
+};
+
+#endif

@@ -1,0 +1,50 @@
+/* The arguments of the passes that shade. Images are indices into the bindless arrays. */
+#ifndef SHARED_SHADING_H
+#define SHARED_SHADING_H
+
+#include "scene.h"
+
+STRUCT(gbuffer_indices)
+{
+    uint depth;
+    uint thin;
+    uint layers[2];
+    uint emission; /* the HDR image, before it is lit */
+};
+
+STRUCT(surface_args)
+{
+    POINTER(uvec2) visibility;
+    POINTER(uint) tile_shaders; /* for each tile, a bit for the custom shaders in it */
+    gbuffer_indices gbuffer;
+    uint shader_slot;
+};
+
+STRUCT(light_args)
+{
+    gbuffer_indices gbuffer;
+    uint result;
+    uint sun_count; /* zero when volumes do the lighting */
+    uint show_environment;
+};
+
+/* A light volume is a grid of latitudes and longitudes, with one more ring that closes on the light. */
+CONSTANT(VOLUME_RINGS, 6);
+CONSTANT(VOLUME_SEGMENTS, 12);
+CONSTANT(VOLUME_VERTICES, (VOLUME_RINGS + 1) * VOLUME_SEGMENTS * 6);
+
+CONSTANT(CLUSTER_GROUP_SIZE, 128);
+
+/* In the order of ochre_tonemap. */
+CONSTANT(TONEMAP_NEUTRAL, 0);
+CONSTANT(TONEMAP_ACES, 1);
+CONSTANT(TONEMAP_AGX, 2);
+
+STRUCT(output_args)
+{
+    uint source;
+    uint result;
+    uint tonemap;
+};
+
+#endif

@@ -1,0 +1,149 @@
+/* Nothing shimmers because a map's size never follows the camera smoothly, and its centre moves by whole texels
+ * (Valient, "Stable Rendering of Cascaded Shadow Maps", 2008). */
+#include "frame/cascades.h"
+
+#include "base/common.h"
+#include "shared/light.h"
+
+#include <float.h>
+#include <math.h>
+
+/* Each cascade reaches this much farther than the one before. */
+#define SPLIT_RATIO 2.5f
+
+/* By default shadows reach this many times the distance at which the camera seems to be working. */
+#define REACH_OVER_FOCUS 16.0f
+
+/* The shaders fade shadows over the last tenth of the reach. */
+#define UNFADED_SHARE 0.9f
+
+/* A map's near plane is this many radii towards the light, so that any caster is in it. Reversed float depth is as
+ * precise near the receivers for it. */
+#define CASTER_RADII 0x1p20f
+
+/* A square in the light's frame, and how far behind its centre the map goes. */
+typedef struct footprint {
+    ochre_vec3 center;
+    float radius;
+    float depth;
+} footprint;
+
+/* The steps are offset so that a round distance, with its rounding noise, does not sit on one. */
+static float step_up(float value, float steps_an_octave)
+{
+    const float offset = 0.318f;
+    return exp2f((ceilf(log2f(MAX(value, 1e-20f)) * steps_an_octave - offset) + offset) / steps_an_octave);
+}
+
+static float extent_along(ochre_box box, ochre_vec3 axis)
+{
+    ochre_vec3 size = ochre_box_size(box);
+    return 0.5f * (fabsf(axis.x) * size.x + fabsf(axis.y) * size.y + fabsf(axis.z) * size.z);
+}
+
+static footprint fit_box(const lens *light, ochre_box box)
+{
+    float radius = step_up(MAX(extent_along(box, light->right), extent_along(box, light->up)), 8);
+    return (footprint){ochre_box_center(box), radius, step_up(extent_along(box, light->forward), 1) + radius};
+}
+
+static double dot_wide(ochre_vec3 a, ochre_vec3 b)
+{
+    return (double)a.x * b.x + (double)a.y * b.y + (double)a.z * b.z;
+}
+
+static view make_map(lens light, footprint area)
+{
+    light.pixel_size = 2 * area.radius / (float)(light.width - 2 * (SHADOW_MARGIN_TEXELS + 1));
+    const ochre_vec3 axes[3] = {light.right, light.up, light.forward};
+    double snapped[3];
+    double origin[3] = {0};
+    for (int i = 0; i < 3; i++) {
+        snapped[i] = round(dot_wide(area.center, axes[i]) / light.pixel_size) * light.pixel_size;
+        origin[0] += snapped[i] * axes[i].x;
+        origin[1] += snapped[i] * axes[i].y;
+        origin[2] += snapped[i] * axes[i].z;
+    }
+    light.origin = ochre_v3((float)origin[0], (float)origin[1], (float)origin[2]);
+    /* Far from the world's origin a float cannot hold the snapped centre, so the picture takes up the difference. */
+    light.shift.x = (float)((dot_wide(light.origin, light.right) - snapped[0]) / light.pixel_size);
+    light.shift.y = (float)((snapped[1] - dot_wide(light.origin, light.up)) / light.pixel_size);
+    light.z_near = -CASTER_RADII * area.radius;
+    light.z_far = area.depth;
+    return view_from_lens(&light);
+}
+
+typedef struct depth_range {
+    float nearest, farthest;
+    float focus;
+} depth_range;
+
+/* The nearest and farthest are along the camera's axis, the first of the scene's box and the second of its sphere. */
+static depth_range measure_scene(const cascade_scene *scene)
+{
+    const view *camera = scene->camera;
+    ochre_vec3 to_center = ochre_vec3_sub(ochre_box_center(scene->bounds), camera->origin);
+    float middle = ochre_vec3_dot(to_center, camera->forward);
+    float extent = extent_along(scene->bounds, camera->forward);
+    ochre_vec3 closest = ochre_vec3_min(ochre_vec3_max(camera->origin, scene->bounds.min), scene->bounds.max);
+    /* A first-person camera's target is only a direction, so its height says more of the scale that matters. */
+    float height = camera->origin.y - scene->bounds.min.y;
+    float focus =
+        MAX(scene->focus, MAX(ochre_vec3_distance(camera->origin, closest), MIN(2 * height, 4 * scene->focus)));
+    if (camera->flags & VIEW_ORTHOGRAPHIC) focus = CLAMP(scene->focus, middle - extent, middle + extent);
+    return (depth_range){middle - extent,
+                         ochre_vec3_length(to_center) + 0.5f * ochre_vec3_length(ochre_box_size(scene->bounds)), focus};
+}
+
+static float half_diagonal(const view *camera)
+{
+    return 0.5f * camera->pixel_size * hypotf((float)camera->size.x, (float)camera->size.y);
+}
+
+static footprint around(const view *camera, float distance, float radius)
+{
+    return (footprint){ochre_vec3_add(camera->origin, ochre_vec3_scale(camera->forward, distance)), radius, radius};
+}
+
+/* The smallest sphere round a slice of the view. */
+static footprint fit_slice(const view *camera, float from, float to)
+{
+    float slope = half_diagonal(camera);
+    float middle = MIN(to, 0.5f * (from + to) * (1 + slope * slope));
+    return around(camera, middle, hypotf(to - middle, to * slope));
+}
+
+uint32_t cascades_fit(const cascade_scene *scene, const ochre_light *sun, uint32_t side, view maps[OCHRE_MAX_CASCADES],
+                      float *reach)
+{
+    const view *camera = scene->camera;
+    bool orthographic = camera->flags & VIEW_ORTHOGRAPHIC;
+    lens light = {.orthographic = true, .width = side, .height = side};
+    lens_aim(&light, sun->direction);
+    footprint casters = fit_box(&light, scene->caster_bounds);
+    depth_range range = measure_scene(scene);
+
+    bool is_given = sun->shadow_distance > 0;
+    float wanted = MIN(REACH_OVER_FOCUS * range.focus, MIN(range.farthest, camera->far_distance) / UNFADED_SHARE);
+    float last = is_given ? sun->shadow_distance : step_up(wanted, 2);
+    *reach = is_given || !orthographic ? last : FLT_MAX;
+
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < sun->cascade_count; i++) {
+        float to = last * powf(SPLIT_RATIO, (float)i + 1 - (float)sun->cascade_count);
+        if (!orthographic && to < range.nearest && i + 1 < sun->cascade_count) continue;
+        /* Under an orthographic camera a pixel is the same size at any depth, so the maps are rings round the target.
+         */
+        footprint area = orthographic
+                             ? around(camera, range.focus, 1.25f * half_diagonal(camera) * powf(SPLIT_RATIO, (float)i))
+                             : fit_slice(camera, i ? to / SPLIT_RATIO : 0, to);
+        if (casters.radius <= 1.25f * area.radius) {
+            maps[count] = make_map(light, casters);
+            maps[count].flags |= VIEW_ALL_CASTERS;
+            if (!is_given) *reach = FLT_MAX;
+            return count + 1;
+        }
+        maps[count++] = make_map(light, area);
+    }
+    return count;
+}

@@ -1,0 +1,50 @@
+/* The one place that orders the passes. */
+#include "frame/renderer.h"
+#include "passes/passes.h"
+
+_Static_assert(sizeof(frame_constants) <= GPU_CONSTANTS_SIZE, "the uniform block is too small");
+
+static void run_passes(frame *frame, renderer *renderer)
+{
+    pass_deform(frame);
+    pass_clusters(frame);
+    pass_cull(frame);
+    pass_raster(frame);
+    gbuffer gbuffer = pass_surface(frame);
+    pass_light(frame, &gbuffer);
+    pass_light_volumes(frame, &gbuffer);
+    renderer->light = pass_layers(frame, &gbuffer);
+    renderer->picture = pass_output(frame, renderer->light);
+}
+
+static void set_constants(frame *frame)
+{
+    const ochre_context *gfx = frame->context;
+    frame_constants *constants = &frame->constants;
+    ochre_color color = frame->settings.background;
+    float alpha = CLAMP(color.a, 0, 1);
+    constants->background =
+        (vec4){CLAMP(color.r, 0, 1) * alpha, CLAMP(color.g, 0, 1) * alpha, CLAMP(color.b, 0, 1) * alpha, alpha};
+    constants->counters = frame_upload(frame, "counters", NULL, sizeof(frame_counters))->address;
+    constants->exposure = frame->settings.exposure;
+    constants->texture_version = gfx->texture_version;
+    constants->number = (uint32_t)gfx->renderer->frame_number;
+    for (int i = 0; i < BUDGET_COUNT; i++)
+        constants->budget_marks[i] = frame->budgets[i].limit / 4 * 3;
+}
+
+ochre_result render_frame(frame *frame, flight *flight)
+{
+    gpu *gpu = frame->gpu;
+    if (frame->is_timed) gpu_timer_mark(gpu, frame->first_timer);
+    set_constants(frame);
+    TRY(prepare_scene(frame));
+    TRY(prepare_lights(frame));
+    gpu_upload(gpu, gpu_constants(gpu), &frame->constants, sizeof frame->constants);
+    frame_time(frame, "upload");
+
+    run_passes(frame, frame->context->renderer);
+    frame->context->renderer->background = frame->constants.background;
+    gpu_copy(gpu, flight->counters->address, frame->constants.counters, sizeof(frame_counters));
+    return OCHRE_OK;
+}

@@ -1,0 +1,55 @@
+/* What draws a context's frames, and keeps what lasts from one to the next. */
+#pragma once
+
+#include "frame/shadow_atlas.h"
+#include "passes/frame.h"
+
+/* A frame on its way through the GPU. */
+typedef struct flight {
+    uint64_t submission; /* zero once its figures have been collected */
+    gpu_buffer *counters;
+    uint32_t limits[BUDGET_COUNT];
+    ochre_stats stats;
+} flight;
+
+typedef struct shadow_plan {
+    ARRAY(view) views;
+    ARRAY(atlas_request) requests;
+    shadow_atlas atlas;
+} shadow_plan;
+
+typedef struct renderer {
+    uint32_t width, height;
+    bool is_exact;
+    bool is_profiling;
+    gpu_image *reflectance_table;
+    budget budgets[BUDGET_COUNT];
+    shadow_plan shadows;
+
+    uint64_t frame_number;
+    flight flights[GPU_FRAMES_IN_FLIGHT];
+    ochre_stats stats;
+
+    /* Of the last frame; null if there was none. */
+    gpu_image *picture, *light;
+    vec4 background;
+} renderer;
+
+/* render.c: records the whole frame, and leaves its images in the renderer. */
+ochre_result render_frame(frame *frame, flight *flight);
+
+/* scene.c and lights.c: upload what was queued, and size what the passes will need. */
+ochre_result prepare_scene(frame *frame);
+ochre_result prepare_lights(frame *frame);
+
+/* shadow_maps.c: chooses the frame's maps, and tells the lights of theirs. */
+ochre_result plan_shadows(frame *frame, local_light *lights);
+
+/* draw_lists.c: `list` has its views and its target already. */
+void prepare_draw_list(frame *frame, draw_list *list);
+
+/* flights.c */
+ochre_result flights_create(ochre_context *gfx);
+
+/* Takes the figures of every frame that has finished. Returns whether one outgrew a pool that can still grow. */
+bool flights_collect(ochre_context *gfx);

@@ -1,0 +1,209 @@
+/* Decides which shadow maps a frame has, and how large. */
+#include "frame/cascades.h"
+#include "frame/renderer.h"
+
+#include <math.h>
+
+enum {
+    MIN_SIDE = 32,
+    MAX_SIDE = 8192,
+    DEFAULT_CASCADE_SIDE = 2048,
+    MAX_AUTOMATIC_SIDE = 1024,
+    CUBE_FACES = 6,
+    SUN_TEXEL_BUDGET = 1 << 28,
+    LOCAL_TEXEL_BUDGET = 1 << 26,
+};
+
+/* A wider cone spreads one map too thinly, and gets a cube. */
+#define MAX_SPOT_MAP_ANGLE (OCHRE_PI / 3)
+
+/* Of a light's reach. Reversed float depth lets it be this close. */
+#define NEAR_SHARE 1e-4f
+
+static uint32_t side_for(float texels, uint32_t greatest)
+{
+    uint32_t side = MIN_SIDE;
+    while (side < greatest && (float)side < texels)
+        side *= 2;
+    return side;
+}
+
+static ochre_result add_maps(frame *frame, const view *maps, uint32_t count)
+{
+    const ochre_hooks *hooks = &frame->context->hooks;
+    shadow_plan *plan = &frame->context->renderer->shadows;
+    if (!ARRAY_RESERVE(hooks, &plan->views, plan->views.count + count) ||
+        !ARRAY_PUSH(hooks, &plan->requests, (atlas_request){plan->views.count, count}))
+        return OCHRE_ERROR_MEMORY;
+    for (uint32_t i = 0; i < count; i++)
+        plan->views.items[plan->views.count++] = maps[i];
+    return OCHRE_OK;
+}
+
+static ochre_result plan_suns(frame *frame)
+{
+    const ochre_context *gfx = frame->context;
+    cascade_scene scene = {
+        .camera = &frame->camera,
+        .focus = ochre_vec3_distance(gfx->camera.position, gfx->camera.target),
+        .bounds = ochre_box_union(frame->load->caster_bounds, frame->load->other_bounds),
+        .caster_bounds = frame->load->caster_bounds,
+    };
+    for (uint32_t i = 0; i < gfx->queue.sun_count; i++) {
+        const ochre_light *sun = &gfx->queue.suns[i];
+        if (!sun->shadows) continue;
+        uint32_t side = sun->shadow_size ? side_for((float)sun->shadow_size, MAX_SIDE) : DEFAULT_CASCADE_SIDE;
+        while ((uint64_t)side * side * sun->cascade_count * gfx->queue.sun_count > SUN_TEXEL_BUDGET)
+            side /= 2;
+        view maps[OCHRE_MAX_CASCADES];
+        light_shadow *shadow = &frame->constants.suns[i].shadow;
+        shadow->first_view = gfx->renderer->shadows.views.count;
+        shadow->view_count = cascades_fit(&scene, sun, side, maps, &shadow->reach);
+        shadow->lightness = sun->shadow_lightness;
+        for (uint32_t map = 0; map < shadow->view_count; map++)
+            TRY(add_maps(frame, &maps[map], 1));
+    }
+    return OCHRE_OK;
+}
+
+static uint32_t face_count(const ochre_light *light)
+{
+    return light->type == OCHRE_LIGHT_SPOT && light->outer_angle <= MAX_SPOT_MAP_ANGLE ? 1 : CUBE_FACES;
+}
+
+/* A light with no range is taken to reach the farthest caster, in octaves so that its maps stay as casters move. */
+static float reach_of(const frame *frame, const ochre_light *light)
+{
+    if (light->range > 0) return light->range;
+    ochre_box casters = frame->load->caster_bounds;
+    float farthest = ochre_vec3_distance(light->position, ochre_box_center(casters)) +
+                     0.5f * ochre_vec3_length(ochre_box_size(casters));
+    return exp2f(ceilf(log2f(MAX(farthest, 1e-20f))));
+}
+
+/* About a texel for each pixel that the light's sphere spans. Zero if it needs no maps. */
+static uint32_t wanted_side(const frame *frame, const ochre_light *light, const local_light *record)
+{
+    const view *camera = &frame->camera;
+    vec4 sphere = record->bounds;
+    ochre_vec3 center = ochre_v3(sphere.x, sphere.y, sphere.z);
+    if (!light->shadows || !view_holds_sphere(camera, ochre_vec3_add(center, camera->origin), sphere.w)) return 0;
+    if (light->shadow_size) return side_for((float)light->shadow_size, MAX_SIDE);
+    float radius = light->range > 0 ? sphere.w : reach_of(frame, light);
+    float distance = camera->flags & VIEW_ORTHOGRAPHIC ? 1 : MAX(ochre_vec3_length(center), radius);
+    float pixels = 2 * radius / (camera->pixel_size * distance);
+    return side_for(face_count(light) == 1 ? pixels : pixels / 2, MAX_AUTOMATIC_SIDE);
+}
+
+/* How to fit the limits: the smallest side that still gets maps, and how often every side is halved. */
+typedef struct rationing {
+    uint32_t smallest;
+    uint32_t places_at_smallest;
+    uint32_t halvings;
+} rationing;
+
+static rationing ration(const frame *frame, const local_light *records)
+{
+    enum {
+        SIDES = 9 /* MIN_SIDE to MAX_SIDE */
+    };
+    const frame_queue *queue = &frame->context->queue;
+    uint32_t lights[SIDES] = {0};
+    uint64_t faces[SIDES] = {0};
+    for (uint32_t i = 0; i < queue->lights.count; i++) {
+        uint32_t side = records[i].shadow.view_count;
+        if (side == 0) continue;
+        lights[__builtin_ctz(side / MIN_SIDE)]++;
+        faces[__builtin_ctz(side / MIN_SIDE)] += face_count(&queue->lights.items[i]);
+    }
+    rationing result = {.places_at_smallest = OCHRE_MAX_SHADOWED_LIGHTS};
+    int last = SIDES - 1;
+    for (; last > 0 && lights[last] < result.places_at_smallest; last--)
+        result.places_at_smallest -= lights[last];
+    result.smallest = MIN_SIDE << last;
+    faces[last] = MIN(faces[last], (uint64_t)CUBE_FACES * result.places_at_smallest);
+    for (;; result.halvings++) {
+        uint64_t texels = 0;
+        for (int i = last; i < SIDES; i++) {
+            uint64_t side = MAX((uint32_t)(MIN_SIDE << i) >> result.halvings, MIN_SIDE);
+            texels += faces[i] * side * side;
+        }
+        if (texels <= LOCAL_TEXEL_BUDGET) return result;
+    }
+}
+
+static ochre_result add_light_maps(frame *frame, const ochre_light *light, uint32_t side, local_light *record)
+{
+    static const ochre_vec3 axes[CUBE_FACES] = {{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}};
+    uint32_t count = face_count(light);
+    lens lens = {
+        .origin = light->position,
+        .pixel_size = 2 * (count == 1 ? tanf(light->outer_angle) : 1) / (float)(side - 2 * SHADOW_MARGIN_TEXELS),
+        .width = side,
+        .height = side,
+        .z_near = NEAR_SHARE * reach_of(frame, light),
+        .z_far = INFINITY,
+        .cull_distance = light->range,
+    };
+    view maps[CUBE_FACES];
+    for (uint32_t face = 0; face < count; face++) {
+        lens_aim(&lens, count == 1 ? light->direction : axes[face]);
+        maps[face] = view_from_lens(&lens);
+    }
+    record->flags |= LIGHT_SHADOWED;
+    record->shadow = (light_shadow){frame->context->renderer->shadows.views.count, count, light->shadow_lightness};
+    return add_maps(frame, maps, count);
+}
+
+static ochre_result plan_local_lights(frame *frame, local_light *records)
+{
+    const frame_queue *queue = &frame->context->queue;
+    /* Until a light has its maps, its count of views holds the side that it wants. */
+    for (uint32_t i = 0; i < queue->lights.count; i++)
+        records[i].shadow.view_count = wanted_side(frame, &queue->lights.items[i], &records[i]);
+    rationing limits = ration(frame, records);
+    for (uint32_t i = 0; i < queue->lights.count; i++) {
+        uint32_t side = records[i].shadow.view_count;
+        if (side == 0) continue;
+        if (side < limits.smallest || (side == limits.smallest && limits.places_at_smallest == 0)) {
+            frame->shadows_refused++;
+            continue;
+        }
+        limits.places_at_smallest -= side == limits.smallest;
+        TRY(add_light_maps(frame, &queue->lights.items[i], MAX(side >> limits.halvings, MIN_SIDE), &records[i]));
+    }
+    return OCHRE_OK;
+}
+
+ochre_result plan_shadows(frame *frame, local_light *lights)
+{
+    shadow_plan *plan = &frame->context->renderer->shadows;
+    plan->views.count = 0;
+    plan->requests.count = 0;
+    if (frame_has(frame, BIN_SHADOWS)) {
+        TRY(plan_suns(frame));
+        TRY(plan_local_lights(frame, lights));
+    }
+    draw_list *list = &frame->shadows;
+    if (frame->settings.redraw_shadows) shadow_atlas_forget(&plan->atlas);
+    TRY(shadow_atlas_place(&plan->atlas, &frame->context->hooks, frame->gpu, plan->requests.items, plan->requests.count,
+                           plan->views.items, &list->target));
+    /* Maps drawn without their casters' hashes cannot be kept. */
+    if (frame->settings.redraw_shadows) shadow_atlas_forget(&plan->atlas);
+    if (plan->views.count == 0) return OCHRE_OK;
+
+    for (view *map = plan->views.items; map < plan->views.items + plan->views.count; map++) {
+        map->offset = ochre_vec3_sub(map->origin, frame->camera.origin);
+        list->largest_view.width = list->largest_view.height = MAX(list->largest_view.width, map->size.x);
+    }
+    list->casters = true;
+    list->view_count = plan->views.count;
+    list->parity = plan->atlas.parity;
+    list->views = frame_upload(frame, "shadow views", plan->views.items, list->view_count * sizeof(view));
+    list->hashes = frame_upload(frame, "caster hashes", NULL, list->view_count * sizeof(uvec2));
+    prepare_draw_list(frame, list);
+    frame->features |= FEATURE_SHADOWS;
+    frame->constants.shadow_views = list->views->address;
+    frame->constants.shadow_atlas = list->target->address;
+    return OCHRE_OK;
+}

@@ -1,0 +1,27 @@
+/* Builds the GPU's views from cameras and lights. */
+#pragma once
+
+#include "shared/screen.h"
+
+#include <ochre/camera.h>
+
+/* Square pixels on a pinhole, or on a plane. */
+typedef struct lens {
+    ochre_vec3 origin;
+    ochre_vec3 right, up, forward;
+    bool orthographic;
+    float pixel_size;
+    ochre_vec2 shift; /* of the picture, in pixels */
+    uint32_t width, height;
+    float z_near, z_far;
+    float cull_distance; /* for a perspective with no far plane in its depth; zero: none */
+} lens;
+
+/* The offset is left at zero. */
+view view_from_lens(const lens *lens);
+view view_from_camera(const ochre_camera *camera, uint32_t width, uint32_t height);
+
+/* Sets the three axes; the roll is arbitrary, but always the same for a direction. */
+void lens_aim(lens *lens, ochre_vec3 direction);
+
+bool view_holds_sphere(const view *view, ochre_vec3 center, float radius);

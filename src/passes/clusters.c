@@ -1,0 +1,14 @@
+#include "passes/passes.h"
+
+/* A 16K frame has more cells than one axis of a dispatch is sure to take. */
+#define CELLS_A_ROW 512
+
+void pass_clusters(frame *frame)
+{
+    if (!frame->light_masks) return;
+    uint32_t cells = frame->constants.light_tiles.x * frame->constants.light_tiles.y + LIGHT_SLICES;
+    gpu_write_buffer(frame->gpu, frame->light_masks);
+    gpu_dispatch(frame->gpu, (gpu_kernel){&shader_clusters_comp},
+                 (gpu_extent){CELLS_A_ROW, divide_up(cells, CELLS_A_ROW), frame->size.layers}, NULL, 0);
+    frame_time(frame, "clusters");
+}

@@ -1,0 +1,99 @@
+/* What the passes know of the frame that they draw. */
+#pragma once
+
+#include "resources/context.h"
+#include "shaders.h"
+#include "shared/raster.h"
+#include "shared/shading.h"
+
+#include <ochre/stats.h>
+
+/* The limit of a GPU pool whose need the CPU can only bound. It follows the need that shaders report. */
+typedef struct budget {
+    uint32_t limit;
+    uint64_t checked_bound; /* the greatest bound under which a frame has been seen to fit */
+} budget;
+
+/* The views of one kind, cameras or shadow maps, and the meshlets that culling finds for them. */
+typedef struct draw_list {
+    bool casters;
+    uint32_t view_count; /* zero: nothing to draw */
+    gpu_extent largest_view;
+    uint64_t meshlet_bound; /* over all views */
+    uint32_t task_capacity, draw_capacity;
+    uint32_t parity;
+    gpu_buffer *views, *counters, *bins, *tasks, *chunk_totals, *block_totals, *hashes, *draws, *binned;
+    gpu_buffer *target; /* the visibility buffer, or the shadow atlas */
+} draw_list;
+
+typedef struct stencil_planes {
+    gpu_buffer *planes;
+    gpu_buffer *rounds; /* for each bin that writes, its plane */
+    uint32_t count;
+    uint32_t plane_of_bin[MAX_BINS];
+} stencil_planes;
+
+typedef struct gbuffer {
+    gpu_image *depth, *thin, *layers[2];
+    gpu_image *light; /* emission at first, and then all light: exposed and premultiplied */
+} gbuffer;
+
+typedef struct frame {
+    ochre_context *context;
+    gpu *gpu;
+    const workload *load;
+    ochre_view settings;
+    gpu_extent size; /* a layer for each camera */
+    view camera;     /* the first */
+    uint32_t features;
+    frame_constants constants;
+
+    draw_list cameras, shadows;
+    uint32_t shadows_refused;
+    stencil_planes stencil;
+    gpu_buffer *light_masks;
+    gpu_buffer *posed_vertices;
+    deform_args deformation;
+
+    budget *budgets;
+    bool is_exact;
+    bool must_check; /* it may outgrow a pool, and must be drawn again if it does */
+
+    bool is_timed;
+    uint32_t first_timer;
+    uint32_t timed_count;
+    const char *timed_names[OCHRE_MAX_PASSES];
+} frame;
+
+/* An image with a layer for each camera, which shaders can write. */
+gpu_image *frame_image(frame *frame, const char *name, gpu_format format, gpu_extent size);
+
+/* Uploads for this frame; null data is zeroes. All of them come before the first pass, and share one dispatch. */
+gpu_buffer *frame_upload(frame *frame, const char *name, const void *data, uint64_t size);
+
+/* How many entries to give a pool that cannot need more than `bound`. */
+uint32_t frame_budget(frame *frame, uint32_t which, uint64_t bound);
+
+/* Zeroes a buffer alongside the commands around it. */
+void frame_clear(frame *frame, gpu_buffer *buffer, uint64_t size);
+
+/* Names the commands since the last call, for the profiler. */
+void frame_time(frame *frame, const char *name);
+
+uint64_t frame_pixel_count(const frame *frame);
+
+/* Whether any draw goes into this kind of bin. */
+bool frame_has(const frame *frame, bin_target target);
+
+/* A kernel with those of the frame's features that it looks at. */
+gpu_kernel frame_kernel(const frame *frame, const gpu_code *code, uint32_t features);
+
+/* Declarations for what shaders reach through the frame's constants. */
+void frame_read_visible(frame *frame);
+void frame_read_lights(frame *frame);
+gbuffer_indices frame_read_gbuffer(frame *frame, const gbuffer *gbuffer);
+
+enum {
+    SURFACE_FEATURES = FEATURE_LAYERED | FEATURE_SPREAD | FEATURE_MAPS,
+    LIGHTING_FEATURES = FEATURE_LAYERED | FEATURE_LOCAL_LIGHTS | FEATURE_SHADOWS,
+};

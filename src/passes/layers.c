@@ -1,0 +1,109 @@
+/* Transparency: count each pixel's fragments, give each tile its run of a pool, fill that in, then sort and shade. */
+#include "shared/layers.h"
+#include "passes/passes.h"
+#include "passes/rasteriser.h"
+
+enum {
+    BLUR_LEVELS = 7
+};
+
+/* Ever smaller copies of the lit opaque image, for rough glass to look through. */
+static gpu_image *blur_backdrop(frame *frame, gpu_image *light)
+{
+    gpu *gpu = frame->gpu;
+    gpu_image_desc desc = {GPU_RGBA16F, frame->size, 1, GPU_WRITABLE};
+    desc.size.width = MAX(desc.size.width / 2, 1);
+    desc.size.height = MAX(desc.size.height / 2, 1);
+    while (desc.level_count < BLUR_LEVELS && MIN(desc.size.width, desc.size.height) >> desc.level_count)
+        desc.level_count++;
+    gpu_image *blurred = gpu_scratch_image(gpu, "blurred backdrop", &desc);
+    for (uint32_t level = 0; level < desc.level_count; level++) {
+        halve_args args = {
+            .source = gpu_read(gpu, level ? blurred : light),
+            .source_level = level ? (float)(level - 1) : 0,
+            .result = gpu_write_level(gpu, blurred, level),
+            .size = {desc.size.width >> level, desc.size.height >> level},
+        };
+        gpu_dispatch(gpu, (gpu_kernel){&shader_halve_comp},
+                     gpu_tile_groups((gpu_extent){args.size.x, args.size.y, desc.size.layers}), &args, sizeof args);
+    }
+    return blurred;
+}
+
+typedef struct layer_pool {
+    gpu_buffer *lists, *fragments;
+    gpu_buffer *sums; /* for tiles that find the pool full; null in a frame that would be drawn again instead */
+    uint32_t capacity;
+} layer_pool;
+
+static layer_pool make_pool(frame *frame)
+{
+    uint64_t pixels = frame_pixel_count(frame);
+    uint64_t triangles = 0;
+    const bin_table *bins = &frame->context->bins;
+    for (uint32_t bin = NO_BIN + 1; bin < bins->count; bin++)
+        if (bins->keys[bin].target == BIN_LAYERS) triangles += frame->load->bins[bin].triangles;
+
+    uint64_t bound = pixels * MIN(triangles, UINT32_MAX);
+    layer_pool pool = {.capacity = frame_budget(frame, BUDGET_FRAGMENTS, bound)};
+    pool.lists = gpu_scratch_buffer(frame->gpu, "layer lists", pixels * sizeof(layer_list));
+    pool.fragments = gpu_scratch_buffer(frame->gpu, "layer fragments", pool.capacity * sizeof(uvec2));
+    if (pool.capacity < bound && !frame->is_exact)
+        pool.sums = gpu_scratch_buffer(frame->gpu, "layer sums", pixels * sizeof(uvec4));
+    return pool;
+}
+
+static layers_args declare_pool(frame *frame, const layer_pool *pool)
+{
+    return (layers_args){
+        .lists = gpu_write_buffer(frame->gpu, pool->lists),
+        .fragments = gpu_write_buffer(frame->gpu, pool->fragments),
+        .sums = pool->sums ? gpu_write_buffer(frame->gpu, pool->sums) : 0,
+        .capacity = pool->capacity,
+    };
+}
+
+static void list_fragments(frame *frame, const layer_pool *pool)
+{
+    raster_round round = {&frame->cameras, BIN_LAYERS, SINK_COUNT_LAYERS, pool->lists};
+    frame_clear(frame, pool->lists, frame_pixel_count(frame) * sizeof(layer_list));
+    rasterise(frame, &round, 1);
+
+    layers_args args = declare_pool(frame, pool);
+    gpu_dispatch(frame->gpu, (gpu_kernel){&shader_layers_reserve_comp}, gpu_tile_groups(frame->size), &args,
+                 sizeof args);
+
+    rasterise(frame,
+              &(raster_round){round.list, BIN_LAYERS, SINK_FILL_LAYERS, pool->lists, 1, .fragments = pool->fragments},
+              1);
+    if (pool->sums)
+        rasterise(frame,
+                  &(raster_round){round.list, BIN_LAYERS, SINK_WEIGH_LAYERS, pool->lists, 2, .fragments = pool->sums},
+                  1);
+    frame_time(frame, "list layers");
+}
+
+gpu_image *pass_layers(frame *frame, const gbuffer *gbuffer)
+{
+    if (!frame_has(frame, BIN_LAYERS)) return gbuffer->light;
+    gpu *gpu = frame->gpu;
+    layer_pool pool = make_pool(frame);
+    list_fragments(frame, &pool);
+
+    /* Refraction reads other pixels, so then the result cannot replace the opaque image. */
+    bool refracts = frame->features & FEATURE_TRANSMISSION;
+    gpu_image *blurred = refracts ? blur_backdrop(frame, gbuffer->light) : NULL;
+    gpu_image *result = refracts ? frame_image(frame, "light with layers", GPU_RGBA16F, frame->size) : gbuffer->light;
+    layers_args args = declare_pool(frame, &pool);
+    args.opaque = gpu_read(gpu, gbuffer->light);
+    args.depth = gpu_read(gpu, gbuffer->depth);
+    args.blurred = refracts ? gpu_read(gpu, blurred) : 0;
+    args.result = gpu_write(gpu, result);
+    frame_read_visible(frame);
+    frame_read_lights(frame);
+    gpu_dispatch(gpu,
+                 frame_kernel(frame, &shader_layers_comp, SURFACE_FEATURES | LIGHTING_FEATURES | FEATURE_TRANSMISSION),
+                 gpu_tile_groups(frame->size), &args, sizeof args);
+    frame_time(frame, "shade layers");
+    return result;
+}

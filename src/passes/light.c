@@ -1,0 +1,17 @@
+#include "passes/passes.h"
+
+void pass_light(frame *frame, const gbuffer *gbuffer)
+{
+    bool is_direct = frame->settings.lighting == OCHRE_LIGHTING_CLUSTERS;
+    light_args args = {
+        .gbuffer = frame_read_gbuffer(frame, gbuffer),
+        .result = gpu_write(frame->gpu, gbuffer->light),
+        .sun_count = is_direct ? frame->constants.sun_count : 0,
+        .show_environment = frame->settings.show_environment && frame->constants.ambient.panorama,
+    };
+    args.gbuffer.emission = gpu_read(frame->gpu, gbuffer->light);
+    frame_read_lights(frame);
+    gpu_dispatch(frame->gpu, frame_kernel(frame, &shader_light_comp, is_direct ? LIGHTING_FEATURES : FEATURE_LAYERED),
+                 gpu_tile_groups(frame->size), &args, sizeof args);
+    frame_time(frame, "light");
+}

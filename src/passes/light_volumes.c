@@ -1,0 +1,37 @@
+#include "passes/passes.h"
+
+void pass_light_volumes(frame *frame, const gbuffer *gbuffer)
+{
+    uint32_t light_count = frame->constants.sun_count + frame->constants.light_count;
+    if (frame->settings.lighting != OCHRE_LIGHTING_VOLUMES || light_count == 0) return;
+
+    gpu_image *depth =
+        gpu_scratch_image(frame->gpu, "volume depth", &(gpu_image_desc){GPU_DEPTH, frame->size, 1, GPU_ATTACHMENT});
+    gpu_draw_desc copy_depth = {
+        .vertex = &shader_screen_vert,
+        .fragment = &shader_volume_depth_frag,
+        .size = frame->size,
+        .depth = depth,
+        .depth_mode = GPU_DEPTH_REPLACE,
+        .vertex_count = 3,
+        .instance_count = 1,
+    };
+    light_args args = {.gbuffer = frame_read_gbuffer(frame, gbuffer)};
+    gpu_draw(frame->gpu, &copy_depth, &args, sizeof args);
+
+    gpu_draw_desc volumes = {
+        .vertex = &shader_volume_vert,
+        .fragment = &shader_volume_frag,
+        .features = frame->features & (FEATURE_LAYERED | FEATURE_SHADOWS),
+        .size = frame->size,
+        .color = gbuffer->light,
+        .depth = depth,
+        .depth_mode = GPU_DEPTH_BEHIND_ONLY,
+        .vertex_count = VOLUME_VERTICES,
+        .instance_count = light_count,
+    };
+    frame_read_gbuffer(frame, gbuffer);
+    frame_read_lights(frame);
+    gpu_draw(frame->gpu, &volumes, &args, sizeof args);
+    frame_time(frame, "volumes");
+}

@@ -1,0 +1,29 @@
+/* The passes, in the order in which a frame runs them. Each does nothing when the frame has no use for it. */
+#pragma once
+
+#include "passes/frame.h"
+
+/* Morphs and skins. */
+void pass_deform(frame *frame);
+
+/* Marks the lights that reach each tile and each slice of depth. */
+void pass_clusters(frame *frame);
+
+/* Lists the meshlets that each camera and each changed shadow map can see, and clears what they are drawn into. */
+void pass_cull(frame *frame);
+
+/* Draws the stencil's rounds, then the visibility buffer and the shadow maps. */
+void pass_raster(frame *frame);
+
+/* Evaluates materials once for each visible pixel. */
+gbuffer pass_surface(frame *frame);
+
+/* Lights the G-buffer in place. */
+void pass_light(frame *frame, const gbuffer *gbuffer);
+void pass_light_volumes(frame *frame, const gbuffer *gbuffer);
+
+/* Sorts and composites what is transparent. Returns the image that holds the result. */
+gpu_image *pass_layers(frame *frame, const gbuffer *gbuffer);
+
+/* Tone-maps, and encodes the picture. */
+gpu_image *pass_output(frame *frame, gpu_image *light);

@@ -1,0 +1,179 @@
+/* A compute kernel takes every meshlet first. What it does not draw itself it queues: for a second kernel, or for the
+ * hardware. */
+#include "passes/rasteriser.h"
+
+enum {
+    MAX_ROUNDS = 2
+};
+
+typedef struct bin_draw {
+    const raster_round *round;
+    bin_key key;
+    uint64_t meshlet_bound;
+    uint32_t features;
+    gpu_buffer *queue;
+    raster_args args;
+} bin_draw;
+
+static ochre_raster mode_of(const frame *frame)
+{
+    return gpu_get_traits(frame->gpu)->info.raster;
+}
+
+/* Returns MAX_BINS when there are no more. */
+static uint32_t next_bin(const frame *frame, const raster_round *round, uint32_t after)
+{
+    const bin_table *bins = &frame->context->bins;
+    for (uint32_t bin = after + 1; round->list->view_count && bin < bins->count; bin++)
+        if (frame->load->bins[bin].meshlets && bins->keys[bin].target == round->bins &&
+            (round->bins != BIN_STENCIL || frame->stencil.plane_of_bin[bin] == round->plane))
+            return bin;
+    return MAX_BINS;
+}
+
+static uint32_t features_of(const frame *frame, const raster_round *round, bin_key key)
+{
+    uint32_t features = key.features | (round->list->casters ? FEATURE_CASTERS : frame->features & FEATURE_SPREAD);
+    if (key.features & FEATURE_CUTOUT) features |= FEATURE_MAPS;
+    if (round->sink == SINK_WEIGH_LAYERS) features |= frame->features & (SURFACE_FEATURES | LIGHTING_FEATURES);
+    if (mode_of(frame) != OCHRE_RASTER_COMPUTE) features |= FEATURE_HARDWARE_LARGE;
+    return features;
+}
+
+static bin_draw prepare(frame *frame, const raster_round *round, uint32_t bin)
+{
+    const draw_list *list = round->list;
+    bin_load load = frame->load->bins[bin];
+    uint32_t capacity = frame_budget(frame, BUDGET_TRIANGLES, load.triangles * list->view_count);
+    uint64_t part_bytes = mode_of(frame) == OCHRE_RASTER_COMPUTE ? RASTER_PART_CAPACITY * sizeof(uvec2) : 0;
+    bin_draw draw = {
+        .round = round,
+        .key = frame->context->bins.keys[bin],
+        .meshlet_bound = load.meshlets * list->view_count,
+        .queue = gpu_scratch_buffer(frame->gpu, list->casters ? "shadow triangles" : "camera triangles",
+                                    part_bytes + capacity * sizeof(uint32_t)),
+    };
+    draw.features = features_of(frame, round, draw.key);
+    gpu_address state = list->bins->address + bin * sizeof(bin_state);
+    uint64_t plane_size = align_up(frame_pixel_count(frame), 4);
+    draw.args = (raster_args){
+        .views = list->views->address,
+        .draws = list->draws->address,
+        .bin = state,
+        .binned = list->binned->address,
+        .queue = state + offsetof(bin_state, queues) + round->repeat * sizeof(triangle_queue),
+        .parts = draw.queue->address,
+        .whole_triangles = draw.queue->address + part_bytes,
+        .target = round->target->address + round->plane * plane_size * sizeof(uint32_t),
+        .opaque = frame->cameras.target->address,
+        .fragments = round->fragments ? round->fragments->address : 0,
+        .stencil_planes = frame->stencil.count ? frame->stencil.planes->address : 0,
+        .stencil_rounds = frame->stencil.count ? frame->stencil.rounds->address : state,
+        .triangle_capacity = capacity,
+        .stencil_plane_count = frame->stencil.count,
+        .stencil_plane_size = (uint32_t)plane_size,
+        .viewport = {(float)list->largest_view.width, (float)list->largest_view.height},
+    };
+    return draw;
+}
+
+static void declare(frame *frame, const bin_draw *draw)
+{
+    gpu *gpu = frame->gpu;
+    gpu_read_buffer(gpu, draw->round->list->draws);
+    gpu_write_buffer(gpu, draw->queue);
+    gpu_write_buffer(gpu, draw->round->target);
+    if (draw->round->fragments) gpu_write_buffer(gpu, draw->round->fragments);
+    if (draw->round->bins == BIN_LAYERS) gpu_read_buffer(gpu, frame->cameras.target);
+    if (frame->posed_vertices) gpu_read_buffer(gpu, frame->posed_vertices);
+    if (frame->stencil.count) gpu_read_buffer(gpu, frame->stencil.planes);
+    if (draw->round->sink == SINK_WEIGH_LAYERS) frame_read_lights(frame);
+}
+
+static uint32_t with_sink(uint32_t features, uint32_t sink)
+{
+    return features | sink << FEATURE_MODE_SHIFT;
+}
+
+static void run_kernel(frame *frame, const bin_draw *draw, gpu_kernel kernel, uint64_t jobs)
+{
+    declare(frame, draw);
+    gpu_dispatch(frame->gpu, kernel, gpu_looping_groups(frame->gpu, jobs, RASTER_GROUP_SIZE), &draw->args,
+                 sizeof draw->args);
+}
+
+static void draw_meshlets(frame *frame, const bin_draw *draw)
+{
+    bool weighs = draw->round->sink == SINK_WEIGH_LAYERS;
+    gpu_kernel kernel = {&shader_raster_meshlets_comp, with_sink(draw->features, draw->round->sink)};
+    /* Shading in the rasteriser is rare and long, so it is compiled once: only for queued triangles. */
+    if (mode_of(frame) == OCHRE_RASTER_HARDWARE || weighs)
+        kernel = (gpu_kernel){&shader_raster_filter_comp,
+                              FEATURE_QUEUE_ALL | (draw->features & (FEATURE_SPREAD | FEATURE_HARDWARE_LARGE))};
+    if (weighs) kernel.features = with_sink(kernel.features, SINK_WEIGH_LAYERS);
+    run_kernel(frame, draw, kernel, draw->meshlet_bound);
+}
+
+static void draw_in_hardware(frame *frame, const bin_draw *draw, uint32_t sink)
+{
+    const draw_list *list = draw->round->list;
+    gpu_draw_desc desc = {
+        .vertex = &shader_raster_vert,
+        .fragment = sink == SINK_VISIBILITY ? &shader_raster_frag : &shader_raster_narrow_frag,
+        .features = with_sink(draw->features, sink),
+        .size = list->largest_view,
+        .indirect = list->bins,
+        .indirect_offset = draw->args.queue - list->bins->address,
+    };
+    if (sink == SINK_WEIGH_LAYERS) desc.fragment = &shader_raster_weigh_frag;
+    declare(frame, draw);
+    gpu_draw(frame->gpu, &desc, &draw->args, sizeof draw->args);
+}
+
+static void draw_queued(frame *frame, const bin_draw *draw)
+{
+    uint32_t sink = draw->round->sink;
+    if (mode_of(frame) != OCHRE_RASTER_COMPUTE) {
+        draw_in_hardware(frame, draw, sink);
+        return;
+    }
+    const gpu_code *code = sink == SINK_WEIGH_LAYERS ? &shader_raster_weigh_comp : &shader_raster_tiles_comp;
+    run_kernel(frame, draw, (gpu_kernel){code, with_sink(draw->features, sink)},
+               (uint64_t)draw->args.triangle_capacity * RASTER_MAX_PARTS);
+}
+
+static void rasterise_together(frame *frame, const raster_round *rounds, uint32_t count)
+{
+    uint32_t bins[MAX_ROUNDS] = {NO_BIN, NO_BIN};
+    for (;;) {
+        bin_draw draws[MAX_ROUNDS];
+        uint32_t draw_count = 0;
+        for (uint32_t i = 0; i < count; i++) {
+            bins[i] = next_bin(frame, &rounds[i], bins[i]);
+            if (bins[i] < MAX_BINS) draws[draw_count++] = prepare(frame, &rounds[i], bins[i]);
+        }
+        if (draw_count == 0) return;
+        for (uint32_t i = 0; i < draw_count; i++)
+            draw_meshlets(frame, &draws[i]);
+        for (uint32_t i = 0; i < draw_count; i++)
+            draw_queued(frame, &draws[i]);
+    }
+}
+
+void rasterise(frame *frame, const raster_round *rounds, uint32_t count)
+{
+    if (gpu_get_traits(frame->gpu)->atomics_64) {
+        rasterise_together(frame, rounds, count);
+        return;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        raster_round round = rounds[i];
+        if (round.sink == SINK_VISIBILITY) {
+            round.sink = SINK_DEPTH_HALF;
+            rasterise_together(frame, &round, 1);
+            round.sink = SINK_ID_HALF;
+            round.repeat++;
+        }
+        rasterise_together(frame, &round, 1);
+    }
+}

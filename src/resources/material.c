@@ -1,0 +1,145 @@
+#include "resources/material.h"
+
+#include "resources/context.h"
+
+/* Whatever must not simply replace what lies behind it in the visibility buffer is a layer. */
+static bool is_layer(const ochre_material_desc *desc, const material_record *record)
+{
+    return record->flags & (MATERIAL_BLEND | MATERIAL_ADDITIVE) || record->transmission > 0 || desc->no_depth_test ||
+           desc->no_depth_write;
+}
+
+static bool casts_shadow(const ochre_material_desc *desc, const material_record *record)
+{
+    return !desc->no_shadow && !desc->no_depth_test && !desc->no_depth_write && !(record->flags & MATERIAL_ADDITIVE) &&
+           record->transmission < 0.5f;
+}
+
+static ochre_result acquire_bin(ochre_context *gfx, const material_record *record, bin_key key, uint8_t *bin)
+{
+    if (record->flags & MATERIAL_MOVES_VERTICES || key.features & FEATURE_CUTOUT) key.shader_slot = record->shader_slot;
+    return bin_acquire(gfx, key, bin);
+}
+
+static ochre_result acquire_bins(ochre_context *gfx, uint64_t id, const material_record *record, material *out)
+{
+    const ochre_material_desc *desc = &out->desc;
+    uint32_t cutout = record->flags & MATERIAL_CUTOUT ? FEATURE_CUTOUT : 0;
+    uint32_t stencil = desc->stencil_test != OCHRE_STENCIL_ALWAYS ? FEATURE_STENCIL_TEST : 0;
+    const struct {
+        bool applies;
+        bin_key key;
+    } roles[ROLE_COUNT] = {
+        [ROLE_SURFACE] = {true, {is_layer(desc, record) ? BIN_LAYERS : BIN_OPAQUE, cutout | stencil}},
+        [ROLE_STENCIL] = {desc->stencil_write, {BIN_STENCIL, cutout | stencil, .round = stencil ? id : 0}},
+        [ROLE_MARK] = {desc->outline_width > 0 || desc->xray_color.a > 0, {BIN_MARKS, cutout | stencil}},
+        [ROLE_FUR] = {desc->fur_shells > 0,
+                      {is_layer(desc, record) ? BIN_LAYERS : BIN_OPAQUE, FEATURE_CUTOUT | stencil}},
+        [ROLE_SHADOW] = {casts_shadow(desc, record),
+                         {BIN_SHADOWS, record->flags & MATERIAL_BLEND ? FEATURE_CUTOUT : cutout}},
+    };
+    for (int role = 0; role < ROLE_COUNT; role++)
+        if (roles[role].applies) TRY(acquire_bin(gfx, record, roles[role].key, &out->bins[role]));
+    return OCHRE_OK;
+}
+
+static void release_bins(ochre_context *gfx, const material *material)
+{
+    for (int role = 0; role < ROLE_COUNT; role++)
+        bin_release(gfx, material->bins[role]);
+}
+
+/* Fills in all but the record's index. On failure the caller releases the bins. */
+static ochre_result build(ochre_context *gfx, uint64_t id, const ochre_material_desc *desc, material *out,
+                          material_record *record)
+{
+    *record = material_describe(gfx, desc);
+    *out = (material){.desc = *desc};
+    TRY(acquire_bins(gfx, id, record, out));
+    for (int role = 0; role < ROLE_SHADOW; role++)
+        record->camera_bins |= (uint32_t)out->bins[role] << 8 * role;
+    record->shadow_bin = out->bins[ROLE_SHADOW];
+    out->is_special = out->shader_slot || record->camera_bins != out->bins[ROLE_SURFACE];
+    out->features = (record->flags & MATERIAL_LAYERED ? FEATURE_LAYERED : 0) | (record->map_mask ? FEATURE_MAPS : 0) |
+                    (desc->fur_shells ? FEATURE_SPREAD : 0) | (record->transmission > 0 ? FEATURE_TRANSMISSION : 0);
+    return OCHRE_OK;
+}
+
+ochre_result ochre_material_create(ochre_context *gfx, const ochre_material_desc *desc, ochre_material *out)
+{
+    *out = (ochre_material){0};
+    TRY(material_check(gfx, desc, __func__));
+    uint64_t id;
+    material *material = pool_add(&gfx->materials, sizeof *material, &id);
+    if (!material) return OCHRE_ERROR_MEMORY;
+    material_record record;
+    ochre_result result = build(gfx, id, desc, material, &record);
+    if (result == OCHRE_OK) result = records_add(&gfx->material_records, &record, &material->record);
+    if (result == OCHRE_OK) {
+        out->id = id;
+        return OCHRE_OK;
+    }
+    release_bins(gfx, material);
+    pool_remove(&gfx->materials, id);
+    return result;
+}
+
+static ochre_result rebuild(ochre_context *gfx, uint64_t id, material *old, const ochre_material_desc *desc)
+{
+    material updated;
+    material_record record;
+    ochre_result result = build(gfx, id, desc, &updated, &record);
+    if (result == OCHRE_OK)
+        result = records_replace(&gfx->material_records, old->record, &record, queue_next_batch(&gfx->queue));
+    release_bins(gfx, result == OCHRE_OK ? old : &updated);
+    if (result != OCHRE_OK) return result;
+    updated.record = old->record;
+    *old = updated;
+    gfx->edits++;
+    return OCHRE_OK;
+}
+
+ochre_result ochre_material_update(ochre_context *gfx, ochre_material handle, const ochre_material_desc *desc)
+{
+    material *material = pool_get(&gfx->materials, handle.id);
+    if (!material) return fail_stale(gfx, __func__, "material");
+    TRY(material_check(gfx, desc, __func__));
+    return rebuild(gfx, handle.id, material, desc);
+}
+
+const ochre_material_desc *ochre_material_get(const ochre_context *gfx, ochre_material handle)
+{
+    const material *material = pool_get(&gfx->materials, handle.id);
+    return material ? &material->desc : NULL;
+}
+
+void ochre_material_destroy(ochre_context *gfx, ochre_material handle)
+{
+    material *material = pool_get(&gfx->materials, handle.id);
+    if (!material) return;
+    records_retire(&gfx->material_records, material->record, queue_next_batch(&gfx->queue));
+    release_bins(gfx, material);
+    pool_remove(&gfx->materials, handle.id);
+    gfx->edits++;
+}
+
+static bool drop_stale_handles(const ochre_context *gfx, ochre_material_desc *desc)
+{
+    bool dropped = false;
+    for (ochre_map *map = desc->maps; map < desc->maps + OCHRE_MAP_COUNT; map++) {
+        if (!map->texture.id || pool_get(&gfx->textures, map->texture.id)) continue;
+        map->texture.id = 0;
+        dropped = true;
+    }
+    return dropped;
+}
+
+void materials_refresh(ochre_context *gfx)
+{
+    for (uint32_t i = 0; i < gfx->materials.slots.count; i++) {
+        material *material = gfx->materials.slots.items[i].object;
+        if (!material || !drop_stale_handles(gfx, &material->desc)) continue;
+        WARN(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "a material's texture or shader was destroyed; it is drawn without it");
+        frame_check(gfx, rebuild(gfx, pool_id_at(&gfx->materials, i), material, &material->desc));
+    }
+}

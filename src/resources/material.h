@@ -1,0 +1,26 @@
+/* Materials, as the rest of the library sees them. */
+#pragma once
+
+#include "resources/bins.h"
+
+#include <ochre/material.h>
+
+typedef struct material {
+    uint32_t record;
+    uint32_t features;
+    uint8_t bins[ROLE_COUNT];
+    bool is_special; /* has a custom shader, or a role beyond its surface and its shadow */
+    uint32_t shader_slot;
+    float vertex_reach;
+    ochre_material_desc desc;
+} material;
+
+/* Rebuilds the materials that name a texture or a shader that has gone. Nothing may be queued. */
+void materials_refresh(ochre_context *gfx);
+
+/* material_record.c */
+
+ochre_result material_check(const ochre_context *gfx, const ochre_material_desc *desc, const char *function);
+
+/* All but what depends on bins and shaders. */
+material_record material_describe(const ochre_context *gfx, const ochre_material_desc *desc);

@@ -1,0 +1,207 @@
+/* Checks a material's description, and turns it into the GPU's record. */
+#include "base/stamps.h"
+#include "resources/context.h"
+#include "resources/texture.h"
+
+#include <float.h>
+#include <math.h>
+
+_Static_assert((int)OCHRE_MAP_COUNT == MAP_COUNT, "the shaders' map slots must follow the public ones");
+
+/* clang-format off */
+#define FIELD(name, low) {#name, offsetof(ochre_material_desc, name), sizeof(((ochre_material_desc *)0)->name), low}
+/* clang-format on */
+
+/* Each is made of floats, which must be finite and no lower than `low`. Factors above 1 are clamped later. */
+static const struct {
+    const char *name;
+    size_t offset, size;
+    float low;
+} fields[] = {
+    FIELD(base_color, 0),
+    FIELD(metallic, 0),
+    FIELD(roughness, 0),
+    FIELD(emissive, 0),
+    FIELD(emissive_strength, 0),
+    FIELD(normal_scale, -FLT_MAX),
+    FIELD(occlusion_strength, 0),
+    FIELD(alpha_cutoff, 0),
+    FIELD(ior, 0),
+    FIELD(specular, 0),
+    FIELD(specular_color, 0),
+    FIELD(clearcoat, 0),
+    FIELD(clearcoat_roughness, 0),
+    FIELD(clearcoat_normal_scale, -FLT_MAX),
+    FIELD(sheen_color, 0),
+    FIELD(sheen_roughness, 0),
+    FIELD(iridescence, 0),
+    FIELD(iridescence_ior, 0),
+    FIELD(iridescence_thickness_min, 0),
+    FIELD(iridescence_thickness, 0),
+    FIELD(anisotropy, 0),
+    FIELD(anisotropy_rotation, -FLT_MAX),
+    FIELD(transmission, 0),
+    FIELD(thickness, 0),
+    FIELD(attenuation_color, 0),
+    FIELD(dispersion, 0),
+    FIELD(diffuse_transmission, 0),
+    FIELD(diffuse_transmission_color, 0),
+    FIELD(subsurface, 0),
+    FIELD(fur_length, 0),
+    FIELD(outline_width, 0),
+    FIELD(outline_color, 0),
+    FIELD(xray_color, 0),
+    FIELD(uv_transform, -FLT_MAX),
+};
+
+static const char *map_problem(const ochre_context *gfx, const ochre_map *map)
+{
+    ochre_uv_transform place = map->transform;
+    if (!map->texture.id) return NULL;
+    if (!pool_get(&gfx->textures, map->texture.id)) return "its texture is destroyed or another context's";
+    if (map->uv_set >= OCHRE_UV_SETS) return "its uv_set is not 0 or 1";
+    if ((unsigned)map->filter > OCHRE_FILTER_NEAREST ||
+        MAX((unsigned)map->wrap_u, (unsigned)map->wrap_v) > OCHRE_WRAP_MIRROR)
+        return "its filter or wrap is not one of the enumeration";
+    if (!isfinite(place.offset.x + place.offset.y + place.rotation + place.scale.x + place.scale.y))
+        return "its transform is not finite";
+    return NULL;
+}
+
+static const char *choice_problem(const ochre_material_desc *desc)
+{
+    if (desc->stamp != STAMP_MATERIAL) return "start the description from ochre_material_default()";
+    if ((unsigned)desc->alpha_mode > OCHRE_ALPHA_ADDITIVE) return "alpha_mode is not an ochre_alpha_mode";
+    if ((unsigned)desc->stencil_test > OCHRE_STENCIL_GREATER) return "stencil_test is not an ochre_stencil_test";
+    if (!(desc->attenuation_distance > 0)) return "attenuation_distance must be above zero";
+    if (desc->fur_shells > OCHRE_MAX_FUR_SHELLS) return "fur_shells is past OCHRE_MAX_FUR_SHELLS";
+    if (desc->outline_width > OCHRE_MAX_OUTLINE_WIDTH) return "outline_width is past OCHRE_MAX_OUTLINE_WIDTH";
+    return NULL;
+}
+
+ochre_result material_check(const ochre_context *gfx, const ochre_material_desc *desc, const char *function)
+{
+    const char *problem = choice_problem(desc);
+    if (problem) return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: %s", function, problem);
+    for (size_t i = 0; i < COUNT_OF(fields); i++) {
+        const float *values = (const float *)((const char *)desc + fields[i].offset);
+        for (size_t at = 0; at < fields[i].size / sizeof(float); at++)
+            if (!(values[at] >= fields[i].low && isfinite(values[at])))
+                return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: %s cannot be %g", function, fields[i].name,
+                            values[at]);
+    }
+    for (int slot = 0; slot < OCHRE_MAP_COUNT; slot++) {
+        problem = map_problem(gfx, &desc->maps[slot]);
+        if (problem) return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: maps[%d]: %s", function, slot, problem);
+    }
+    return OCHRE_OK;
+}
+
+/* Applies `outer` after the transform that the two rows hold. */
+static void transform_rows(ochre_uv_transform outer, vec3 *u_row, vec3 *v_row)
+{
+    float cosine = cosf(outer.rotation);
+    float sine = sinf(outer.rotation);
+    vec3 u = ochre_vec3_scale(*u_row, outer.scale.x);
+    vec3 v = ochre_vec3_scale(*v_row, outer.scale.y);
+    *u_row = ochre_vec3_add(ochre_vec3_scale(u, cosine), ochre_vec3_scale(v, sine));
+    *v_row = ochre_vec3_sub(ochre_vec3_scale(v, cosine), ochre_vec3_scale(u, sine));
+    u_row->z += outer.offset.x;
+    v_row->z += outer.offset.y;
+}
+
+static material_map describe_map(const ochre_map *map, const texture *texture, ochre_uv_transform shared)
+{
+    material_map result = {
+        .u_row = {1, 0, 0},
+        .v_row = {0, 1, 0},
+        .texture_index = texture->image->texture_index,
+        .options = (map->filter == OCHRE_FILTER_NEAREST ? SAMPLER_NEAREST : 0) + map->wrap_u * SAMPLER_WRAP_U +
+                   map->wrap_v * SAMPLER_WRAP_V + (map->uv_set ? MAP_SECOND_UV_SET : 0) +
+                   (map->no_mips ? MAP_NO_MIPS : 0) + (texture->format == OCHRE_BC5 ? MAP_TWO_CHANNELS : 0),
+    };
+    transform_rows(shared, &result.u_row, &result.v_row);
+    transform_rows(map->transform, &result.u_row, &result.v_row);
+    return result;
+}
+
+static bool differs(ochre_vec3 color, float value)
+{
+    return color.x != value || color.y != value || color.z != value;
+}
+
+static bool is_layered(const ochre_material_desc *desc, uint32_t map_mask)
+{
+    return desc->ior != 1.5f || desc->specular != 1 || differs(desc->specular_color, 1) ||
+           map_mask & (1 << MAP_SPECULAR | 1 << MAP_SPECULAR_COLOR) || desc->clearcoat > 0 ||
+           differs(desc->sheen_color, 0) || desc->iridescence > 0 || desc->anisotropy > 0 || desc->transmission > 0 ||
+           desc->diffuse_transmission > 0 || desc->subsurface > 0;
+}
+
+static uint32_t describe_flags(const ochre_material_desc *desc, uint32_t map_mask)
+{
+    static const uint32_t alpha_flags[] = {0, MATERIAL_CUTOUT, MATERIAL_BLEND, MATERIAL_ADDITIVE};
+    return alpha_flags[desc->alpha_mode] | (desc->double_sided ? MATERIAL_DOUBLE_SIDED : 0) |
+           (desc->unlit ? MATERIAL_UNLIT : 0) | (!desc->unlit && is_layered(desc, map_mask) ? MATERIAL_LAYERED : 0) |
+           (desc->no_depth_test ? MATERIAL_NO_DEPTH_TEST : 0);
+}
+
+static float absorption(float color, float distance)
+{
+    return MIN(-logf(CLAMP(color, 1e-10f, 1)) / distance, FLT_MAX);
+}
+
+static vec4 from_color(ochre_color color)
+{
+    return (vec4){color.r, color.g, color.b, MIN(color.a, 1)};
+}
+
+material_record material_describe(const ochre_context *gfx, const ochre_material_desc *desc)
+{
+    const ochre_vec3 white = {1, 1, 1};
+    ochre_vec3 kept = desc->attenuation_color;
+    float distance = desc->attenuation_distance;
+    material_record record = {
+        .shell_count = desc->fur_shells,
+        .shell_length = desc->fur_shells ? desc->fur_length : 0,
+        .base_color = from_color(desc->base_color),
+        .emissive = ochre_vec3_scale(desc->emissive, desc->emissive_strength),
+        .metallic = MIN(desc->metallic, 1),
+        .roughness = MIN(desc->roughness, 1),
+        .normal_scale = desc->normal_scale,
+        .occlusion_strength = MIN(desc->occlusion_strength, 1),
+        .alpha_cutoff = desc->alpha_cutoff,
+        .stencil = desc->stencil_test | desc->stencil_reference << 8 | desc->stencil_value << 16,
+        .specular_color = desc->specular_color,
+        .specular = MIN(desc->specular, 1),
+        .ior = desc->ior,
+        .clearcoat = MIN(desc->clearcoat, 1),
+        .clearcoat_roughness = MIN(desc->clearcoat_roughness, 1),
+        .clearcoat_normal_scale = desc->clearcoat_normal_scale,
+        .sheen_color = ochre_vec3_min(desc->sheen_color, white),
+        .sheen_roughness = MIN(desc->sheen_roughness, 1),
+        .iridescence = MIN(desc->iridescence, 1),
+        .iridescence_ior = MAX(desc->iridescence_ior, 1),
+        .iridescence_thickness = {desc->iridescence_thickness_min, desc->iridescence_thickness},
+        .anisotropy_direction = {cosf(desc->anisotropy_rotation), sinf(desc->anisotropy_rotation)},
+        .anisotropy = MIN(desc->anisotropy, 1),
+        .subsurface = MIN(desc->subsurface, 1),
+        .diffuse_transmission_color = ochre_vec3_min(desc->diffuse_transmission_color, white),
+        .diffuse_transmission = MIN(desc->diffuse_transmission, 1),
+        .absorption = {absorption(kept.x, distance), absorption(kept.y, distance), absorption(kept.z, distance)},
+        .transmission = desc->unlit ? 0 : MIN(desc->transmission, 1),
+        .thickness = desc->thickness,
+        .dispersion = desc->dispersion,
+        .outline_width = desc->outline_width,
+        .outline_color = from_color(desc->outline_color),
+        .xray_color = from_color(desc->xray_color),
+    };
+    for (int slot = 0; slot < OCHRE_MAP_COUNT; slot++) {
+        const texture *texture = pool_get(&gfx->textures, desc->maps[slot].texture.id);
+        if (!texture) continue;
+        record.map_mask |= 1u << slot;
+        record.maps[slot] = describe_map(&desc->maps[slot], texture, desc->uv_transform);
+    }
+    record.flags = describe_flags(desc, record.map_mask);
+    return record;
+}

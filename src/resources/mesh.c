@@ -1,0 +1,167 @@
+#include "resources/mesh.h"
+
+#include "resources/context.h"
+
+static void release_content(ochre_context *gfx, mesh *mesh)
+{
+    gpu_buffer_release(gfx->gpu, mesh->buffer);
+    memory_free(&gfx->hooks, mesh->joint_bounds);
+    memory_free(&gfx->hooks, mesh->morph_bounds);
+    ochre_geometry_free(&mesh->geometry);
+    ray_tree_free(&gfx->hooks, &mesh->tree);
+}
+
+static ochre_box *new_boxes(const ochre_hooks *hooks, uint32_t count)
+{
+    ochre_box *boxes = NEW(hooks, ochre_box, count);
+    for (uint32_t i = 0; boxes && i < count; i++)
+        boxes[i] = ochre_box_empty();
+    return boxes;
+}
+
+/* From the packed vertices, whose weights are the ones that the GPU will use. */
+static ochre_result bound_joints(const ochre_hooks *hooks, const packed_mesh *packed, mesh *mesh)
+{
+    size_t each = mesh->geometry.influence_count;
+    const uint32_t *influences = (const uint32_t *)(packed->bytes + packed->influences);
+    const mesh_vertex *vertices = (const mesh_vertex *)(packed->bytes + packed->record.vertices);
+    for (size_t i = 0; i < each * packed->vertex_count; i++)
+        if (influences[i] & UINT16_MAX) mesh->joint_count = MAX(mesh->joint_count, (influences[i] >> 16) + 1);
+    mesh->joint_bounds = new_boxes(hooks, mesh->joint_count);
+    if (!mesh->joint_bounds) return OCHRE_ERROR_MEMORY;
+    for (size_t i = 0; i < each * packed->vertex_count; i++) {
+        if (!(influences[i] & UINT16_MAX)) continue;
+        ochre_box *box = &mesh->joint_bounds[influences[i] >> 16];
+        *box = ochre_box_add_point(*box, vertices[i / each].position);
+    }
+    return OCHRE_OK;
+}
+
+static ochre_result bound_morphs(const ochre_hooks *hooks, mesh *mesh)
+{
+    const ochre_geometry *geometry = &mesh->geometry;
+    mesh->morph_bounds = NEW(hooks, ochre_box, geometry->morph_count);
+    if (!mesh->morph_bounds) return OCHRE_ERROR_MEMORY;
+    for (uint32_t target = 0; target < geometry->morph_count; target++) {
+        const ochre_vec3 *offsets = geometry->morphs[target].positions;
+        for (uint32_t i = 0; offsets && i < geometry->vertex_count; i++)
+            mesh->morph_bounds[target] = ochre_box_add_point(mesh->morph_bounds[target], offsets[i]);
+    }
+    return OCHRE_OK;
+}
+
+/* Fills in all but the record's index. On failure the caller releases the content. */
+static ochre_result make_content(ochre_context *gfx, const ochre_geometry *geometry, const packed_mesh *packed,
+                                 mesh *mesh, mesh_record *record)
+{
+    *mesh = (struct mesh){
+        .meshlet_count = packed->record.meshlet_count,
+        .triangle_count = packed->triangle_count,
+        .features = packed->record.flags & MESH_WIRE ? FEATURE_SPREAD : 0,
+        .bounds = packed->bounds,
+        .vertex_count = packed->vertex_count,
+        .geometry.hooks = gfx->hooks,
+    };
+    TRY(ochre_geometry_copy(geometry, &mesh->geometry));
+    if (geometry->influence_count) TRY(bound_joints(&gfx->hooks, packed, mesh));
+    if (geometry->morph_count) TRY(bound_morphs(&gfx->hooks, mesh));
+    TRY(gpu_buffer_create(gfx->gpu, packed->size, GPU_DEVICE, &mesh->buffer));
+
+    gpu_address base = mesh->buffer->address;
+    mesh->influences = base + packed->influences;
+    mesh->morphs = base + packed->morphs;
+    *record = packed->record;
+    record->vertices += base;
+    record->meshlets += base;
+    record->words += base;
+    record->tangents += base;
+    record->colors += base;
+    record->uvs[0] += base;
+    record->uvs[1] += base;
+    record->previous_vertices = record->vertices;
+    gpu_upload(gfx->gpu, base, packed->bytes, packed->size);
+    return gpu_settle_uploads(gfx->gpu);
+}
+
+ochre_result mesh_create_packed(ochre_context *gfx, const ochre_geometry *geometry, const packed_mesh *packed,
+                                ochre_mesh *out)
+{
+    *out = (ochre_mesh){0};
+    uint64_t id;
+    mesh *mesh = pool_add(&gfx->meshes, sizeof *mesh, &id);
+    if (!mesh) return OCHRE_ERROR_MEMORY;
+    mesh_record record;
+    ochre_result result = make_content(gfx, geometry, packed, mesh, &record);
+    if (result == OCHRE_OK) result = records_add(&gfx->mesh_records, &record, &mesh->record);
+    if (result == OCHRE_OK) {
+        out->id = id;
+        return OCHRE_OK;
+    }
+    release_content(gfx, mesh);
+    pool_remove(&gfx->meshes, id);
+    return result;
+}
+
+ochre_result ochre_mesh_create(ochre_context *gfx, const ochre_geometry *geometry, ochre_mesh *out)
+{
+    *out = (ochre_mesh){0};
+    packed_mesh packed;
+    TRY(mesh_pack(&gfx->hooks, geometry, &packed));
+    ochre_result result = mesh_create_packed(gfx, geometry, &packed, out);
+    packed_mesh_free(&gfx->hooks, &packed);
+    return result;
+}
+
+ochre_result ochre_mesh_update(ochre_context *gfx, ochre_mesh handle, const ochre_geometry *geometry)
+{
+    mesh *old = pool_get(&gfx->meshes, handle.id);
+    if (!old) return fail_stale(gfx, __func__, "mesh");
+    packed_mesh packed;
+    TRY(mesh_pack(&gfx->hooks, geometry, &packed));
+    mesh updated;
+    mesh_record record;
+    ochre_result result = make_content(gfx, geometry, &packed, &updated, &record);
+    packed_mesh_free(&gfx->hooks, &packed);
+    if (result == OCHRE_OK)
+        result = records_replace(&gfx->mesh_records, old->record, &record, queue_next_batch(&gfx->queue));
+    release_content(gfx, result == OCHRE_OK ? old : &updated);
+    if (result != OCHRE_OK) return result;
+    updated.record = old->record;
+    *old = updated;
+    gfx->edits++;
+    return OCHRE_OK;
+}
+
+const ochre_geometry *ochre_mesh_geometry(const ochre_context *gfx, ochre_mesh handle)
+{
+    const mesh *mesh = pool_get(&gfx->meshes, handle.id);
+    return mesh ? &mesh->geometry : NULL;
+}
+
+ochre_box ochre_mesh_bounds(const ochre_context *gfx, ochre_mesh handle)
+{
+    const mesh *mesh = pool_get(&gfx->meshes, handle.id);
+    return mesh ? mesh->bounds : ochre_box_empty();
+}
+
+bool ochre_mesh_intersect(ochre_context *gfx, ochre_mesh handle, ochre_mat4 world_from_mesh, ochre_ray ray,
+                          ochre_hit *out)
+{
+    mesh *mesh = pool_get(&gfx->meshes, handle.id);
+    if (!mesh) {
+        fail_stale(gfx, __func__, "mesh");
+        return false;
+    }
+    if (!mesh->has_tree) mesh->has_tree = ray_tree_build(&gfx->hooks, &mesh->geometry, &mesh->tree) == OCHRE_OK;
+    return mesh->has_tree && ray_tree_intersect(&mesh->tree, &mesh->geometry, world_from_mesh, ray, out);
+}
+
+void ochre_mesh_destroy(ochre_context *gfx, ochre_mesh handle)
+{
+    mesh *mesh = pool_get(&gfx->meshes, handle.id);
+    if (!mesh) return;
+    records_retire(&gfx->mesh_records, mesh->record, queue_next_batch(&gfx->queue));
+    release_content(gfx, mesh);
+    pool_remove(&gfx->meshes, handle.id);
+    gfx->edits++;
+}

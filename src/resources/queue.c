@@ -1,0 +1,142 @@
+/* Immediate draws, and the life of the frame's queue. */
+#include "resources/context.h"
+#include "resources/placement.h"
+
+#include <ochre/draw.h>
+
+#include <string.h>
+
+#define FIRST_INSTANCE_CAPACITY 1024
+
+static void map_instances(frame_queue *queue)
+{
+    const gpu_buffer *buffer = queue->instance_buffers[queue->flight];
+    queue->instances = buffer ? buffer->mapped : NULL;
+    queue->instance_capacity = buffer ? (uint32_t)(buffer->size / sizeof(instance)) : 0;
+}
+
+static ochre_result grow_instances(ochre_context *gfx)
+{
+    frame_queue *queue = &gfx->queue;
+    uint64_t capacity = MAX((uint64_t)queue->instance_capacity * 2, FIRST_INSTANCE_CAPACITY);
+    gpu_buffer *grown;
+    TRY(gpu_buffer_create(gfx->gpu, capacity * sizeof(instance), GPU_HOST, &grown));
+    if (queue->instance_count) memcpy(grown->mapped, queue->instances, queue->instance_count * sizeof(instance));
+    gpu_buffer_release(gfx->gpu, queue->instance_buffers[queue->flight]);
+    queue->instance_buffers[queue->flight] = grown;
+    map_instances(queue);
+    return OCHRE_OK;
+}
+
+static ochre_result add_extra(ochre_context *gfx, const ochre_mat4 *world_from_mesh, const ochre_draw_options *options,
+                              instance *placed)
+{
+    ochre_color tint = options->tint ? *options->tint : (ochre_color){1, 1, 1, 1};
+    const ochre_mat4 *previous =
+        options->previous_world_from_mesh ? options->previous_world_from_mesh : world_from_mesh;
+    if (!isfinite(tint.r + tint.g + tint.b + tint.a) || !box_is_finite(placed_box(previous, (ochre_box){0}))) {
+        frame_report(gfx, OCHRE_ERROR_ARGUMENT, "a draw is skipped: its tint or previous transform is not finite");
+        return OCHRE_ERROR_ARGUMENT;
+    }
+    draw_extra extra = {.tint = {MAX(tint.r, 0), MAX(tint.g, 0), MAX(tint.b, 0), CLAMP(tint.a, 0, 1)}};
+    rows_from_matrix(previous, extra.previous_rows);
+    if (!ARRAY_PUSH(&gfx->hooks, &gfx->queue.extras, extra)) return OCHRE_ERROR_MEMORY;
+    placed->extra = gfx->queue.extras.count;
+    return OCHRE_OK;
+}
+
+static ochre_result apply_options(ochre_context *gfx, const mesh *mesh, const ochre_mat4 *world_from_mesh,
+                                  const ochre_draw_options *options, instance *placed, ochre_box *bounds)
+{
+    placed->id = options->id;
+    if (options->tint || options->previous_world_from_mesh) TRY(add_extra(gfx, world_from_mesh, options, placed));
+    return deformation_add(gfx, mesh, options, &placed->mesh, bounds);
+}
+
+static inline void draw(ochre_context *gfx, ochre_mesh mesh_handle, ochre_material material_handle,
+                        const ochre_mat4 *world_from_mesh, const ochre_draw_options *options)
+{
+    frame_queue *queue = &gfx->queue;
+    const mesh *mesh = pool_get(&gfx->meshes, mesh_handle.id);
+    const material *material = material_or_default(gfx, material_handle);
+    if (!mesh || !material) {
+        frame_report(gfx, OCHRE_ERROR_ARGUMENT, "a draw is skipped: its %s is null, destroyed or another context's",
+                     mesh ? "material" : "mesh");
+        return;
+    }
+    if (mesh->meshlet_count == 0) return;
+    if (queue->instance_count == queue->instance_capacity && !frame_check(gfx, grow_instances(gfx))) return;
+
+    instance *placed = &queue->instances[queue->instance_count];
+    rows_from_matrix(world_from_mesh, placed->rows);
+    placed->mesh = records_latest(&gfx->mesh_records, mesh->record);
+    placed->material = records_latest(&gfx->material_records, material->record);
+    placed->id = 0;
+    placed->extra = 0;
+    ochre_box bounds = mesh->bounds;
+    if (options && !frame_check(gfx, apply_options(gfx, mesh, world_from_mesh, options, placed, &bounds))) return;
+    bounds = placed_box(world_from_mesh, bounds);
+    if (!box_is_finite(bounds)) {
+        frame_report(gfx, OCHRE_ERROR_ARGUMENT, "a draw is skipped: its transform is not finite");
+        return;
+    }
+    queue->instance_count++;
+    queue->load.instances++;
+    workload_add(&queue->load, mesh, material, 1, bounds);
+}
+
+void ochre_draw_mesh(ochre_context *gfx, ochre_mesh mesh, ochre_material material, ochre_mat4 world_from_mesh)
+{
+    draw(gfx, mesh, material, &world_from_mesh, NULL);
+}
+
+void ochre_draw_mesh_with(ochre_context *gfx, ochre_mesh mesh, ochre_material material, ochre_mat4 world_from_mesh,
+                          const ochre_draw_options *options)
+{
+    draw(gfx, mesh, material, &world_from_mesh, options);
+}
+
+ochre_result queue_close_segment(ochre_context *gfx)
+{
+    frame_queue *queue = &gfx->queue;
+    segment run = {.instances = queue->instances_in_segments * sizeof(instance),
+                   .count = queue->instance_count - queue->instances_in_segments};
+    if (run.count && !ARRAY_PUSH(&gfx->hooks, &queue->segments, run)) return OCHRE_ERROR_MEMORY;
+    queue->instances_in_segments = queue->instance_count;
+    return OCHRE_OK;
+}
+
+uint32_t queue_next_batch(const frame_queue *queue)
+{
+    return queue->load.instances ? queue->batch_count + 1 : 0;
+}
+
+void queue_restart(ochre_context *gfx, uint32_t flight)
+{
+    frame_queue *queue = &gfx->queue;
+    queue->error = OCHRE_OK;
+    queue->error_count = 0;
+    queue->flight = flight;
+    map_instances(queue);
+    queue->instance_count = 0;
+    queue->instances_in_segments = 0;
+    queue->segments.count = 0;
+    queue->batch_count = 0;
+    queue->extras.count = 0;
+    deformation_clear(&queue->deformations);
+    workload_clear(&queue->load, &gfx->bins);
+    queue->sun_count = 0;
+    queue->lights.count = 0;
+    queue->lights_refused = 0;
+}
+
+void queue_free(ochre_context *gfx)
+{
+    frame_queue *queue = &gfx->queue;
+    for (int i = 0; i < GPU_FRAMES_IN_FLIGHT; i++)
+        gpu_buffer_release(gfx->gpu, queue->instance_buffers[i]);
+    memory_free(&gfx->hooks, queue->segments.items);
+    memory_free(&gfx->hooks, queue->extras.items);
+    memory_free(&gfx->hooks, queue->lights.items);
+    deformation_free(&gfx->hooks, &queue->deformations);
+}

@@ -1,0 +1,40 @@
+/* All that has been queued for the frame. */
+#pragma once
+
+#include "resources/deformation.h"
+#include "resources/workload.h"
+
+#include <ochre/light.h>
+
+typedef struct frame_queue {
+    ochre_result error; /* the first */
+    uint32_t error_count;
+
+    /* Immediate draws go straight into mapped memory: one buffer for each frame in flight. */
+    gpu_buffer *instance_buffers[GPU_FRAMES_IN_FLIGHT];
+    uint32_t flight;
+    instance *instances;
+    uint32_t instance_count, instance_capacity;
+    uint32_t instances_in_segments;
+
+    ARRAY(segment) segments; /* those of immediate draws hold a byte offset in place of an address */
+    uint32_t batch_count;
+    ARRAY(draw_extra) extras;
+    deformation_queue deformations;
+    workload load;
+
+    ochre_light suns[OCHRE_MAX_DIRECTIONAL_LIGHTS];
+    uint32_t sun_count;
+    ARRAY(ochre_light) lights;
+    uint32_t lights_refused;
+} frame_queue;
+
+/* Ends the run of immediate draws, if there is one. */
+ochre_result queue_close_segment(ochre_context *gfx);
+
+/* What records_replace wants to know. */
+uint32_t queue_next_batch(const frame_queue *queue);
+
+/* Empties the queue. The GPU must have finished the frame that last used `flight`. */
+void queue_restart(ochre_context *gfx, uint32_t flight);
+void queue_free(ochre_context *gfx);

@@ -1,0 +1,49 @@
+/* The camera and the view's settings. */
+#include "base/stamps.h"
+#include "resources/context.h"
+
+#include <math.h>
+
+void ochre_set_camera(ochre_context *gfx, const ochre_camera *camera)
+{
+    const char *problem = ochre_camera_problem(camera);
+    if (problem)
+        frame_report(gfx, OCHRE_ERROR_ARGUMENT, "ochre_set_camera: %s", problem);
+    else
+        gfx->camera = *camera;
+}
+
+ochre_camera ochre_get_camera(const ochre_context *gfx)
+{
+    return gfx->camera;
+}
+
+ochre_view ochre_view_default(void)
+{
+    return (ochre_view){.background = {0, 0, 0, 1}, .exposure = 1, .stamp = STAMP_VIEW};
+}
+
+static const char *view_problem(const ochre_view *view)
+{
+    ochre_color color = view->background;
+    if (view->stamp != STAMP_VIEW) return "start the settings from ochre_view_default()";
+    if (!(view->exposure >= 0 && isfinite(view->exposure))) return "the exposure is negative or not finite";
+    if (!isfinite(color.r + color.g + color.b + color.a)) return "the background colour is not finite";
+    if ((unsigned)view->tonemap > OCHRE_TONEMAP_NONE) return "the tone mapper is not an ochre_tonemap";
+    if ((unsigned)view->lighting > OCHRE_LIGHTING_VOLUMES) return "the lighting is not an ochre_lighting";
+    return NULL;
+}
+
+void ochre_set_view(ochre_context *gfx, const ochre_view *view)
+{
+    const char *problem = view_problem(view);
+    if (problem)
+        frame_report(gfx, OCHRE_ERROR_ARGUMENT, "ochre_set_view: %s", problem);
+    else
+        gfx->view = *view;
+}
+
+ochre_view ochre_get_view(const ochre_context *gfx)
+{
+    return gfx->view;
+}

@@ -1,0 +1,222 @@
+#include "resources/texture.h"
+
+#include "base/half.h"
+#include "resources/context.h"
+#include "shaders.h"
+#include "shared/resources.h"
+
+#include <math.h>
+
+/* Not every GPU can filter 32-bit floats. */
+static ochre_pixel_format stored_format(ochre_pixel_format format)
+{
+    return format == OCHRE_RGBA32F ? OCHRE_RGBA16F : format;
+}
+
+static bool is_compressed(ochre_pixel_format format)
+{
+    return format >= OCHRE_BC1;
+}
+
+static uint32_t full_level_count(uint32_t width, uint32_t height)
+{
+    uint32_t count = 1;
+    while (MAX(width, height) >> count)
+        count++;
+    return count;
+}
+
+static uvec2 level_size(const gpu_image *image, uint32_t level)
+{
+    return (uvec2){MAX(image->desc.size.width >> level, 1), MAX(image->desc.size.height >> level, 1)};
+}
+
+static size_t stored_bytes(const texture *texture, uvec2 size)
+{
+    return ochre_image_level_size(stored_format(texture->format), size.x, size.y);
+}
+
+/* `staged` is null if the command stream has failed. */
+static void fill(void *staged, const void *pixels, const texture *texture, uvec2 size)
+{
+    size_t bytes = stored_bytes(texture, size);
+    if (staged && texture->format != OCHRE_RGBA32F) memcpy(staged, pixels, bytes);
+    for (size_t i = 0; staged && texture->format == OCHRE_RGBA32F && i < bytes / sizeof(uint16_t); i++) {
+        float value = ((const float *)pixels)[i];
+        ((uint16_t *)staged)[i] = isnan(value) ? 0 : half_from_float(CLAMP(value, -HALF_MAX, HALF_MAX));
+    }
+}
+
+/* Lays the levels out in a buffer, where a kernel can make them. */
+static gpu_buffer *level_buffer(gpu *gpu, const texture *texture, gpu_region regions[GPU_MAX_LEVELS])
+{
+    uint64_t size = 0;
+    for (uint32_t level = 0; level < texture->image->desc.level_count; level++) {
+        regions[level] = (gpu_region){.level = level, .offset = size};
+        size += align_up(stored_bytes(texture, level_size(texture->image, level)), GPU_COPY_ALIGNMENT);
+    }
+    return gpu_scratch_buffer(gpu, "texture levels", size);
+}
+
+static void run_mips(gpu *gpu, const texture *texture, gpu_address levels, const gpu_region *from, const gpu_region *to)
+{
+    mips_args args = {
+        .source = levels + from->offset,
+        .result = levels + to->offset,
+        .source_size = level_size(texture->image, from->level),
+        .size = level_size(texture->image, to->level),
+        .flags = texture->mip_flags | (from == to ? MIPS_BLEED : 0),
+    };
+    gpu_dispatch(gpu, (gpu_kernel){&shader_mips_comp}, gpu_tile_groups((gpu_extent){args.size.x, args.size.y, 1}),
+                 &args, sizeof args);
+}
+
+/* The first level is in the buffer already. */
+static void make_levels(gpu *gpu, const texture *texture, gpu_buffer *buffer, const gpu_region *regions)
+{
+    uint32_t count = texture->image->desc.level_count;
+    for (uint32_t level = 1; level < count; level++)
+        run_mips(gpu, texture, gpu_write_buffer(gpu, buffer), &regions[level - 1], &regions[level]);
+    /* The levels bleed side by side, under one declaration. */
+    for (uint32_t level = 0; texture->mip_flags & MIPS_COVERAGE && level < count; level++)
+        run_mips(gpu, texture, level ? buffer->address : gpu_write_buffer(gpu, buffer), &regions[level],
+                 &regions[level]);
+    gpu_copy_to_image(gpu, texture->image, buffer, regions, count);
+}
+
+static void upload(gpu *gpu, const texture *texture, const ochre_image *image)
+{
+    if (texture->makes_levels) {
+        gpu_region regions[GPU_MAX_LEVELS];
+        gpu_buffer *buffer = level_buffer(gpu, texture, regions);
+        uvec2 size = level_size(texture->image, 0);
+        fill(gpu_stage(gpu, buffer->address, stored_bytes(texture, size)), image->pixels, texture, size);
+        make_levels(gpu, texture, buffer, regions);
+        return;
+    }
+    const uint8_t *pixels = image->pixels;
+    for (uint32_t level = 0; level < texture->image->desc.level_count; level++) {
+        uvec2 size = level_size(texture->image, level);
+        fill(gpu_stage_image(gpu, texture->image, (gpu_region){.level = level}, stored_bytes(texture, size)), pixels,
+             texture, size);
+        pixels += ochre_image_level_size(image->format, size.x, size.y);
+    }
+}
+
+static ochre_result check_image(const ochre_context *gfx, const ochre_image *image, const char *label)
+{
+    const gpu_traits *traits = gpu_get_traits(gfx->gpu);
+    if (!image->pixels || image->width == 0 || image->height == 0)
+        return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the image has no pixels", label);
+    if ((unsigned)image->format >= OCHRE_PIXEL_FORMAT_COUNT)
+        return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the format is not an ochre_pixel_format", label);
+    uint32_t max_side = MIN(traits->max_image_side, OCHRE_MAX_IMAGE_SIDE);
+    if (MAX(image->width, image->height) > max_side)
+        return FAIL(&gfx->hooks, OCHRE_ERROR_LIMIT, "%s: %ux%u is past this device's limit of %u texels a side", label,
+                    image->width, image->height, max_side);
+    if (image->level_count > full_level_count(image->width, image->height))
+        return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: an image of %ux%u cannot have %u levels", label,
+                    image->width, image->height, image->level_count);
+    if (is_compressed(image->format) && !traits->block_compression)
+        return FAIL(&gfx->hooks, OCHRE_ERROR_UNSUPPORTED, "%s: this device has no BC texture formats", label);
+    return OCHRE_OK;
+}
+
+ochre_result texture_init(ochre_context *gfx, const ochre_image *image, const ochre_texture_desc *desc, texture *out)
+{
+    TRY(check_image(gfx, image, desc->label ? desc->label : "a texture"));
+    bool srgb = !desc->linear && image->format == OCHRE_RGBA8;
+    bool may_filter = image->level_count <= 1 && !is_compressed(image->format);
+    *out = (texture){
+        .format = image->format,
+        .mip_flags = (srgb ? MIPS_SRGB : 0) | (srgb && !desc->alpha_is_data ? MIPS_COVERAGE : 0) |
+                     (image->format != OCHRE_RGBA8 ? MIPS_HALF : 0),
+    };
+    out->makes_levels = may_filter && (!desc->no_mips || out->mip_flags & MIPS_COVERAGE);
+    gpu_image_desc stored = {
+        .format = gpu_format_of(stored_format(image->format), !desc->linear),
+        .size = {image->width, image->height, 1},
+        .level_count = may_filter ? full_level_count(image->width, image->height) : image->level_count,
+    };
+    if (desc->no_mips) stored.level_count = 1;
+    TRY(gpu_image_create(gfx->gpu, &stored, &out->image));
+    upload(gfx->gpu, out, image);
+    ochre_result result = gpu_settle_uploads(gfx->gpu);
+    if (result != OCHRE_OK) {
+        gpu_image_release(gfx->gpu, out->image);
+        out->image = NULL;
+    }
+    return result;
+}
+
+ochre_result ochre_texture_create(ochre_context *gfx, const ochre_image *image, const ochre_texture_desc *desc,
+                                  ochre_texture *out)
+{
+    *out = (ochre_texture){0};
+    uint64_t id;
+    texture *texture = pool_add(&gfx->textures, sizeof *texture, &id);
+    if (!texture) return OCHRE_ERROR_MEMORY;
+    ochre_result result = texture_init(gfx, image, desc ? desc : &(ochre_texture_desc){0}, texture);
+    if (result == OCHRE_OK)
+        out->id = id;
+    else
+        pool_remove(&gfx->textures, id);
+    return result;
+}
+
+ochre_result ochre_texture_load(ochre_context *gfx, const char *path, const ochre_texture_desc *desc,
+                                ochre_texture *out)
+{
+    *out = (ochre_texture){0};
+    ochre_texture_desc labelled = desc ? *desc : (ochre_texture_desc){0};
+    if (!labelled.label) labelled.label = path;
+    ochre_image image;
+    TRY(ochre_image_load(&gfx->hooks, path, &image));
+    ochre_result result = ochre_texture_create(gfx, &image, &labelled, out);
+    ochre_image_free(&image);
+    return result;
+}
+
+ochre_result ochre_texture_write(ochre_context *gfx, ochre_texture handle, uint32_t x, uint32_t y,
+                                 const ochre_image *image)
+{
+    texture *texture = pool_get(&gfx->textures, handle.id);
+    if (!texture) return fail_stale(gfx, __func__, "texture");
+    TRY(check_image(gfx, image, __func__));
+    uvec2 whole = level_size(texture->image, 0);
+    if (image->format != texture->format || is_compressed(image->format))
+        return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the image must have the texture's format, and not a BC one",
+                    __func__);
+    if ((uint64_t)x + image->width > whole.x || (uint64_t)y + image->height > whole.y)
+        return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: %ux%u at (%u, %u) does not fit a texture of %ux%u",
+                    __func__, image->width, image->height, x, y, whole.x, whole.y);
+
+    gpu *gpu = gfx->gpu;
+    uvec2 size = {image->width, image->height};
+    gpu_region region = {.x = x, .y = y, .width = size.x, .height = size.y};
+    fill(gpu_stage_image(gpu, texture->image, region, stored_bytes(texture, size)), image->pixels, texture, size);
+    if (texture->makes_levels || texture->image->desc.level_count > 1) {
+        gpu_region regions[GPU_MAX_LEVELS] = {0};
+        gpu_buffer *buffer = level_buffer(gpu, texture, regions);
+        gpu_copy_from_image(gpu, buffer, texture->image, regions[0]);
+        make_levels(gpu, texture, buffer, regions);
+    }
+    gfx->texture_version++;
+    return gpu_settle_uploads(gpu);
+}
+
+void ochre_texture_size(const ochre_context *gfx, ochre_texture handle, uint32_t *width, uint32_t *height)
+{
+    const texture *texture = pool_get(&gfx->textures, handle.id);
+    *width = texture ? texture->image->desc.size.width : 0;
+    *height = texture ? texture->image->desc.size.height : 0;
+}
+
+void ochre_texture_destroy(ochre_context *gfx, ochre_texture handle)
+{
+    texture *texture = pool_get(&gfx->textures, handle.id);
+    if (!texture) return;
+    gpu_image_release(gfx->gpu, texture->image);
+    pool_remove(&gfx->textures, handle.id);
+    gfx->materials_are_stale = true;
+}

@@ -1,0 +1,57 @@
+#include "resources/workload.h"
+
+#include "base/common.h"
+
+#include <string.h>
+
+void workload_clear(workload *load, const bin_table *bins)
+{
+    memset(load, 0, offsetof(workload, bins) + bins->count * sizeof(bin_load));
+    load->caster_bounds = ochre_box_empty();
+    load->other_bounds = ochre_box_empty();
+}
+
+static void add_round(workload *load, uint8_t bin)
+{
+    if (load->bins[bin].meshlets > 0) return;
+    if (load->round_count < MAX_STENCIL_ROUNDS) load->rounds[load->round_count] = bin;
+    load->round_count++;
+}
+
+static void add_load(bin_load *load, bin_load more, uint64_t times)
+{
+    load->meshlets += times * more.meshlets;
+    load->triangles += times * more.triangles;
+}
+
+void workload_merge(workload *load, const workload *more, const bin_table *bins)
+{
+    load->instances += more->instances;
+    load->caster_bounds = ochre_box_union(load->caster_bounds, more->caster_bounds);
+    load->other_bounds = ochre_box_union(load->other_bounds, more->other_bounds);
+    load->features |= more->features;
+    load->widest_outline = MAX(load->widest_outline, more->widest_outline);
+    for (size_t i = 0; i < COUNT_OF(load->shaders); i++)
+        load->shaders[i] |= more->shaders[i];
+    for (uint32_t i = 0; i < MIN(more->round_count, MAX_STENCIL_ROUNDS); i++)
+        add_round(load, more->rounds[i]);
+    load->round_count = MAX(load->round_count, more->round_count);
+    for (uint32_t bin = 0; bin < bins->count; bin++)
+        add_load(&load->bins[bin], more->bins[bin], 1);
+}
+
+void workload_add_special(workload *load, const material *material, bin_load each, ochre_box *bounds)
+{
+    const ochre_material_desc *desc = &material->desc;
+    if (desc->stencil_write && desc->stencil_test != OCHRE_STENCIL_ALWAYS)
+        add_round(load, material->bins[ROLE_STENCIL]);
+    add_load(&load->bins[material->bins[ROLE_STENCIL]], each, 1);
+    add_load(&load->bins[material->bins[ROLE_MARK]], each, 1);
+    add_load(&load->bins[material->bins[ROLE_FUR]], each, desc->fur_shells);
+    load->widest_outline = MAX(load->widest_outline, desc->outline_width);
+    load->shaders[material->shader_slot / 64] |= 1ull << material->shader_slot % 64;
+
+    float reach = material->vertex_reach * 0.5f * ochre_vec3_length(ochre_box_size(*bounds));
+    bounds->min = ochre_vec3_sub(bounds->min, ochre_v3(reach, reach, reach));
+    bounds->max = ochre_vec3_add(bounds->max, ochre_v3(reach, reach, reach));
+}

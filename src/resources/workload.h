@@ -1,0 +1,49 @@
+/* What the CPU knows of a set of draws without looking at each again. */
+#pragma once
+
+#include "resources/material.h"
+#include "resources/mesh.h"
+
+enum {
+    MAX_STENCIL_ROUNDS = 16,
+    MAX_SHADERS = 128
+};
+
+typedef struct workload {
+    uint64_t instances;
+    ochre_box caster_bounds;
+    ochre_box other_bounds; /* of what casts no shadow */
+    uint32_t features;
+    float widest_outline;
+    uint64_t shaders[MAX_SHADERS / 64]; /* a bit for each slot */
+    uint32_t round_count;               /* may exceed what `rounds` holds */
+    uint8_t rounds[MAX_STENCIL_ROUNDS]; /* the bins that test and write stencil, in order of first use */
+    bin_load bins[MAX_BINS];
+} workload;
+
+void workload_clear(workload *load, const bin_table *bins);
+void workload_merge(workload *load, const workload *more, const bin_table *bins);
+void workload_add_special(workload *load, const material *material, bin_load each, ochre_box *bounds);
+
+/* Adds `count` draws that lie within `bounds`. */
+static inline void workload_add(workload *load, const mesh *mesh, const material *material, uint64_t count,
+                                ochre_box bounds)
+{
+    bin_load added = {count * mesh->meshlet_count, count * mesh->triangle_count};
+    if (added.meshlets == 0) return;
+    if (material->is_special) workload_add_special(load, material, added, &bounds);
+    bin_load *surface = &load->bins[material->bins[ROLE_SURFACE]];
+    bin_load *shadow = &load->bins[material->bins[ROLE_SHADOW]];
+    surface->meshlets += added.meshlets;
+    surface->triangles += added.triangles;
+    shadow->meshlets += added.meshlets;
+    shadow->triangles += added.triangles;
+    load->features |= mesh->features | material->features;
+    ochre_box *all = material->bins[ROLE_SHADOW] != NO_BIN ? &load->caster_bounds : &load->other_bounds;
+    *all = ochre_box_union(*all, bounds);
+}
+
+static inline bool workload_has_shader(const workload *load, uint32_t slot)
+{
+    return load->shaders[slot / 64] >> slot % 64 & 1;
+}
