@@ -76,6 +76,7 @@ void ochre_asset_free(ochre_asset *asset)
     const contents *contents = asset->contents;
     for (uint32_t i = 0; i < contents->shown.geometry_count; i++) {
         ochre_geometry_free(&asset->meshes[i].geometry);
+        packed_mesh_free(&contents->hooks, &asset->meshes[i].packed);
     }
     for (uint32_t i = 0; i < contents->shown.image_count; i++)
         ochre_image_free(&asset->images[i]);

@@ -2,9 +2,11 @@
 #pragma once
 
 #include "formats/contents.h"
+#include "geometry/packing.h"
 
 typedef struct asset_mesh {
     ochre_geometry geometry;
+    packed_mesh packed;
 } asset_mesh;
 
 /* It and its two arrays lie in the arena of the contents; what their items point to is the asset's alone. */

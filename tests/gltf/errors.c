@@ -79,6 +79,8 @@ static void a_small_file_cannot_ask_for_much_memory(void **state)
 {
     test_gltf *file = *state;
     assert_refused(file, ACCESSOR("'count':2000000000") "," ONE_PRIMITIVE("", ""), OCHRE_ERROR_LIMIT, "memory limit");
+    assert_refused(file, ACCESSOR("'count':3000000") "," ONE_PRIMITIVE("", ",'mode':0,'targets':[{},{},{},{}]"),
+                   OCHRE_ERROR_LIMIT, "memory limit");
 
     ADD_TRIANGLE(file);
     const char *path = test_scratch_path("large.png");

@@ -5,6 +5,7 @@
 #include "base/parallel.h"
 #include "base/report.h"
 #include "formats/image/convert.h"
+#include "geometry/streams.h"
 
 #include <pthread.h>
 #include <stdio.h>
@@ -15,6 +16,10 @@
 enum {
     NANOSECONDS_PER_IMAGE_BYTE = 10,
     NANOSECONDS_PER_VERTEX = 500,
+};
+
+enum {
+    PACKED_VERTEX_BYTES = 64 /* roughly */
 };
 
 typedef struct task {
@@ -71,7 +76,15 @@ static void decode_image(gltf_reader *reader, uint32_t index)
 static void decode_mesh(gltf_reader *reader, uint32_t index)
 {
     asset_mesh *mesh = &reader->asset->meshes[index];
-    gltf_decode_shape(reader, &reader->shapes.items[index], &mesh->geometry);
+    const ochre_geometry *geometry = &mesh->geometry;
+    gltf_shape *shape = &reader->shapes.items[index];
+    if (!gltf_decode_shape(reader, shape, &mesh->geometry)) return;
+
+    /* Packing gives room to every morph target, even an empty one, and makes a quad of each line or point. */
+    uint64_t vertices =
+        geometry->topology == OCHRE_TRIANGLES ? geometry->vertex_count : 4 * (uint64_t)geometry_corner_count(geometry);
+    if (gltf_spend(reader, shape->json, vertices, PACKED_VERTEX_BYTES + geometry->morph_count * sizeof(morph_offset)))
+        mesh_pack(&reader->hooks, geometry, &mesh->packed);
 }
 
 static void run_task(void *user, uint32_t index)

@@ -43,6 +43,7 @@ static const field FACTORS[] = {
     FACTOR(KHR("diffuse_transmission.diffuseTransmissionColorFactor"), diffuse_transmission_color, 0, 1),
 };
 
+/* Null for the maps that glTF lacks. */
 static const char *const MAPS[OCHRE_MAP_COUNT] = {
     [OCHRE_MAP_BASE_COLOR] = CORE("baseColorTexture"),
     [OCHRE_MAP_METALLIC_ROUGHNESS] = CORE("metallicRoughnessTexture"),
@@ -74,6 +75,7 @@ static const field MAP_FIELDS[] = {
 bool gltf_material_field(const char *path, field *out)
 {
     for (size_t slot = 0; slot < OCHRE_MAP_COUNT; slot++) {
+        if (!MAPS[slot]) continue;
         size_t length = strlen(MAPS[slot]);
         if (strncmp(path, MAPS[slot], length) != 0 || path[length] != '.') continue;
         if (!gltf_find_field(MAP_FIELDS, COUNT_OF(MAP_FIELDS), path + length + 1, out)) break;
@@ -190,7 +192,7 @@ static void read_material(gltf_reader *reader, const json_t *json)
     material.desc.double_sided = gltf_bool(reader, json, "doubleSided", false);
     gltf_fields(reader, json, FACTORS, COUNT_OF(FACTORS), &material.desc);
     for (int slot = 0; slot < OCHRE_MAP_COUNT; slot++)
-        read_map(reader, json, MAPS[slot], &material, slot);
+        if (MAPS[slot]) read_map(reader, json, MAPS[slot], &material, slot);
 
     float ior;
     if (gltf_floats(reader, json, KHR("ior.ior"), &ior, 1) && ior == 0) material.desc.ior = IOR_OF_A_MIRROR;

@@ -1,0 +1,175 @@
+#include "kit/model.h"
+
+#include "animation/player.h"
+#include "base/common.h"
+#include "base/report.h"
+#include "formats/asset.h"
+#include "resources/kit_pool.h"
+#include "resources/mesh.h"
+
+#include <ochre/context.h>
+#include <ochre/mesh.h>
+#include <ochre/texture.h>
+
+#include <stdio.h>
+
+static void release(ochre_context *gfx, void *object)
+{
+    model *model = object;
+    const ochre_contents *shown = &model->contents->shown;
+    for (uint32_t i = 0; model->materials && i < 2 * shown->material_count; i++)
+        ochre_material_destroy(gfx, model->materials[i]);
+    for (uint32_t i = 0; model->textures && i < USE_COUNT * shown->image_count; i++)
+        ochre_texture_destroy(gfx, model->textures[i]);
+    for (uint32_t i = 0; model->meshes && i < shown->geometry_count; i++)
+        ochre_mesh_destroy(gfx, model->meshes[i]);
+    memory_free(ochre_get_hooks(gfx), model->materials);
+    memory_free(ochre_get_hooks(gfx), model->textures);
+    memory_free(ochre_get_hooks(gfx), model->meshes);
+    memory_free(ochre_get_hooks(gfx), model->posed_positions.items);
+    memory_free(ochre_get_hooks(gfx), model->every_triangle.items);
+    contents_release(model->contents);
+}
+
+static pool *models_of(const ochre_context *gfx)
+{
+    return kit_pool((ochre_context *)gfx, KIT_MODELS, release);
+}
+
+model *model_get(const ochre_context *gfx, ochre_model handle)
+{
+    return pool_get(models_of(gfx), handle.id);
+}
+
+/* Maps that read alpha alone are usually packed with a colour, and then share its texture. */
+static texture_use use_of(const ochre_material_desc *desc, ochre_map_slot slot)
+{
+    switch (slot) {
+    case OCHRE_MAP_BASE_COLOR: return desc->alpha_mode == OCHRE_ALPHA_OPAQUE ? USE_COLOR : USE_COVERAGE;
+    case OCHRE_MAP_EMISSIVE:
+    case OCHRE_MAP_SPECULAR:
+    case OCHRE_MAP_SPECULAR_COLOR:
+    case OCHRE_MAP_SHEEN_COLOR:
+    case OCHRE_MAP_SHEEN_ROUGHNESS:
+    case OCHRE_MAP_DIFFUSE_TRANSMISSION:
+    case OCHRE_MAP_DIFFUSE_TRANSMISSION_COLOR: return USE_COLOR;
+    default: return USE_DATA;
+    }
+}
+
+static ochre_result find_texture(ochre_context *gfx, const ochre_asset *asset, model *model, uint32_t image,
+                                 texture_use use, ochre_texture *out)
+{
+    ochre_texture *texture = &model->textures[image * USE_COUNT + use];
+    if (!texture->id) {
+        char label[REPORT_MAX_LENGTH / 2];
+        snprintf(label, sizeof label, "%s: images[%u]", model->contents->shown.file_name, image);
+        ochre_texture_desc desc = {.label = label, .linear = use == USE_DATA, .alpha_is_data = use != USE_COVERAGE};
+        TRY(ochre_texture_create(gfx, &asset->images[image], &desc, texture));
+    }
+    *out = *texture;
+    return OCHRE_OK;
+}
+
+static ochre_result upload_material(ochre_context *gfx, const ochre_asset *asset, model *model, uint32_t index)
+{
+    if (model->materials[index].id) return OCHRE_OK;
+    const ochre_asset_material *material = &model->contents->shown.materials[index];
+    ochre_material_desc desc = material->desc;
+    for (int slot = 0; slot < OCHRE_MAP_COUNT; slot++)
+        if (material->images[slot] != OCHRE_NONE)
+            TRY(find_texture(gfx, asset, model, material->images[slot], use_of(&desc, slot), &desc.maps[slot].texture));
+    if (model->contents->animated_materials[index])
+        TRY(ochre_material_create(gfx, &desc, &model->animated_materials[index]));
+    return ochre_material_create(gfx, &desc, &model->materials[index]);
+}
+
+static ochre_result upload(ochre_context *gfx, const ochre_asset *asset, model *model)
+{
+    const ochre_hooks *hooks = ochre_get_hooks(gfx);
+    const ochre_contents *shown = &model->contents->shown;
+    model->meshes = NEW(hooks, ochre_mesh, shown->geometry_count);
+    if (model->meshes) model->textures = NEW(hooks, ochre_texture, (size_t)USE_COUNT * shown->image_count);
+    if (model->textures) model->materials = NEW(hooks, ochre_material, (size_t)2 * shown->material_count);
+    if (!model->materials) return OCHRE_ERROR_MEMORY;
+    model->animated_materials = model->materials + shown->material_count;
+
+    for (uint32_t i = 0; i < shown->geometry_count; i++)
+        TRY(mesh_create_packed(gfx, &asset->meshes[i].geometry, &asset->meshes[i].packed, &model->meshes[i]));
+    for (uint32_t part = 0; part < shown->part_count; part++) {
+        TRY(upload_material(gfx, asset, model, shown->parts[part].material));
+        for (uint32_t variant = 0; model->contents->part_variants[part] && variant < shown->variant_count; variant++)
+            TRY(upload_material(gfx, asset, model, model_part_material(model, part, variant)));
+    }
+    return OCHRE_OK;
+}
+
+ochre_result ochre_model_create(ochre_context *gfx, const ochre_asset *asset, ochre_model *out)
+{
+    if (out) *out = (ochre_model){0};
+    if (!asset || !out)
+        return FAIL(ochre_get_hooks(gfx), OCHRE_ERROR_ARGUMENT, "a model needs an asset, and a place for the result");
+    ochre_model handle;
+    model *model = pool_add(models_of(gfx), sizeof *model, &handle.id);
+    if (!model) return OCHRE_ERROR_MEMORY;
+    model->contents = contents_retain(asset->contents);
+    ochre_result result = upload(gfx, asset, model);
+    if (result == OCHRE_OK)
+        *out = handle;
+    else
+        ochre_model_destroy(gfx, handle);
+    return result;
+}
+
+ochre_result ochre_model_load(ochre_context *gfx, const char *path, ochre_model *out)
+{
+    if (out) *out = (ochre_model){0};
+    ochre_asset *asset;
+    TRY(ochre_asset_load(path, &(ochre_asset_options){.hooks = *ochre_get_hooks(gfx)}, &asset));
+    ochre_result result = ochre_model_create(gfx, asset, out);
+    ochre_asset_free(asset);
+    return result;
+}
+
+void ochre_model_destroy(ochre_context *gfx, ochre_model model)
+{
+    void *object = pool_get(models_of(gfx), model.id);
+    if (object) release(gfx, object);
+    pool_remove(models_of(gfx), model.id);
+}
+
+const ochre_contents *ochre_model_contents(const ochre_context *gfx, ochre_model model)
+{
+    const struct model *found = model_get(gfx, model);
+    return found ? &found->contents->shown : NULL;
+}
+
+ochre_mesh ochre_model_mesh(const ochre_context *gfx, ochre_model model, uint32_t part)
+{
+    const struct model *found = model_get(gfx, model);
+    if (!found || part >= found->contents->shown.part_count) return (ochre_mesh){0};
+    return found->meshes[found->contents->shown.parts[part].geometry];
+}
+
+ochre_material ochre_model_material(const ochre_context *gfx, ochre_model model, uint32_t part, const char *variant)
+{
+    const struct model *found = model_get(gfx, model);
+    if (!found || part >= found->contents->shown.part_count) return (ochre_material){0};
+    uint32_t index = ochre_find_variant(&found->contents->shown, variant);
+    if (variant && index == OCHRE_NONE) return (ochre_material){0};
+    return found->materials[model_part_material(found, part, index)];
+}
+
+bool model_accepts(const model *model, ochre_player *player)
+{
+    if (player && player->contents != model->contents) return false;
+    if (player) player_refresh(player);
+    return true;
+}
+
+placement model_placement(const model *model, const ochre_player *player, uint32_t part)
+{
+    placement placement = placement_at_rest(model->contents, part);
+    if (player) player_place(player, &player->posture, &placement);
+    return placement;
+}
