@@ -1,0 +1,126 @@
+/* ochre info: the devices, or what a file holds. */
+#include "command.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    MAX_DEVICES = 64
+};
+
+static int list_devices(void)
+{
+    ochre_device_info devices[MAX_DEVICES];
+    uint32_t count = 0;
+    if (ochre_list_devices(NULL, devices, MAX_DEVICES, &count) != OCHRE_OK) return EXIT_FAILURE;
+    if (count == 0) puts("No Vulkan device was found.");
+    for (uint32_t i = 0; i < count && i < MAX_DEVICES; i++) {
+        const ochre_device_info *device = &devices[i];
+        printf("%u: %s%s\n", i, device->name, device->software ? " (software)" : "");
+        printf("   driver  %s\n   uuid    %s\n   memory  %u MB\n", device->driver, device->uuid, device->memory_mb);
+        if (device->lacks[0])
+            printf("   cannot be used: it lacks %s\n", device->lacks);
+        else
+            printf("   usable, with the %s rasteriser\n", raster_name(device->raster));
+    }
+    return EXIT_SUCCESS;
+}
+
+/* A file's own text must not steer the terminal. */
+static void print_text(const char *text)
+{
+    for (const unsigned char *at = (const unsigned char *)text; *at; at++)
+        printf(iscntrl(*at) ? "\\x%02x" : "%c", *at);
+}
+
+static void print_field(const char *label, const char *text)
+{
+    if (!*text) return;
+    printf("%-12s", label);
+    print_text(text);
+    putchar('\n');
+}
+
+static void print_count(const char *label, uint64_t count)
+{
+    printf("%-12s%" PRIu64 "\n", label, count);
+}
+
+/* Starts the line of a list's item, after the list's heading if it is the first. */
+static void print_item(const char *label, uint32_t index, uint32_t count, const char *name)
+{
+    if (index == 0) print_count(label, count);
+    printf("  %u: ", index);
+    print_text(*name ? name : "(unnamed)");
+}
+
+static void print_summary(const ochre_contents *contents)
+{
+    print_field("file", contents->file_name);
+    print_field("generator", contents->generator);
+    print_field("copyright", contents->copyright);
+    for (uint32_t i = 0; i < contents->extension_count; i++)
+        print_field(i ? "" : "extensions", contents->extensions[i]);
+    ochre_vec3 size = ochre_box_size(contents->bounds);
+    ochre_vec3 center = ochre_box_center(contents->bounds);
+    printf("size        %g x %g x %g\n", size.x, size.y, size.z);
+    printf("centre      %g,%g,%g\n", center.x, center.y, center.z);
+    print_count("triangles", contents->triangle_count);
+    print_count("vertices", contents->vertex_count);
+    print_count("nodes", contents->node_count);
+    print_count("parts", contents->part_count);
+    print_count("images", contents->image_count);
+    uint64_t morph_count = 0;
+    for (uint32_t i = 0; i < contents->node_count; i++)
+        morph_count += contents->nodes[i].morph_count;
+    if (morph_count) print_count("morphs", morph_count);
+}
+
+static void print_lists(const ochre_contents *contents)
+{
+    static const char *const light_types[] = {"directional", "point", "spot"};
+    static const char *const alpha_modes[] = {"opaque", "cutout", "blended", "additive"};
+    for (uint32_t i = 0; i < contents->scene_count; i++) {
+        print_item("scenes", i, contents->scene_count, contents->scenes[i]);
+        puts(i == contents->scene ? ", shown" : "");
+    }
+    for (uint32_t i = 0; i < contents->material_count; i++) {
+        const ochre_material_desc *desc = &contents->materials[i].desc;
+        print_item("materials", i, contents->material_count, contents->materials[i].name);
+        printf(", %s%s%s\n", alpha_modes[desc->alpha_mode], desc->double_sided ? ", double-sided" : "",
+               desc->unlit ? ", unlit" : "");
+    }
+    for (uint32_t i = 0; i < contents->variant_count; i++) {
+        print_item("variants", i, contents->variant_count, contents->variants[i].name);
+        putchar('\n');
+    }
+    for (uint32_t i = 0; i < contents->skin_count; i++) {
+        print_item("skins", i, contents->skin_count, contents->skins[i].name);
+        printf(", %u joints\n", contents->skins[i].joint_count);
+    }
+    for (uint32_t i = 0; i < contents->clip_count; i++) {
+        print_item("clips", i, contents->clip_count, contents->clips[i].name);
+        printf(", %g s\n", contents->clips[i].duration);
+    }
+    for (uint32_t i = 0; i < contents->camera_count; i++) {
+        print_item("cameras", i, contents->camera_count, contents->cameras[i].name);
+        puts(contents->cameras[i].camera.ortho_half_height > 0 ? ", orthographic" : ", perspective");
+    }
+    for (uint32_t i = 0; i < contents->light_count; i++) {
+        print_item("lights", i, contents->light_count, contents->lights[i].name);
+        printf(", %s\n", light_types[contents->lights[i].light.type]);
+    }
+}
+
+int command_info(const options *options)
+{
+    if (!options->file) return list_devices();
+    ochre_asset *asset;
+    if (load_asset(options, &asset) != OCHRE_OK) return EXIT_FAILURE;
+    print_summary(ochre_asset_contents(asset));
+    print_lists(ochre_asset_contents(asset));
+    ochre_asset_free(asset);
+    return EXIT_SUCCESS;
+}

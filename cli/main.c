@@ -1,0 +1,59 @@
+#include "command.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static const char HELP[] =
+    "Usage:\n"
+    "  ochre view [FILE]            show a glTF file in a window; with no file, the showcase\n"
+    "  ochre render [FILE] -o OUT   draw it to a .png or an .exr; needs no display\n"
+    "  ochre info [FILE]            list the devices, or what a file holds\n"
+    "\n"
+    "Picture:\n"
+    "  --size WxH                   in pixels; default 1280x720\n"
+    "  --env PANORAMA               light the scene with this in place of the studio\n"
+    "  --background env|transparent|#RRGGBB\n"
+    "  --tonemap neutral|aces|agx|none\n"
+    "  --exposure FACTOR            multiplies the light\n"
+    "Camera (by default the model is framed):\n"
+    "  --target X,Y,Z               the point to look at\n"
+    "  --orbit THETA,PHI,RADIUS     degrees from +Z towards +X, degrees down from +Y, and distance\n"
+    "  --fov DEGREES                vertical; default 35\n"
+    "  --camera NAME|INDEX          one of the file's cameras\n"
+    "Model:\n"
+    "  --clip NAME|INDEX            an animation\n"
+    "  --time SECONDS               the moment in it\n"
+    "  --variant NAME               a material variant\n"
+    "  --root FOLDER                let the file refer to anything in this folder\n"
+    "Device:\n"
+    "  --device NAME|INDEX|UUID\n"
+    "  --raster auto|compute|hybrid|hardware\n"
+    "  --validate                   fail on any message from the Vulkan validation layer\n"
+    "\n"
+    "In the viewer: drag to orbit, right-drag to pan, wheel to zoom, F to frame again, Space to play or pause,\n"
+    "Left and Right for the clips, V for the variants, C for the cameras, Esc to quit. Drop a file to open it.\n";
+
+void complain(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("ochre: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+}
+
+int main(int argc, char **argv)
+{
+    options options;
+    if (!options_read(argc, argv, &options)) return EXIT_USAGE;
+    switch (options.command) {
+    case COMMAND_VIEW: return command_view(&options);
+    case COMMAND_RENDER: return command_render(&options);
+    case COMMAND_INFO: return command_info(&options);
+    case COMMAND_HELP: fputs(HELP, stdout); break;
+    case COMMAND_VERSION: puts("ochre " OCHRE_VERSION); break;
+    }
+    return EXIT_SUCCESS;
+}

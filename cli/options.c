@@ -1,0 +1,252 @@
+/* Reads the command line. Each option is a row of one table. */
+#include "command.h"
+
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#define TEXT_OF(macro) QUOTED(macro)
+#define QUOTED(text) #text
+
+static const char *const COMMANDS[] = {"view", "render", "info", "help", NULL};
+static const char *const TONEMAPS[] = {"neutral", "aces", "agx", "none", NULL};
+static const char *const RASTERS[] = {"auto", "compute", "hybrid", "hardware", NULL};
+
+const char *raster_name(ochre_raster raster)
+{
+    return RASTERS[raster];
+}
+
+/* Negative if it is not among them. */
+static int find_word(const char *const *words, const char *word)
+{
+    for (int i = 0; words[i]; i++)
+        if (strcmp(words[i], word) == 0) return i;
+    return -1;
+}
+
+/* Exactly `count` finite numbers, with commas between. */
+static bool read_numbers(const char *text, int count, float *numbers)
+{
+    for (int i = 0; i < count; i++) {
+        char *end;
+        numbers[i] = strtof(text, &end);
+        if (end == text || !isfinite(numbers[i]) || *end != (i + 1 < count ? ',' : '\0')) return false;
+        text = end + 1;
+    }
+    return true;
+}
+
+static bool read_output(const char *text, options *out)
+{
+    const char *extension = strrchr(text, '.');
+    out->output = text;
+    return extension && (strcasecmp(extension, ".png") == 0 || strcasecmp(extension, ".exr") == 0);
+}
+
+static bool read_size(const char *text, options *out)
+{
+    char *end;
+    long width = strtol(text, &end, 10);
+    long height = *end == 'x' || *end == 'X' ? strtol(end + 1, &end, 10) : 0;
+    out->gfx.width = (uint32_t)width;
+    out->gfx.height = (uint32_t)height;
+    return !*end && width >= 1 && height >= 1 && width <= OCHRE_MAX_FRAME_SIDE && height <= OCHRE_MAX_FRAME_SIDE;
+}
+
+static bool read_background(const char *text, options *out)
+{
+    out->background = strcmp(text, "env") == 0 ? BACKGROUND_ENVIRONMENT : BACKGROUND_COLOR;
+    out->background_color = (ochre_color){0};
+    if (out->background == BACKGROUND_ENVIRONMENT || strcmp(text, "transparent") == 0) return true;
+    if (text[0] != '#' || strspn(text + 1, "0123456789abcdefABCDEF") != 6 || text[7]) return false;
+    unsigned long bytes = strtoul(text + 1, NULL, 16);
+    out->background_color = ochre_rgb((uint8_t)(bytes >> 16), (uint8_t)(bytes >> 8), (uint8_t)bytes);
+    return true;
+}
+
+static bool read_target(const char *text, options *out)
+{
+    float numbers[3] = {0};
+    out->has_target = read_numbers(text, 3, numbers);
+    out->orbit.target = ochre_v3(numbers[0], numbers[1], numbers[2]);
+    return out->has_target;
+}
+
+static bool read_orbit(const char *text, options *out)
+{
+    float numbers[3] = {0};
+    out->has_orbit = read_numbers(text, 3, numbers) && numbers[2] >= 0;
+    out->orbit.yaw = ochre_radians(numbers[0]);
+    out->orbit.pitch = ochre_radians(90 - numbers[1]);
+    out->orbit.distance = numbers[2];
+    return out->has_orbit;
+}
+
+static bool read_fov(const char *text, options *out)
+{
+    float degrees;
+    if (!read_numbers(text, 1, &degrees)) return false;
+    out->orbit.fov_y = ochre_radians(degrees);
+    return degrees > 0 && degrees < 180;
+}
+
+static bool read_tonemap(const char *text, options *out)
+{
+    int index = find_word(TONEMAPS, text);
+    out->tonemap = (ochre_tonemap)index;
+    return index >= 0;
+}
+
+static bool read_raster(const char *text, options *out)
+{
+    int index = find_word(RASTERS, text);
+    out->gfx.raster = (ochre_raster)index;
+    return index >= 0;
+}
+
+static bool read_exposure(const char *text, options *out)
+{
+    return read_numbers(text, 1, &out->exposure) && out->exposure > 0;
+}
+
+static bool read_time(const char *text, options *out)
+{
+    out->has_time = read_numbers(text, 1, &out->time);
+    return out->has_time;
+}
+
+static bool read_validate(const char *text, options *out)
+{
+    (void)text;
+    out->gfx.validate = true;
+    return true;
+}
+
+enum {
+    FOR_RENDER = 1 << COMMAND_RENDER,
+    FOR_DRAWING = FOR_RENDER | 1 << COMMAND_VIEW,
+    FOR_ALL = FOR_DRAWING | 1 << COMMAND_INFO,
+};
+
+typedef struct option_rule {
+    const char *name;
+    const char *takes; /* for messages; null: no value */
+    unsigned commands;
+    bool (*read)(const char *text, options *out);
+    size_t text_field; /* with no function, the offset at which the value is kept as it is */
+} option_rule;
+
+static const option_rule RULES[] = {
+    {"output", "a file name that ends in .png or .exr", FOR_RENDER, read_output},
+    {"size", "WxH, each from 1 to " TEXT_OF(OCHRE_MAX_FRAME_SIDE), FOR_DRAWING, read_size},
+    {"env", "a panorama's file", FOR_DRAWING, NULL, offsetof(options, environment)},
+    {"background", "env, transparent or '#RRGGBB' (quote the #)", FOR_DRAWING, read_background},
+    {"target", "X,Y,Z", FOR_DRAWING, read_target},
+    {"orbit", "THETA,PHI,RADIUS, with a radius of zero or more", FOR_DRAWING, read_orbit},
+    {"fov", "degrees between 0 and 180", FOR_DRAWING, read_fov},
+    {"camera", "a name or an index", FOR_DRAWING, NULL, offsetof(options, camera)},
+    {"tonemap", "neutral, aces, agx or none", FOR_DRAWING, read_tonemap},
+    {"exposure", "a factor above zero", FOR_DRAWING, read_exposure},
+    {"clip", "a name or an index", FOR_DRAWING, NULL, offsetof(options, clip)},
+    {"time", "a number of seconds", FOR_DRAWING, read_time},
+    {"variant", "a name or an index", FOR_DRAWING, NULL, offsetof(options, variant)},
+    {"root", "a folder", FOR_ALL, NULL, offsetof(options, root)},
+    {"raster", "auto, compute, hybrid or hardware", FOR_DRAWING, read_raster},
+    {"device", "a name, an index or a UUID", FOR_DRAWING, NULL, offsetof(options, gfx.device)},
+    {"validate", NULL, FOR_DRAWING, read_validate},
+};
+
+/* The codes that getopt_long gives. A rule's is its index plus CODE_FIRST_RULE. */
+enum {
+    CODE_FILE = 1,
+    CODE_FIRST_RULE = 256,
+};
+
+static const option_rule *rule_for(int code)
+{
+    if (code == 'o') return &RULES[0];
+    return code >= CODE_FIRST_RULE ? &RULES[code - CODE_FIRST_RULE] : NULL;
+}
+
+static bool apply_rule(const option_rule *rule, const char *value, options *out)
+{
+    if (!(rule->commands & 1u << out->command)) {
+        complain("'ochre %s' does not take --%s", COMMANDS[out->command], rule->name);
+        return false;
+    }
+    if (!rule->read) memcpy((char *)out + rule->text_field, &value, sizeof value);
+    if (rule->read ? rule->read(value, out) : *value != '\0') return true;
+    complain("--%s takes %s, not '%s'", rule->name, rule->takes, value);
+    return false;
+}
+
+static bool add_file(const char *path, options *out)
+{
+    if (out->file) {
+        complain("only one file can be given, but there are '%s' and '%s'", out->file, path);
+        return false;
+    }
+    out->file = path;
+    return true;
+}
+
+/* `word` is the last argument that getopt_long has finished with. */
+static bool apply_code(int code, const char *word, options *out)
+{
+    if (code == CODE_FILE) return add_file(optarg, out);
+    if (rule_for(code)) return apply_rule(rule_for(code), optarg, out);
+    const option_rule *misused = rule_for(optopt);
+    if (misused)
+        complain("--%s takes %s", misused->name, misused->takes ? misused->takes : "no value");
+    else if (optopt)
+        complain("there is no option '-%c'; see 'ochre --help'", optopt);
+    else
+        complain("there is no option '%s'; see 'ochre --help'", word);
+    return false;
+}
+
+static bool check_together(const options *options)
+{
+    const char *problem = NULL;
+    if (options->command == COMMAND_RENDER && !options->output)
+        problem = "'ochre render' needs -o OUT.png or -o OUT.exr";
+    else if (options->camera && (options->has_orbit || options->has_target))
+        problem = "--camera cannot go with --orbit or --target";
+    else if (!options->file && (options->camera || options->clip || options->variant))
+        problem = "--camera, --clip and --variant need a file";
+    if (problem) complain("%s", problem);
+    return !problem;
+}
+
+bool options_read(int argc, char **argv, options *out)
+{
+    *out = (options){.command = COMMAND_HELP, .exposure = 1};
+    const char *first = argc > 1 ? argv[1] : "";
+    if (strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0) return true;
+    int command = strcmp(first, "--version") == 0 ? COMMAND_VERSION : find_word(COMMANDS, first);
+    if (command < 0) {
+        complain("the command must be view, render or info, not '%s'; see 'ochre --help'", first);
+        return false;
+    }
+    out->command = (command_kind)command;
+    if (command >= COMMAND_HELP) return true;
+
+    struct option names[COUNT_OF(RULES) + 2] = {{"help", no_argument, NULL, 'h'}};
+    for (int i = 0; i < (int)COUNT_OF(RULES); i++)
+        names[i + 1] =
+            (struct option){RULES[i].name, RULES[i].takes ? required_argument : no_argument, NULL, CODE_FIRST_RULE + i};
+    argc--;
+    argv++;
+    for (int code; (code = getopt_long(argc, argv, "-:ho:", names, NULL)) != -1;) {
+        if (code == 'h') {
+            out->command = COMMAND_HELP;
+            return true;
+        }
+        if (!apply_code(code, argv[optind - 1], out)) return false;
+    }
+    for (int i = optind; i < argc; i++)
+        if (!add_file(argv[i], out)) return false;
+    return check_together(out);
+}

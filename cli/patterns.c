@@ -1,0 +1,123 @@
+#include "patterns.h"
+
+enum {
+    SIDE = 256
+};
+
+typedef struct texel {
+    ochre_vec3 color; /* sRGB, 0 to 255 */
+    float height;     /* in widths of the texture */
+} texel;
+
+static float lattice_value(int x, int y, int period)
+{
+    uint32_t bits = (uint32_t)(x % period) * 0x9e3779b1u + (uint32_t)(y % period) * 0x85ebca6bu + (uint32_t)period;
+    bits = (bits ^ bits >> 15) * 0x2c1b3c6du;
+    bits = (bits ^ bits >> 12) * 0x297a2d39u;
+    return (float)(bits >> 8) * 0x1p-24f;
+}
+
+static float ease(float t)
+{
+    t = fminf(fmaxf(t, 0), 1);
+    return t * t * (3 - 2 * t);
+}
+
+/* Octaves of value noise, from -0.5 to 0.5, that repeat with the texture. */
+static float noise(ochre_vec2 uv, int period, int octaves)
+{
+    float sum = 0;
+    float weight = 0.5f;
+    for (int octave = 0; octave < octaves; octave++) {
+        ochre_vec2 at = ochre_vec2_scale(uv, (float)period);
+        int x = (int)at.x;
+        int y = (int)at.y;
+        float across = ease(at.x - (float)x);
+        float upper = ochre_lerp(lattice_value(x, y, period), lattice_value(x + 1, y, period), across);
+        float lower = ochre_lerp(lattice_value(x, y + 1, period), lattice_value(x + 1, y + 1, period), across);
+        sum += weight * (ochre_lerp(upper, lower, ease(at.y - (float)y)) - 0.5f);
+        weight /= 2;
+        period *= 2;
+    }
+    return sum;
+}
+
+/* From 0 at whole numbers to 0.5 midway between them. */
+static float from_whole(float value)
+{
+    return fabsf(value - roundf(value));
+}
+
+static texel tiles(ochre_vec2 uv)
+{
+    const int count = 4;
+    ochre_vec2 at = ochre_vec2_scale(uv, (float)count);
+    float face = ease(fminf(from_whole(at.x), from_whole(at.y)) / 0.03f);
+    float tone = lattice_value((int)at.x, (int)at.y, count) + noise(uv, 16, 3);
+    ochre_vec3 clay = ochre_vec3_lerp(ochre_v3(196, 180, 158), ochre_v3(216, 203, 183), tone);
+    return (texel){ochre_vec3_lerp(ochre_v3(150, 138, 122), clay, face), face * 0.002f};
+}
+
+static texel marble(ochre_vec2 uv)
+{
+    float vein = 1 - ease(from_whole(2 * uv.x + uv.y + 2.2f * noise(uv, 4, 5)) / 0.14f);
+    float cloud = 0.15f + 0.5f * noise(uv, 8, 4);
+    return (texel){
+        ochre_vec3_lerp(ochre_v3(238, 235, 228), ochre_v3(128, 128, 134), fmaxf(cloud, 0) + 0.5f * vein * vein)};
+}
+
+static texel wood(ochre_vec2 uv)
+{
+    float grain = 2 * from_whole(11 * uv.y + 2.5f * noise(uv, 2, 3));
+    return (texel){
+        ochre_vec3_lerp(ochre_v3(112, 66, 36), ochre_v3(164, 108, 60), sqrtf(grain) + 0.4f * noise(uv, 64, 2))};
+}
+
+static texel stripes(ochre_vec2 uv)
+{
+    float band = ease((from_whole(3 * uv.x + 4 * uv.y) - 0.25f) / 0.04f + 0.5f);
+    return (texel){ochre_vec3_lerp(ochre_v3(238, 230, 214), ochre_v3(186, 58, 38), band)};
+}
+
+static texel dimples(ochre_vec2 uv)
+{
+    float radius = hypotf(from_whole(4 * uv.x), from_whole(4 * uv.y));
+    return (texel){{255, 255, 255}, 0.012f * ease(radius / 0.46f)};
+}
+
+static void store(uint8_t bytes[4], ochre_vec3 value)
+{
+    const float channels[4] = {value.x, value.y, value.z, UINT8_MAX};
+    for (int i = 0; i < 4; i++)
+        bytes[i] = (uint8_t)(fminf(fmaxf(channels[i], 0), UINT8_MAX) + 0.5f);
+}
+
+ochre_result pattern_apply(ochre_context *gfx, pattern pattern, ochre_material_desc *material)
+{
+    static texel (*const functions[])(ochre_vec2) = {NULL, tiles, marble, wood, stripes, dimples};
+    static float heights[SIDE][SIDE];
+    static uint8_t bytes[SIDE][SIDE][4];
+    if (pattern == PATTERN_NONE) return OCHRE_OK;
+    const ochre_image image = {SIDE, SIDE, OCHRE_RGBA8, .pixels = bytes};
+
+    bool raised = false;
+    for (int y = 0; y < SIDE; y++)
+        for (int x = 0; x < SIDE; x++) {
+            texel texel = functions[pattern](ochre_v2(((float)x + 0.5f) / SIDE, ((float)y + 0.5f) / SIDE));
+            store(bytes[y][x], texel.color);
+            heights[y][x] = texel.height;
+            raised |= texel.height != 0;
+        }
+    TRY(ochre_texture_create(gfx, &image, NULL, &material->maps[OCHRE_MAP_BASE_COLOR].texture));
+    if (!raised) return OCHRE_OK;
+
+    for (int y = 0; y < SIDE; y++)
+        for (int x = 0; x < SIDE; x++) {
+            float rightwards = heights[y][(x + 1) % SIDE] - heights[y][(x + SIDE - 1) % SIDE];
+            float upwards = heights[(y + SIDE - 1) % SIDE][x] - heights[(y + 1) % SIDE][x];
+            ochre_vec3 normal = ochre_vec3_normalize(ochre_v3(-rightwards, -upwards, 2.0f / SIDE));
+            store(bytes[y][x], ochre_vec3_scale(ochre_vec3_add(normal, ochre_v3(1, 1, 1)), UINT8_MAX / 2.0f));
+        }
+    return ochre_texture_create(gfx, &image, &(ochre_texture_desc){.linear = true},
+                                &material->maps[OCHRE_MAP_NORMAL].texture);
+}

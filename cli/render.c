@@ -1,0 +1,31 @@
+/* ochre render: one exact frame to a file. */
+#include "stage.h"
+
+#include <stdlib.h>
+
+static ochre_result render(ochre_context *gfx, const options *options, const ochre_asset *asset)
+{
+    stage stage;
+    ochre_result result = stage_open(&stage, gfx, options, asset);
+    if (result == OCHRE_OK) {
+        stage_draw(&stage);
+        result = ochre_frame_end(gfx);
+    }
+    if (result == OCHRE_OK) result = ochre_save_image(gfx, options->output);
+    stage_close(&stage);
+    return result;
+}
+
+int command_render(const options *options)
+{
+    ochre_desc desc = options->gfx;
+    desc.exact = true;
+    ochre_asset *asset;
+    ochre_context *gfx = NULL;
+    ochre_result result = load_asset(options, &asset);
+    if (result == OCHRE_OK) result = ochre_create(&desc, &gfx);
+    if (result == OCHRE_OK) result = render(gfx, options, asset);
+    ochre_destroy(gfx);
+    ochre_asset_free(asset);
+    return result == OCHRE_OK ? EXIT_SUCCESS : EXIT_FAILURE;
+}
