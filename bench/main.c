@@ -1,0 +1,105 @@
+/* ochre-bench: times the renderer through its public API. docs/benchmarks.md has the method. */
+#include "measure.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+    EXIT_USAGE = 2
+};
+
+static const scene_type *const scenes[] = {
+    &instances_scene, &lights_scene, &dense_scene, &submit_scene, &shadows_scene, &glass_scene,
+};
+
+/* What `all` runs. */
+static const struct {
+    const scene_type *type;
+    uint32_t n;
+    ochre_raster raster;
+} cases[] = {
+    {&instances_scene, 10000},
+    {&instances_scene, 100000},
+    {&instances_scene, 1000000},
+    {&lights_scene, 256},
+    {&lights_scene, 1024},
+    {&lights_scene, 4096},
+    {&dense_scene, 1000},
+    {&submit_scene, 100000},
+    {&shadows_scene, 64},
+    {&glass_scene, 4},
+    {&instances_scene, 100000, OCHRE_RASTER_HYBRID},
+    {&dense_scene, 1000, OCHRE_RASTER_HARDWARE},
+};
+
+typedef bool job(const scene_type *type, const options *options);
+
+/* A process of its own leaves no loaded driver, compiled pipeline or grown heap to flatter what comes next. */
+static bool run_apart(job *work, const scene_type *type, const options *options)
+{
+    pid_t child = fork();
+    if (child == 0) exit(work(type, options) ? EXIT_SUCCESS : EXIT_FAILURE);
+    int status;
+    if (child < 0 || waitpid(child, &status, 0) < 0) return complain("cannot run %s: %s", type->name, strerror(errno));
+    if (WIFSIGNALED(status)) return complain("%s %u: %s", type->name, options->n, strsignal(WTERMSIG(status)));
+    return WEXITSTATUS(status) == EXIT_SUCCESS;
+}
+
+static bool run_case(const scene_type *type, const options *options)
+{
+    if (type->loads_file && !run_apart(rehearse, type, options)) return false;
+    return measure(type, options);
+}
+
+static int run_all(options options)
+{
+    if (options.has_n || options.picture || options.raster != OCHRE_RASTER_AUTO) {
+        complain("`all` takes no N, -o or --raster");
+        return EXIT_USAGE;
+    }
+    int status = EXIT_SUCCESS;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        options.n = cases[i].n;
+        options.raster = cases[i].raster;
+        if (cases[i].type->loads_file && !options.file)
+            complain("%s: left out, as there is no --file", cases[i].type->name);
+        else if (!run_apart(run_case, cases[i].type, &options))
+            status = EXIT_FAILURE;
+    }
+    return status;
+}
+
+static int run_one(options options)
+{
+    for (size_t i = 0; i < COUNT_OF(scenes); i++) {
+        const scene_type *type = scenes[i];
+        if (strcmp(type->name, options.scene) != 0) continue;
+        if (type->loads_file && !options.file) {
+            complain("%s needs --file", type->name);
+            return EXIT_USAGE;
+        }
+        if (!options.has_n) options.n = type->default_n;
+        return run_case(type, &options) ? EXIT_SUCCESS : EXIT_FAILURE;
+    }
+    complain("there is no scene \"%s\": see `ochre-bench list`", options.scene);
+    return EXIT_USAGE;
+}
+
+int main(int count, char **words)
+{
+    options options;
+    if (!options_parse(count, words, &options)) return EXIT_USAGE;
+    if (options.help || !options.scene) {
+        fputs(usage, options.help ? stdout : stderr);
+        return options.help ? EXIT_SUCCESS : EXIT_USAGE;
+    }
+    if (strcmp(options.scene, "all") == 0) return run_all(options);
+    if (strcmp(options.scene, "list") != 0) return run_one(options);
+    for (size_t i = 0; i < COUNT_OF(scenes); i++)
+        printf("%-10s %7u  %s\n", scenes[i]->name, scenes[i]->default_n, scenes[i]->summary);
+    return EXIT_SUCCESS;
+}

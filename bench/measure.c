@@ -1,0 +1,260 @@
+#include "measure.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#define WARM_UP_MS 100.0 /* also lets the GPU's clock rise */
+#define LATENCY_MS 150.0
+#define THROUGHPUT_MS 350.0
+#define PROFILE_MS 50.0
+#define BYTES_PER_MEGABYTE 0x1p20
+
+enum {
+    MIN_FRAMES = 5,     /* in a timed phase */
+    MAX_SAMPLES = 4096, /* for a median */
+    MAX_GROWING_FRAMES = 16,
+};
+
+typedef struct figures {
+    double first_frame_ms, load_ms;
+    double ms_per_frame, latency_ms, cpu_ms, gpu_ms;
+    uint32_t frames;    /* behind ms_per_frame */
+    uint32_t overflows; /* seen after the warm-up */
+    ochre_stats stats;  /* of the last frame before profiling */
+    uint32_t pass_count;
+    ochre_pass_time passes[OCHRE_MAX_PASSES];
+} figures;
+
+typedef struct run {
+    const scene_type *type;
+    scene scene;
+    uint32_t next_frame;
+    figures figures;
+} run;
+
+static double now_ms(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec * 1e3 + (double)time.tv_nsec / 1e6;
+}
+
+static int compare_doubles(const void *a, const void *b)
+{
+    double first = *(const double *)a;
+    double second = *(const double *)b;
+    return (first > second) - (first < second);
+}
+
+static double median(double *samples, uint32_t count)
+{
+    qsort(samples, count, sizeof *samples, compare_doubles);
+    return samples[count / 2];
+}
+
+/* Whether a phase that has drawn `frames` frames goes on. */
+static bool continues(const run *run, uint32_t frames, double end_ms)
+{
+    uint32_t wanted = run->scene.options->frames;
+    return wanted ? frames < wanted : frames < MIN_FRAMES || now_ms() < end_ms;
+}
+
+static ochre_result submit_frame(run *run)
+{
+    scene *scene = &run->scene;
+    uint32_t frame = run->next_frame++;
+    ochre_camera camera = scene_camera(scene, frame);
+    ochre_set_camera(scene->gfx, &camera);
+    if (scene->sun.color.x > 0) ochre_add_light(scene->gfx, &scene->sun);
+    if (scene->batch.id) ochre_draw_batch(scene->gfx, scene->batch);
+    if (run->type->draw) run->type->draw(scene, frame);
+    return ochre_frame_end(scene->gfx);
+}
+
+static ochre_result finish_frame(run *run)
+{
+    TRY(submit_frame(run));
+    return ochre_wait(run->scene.gfx);
+}
+
+static ochre_result draw_first_frame(run *run)
+{
+    const options *options = run->scene.options;
+    double start = now_ms();
+    ochre_desc desc = {
+        .width = options->width,
+        .height = options->height,
+        .device = options->device,
+        .raster = options->raster,
+        .validate = options->validate,
+    };
+    TRY(ochre_create(&desc, &run->scene.gfx));
+    ochre_view view = ochre_view_default();
+    view.redraw_shadows = true;
+    ochre_set_view(run->scene.gfx, &view);
+
+    double created = now_ms();
+    TRY(run->type->create(&run->scene));
+    TRY(finish_frame(run));
+    run->figures.first_frame_ms = now_ms() - start;
+    run->figures.load_ms = now_ms() - created;
+    return OCHRE_OK;
+}
+
+static ochre_result warm_up(run *run)
+{
+    double end = now_ms() + WARM_UP_MS;
+    for (uint32_t frames = 0; continues(run, frames, end); frames++)
+        TRY(submit_frame(run));
+    TRY(ochre_wait(run->scene.gfx));
+    /* A frame that outgrew a pool has left work out. */
+    for (uint32_t frames = 0; frames < MAX_GROWING_FRAMES && ochre_get_stats(run->scene.gfx).overflows; frames++)
+        TRY(finish_frame(run));
+    return OCHRE_OK;
+}
+
+static ochre_result time_single_frames(run *run)
+{
+    double latency[MAX_SAMPLES];
+    double cpu[MAX_SAMPLES];
+    uint32_t frames = 0;
+    for (double end = now_ms() + LATENCY_MS; frames < MAX_SAMPLES && continues(run, frames, end); frames++) {
+        double start = now_ms();
+        TRY(submit_frame(run));
+        double submitted = now_ms();
+        TRY(ochre_wait(run->scene.gfx));
+        latency[frames] = now_ms() - start;
+        ochre_stats stats = ochre_get_stats(run->scene.gfx);
+        cpu[frames] = submitted - start - stats.paced_ms;
+        run->figures.overflows += stats.overflows;
+    }
+    run->figures.latency_ms = median(latency, frames);
+    run->figures.cpu_ms = median(cpu, frames);
+    return OCHRE_OK;
+}
+
+static ochre_result time_frames_in_flight(run *run)
+{
+    figures *figures = &run->figures;
+    double start = now_ms();
+    for (; continues(run, figures->frames, start + THROUGHPUT_MS); figures->frames++) {
+        TRY(submit_frame(run));
+        figures->overflows += ochre_get_stats(run->scene.gfx).overflows;
+    }
+    TRY(ochre_wait(run->scene.gfx));
+    figures->ms_per_frame = (now_ms() - start) / figures->frames;
+    figures->stats = ochre_get_stats(run->scene.gfx);
+    figures->overflows += figures->stats.overflows;
+    return OCHRE_OK;
+}
+
+static void add_pass_time(figures *figures, ochre_pass_time pass)
+{
+    uint32_t i = 0;
+    while (i < figures->pass_count && strcmp(figures->passes[i].name, pass.name) != 0)
+        i++;
+    if (i < figures->pass_count)
+        figures->passes[i].gpu_ms += pass.gpu_ms;
+    else if (i < OCHRE_MAX_PASSES)
+        figures->passes[figures->pass_count++] = pass;
+}
+
+static ochre_result time_passes(run *run)
+{
+    figures *figures = &run->figures;
+    ochre_set_profiling(run->scene.gfx, true);
+    uint32_t frames = 0;
+    for (double end = now_ms() + PROFILE_MS; continues(run, frames, end); frames++) {
+        TRY(finish_frame(run));
+        ochre_stats stats = ochre_get_stats(run->scene.gfx);
+        figures->gpu_ms += stats.gpu_ms;
+        for (uint32_t i = 0; i < stats.pass_count; i++)
+            add_pass_time(figures, stats.passes[i]);
+    }
+    figures->gpu_ms /= frames;
+    for (uint32_t i = 0; i < figures->pass_count; i++)
+        figures->passes[i].gpu_ms /= (float)frames;
+    return OCHRE_OK;
+}
+
+static ochre_result save_picture(run *run)
+{
+    run->next_frame = 0;
+    TRY(finish_frame(run));
+    return ochre_save_image(run->scene.gfx, run->scene.options->picture);
+}
+
+static void print_string(const char *text)
+{
+    putchar('"');
+    for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
+        if (*at < ' ' || *at == '"' || *at == '\\')
+            printf("\\u%04x", *at);
+        else
+            putchar(*at);
+    }
+    putchar('"');
+}
+
+static void print_figures(const run *run)
+{
+    const options *options = run->scene.options;
+    const figures *figures = &run->figures;
+    printf("{\"renderer\":\"ochre\",\"scene\":\"%s\",\"n\":%u,\"size\":\"%ux%u\",\"device\":", run->type->name,
+           options->n, options->width, options->height);
+    print_string(ochre_get_device(run->scene.gfx)->name);
+    printf(",\"raster\":\"%s\",\"shadows\":%s", raster_name(options->raster), options->no_shadows ? "false" : "true");
+    printf(",\"frames\":%u,\"ms_per_frame\":%.4f,\"latency_ms\":%.4f,\"cpu_ms\":%.4f,\"gpu_ms\":%.4f", figures->frames,
+           figures->ms_per_frame, figures->latency_ms, figures->cpu_ms, figures->gpu_ms);
+    printf(",\"gpu_memory_mb\":%.0f,\"first_frame_ms\":%.0f",
+           ceil((double)figures->stats.gpu_memory_bytes / BYTES_PER_MEGABYTE), figures->first_frame_ms);
+    if (run->type->loads_file) printf(",\"load_ms\":%.1f", figures->load_ms);
+    printf(",\"instances_drawn\":%u,\"lights\":%u,\"shadow_redraws\":%u,\"overflows\":%u,\"passes\":{",
+           figures->stats.instances_drawn, figures->stats.lights, figures->stats.shadow_redraws, figures->overflows);
+    for (uint32_t i = 0; i < figures->pass_count; i++) {
+        if (i) putchar(',');
+        print_string(figures->passes[i].name);
+        printf(":%.4f", figures->passes[i].gpu_ms);
+    }
+    puts("}}");
+}
+
+static ochre_result run_phases(run *run)
+{
+    TRY(draw_first_frame(run));
+    TRY(warm_up(run));
+    TRY(time_single_frames(run));
+    TRY(time_frames_in_flight(run));
+    TRY(time_passes(run));
+    if (run->figures.stats.lights_refused) {
+        complain("%s: %u lights were dropped", run->type->name, run->figures.stats.lights_refused);
+        return OCHRE_ERROR_LIMIT;
+    }
+    if (run->figures.overflows) complain("%s: warning: a pool overflowed in a timed frame", run->type->name);
+    if (run->scene.options->picture) TRY(save_picture(run));
+    print_figures(run);
+    return OCHRE_OK;
+}
+
+static bool with_run(const scene_type *type, const options *options, ochre_result (*body)(run *run))
+{
+    run run = {.type = type, .scene.options = options};
+    ochre_result result = body(&run);
+    if (type->destroy) type->destroy(&run.scene);
+    free(run.scene.state);
+    ochre_destroy(run.scene.gfx);
+    return result == OCHRE_OK;
+}
+
+bool measure(const scene_type *type, const options *options)
+{
+    return with_run(type, options, run_phases);
+}
+
+bool rehearse(const scene_type *type, const options *options)
+{
+    return with_run(type, options, draw_first_frame);
+}

@@ -1,0 +1,89 @@
+/* What a benchmark scene is, and the parts that scenes share. A new scene is a scene_type, and a row in main.c. */
+#pragma once
+
+#include "options.h"
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* Passes up a failure that has been reported. */
+#define TRY(call)                                                                                                      \
+    do {                                                                                                               \
+        ochre_result tried = (call);                                                                                   \
+        if (tried != OCHRE_OK) return tried;                                                                           \
+    } while (0)
+
+#define FRAME_SECONDS (1 / 60.0f) /* scenes move by frame, not by the clock, so that every run draws the same */
+#define FOV_Y (OCHRE_PI / 3)
+#define GRID_PITCH_METRES 2.0f
+
+typedef struct scene {
+    ochre_context *gfx;
+    const options *options;
+
+    /* Set by `create`. The camera and the sun's shadow are fitted to them. */
+    ochre_vec3 target;
+    float size;   /* across what there is to see */
+    float radius; /* round the target, of everything */
+    float z_near, z_far;
+
+    ochre_light sun;   /* none if it is black */
+    ochre_batch batch; /* drawn in every frame, if there is one */
+    void *state;       /* the scene's own; released with free() */
+} scene;
+
+typedef struct scene_type {
+    const char *name, *summary;
+    uint32_t default_n;
+    bool loads_file; /* it needs --file, and reports load_ms */
+    ochre_result (*create)(scene *scene);
+    void (*draw)(scene *scene, uint32_t frame); /* what the sun and the batch leave; may be null */
+    void (*destroy)(scene *scene);              /* may be null; also called after `create` has failed */
+} scene_type;
+
+extern const scene_type instances_scene, dense_scene, lights_scene, shadows_scene, submit_scene, glass_scene;
+
+/* Zeroed memory for scene->state. */
+ochre_result scene_allocate_state(scene *scene, size_t size);
+
+/* Lights the scene by day: a sun with one shadow map, and a blue sky. Call it once the scene has its size. */
+void scene_set_day(scene *scene);
+void scene_set_sky(scene *scene, ochre_color background, float ambient);
+
+/* Looks down at the target, and sways so that no frame repeats the last. */
+ochre_camera scene_camera(const scene *scene, uint32_t frame);
+
+/* From 0 to 1. The same seed gives the same value as in the peers' benchmarks. */
+float scene_random(uint32_t seed);
+
+/* Uploads a shape's positions and normals, and frees it. `made` is the result of the call that made it. */
+ochre_result scene_upload(scene *scene, ochre_result made, ochre_geometry *shape, ochre_mesh *out);
+
+enum {
+    PALETTE_SIZE = 8
+};
+
+/* The objects' materials: plastics and metals. */
+ochre_material_desc scene_palette(uint32_t index);
+
+/* Places in rows on a floor, centred on the origin. */
+typedef struct grid {
+    uint32_t columns, rows;
+} grid;
+
+grid grid_square(uint32_t count);
+ochre_vec3 grid_place(grid grid, uint32_t index);
+
+/* Fits the scene to the grid, and makes its batch from `count` items and the floor. `items` has room for one more. */
+ochre_result scene_set_floor(scene *scene, grid grid, ochre_batch_item *items, uint32_t count);
+
+typedef enum field_kind {
+    FIELD_MIXED, /* cubes, and spheres of 120 triangles */
+    FIELD_CUBES,
+    FIELD_DENSE, /* spheres of 20,000 triangles */
+} field_kind;
+
+/* The floor, with an object on each of the grid's first `count` places. */
+ochre_result scene_set_field(scene *scene, grid grid, field_kind kind, uint32_t count);
+
+/* 24 cubes by day: the base of the scenes that measure work on pixels. */
+ochre_result scene_set_cubes(scene *scene);
