@@ -13,7 +13,8 @@ enum {
 };
 
 static const scene_type *const scenes[] = {
-    &instances_scene, &lights_scene, &dense_scene, &submit_scene, &shadows_scene, &glass_scene,
+    &instances_scene, &lights_scene,  &dense_scene, &model_scene,
+    &submit_scene,    &shadows_scene, &glass_scene, &crowd_scene,
 };
 
 /* What `all` runs. */
@@ -29,9 +30,11 @@ static const struct {
     {&lights_scene, 1024},
     {&lights_scene, 4096},
     {&dense_scene, 1000},
+    {&model_scene, 0},
     {&submit_scene, 100000},
     {&shadows_scene, 64},
     {&glass_scene, 4},
+    {&crowd_scene, 1000},
     {&instances_scene, 100000, OCHRE_RASTER_HYBRID},
     {&dense_scene, 1000, OCHRE_RASTER_HARDWARE},
 };

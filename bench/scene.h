@@ -40,7 +40,8 @@ typedef struct scene_type {
     void (*destroy)(scene *scene);              /* may be null; also called after `create` has failed */
 } scene_type;
 
-extern const scene_type instances_scene, dense_scene, lights_scene, shadows_scene, submit_scene, glass_scene;
+extern const scene_type instances_scene, dense_scene, lights_scene, shadows_scene, submit_scene, glass_scene,
+    model_scene, crowd_scene;
 
 /* Zeroed memory for scene->state. */
 ochre_result scene_allocate_state(scene *scene, size_t size);

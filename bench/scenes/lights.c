@@ -3,8 +3,8 @@
 
 #include <math.h>
 
-#define LAMP_CANDELA 10.0f
-#define FULL_BRIGHTNESS_LAMPS 512.0f /* more than this share their light, so that the picture does not burn out */
+#define LAMP_CANDELA 18.0f
+#define FULL_BRIGHTNESS_LAMPS 320.0f /* more than this share their light, so that the picture does not burn out */
 
 enum {
     LIGHTS_OBJECTS = 2000,
@@ -52,8 +52,8 @@ static ochre_result create_shadows(scene *scene)
 {
     TRY(scene_set_field(scene, grid_square(SHADOWS_OBJECTS), FIELD_MIXED, SHADOWS_OBJECTS));
     scene_set_day(scene);
-    scene_set_sky(scene, (ochre_color){0.03f, 0.04f, 0.09f, 1}, 0.04f);
-    scene->sun.color = ochre_v3(0.6f, 0.42f, 0.3f);
+    scene_set_sky(scene, (ochre_color){0.03f, 0.04f, 0.09f, 1}, 0.08f);
+    scene->sun.color = ochre_v3(1.1f, 0.85f, 0.65f);
     scene->sun.cascade_count = SHADOWS_CASCADES;
     return OCHRE_OK;
 }

@@ -1,0 +1,283 @@
+#include "scenes/character.h"
+
+#include "scene.h"
+
+#include <math.h>
+#include <stddef.h>
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    TRUNK_JOINTS = 6,
+    SIDE_JOINTS = 9,
+    JOINT_COUNT = TRUNK_JOINTS + 2 * SIDE_JOINTS,
+    LIMB_COUNT = JOINT_COUNT + 1, /* one for each joint, and the hips */
+    LIMB_RINGS = 5,
+    LIMB_SEGMENTS = 10,
+    LIMB_INDICES = 3 * 2 * LIMB_SEGMENTS * (LIMB_RINGS - 1),
+    MAX_LIMB_VERTICES = (LIMB_RINGS + 1) * (LIMB_SEGMENTS + 1),
+    KEY_COUNT = 31,
+    MAX_JSON_BYTES = 16384,
+};
+
+/* Values from the glTF specification. */
+enum {
+    GLTF_UNSIGNED_BYTE = 5121,
+    GLTF_UNSIGNED_SHORT = 5123,
+    GLTF_FLOAT = 5126,
+    GLB_VERSION = 2,
+};
+
+/* The accessors are the mesh's five and the skin's one, then for each clip its times and each joint's rotations. */
+enum {
+    ACCESSOR_CLIPS = 6,
+    ACCESSORS_PER_CLIP = 1 + JOINT_COUNT,
+    ACCESSOR_COUNT = ACCESSOR_CLIPS + CHARACTER_CLIP_COUNT * ACCESSORS_PER_CLIP,
+};
+
+typedef struct accessor {
+    const void *first;
+    size_t size;
+    uint32_t count;
+    int component;
+    const char *type;
+} accessor;
+
+/* In metres, standing and facing +Z. A joint swings about X, by bend + swing * sin(2 pi (time + phase)). */
+typedef struct joint {
+    int parent;
+    ochre_vec3 place, tip; /* its limb runs between the two */
+    float girth;
+    float bend, swing, phase;
+} joint;
+
+/* The trunk and the left side, which the right side mirrors half a step later. */
+static const joint left_joints[TRUNK_JOINTS + SIDE_JOINTS] = {
+    {-1, {0, 0.92f, 0}, {0, 1.08f, 0}, 0.27f, 0.02f, 0.02f},              /* pelvis */
+    {0, {0, 1.05f, 0}, {0, 1.22f, 0}, 0.25f, 0.02f, 0.02f},               /* waist */
+    {1, {0, 1.17f, 0}, {0, 1.38f, 0}, 0.3f, 0.02f, 0.02f},                /* ribs */
+    {2, {0, 1.28f, 0}, {0, 1.48f, 0}, 0.32f, 0.02f, 0.02f},               /* chest */
+    {3, {0, 1.46f, 0}, {0, 1.58f, 0}, 0.11f, -0.02f, 0.03f},              /* neck */
+    {4, {0, 1.58f, 0}, {0, 1.77f, 0.01f}, 0.21f, -0.04f, 0.03f},          /* head */
+    {0, {0.1f, 0.92f, 0}, {0.1f, 0.5f, 0}, 0.18f, -0.15f, 0.45f},         /* left thigh */
+    {6, {0.1f, 0.5f, 0}, {0.1f, 0.08f, 0}, 0.13f, 0.45f, 0.4f, 0.8f},     /* shin */
+    {7, {0.1f, 0.08f, 0}, {0.1f, 0.04f, 0.13f}, 0.1f, -0.1f, 0.15f},      /* foot */
+    {8, {0.1f, 0.04f, 0.13f}, {0.1f, 0.03f, 0.2f}, 0.07f, -0.1f, 0.1f},   /* toes */
+    {3, {0.04f, 1.44f, 0}, {0.21f, 1.43f, 0}, 0.12f, 0, 0.05f, 0.5f},     /* left shoulder */
+    {10, {0.21f, 1.43f, 0}, {0.25f, 1.15f, 0}, 0.11f, 0.05f, 0.4f, 0.5f}, /* arm */
+    {11, {0.25f, 1.15f, 0}, {0.26f, 0.9f, 0}, 0.09f, -0.55f, 0.2f, 0.5f}, /* forearm */
+    {12, {0.26f, 0.9f, 0}, {0.26f, 0.82f, 0}, 0.08f, 0, 0.1f, 0.5f},      /* hand */
+    {13, {0.26f, 0.82f, 0}, {0.26f, 0.75f, 0}, 0.06f, -0.2f, 0.1f, 0.5f}, /* fingers */
+};
+
+static const struct {
+    const char *name;
+    float seconds, vigour;
+} clips[CHARACTER_CLIP_COUNT] = {[CHARACTER_WALK] = {"walk", 1.1f, 1}, [CHARACTER_RUN] = {"run", 0.7f, 1.8f}};
+
+/* The file's one buffer. */
+typedef struct character_data {
+    ochre_vec3 positions[LIMB_COUNT * MAX_LIMB_VERTICES];
+    ochre_vec3 normals[LIMB_COUNT * MAX_LIMB_VERTICES];
+    uint8_t joints[LIMB_COUNT * MAX_LIMB_VERTICES][4];
+    ochre_vec4 weights[LIMB_COUNT * MAX_LIMB_VERTICES];
+    uint16_t indices[LIMB_COUNT * LIMB_INDICES];
+    ochre_mat4 inverse_binds[JOINT_COUNT];
+    float times[CHARACTER_CLIP_COUNT][KEY_COUNT];
+    ochre_quat rotations[CHARACTER_CLIP_COUNT][JOINT_COUNT][KEY_COUNT];
+    uint32_t vertex_count;
+    ochre_box bounds;
+} character_data;
+
+static joint joint_at(int index)
+{
+    if (index < TRUNK_JOINTS + SIDE_JOINTS) return left_joints[index];
+    joint right = left_joints[index - SIDE_JOINTS];
+    if (right.parent >= TRUNK_JOINTS) right.parent += SIDE_JOINTS;
+    right.place.x = -right.place.x;
+    right.tip.x = -right.tip.x;
+    right.phase += 0.5f;
+    return right;
+}
+
+/* A sphere stretched along the limb. Towards its base, the parent joint takes up to half of the weight. */
+static void add_limb(character_data *data, const ochre_geometry *sphere, int limb)
+{
+    static const joint hips = {-1, {-0.15f, 0.93f, 0}, {0.15f, 0.93f, 0}, 0.24f};
+    joint joint = limb < JOINT_COUNT ? joint_at(limb) : hips;
+    ochre_vec3 axis = ochre_vec3_sub(joint.tip, joint.place);
+    ochre_vec3 scale = {joint.girth, ochre_vec3_length(axis) + joint.girth / 2, joint.girth};
+    ochre_mat4 placement = ochre_mat4_trs(ochre_vec3_lerp(joint.place, joint.tip, 0.5f),
+                                          ochre_quat_between(ochre_v3(0, 1, 0), axis), scale);
+    ochre_mat4 for_normals = ochre_mat4_for_normals(placement);
+
+    for (uint32_t i = 0; i < LIMB_INDICES; i++)
+        data->indices[limb * LIMB_INDICES + i] = (uint16_t)(data->vertex_count + sphere->indices[i]);
+    for (uint32_t i = 0; i < sphere->vertex_count; i++) {
+        uint32_t vertex = data->vertex_count++;
+        data->positions[vertex] = ochre_mat4_point(placement, sphere->positions[i]);
+        data->normals[vertex] = ochre_vec3_normalize(ochre_mat4_direction(for_normals, sphere->normals[i]));
+        data->bounds = ochre_box_add_point(data->bounds, data->positions[vertex]);
+        float shared = joint.parent < 0 ? 0 : fmaxf(-sphere->positions[i].y, 0);
+        data->joints[vertex][0] = (uint8_t)(limb % JOINT_COUNT);
+        data->joints[vertex][1] = (uint8_t)(shared > 0 ? joint.parent : 0);
+        data->weights[vertex] = ochre_v4(1 - shared, shared, 0, 0);
+    }
+}
+
+static void add_keys(character_data *data, int clip)
+{
+    for (int key = 0; key < KEY_COUNT; key++) {
+        float time = (float)key / (KEY_COUNT - 1);
+        data->times[clip][key] = time * clips[clip].seconds;
+        for (int i = 0; i < JOINT_COUNT; i++) {
+            joint joint = joint_at(i);
+            float angle = joint.bend + joint.swing * sinf(2 * OCHRE_PI * (time + joint.phase));
+            data->rotations[clip][i][key] = ochre_quat_axis_angle(ochre_v3(1, 0, 0), angle * clips[clip].vigour);
+        }
+    }
+}
+
+static ochre_result fill_data(character_data *data)
+{
+    ochre_geometry sphere = {0};
+    TRY(ochre_geometry_sphere(LIMB_RINGS, LIMB_SEGMENTS, &sphere));
+    data->bounds = ochre_box_empty();
+    for (int limb = 0; limb < LIMB_COUNT; limb++)
+        add_limb(data, &sphere, limb);
+    ochre_geometry_free(&sphere);
+    for (int i = 0; i < JOINT_COUNT; i++)
+        data->inverse_binds[i] = ochre_mat4_translate(ochre_vec3_scale(joint_at(i).place, -1));
+    for (int clip = 0; clip < CHARACTER_CLIP_COUNT; clip++)
+        add_keys(data, clip);
+    return OCHRE_OK;
+}
+
+/* What goes before an element of a JSON array. */
+static const char *comma(int index)
+{
+    return index ? "," : "";
+}
+
+static void list_accessors(const character_data *data, accessor *out)
+{
+    uint32_t vertices = data->vertex_count;
+    *out++ = (accessor){data->positions, sizeof data->positions, vertices, GLTF_FLOAT, "VEC3"};
+    *out++ = (accessor){data->normals, sizeof data->normals, vertices, GLTF_FLOAT, "VEC3"};
+    *out++ = (accessor){data->joints, sizeof data->joints, vertices, GLTF_UNSIGNED_BYTE, "VEC4"};
+    *out++ = (accessor){data->weights, sizeof data->weights, vertices, GLTF_FLOAT, "VEC4"};
+    *out++ = (accessor){data->indices, sizeof data->indices, COUNT_OF(data->indices), GLTF_UNSIGNED_SHORT, "SCALAR"};
+    *out++ = (accessor){data->inverse_binds, sizeof data->inverse_binds, JOINT_COUNT, GLTF_FLOAT, "MAT4"};
+    for (int clip = 0; clip < CHARACTER_CLIP_COUNT; clip++) {
+        *out++ = (accessor){data->times[clip], sizeof data->times[0], KEY_COUNT, GLTF_FLOAT, "SCALAR"};
+        for (int i = 0; i < JOINT_COUNT; i++)
+            *out++ = (accessor){data->rotations[clip][i], sizeof data->rotations[0][0], KEY_COUNT, GLTF_FLOAT, "VEC4"};
+    }
+}
+
+static void write_accessors(FILE *json, const character_data *data)
+{
+    accessor accessors[ACCESSOR_COUNT];
+    list_accessors(data, accessors);
+    fputs("\"bufferViews\":[", json);
+    for (int i = 0; i < ACCESSOR_COUNT; i++)
+        fprintf(json, "%s{\"buffer\":0,\"byteOffset\":%td,\"byteLength\":%zu}", comma(i),
+                (const char *)accessors[i].first - (const char *)data, accessors[i].size);
+
+    fputs("],\"accessors\":[", json);
+    for (int i = 0; i < ACCESSOR_COUNT; i++) {
+        fprintf(json, "%s{\"bufferView\":%d,\"componentType\":%d,\"type\":\"%s\",\"count\":%u", comma(i), i,
+                accessors[i].component, accessors[i].type, accessors[i].count);
+        ochre_box box = data->bounds;
+        if (i == 0)
+            fprintf(json, ",\"min\":[%.9g,%.9g,%.9g],\"max\":[%.9g,%.9g,%.9g]", box.min.x, box.min.y, box.min.z,
+                    box.max.x, box.max.y, box.max.z);
+        if (i % ACCESSORS_PER_CLIP == ACCESSOR_CLIPS)
+            fprintf(json, ",\"min\":[0],\"max\":[%.9g]", clips[i / ACCESSORS_PER_CLIP].seconds);
+        fputc('}', json);
+    }
+    fputs("],", json);
+}
+
+static void write_skeleton(FILE *json)
+{
+    fputs("\"nodes\":[", json);
+    for (int i = 0; i < JOINT_COUNT; i++) {
+        joint joint = joint_at(i);
+        ochre_vec3 offset = joint.parent < 0 ? joint.place : ochre_vec3_sub(joint.place, joint_at(joint.parent).place);
+        fprintf(json, "{\"translation\":[%g,%g,%g]", offset.x, offset.y, offset.z);
+        int children = 0;
+        for (int child = i + 1; child < JOINT_COUNT; child++) {
+            if (joint_at(child).parent == i) fprintf(json, "%s%d", children++ ? "," : ",\"children\":[", child);
+        }
+        fputs(children ? "]}," : "},", json);
+    }
+    fprintf(json, "{\"mesh\":0,\"skin\":0}],\"scenes\":[{\"nodes\":[0,%d]}],", JOINT_COUNT);
+    fputs("\"skins\":[{\"inverseBindMatrices\":5,\"joints\":[", json);
+    for (int i = 0; i < JOINT_COUNT; i++)
+        fprintf(json, "%s%d", comma(i), i);
+    fputs("]}],", json);
+}
+
+static void write_clip(FILE *json, int clip)
+{
+    int times = ACCESSOR_CLIPS + clip * ACCESSORS_PER_CLIP;
+    fprintf(json, "%s{\"name\":\"%s\",\"samplers\":[", comma(clip), clips[clip].name);
+    for (int i = 0; i < JOINT_COUNT; i++)
+        fprintf(json, "%s{\"input\":%d,\"output\":%d}", comma(i), times, times + 1 + i);
+    fputs("],\"channels\":[", json);
+    for (int i = 0; i < JOINT_COUNT; i++)
+        fprintf(json, "%s{\"sampler\":%d,\"target\":{\"node\":%d,\"path\":\"rotation\"}}", comma(i), i, i);
+    fputs("]}", json);
+}
+
+static void write_json(FILE *json, const character_data *data)
+{
+    fprintf(json,
+            "{\"asset\":{\"version\":\"2.0\"},\"buffers\":[{\"byteLength\":%zu}],"
+            "\"materials\":[{\"pbrMetallicRoughness\":{\"metallicFactor\":0,\"roughnessFactor\":0.6}}],"
+            "\"meshes\":[{\"primitives\":[{\"material\":0,\"indices\":4,"
+            "\"attributes\":{\"POSITION\":0,\"NORMAL\":1,\"JOINTS_0\":2,\"WEIGHTS_0\":3}}]}],",
+            sizeof *data);
+    write_accessors(json, data);
+    write_skeleton(json);
+    fputs("\"animations\":[", json);
+    for (int clip = 0; clip < CHARACTER_CLIP_COUNT; clip++)
+        write_clip(json, clip);
+    fputs("]}", json);
+}
+
+/* A whole GLB file. Its JSON is padded with spaces. */
+typedef struct character_file {
+    char magic[4];
+    uint32_t version, size;
+    uint32_t json_size;
+    char json_type[4], json[MAX_JSON_BYTES];
+    uint32_t data_size;
+    char data_type[4];
+    character_data data;
+} character_file;
+
+ochre_result character_create(ochre_asset **out)
+{
+    character_file file = {
+        .magic = {'g', 'l', 'T', 'F'},
+        .version = GLB_VERSION,
+        .size = sizeof file,
+        .json_size = sizeof file.json,
+        .json_type = {'J', 'S', 'O', 'N'},
+        .data_size = sizeof file.data,
+        .data_type = {'B', 'I', 'N'},
+    };
+    TRY(fill_data(&file.data));
+    FILE *json = fmemopen(file.json, sizeof file.json, "w");
+    if (!json) {
+        complain("out of memory for the character");
+        return OCHRE_ERROR_MEMORY;
+    }
+    write_json(json, &file.data);
+    fclose(json);
+    size_t length = strnlen(file.json, sizeof file.json);
+    memset(file.json + length, ' ', sizeof file.json - length);
+    return ochre_asset_decode(&file, sizeof file, "character.glb", NULL, out);
+}
