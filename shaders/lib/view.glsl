@@ -39,6 +39,16 @@ vec4 clip_position(view seen, vec3 position)
                 apply_row(seen.rows[3], position));
 }
 
+// A rasteriser's depth carries its snapping and clipping. The ray's meeting with the triangle does not, but it runs
+// away on a triangle that is seen edge on.
+float refined_depth(view seen, float raster_depth, vec3 position)
+{
+    float depth = apply_row(seen.rows[2], position) / apply_row(seen.rows[3], position);
+    float distance = distance_at_depth(seen, raster_depth);
+    float error = abs(dot(position, seen.forward) - distance);
+    return depth > 0 && error < 4 * pixel_size_at(seen, distance) ? depth : raster_depth;
+}
+
 uint texel_index(view seen, ivec2 pixel)
 {
     return seen.first_texel + uint(pixel.y) * seen.size.x + uint(pixel.x);

@@ -14,9 +14,11 @@ void main()
     view seen = frame.cameras.at[pixel.z];
     if (!is_inside(seen, pixel.xy)) return;
     uvec2 visible = args.visibility.at[texel_index(seen, pixel.xy)];
-    imageStore(images[args.gbuffer.depth], pixel, vec4(uintBitsToFloat(visible.y)));
-    if (visible.y == 0) return;
-
-    ochre_point point;
-    store_surface(args.gbuffer, pixel, visible_surface(visible.x, seen, vec2(pixel.xy) + 0.5, point));
+    float depth = uintBitsToFloat(visible.y);
+    if (visible.y != 0) {
+        ochre_point point;
+        store_surface(args.gbuffer, pixel, visible_surface(visible.x, seen, vec2(pixel.xy) + 0.5, point));
+        depth = refined_depth(seen, depth, point.relative_position);
+    }
+    imageStore(images[args.gbuffer.depth], pixel, vec4(depth));
 }
