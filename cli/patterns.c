@@ -54,8 +54,8 @@ static texel tiles(ochre_vec2 uv)
     ochre_vec2 at = ochre_vec2_scale(uv, (float)count);
     float face = ease(fminf(from_whole(at.x), from_whole(at.y)) / 0.03f);
     float tone = lattice_value((int)at.x, (int)at.y, count) + noise(uv, 16, 3);
-    ochre_vec3 clay = ochre_vec3_lerp(ochre_v3(196, 180, 158), ochre_v3(216, 203, 183), tone);
-    return (texel){ochre_vec3_lerp(ochre_v3(150, 138, 122), clay, face), face * 0.002f};
+    ochre_vec3 clay = ochre_vec3_lerp(ochre_v3(186, 176, 162), ochre_v3(204, 196, 184), tone);
+    return (texel){ochre_vec3_lerp(ochre_v3(140, 132, 122), clay, face), face * 0.002f};
 }
 
 static texel marble(ochre_vec2 uv)
@@ -68,9 +68,9 @@ static texel marble(ochre_vec2 uv)
 
 static texel wood(ochre_vec2 uv)
 {
-    float grain = 2 * from_whole(11 * uv.y + 2.5f * noise(uv, 2, 3));
+    float grain = 2 * from_whole(7 * uv.y + 2.2f * noise(uv, 2, 2));
     return (texel){
-        ochre_vec3_lerp(ochre_v3(112, 66, 36), ochre_v3(164, 108, 60), sqrtf(grain) + 0.4f * noise(uv, 64, 2))};
+        ochre_vec3_lerp(ochre_v3(128, 84, 54), ochre_v3(172, 124, 82), sqrtf(grain) + 0.4f * noise(uv, 64, 2))};
 }
 
 static texel stripes(ochre_vec2 uv)

@@ -40,10 +40,10 @@ static const struct {
     [MARBLE] = {{255, 255, 255}, 0, 0.25f, PATTERN_MARBLE, {2, 1}},
     [WOOD] = {{255, 255, 255}, 0, 0.45f, PATTERN_WOOD, {1, 1}},
     [STRIPES] = {{255, 255, 255}, 0, 0.3f, PATTERN_STRIPES, {1, 1}},
-    [GOLD] = {{255, 214, 128}, 1, 0.22f},
+    [GOLD] = {{255, 208, 132}, 1, 0.22f},
     [COPPER] = {{250, 176, 140}, 1, 0.28f, PATTERN_DIMPLES, {8, 4}},
     [CHROME] = {{236, 238, 242}, 1, 0.06f},
-    [OCHRE_CLAY] = {{212, 140, 40}, 0, 0.8f},
+    [OCHRE_CLAY] = {{204, 132, 52}, 0, 0.8f},
     [TEAL_GLAZE] = {{16, 118, 120}, 0, 0.12f},
     [BLUE_GLAZE] = {{36, 66, 140}, 0, 0.2f},
 };
@@ -54,8 +54,8 @@ static const struct {
     ochre_vec3 position, size;
     float yaw_degrees, pitch_degrees;
 } PIECES[] = {
-    {CYLINDER, SLATE, {0, -0.14f, 0}, {7.3f, 0.22f, 7.3f}},
-    {CYLINDER, TILES, {0, -0.05f, 0}, {7, 0.1f, 7}},
+    {CYLINDER, SLATE, {0, -0.14f, 0}, {6.6f, 0.22f, 6.6f}},
+    {CYLINDER, TILES, {0, -0.05f, 0}, {6.35f, 0.1f, 6.35f}},
 
     {CYLINDER, SLATE, {0, 0.06f, -0.5f}, {2.0f, 0.12f, 2.0f}},
     {CYLINDER, MARBLE, {0, 0.42f, -0.5f}, {1.7f, 0.6f, 1.7f}},
@@ -66,14 +66,14 @@ static const struct {
     {SPHERE, CHROME, {-2.0f, 1.42f, -0.3f}, {0.84f, 0.84f, 0.84f}},
     {CONE, OCHRE_CLAY, {1.85f, 0.95f, -1.1f}, {1.15f, 1.9f, 1.15f}},
     {SPHERE, COPPER, {2.0f, 0.55f, 0.65f}, {1.1f, 1.1f, 1.1f}},
-    {CAPSULE, STRIPES, {-1.25f, 0.26f, 1.5f}, {0.52f, 0.52f, 0.52f}, 62, 90},
+    {CAPSULE, STRIPES, {-1.15f, 0.26f, 1.7f}, {0.52f, 0.52f, 0.52f}, 62, 90},
     {GEM, BLUE_GLAZE, {0.55f, 0.36f, 1.6f}, {0.78f, 0.78f, 0.78f}, 10, 22.5f},
     {SPHERE, GOLD, {1.4f, 0.15f, 2.1f}, {0.3f, 0.3f, 0.3f}},
     {SPHERE, OCHRE_CLAY, {-0.2f, 0.17f, 2.45f}, {0.34f, 0.34f, 0.34f}},
     {SPHERE, TEAL_GLAZE, {-2.55f, 0.19f, 1.0f}, {0.38f, 0.38f, 0.38f}},
 };
 
-static const ochre_box FOCUS = {{-2.7f, -0.6f, -1.6f}, {2.7f, 2.5f, 1.6f}};
+static const ochre_box FOCUS = {{-3.3f, -1.4f, -1.4f}, {3.3f, 2.2f, 1.4f}};
 
 static ochre_result build_shape(shape shape, ochre_geometry *out)
 {

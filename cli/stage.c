@@ -5,7 +5,7 @@
 static const float DEFAULT_FOV_DEGREES = 35;
 static const float MODEL_YAW_DEGREES = 25;
 static const float DEFAULT_PITCH_DEGREES = 18;
-static const uint8_t BACKDROP_SRGB[3] = {104, 108, 116};
+static const uint8_t BACKDROP_SRGB[3] = {86, 90, 98};
 
 static void apply_view(const stage *stage)
 {

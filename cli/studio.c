@@ -12,16 +12,17 @@ typedef struct soft_box {
 } soft_box;
 
 static const soft_box BOXES[] = {
-    {{-0.50f, 0.72f, 0.56f}, {0.36f, 0.28f}, {4.2f, 4.0f, 3.7f}},  /* key, a little warm */
-    {{0.92f, 0.28f, 0.22f}, {0.22f, 0.46f}, {1.9f, 2.05f, 2.3f}},  /* fill, a little cool */
-    {{-0.05f, 0.50f, -0.86f}, {0.70f, 0.14f}, {3.4f, 3.4f, 3.5f}}, /* rim */
+    {{-0.60f, 0.66f, 0.50f}, {0.30f, 0.24f}, {2.5f, 2.4f, 2.25f}}, /* key, a little warm */
+    {{0.85f, 0.10f, 0.45f}, {0.26f, 0.42f}, {1.7f, 1.85f, 2.1f}},  /* fill, a little cool */
+    {{0.35f, 0.55f, -0.76f}, {0.55f, 0.10f}, {2.2f, 2.25f, 2.4f}}, /* rim */
 };
 
 static const float BOX_EDGE = 0.06f;
-static const float FLOOR_RADIANCE = 0.16f;
-static const float WALL_RADIANCE = 0.30f;
-static const float CEILING_RADIANCE = 0.46f;
-static const ochre_vec3 SUN_LUX = {1.75f, 1.66f, 1.52f};
+static const ochre_vec3 FLOOR_RADIANCE = {0.36f, 0.33f, 0.29f};
+static const ochre_vec3 HORIZON_RADIANCE = {0.12f, 0.115f, 0.11f}; /* of the far floor: gives metal a line to reflect */
+static const ochre_vec3 WALL_RADIANCE = {0.52f, 0.53f, 0.55f};
+static const ochre_vec3 CEILING_RADIANCE = {0.15f, 0.16f, 0.19f}; /* dim, so that the sun's shadows read */
+static const ochre_vec3 SUN_LUX = {2.5f, 2.38f, 2.2f};
 
 static float smooth_step(float from, float to, float value)
 {
@@ -43,9 +44,9 @@ static float box_coverage(const soft_box *box, ochre_vec3 direction)
 
 static ochre_color studio_radiance(ochre_vec3 direction)
 {
-    float room = ochre_lerp(FLOOR_RADIANCE, WALL_RADIANCE, smooth_step(-0.2f, 0.05f, direction.y));
-    room = ochre_lerp(room, CEILING_RADIANCE, smooth_step(0.1f, 0.9f, direction.y));
-    ochre_vec3 light = {room, room, room};
+    ochre_vec3 below = ochre_vec3_lerp(HORIZON_RADIANCE, FLOOR_RADIANCE, smooth_step(0, -0.6f, direction.y));
+    ochre_vec3 above = ochre_vec3_lerp(WALL_RADIANCE, CEILING_RADIANCE, smooth_step(0, 0.8f, direction.y));
+    ochre_vec3 light = ochre_vec3_lerp(below, above, smooth_step(-0.04f, 0.04f, direction.y));
     for (size_t i = 0; i < COUNT_OF(BOXES); i++)
         light = ochre_vec3_lerp(light, BOXES[i].radiance, box_coverage(&BOXES[i], direction));
     return (ochre_color){light.x, light.y, light.z, 1};
