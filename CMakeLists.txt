@@ -22,6 +22,7 @@ ochre_embed_shaders(ochre_objects)
 include(cmake/dependencies.cmake)
 include(cmake/formats.cmake)
 include(cmake/gltf.cmake)
+include(cmake/glsl.cmake)
 
 add_library(ochre SHARED)
 add_library(ochre::ochre ALIAS ochre)
