@@ -89,8 +89,10 @@ static ochre_result upload(ochre_context *gfx, const ochre_asset *asset, model *
     const ochre_hooks *hooks = ochre_get_hooks(gfx);
     const ochre_contents *shown = &model->contents->shown;
     model->meshes = NEW(hooks, ochre_mesh, shown->geometry_count);
-    if (model->meshes) model->textures = NEW(hooks, ochre_texture, (size_t)USE_COUNT * shown->image_count);
-    if (model->textures) model->materials = NEW(hooks, ochre_material, (size_t)2 * shown->material_count);
+    if (!model->meshes) return OCHRE_ERROR_MEMORY;
+    model->textures = NEW(hooks, ochre_texture, (size_t)USE_COUNT * shown->image_count);
+    if (!model->textures) return OCHRE_ERROR_MEMORY;
+    model->materials = NEW(hooks, ochre_material, (size_t)2 * shown->material_count);
     if (!model->materials) return OCHRE_ERROR_MEMORY;
     model->animated_materials = model->materials + shown->material_count;
 

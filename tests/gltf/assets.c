@@ -4,6 +4,8 @@
 #include <glob.h>
 #include <string.h>
 
+static const bool HAS_EVERY_CODEC = OCHRE_DRACO + OCHRE_WEBP == 2;
+
 static void play_every_clip(test_gltf *file)
 {
     for (uint32_t clip = 0; clip < file->contents->clip_count; clip++) {
@@ -23,6 +25,11 @@ static void every_model_loads_or_says_that_it_is_basis_universal(void **state)
     for (size_t i = 0; i < found.gl_pathc; i++) {
         const char *path = found.gl_pathv[i];
         ochre_result result = test_gltf_load(file, path);
+        if (result != OCHRE_OK && !HAS_EVERY_CODEC &&
+            (strstr(file->host.last_message, "Draco") || strstr(file->host.last_message, "WebP"))) {
+            assert_logged(&file->host, "");
+            continue;
+        }
         if (strstr(path, "/BasisuQuadsDraco/") || strstr(path, "/CesiumBalloonKTX2/")) {
             assert_int_equal(result, OCHRE_ERROR_UNSUPPORTED);
             assert_logged(&file->host, "KHR_texture_basisu");
@@ -41,6 +48,7 @@ static void every_model_loads_or_says_that_it_is_basis_universal(void **state)
 static void draco_positions_fill_their_declared_bounds(void **state)
 {
     test_gltf *file = *state;
+    if (!HAS_EVERY_CODEC) skip();
     assert_ok(test_gltf_load(file, test_asset_path("gltf/BathDay/BathDay.glb")));
     ochre_box bounds = ochre_geometry_bounds(ochre_asset_geometry(file->asset, file->contents->parts[0].geometry));
     assert_near(bounds.min.x, -14.44895, 2e-3);

@@ -1,6 +1,9 @@
 #include "support/clips.h"
 #include "support/stage.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+
 #define UNLIT "'extensions':{'KHR_materials_unlit':{}}"
 #define PAINT(name, color) "{'name':'" name "','pbrMetallicRoughness':{'baseColorFactor':[" color ",1]}," UNLIT "}"
 #define PAINTS "'materials':[" PAINT("red", "1,0,0") "," PAINT("green", "0,1,0") "]"
@@ -155,6 +158,41 @@ static void a_pose_is_drawn_measured_and_picked(void **state)
     assert_xyz(hit.point, 0.5f, -0.5f, 1);
 }
 
+static void the_last_of_1500_joints_and_of_80_morph_targets_moves_the_mesh(void **state)
+{
+    studio *studio = *state;
+    test_gltf *file = studio->file;
+    ADD_ACCESSOR(file, "VEC4", uint16_t, 5123, false, 1499, 0, 0, 0, 1499, 0, 0, 0, 1499, 0, 0, 0, 1499, 0, 0, 0);
+    ADD_FLOATS(file, "VEC4", 0.98f, 0, 0, 0, 0.98f, 0, 0, 0, 0.98f, 0, 0, 0, 0.98f, 0, 0, 0);
+    ADD_FLOATS(file, "VEC3", 0, 0.5f, 0, 0, 0.5f, 0, 0, 0.5f, 0, 0, 0.5f, 0);
+    char *members = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&members, &size);
+    fputs(PAINTS ",'nodes':[{'mesh':0,'skin':0}", stream);
+    for (int i = 1; i < 1500; i++)
+        fputs(",{}", stream);
+    fputs("],'skins':[{'joints':[0", stream);
+    for (int i = 1; i < 1500; i++)
+        fprintf(stream, ",%d", i);
+    fputs("]}],'meshes':[{'primitives':[{'mode':5,'material':0,'attributes':{'POSITION':0,'JOINTS_0':1,'WEIGHTS_0':2},'"
+          "targets':[",
+          stream);
+    for (int i = 1; i < 80; i++)
+        fputs("{'POSITION':0},", stream);
+    fputs("{'POSITION':3}]}]}]", stream);
+    fclose(stream);
+    make_model(studio, members);
+    free(members);
+
+    assert_ok(ochre_player_set_node(file->player, 1499, ochre_transform_at(0.5f, 0, 0)));
+    assert_ok(ochre_player_set_morph(file->player, 0, 79, 1));
+    draw_at(studio, 0, 0, (ochre_model_options){.player = file->player});
+    stage_render(studio->stage);
+    assert_seen(studio, 0.5f, 0.5f, 1, 0, 0);
+    assert_seen(studio, 0.2f, 0.5f, 0, 0, 0);
+    assert_seen(studio, 0.5f, 0.2f, 0, 0, 0);
+}
+
 static void each_player_gives_an_animated_material_its_own_values(void **state)
 {
     studio *studio = *state;
@@ -250,6 +288,7 @@ int main(void)
         studio_test(a_draw_may_choose_a_variant_a_material_or_a_tint),
         studio_test(an_image_is_colour_in_one_map_and_data_in_another),
         studio_test(a_pose_is_drawn_measured_and_picked),
+        studio_test(the_last_of_1500_joints_and_of_80_morph_targets_moves_the_mesh),
         studio_test(each_player_gives_an_animated_material_its_own_values),
         studio_test(the_files_lights_shine_when_asked_for),
         studio_test(bad_draws_are_reported_and_a_destroyed_model_finishes_its_frame),
