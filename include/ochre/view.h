@@ -29,6 +29,8 @@ typedef struct ochre_view {
     float exposure; /* multiplies the scene's light; default 1 */
     ochre_tonemap tonemap;
 
+    uint32_t samples; /* of coverage in each pixel (MSAA): 1, 2, 4 or 8; zero: 1 */
+
     ochre_lighting lighting;
     bool redraw_shadows; /* draw every shadow map in every frame, changed or not: for measuring */
 

@@ -30,6 +30,7 @@ static const char *view_problem(const ochre_view *view)
     if (!(view->exposure >= 0 && isfinite(view->exposure))) return "the exposure is negative or not finite";
     if (!isfinite(color.r + color.g + color.b + color.a)) return "the background colour is not finite";
     if ((unsigned)view->tonemap > OCHRE_TONEMAP_NONE) return "the tone mapper is not an ochre_tonemap";
+    if (view->samples > 8 || (view->samples & (view->samples - 1))) return "samples is not 1, 2, 4 or 8";
     if ((unsigned)view->lighting > OCHRE_LIGHTING_VOLUMES) return "the lighting is not an ochre_lighting";
     return NULL;
 }
