@@ -7,6 +7,10 @@ bool display_open(void)
     /* Interrupting a program that is busy loading should end it, not queue an event. */
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+#ifdef SDL_PLATFORM_LINUX
+    /* Wayland cannot be found without these, and its library would print an error on being tried. */
+    if (!SDL_getenv("XDG_RUNTIME_DIR") && !SDL_getenv("WAYLAND_DISPLAY")) SDL_SetHint(SDL_HINT_VIDEO_DRIVER, "x11,kmsdrm");
+#endif
     if (!SDL_InitSubSystem(SDL_INIT_VIDEO)) return false;
     static const char *const unseen_drivers[] = {"offscreen", "dummy", "evdev"};
     for (size_t i = 0; i < SDL_arraysize(unseen_drivers); i++)
@@ -38,6 +42,7 @@ bool window_open(app_window *window, const char *title, uint32_t width, uint32_t
     if (!window->handle) return false;
     float units = units_per_coordinate(window->handle);
     SDL_SetWindowSize(window->handle, (int)lroundf((float)width / units), (int)lroundf((float)height / units));
+    SDL_SetWindowPosition(window->handle, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED);
     SDL_ShowWindow(window->handle);
     SDL_SyncWindow(window->handle);
 
