@@ -17,7 +17,7 @@ typedef struct ochre_stats {
     uint32_t instances;       /* queued, with the items of batches */
     uint32_t instances_drawn; /* those inside the camera's view */
     uint32_t meshlets_drawn;
-    uint32_t transparent_fragments;
+    uint32_t transparent_fragments; /* places taken in their pool: a few more than there are fragments */
 
     uint32_t lights;           /* kept */
     uint32_t lights_refused;   /* for a bad value, or past the limit */

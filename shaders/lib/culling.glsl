@@ -10,7 +10,7 @@ const uint SCAN_SIZE = CHUNK_SIZE;
 #include "lib/scan.glsl"
 
 struct candidate {
-    instance_pointer placement;
+    instance_reader placement;
     uint mesh;
     uint material;
     uint meshlet_count; // with those of its fur shells; zero if it is not drawn
@@ -92,7 +92,7 @@ candidate examine(uint view_index, uint chunk, uint lane)
 {
     segment run = segment_of(chunk);
     uint index = (chunk - run.first_chunk) * CHUNK_SIZE + lane;
-    candidate found = candidate(ELEMENT(instance, run.instances, index), 0, 0, 0);
+    candidate found = candidate(READ_ELEMENT(instance, run.instances, index), 0, 0, 0);
     if (index >= run.count) return found;
 
     instance placed = found.placement.at[0];

@@ -45,14 +45,9 @@ bool is_hidden(uint material, uint texel, uint depth)
 // What takes no depth test sorts in front of everything.
 void add_layer(uint material, uint texel, uint depth, uint id)
 {
-    layer_list_pointer list = ELEMENT(layer_list, args.target, texel);
-    if (MODE == SINK_COUNT_LAYERS) {
-        atomicAdd(list.at[0].count, 1);
-        return;
-    }
-    uint first = list.at[0].first;
+    uint place = atomicAdd(layer_list_pointer(args.target).at[texel].end, LAYER_STRIDE);
     if (has_flag(MATERIAL.flags, MATERIAL_NO_DEPTH_TEST)) depth = ~0u;
-    if (first != NO_LIST) args.fragments.at[first + atomicAdd(list.at[0].count, 1)] = uvec2(id, depth);
+    if (MODE == SINK_FILL_LAYERS && place < NO_LIST) args.fragments.at[place] = uvec2(id, depth);
 }
 
 // `shape` is read only when there are holes to cut. Positive floats order as their bits do.
@@ -85,7 +80,7 @@ void emit_fragment(placed_meshlet placed, triangle shape, uint id, ivec2 pixel, 
 placed_meshlet load_meshlet(uint slot)
 {
     meshlet_draw draw = args.draws.at[slot];
-    return place_meshlet(draw, args.views.at[draw.view_index]);
+    return place_meshlet(draw, HAS(FEATURE_CASTERS) ? args.views.at[draw.view_index] : camera_of(draw.view_index));
 }
 
 #endif

@@ -35,10 +35,10 @@ vec3 reflect_sun(uint index, ochre_surface surface, response answer, site at)
     directional_light sun = frame.suns[index];
     if (!catches_light(surface, sun.to_light)) return vec3(0);
     float lit = 1;
-    if (HAS(FEATURE_SHADOWS) && sun.shadow.view_count != 0) {
+    if (HAS(FEATURE_SHADOWS) && sun.cascade_count != 0) {
         vec3 normal;
         shadow_receiver(surface, sun.to_light, at.position, normal);
-        lit = sun_shadow(sun.shadow, at.position, normal, at.distance);
+        lit = sun_shadow(sun, at.position, normal, at.distance);
     }
     return lit * sun.color * reflect_light(surface, answer, sun.to_light);
 }
@@ -55,31 +55,41 @@ vec3 reflect_local_light(uint index, ochre_surface surface, response answer, sit
     float inverse_distance = inversesqrt(distance_squared);
     to_light *= inverse_distance;
     strength *= square(inverse_distance);
-    if (has_flag(light.flags, LIGHT_SPOT)) {
-        strength *= square(saturate((-dot(light.axis, to_light) - light.cos_outer) * light.cone_scale));
+    if (has_flag(light.shape, LIGHT_SPOT)) {
+        strength *= square(saturate(light.cone.w - dot(light.cone.xyz, to_light)));
         if (strength == 0) return vec3(0);
     }
-    if (HAS(FEATURE_SHADOWS) && has_flag(light.flags, LIGHT_SHADOWED)) {
+    if (HAS(FEATURE_SHADOWS) && has_flag(light.shape, LIGHT_SHADOWED)) {
         vec3 normal;
         shadow_receiver(surface, to_light, at.position, normal);
-        strength *= local_shadow(light.shadow, at.position, normal, to_light);
+        strength *= local_shadow(light.shape, at.position, normal, to_light);
     }
     return strength * light.color * reflect_light(surface, answer, to_light);
 }
 
-// In the order in which they were added, so that the sum is the same in every run.
+// In the order in which they were added, so that the sum is the same in every run. The threads of a subgroup lie in
+// one tile: they read its masks between them, and then take each light together.
 vec3 reflect_cluster(ochre_surface surface, response answer, site at)
 {
     uvec2 tile = uvec2(at.pixel.xy) / LIGHT_TILE_SIDE;
-    uvec4_pointer in_tile = light_mask(at.pixel.z, tile.y * frame.light_tiles.x + tile.x);
-    uvec4_pointer in_slice = light_mask(at.pixel.z, light_tile_count() + light_slice(at.distance));
+    uint slice = light_slice(at.distance);
+    uint in_tile = light_mask(at.pixel.z, tile.y * frame.light_tiles.x + tile.x);
+    uint started = light_mask(at.pixel.z, light_tile_count() + TEAM_MAX(slice));
+    uint unfinished = light_mask(at.pixel.z, light_tile_count() + LIGHT_SLICES + TEAM_MIN(slice));
+    uint_reader masks = uint_reader(frame.light_masks);
     vec3 total = vec3(0);
-    for (uint block = 0; block < frame.light_blocks; block++) {
-        uvec4 words = in_tile.at[block] & in_slice.at[block];
-        for (uint first = block * LIGHTS_PER_BLOCK; words != uvec4(0); first += 32) {
-            for (uint bits = words.x; bits != 0; bits &= bits - 1)
+    uint rank = TEAM_RANK;
+    uint team_size = TEAM_SIZE;
+    for (uint round = 0; round < frame.light_words; round += team_size) {
+        uint word = round + rank;
+        uint own = word < frame.light_words
+                       ? masks.at[in_tile + word] & masks.at[started + word] & masks.at[unfinished + word]
+                       : 0;
+        for (uvec2 lanes = TEAM_BALLOT(own != 0); lanes != uvec2(0);) {
+            uint lane = take_lowest(lanes);
+            uint first = 32 * TEAM_READ(word, lane);
+            for (uint bits = TEAM_READ(own, lane); bits != 0; bits &= bits - 1)
                 total += reflect_local_light(first + findLSB(bits), surface, answer, at);
-            words = uvec4(words.yzw, 0);
         }
     }
     return total;

@@ -10,6 +10,7 @@
 #extension GL_EXT_control_flow_attributes : require
 #extension GL_KHR_shader_subgroup_arithmetic : require
 #extension GL_KHR_shader_subgroup_ballot : require
+#extension GL_KHR_shader_subgroup_shuffle : require
 #extension GL_EXT_shader_atomic_int64 : require
 
 #include "shared/bindings.h"
@@ -43,6 +44,7 @@ const float HALF_MAX = 65504.0;
 
 // A pointer to one element of the array that `pointer` reaches.
 #define ELEMENT(type, pointer, index) type##_pointer(uint64_t(type##_stride(uint64_t(pointer)) + (index)))
+#define READ_ELEMENT(type, pointer, index) type##_reader(uint64_t(ELEMENT(type, pointer, index)))
 
 // Shares jobs among a dispatch's workgroups. The test comes last because lavapipe, after a test at the top has failed,
 // still makes the loads that are the same for all threads. It does so in a short branch too, so an address that only
@@ -57,6 +59,21 @@ const float HALF_MAX = 65504.0;
 
 // The thread's pixel, and its layer, which the compiler can then see is the same for the whole workgroup.
 #define THREAD_PIXEL ivec3(gl_GlobalInvocationID.xy, gl_WorkGroupID.z)
+
+// The same for a kernel that shades: 32 threads in a row cover 8 by 4 pixels, which share more than 16 by 2 do.
+#define SHADING_PIXEL ivec3(gl_WorkGroupID.xy *TILE_SIDE + place_in_tile(gl_LocalInvocationIndex), gl_WorkGroupID.z)
+
+uvec2 place_in_tile(uint lane)
+{
+    return uvec2((lane & 7) | (lane >> 2 & 8), (lane >> 3 & 3) | (lane >> 4 & 12));
+}
+
+// A single camera lies in the constants, where it takes neither a load nor registers.
+view camera_of(uint layer)
+{
+    if (HAS(FEATURE_MANY_CAMERAS)) return frame.cameras.at[layer];
+    return frame.camera;
+}
 
 bool has_flag(uint flags, uint flag)
 {

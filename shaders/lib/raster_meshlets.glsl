@@ -11,9 +11,22 @@ ARGS(raster_args);
 
 // A small triangle's box: short enough for 32-bit edge functions, and few enough pixels for one thread.
 const int SMALL_SIDE_PIXELS = 32;
-const int SMALL_AREA_PIXELS = 256;
+const int SMALL_AREA_PIXELS = 128;
+
+// With fewer meshlets than this most of the GPU would wait for the slowest thread, so they are spread more thinly:
+// a workgroup takes only one round of triangles, and a thread only the smallest.
+const uint FEW_MESHLETS = 1024;
+const int TINY_AREA_PIXELS = 24;
+const uint ROUNDS = MESHLET_MAX_TRIANGLES / RASTER_GROUP_SIZE;
 
 shared uvec4 projected[MESHLET_MAX_VERTICES];
+
+// Triangles whose parts the whole workgroup will write: id, first part, and count.
+const uint OWN_PARTS = 8;
+shared uvec3 split_triangles[MESHLET_MAX_TRIANGLES];
+shared uint split_count;
+
+bool are_few;
 
 screen_vertex projected_corner(uint corners, uint corner)
 {
@@ -26,89 +39,117 @@ bool is_back(meshlet_draw draw, bool clockwise)
     return !has_flag(draw.shape, DRAW_TWO_SIDED) && clockwise != has_flag(draw.shape, DRAW_MIRRORED);
 }
 
+void write_parts(uvec3 split, uint first, uint stride)
+{
+    bool fits = split.y + split.z <= RASTER_PART_CAPACITY;
+    for (uint i = first; i < split.z && split.y + i < RASTER_PART_CAPACITY; i += stride)
+        args.parts.at[split.y + i] = uvec2(split.x, fits ? i | split.z << 16 : 0);
+}
+
 // When the parts run out a triangle goes whole, to one workgroup: slower, but not lost.
 void queue_triangle(uint id, ivec2 pixels)
 {
     ivec2 tiles = (pixels + int(RASTER_GROUP_SIZE) - 1) / int(RASTER_GROUP_SIZE);
     uint part_count = min(uint(tiles.x * tiles.y), RASTER_MAX_PARTS);
     if (!HAS(FEATURE_HARDWARE_LARGE) && part_count > 1 && args.queue.at[0].part_count < RASTER_PART_CAPACITY) {
-        uint first = atomicAdd(args.queue.at[0].part_count, part_count);
-        bool fits = first + part_count <= RASTER_PART_CAPACITY;
-        for (uint i = 0; i < part_count && first + i < RASTER_PART_CAPACITY; i++)
-            args.parts.at[first + i] = uvec2(id, fits ? i | part_count << 16 : 0);
-        if (fits) return;
+        uvec3 split = uvec3(id, atomicAdd(args.queue.at[0].part_count, part_count), part_count);
+        if (part_count <= OWN_PARTS)
+            write_parts(split, 0, 1);
+        else
+            split_triangles[atomicAdd(split_count, 1)] = split;
+        if (split.y + part_count <= RASTER_PART_CAPACITY) return;
     }
     uint index = atomicAdd(args.queue.at[0].corner_count, 3) / 3;
     if (budget_allows(BUDGET_TRIANGLES, index + 1, args.triangle_capacity)) args.whole_triangles.at[index] = id;
 }
 
-// Its side comes from homogeneous coordinates, which hold behind the eye too.
-void queue_for_clipping(placed_meshlet placed, uint id, uint corners)
+// Of a triangle that needs clipping, from homogeneous coordinates, which hold behind the eye too.
+bool shows_after_clipping(placed_meshlet placed, uint corners)
 {
     mat3 points;
-    for (uint i = 0; i < 3; i++)
-        points[i] = corner_clip_position(placed, byte_of(corners, i)).xyw;
+    [[dont_unroll]] for (uint i = 0; i < 3; i++) points =
+        mat3(points[1], points[2], corner_clip_position(placed, byte_of(corners, i)).xyw);
     float turn = dot(points[0], cross(points[1] - points[0], points[2] - points[0]));
-    if (abs(turn) > 0 && !isinf(turn) && !is_back(placed.draw, turn > 0)) queue_triangle(id, ivec2(placed.seen.size));
+    return abs(turn) > 0 && !isinf(turn) && !is_back(placed.draw, turn > 0);
 }
 
-void draw_small(placed_meshlet placed, uint id, screen_vertex a, screen_vertex b, screen_vertex c, int doubled_area,
+// When all is to be queued, this only finds out whether the triangle covers a pixel, and returns that.
+bool draw_small(placed_meshlet placed, uint id, screen_vertex a, screen_vertex b, screen_vertex c, int doubled_area,
                 ivec2 low, ivec2 high)
 {
     triangle shape;
     if (HAS(FEATURE_CUTOUT)) shape = load_triangle(placed, id % MESHLET_MAX_TRIANGLES);
     edge_walk walk = start_walk(a, b, c, float(doubled_area));
     ivec2 start = pixel_center(low);
-    ivec3 row = (walk.step_x * (start.x - ivec3(a.position.x, b.position.x, c.position.x)) +
-                 walk.step_y * (start.y - ivec3(a.position.y, b.position.y, c.position.y)) + walk.bias) >>
-                SUBPIXEL_BITS;
-    for (int y = low.y; y <= high.y; y++, row += walk.step_y) {
-        ivec3 edges = row;
-        for (int x = low.x; x <= high.x; x++, edges += walk.step_x)
-            if ((edges.x | edges.y | edges.z) >= 0)
-                emit_fragment(placed, shape, id, ivec2(x, y), depth_at(walk, a, ivec2(x, y)));
-    }
+    ivec3 edges = (walk.step_x * (start.x - ivec3(a.position.x, b.position.x, c.position.x)) +
+                   walk.step_y * (start.y - ivec3(a.position.y, b.position.y, c.position.y)) + walk.bias) >>
+                  SUBPIXEL_BITS;
+    // One loop, not two, so that a subgroup takes as long as its largest box, not its widest times its tallest.
+    ivec3 next_row = walk.step_y - walk.step_x * (high.x - low.x);
+    ivec2 pixel = low;
+    do {
+        if ((edges.x | edges.y | edges.z) >= 0) {
+            if (HAS(FEATURE_QUEUE_ALL)) return true;
+            emit_fragment(placed, shape, id, pixel, depth_at(walk, a, pixel));
+        }
+        bool ends_row = pixel.x == high.x;
+        edges += ends_row ? next_row : walk.step_x;
+        pixel = ends_row ? ivec2(low.x, pixel.y + 1) : ivec2(pixel.x + 1, pixel.y);
+    } while (pixel.y <= high.y);
+    return false;
 }
 
-void draw_triangle(placed_meshlet placed, uint id, uint corners)
+// Returns the size of what is left for the queue: zero if the triangle was drawn, or cannot show.
+ivec2 draw_triangle(placed_meshlet placed, uint id, uint corners)
 {
     screen_vertex a = projected_corner(corners, 0);
     screen_vertex b = projected_corner(corners, 1);
     screen_vertex c = projected_corner(corners, 2);
-    if ((a.outside & b.outside & c.outside & OUTSIDE_ANY_SIDE) != 0) return;
-    if (has_flag(a.outside | b.outside | c.outside, NEEDS_CLIPPING)) {
-        queue_for_clipping(placed, id, corners);
-        return;
-    }
+    if ((a.outside & b.outside & c.outside & OUTSIDE_ANY_SIDE) != 0) return ivec2(0);
+    if (has_flag(a.outside | b.outside | c.outside, NEEDS_CLIPPING))
+        return shows_after_clipping(placed, corners) ? ivec2(placed.seen.size) : ivec2(0);
     ivec2 least = min(a.position, min(b.position, c.position));
     ivec2 greatest = max(a.position, max(b.position, c.position));
     ivec2 low;
     ivec2 high;
-    if (!covered_pixels(placed.seen, least, greatest, low, high)) return;
+    if (!covered_pixels(placed.seen, least, greatest, low, high)) return ivec2(0);
     int64_t doubled_area = wide_cross(b.position - a.position, c.position - a.position);
     bool clockwise = doubled_area > 0;
-    if (doubled_area == 0 || is_back(placed.draw, clockwise)) return;
+    if (doubled_area == 0 || is_back(placed.draw, clockwise)) return ivec2(0);
 
     ivec2 pixels = high - low + 1;
     ivec2 span = greatest - least;
-    if (HAS(FEATURE_QUEUE_ALL) || max(span.x, span.y) > SMALL_SIDE_PIXELS * SUBPIXELS ||
-        pixels.x * pixels.y > SMALL_AREA_PIXELS)
-        queue_triangle(id, pixels);
-    else
-        draw_small(placed, id, a, clockwise ? b : c, clockwise ? c : b, abs(int(doubled_area)), low, high);
+    bool is_small = max(span.x, span.y) <= SMALL_SIDE_PIXELS * SUBPIXELS &&
+                    pixels.x * pixels.y <= (are_few ? TINY_AREA_PIXELS : SMALL_AREA_PIXELS);
+    return !is_small ||
+                   draw_small(placed, id, a, clockwise ? b : c, clockwise ? c : b, abs(int(doubled_area)), low, high)
+               ? pixels
+               : ivec2(0);
 }
 
-void draw_meshlet(uint index)
+void draw_meshlet(uint job)
 {
-    uint slot = args.binned.at[args.bin.at[0].first + index];
+    uint lane = gl_LocalInvocationID.x;
+    uint slot = args.binned.at[args.bin.at[0].first + (are_few ? job / ROUNDS : job)];
     placed_meshlet placed = load_meshlet(slot);
-    for (uint at = gl_LocalInvocationID.x; at < byte_of(placed.draw.shape, 0); at += RASTER_GROUP_SIZE) {
+    uint first = are_few ? job % ROUNDS * RASTER_GROUP_SIZE : 0;
+    uint end = min(byte_of(placed.draw.shape, 1), are_few ? first + RASTER_GROUP_SIZE : MESHLET_MAX_TRIANGLES);
+    if (first >= end) return;
+
+    for (uint at = lane; at < byte_of(placed.draw.shape, 0); at += RASTER_GROUP_SIZE) {
         screen_vertex vertex = project(placed.seen, corner_clip_position(placed, at));
         projected[at] = uvec4(vertex.position, floatBitsToUint(vertex.depth), vertex.outside);
     }
+    if (lane == 0) split_count = 0;
     barrier();
-    for (uint at = gl_LocalInvocationID.x; at < byte_of(placed.draw.shape, 1); at += RASTER_GROUP_SIZE)
-        draw_triangle(placed, slot << MESHLET_TRIANGLE_BITS | at, placed.draw.triangles.at[at]);
+    for (uint at = first + lane; at < end; at += RASTER_GROUP_SIZE) {
+        uint id = slot << MESHLET_TRIANGLE_BITS | at;
+        ivec2 pixels = draw_triangle(placed, id, placed.draw.triangles.at[at]);
+        if (pixels.x != 0) queue_triangle(id, pixels);
+    }
+    barrier();
+    for (uint i = 0; !HAS(FEATURE_HARDWARE_LARGE) && i < split_count; i++)
+        write_parts(split_triangles[i], lane, RASTER_GROUP_SIZE);
     barrier();
 }
 
@@ -116,5 +157,6 @@ void main()
 {
     if (MODE == SINK_WEIGH_LAYERS && frame.counters.at[0].full_tiles == 0) return;
     uint count = args.bin.at[0].count;
-    RUN_JOBS(count, draw_meshlet);
+    are_few = count < FEW_MESHLETS;
+    RUN_JOBS(are_few ? count * ROUNDS : count, draw_meshlet);
 }

@@ -116,7 +116,7 @@ void add_tangents(placed_meshlet placed, triangle shape, vec3 weights, bool seco
     vec3 along_u;
     bool reversed;
     if (has_flag(placed.mesh_flags, MESH_TANGENTS)) {
-        uint_pointer tangents = frame.meshes.at[placed.draw.mesh].tangents;
+        uint_reader tangents = frame.meshes.at[placed.draw.mesh].tangents;
         uvec3 words = uvec3(tangents.at[shape.indices.x], tangents.at[shape.indices.y], tangents.at[shape.indices.z]);
         mat3 directions = mat3(unpack_direction(words.x), unpack_direction(words.y), unpack_direction(words.z));
         along_u = linear_part(placed.rows) * (directions * weights);

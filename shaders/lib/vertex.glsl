@@ -11,7 +11,7 @@ struct placed_meshlet {
     meshlet_draw draw;
     view seen;
     vec4 rows[3]; // from the mesh to the space round the view's origin
-    mesh_vertex_pointer vertices;
+    mesh_vertex_reader vertices;
     uint mesh_flags;
 };
 
@@ -33,7 +33,7 @@ placed_meshlet place_meshlet(meshlet_draw draw, view seen)
 
 uint vertex_index(meshlet_draw draw, uint corner)
 {
-    return ELEMENT(uint, draw.triangles, -1 - int(corner)).at[0];
+    return READ_ELEMENT(uint, draw.triangles, -1 - int(corner)).at[0];
 }
 
 uint shell_of(meshlet_draw draw)

@@ -12,10 +12,12 @@ layout(local_size_x = CLUSTER_GROUP_SIZE) in;
 const uint ROUND_WORDS = CLUSTER_GROUP_SIZE;
 shared uint words[ROUND_WORDS];
 
+// Slices past the last stand for the masks of lights not yet ended.
 bool reaches_slice(view seen, uint slice, vec3 center, float radius)
 {
     float distance = dot(center, seen.forward);
-    return light_slice(distance - radius) <= slice && slice <= light_slice(distance + radius);
+    return slice < LIGHT_SLICES ? light_slice(distance - radius) <= slice
+                                : light_slice(distance + radius) >= slice - LIGHT_SLICES;
 }
 
 // The tile is taken as the cone, or the cylinder, round its middle ray that holds its corners.
@@ -54,22 +56,22 @@ void main()
 {
     uint cell = gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
     uint lane = gl_LocalInvocationID.x;
-    if (cell >= light_tile_count() + LIGHT_SLICES) return;
-    view seen = frame.cameras.at[gl_WorkGroupID.z];
+    if (cell >= light_cell_count()) return;
+    view seen = camera_of(gl_WorkGroupID.z);
     tile_bounds bounds = bound_tile(seen, cell);
-    uint_pointer mask = uint_pointer(uint64_t(light_mask(gl_WorkGroupID.z, cell)));
+    uint mask = light_mask(gl_WorkGroupID.z, cell);
 
     for (uint first = 0; first < frame.light_count; first += 32 * ROUND_WORDS) {
         words[lane] = 0;
         barrier();
         for (uint i = lane; i < min(frame.light_count - first, 32 * ROUND_WORDS); i += CLUSTER_GROUP_SIZE) {
-            vec4 sphere = frame.lights.at[first + i].bounds;
+            vec4 sphere = frame.light_spheres.at[first + i];
             vec3 center = sphere.xyz - seen.offset;
             if (cell < light_tile_count() ? reaches_tile(bounds, center, sphere.w)
                                           : reaches_slice(seen, cell - light_tile_count(), center, sphere.w))
                 atomicOr(words[i / 32], 1u << i % 32);
         }
         barrier();
-        if (first / 32 + lane < 4 * frame.light_blocks) mask.at[first / 32 + lane] = words[lane];
+        if (first / 32 + lane < frame.light_words) frame.light_masks.at[mask + first / 32 + lane] = words[lane];
     }
 }

@@ -54,7 +54,7 @@ uint test_meshlet(uint view_index, uint rank, out meshlet_draw draw)
 {
     uint owner = owner_of(rank);
     uvec4 found = candidates[owner];
-    draw.placement = instance_pointer(packUint2x32(found.xy));
+    draw.placement = instance_reader(packUint2x32(found.xy));
     draw.mesh = found.z;
     draw.material = found.w;
     draw.view_index = view_index;
@@ -70,7 +70,7 @@ uint test_meshlet(uint view_index, uint rank, out meshlet_draw draw)
     bool two_sided = has_flag(flags, MATERIAL_DOUBLE_SIDED) || has_flag(mesh.flags, MESH_WIRE) ||
                      (HAS(FEATURE_CASTERS) &&
                       (!has_flag(mesh.flags, MESH_SOLID) || has_flag(flags, MATERIAL_CUTOUT | MATERIAL_BLEND)));
-    draw.triangles = ELEMENT(uint, mesh.words, bounds.first_triangle);
+    draw.triangles = READ_ELEMENT(uint, mesh.words, bounds.first_triangle);
     draw.shape = bounds.vertex_count | bounds.triangle_count << 8 | (two_sided ? DRAW_TWO_SIDED : 0) |
                  (volume < 0 ? DRAW_MIRRORED : 0) | shell << DRAW_SHELL_SHIFT;
 

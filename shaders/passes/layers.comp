@@ -14,9 +14,10 @@ const float UNSEEN = 1e-4;
 // Nearest first, and at one depth the latest first. Shell's sort, since a pixel may hold thousands.
 void sort_fragments(uint64_t_pointer keys, uint count)
 {
-    for (uint gap = count; gap > 1;) {
-        gap = gap < 8 ? 1 : gap * 3 / 8;
-        for (uint i = gap; i < count; i++) {
+    for (uint places = count; places > 1;) {
+        places = places < 8 ? 1 : places * 3 / 8;
+        uint gap = places * LAYER_STRIDE;
+        for (uint i = gap; i < count * LAYER_STRIDE; i += LAYER_STRIDE) {
             uint64_t key = keys.at[i];
             uint at = i;
             for (; at >= gap && keys.at[at - gap] < key; at -= gap)
@@ -42,12 +43,13 @@ void bend_view(layer glass, view seen, ivec3 pixel, vec3 arriving, inout bent_vi
 vec4 composite(view seen, ivec3 pixel, layer_list list)
 {
     uvec2_pointer fragments = ELEMENT(uvec2, args.fragments, list.first);
-    sort_fragments(uint64_t_pointer(fragments), list.count);
+    uint count = (list.end - list.first) / LAYER_STRIDE;
+    sort_fragments(uint64_t_pointer(fragments), count);
     vec3 light = vec3(0);
     float straight = 1;
     bent_view bent = bent_view(vec3(0), vec3(0), vec3(0), 1e30, 0, 0);
-    for (uint i = 0; i < list.count && straight + largest(bent.weight) > UNSEEN; i++) {
-        layer one = shade_layer(fragments.at[i].x, seen, pixel);
+    for (uint i = 0; i < count && straight + largest(bent.weight) > UNSEEN; i++) {
+        layer one = shade_layer(fragments.at[i * LAYER_STRIDE].x, seen, pixel);
         vec3 arriving = straight + bent.weight;
         light += arriving * one.light;
         straight *= 1 - one.coverage;
@@ -60,13 +62,13 @@ vec4 composite(view seen, ivec3 pixel, layer_list list)
 
 void main()
 {
-    ivec3 pixel = THREAD_PIXEL;
-    view seen = frame.cameras.at[pixel.z];
+    ivec3 pixel = SHADING_PIXEL;
+    view seen = camera_of(pixel.z);
     if (!is_inside(seen, pixel.xy)) return;
     uint texel = texel_index(seen, pixel.xy);
     layer_list list = args.lists.at[texel];
     vec4 front = vec4(0);
-    if (list.count != 0)
+    if (list.end != 0 && list.first != NO_LIST)
         front = composite(seen, pixel, list);
     else if (list.first == NO_LIST && !IS_NULL(args.sums))
         front = mix_weighed_layers(args.sums.at[texel]);

@@ -18,11 +18,14 @@ void main()
 {
     uint lane = scan_lane();
     ivec2 pixel = ivec2(gl_WorkGroupID.xy * TILE_SIDE + uvec2(lane % TILE_SIDE, lane / TILE_SIDE));
-    view seen = frame.cameras.at[gl_WorkGroupID.z];
+    view seen = camera_of(gl_WorkGroupID.z);
     uint texel = texel_index(seen, pixel);
-    uint count = is_inside(seen, pixel) ? args.lists.at[texel].count : 0;
+    uint span = is_inside(seen, pixel) ? args.lists.at[texel].end : 0;
+    uint longest = span;
+    for (uint other = 1; other < LAYER_STRIDE; other *= 2)
+        longest = max(longest, subgroupShuffleXor(longest, other));
     uint total;
-    uint end = scan(count, total);
+    uint start = scan(lane % LAYER_STRIDE == 0 ? longest : 0, total) - longest + lane % LAYER_STRIDE;
     if (total == 0) return;
 
     if (lane == 0) {
@@ -32,7 +35,8 @@ void main()
         tile_first = fits ? first : NO_LIST;
     }
     barrier();
-    if (count == 0) return;
-    args.lists.at[texel] = layer_list(0, tile_first == NO_LIST ? NO_LIST : tile_first + end - count);
+    if (span == 0) return;
+    uint first = tile_first == NO_LIST ? NO_LIST : tile_first + start;
+    args.lists.at[texel] = layer_list(first, first);
     if (tile_first == NO_LIST && !IS_NULL(args.sums)) args.sums.at[texel] = uvec4(0);
 }

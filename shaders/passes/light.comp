@@ -10,8 +10,8 @@ ARGS(light_args);
 
 void main()
 {
-    ivec3 pixel = THREAD_PIXEL;
-    view seen = frame.cameras.at[pixel.z];
+    ivec3 pixel = SHADING_PIXEL;
+    view seen = camera_of(pixel.z);
     if (!is_inside(seen, pixel.xy)) return;
     float depth = load_depth(args.gbuffer, pixel);
     vec4 light = vec4(0);

@@ -10,8 +10,8 @@ ARGS(surface_args);
 
 void main()
 {
-    ivec3 pixel = THREAD_PIXEL;
-    view seen = frame.cameras.at[pixel.z];
+    ivec3 pixel = SHADING_PIXEL;
+    view seen = camera_of(pixel.z);
     if (!is_inside(seen, pixel.xy)) return;
     uvec2 visible = args.visibility.at[texel_index(seen, pixel.xy)];
     float depth = uintBitsToFloat(visible.y);

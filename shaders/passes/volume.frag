@@ -18,7 +18,7 @@ void main()
     if (depth == 0) discard;
     ochre_surface surface = load_surface(args.gbuffer, pixel);
     if (surface.unlit) discard;
-    site at = site_at(frame.cameras.at[0], pixel, depth);
+    site at = site_at(frame.camera, pixel, depth);
     response answer = respond(surface, at.to_eye);
     vec3 light = light_index < frame.sun_count
                      ? reflect_sun(light_index, surface, answer, at)

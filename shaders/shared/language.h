@@ -6,16 +6,23 @@
 
 #define STRUCT(name) struct name
 #define POINTER(type) type##_pointer
+#define READER(type) type##_reader
 #define CONSTANT(name, value) const uint name = value
 
-/* POINTER(type) reaches its elements as `.at[index]`. The alignment lets the driver merge loads. The stride type is
- * for arithmetic, which needs a block of known size. */
+/* Both reach their elements as `.at[index]`. READER promises that nothing writes them meanwhile, and with the
+ * alignment that lets the driver merge, move and drop loads. The stride type is for arithmetic, which needs a block of
+ * known size. */
+#define REFERENCE(alignment) layout(buffer_reference, scalar, buffer_reference_align = alignment)
 #define DECLARE_POINTER(type, alignment)                                                                               \
-    layout(buffer_reference, scalar, buffer_reference_align = alignment) buffer type##_stride                          \
+    REFERENCE(alignment) buffer type##_stride                                                                          \
     {                                                                                                                  \
         type one;                                                                                                      \
     };                                                                                                                 \
-    layout(buffer_reference, scalar, buffer_reference_align = alignment) buffer type##_pointer                         \
+    REFERENCE(alignment) restrict readonly buffer type##_reader                                                        \
+    {                                                                                                                  \
+        type at[];                                                                                                     \
+    };                                                                                                                 \
+    REFERENCE(alignment) buffer type##_pointer                                                                         \
     {                                                                                                                  \
         type at[];                                                                                                     \
     }
@@ -38,6 +45,7 @@ DECLARE_POINTER(vec4, 16);
     typedef struct name name;                                                                                          \
     struct name
 #define POINTER(type) uint64_t
+#define READER(type) uint64_t
 #define CONSTANT(name, value)                                                                                          \
     enum {                                                                                                             \
         name = value                                                                                                   \

@@ -5,12 +5,13 @@
 #include "language.h"
 
 CONSTANT(MAX_DIRECTIONAL_LIGHTS, 8);
+CONSTANT(MAX_CASCADE_MAPS, 8 * MAX_DIRECTIONAL_LIGHTS);
 
-/* A cluster's lights are those in both its tile's mask and its depth slice's. Slices are ranges of a float's bits. */
+/* A light is a bit in a mask for each tile that it reaches. For each slice of depth, one mask has the lights that start
+ * in or before it and another those that end in or after it. Slices are ranges of a float's bits. */
 CONSTANT(LIGHT_TILE_SIDE, 32);
 CONSTANT(LIGHT_SLICES, 512);
 CONSTANT(LIGHT_SLICE_SHIFT, 18); /* 32 to an octave */
-CONSTANT(LIGHTS_PER_BLOCK, 128); /* the bits of a uvec4 */
 
 /* The filter reads this far from a point, and offsets move the point a little more. */
 CONSTANT(SHADOW_MARGIN_TEXELS, 4);
@@ -18,39 +19,41 @@ CONSTANT(SHADOW_MARGIN_TEXELS, 4);
 /* Before each map in the atlas: the hash of its casters in this frame and the last. */
 CONSTANT(SHADOW_HEADER_TEXELS, 4);
 
-STRUCT(light_shadow)
+/* What lighting needs of a shadow map. The rows take a position from the first camera's origin. */
+STRUCT(shadow_lookup)
 {
-    uint first_view;
-    uint view_count; /* cascades; or 1 for a spot map and 6 for a cube; zero: no shadow */
-    float lightness;
-    float reach; /* of cascades, from the camera */
+    vec4 rows[3]; /* texels from the centre; then depth. In perspective the third is the distance that divides them */
+    float texel_size;  /* in perspective, at a distance of 1 */
+    float depth_scale; /* for each world unit; in perspective, depth is this over distance */
+    uint side;
+    uint first_texel;
 };
+DECLARE_POINTER(shadow_lookup, 16);
 
 STRUCT(directional_light)
 {
     vec3 to_light;
-    uint padding;
+    float shadow_lightness;
     vec3 color;
-    uint end_padding;
-    light_shadow shadow;
+    float shadow_reach; /* from the camera */
+    uint first_cascade;
+    uint cascade_count;
+    uint last_holds_all; /* the last cascade has every caster in it, however far behind them a receiver lies */
+    uint padding;
 };
 
+/* Above these flags, a light's `shape` has its shadow's lightness in a byte, and then its first map. */
 CONSTANT(LIGHT_SPOT, 1 << 0);
 CONSTANT(LIGHT_SHADOWED, 1 << 1);
+CONSTANT(LIGHT_CUBE, 1 << 2);
 
 STRUCT(local_light)
 {
     vec3 position; /* from the first camera's origin */
     float inverse_range_squared;
     vec3 color;
-    uint flags;
-    vec3 axis;
-    float cos_outer;
-    vec4 bounds; /* a sphere round all that it lights */
-    light_shadow shadow;
-    float cone_scale; /* 1 / (cos inner - cos outer) */
-    float range;      /* zero: none */
-    uvec2 padding;
+    uint shape;
+    vec4 cone; /* its ramp from edge to core is dot(xyz, direction from the light) + w */
 };
 DECLARE_POINTER(local_light, 16);
 

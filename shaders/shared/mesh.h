@@ -53,15 +53,15 @@ STRUCT(mesh_record)
     uint meshlet_count;
     vec3 center;
     float radius;
-    POINTER(mesh_vertex) vertices;
+    READER(mesh_vertex) vertices;
     uint flags;
     uint padding;
-    POINTER(meshlet) meshlets;
-    POINTER(uint) words;
-    POINTER(uint) tangents; /* octahedral; the lowest bit is set when the bitangent is reversed */
-    POINTER(uvec2) colors;  /* halves */
-    POINTER(vec2) uvs[2];
-    POINTER(mesh_vertex) previous_vertices;
+    READER(meshlet) meshlets;
+    READER(uint) words;
+    READER(uint) tangents; /* octahedral; the lowest bit is set when the bitangent is reversed */
+    READER(uvec2) colors;  /* halves */
+    READER(vec2) uvs[2];
+    READER(mesh_vertex) previous_vertices;
     uvec2 end_padding;
 };
 DECLARE_POINTER(mesh_record, 16);

@@ -16,7 +16,7 @@ STRUCT(triangle_queue)
 DECLARE_POINTER(triangle_queue, 16);
 
 /* A large triangle is shared among up to this many workgroups, each taking some of its tiles. */
-CONSTANT(RASTER_MAX_PARTS, 256);
+CONSTANT(RASTER_MAX_PARTS, 2048);
 CONSTANT(RASTER_PART_CAPACITY, 1 << 18);
 CONSTANT(RASTER_GROUP_SIZE, 32);
 
@@ -39,7 +39,7 @@ DECLARE_POINTER(list_counters, 16);
 
 STRUCT(cull_args)
 {
-    POINTER(view) views;
+    READER(view) views;
     POINTER(list_counters) counters;
     POINTER(bin_state) bins;
     POINTER(uvec2) tasks;       /* a view and chunk, and the first of up to CHUNK_SIZE meshlets among its instances */
@@ -66,27 +66,29 @@ CONSTANT(SINK_COUNT_LAYERS, 5);
 CONSTANT(SINK_FILL_LAYERS, 6);
 CONSTANT(SINK_WEIGH_LAYERS, 7); /* shades and sums the fragments of tiles that found the pool full */
 
-/* A pixel's transparent fragments. While they are filled in, `count` climbs from zero again. */
+/* A pixel's transparent fragments. Those of LAYER_STRIDE neighbours are interleaved, so that they fill whole lines of
+ * memory together. `end` first counts them, in strides, and then climbs from `first` as they are filled in. */
+CONSTANT(LAYER_STRIDE, 4);
+CONSTANT(NO_LIST, 1 << 30);
+
 STRUCT(layer_list)
 {
-    uint count;
+    uint end;
     uint first;
 };
 DECLARE_POINTER(layer_list, 8);
 
-CONSTANT(NO_LIST, 0x7fffffff);
-
 STRUCT(raster_args)
 {
-    POINTER(view) views;
-    POINTER(meshlet_draw) draws;
-    POINTER(bin_state) bin;
-    POINTER(uint) binned;
+    READER(view) views;
+    READER(meshlet_draw) draws;
+    READER(bin_state) bin;
+    READER(uint) binned;
     POINTER(triangle_queue) queue;
     POINTER(uint) whole_triangles;
     POINTER(uvec2) parts;
     POINTER(uint) target;
-    POINTER(uvec2) opaque;    /* layers: the visibility buffer, for their depth test */
+    READER(uvec2) opaque;     /* layers: the visibility buffer, for their depth test */
     POINTER(uvec2) fragments; /* layers: id and depth, or the sums */
     POINTER(uint) stencil_planes;
     POINTER(uint) stencil_rounds; /* for each bin that writes stencil, its plane */

@@ -18,6 +18,7 @@ CONSTANT(FEATURE_STENCIL_TEST, 1 << 7);
 CONSTANT(FEATURE_HARDWARE_LARGE, 1 << 8);
 CONSTANT(FEATURE_QUEUE_ALL, 1 << 9); /* small triangles too */
 CONSTANT(FEATURE_TRANSMISSION, 1 << 10);
+CONSTANT(FEATURE_MANY_CAMERAS, 1 << 11);
 CONSTANT(FEATURE_MODE_SHIFT, 24); /* the bits from here up choose among a kernel's own modes */
 
 STRUCT(instance)
@@ -44,7 +45,7 @@ CONSTANT(CHUNK_SIZE, 256);
 /* A run of instances in order of submission: a batch, or the immediate draws between two batches. */
 STRUCT(segment)
 {
-    POINTER(instance) instances;
+    READER(instance) instances;
     uint count;
     uint first_chunk;
     uint batch_number; /* from 1; zero for immediate draws */
@@ -59,8 +60,8 @@ CONSTANT(DRAW_SHELL_SHIFT, 24);
 /* A meshlet that passed culling in one view. A visibility id is the index of one of these and a triangle in it. */
 STRUCT(meshlet_draw)
 {
-    POINTER(instance) placement;
-    POINTER(uint) triangles;
+    READER(instance) placement;
+    READER(uint) triangles;
     uint mesh;
     uint material;
     uint view_index;
@@ -94,27 +95,29 @@ DECLARE_POINTER(frame_counters, 16);
 STRUCT(frame_constants)
 {
     vec4 background; /* premultiplied */
+    view camera;     /* the first */
     ambient_light ambient;
     directional_light suns[MAX_DIRECTIONAL_LIGHTS];
 
-    POINTER(mesh_record) meshes;
-    POINTER(material_record) materials;
-    POINTER(draw_extra) extras;
-    POINTER(segment) segments;
-    POINTER(view) cameras;
-    POINTER(meshlet_draw) visible; /* the cameras' draws, by visibility id */
+    READER(mesh_record) meshes;
+    READER(material_record) materials;
+    READER(draw_extra) extras;
+    READER(segment) segments;
+    READER(view) cameras;
+    READER(meshlet_draw) visible; /* the cameras' draws, by visibility id */
     POINTER(frame_counters) counters;
 
-    POINTER(view) shadow_views;
-    POINTER(float) shadow_atlas;
-    POINTER(local_light) lights;
-    POINTER(uvec4) light_masks; /* for each camera, its tiles and then its slices */
+    READER(shadow_lookup) shadow_lookups;
+    READER(vec4) light_spheres;
+    READER(float) shadow_atlas;
+    READER(local_light) lights;
+    POINTER(uint) light_masks; /* for each camera, its tiles and then its slices */
 
     uint segment_count;
     uint chunk_count;
     uint sun_count;
     uint light_count;
-    uint light_blocks;
+    uint light_words;
     uint first_light_slice;
     uvec2 light_tiles;
 
@@ -123,6 +126,8 @@ STRUCT(frame_constants)
     uint number;
     float exposure;
     float time;
+
+    shadow_lookup cascades[MAX_CASCADE_MAPS]; /* last, so that only those in use are uploaded */
 };
 
 #endif

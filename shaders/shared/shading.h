@@ -14,7 +14,7 @@ STRUCT(gbuffer_indices)
 
 STRUCT(surface_args)
 {
-    POINTER(uvec2) visibility;
+    READER(uvec2) visibility;
     POINTER(uint) tile_shaders; /* for each tile, a bit for the custom shaders in it */
     gbuffer_indices gbuffer;
     uint shader_slot;

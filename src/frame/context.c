@@ -60,6 +60,8 @@ static void destroy_renderer(ochre_context *gfx, renderer *renderer)
     gpu_image_release(gfx->gpu, renderer->reflectance_table);
     for (int i = 0; i < GPU_FRAMES_IN_FLIGHT; i++)
         gpu_buffer_release(gfx->gpu, renderer->flights[i].counters);
+    memory_free(&gfx->hooks, renderer->lights.records.items);
+    memory_free(&gfx->hooks, renderer->lights.spheres.items);
     memory_free(&gfx->hooks, renderer->shadows.views.items);
     memory_free(&gfx->hooks, renderer->shadows.requests.items);
     memory_free(&gfx->hooks, renderer->shadows.atlas.entries.items);

@@ -12,6 +12,12 @@ typedef struct flight {
     ochre_stats stats;
 } flight;
 
+/* The frame's point and spot lights, in the order of the queue. */
+typedef struct light_plan {
+    ARRAY(local_light) records;
+    ARRAY(vec4) spheres; /* round all that each one lights */
+} light_plan;
+
 typedef struct shadow_plan {
     ARRAY(view) views;
     ARRAY(atlas_request) requests;
@@ -24,6 +30,7 @@ typedef struct renderer {
     bool is_profiling;
     gpu_image *reflectance_table;
     budget budgets[BUDGET_COUNT];
+    light_plan lights;
     shadow_plan shadows;
 
     uint64_t frame_number;
@@ -43,7 +50,7 @@ ochre_result prepare_scene(frame *frame);
 ochre_result prepare_lights(frame *frame);
 
 /* shadow_maps.c: chooses the frame's maps, and tells the lights of theirs. */
-ochre_result plan_shadows(frame *frame, local_light *lights);
+ochre_result plan_shadows(frame *frame, light_plan *lights);
 
 /* draw_lists.c: `list` has its views and its target already. */
 void prepare_draw_list(frame *frame, draw_list *list);

@@ -79,6 +79,7 @@ ochre_result prepare_scene(frame *frame)
     frame->camera = view_from_camera(&gfx->camera, frame->size.width, frame->size.height);
     cameras->views = frame_upload(frame, "cameras", &frame->camera, sizeof(view));
     cameras->target = gpu_scratch_buffer(frame->gpu, "visibility", frame_pixel_count(frame) * sizeof(uvec2));
+    constants->camera = frame->camera;
     constants->cameras = cameras->views->address;
     if (frame->load->instances == 0) return OCHRE_OK;
 

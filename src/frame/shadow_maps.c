@@ -56,11 +56,13 @@ static ochre_result plan_suns(frame *frame)
         while ((uint64_t)side * side * sun->cascade_count * gfx->queue.sun_count > SUN_TEXEL_BUDGET)
             side /= 2;
         view maps[OCHRE_MAX_CASCADES];
-        light_shadow *shadow = &frame->constants.suns[i].shadow;
-        shadow->first_view = gfx->renderer->shadows.views.count;
-        shadow->view_count = cascades_fit(&scene, sun, side, maps, &shadow->reach);
-        shadow->lightness = sun->shadow_lightness;
-        for (uint32_t map = 0; map < shadow->view_count; map++)
+        directional_light *record = &frame->constants.suns[i];
+        record->first_cascade = frame->cascade_count;
+        record->cascade_count = cascades_fit(&scene, sun, side, maps, &record->shadow_reach);
+        record->last_holds_all = maps[record->cascade_count - 1].flags & VIEW_ALL_CASTERS;
+        record->shadow_lightness = sun->shadow_lightness;
+        frame->cascade_count += record->cascade_count;
+        for (uint32_t map = 0; map < record->cascade_count; map++)
             TRY(add_maps(frame, &maps[map], 1));
     }
     return OCHRE_OK;
@@ -82,12 +84,12 @@ static float reach_of(const frame *frame, const ochre_light *light)
 }
 
 /* About a texel for each pixel that the light's sphere spans. Zero if it needs no maps. */
-static uint32_t wanted_side(const frame *frame, const ochre_light *light, const local_light *record)
+static uint32_t wanted_side(const frame *frame, const ochre_light *light, vec4 sphere)
 {
+    if (!light->shadows) return 0;
     const view *camera = &frame->camera;
-    vec4 sphere = record->bounds;
     ochre_vec3 center = ochre_v3(sphere.x, sphere.y, sphere.z);
-    if (!light->shadows || !view_holds_sphere(camera, ochre_vec3_add(center, camera->origin), sphere.w)) return 0;
+    if (!view_holds_sphere(camera, ochre_vec3_add(center, camera->origin), sphere.w)) return 0;
     if (light->shadow_size) return side_for((float)light->shadow_size, MAX_SIDE);
     float radius = light->range > 0 ? sphere.w : reach_of(frame, light);
     float distance = camera->flags & VIEW_ORTHOGRAPHIC ? 1 : MAX(ochre_vec3_length(center), radius);
@@ -102,7 +104,7 @@ typedef struct rationing {
     uint32_t halvings;
 } rationing;
 
-static rationing ration(const frame *frame, const local_light *records)
+static rationing ration(const frame *frame, const vec4 *spheres)
 {
     enum {
         SIDES = 9 /* MIN_SIDE to MAX_SIDE */
@@ -111,7 +113,7 @@ static rationing ration(const frame *frame, const local_light *records)
     uint32_t lights[SIDES] = {0};
     uint64_t faces[SIDES] = {0};
     for (uint32_t i = 0; i < queue->lights.count; i++) {
-        uint32_t side = records[i].shadow.view_count;
+        uint32_t side = wanted_side(frame, &queue->lights.items[i], spheres[i]);
         if (side == 0) continue;
         lights[__builtin_ctz(side / MIN_SIDE)]++;
         faces[__builtin_ctz(side / MIN_SIDE)] += face_count(&queue->lights.items[i]);
@@ -150,32 +152,59 @@ static ochre_result add_light_maps(frame *frame, const ochre_light *light, uint3
         lens_aim(&lens, count == 1 ? light->direction : axes[face]);
         maps[face] = view_from_lens(&lens);
     }
-    record->flags |= LIGHT_SHADOWED;
-    record->shadow = (light_shadow){frame->context->renderer->shadows.views.count, count, light->shadow_lightness};
+    record->shape |= LIGHT_SHADOWED | (count > 1 ? LIGHT_CUBE : 0) |
+                     (uint32_t)lroundf(light->shadow_lightness * UINT8_MAX) << 8 |
+                     frame->context->renderer->shadows.views.count << 16;
     return add_maps(frame, maps, count);
 }
 
-static ochre_result plan_local_lights(frame *frame, local_light *records)
+static ochre_result plan_local_lights(frame *frame, light_plan *lights)
 {
     const frame_queue *queue = &frame->context->queue;
-    /* Until a light has its maps, its count of views holds the side that it wants. */
-    for (uint32_t i = 0; i < queue->lights.count; i++)
-        records[i].shadow.view_count = wanted_side(frame, &queue->lights.items[i], &records[i]);
-    rationing limits = ration(frame, records);
+    rationing limits = ration(frame, lights->spheres.items);
     for (uint32_t i = 0; i < queue->lights.count; i++) {
-        uint32_t side = records[i].shadow.view_count;
+        uint32_t side = wanted_side(frame, &queue->lights.items[i], lights->spheres.items[i]);
         if (side == 0) continue;
         if (side < limits.smallest || (side == limits.smallest && limits.places_at_smallest == 0)) {
             frame->shadows_refused++;
             continue;
         }
         limits.places_at_smallest -= side == limits.smallest;
-        TRY(add_light_maps(frame, &queue->lights.items[i], MAX(side >> limits.halvings, MIN_SIDE), &records[i]));
+        TRY(add_light_maps(frame, &queue->lights.items[i], MAX(side >> limits.halvings, MIN_SIDE),
+                           &lights->records.items[i]));
     }
     return OCHRE_OK;
 }
 
-ochre_result plan_shadows(frame *frame, local_light *lights)
+static shadow_lookup describe_lookup(const view *map)
+{
+    bool orthographic = map->flags & VIEW_ORTHOGRAPHIC;
+    shadow_lookup lookup = {
+        .rows = {map->rows[0], map->rows[1], map->rows[orthographic ? 2 : 3]},
+        .texel_size = map->pixel_size,
+        .depth_scale = orthographic ? -1 / map->distance_from_depth.x : map->rows[2].w,
+        .side = map->size.x,
+        .first_texel = map->first_texel,
+    };
+    for (vec4 *row = lookup.rows; row < lookup.rows + COUNT_OF(lookup.rows); row++)
+        row->w -= ochre_vec3_dot(ochre_v3(row->x, row->y, row->z), map->offset);
+    return lookup;
+}
+
+/* Cascades come first, and lie in the constants too, where every pixel can read them cheaply. */
+static void upload_lookups(frame *frame, const view *maps, uint32_t count)
+{
+    frame_constants *constants = &frame->constants;
+    constants->shadow_lookups =
+        gpu_scratch_buffer(frame->gpu, "shadow lookups", count * sizeof(shadow_lookup))->address;
+    shadow_lookup *staged = gpu_stage(frame->gpu, constants->shadow_lookups, count * sizeof(shadow_lookup));
+    for (uint32_t i = 0; staged && i < count; i++)
+        staged[i] = describe_lookup(&maps[i]);
+    for (uint32_t i = 0; i < frame->cascade_count; i++)
+        constants->cascades[i] = describe_lookup(&maps[i]);
+}
+
+ochre_result plan_shadows(frame *frame, light_plan *lights)
 {
     shadow_plan *plan = &frame->context->renderer->shadows;
     plan->views.count = 0;
@@ -203,7 +232,7 @@ ochre_result plan_shadows(frame *frame, local_light *lights)
     list->hashes = frame_upload(frame, "caster hashes", NULL, list->view_count * sizeof(uvec2));
     prepare_draw_list(frame, list);
     frame->features |= FEATURE_SHADOWS;
-    frame->constants.shadow_views = list->views->address;
+    upload_lookups(frame, plan->views.items, list->view_count);
     frame->constants.shadow_atlas = list->target->address;
     return OCHRE_OK;
 }

@@ -133,8 +133,10 @@ static void examine_limits(gpu_candidate *device)
     }
 
     const VkPhysicalDeviceLimits *limits = &all.properties.limits;
-    const VkSubgroupFeatureFlags subgroup = VK_SUBGROUP_FEATURE_ARITHMETIC_BIT | VK_SUBGROUP_FEATURE_BALLOT_BIT;
+    const VkSubgroupFeatureFlags subgroup =
+        VK_SUBGROUP_FEATURE_ARITHMETIC_BIT | VK_SUBGROUP_FEATURE_BALLOT_BIT | VK_SUBGROUP_FEATURE_SHUFFLE_BIT;
     require(device, (v11.subgroupSupportedOperations & subgroup) == subgroup, "subgroup arithmetic");
+    require(device, v11.subgroupSize >= 4 && v11.subgroupSize <= 64, "subgroups of 4 to 64");
     require(device, limits->subPixelPrecisionBits >= SUBPIXEL_BITS, "8 bits of subpixel precision");
     require(device, limits->maxComputeWorkGroupInvocations >= 256, "workgroups of 256");
     require(device,

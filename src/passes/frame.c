@@ -56,7 +56,7 @@ bool frame_has(const frame *frame, bin_target target)
 
 gpu_kernel frame_kernel(const frame *frame, const gpu_code *code, uint32_t features)
 {
-    return (gpu_kernel){code, frame->features & features};
+    return (gpu_kernel){code, frame->features & (features | FEATURE_MANY_CAMERAS)};
 }
 
 void frame_read_visible(frame *frame)

@@ -49,6 +49,7 @@ typedef struct frame {
     frame_constants constants;
 
     draw_list cameras, shadows;
+    uint32_t cascade_count;
     uint32_t shadows_refused;
     stencil_planes stencil;
     gpu_buffer *light_masks;

@@ -44,7 +44,8 @@ static layer_pool make_pool(frame *frame)
     for (uint32_t bin = NO_BIN + 1; bin < bins->count; bin++)
         if (bins->keys[bin].target == BIN_LAYERS) triangles += frame->load->bins[bin].triangles;
 
-    uint64_t bound = pixels * MIN(triangles, UINT32_MAX);
+    uint64_t bound = align_up(frame->size.width, LAYER_STRIDE) * frame->size.height * frame->size.layers *
+                     MIN(triangles, UINT32_MAX);
     layer_pool pool = {.capacity = frame_budget(frame, BUDGET_FRAGMENTS, bound)};
     pool.lists = gpu_scratch_buffer(frame->gpu, "layer lists", pixels * sizeof(layer_list));
     pool.fragments = gpu_scratch_buffer(frame->gpu, "layer fragments", pool.capacity * sizeof(uvec2));
@@ -70,7 +71,7 @@ static void list_fragments(frame *frame, const layer_pool *pool)
     rasterise(frame, &round, 1);
 
     layers_args args = declare_pool(frame, pool);
-    gpu_dispatch(frame->gpu, (gpu_kernel){&shader_layers_reserve_comp}, gpu_tile_groups(frame->size), &args,
+    gpu_dispatch(frame->gpu, frame_kernel(frame, &shader_layers_reserve_comp, 0), gpu_tile_groups(frame->size), &args,
                  sizeof args);
 
     rasterise(frame,

@@ -33,7 +33,9 @@ static uint32_t next_bin(const frame *frame, const raster_round *round, uint32_t
 
 static uint32_t features_of(const frame *frame, const raster_round *round, bin_key key)
 {
-    uint32_t features = key.features | (round->list->casters ? FEATURE_CASTERS : frame->features & FEATURE_SPREAD);
+    uint32_t features =
+        key.features |
+        (round->list->casters ? FEATURE_CASTERS : frame->features & (FEATURE_SPREAD | FEATURE_MANY_CAMERAS));
     if (key.features & FEATURE_CUTOUT) features |= FEATURE_MAPS;
     if (round->sink == SINK_WEIGH_LAYERS) features |= frame->features & (SURFACE_FEATURES | LIGHTING_FEATURES);
     if (mode_of(frame) != OCHRE_RASTER_COMPUTE) features |= FEATURE_HARDWARE_LARGE;
@@ -109,9 +111,10 @@ static void draw_meshlets(frame *frame, const bin_draw *draw)
     /* Shading in the rasteriser is rare and long, so it is compiled once: only for queued triangles. */
     if (mode_of(frame) == OCHRE_RASTER_HARDWARE || weighs)
         kernel = (gpu_kernel){&shader_raster_filter_comp,
-                              FEATURE_QUEUE_ALL | (draw->features & (FEATURE_SPREAD | FEATURE_HARDWARE_LARGE))};
+                              FEATURE_QUEUE_ALL | (draw->features & (FEATURE_SPREAD | FEATURE_HARDWARE_LARGE |
+                                                                     FEATURE_CASTERS | FEATURE_MANY_CAMERAS))};
     if (weighs) kernel.features = with_sink(kernel.features, SINK_WEIGH_LAYERS);
-    run_kernel(frame, draw, kernel, draw->meshlet_bound);
+    run_kernel(frame, draw, kernel, draw->meshlet_bound * (MESHLET_MAX_TRIANGLES / RASTER_GROUP_SIZE));
 }
 
 static void draw_in_hardware(frame *frame, const bin_draw *draw, uint32_t sink)
