@@ -29,6 +29,24 @@ vec3 from_panorama(uvec3 texel)
     return sum / float(args.count * args.count);
 }
 
+// A texel's solid angle, up to a factor.
+float texel_weight(vec3 point)
+{
+    float nearness = inversesqrt(dot(point, point));
+    return nearness * square(nearness);
+}
+
+// By solid angle: a plain mean would change a sun's energy with its place in the larger texel.
+vec3 halve(uvec3 texel)
+{
+    vec4 sum = vec4(0);
+    for (uint i = 0; i < 4; i++) {
+        vec3 point = cube_point(texel.z, (vec2(texel.xy) + 0.25 + 0.5 * vec2(i % 2, i / 2)) / float(args.side));
+        sum += vec4(sample_cube(args.source, point, args.source_level), 1) * texel_weight(point);
+    }
+    return sum.rgb / sum.a;
+}
+
 // Each sample reads the level whose texels are as large as its share of the lobe (Krivanek and Colbert, 2008).
 vec3 sample_lobe(vec3 normal)
 {
@@ -53,11 +71,10 @@ vec3 sum_lobe(vec3 normal)
     for (uint face = 0; face < 6; face++) {
         for (uint i = 0; i < args.count * args.count; i++) {
             vec3 point = cube_point(face, (vec2(i % args.count, i / args.count) + 0.5) / float(args.count));
-            float nearness = inversesqrt(dot(point, point));
-            float cosine = dot(normal, point) * nearness;
+            float cosine = dot(normal, normalize(point));
             if (cosine <= 0) continue;
             float weight = ggx_distribution(sqrt(0.5 + 0.5 * cosine), square(args.roughness)) * cosine;
-            sum += vec4(sample_cube(args.source, point, args.source_level), 1) * weight * nearness * square(nearness);
+            sum += vec4(sample_cube(args.source, point, args.source_level), 1) * weight * texel_weight(point);
         }
     }
     return sum.rgb / sum.a;
@@ -72,7 +89,9 @@ void main()
     if (args.mode == CUBE_FROM_PANORAMA)
         light = from_panorama(texel);
     else if (args.mode == CUBE_HALVE)
-        light = sample_cube(args.source, normal, args.source_level);
+        light = halve(texel);
+    else if (args.mode == CUBE_COPY)
+        light = sample_cube(args.source, normal, 0);
     else if (args.mode == CUBE_SAMPLE_LOBE)
         light = sample_lobe(normal);
     else

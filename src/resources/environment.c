@@ -43,7 +43,7 @@ static void make_level(gpu *gpu, gpu_image *source, gpu_image *cube, uint32_t le
 
 static cube_args lobe_args(const gpu_image *sharp, uint32_t side, float roughness)
 {
-    if (roughness == 0) return (cube_args){.mode = CUBE_HALVE};
+    if (roughness == 0) return (cube_args){.mode = CUBE_COPY};
     if (side > SUMMED_SIDE) return (cube_args){.mode = CUBE_SAMPLE_LOBE, .count = LOBE_SAMPLES, .roughness = roughness};
     uint32_t summed = roughness < 0.45f ? SUMMED_SIDE : SUMMED_SIDE / 2;
     float level = (float)(levels_down_to(sharp->desc.size.width, summed) - 1);
