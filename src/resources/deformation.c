@@ -82,7 +82,9 @@ static uint32_t pose_version(uint32_t mesh_version, const vec4 *rows, uint32_t c
     for (uint32_t i = 0; i < count; i++) {
         uint64_t words[2];
         memcpy(words, &rows[i], sizeof words);
-        hash = (hash << 23 | hash >> 41) + words[0] * 0x9e3779b97f4a7c15u + words[1] * 0xc2b2ae3d27d4eb4fu;
+        /* A product keeps only the parity of a top bit, so two sign changes would cancel without the shifts. */
+        hash = (hash << 23 | hash >> 41) + (words[0] ^ words[0] >> 32) * 0x9e3779b97f4a7c15u +
+               (words[1] ^ words[1] >> 32) * 0xc2b2ae3d27d4eb4fu;
     }
     return (uint32_t)hash_mix(hash);
 }

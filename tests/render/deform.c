@@ -1,0 +1,231 @@
+/* Skinning and morphs, against geometry that is posed on the CPU. */
+#include "base/common.h"
+#include "support/scenery.h"
+#include "support/vectors.h"
+
+#include <stdlib.h>
+
+enum {
+    JOINTS = 1500,
+    TARGETS = 80,
+    MAX_VERTICES = 300,
+};
+
+typedef struct figure {
+    ochre_geometry geometry; /* points into the rest */
+    ochre_geometry ball;
+    uint16_t joints[MAX_VERTICES * OCHRE_MAX_INFLUENCES];
+    float weights[MAX_VERTICES * OCHRE_MAX_INFLUENCES];
+    ochre_morph_target targets[TARGETS];
+    ochre_vec3 offsets[TARGETS][3][MAX_VERTICES];
+    ochre_mat4 matrices[JOINTS];
+    float morph_weights[TARGETS];
+} figure;
+
+static void add_skin(figure *figure, uint32_t influences, uint32_t *seed)
+{
+    for (uint32_t vertex = 0; influences && vertex < figure->ball.vertex_count; vertex++) {
+        float *weights = &figure->weights[vertex * influences];
+        float sum = 0;
+        for (uint32_t i = 0; i < influences; i++) {
+            figure->joints[vertex * influences + i] = (uint16_t)(JOINTS - 1 - (vertex * influences + i) * 7 % JOINTS);
+            sum += weights[i] = 0.2f + test_random(seed);
+        }
+        for (uint32_t i = 0; i < influences; i++)
+            weights[i] *= 0.98f / sum;
+    }
+    for (int joint = 0; joint < JOINTS; joint++) {
+        ochre_vec3 turn = ochre_vec3_scale(test_random_vec3(seed), 0.1f);
+        figure->matrices[joint] = ochre_mat4_trs(ochre_vec3_scale(test_random_vec3(seed), 0.05f),
+                                                 ochre_quat_euler(1 + turn.x, turn.y, turn.z), ochre_v3(1, 1.4f, 1));
+    }
+    figure->geometry.influence_count = influences;
+    figure->geometry.joints = influences ? figure->joints : NULL;
+    figure->geometry.weights = influences ? figure->weights : NULL;
+}
+
+static figure *make_figure(uint32_t influences, uint32_t targets)
+{
+    figure *figure = calloc(1, sizeof *figure);
+    if (!figure) abort();
+    assert_ok(ochre_geometry_sphere(10, 16, &figure->ball));
+    assert_ok(ochre_geometry_generate_tangents(&figure->ball, 0));
+    assert_true(figure->ball.vertex_count <= MAX_VERTICES);
+    figure->geometry = figure->ball;
+    figure->geometry.owned = false;
+    uint32_t seed = 11;
+    add_skin(figure, influences, &seed);
+    for (uint32_t target = 0; target < targets; target++) {
+        ochre_vec3(*offsets)[MAX_VERTICES] = figure->offsets[target];
+        for (int i = 0; i < 3 * MAX_VERTICES; i++)
+            offsets[i % 3][i / 3] = ochre_vec3_scale(test_random_vec3(&seed), i % 3 ? 0.05f : 0.01f);
+        figure->targets[target] = (ochre_morph_target){offsets[0], offsets[1], offsets[2]};
+        figure->morph_weights[target] = target % 5 ? 2 * test_random(&seed) - 1 : 0;
+    }
+    figure->geometry.morphs = figure->targets;
+    figure->geometry.morph_count = targets;
+    return figure;
+}
+
+static void free_figure(figure *figure)
+{
+    ochre_geometry_free(&figure->ball);
+    free(figure);
+}
+
+/* As the glTF specification has it. */
+static void pose_vertex(const figure *figure, uint32_t vertex, ochre_geometry *posed)
+{
+    ochre_vec4 *tangent = &posed->tangents[vertex];
+    ochre_vec3 parts[] = {posed->positions[vertex], posed->normals[vertex], {tangent->x, tangent->y, tangent->z}};
+    for (uint32_t target = 0; target < figure->geometry.morph_count; target++)
+        for (int i = 0; i < 3; i++)
+            parts[i] = ochre_vec3_add(
+                parts[i], ochre_vec3_scale(figure->offsets[target][i][vertex], figure->morph_weights[target]));
+    uint32_t influences = figure->geometry.influence_count;
+    ochre_mat4 skin = influences ? (ochre_mat4){0} : ochre_mat4_identity();
+    for (uint32_t i = vertex * influences; i < (vertex + 1) * influences; i++)
+        for (int cell = 0; cell < 16; cell++)
+            skin.m[cell] += figure->weights[i] / 0.98f * figure->matrices[figure->joints[i]].m[cell];
+    posed->positions[vertex] = ochre_mat4_point(skin, parts[0]);
+    posed->normals[vertex] = ochre_vec3_normalize(ochre_mat4_direction(ochre_mat4_for_normals(skin), parts[1]));
+    ochre_vec3 along = ochre_vec3_normalize(ochre_mat4_direction(skin, parts[2]));
+    *tangent = ochre_v4(along.x, along.y, along.z, tangent->w);
+}
+
+static ochre_draw_options pose_of(const figure *figure)
+{
+    return (ochre_draw_options){.joints = figure->matrices,
+                                .joint_count = JOINTS,
+                                .morph_weights = figure->morph_weights,
+                                .morph_weight_count = TARGETS};
+}
+
+/* Twice, so that two poses share the frame, with a normal map and a wall for the shadow. */
+static void draw_twice(stage *stage, ochre_mesh mesh, const ochre_draw_options *options)
+{
+    ochre_material_desc desc = matte_desc();
+    desc.double_sided = true; /* the poses tear the ball open along its seam */
+    desc.maps[OCHRE_MAP_NORMAL].texture = stage_texture(stage, 1, 1, (uint8_t[]){190, 128, 238, 255}, true);
+    ochre_material paint = stage_material(stage, &desc);
+    ochre_light sun = white_sun(ochre_v3(0, -0.5f, -1));
+    ochre_add_light(stage->gfx, &sun);
+    ochre_add_light(stage->gfx, &(ochre_light){OCHRE_LIGHT_SPOT, {0, 9, 0}, {0, 0, 3}, {0, 0, -1}, 9, .shadows = true});
+    ochre_draw_mesh_with(stage->gfx, mesh, paint, placed_at(-0.5f, 0, 0, 1), options);
+    ochre_draw_mesh(stage->gfx, stage->quad, paint, placed_at(0, 0, -1, 2));
+    ochre_draw_mesh_with(stage->gfx, mesh, paint, placed_at(0.5f, 0, 0, -0.7f), options);
+}
+
+static void poses_match_the_cpu(void **state)
+{
+    stage *stage = *state;
+    const uint32_t cases[][2] = {{1, 0}, {4, 0}, {9, 0}, {0, TARGETS}, {OCHRE_MAX_INFLUENCES, TARGETS}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        figure *figure = make_figure(cases[i][0], cases[i][1]);
+        ochre_geometry posed = {0};
+        assert_ok(ochre_geometry_copy(&figure->ball, &posed));
+        for (uint32_t vertex = 0; vertex < posed.vertex_count; vertex++)
+            pose_vertex(figure, vertex, &posed);
+        draw_twice(stage, stage_mesh(stage, &posed), NULL);
+        stage_render(stage);
+        ochre_image expected = stage_keep_light(stage);
+
+        ochre_mesh mesh = stage_mesh(stage, &figure->geometry);
+        ochre_draw_options options = pose_of(figure);
+        draw_twice(stage, mesh, &options);
+        assert_renders_as(stage, &expected, 0.01f, 4);
+        draw_twice(stage, mesh, NULL);
+        stage_render(stage);
+        assert_true(stage_count_differences(stage, &expected, 0.01f) > 300);
+        ochre_image_free(&expected);
+        free_figure(figure);
+    }
+}
+
+/* A square of 16 pixels that rests far out of sight, facing away. Its morph target moves it 50 towards the view. */
+static ochre_mesh limb_mesh(stage *stage)
+{
+    ochre_vec3 corners[] = {{50.25f, -0.25f, 0}, {49.75f, -0.25f, 0}, {49.75f, 0.25f, 0}, {50.25f, 0.25f, 0}};
+    ochre_vec3 offsets[] = {{-50, 0, 0}, {-50, 0, 0}, {-50, 0, 0}, {-50, 0, 0}};
+    return stage_mesh(stage, &(ochre_geometry){.vertex_count = 4,
+                                               .positions = corners,
+                                               .indices = (uint32_t[]){0, 1, 2, 0, 2, 3},
+                                               .index_count = 6,
+                                               .influence_count = 1,
+                                               .joints = (uint16_t[]){1, 1, 1, 1},
+                                               .weights = (float[]){1, 1, 1, 1},
+                                               .morphs = &(ochre_morph_target){offsets},
+                                               .morph_count = 1});
+}
+
+static void a_limb_that_swings_into_view_is_drawn(void **state)
+{
+    stage *stage = *state;
+    ochre_mesh limb = limb_mesh(stage);
+    ochre_material paint = stage_unlit(stage, RED);
+    ochre_mat4 turn = ochre_mat4_rotate(OCHRE_PI, ochre_v3(0, 1, 0));
+    ochre_mat4 joints[] = {{{0}}, ochre_mat4_mul(placed_at(49.5f, 0, 0, 1), turn)};
+    ochre_draw_options options = {.joints = joints, .joint_count = 2, .previous_joints = (ochre_mat4[]){turn, turn}};
+    ochre_draw_mesh_with(stage->gfx, limb, paint, ochre_mat4_identity(), &options);
+    /* The first pose was copied. */
+    joints[1] = ochre_mat4_mul(placed_at(0.5f, 0, 0, 1), turn);
+    options.morph_weights = (float[]){1};
+    options.morph_weight_count = 1;
+    ochre_draw_mesh_with(stage->gfx, limb, paint, ochre_mat4_identity(), &options);
+    options.joints = NULL;
+    ochre_draw_mesh_with(stage->gfx, limb, paint, turn, &options);
+    ochre_draw_mesh(stage->gfx, limb, paint, turn);
+    ochre_mesh_destroy(stage->gfx, limb);
+    stage_render(stage);
+    assert_int_equal(stage_count_red(stage, 0.5f), 3 * 16 * 16);
+    assert_int_equal(ochre_get_stats(stage->gfx).instances_drawn, 3);
+}
+
+/* The two poses differ only in the signs of two numbers in a row. */
+static void a_mirrored_pose_redraws_the_shadow(void **state)
+{
+    stage *stage = *state;
+    ochre_mesh limb = limb_mesh(stage);
+    ochre_material paint = stage_matte(stage);
+    for (int side = -1; side <= 1; side += 2) {
+        ochre_mat4 joints[] = {{{0}}, placed_at(0.5f * (float)side, 0, 0, 1)};
+        joints[1].m[4] = 0.5f * (float)side;
+        ochre_draw_options options = {
+            .joints = joints, .joint_count = 2, .morph_weights = (float[]){1}, .morph_weight_count = 1};
+        ochre_draw_mesh_with(stage->gfx, limb, paint, ochre_mat4_identity(), &options);
+        ochre_add_light(stage->gfx,
+                        &(ochre_light){OCHRE_LIGHT_SPOT, {1, 1, 1}, {0, 0, 3}, {0, 0, -1}, 9, .shadows = true});
+        stage_render(stage);
+        assert_int_equal(ochre_get_stats(stage->gfx).shadow_redraws, 1);
+    }
+}
+
+static void bad_poses_are_reported(void **state)
+{
+    stage *stage = *state;
+    ochre_mesh limb = limb_mesh(stage);
+    ochre_mat4 joints[] = {ochre_mat4_identity(), placed_at(0, NAN, 0, 1)};
+    const struct {
+        ochre_draw_options options;
+        const char *words;
+    } cases[] = {
+        {{.joints = joints, .joint_count = 1}, "too few"},
+        {{.joints = joints, .joint_count = 2}, "not finite"},
+        {{.morph_weights = (float[]){INFINITY}, .morph_weight_count = 1}, "not finite"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        ochre_draw_mesh_with(stage->gfx, limb, (ochre_material){0}, ochre_mat4_identity(), &cases[i].options);
+        assert_frame_fails(stage, OCHRE_ERROR_ARGUMENT, cases[i].words);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        stage_test(poses_match_the_cpu),
+        stage_test(a_limb_that_swings_into_view_is_drawn),
+        stage_test(a_mirrored_pose_redraws_the_shadow),
+        stage_test(bad_poses_are_reported),
+    };
+    return cmocka_run_group_tests(tests, stage_setup, stage_teardown);
+}
