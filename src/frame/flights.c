@@ -167,6 +167,8 @@ ochre_result ochre_frame_end(ochre_context *gfx)
         renderer->frame_number++;
         drawn = draw(gfx, flight);
     } else {
+        /* The atlas's memory may expire meanwhile, and come back at the same address. */
+        shadow_atlas_forget(&renderer->shadows.atlas);
         drawn = gpu_submit(gfx->gpu);
     }
     if (drawn != OCHRE_OK) recover(gfx);

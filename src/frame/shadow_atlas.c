@@ -30,12 +30,16 @@ static void assign(atlas_request *request, view *views, uint32_t first_texel, ui
 static void keep_unchanged(shadow_atlas *atlas, atlas_request *requests, uint32_t count, view *views)
 {
     atlas_entry *entries = atlas->entries.items;
+    /* Lights mostly come in the same order in every frame, so each search goes on from where the last one ended. */
+    uint32_t at = 0;
     for (atlas_request *request = requests; request < requests + count; request++) {
         request->key = hash_bytes(request->view_count, &views[request->first_view], sizeof(view));
         for (uint32_t i = 0; i < atlas->entries.count && !request->is_placed; i++) {
-            if (entries[i].key != request->key || entries[i].is_wanted) continue;
-            entries[i].is_wanted = true;
-            assign(request, views, entries[i].first_texel, VIEW_CACHED);
+            atlas_entry *entry = &entries[at];
+            at = at + 1 < atlas->entries.count ? at + 1 : 0;
+            if (entry->key != request->key || entry->is_wanted) continue;
+            entry->is_wanted = true;
+            assign(request, views, entry->first_texel, VIEW_CACHED);
         }
     }
     uint32_t kept = 0;

@@ -17,8 +17,8 @@ enum {
 /* A wider cone spreads one map too thinly, and gets a cube. */
 #define MAX_SPOT_MAP_ANGLE (OCHRE_PI / 3)
 
-/* Of a light's reach. Reversed float depth lets it be this close. */
-#define NEAR_SHARE 1e-4f
+/* Of a light's reach, which may be that of a whole landscape. Reversed float depth lets it be this close. */
+#define NEAR_SHARE 1e-6f
 
 static uint32_t side_for(float texels, uint32_t greatest)
 {

@@ -1,0 +1,340 @@
+/* Textures, and the core maps of a material. */
+#include "base/common.h"
+#include "support/scenery.h"
+
+#include <string.h>
+
+/* Red and green above, blue and white below. */
+static const uint8_t QUARTERS[] = {255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255, 255, 255, 255, 255};
+
+static ochre_material_desc showing(ochre_texture texture, ochre_filter filter)
+{
+    ochre_material_desc desc = unlit_desc(WHITE);
+    desc.maps[OCHRE_MAP_BASE_COLOR].texture = texture;
+    desc.maps[OCHRE_MAP_BASE_COLOR].filter = filter;
+    return desc;
+}
+
+static void fill_view(stage *stage, const ochre_material_desc *desc)
+{
+    ochre_draw_mesh(stage->gfx, stage->quad, stage_material(stage, desc), placed_at(0, 0, 0, 2));
+    stage_render(stage);
+}
+
+/* Repeated so often that only the last level is read. */
+static ochre_color average_of(stage *stage, ochre_texture texture)
+{
+    ochre_material_desc desc = showing(texture, OCHRE_FILTER_LINEAR);
+    desc.uv_transform.scale = ochre_v2(200, 200);
+    fill_view(stage, &desc);
+    return stage_light(stage, 20, 20);
+}
+
+static ochre_texture solid(stage *stage, uint8_t red, uint8_t green, uint8_t blue, bool linear)
+{
+    return stage_texture(stage, 1, 1, (uint8_t[]){red, green, blue, 255}, linear);
+}
+
+static void every_srgb_value_comes_back_exactly(void **state)
+{
+    stage *stage = *state;
+    uint8_t texels[256][4];
+    for (int i = 0; i < 256; i++)
+        memcpy(texels[i], (uint8_t[]){(uint8_t)i, (uint8_t)~i, (uint8_t)(i * 7), 255}, 4);
+    ochre_material_desc desc = showing(stage_texture(stage, 16, 16, texels[0], false), OCHRE_FILTER_NEAREST);
+    fill_view(stage, &desc);
+    for (uint32_t i = 0; i < 256; i++)
+        assert_memory_equal(stage_pixel(stage, i % 16 * 4 + 1, i / 16 * 4 + 1), texels[i], 4);
+    assert_near(stage_light(stage, 1, 33).r, 0.2159, 2e-3);
+    assert_near(average_of(stage, solid(stage, 128, 0, 0, true)).r, 128.0 / 255, 1e-3);
+}
+
+static void each_map_has_its_own_filter_and_wrap(void **state)
+{
+    stage *stage = *state;
+    ochre_texture texture = stage_texture(stage, 2, 2, QUARTERS, false);
+    ochre_material_desc desc = showing(texture, OCHRE_FILTER_NEAREST);
+    desc.uv_transform.scale = ochre_v2(2, 2);
+    /* The green at 1.25 and at 1.75 along U, which is the blue along V. */
+    const float expected[][2] = {
+        [OCHRE_WRAP_REPEAT] = {0, 1}, [OCHRE_WRAP_CLAMP] = {1, 1}, [OCHRE_WRAP_MIRROR] = {1, 0}};
+    for (int u = 0; u < 3; u++) {
+        int v = (u + 1) % 3;
+        desc.maps[OCHRE_MAP_BASE_COLOR].wrap_u = u;
+        desc.maps[OCHRE_MAP_BASE_COLOR].wrap_v = v;
+        fill_view(stage, &desc);
+        for (uint32_t i = 0; i < 2; i++) {
+            assert_near(stage_light(stage, 40 + 16 * i, 8).g, expected[u][i], 0);
+            assert_near(stage_light(stage, 8, 40 + 16 * i).b, expected[v][i], 0);
+        }
+    }
+    desc = showing(texture, OCHRE_FILTER_NEAREST);
+    desc.maps[OCHRE_MAP_EMISSIVE].texture = texture;
+    desc.base_color = RED;
+    desc.emissive = ochre_v3(0, 1, 0);
+    fill_view(stage, &desc);
+    assert_near(stage_light(stage, 24, 16).r, 1, 0);
+    assert_near(stage_light(stage, 24, 16).g, 8.5 / 32, 0.02);
+}
+
+static void each_map_has_its_own_uv_set_and_transform(void **state)
+{
+    stage *stage = *state;
+    ochre_geometry shape = {0};
+    assert_ok(ochre_geometry_quad(&shape));
+    assert_ok(ochre_geometry_add_uvs(&shape, 1));
+    for (uint32_t i = 0; i < shape.vertex_count; i++)
+        shape.uvs[1][i] = ochre_v2(0.75f, 0.25f);
+    ochre_material_desc desc = showing(stage_texture(stage, 2, 2, QUARTERS, false), OCHRE_FILTER_NEAREST);
+    desc.maps[OCHRE_MAP_EMISSIVE] = desc.maps[OCHRE_MAP_BASE_COLOR];
+    desc.maps[OCHRE_MAP_EMISSIVE].uv_set = 1;
+    desc.emissive = ochre_v3(0.25f, 0.25f, 0.25f);
+    /* KHR_texture_transform takes (u, v) to (v / 2 + 0.25, 1 - u). */
+    desc.maps[OCHRE_MAP_BASE_COLOR].transform = (ochre_uv_transform){{0.25f, 1}, OCHRE_PI / 2, {1, 0.5f}};
+    ochre_draw_mesh(stage->gfx, stage_mesh(stage, &shape), stage_material(stage, &desc), placed_at(0, 0, 0, 2));
+    stage_render(stage);
+    assert_color(stage_light(stage, 16, 16), 0, 0.25, 1, 1e-3);
+    assert_color(stage_light(stage, 48, 16), 1, 0.25, 0, 1e-3);
+    assert_color(stage_light(stage, 48, 48), 0, 1.25, 0, 1e-3);
+}
+
+static void mips_average_linear_light_at_any_size(void **state)
+{
+    stage *stage = *state;
+    enum {
+        WIDTH = 13,
+        HEIGHT = 5
+    };
+    uint8_t texels[HEIGHT * WIDTH][4] = {0};
+    for (int i = 0; i < WIDTH * HEIGHT; i++)
+        memcpy(texels[i], (uint8_t[]){i % 2 ? 255 : 0, i % WIDTH == WIDTH - 1 ? 255 : 0, i < WIDTH ? 255 : 0, 255}, 4);
+    assert_color(average_of(stage, stage_texture(stage, WIDTH, HEIGHT, texels[0], false)), 32.0 / 65, 1.0 / WIDTH,
+                 1.0 / HEIGHT, 0.008);
+
+    float bright[] = {100, 0, NAN, 1, 300, 0.5f, 0, 1};
+    ochre_texture texture;
+    assert_ok(ochre_texture_create(stage->gfx, &(ochre_image){2, 1, OCHRE_RGBA32F, .pixels = bright}, NULL, &texture));
+    assert_color(average_of(stage, texture), 200, 0.25, 0, 1e-3);
+}
+
+static void the_level_follows_the_size_on_screen(void **state)
+{
+    stage *stage = *state;
+    uint8_t levels[16 + 4 + 1][4] = {0};
+    for (int i = 0; i < 21; i++) {
+        levels[i][(i >= 16) + (i >= 20)] = 255;
+        levels[i][3] = 255;
+    }
+    ochre_texture texture;
+    assert_ok(ochre_texture_create(stage->gfx, &(ochre_image){4, 4, OCHRE_RGBA8, 3, levels}, NULL, &texture));
+    ochre_material_desc desc = showing(texture, OCHRE_FILTER_LINEAR);
+    for (int variant = 0; variant < 6; variant++) {
+        int level = variant % 3;
+        if (variant == 3) ochre_set_camera(stage->gfx, &(ochre_camera){.position = {0, 0, 1}, .fov_y = OCHRE_PI / 2});
+        desc.uv_transform.scale = ochre_v2((float)(16 << level), (float)(16 << level));
+        fill_view(stage, &desc);
+        assert_color(stage_light(stage, 9, 9), level == 0, level == 1, level == 2, 0.05);
+    }
+    desc.maps[OCHRE_MAP_BASE_COLOR].no_mips = true;
+    fill_view(stage, &desc);
+    assert_color(stage_light(stage, 9, 9), 1, 0, 0, 0);
+}
+
+static void a_region_is_written_and_its_mips_follow(void **state)
+{
+    stage *stage = *state;
+    ochre_texture texture = stage_texture(stage, 2, 2, QUARTERS, false);
+    ochre_material_desc desc = showing(texture, OCHRE_FILTER_NEAREST);
+    fill_view(stage, &desc);
+    ochre_image blue = {1, 1, .pixels = (uint8_t[]){0, 0, 255, 255}};
+    assert_ok(ochre_texture_write(stage->gfx, texture, 1, 0, &blue));
+    assert_ok(ochre_texture_write(stage->gfx, texture, 1, 1, &blue));
+    fill_view(stage, &desc);
+    assert_color(stage_light(stage, 16, 16), 1, 0, 0, 0);
+    assert_color(stage_light(stage, 48, 16), 0, 0, 1, 0);
+    assert_color(average_of(stage, texture), 0.25, 0, 0.75, 0.006);
+
+    assert_int_equal(ochre_texture_write(stage->gfx, texture, UINT32_MAX, 0, &blue), OCHRE_ERROR_ARGUMENT);
+    assert_logged(&stage->host, "does not fit");
+    blue.format = OCHRE_RGBA16F;
+    assert_int_equal(ochre_texture_write(stage->gfx, texture, 0, 0, &blue), OCHRE_ERROR_ARGUMENT);
+    assert_logged(&stage->host, "format");
+}
+
+/* One block of each format, all of whose indices choose the first end point. */
+static void block_compressed_textures_decode(void **state)
+{
+    stage *stage = *state;
+    const struct {
+        ochre_pixel_format format;
+        uint8_t block[16];
+        ochre_vec3 color;
+    } cases[] = {
+        {OCHRE_BC1, {0x00, 0xf8}, {1, 0, 0}},
+        {OCHRE_BC2, {255, 255, 255, 255, 255, 255, 255, 255, 0xe0, 0x07}, {0, 1, 0}},
+        {OCHRE_BC3, {255, [8] = 0x1f}, {0, 0, 1}},
+        {OCHRE_BC4, {51}, {0.2f, 0, 0}},
+        {OCHRE_BC5, {51, [8] = 102}, {0.2f, 0.4f, 0}},
+        {OCHRE_BC6H, {0xe3, 0x3d}, {1, 0, 0}},     /* mode 11, with a red of 495 */
+        {OCHRE_BC7, {0xc0, 0x3f}, {0.991f, 0, 0}}, /* mode 6, with an sRGB red of 254 */
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        ochre_texture texture;
+        ochre_image image = {3, 4, cases[i].format, .pixels = (void *)cases[i].block};
+        assert_ok(ochre_texture_create(stage->gfx, &image, NULL, &texture));
+        assert_color(average_of(stage, texture), cases[i].color.x, cases[i].color.y, cases[i].color.z, 0.004);
+    }
+}
+
+/* A quarter of the texels are red leaf, in blocks, and the rest are transparent black. */
+static void cutouts_have_no_dark_fringe_and_keep_their_coverage(void **state)
+{
+    stage *stage = *state;
+    uint8_t texels[32 * 32][4] = {0};
+    for (int i = 0; i < 32 * 32; i++)
+        texels[i][0] = texels[i][3] = i % 16 < 8 && i / 32 % 16 < 8 ? 255 : 0;
+    ochre_material_desc desc = showing(stage_texture(stage, 32, 32, texels[0], false), OCHRE_FILTER_LINEAR);
+    desc.alpha_mode = OCHRE_ALPHA_CUTOUT;
+    const float repeats[] = {0.5f, 3.1f, 11.3f, 47.7f};
+    for (size_t i = 0; i < COUNT_OF(repeats); i++) {
+        desc.uv_transform = (ochre_uv_transform){{0, 0}, i ? 0.3f : 0, {repeats[i], repeats[i]}};
+        fill_view(stage, &desc);
+        assert_near(stage_count_red(stage, 0) / 4096.0, 0.25, 0.02);
+        assert_int_equal(stage_count_red(stage, 0.99f), stage_count_red(stage, 0));
+    }
+}
+
+static void render_ball(stage *stage, const ochre_material_desc *desc)
+{
+    ochre_light sun = white_sun(ochre_v3(-1, -1, -1));
+    ochre_add_light(stage->gfx, &sun);
+    ochre_draw_mesh(stage->gfx, stage->sphere, stage_material(stage, desc), placed_at(0, 0, 0, 2));
+    stage_render(stage);
+}
+
+static void maps_multiply_their_factors(void **state)
+{
+    stage *stage = *state;
+    ochre_set_ambient(stage->gfx, ochre_v3(0.2f, 0.2f, 0.2f));
+    ochre_material_desc desc = ochre_material_default();
+    desc.base_color = (ochre_color){0.5f, 0.2f, 0, 1};
+    desc.roughness = 0.4f;
+    desc.metallic = 0.2f;
+    desc.emissive = ochre_v3(0, 0, 0.4f);
+    render_ball(stage, &desc);
+    ochre_image by_factors = stage_keep_light(stage);
+
+    desc.base_color = (ochre_color){0.5f, 1, 1, 1};
+    desc.maps[OCHRE_MAP_BASE_COLOR].texture = solid(stage, 255, 51, 0, true);
+    desc.roughness = desc.metallic = 0.5f;
+    desc.maps[OCHRE_MAP_METALLIC_ROUGHNESS].texture = solid(stage, 0, 204, 102, true);
+    desc.emissive = ochre_v3(1, 1, 1);
+    desc.emissive_strength = 2;
+    desc.maps[OCHRE_MAP_EMISSIVE].texture = solid(stage, 0, 0, 51, true);
+    render_ball(stage, &desc);
+    assert_int_equal(stage_count_differences(stage, &by_factors, 0.005f), 0);
+    ochre_image_free(&by_factors);
+}
+
+static void occlusion_dims_only_the_ambient_light(void **state)
+{
+    stage *stage = *state;
+    ochre_material_desc desc = matte_desc();
+    desc.maps[OCHRE_MAP_OCCLUSION].texture = solid(stage, 51, 0, 0, true);
+    desc.occlusion_strength = 0.5f;
+    ochre_set_ambient(stage->gfx, ochre_v3(1, 0, 0));
+    ochre_add_light(stage->gfx, &(ochre_light){.color = {0, OCHRE_PI, 0}, .direction = {0, 0, -1}});
+    fill_view(stage, &desc);
+    assert_color(stage_light(stage, 32, 32), 0.6, 1, 0, 0.005);
+}
+
+/* Three suns along the axes paint the normal as a colour, less any part that is negative. */
+static void normal_maps_lean_the_right_way(void **state)
+{
+    stage *stage = *state;
+    ochre_material_desc desc = matte_desc();
+    desc.maps[OCHRE_MAP_NORMAL].texture = solid(stage, 128 + 36, 128 + 54, 128 + 108, true);
+    for (int variant = 0; variant < 16; variant++) {
+        bool mirrored_uvs = variant & 1;
+        bool mirrored_instance = variant & 2;
+        float side = mirrored_uvs == mirrored_instance ? 1 : -1;
+        desc.normal_scale = variant & 8 ? 2 : 1;
+        ochre_geometry shape = {0};
+        assert_ok(ochre_geometry_quad(&shape));
+        for (uint32_t i = 0; mirrored_uvs && i < shape.vertex_count; i++)
+            shape.uvs[0][i].x = 1 - shape.uvs[0][i].x;
+        if (variant & 4) assert_ok(ochre_geometry_generate_tangents(&shape, 0));
+        ochre_add_light(stage->gfx, &(ochre_light){.color = {OCHRE_PI, 0, 0}, .direction = {-side, 0, 0}});
+        ochre_add_light(stage->gfx, &(ochre_light){.color = {0, OCHRE_PI, 0}, .direction = {0, -1, 0}});
+        ochre_add_light(stage->gfx, &(ochre_light){.color = {0, 0, OCHRE_PI}, .direction = {0, 0, -1}});
+        ochre_draw_mesh(stage->gfx, stage_mesh(stage, &shape), stage_material(stage, &desc),
+                        ochre_mat4_scale(ochre_v3(mirrored_instance ? -2 : 2, 2, 2)));
+        stage_render(stage);
+        ochre_vec3 normal = ochre_vec3_normalize(ochre_v3(2 * desc.normal_scale, 3 * desc.normal_scale, 6));
+        assert_color(stage_light(stage, 20, 30), normal.x, normal.y, normal.z, 0.005);
+    }
+}
+
+static void a_destroyed_texture_lasts_out_the_frame(void **state)
+{
+    stage *stage = *state;
+    ochre_texture texture = solid(stage, 255, 0, 0, false);
+    ochre_material_desc desc = showing(texture, OCHRE_FILTER_LINEAR);
+    ochre_material paint = stage_material(stage, &desc);
+    for (int frame = 0; frame < 6; frame++) {
+        ochre_draw_mesh(stage->gfx, stage->quad, paint, placed_at(0, 0, 0, 2));
+        ochre_texture_destroy(stage->gfx, texture);
+        solid(stage, 0, 0, 255, false);
+        stage_render(stage);
+        assert_color(stage_light(stage, 32, 32), 1, frame > 0, frame > 0, 0);
+    }
+    assert_int_equal(stage->host.warnings, 1);
+    assert_int_equal(ochre_material_create(stage->gfx, &desc, &paint), OCHRE_ERROR_ARGUMENT);
+    assert_logged(&stage->host, "texture");
+}
+
+static void bad_images_are_refused_by_name(void **state)
+{
+    stage *stage = *state;
+    void *pixels = (void *)QUARTERS;
+    const struct {
+        ochre_image image;
+        const char *words;
+    } cases[] = {
+        {{2, 2}, "bark: the image has no pixels"},
+        {{2, 2, 99, .pixels = pixels}, "bark: the format"},
+        {{2, 2, .level_count = 3, .pixels = pixels}, "cannot have 3 levels"},
+        {{100000, 2, .pixels = pixels}, "limit"},
+    };
+    ochre_texture texture;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        assert_true(ochre_texture_create(stage->gfx, &cases[i].image, &(ochre_texture_desc){"bark"}, &texture));
+        assert_logged(&stage->host, cases[i].words);
+    }
+    const char *path = test_scratch_path("bark.png");
+    assert_int_equal(ochre_texture_load(stage->gfx, path, NULL, &texture), OCHRE_ERROR_FILE);
+    assert_logged(&stage->host, "bark.png");
+    assert_ok(ochre_image_save(NULL, &(ochre_image){2, 2, .pixels = pixels}, path));
+    assert_ok(ochre_texture_load(stage->gfx, path, NULL, &texture));
+    assert_color(average_of(stage, texture), 0.5, 0.5, 0.5, 0.006);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        stage_test(every_srgb_value_comes_back_exactly),
+        stage_test(each_map_has_its_own_filter_and_wrap),
+        stage_test(each_map_has_its_own_uv_set_and_transform),
+        stage_test(mips_average_linear_light_at_any_size),
+        stage_test(the_level_follows_the_size_on_screen),
+        stage_test(a_region_is_written_and_its_mips_follow),
+        stage_test(block_compressed_textures_decode),
+        stage_test(cutouts_have_no_dark_fringe_and_keep_their_coverage),
+        stage_test(maps_multiply_their_factors),
+        stage_test(occlusion_dims_only_the_ambient_light),
+        stage_test(normal_maps_lean_the_right_way),
+        stage_test(a_destroyed_texture_lasts_out_the_frame),
+        stage_test(bad_images_are_refused_by_name),
+    };
+    return cmocka_run_group_tests(tests, stage_setup, stage_teardown);
+}
