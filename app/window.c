@@ -9,7 +9,8 @@ bool display_open(void)
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
 #ifdef SDL_PLATFORM_LINUX
     /* Wayland cannot be found without these, and its library would print an error on being tried. */
-    if (!SDL_getenv("XDG_RUNTIME_DIR") && !SDL_getenv("WAYLAND_DISPLAY")) SDL_SetHint(SDL_HINT_VIDEO_DRIVER, "x11,kmsdrm");
+    if (!SDL_getenv("XDG_RUNTIME_DIR") && !SDL_getenv("WAYLAND_DISPLAY"))
+        SDL_SetHint(SDL_HINT_VIDEO_DRIVER, "x11,kmsdrm");
 #endif
     if (!SDL_InitSubSystem(SDL_INIT_VIDEO)) return false;
     static const char *const unseen_drivers[] = {"offscreen", "dummy", "evdev"};

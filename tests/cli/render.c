@@ -1,0 +1,107 @@
+/* The pictures that the command writes. */
+#include "support/command.h"
+
+#include <string.h>
+
+/* With this camera, one unit at the square is 8 pixels. */
+#define FACING "--orbit 0,90,4 --fov 90"
+
+static ochre_image render(const char *arguments)
+{
+    command_output output = command_run("ochre render -o out.png --size 96x64 --tonemap none --validate %s", arguments);
+    assert_string_equal(output.text, "");
+    assert_int_equal(output.status, 0);
+    ochre_image picture;
+    assert_ok(ochre_image_load(NULL, test_scratch_path("out.png"), &picture));
+    return picture;
+}
+
+static color_patch render_patch(const char *arguments, uint32_t color)
+{
+    ochre_image picture = render(arguments);
+    color_patch patch = color_patch_find(&picture, color);
+    ochre_image_free(&picture);
+    return patch;
+}
+
+static void check_square(const char *arguments, uint32_t color, int left, int top)
+{
+    color_patch patch = render_patch(arguments, color);
+    assert_int_equal(patch.count, 16 * 16);
+    assert_int_equal(patch.left, left);
+    assert_int_equal(patch.top, top);
+}
+
+static void unlit_colour_and_background_are_exact(void **state)
+{
+    (void)state;
+    command_write_square("a.gltf", 1, 0);
+    check_square("a.gltf " FACING, SQUARE_COLOR, 40, 24);
+    assert_int_equal(render_patch("a.gltf --background '#12abFe' --tonemap aces --exposure 3 " FACING, 0x12abfe).count,
+                     96 * 64 - 16 * 16);
+    ochre_image picture = render("a.gltf --background transparent " FACING);
+    assert_int_equal(((uint8_t *)picture.pixels)[3], 0);
+    ochre_image_free(&picture);
+}
+
+static void cameras_stand_where_they_are_told(void **state)
+{
+    (void)state;
+    command_write_square("a.gltf", 1, 0);
+    check_square("a.gltf --target -1,2,0 " FACING, SQUARE_COLOR, 48, 40);
+    check_square("a.gltf --target 0,0,4 --orbit 0,90,0 --fov 90", SQUARE_COLOR, 40, 24);
+    check_square("a.gltf --camera flat --variant green", SQUARE_VARIANT_COLOR, 40, 24);
+}
+
+static void clips_play_only_when_asked(void **state)
+{
+    (void)state;
+    command_write_square("a.gltf", 1, 0);
+    check_square("a.gltf --camera 0 --time 0.5", SQUARE_COLOR, 40, 20);
+    check_square("a.gltf --camera 0 --clip sink --time 7.25", SQUARE_COLOR, 40, 32);
+}
+
+static void any_model_is_framed_alike(void **state)
+{
+    (void)state;
+    command_write_square("a.gltf", 1, 0);
+    color_patch unit = render_patch("a.gltf", SQUARE_COLOR);
+    assert_true(unit.top > 0 && unit.bottom < 64 && unit.bottom - unit.top > 48);
+    const double places[][2] = {{0.0005, 0}, {5000, 0}, {1, 10000}};
+    for (int i = 0; i < 3; i++) {
+        command_write_square("a.gltf", places[i][0], places[i][1]);
+        assert_near(render_patch("a.gltf", SQUARE_COLOR).count, unit.count, 4);
+    }
+}
+
+static void a_panorama_is_the_only_light_and_the_default_background(void **state)
+{
+    (void)state;
+    uint8_t texels[4 * 8][4] = {0};
+    for (int i = 0; i < 4 * 8; i++)
+        texels[i][3] = UINT8_MAX;
+    assert_ok(ochre_image_save(NULL, &(ochre_image){8, 4, .pixels = texels}, test_scratch_path("black.png")));
+    assert_int_equal(render_patch("--env black.png", 0).count, 96 * 64);
+}
+
+static void with_no_display_the_viewer_writes_the_showcase(void **state)
+{
+    (void)state;
+    command_output output =
+        command_run("ochre view --size 96x64 && ochre render --size 96x64 -o out.png && cmp out.png showcase.png");
+    assert_int_equal(output.status, 0);
+    assert_non_null(strstr(output.text, "showcase.png"));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(unlit_colour_and_background_are_exact),
+        cmocka_unit_test(cameras_stand_where_they_are_told),
+        cmocka_unit_test(clips_play_only_when_asked),
+        cmocka_unit_test(any_model_is_framed_alike),
+        cmocka_unit_test(a_panorama_is_the_only_light_and_the_default_background),
+        cmocka_unit_test(with_no_display_the_viewer_writes_the_showcase),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,119 @@
+/* Wrong usage, bad files and `ochre info`. */
+#include "base/common.h"
+#include "support/command.h"
+
+#include <string.h>
+
+static void check_refused(const char *arguments, int status, const char *words)
+{
+    command_output output = command_run("ochre %s", arguments);
+    const char *newline = strchr(output.text, '\n');
+    if (output.status != status || !strstr(output.text, words) || !newline || newline[1])
+        fail_msg("'ochre %s' gave %d and: %s", arguments, output.status, output.text);
+}
+
+static void wrong_usage_gives_2_and_one_line(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"", "view, render or info"},
+        {"paint", "'paint'"},
+        {"render", "needs -o"},
+        {"render -o", "--output takes"},
+        {"render -o a.bmp", ".png or .exr"},
+        {"render a b -o a.png", "only one file"},
+        {"render -o a.png --sixe 1x1", "'--sixe'"},
+        {"render -o a.png -q", "'-q'"},
+        {"render -o a.png --size 0x4", "'0x4'"},
+        {"render -o a.png --size 4x16385", "16384"},
+        {"render -o a.png --size 4", "WxH"},
+        {"render -o a.png --target 1,2", "X,Y,Z"},
+        {"render -o a.png --target 1,2,nan", "X,Y,Z"},
+        {"render -o a.png --orbit 0,90,-1", "radius"},
+        {"render -o a.png --fov 180", "--fov"},
+        {"render -o a.png --exposure 0", "--exposure"},
+        {"render -o a.png --tonemap filmic", "agx"},
+        {"render -o a.png --background '#12345'", "#RRGGBB"},
+        {"render -o a.png --background", "#RRGGBB"},
+        {"render -o a.png --validate=1", "no value"},
+        {"render -o a.png --clip 0", "need a file"},
+        {"render a -o a.png --camera 0 --orbit 0,0,1", "cannot go with"},
+        {"view -o a.png", "does not take --output"},
+        {"info --size 4x4", "does not take --size"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        check_refused(cases[i][0], 2, cases[i][1]);
+}
+
+static void bad_input_gives_1_and_leaves_the_output_alone(void **state)
+{
+    (void)state;
+    command_write_square("square.gltf", 1, 0);
+    assert_int_equal(command_run("mkdir out && printf old > out/a.png && head -c 200 square.gltf > cut.gltf").status,
+                     0);
+    static const char *const cases[][2] = {
+        {"render missing.glb -o out/a.png", "missing.glb"},
+        {"render cut.gltf -o out/a.png", "cut.gltf"},
+        {"render square.gltf -o out/a.png --clip walk", "no clip 'walk'"},
+        {"render square.gltf -o out/a.png --camera 1", "no camera '1'"},
+        {"render square.gltf -o out/a.png --variant blue", "no variant 'blue'"},
+        {"render square.gltf -o out/a.png --env missing.hdr", "missing.hdr"},
+        {"render square.gltf -o out/a.png --device abacus", "abacus"},
+        {"render square.gltf -o nowhere/a.png --size 8x8", "nowhere/a.png"},
+        {"view missing.glb", "missing.glb"},
+        {"info -- --size", "--size"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        check_refused(cases[i][0], 1, cases[i][1]);
+    assert_string_equal(command_run("ls -A out && cat out/a.png").text, "a.png\nold");
+}
+
+static void root_widens_where_a_file_may_reach(void **state)
+{
+    (void)state;
+    command_write_square("square.gltf", 1, 0);
+    assert_int_equal(command_run("mkdir deep && sed 's|square.bin|../square.bin|' square.gltf > deep/a.gltf").status,
+                     0);
+    check_refused("info deep/a.gltf", 1, "../square.bin");
+    assert_int_equal(command_run("ochre info deep/a.gltf --root .").status, 0);
+}
+
+static void info_lists_a_file(void **state)
+{
+    (void)state;
+    command_write_square("square.gltf", 3, 7);
+    command_output output = command_run("ochre info square.gltf");
+    assert_int_equal(output.status, 0);
+    static const char *const lines[] = {"6 x 6 x 0",
+                                        "7,0,0",
+                                        "triangles   2",
+                                        "1: sink, 1 s",
+                                        "0: flat, orthographic",
+                                        "0: green",
+                                        "rouge \u00e9\\x1b, opaque",
+                                        "KHR_materials_unlit"};
+    for (size_t i = 0; i < COUNT_OF(lines); i++)
+        if (!strstr(output.text, lines[i])) fail_msg("no '%s' in: %s", lines[i], output.text);
+}
+
+static void info_lists_devices_and_help_lists_options(void **state)
+{
+    (void)state;
+    assert_non_null(strstr(command_run("ochre info").text, "usable"));
+    command_output help = command_run("ochre render --help");
+    assert_int_equal(help.status, 0);
+    assert_non_null(strstr(help.text, "--orbit"));
+    assert_string_equal(command_run("ochre --version").text, "ochre " OCHRE_VERSION "\n");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(wrong_usage_gives_2_and_one_line),
+        cmocka_unit_test(bad_input_gives_1_and_leaves_the_output_alone),
+        cmocka_unit_test(root_widens_where_a_file_may_reach),
+        cmocka_unit_test(info_lists_a_file),
+        cmocka_unit_test(info_lists_devices_and_help_lists_options),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
