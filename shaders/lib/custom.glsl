@@ -43,6 +43,7 @@ struct ochre_surface {
     float thickness; // world units
 
     vec3 face_normal; // the triangle's own, on the side that is seen
+    float bulge;      // how far above the triangle the curved surface that its normals suggest lies
 };
 
 // Where a surface is being looked at.

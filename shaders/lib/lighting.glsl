@@ -21,11 +21,16 @@ site site_at(view seen, ivec3 pixel, float depth)
     return site(pixel, sight.origin + distance * sight.direction + seen.offset, distance, -normalize(sight.direction));
 }
 
+// Where light grazes a coarse mesh, the point rises onto the curved surface, or its facets would shadow one another.
 // Light that comes through a translucent surface is looked up where it went in.
 void shadow_receiver(ochre_surface surface, vec3 to_light, inout vec3 position, out vec3 normal)
 {
     normal = surface.face_normal;
-    if (!is_layered(surface) || surface.diffuse_transmission == 0 || dot(surface.normal, to_light) > 0) return;
+    float cosine = dot(surface.normal, to_light);
+    if (!is_layered(surface) || surface.diffuse_transmission == 0 || cosine > 0) {
+        position += normal * surface.bulge * smoothstep(0.0, 1.0, 2 - cosine / TERMINATOR_COSINE);
+        return;
+    }
     position += to_light * surface.thickness;
     normal = -normal;
 }

@@ -114,12 +114,14 @@ ochre_surface surface_at(placed_meshlet placed, triangle shape, vec3 weights, in
     surface.base_color = base_color.rgb;
     surface.alpha = base_color.a;
     surface.face_normal = point.face_normal;
+    if (!IS_NULL(frame.shadow_atlas)) surface.bulge = bulge_at(placed, shape, weights, point);
     surface.normal = mapped_normal(material, MAP_NORMAL, MATERIAL.normal_scale, point);
     surface.metallic = MATERIAL.metallic * metallic_roughness.b;
     surface.roughness = MATERIAL.roughness * metallic_roughness.g;
     surface.occlusion = mix(1, sample_map(material, MAP_OCCLUSION, point).r, MATERIAL.occlusion_strength);
     surface.emissive = MATERIAL.emissive * sample_map(material, MAP_EMISSIVE, point).rgb;
-    surface.unlit = has_flag(MATERIAL.flags, MATERIAL_UNLIT);
+    surface.unlit = has_flag(MATERIAL.flags, MATERIAL_UNLIT) ||
+                    (HAS(FEATURE_SPREAD) && (placed.mesh_flags & (MESH_WIRE | MESH_NORMALS)) == MESH_WIRE);
     if (layered) add_layers(placed, point, surface);
 
     // Fur shades itself: it is darker towards the skin.

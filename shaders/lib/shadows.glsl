@@ -9,6 +9,9 @@ const float NORMAL_OFFSET_TEXELS = 0.75;
 const float DEPTH_BIAS_TEXELS = 0.5;
 const float MIN_LIGHT_COSINE = 0.01;
 
+// Light grazes a surface below this cosine, and no longer does at twice it.
+const float TERMINATOR_COSINE = 0.3;
+
 // The outer part of a cascade, in which it gives way to the next.
 const float CASCADE_BLEND = 0.1;
 
@@ -40,7 +43,7 @@ float filter_shadow(shadow_lookup map, bool orthographic, vec3 position, vec3 no
     float depth_per_texel = (orthographic ? map.depth_scale : projected.z) * map.texel_size;
     float incidence =
         orthographic ? -tilt.z / map.depth_scale : tilt.z + dot(projected.xy, tilt.xy) * square(map.texel_size);
-    vec2 slope = tilt.xy * (map.texel_size * depth_per_texel / min(incidence, -MIN_LIGHT_COSINE));
+    vec2 slope = tilt.xy * (map.texel_size * depth_per_texel / -max(abs(incidence), MIN_LIGHT_COSINE));
 
     vec2 place = clamp(projected.xy + 0.5 * float(map.side) - 0.5, 1.0, float(map.side) - 2.001);
     vec2 fraction = fract(place);

@@ -34,6 +34,7 @@ ochre_surface plain_surface(vec3 normal)
     surface.transmission = 0;
     surface.thickness = 0;
     surface.face_normal = normal;
+    surface.bulge = 0;
     return surface;
 }
 

@@ -109,6 +109,17 @@ ochre_point point_at(placed_meshlet placed, triangle shape, vec2 pixel, out vec3
     return point;
 }
 
+// The mean height of the corners' tangent planes above a point. Hanika, "Hacking the Shadow Terminator", 2021.
+float bulge_at(placed_meshlet placed, triangle shape, vec3 weights, ochre_point point)
+{
+    if (!has_flag(placed.mesh_flags, MESH_NORMALS)) return 0;
+    vec3 heights;
+    [[unroll]] for (int i = 0; i < 3; i++) heights[i] =
+        dot(shape.mesh_positions[i] - point.mesh_position, shape.mesh_normals[i]);
+    float scale = abs(dot(linear_part(placed.rows) * (shape.mesh_normals * weights), shape.normal));
+    return scale * dot(weights, max(point.front_facing ? heights : -heights, 0.0));
+}
+
 // From the mesh's tangents, or else from the directions in which a UV set runs. V runs down an image.
 void add_tangents(placed_meshlet placed, triangle shape, vec3 weights, bool second_set, inout ochre_point point)
 {
