@@ -21,6 +21,7 @@ typedef enum command_kind {
     COMMAND_VIEW,
     COMMAND_RENDER,
     COMMAND_INFO,
+    COMMAND_SHADER,
     COMMAND_HELP,
     COMMAND_VERSION,
 } command_kind;
@@ -63,3 +64,4 @@ ochre_result load_asset(const options *options, ochre_asset **out);
 int command_view(const options *options);
 int command_render(const options *options);
 int command_info(const options *options);
+int command_shader(const options *options);

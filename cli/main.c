@@ -9,6 +9,7 @@ static const char HELP[] =
     "  ochre view [FILE]            show a glTF file in a window; with no file, the showcase\n"
     "  ochre render [FILE] -o OUT   draw it to a .png or an .exr; needs no display\n"
     "  ochre info [FILE]            list the devices, or what a file holds\n"
+    "  ochre shader FILE -o OUT     compile a custom shader ahead of time\n"
     "\n"
     "Picture:\n"
     "  --size WxH                   in pixels; default 1280x720\n"
@@ -52,6 +53,7 @@ int main(int argc, char **argv)
     case COMMAND_VIEW: return command_view(&options);
     case COMMAND_RENDER: return command_render(&options);
     case COMMAND_INFO: return command_info(&options);
+    case COMMAND_SHADER: return command_shader(&options);
     case COMMAND_HELP: fputs(HELP, stdout); break;
     case COMMAND_VERSION: puts("ochre " OCHRE_VERSION); break;
     }

@@ -9,7 +9,7 @@
 #define TEXT_OF(macro) QUOTED(macro)
 #define QUOTED(text) #text
 
-static const char *const COMMANDS[] = {"view", "render", "info", "help", NULL};
+static const char *const COMMANDS[] = {"view", "render", "info", "shader", "help", NULL};
 static const char *const TONEMAPS[] = {"neutral", "aces", "agx", "none", NULL};
 static const char *const RASTERS[] = {"auto", "compute", "hybrid", "hardware", NULL};
 
@@ -42,6 +42,7 @@ static bool read_output(const char *text, options *out)
 {
     const char *extension = strrchr(text, '.');
     out->output = text;
+    if (out->command == COMMAND_SHADER) return true;
     return extension && (strcasecmp(extension, ".png") == 0 || strcasecmp(extension, ".exr") == 0);
 }
 
@@ -139,7 +140,7 @@ typedef struct option_rule {
 } option_rule;
 
 static const option_rule RULES[] = {
-    {"output", "a file name that ends in .png or .exr", FOR_RENDER, read_output},
+    {"output", "a file name that ends in .png or .exr", FOR_RENDER | 1 << COMMAND_SHADER, read_output},
     {"size", "WxH, each from 1 to " TEXT_OF(OCHRE_MAX_FRAME_SIDE), FOR_DRAWING, read_size},
     {"env", "a panorama's file", FOR_DRAWING, NULL, offsetof(options, environment)},
     {"background", "env, transparent or '#RRGGBB' (quote the #)", FOR_DRAWING, read_background},
@@ -212,6 +213,8 @@ static bool check_together(const options *options)
     const char *problem = NULL;
     if (options->command == COMMAND_RENDER && !options->output)
         problem = "'ochre render' needs -o OUT.png or -o OUT.exr";
+    else if (options->command == COMMAND_SHADER && !(options->file && options->output))
+        problem = "'ochre shader' needs a file and -o OUT";
     else if (options->camera && (options->has_orbit || options->has_target))
         problem = "--camera cannot go with --orbit or --target";
     else if (!options->file && (options->camera || options->clip || options->variant))
@@ -227,7 +230,7 @@ bool options_read(int argc, char **argv, options *out)
     if (strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0) return true;
     int command = strcmp(first, "--version") == 0 ? COMMAND_VERSION : find_word(COMMANDS, first);
     if (command < 0) {
-        complain("the command must be view, render or info, not '%s'; see 'ochre --help'", first);
+        complain("the command must be view, render, info or shader, not '%s'; see 'ochre --help'", first);
         return false;
     }
     out->command = (command_kind)command;

@@ -4,6 +4,9 @@
 
 #include "math.h"
 
+#define OCHRE_SHADER_TEXTURES 8
+#define OCHRE_SHADER_UNIFORM_BYTES 256
+
 /* Each map multiplies its factor, and uses the channels that glTF gives it. */
 typedef enum ochre_map_slot {
     OCHRE_MAP_BASE_COLOR,                 /* sRGB, and alpha */
@@ -26,7 +29,8 @@ typedef enum ochre_map_slot {
     OCHRE_MAP_DIFFUSE_TRANSMISSION,       /* A */
     OCHRE_MAP_DIFFUSE_TRANSMISSION_COLOR, /* sRGB */
     OCHRE_MAP_FUR,                        /* R: how tall the strand is */
-    OCHRE_MAP_COUNT,
+    OCHRE_MAP_SHADER,                     /* the first of a custom shader's own textures */
+    OCHRE_MAP_COUNT = OCHRE_MAP_SHADER + OCHRE_SHADER_TEXTURES,
 } ochre_map_slot;
 
 typedef enum ochre_filter {
@@ -133,11 +137,13 @@ typedef struct ochre_material_desc {
     bool stencil_write;
     uint8_t stencil_value; /* what is written */
 
-    float outline_width;       /* pixels, round the silhouette */
+    float outline_width;       /* pixels, round the silhouette: of the parts that show, x-ray included */
     ochre_color outline_color; /* default white */
     ochre_color xray_color;    /* tints the parts that other things hide */
 
     ochre_shader shader; /* see ochre/shader.h */
+    float vertex_bound;  /* how far it moves a vertex, over the mesh's radius; zero: unknown, so never culled */
+    float uniforms[OCHRE_SHADER_UNIFORM_BYTES / sizeof(float)]; /* its block, laid out as a C struct */
 
     ochre_map maps[OCHRE_MAP_COUNT];
     ochre_uv_transform uv_transform; /* for every map, before the map's own */
@@ -152,6 +158,10 @@ OCHRE_API ochre_result ochre_material_create(ochre_context *gfx, const ochre_mat
 /* Draws already queued keep the old values. On failure the material is unchanged. */
 OCHRE_API ochre_result ochre_material_update(ochre_context *gfx, ochre_material material,
                                              const ochre_material_desc *desc);
+
+/* An update that copies `size` bytes to the start of `uniforms`. */
+OCHRE_API ochre_result ochre_material_set_uniforms(ochre_context *gfx, ochre_material material, const void *data,
+                                                   size_t size);
 
 /* Valid until the next call that creates, updates or destroys a material. Null for a stale handle. */
 OCHRE_API const ochre_material_desc *ochre_material_get(const ochre_context *gfx, ochre_material material);

@@ -12,7 +12,7 @@ struct layer {
     vec3 exit;      // from where that view enters it to where it leaves
     float spread;   // the angle over which roughness scatters that view
     float dispersion;
-    vec3 position; // from the view's origin
+    float distance; // along the view's axis
 };
 
 void refract_through(uint material, ochre_surface surface, ochre_point point, inout layer result)
@@ -44,7 +44,7 @@ layer shade_layer(uint id, view seen, ivec3 pixel)
     ochre_finish_color(point, surface, light);
 #endif
     layer result = layer(storable(light * frame.exposure) * alpha, has_flag(flags, MATERIAL_ADDITIVE) ? 0 : alpha,
-                         vec3(0), vec3(0), 0, 0, point.relative_position);
+                         vec3(0), vec3(0), 0, 0, at.distance);
     if (is_layered(surface) && surface.transmission > 0) {
         result.refracted = answer.refracted * result.coverage;
         refract_through(material, surface, point, result);

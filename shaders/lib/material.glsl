@@ -2,10 +2,9 @@
 #ifndef MATERIAL_GLSL
 #define MATERIAL_GLSL
 
+#include "lib/maps.glsl"
 #include "lib/surface.glsl"
 #include "lib/triangle.glsl"
-
-#define MATERIAL frame.materials.at[material]
 
 bool has_map(uint material, uint slot)
 {
@@ -18,14 +17,8 @@ vec4 sample_map(uint material, uint slot, ochre_point point)
     if (!has_map(material, slot)) return vec4(1);
     material_map map = MATERIAL.maps[slot];
     bool second = has_flag(map.options, MAP_SECOND_UV_SET);
-    mat2 linear = mat2(map.u_row.xy, map.v_row.xy);
-    vec2 uv = (second ? point.uv1 : point.uv) * linear + vec2(map.u_row.z, map.v_row.z);
-    linear *= has_flag(map.options, MAP_NO_MIPS) ? 0 : 1;
-    // Without nonuniformEXT this passes validation and works on some GPUs, but corrupts others.
-    return textureGrad(nonuniformEXT(sampler2DArray(textures[nonuniformEXT(map.texture_index)],
-                                                    samplers[nonuniformEXT(byte_of(map.options, 0))])),
-                       vec3(uv, 0), (second ? point.uv1_dx : point.uv_dx) * linear,
-                       (second ? point.uv1_dy : point.uv_dy) * linear);
+    return sample_placed(map, second ? point.uv1 : point.uv, second ? point.uv1_dx : point.uv_dx,
+                         second ? point.uv1_dy : point.uv_dy);
 }
 
 vec3 mapped_normal(uint material, uint slot, float scale, ochre_point point)
@@ -103,6 +96,7 @@ ochre_surface surface_at(placed_meshlet placed, triangle shape, vec3 weights, in
     bool needs_tangents = mapped || (layered && (has_map(material, MAP_CLEARCOAT_NORMAL) || MATERIAL.anisotropy > 0));
 #ifdef OCHRE_CUSTOM
     needs_tangents = true;
+    custom_material = material;
 #endif
     if (needs_tangents)
         add_tangents(placed, shape, weights, mapped && has_flag(MATERIAL.maps[MAP_NORMAL].options, MAP_SECOND_UV_SET),
@@ -130,6 +124,7 @@ ochre_surface surface_at(placed_meshlet placed, triangle shape, vec3 weights, in
 #ifdef OCHRE_HAS_SURFACE
     ochre_edit_surface(point, surface);
     tidy_surface(surface);
+    if (MATERIAL.transmission == 0) surface.transmission = 0;
 #endif
     return surface;
 }
@@ -167,6 +162,11 @@ ochre_surface visible_surface(uint id, view seen, vec2 pixel, out ochre_point po
 uint visible_material(uint id)
 {
     return frame.visible.at[id >> MESHLET_TRIANGLE_BITS].material;
+}
+
+uint visible_shader(uint id)
+{
+    return frame.materials.at[visible_material(id)].shader_slot;
 }
 
 #endif

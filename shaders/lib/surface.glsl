@@ -45,6 +45,9 @@ void tidy_surface(inout ochre_surface surface)
     surface.alpha = saturate(surface.alpha);
     surface.metallic = saturate(surface.metallic);
     surface.roughness = saturate(surface.roughness);
+    surface.occlusion = saturate(surface.occlusion);
+    surface.emissive = max(surface.emissive, 0.0);
+    surface.clearcoat_normal = normalize_or(surface.clearcoat_normal, surface.face_normal);
 }
 
 bool is_layered(ochre_surface surface)

@@ -81,6 +81,7 @@ ochre_vertex fetch_vertex(placed_meshlet placed, uint index)
     vertex.color = vertex_color(placed, index);
     vertex.world_from_mesh = mat4(transpose(mat3x4(placement.rows[0], placement.rows[1], placement.rows[2])));
     vertex.id = placement.id;
+    custom_material = placed.draw.material;
     precise ochre_vertex moved = vertex;
     ochre_move_vertex(moved);
     vertex = moved;

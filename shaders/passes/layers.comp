@@ -6,35 +6,21 @@
 layout(local_size_x = TILE_SIDE, local_size_y = TILE_SIDE) in;
 ARGS(layers_args);
 
+#include "lib/layer_lists.glsl"
 #include "lib/refraction.glsl"
 
 // Less than a half float can add to what is in front.
 const float UNSEEN = 1e-4;
 
-// Nearest first, and at one depth the latest first. Shell's sort, since a pixel may hold thousands.
-void sort_fragments(uint64_t_pointer keys, uint count)
-{
-    for (uint places = count; places > 1;) {
-        places = places < 8 ? 1 : places * 3 / 8;
-        uint gap = places * LAYER_STRIDE;
-        for (uint i = gap; i < count * LAYER_STRIDE; i += LAYER_STRIDE) {
-            uint64_t key = keys.at[i];
-            uint at = i;
-            for (; at >= gap && keys.at[at - gap] < key; at -= gap)
-                keys.at[at] = keys.at[at - gap];
-            if (at != i) keys.at[at] = key;
-        }
-    }
-}
-
 void bend_view(layer glass, view seen, ivec3 pixel, vec3 arriving, inout bent_view bent)
 {
     if (largest(glass.refracted) == 0) return;
-    vec3 sight = normalize(ray_through(seen, vec2(pixel.xy) + 0.5).direction);
+    ray straight = ray_through(seen, vec2(pixel.xy) + 0.5);
+    vec3 sight = normalize(straight.direction);
     bent.weight += arriving * glass.refracted;
-    bent.position = glass.position + bent.shift + glass.exit;
+    bent.position = straight.origin + glass.distance * straight.direction + bent.shift + glass.exit;
     bent.shift += glass.exit - sight * dot(sight, glass.exit);
-    bent.distance = min(bent.distance, dot(glass.position, seen.forward));
+    bent.distance = min(bent.distance, glass.distance);
     bent.spread_squared += square(glass.spread);
     bent.dispersion = max(bent.dispersion, glass.dispersion);
 }
@@ -42,14 +28,13 @@ void bend_view(layer glass, view seen, ivec3 pixel, vec3 arriving, inout bent_vi
 // Premultiplied: alpha is the share of the straight view that the layers take.
 vec4 composite(view seen, ivec3 pixel, layer_list list)
 {
-    uvec2_pointer fragments = ELEMENT(uvec2, args.fragments, list.first);
-    uint count = (list.end - list.first) / LAYER_STRIDE;
-    sort_fragments(uint64_t_pointer(fragments), count);
+    sort_fragments(list);
     vec3 light = vec3(0);
     float straight = 1;
     bent_view bent = bent_view(vec3(0), vec3(0), vec3(0), 1e30, 0, 0);
-    for (uint i = 0; i < count && straight + largest(bent.weight) > UNSEEN; i++) {
-        layer one = shade_layer(fragments.at[i * LAYER_STRIDE].x, seen, pixel);
+    for (uint place = list.first; place < list.end && straight + largest(bent.weight) > UNSEEN; place += LAYER_STRIDE) {
+        uint id = args.fragments.at[place].x;
+        layer one = HAS(FEATURE_CUSTOM) && visible_shader(id) != 0 ? load_layer(place) : shade_layer(id, seen, pixel);
         vec3 arriving = straight + bent.weight;
         light += arriving * one.light;
         straight *= 1 - one.coverage;
@@ -68,7 +53,7 @@ void main()
     uint texel = texel_index(seen, pixel.xy);
     layer_list list = args.lists.at[texel];
     vec4 front = vec4(0);
-    if (list.end != 0 && list.first != NO_LIST)
+    if (has_fragments(list))
         front = composite(seen, pixel, list);
     else if (list.first == NO_LIST && !IS_NULL(args.sums))
         front = mix_weighed_layers(args.sums.at[texel]);

@@ -4,11 +4,15 @@
 
 #include "raster.h"
 
+CONSTANT(SHADED_GLASS_WORDS, 4); /* of 8 bytes; one is enough in a frame without glass */
+
 STRUCT(layers_args)
 {
     POINTER(layer_list) lists;
     POINTER(uvec2) fragments; /* id and depth */
     POINTER(uvec4) sums;      /* for each pixel of a tile that found the pool full; may be null */
+    POINTER(uvec2) shaded;    /* for each fragment, what its custom shader made of it */
+    uint shader_slot;
     uint capacity;
     uint opaque;
     uint depth;

@@ -19,7 +19,8 @@ CONSTANT(FEATURE_HARDWARE_LARGE, 1 << 8);
 CONSTANT(FEATURE_QUEUE_ALL, 1 << 9); /* small triangles too */
 CONSTANT(FEATURE_TRANSMISSION, 1 << 10);
 CONSTANT(FEATURE_MANY_CAMERAS, 1 << 11);
-CONSTANT(FEATURE_MODE_SHIFT, 24); /* the bits from here up choose among a kernel's own modes */
+CONSTANT(FEATURE_CUSTOM, 1 << 20); /* some draws have a custom shader */
+CONSTANT(FEATURE_MODE_SHIFT, 24);  /* the bits from here up choose among a kernel's own modes */
 
 STRUCT(instance)
 {

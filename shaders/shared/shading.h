@@ -18,6 +18,7 @@ STRUCT(surface_args)
     POINTER(uint) tile_shaders; /* for each tile, a bit for the custom shaders in it */
     gbuffer_indices gbuffer;
     uint shader_slot;
+    uint lit; /* after lighting: the HDR image, to read */
 };
 
 STRUCT(light_args)

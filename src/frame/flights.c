@@ -160,7 +160,6 @@ ochre_result ochre_frame_end(ochre_context *gfx)
     double start = clock_ms();
     double waited_before = gpu_waited_ms(gfx->gpu);
     flight *flight = &renderer->flights[gfx->queue.flight];
-    ochre_result result = gfx->queue.error;
     ochre_result drawn;
     renderer->picture = NULL;
     if (renderer->width && renderer->height) {
@@ -172,6 +171,7 @@ ochre_result ochre_frame_end(ochre_context *gfx)
         drawn = gpu_submit(gfx->gpu);
     }
     if (drawn != OCHRE_OK) recover(gfx);
+    ochre_result result = gfx->queue.error;
 
     uint32_t next = (gfx->queue.flight + 1) % GPU_FRAMES_IN_FLIGHT;
     ochre_result paced = gpu_wait(gfx->gpu, renderer->flights[next].submission);
@@ -191,7 +191,7 @@ ochre_result ochre_frame_end(ochre_context *gfx)
 ochre_result ochre_wait(ochre_context *gfx)
 {
     TRY(gpu_submit(gfx->gpu));
-    if (gfx->queue.load.instances == 0) resources_settle(gfx);
+    if (queue_next_batch(&gfx->queue) == 0) resources_settle(gfx);
     TRY(gpu_wait(gfx->gpu, gpu_last_submission(gfx->gpu)));
     flights_collect(gfx);
     return OCHRE_OK;

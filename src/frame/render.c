@@ -11,9 +11,12 @@ static void run_passes(frame *frame, renderer *renderer)
     pass_cull(frame);
     pass_raster(frame);
     gbuffer gbuffer = pass_surface(frame);
+    pass_decals(frame, &gbuffer);
     pass_light(frame, &gbuffer);
     pass_light_volumes(frame, &gbuffer);
+    pass_finish(frame, &gbuffer);
     renderer->light = pass_layers(frame, &gbuffer);
+    pass_marks(frame, renderer->light);
     renderer->picture = pass_output(frame, renderer->light);
 }
 
@@ -27,6 +30,7 @@ static void set_constants(frame *frame)
         (vec4){CLAMP(color.r, 0, 1) * alpha, CLAMP(color.g, 0, 1) * alpha, CLAMP(color.b, 0, 1) * alpha, alpha};
     constants->counters = frame_upload(frame, "counters", NULL, sizeof(frame_counters))->address;
     constants->exposure = frame->settings.exposure;
+    constants->time = gfx->time;
     constants->texture_version = gfx->texture_version;
     constants->number = (uint32_t)gfx->renderer->frame_number;
     for (int i = 0; i < BUDGET_COUNT; i++)

@@ -88,6 +88,8 @@ ochre_result prepare_scene(frame *frame)
     TRY(records_upload(&gfx->mesh_records, frame->gpu, &constants->meshes));
     TRY(records_upload(&gfx->material_records, frame->gpu, &constants->materials));
     upload_segments(frame);
+    if (gfx->queue.decals.count)
+        frame->decals = frame_upload(frame, "decals", gfx->queue.decals.items, gfx->queue.decals.count * sizeof(decal));
     cameras->view_count = frame->size.layers;
     cameras->largest_view = frame->size;
     prepare_draw_list(frame, cameras);

@@ -78,3 +78,12 @@ gbuffer_indices frame_read_gbuffer(frame *frame, const gbuffer *gbuffer)
         indices.layers[i] = gpu_read(gpu, gbuffer->layers[i]);
     return indices;
 }
+
+gbuffer_indices frame_write_gbuffer(frame *frame, const gbuffer *gbuffer)
+{
+    gpu *gpu = frame->gpu;
+    gbuffer_indices indices = {.thin = gpu_write(gpu, gbuffer->thin), .emission = gpu_write(gpu, gbuffer->light)};
+    for (size_t i = 0; i < COUNT_OF(indices.layers) && gbuffer->layers[i]; i++)
+        indices.layers[i] = gpu_write(gpu, gbuffer->layers[i]);
+    return indices;
+}

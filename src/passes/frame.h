@@ -35,7 +35,8 @@ typedef struct stencil_planes {
 
 typedef struct gbuffer {
     gpu_image *depth, *thin, *layers[2];
-    gpu_image *light; /* emission at first, and then all light: exposed and premultiplied */
+    gpu_image *light;         /* emission at first, and then all light: exposed and premultiplied */
+    gpu_buffer *tile_shaders; /* null without custom shaders */
 } gbuffer;
 
 typedef struct frame {
@@ -53,6 +54,7 @@ typedef struct frame {
     uint32_t shadows_refused;
     stencil_planes stencil;
     gpu_buffer *light_masks;
+    gpu_buffer *decals;
     gpu_buffer *posed_vertices;
     deform_args deformation;
 
@@ -93,6 +95,9 @@ gpu_kernel frame_kernel(const frame *frame, const gpu_code *code, uint32_t featu
 void frame_read_visible(frame *frame);
 void frame_read_lights(frame *frame);
 gbuffer_indices frame_read_gbuffer(frame *frame, const gbuffer *gbuffer);
+
+/* All but depth. */
+gbuffer_indices frame_write_gbuffer(frame *frame, const gbuffer *gbuffer);
 
 enum {
     SURFACE_FEATURES = FEATURE_LAYERED | FEATURE_SPREAD | FEATURE_MAPS,

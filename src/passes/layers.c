@@ -32,7 +32,8 @@ static gpu_image *blur_backdrop(frame *frame, gpu_image *light)
 
 typedef struct layer_pool {
     gpu_buffer *lists, *fragments;
-    gpu_buffer *sums; /* for tiles that find the pool full; null in a frame that would be drawn again instead */
+    gpu_buffer *sums;   /* for tiles that find the pool full; null in a frame that would be drawn again instead */
+    gpu_buffer *shaded; /* null without custom shaders */
     uint32_t capacity;
 } layer_pool;
 
@@ -60,6 +61,7 @@ static layers_args declare_pool(frame *frame, const layer_pool *pool)
         .lists = gpu_write_buffer(frame->gpu, pool->lists),
         .fragments = gpu_write_buffer(frame->gpu, pool->fragments),
         .sums = pool->sums ? gpu_write_buffer(frame->gpu, pool->sums) : 0,
+        .shaded = pool->shaded ? gpu_write_buffer(frame->gpu, pool->shaded) : 0,
         .capacity = pool->capacity,
     };
 }
@@ -84,12 +86,38 @@ static void list_fragments(frame *frame, const layer_pool *pool)
     frame_time(frame, "list layers");
 }
 
+static void shade(frame *frame, const gpu_code *code, uint32_t features, const layers_args *args)
+{
+    frame_read_visible(frame);
+    frame_read_lights(frame);
+    gpu_kernel kernel = frame_kernel(frame, code, SURFACE_FEATURES | LIGHTING_FEATURES | FEATURE_TRANSMISSION);
+    kernel.features |= features;
+    gpu_dispatch(frame->gpu, kernel, gpu_tile_groups(frame->size), args, sizeof *args);
+}
+
+static void shade_custom_fragments(frame *frame, layer_pool *pool)
+{
+    const bin_table *bins = &frame->context->bins;
+    uint64_t words = frame->features & FEATURE_TRANSMISSION ? SHADED_GLASS_WORDS : 1;
+    bool is_done[MAX_SHADERS] = {true};
+    for (uint32_t bin = NO_BIN + 1; bin < bins->count; bin++) {
+        bin_key key = bins->keys[bin];
+        if (key.target != BIN_LAYERS || frame->load->bins[bin].meshlets == 0 || is_done[key.shader_slot]) continue;
+        is_done[key.shader_slot] = true;
+        pool->shaded = gpu_scratch_buffer(frame->gpu, "shaded fragments", pool->capacity * words * sizeof(uvec2));
+        layers_args args = declare_pool(frame, pool);
+        args.shader_slot = key.shader_slot;
+        shade(frame, shader_code(frame->context, key.shader_slot, &shader_layers_custom_comp), 0, &args);
+    }
+}
+
 gpu_image *pass_layers(frame *frame, const gbuffer *gbuffer)
 {
     if (!frame_has(frame, BIN_LAYERS)) return gbuffer->light;
     gpu *gpu = frame->gpu;
     layer_pool pool = make_pool(frame);
     list_fragments(frame, &pool);
+    shade_custom_fragments(frame, &pool);
 
     /* Refraction reads other pixels, so then the result cannot replace the opaque image. */
     bool refracts = frame->features & FEATURE_TRANSMISSION;
@@ -100,11 +128,7 @@ gpu_image *pass_layers(frame *frame, const gbuffer *gbuffer)
     args.depth = gpu_read(gpu, gbuffer->depth);
     args.blurred = refracts ? gpu_read(gpu, blurred) : 0;
     args.result = gpu_write(gpu, result);
-    frame_read_visible(frame);
-    frame_read_lights(frame);
-    gpu_dispatch(gpu,
-                 frame_kernel(frame, &shader_layers_comp, SURFACE_FEATURES | LIGHTING_FEATURES | FEATURE_TRANSMISSION),
-                 gpu_tile_groups(frame->size), &args, sizeof args);
+    shade(frame, &shader_layers_comp, pool.shaded ? FEATURE_CUSTOM : 0, &args);
     frame_time(frame, "shade layers");
     return result;
 }

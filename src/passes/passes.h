@@ -18,12 +18,21 @@ void pass_raster(frame *frame);
 /* Evaluates materials once for each visible pixel. */
 gbuffer pass_surface(frame *frame);
 
+/* Paints over the G-buffer. */
+void pass_decals(frame *frame, const gbuffer *gbuffer);
+
 /* Lights the G-buffer in place. */
 void pass_light(frame *frame, const gbuffer *gbuffer);
 void pass_light_volumes(frame *frame, const gbuffer *gbuffer);
 
+/* Runs the functions that custom shaders have for after lighting. */
+void pass_finish(frame *frame, const gbuffer *gbuffer);
+
 /* Sorts and composites what is transparent. Returns the image that holds the result. */
 gpu_image *pass_layers(frame *frame, const gbuffer *gbuffer);
+
+/* Draws x-ray and outlines over the image. */
+void pass_marks(frame *frame, gpu_image *light);
 
 /* Tone-maps, and encodes the picture. */
 gpu_image *pass_output(frame *frame, gpu_image *light);

@@ -97,8 +97,21 @@ static uint32_t with_sink(uint32_t features, uint32_t sink)
     return features | sink << FEATURE_MODE_SHIFT;
 }
 
+/* A custom shader's version is compiled only where it can make a difference. */
+static const gpu_code *code_for(frame *frame, const bin_draw *draw, const gpu_code *built_in)
+{
+    uint32_t slot = draw->key.shader_slot;
+    if (slot == 0) return built_in;
+    bool moves = frame->context->shaders.slots[slot].current->traits & PROGRAM_VERTEX;
+    bool shades = draw->features & FEATURE_CUTOUT || draw->round->sink == SINK_WEIGH_LAYERS;
+    bool places = built_in != &shader_raster_frag && built_in != &shader_raster_narrow_frag;
+    bool only_places = built_in == &shader_raster_vert || built_in == &shader_raster_filter_comp;
+    return (moves && places) || (shades && !only_places) ? shader_code(frame->context, slot, built_in) : built_in;
+}
+
 static void run_kernel(frame *frame, const bin_draw *draw, gpu_kernel kernel, uint64_t jobs)
 {
+    kernel.code = code_for(frame, draw, kernel.code);
     declare(frame, draw);
     gpu_dispatch(frame->gpu, kernel, gpu_looping_groups(frame->gpu, jobs, RASTER_GROUP_SIZE), &draw->args,
                  sizeof draw->args);
@@ -121,7 +134,7 @@ static void draw_in_hardware(frame *frame, const bin_draw *draw, uint32_t sink)
 {
     const draw_list *list = draw->round->list;
     gpu_draw_desc desc = {
-        .vertex = &shader_raster_vert,
+        .vertex = code_for(frame, draw, &shader_raster_vert),
         .fragment = sink == SINK_VISIBILITY ? &shader_raster_frag : &shader_raster_narrow_frag,
         .features = with_sink(draw->features, sink),
         .size = list->largest_view,
@@ -129,6 +142,7 @@ static void draw_in_hardware(frame *frame, const bin_draw *draw, uint32_t sink)
         .indirect_offset = draw->args.queue - list->bins->address,
     };
     if (sink == SINK_WEIGH_LAYERS) desc.fragment = &shader_raster_weigh_frag;
+    desc.fragment = code_for(frame, draw, desc.fragment);
     declare(frame, draw);
     gpu_draw(frame->gpu, &desc, &draw->args, sizeof draw->args);
 }

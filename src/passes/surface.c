@@ -16,21 +16,52 @@ static gbuffer make_gbuffer(frame *frame)
     return result;
 }
 
-gbuffer pass_surface(frame *frame)
+/* Returns MAX_SHADERS when there are no more. */
+static uint32_t next_shader(const frame *frame, uint32_t after)
+{
+    uint32_t slot = after + 1;
+    while (slot < MAX_SHADERS && !workload_has_shader(frame->load, slot))
+        slot++;
+    return slot;
+}
+
+static void evaluate(frame *frame, const gbuffer *gbuffer, const gpu_code *built_in, uint32_t slot)
 {
     gpu *gpu = frame->gpu;
-    gbuffer result = make_gbuffer(frame);
     surface_args args = {
         .visibility = gpu_read_buffer(gpu, frame->cameras.target),
-        .gbuffer = {.depth = gpu_write(gpu, result.depth),
-                    .thin = gpu_write(gpu, result.thin),
-                    .emission = gpu_write(gpu, result.light)},
+        .tile_shaders = gbuffer->tile_shaders ? gpu_write_buffer(gpu, gbuffer->tile_shaders) : 0,
+        .gbuffer = frame_write_gbuffer(frame, gbuffer),
+        .shader_slot = slot,
+        .lit = gbuffer->light->texture_index,
     };
-    for (size_t i = 0; i < COUNT_OF(result.layers) && result.layers[i]; i++)
-        args.gbuffer.layers[i] = gpu_write(gpu, result.layers[i]);
+    args.gbuffer.depth = gpu_write(gpu, gbuffer->depth);
     frame_read_visible(frame);
-    gpu_dispatch(gpu, frame_kernel(frame, &shader_surface_comp, SURFACE_FEATURES), gpu_tile_groups(frame->size), &args,
-                 sizeof args);
+    gpu_kernel kernel = frame_kernel(frame, shader_code(frame->context, slot, built_in), SURFACE_FEATURES);
+    if (gbuffer->tile_shaders) kernel.features |= FEATURE_CUSTOM;
+    gpu_dispatch(gpu, kernel, gpu_tile_groups(frame->size), &args, sizeof args);
+}
+
+gbuffer pass_surface(frame *frame)
+{
+    gbuffer result = make_gbuffer(frame);
+    if (next_shader(frame, 0) < MAX_SHADERS) {
+        gpu_extent tiles = gpu_tile_groups(frame->size);
+        uint64_t size = (uint64_t)tiles.width * tiles.height * tiles.layers * MAX_SHADERS / 8;
+        result.tile_shaders = gpu_scratch_buffer(frame->gpu, "tile shaders", size);
+        frame_clear(frame, result.tile_shaders, size);
+    }
+    for (uint32_t slot = 0; slot < MAX_SHADERS; slot = next_shader(frame, slot))
+        evaluate(frame, &result, &shader_surface_comp, slot);
     frame_time(frame, "surface");
     return result;
+}
+
+void pass_finish(frame *frame, const gbuffer *gbuffer)
+{
+    if (!gbuffer->tile_shaders) return;
+    for (uint32_t slot = next_shader(frame, 0); slot < MAX_SHADERS; slot = next_shader(frame, slot))
+        if (frame->context->shaders.slots[slot].current->traits & PROGRAM_FINISH)
+            evaluate(frame, gbuffer, &shader_finish_comp, slot);
+    frame_time(frame, "finish");
 }

@@ -10,7 +10,8 @@
 
 ochre_result resources_create(ochre_context *gfx)
 {
-    pool *pools[] = {&gfx->textures, &gfx->meshes, &gfx->materials, &gfx->environments, &gfx->batches};
+    pool *pools[] = {&gfx->textures,     &gfx->meshes,  &gfx->materials,
+                     &gfx->environments, &gfx->batches, &gfx->shaders.handles};
     for (size_t i = 0; i < COUNT_OF(pools); i++)
         pool_init(pools[i], &gfx->hooks);
     for (int kind = 0; kind < KIT_KIND_COUNT; kind++)
@@ -48,6 +49,8 @@ void resources_destroy(ochre_context *gfx)
     DESTROY_ALL(gfx, &gfx->batches, batch);
     DESTROY_ALL(gfx, &gfx->meshes, mesh);
     DESTROY_ALL(gfx, &gfx->materials, material);
+    DESTROY_ALL(gfx, &gfx->shaders.handles, shader);
+    shaders_settle(gfx);
     DESTROY_ALL(gfx, &gfx->environments, environment);
     DESTROY_ALL(gfx, &gfx->textures, texture);
     records_free(&gfx->mesh_records, gfx->gpu);
@@ -59,6 +62,7 @@ void resources_settle(ochre_context *gfx)
 {
     records_end_frame(&gfx->mesh_records);
     records_end_frame(&gfx->material_records);
+    shaders_settle(gfx);
     if (gfx->materials_are_stale) materials_refresh(gfx);
     gfx->materials_are_stale = false;
     gpu_retire(gfx->gpu);

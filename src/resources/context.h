@@ -6,6 +6,7 @@
 #include "resources/kit_pool.h"
 #include "resources/queue.h"
 #include "resources/records.h"
+#include "resources/shader.h"
 
 #include <ochre/view.h>
 
@@ -18,14 +19,16 @@ struct ochre_context {
     pool kit[KIT_KIND_COUNT];
     kit_release *kit_releases[KIT_KIND_COUNT];
     record_table mesh_records, material_records;
+    shader_table shaders;
     bin_table bins;
     material *default_material;
     uint64_t edits; /* counts changes to meshes and materials, so that batches know when to look again */
     uint32_t texture_version;
-    bool materials_are_stale; /* a texture or a shader that they may name has gone */
+    bool materials_are_stale; /* a texture that they may name has gone */
 
     ochre_camera camera;
     ochre_view view;
+    float time;
     ochre_vec3 ambient;
     ochre_environment environment;
     float environment_intensity, environment_rotation;

@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #define WORD_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
@@ -65,10 +66,12 @@ static bool advance(scanner *scan)
 
 static bool is_declaration(const scanner *scan)
 {
-    if (!is_word(scan->current) || !is_word(scan->previous)) return false;
-    if (scan->previous.start < scan->directive_end) return spells(scan->previous, "define");
+    if (!is_word(scan->current)) return false;
+    if (scan->current.start < scan->directive_end) return spells(scan->previous, "define");
+    if (scan->depth != 0) return false;
+    if (is_one_of(scan->next, "{")) return true;
     if (spells(scan->current, "float") || spells(scan->current, "int")) return false; /* precision highp float; */
-    return scan->depth == 0 && is_one_of(scan->next, spells(scan->previous, "struct") ? "{" : "(=;,");
+    return is_word(scan->previous) && scan->previous.start >= scan->directive_end && is_one_of(scan->next, "(=;,");
 }
 
 bool glsl_declares(const char *text, const char *name)
@@ -96,7 +99,7 @@ static bool holds(const token_set *set, token word)
 static bool gather(const ochre_hooks *hooks, const char *text, token_set *globals, token_set *members)
 {
     for (scanner scan = start_scan(text); advance(&scan);) {
-        bool is_global = is_declaration(&scan) && strncmp(scan.current.start, "ochre_", strlen("ochre_")) != 0;
+        bool is_global = is_declaration(&scan) && strncasecmp(scan.current.start, "ochre_", strlen("ochre_")) != 0;
         if (is_global && !ARRAY_PUSH(hooks, globals, scan.current)) return false;
         if (is_one_of(scan.previous, ".") && !ARRAY_PUSH(hooks, members, scan.current)) return false;
     }

@@ -2,6 +2,8 @@
 
 #include "resources/context.h"
 
+#include <string.h>
+
 /* Whatever must not simply replace what lies behind it in the visibility buffer is a layer. */
 static bool is_layer(const ochre_material_desc *desc, const material_record *record)
 {
@@ -17,7 +19,8 @@ static bool casts_shadow(const ochre_material_desc *desc, const material_record 
 
 static ochre_result acquire_bin(ochre_context *gfx, const material_record *record, bin_key key, uint8_t *bin)
 {
-    if (record->flags & MATERIAL_MOVES_VERTICES || key.features & FEATURE_CUTOUT) key.shader_slot = record->shader_slot;
+    if (record->flags & MATERIAL_MOVES_VERTICES || key.features & FEATURE_CUTOUT || key.target == BIN_LAYERS)
+        key.shader_slot = record->shader_slot;
     return bin_acquire(gfx, key, bin);
 }
 
@@ -26,15 +29,15 @@ static ochre_result acquire_bins(ochre_context *gfx, uint64_t id, const material
     const ochre_material_desc *desc = &out->desc;
     uint32_t cutout = record->flags & MATERIAL_CUTOUT ? FEATURE_CUTOUT : 0;
     uint32_t stencil = desc->stencil_test != OCHRE_STENCIL_ALWAYS ? FEATURE_STENCIL_TEST : 0;
+    bin_target surface = out->is_layer ? BIN_LAYERS : BIN_OPAQUE;
     const struct {
         bool applies;
         bin_key key;
     } roles[ROLE_COUNT] = {
-        [ROLE_SURFACE] = {true, {is_layer(desc, record) ? BIN_LAYERS : BIN_OPAQUE, cutout | stencil}},
+        [ROLE_SURFACE] = {true, {surface, cutout | stencil}},
         [ROLE_STENCIL] = {desc->stencil_write, {BIN_STENCIL, cutout | stencil, .round = stencil ? id : 0}},
         [ROLE_MARK] = {desc->outline_width > 0 || desc->xray_color.a > 0, {BIN_MARKS, cutout | stencil}},
-        [ROLE_FUR] = {desc->fur_shells > 0,
-                      {is_layer(desc, record) ? BIN_LAYERS : BIN_OPAQUE, FEATURE_CUTOUT | stencil}},
+        [ROLE_FUR] = {desc->fur_shells > 0, {surface, FEATURE_CUTOUT | stencil}},
         [ROLE_SHADOW] = {casts_shadow(desc, record),
                          {BIN_SHADOWS, record->flags & MATERIAL_BLEND ? FEATURE_CUTOUT : cutout}},
     };
@@ -54,7 +57,10 @@ static ochre_result build(ochre_context *gfx, uint64_t id, const ochre_material_
                           material_record *record)
 {
     *record = material_describe(gfx, desc);
-    *out = (material){.desc = *desc};
+    *out = (material){.is_layer = is_layer(desc, record),
+                      .shader_slot = record->shader_slot,
+                      .vertex_reach = record->vertex_reach,
+                      .desc = *desc};
     TRY(acquire_bins(gfx, id, record, out));
     for (int role = 0; role < ROLE_SHADOW; role++)
         record->camera_bins |= (uint32_t)out->bins[role] << 8 * role;
@@ -107,6 +113,18 @@ ochre_result ochre_material_update(ochre_context *gfx, ochre_material handle, co
     return rebuild(gfx, handle.id, material, desc);
 }
 
+ochre_result ochre_material_set_uniforms(ochre_context *gfx, ochre_material handle, const void *data, size_t size)
+{
+    const material *material = pool_get(&gfx->materials, handle.id);
+    if (!material) return fail_stale(gfx, __func__, "material");
+    if (size > OCHRE_SHADER_UNIFORM_BYTES)
+        return FAIL(&gfx->hooks, OCHRE_ERROR_LIMIT, "%s: %zu bytes are past the limit of %d", __func__, size,
+                    OCHRE_SHADER_UNIFORM_BYTES);
+    ochre_material_desc desc = material->desc;
+    if (size) memcpy(desc.uniforms, data, size);
+    return ochre_material_update(gfx, handle, &desc);
+}
+
 const ochre_material_desc *ochre_material_get(const ochre_context *gfx, ochre_material handle)
 {
     const material *material = pool_get(&gfx->materials, handle.id);
@@ -131,15 +149,34 @@ static bool drop_stale_handles(const ochre_context *gfx, ochre_material_desc *de
         map->texture.id = 0;
         dropped = true;
     }
+    if (desc->shader.id && !shader_slot_of(gfx, desc->shader)) {
+        desc->shader.id = 0;
+        dropped = true;
+    }
     return dropped;
+}
+
+/* Those of the slot are rebuilt even if they name nothing stale. */
+static void refresh(ochre_context *gfx, uint32_t shader_slot)
+{
+    for (uint32_t i = 0; i < gfx->materials.slots.count; i++) {
+        material *material = gfx->materials.slots.items[i].object;
+        if (!material) continue;
+        if (drop_stale_handles(gfx, &material->desc))
+            WARN(&gfx->hooks, OCHRE_ERROR_ARGUMENT,
+                 "a material's texture or shader was destroyed; it is drawn without it");
+        else if (material->shader_slot != shader_slot)
+            continue;
+        frame_check(gfx, rebuild(gfx, pool_id_at(&gfx->materials, i), material, &material->desc));
+    }
 }
 
 void materials_refresh(ochre_context *gfx)
 {
-    for (uint32_t i = 0; i < gfx->materials.slots.count; i++) {
-        material *material = gfx->materials.slots.items[i].object;
-        if (!material || !drop_stale_handles(gfx, &material->desc)) continue;
-        WARN(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "a material's texture or shader was destroyed; it is drawn without it");
-        frame_check(gfx, rebuild(gfx, pool_id_at(&gfx->materials, i), material, &material->desc));
-    }
+    refresh(gfx, MAX_SHADERS);
+}
+
+void materials_follow_shader(ochre_context *gfx, uint32_t slot)
+{
+    refresh(gfx, slot);
 }

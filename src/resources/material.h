@@ -10,17 +10,21 @@ typedef struct material {
     uint32_t features;
     uint8_t bins[ROLE_COUNT];
     bool is_special; /* has a custom shader, or a role beyond its surface and its shadow */
+    bool is_layer;
     uint32_t shader_slot;
     float vertex_reach;
     ochre_material_desc desc;
 } material;
 
-/* Rebuilds the materials that name a texture or a shader that has gone. Nothing may be queued. */
+/* Rebuilds the materials that name a texture that has gone. Nothing may be queued. */
 void materials_refresh(ochre_context *gfx);
+
+/* The same for those whose shader has changed or gone. */
+void materials_follow_shader(ochre_context *gfx, uint32_t slot);
 
 /* material_record.c */
 
 ochre_result material_check(const ochre_context *gfx, const ochre_material_desc *desc, const char *function);
 
-/* All but what depends on bins and shaders. */
+/* All but what depends on bins. */
 material_record material_describe(const ochre_context *gfx, const ochre_material_desc *desc);

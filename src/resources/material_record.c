@@ -5,8 +5,10 @@
 
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 _Static_assert((int)OCHRE_MAP_COUNT == MAP_COUNT, "the shaders' map slots must follow the public ones");
+_Static_assert(OCHRE_SHADER_UNIFORM_BYTES == 4 * SHADER_UNIFORM_WORDS, "and so must their uniforms");
 
 /* clang-format off */
 #define FIELD(name, low) {#name, offsetof(ochre_material_desc, name), sizeof(((ochre_material_desc *)0)->name), low}
@@ -51,6 +53,7 @@ static const struct {
     FIELD(outline_width, 0),
     FIELD(outline_color, 0),
     FIELD(xray_color, 0),
+    FIELD(vertex_bound, 0),
     FIELD(uv_transform, -FLT_MAX),
 };
 
@@ -68,7 +71,7 @@ static const char *map_problem(const ochre_context *gfx, const ochre_map *map)
     return NULL;
 }
 
-static const char *choice_problem(const ochre_material_desc *desc)
+static const char *choice_problem(const ochre_context *gfx, const ochre_material_desc *desc)
 {
     if (desc->stamp != STAMP_MATERIAL) return "start the description from ochre_material_default()";
     if ((unsigned)desc->alpha_mode > OCHRE_ALPHA_ADDITIVE) return "alpha_mode is not an ochre_alpha_mode";
@@ -76,12 +79,13 @@ static const char *choice_problem(const ochre_material_desc *desc)
     if (!(desc->attenuation_distance > 0)) return "attenuation_distance must be above zero";
     if (desc->fur_shells > OCHRE_MAX_FUR_SHELLS) return "fur_shells is past OCHRE_MAX_FUR_SHELLS";
     if (desc->outline_width > OCHRE_MAX_OUTLINE_WIDTH) return "outline_width is past OCHRE_MAX_OUTLINE_WIDTH";
+    if (desc->shader.id && !shader_slot_of(gfx, desc->shader)) return "its shader is destroyed or another context's";
     return NULL;
 }
 
 ochre_result material_check(const ochre_context *gfx, const ochre_material_desc *desc, const char *function)
 {
-    const char *problem = choice_problem(desc);
+    const char *problem = choice_problem(gfx, desc);
     if (problem) return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: %s", function, problem);
     for (size_t i = 0; i < COUNT_OF(fields); i++) {
         const float *values = (const float *)((const char *)desc + fields[i].offset);
@@ -156,6 +160,18 @@ static vec4 from_color(ochre_color color)
     return (vec4){color.r, color.g, color.b, MIN(color.a, 1)};
 }
 
+static void describe_shader(const ochre_context *gfx, const ochre_material_desc *desc, material_record *record)
+{
+    record->shader_slot = shader_slot_of(gfx, desc->shader);
+    if (record->shader_slot == 0) return;
+    uint32_t traits = gfx->shaders.slots[record->shader_slot].current->traits;
+    record->flags |= MATERIAL_CUSTOM | (traits & PROGRAM_LAYERED ? MATERIAL_LAYERED : 0);
+    memcpy(record->uniforms, desc->uniforms, sizeof record->uniforms);
+    if (!(traits & PROGRAM_VERTEX)) return;
+    record->flags |= MATERIAL_MOVES_VERTICES | (desc->vertex_bound == 0 ? MATERIAL_UNBOUNDED : 0);
+    record->vertex_reach = desc->vertex_bound;
+}
+
 material_record material_describe(const ochre_context *gfx, const ochre_material_desc *desc)
 {
     const ochre_vec3 white = {1, 1, 1};
@@ -203,5 +219,6 @@ material_record material_describe(const ochre_context *gfx, const ochre_material
         record.maps[slot] = describe_map(&desc->maps[slot], texture, desc->uv_transform);
     }
     record.flags = describe_flags(desc, record.map_mask);
+    describe_shader(gfx, desc, &record);
     return record;
 }

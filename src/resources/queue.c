@@ -108,7 +108,7 @@ ochre_result queue_close_segment(ochre_context *gfx)
 
 uint32_t queue_next_batch(const frame_queue *queue)
 {
-    return queue->load.instances ? queue->batch_count + 1 : 0;
+    return queue->load.instances || queue->decals.count ? queue->batch_count + 1 : 0;
 }
 
 void queue_restart(ochre_context *gfx, uint32_t flight)
@@ -125,6 +125,7 @@ void queue_restart(ochre_context *gfx, uint32_t flight)
     queue->extras.count = 0;
     deformation_clear(&queue->deformations);
     workload_clear(&queue->load, &gfx->bins);
+    queue->decals.count = 0;
     queue->sun_count = 0;
     queue->lights.count = 0;
     queue->lights_refused = 0;
@@ -137,6 +138,7 @@ void queue_free(ochre_context *gfx)
         gpu_buffer_release(gfx->gpu, queue->instance_buffers[i]);
     memory_free(&gfx->hooks, queue->segments.items);
     memory_free(&gfx->hooks, queue->extras.items);
+    memory_free(&gfx->hooks, queue->decals.items);
     memory_free(&gfx->hooks, queue->lights.items);
     deformation_free(&gfx->hooks, &queue->deformations);
 }

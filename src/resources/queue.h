@@ -3,6 +3,7 @@
 
 #include "resources/deformation.h"
 #include "resources/workload.h"
+#include "shared/marks.h"
 
 #include <ochre/light.h>
 
@@ -22,6 +23,7 @@ typedef struct frame_queue {
     ARRAY(draw_extra) extras;
     deformation_queue deformations;
     workload load;
+    ARRAY(decal) decals;
 
     ochre_light suns[OCHRE_MAX_DIRECTIONAL_LIGHTS];
     uint32_t sun_count;

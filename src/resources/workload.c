@@ -49,7 +49,7 @@ void workload_add_special(workload *load, const material *material, bin_load eac
     add_load(&load->bins[material->bins[ROLE_MARK]], each, 1);
     add_load(&load->bins[material->bins[ROLE_FUR]], each, desc->fur_shells);
     load->widest_outline = MAX(load->widest_outline, desc->outline_width);
-    load->shaders[material->shader_slot / 64] |= 1ull << material->shader_slot % 64;
+    if (!material->is_layer) load->shaders[material->shader_slot / 64] |= 1ull << material->shader_slot % 64;
 
     float reach = material->vertex_reach * 0.5f * ochre_vec3_length(ochre_box_size(*bounds));
     bounds->min = ochre_vec3_sub(bounds->min, ochre_v3(reach, reach, reach));

@@ -5,8 +5,7 @@
 #include "resources/mesh.h"
 
 enum {
-    MAX_STENCIL_ROUNDS = 16,
-    MAX_SHADERS = 128
+    MAX_STENCIL_ROUNDS = 16
 };
 
 typedef struct workload {
@@ -15,7 +14,7 @@ typedef struct workload {
     ochre_box other_bounds; /* of what casts no shadow */
     uint32_t features;
     float widest_outline;
-    uint64_t shaders[MAX_SHADERS / 64]; /* a bit for each slot */
+    uint64_t shaders[MAX_SHADERS / 64]; /* a bit for each slot with opaque draws */
     uint32_t round_count;               /* may exceed what `rounds` holds */
     uint8_t rounds[MAX_STENCIL_ROUNDS]; /* the bins that test and write stencil, in order of first use */
     bin_load bins[MAX_BINS];

@@ -1,0 +1,8 @@
+#include "command.h"
+
+#include <stdlib.h>
+
+int command_shader(const options *options)
+{
+    return ochre_shader_compile(NULL, options->file, options->output) == OCHRE_OK ? EXIT_SUCCESS : EXIT_FAILURE;
+}

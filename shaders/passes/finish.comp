@@ -1,0 +1,24 @@
+#version 460
+// Runs a custom shader's function after lighting. Its surface is evaluated again, since the G-buffer keeps too little.
+#include "lib/prelude.glsl"
+#include "shared/shading.h"
+
+layout(local_size_x = TILE_SIDE, local_size_y = TILE_SIDE) in;
+ARGS(surface_args);
+
+#include "lib/tile_shaders.glsl"
+
+void main()
+{
+#ifdef OCHRE_HAS_FINISH
+    ivec3 pixel = SHADING_PIXEL;
+    view seen = camera_of(pixel.z);
+    uvec2 visible;
+    if (!find_own_pixel(seen, pixel.xy, visible)) return;
+    ochre_point point;
+    ochre_surface surface = visible_surface(visible.x, seen, vec2(pixel.xy) + 0.5, point);
+    vec3 light = texelFetch(textures[args.lit], pixel, 0).rgb / frame.exposure;
+    ochre_finish_color(point, surface, light);
+    imageStore(images[args.gbuffer.emission], pixel, vec4(storable(light * frame.exposure), 1));
+#endif
+}

@@ -1,0 +1,38 @@
+/* One version of a custom shader: its text, and the engine's entry points that it has been compiled into. */
+#pragma once
+
+#include "resources/glsl.h"
+
+#include <ochre/shader.h>
+
+/* What a program does. */
+enum {
+    PROGRAM_VERTEX = 1 << 0,
+    PROGRAM_SURFACE = 1 << 1,
+    PROGRAM_FINISH = 1 << 2,
+    PROGRAM_UNIFORMS = 1 << 3,
+    PROGRAM_LAYERED = 1 << 4, /* it may set a field that the thin G-buffer does not hold */
+};
+
+enum {
+    PROGRAM_ENTRY_COUNT = 11
+};
+
+typedef struct program {
+    char *label, *text;
+    uint32_t traits;
+    uint32_t failed; /* a bit for each entry point that would not compile */
+    gpu_code *codes[PROGRAM_ENTRY_COUNT];
+} program;
+
+/* Takes GLSL or a compiled file, and compiles what a first frame in this raster mode is sure to need, with all that
+ * `previous`, which may be null, has needed. */
+ochre_result program_create(const ochre_hooks *hooks, const ochre_shader_desc *desc, ochre_raster raster,
+                            const program *previous, program **out);
+
+/* `gpu` and `program` may be null. */
+void program_destroy(const ochre_hooks *hooks, gpu *gpu, program *program);
+
+/* Replaces a built-in entry point with the program's, which is compiled on first use. A failure is reported once, and
+ * leaves `code` alone. */
+ochre_result program_select(const ochre_hooks *hooks, program *program, const gpu_code **code);

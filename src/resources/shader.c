@@ -1,0 +1,132 @@
+#include "resources/shader.h"
+
+#include "base/file.h"
+#include "base/hash.h"
+#include "resources/context.h"
+
+#include <math.h>
+
+_Static_assert(OCHRE_MAX_SHADERS + 1 == MAX_SHADERS, "slot zero stands for none");
+
+typedef struct shader {
+    uint32_t slot;
+    char *path;         /* null unless it was loaded */
+    uint64_t file_hash; /* at the last try */
+} shader;
+
+uint32_t shader_slot_of(const ochre_context *gfx, ochre_shader handle)
+{
+    const shader *shader = pool_get(&gfx->shaders.handles, handle.id);
+    return shader ? shader->slot : 0;
+}
+
+const gpu_code *shader_code(ochre_context *gfx, uint32_t slot, const gpu_code *built_in)
+{
+    if (slot) frame_check(gfx, program_select(&gfx->hooks, gfx->shaders.slots[slot].current, &built_in));
+    return built_in;
+}
+
+void shaders_settle(ochre_context *gfx)
+{
+    for (uint32_t i = 1; i < MAX_SHADERS; i++) {
+        shader_slot *slot = &gfx->shaders.slots[i];
+        if (!slot->is_stale) continue;
+        program_destroy(&gfx->hooks, gfx->gpu, slot->current);
+        *slot = (shader_slot){.current = slot->next};
+        materials_follow_shader(gfx, i);
+    }
+}
+
+static void replace_program(ochre_context *gfx, uint32_t index, program *next)
+{
+    shader_slot *slot = &gfx->shaders.slots[index];
+    program_destroy(&gfx->hooks, gfx->gpu, slot->next);
+    slot->next = next;
+    slot->is_stale = true;
+    if (queue_next_batch(&gfx->queue) == 0) shaders_settle(gfx);
+}
+
+ochre_result ochre_shader_create(ochre_context *gfx, const ochre_shader_desc *desc, ochre_shader *out)
+{
+    *out = (ochre_shader){0};
+    uint32_t slot = 1;
+    while (slot < MAX_SHADERS && gfx->shaders.slots[slot].current)
+        slot++;
+    if (slot == MAX_SHADERS)
+        return FAIL(&gfx->hooks, OCHRE_ERROR_LIMIT, "%s: there cannot be more than %d shaders", __func__,
+                    OCHRE_MAX_SHADERS);
+    program *program;
+    TRY(program_create(&gfx->hooks, desc, gpu_get_traits(gfx->gpu)->info.raster, NULL, &program));
+    shader *shader = pool_add(&gfx->shaders.handles, sizeof *shader, &out->id);
+    if (!shader) {
+        program_destroy(&gfx->hooks, NULL, program);
+        return OCHRE_ERROR_MEMORY;
+    }
+    shader->slot = slot;
+    gfx->shaders.slots[slot].current = program;
+    return OCHRE_OK;
+}
+
+ochre_result ochre_shader_load(ochre_context *gfx, const char *path, ochre_shader *out)
+{
+    *out = (ochre_shader){0};
+    file_bytes file;
+    TRY(file_read(&gfx->hooks, path, &file));
+    char *kept_path = memory_duplicate_string(&gfx->hooks, path);
+    ochre_result result = OCHRE_ERROR_MEMORY;
+    if (kept_path) result = ochre_shader_create(gfx, &(ochre_shader_desc){path, file.data, file.size}, out);
+    shader *shader = pool_get(&gfx->shaders.handles, out->id);
+    if (shader) {
+        shader->path = kept_path;
+        shader->file_hash = hash_bytes(0, file.data, file.size);
+    } else {
+        memory_free(&gfx->hooks, kept_path);
+    }
+    memory_free(&gfx->hooks, file.data);
+    return result;
+}
+
+ochre_result ochre_shader_update(ochre_context *gfx, ochre_shader handle, const ochre_shader_desc *desc)
+{
+    uint32_t slot = shader_slot_of(gfx, handle);
+    if (!slot) return fail_stale(gfx, __func__, "shader");
+    program *next;
+    TRY(program_create(&gfx->hooks, desc, gpu_get_traits(gfx->gpu)->info.raster, gfx->shaders.slots[slot].current,
+                       &next));
+    replace_program(gfx, slot, next);
+    return OCHRE_OK;
+}
+
+ochre_result ochre_shader_reload(ochre_context *gfx, ochre_shader handle)
+{
+    shader *shader = pool_get(&gfx->shaders.handles, handle.id);
+    if (!shader) return fail_stale(gfx, __func__, "shader");
+    if (!shader->path) return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the shader has no file", __func__);
+    file_bytes file;
+    TRY(file_read(&gfx->hooks, shader->path, &file));
+    uint64_t hash = hash_bytes(0, file.data, file.size);
+    ochre_result result = OCHRE_OK;
+    if (hash != shader->file_hash)
+        result = ochre_shader_update(gfx, handle, &(ochre_shader_desc){shader->path, file.data, file.size});
+    shader->file_hash = hash;
+    memory_free(&gfx->hooks, file.data);
+    return result;
+}
+
+void ochre_shader_destroy(ochre_context *gfx, ochre_shader handle)
+{
+    shader *shader = pool_get(&gfx->shaders.handles, handle.id);
+    if (!shader) return;
+    uint32_t slot = shader->slot;
+    memory_free(&gfx->hooks, shader->path);
+    pool_remove(&gfx->shaders.handles, handle.id);
+    replace_program(gfx, slot, NULL);
+}
+
+void ochre_set_time(ochre_context *gfx, float seconds)
+{
+    if (isfinite(seconds))
+        gfx->time = seconds;
+    else
+        frame_report(gfx, OCHRE_ERROR_ARGUMENT, "ochre_set_time: the time is not finite");
+}
