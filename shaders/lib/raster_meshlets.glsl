@@ -18,15 +18,9 @@ const int SMALL_AREA_PIXELS = 128;
 const uint FEW_MESHLETS = 1024;
 const int TINY_AREA_PIXELS = 24;
 const uint ROUNDS = MESHLET_MAX_TRIANGLES / RASTER_GROUP_SIZE;
+bool are_few;
 
 shared uvec4 projected[MESHLET_MAX_VERTICES];
-
-// Triangles whose parts the whole workgroup will write: id, first part, and count.
-const uint OWN_PARTS = 8;
-shared uvec3 split_triangles[MESHLET_MAX_TRIANGLES];
-shared uint split_count;
-
-bool are_few;
 
 screen_vertex projected_corner(uint corners, uint corner)
 {
@@ -39,25 +33,17 @@ bool is_back(meshlet_draw draw, bool clockwise)
     return !has_flag(draw.shape, DRAW_TWO_SIDED) && clockwise != has_flag(draw.shape, DRAW_MIRRORED);
 }
 
-void write_parts(uvec3 split, uint first, uint stride)
-{
-    bool fits = split.y + split.z <= RASTER_PART_CAPACITY;
-    for (uint i = first; i < split.z && split.y + i < RASTER_PART_CAPACITY; i += stride)
-        args.parts.at[split.y + i] = uvec2(split.x, fits ? i | split.z << 16 : 0);
-}
-
 // When the parts run out a triangle goes whole, to one workgroup: slower, but not lost.
 void queue_triangle(uint id, ivec2 pixels)
 {
     ivec2 tiles = (pixels + int(RASTER_GROUP_SIZE) - 1) / int(RASTER_GROUP_SIZE);
     uint part_count = min(uint(tiles.x * tiles.y), RASTER_MAX_PARTS);
     if (!HAS(FEATURE_HARDWARE_LARGE) && part_count > 1 && args.queue.at[0].part_count < RASTER_PART_CAPACITY) {
-        uvec3 split = uvec3(id, atomicAdd(args.queue.at[0].part_count, part_count), part_count);
-        if (part_count <= OWN_PARTS)
-            write_parts(split, 0, 1);
-        else
-            split_triangles[atomicAdd(split_count, 1)] = split;
-        if (split.y + part_count <= RASTER_PART_CAPACITY) return;
+        uint first = atomicAdd(args.queue.at[0].part_count, part_count);
+        bool fits = first + part_count <= RASTER_PART_CAPACITY;
+        [[dont_unroll]] for (uint i = 0; i < part_count && first + i < RASTER_PART_CAPACITY; i++)
+            args.parts.at[first + i] = uvec2(id, fits ? i | part_count << 16 : 0);
+        if (fits) return;
     }
     uint index = atomicAdd(args.queue.at[0].corner_count, 3) / 3;
     if (budget_allows(BUDGET_TRIANGLES, index + 1, args.triangle_capacity)) args.whole_triangles.at[index] = id;
@@ -100,7 +86,7 @@ bool draw_small(placed_meshlet placed, uint id, screen_vertex a, screen_vertex b
 }
 
 // Returns the size of what is left for the queue: zero if the triangle was drawn, or cannot show.
-ivec2 draw_triangle(placed_meshlet placed, uint id, uint corners)
+ivec2 draw_triangle(placed_meshlet placed, uint id, uint corners, int small_area)
 {
     screen_vertex a = projected_corner(corners, 0);
     screen_vertex b = projected_corner(corners, 1);
@@ -119,8 +105,7 @@ ivec2 draw_triangle(placed_meshlet placed, uint id, uint corners)
 
     ivec2 pixels = high - low + 1;
     ivec2 span = greatest - least;
-    bool is_small = max(span.x, span.y) <= SMALL_SIDE_PIXELS * SUBPIXELS &&
-                    pixels.x * pixels.y <= (are_few ? TINY_AREA_PIXELS : SMALL_AREA_PIXELS);
+    bool is_small = max(span.x, span.y) <= SMALL_SIDE_PIXELS * SUBPIXELS && pixels.x * pixels.y <= small_area;
     return !is_small ||
                    draw_small(placed, id, a, clockwise ? b : c, clockwise ? c : b, abs(int(doubled_area)), low, high)
                ? pixels
@@ -134,22 +119,18 @@ void draw_meshlet(uint job)
     placed_meshlet placed = load_meshlet(slot);
     uint first = are_few ? job % ROUNDS * RASTER_GROUP_SIZE : 0;
     uint end = min(byte_of(placed.draw.shape, 1), are_few ? first + RASTER_GROUP_SIZE : MESHLET_MAX_TRIANGLES);
-    if (first >= end) return;
 
     for (uint at = lane; at < byte_of(placed.draw.shape, 0); at += RASTER_GROUP_SIZE) {
         screen_vertex vertex = project(placed.seen, corner_clip_position(placed, at));
         projected[at] = uvec4(vertex.position, floatBitsToUint(vertex.depth), vertex.outside);
     }
-    if (lane == 0) split_count = 0;
     barrier();
     for (uint at = first + lane; at < end; at += RASTER_GROUP_SIZE) {
         uint id = slot << MESHLET_TRIANGLE_BITS | at;
-        ivec2 pixels = draw_triangle(placed, id, placed.draw.triangles.at[at]);
+        ivec2 pixels =
+            draw_triangle(placed, id, placed.draw.triangles.at[at], are_few ? TINY_AREA_PIXELS : SMALL_AREA_PIXELS);
         if (pixels.x != 0) queue_triangle(id, pixels);
     }
-    barrier();
-    for (uint i = 0; !HAS(FEATURE_HARDWARE_LARGE) && i < split_count; i++)
-        write_parts(split_triangles[i], lane, RASTER_GROUP_SIZE);
     barrier();
 }
 

@@ -121,17 +121,24 @@ void draw_part(uint id, uint part, uint part_count)
 
 uint queued_parts;
 
+// While there are fewer jobs than workgroups, each is divided again, into 2 to the power of this.
+const uint MAX_DIVISION = 4;
+uint division;
+
 // The parts come first, and then the whole triangles.
-void run_job(uint index)
+void run_job(uint number)
 {
+    uint index = number >> division;
     uvec2 job = index < queued_parts ? args.parts.at[min(index, RASTER_PART_CAPACITY - 1)]
                                      : uvec2(args.whole_triangles.at[max(index, queued_parts) - queued_parts], 1 << 16);
-    if (job.y != 0) draw_part(job.x, job.y & 0xffff, job.y >> 16);
+    if (job.y != 0)
+        draw_part(job.x, (job.y & 0xffff) + (job.y >> 16) * (number - (index << division)), job.y >> 16 << division);
 }
 
 void main()
 {
     queued_parts = min(args.queue.at[0].part_count, RASTER_PART_CAPACITY);
     uint count = queued_parts + min(args.queue.at[0].corner_count / 3, args.triangle_capacity);
-    RUN_JOBS(count, run_job);
+    division = uint(clamp(findMSB(gl_NumWorkGroups.x / max(count, 1)), 0, int(MAX_DIVISION)));
+    RUN_JOBS(count << division, run_job);
 }

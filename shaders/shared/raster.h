@@ -16,7 +16,7 @@ STRUCT(triangle_queue)
 DECLARE_POINTER(triangle_queue, 16);
 
 /* A large triangle is shared among up to this many workgroups, each taking some of its tiles. */
-CONSTANT(RASTER_MAX_PARTS, 2048);
+CONSTANT(RASTER_MAX_PARTS, 256);
 CONSTANT(RASTER_PART_CAPACITY, 1 << 18);
 CONSTANT(RASTER_GROUP_SIZE, 32);
 

@@ -44,8 +44,8 @@ ochre_result render_frame(frame *frame, flight *flight)
     set_constants(frame);
     TRY(prepare_scene(frame));
     TRY(prepare_lights(frame));
-    gpu_upload(gpu, gpu_constants(gpu), &frame->constants,
-               offsetof(frame_constants, cascades) + frame->cascade_count * sizeof(shadow_lookup));
+    gpu_set_constants(gpu, &frame->constants,
+                      offsetof(frame_constants, cascades) + frame->cascade_count * sizeof(shadow_lookup));
     frame_time(frame, "upload");
 
     run_passes(frame, frame->context->renderer);

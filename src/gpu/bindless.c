@@ -153,8 +153,3 @@ void gpu_bindless_remove(gpu *gpu, uint32_t binding, uint32_t index)
     gpu_indices *indices = indices_of(gpu, binding);
     if (index) indices->free[indices->free_count++] = index;
 }
-
-gpu_address gpu_constants(const gpu *gpu)
-{
-    return gpu->constants->address;
-}

@@ -59,6 +59,15 @@ void gpu_record_barrier(gpu *gpu, gpu_work next)
         .dstStageMask = next == WORK_NONE ? stage | VK_PIPELINE_STAGE_2_HOST_BIT : stage,
         .dstAccessMask = VK_ACCESS_2_MEMORY_READ_BIT | VK_ACCESS_2_MEMORY_WRITE_BIT,
     };
+    /* Naming uniform reads empties the constant caches, which triples the barrier's cost. */
+    if (stage == VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT) {
+        barrier.srcAccessMask = VK_ACCESS_2_SHADER_WRITE_BIT;
+        barrier.dstAccessMask = VK_ACCESS_2_SHADER_SAMPLED_READ_BIT | VK_ACCESS_2_SHADER_STORAGE_READ_BIT |
+                                VK_ACCESS_2_SHADER_WRITE_BIT |
+                                (gpu->constants_changed ? VK_ACCESS_2_UNIFORM_READ_BIT : 0) |
+                                (next == WORK_NONE ? VK_ACCESS_2_HOST_READ_BIT : 0);
+    }
+    gpu->constants_changed = false;
     VkDependencyInfo dependency = {
         .sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO, .memoryBarrierCount = 1, .pMemoryBarriers = &barrier};
     vkCmdPipelineBarrier2(gpu->slot->commands, &dependency);

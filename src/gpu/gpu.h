@@ -129,8 +129,8 @@ void *gpu_stage(gpu *gpu, gpu_address destination, uint64_t size);
 void gpu_upload(gpu *gpu, gpu_address destination, const void *data, uint64_t size);
 void gpu_copy(gpu *gpu, gpu_address destination, gpu_address source, uint64_t size);
 
-/* The uniform block that every shader sees: GPU_CONSTANTS_SIZE bytes. */
-gpu_address gpu_constants(const gpu *gpu);
+/* The uniform block that every shader sees: up to GPU_CONSTANTS_SIZE bytes. */
+void gpu_set_constants(gpu *gpu, const void *data, uint64_t size);
 
 /* A rectangle of one level, over all layers, packed tightly in a buffer. A zero size means the whole level. */
 typedef struct gpu_region {

@@ -136,7 +136,8 @@ struct gpu {
     uint64_t span; /* counts barriers */
     bool span_is_empty;
     bool barrier_due;
-    gpu_work work; /* the kind of the last command */
+    bool constants_staged, constants_changed; /* waiting to be copied; copied since the last barrier */
+    gpu_work work;                            /* the kind of the last command */
     gpu_use uses[GPU_MAX_USES];
     uint32_t use_count;
 

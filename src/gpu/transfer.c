@@ -79,6 +79,12 @@ void gpu_upload(gpu *gpu, gpu_address destination, const void *data, uint64_t si
     if (memory) memcpy(memory, data, size);
 }
 
+void gpu_set_constants(gpu *gpu, const void *data, uint64_t size)
+{
+    gpu_upload(gpu, gpu->constants->address, data, size);
+    gpu->constants_staged = true;
+}
+
 /* A kernel, not vkCmdCopyBuffer: any number of copies costs one dispatch, and a frame stays on the compute units. */
 void gpu_flush_copies(gpu *gpu)
 {
@@ -94,6 +100,8 @@ void gpu_flush_copies(gpu *gpu)
     gpu_synchronize(gpu, WORK_COMPUTE);
     gpu_record_dispatch(gpu, (gpu_kernel){&shader_copy_comp}, gpu_looping_groups(gpu, args.count, COPY_GROUP_SIZE),
                         &args, sizeof args);
+    gpu->constants_changed = gpu->constants_staged;
+    gpu->constants_staged = false;
     gpu_barrier(gpu);
 }
 
