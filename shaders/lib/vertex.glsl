@@ -100,15 +100,25 @@ vec3 wire_spread(placed_meshlet placed, uint index, vec3 position)
 {
     view seen = placed.seen;
     vec2 side = vec2(index & 1, index >> 1 & 1) - 0.5;
-    float width = pixel_size_at(seen, dot(position, seen.forward)) * max(1, float(seen.size.y) / 1080);
+    float distance = dot(position, seen.forward);
+    float pixels = max(1, float(seen.size.y) / 1080);
     if (has_flag(placed.mesh_flags, MESH_POINTS))
-        return 2 * width * (side.x * normalize(seen.step_x) + side.y * normalize(seen.step_y));
+        return 2 * pixels * pixel_size_at(seen, distance) *
+               (side.x * normalize(seen.step_x) + side.y * normalize(seen.step_y));
 
     vec3 start = placed.vertices.at[index & ~3u].position;
     vec3 along = linear_part(placed.rows) * (placed.vertices.at[index | 3].position - start);
     vec3 sight = has_flag(seen.flags, VIEW_ORTHOGRAPHIC) ? seen.forward : place_point(placed, start);
     vec3 across = cross(along, sight);
-    return width * side.x * normalize_or(across - seen.forward * dot(across, seen.forward), vec3(0));
+
+    // An end behind the eye has no width on the screen, so it slides along the line to the near plane.
+    vec3 to_other_end = side.y < 0 ? along : -along;
+    float gap = -seen.planes[4].w - distance;
+    float rise = dot(to_other_end, seen.forward);
+    float share = gap > 0 && rise > gap ? gap / rise : 0;
+    float width = pixels * pixel_size_at(seen, distance + max(gap, 0));
+    return share * to_other_end +
+           width * side.x * normalize_or(across - seen.forward * dot(across, seen.forward), vec3(0));
 }
 
 // What fur and the width of lines add to a position, in world units.
