@@ -106,6 +106,8 @@ ivec2 draw_triangle(placed_meshlet placed, uint id, uint corners, int small_area
     ivec2 pixels = high - low + 1;
     ivec2 span = greatest - least;
     bool is_small = max(span.x, span.y) <= SMALL_SIDE_PIXELS * SUBPIXELS && pixels.x * pixels.y <= small_area;
+    // Hardware may clip at the view's border, which moves an edge, so both triangles on such an edge must go to it.
+    if (HAS(FEATURE_HARDWARE_LARGE) && (a.outside | b.outside | c.outside) != 0) is_small = false;
     return !is_small ||
                    draw_small(placed, id, a, clockwise ? b : c, clockwise ? c : b, abs(int(doubled_area)), low, high)
                ? pixels

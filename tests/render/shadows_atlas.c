@@ -157,6 +157,37 @@ static uint32_t side_of_map(const stage *stage, uint32_t request)
     return plan->views.items[plan->requests.items[request].first_view].size.x;
 }
 
+/* The camera walks and turns, far from the origin. A fixed point must keep its place within a texel. */
+static void cascades_keep_their_size_and_move_by_whole_texels(void **state)
+{
+    stage *stage = *state;
+    const ochre_vec3 fixed = {5000, 0, -3000};
+    ochre_material paint = stage_matte(stage);
+    ochre_light sun = {.color = {1, 1, 1}, .direction = {1, -2, 0.5f}, .shadows = true, .shadow_size = 64};
+    double first[4][3];
+    for (int step = 0; step < 8; step++) {
+        ochre_vec3 target = ochre_vec3_add(fixed, ochre_v3(0.37f * (float)step, 0, 0.11f * (float)step));
+        ochre_camera camera = ochre_camera_orbit(target, 0.3f * (float)step, 0.3f, 4);
+        ochre_set_camera(stage->gfx, &camera);
+        ochre_add_light(stage->gfx, &sun);
+        ochre_draw_mesh(stage->gfx, stage->plane, paint, placed_at(fixed.x, fixed.y, fixed.z, 2000));
+        stage_render(stage);
+        assert_int_equal(ochre_get_stats(stage->gfx).shadow_views, 4);
+        for (int i = 0; i < 4; i++) {
+            const view *map = &stage->gfx->renderer->shadows.views.items[i];
+            ochre_vec3 offset = ochre_vec3_sub(fixed, map->origin);
+            for (int axis = 0; axis < 2; axis++) {
+                vec4 row = map->rows[axis];
+                double texels = ochre_vec3_dot(ochre_v3(row.x, row.y, row.z), offset) + row.w;
+                if (step == 0) first[i][axis] = texels;
+                assert_near(remainder(texels - first[i][axis], 1), 0, 1e-3);
+            }
+            if (step == 0) first[i][2] = map->pixel_size;
+            assert_near(map->pixel_size, first[i][2], 0);
+        }
+    }
+}
+
 /* Each lamp has a cell of 8 pixels, and a caster that hides the left half of it. */
 static void each_of_256_lights_casts(void **state)
 {
@@ -228,6 +259,7 @@ int main(void)
         stage_test(only_changed_maps_are_redrawn),
         stage_test(maps_are_drawn_again_after_a_long_minimise),
         stage_test(a_caster_goes_only_to_the_maps_that_it_reaches),
+        stage_test(cascades_keep_their_size_and_move_by_whole_texels),
         stage_test(each_of_256_lights_casts),
         stage_test(size_on_screen_decides_whatever_the_order),
         cmocka_unit_test(memory_comes_with_the_first_map_and_goes_with_the_last),
