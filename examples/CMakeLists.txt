@@ -1,0 +1,7 @@
+# Each NAME.c is a program, built as bin/example-NAME.
+file(GLOB examples CONFIGURE_DEPENDS *.c)
+foreach(source ${examples})
+  cmake_path(GET source STEM name)
+  add_executable(example-${name} ${source})
+  target_link_libraries(example-${name} PRIVATE ochre_app)
+endforeach()
