@@ -78,6 +78,17 @@ static void no_light_on_a_crowded_spot_is_dropped(void **state)
     assert_int_equal(ochre_get_stats(stage->gfx).lights_refused, 0);
 }
 
+static void the_light_past_the_limit_is_refused(void **state)
+{
+    stage *stage = *state;
+    for (int i = 0; i <= OCHRE_MAX_LIGHTS; i++)
+        ochre_add_light(stage->gfx, &(ochre_light){OCHRE_LIGHT_POINT, {1, 1, 1}, .range = 1});
+    assert_frame_fails(stage, OCHRE_ERROR_LIMIT, "at most 65536 point and spot");
+    assert_ok(ochre_wait(stage->gfx));
+    assert_int_equal(ochre_get_stats(stage->gfx).lights, OCHRE_MAX_LIGHTS);
+    assert_int_equal(ochre_get_stats(stage->gfx).lights_refused, 1);
+}
+
 static void eight_suns_add_up_and_a_ninth_is_refused(void **state)
 {
     stage *stage = *state;
@@ -204,6 +215,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         stage_test(falloff_range_and_cone_follow_their_formulas),
         stage_test(no_light_on_a_crowded_spot_is_dropped),
+        stage_test(the_light_past_the_limit_is_refused),
         stage_test(eight_suns_add_up_and_a_ninth_is_refused),
         stage_test(bad_lights_are_reported_and_counted),
         stage_test(clusters_equal_volumes),
