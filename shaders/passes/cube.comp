@@ -4,18 +4,10 @@
 #include "shared/resources.h"
 
 #include "lib/ambient.glsl"
+#include "lib/cube.glsl"
 
 layout(local_size_x = TILE_SIDE, local_size_y = TILE_SIDE) in;
 ARGS(cube_args);
-
-// To the surface of the cube, in Vulkan's order of faces. `place` runs from 0 to 1.
-vec3 cube_point(uint face, vec2 place)
-{
-    vec2 at = 2 * place - 1;
-    float side = face % 2 == 0 ? 1 : -1;
-    if (face < 2) return vec3(side, -at.y, -side * at.x);
-    return face < 4 ? vec3(at.x, side, side * at.y) : vec3(side * at.x, -at.y, side);
-}
 
 // Several samples to a texel of the panorama, so that a small sun keeps its energy.
 vec3 from_panorama(uvec3 texel)
@@ -27,13 +19,6 @@ vec3 from_panorama(uvec3 texel)
         sum += sample_level(args.source, SAMPLER_PANORAMA, vec3(uv, 0), 0).rgb;
     }
     return sum / float(args.count * args.count);
-}
-
-// A texel's solid angle, up to a factor.
-float texel_weight(vec3 point)
-{
-    float nearness = inversesqrt(dot(point, point));
-    return nearness * square(nearness);
 }
 
 // By solid angle: a plain mean would change a sun's energy with its place in the larger texel.
