@@ -16,7 +16,8 @@ static void wrong_usage_gives_2_and_one_line(void **state)
 {
     (void)state;
     static const char *const cases[][2] = {
-        {"", "view, render or info"},
+        {"", "view, render, info or shader"},
+        {"shader a.glsl", "needs a file and -o"},
         {"paint", "'paint'"},
         {"render", "needs -o"},
         {"render -o", "--output takes"},
