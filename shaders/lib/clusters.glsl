@@ -2,6 +2,11 @@
 #ifndef CLUSTERS_GLSL
 #define CLUSTERS_GLSL
 
+uint light_slice_count()
+{
+    return HAS(FEATURE_MANY_CAMERAS) ? ARRAY_LIGHT_SLICES : LIGHT_SLICES;
+}
+
 uint light_tile_count()
 {
     return frame.light_tiles.x * frame.light_tiles.y;
@@ -9,7 +14,7 @@ uint light_tile_count()
 
 uint light_cell_count()
 {
-    return light_tile_count() + 2 * LIGHT_SLICES;
+    return light_tile_count() + 2 * light_slice_count();
 }
 
 // The first word of a mask. A camera has those of its tiles, then the lights started by each slice, then those not yet
@@ -46,8 +51,9 @@ uint take_lowest(inout uvec2 bits)
 
 uint light_slice(float distance)
 {
-    return uint(clamp((floatBitsToInt(distance) >> LIGHT_SLICE_SHIFT) - int(frame.first_light_slice), 0,
-                      int(LIGHT_SLICES) - 1));
+    uint shift = HAS(FEATURE_MANY_CAMERAS) ? ARRAY_LIGHT_SLICE_SHIFT : LIGHT_SLICE_SHIFT;
+    return uint(
+        clamp((floatBitsToInt(distance) >> shift) - int(frame.first_light_slice), 0, int(light_slice_count()) - 1));
 }
 
 #endif

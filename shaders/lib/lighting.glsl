@@ -80,7 +80,7 @@ vec3 reflect_cluster(ochre_surface surface, response answer, site at)
     uint slice = light_slice(at.distance);
     uint in_tile = light_mask(at.pixel.z, tile.y * frame.light_tiles.x + tile.x);
     uint started = light_mask(at.pixel.z, light_tile_count() + TEAM_MAX(slice));
-    uint unfinished = light_mask(at.pixel.z, light_tile_count() + LIGHT_SLICES + TEAM_MIN(slice));
+    uint unfinished = light_mask(at.pixel.z, light_tile_count() + light_slice_count() + TEAM_MIN(slice));
     uint_reader masks = uint_reader(frame.light_masks);
     vec3 total = vec3(0);
     uint rank = TEAM_RANK;

@@ -16,8 +16,8 @@ shared uint words[ROUND_WORDS];
 bool reaches_slice(view seen, uint slice, vec3 center, float radius)
 {
     float distance = dot(center, seen.forward);
-    return slice < LIGHT_SLICES ? light_slice(distance - radius) <= slice
-                                : light_slice(distance + radius) >= slice - LIGHT_SLICES;
+    return slice < light_slice_count() ? light_slice(distance - radius) <= slice
+                                       : light_slice(distance + radius) >= slice - light_slice_count();
 }
 
 // The tile is taken as the cone, or the cylinder, round its middle ray that holds its corners.

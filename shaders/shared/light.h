@@ -13,6 +13,10 @@ CONSTANT(LIGHT_TILE_SIDE, 32);
 CONSTANT(LIGHT_SLICES, 512);
 CONSTANT(LIGHT_SLICE_SHIFT, 18); /* 32 to an octave */
 
+/* An array of cameras has these for each one, and its cameras are many and small. */
+CONSTANT(ARRAY_LIGHT_SLICES, 16);
+CONSTANT(ARRAY_LIGHT_SLICE_SHIFT, 22);
+
 /* The filter reads this far from a point, and offsets move the point a little more. */
 CONSTANT(SHADOW_MARGIN_TEXELS, 4);
 

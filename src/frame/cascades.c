@@ -79,9 +79,8 @@ typedef struct depth_range {
 } depth_range;
 
 /* The nearest and farthest are along the camera's axis, the first of the scene's box and the second of its sphere. */
-static depth_range measure_scene(const cascade_scene *scene)
+static depth_range measure_scene(const cascade_scene *scene, const view *camera)
 {
-    const view *camera = scene->camera;
     ochre_vec3 to_center = ochre_vec3_sub(ochre_box_center(scene->bounds), camera->origin);
     float middle = ochre_vec3_dot(to_center, camera->forward);
     float extent = extent_along(scene->bounds, camera->forward);
@@ -113,18 +112,55 @@ static footprint fit_slice(const view *camera, float from, float to)
     return around(camera, middle, hypotf(to - middle, to * slope));
 }
 
+/* Under an orthographic camera a pixel is the same size at any depth, so the maps are rings round the target. */
+static footprint fit_cascade(const cascade_scene *scene, const view *camera, uint32_t index, float to)
+{
+    if (!(camera->flags & VIEW_ORTHOGRAPHIC)) return fit_slice(camera, index ? to / SPLIT_RATIO : 0, to);
+    return around(camera, measure_scene(scene, camera).focus,
+                  1.25f * half_diagonal(camera) * powf(SPLIT_RATIO, (float)index));
+}
+
+/* A sphere round the cascades that the cameras would each have. */
+static footprint fit_shared_cascade(const cascade_scene *scene, uint32_t index, float to)
+{
+    if (scene->camera_count == 1) return fit_cascade(scene, scene->cameras, index, to);
+    ochre_box centers = ochre_box_empty();
+    float radius = 0;
+    for (uint32_t i = 0; i < scene->camera_count; i++) {
+        footprint own = fit_cascade(scene, &scene->cameras[i], index, to);
+        centers = ochre_box_add_point(centers, own.center);
+        radius = MAX(radius, own.radius);
+    }
+    radius = step_up(radius + 0.5f * ochre_vec3_length(ochre_box_size(centers)), 8);
+    return (footprint){ochre_box_center(centers), radius, radius};
+}
+
+/* How deep any of the cameras sees the scene. */
+static depth_range measure_for_all(const cascade_scene *scene, bool *orthographic)
+{
+    depth_range all = {FLT_MAX, 0, -FLT_MAX};
+    *orthographic = false;
+    for (const view *camera = scene->cameras; camera < scene->cameras + scene->camera_count; camera++) {
+        depth_range own = measure_scene(scene, camera);
+        all.nearest = MIN(all.nearest, own.nearest);
+        all.farthest = MAX(all.farthest, MIN(own.farthest, camera->far_distance));
+        all.focus = MAX(all.focus, own.focus);
+        *orthographic |= (camera->flags & VIEW_ORTHOGRAPHIC) != 0;
+    }
+    return all;
+}
+
 uint32_t cascades_fit(const cascade_scene *scene, const ochre_light *sun, uint32_t side, view maps[OCHRE_MAX_CASCADES],
                       float *reach)
 {
-    const view *camera = scene->camera;
-    bool orthographic = camera->flags & VIEW_ORTHOGRAPHIC;
     lens light = {.orthographic = true, .width = side, .height = side};
     lens_aim(&light, sun->direction);
     footprint casters = fit_box(&light, scene->caster_bounds);
-    depth_range range = measure_scene(scene);
+    bool orthographic;
+    depth_range range = measure_for_all(scene, &orthographic);
 
     bool is_given = sun->shadow_distance > 0;
-    float wanted = MIN(REACH_OVER_FOCUS * range.focus, MIN(range.farthest, camera->far_distance) / UNFADED_SHARE);
+    float wanted = MIN(REACH_OVER_FOCUS * range.focus, range.farthest / UNFADED_SHARE);
     float last = is_given ? sun->shadow_distance : step_up(wanted, 2);
     *reach = is_given || !orthographic ? last : FLT_MAX;
 
@@ -132,11 +168,7 @@ uint32_t cascades_fit(const cascade_scene *scene, const ochre_light *sun, uint32
     for (uint32_t i = 0; i < sun->cascade_count; i++) {
         float to = last * powf(SPLIT_RATIO, (float)i + 1 - (float)sun->cascade_count);
         if (!orthographic && to < range.nearest && i + 1 < sun->cascade_count) continue;
-        /* Under an orthographic camera a pixel is the same size at any depth, so the maps are rings round the target.
-         */
-        footprint area = orthographic
-                             ? around(camera, range.focus, 1.25f * half_diagonal(camera) * powf(SPLIT_RATIO, (float)i))
-                             : fit_slice(camera, i ? to / SPLIT_RATIO : 0, to);
+        footprint area = fit_shared_cascade(scene, i, to);
         if (casters.radius <= 1.25f * area.radius) {
             maps[count] = make_map(light, casters);
             maps[count].flags |= VIEW_ALL_CASTERS;

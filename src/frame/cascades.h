@@ -1,4 +1,4 @@
-/* Fits a directional light's shadow maps to the camera and the scene. */
+/* Fits a directional light's shadow maps to the cameras and the scene. */
 #pragma once
 
 #include "frame/views.h"
@@ -6,8 +6,9 @@
 #include <ochre/light.h>
 
 typedef struct cascade_scene {
-    const view *camera;
-    float focus; /* the distance to the camera's target */
+    const view *cameras; /* which share the maps */
+    uint32_t camera_count;
+    float focus; /* the distance to their subject */
     ochre_box bounds, caster_bounds;
 } cascade_scene;
 

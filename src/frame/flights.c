@@ -1,6 +1,7 @@
 /* Ends frames, paces them, and collects what the GPU says of them. */
 #include "base/clock.h"
 #include "frame/renderer.h"
+#include "frame/views.h"
 
 /* Only a scene that could need more than the first limit ever allocates that much. */
 static const struct {
@@ -101,24 +102,51 @@ static void describe_flight(const frame *frame, flight *flight)
         flight->limits[i] = frame->budgets[i].limit;
 }
 
-/* Sets `must_check` if the frame has to be waited for before it is shown. */
-static ochre_result draw_once(ochre_context *gfx, flight *flight, bool *must_check)
+frame frame_of_views(ochre_context *gfx, view *views, gpu_extent size)
 {
-    renderer *renderer = gfx->renderer;
+    for (uint32_t i = 0; i < size.layers; i++) {
+        views[i].offset = ochre_vec3_sub(views[i].origin, views[0].origin);
+        views[i].first_texel = i * size.width * size.height;
+    }
     frame frame = {
         .context = gfx,
         .gpu = gfx->gpu,
         .load = &gfx->queue.load,
-        .settings = gfx->view,
-        .size = {renderer->width, renderer->height, 1},
-        .features = gfx->queue.load.features,
-        .budgets = renderer->budgets,
-        .is_exact = renderer->is_exact,
-        .must_check = *must_check,
-        .is_timed = renderer->is_profiling,
-        .first_timer = gfx->queue.flight * GPU_MAX_TIMERS,
+        .size = size,
+        .views = views,
+        .features = gfx->queue.load.features | (size.layers > 1 ? FEATURE_MANY_CAMERAS : 0),
+        .budgets = gfx->renderer->budgets,
     };
-    raise_limit(renderer->budgets, BUDGET_FRAGMENTS, FRAGMENTS_A_PIXEL * frame_pixel_count(&frame));
+    raise_limit(frame.budgets, BUDGET_FRAGMENTS, FRAGMENTS_A_PIXEL * frame_pixel_count(&frame));
+    return frame;
+}
+
+ochre_result frame_check_pools(const frame *frame, bool *must_redraw)
+{
+    gpu *gpu = frame->gpu;
+    flight flight = {0};
+    describe_flight(frame, &flight);
+    TRY(gpu_buffer_create(gpu, sizeof(frame_counters), GPU_HOST, &flight.counters));
+    gpu_copy(gpu, flight.counters->address, frame->constants.counters, sizeof(frame_counters));
+    ochre_result result = gpu_submit(gpu);
+    if (result == OCHRE_OK) result = gpu_wait(gpu, gpu_last_submission(gpu));
+    *must_redraw = result == OCHRE_OK && grow_budgets(frame->context, &flight, flight.counters->mapped);
+    gpu_buffer_release(gpu, flight.counters);
+    return result;
+}
+
+/* Sets `must_check` if the frame has to be waited for before it is shown. */
+static ochre_result draw_once(ochre_context *gfx, flight *flight, bool *must_check)
+{
+    renderer *renderer = gfx->renderer;
+    view camera = view_from_camera(&gfx->camera, renderer->width, renderer->height);
+    frame frame = frame_of_views(gfx, &camera, (gpu_extent){renderer->width, renderer->height, 1});
+    frame.settings = gfx->view;
+    frame.focus = ochre_vec3_distance(gfx->camera.position, gfx->camera.target);
+    frame.is_exact = renderer->is_exact;
+    frame.must_check = *must_check;
+    frame.is_timed = renderer->is_profiling;
+    frame.first_timer = gfx->queue.flight * GPU_MAX_TIMERS;
     ochre_result recorded = render_frame(&frame, flight);
     *must_check = frame.must_check;
     if (recorded == OCHRE_OK && !frame.must_check) gpu_show(gfx->gpu, renderer->picture);
@@ -144,14 +172,12 @@ static ochre_result draw(ochre_context *gfx, flight *flight)
     return gpu_submit(gfx->gpu);
 }
 
-/* Nothing that a failed frame was to upload or draw can be relied on. */
-static void recover(ochre_context *gfx)
+void frame_recover(ochre_context *gfx)
 {
     gpu_wait(gfx->gpu, gpu_last_submission(gfx->gpu));
     records_invalidate(&gfx->mesh_records, gfx->gpu);
     records_invalidate(&gfx->material_records, gfx->gpu);
     shadow_atlas_forget(&gfx->renderer->shadows.atlas);
-    gfx->renderer->picture = NULL;
 }
 
 ochre_result ochre_frame_end(ochre_context *gfx)
@@ -170,7 +196,10 @@ ochre_result ochre_frame_end(ochre_context *gfx)
         shadow_atlas_forget(&renderer->shadows.atlas);
         drawn = gpu_submit(gfx->gpu);
     }
-    if (drawn != OCHRE_OK) recover(gfx);
+    if (drawn != OCHRE_OK) {
+        frame_recover(gfx);
+        renderer->picture = NULL;
+    }
     ochre_result result = gfx->queue.error;
 
     uint32_t next = (gfx->queue.flight + 1) % GPU_FRAMES_IN_FLIGHT;

@@ -59,12 +59,27 @@ static local_light describe_local(const ochre_light *light, ochre_vec3 position)
     return record;
 }
 
+static uint32_t slice_count(const frame *frame)
+{
+    return frame->features & FEATURE_MANY_CAMERAS ? ARRAY_LIGHT_SLICES : LIGHT_SLICES;
+}
+
 /* The slices end where the farthest light does. */
-static uint32_t first_slice(float farthest)
+static uint32_t first_slice(const frame *frame, float farthest)
 {
     uint32_t bits;
     memcpy(&bits, &farthest, sizeof bits);
-    return MAX((bits >> LIGHT_SLICE_SHIFT) + 2, LIGHT_SLICES) - LIGHT_SLICES;
+    bits >>= frame->features & FEATURE_MANY_CAMERAS ? ARRAY_LIGHT_SLICE_SHIFT : LIGHT_SLICE_SHIFT;
+    return MAX(bits + 2, slice_count(frame)) - slice_count(frame);
+}
+
+/* How far the cameras lie from the first. */
+static float camera_spread(const frame *frame)
+{
+    float spread = 0;
+    for (uint32_t i = 1; i < frame->size.layers; i++)
+        spread = fmaxf(spread, ochre_vec3_length(frame->views[i].offset));
+    return spread;
 }
 
 static ochre_result describe_local_lights(frame *frame, light_plan *plan)
@@ -79,10 +94,11 @@ static ochre_result describe_local_lights(frame *frame, light_plan *plan)
         ochre_vec3 position = ochre_vec3_sub(light->position, frame->camera.origin);
         plan->records.items[i] = describe_local(light, position);
         plan->spheres.items[i] = sphere_round(light, position);
-        float distance = ochre_vec3_dot(position, frame->camera.forward) + light->range;
-        if (light->range > 0) farthest = MAX(farthest, distance);
+        float distance =
+            frame->size.layers > 1 ? ochre_vec3_length(position) : ochre_vec3_dot(position, frame->camera.forward);
+        if (light->range > 0) farthest = MAX(farthest, distance + light->range);
     }
-    frame->constants.first_light_slice = first_slice(farthest);
+    frame->constants.first_light_slice = first_slice(frame, farthest + camera_spread(frame));
     return OCHRE_OK;
 }
 
@@ -96,8 +112,8 @@ static void upload_local_lights(frame *frame, const light_plan *plan, uint32_t c
     constants->light_words = divide_up(count, 32);
     constants->light_tiles =
         (uvec2){divide_up(frame->size.width, LIGHT_TILE_SIDE), divide_up(frame->size.height, LIGHT_TILE_SIDE)};
-    uint64_t cells =
-        (uint64_t)(constants->light_tiles.x * constants->light_tiles.y + 2 * LIGHT_SLICES) * frame->size.layers;
+    frame->light_cells = constants->light_tiles.x * constants->light_tiles.y + 2 * slice_count(frame);
+    uint64_t cells = (uint64_t)frame->light_cells * frame->size.layers;
     frame->light_masks =
         gpu_scratch_buffer(frame->gpu, "light masks", cells * constants->light_words * sizeof(uint32_t));
     constants->light_masks = frame->light_masks->address;

@@ -4,18 +4,24 @@
 
 _Static_assert(sizeof(frame_constants) <= GPU_CONSTANTS_SIZE, "the uniform block is too small");
 
-static void run_passes(frame *frame, renderer *renderer)
+static gpu_image *draw_scene(frame *frame, gbuffer *gbuffer)
 {
     pass_deform(frame);
     pass_clusters(frame);
     pass_cull(frame);
     pass_raster(frame);
-    gbuffer gbuffer = pass_surface(frame);
-    pass_decals(frame, &gbuffer);
-    pass_light(frame, &gbuffer);
-    pass_light_volumes(frame, &gbuffer);
-    pass_finish(frame, &gbuffer);
-    renderer->light = pass_layers(frame, &gbuffer);
+    *gbuffer = pass_surface(frame);
+    pass_decals(frame, gbuffer);
+    pass_light(frame, gbuffer);
+    pass_light_volumes(frame, gbuffer);
+    pass_finish(frame, gbuffer);
+    return pass_layers(frame, gbuffer);
+}
+
+static void run_passes(frame *frame, renderer *renderer)
+{
+    gbuffer gbuffer;
+    renderer->light = draw_scene(frame, &gbuffer);
     pass_marks(frame, renderer->light);
     renderer->picture = pass_output(frame, renderer->light);
 }
@@ -37,7 +43,7 @@ static void set_constants(frame *frame)
         constants->budget_marks[i] = frame->budgets[i].limit / 4 * 3;
 }
 
-ochre_result render_frame(frame *frame, flight *flight)
+static ochre_result prepare(frame *frame)
 {
     gpu *gpu = frame->gpu;
     if (frame->is_timed) gpu_timer_mark(gpu, frame->first_timer);
@@ -47,9 +53,22 @@ ochre_result render_frame(frame *frame, flight *flight)
     gpu_set_constants(gpu, &frame->constants,
                       offsetof(frame_constants, cascades) + frame->cascade_count * sizeof(shadow_lookup));
     frame_time(frame, "upload");
+    return OCHRE_OK;
+}
 
+ochre_result render_frame(frame *frame, flight *flight)
+{
+    TRY(prepare(frame));
     run_passes(frame, frame->context->renderer);
     frame->context->renderer->background = frame->constants.background;
-    gpu_copy(gpu, flight->counters->address, frame->constants.counters, sizeof(frame_counters));
+    gpu_copy(frame->gpu, flight->counters->address, frame->constants.counters, sizeof(frame_counters));
+    return OCHRE_OK;
+}
+
+ochre_result render_light(frame *frame, gpu_image **light)
+{
+    TRY(prepare(frame));
+    gbuffer gbuffer;
+    *light = draw_scene(frame, &gbuffer);
     return OCHRE_OK;
 }

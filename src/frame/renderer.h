@@ -45,6 +45,9 @@ typedef struct renderer {
 /* render.c: records the whole frame, and leaves its images in the renderer. */
 ochre_result render_frame(frame *frame, flight *flight);
 
+/* The same up to the scene's light, with no post-processing. */
+ochre_result render_light(frame *frame, gpu_image **light);
+
 /* scene.c and lights.c: upload what was queued, and size what the passes will need. */
 ochre_result prepare_scene(frame *frame);
 ochre_result prepare_lights(frame *frame);
@@ -57,6 +60,15 @@ void prepare_draw_list(frame *frame, draw_list *list);
 
 /* flights.c */
 ochre_result flights_create(ochre_context *gfx);
+
+/* A frame of all that is queued, with no settings. It fills in each view's offset and first texel. */
+frame frame_of_views(ochre_context *gfx, view *views, gpu_extent size);
+
+/* Waits for what has been recorded of an offscreen frame, and says whether it outgrew a pool that has now grown. */
+ochre_result frame_check_pools(const frame *frame, bool *must_redraw);
+
+/* Nothing that a failed frame was to upload or draw can be relied on. */
+void frame_recover(ochre_context *gfx);
 
 /* Takes the figures of every frame that has finished. Returns whether one outgrew a pool that can still grow. */
 bool flights_collect(ochre_context *gfx);

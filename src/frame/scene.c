@@ -1,6 +1,5 @@
 /* Uploads the frame's draws and cameras. */
 #include "frame/renderer.h"
-#include "frame/views.h"
 
 static void prepare_deformation(frame *frame)
 {
@@ -76,8 +75,8 @@ ochre_result prepare_scene(frame *frame)
     ochre_context *gfx = frame->context;
     frame_constants *constants = &frame->constants;
     draw_list *cameras = &frame->cameras;
-    frame->camera = view_from_camera(&gfx->camera, frame->size.width, frame->size.height);
-    cameras->views = frame_upload(frame, "cameras", &frame->camera, sizeof(view));
+    frame->camera = frame->views[0];
+    cameras->views = frame_upload(frame, "cameras", frame->views, frame->size.layers * sizeof(view));
     cameras->target = gpu_scratch_buffer(frame->gpu, "visibility", frame_pixel_count(frame) * sizeof(uvec2));
     constants->camera = frame->camera;
     constants->cameras = cameras->views->address;

@@ -44,8 +44,9 @@ static ochre_result plan_suns(frame *frame)
 {
     const ochre_context *gfx = frame->context;
     cascade_scene scene = {
-        .camera = &frame->camera,
-        .focus = ochre_vec3_distance(gfx->camera.position, gfx->camera.target),
+        .cameras = frame->views,
+        .camera_count = frame->size.layers,
+        .focus = frame->focus,
         .bounds = ochre_box_union(frame->load->caster_bounds, frame->load->other_bounds),
         .caster_bounds = frame->load->caster_bounds,
     };
@@ -83,17 +84,30 @@ static float reach_of(const frame *frame, const ochre_light *light)
     return exp2f(ceilf(log2f(MAX(farthest, 1e-20f))));
 }
 
-/* About a texel for each pixel that the light's sphere spans. Zero if it needs no maps. */
+/* The most pixels that a unit of length spans on a sphere, in any camera. Zero if none sees it. */
+static float greatest_magnification(const frame *frame, vec4 sphere, float radius)
+{
+    ochre_vec3 center = ochre_v3(sphere.x, sphere.y, sphere.z);
+    float greatest = 0;
+    for (const view *camera = frame->views; camera < frame->views + frame->size.layers; camera++) {
+        float distance =
+            camera->flags & VIEW_ORTHOGRAPHIC ? 1 : fmaxf(ochre_vec3_distance(center, camera->offset), radius);
+        float magnification = 1 / (camera->pixel_size * distance);
+        if (magnification > greatest &&
+            view_holds_sphere(camera, ochre_vec3_add(center, frame->camera.origin), sphere.w))
+            greatest = magnification;
+    }
+    return greatest;
+}
+
+/* About a texel for each pixel that the light's sphere spans, in all the cameras together. Zero if it needs no maps. */
 static uint32_t wanted_side(const frame *frame, const ochre_light *light, vec4 sphere)
 {
     if (!light->shadows) return 0;
-    const view *camera = &frame->camera;
-    ochre_vec3 center = ochre_v3(sphere.x, sphere.y, sphere.z);
-    if (!view_holds_sphere(camera, ochre_vec3_add(center, camera->origin), sphere.w)) return 0;
-    if (light->shadow_size) return side_for((float)light->shadow_size, MAX_SIDE);
     float radius = light->range > 0 ? sphere.w : reach_of(frame, light);
-    float distance = camera->flags & VIEW_ORTHOGRAPHIC ? 1 : MAX(ochre_vec3_length(center), radius);
-    float pixels = 2 * radius / (camera->pixel_size * distance);
+    float pixels = 2 * radius * greatest_magnification(frame, sphere, radius) * sqrtf((float)frame->size.layers);
+    if (pixels == 0) return 0;
+    if (light->shadow_size) return side_for((float)light->shadow_size, MAX_SIDE);
     return side_for(face_count(light) == 1 ? pixels : pixels / 2, MAX_AUTOMATIC_SIDE);
 }
 

@@ -6,9 +6,9 @@
 void pass_clusters(frame *frame)
 {
     if (!frame->light_masks) return;
-    uint32_t cells = frame->constants.light_tiles.x * frame->constants.light_tiles.y + 2 * LIGHT_SLICES;
+    uint32_t cells = frame->light_cells;
     gpu_write_buffer(frame->gpu, frame->light_masks);
     gpu_dispatch(frame->gpu, frame_kernel(frame, &shader_clusters_comp, 0),
-                 (gpu_extent){CELLS_A_ROW, divide_up(cells, CELLS_A_ROW), frame->size.layers}, NULL, 0);
+                 (gpu_extent){MIN(cells, CELLS_A_ROW), divide_up(cells, CELLS_A_ROW), frame->size.layers}, NULL, 0);
     frame_time(frame, "clusters");
 }

@@ -44,8 +44,11 @@ typedef struct frame {
     gpu *gpu;
     const workload *load;
     ochre_view settings;
-    gpu_extent size; /* a layer for each camera */
-    view camera;     /* the first */
+    gpu_extent size;   /* a layer for each camera */
+    const view *views; /* and a view */
+    float focus;       /* how far from the cameras their subject is */
+    bool is_offscreen; /* it ends with the scene's light, and leaves no trace in the renderer */
+    view camera;       /* the first */
     uint32_t features;
     frame_constants constants;
 
@@ -54,6 +57,7 @@ typedef struct frame {
     uint32_t shadows_refused;
     stencil_planes stencil;
     gpu_buffer *light_masks;
+    uint32_t light_cells; /* for each camera */
     gpu_buffer *decals;
     gpu_buffer *posed_vertices;
     deform_args deformation;

@@ -1,0 +1,71 @@
+#include "frame/offscreen.h"
+
+#include "frame/renderer.h"
+
+#include <string.h>
+
+/* A batch's working memory is about 40 bytes for each of these, */
+#define BATCH_PIXELS (1u << 22)
+
+/* and 36 for each of these, were every camera to see the whole scene. */
+#define BATCH_MESHLETS (MAX_MESHLET_DRAWS / 4)
+
+static uint32_t batch_size(const ochre_context *gfx, const camera_array *cameras)
+{
+    uint64_t meshlets = 1;
+    for (uint32_t bin = NO_BIN + 1; bin < gfx->bins.count; bin++)
+        if (gfx->bins.keys[bin].target != BIN_SHADOWS) meshlets += gfx->queue.load.bins[bin].meshlets;
+    uint32_t most = MIN(BATCH_PIXELS / (cameras->width * cameras->height), (uint32_t)(BATCH_MESHLETS / meshlets));
+    most = MIN(most, gpu_get_traits(gfx->gpu)->max_layers);
+    uint32_t group = MAX(cameras->group, 1);
+    uint32_t batches = divide_up(cameras->count / group, MAX(most / group, 1));
+    /* Batches of one size share their images. */
+    return divide_up(cameras->count / group, batches) * group;
+}
+
+static ochre_result draw_batch(ochre_context *gfx, const camera_array *cameras, view *views, uint32_t first,
+                               uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        views[i] = cameras->view_at(cameras->user, first + i);
+    for (;;) {
+        frame frame = frame_of_views(gfx, views, (gpu_extent){cameras->width, cameras->height, count});
+        frame.settings = cameras->settings;
+        frame.settings.lighting = OCHRE_LIGHTING_CLUSTERS;
+        frame.settings.samples = 1;
+        frame.focus = cameras->focus;
+        frame.is_offscreen = true;
+        frame.is_exact = true;
+        gpu_image *light;
+        TRY(render_light(&frame, &light));
+        bool must_redraw = false;
+        if (frame.must_check) TRY(frame_check_pools(&frame, &must_redraw));
+        if (must_redraw) continue;
+        cameras->take(cameras->user, &frame, light, first);
+        return gpu_submit(gfx->gpu);
+    }
+}
+
+ochre_result render_offscreen(ochre_context *gfx, const camera_array *cameras)
+{
+    if (cameras->count == 0) return OCHRE_OK;
+    renderer *renderer = gfx->renderer;
+    uint32_t size = batch_size(gfx, cameras);
+    view *views = NEW(&gfx->hooks, view, size);
+    if (!views) return OCHRE_ERROR_MEMORY;
+    budget budgets[BUDGET_COUNT];
+    memcpy(budgets, renderer->budgets, sizeof budgets);
+    /* A map that a custom shader shapes is known by its frame's number, and these frames have none of their own. */
+    shadow_atlas_forget(&renderer->shadows.atlas);
+
+    ochre_result result = OCHRE_OK;
+    for (uint32_t first = 0; first < cameras->count && result == OCHRE_OK; first += size)
+        result = draw_batch(gfx, cameras, views, first, MIN(size, cameras->count - first));
+    if (result != OCHRE_OK) {
+        gpu_submit(gfx->gpu);
+        frame_recover(gfx);
+    }
+    memcpy(renderer->budgets, budgets, sizeof budgets);
+    memory_free(&gfx->hooks, views);
+    return result;
+}
