@@ -32,10 +32,21 @@ static inline ochre_light white_sun(ochre_vec3 direction)
     return (ochre_light){.color = {OCHRE_PI, OCHRE_PI, OCHRE_PI}, .direction = direction};
 }
 
-/* The red light at a place on the plane z = 0. */
+/* The light at a place on the plane z = 0. */
+static inline ochre_color stage_color_at(const stage *stage, float x, float y)
+{
+    return stage_light_at(stage, ochre_v3(x, y, 0));
+}
+
 static inline float stage_red_at(const stage *stage, float x, float y)
 {
-    return stage_light_at(stage, ochre_v3(x, y, 0)).r;
+    return stage_color_at(stage, x, y).r;
+}
+
+/* A quad that faces the stage's camera. */
+static inline void stage_pane(stage *stage, const ochre_material_desc *desc, ochre_mat4 place)
+{
+    ochre_draw_mesh(stage->gfx, stage->quad, stage_material(stage, desc), place);
 }
 
 /* The pixels that have more red light than this. */

@@ -1,0 +1,169 @@
+/* Transmission. The glass reflects nothing unless a test says so. */
+#include "support/scenery.h"
+
+static ochre_material_desc glass_desc(float thickness)
+{
+    ochre_material_desc desc = matte_desc();
+    desc.roughness = 0;
+    desc.transmission = 1;
+    desc.thickness = thickness;
+    return desc;
+}
+
+/* A wall at z = -2 that is black at the left and white at the right: by a ramp, or by a step in the middle. */
+static void draw_backdrop(stage *stage, ochre_filter filter)
+{
+    ochre_material_desc desc = unlit_desc(WHITE);
+    ochre_map *map = &desc.maps[OCHRE_MAP_BASE_COLOR];
+    map->texture = stage_texture(stage, 2, 1, (uint8_t[]){0, 0, 0, 255, 255, 255, 255, 255}, true);
+    map->filter = filter;
+    stage_pane(stage, &desc, placed_at(0, 0, -2, 4));
+}
+
+/* The middle pixel's centre is at this x, where the ramp's value is (1 + x) / 2. */
+static const double MIDDLE = 1.0 / STAGE_SIDE;
+
+static ochre_color look_through(stage *stage, const ochre_material_desc *glass, float turn)
+{
+    draw_backdrop(stage, OCHRE_FILTER_LINEAR);
+    stage_pane(stage, glass, ochre_mat4_rotate(turn, ochre_v3(0, 1, 0)));
+    stage_render(stage);
+    return stage_light(stage, STAGE_SIDE / 2, STAGE_SIDE / 2);
+}
+
+static double ramp_behind(double ior, double thickness, double turn)
+{
+    return (1 + MIDDLE - thickness * sin(turn - asin(sin(turn) / ior))) / 2;
+}
+
+static void the_view_bends_by_snells_law(void **state)
+{
+    stage *stage = *state;
+    const float cases[][3] = {{1.5f, 1, 0.8f}, {2.4f, 0.5f, -1}, {1, 1, 0.8f}, {1.5f, 0, 0.8f}};
+    for (int i = 0; i < 4; i++) {
+        ochre_material_desc glass = glass_desc(cases[i][1]);
+        glass.ior = cases[i][0];
+        assert_near(look_through(stage, &glass, cases[i][2]).r, ramp_behind(cases[i][0], cases[i][1], cases[i][2]),
+                    4e-3);
+    }
+}
+
+static void dispersion_gives_each_channel_its_own_index(void **state)
+{
+    ochre_material_desc glass = glass_desc(2);
+    glass.dispersion = 4;
+    const double half_spread = 0.5 * 4 / 40;
+    assert_color(look_through(*state, &glass, 0.8f), ramp_behind(1.5 - half_spread, 2, 0.8), ramp_behind(1.5, 2, 0.8),
+                 ramp_behind(1.5 + half_spread, 2, 0.8), 5e-3);
+}
+
+static void colour_tints_and_the_volume_absorbs(void **state)
+{
+    stage *stage = *state;
+    double behind = ramp_behind(1, 0, 0);
+    ochre_material_desc glass = glass_desc(1);
+    glass.base_color = (ochre_color){0.5f, 1, 1, 1};
+    glass.attenuation_color = ochre_v3(1, 0.5f, 0);
+    glass.attenuation_distance = 0.5f;
+    assert_color(look_through(stage, &glass, 0), 0.5 * behind, 0.25 * behind, 0, 3e-3);
+
+    glass.maps[OCHRE_MAP_THICKNESS].texture = stage_texture(stage, 1, 1, (uint8_t[]){9, 51, 9, 255}, true);
+    glass.maps[OCHRE_MAP_TRANSMISSION].texture = stage_texture(stage, 1, 1, (uint8_t[]){102, 9, 9, 255}, true);
+    assert_color(look_through(stage, &glass, 0), 0.4 * 0.5 * behind, 0.4 * pow(0.5, 0.4) * behind, 0, 3e-3);
+}
+
+static void what_is_reflected_does_not_also_pass(void **state)
+{
+    ochre_material_desc glass = glass_desc(0);
+    glass.specular = 1;
+    glass.ior = 3;
+    assert_near(look_through(*state, &glass, 0).r, 0.75 * ramp_behind(1, 0, 0), 3e-3);
+}
+
+/* In world units, between the places where the step has risen by a quarter and by three quarters. */
+static double blur_width(stage *stage, float roughness, float ior)
+{
+    ochre_material_desc glass = glass_desc(0);
+    glass.roughness = roughness;
+    glass.ior = ior;
+    draw_backdrop(stage, OCHRE_FILTER_NEAREST);
+    stage_pane(stage, &glass, placed_at(0, 0, 0, 2));
+    stage_render(stage);
+    assert_near(stage_red_at(stage, -0.1f, 0) + stage_red_at(stage, 0.1f, 0), 1, 0.01);
+    return 2.0 * (stage_count_red(stage, 0.25f) - stage_count_red(stage, 0.75f)) / (STAGE_SIDE * STAGE_SIDE);
+}
+
+static void roughness_blurs_unless_nothing_bends(void **state)
+{
+    stage *stage = *state;
+    assert_near(blur_width(stage, 0, 1.5f), 0, 1e-9);
+    assert_near(blur_width(stage, 0.5f, 1), 0, 1e-9);
+    /* Half of GGX's slopes along one axis lie within alpha / sqrt(3), a facet turns the view by a third of its slope,
+     * and the wall is 2 away. */
+    for (int step = 5; step <= 7; step += 2) {
+        double roughness = step / 10.0;
+        double width = 2 * 2 * roughness * roughness / sqrt(3) / 3;
+        assert_near(blur_width(stage, (float)roughness, 1.5f), width, 0.35 * width);
+    }
+}
+
+static void layers_behind_glass_still_show(void **state)
+{
+    stage *stage = *state;
+    ochre_material_desc smoke = unlit_desc((ochre_color){1, 0, 0, 0.5f});
+    smoke.alpha_mode = OCHRE_ALPHA_BLEND;
+    ochre_material_desc tinted = glass_desc(0);
+    tinted.base_color = (ochre_color){0.5f, 0.5f, 1, 1};
+    stage_pane(stage, &smoke, placed_at(0, 0, -1, 1));
+    stage_pane(stage, &tinted, placed_at(0, 0, 1, 1));
+    double half = ramp_behind(1, 0, 0) / 2;
+    assert_color(look_through(stage, &tinted, 0), 0.25 * (0.5 + half), 0.25 * half, half, 3e-3);
+}
+
+static void what_stands_in_front_does_not_show_in_the_glass(void **state)
+{
+    stage *stage = *state;
+    ochre_material_desc glass = glass_desc(1);
+    ochre_draw_mesh(stage->gfx, stage->quad, stage_unlit(stage, RED), placed_at(-0.3f, 0, 2, 0.3f));
+    ochre_color color = look_through(stage, &glass, 0.8f);
+    assert_near(color.g, color.r, 1e-3);
+    assert_true(color.g > 0.3);
+}
+
+static void over_a_transparent_background_glass_refracts_the_environment(void **state)
+{
+    stage *stage = *state;
+    ochre_view view = ochre_get_view(stage->gfx);
+    view.background = (ochre_color){0};
+    ochre_set_view(stage->gfx, &view);
+    /* Red above the horizon and blue below it, which a ball turns upside down. */
+    ochre_color sky[16][32];
+    for (int i = 0; i < 16 * 32; i++)
+        sky[i / 32][i % 32] = i / 32 < 8 ? RED : BLUE;
+    ochre_environment environment;
+    assert_ok(
+        ochre_environment_create(stage->gfx, &(ochre_image){32, 16, OCHRE_RGBA32F, .pixels = sky}, NULL, &environment));
+    ochre_set_environment(stage->gfx, environment, 1, 0);
+    ochre_material_desc glass = glass_desc(1);
+    ochre_draw_mesh(stage->gfx, stage->sphere, stage_material(stage, &glass), ochre_mat4_identity());
+    stage_render(stage);
+    assert_color(stage_color_at(stage, 0, 0.4f), 0, 0, 1, 0.02);
+    assert_color(stage_color_at(stage, 0, -0.4f), 1, 0, 0, 0.02);
+    assert_near(stage_color_at(stage, 0, 0).a, 1, 1e-3);
+    assert_near(stage_color_at(stage, 0.8f, 0).a, 0, 1e-3);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        stage_test(the_view_bends_by_snells_law),
+        stage_test(dispersion_gives_each_channel_its_own_index),
+        stage_test(colour_tints_and_the_volume_absorbs),
+        stage_test(what_is_reflected_does_not_also_pass),
+        stage_test(roughness_blurs_unless_nothing_bends),
+        stage_test(layers_behind_glass_still_show),
+        stage_test(what_stands_in_front_does_not_show_in_the_glass),
+        stage_test(over_a_transparent_background_glass_refracts_the_environment),
+    };
+    return cmocka_run_group_tests(tests, stage_setup, stage_teardown);
+}
