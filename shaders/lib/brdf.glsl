@@ -74,6 +74,13 @@ void respond_with_layers(ochre_surface surface, vec3 entering, inout response re
     result.grazing *= below;
 }
 
+void cover_with_film(ochre_surface surface, float n_dot_v, inout vec3 face_on, inout vec3 grazing)
+{
+    vec3 film = thin_film_reflectance(n_dot_v, surface.iridescence_ior, surface.iridescence_thickness, face_on);
+    face_on = mix(face_on, film, surface.iridescence);
+    grazing = mix(grazing, film, surface.iridescence);
+}
+
 response respond(ochre_surface surface, vec3 to_eye)
 {
     response result = response(to_eye, facing(surface.normal, to_eye), square(max(surface.roughness, MIN_ROUGHNESS)),
@@ -84,12 +91,8 @@ response respond(ochre_surface surface, vec3 to_eye)
     vec3 metal_face_on = base_color;
     vec3 metal_grazing = vec3(1);
     if (is_layered(surface) && surface.iridescence > 0) {
-        vec3 film = thin_film_reflectance(result.n_dot_v, surface.iridescence_ior, surface.iridescence_thickness,
-                                          mix(dielectric_face_on, base_color, surface.metallic));
-        dielectric_face_on = mix(dielectric_face_on, film, surface.iridescence);
-        dielectric_grazing = mix(dielectric_grazing, film, surface.iridescence);
-        metal_face_on = mix(metal_face_on, film, surface.iridescence);
-        metal_grazing = mix(metal_grazing, film, surface.iridescence);
+        if (surface.metallic < 1) cover_with_film(surface, result.n_dot_v, dielectric_face_on, dielectric_grazing);
+        if (surface.metallic > 0) cover_with_film(surface, result.n_dot_v, metal_face_on, metal_grazing);
     }
     vec2 split = look_up_reflectance(result.n_dot_v, surface.roughness).xy;
     add_multiple_scattering(split, dielectric_face_on, dielectric_grazing);

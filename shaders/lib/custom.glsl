@@ -66,6 +66,7 @@ struct ochre_point {
     uint id;
 
     vec3 face_normal;
+    float curvature;        // one over the radius
     vec3 relative_position; // from the view's origin
 };
 

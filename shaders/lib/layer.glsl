@@ -6,11 +6,12 @@
 #include "lib/material.glsl"
 
 struct layer {
-    vec3 light;     // exposed, and times alpha
-    float coverage; // how much of the straight view it takes away
-    vec3 refracted; // how much of the bent view it lets through
-    vec3 exit;      // from where that view enters it to where it leaves
-    float spread;   // the angle over which roughness scatters that view
+    vec3 light;      // exposed, and times alpha
+    float coverage;  // how much of the straight view it takes away
+    vec3 refracted;  // how much of the bent view it lets through
+    vec3 exit;       // from where that view enters it to where it leaves
+    float spread;    // the angle within which roughness scatters half of that view, along one axis
+    float roundness; // 0 for a slab, which gives the view its direction back, and 1 for a ball
     float dispersion;
     float distance; // along the view's axis
 };
@@ -23,7 +24,12 @@ void refract_through(uint material, ochre_surface surface, ochre_point point, in
     float thickness = point.front_facing ? surface.thickness : 0;
     result.exit = refract(-point.to_eye, surface.normal, inverse_ior) * thickness;
     result.refracted *= exp(-MATERIAL.absorption * thickness);
-    result.spread = square(surface.roughness) * saturate(3 * (1 - inverse_ior));
+    result.roundness = saturate(thickness * point.curvature / 2);
+    // Half of GGX's slopes are below alpha over root 3. A thin wall scatters as a mirror does, by twice the slope, and
+    // each of a volume's two faces by ior - 1 times it.
+    float excess = 1 / max(inverse_ior, 0.1) - 1;
+    float turn = surface.thickness == 0 ? 2 * saturate(2 * excess) : point.front_facing ? sqrt(2.0) * excess : 0;
+    result.spread = turn * square(surface.roughness) / sqrt(3.0);
     // The IOR's half spread over the spectrum is (ior - 1) * dispersion / 40, and the bend goes as 1 - 1 / ior.
     result.dispersion = MATERIAL.dispersion * inverse_ior / 40;
 }
@@ -44,7 +50,7 @@ layer shade_layer(uint id, view seen, ivec3 pixel)
     ochre_finish_color(point, surface, light);
 #endif
     layer result = layer(storable(light * frame.exposure) * alpha, has_flag(flags, MATERIAL_ADDITIVE) ? 0 : alpha,
-                         vec3(0), vec3(0), 0, 0, at.distance);
+                         vec3(0), vec3(0), 0, 0, 0, at.distance);
     if (is_layered(surface) && surface.transmission > 0) {
         result.refracted = answer.refracted * result.coverage;
         refract_through(material, surface, point, result);

@@ -40,18 +40,18 @@ void store_layer(uint place, layer one)
     if (!HAS(FEATURE_TRANSMISSION)) return;
     record.at[1] = pack_halves(vec4(one.refracted, one.spread));
     record.at[2] = uvec2(pack_direction(one.exit), floatBitsToUint(length(one.exit)));
-    record.at[3] = floatBitsToUint(vec2(one.dispersion, one.distance));
+    record.at[3] = uvec2(packHalf2x16(vec2(one.roundness, one.dispersion)), floatBitsToUint(one.distance));
 }
 
 layer load_layer(uint place)
 {
     uvec2_pointer record = shaded_record(place);
     vec4 color = unpack_halves(record.at[0]);
-    if (!HAS(FEATURE_TRANSMISSION)) return layer(color.rgb, color.a, vec3(0), vec3(0), 0, 0, 0);
+    if (!HAS(FEATURE_TRANSMISSION)) return layer(color.rgb, color.a, vec3(0), vec3(0), 0, 0, 0, 0);
     vec4 glass = unpack_halves(record.at[1]);
     vec3 exit = unpack_direction(record.at[2].x) * uintBitsToFloat(record.at[2].y);
-    vec2 rest = uintBitsToFloat(record.at[3]);
-    return layer(color.rgb, color.a, glass.rgb, exit, glass.a, rest.x, rest.y);
+    vec2 rest = unpackHalf2x16(record.at[3].x);
+    return layer(color.rgb, color.a, glass.rgb, exit, glass.a, rest.x, rest.y, uintBitsToFloat(record.at[3].y));
 }
 
 #endif

@@ -8,6 +8,7 @@
 struct bent_view {
     vec3 weight;
     vec3 shift;     // sideways, in world units
+    vec3 turn;      // of its direction, which only the environment is far enough to show
     vec3 position;  // where it leaves the last layer
     float distance; // of the first layer
     float spread_squared;
@@ -20,9 +21,11 @@ float opaque_distance(view seen, ivec3 pixel)
     return depth > 0 ? distance_at_depth(seen, depth) : 1e30;
 }
 
-// Four bilinear taps hide the texels of a small level.
-vec4 blurred_opaque(vec3 place, vec2 size, float radius)
+// Half of the blur lies within `spread` pixels along an axis. Four bilinear taps hide the texels of a small level.
+vec4 blurred_opaque(vec3 place, vec2 size, float spread)
 {
+    const float radius_for_spread = 1.45;
+    float radius = radius_for_spread * spread;
     float level = log2(max(radius, 1));
     vec4 sharp = sample_level(args.opaque, SAMPLER_CLAMP, place, 0);
     if (level == 0) return sharp;
@@ -52,9 +55,9 @@ vec3 light_behind(view seen, ivec3 pixel, bent_view bent, float bend)
         blurred_opaque(vec3(place / size, pixel.z), size, spread * gap / pixel_size_at(seen, bent.distance + gap));
 
     // Where even the background is clear, glass still has the environment to show.
-    vec3 direction = ray_through(seen, place).direction;
-    vec3 beyond = frame.background.rgb +
-                  (1 - frame.background.a) * frame.exposure * ambient_radiance(direction, sqrt(min(0.5 * spread, 1)));
+    vec3 direction = normalize(ray_through(seen, vec2(pixel.xy) + 0.5).direction) + bend * bent.turn;
+    vec3 beyond = frame.background.rgb + (1 - frame.background.a) * frame.exposure *
+                                             ambient_radiance(direction, sqrt(min(spread * sqrt(3.0) / 2, 1)));
     return opaque.rgb + (1 - opaque.a) * beyond;
 }
 

@@ -100,9 +100,13 @@ ochre_point point_at(placed_meshlet placed, triangle shape, vec2 pixel, out vec3
     point.face_normal = point.front_facing ? shape.normal : -shape.normal;
     point.front_facing = point.front_facing || is_wire;
     point.normal = point.face_normal;
+    point.curvature = 0;
     if (has_flag(placed.mesh_flags, MESH_NORMALS)) {
         vec3 normal = world_normal(placed, shape.mesh_normals * weights, shape.normal);
         point.normal = point.front_facing ? normal : -normal;
+        point.curvature = (length(shape.mesh_normals[1] - shape.mesh_normals[0]) +
+                           length(shape.mesh_normals[2] - shape.mesh_normals[0])) /
+                          max(length(shape.edges[0]) + length(shape.edges[1]), 1e-30);
     }
     point.tangent = vec3(0);
     point.bitangent = vec3(0);

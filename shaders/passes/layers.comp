@@ -20,6 +20,7 @@ void bend_view(layer glass, view seen, ivec3 pixel, vec3 arriving, inout bent_vi
     bent.weight += arriving * glass.refracted;
     bent.position = straight.origin + glass.distance * straight.direction + bent.shift + glass.exit;
     bent.shift += glass.exit - sight * dot(sight, glass.exit);
+    bent.turn += 2 * glass.roundness * (normalize_or(glass.exit, sight) - sight);
     bent.distance = min(bent.distance, glass.distance);
     bent.spread_squared += square(glass.spread);
     bent.dispersion = max(bent.dispersion, glass.dispersion);
@@ -31,7 +32,7 @@ vec4 composite(view seen, ivec3 pixel, layer_list list)
     sort_fragments(list);
     vec3 light = vec3(0);
     float straight = 1;
-    bent_view bent = bent_view(vec3(0), vec3(0), vec3(0), 1e30, 0, 0);
+    bent_view bent = bent_view(vec3(0), vec3(0), vec3(0), vec3(0), 1e30, 0, 0);
     for (uint place = list.first; place < list.end && straight + largest(bent.weight) > UNSEEN; place += LAYER_STRIDE) {
         uint id = args.fragments.at[place].x;
         layer one = HAS(FEATURE_CUSTOM) && visible_shader(id) != 0 ? load_layer(place) : shade_layer(id, seen, pixel);

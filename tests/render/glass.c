@@ -98,12 +98,12 @@ static void roughness_blurs_unless_nothing_bends(void **state)
     stage *stage = *state;
     assert_near(blur_width(stage, 0, 1.5f), 0, 1e-9);
     assert_near(blur_width(stage, 0.5f, 1), 0, 1e-9);
-    /* Half of GGX's slopes along one axis lie within alpha / sqrt(3), a facet turns the view by a third of its slope,
-     * and the wall is 2 away. */
-    for (int step = 5; step <= 7; step += 2) {
+    /* Half of GGX's slopes along one axis lie within alpha / sqrt(3), a thin wall turns the view by twice the slope,
+     * and the backdrop is 2 away. */
+    for (int step = 2; step <= 4; step++) {
         double roughness = step / 10.0;
-        double width = 2 * 2 * roughness * roughness / sqrt(3) / 3;
-        assert_near(blur_width(stage, (float)roughness, 1.5f), width, 0.35 * width);
+        double width = 2 * 2 * 2 * roughness * roughness / sqrt(3);
+        assert_near(blur_width(stage, (float)roughness, 1.5f), width, 0.25 * width);
     }
 }
 
