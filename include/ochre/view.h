@@ -37,6 +37,9 @@ typedef struct ochre_view {
     uint32_t stamp; /* set by ochre_view_default */
 } ochre_view;
 
+/* The most samples that this device can take. A view that asks for more gets this many. */
+OCHRE_API uint32_t ochre_max_samples(const ochre_context *gfx);
+
 OCHRE_API ochre_view ochre_view_default(void);
 OCHRE_API void ochre_set_view(ochre_context *gfx, const ochre_view *view);
 OCHRE_API ochre_view ochre_get_view(const ochre_context *gfx);

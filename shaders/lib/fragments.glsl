@@ -3,6 +3,7 @@
 #define FRAGMENTS_GLSL
 
 #include "lib/material.glsl"
+#include "lib/samples.glsl"
 
 #ifdef SHADES_LAYERS
 #include "lib/layer.glsl"
@@ -35,31 +36,40 @@ bool passes_stencil(uint material, uint texel)
 // A cheap test against what is already there, before the costly one for holes.
 bool is_hidden(uint material, uint texel, uint depth)
 {
-    if (MODE == SINK_WEIGH_LAYERS && layer_list_pointer(args.target).at[texel].first != NO_LIST) return true;
     if (MAKES_LAYERS) return depth < args.opaque.at[texel].y && !has_flag(MATERIAL.flags, MATERIAL_NO_DEPTH_TEST);
     if (MODE == SINK_ID_HALF) return depth != args.target.at[2 * texel + 1];
     if (!HAS(FEATURE_CUTOUT) || MODE == SINK_STENCIL) return false;
     return depth < args.target.at[MODE == SINK_DEPTH ? texel : 2 * texel + 1];
 }
 
-// What takes no depth test sorts in front of everything.
-void add_layer(uint material, uint texel, uint depth, uint id)
+// What takes no depth test sorts in front of everything. Under MSAA the mask takes the depth's lowest byte.
+void add_layer(placed_meshlet placed, uint id, ivec2 pixel, uint mask, uint depth)
 {
+    uint material = placed.draw.material;
+    uint texel = texel_index(placed.seen, pixel);
+#ifdef SHADES_LAYERS
+    layer one = shade_layer(id, placed.seen, ivec3(pixel, placed.draw.view_index));
+    thin_out(one, float(bitCount(mask)) / float(sample_count()));
+    uvec4 weighed = weigh_layer(one);
+    for (uint i = 0; i < 4; i++)
+        atomicAdd(uint_pointer(args.fragments).at[4 * texel + i], weighed[i]);
+#else
     uint place = atomicAdd(layer_list_pointer(args.target).at[texel].end, LAYER_STRIDE);
     if (has_flag(MATERIAL.flags, MATERIAL_NO_DEPTH_TEST)) depth = ~0u;
+    if (HAS(FEATURE_MULTISAMPLED)) depth = depth & ~0xffu | mask;
     if (MODE == SINK_FILL_LAYERS && place < NO_LIST) args.fragments.at[place] = uvec2(id, depth);
+#endif
 }
 
-// `shape` is read only when there are holes to cut. Positive floats order as their bits do.
-void emit_fragment(placed_meshlet placed, triangle shape, uint id, ivec2 pixel, float depth_value)
+// Returns whether the sample passes its tests. Positive floats order as their bits do.
+bool emit_sample(placed_meshlet placed, triangle shape, uint id, vec2 place, uint texel, float depth_value)
 {
-    if (!(depth_value > 0)) return;
+    if (!(depth_value > 0)) return false;
     uint depth = floatBitsToUint(depth_value);
-    uint texel = texel_index(placed.seen, pixel);
     uint material = placed.draw.material;
-    if (is_hidden(material, texel, depth)) return;
-    if (HAS(FEATURE_STENCIL_TEST) && !passes_stencil(material, texel)) return;
-    if (HAS(FEATURE_CUTOUT) && is_hole(placed, shape, vec2(pixel) + 0.5)) return;
+    if (is_hidden(material, texel, depth)) return false;
+    if (HAS(FEATURE_STENCIL_TEST) && !passes_stencil(material, texel)) return false;
+    if (HAS(FEATURE_CUTOUT) && is_hole(placed, shape, place)) return false;
 
 #ifndef NO_ATOMICS_64
     if (MODE == SINK_VISIBILITY) atomicMax(uint64_t_pointer(args.target).at[texel], packUint2x32(uvec2(id, depth)));
@@ -69,12 +79,24 @@ void emit_fragment(placed_meshlet placed, triangle shape, uint id, ivec2 pixel, 
     if (MODE == SINK_ID_HALF) atomicMax(args.target.at[2 * texel], id);
     if (MODE == SINK_STENCIL)
         atomicMax(args.target.at[texel], max(depth & ~0xffu, 0x100) | byte_of(MATERIAL.stencil, 2));
-    if (MODE == SINK_COUNT_LAYERS || MODE == SINK_FILL_LAYERS) add_layer(material, texel, depth, id);
-#ifdef SHADES_LAYERS
-    uvec4 weighed = weigh_layer(shade_layer(id, placed.seen, ivec3(pixel, placed.draw.view_index)));
-    for (uint i = 0; i < 4; i++)
-        atomicAdd(uint_pointer(args.fragments).at[4 * texel + i], weighed[i]);
-#endif
+    return true;
+}
+
+// `shape` is read only when there are holes to cut. The depth is at the pixel's centre, and its slope for each pixel.
+void emit_fragment(placed_meshlet placed, triangle shape, uint id, ivec2 pixel, uint mask, float depth, vec2 slope)
+{
+    uint texel = texel_index(placed.seen, pixel);
+    if (MODE == SINK_WEIGH_LAYERS && layer_list_pointer(args.target).at[texel].first != NO_LIST) return;
+    uint passed = 0;
+    do {
+        uint number = HAS(FEATURE_MULTISAMPLED) ? findLSB(mask) : 0;
+        vec2 offset = vec2(sample_offset(number)) / 16;
+        precise float moved = HAS(FEATURE_MULTISAMPLED) ? fma(slope.x, offset.x, fma(slope.y, offset.y, depth)) : depth;
+        if (emit_sample(placed, shape, id, vec2(pixel) + 0.5 + offset, sample_index(texel, number), moved))
+            passed |= 1u << number;
+        mask &= mask - 1;
+    } while (HAS(FEATURE_MULTISAMPLED) && mask != 0);
+    if (MAKES_LAYERS && passed != 0) add_layer(placed, id, pixel, passed, floatBitsToUint(max(depth, 0)));
 }
 
 placed_meshlet load_meshlet(uint slot)

@@ -6,6 +6,10 @@
 #include "lib/surface.glsl"
 #include "shared/shading.h"
 
+const uint TURNS = HAS(FEATURE_LAYERED) ? LAYERED_TURNS : 1;
+
+#define PIXEL_OF_TURN(turn) (SHADING_PIXEL + ivec3(0, (turn)*gl_NumWorkGroups.y * TILE_SIDE, 0))
+
 // The thin record is 16 bytes: base colour and occlusion; normal; metallic, roughness and these flags; face normal.
 // Emission goes straight into the HDR image, and the layers into two more records, only for pixels that have them.
 const uint GBUFFER_EMITS = 1 << 16;
@@ -17,8 +21,8 @@ uvec4 pack_coating(ochre_surface surface)
 {
     return uvec4(
         pack_tint(surface.reflectance, surface.specular), pack_tint(surface.sheen_color, surface.sheen_roughness),
-        packUnorm4x8(vec4(surface.clearcoat, surface.clearcoat_roughness, surface.iridescence, surface.anisotropy)),
-        pack_direction(surface.clearcoat_normal));
+        pack_bytes(vec4(surface.clearcoat, surface.clearcoat_roughness, surface.iridescence, surface.anisotropy)),
+        HAS(FEATURE_CLEARCOAT) ? pack_direction(surface.clearcoat_normal) : 0);
 }
 
 uvec4 pack_body(ochre_surface surface)
@@ -37,20 +41,20 @@ void store_surface(gbuffer_indices gbuffer, ivec3 pixel, ochre_surface surface)
                  floatBitsToUint(surface.bulge) >> GBUFFER_BULGE_SHIFT - 1 << GBUFFER_BULGE_SHIFT;
     imageStore(word_images[gbuffer.thin], pixel,
                uvec4(pack_tint(surface.base_color, surface.occlusion), pack_direction(surface.normal),
-                     packUnorm4x8(vec4(surface.metallic, surface.roughness, 0, 0)) | flags,
+                     pack_bytes(vec4(surface.metallic, surface.roughness, 0, 0)) | flags,
                      pack_direction(surface.face_normal)));
     if (has_flag(flags, GBUFFER_EMITS))
         imageStore(images[gbuffer.emission], pixel, vec4(storable(emission * frame.exposure), 1));
     if (!is_layered(surface)) return;
     imageStore(word_images[gbuffer.layers[0]], pixel, pack_coating(surface));
-    imageStore(word_images[gbuffer.layers[1]], pixel, pack_body(surface));
+    if (HAS(FEATURE_RARE_LAYERS)) imageStore(word_images[gbuffer.layers[1]], pixel, pack_body(surface));
 }
 
 void unpack_layers(uvec4 coating, uvec4 body, inout ochre_surface surface)
 {
     vec4 specular = unpack_tint(coating.x);
     vec4 sheen = unpack_tint(coating.y);
-    vec4 factors = unpackUnorm4x8(coating.z);
+    vec4 factors = unpack_bytes(coating.z);
     vec2 film = unpackHalf2x16(body.x);
     vec4 through = unpack_tint(body.z);
     surface.layered = true;
@@ -76,7 +80,7 @@ ochre_surface load_surface(gbuffer_indices gbuffer, ivec3 pixel)
 {
     uvec4 thin = texelFetch(word_textures[gbuffer.thin], pixel, 0);
     vec4 color = unpack_tint(thin.x);
-    vec4 factors = unpackUnorm4x8(thin.z);
+    vec4 factors = unpack_bytes(thin.z);
     ochre_surface surface = plain_surface(unpack_direction(thin.y));
     surface.unlit = has_flag(thin.z, GBUFFER_UNLIT);
     surface.base_color = surface.unlit ? vec3(0) : color.rgb;
@@ -89,11 +93,13 @@ ochre_surface load_surface(gbuffer_indices gbuffer, ivec3 pixel)
         surface.emissive = texelFetch(textures[gbuffer.emission], pixel, 0).rgb / frame.exposure;
     if (HAS(FEATURE_LAYERED) && has_flag(thin.z, GBUFFER_LAYERED))
         unpack_layers(texelFetch(word_textures[gbuffer.layers[0]], pixel, 0),
-                      texelFetch(word_textures[gbuffer.layers[1]], pixel, 0), surface);
+                      HAS(FEATURE_RARE_LAYERS) ? texelFetch(word_textures[gbuffer.layers[1]], pixel, 0) : uvec4(0),
+                      surface);
+    drop_absent_layers(surface);
     return surface;
 }
 
-// Zero where nothing was drawn.
+// Zero where nothing was drawn, and negative where another sample leads.
 float load_depth(gbuffer_indices gbuffer, ivec3 pixel)
 {
     return texelFetch(textures[gbuffer.depth], pixel, 0).r;

@@ -58,6 +58,14 @@ layer shade_layer(uint id, view seen, ivec3 pixel)
     return result;
 }
 
+// For a layer that covers only a share of its pixel's samples.
+void thin_out(inout layer one, float share)
+{
+    one.light *= share;
+    one.coverage *= share;
+    one.refracted *= share;
+}
+
 // Without an order, layers are mixed as gases would be: each colour weighs as its optical depth (after Bavoil and
 // Myers, 2008). The sums are in fixed point, so that their order does not matter either.
 const float WEIGHT_UNIT = 4096;

@@ -59,7 +59,7 @@ void add_layers(placed_meshlet placed, ochre_point point, inout ochre_surface su
     surface.iridescence_thickness = mix(MATERIAL.iridescence_thickness.x, MATERIAL.iridescence_thickness.y,
                                         sample_map(material, MAP_IRIDESCENCE_THICKNESS, point).g);
 
-    if (MATERIAL.anisotropy > 0) {
+    if (HAS(FEATURE_RARE_LAYERS) && MATERIAL.anisotropy > 0) {
         vec3 texel = sample_map(material, MAP_ANISOTROPY, point).rgb;
         vec2 grain = has_map(material, MAP_ANISOTROPY) ? texel.rg * 2 - 1 : vec2(1, 0);
         vec2 turn = MATERIAL.anisotropy_direction;
@@ -78,7 +78,7 @@ void add_layers(placed_meshlet placed, ochre_point point, inout ochre_surface su
     float through = MATERIAL.diffuse_transmission * sample_map(material, MAP_DIFFUSE_TRANSMISSION, point).a;
     float scattered =
         MATERIAL.subsurface * 0.5 * (1 - through) * (has_map(material, MAP_THICKNESS) ? 1 - thickness : 1);
-    if (through + scattered > 0) {
+    if (HAS(FEATURE_RARE_LAYERS) && through + scattered > 0) {
         vec3 tint =
             MATERIAL.diffuse_transmission_color * sample_map(material, MAP_DIFFUSE_TRANSMISSION_COLOR, point).rgb;
         surface.diffuse_transmission = through + scattered;
@@ -126,6 +126,7 @@ ochre_surface surface_at(placed_meshlet placed, triangle shape, vec3 weights, in
     tidy_surface(surface);
     if (MATERIAL.transmission == 0) surface.transmission = 0;
 #endif
+    drop_absent_layers(surface);
     return surface;
 }
 

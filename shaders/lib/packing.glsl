@@ -2,23 +2,56 @@
 #ifndef PACKING_GLSL
 #define PACKING_GLSL
 
-vec2 sign_not_zero(vec2 value)
+// A whole number below 2^23 is the low bits of its sum with this. That converts by additions, which on the H100 run
+// several times faster than the built-in packing does.
+const float ROUNDER = 8388608;
+
+uint to_whole(float value)
 {
-    return mix(vec2(-1), vec2(1), greaterThanEqual(value, vec2(0)));
+    precise float sum = value + ROUNDER;
+    return floatBitsToUint(sum);
 }
 
-// Cigolle et al., "A Survey of Efficient Representations for Independent Unit Vectors", 2014.
+float from_whole(uint bits)
+{
+    precise float value = uintBitsToFloat(bits | floatBitsToUint(ROUNDER)) - ROUNDER;
+    return value;
+}
+
+uint pack_bytes(vec4 value)
+{
+    vec4 scaled = clamp(value, 0.0, 1.0) * 255;
+    return to_whole(scaled.x) & 0xff | to_whole(scaled.y) << 8 & 0xff00 | to_whole(scaled.z) << 16 |
+           to_whole(scaled.w) << 24;
+}
+
+vec4 unpack_bytes(uint word)
+{
+    return vec4(from_whole(byte_of(word, 0)), from_whole(byte_of(word, 1)), from_whole(byte_of(word, 2)),
+                from_whole(word >> 24)) /
+           255;
+}
+
+// For magnitudes that are not negative.
+vec2 with_signs_of(vec2 magnitudes, vec2 signs)
+{
+    return uintBitsToFloat(floatBitsToUint(magnitudes) | floatBitsToUint(signs) & 0x80000000u);
+}
+
+// Cigolle et al., "A Survey of Efficient Representations for Independent Unit Vectors", 2014. Each half is 32768 plus
+// 32767 times a coordinate.
 uint pack_direction(vec3 direction)
 {
-    vec2 folded = direction.xy / max(abs(direction.x) + abs(direction.y) + abs(direction.z), 1e-30);
-    return packSnorm2x16(direction.z >= 0 ? folded : (1 - abs(folded.yx)) * sign_not_zero(folded));
+    vec3 unit = direction / (abs(direction.x) + abs(direction.y) + abs(direction.z) + 1e-30);
+    vec2 scaled = (unit.xy + with_signs_of(vec2(saturate(-unit.z)), unit.xy)) * 32767 + 32768;
+    return to_whole(scaled.x) & 0xffff | to_whole(scaled.y) << 16;
 }
 
 vec3 unpack_direction(uint word)
 {
-    vec2 folded = unpackSnorm2x16(word);
+    vec2 folded = (vec2(from_whole(word & 0xffff), from_whole(word >> 16)) - 32768) / 32767;
     float z = 1 - abs(folded.x) - abs(folded.y);
-    return normalize(vec3(folded - max(-z, 0) * sign_not_zero(folded), z));
+    return normalize(vec3(folded - with_signs_of(vec2(saturate(-z)), folded), z));
 }
 
 vec4 unpack_halves(uvec2 words)
@@ -44,12 +77,12 @@ vec3 linear_from_srgb(vec3 color)
 // A reflectance and a factor. The square root spends the bits where the eye looks.
 uint pack_tint(vec3 color, float factor)
 {
-    return packUnorm4x8(vec4(sqrt(max(color, 0.0)), factor));
+    return pack_bytes(vec4(sqrt(clamp(color, 0.0, 1.0)), factor));
 }
 
 vec4 unpack_tint(uint word)
 {
-    vec4 root = unpackUnorm4x8(word);
+    vec4 root = unpack_bytes(word);
     return vec4(root.rgb * root.rgb, root.a);
 }
 

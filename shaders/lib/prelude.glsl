@@ -103,8 +103,8 @@ float largest(vec3 value)
 // Right for vectors too short or too long to square.
 vec3 normalize_or(vec3 vector, vec3 fallback)
 {
-    float peak = largest(abs(vector));
-    return peak > 1e-36 && peak < 1e36 ? normalize(vector / peak) : fallback;
+    float size = abs(vector.x) + abs(vector.y) + abs(vector.z);
+    return size > 1e-36 && size < 1e36 ? normalize(vector / size) : fallback;
 }
 
 // Columns: two tangents and the normal. Duff et al., "Building an Orthonormal Basis, Revisited", 2017.

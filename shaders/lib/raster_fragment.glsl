@@ -9,10 +9,11 @@ layout(location = 0) flat in uint triangle_id;
 
 void main()
 {
+    vec2 depth_slope = vec2(dFdxFine(gl_FragCoord.z), dFdyFine(gl_FragCoord.z));
     placed_meshlet placed = load_meshlet(triangle_id >> MESHLET_TRIANGLE_BITS);
     ivec2 pixel = ivec2(gl_FragCoord.xy);
     if (gl_HelperInvocation || !is_inside(placed.seen, pixel)) return;
     triangle shape;
     if (HAS(FEATURE_CUTOUT)) shape = load_triangle(placed, triangle_id % MESHLET_MAX_TRIANGLES);
-    emit_fragment(placed, shape, triangle_id, pixel, gl_FragCoord.z);
+    emit_fragment(placed, shape, triangle_id, pixel, gl_SampleMaskIn[0], gl_FragCoord.z, depth_slope);
 }

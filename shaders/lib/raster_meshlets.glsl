@@ -74,9 +74,10 @@ bool draw_small(placed_meshlet placed, uint id, screen_vertex a, screen_vertex b
     ivec3 next_row = walk.step_y - walk.step_x * (high.x - low.x);
     ivec2 pixel = low;
     do {
-        if ((edges.x | edges.y | edges.z) >= 0) {
+        uint mask = covered_samples(walk, edges);
+        if (mask != 0) {
             if (HAS(FEATURE_QUEUE_ALL)) return true;
-            emit_fragment(placed, shape, id, pixel, depth_at(walk, a, pixel));
+            emit_fragment(placed, shape, id, pixel, mask, depth_at(walk, a, pixel), walk.depth_slope * SUBPIXELS);
         }
         bool ends_row = pixel.x == high.x;
         edges += ends_row ? next_row : walk.step_x;

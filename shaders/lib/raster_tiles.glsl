@@ -84,10 +84,13 @@ void draw_tiles(placed_meshlet placed, triangle shape, uint id, screen_vertex a,
         ivec2 top = ivec2(x, corner.y);
         ivec3 edges = ivec3(edge_at(walk, 0, a, top), edge_at(walk, 1, b, top), edge_at(walk, 2, c, top));
         ivec3 best = edges + max(walk.step_y, 0) * (last_y - corner.y);
+        if (HAS(FEATURE_MULTISAMPLED)) best += (abs(walk.step_x) + abs(walk.step_y)) / 2 + 1;
         if (x > high.x || (best.x | best.y | best.z) < 0) continue;
-        for (int y = corner.y; y <= last_y; y++, edges += walk.step_y)
-            if ((edges.x | edges.y | edges.z) >= 0)
-                emit_fragment(placed, shape, id, ivec2(x, y), depth_at(walk, a, ivec2(x, y)));
+        for (ivec2 pixel = top; pixel.y <= last_y; pixel.y++, edges += walk.step_y) {
+            uint mask = covered_samples(walk, edges);
+            if (mask != 0)
+                emit_fragment(placed, shape, id, pixel, mask, depth_at(walk, a, pixel), walk.depth_slope * SUBPIXELS);
+        }
     }
 }
 

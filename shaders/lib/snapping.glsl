@@ -2,7 +2,7 @@
 #ifndef SNAPPING_GLSL
 #define SNAPPING_GLSL
 
-#include "lib/view.glsl"
+#include "lib/samples.glsl"
 
 const int SUBPIXEL_BITS = 8;
 const int SUBPIXELS = 1 << SUBPIXEL_BITS;
@@ -43,11 +43,14 @@ screen_vertex project(view seen, vec4 clip)
     return vertex;
 }
 
-// The pixels whose centres a triangle's box holds, from `low` to `high` inclusive. Returns whether there are any.
+// How far from a pixel's centre its samples may lie.
+const int SAMPLE_REACH = HAS(FEATURE_MULTISAMPLED) ? 7 * SUBPIXELS / 16 : 0;
+
+// The pixels whose samples a triangle's box holds, from `low` to `high` inclusive. Returns whether there are any.
 bool covered_pixels(view seen, ivec2 least, ivec2 greatest, out ivec2 low, out ivec2 high)
 {
-    low = max((least + SUBPIXELS / 2 - 1) >> SUBPIXEL_BITS, 0);
-    high = min((greatest - SUBPIXELS / 2) >> SUBPIXEL_BITS, ivec2(seen.size) - 1);
+    low = max((least - SAMPLE_REACH + SUBPIXELS / 2 - 1) >> SUBPIXEL_BITS, 0);
+    high = min((greatest + SAMPLE_REACH - SUBPIXELS / 2) >> SUBPIXEL_BITS, ivec2(seen.size) - 1);
     return low.x <= high.x && low.y <= high.y;
 }
 
@@ -62,8 +65,9 @@ int64_t wide_cross(ivec2 a, ivec2 b)
 struct edge_walk {
     ivec3 step_x;
     ivec3 step_y;
-    ivec3 bias; // the top-left rule
-    vec2 depth_slope;
+    ivec3 bias;       // the top-left rule
+    ivec3 remainders; // the bits below a whole step, the same at every pixel
+    vec2 depth_slope; // for each subpixel
 };
 
 edge_walk start_walk(screen_vertex a, screen_vertex b, screen_vertex c, float doubled_area)
@@ -75,6 +79,9 @@ edge_walk start_walk(screen_vertex a, screen_vertex b, screen_vertex c, float do
     walk.step_y = xs.yzx - xs;
     // A left edge climbs, and a top edge runs to the right.
     walk.bias = (mix(walk.step_x, walk.step_y, equal(walk.step_x, ivec3(0))) - 1) >> 31;
+    walk.remainders = (walk.step_x * (SUBPIXELS / 2 - xs & SUBPIXELS - 1) +
+                       walk.step_y * (SUBPIXELS / 2 - ys & SUBPIXELS - 1) + walk.bias) &
+                      SUBPIXELS - 1;
     precise vec2 slope = (vec2(walk.step_x.z, walk.step_y.z) * (b.depth - a.depth) +
                           vec2(walk.step_x.x, walk.step_y.x) * (c.depth - a.depth)) *
                          (1 / doubled_area);
@@ -85,6 +92,19 @@ edge_walk start_walk(screen_vertex a, screen_vertex b, screen_vertex c, float do
 ivec2 pixel_center(ivec2 pixel)
 {
     return pixel * SUBPIXELS + SUBPIXELS / 2;
+}
+
+// A bit for each of a pixel's samples that is inside, given the edge functions at its centre.
+uint covered_samples(edge_walk walk, ivec3 edges)
+{
+    if (!HAS(FEATURE_MULTISAMPLED)) return (edges.x | edges.y | edges.z) >= 0 ? 1 : 0;
+    uint mask = 0;
+    for (uint number = 0; number < sample_count(); number++) {
+        ivec2 offset = sample_offset(number) * (SUBPIXELS / 16);
+        ivec3 moved = edges + (walk.remainders + walk.step_x * offset.x + walk.step_y * offset.y >> SUBPIXEL_BITS);
+        if ((moved.x | moved.y | moved.z) >= 0) mask |= 1u << number;
+    }
+    return mask;
 }
 
 float depth_at(edge_walk walk, screen_vertex a, ivec2 pixel)

@@ -50,6 +50,14 @@ void tidy_surface(inout ochre_surface surface)
     surface.clearcoat_normal = normalize_or(surface.clearcoat_normal, surface.face_normal);
 }
 
+// Zeroes that the compiler can see remove the code of the layers that no material has.
+void drop_absent_layers(inout ochre_surface surface)
+{
+    if (!HAS(FEATURE_CLEARCOAT)) surface.clearcoat = 0;
+    if (!HAS(FEATURE_SHEEN)) surface.sheen_color = vec3(0);
+    if (!HAS(FEATURE_RARE_LAYERS)) surface.iridescence = surface.anisotropy = surface.diffuse_transmission = 0;
+}
+
 bool is_layered(ochre_surface surface)
 {
     return HAS(FEATURE_LAYERED) && surface.layered;

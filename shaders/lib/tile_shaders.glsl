@@ -3,6 +3,7 @@
 #define TILE_SHADERS_GLSL
 
 #include "lib/material.glsl"
+#include "lib/samples.glsl"
 
 uint tile_word(uint slot)
 {
@@ -18,14 +19,16 @@ void note_shader(uint slot)
         atomicOr(args.tile_shaders.at[tile_word(slot)], 1u << slot % 32);
 }
 
-// Whether this dispatch's shader is the one at the pixel.
-bool find_own_pixel(view seen, ivec2 pixel, out uvec2 visible)
+// Whether this dispatch's shader is anywhere among the workgroup's pixels.
+bool is_own_tile()
 {
-    uint slot = args.shader_slot;
-    if (!has_flag(args.tile_shaders.at[tile_word(slot)], 1u << slot % 32) || !is_inside(seen, pixel)) return false;
-    visible = args.visibility.at[texel_index(seen, pixel)];
-    if (visible.y == 0) return false;
-    return visible_shader(visible.x) == slot;
+    return has_flag(args.tile_shaders.at[tile_word(args.shader_slot)], 1u << args.shader_slot % 32);
+}
+
+bool is_own_pixel(uvec2 visible)
+{
+    if (!is_surface(visible)) return false;
+    return visible_shader(visible.x) == args.shader_slot;
 }
 
 #endif

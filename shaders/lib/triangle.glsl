@@ -86,7 +86,7 @@ ochre_point point_at(placed_meshlet placed, triangle shape, vec2 pixel, out vec3
     point.to_eye = -normalize(sight.direction);
     point.pixel = pixel;
     point.id = placed.draw.placement.at[0].id;
-    point.color = has_flag(placed.mesh_flags, MESH_COLORS) ? shape.colors * weights : vec4(1);
+    point.color = has_colors(placed) ? shape.colors * weights : vec4(1);
     point.uv = shape.uvs[0][0] + uv_edges(shape.uvs[0]) * weights.yz;
     point.uv_dx = uv_edges(shape.uvs[0]) * change_x;
     point.uv_dy = uv_edges(shape.uvs[0]) * change_y;

@@ -62,9 +62,17 @@ vec2 vertex_uv(placed_meshlet placed, uint set, uint index)
                                                         : vec2(0);
 }
 
+bool has_colors(placed_meshlet placed)
+{
+#ifndef OCHRE_CUSTOM
+    if (!HAS(FEATURE_MAPS)) return false;
+#endif
+    return has_flag(placed.mesh_flags, MESH_COLORS);
+}
+
 vec4 vertex_color(placed_meshlet placed, uint index)
 {
-    if (!has_flag(placed.mesh_flags, MESH_COLORS)) return vec4(1);
+    if (!has_colors(placed)) return vec4(1);
     return unpack_halves(frame.meshes.at[placed.draw.mesh].colors.at[index]);
 }
 

@@ -6,19 +6,24 @@
 layout(local_size_x = TILE_SIDE, local_size_y = TILE_SIDE) in;
 ARGS(surface_args);
 
+#include "lib/gbuffer.glsl"
 #include "lib/tile_shaders.glsl"
 
-void main()
+void finish(view seen, ivec3 pixel)
 {
 #ifdef OCHRE_HAS_FINISH
-    ivec3 pixel = SHADING_PIXEL;
-    view seen = camera_of(pixel.z);
-    uvec2 visible;
-    if (!find_own_pixel(seen, pixel.xy, visible)) return;
+    uvec2 visible = load_visible(args.visibility, seen, pixel);
+    if (!is_own_pixel(visible)) return;
     ochre_point point;
     ochre_surface surface = visible_surface(visible.x, seen, vec2(pixel.xy) + 0.5, point);
     vec3 light = texelFetch(textures[args.lit], pixel, 0).rgb / frame.exposure;
     ochre_finish_color(point, surface, light);
     imageStore(images[args.gbuffer.emission], pixel, vec4(storable(light * frame.exposure), 1));
 #endif
+}
+
+void main()
+{
+    if (!is_own_tile()) return;
+    [[dont_unroll]] for (uint turn = 0; turn < TURNS; turn++) finish(camera_of(gl_WorkGroupID.z), PIXEL_OF_TURN(turn));
 }

@@ -8,22 +8,37 @@ ARGS(layers_args);
 
 #include "lib/layer_lists.glsl"
 #include "lib/refraction.glsl"
+#include "lib/samples.glsl"
 
 // Less than a half float can add to what is in front.
 const float UNSEEN = 1e-4;
 
-void bend_view(layer glass, view seen, ivec3 pixel, vec3 arriving, inout bent_view bent)
+void bend_view(layer glass, view seen, ivec3 pixel, inout bent_view bent)
 {
     if (largest(glass.refracted) == 0) return;
     ray straight = ray_through(seen, vec2(pixel.xy) + 0.5);
     vec3 sight = normalize(straight.direction);
-    bent.weight += arriving * glass.refracted;
     bent.position = straight.origin + glass.distance * straight.direction + bent.shift + glass.exit;
     bent.shift += glass.exit - sight * dot(sight, glass.exit);
     bent.turn += 2 * glass.roundness * (normalize_or(glass.exit, sight) - sight);
     bent.distance = min(bent.distance, glass.distance);
     bent.spread_squared += square(glass.spread);
     bent.dispersion = max(bent.dispersion, glass.dispersion);
+}
+
+// Fragments that follow one another and share no sample lie side by side, as neighbouring triangles do. They make one
+// sheet, and do not dim each other.
+struct sheet {
+    uint mask;
+    float coverage;
+    vec3 refracted;
+};
+
+void pass_through(inout sheet last, inout float straight, inout vec3 bent)
+{
+    bent = bent * (1 - last.coverage) + (straight + bent) * last.refracted;
+    straight *= 1 - last.coverage;
+    last = sheet(0, 0, vec3(0));
 }
 
 // Premultiplied: alpha is the share of the straight view that the layers take.
@@ -33,15 +48,26 @@ vec4 composite(view seen, ivec3 pixel, layer_list list)
     vec3 light = vec3(0);
     float straight = 1;
     bent_view bent = bent_view(vec3(0), vec3(0), vec3(0), vec3(0), 1e30, 0, 0);
+    sheet open = sheet(0, 0, vec3(0));
     for (uint place = list.first; place < list.end && straight + largest(bent.weight) > UNSEEN; place += LAYER_STRIDE) {
-        uint id = args.fragments.at[place].x;
-        layer one = HAS(FEATURE_CUSTOM) && visible_shader(id) != 0 ? load_layer(place) : shade_layer(id, seen, pixel);
-        vec3 arriving = straight + bent.weight;
-        light += arriving * one.light;
-        straight *= 1 - one.coverage;
-        bent.weight *= 1 - one.coverage;
-        if (HAS(FEATURE_TRANSMISSION)) bend_view(one, seen, pixel, arriving, bent);
+        uvec2 fragment = args.fragments.at[place];
+        layer one = HAS(FEATURE_CUSTOM) && visible_shader(fragment.x) != 0 ? load_layer(place)
+                                                                           : shade_layer(fragment.x, seen, pixel);
+        if (HAS(FEATURE_MULTISAMPLED)) {
+            uint mask = byte_of(fragment.y, 0);
+            thin_out(one, float(bitCount(mask)) / float(sample_count()));
+            if (has_flag(open.mask, mask)) pass_through(open, straight, bent.weight);
+            open.mask |= mask;
+        }
+        light += (straight + bent.weight) * one.light;
+        open.coverage += one.coverage;
+        if (HAS(FEATURE_TRANSMISSION)) {
+            open.refracted += one.refracted;
+            bend_view(one, seen, pixel, bent);
+        }
+        if (!HAS(FEATURE_MULTISAMPLED)) pass_through(open, straight, bent.weight);
     }
+    pass_through(open, straight, bent.weight);
     if (HAS(FEATURE_TRANSMISSION) && largest(bent.weight) > 0) light += refracted_light(seen, pixel, bent);
     return vec4(light, 1 - straight);
 }

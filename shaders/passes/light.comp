@@ -4,16 +4,13 @@
 
 #include "lib/gbuffer.glsl"
 #include "lib/lighting.glsl"
+#include "lib/samples.glsl"
 
 layout(local_size_x = TILE_SIDE, local_size_y = TILE_SIDE) in;
 ARGS(light_args);
 
-void main()
+void light_pixel(view seen, ivec3 pixel, float depth)
 {
-    ivec3 pixel = SHADING_PIXEL;
-    view seen = camera_of(pixel.z);
-    if (!is_inside(seen, pixel.xy)) return;
-    float depth = load_depth(args.gbuffer, pixel);
     vec4 light = vec4(0);
     if (depth > 0) {
         site at = site_at(seen, pixel, depth);
@@ -24,4 +21,23 @@ void main()
         light = vec4(environment_backdrop(ray_through(seen, vec2(pixel.xy) + 0.5).direction, pixel_angle), 1);
     }
     imageStore(images[args.result], pixel, vec4(storable(light.rgb * frame.exposure), light.a));
+}
+
+void main()
+{
+    view seen = camera_of(gl_WorkGroupID.z);
+    vec4 depths = vec4(FOLLOWER);
+    [[unroll]] for (uint turn = 0; turn < LAYERED_TURNS; turn++)
+    {
+        ivec3 pixel = PIXEL_OF_TURN(turn);
+        if (turn < TURNS && is_inside(seen, pixel.xy)) depths[turn] = load_depth(args.gbuffer, pixel);
+    }
+    uint turn = 0;
+    [[dont_unroll]] do
+    {
+        if (depths.x != FOLLOWER) light_pixel(seen, PIXEL_OF_TURN(turn), depths.x);
+        depths = depths.yzww;
+    }
+    while (++turn < TURNS)
+        ;
 }

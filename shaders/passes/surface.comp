@@ -10,31 +10,52 @@ ARGS(surface_args);
 #include "lib/tile_shaders.glsl"
 
 // The built-in kernel leaves the pixels of custom shaders to a dispatch for each.
-bool find_pixel(view seen, ivec2 pixel, out uvec2 visible)
+bool takes_pixel(uvec2 visible)
 {
 #ifdef OCHRE_CUSTOM
-    return find_own_pixel(seen, pixel, visible);
+    return is_own_pixel(visible);
 #else
-    if (!is_inside(seen, pixel)) return false;
-    visible = args.visibility.at[texel_index(seen, pixel)];
-    if (!HAS(FEATURE_CUSTOM) || visible.y == 0) return true;
+    if (!HAS(FEATURE_CUSTOM) || !is_surface(visible)) return true;
     uint slot = visible_shader(visible.x);
     if (slot != 0) note_shader(slot);
     return slot == 0;
 #endif
 }
 
-void main()
+void evaluate(view seen, ivec3 pixel, uvec2 visible)
 {
-    ivec3 pixel = SHADING_PIXEL;
-    view seen = camera_of(pixel.z);
-    uvec2 visible;
-    if (!find_pixel(seen, pixel.xy, visible)) return;
     float depth = uintBitsToFloat(visible.y);
-    if (visible.y != 0) {
+    if (is_surface(visible)) {
         ochre_point point;
         store_surface(args.gbuffer, pixel, visible_surface(visible.x, seen, vec2(pixel.xy) + 0.5, point));
         depth = refined_depth(seen, depth, point.relative_position);
     }
     imageStore(images[args.gbuffer.depth], pixel, vec4(depth));
+}
+
+void main()
+{
+#ifdef OCHRE_CUSTOM
+    if (!is_own_tile()) return;
+#endif
+    view seen = camera_of(gl_WorkGroupID.z);
+    uvec4 ids = uvec4(0);
+    uvec4 depths = uvec4(0);
+    [[unroll]] for (uint turn = 0; turn < LAYERED_TURNS; turn++)
+    {
+        uvec2 visible = turn < TURNS ? load_visible(args.visibility, seen, PIXEL_OF_TURN(turn)) : uvec2(0);
+        ids[turn] = visible.x;
+        depths[turn] = visible.y;
+    }
+    uint turn = 0;
+    [[dont_unroll]] do
+    {
+        ivec3 pixel = PIXEL_OF_TURN(turn);
+        uvec2 visible = uvec2(ids.x, depths.x);
+        if (is_inside(seen, pixel.xy) && takes_pixel(visible)) evaluate(seen, pixel, visible);
+        ids = ids.yzww;
+        depths = depths.yzww;
+    }
+    while (++turn < TURNS)
+        ;
 }

@@ -10,8 +10,8 @@
 CONSTANT(FEATURE_LAYERED, 1 << 0);
 CONSTANT(FEATURE_LOCAL_LIGHTS, 1 << 1);
 CONSTANT(FEATURE_SHADOWS, 1 << 2);
-CONSTANT(FEATURE_SPREAD, 1 << 3); /* lines, points or fur shells */
-CONSTANT(FEATURE_MAPS, 1 << 4);
+CONSTANT(FEATURE_SPREAD, 1 << 3);  /* lines, points or fur shells */
+CONSTANT(FEATURE_MAPS, 1 << 4);    /* or vertex colours */
 CONSTANT(FEATURE_CASTERS, 1 << 5); /* the list being culled or drawn is of shadow maps */
 CONSTANT(FEATURE_CUTOUT, 1 << 6);
 CONSTANT(FEATURE_STENCIL_TEST, 1 << 7);
@@ -19,8 +19,12 @@ CONSTANT(FEATURE_HARDWARE_LARGE, 1 << 8);
 CONSTANT(FEATURE_QUEUE_ALL, 1 << 9); /* small triangles too */
 CONSTANT(FEATURE_TRANSMISSION, 1 << 10);
 CONSTANT(FEATURE_MANY_CAMERAS, 1 << 11);
-CONSTANT(FEATURE_CUSTOM, 1 << 20); /* some draws have a custom shader */
-CONSTANT(FEATURE_MODE_SHIFT, 24);  /* the bits from here up choose among a kernel's own modes */
+CONSTANT(FEATURE_MULTISAMPLED, 1 << 12);
+CONSTANT(FEATURE_CLEARCOAT, 1 << 13); /* these three narrow FEATURE_LAYERED down */
+CONSTANT(FEATURE_SHEEN, 1 << 14);
+CONSTANT(FEATURE_RARE_LAYERS, 1 << 15); /* iridescence, anisotropy and diffuse transmission */
+CONSTANT(FEATURE_CUSTOM, 1 << 20);      /* some draws have a custom shader */
+CONSTANT(FEATURE_MODE_SHIFT, 24);       /* the bits from here up choose among a kernel's own modes */
 
 STRUCT(instance)
 {
@@ -114,6 +118,8 @@ STRUCT(frame_constants)
     READER(local_light) lights;
     POINTER(uint) light_masks; /* for each camera, its tiles and then its slices */
 
+    uint sample_count;
+    uint pixel_count; /* over all cameras: the distance between the samples of a pixel in a buffer */
     uint segment_count;
     uint chunk_count;
     uint sun_count;

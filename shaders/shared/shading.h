@@ -29,6 +29,17 @@ STRUCT(light_args)
     uint show_environment;
 };
 
+STRUCT(resolve_args)
+{
+    READER(uvec2) visibility;
+    uint samples;
+    uint result;
+};
+
+/* Kernels with layered materials run few threads at a time, so each takes this many pixels, far apart, and loads for
+ * all of them at once: empty parts of the frame then cost little. */
+CONSTANT(LAYERED_TURNS, 4);
+
 /* A light volume is a grid of latitudes and longitudes, with one more ring that closes on the light. */
 CONSTANT(VOLUME_RINGS, 6);
 CONSTANT(VOLUME_SEGMENTS, 12);

@@ -15,6 +15,7 @@ static gpu_image *draw_scene(frame *frame, gbuffer *gbuffer)
     pass_light(frame, gbuffer);
     pass_light_volumes(frame, gbuffer);
     pass_finish(frame, gbuffer);
+    pass_resolve(frame, gbuffer);
     return pass_layers(frame, gbuffer);
 }
 

@@ -1,6 +1,8 @@
 /* Uploads the frame's draws and cameras. */
 #include "frame/renderer.h"
 
+#define MAX_SAMPLES 8
+
 static void prepare_deformation(frame *frame)
 {
     ochre_context *gfx = frame->context;
@@ -66,18 +68,47 @@ static ochre_result prepare_stencil(frame *frame)
         stencil->plane_of_bin[load->rounds[i]] = 1 + i;
     stencil->rounds = frame_upload(frame, "stencil rounds", stencil->plane_of_bin, sizeof stencil->plane_of_bin);
     stencil->planes = gpu_scratch_buffer(frame->gpu, "stencil planes",
-                                         stencil->count * align_up(frame_pixel_count(frame), 4) * sizeof(uint32_t));
+                                         stencil->count * align_up(frame_sample_count(frame), 4) * sizeof(uint32_t));
     return OCHRE_OK;
+}
+
+uint32_t ochre_max_samples(const ochre_context *gfx)
+{
+    const gpu_traits *traits = gpu_get_traits(gfx->gpu);
+    uint32_t samples = MAX_SAMPLES;
+    while (samples > 1 && traits->info.raster != OCHRE_RASTER_COMPUTE && !(traits->sample_counts & samples))
+        samples /= 2;
+    return samples;
+}
+
+/* A count that the hardware lacks becomes the next that it has. */
+static void choose_samples(frame *frame)
+{
+    const gpu_traits *traits = gpu_get_traits(frame->gpu);
+    uint32_t most = frame->size.layers > 1 ? 1 : ochre_max_samples(frame->context);
+    frame->samples = CLAMP(frame->settings.samples, 1, most);
+    while (traits->info.raster != OCHRE_RASTER_COMPUTE && frame->samples < most &&
+           !(traits->sample_counts & frame->samples))
+        frame->samples *= 2;
+    while (frame->samples > 1 && frame_sample_count(frame) * sizeof(uvec2) > UINT32_MAX)
+        frame->samples = frame->samples > 4 ? 4 : 1;
+    frame->constants.sample_count = frame->samples;
+    frame->constants.pixel_count = (uint32_t)frame_pixel_count(frame);
+    if (frame->samples == 1) return;
+    frame->features |= FEATURE_MULTISAMPLED;
+    /* Volumes reach one layer only, and clusters give the same picture. */
+    frame->settings.lighting = OCHRE_LIGHTING_CLUSTERS;
 }
 
 ochre_result prepare_scene(frame *frame)
 {
+    choose_samples(frame);
     ochre_context *gfx = frame->context;
     frame_constants *constants = &frame->constants;
     draw_list *cameras = &frame->cameras;
     frame->camera = frame->views[0];
     cameras->views = frame_upload(frame, "cameras", frame->views, frame->size.layers * sizeof(view));
-    cameras->target = gpu_scratch_buffer(frame->gpu, "visibility", frame_pixel_count(frame) * sizeof(uvec2));
+    cameras->target = gpu_scratch_buffer(frame->gpu, "visibility", frame_sample_count(frame) * sizeof(uvec2));
     constants->camera = frame->camera;
     constants->cameras = cameras->views->address;
     if (frame->load->instances == 0) return OCHRE_OK;

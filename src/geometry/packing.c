@@ -30,20 +30,20 @@ static uint32_t source_vertex(const ochre_geometry *geometry, uint32_t vertex)
     }
 }
 
-static uint32_t signed_16(float value)
+static uint32_t to_16_bits(float value)
 {
-    return (uint16_t)(int16_t)(value * 32767 + copysignf(0.5f, value));
+    return (uint32_t)(value * 32767 + 32768.5f);
 }
 
-/* Cigolle et al., "A Survey of Efficient Representations for Independent Unit Vectors", 2014. */
+/* As lib/packing.glsl reads it. */
 static uint32_t pack_direction(ochre_vec3 direction)
 {
     float sum = fabsf(direction.x) + fabsf(direction.y) + fabsf(direction.z);
-    if (!(sum > 0 && isfinite(sum))) return 0;
+    if (!(sum > 0 && isfinite(sum))) return to_16_bits(0) | to_16_bits(0) << 16;
     float x = direction.x / sum;
     float y = direction.y / sum;
-    if (direction.z >= 0) return signed_16(x) | signed_16(y) << 16;
-    return signed_16(copysignf(1 - fabsf(y), x)) | signed_16(copysignf(1 - fabsf(x), y)) << 16;
+    if (direction.z >= 0) return to_16_bits(x) | to_16_bits(y) << 16;
+    return to_16_bits(copysignf(1 - fabsf(y), x)) | to_16_bits(copysignf(1 - fabsf(x), y)) << 16;
 }
 
 static uint32_t pack_halves(float low, float high)
@@ -80,8 +80,8 @@ static void pack_vertex(const ochre_geometry *geometry, uint32_t index, packed_m
 {
     uint32_t source = source_vertex(geometry, index);
     const mesh_record *record = &out->record;
-    ((mesh_vertex *)(out->bytes + record->vertices))[index] =
-        (mesh_vertex){geometry->positions[source], geometry->normals ? pack_direction(geometry->normals[source]) : 0};
+    ((mesh_vertex *)(out->bytes + record->vertices))[index] = (mesh_vertex){
+        geometry->positions[source], pack_direction(geometry->normals ? geometry->normals[source] : ochre_v3(0, 0, 1))};
     if (record->flags & MESH_TANGENTS) {
         ochre_vec4 tangent = geometry->tangents[source];
         ((uint32_t *)(out->bytes + record->tangents))[index] =

@@ -25,7 +25,7 @@ typedef struct gpu_traits {
     bool block_compression;
     uint32_t max_image_side;
     uint32_t max_layers;
-    uint32_t sample_counts; /* bit n is set if the hardware rasteriser can take n samples, a power of two */
+    uint32_t sample_counts; /* the sum of the counts that the hardware rasteriser can take */
 } gpu_traits;
 
 ochre_result gpu_create(const ochre_hooks *hooks, const ochre_desc *desc, gpu **out);

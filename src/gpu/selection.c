@@ -145,7 +145,7 @@ static void examine_limits(gpu_candidate *device)
             "large descriptor arrays");
     device->traits.max_image_side = MIN(limits->maxImageDimension2D, limits->maxFramebufferWidth);
     device->traits.max_layers = limits->maxImageArrayLayers;
-    device->traits.sample_counts = limits->framebufferNoAttachmentsSampleCounts;
+    device->traits.sample_counts = limits->standardSampleLocations ? limits->framebufferNoAttachmentsSampleCounts : 1;
 }
 
 /* On Hopper only 2 of some 66 processor clusters run vertex and fragment shaders. */

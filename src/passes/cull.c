@@ -67,7 +67,7 @@ void pass_cull(frame *frame)
 {
     cull_instances(frame, &frame->cameras);
     cull_instances(frame, &frame->shadows);
-    frame_clear(frame, frame->cameras.target, frame_pixel_count(frame) * sizeof(uvec2));
+    frame_clear(frame, frame->cameras.target, frame_sample_count(frame) * sizeof(uvec2));
     cull_meshlets(frame, &frame->cameras);
     cull_meshlets(frame, &frame->shadows);
     clear_changed_maps(frame, &frame->shadows);

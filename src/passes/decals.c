@@ -12,6 +12,6 @@ void pass_decals(frame *frame, const gbuffer *gbuffer)
     args.source.emission = gpu_read(frame->gpu, gbuffer->light);
     gpu_kernel kernel = frame_kernel(frame, &shader_decals_comp, FEATURE_LAYERED);
     kernel.features |= FEATURE_MAPS;
-    gpu_dispatch(frame->gpu, kernel, gpu_tile_groups(frame->size), &args, sizeof args);
+    gpu_dispatch(frame->gpu, kernel, gpu_tile_groups(frame_gbuffer_size(frame)), &args, sizeof args);
     frame_time(frame, "decals");
 }

@@ -46,6 +46,23 @@ uint64_t frame_pixel_count(const frame *frame)
     return (uint64_t)frame->size.width * frame->size.height * frame->size.layers;
 }
 
+uint64_t frame_sample_count(const frame *frame)
+{
+    return frame_pixel_count(frame) * frame->samples;
+}
+
+gpu_extent frame_gbuffer_size(const frame *frame)
+{
+    return (gpu_extent){frame->size.width, frame->size.height, frame->size.layers * frame->samples};
+}
+
+gpu_extent frame_turn_groups(const frame *frame)
+{
+    gpu_extent groups = gpu_tile_groups(frame_gbuffer_size(frame));
+    if (frame->features & FEATURE_LAYERED) groups.height = divide_up(groups.height, LAYERED_TURNS);
+    return groups;
+}
+
 bool frame_has(const frame *frame, bin_target target)
 {
     const bin_table *bins = &frame->context->bins;
@@ -56,7 +73,12 @@ bool frame_has(const frame *frame, bin_target target)
 
 gpu_kernel frame_kernel(const frame *frame, const gpu_code *code, uint32_t features)
 {
-    return (gpu_kernel){code, frame->features & (features | FEATURE_MANY_CAMERAS)};
+    features = frame->features & (features | FEATURE_MANY_CAMERAS);
+    /* Glass is layered, but never reaches the G-buffer. */
+    if (features & FEATURE_TRANSMISSION) features |= FEATURE_LAYERED;
+    /* Which layers to compile follows the materials that exist, not those drawn, so that it seldom changes. */
+    if (features & FEATURE_LAYERED) features |= frame->context->layer_features;
+    return (gpu_kernel){code, features};
 }
 
 void frame_read_visible(frame *frame)

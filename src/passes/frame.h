@@ -46,6 +46,7 @@ typedef struct frame {
     ochre_view settings;
     gpu_extent size;   /* a layer for each camera */
     const view *views; /* and a view */
+    uint32_t samples;  /* more than 1 only with a single camera */
     float focus;       /* how far from the cameras their subject is */
     bool is_offscreen; /* it ends with the scene's light, and leaves no trace in the renderer */
     view camera;       /* the first */
@@ -88,6 +89,13 @@ void frame_clear(frame *frame, gpu_buffer *buffer, uint64_t size);
 void frame_time(frame *frame, const char *name);
 
 uint64_t frame_pixel_count(const frame *frame);
+uint64_t frame_sample_count(const frame *frame);
+
+/* The G-buffer's size: it has a layer for each camera, or for each sample. */
+gpu_extent frame_gbuffer_size(const frame *frame);
+
+/* Workgroups over the G-buffer for a kernel that goes by PIXEL_OF_TURN. */
+gpu_extent frame_turn_groups(const frame *frame);
 
 /* Whether any draw goes into this kind of bin. */
 bool frame_has(const frame *frame, bin_target target);
@@ -104,6 +112,6 @@ gbuffer_indices frame_read_gbuffer(frame *frame, const gbuffer *gbuffer);
 gbuffer_indices frame_write_gbuffer(frame *frame, const gbuffer *gbuffer);
 
 enum {
-    SURFACE_FEATURES = FEATURE_LAYERED | FEATURE_SPREAD | FEATURE_MAPS,
+    SURFACE_FEATURES = FEATURE_LAYERED | FEATURE_MULTISAMPLED | FEATURE_SPREAD | FEATURE_MAPS,
     LIGHTING_FEATURES = FEATURE_LAYERED | FEATURE_LOCAL_LIGHTS | FEATURE_SHADOWS,
 };

@@ -12,6 +12,6 @@ void pass_light(frame *frame, const gbuffer *gbuffer)
     args.gbuffer.emission = gpu_read(frame->gpu, gbuffer->light);
     frame_read_lights(frame);
     gpu_dispatch(frame->gpu, frame_kernel(frame, &shader_light_comp, is_direct ? LIGHTING_FEATURES : FEATURE_LAYERED),
-                 gpu_tile_groups(frame->size), &args, sizeof args);
+                 frame_turn_groups(frame), &args, sizeof args);
     frame_time(frame, "light");
 }

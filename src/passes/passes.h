@@ -28,6 +28,9 @@ void pass_light_volumes(frame *frame, const gbuffer *gbuffer);
 /* Runs the functions that custom shaders have for after lighting. */
 void pass_finish(frame *frame, const gbuffer *gbuffer);
 
+/* Under MSAA, replaces the G-buffer's light, which has a layer for each sample, with one layer. */
+void pass_resolve(frame *frame, gbuffer *gbuffer);
+
 /* Sorts and composites what is transparent. Returns the image that holds the result. */
 gpu_image *pass_layers(frame *frame, const gbuffer *gbuffer);
 

@@ -5,7 +5,7 @@ static void draw_stencil(frame *frame)
 {
     const stencil_planes *stencil = &frame->stencil;
     if (stencil->count == 0) return;
-    frame_clear(frame, stencil->planes, stencil->count * align_up(frame_pixel_count(frame), 4) * sizeof(uint32_t));
+    frame_clear(frame, stencil->planes, stencil->count * align_up(frame_sample_count(frame), 4) * sizeof(uint32_t));
     for (uint32_t plane = 0; plane < stencil->count; plane++)
         rasterise(frame, &(raster_round){&frame->cameras, BIN_STENCIL, SINK_STENCIL, stencil->planes, .plane = plane},
                   1);

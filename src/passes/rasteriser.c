@@ -37,7 +37,9 @@ static uint32_t features_of(const frame *frame, const raster_round *round, bin_k
         key.features |
         (round->list->casters ? FEATURE_CASTERS : frame->features & (FEATURE_SPREAD | FEATURE_MANY_CAMERAS));
     if (key.features & FEATURE_CUTOUT) features |= FEATURE_MAPS;
-    if (round->sink == SINK_WEIGH_LAYERS) features |= frame->features & (SURFACE_FEATURES | LIGHTING_FEATURES);
+    if (!round->list->casters && round->bins != BIN_MARKS) features |= frame->features & FEATURE_MULTISAMPLED;
+    if (round->sink == SINK_WEIGH_LAYERS)
+        features |= frame_kernel(frame, NULL, SURFACE_FEATURES | LIGHTING_FEATURES | FEATURE_TRANSMISSION).features;
     if (mode_of(frame) != OCHRE_RASTER_COMPUTE) features |= FEATURE_HARDWARE_LARGE;
     return features;
 }
@@ -57,7 +59,7 @@ static bin_draw prepare(frame *frame, const raster_round *round, uint32_t bin)
     };
     draw.features = features_of(frame, round, draw.key);
     gpu_address state = list->bins->address + bin * sizeof(bin_state);
-    uint64_t plane_size = align_up(frame_pixel_count(frame), 4);
+    uint64_t plane_size = align_up(frame_sample_count(frame), 4);
     draw.args = (raster_args){
         .views = list->views->address,
         .draws = list->draws->address,
@@ -124,8 +126,9 @@ static void draw_meshlets(frame *frame, const bin_draw *draw)
     /* Shading in the rasteriser is rare and long, so it is compiled once: only for queued triangles. */
     if (mode_of(frame) == OCHRE_RASTER_HARDWARE || weighs)
         kernel = (gpu_kernel){&shader_raster_filter_comp,
-                              FEATURE_QUEUE_ALL | (draw->features & (FEATURE_SPREAD | FEATURE_HARDWARE_LARGE |
-                                                                     FEATURE_CASTERS | FEATURE_MANY_CAMERAS))};
+                              FEATURE_QUEUE_ALL |
+                                  (draw->features & (FEATURE_SPREAD | FEATURE_HARDWARE_LARGE | FEATURE_CASTERS |
+                                                     FEATURE_MANY_CAMERAS | FEATURE_MULTISAMPLED))};
     if (weighs) kernel.features = with_sink(kernel.features, SINK_WEIGH_LAYERS);
     run_kernel(frame, draw, kernel, draw->meshlet_bound * (MESHLET_MAX_TRIANGLES / RASTER_GROUP_SIZE));
 }
@@ -138,6 +141,7 @@ static void draw_in_hardware(frame *frame, const bin_draw *draw, uint32_t sink)
         .fragment = sink == SINK_VISIBILITY ? &shader_raster_frag : &shader_raster_narrow_frag,
         .features = with_sink(draw->features, sink),
         .size = list->largest_view,
+        .samples = draw->features & FEATURE_MULTISAMPLED ? frame->samples : 1,
         .indirect = list->bins,
         .indirect_offset = draw->args.queue - list->bins->address,
     };
@@ -162,6 +166,7 @@ static void draw_queued(frame *frame, const bin_draw *draw)
 static void rasterise_together(frame *frame, const raster_round *rounds, uint32_t count)
 {
     uint32_t bins[MAX_ROUNDS] = {NO_BIN, NO_BIN};
+    count = MIN(count, MAX_ROUNDS);
     for (;;) {
         bin_draw draws[MAX_ROUNDS];
         uint32_t draw_count = 0;

@@ -3,15 +3,17 @@
 static gbuffer make_gbuffer(frame *frame)
 {
     bool has_volumes = frame->settings.lighting == OCHRE_LIGHTING_VOLUMES;
-    gpu_image_desc light = {GPU_RGBA16F, frame->size, 1, GPU_WRITABLE | (has_volumes ? GPU_ATTACHMENT : 0)};
+    gpu_extent size = frame_gbuffer_size(frame);
+    gpu_image_desc light = {GPU_RGBA16F, size, 1, GPU_WRITABLE | (has_volumes ? GPU_ATTACHMENT : 0)};
     gbuffer result = {
-        .depth = frame_image(frame, "depth", GPU_R32F, frame->size),
-        .thin = frame_image(frame, "thin record", GPU_RGBA32U, frame->size),
+        .depth = frame_image(frame, "depth", GPU_R32F, size),
+        .thin = frame_image(frame, "thin record", GPU_RGBA32U, size),
         .light = gpu_scratch_image(frame->gpu, "light", &light),
     };
     if (frame->features & FEATURE_LAYERED) {
-        result.layers[0] = frame_image(frame, "coating record", GPU_RGBA32U, frame->size);
-        result.layers[1] = frame_image(frame, "body record", GPU_RGBA32U, frame->size);
+        result.layers[0] = frame_image(frame, "coating record", GPU_RGBA32U, size);
+        if (frame->context->layer_features & FEATURE_RARE_LAYERS)
+            result.layers[1] = frame_image(frame, "body record", GPU_RGBA32U, size);
     }
     return result;
 }
@@ -39,14 +41,14 @@ static void evaluate(frame *frame, const gbuffer *gbuffer, const gpu_code *built
     frame_read_visible(frame);
     gpu_kernel kernel = frame_kernel(frame, shader_code(frame->context, slot, built_in), SURFACE_FEATURES);
     if (gbuffer->tile_shaders) kernel.features |= FEATURE_CUSTOM;
-    gpu_dispatch(gpu, kernel, gpu_tile_groups(frame->size), &args, sizeof args);
+    gpu_dispatch(gpu, kernel, frame_turn_groups(frame), &args, sizeof args);
 }
 
 gbuffer pass_surface(frame *frame)
 {
     gbuffer result = make_gbuffer(frame);
     if (next_shader(frame, 0) < MAX_SHADERS) {
-        gpu_extent tiles = gpu_tile_groups(frame->size);
+        gpu_extent tiles = frame_turn_groups(frame);
         uint64_t size = (uint64_t)tiles.width * tiles.height * tiles.layers * MAX_SHADERS / 8;
         result.tile_shaders = gpu_scratch_buffer(frame->gpu, "tile shaders", size);
         frame_clear(frame, result.tile_shaders, size);

@@ -22,7 +22,8 @@ struct ochre_context {
     shader_table shaders;
     bin_table bins;
     material *default_material;
-    uint64_t edits; /* counts changes to meshes and materials, so that batches know when to look again */
+    uint64_t edits;          /* counts changes to meshes and materials, so that batches know when to look again */
+    uint32_t layer_features; /* of all the materials that there have been */
     uint32_t texture_version;
     bool materials_are_stale; /* a texture that they may name has gone */
 

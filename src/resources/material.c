@@ -52,6 +52,15 @@ static void release_bins(ochre_context *gfx, const material *material)
         bin_release(gfx, material->bins[role]);
 }
 
+static uint32_t layer_features(const material_record *record)
+{
+    bool is_custom = record->shader_slot != 0;
+    bool has_sheen = record->sheen_color.x + record->sheen_color.y + record->sheen_color.z > 0;
+    bool has_rare = record->iridescence + record->anisotropy + record->diffuse_transmission + record->subsurface > 0;
+    return (is_custom || record->clearcoat > 0 ? FEATURE_CLEARCOAT : 0) | (is_custom || has_sheen ? FEATURE_SHEEN : 0) |
+           (is_custom || has_rare ? FEATURE_RARE_LAYERS : 0);
+}
+
 /* Fills in all but the record's index. On failure the caller releases the bins. */
 static ochre_result build(ochre_context *gfx, uint64_t id, const ochre_material_desc *desc, material *out,
                           material_record *record)
@@ -66,8 +75,10 @@ static ochre_result build(ochre_context *gfx, uint64_t id, const ochre_material_
         record->camera_bins |= (uint32_t)out->bins[role] << 8 * role;
     record->shadow_bin = out->bins[ROLE_SHADOW];
     out->is_special = out->shader_slot || record->camera_bins != out->bins[ROLE_SURFACE];
-    out->features = (record->flags & MATERIAL_LAYERED ? FEATURE_LAYERED : 0) | (record->map_mask ? FEATURE_MAPS : 0) |
-                    (desc->fur_shells ? FEATURE_SPREAD : 0) | (record->transmission > 0 ? FEATURE_TRANSMISSION : 0);
+    gfx->layer_features |= layer_features(record);
+    out->features = (record->flags & MATERIAL_LAYERED && record->transmission == 0 ? FEATURE_LAYERED : 0) |
+                    (record->map_mask ? FEATURE_MAPS : 0) | (desc->fur_shells ? FEATURE_SPREAD : 0) |
+                    (record->transmission > 0 ? FEATURE_TRANSMISSION : 0);
     return OCHRE_OK;
 }
 

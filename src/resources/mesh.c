@@ -57,7 +57,7 @@ static ochre_result make_content(ochre_context *gfx, const ochre_geometry *geome
     *mesh = (struct mesh){
         .meshlet_count = packed->record.meshlet_count,
         .triangle_count = packed->triangle_count,
-        .features = packed->record.flags & MESH_WIRE ? FEATURE_SPREAD : 0,
+        .features = (packed->record.flags & MESH_WIRE ? FEATURE_SPREAD : 0) | (geometry->colors ? FEATURE_MAPS : 0),
         .bounds = packed->bounds,
         .vertex_count = packed->vertex_count,
         .geometry.hooks = gfx->hooks,
