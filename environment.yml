@@ -19,6 +19,7 @@ dependencies:
   - zstd
   - libpng
   - zlib
+  - libdeflate
   - libjpeg-turbo
   - libwebp
   - openexr

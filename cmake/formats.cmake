@@ -5,8 +5,10 @@ option(OCHRE_OPENEXR "Read and write OpenEXR images" ON)
 find_package(PNG 1.6 REQUIRED)
 find_package(JPEG REQUIRED)
 find_package(ZLIB REQUIRED)
+find_package(libdeflate REQUIRED)
 find_package(zstd REQUIRED)
-target_link_libraries(ochre_objects PUBLIC PNG::PNG JPEG::JPEG ZLIB::ZLIB zstd::libzstd_shared)
+target_link_libraries(ochre_objects PUBLIC PNG::PNG JPEG::JPEG ZLIB::ZLIB libdeflate::libdeflate_shared
+  zstd::libzstd_shared)
 target_compile_definitions(ochre_objects PUBLIC
   OCHRE_WEBP=$<BOOL:${OCHRE_WEBP}>
   OCHRE_OPENEXR=$<BOOL:${OCHRE_OPENEXR}>)

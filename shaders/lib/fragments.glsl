@@ -42,6 +42,16 @@ bool is_hidden(uint material, uint texel, uint depth)
     return depth < args.target.at[MODE == SINK_DEPTH ? texel : 2 * texel + 1];
 }
 
+// A fragment is stored only when the next one comes, so that a thread does not wait for its place.
+uint held_place = NO_LIST;
+uvec2 held_fragment;
+
+// Every thread that emits fragments must end with this.
+void store_held_fragment()
+{
+    if (MODE == SINK_FILL_LAYERS && held_place < NO_LIST) args.fragments.at[held_place] = held_fragment;
+}
+
 // What takes no depth test sorts in front of everything. Under MSAA the mask takes the depth's lowest byte.
 void add_layer(placed_meshlet placed, uint id, ivec2 pixel, uint mask, uint depth)
 {
@@ -54,10 +64,11 @@ void add_layer(placed_meshlet placed, uint id, ivec2 pixel, uint mask, uint dept
     for (uint i = 0; i < 4; i++)
         atomicAdd(uint_pointer(args.fragments).at[4 * texel + i], weighed[i]);
 #else
-    uint place = atomicAdd(layer_list_pointer(args.target).at[texel].end, LAYER_STRIDE);
+    store_held_fragment();
+    held_place = atomicAdd(layer_list_pointer(args.target).at[texel].end, LAYER_STRIDE);
     if (has_flag(MATERIAL.flags, MATERIAL_NO_DEPTH_TEST)) depth = ~0u;
     if (HAS(FEATURE_MULTISAMPLED)) depth = depth & ~0xffu | mask;
-    if (MODE == SINK_FILL_LAYERS && place < NO_LIST) args.fragments.at[place] = uvec2(id, depth);
+    held_fragment = uvec2(id, depth);
 #endif
 }
 

@@ -16,4 +16,5 @@ void main()
     triangle shape;
     if (HAS(FEATURE_CUTOUT)) shape = load_triangle(placed, triangle_id % MESHLET_MAX_TRIANGLES);
     emit_fragment(placed, shape, triangle_id, pixel, gl_SampleMaskIn[0], gl_FragCoord.z, depth_slope);
+    store_held_fragment();
 }

@@ -143,4 +143,5 @@ void main()
     uint count = args.bin.at[0].count;
     are_few = count < FEW_MESHLETS;
     RUN_JOBS(are_few ? count * ROUNDS : count, draw_meshlet);
+    store_held_fragment();
 }

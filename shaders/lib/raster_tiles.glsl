@@ -144,4 +144,5 @@ void main()
     uint count = queued_parts + min(args.queue.at[0].corner_count / 3, args.triangle_capacity);
     division = uint(clamp(findMSB(gl_NumWorkGroups.x / max(count, 1)), 0, int(MAX_DIVISION)));
     RUN_JOBS(count << division, run_job);
+    store_held_fragment();
 }

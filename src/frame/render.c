@@ -19,11 +19,12 @@ static gpu_image *draw_scene(frame *frame, gbuffer *gbuffer)
     return pass_layers(frame, gbuffer);
 }
 
-static void run_passes(frame *frame, renderer *renderer)
+static void run_passes(frame *frame, renderer *renderer, flight *flight)
 {
     gbuffer gbuffer;
     renderer->light = draw_scene(frame, &gbuffer);
     pass_marks(frame, renderer->light);
+    gpu_copy_to_host(frame->gpu, flight->counters, frame->constants.counters, sizeof(frame_counters));
     renderer->picture = pass_output(frame, renderer->light);
 }
 
@@ -60,9 +61,8 @@ static ochre_result prepare(frame *frame)
 ochre_result render_frame(frame *frame, flight *flight)
 {
     TRY(prepare(frame));
-    run_passes(frame, frame->context->renderer);
+    run_passes(frame, frame->context->renderer, flight);
     frame->context->renderer->background = frame->constants.background;
-    gpu_copy(frame->gpu, flight->counters->address, frame->constants.counters, sizeof(frame_counters));
     return OCHRE_OK;
 }
 

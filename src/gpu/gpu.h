@@ -129,6 +129,9 @@ void *gpu_stage(gpu *gpu, gpu_address destination, uint64_t size);
 void gpu_upload(gpu *gpu, gpu_address destination, const void *data, uint64_t size);
 void gpu_copy(gpu *gpu, gpu_address destination, gpu_address source, uint64_t size);
 
+/* Runs at once, and the next command does not wait for it. */
+void gpu_copy_to_host(gpu *gpu, gpu_buffer *destination, gpu_address source, uint64_t size);
+
 /* The uniform block that every shader sees: up to GPU_CONSTANTS_SIZE bytes. */
 void gpu_set_constants(gpu *gpu, const void *data, uint64_t size);
 

@@ -105,6 +105,14 @@ void gpu_flush_copies(gpu *gpu)
     gpu_barrier(gpu);
 }
 
+void gpu_copy_to_host(gpu *gpu, gpu_buffer *destination, gpu_address source, uint64_t size)
+{
+    gpu_flush_copies(gpu);
+    gpu_copy(gpu, destination->address, source, size);
+    gpu_flush_copies(gpu);
+    gpu->barrier_due = false;
+}
+
 static VkBufferImageCopy describe_region(const gpu_image *image, gpu_region region)
 {
     gpu_extent size = image->desc.size;

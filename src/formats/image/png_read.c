@@ -1,6 +1,6 @@
 #include "base/common.h"
 #include "base/memory.h"
-#include "formats/image/codecs.h"
+#include "formats/image/png_quick.h"
 
 #include <png.h>
 #include <string.h>
@@ -56,6 +56,9 @@ static ochre_result read_image(png_reader *reader, png_structp png, png_infop in
     out->width = png_get_image_width(png, info);
     out->height = png_get_image_height(png, info);
     TRY(image_allocate_for_file(reader->file, out));
+
+    ochre_result quick = png_decode_quickly(reader->file, out);
+    if (quick != OCHRE_ERROR_FORMAT) return quick;
 
     png_set_expand(png);
     png_set_scale_16(png);
