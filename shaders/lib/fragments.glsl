@@ -33,9 +33,12 @@ bool passes_stencil(uint material, uint texel)
     return (reference == stored) == (test == STENCIL_EQUAL);
 }
 
+bool passes_depth_test = false; // set by a caller that knows
+
 // A cheap test against what is already there, before the costly one for holes.
 bool is_hidden(uint material, uint texel, uint depth)
 {
+    if (MAKES_LAYERS && passes_depth_test) return false;
     if (MAKES_LAYERS) return depth < args.opaque.at[texel].y && !has_flag(MATERIAL.flags, MATERIAL_NO_DEPTH_TEST);
     if (MODE == SINK_ID_HALF) return depth != args.target.at[2 * texel + 1];
     if (!HAS(FEATURE_CUTOUT) || MODE == SINK_STENCIL) return false;

@@ -67,6 +67,25 @@ int edge_at(edge_walk walk, int edge, screen_vertex from, ivec2 pixel)
     return int(clamp((value + walk.bias[edge]) >> SUBPIXEL_BITS, int64_t(-(1 << 30)), int64_t(1 << 30)));
 }
 
+// Holds a column of a transparent triangle against all the opaque depths behind it at once, so that most pixels then
+// need not wait for their own. Returns whether any of it can show.
+bool test_column(placed_meshlet placed, ivec2 top, int last_y, vec2 depths)
+{
+    uint material = placed.draw.material;
+    passes_depth_test = has_flag(MATERIAL.flags, MATERIAL_NO_DEPTH_TEST);
+    if (passes_depth_test || HAS(FEATURE_MULTISAMPLED) || MODE == SINK_WEIGH_LAYERS) return true;
+    uvec2 opaque = uvec2(~0u, 0);
+    for (int y = top.y; y <= last_y; y += 8) {
+        [[unroll]] for (int i = 0; i < 8; i++)
+        {
+            uint depth = args.opaque.at[texel_index(placed.seen, ivec2(top.x, min(y + i, last_y)))].y;
+            opaque = uvec2(min(opaque.x, depth), max(opaque.y, depth));
+        }
+    }
+    passes_depth_test = min(depths.x, depths.y) >= uintBitsToFloat(opaque.y);
+    return max(depths.x, depths.y) >= uintBitsToFloat(opaque.x);
+}
+
 void draw_tiles(placed_meshlet placed, triangle shape, uint id, screen_vertex a, screen_vertex b, screen_vertex c,
                 float doubled_area, uint part, uint part_count)
 {
@@ -86,6 +105,9 @@ void draw_tiles(placed_meshlet placed, triangle shape, uint id, screen_vertex a,
         ivec3 best = edges + max(walk.step_y, 0) * (last_y - corner.y);
         if (HAS(FEATURE_MULTISAMPLED)) best += (abs(walk.step_x) + abs(walk.step_y)) / 2 + 1;
         if (x > high.x || (best.x | best.y | best.z) < 0) continue;
+        if (MAKES_LAYERS &&
+            !test_column(placed, top, last_y, vec2(depth_at(walk, a, top), depth_at(walk, a, ivec2(x, last_y)))))
+            continue;
         for (ivec2 pixel = top; pixel.y <= last_y; pixel.y++, edges += walk.step_y) {
             uint mask = covered_samples(walk, edges);
             if (mask != 0)

@@ -48,7 +48,8 @@ typedef struct gpu_object {
 
 typedef enum gpu_memory {
     GPU_DEVICE,
-    GPU_HOST, /* mapped, coherent and cached */
+    GPU_HOST,   /* mapped, coherent and cached */
+    GPU_UPLOAD, /* mapped and coherent, on the GPU's side if it can be: never read it */
 } gpu_memory;
 
 typedef struct gpu_buffer {
@@ -124,7 +125,7 @@ gpu_image *gpu_scratch_image(gpu *gpu, const char *name, const gpu_image_desc *d
 /* Copies. They are gathered into one dispatch, which runs before the next command with a barrier on each side, so they
  * need no declarations; but those of one gathering must not overlap. Addresses and sizes round up to 16 bytes. */
 
-/* Returns memory to fill in before the next submission, or null if the command stream has failed. */
+/* Returns memory to fill in, and not to read, before the next submission, or null if the command stream has failed. */
 void *gpu_stage(gpu *gpu, gpu_address destination, uint64_t size);
 void gpu_upload(gpu *gpu, gpu_address destination, const void *data, uint64_t size);
 void gpu_copy(gpu *gpu, gpu_address destination, gpu_address source, uint64_t size);

@@ -70,12 +70,13 @@ ochre_result gpu_buffer_create(gpu *gpu, uint64_t size, gpu_memory memory, gpu_b
                  VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT,
     };
     VmaAllocationCreateInfo placement = {.usage = VMA_MEMORY_USAGE_AUTO_PREFER_DEVICE};
-    if (memory == GPU_HOST)
-        placement = (VmaAllocationCreateInfo){
-            .flags = VMA_ALLOCATION_CREATE_MAPPED_BIT | VMA_ALLOCATION_CREATE_HOST_ACCESS_RANDOM_BIT,
-            .usage = VMA_MEMORY_USAGE_AUTO_PREFER_HOST,
-            .requiredFlags = VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
-        };
+    if (memory != GPU_DEVICE) {
+        placement.flags = VMA_ALLOCATION_CREATE_MAPPED_BIT |
+                          (memory == GPU_HOST ? VMA_ALLOCATION_CREATE_HOST_ACCESS_RANDOM_BIT
+                                              : VMA_ALLOCATION_CREATE_HOST_ACCESS_SEQUENTIAL_WRITE_BIT);
+        placement.requiredFlags = VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+    }
+    if (memory == GPU_HOST) placement.usage = VMA_MEMORY_USAGE_AUTO_PREFER_HOST;
     VmaAllocationInfo placed;
     VkResult result = vmaCreateBufferWithAlignment(gpu->allocator, &info, &placement, BUFFER_ALIGNMENT, &buffer->handle,
                                                    &buffer->allocation, &placed);

@@ -29,7 +29,7 @@ static ochre_result next_staging_buffer(gpu *gpu, gpu_slot *slot, uint64_t size)
     gpu_buffer **next = &slot->staging.items[slot->staging_in_use];
     gpu_buffer *kept = slot->staging_in_use < slot->staging.count ? *next : NULL;
     if (!kept || kept->size < size || kept->size / 4 > size) {
-        TRY(gpu_buffer_create(gpu, size, GPU_HOST, next));
+        TRY(gpu_buffer_create(gpu, size, GPU_UPLOAD, next));
         gpu_buffer_release(gpu, kept);
     }
     slot->staging_in_use++;
