@@ -69,9 +69,7 @@ void add_layers(placed_meshlet placed, ochre_point point, inout ochre_surface su
     }
 
     float thickness = sample_map(material, MAP_THICKNESS, point).g;
-    mat3 scaling = linear_part(placed.rows);
-    surface.thickness =
-        MATERIAL.thickness * thickness * (length(scaling[0]) + length(scaling[1]) + length(scaling[2])) / 3;
+    surface.thickness = MATERIAL.thickness * thickness * mean_scale(placed);
     surface.transmission = MATERIAL.transmission * sample_map(material, MAP_TRANSMISSION, point).r;
 
     // Subsurface light is diffuse transmission of the base colour: at most half, so that the lit side stays lit.

@@ -8,7 +8,7 @@
 struct bent_view {
     vec3 weight;
     vec3 shift;     // sideways, in world units
-    vec3 turn;      // of its direction, which only the environment is far enough to show
+    vec3 turn;      // of its direction
     vec3 position;  // where it leaves the last layer
     float distance; // of the first layer
     float spread_squared;

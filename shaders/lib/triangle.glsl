@@ -50,6 +50,12 @@ triangle load_triangle(placed_meshlet placed, uint number)
     return loaded;
 }
 
+float mean_scale(placed_meshlet placed)
+{
+    mat3 scaling = linear_part(placed.rows);
+    return (length(scaling[0]) + length(scaling[1]) + length(scaling[2])) / 3;
+}
+
 vec2 barycentric_change(triangle shape, vec3 move)
 {
     return vec2(dot(shape.gradients[0], move), dot(shape.gradients[1], move));
@@ -58,6 +64,15 @@ vec2 barycentric_change(triangle shape, vec3 move)
 mat2 uv_edges(mat3x2 uvs)
 {
     return mat2(uvs[1] - uvs[0], uvs[2] - uvs[0]);
+}
+
+// That of the mesh's bounding sphere, unless the triangle is far flatter: its own would show as facets.
+float curvature_of(placed_meshlet placed, triangle shape)
+{
+    mat3 normals = shape.mesh_normals;
+    float turn = distance(normals[0], normals[1]) + distance(normals[0], normals[2]);
+    float own = turn / max(length(shape.edges[0]) + length(shape.edges[1]), 1e-30);
+    return min(8 * own, 1 / (frame.meshes.at[placed.draw.mesh].radius * mean_scale(placed)));
 }
 
 // Fills in all but the tangents. Rays are met with the triangle's plane, so derivatives need no neighbouring pixels.
@@ -104,9 +119,7 @@ ochre_point point_at(placed_meshlet placed, triangle shape, vec2 pixel, out vec3
     if (has_flag(placed.mesh_flags, MESH_NORMALS)) {
         vec3 normal = world_normal(placed, shape.mesh_normals * weights, shape.normal);
         point.normal = point.front_facing ? normal : -normal;
-        point.curvature = (length(shape.mesh_normals[1] - shape.mesh_normals[0]) +
-                           length(shape.mesh_normals[2] - shape.mesh_normals[0])) /
-                          max(length(shape.edges[0]) + length(shape.edges[1]), 1e-30);
+        point.curvature = curvature_of(placed, shape);
     }
     point.tangent = vec3(0);
     point.bitangent = vec3(0);

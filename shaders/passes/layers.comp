@@ -18,9 +18,12 @@ void bend_view(layer glass, view seen, ivec3 pixel, inout bent_view bent)
     if (largest(glass.refracted) == 0) return;
     ray straight = ray_through(seen, vec2(pixel.xy) + 0.5);
     vec3 sight = normalize(straight.direction);
-    bent.position = straight.origin + glass.distance * straight.direction + bent.shift + glass.exit;
-    bent.shift += glass.exit - sight * dot(sight, glass.exit);
-    bent.turn += 2 * glass.roundness * (normalize_or(glass.exit, sight) - sight);
+    // What lies behind a lens is taken to be one thickness away: its true distance would tear the picture at each edge.
+    vec3 turn = 2 * glass.roundness * (normalize_or(glass.exit, sight) - sight);
+    vec3 move = glass.exit + length(glass.exit) * (turn - sight * dot(sight, turn));
+    bent.position = straight.origin + glass.distance * straight.direction + bent.shift + move;
+    bent.shift += move - sight * dot(sight, move);
+    bent.turn += turn;
     bent.distance = min(bent.distance, glass.distance);
     bent.spread_squared += square(glass.spread);
     bent.dispersion = max(bent.dispersion, glass.dispersion);

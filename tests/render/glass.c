@@ -130,6 +130,17 @@ static void what_stands_in_front_does_not_show_in_the_glass(void **state)
     assert_true(color.g > 0.3);
 }
 
+static void a_ball_shows_the_scene_upside_down(void **state)
+{
+    stage *stage = *state;
+    ochre_material_desc glass = glass_desc(1);
+    draw_backdrop(stage, OCHRE_FILTER_NEAREST);
+    ochre_draw_mesh(stage->gfx, stage->sphere, stage_material(stage, &glass), ochre_mat4_identity());
+    stage_render(stage);
+    assert_near(stage_red_at(stage, -0.25f, 0), 1, 1e-2);
+    assert_near(stage_red_at(stage, 0.25f, 0), 0, 1e-2);
+}
+
 static void over_a_transparent_background_glass_refracts_the_environment(void **state)
 {
     stage *stage = *state;
@@ -163,6 +174,7 @@ int main(void)
         stage_test(roughness_blurs_unless_nothing_bends),
         stage_test(layers_behind_glass_still_show),
         stage_test(what_stands_in_front_does_not_show_in_the_glass),
+        stage_test(a_ball_shows_the_scene_upside_down),
         stage_test(over_a_transparent_background_glass_refracts_the_environment),
     };
     return cmocka_run_group_tests(tests, stage_setup, stage_teardown);

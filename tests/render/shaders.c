@@ -188,7 +188,7 @@ static void glass_with_a_shader_bends_as_other_glass_does(void **state)
         stage_render(stage);
         if (i == 0) plain = stage_keep_light(stage);
     }
-    assert_true(stage_count_red(stage, 0.5f) > 2 * 16 * 16);
+    assert_near(stage_red_at(stage, 0, 0), 0.96, 0.01);
     assert_int_equal(stage_count_differences(stage, &plain, 0.02f), 0);
     ochre_image_free(&plain);
 }

@@ -1,0 +1,20 @@
+// Ripples on glass: a sum of waves bends the normal, and the material does the rest.
+OCHRE_UNIFORMS
+{
+    float steepness;
+};
+
+void ochre_edit_surface(ochre_point point, inout ochre_surface surface)
+{
+    vec2 slope = vec2(0);
+    float frequency = 2.5;
+    for (int i = 0; i < 10; i++) {
+        vec2 direction = vec2(cos(2.4 * i), sin(2.4 * i));
+        // Deep water's waves travel as the root of their length. Earlier waves warp the later ones.
+        float phase = frequency * dot(direction, point.position.xz + 0.05 * slope) - sqrt(frequency) * ochre_time();
+        slope += direction * cos(phase);
+        frequency *= 1.27;
+    }
+    slope *= ochre_uniforms.steepness;
+    surface.normal = normalize(vec3(-slope.x, 1, -slope.y));
+}
