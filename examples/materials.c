@@ -171,12 +171,8 @@ static ochre_material_desc describe(const scene *scene, feature feature)
     return desc;
 }
 
-static bool make_materials(ochre_context *gfx, scene *scene)
+static ochre_result make_materials(ochre_context *gfx, scene *scene)
 {
-    for (int i = 0; i < FEATURE_COUNT; i++) {
-        ochre_material_desc desc = describe(scene, (feature)i);
-        if (ochre_material_create(gfx, &desc, &scene->spheres[i]) != OCHRE_OK) return false;
-    }
     ochre_material_desc floor = ochre_material_default();
     floor.base_color = ochre_rgb(175, 170, 165);
     floor.maps[OCHRE_MAP_BASE_COLOR].texture = scene->checker;
@@ -187,24 +183,32 @@ static bool make_materials(ochre_context *gfx, scene *scene)
     mask.stencil_value = 1;
     ochre_material_desc paint = ochre_material_default();
     paint.maps[OCHRE_MAP_BASE_COLOR].texture = scene->ring;
-    return !ochre_material_create(gfx, &floor, &scene->floor) && !ochre_material_create(gfx, &mask, &scene->mask) &&
-           !ochre_material_create(gfx, &paint, &scene->paint);
+    ochre_result result = ochre_material_create(gfx, &floor, &scene->floor);
+    if (!result) result = ochre_material_create(gfx, &mask, &scene->mask);
+    if (!result) result = ochre_material_create(gfx, &paint, &scene->paint);
+    for (int i = 0; !result && i < FEATURE_COUNT; i++) {
+        ochre_material_desc desc = describe(scene, (feature)i);
+        result = ochre_material_create(gfx, &desc, &scene->spheres[i]);
+    }
+    return result;
 }
 
 static ochre_result init(ochre_app *app)
 {
     ochre_context *gfx = app->gfx;
     scene *scene = app->user;
-    ochre_geometry sphere = {0};
-    ochre_geometry cube = {0};
-    bool failed = ochre_geometry_sphere(48, 96, &sphere) || ochre_mesh_create(gfx, &sphere, &scene->sphere) ||
-                  ochre_geometry_cube(&cube) || ochre_mesh_create(gfx, &cube, &scene->cube) ||
-                  make_texture(gfx, checker_texel, (ochre_texture_desc){.alpha_is_data = true}, &scene->checker) ||
-                  make_texture(gfx, noise_texel, (ochre_texture_desc){.linear = true}, &scene->noise) ||
-                  make_texture(gfx, ring_texel, (ochre_texture_desc){0}, &scene->ring) || !make_materials(gfx, scene);
-    ochre_geometry_free(&sphere);
-    ochre_geometry_free(&cube);
-    return failed ? OCHRE_ERROR_MEMORY : daylight_set_sky(gfx);
+    ochre_geometry shape = {0};
+    ochre_result result = daylight_set_sky(gfx);
+    if (!result) result = ochre_geometry_sphere(48, 96, &shape);
+    if (!result) result = ochre_mesh_create(gfx, &shape, &scene->sphere);
+    if (!result) result = ochre_geometry_cube(&shape);
+    if (!result) result = ochre_mesh_create(gfx, &shape, &scene->cube);
+    ochre_geometry_free(&shape);
+    if (!result)
+        result = make_texture(gfx, checker_texel, (ochre_texture_desc){.alpha_is_data = true}, &scene->checker);
+    if (!result) result = make_texture(gfx, noise_texel, (ochre_texture_desc){.linear = true}, &scene->noise);
+    if (!result) result = make_texture(gfx, ring_texel, (ochre_texture_desc){0}, &scene->ring);
+    return result ? result : make_materials(gfx, scene);
 }
 
 static ochre_mat4 box_by(feature feature, ochre_vec3 offset, ochre_vec3 size)

@@ -103,8 +103,7 @@ static uint32_t with_sink(uint32_t features, uint32_t sink)
 static const gpu_code *code_for(frame *frame, const bin_draw *draw, const gpu_code *built_in)
 {
     uint32_t slot = draw->key.shader_slot;
-    if (slot == 0) return built_in;
-    bool moves = frame->context->shaders.slots[slot].current->traits & PROGRAM_VERTEX;
+    bool moves = shader_traits(frame->context, slot) & PROGRAM_VERTEX;
     bool shades = draw->features & FEATURE_CUTOUT || draw->round->sink == SINK_WEIGH_LAYERS;
     bool places = built_in != &shader_raster_frag && built_in != &shader_raster_narrow_frag;
     bool only_places = built_in == &shader_raster_vert || built_in == &shader_raster_filter_comp;

@@ -63,7 +63,6 @@ void pass_finish(frame *frame, const gbuffer *gbuffer)
 {
     if (!gbuffer->tile_shaders) return;
     for (uint32_t slot = next_shader(frame, 0); slot < MAX_SHADERS; slot = next_shader(frame, slot))
-        if (frame->context->shaders.slots[slot].current->traits & PROGRAM_FINISH)
-            evaluate(frame, gbuffer, &shader_finish_comp, slot);
+        if (shader_traits(frame->context, slot) & PROGRAM_FINISH) evaluate(frame, gbuffer, &shader_finish_comp, slot);
     frame_time(frame, "finish");
 }

@@ -164,7 +164,7 @@ static void describe_shader(const ochre_context *gfx, const ochre_material_desc 
 {
     record->shader_slot = shader_slot_of(gfx, desc->shader);
     if (record->shader_slot == 0) return;
-    uint32_t traits = gfx->shaders.slots[record->shader_slot].current->traits;
+    uint32_t traits = shader_traits(gfx, record->shader_slot);
     record->flags |= MATERIAL_CUSTOM | (traits & PROGRAM_LAYERED ? MATERIAL_LAYERED : 0);
     memcpy(record->uniforms, desc->uniforms, sizeof record->uniforms);
     if (!(traits & PROGRAM_VERTEX)) return;

@@ -20,9 +20,16 @@ uint32_t shader_slot_of(const ochre_context *gfx, ochre_shader handle)
     return shader ? shader->slot : 0;
 }
 
+uint32_t shader_traits(const ochre_context *gfx, uint32_t slot)
+{
+    const program *program = gfx->shaders.slots[slot].current;
+    return program ? program->traits : 0;
+}
+
 const gpu_code *shader_code(ochre_context *gfx, uint32_t slot, const gpu_code *built_in)
 {
-    if (slot) frame_check(gfx, program_select(&gfx->hooks, gfx->shaders.slots[slot].current, &built_in));
+    program *program = gfx->shaders.slots[slot].current;
+    if (program) frame_check(gfx, program_select(&gfx->hooks, program, &built_in));
     return built_in;
 }
 

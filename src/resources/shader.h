@@ -20,7 +20,10 @@ typedef struct shader_table {
 /* Zero for a null or stale handle. */
 uint32_t shader_slot_of(const ochre_context *gfx, ochre_shader handle);
 
-/* The shader's version of a built-in entry point, or that itself for slot zero. */
+/* PROGRAM_ bits; none for a free slot. */
+uint32_t shader_traits(const ochre_context *gfx, uint32_t slot);
+
+/* The shader's version of a built-in entry point, or that itself for a free slot. */
 const gpu_code *shader_code(ochre_context *gfx, uint32_t slot, const gpu_code *built_in);
 
 /* Puts updates and destructions into effect. Nothing may be queued. */

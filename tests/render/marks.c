@@ -162,6 +162,22 @@ static void what_is_hidden_is_marked_only_with_x_ray(void **state)
     assert_color(stage_color_at(stage, 0.53f, 0), 0, 1, 0, 1e-3);
 }
 
+static void marks_and_decals_work_with_multisampling(void **state)
+{
+    stage *stage = *state;
+    ochre_view view = ochre_get_view(stage->gfx);
+    view.samples = 4;
+    ochre_set_view(stage->gfx, &view);
+    ochre_material_desc desc = outlined(3, WHITE);
+    desc.xray_color = (ochre_color){1, 0, 0, 0.25f};
+    ochre_draw_decal(stage->gfx, (ochre_material){0}, facing_box(-0.25f, 0.25f, 0.25f), RED);
+    render_half_hidden(stage, &desc);
+    assert_color(stage_color_at(stage, -0.25f, 0.25f), 1, 0, 0, 1e-3);
+    assert_color(stage_color_at(stage, -0.25f, -0.25f), 0, 0, 1, 1e-3);
+    assert_color(stage_color_at(stage, 0.25f, 0), 0.25, 0.75, 0, 1e-3);
+    assert_color(stage_color_at(stage, -0.53f, 0), 1, 1, 1, 1e-3);
+}
+
 static ochre_material_desc masked(ochre_color color, ochre_stencil_test test, uint8_t reference, uint8_t value)
 {
     ochre_material_desc desc = unlit_desc(color);
@@ -234,6 +250,7 @@ int main(void)
         stage_test(bad_decals_are_reported_and_flat_ones_draw_nothing),
         stage_test(each_outline_has_its_width_and_round_corners),
         stage_test(what_is_hidden_is_marked_only_with_x_ray),
+        stage_test(marks_and_decals_work_with_multisampling),
         stage_test(each_stencil_test_compares_in_either_draw_order),
         stage_test(masks_nest_and_still_take_the_depth_test),
         stage_test(fur_stands_as_tall_as_its_map_says),

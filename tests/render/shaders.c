@@ -193,6 +193,25 @@ static void glass_with_a_shader_bends_as_other_glass_does(void **state)
     ochre_image_free(&plain);
 }
 
+/* Eight panes come into view at once, which the pool of an ordinary context cannot hold. */
+static void a_shader_still_runs_where_the_pool_is_full(void **state)
+{
+    (void)state;
+    stage *stage = stage_open((ochre_desc){.width = 128, .height = 128, .raster = OCHRE_RASTER_HARDWARE});
+    ochre_material_desc desc = unlit_desc((ochre_color){1, 1, 1, 0.25f});
+    desc.alpha_mode = OCHRE_ALPHA_BLEND;
+    desc.shader = create(stage, PAINT("vec3(0, 1, 0)"));
+    for (int frame = 0; frame < 2; frame++) {
+        for (int i = 0; i < 8; i++)
+            stage_pane(stage, &desc, placed_at(0, 0, 0, frame ? 2 : 0.1f));
+        stage_render(stage);
+    }
+    assert_int_equal(ochre_get_stats(stage->gfx).overflows, 1);
+    for (uint32_t i = 0; i < 128 * 128; i++)
+        assert_color(stage_light(stage, i % 128, i / 128), 0, 1 - pow(0.75, 8), 0, 2e-3);
+    stage_close(stage);
+}
+
 static void write_text(const char *path, const char *text)
 {
     assert_ok(file_write(NULL, path, text, strlen(text)));
@@ -301,6 +320,7 @@ int main(void)
         stage_test(a_declared_bound_decides_what_is_culled),
         stage_test(transparent_fragments_of_a_shader_sort_among_the_others),
         stage_test(glass_with_a_shader_bends_as_other_glass_does),
+        stage_test(a_shader_still_runs_where_the_pool_is_full),
         stage_test(a_reload_keeps_the_old_program_until_a_good_one_comes),
         stage_test(mistakes_are_named_in_the_users_terms),
         stage_test(a_compiled_file_works_in_another_raster_mode_and_version),
