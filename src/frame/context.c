@@ -25,6 +25,30 @@ void ochre_get_size(const ochre_context *gfx, uint32_t *width, uint32_t *height)
     *height = gfx->renderer->height;
 }
 
+/* What nearly every program comes to run. One at a time, they would make up most of a first frame. */
+static void prepare_common_kernels(gpu *gpu)
+{
+    const uint32_t shadow = FEATURE_CASTERS | SINK_DEPTH << FEATURE_MODE_SHIFT;
+    const gpu_kernel kernels[] = {
+        {&shader_copy_comp},
+        {&shader_clear_comp},
+        {&shader_clear_shadows_comp},
+        {&shader_mips_comp},
+        {&shader_reflectance_comp},
+        {&shader_cull_instances_comp},
+        {&shader_cull_instances_comp, FEATURE_CASTERS},
+        {&shader_cull_meshlets_comp},
+        {&shader_cull_meshlets_comp, FEATURE_CASTERS},
+        {&shader_raster_meshlets_comp},
+        {&shader_raster_meshlets_comp, shadow},
+        {&shader_raster_tiles_comp},
+        {&shader_raster_tiles_comp, shadow},
+    };
+    const uint32_t compute_rasterisers = 4; /* the last ones */
+    bool is_compute = gpu_get_traits(gpu)->info.raster == OCHRE_RASTER_COMPUTE;
+    gpu_prepare_kernels(gpu, kernels, COUNT_OF(kernels) - (is_compute ? 0 : compute_rasterisers));
+}
+
 static ochre_result start(ochre_context *gfx, const ochre_desc *desc)
 {
     if ((unsigned)desc->raster > OCHRE_RASTER_HARDWARE)
@@ -35,6 +59,7 @@ static ochre_result start(ochre_context *gfx, const ochre_desc *desc)
     TRY(ochre_resize(gfx, desc->width ? desc->width : DEFAULT_WIDTH, desc->height ? desc->height : DEFAULT_HEIGHT));
     TRY(gpu_create(&gfx->hooks, desc, &gfx->gpu));
     TRY(resources_create(gfx));
+    prepare_common_kernels(gfx->gpu);
     TRY(flights_create(gfx));
     return reflectance_table_create(gfx->gpu, &gfx->renderer->reflectance_table);
 }

@@ -174,6 +174,9 @@ typedef struct gpu_kernel {
 /* `groups` counts workgroups. `args` become the push constants, 128 bytes at most. */
 void gpu_dispatch(gpu *gpu, gpu_kernel kernel, gpu_extent groups, const void *args, size_t size);
 
+/* Compiles kernels side by side, ahead of their first dispatch. */
+void gpu_prepare_kernels(gpu *gpu, const gpu_kernel *kernels, uint32_t count);
+
 /* Workgroups for a kernel that loops over up to `jobs` jobs: launching one for each would cost more than the loop. */
 gpu_extent gpu_looping_groups(const gpu *gpu, uint64_t jobs, uint32_t group_size);
 

@@ -1,6 +1,8 @@
 /* Pipelines, compiled on first use. */
 #include "gpu/internal.h"
 
+#include "base/parallel.h"
+
 #include <stdio.h>
 
 static VkResult create_compute(gpu *gpu, const VkPipelineShaderStageCreateInfo *stage, VkPipeline *out)
@@ -115,23 +117,58 @@ static bool same_key(const gpu_pipeline_key *a, const gpu_pipeline_key *b)
            a->samples == b->samples && a->color == b->color && a->depth_mode == b->depth_mode;
 }
 
+/* Takes the result of compiling it. Returns null after a failure. */
+static VkPipeline keep(gpu *gpu, const gpu_pipeline_key *key, VkPipeline handle, ochre_result result)
+{
+    bool has_room = result == OCHRE_OK && ARRAY_RESERVE(gpu->hooks, &gpu->pipelines, gpu->pipelines.count + 1);
+    gpu_pipeline *pipeline = has_room ? NEW(gpu->hooks, gpu_pipeline, 1) : NULL;
+    if (!pipeline) {
+        vkDestroyPipeline(gpu->device, handle, NULL);
+        gpu_fail(gpu, result == OCHRE_OK ? OCHRE_ERROR_MEMORY : result);
+        return VK_NULL_HANDLE;
+    }
+    *pipeline = (gpu_pipeline){.object.destroy = destroy_pipeline, .key = *key, .handle = handle};
+    gpu->pipelines.items[gpu->pipelines.count++] = pipeline;
+    return handle;
+}
+
 VkPipeline gpu_pipeline_get(gpu *gpu, const gpu_pipeline_key *key)
 {
     for (uint32_t i = 0; i < gpu->pipelines.count; i++)
         if (same_key(&gpu->pipelines.items[i]->key, key)) return gpu->pipelines.items[i]->handle;
+    VkPipeline handle = VK_NULL_HANDLE;
+    ochre_result result = compile(gpu, key, &handle);
+    return keep(gpu, key, handle, result);
+}
 
-    bool has_room = ARRAY_RESERVE(gpu->hooks, &gpu->pipelines, gpu->pipelines.count + 1);
-    gpu_pipeline *pipeline = has_room ? NEW(gpu->hooks, gpu_pipeline, 1) : NULL;
-    ochre_result result = pipeline ? compile(gpu, key, &pipeline->handle) : OCHRE_ERROR_MEMORY;
-    if (result != OCHRE_OK) {
-        memory_free(gpu->hooks, pipeline);
-        gpu_fail(gpu, result);
-        return VK_NULL_HANDLE;
+typedef struct compile_job {
+    gpu *gpu;
+    gpu_pipeline_key key;
+    VkPipeline handle;
+    ochre_result result;
+} compile_job;
+
+static void run_compile_job(void *user, uint32_t index)
+{
+    compile_job *job = (compile_job *)user + index;
+    job->result = compile(job->gpu, &job->key, &job->handle);
+}
+
+void gpu_prepare_kernels(gpu *gpu, const gpu_kernel *kernels, uint32_t count)
+{
+    /* lavapipe does the real compiling at a kernel's first dispatch, so there is nothing to gain. */
+    if (gpu->physical.traits.info.software) return;
+    compile_job *jobs = NEW(gpu->hooks, compile_job, count);
+    if (!jobs) {
+        gpu_fail(gpu, OCHRE_ERROR_MEMORY);
+        return;
     }
-    pipeline->object.destroy = destroy_pipeline;
-    pipeline->key = *key;
-    gpu->pipelines.items[gpu->pipelines.count++] = pipeline;
-    return pipeline->handle;
+    for (uint32_t i = 0; i < count; i++)
+        jobs[i] = (compile_job){gpu, {.first = kernels[i].code, .features = kernels[i].features}};
+    parallel_for(count, run_compile_job, jobs);
+    for (uint32_t i = 0; i < count; i++)
+        keep(gpu, &jobs[i].key, jobs[i].handle, jobs[i].result);
+    memory_free(gpu->hooks, jobs);
 }
 
 void gpu_forget_code(gpu *gpu, const gpu_code *code)

@@ -1,5 +1,6 @@
 #include "formats/image/png_quick.h"
 
+#include "base/common.h"
 #include "base/memory.h"
 
 #include <libdeflate.h>
@@ -8,7 +9,8 @@
 enum {
     SIGNATURE_BYTES = 8,
     CHUNK_OVERHEAD = 12, /* length, type and checksum */
-    HEADER_DEPTH = 24,   /* the place in the file of the bit depth, which the colour type follows */
+    CHUNK_DATA = 8,
+    HEADER_DEPTH = 24, /* the place in the file of the bit depth, which the colour type follows */
     HEADER_INTERLACE = 28,
     COLOR_RGB = 2,
     COLOR_RGBA = 6,
@@ -31,23 +33,32 @@ static uint32_t big_endian(const uint8_t *at)
     return (uint32_t)at[0] << 24 | (uint32_t)at[1] << 16 | (uint32_t)at[2] << 8 | at[3];
 }
 
-/* Returns the size of the joined IDAT chunks, or zero. */
-static size_t gather_data(const image_file *file, uint8_t *joined)
+/* The IDAT chunks, which follow one another. */
+typedef struct data_chunks {
+    const uint8_t *first;
+    size_t count, size;
+} data_chunks;
+
+/* None, unless the file is whole and needs nothing that this leaves to libpng. */
+static data_chunks find_data(const image_file *file)
 {
-    size_t size = 0;
+    data_chunks found = {0};
     for (size_t at = SIGNATURE_BYTES; file->size - at >= CHUNK_OVERHEAD;) {
-        size_t length = big_endian(file->bytes + at);
-        const uint8_t *type = file->bytes + at + 4;
-        if (length > file->size - at - CHUNK_OVERHEAD || memcmp(type, "tRNS", 4) == 0) break;
-        if (memcmp(type, "IEND", 4) == 0) return size;
-        if (memcmp(type, "IDAT", 4) == 0) {
-            if (libdeflate_crc32(0, type, 4 + length) != big_endian(type + 4 + length)) break;
-            memcpy(joined + size, type + 4, length);
-            size += length;
+        const uint8_t *chunk = file->bytes + at;
+        size_t length = big_endian(chunk);
+        if (length > file->size - at - CHUNK_OVERHEAD || memcmp(chunk + 4, "tRNS", 4) == 0) break;
+        if (memcmp(chunk + 4, "IEND", 4) == 0) return found;
+        if (memcmp(chunk + 4, "IDAT", 4) == 0) {
+            if (!found.first) found.first = chunk;
+            if (chunk != found.first + found.size + found.count * CHUNK_OVERHEAD ||
+                libdeflate_crc32(0, chunk + 4, 4 + length) != big_endian(chunk + CHUNK_DATA + length))
+                break;
+            found.count++;
+            found.size += length;
         }
         at += CHUNK_OVERHEAD + length;
     }
-    return 0;
+    return (data_chunks){0};
 }
 
 static inline channels load(const uint8_t *at)
@@ -96,11 +107,9 @@ static inline void unfilter_row(int filter, const uint8_t *source, size_t stride
     }
 }
 
-static bool unfilter(const uint8_t *source, size_t stride, ochre_image *image)
+static bool unfilter(const uint8_t *source, size_t stride, const uint8_t *above, ochre_image *image)
 {
     size_t width = image->width;
-    /* Above the first row are zeroes, for which the row itself can stand: each pixel is read before it is written. */
-    const uint8_t *above = memset(image->pixels, 0, 4 * width);
     for (size_t y = 0; y < image->height; y++, source += 1 + stride * width) {
         uint8_t *row = (uint8_t *)image->pixels + y * 4 * width;
         /* A constant filter gives each its own loop. */
@@ -117,13 +126,20 @@ static bool unfilter(const uint8_t *source, size_t stride, ochre_image *image)
     return true;
 }
 
-static bool inflate_all(const uint8_t *source, size_t source_size, uint8_t *result, size_t size)
+static ochre_result inflate_all(const ochre_hooks *hooks, data_chunks data, uint8_t *result, size_t size)
 {
+    uint8_t *joined = data.count > 1 ? memory_resize(hooks, NULL, data.size, 1) : NULL;
+    if (data.count > 1 && !joined) return OCHRE_ERROR_MEMORY;
+    const uint8_t *chunk = data.first;
+    for (size_t at = 0; joined && at < data.size; at += big_endian(chunk), chunk += CHUNK_OVERHEAD + big_endian(chunk))
+        memcpy(joined + at, chunk + CHUNK_DATA, big_endian(chunk));
+
     struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
-    bool is_whole =
-        inflater && libdeflate_zlib_decompress(inflater, source, source_size, result, size, NULL) == LIBDEFLATE_SUCCESS;
+    bool is_whole = inflater && libdeflate_zlib_decompress(inflater, joined ? joined : data.first + CHUNK_DATA,
+                                                           data.size, result, size, NULL) == LIBDEFLATE_SUCCESS;
     libdeflate_free_decompressor(inflater);
-    return is_whole;
+    memory_free(hooks, joined);
+    return is_whole ? OCHRE_OK : OCHRE_ERROR_FORMAT;
 }
 
 ochre_result png_decode_quickly(const image_file *file, ochre_image *image)
@@ -132,14 +148,19 @@ ochre_result png_decode_quickly(const image_file *file, ochre_image *image)
     if (memcmp(file->bytes + SIGNATURE_BYTES + 4, "IHDR", 4) != 0 || file->bytes[HEADER_DEPTH] != 8 ||
         file->bytes[HEADER_INTERLACE] != 0 || (color != COLOR_RGB && color != COLOR_RGBA))
         return OCHRE_ERROR_FORMAT;
+    data_chunks data = find_data(file);
+    if (data.count == 0) return OCHRE_ERROR_FORMAT;
+
+    /* Fresh memory is slow to touch, so the filtered rows lie at the end of the pixels' own, where the finished rows
+     * never catch up with them. After them comes the row of zeroes that lies above the first. */
     size_t stride = color == COLOR_RGB ? 3 : 4;
+    size_t row_size = 4 * (size_t)image->width;
+    size_t end = (1 + row_size) * image->height;
     size_t filtered_size = (1 + stride * image->width) * image->height;
-    uint8_t *filtered = memory_resize(file->hooks, NULL, filtered_size + file->size, 1);
-    if (!filtered) return OCHRE_ERROR_MEMORY;
-    uint8_t *joined = filtered + filtered_size;
-    size_t joined_size = gather_data(file, joined);
-    bool is_read =
-        joined_size && inflate_all(joined, joined_size, filtered, filtered_size) && unfilter(filtered, stride, image);
-    memory_free(file->hooks, filtered);
-    return is_read ? OCHRE_OK : OCHRE_ERROR_FORMAT;
+    uint8_t *memory = memory_resize(file->hooks, image->pixels, end + row_size, 1);
+    if (!memory) return OCHRE_ERROR_MEMORY;
+    image->pixels = memory;
+    memset(memory + end, 0, row_size);
+    TRY(inflate_all(file->hooks, data, memory + end - filtered_size, filtered_size));
+    return unfilter(memory + end - filtered_size, stride, memory + end, image) ? OCHRE_OK : OCHRE_ERROR_FORMAT;
 }
