@@ -17,6 +17,7 @@
 #include "mesh.h"
 #include "model.h"
 #include "shader.h"
+#include "sky.h"
 #include "stats.h"
 #include "texture.h"
 #include "view.h"

@@ -24,7 +24,7 @@ typedef enum ochre_lighting {
 typedef struct ochre_view {
     /* Behind everything, and exact: exposure and tone mapping leave it alone. Default opaque black. */
     ochre_color background;
-    bool show_environment; /* the environment, if one is set, in place of the background colour */
+    bool show_environment; /* the environment, the sky or the ambient light, in place of the background colour */
 
     float exposure; /* multiplies the scene's light; default 1 */
     ochre_tonemap tonemap;

@@ -10,33 +10,29 @@ vec2 panorama_uv(vec3 direction)
     return vec2(0.5 + longitude / (2 * PI), atan(length(direction.xz), direction.y) / PI);
 }
 
-vec3 to_environment(vec3 direction)
+vec3 to_panorama(ambient_light source, vec3 direction)
 {
-    vec2 turn = frame.ambient.rotation;
+    vec2 turn = source.rotation;
     return vec3(turn.x * direction.x - turn.y * direction.z, direction.y, turn.y * direction.x + turn.x * direction.z);
+}
+
+vec3 prefiltered_radiance(ambient_light source, vec3 direction, float roughness)
+{
+    if (source.reflections == 0) return source.intensity;
+    float level = pow(max(roughness, 1e-6), 1 / 1.5) * source.last_level;
+    return source.intensity * sample_cube(source.reflections, to_panorama(source, direction), level);
 }
 
 vec3 ambient_radiance(vec3 direction, float roughness)
 {
-    if (frame.ambient.reflections == 0) return frame.ambient.intensity;
-    float level = pow(max(roughness, 1e-6), 1 / 1.5) * frame.ambient.last_level;
-    return frame.ambient.intensity * sample_cube(frame.ambient.reflections, to_environment(direction), level);
+    return prefiltered_radiance(frame.ambient, direction, roughness);
 }
 
 // Over pi: what a white surface with this normal would show.
 vec3 ambient_irradiance(vec3 normal)
 {
     if (frame.ambient.irradiance == 0) return frame.ambient.intensity;
-    return frame.ambient.intensity * sample_cube(frame.ambient.irradiance, to_environment(normal), 0);
-}
-
-// Sharp, from the panorama itself. `pixel_angle` is in radians.
-vec3 environment_backdrop(vec3 direction, float pixel_angle)
-{
-    float texel_angle = PI / float(textureSize(textures[frame.ambient.panorama], 0).y);
-    vec3 place = vec3(panorama_uv(to_environment(direction)), 0);
-    return frame.ambient.intensity *
-           sample_level(frame.ambient.panorama, SAMPLER_PANORAMA, place, log2(max(pixel_angle / texel_angle, 1))).rgb;
+    return frame.ambient.intensity * sample_cube(frame.ambient.irradiance, to_panorama(frame.ambient, normal), 0);
 }
 
 // A rough lobe leans from the mirror direction towards the normal. Lagarde and de Rousiers, "Moving Frostbite to

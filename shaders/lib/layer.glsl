@@ -55,6 +55,12 @@ layer shade_layer(uint id, view seen, ivec3 pixel)
         result.refracted = answer.refracted * result.coverage;
         refract_through(material, surface, point, result);
     }
+    // What shows through the layer has all of its own air already, so only the rest takes that air's light.
+    if (HAS(FEATURE_AIR)) {
+        veil air = air_before(seen, at.position, at.to_eye);
+        air.light *= frame.exposure * max(result.coverage - result.refracted, 0);
+        result.light = storable(seen_through(air, result.light));
+    }
     return result;
 }
 

@@ -2,6 +2,7 @@
 #ifndef LIGHTING_GLSL
 #define LIGHTING_GLSL
 
+#include "lib/air.glsl"
 #include "lib/ambient.glsl"
 #include "lib/clusters.glsl"
 #include "lib/shadows.glsl"
@@ -45,7 +46,8 @@ vec3 reflect_sun(uint index, ochre_surface surface, response answer, site at)
         shadow_receiver(surface, sun.to_light, at.position, normal);
         lit = sun_shadow(sun, at.position, normal, at.distance);
     }
-    return lit * sun.color * reflect_light(surface, answer, sun.to_light);
+    return lit * sun.color * sun_through_air(index, at.pixel.z, at.position) *
+           reflect_light(surface, answer, sun.to_light);
 }
 
 // Falloff and cone as KHR_lights_punctual recommends.

@@ -6,6 +6,7 @@
 layout(local_size_x = TILE_SIDE, local_size_y = TILE_SIDE) in;
 ARGS(surface_args);
 
+#include "lib/air.glsl"
 #include "lib/gbuffer.glsl"
 #include "lib/tile_shaders.glsl"
 
@@ -17,7 +18,12 @@ void finish(view seen, ivec3 pixel)
     ochre_point point;
     ochre_surface surface = visible_surface(visible.x, seen, vec2(pixel.xy) + 0.5, point);
     vec3 light = texelFetch(textures[args.lit], pixel, 0).rgb / frame.exposure;
+    // The function comes before the air, as it does on a layer.
+    const float LEAST_THROUGH = 1e-3;
+    veil air = air_before(seen, point.relative_position + seen.offset, point.to_eye);
+    light = max(light - air.light, 0) / max(air.through, LEAST_THROUGH);
     ochre_finish_color(point, surface, light);
+    light = seen_through(air, light);
     imageStore(images[args.gbuffer.emission], pixel, vec4(storable(light * frame.exposure), 1));
 #endif
 }

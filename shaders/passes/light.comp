@@ -2,6 +2,7 @@
 // Lights the G-buffer into the HDR image: exposed, premultiplied, and clear where the background colour will show.
 #include "lib/prelude.glsl"
 
+#include "lib/backdrop.glsl"
 #include "lib/gbuffer.glsl"
 #include "lib/lighting.glsl"
 #include "lib/samples.glsl"
@@ -16,9 +17,9 @@ void light_pixel(view seen, ivec3 pixel, float depth)
         site at = site_at(seen, pixel, depth);
         ochre_surface surface = load_surface(args.gbuffer, pixel);
         light = vec4(shade(surface, respond(surface, at.to_eye), at, args.sun_count), 1);
-    } else if (args.show_environment != 0) {
-        float pixel_angle = has_flag(seen.flags, VIEW_ORTHOGRAPHIC) ? 0 : seen.pixel_size;
-        light = vec4(environment_backdrop(ray_through(seen, vec2(pixel.xy) + 0.5).direction, pixel_angle), 1);
+        light.rgb = through_air(seen, at.position, at.to_eye, light.rgb);
+    } else if (HAS(FEATURE_BACKDROP)) {
+        light = vec4(backdrop(seen, vec2(pixel.xy) + 0.5), 1);
     }
     imageStore(images[args.result], pixel, vec4(storable(light.rgb * frame.exposure), light.a));
 }

@@ -23,5 +23,6 @@ void main()
     vec3 light = light_index < frame.sun_count
                      ? reflect_sun(light_index, surface, answer, at)
                      : reflect_local_light(light_index - frame.sun_count, surface, answer, at);
+    light *= air_before(frame.camera, at.position, at.to_eye).through;
     added = vec4(storable(light * frame.exposure), 0);
 }

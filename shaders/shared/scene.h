@@ -5,6 +5,7 @@
 #include "light.h"
 #include "material.h"
 #include "screen.h"
+#include "sky.h"
 
 /* Bits of specialisation constant 0. A shader compiled without one pays nothing for the feature. */
 CONSTANT(FEATURE_LAYERED, 1 << 0);
@@ -23,8 +24,10 @@ CONSTANT(FEATURE_MULTISAMPLED, 1 << 12);
 CONSTANT(FEATURE_CLEARCOAT, 1 << 13); /* these three narrow FEATURE_LAYERED down */
 CONSTANT(FEATURE_SHEEN, 1 << 14);
 CONSTANT(FEATURE_RARE_LAYERS, 1 << 15); /* iridescence, anisotropy and diffuse transmission */
-CONSTANT(FEATURE_CUSTOM, 1 << 20);      /* some draws have a custom shader */
-CONSTANT(FEATURE_MODE_SHIFT, 24);       /* the bits from here up choose among a kernel's own modes */
+CONSTANT(FEATURE_BACKDROP, 1 << 17);
+CONSTANT(FEATURE_AIR, 1 << 18);    /* fog or an atmosphere */
+CONSTANT(FEATURE_CUSTOM, 1 << 20); /* some draws have a custom shader */
+CONSTANT(FEATURE_MODE_SHIFT, 24);  /* the bits from here up choose among a kernel's own modes */
 
 STRUCT(instance)
 {
@@ -102,6 +105,8 @@ STRUCT(frame_constants)
     vec4 background; /* premultiplied */
     view camera;     /* the first */
     ambient_light ambient;
+    sky_record sky;
+    fog_record fog;
     directional_light suns[MAX_DIRECTIONAL_LIGHTS];
 
     READER(mesh_record) meshes;

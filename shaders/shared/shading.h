@@ -26,7 +26,6 @@ STRUCT(light_args)
     gbuffer_indices gbuffer;
     uint result;
     uint sun_count; /* zero when volumes do the lighting */
-    uint show_environment;
 };
 
 STRUCT(resolve_args)

@@ -3,5 +3,7 @@
 
 enum {
     STAMP_MATERIAL = 0x4f4d4154,
+    STAMP_SKY = 0x4f534b59,
+    STAMP_ATMOSPHERE = 0x4f414952,
     STAMP_VIEW = 0x4f564557,
 };

@@ -83,6 +83,7 @@ ochre_result ochre_create(const ochre_desc *desc, ochre_context **out)
 static void destroy_renderer(ochre_context *gfx, renderer *renderer)
 {
     gpu_image_release(gfx->gpu, renderer->reflectance_table);
+    sky_cache_free(gfx->gpu, &renderer->sky);
     for (int i = 0; i < GPU_FRAMES_IN_FLIGHT; i++)
         gpu_buffer_release(gfx->gpu, renderer->flights[i].counters);
     memory_free(&gfx->hooks, renderer->lights.records.items);

@@ -178,6 +178,7 @@ void frame_recover(ochre_context *gfx)
     records_invalidate(&gfx->mesh_records, gfx->gpu);
     records_invalidate(&gfx->material_records, gfx->gpu);
     shadow_atlas_forget(&gfx->renderer->shadows.atlas);
+    gfx->renderer->sky.hash = 0;
 }
 
 ochre_result ochre_frame_end(ochre_context *gfx)

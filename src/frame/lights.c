@@ -15,17 +15,10 @@ _Static_assert(OCHRE_MAX_DIRECTIONAL_LIGHTS == MAX_DIRECTIONAL_LIGHTS, "the cons
 
 static ambient_light describe_ambient(const ochre_context *gfx)
 {
-    const environment *environment = pool_get(&gfx->environments, gfx->environment.id);
-    ambient_light ambient = {.intensity = gfx->ambient,
-                             .reflectance_table = gfx->renderer->reflectance_table->texture_index};
-    if (!environment) return ambient;
-    float intensity = gfx->environment_intensity * environment->scale;
-    ambient.intensity = ochre_v3(intensity, intensity, intensity);
-    ambient.panorama = environment->panorama.image->texture_index;
-    ambient.reflections = environment->reflections->texture_index;
-    ambient.irradiance = environment->irradiance->texture_index;
-    ambient.rotation = (vec2){cosf(gfx->environment_rotation), sinf(gfx->environment_rotation)};
-    ambient.last_level = (float)(environment->reflections->desc.level_count - 1);
+    ambient_light ambient =
+        describe_environment(gfx, gfx->environment, gfx->environment_intensity, gfx->environment_rotation);
+    if (!ambient.panorama) ambient.intensity = gfx->ambient;
+    ambient.reflectance_table = gfx->renderer->reflectance_table->texture_index;
     return ambient;
 }
 

@@ -7,6 +7,7 @@ _Static_assert(sizeof(frame_constants) <= GPU_CONSTANTS_SIZE, "the uniform block
 static gpu_image *draw_scene(frame *frame, gbuffer *gbuffer)
 {
     pass_deform(frame);
+    pass_sky(frame);
     pass_clusters(frame);
     pass_cull(frame);
     pass_raster(frame);
@@ -52,6 +53,7 @@ static ochre_result prepare(frame *frame)
     set_constants(frame);
     TRY(prepare_scene(frame));
     TRY(prepare_lights(frame));
+    TRY(prepare_sky(frame));
     gpu_set_constants(gpu, &frame->constants,
                       offsetof(frame_constants, cascades) + frame->cascade_count * sizeof(shadow_lookup));
     frame_time(frame, "upload");

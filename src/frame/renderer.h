@@ -24,6 +24,11 @@ typedef struct shadow_plan {
     shadow_atlas atlas;
 } shadow_plan;
 
+typedef struct sky_cache {
+    sky_images images;
+    uint64_t hash; /* of the record that they were made from; zero: none */
+} sky_cache;
+
 typedef struct renderer {
     uint32_t width, height;
     bool is_exact;
@@ -32,6 +37,7 @@ typedef struct renderer {
     budget budgets[BUDGET_COUNT];
     light_plan lights;
     shadow_plan shadows;
+    sky_cache sky;
 
     uint64_t frame_number;
     flight flights[GPU_FRAMES_IN_FLIGHT];
@@ -51,6 +57,10 @@ ochre_result render_light(frame *frame, gpu_image **light);
 /* scene.c and lights.c: upload what was queued, and size what the passes will need. */
 ochre_result prepare_scene(frame *frame);
 ochre_result prepare_lights(frame *frame);
+
+/* sky.c: after the lights, since the first is its sun. */
+ochre_result prepare_sky(frame *frame);
+void sky_cache_free(gpu *gpu, sky_cache *cache);
 
 /* shadow_maps.c: chooses the frame's maps, and tells the lights of theirs. */
 ochre_result plan_shadows(frame *frame, light_plan *lights);

@@ -90,6 +90,11 @@ void frame_read_lights(frame *frame)
 {
     if (frame->shadows.view_count) gpu_read_buffer(frame->gpu, frame->shadows.target);
     if (frame->light_masks) gpu_read_buffer(frame->gpu, frame->light_masks);
+    if (frame->sky_has_changed) {
+        gpu_read(frame->gpu, frame->sky->table);
+        gpu_read(frame->gpu, frame->sky->reflections);
+        gpu_read(frame->gpu, frame->sky->irradiance);
+    }
 }
 
 gbuffer_indices frame_read_gbuffer(frame *frame, const gbuffer *gbuffer)

@@ -39,6 +39,11 @@ typedef struct gbuffer {
     gpu_buffer *tile_shaders; /* null without custom shaders */
 } gbuffer;
 
+/* What is computed from the sky, and kept from frame to frame. */
+typedef struct sky_images {
+    gpu_image *table, *reflections, *irradiance;
+} sky_images;
+
 typedef struct frame {
     ochre_context *context;
     gpu *gpu;
@@ -58,7 +63,9 @@ typedef struct frame {
     uint32_t shadows_refused;
     stencil_planes stencil;
     gpu_buffer *light_masks;
-    uint32_t light_cells; /* for each camera */
+    uint32_t light_cells;  /* for each camera */
+    const sky_images *sky; /* null without a sky */
+    bool sky_has_changed;
     gpu_buffer *decals;
     gpu_buffer *posed_vertices;
     deform_args deformation;
@@ -113,5 +120,5 @@ gbuffer_indices frame_write_gbuffer(frame *frame, const gbuffer *gbuffer);
 
 enum {
     SURFACE_FEATURES = FEATURE_LAYERED | FEATURE_MULTISAMPLED | FEATURE_SPREAD | FEATURE_MAPS,
-    LIGHTING_FEATURES = FEATURE_LAYERED | FEATURE_LOCAL_LIGHTS | FEATURE_SHADOWS,
+    LIGHTING_FEATURES = FEATURE_LAYERED | FEATURE_LOCAL_LIGHTS | FEATURE_SHADOWS | FEATURE_AIR,
 };

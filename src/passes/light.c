@@ -7,11 +7,11 @@ void pass_light(frame *frame, const gbuffer *gbuffer)
         .gbuffer = frame_read_gbuffer(frame, gbuffer),
         .result = gpu_write(frame->gpu, gbuffer->light),
         .sun_count = is_direct ? frame->constants.sun_count : 0,
-        .show_environment = frame->settings.show_environment && frame->constants.ambient.panorama,
     };
     args.gbuffer.emission = gpu_read(frame->gpu, gbuffer->light);
     frame_read_lights(frame);
-    gpu_dispatch(frame->gpu, frame_kernel(frame, &shader_light_comp, is_direct ? LIGHTING_FEATURES : FEATURE_LAYERED),
-                 frame_turn_groups(frame), &args, sizeof args);
+    uint32_t features = FEATURE_BACKDROP | (is_direct ? LIGHTING_FEATURES : FEATURE_LAYERED | FEATURE_AIR);
+    gpu_dispatch(frame->gpu, frame_kernel(frame, &shader_light_comp, features), frame_turn_groups(frame), &args,
+                 sizeof args);
     frame_time(frame, "light");
 }

@@ -22,7 +22,7 @@ void pass_light_volumes(frame *frame, const gbuffer *gbuffer)
     gpu_draw_desc volumes = {
         .vertex = &shader_volume_vert,
         .fragment = &shader_volume_frag,
-        .features = frame_kernel(frame, NULL, FEATURE_LAYERED | FEATURE_SHADOWS).features,
+        .features = frame_kernel(frame, NULL, FEATURE_LAYERED | FEATURE_SHADOWS | FEATURE_AIR).features,
         .size = frame->size,
         .color = gbuffer->light,
         .depth = depth,

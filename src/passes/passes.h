@@ -6,6 +6,9 @@
 /* Morphs and skins. */
 void pass_deform(frame *frame);
 
+/* Filters a sky that has changed into the cubes that light the scene. */
+void pass_sky(frame *frame);
+
 /* Marks the lights that reach each tile and each slice of depth. */
 void pass_clusters(frame *frame);
 

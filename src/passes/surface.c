@@ -39,7 +39,8 @@ static void evaluate(frame *frame, const gbuffer *gbuffer, const gpu_code *built
     };
     args.gbuffer.depth = gpu_write(gpu, gbuffer->depth);
     frame_read_visible(frame);
-    gpu_kernel kernel = frame_kernel(frame, shader_code(frame->context, slot, built_in), SURFACE_FEATURES);
+    uint32_t features = SURFACE_FEATURES | (built_in == &shader_finish_comp ? FEATURE_AIR : 0);
+    gpu_kernel kernel = frame_kernel(frame, shader_code(frame->context, slot, built_in), features);
     if (gbuffer->tile_shaders) kernel.features |= FEATURE_CUSTOM;
     gpu_dispatch(gpu, kernel, frame_turn_groups(frame), &args, sizeof args);
 }

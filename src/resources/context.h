@@ -8,6 +8,7 @@
 #include "resources/records.h"
 #include "resources/shader.h"
 
+#include <ochre/sky.h>
 #include <ochre/view.h>
 
 struct ochre_context {
@@ -33,6 +34,8 @@ struct ochre_context {
     ochre_vec3 ambient;
     ochre_environment environment;
     float environment_intensity, environment_rotation;
+    ochre_sky sky; /* zeroed: none */
+    ochre_fog fog;
 
     frame_queue queue;
 };

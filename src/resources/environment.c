@@ -80,6 +80,21 @@ void ochre_environment_destroy(ochre_context *gfx, ochre_environment handle)
     pool_remove(&gfx->environments, handle.id);
 }
 
+ambient_light describe_environment(const ochre_context *gfx, ochre_environment handle, float intensity, float rotation)
+{
+    const environment *environment = pool_get(&gfx->environments, handle.id);
+    if (!environment) return (ambient_light){0};
+    intensity *= environment->scale;
+    return (ambient_light){
+        .intensity = {intensity, intensity, intensity},
+        .panorama = environment->panorama.image->texture_index,
+        .reflections = environment->reflections->texture_index,
+        .irradiance = environment->irradiance->texture_index,
+        .rotation = {cosf(rotation), sinf(rotation)},
+        .last_level = (float)(environment->reflections->desc.level_count - 1),
+    };
+}
+
 ochre_result reflectance_table_create(gpu *gpu, gpu_image **out)
 {
     gpu_image_desc desc = {GPU_RGBA16F, {REFLECTANCE_TABLE_SIDE, REFLECTANCE_TABLE_SIDE, 1}, 1, GPU_WRITABLE};

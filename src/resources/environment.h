@@ -2,6 +2,7 @@
 #pragma once
 
 #include "resources/texture.h"
+#include "shared/light.h"
 
 typedef struct environment {
     texture panorama;
@@ -9,6 +10,9 @@ typedef struct environment {
     gpu_image *irradiance;
     float scale; /* the texels were divided by this to fit half floats */
 } environment;
+
+/* Black for a handle that is null or stale. */
+ambient_light describe_environment(const ochre_context *gfx, ochre_environment handle, float intensity, float rotation);
 
 /* The albedo of the specular and sheen lobes, which lighting looks up. */
 ochre_result reflectance_table_create(gpu *gpu, gpu_image **out);

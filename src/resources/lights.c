@@ -1,25 +1,15 @@
 /* Checks and queues the frame's lights. */
+#include "resources/checks.h"
 #include "resources/context.h"
 
 #include <math.h>
-
-static bool is_light(ochre_vec3 color)
-{
-    return ochre_vec3_is_finite(color) && color.x >= 0 && color.y >= 0 && color.z >= 0;
-}
-
-static bool is_length(float value)
-{
-    return value >= 0 && isfinite(value);
-}
 
 static const char *light_problem(const ochre_light *light)
 {
     if ((unsigned)light->type > OCHRE_LIGHT_SPOT) return "its type is not an ochre_light_type";
     if (!is_light(light->color)) return "its colour is negative or not finite";
     if (!ochre_vec3_is_finite(light->position)) return "its position is not finite";
-    if (light->type != OCHRE_LIGHT_POINT &&
-        !(ochre_vec3_is_finite(light->direction) && ochre_vec3_length(ochre_vec3_normalize(light->direction)) > 0))
+    if (light->type != OCHRE_LIGHT_POINT && !is_direction(light->direction))
         return "its direction is zero or not finite";
     if (!(light->range >= 0)) return "its range is negative or not a number";
     /* Files write pi / 2 to a few digits. */

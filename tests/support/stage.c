@@ -71,6 +71,8 @@ int stage_reset(void **state)
     ochre_set_camera(stage->gfx, &(ochre_camera){.position = {0, 0, 5}, .ortho_half_height = 1});
     ochre_set_ambient(stage->gfx, ochre_v3(0, 0, 0));
     ochre_set_environment(stage->gfx, (ochre_environment){0}, 1, 0);
+    ochre_set_sky(stage->gfx, NULL);
+    ochre_set_fog(stage->gfx, NULL);
     return ochre_resize(stage->gfx, STAGE_SIDE, STAGE_SIDE) != OCHRE_OK;
 }
 

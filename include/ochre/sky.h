@@ -1,0 +1,74 @@
+/* A sky that needs no image, the air of a planet, and fog. Each lasts until it is set again, and is cheap enough to
+ * change in every frame. The sky's sun is the frame's first directional light. */
+#ifndef OCHRE_SKY_H
+#define OCHRE_SKY_H
+
+#include "math.h"
+
+/* Air that scatters the sun's light. It colours the sky, dims and tints what is far away, and reddens the sun itself.
+ * The planet lies straight below the camera. Start from ochre_atmosphere_default(). */
+typedef struct ochre_atmosphere {
+    float height;        /* how deep the air is, in world units: Earth's 60 km. Zero: no atmosphere */
+    float planet_radius; /* from 1 to a million heights; default 100 */
+    float altitude;      /* of the world's origin; a camera's is this plus its position along the sky's `up` */
+
+    /* For each world unit, at the ground. */
+    ochre_vec3 rayleigh; /* scattering by the air */
+    ochre_vec3 ozone;    /* absorption by it, which keeps twilight blue */
+    float mie;           /* scattering by haze */
+
+    float forward;   /* how tight the haze's glare round the sun is, from -0.99 to 0.99; default 0.76 */
+    float intensity; /* the sunlight that is scattered, as a multiple of the light's colour; default 3 */
+    float skylight;  /* scales an estimate of light scattered more than once; default 1 */
+
+    uint32_t stamp; /* set by ochre_atmosphere_default */
+} ochre_atmosphere;
+
+/* Earth's air, scaled to this height. */
+OCHRE_API ochre_atmosphere ochre_atmosphere_default(float height);
+
+/* Start from ochre_sky_default(), which is a clear day. Colours are radiance, as ochre_set_ambient's is. */
+typedef struct ochre_sky {
+    ochre_vec3 up; /* default +Y */
+    ochre_vec3 zenith, horizon;
+    ochre_vec3 ground;  /* below the horizon. With an atmosphere it is the planet's albedo, which the sun lights */
+    float ground_angle; /* from straight down to the horizon; default pi / 2. Less is a far planet, and zero none */
+
+    ochre_vec3 sun; /* the disc's radiance, as a multiple of the light's colour; default 40. It lights nothing */
+    float sun_size; /* the disc's radius, in radians; default 0.012 */
+    float haze;     /* scales the glow round the sun; default 1 */
+
+    float vacuum; /* 0 is full air, and 1 none: a black sky over the same ground */
+    float stars;  /* their brightness; about 1 suits an exposure of 1. A bright sky hides them */
+
+    ochre_environment space; /* a panorama behind the air and the ground. Borrowed; it may be null */
+    float space_intensity;   /* default 1 */
+    float space_rotation;    /* about +Y */
+
+    ochre_atmosphere atmosphere; /* with a height, it replaces zenith, horizon, ground_angle and haze */
+
+    uint32_t stamp; /* set by ochre_sky_default */
+} ochre_sky;
+
+OCHRE_API ochre_sky ochre_sky_default(void);
+
+/* Lights the scene in place of the ambient light; null goes back to that. An environment replaces the whole sky.
+ * ochre_view.show_environment draws it. A sky with a bad value is reported, and the previous one stays. */
+OCHRE_API void ochre_set_sky(ochre_context *gfx, const ochre_sky *sky);
+
+/* Fades surfaces, but not the sky, into a colour. Distances are from the eye, or from an orthographic camera's plane.
+ * A part whose fields are zero is off; of the ramp and the density, the thicker counts. */
+typedef struct ochre_fog {
+    ochre_vec3 color; /* radiance */
+    float start, end; /* linear: none up to `start`, and full from `end` */
+    float density;    /* exponential: exp(-density * distance) of a surface shows */
+
+    /* Ground fog: a surface above this Y gets exp(-height_falloff * (y - height)) of the fog. With no ramp and no
+     * density, what lies below is hidden at any distance. */
+    float height, height_falloff;
+} ochre_fog;
+
+/* Null is no fog. Fog with a bad value is reported, and the previous one stays. */
+OCHRE_API void ochre_set_fog(ochre_context *gfx, const ochre_fog *fog);
+
+#endif

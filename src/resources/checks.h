@@ -1,0 +1,26 @@
+/* What settings are checked with. A NaN passes none of them. */
+#pragma once
+
+#include <ochre/math.h>
+
+#include <math.h>
+
+static inline bool is_length(float value)
+{
+    return value >= 0 && isfinite(value);
+}
+
+static inline bool is_within(float value, float least, float most)
+{
+    return value >= least && value <= most;
+}
+
+static inline bool is_light(ochre_vec3 color)
+{
+    return is_length(color.x) && is_length(color.y) && is_length(color.z);
+}
+
+static inline bool is_direction(ochre_vec3 vector)
+{
+    return ochre_vec3_is_finite(vector) && ochre_vec3_length(ochre_vec3_normalize(vector)) > 0;
+}
