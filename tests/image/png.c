@@ -93,6 +93,47 @@ static void every_kind_equals_its_rgba_twin_whatever_its_gamma(void **state)
     }
 }
 
+static void assert_noise_survives(int color_type, int filter, uint32_t width)
+{
+    size_t stride = color_type == PNG_COLOR_TYPE_RGB ? 3 : 4;
+    uint8_t rows[HEIGHT][WIDTH * 4];
+    uint32_t seed = width;
+    for (size_t i = 0; i < sizeof rows; i++)
+        rows[i / sizeof rows[0]][i % sizeof rows[0]] = (uint8_t)(256 * test_random(&seed));
+
+    buffer file = {0};
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
+    png_infop info = png_create_info_struct(png);
+    png_set_write_fn(png, &file, write_bytes, NULL);
+    png_set_compression_buffer_size(png, 64); /* so that the data takes several chunks */
+    png_set_filter(png, 0, filter);
+    png_set_IHDR(png, info, width, HEIGHT, 8, color_type, PNG_INTERLACE_NONE, 0, 0);
+    png_write_info(png, info);
+    for (size_t y = 0; y < HEIGHT; y++)
+        png_write_row(png, rows[y]);
+    png_write_end(png, NULL);
+    png_destroy_write_struct(&png, &info);
+
+    ochre_image image;
+    assert_ok(ochre_image_decode(NULL, file.bytes, file.size, "noise.png", &image));
+    for (size_t i = 0; i < (size_t)width * HEIGHT; i++) {
+        const uint8_t *pixel = (const uint8_t *)image.pixels + 4 * i;
+        assert_memory_equal(pixel, &rows[i / width][i % width * stride], stride);
+        if (stride == 3) assert_int_equal(pixel[3], 255);
+    }
+    ochre_image_free(&image);
+}
+
+static void every_row_filter_is_undone(void **state)
+{
+    (void)state;
+    for (int filter = PNG_FILTER_NONE; filter <= PNG_FILTER_PAETH; filter *= 2) {
+        assert_noise_survives(PNG_COLOR_TYPE_RGB, filter, WIDTH);
+        assert_noise_survives(PNG_COLOR_TYPE_RGB, filter, 1);
+        assert_noise_survives(PNG_COLOR_TYPE_RGBA, filter, WIDTH);
+    }
+}
+
 static void damage_is_an_error(void **state)
 {
     (void)state;
@@ -199,6 +240,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_kind_equals_its_rgba_twin_whatever_its_gamma),
+        cmocka_unit_test(every_row_filter_is_undone),
         cmocka_unit_test(damage_is_an_error),
         cmocka_unit_test(a_tiny_file_cannot_claim_a_huge_image),
         cmocka_unit_test(a_saved_file_holds_the_same_pixels),
