@@ -13,8 +13,8 @@ enum {
 };
 
 static const scene_type *const scenes[] = {
-    &instances_scene, &lights_scene,  &dense_scene, &model_scene,
-    &submit_scene,    &shadows_scene, &glass_scene, &crowd_scene,
+    &instances_scene, &lights_scene, &dense_scene, &model_scene, &submit_scene,
+    &shadows_scene,   &glass_scene,  &crowd_scene, &post_scene,  &effects_scene,
 };
 
 /* What `all` runs. */
@@ -23,6 +23,7 @@ static const struct {
     uint32_t n;
     ochre_raster raster;
 } cases[] = {
+    {&post_scene, 24},
     {&instances_scene, 10000},
     {&instances_scene, 100000},
     {&instances_scene, 1000000},
@@ -35,6 +36,8 @@ static const struct {
     {&shadows_scene, 64},
     {&glass_scene, 4},
     {&crowd_scene, 1000},
+    {&effects_scene, 0},
+    {&post_scene, 24, OCHRE_RASTER_HYBRID},
     {&instances_scene, 100000, OCHRE_RASTER_HYBRID},
     {&dense_scene, 1000, OCHRE_RASTER_HARDWARE},
 };

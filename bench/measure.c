@@ -10,12 +10,16 @@
 #define LATENCY_MS 150.0
 #define THROUGHPUT_MS 350.0
 #define PROFILE_MS 50.0
+#define EFFECT_MS 20.0
 #define BYTES_PER_MEGABYTE 0x1p20
 
 enum {
     MIN_FRAMES = 5,     /* in a timed phase */
     MAX_SAMPLES = 4096, /* for a median */
     MAX_GROWING_FRAMES = 16,
+    EFFECT_ROUNDS = 5,
+    DEFAULT_WIDTH = 1920,
+    DEFAULT_HEIGHT = 1080,
 };
 
 typedef struct figures {
@@ -26,6 +30,7 @@ typedef struct figures {
     ochre_stats stats;  /* of the last frame before profiling */
     uint32_t pass_count;
     ochre_pass_time passes[OCHRE_MAX_PASSES];
+    double effects_ms[MAX_SCENE_EFFECTS];
 } figures;
 
 typedef struct run {
@@ -92,7 +97,7 @@ static ochre_result draw_first_frame(run *run)
         .validate = options->validate,
     };
     TRY(ochre_create(&desc, &run->scene.gfx));
-    ochre_view view = ochre_view_default();
+    ochre_view view = ochre_view_plain();
     view.redraw_shadows = true;
     ochre_set_view(run->scene.gfx, &view);
 
@@ -151,6 +156,39 @@ static ochre_result time_frames_in_flight(run *run)
     return OCHRE_OK;
 }
 
+/* Lowers `best_ms` to the time of a frame in flight under this view. */
+static ochre_result time_view(run *run, const ochre_view *view, double *best_ms)
+{
+    ochre_set_view(run->scene.gfx, view);
+    TRY(submit_frame(run));
+    TRY(finish_frame(run));
+    uint32_t frames = 0;
+    double start = now_ms();
+    for (; continues(run, frames, start + EFFECT_MS); frames++)
+        TRY(submit_frame(run));
+    TRY(ochre_wait(run->scene.gfx));
+    *best_ms = fmin(*best_ms, (now_ms() - start) / frames);
+    return OCHRE_OK;
+}
+
+/* The frames with and without an effect take turns, so that a drift of the clock moves both. */
+static ochre_result time_effects(run *run)
+{
+    ochre_view base = ochre_get_view(run->scene.gfx);
+    for (size_t i = 0; i < MAX_SCENE_EFFECTS && run->type->effects[i].name; i++) {
+        ochre_view view = base;
+        run->type->effects[i].turn_on(&view);
+        double with_ms = INFINITY;
+        double without_ms = INFINITY;
+        for (int round = 0; round < EFFECT_ROUNDS; round++) {
+            TRY(time_view(run, &view, &with_ms));
+            TRY(time_view(run, &base, &without_ms));
+        }
+        run->figures.effects_ms[i] = with_ms - without_ms;
+    }
+    return OCHRE_OK;
+}
+
 static void add_pass_time(figures *figures, ochre_pass_time pass)
 {
     uint32_t i = 0;
@@ -199,6 +237,16 @@ static void print_string(const char *text)
     putchar('"');
 }
 
+static void print_effects(const run *run)
+{
+    double total_ms = 0;
+    for (size_t i = 0; i < MAX_SCENE_EFFECTS && run->type->effects[i].name; i++) {
+        printf(",\"%s_us\":%.1f", run->type->effects[i].name, 1e3 * run->figures.effects_ms[i]);
+        total_ms += run->figures.effects_ms[i];
+    }
+    if (run->type->effects[0].name) printf(",\"effects_us\":%.1f", 1e3 * total_ms);
+}
+
 static void print_figures(const run *run)
 {
     const options *options = run->scene.options;
@@ -212,6 +260,7 @@ static void print_figures(const run *run)
     printf(",\"gpu_memory_mb\":%.0f,\"first_frame_ms\":%.0f",
            ceil((double)figures->stats.gpu_memory_bytes / BYTES_PER_MEGABYTE), figures->first_frame_ms);
     if (run->type->loads_file) printf(",\"load_ms\":%.1f", figures->load_ms);
+    print_effects(run);
     printf(",\"instances_drawn\":%u,\"lights\":%u,\"shadow_redraws\":%u,\"overflows\":%u,\"passes\":{",
            figures->stats.instances_drawn, figures->stats.lights, figures->stats.shadow_redraws, figures->overflows);
     for (uint32_t i = 0; i < figures->pass_count; i++) {
@@ -228,6 +277,7 @@ static ochre_result run_phases(run *run)
     TRY(warm_up(run));
     TRY(time_single_frames(run));
     TRY(time_frames_in_flight(run));
+    TRY(time_effects(run));
     TRY(time_passes(run));
     if (run->figures.stats.lights_refused) {
         complain("%s: %u lights were dropped", run->type->name, run->figures.stats.lights_refused);
@@ -239,9 +289,12 @@ static ochre_result run_phases(run *run)
     return OCHRE_OK;
 }
 
-static bool with_run(const scene_type *type, const options *options, ochre_result (*body)(run *run))
+static bool with_run(const scene_type *type, const options *given, ochre_result (*body)(run *run))
 {
-    run run = {.type = type, .scene.options = options};
+    options options = *given;
+    if (!options.width) options.width = type->width ? type->width : DEFAULT_WIDTH;
+    if (!options.height) options.height = type->height ? type->height : DEFAULT_HEIGHT;
+    run run = {.type = type, .scene.options = &options};
     ochre_result result = body(&run);
     if (type->destroy) type->destroy(&run.scene);
     free(run.scene.state);

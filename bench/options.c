@@ -15,7 +15,7 @@ const char usage[] = "usage: ochre-bench SCENE [N] [OPTIONS]   times one scene, 
                      "       ochre-bench all [OPTIONS]         the same for every case that has a target\n"
                      "       ochre-bench list                  the scenes\n"
                      "\n"
-                     "  --size WxH       default 1920x1080\n"
+                     "  --size WxH       default 1920x1080, and 1280x720 for effects\n"
                      "  --frames N       frames in each phase; by default, phases are timed\n"
                      "  --raster auto|compute|hybrid|hardware\n"
                      "  --no-shadows\n"
@@ -117,7 +117,7 @@ bool options_parse(int count, char **words, options *out)
         {"help", no_argument, NULL, 'h'},
         {0},
     };
-    *out = (options){.width = 1920, .height = 1080};
+    *out = (options){0};
     for (int option; (option = getopt_long(count, words, "-ho:", known, NULL)) != -1;) {
         if (!apply(option, optarg, out)) return false;
     }

@@ -7,8 +7,8 @@ typedef struct options {
     const char *scene; /* or "all", or "list" */
     bool has_n;
     uint32_t n;
-    uint32_t width, height;
-    uint32_t frames; /* in each phase; zero: by time */
+    uint32_t width, height; /* zero: the scene's own */
+    uint32_t frames;        /* in each phase; zero: by time */
     ochre_raster raster;
     bool no_shadows, validate, help;
     const char *file, *picture, *device;

@@ -31,17 +31,29 @@ typedef struct scene {
     void *state;       /* the scene's own; released with free() */
 } scene;
 
+/* A change to the view, whose cost is reported by itself. */
+typedef struct scene_effect {
+    const char *name;
+    void (*turn_on)(ochre_view *view);
+} scene_effect;
+
+enum {
+    MAX_SCENE_EFFECTS = 16
+};
+
 typedef struct scene_type {
     const char *name, *summary;
     uint32_t default_n;
-    bool loads_file; /* it needs --file, and reports load_ms */
+    uint32_t width, height;                  /* zero: 1920 by 1080 */
+    scene_effect effects[MAX_SCENE_EFFECTS]; /* up to the first with no name */
+    bool loads_file;                         /* it needs --file, and reports load_ms */
     ochre_result (*create)(scene *scene);
     void (*draw)(scene *scene, uint32_t frame); /* what the sun and the batch leave; may be null */
     void (*destroy)(scene *scene);              /* may be null; also called after `create` has failed */
 } scene_type;
 
 extern const scene_type instances_scene, dense_scene, lights_scene, shadows_scene, submit_scene, glass_scene,
-    model_scene, crowd_scene;
+    model_scene, crowd_scene, post_scene, effects_scene;
 
 /* Zeroed memory for scene->state. */
 ochre_result scene_allocate_state(scene *scene, size_t size);

@@ -5,12 +5,14 @@
 static const float DEFAULT_FOV_DEGREES = 35;
 static const float MODEL_YAW_DEGREES = 25;
 static const float DEFAULT_PITCH_DEGREES = 18;
+static const uint32_t RENDER_SAMPLES = 4;
+static const float OCCLUSION_RADIUS_SHARE = 0.08f; /* of the model's diagonal */
 static const uint8_t BACKDROP_SRGB[3] = {86, 90, 98};
 
 static void apply_view(const stage *stage)
 {
     const options *options = &stage->options;
-    ochre_view view = ochre_view_default();
+    ochre_view view = ochre_get_view(stage->gfx);
     view.background = options->background == BACKGROUND_COLOR
                           ? options->background_color
                           : ochre_rgb(BACKDROP_SRGB[0], BACKDROP_SRGB[1], BACKDROP_SRGB[2]);
@@ -18,6 +20,10 @@ static void apply_view(const stage *stage)
                             (options->background == BACKGROUND_DEFAULT && !stage->studio_lit);
     view.exposure = options->exposure;
     view.tonemap = options->tonemap;
+    if (options->command == COMMAND_RENDER) {
+        view.samples = RENDER_SAMPLES;
+        view.antialiasing = OCHRE_ANTIALIASING_NONE;
+    }
     ochre_set_view(stage->gfx, &view);
 }
 
@@ -100,6 +106,11 @@ void stage_aim(stage *stage)
     const options *options = &stage->options;
     ochre_box bounds =
         stage->contents ? ochre_model_bounds(stage->gfx, stage->model, stage->player) : stage->showcase.focus;
+    ochre_view view = ochre_get_view(stage->gfx);
+    view.occlusion.radius =
+        ochre_box_is_empty(bounds) ? 0 : OCCLUSION_RADIUS_SHARE * ochre_vec3_length(ochre_box_size(bounds));
+    ochre_set_view(stage->gfx, &view);
+
     ochre_vec3 target = options->has_target ? options->orbit.target : ochre_box_center(bounds);
     if (stage->contents)
         stage->origin =

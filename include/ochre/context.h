@@ -61,8 +61,8 @@ OCHRE_API ochre_result ochre_frame_end(ochre_context *gfx);
 OCHRE_API ochre_result ochre_wait(ochre_context *gfx);
 
 /* Waits for the last frame and copies it. OCHRE_RGBA8 is the sRGB picture as shown, with straight alpha. OCHRE_RGBA32F
- * is linear light after exposure and before tone mapping, premultiplied as in OpenEXR. Release it with
- * ochre_image_free. */
+ * is linear light after exposure and the effects that precede tone mapping, premultiplied as in OpenEXR. Release it
+ * with ochre_image_free. */
 OCHRE_API ochre_result ochre_read_image(ochre_context *gfx, ochre_pixel_format format, ochre_image *out);
 
 /* Writes the last frame: the picture to a .png, or linear light to an .exr. */

@@ -16,6 +16,7 @@
 #include "math.h"
 #include "mesh.h"
 #include "model.h"
+#include "post.h"
 #include "shader.h"
 #include "sky.h"
 #include "stats.h"

@@ -3,17 +3,20 @@
 #define OCHRE_VIEW_H
 
 #include "camera.h"
+#include "post.h"
 
 /* A camera with a bad value is reported, and the previous one stays. */
 OCHRE_API void ochre_set_camera(ochre_context *gfx, const ochre_camera *camera);
 OCHRE_API ochre_camera ochre_get_camera(const ochre_context *gfx);
 
-typedef enum ochre_tonemap {
-    OCHRE_TONEMAP_NEUTRAL, /* Khronos PBR Neutral */
-    OCHRE_TONEMAP_ACES,    /* Stephen Hill's fit, with no exposure built in */
-    OCHRE_TONEMAP_AGX,
-    OCHRE_TONEMAP_NONE, /* clips at 1 */
-} ochre_tonemap;
+/* Says that the next frame does not follow from the last, so that nothing is blended or smeared across the cut. */
+OCHRE_API void ochre_cut_camera(ochre_context *gfx);
+
+typedef enum ochre_antialiasing {
+    OCHRE_ANTIALIASING_NONE,
+    OCHRE_ANTIALIASING_FXAA,     /* smooths the stairs in each picture */
+    OCHRE_ANTIALIASING_TEMPORAL, /* samples another point of each pixel in every frame, and blends the frames */
+} ochre_antialiasing;
 
 typedef enum ochre_lighting {
     OCHRE_LIGHTING_CLUSTERS,
@@ -29,7 +32,24 @@ typedef struct ochre_view {
     float exposure; /* multiplies the scene's light; default 1 */
     ochre_tonemap tonemap;
 
-    uint32_t samples; /* of coverage in each pixel (MSAA): 1, 2, 4 or 8; zero: 1 */
+    uint32_t samples;                /* of coverage in each pixel (MSAA): 1, 2, 4 or 8; zero: 1 */
+    ochre_antialiasing antialiasing; /* default FXAA */
+    float temporal_blend;            /* the new frame's share, 0.02 to 1: less is steadier and softer; zero: 0.1 */
+    ochre_occlusion occlusion;       /* default strength 0.6 */
+    bool dither;                     /* keeps gradients from banding; default true */
+
+    /* The effects, in the order in which they run. All are off by default. */
+    ochre_depth_of_field depth_of_field;
+    ochre_motion_blur motion_blur;
+    ochre_bloom bloom; /* default threshold 1 */
+    ochre_god_rays god_rays;
+    ochre_effect effects[OCHRE_MAX_EFFECTS]; /* a stack of your own; a tone mapper in it replaces `tonemap` */
+    uint32_t effect_count;
+    ochre_lens lens;
+    ochre_grade grade; /* this and the rest follow tone mapping, and so change the background too */
+    ochre_lut lut;     /* default strength 1 */
+    float vignette;
+    float grain;
 
     ochre_lighting lighting;
     bool redraw_shadows; /* draw every shadow map in every frame, changed or not: for measuring */
@@ -41,6 +61,11 @@ typedef struct ochre_view {
 OCHRE_API uint32_t ochre_max_samples(const ochre_context *gfx);
 
 OCHRE_API ochre_view ochre_view_default(void);
+
+/* The defaults without FXAA, ambient occlusion and dithering. */
+OCHRE_API ochre_view ochre_view_plain(void);
+
+/* Settings with a bad value are reported, and the previous ones stay. */
 OCHRE_API void ochre_set_view(ochre_context *gfx, const ochre_view *view);
 OCHRE_API ochre_view ochre_get_view(const ochre_context *gfx);
 

@@ -5,6 +5,7 @@
 #include "lib/backdrop.glsl"
 #include "lib/gbuffer.glsl"
 #include "lib/lighting.glsl"
+#include "lib/occlusion.glsl"
 #include "lib/samples.glsl"
 
 layout(local_size_x = TILE_SIDE, local_size_y = TILE_SIDE) in;
@@ -15,8 +16,11 @@ void light_pixel(view seen, ivec3 pixel, float depth)
     vec4 light = vec4(0);
     if (depth > 0) {
         site at = site_at(seen, pixel, depth);
+        float open = args.occlusion != 0 ? occlusion_at(args.occlusion, seen, pixel, at.distance) : 1;
         ochre_surface surface = load_surface(args.gbuffer, pixel);
-        light = vec4(shade(surface, respond(surface, at.to_eye), at, args.sun_count), 1);
+        response answer = respond(surface, at.to_eye);
+        occlude(open, surface, answer);
+        light = vec4(shade(surface, answer, at, args.sun_count), 1);
         light.rgb = through_air(seen, at.position, at.to_eye, light.rgb);
     } else if (HAS(FEATURE_BACKDROP)) {
         light = vec4(backdrop(seen, vec2(pixel.xy) + 0.5), 1);

@@ -26,6 +26,7 @@ STRUCT(light_args)
     gbuffer_indices gbuffer;
     uint result;
     uint sun_count; /* zero when volumes do the lighting */
+    uint occlusion; /* zero: none */
 };
 
 STRUCT(resolve_args)
@@ -50,12 +51,5 @@ CONSTANT(CLUSTER_GROUP_SIZE, 128);
 CONSTANT(TONEMAP_NEUTRAL, 0);
 CONSTANT(TONEMAP_ACES, 1);
 CONSTANT(TONEMAP_AGX, 2);
-
-STRUCT(output_args)
-{
-    uint source;
-    uint result;
-    uint tonemap;
-};
 
 #endif

@@ -91,6 +91,7 @@ static void destroy_renderer(ochre_context *gfx, renderer *renderer)
     memory_free(&gfx->hooks, renderer->shadows.views.items);
     memory_free(&gfx->hooks, renderer->shadows.requests.items);
     memory_free(&gfx->hooks, renderer->shadows.atlas.entries.items);
+    history_free(gfx, &renderer->history);
     memory_free(&gfx->hooks, renderer);
 }
 

@@ -142,6 +142,7 @@ static ochre_result draw_once(ochre_context *gfx, flight *flight, bool *must_che
     view camera = view_from_camera(&gfx->camera, renderer->width, renderer->height);
     frame frame = frame_of_views(gfx, &camera, (gpu_extent){renderer->width, renderer->height, 1});
     frame.settings = gfx->view;
+    frame.history = &renderer->history;
     frame.focus = ochre_vec3_distance(gfx->camera.position, gfx->camera.target);
     frame.is_exact = renderer->is_exact;
     frame.must_check = *must_check;
@@ -179,6 +180,7 @@ void frame_recover(ochre_context *gfx)
     records_invalidate(&gfx->material_records, gfx->gpu);
     shadow_atlas_forget(&gfx->renderer->shadows.atlas);
     gfx->renderer->sky.hash = 0;
+    history_forget(&gfx->renderer->history);
 }
 
 ochre_result ochre_frame_end(ochre_context *gfx)

@@ -23,10 +23,23 @@ static ochre_result read_into(ochre_context *gfx, gpu_image *source, ochre_image
     TRY(gpu_buffer_create(gfx->gpu, size, GPU_HOST, &copy));
     gpu_copy_from_image(gfx->gpu, copy, source, (gpu_region){0});
     ochre_result result = ochre_wait(gfx);
-    if (result == OCHRE_OK && is_light) widen_light(copy->mapped, gfx->renderer->background, out);
+    if (result == OCHRE_OK && is_light) widen_light(copy->mapped, gfx->renderer->constants.background, out);
     if (result == OCHRE_OK && !is_light) memcpy(out->pixels, copy->mapped, size);
     gpu_buffer_release(gfx->gpu, copy);
     return result;
+}
+
+/* The frame ran its last effects and the tone mapper as one, so the light between them may never have been stored. */
+static gpu_image *make_light(ochre_context *gfx)
+{
+    const chain *light = &gfx->renderer->light;
+    if (chain_is_empty(light)) return light->source;
+    gpu_image_desc desc = {GPU_RGBA16F, gfx->renderer->picture->desc.size, 1, GPU_WRITABLE};
+    gpu_image *image = gpu_scratch_image(gfx->gpu, "light to read", &desc);
+    /* Something may have been drawn offscreen since. */
+    gpu_set_constants(gfx->gpu, &gfx->renderer->constants, offsetof(frame_constants, cascades));
+    chain_run(gfx->gpu, light, image, 0);
+    return image;
 }
 
 ochre_result ochre_read_image(ochre_context *gfx, ochre_pixel_format format, ochre_image *out)
@@ -37,7 +50,7 @@ ochre_result ochre_read_image(ochre_context *gfx, ochre_pixel_format format, och
         return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the format must be OCHRE_RGBA8 or OCHRE_RGBA32F", __func__);
     if (!renderer->picture)
         return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "there is no picture to read: call ochre_frame_end first");
-    gpu_image *source = format == OCHRE_RGBA8 ? renderer->picture : renderer->light;
+    gpu_image *source = format == OCHRE_RGBA8 ? renderer->picture : make_light(gfx);
     TRY(image_allocate(&gfx->hooks, format, source->desc.size.width, source->desc.size.height, out));
     ochre_result result = read_into(gfx, source, out);
     if (result != OCHRE_OK) ochre_image_free(out);

@@ -13,6 +13,7 @@ static gpu_image *draw_scene(frame *frame, gbuffer *gbuffer)
     pass_raster(frame);
     *gbuffer = pass_surface(frame);
     pass_decals(frame, gbuffer);
+    gbuffer->occlusion = pass_occlusion(frame, gbuffer);
     pass_light(frame, gbuffer);
     pass_light_volumes(frame, gbuffer);
     pass_finish(frame, gbuffer);
@@ -23,10 +24,11 @@ static gpu_image *draw_scene(frame *frame, gbuffer *gbuffer)
 static void run_passes(frame *frame, renderer *renderer, flight *flight)
 {
     gbuffer gbuffer;
-    renderer->light = draw_scene(frame, &gbuffer);
-    pass_marks(frame, renderer->light);
+    gpu_image *light = draw_scene(frame, &gbuffer);
+    pass_marks(frame, light);
     gpu_copy_to_host(frame->gpu, flight->counters, frame->constants.counters, sizeof(frame_counters));
-    renderer->picture = pass_output(frame, renderer->light);
+    light = pass_temporal(frame, &gbuffer, light);
+    renderer->picture = run_stack(frame, &gbuffer, light, &renderer->light);
 }
 
 static void set_constants(frame *frame)
@@ -64,7 +66,7 @@ ochre_result render_frame(frame *frame, flight *flight)
 {
     TRY(prepare(frame));
     run_passes(frame, frame->context->renderer, flight);
-    frame->context->renderer->background = frame->constants.background;
+    frame->context->renderer->constants = frame->constants;
     return OCHRE_OK;
 }
 

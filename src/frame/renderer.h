@@ -1,8 +1,9 @@
 /* What draws a context's frames, and keeps what lasts from one to the next. */
 #pragma once
 
+#include "frame/history.h"
 #include "frame/shadow_atlas.h"
-#include "passes/frame.h"
+#include "passes/chain.h"
 
 /* A frame on its way through the GPU. */
 typedef struct flight {
@@ -38,14 +39,16 @@ typedef struct renderer {
     light_plan lights;
     shadow_plan shadows;
     sky_cache sky;
+    history history;
 
     uint64_t frame_number;
     flight flights[GPU_FRAMES_IN_FLIGHT];
     ochre_stats stats;
 
     /* Of the last frame; null if there was none. */
-    gpu_image *picture, *light;
-    vec4 background;
+    gpu_image *picture;
+    chain light; /* makes the image that the tone mapper was given */
+    frame_constants constants;
 } renderer;
 
 /* render.c: records the whole frame, and leaves its images in the renderer. */
@@ -53,6 +56,9 @@ ochre_result render_frame(frame *frame, flight *flight);
 
 /* The same up to the scene's light, with no post-processing. */
 ochre_result render_light(frame *frame, gpu_image **light);
+
+/* stack.c: runs the view's effects on the scene's light, and returns the picture. */
+gpu_image *run_stack(frame *frame, const gbuffer *gbuffer, gpu_image *scene, chain *light);
 
 /* scene.c and lights.c: upload what was queued, and size what the passes will need. */
 ochre_result prepare_scene(frame *frame);

@@ -1,5 +1,6 @@
 /* Uploads the frame's draws and cameras. */
 #include "frame/renderer.h"
+#include "frame/views.h"
 
 #define MAX_SAMPLES 8
 
@@ -100,16 +101,28 @@ static void choose_samples(frame *frame)
     frame->settings.lighting = OCHRE_LIGHTING_CLUSTERS;
 }
 
+/* Only the GPU's copies are jittered, so that shadow maps are fitted to cameras that stand still. */
+static ochre_result upload_cameras(frame *frame)
+{
+    if (frame->history) TRY(history_begin(frame, frame->history, frame->context->renderer->frame_number));
+    uint64_t size = frame->size.layers * sizeof(view);
+    frame->camera = frame->views[0];
+    frame->constants.camera = view_shifted(frame->camera, frame->past.jitter);
+    frame->cameras.views = gpu_scratch_buffer(frame->gpu, "cameras", size);
+    view *staged = gpu_stage(frame->gpu, frame->cameras.views->address, size);
+    for (uint32_t i = 0; staged && i < frame->size.layers; i++)
+        staged[i] = view_shifted(frame->views[i], frame->past.jitter);
+    return OCHRE_OK;
+}
+
 ochre_result prepare_scene(frame *frame)
 {
     choose_samples(frame);
     ochre_context *gfx = frame->context;
     frame_constants *constants = &frame->constants;
     draw_list *cameras = &frame->cameras;
-    frame->camera = frame->views[0];
-    cameras->views = frame_upload(frame, "cameras", frame->views, frame->size.layers * sizeof(view));
+    TRY(upload_cameras(frame));
     cameras->target = gpu_scratch_buffer(frame->gpu, "visibility", frame_sample_count(frame) * sizeof(uvec2));
-    constants->camera = frame->camera;
     constants->cameras = cameras->views->address;
     if (frame->load->instances == 0) return OCHRE_OK;
 

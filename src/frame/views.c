@@ -81,6 +81,26 @@ view view_from_camera(const ochre_camera *camera, uint32_t width, uint32_t heigh
     });
 }
 
+view view_shifted(view view, ochre_vec2 pixels)
+{
+    view.rows[0] = add_scaled(view.rows[0], view.rows[3], pixels.x);
+    view.rows[1] = add_scaled(view.rows[1], view.rows[3], pixels.y);
+    view.corner = ochre_vec3_sub(
+        view.corner, ochre_vec3_add(ochre_vec3_scale(view.step_x, pixels.x), ochre_vec3_scale(view.step_y, pixels.y)));
+    return view;
+}
+
+static bool same_vector(ochre_vec3 a, ochre_vec3 b)
+{
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
+bool views_match(const view *a, const view *b)
+{
+    return a->flags == b->flags && same_vector(a->origin, b->origin) && same_vector(a->corner, b->corner) &&
+           same_vector(a->step_x, b->step_x) && same_vector(a->step_y, b->step_y);
+}
+
 void lens_aim(lens *lens, ochre_vec3 direction)
 {
     ochre_vec3 reference = fabsf(direction.y) < 0.999f ? ochre_v3(0, 1, 0) : ochre_v3(0, 0, -1);

@@ -21,6 +21,12 @@ typedef struct lens {
 view view_from_lens(const lens *lens);
 view view_from_camera(const ochre_camera *camera, uint32_t width, uint32_t height);
 
+/* Moves the picture by part of a pixel. The planes stay. */
+view view_shifted(view view, ochre_vec2 pixels);
+
+/* Whether they put every point on the same pixel. */
+bool views_match(const view *a, const view *b);
+
 /* Sets the three axes; the roll is arbitrary, but always the same for a direction. */
 void lens_aim(lens *lens, ochre_vec3 direction);
 

@@ -114,3 +114,21 @@ gbuffer_indices frame_write_gbuffer(frame *frame, const gbuffer *gbuffer)
         indices.layers[i] = gpu_write(gpu, gbuffer->layers[i]);
     return indices;
 }
+
+motion_source frame_read_motion(frame *frame, const gbuffer *gbuffer)
+{
+    frame_read_visible(frame);
+    return (motion_source){
+        .previous = frame->past.cameras->address,
+        .visibility = gpu_read_buffer(frame->gpu, frame->cameras.target),
+        .jitter = frame->past.jitter,
+        .depth = gpu_read(frame->gpu, gbuffer->depth),
+    };
+}
+
+gpu_kernel frame_motion_kernel(const frame *frame, const gpu_code *code)
+{
+    gpu_kernel kernel = frame_kernel(frame, code, 0);
+    if (frame->past.objects_have_moved) kernel.features |= MOTION_OF_OBJECTS << FEATURE_MODE_SHIFT;
+    return kernel;
+}

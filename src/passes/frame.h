@@ -3,6 +3,7 @@
 
 #include "resources/context.h"
 #include "shaders.h"
+#include "shared/post.h"
 #include "shared/raster.h"
 #include "shared/shading.h"
 
@@ -37,12 +38,23 @@ typedef struct gbuffer {
     gpu_image *depth, *thin, *layers[2];
     gpu_image *light;         /* emission at first, and then all light: exposed and premultiplied */
     gpu_buffer *tile_shaders; /* null without custom shaders */
+    gpu_image *occlusion;     /* null without it */
 } gbuffer;
 
 /* What is computed from the sky, and kept from frame to frame. */
 typedef struct sky_images {
     gpu_image *table, *reflections, *irradiance;
 } sky_images;
+
+/* What temporal anti-aliasing and motion blur know of the last frame. */
+typedef struct frame_past {
+    gpu_buffer *cameras;
+    bool camera_has_moved, objects_have_moved;
+    vec2 jitter; /* pixels */
+    float blend;
+    gpu_image *resolved, *previous_resolved; /* null without temporal anti-aliasing, and with no history */
+    gpu_image *speeds, *previous_speeds;     /* null for a frame in which no object moved */
+} frame_past;
 
 typedef struct frame {
     ochre_context *context;
@@ -54,7 +66,7 @@ typedef struct frame {
     uint32_t samples;  /* more than 1 only with a single camera */
     float focus;       /* how far from the cameras their subject is */
     bool is_offscreen; /* it ends with the scene's light, and leaves no trace in the renderer */
-    view camera;       /* the first */
+    view camera;       /* the first, with no jitter */
     uint32_t features;
     frame_constants constants;
 
@@ -69,6 +81,9 @@ typedef struct frame {
     gpu_buffer *decals;
     gpu_buffer *posed_vertices;
     deform_args deformation;
+    gpu_buffer *layer_lists; /* null if nothing is transparent */
+    struct history *history; /* null for a frame with no temporal anti-aliasing or motion blur */
+    frame_past past;
 
     budget *budgets;
     bool is_exact;
@@ -117,6 +132,10 @@ gbuffer_indices frame_read_gbuffer(frame *frame, const gbuffer *gbuffer);
 
 /* All but depth. */
 gbuffer_indices frame_write_gbuffer(frame *frame, const gbuffer *gbuffer);
+
+/* For a kernel that includes lib/motion.glsl. */
+motion_source frame_read_motion(frame *frame, const gbuffer *gbuffer);
+gpu_kernel frame_motion_kernel(const frame *frame, const gpu_code *code);
 
 enum {
     SURFACE_FEATURES = FEATURE_LAYERED | FEATURE_MULTISAMPLED | FEATURE_SPREAD | FEATURE_MAPS,

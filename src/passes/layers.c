@@ -118,6 +118,7 @@ gpu_image *pass_layers(frame *frame, const gbuffer *gbuffer)
     layer_pool pool = make_pool(frame);
     list_fragments(frame, &pool);
     shade_custom_fragments(frame, &pool);
+    frame->layer_lists = pool.lists;
 
     /* Refraction reads other pixels, so then the result cannot replace the opaque image. */
     bool refracts = frame->features & FEATURE_TRANSMISSION;

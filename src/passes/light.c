@@ -7,6 +7,7 @@ void pass_light(frame *frame, const gbuffer *gbuffer)
         .gbuffer = frame_read_gbuffer(frame, gbuffer),
         .result = gpu_write(frame->gpu, gbuffer->light),
         .sun_count = is_direct ? frame->constants.sun_count : 0,
+        .occlusion = gbuffer->occlusion ? gpu_read(frame->gpu, gbuffer->occlusion) : 0,
     };
     args.gbuffer.emission = gpu_read(frame->gpu, gbuffer->light);
     frame_read_lights(frame);

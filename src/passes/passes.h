@@ -24,6 +24,9 @@ gbuffer pass_surface(frame *frame);
 /* Paints over the G-buffer. */
 void pass_decals(frame *frame, const gbuffer *gbuffer);
 
+/* Ambient occlusion, at half the resolution; null when it is off. */
+gpu_image *pass_occlusion(frame *frame, const gbuffer *gbuffer);
+
 /* Lights the G-buffer in place. */
 void pass_light(frame *frame, const gbuffer *gbuffer);
 void pass_light_volumes(frame *frame, const gbuffer *gbuffer);
@@ -40,5 +43,5 @@ gpu_image *pass_layers(frame *frame, const gbuffer *gbuffer);
 /* Draws x-ray and outlines over the image. */
 void pass_marks(frame *frame, gpu_image *light);
 
-/* Tone-maps, and encodes the picture. */
-gpu_image *pass_output(frame *frame, gpu_image *light);
+/* Temporal anti-aliasing. Returns the image that holds the result; effects.h has the passes that follow. */
+gpu_image *pass_temporal(frame *frame, const gbuffer *gbuffer, gpu_image *light);

@@ -16,6 +16,7 @@ ochre_result resources_create(ochre_context *gfx)
         pool_init(pools[i], &gfx->hooks);
     for (int kind = 0; kind < KIT_KIND_COUNT; kind++)
         pool_init(&gfx->kit[kind], &gfx->hooks);
+    pool_init(&gfx->effect_shaders, &gfx->hooks);
     records_init(&gfx->mesh_records, &gfx->hooks, sizeof(mesh_record));
     records_init(&gfx->material_records, &gfx->hooks, sizeof(material_record));
     queue_restart(gfx, 0);
@@ -52,6 +53,7 @@ void resources_destroy(ochre_context *gfx)
     DESTROY_ALL(gfx, &gfx->shaders.handles, shader);
     shaders_settle(gfx);
     DESTROY_ALL(gfx, &gfx->environments, environment);
+    DESTROY_ALL(gfx, &gfx->effect_shaders, effect_shader);
     DESTROY_ALL(gfx, &gfx->textures, texture);
     records_free(&gfx->mesh_records, gfx->gpu);
     records_free(&gfx->material_records, gfx->gpu);

@@ -17,6 +17,7 @@ struct ochre_context {
     struct renderer *renderer;
 
     pool textures, meshes, materials, environments, batches;
+    pool effect_shaders;
     pool kit[KIT_KIND_COUNT];
     kit_release *kit_releases[KIT_KIND_COUNT];
     record_table mesh_records, material_records;
@@ -29,6 +30,7 @@ struct ochre_context {
     bool materials_are_stale; /* a texture that they may name has gone */
 
     ochre_camera camera;
+    uint32_t cut_count;
     ochre_view view;
     float time;
     ochre_vec3 ambient;

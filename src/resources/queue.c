@@ -41,6 +41,8 @@ static ochre_result add_extra(ochre_context *gfx, const ochre_mat4 *world_from_m
     draw_extra extra = {.tint = {MAX(tint.r, 0), MAX(tint.g, 0), MAX(tint.b, 0), CLAMP(tint.a, 0, 1)}};
     rows_from_matrix(previous, extra.previous_rows);
     if (!ARRAY_PUSH(&gfx->hooks, &gfx->queue.extras, extra)) return OCHRE_ERROR_MEMORY;
+    for (size_t i = 0; i < COUNT_OF(previous->m); i++)
+        gfx->queue.has_moved |= previous->m[i] != world_from_mesh->m[i];
     placed->extra = gfx->queue.extras.count;
     return OCHRE_OK;
 }
@@ -123,6 +125,7 @@ void queue_restart(ochre_context *gfx, uint32_t flight)
     queue->segments.count = 0;
     queue->batch_count = 0;
     queue->extras.count = 0;
+    queue->has_moved = false;
     deformation_clear(&queue->deformations);
     workload_clear(&queue->load, &gfx->bins);
     queue->decals.count = 0;

@@ -21,6 +21,7 @@ typedef struct frame_queue {
     ARRAY(segment) segments; /* those of immediate draws hold a byte offset in place of an address */
     uint32_t batch_count;
     ARRAY(draw_extra) extras;
+    bool has_moved; /* a draw has another transform than in the last frame */
     deformation_queue deformations;
     workload load;
     ARRAY(decal) decals;

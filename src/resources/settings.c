@@ -1,6 +1,7 @@
 /* The camera and the view's settings. */
 #include "base/stamps.h"
 #include "resources/context.h"
+#include "resources/effect_checks.h"
 
 #include <math.h>
 
@@ -18,9 +19,30 @@ ochre_camera ochre_get_camera(const ochre_context *gfx)
     return gfx->camera;
 }
 
+void ochre_cut_camera(ochre_context *gfx)
+{
+    gfx->cut_count++;
+}
+
+ochre_view ochre_view_plain(void)
+{
+    return (ochre_view){
+        .background = {0, 0, 0, 1},
+        .exposure = 1,
+        .bloom.threshold = 1,
+        .grade = {1, 1},
+        .lut.strength = 1,
+        .stamp = STAMP_VIEW,
+    };
+}
+
 ochre_view ochre_view_default(void)
 {
-    return (ochre_view){.background = {0, 0, 0, 1}, .exposure = 1, .stamp = STAMP_VIEW};
+    ochre_view view = ochre_view_plain();
+    view.antialiasing = OCHRE_ANTIALIASING_FXAA;
+    view.occlusion.strength = 0.6f;
+    view.dither = true;
+    return view;
 }
 
 static const char *view_problem(const ochre_view *view)
@@ -29,7 +51,6 @@ static const char *view_problem(const ochre_view *view)
     if (view->stamp != STAMP_VIEW) return "start the settings from ochre_view_default()";
     if (!(view->exposure >= 0 && isfinite(view->exposure))) return "the exposure is negative or not finite";
     if (!isfinite(color.r + color.g + color.b + color.a)) return "the background colour is not finite";
-    if ((unsigned)view->tonemap > OCHRE_TONEMAP_NONE) return "the tone mapper is not an ochre_tonemap";
     if (view->samples > 8 || (view->samples & (view->samples - 1))) return "samples is not 1, 2, 4 or 8";
     if ((unsigned)view->lighting > OCHRE_LIGHTING_VOLUMES) return "the lighting is not an ochre_lighting";
     return NULL;
@@ -38,6 +59,7 @@ static const char *view_problem(const ochre_view *view)
 void ochre_set_view(ochre_context *gfx, const ochre_view *view)
 {
     const char *problem = view_problem(view);
+    if (!problem) problem = effects_problem(gfx, view);
     if (problem)
         frame_report(gfx, OCHRE_ERROR_ARGUMENT, "ochre_set_view: %s", problem);
     else

@@ -25,7 +25,7 @@ static void update(ochre_app *app)
 static void draw(ochre_app *app)
 {
     note(app, 'd');
-    ochre_view view = ochre_view_default();
+    ochre_view view = ochre_view_plain();
     view.background = ochre_rgb(0, 0, (uint8_t)(100 + app->frame));
     ochre_set_view(app->gfx, &view);
 }

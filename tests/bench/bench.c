@@ -57,6 +57,8 @@ static void every_scene_does_the_work_that_it_is_named_for(void **state)
         {"submit 9", "instances_drawn", 9 + 1},
         {"shadows 2 --no-shadows", "lights", 2 + 1},
         {"glass 2", "instances_drawn", 24 + 2 + 1 + 1},
+        {"post 24", "instances_drawn", 24 + 1},
+        {"effects", "instances_drawn", 24},
         {"crowd 2", "instances_drawn", 2 + 1},
         {"model --file square.gltf", "instances_drawn", 1},
     };

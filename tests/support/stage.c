@@ -65,7 +65,7 @@ int stage_reset(void **state)
     stage *stage = *state;
     stage->host.errors = 0;
     stage->host.warnings = 0;
-    ochre_view view = ochre_view_default();
+    ochre_view view = ochre_view_plain();
     view.tonemap = OCHRE_TONEMAP_NONE;
     ochre_set_view(stage->gfx, &view);
     ochre_set_camera(stage->gfx, &(ochre_camera){.position = {0, 0, 5}, .ortho_half_height = 1});

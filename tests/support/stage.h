@@ -21,7 +21,7 @@ stage *stage_open(ochre_desc desc);
 void stage_close(stage *stage);
 
 /* For cmocka: a group's fixtures, and a test whose state is the stage, put back to its defaults. These are a black
- * scene with no ambient light and no tone mapping, seen from +Z by an orthographic camera that spans -1 to 1. */
+ * scene with no ambient light, effects or tone mapping, seen from +Z by an orthographic camera that spans -1 to 1. */
 int stage_setup(void **state);
 int stage_teardown(void **state);
 int stage_reset(void **state);

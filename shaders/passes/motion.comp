@@ -1,0 +1,31 @@
+#version 460
+// Finds how far motion smears each pixel, and the longest smear of each tile.
+#include "lib/prelude.glsl"
+
+#include "lib/motion.glsl"
+#include "lib/smear.glsl"
+
+layout(local_size_x = TILE_SIDE, local_size_y = TILE_SIDE) in;
+ARGS(motion_args);
+
+shared uint longest;
+
+void main()
+{
+    ivec3 pixel = THREAD_PIXEL;
+    view seen = camera_of(pixel.z);
+    if (gl_LocalInvocationIndex == 0) longest = 0;
+    barrier();
+    uint word = 0;
+    if (is_inside(seen, pixel.xy)) {
+        float depth = texelFetch(textures[args.motion.depth], pixel, 0).r;
+        vec2 smear = movement_at(args.motion, pixel, depth).back * (args.strength / 2 / args.limit);
+        word = pack_smear(smear);
+        imageStore(images[args.smears], pixel,
+                   vec4(pack_with_distance(length(smear), distance_or_nowhere(seen, depth))));
+    }
+    word = subgroupMax(word);
+    if (subgroupElect()) atomicMax(longest, word);
+    barrier();
+    if (gl_LocalInvocationIndex == 0) imageStore(word_images[args.tiles], ivec3(gl_WorkGroupID), uvec4(longest));
+}

@@ -1,0 +1,115 @@
+#version 460
+// Blends the jittered frame into its reprojected history. Karis, "High Quality Temporal Supersampling", 2014.
+#include "lib/prelude.glsl"
+
+#include "lib/motion.glsl"
+
+layout(local_size_x = TILE_SIDE, local_size_y = TILE_SIDE) in;
+ARGS(temporal_args);
+
+const float STILL_PIXELS = 0.01;
+const float MOVING_DEVIATIONS = 1.25; // how far history may be from the neighbourhood's mean while it moves
+const float LAYERED_BLEND = 0.4;      // the motion is that of what lies behind a transparent layer
+
+shared uvec2 colors[BORDERED_TEXELS];
+shared float depths[BORDERED_TEXELS];
+shared bool is_varied;
+
+struct neighbourhood {
+    vec4 lowest;
+    vec4 highest;
+    vec4 mean;
+    vec4 deviation;
+    int nearest; // index
+};
+
+neighbourhood look_around(int center)
+{
+    neighbourhood found = neighbourhood(vec4(HALF_MAX), vec4(0), vec4(0), vec4(0), center);
+    float nearest_depth = depths[center];
+    [[unroll]] for (int i = 0; i < 9; i++)
+    {
+        int index = center + (i / 3 - 1) * BORDERED_SIDE + i % 3 - 1;
+        vec4 color = unpack_halves(colors[index]);
+        found.lowest = min(found.lowest, color);
+        found.highest = max(found.highest, color);
+        found.mean += color;
+        found.deviation += color * color;
+        if (depths[index] > nearest_depth) found.nearest = index;
+        nearest_depth = max(nearest_depth, depths[index]);
+    }
+    found.mean /= 9;
+    found.deviation = sqrt(max(found.deviation / 9 - found.mean * found.mean, 0.0));
+    return found;
+}
+
+// Catmull-Rom without its corners, in five filtered samples. Jimenez, "Filmic SMAA", 2016.
+vec4 sample_history(vec2 place, int layer)
+{
+    vec2 base = floor(place - 0.5) + 0.5;
+    vec2 t = place - base;
+    vec2 before = -0.5 * t * (1 - t) * (1 - t);
+    vec2 after = -0.5 * t * t * (1 - t);
+    vec2 inner = 1 - before - after;
+    vec2 middle = base + t * (0.5 + t * (2 - 1.5 * t)) / inner;
+    vec4 arms = vec4(vec2(before.x, after.x) * inner.y, vec2(before.y, after.y) * inner.x);
+    vec4 sum = inner.x * inner.y * sample_between(args.history, middle, layer) +
+               arms.x * sample_between(args.history, vec2(base.x - 1, middle.y), layer) +
+               arms.y * sample_between(args.history, vec2(base.x + 2, middle.y), layer) +
+               arms.z * sample_between(args.history, vec2(middle.x, base.y - 1), layer) +
+               arms.w * sample_between(args.history, vec2(middle.x, base.y + 2), layer);
+    return sum / (inner.x * inner.y + dot(arms, vec4(1)));
+}
+
+vec4 resolve(view seen, ivec3 pixel, vec4 color, neighbourhood around, movement moved)
+{
+    vec2 place = vec2(pixel.xy) + 0.5 + moved.back;
+    if (args.history == 0 || !is_inside(seen, ivec2(floor(place)))) return color;
+    float speed = length(moved.back);
+    vec4 history = speed < STILL_PIXELS ? texelFetch(textures[args.history], pixel, 0) : sample_history(place, pixel.z);
+    history = clamp(history, around.lowest, around.highest);
+    vec4 reach = MOVING_DEVIATIONS * around.deviation;
+    history = mix(history, clamp(history, around.mean - reach, around.mean + reach), saturate(speed / 4));
+
+    float blend = args.blend;
+    // Something was moving there that is not here now, so it has uncovered this pixel.
+    if (args.previous_speeds != 0) {
+        float speed_then = texelFetch(textures[args.previous_speeds], ivec3(place, pixel.z), 0).r;
+        blend = max(blend, saturate(2 * (speed_then - 2 * moved.own_speed) - 0.25));
+    }
+    if (!IS_NULL(args.layer_counts) && args.layer_counts.at[texel_index(seen, pixel.xy)].x != 0)
+        blend = max(blend, LAYERED_BLEND);
+    // Light past white counts for less, or a bright edge would never settle.
+    vec2 weights = vec2(1 - blend, blend) / max(vec2(largest(history.rgb), largest(color.rgb)), 1.0);
+    return mix(history, color, weights.y / (weights.x + weights.y));
+}
+
+void main()
+{
+    ivec3 pixel = THREAD_PIXEL;
+    view seen = camera_of(pixel.z);
+    if (gl_LocalInvocationIndex == 0) is_varied = false;
+    for (int i = int(gl_LocalInvocationIndex); i < BORDERED_TEXELS; i += int(TILE_THREADS)) {
+        ivec3 other = clamp_pixel(bordered_pixel(i), ivec2(seen.size));
+        colors[i] = pack_halves(storable_color(texelFetch(textures[args.source], other, 0)));
+        depths[i] = texelFetch(textures[args.motion.depth], other, 0).r;
+    }
+    barrier();
+    for (int i = int(gl_LocalInvocationIndex); i < BORDERED_TEXELS; i += int(TILE_THREADS))
+        if (colors[i] != colors[0]) is_varied = true;
+    barrier();
+    if (!is_inside(seen, pixel.xy)) return;
+
+    // In a tile of one colour, clamping would leave nothing of the history.
+    int center = bordered_index();
+    vec4 color = unpack_halves(colors[center]);
+    neighbourhood around = is_varied ? look_around(center) : neighbourhood(color, color, color, vec4(0), center);
+    movement moved = movement(vec2(0), 0);
+    if (is_varied || (MODE == MOTION_OF_OBJECTS && depths[center] > 0)) {
+        // An edge moves with the nearer of its two sides.
+        ivec3 nearest = clamp_pixel(bordered_pixel(around.nearest), ivec2(seen.size));
+        moved = movement_at(args.motion, nearest, depths[around.nearest]);
+    }
+    if (MODE == MOTION_OF_OBJECTS) imageStore(images[args.speeds], pixel, vec4(min(moved.own_speed, HALF_MAX)));
+    imageStore(images[args.result], pixel, is_varied ? resolve(seen, pixel, color, around, moved) : color);
+}

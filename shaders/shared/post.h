@@ -1,0 +1,181 @@
+/* The arguments of ambient occlusion, anti-aliasing and the effects. */
+#ifndef SHARED_POST_H
+#define SHARED_POST_H
+
+#include "shading.h"
+
+/* A chain is one dispatch: a stage that may read any pixel, then steps that need only their own. A step is a word with
+ * its kind in the low byte and an image or a choice above that, followed by its floats. */
+CONSTANT(STEP_ADD, 0); /* the image's coordinates for each pixel, in x and y */
+CONSTANT(STEP_TONEMAP, 1);
+CONSTANT(STEP_GRADE, 2);      /* saturation, contrast */
+CONSTANT(STEP_LUT, 3);        /* strength */
+CONSTANT(STEP_VIGNETTE, 4);   /* strength */
+CONSTANT(STEP_GRAIN, 5);      /* strength */
+CONSTANT(STEP_CROSSHATCH, 6); /* strength, spacing */
+CONSTANT(STEP_FOG, 7);        /* colour and alpha, density, start */
+CONSTANT(STEP_OPERAND_SHIFT, 8);
+
+CONSTANT(CHAIN_WORDS, 19);
+CONSTANT(CHAIN_STAGE_WORDS, 9); /* what is left of the push constants */
+CONSTANT(CHAIN_ENCODE, 1 << 0); /* as sRGB with straight alpha */
+CONSTANT(CHAIN_DITHER, 1 << 1);
+
+STRUCT(chain_args)
+{
+    uint source;
+    uint result;
+    uint flags;
+    uint word_count;
+    uint words[CHAIN_WORDS];
+};
+
+/* What is left of a tile when its outermost threads work only for their neighbours. */
+CONSTANT(INNER_TILE_SIDE, TILE_SIDE - 2);
+
+STRUCT(occlusion_args)
+{
+    gbuffer_indices gbuffer;
+    uint result;
+    float strength;
+    float radius; /* zero: by the distance */
+};
+
+STRUCT(show_occlusion_args)
+{
+    uint occlusion;
+    uint depth;
+};
+
+/* The mode of a kernel that follows objects as well as the camera. */
+CONSTANT(MOTION_OF_OBJECTS, 1);
+
+STRUCT(motion_source)
+{
+    READER(view) previous; /* with no jitter; `offset` leads from each to the camera's present origin */
+    READER(uvec2) visibility;
+    vec2 jitter;
+    uint depth;
+    uint padding;
+};
+
+STRUCT(temporal_args)
+{
+    motion_source motion;
+    READER(uvec2) layer_counts; /* in x; null unless transparent pixels should forget sooner */
+    uint source;
+    uint history; /* zero: none */
+    uint result;
+    uint previous_speeds; /* zero: nothing moved then */
+    uint speeds;
+    float blend;
+};
+
+STRUCT(motion_args)
+{
+    motion_source motion;
+    uint smears; /* each pixel's distance, and its reach as a share of the limit */
+    uint tiles;  /* the longest reach in each, and its direction */
+    float strength;
+    float limit; /* pixels */
+};
+
+/* A workgroup looks at the tiles round it with a thread for each. */
+CONSTANT(MOTION_MAX_TILES, (TILE_SIDE - 1) / 2);
+
+STRUCT(motion_blur_args)
+{
+    uint smears;
+    uint tiles;
+    float limit;
+    uint pairs; /* of samples */
+};
+
+CONSTANT(BOKEH_MAX_RADIUS, 8); /* cells */
+
+STRUCT(focus_args)
+{
+    uint depth;
+    uint blurred;
+    uint spill; /* how much of a cell the blurred foreground covers */
+    float distance;
+    float range;
+    float radius; /* cells */
+    uint cell;    /* pixels a side */
+};
+
+STRUCT(bokeh_args)
+{
+    focus_args focus;
+    uint source;
+    uvec2 size;
+};
+
+/* One dispatch halves three times, and a workgroup ends with a tile of this side. */
+CONSTANT(BLOOM_HALVINGS, 3);
+CONSTANT(BLOOM_TILE_SIDE, 8);
+CONSTANT(BLOOM_MAX_LEVELS, 8);
+
+STRUCT(bloom_reduce_args)
+{
+    uint source;
+    float source_level;
+    float threshold; /* negative for a source that is bloom already */
+    uvec2 size;      /* after one halving */
+    uint results[BLOOM_HALVINGS];
+    uint result_mask; /* the halvings to keep */
+};
+
+STRUCT(bloom_sum_args)
+{
+    uint levels;
+    uint result;
+    uvec2 size;
+    uint level_count;
+    uint ghost_level;
+    float ghosts;
+    float weights[BLOOM_MAX_LEVELS];
+};
+
+/* Samples are asked for this many at once, so that their waits overlap. */
+CONSTANT(GOD_RAYS_BATCH, 4);
+
+STRUCT(god_rays_args)
+{
+    uint depth;
+    uint result;
+    uvec2 size;
+    float cell; /* pixels a side */
+    float strength;
+    float decay; /* from one sample to the next */
+    float density;
+    uint samples;
+};
+
+STRUCT(lens_args)
+{
+    float split; /* red's and blue's change of scale */
+    float bend;  /* the change of scale at a corner */
+};
+
+STRUCT(blur_args)
+{
+    vec2 axis;
+    float radius;
+};
+
+STRUCT(outline_args)
+{
+    uvec2 color; /* halves */
+    uint width;
+    uint depth;
+    uint thin;
+};
+
+STRUCT(custom_effect_args)
+{
+    float parameters[CHAIN_STAGE_WORDS - 1];
+    uint images; /* the depth, and in the upper half the user's texture */
+};
+
+#endif

@@ -1,0 +1,126 @@
+#include "frame/history.h"
+
+#include "frame/views.h"
+
+#include <string.h>
+
+#define DEFAULT_BLEND 0.1f
+#define LEAST_BLEND 0.02f
+
+enum {
+    JITTER_PERIOD = 16
+};
+
+static bool same_size(gpu_extent a, gpu_extent b)
+{
+    return a.width == b.width && a.height == b.height && a.layers == b.layers;
+}
+
+static float halton(uint32_t index, uint32_t base)
+{
+    float value = 0;
+    float scale = 1;
+    for (; index; index /= base) {
+        scale /= (float)base;
+        value += scale * (float)(index % base);
+    }
+    return value;
+}
+
+static void release_images(gpu *gpu, moment *moment)
+{
+    gpu_image_release(gpu, moment->resolved);
+    gpu_image_release(gpu, moment->speeds);
+    moment->resolved = NULL;
+    moment->speeds = NULL;
+}
+
+static ochre_result keep_image(frame *frame, gpu_format format, gpu_image **image)
+{
+    if (*image) return OCHRE_OK;
+    return gpu_image_create(frame->gpu, &(gpu_image_desc){format, frame->size, 1, GPU_WRITABLE}, image);
+}
+
+static ochre_result begin_temporal(frame *frame, moment *now, const moment *before)
+{
+    frame_past *past = &frame->past;
+    TRY(keep_image(frame, GPU_RGBA16F, &now->resolved));
+    now->has_speeds = past->objects_have_moved;
+    if (now->has_speeds) TRY(keep_image(frame, GPU_R16F, &now->speeds));
+    now->age = before ? before->age + 1 : 1;
+
+    /* Until the blend's share is reached, every frame so far counts the same. */
+    float blend = frame->settings.temporal_blend > 0 ? frame->settings.temporal_blend : DEFAULT_BLEND;
+    past->blend = MAX(MAX(blend, LEAST_BLEND), 1 / (float)now->age);
+    past->resolved = now->resolved;
+    past->speeds = now->has_speeds ? now->speeds : NULL;
+    if (now->age == 1) return OCHRE_OK;
+
+    past->previous_resolved = before->resolved;
+    past->previous_speeds = before->has_speeds ? before->speeds : NULL;
+    uint32_t index = (now->age - 2) % JITTER_PERIOD + 1;
+    past->jitter = (vec2){halton(index, 2) - 0.5f, halton(index, 3) - 0.5f};
+    return OCHRE_OK;
+}
+
+static void upload_previous(frame *frame, const view *cameras, const view *previous)
+{
+    uint64_t size = frame->size.layers * sizeof(view);
+    frame->past.cameras = gpu_scratch_buffer(frame->gpu, "previous cameras", size);
+    view *staged = gpu_stage(frame->gpu, frame->past.cameras->address, size);
+    for (uint32_t i = 0; staged && i < frame->size.layers; i++) {
+        staged[i] = previous[i];
+        staged[i].offset = ochre_vec3_sub(cameras[i].origin, previous[i].origin);
+        frame->past.camera_has_moved |= !views_match(&cameras[i], &previous[i]);
+    }
+}
+
+static bool needs_motion(const ochre_view *view)
+{
+    bool is_needed = view->antialiasing == OCHRE_ANTIALIASING_TEMPORAL || view->motion_blur.strength > 0;
+    for (uint32_t i = 0; i < view->effect_count; i++)
+        is_needed |= view->effects[i].type == OCHRE_EFFECT_MOTION_BLUR;
+    return is_needed;
+}
+
+ochre_result history_begin(frame *frame, history *history, uint64_t frame_number)
+{
+    const view *cameras = frame->views;
+    const ochre_context *gfx = frame->context;
+    if (history->moments[history->present].frame_number != frame_number) history->present ^= 1;
+    moment *now = &history->moments[history->present];
+    const moment *before = &history->moments[history->present ^ 1];
+    if (!before->frame_number || before->cut_count != gfx->cut_count || !same_size(before->size, frame->size))
+        before = NULL;
+
+    bool is_temporal = frame->settings.antialiasing == OCHRE_ANTIALIASING_TEMPORAL;
+    if (!is_temporal || !same_size(now->size, frame->size)) release_images(frame->gpu, now);
+    if (!ARRAY_RESERVE(&gfx->hooks, &now->cameras, frame->size.layers)) return OCHRE_ERROR_MEMORY;
+    memcpy(now->cameras.items, cameras, frame->size.layers * sizeof(view));
+    now->frame_number = frame_number;
+    now->cut_count = gfx->cut_count;
+    now->size = frame->size;
+    now->has_speeds = false;
+    now->age = 0;
+    if (!needs_motion(&frame->settings)) return OCHRE_OK;
+
+    const deformation_queue *poses = &gfx->queue.deformations;
+    frame->past.objects_have_moved =
+        frame->load->instances && (gfx->queue.has_moved || poses->jobs.count > poses->records.count);
+    upload_previous(frame, cameras, before ? before->cameras.items : cameras);
+    return is_temporal ? begin_temporal(frame, now, before) : OCHRE_OK;
+}
+
+void history_forget(history *history)
+{
+    for (size_t i = 0; i < COUNT_OF(history->moments); i++)
+        history->moments[i].frame_number = 0;
+}
+
+void history_free(ochre_context *gfx, history *history)
+{
+    for (size_t i = 0; i < COUNT_OF(history->moments); i++) {
+        release_images(gfx->gpu, &history->moments[i]);
+        memory_free(&gfx->hooks, history->moments[i].cameras.items);
+    }
+}

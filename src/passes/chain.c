@@ -1,0 +1,81 @@
+#include "passes/chain.h"
+
+#include <string.h>
+
+#define REFERENCE_HEIGHT 1080.0f
+
+bool chain_is_empty(const chain *chain)
+{
+    return !chain->kernel.code && chain->args.chain.word_count == 0;
+}
+
+void chain_run(gpu *gpu, const chain *pending, gpu_image *result, uint32_t flags)
+{
+    chain run = *pending;
+    if (!run.kernel.code) run.kernel.code = &shader_output_comp;
+    for (uint32_t i = 0; i < run.read_count; i++)
+        gpu_read(gpu, run.reads[i]);
+    run.args.chain.source = gpu_read(gpu, run.source);
+    run.args.chain.result = gpu_write(gpu, result);
+    run.args.chain.flags = flags;
+    gpu_dispatch(gpu, run.kernel, gpu_tile_groups(result->desc.size), &run.args, sizeof run.args);
+}
+
+gpu_image *chain_resolve(frame *frame, chain *pending)
+{
+    static const char *const names[] = {"effect 1", "effect 2", "effect 3"};
+    if (chain_is_empty(pending)) return pending->source;
+    gpu_image *result = pending->source;
+    for (size_t i = 0; i < COUNT_OF(names) && (result == pending->source || result == pending->spared); i++)
+        result = frame_image(frame, names[i], GPU_RGBA16F, frame->size);
+    chain_run(frame->gpu, pending, result, 0);
+    frame_time(frame, pending->name ? pending->name : "effects");
+    *pending = (chain){.kernel = frame_kernel(frame, NULL, 0), .source = result, .spared = pending->spared};
+    return result;
+}
+
+void chain_set_stage(frame *frame, chain *chain, const char *name, const gpu_code *code, const void *args, size_t size)
+{
+    chain->name = name;
+    chain->kernel = frame_kernel(frame, code, 0);
+    memcpy(chain->args.stage, args, size);
+}
+
+uint32_t chain_read(chain *chain, gpu_image *image)
+{
+    chain->reads[chain->read_count++] = image;
+    return image->texture_index;
+}
+
+bool chain_reads(const chain *chain, const gpu_image *image)
+{
+    for (uint32_t i = 0; i < chain->read_count; i++)
+        if (chain->reads[i] == image) return true;
+    return false;
+}
+
+void chain_add_step(frame *frame, chain *chain, uint32_t kind, gpu_image *image, const float *values, uint32_t count)
+{
+    chain_args *args = &chain->args.chain;
+    if (args->word_count + 1 + count > CHAIN_WORDS) chain_resolve(frame, chain);
+    args->words[args->word_count++] = kind | (image ? chain_read(chain, image) << STEP_OPERAND_SHIFT : 0);
+    if (count) memcpy(&args->words[args->word_count], values, count * sizeof *values);
+    args->word_count += count;
+}
+
+void chain_add_light(frame *frame, chain *chain, gpu_image *image, uint32_t cell)
+{
+    gpu_extent size = image->desc.size;
+    float scale[] = {1 / (float)(cell * size.width), 1 / (float)(cell * size.height)};
+    chain_add_step(frame, chain, STEP_ADD, image, scale, COUNT_OF(scale));
+}
+
+float effect_pixels(const frame *frame, float length)
+{
+    return length * (float)frame->size.height / REFERENCE_HEIGHT;
+}
+
+gpu_extent effect_grid(const frame *frame, uint32_t cell)
+{
+    return (gpu_extent){divide_up(frame->size.width, cell), divide_up(frame->size.height, cell), frame->size.layers};
+}

@@ -1,0 +1,50 @@
+/* Effects that wait to run as one dispatch: a stage, which may read any pixel of its source, and then steps, which need
+ * only their own. Nothing is written until an effect needs its neighbours. */
+#pragma once
+
+#include "passes/frame.h"
+#include "shared/post.h"
+
+enum {
+    CHAIN_MAX_READS = CHAIN_WORDS + 4
+};
+
+typedef struct chain {
+    const char *name;  /* for the profiler */
+    gpu_kernel kernel; /* with no code while there is no stage */
+    struct {
+        chain_args chain;
+        uint32_t stage[CHAIN_STAGE_WORDS];
+    } args;
+    gpu_image *source;
+    gpu_image *reads[CHAIN_MAX_READS];
+    uint32_t read_count;
+    const gpu_image *spared; /* never written over */
+} chain;
+
+/* Runs what is waiting, if anything is, and returns the image that then holds the picture so far. */
+gpu_image *chain_resolve(frame *frame, chain *chain);
+
+/* A stage is the first of its chain, so the chain must be resolved before its arguments are made. */
+void chain_set_stage(frame *frame, chain *chain, const char *name, const gpu_code *code, const void *args, size_t size);
+
+/* `kind` is a STEP_, and `image` is null for a step that reads none. */
+void chain_add_step(frame *frame, chain *chain, uint32_t kind, gpu_image *image, const float *values, uint32_t count);
+
+/* Adds the light of an image whose texels are `cell` pixels a side. */
+void chain_add_light(frame *frame, chain *chain, gpu_image *image, uint32_t cell);
+
+/* As gpu_read, for when the chain runs. */
+uint32_t chain_read(chain *chain, gpu_image *image);
+bool chain_reads(const chain *chain, const gpu_image *image);
+
+bool chain_is_empty(const chain *chain);
+
+/* Records the dispatch, and leaves the chain as it is. `flags` are CHAIN_ ones. */
+void chain_run(gpu *gpu, const chain *chain, gpu_image *result, uint32_t flags);
+
+/* An effect's length, which is given for a frame 1080 high, in this frame's pixels. */
+float effect_pixels(const frame *frame, float length);
+
+/* The size of a grid whose cells are `cell` pixels a side. */
+gpu_extent effect_grid(const frame *frame, uint32_t cell);
