@@ -17,6 +17,7 @@
 #include "mesh.h"
 #include "model.h"
 #include "post.h"
+#include "probe.h"
 #include "shader.h"
 #include "sky.h"
 #include "stats.h"

@@ -26,6 +26,9 @@ typedef struct ochre_stats {
     uint32_t shadow_redraws;   /* those of them that had changed and were drawn */
     uint32_t shadow_instances; /* casters drawn, counted once for each map */
 
+    uint32_t probes;         /* reflection probes kept */
+    uint32_t probes_refused; /* for a bad value, or past the limit */
+
     uint32_t overflows; /* GPU pools that this frame outgrew; they have been enlarged since */
     uint32_t waits;     /* times that the frame stopped for the GPU to go idle */
     float cpu_ms;       /* inside ochre_frame_end, without waiting */

@@ -23,6 +23,16 @@ typedef enum ochre_lighting {
     OCHRE_LIGHTING_VOLUMES, /* rasterises a shape for each light; the same picture, usually slower */
 } ochre_lighting;
 
+#define OCHRE_MAX_REFLECTION_STEPS 1024
+
+/* Smooth opaque surfaces reflect what the screen shows. A ray that hits replaces the probe or the environment. */
+typedef struct ochre_reflections {
+    float strength;        /* up to 1; zero, the default: off */
+    float roughness_limit; /* rougher surfaces are left alone; zero: 0.35 */
+    float distance;        /* how far a ray goes; zero: until it leaves the screen */
+    uint32_t steps;        /* that it takes over that length; zero: 32 */
+} ochre_reflections;
+
 /* Start from ochre_view_default() or ochre_get_view(). */
 typedef struct ochre_view {
     /* Behind everything, and exact: exposure and tone mapping leave it alone. Default opaque black. */
@@ -50,6 +60,8 @@ typedef struct ochre_view {
     ochre_lut lut;     /* default strength 1 */
     float vignette;
     float grain;
+
+    ochre_reflections reflections;
 
     ochre_lighting lighting;
     bool redraw_shadows; /* draw every shadow map in every frame, changed or not: for measuring */

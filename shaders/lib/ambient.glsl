@@ -3,6 +3,7 @@
 #define AMBIENT_GLSL
 
 #include "lib/brdf.glsl"
+#include "lib/probes.glsl"
 
 vec2 panorama_uv(vec3 direction)
 {
@@ -35,13 +36,22 @@ vec3 ambient_irradiance(vec3 normal)
     return frame.ambient.intensity * sample_cube(frame.ambient.irradiance, to_panorama(frame.ambient, normal), 0);
 }
 
+vec3 irradiance_at(vec3 position, vec3 normal)
+{
+    if (!HAS(FEATURE_PROBES)) return ambient_irradiance(normal);
+    vec4 local = grid_irradiance(position, normalize(normal));
+    return local.a > 0 ? local.rgb + local.a * ambient_irradiance(normal) : local.rgb;
+}
+
 // A rough lobe leans from the mirror direction towards the normal. Lagarde and de Rousiers, "Moving Frostbite to
 // Physically Based Rendering", 2014.
-vec3 reflection_of(vec3 normal, vec3 to_eye, float roughness)
+vec3 reflection_of(vec3 position, vec3 face_normal, vec3 normal, vec3 to_eye, float roughness)
 {
     float smoothness = 1 - square(roughness);
     vec3 direction = mix(normal, reflect(-to_eye, normal), smoothness * (sqrt(smoothness) + square(roughness)));
-    return ambient_radiance(direction, roughness);
+    if (!HAS(FEATURE_PROBES)) return ambient_radiance(direction, roughness);
+    vec4 local = probe_radiance(position, face_normal, direction, roughness);
+    return local.a > 0 ? local.rgb + local.a * ambient_radiance(direction, roughness) : local.rgb;
 }
 
 // Stretches reflections across the grain, as KHR_materials_anisotropy suggests.
@@ -54,21 +64,22 @@ vec3 reflecting_normal(ochre_surface surface, vec3 to_eye)
     return normalize_or(mix(bent, surface.normal, kept), surface.normal);
 }
 
-vec3 reflect_ambient(ochre_surface surface, response answer)
+vec3 reflect_ambient(ochre_surface surface, response answer, vec3 position)
 {
-    vec3 irradiance = ambient_irradiance(surface.normal);
+    vec3 irradiance = irradiance_at(position, surface.normal);
     vec3 result =
-        answer.diffuse * irradiance +
-        answer.specular * reflection_of(reflecting_normal(surface, answer.to_eye), answer.to_eye, surface.roughness);
+        answer.diffuse * irradiance + answer.specular * reflection_of(position, surface.face_normal,
+                                                                      reflecting_normal(surface, answer.to_eye),
+                                                                      answer.to_eye, surface.roughness);
     if (!is_layered(surface)) return result * surface.occlusion;
 
-    if (surface.diffuse_transmission > 0) result += answer.back_diffuse * ambient_irradiance(-surface.normal);
+    if (surface.diffuse_transmission > 0) result += answer.back_diffuse * irradiance_at(position, -surface.normal);
     // Sheen gathers light from a wide band near the horizon, mostly on the eye's side.
     if (answer.sheen_albedo > 0)
-        result += answer.sheen * answer.sheen_albedo * ambient_irradiance(surface.normal + 0.5 * answer.to_eye);
+        result += answer.sheen * answer.sheen_albedo * irradiance_at(position, surface.normal + 0.5 * answer.to_eye);
     if (surface.clearcoat > 0)
-        result +=
-            answer.coat_albedo * reflection_of(surface.clearcoat_normal, answer.to_eye, surface.clearcoat_roughness);
+        result += answer.coat_albedo * reflection_of(position, surface.face_normal, surface.clearcoat_normal,
+                                                     answer.to_eye, surface.clearcoat_roughness);
     return result * surface.occlusion;
 }
 

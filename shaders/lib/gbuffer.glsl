@@ -99,6 +99,11 @@ ochre_surface load_surface(gbuffer_indices gbuffer, ivec3 pixel)
     return surface;
 }
 
+vec3 load_face_normal(gbuffer_indices gbuffer, ivec3 pixel)
+{
+    return unpack_direction(texelFetch(word_textures[gbuffer.thin], pixel, 0).w);
+}
+
 // Zero where nothing was drawn, and negative where another sample leads.
 float load_depth(gbuffer_indices gbuffer, ivec3 pixel)
 {

@@ -106,7 +106,7 @@ vec3 reflect_cluster(ochre_surface surface, response answer, site at)
 vec3 shade(ochre_surface surface, response answer, site at, uint sun_count)
 {
     if (surface.unlit) return surface.base_color + surface.emissive;
-    vec3 total = surface.emissive * answer.under_coat + reflect_ambient(surface, answer);
+    vec3 total = surface.emissive * answer.under_coat + reflect_ambient(surface, answer, at.position);
     for (uint i = 0; i < sun_count; i++)
         total += reflect_sun(i, surface, answer, at);
     if (HAS(FEATURE_LOCAL_LIGHTS)) total += reflect_cluster(surface, answer, at);

@@ -2,6 +2,7 @@
 #ifndef REFRACTION_GLSL
 #define REFRACTION_GLSL
 
+#include "lib/blurred.glsl"
 #include "lib/layer.glsl"
 
 // The bent view through all of a pixel's glass.
@@ -21,22 +22,6 @@ float opaque_distance(view seen, ivec3 pixel)
     return depth > 0 ? distance_at_depth(seen, depth) : 1e30;
 }
 
-// Half of the blur lies within `spread` pixels along an axis. Four bilinear taps hide the texels of a small level.
-vec4 blurred_opaque(vec3 place, vec2 size, float spread)
-{
-    const float radius_for_spread = 1.45;
-    float radius = radius_for_spread * spread;
-    float level = log2(max(radius, 1));
-    vec4 sharp = sample_level(args.opaque, SAMPLER_CLAMP, place, 0);
-    if (level == 0) return sharp;
-    vec4 sum = vec4(0);
-    for (uint i = 0; i < 4; i++) {
-        vec2 offset = (vec2(i % 2, i / 2) - 0.5) * radius / size;
-        sum += sample_level(args.blurred, SAMPLER_CLAMP, place + vec3(offset, 0), max(level - 1, 0));
-    }
-    return mix(sharp, sum / 4, saturate(level));
-}
-
 vec3 light_behind(view seen, ivec3 pixel, bent_view bent, float bend)
 {
     vec2 size = vec2(seen.size);
@@ -51,8 +36,8 @@ vec3 light_behind(view seen, ivec3 pixel, bent_view bent, float bend)
     // The blur grows with the gap between the glass and what is behind it.
     float spread = sqrt(bent.spread_squared);
     float gap = min(distance, 1e6 * bent.distance) - bent.distance;
-    vec4 opaque =
-        blurred_opaque(vec3(place / size, pixel.z), size, spread * gap / pixel_size_at(seen, bent.distance + gap));
+    vec4 opaque = sample_blurred(args.opaque, args.blurred, vec3(place / size, pixel.z), size,
+                                 spread * gap / pixel_size_at(seen, bent.distance + gap));
 
     // Where even the background is clear, glass still has the environment to show.
     vec3 direction = normalize(ray_through(seen, vec2(pixel.xy) + 0.5).direction) + bend * bent.turn;

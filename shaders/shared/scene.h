@@ -4,6 +4,7 @@
 
 #include "light.h"
 #include "material.h"
+#include "probes.h"
 #include "screen.h"
 #include "sky.h"
 
@@ -26,6 +27,7 @@ CONSTANT(FEATURE_SHEEN, 1 << 14);
 CONSTANT(FEATURE_RARE_LAYERS, 1 << 15); /* iridescence, anisotropy and diffuse transmission */
 CONSTANT(FEATURE_BACKDROP, 1 << 17);
 CONSTANT(FEATURE_AIR, 1 << 18);    /* fog or an atmosphere */
+CONSTANT(FEATURE_PROBES, 1 << 19); /* reflection probes or light grids */
 CONSTANT(FEATURE_CUSTOM, 1 << 20); /* some draws have a custom shader */
 CONSTANT(FEATURE_MODE_SHIFT, 24);  /* the bits from here up choose among a kernel's own modes */
 
@@ -107,6 +109,7 @@ STRUCT(frame_constants)
     ambient_light ambient;
     sky_record sky;
     fog_record fog;
+    local_ambient local;
     directional_light suns[MAX_DIRECTIONAL_LIGHTS];
 
     READER(mesh_record) meshes;

@@ -92,6 +92,8 @@ static void describe_flight(const frame *frame, flight *flight)
         .lights_refused = gfx->queue.lights_refused,
         .shadow_views = frame->shadows.view_count,
         .shadows_refused = frame->shadows_refused,
+        .probes = gfx->queue.local.probes.count,
+        .probes_refused = gfx->queue.local.refused,
         .waits = stats->waits,
         .gpu_memory_bytes = gpu_memory_used(gfx->gpu),
         .pass_count = frame->timed_count,
@@ -185,6 +187,10 @@ void frame_recover(ochre_context *gfx)
 
 ochre_result ochre_frame_end(ochre_context *gfx)
 {
+    if (gfx->queue.is_bake) {
+        frame_report(gfx, OCHRE_ERROR_ARGUMENT, "ochre_frame_end: a bake's scene function cannot end the frame");
+        return OCHRE_ERROR_ARGUMENT;
+    }
     renderer *renderer = gfx->renderer;
     double start = clock_ms();
     double waited_before = gpu_waited_ms(gfx->gpu);

@@ -16,6 +16,7 @@ static gpu_image *draw_scene(frame *frame, gbuffer *gbuffer)
     gbuffer->occlusion = pass_occlusion(frame, gbuffer);
     pass_light(frame, gbuffer);
     pass_light_volumes(frame, gbuffer);
+    pass_reflections(frame, gbuffer);
     pass_finish(frame, gbuffer);
     pass_resolve(frame, gbuffer);
     return pass_layers(frame, gbuffer);
@@ -56,6 +57,7 @@ static ochre_result prepare(frame *frame)
     TRY(prepare_scene(frame));
     TRY(prepare_lights(frame));
     TRY(prepare_sky(frame));
+    prepare_probes(frame);
     gpu_set_constants(gpu, &frame->constants,
                       offsetof(frame_constants, cascades) + frame->cascade_count * sizeof(shadow_lookup));
     frame_time(frame, "upload");

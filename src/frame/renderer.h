@@ -60,9 +60,10 @@ ochre_result render_light(frame *frame, gpu_image **light);
 /* stack.c: runs the view's effects on the scene's light, and returns the picture. */
 gpu_image *run_stack(frame *frame, const gbuffer *gbuffer, gpu_image *scene, chain *light);
 
-/* scene.c and lights.c: upload what was queued, and size what the passes will need. */
+/* scene.c, lights.c and probes.c: upload what was queued, and size what the passes will need. */
 ochre_result prepare_scene(frame *frame);
 ochre_result prepare_lights(frame *frame);
+void prepare_probes(frame *frame);
 
 /* sky.c: after the lights, since the first is its sun. */
 ochre_result prepare_sky(frame *frame);

@@ -107,6 +107,9 @@ uint32_t frame_budget(frame *frame, uint32_t which, uint64_t bound);
 /* Zeroes a buffer alongside the commands around it. */
 void frame_clear(frame *frame, gpu_buffer *buffer, uint64_t size);
 
+/* Ever smaller copies of the scene's light, for rough glass and rough mirrors. They last until the next call. */
+gpu_image *frame_blur(frame *frame, gpu_image *light);
+
 /* Names the commands since the last call, for the profiler. */
 void frame_time(frame *frame, const char *name);
 
@@ -139,5 +142,5 @@ gpu_kernel frame_motion_kernel(const frame *frame, const gpu_code *code);
 
 enum {
     SURFACE_FEATURES = FEATURE_LAYERED | FEATURE_MULTISAMPLED | FEATURE_SPREAD | FEATURE_MAPS,
-    LIGHTING_FEATURES = FEATURE_LAYERED | FEATURE_LOCAL_LIGHTS | FEATURE_SHADOWS | FEATURE_AIR,
+    LIGHTING_FEATURES = FEATURE_LAYERED | FEATURE_LOCAL_LIGHTS | FEATURE_SHADOWS | FEATURE_AIR | FEATURE_PROBES,
 };

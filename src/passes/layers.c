@@ -3,33 +3,6 @@
 #include "passes/passes.h"
 #include "passes/rasteriser.h"
 
-enum {
-    BLUR_LEVELS = 7
-};
-
-/* Ever smaller copies of the lit opaque image, for rough glass to look through. */
-static gpu_image *blur_backdrop(frame *frame, gpu_image *light)
-{
-    gpu *gpu = frame->gpu;
-    gpu_image_desc desc = {GPU_RGBA16F, frame->size, 1, GPU_WRITABLE};
-    desc.size.width = MAX(desc.size.width / 2, 1);
-    desc.size.height = MAX(desc.size.height / 2, 1);
-    while (desc.level_count < BLUR_LEVELS && MIN(desc.size.width, desc.size.height) >> desc.level_count)
-        desc.level_count++;
-    gpu_image *blurred = gpu_scratch_image(gpu, "blurred backdrop", &desc);
-    for (uint32_t level = 0; level < desc.level_count; level++) {
-        halve_args args = {
-            .source = gpu_read(gpu, level ? blurred : light),
-            .source_level = level ? (float)(level - 1) : 0,
-            .result = gpu_write_level(gpu, blurred, level),
-            .size = {desc.size.width >> level, desc.size.height >> level},
-        };
-        gpu_dispatch(gpu, (gpu_kernel){&shader_halve_comp},
-                     gpu_tile_groups((gpu_extent){args.size.x, args.size.y, desc.size.layers}), &args, sizeof args);
-    }
-    return blurred;
-}
-
 typedef struct layer_pool {
     gpu_buffer *lists, *fragments;
     gpu_buffer *sums;   /* for tiles that find the pool full; null in a frame that would be drawn again instead */
@@ -122,7 +95,7 @@ gpu_image *pass_layers(frame *frame, const gbuffer *gbuffer)
 
     /* Refraction reads other pixels, so then the result cannot replace the opaque image. */
     bool refracts = frame->features & FEATURE_TRANSMISSION;
-    gpu_image *blurred = refracts ? blur_backdrop(frame, gbuffer->light) : NULL;
+    gpu_image *blurred = refracts ? frame_blur(frame, gbuffer->light) : NULL;
     gpu_image *result = refracts ? frame_image(frame, "light with layers", GPU_RGBA16F, frame->size) : gbuffer->light;
     layers_args args = declare_pool(frame, &pool);
     args.opaque = gpu_read(gpu, gbuffer->light);

@@ -31,6 +31,9 @@ gpu_image *pass_occlusion(frame *frame, const gbuffer *gbuffer);
 void pass_light(frame *frame, const gbuffer *gbuffer);
 void pass_light_volumes(frame *frame, const gbuffer *gbuffer);
 
+/* Replaces the G-buffer's light with one in which smooth surfaces reflect the screen. */
+void pass_reflections(frame *frame, gbuffer *gbuffer);
+
 /* Runs the functions that custom shaders have for after lighting. */
 void pass_finish(frame *frame, const gbuffer *gbuffer);
 

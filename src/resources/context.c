@@ -17,6 +17,8 @@ ochre_result resources_create(ochre_context *gfx)
     for (int kind = 0; kind < KIT_KIND_COUNT; kind++)
         pool_init(&gfx->kit[kind], &gfx->hooks);
     pool_init(&gfx->effect_shaders, &gfx->hooks);
+    pool_init(&gfx->probes, &gfx->hooks);
+    pool_init(&gfx->light_grids, &gfx->hooks);
     records_init(&gfx->mesh_records, &gfx->hooks, sizeof(mesh_record));
     records_init(&gfx->material_records, &gfx->hooks, sizeof(material_record));
     queue_restart(gfx, 0);
@@ -47,6 +49,8 @@ void resources_destroy(ochre_context *gfx)
             if (kit->slots.items[i].object) gfx->kit_releases[kind](gfx, kit->slots.items[i].object);
         pool_free(kit);
     }
+    DESTROY_ALL(gfx, &gfx->probes, probe);
+    DESTROY_ALL(gfx, &gfx->light_grids, light_grid);
     DESTROY_ALL(gfx, &gfx->batches, batch);
     DESTROY_ALL(gfx, &gfx->meshes, mesh);
     DESTROY_ALL(gfx, &gfx->materials, material);

@@ -18,6 +18,7 @@ struct ochre_context {
 
     pool textures, meshes, materials, environments, batches;
     pool effect_shaders;
+    pool probes, light_grids;
     pool kit[KIT_KIND_COUNT];
     kit_release *kit_releases[KIT_KIND_COUNT];
     record_table mesh_records, material_records;

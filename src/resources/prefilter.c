@@ -37,10 +37,10 @@ static void make_level(gpu *gpu, gpu_image *source, gpu_image *cube, uint32_t le
                  sizeof args);
 }
 
-static cube_args lobe_args(const gpu_image *sharp, uint32_t side, float roughness)
+static cube_args lobe_args(const gpu_image *sharp, bool sums, float roughness)
 {
     if (roughness == 0) return (cube_args){.mode = CUBE_COPY};
-    if (side > SUMMED_SIDE) return (cube_args){.mode = CUBE_SAMPLE_LOBE, .count = LOBE_SAMPLES, .roughness = roughness};
+    if (!sums) return (cube_args){.mode = CUBE_SAMPLE_LOBE, .count = LOBE_SAMPLES, .roughness = roughness};
     uint32_t summed = roughness < 0.45f ? SUMMED_SIDE : SUMMED_SIDE / 2;
     float level = (float)(levels_down_to(sharp->desc.size.width, summed) - 1);
     return (cube_args){.mode = CUBE_SUM_LOBE, .count = summed, .source_level = level, .roughness = roughness};
@@ -67,7 +67,7 @@ void cube_from_panorama(gpu *gpu, gpu_image *panorama, gpu_image *sharp)
     make_level(gpu, panorama, sharp, 0, (cube_args){.mode = CUBE_FROM_PANORAMA, .count = samples});
 }
 
-void prefilter_cube(gpu *gpu, gpu_image *sharp, gpu_image *reflections, gpu_image *irradiance)
+static void make_reflections(gpu *gpu, gpu_image *sharp, gpu_image *reflections, uint32_t summed_side)
 {
     for (uint32_t level = 1; level < sharp->desc.level_count; level++)
         make_level(gpu, sharp, sharp, level, (cube_args){.mode = CUBE_HALVE, .source_level = (float)(level - 1)});
@@ -75,8 +75,19 @@ void prefilter_cube(gpu *gpu, gpu_image *sharp, gpu_image *reflections, gpu_imag
     uint32_t count = reflections->desc.level_count;
     for (uint32_t level = 0; level < count; level++) {
         float roughness = powf((float)level / (float)(count - 1), 1.5f);
-        make_level(gpu, sharp, reflections, level, lobe_args(sharp, reflections->desc.size.width >> level, roughness));
+        bool sums = reflections->desc.size.width >> level <= summed_side;
+        make_level(gpu, sharp, reflections, level, lobe_args(sharp, sums, roughness));
     }
+}
+
+void prefilter_by_samples(gpu *gpu, gpu_image *sharp, gpu_image *reflections)
+{
+    make_reflections(gpu, sharp, reflections, 0);
+}
+
+void prefilter_cube(gpu *gpu, gpu_image *sharp, gpu_image *reflections, gpu_image *irradiance)
+{
+    make_reflections(gpu, sharp, reflections, SUMMED_SIDE);
     /* At a roughness of 1 the lobe is the cosine. */
-    make_level(gpu, sharp, irradiance, 0, lobe_args(sharp, IRRADIANCE_SIDE, 1));
+    make_level(gpu, sharp, irradiance, 0, lobe_args(sharp, true, 1));
 }

@@ -17,3 +17,6 @@ void cube_from_panorama(gpu *gpu, gpu_image *panorama, gpu_image *sharp);
 
 /* The first level of `sharp` has been written. Fills its other levels, and the two cubes as ambient_light has them. */
 void prefilter_cube(gpu *gpu, gpu_image *sharp, gpu_image *reflections, gpu_image *irradiance);
+
+/* The same for reflections alone, from samples at every level: far quicker, but it would show a small sun as spots. */
+void prefilter_by_samples(gpu *gpu, gpu_image *sharp, gpu_image *reflections);

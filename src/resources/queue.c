@@ -132,6 +132,9 @@ void queue_restart(ochre_context *gfx, uint32_t flight)
     queue->sun_count = 0;
     queue->lights.count = 0;
     queue->lights_refused = 0;
+    queue->local.probes.count = 0;
+    queue->local.refused = 0;
+    queue->local.grid_count = 0;
 }
 
 void queue_free(ochre_context *gfx)
@@ -143,5 +146,6 @@ void queue_free(ochre_context *gfx)
     memory_free(&gfx->hooks, queue->extras.items);
     memory_free(&gfx->hooks, queue->decals.items);
     memory_free(&gfx->hooks, queue->lights.items);
+    memory_free(&gfx->hooks, queue->local.probes.items);
     deformation_free(&gfx->hooks, &queue->deformations);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "resources/deformation.h"
+#include "resources/probe.h"
 #include "resources/workload.h"
 #include "shared/marks.h"
 
@@ -10,6 +11,7 @@
 typedef struct frame_queue {
     ochre_result error; /* the first */
     uint32_t error_count;
+    bool is_bake; /* it stands in for the frame's own while a bake's scene function runs */
 
     /* Immediate draws go straight into mapped memory: one buffer for each frame in flight. */
     gpu_buffer *instance_buffers[GPU_FRAMES_IN_FLIGHT];
@@ -30,6 +32,7 @@ typedef struct frame_queue {
     uint32_t sun_count;
     ARRAY(ochre_light) lights;
     uint32_t lights_refused;
+    probe_queue local;
 } frame_queue;
 
 /* Ends the run of immediate draws, if there is one. */

@@ -45,6 +45,16 @@ ochre_view ochre_view_default(void)
     return view;
 }
 
+static const char *reflections_problem(const ochre_reflections *reflections)
+{
+    if (!(reflections->strength >= 0 && reflections->strength <= 1)) return "reflections.strength is not from 0 to 1";
+    if (!(reflections->roughness_limit >= 0 && reflections->roughness_limit <= 1))
+        return "reflections.roughness_limit is not from 0 to 1";
+    if (!(reflections->distance >= 0)) return "reflections.distance is negative or not a number";
+    if (reflections->steps > OCHRE_MAX_REFLECTION_STEPS) return "reflections.steps is past OCHRE_MAX_REFLECTION_STEPS";
+    return NULL;
+}
+
 static const char *view_problem(const ochre_view *view)
 {
     ochre_color color = view->background;
@@ -53,7 +63,7 @@ static const char *view_problem(const ochre_view *view)
     if (!isfinite(color.r + color.g + color.b + color.a)) return "the background colour is not finite";
     if (view->samples > 8 || (view->samples & (view->samples - 1))) return "samples is not 1, 2, 4 or 8";
     if ((unsigned)view->lighting > OCHRE_LIGHTING_VOLUMES) return "the lighting is not an ochre_lighting";
-    return NULL;
+    return reflections_problem(&view->reflections);
 }
 
 void ochre_set_view(ochre_context *gfx, const ochre_view *view)

@@ -1,0 +1,48 @@
+#version 460
+// Sums each cell's six faces under the shapes of the spherical harmonics: a workgroup a cell.
+#include "lib/prelude.glsl"
+
+layout(local_size_x = HARMONICS_GROUP_SIZE) in;
+ARGS(bake_args);
+
+#include "lib/bake.glsl"
+
+// Alpha is the solid angle that the sum covers, up to a factor.
+shared vec4 partial_sums[HARMONIC_COUNT][HARMONICS_GROUP_SIZE];
+
+void sum_own_texels(uint cell, uint lane)
+{
+    vec3 sums[HARMONIC_COUNT];
+    [[unroll]] for (uint term = 0; term < HARMONIC_COUNT; term++) sums[term] = vec3(0);
+    float covered = 0;
+    uint face_texels = args.side * args.side;
+    for (uint i = lane; i < 6 * face_texels; i += HARMONICS_GROUP_SIZE) {
+        uvec3 texel = uvec3(i % args.side, i % face_texels / args.side, i / face_texels);
+        vec3 point = baked_point(texel);
+        vec3 light = baked_light(6 * cell, texel) * texel_weight(point);
+        covered += texel_weight(point);
+        vec4 low;
+        vec4 high;
+        float last;
+        harmonic_shapes(normalize(point), low, high, last);
+        [[unroll]] for (uint term = 0; term < 4; term++)
+        {
+            sums[term] += low[term] * light;
+            sums[4 + term] += high[term] * light;
+        }
+        sums[8] += last * light;
+    }
+    [[unroll]] for (uint term = 0; term < HARMONIC_COUNT; term++) partial_sums[term][lane] = vec4(sums[term], covered);
+}
+
+void main()
+{
+    uint lane = gl_LocalInvocationID.x;
+    sum_own_texels(gl_WorkGroupID.x, lane);
+    barrier();
+    if (lane >= HARMONIC_COUNT) return;
+    vec4 sum = vec4(0);
+    for (uint i = 0; i < HARMONICS_GROUP_SIZE; i++)
+        sum += partial_sums[lane][i];
+    args.harmonics.at[HARMONIC_COUNT * gl_WorkGroupID.x + lane] = sum.rgb * (4 * PI / sum.a);
+}

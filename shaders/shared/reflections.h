@@ -1,0 +1,19 @@
+/* The arguments of screen-space reflections. */
+#ifndef SHARED_REFLECTIONS_H
+#define SHARED_REFLECTIONS_H
+
+#include "shading.h"
+
+STRUCT(reflections_args)
+{
+    gbuffer_indices gbuffer;
+    uint lit;
+    uint blurred;
+    uint result;
+    float strength;
+    float roughness_limit;
+    float inverse_distance; /* zero: no limit */
+    uint steps;
+};
+
+#endif

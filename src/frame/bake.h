@@ -1,0 +1,19 @@
+/* What the bakes of probes and of light grids share. */
+#pragma once
+
+#include "frame/offscreen.h"
+
+enum {
+    BAKE_FACES = 6
+};
+
+/* Queues the user's scene apart from the frame, calls `draw` to render it, and puts the frame and the settings back.
+ * The scene may have destroyed any resource by the time that `draw` is called. */
+ochre_result bake(ochre_context *gfx, const char *function, ochre_scene_function *scene, void *user,
+                  ochre_result (*draw)(ochre_context *gfx, void *job), void *job);
+
+/* Six cameras for each of `count` places, to which the caller adds the functions. */
+camera_array bake_cameras(uint32_t count, uint32_t side, float focus);
+
+/* The faces are in a cube map's order, and each is its mirror image. */
+view bake_view(const camera_array *cameras, ochre_vec3 place, uint32_t face);

@@ -1,0 +1,155 @@
+/* Light grids: exact harmonics in the host's memory, and a texture of their irradiance for the GPU. */
+#include "base/half.h"
+#include "resources/context.h"
+
+#include <math.h>
+
+_Static_assert(OCHRE_MAX_LIGHT_GRIDS == MAX_LIGHT_GRIDS, "the constants must hold every grid");
+_Static_assert(sizeof(ochre_harmonics) == sizeof(vec3[HARMONIC_COUNT]), "the GPU writes cells as they are");
+
+enum {
+    DEFAULT_RESOLUTION = 16
+};
+
+const float harmonic_factors[HARMONIC_COUNT] = {0.28209479f, 0.48860251f, 0.48860251f, 0.48860251f, 1.09254843f,
+                                                1.09254843f, 0.31539157f, 1.09254843f, 0.54627422f};
+
+static ochre_result check_desc(const ochre_hooks *hooks, const ochre_light_grid_desc *desc)
+{
+    const char *function = "ochre_light_grid_create";
+    const uint32_t *counts = desc->counts;
+    ochre_vec3 spacing = desc->spacing;
+    if (!ochre_vec3_is_finite(desc->origin) || !(desc->reach >= 0 && isfinite(desc->reach)))
+        return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "%s: the origin or the reach is not finite, or the reach is negative",
+                    function);
+    if (!(spacing.x > 0 && spacing.y > 0 && spacing.z > 0) || !ochre_vec3_is_finite(spacing))
+        return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "%s: the spacing must be positive and finite on every axis", function);
+    if (!counts[0] || !counts[1] || !counts[2])
+        return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "%s: the counts must be at least 1", function);
+    if (MAX(counts[0], MAX(counts[1], counts[2])) > OCHRE_MAX_LIGHT_GRID_SIDE ||
+        counts[0] * counts[1] * counts[2] > OCHRE_MAX_LIGHT_GRID_CELLS)
+        return FAIL(hooks, OCHRE_ERROR_LIMIT, "%s: %ux%ux%u cells are past the limit of %d a side and %d in all",
+                    function, counts[0], counts[1], counts[2], OCHRE_MAX_LIGHT_GRID_SIDE, OCHRE_MAX_LIGHT_GRID_CELLS);
+    if (desc->resolution > OCHRE_MAX_LIGHT_GRID_RESOLUTION)
+        return FAIL(hooks, OCHRE_ERROR_LIMIT, "%s: a resolution of %u is past the limit of %d", function,
+                    desc->resolution, OCHRE_MAX_LIGHT_GRID_RESOLUTION);
+    return OCHRE_OK;
+}
+
+ochre_result ochre_light_grid_create(ochre_context *gfx, const ochre_light_grid_desc *desc, ochre_light_grid *out)
+{
+    *out = (ochre_light_grid){0};
+    TRY(check_desc(&gfx->hooks, desc));
+    light_grid made = {.desc = *desc, .cell_count = desc->counts[0] * desc->counts[1] * desc->counts[2]};
+    made.desc.resolution = desc->resolution ? desc->resolution : DEFAULT_RESOLUTION;
+    made.cells = NEW(&gfx->hooks, ochre_harmonics, made.cell_count);
+    light_grid *grid = made.cells ? pool_add(&gfx->light_grids, sizeof *grid, &out->id) : NULL;
+    if (!grid) {
+        memory_free(&gfx->hooks, made.cells);
+        return OCHRE_ERROR_MEMORY;
+    }
+    *grid = made;
+    return OCHRE_OK;
+}
+
+void ochre_light_grid_destroy(ochre_context *gfx, ochre_light_grid handle)
+{
+    light_grid *grid = pool_get(&gfx->light_grids, handle.id);
+    if (!grid) return;
+    gpu_image_release(gfx->gpu, grid->texels);
+    memory_free(&gfx->hooks, grid->cells);
+    pool_remove(&gfx->light_grids, handle.id);
+}
+
+static ochre_result find_grid(const ochre_context *gfx, const char *function, ochre_light_grid handle, uint32_t count,
+                              light_grid **out)
+{
+    *out = pool_get(&gfx->light_grids, handle.id);
+    if (!*out) return fail_stale(gfx, function, "light grid");
+    if (count != (*out)->cell_count)
+        return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the grid has %u cells, and not %u", function,
+                    (*out)->cell_count, count);
+    return OCHRE_OK;
+}
+
+ochre_result ochre_light_grid_read(ochre_context *gfx, ochre_light_grid handle, ochre_harmonics *cells, uint32_t count)
+{
+    light_grid *grid;
+    TRY(find_grid(gfx, __func__, handle, count, &grid));
+    if (!grid->texels)
+        return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the grid has been neither baked nor written", __func__);
+    memcpy(cells, grid->cells, count * sizeof *cells);
+    return OCHRE_OK;
+}
+
+typedef uint16_t half_texel[4];
+
+/* `texels` is the cell's place in the first run, and the runs are `stride` apart. */
+static void pack_cell(const ochre_harmonics *cell, half_texel *texels, size_t stride)
+{
+    texels[(GRID_RUNS - 1) * stride][3] = 0;
+    for (size_t term = 0; term < HARMONIC_COUNT; term++) {
+        /* What a cosine lobe keeps of the term's band. */
+        float band = term == 0 ? 1 : (term < 4 ? 2 / 3.0f : 0.25f);
+        ochre_vec3 light = ochre_vec3_scale(cell->terms[term], band * harmonic_factors[term]);
+        const float channels[] = {light.x, light.y, light.z};
+        for (size_t channel = 0; channel < COUNT_OF(channels); channel++) {
+            uint16_t half = half_from_float(CLAMP(channels[channel], -HALF_MAX, HALF_MAX));
+            if (term == HARMONIC_COUNT - 1)
+                texels[(GRID_RUNS - 1) * stride][channel] = half;
+            else
+                texels[(2 * channel + term / 4) * stride][term % 4] = half;
+        }
+    }
+}
+
+static ochre_result upload(gpu *gpu, const light_grid *grid, const ochre_harmonics *cells, gpu_image *image)
+{
+    const uint32_t *counts = grid->desc.counts;
+    half_texel *texels = gpu_stage_image(gpu, image, (gpu_region){0}, grid->cell_count * sizeof(half_texel[GRID_RUNS]));
+    for (size_t z = 0; texels && z < counts[2]; z++)
+        for (size_t y = 0; y < counts[1]; y++)
+            for (size_t x = 0; x < counts[0]; x++)
+                pack_cell(cells++, &texels[(y * counts[2] + z) * GRID_RUNS * counts[0] + x], counts[0]);
+    return gpu_settle_uploads(gpu);
+}
+
+ochre_result ochre_light_grid_write(ochre_context *gfx, ochre_light_grid handle, const ochre_harmonics *cells,
+                                    uint32_t count)
+{
+    light_grid *grid;
+    TRY(find_grid(gfx, __func__, handle, count, &grid));
+    for (uint32_t i = 0; i < count * HARMONIC_COUNT; i++)
+        if (!ochre_vec3_is_finite(cells[i / HARMONIC_COUNT].terms[i % HARMONIC_COUNT]))
+            return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: cell %u is not finite", __func__, i / HARMONIC_COUNT);
+
+    const uint32_t *counts = grid->desc.counts;
+    gpu_image *image = grid->texels;
+    if (!image)
+        TRY(gpu_image_create(gfx->gpu, &(gpu_image_desc){GPU_RGBA16F, {GRID_RUNS * counts[0], counts[2], counts[1]}},
+                             &image));
+    ochre_result result = upload(gfx->gpu, grid, cells, image);
+    if (result != OCHRE_OK) {
+        if (!grid->texels) gpu_image_release(gfx->gpu, image);
+        return result;
+    }
+    grid->texels = image;
+    memcpy(grid->cells, cells, count * sizeof *cells);
+    return OCHRE_OK;
+}
+
+void ochre_add_light_grid(ochre_context *gfx, ochre_light_grid handle, float intensity)
+{
+    probe_queue *queue = &gfx->queue.local;
+    const light_grid *grid = pool_get(&gfx->light_grids, handle.id);
+    if (!grid)
+        frame_check(gfx, fail_stale(gfx, __func__, "light grid"));
+    else if (!grid->texels)
+        frame_report(gfx, OCHRE_ERROR_ARGUMENT, "%s: the grid has been neither baked nor written", __func__);
+    else if (!(intensity >= 0 && isfinite(intensity)))
+        frame_report(gfx, OCHRE_ERROR_ARGUMENT, "%s: the intensity is negative or not finite", __func__);
+    else if (queue->grid_count == MAX_LIGHT_GRIDS)
+        frame_report(gfx, OCHRE_ERROR_LIMIT, "%s: a frame holds at most %d grids", __func__, MAX_LIGHT_GRIDS);
+    else
+        queue->grids[queue->grid_count++] = (queued_grid){handle, intensity};
+}

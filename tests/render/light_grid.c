@@ -1,0 +1,270 @@
+/* Light grids. */
+#include "support/rooms.h"
+
+#include <stdlib.h>
+
+/* The first term of a uniform radiance of 1. */
+#define ROOT_4_PI 3.5449077f
+
+static ochre_light_grid make_grid(stage *stage, ochre_light_grid_desc desc)
+{
+    ochre_light_grid grid;
+    assert_ok(ochre_light_grid_create(stage->gfx, &desc, &grid));
+    return grid;
+}
+
+static ochre_harmonics uniform_cell(ochre_vec3 radiance)
+{
+    return (ochre_harmonics){{ochre_vec3_scale(radiance, ROOT_4_PI)}};
+}
+
+static void render_matte(stage *stage, ochre_mesh mesh, float z)
+{
+    ochre_draw_mesh(stage->gfx, mesh, stage_matte(stage), placed_at(0, 0, z, 2));
+    stage_render(stage);
+}
+
+static void a_uniform_environment_comes_back(void **state)
+{
+    stage *stage = *state;
+    ochre_set_ambient(stage->gfx, ochre_v3(0.25f, 1, 3));
+    ochre_light_grid grid = make_grid(stage, (ochre_light_grid_desc){{-1, -1, -1}, {2, 2, 2}, {2, 2, 2}});
+    assert_ok(ochre_bake_light_grid(stage->gfx, grid, draw_nothing, NULL));
+    ochre_set_ambient(stage->gfx, ochre_v3(0, 0, 0));
+    ochre_add_light_grid(stage->gfx, grid, 2);
+    render_matte(stage, stage->sphere, 0);
+    for (int i = -3; i <= 3; i++)
+        assert_color(stage_light_at(stage, ochre_v3(0.2f * (float)i, 0.1f * (float)i, 0)), 0.5, 2, 6, 0.015);
+}
+
+/* One term of each kind, so that a band's share of irradiance is known: 2/3 of the first, and 1/4 of the second. */
+static ochre_color bands(ochre_vec3 d, float first, float second)
+{
+    return (ochre_color){
+        2 + first * d.x + second * (d.x * d.y + 0.5f * (3 * d.z * d.z - 1)),
+        2 - first * d.y + second * (d.y * d.z + 0.5f * (d.x * d.x - d.y * d.y)),
+        2 + first * d.z - second * d.x * d.z,
+        1,
+    };
+}
+
+static ochre_color banded_radiance(ochre_vec3 direction)
+{
+    return bands(direction, 1, 1);
+}
+
+static void the_harmonics_are_the_documented_ones_and_light_as_a_cosine_does(void **state)
+{
+    stage *stage = *state;
+    ochre_environment environment = stage_environment(stage, banded_radiance);
+    ochre_set_environment(stage->gfx, environment, 1, 0);
+    ochre_light_grid grid =
+        make_grid(stage, (ochre_light_grid_desc){{0}, {1, 1, 1}, {1, 1, 1}, .reach = 2, .resolution = 24});
+    assert_ok(ochre_bake_light_grid(stage->gfx, grid, draw_nothing, NULL));
+    ochre_environment_destroy(stage->gfx, environment);
+
+    ochre_harmonics cell;
+    assert_ok(ochre_light_grid_read(stage->gfx, grid, &cell, 1));
+    float linear = sqrtf(4 * OCHRE_PI / 3);
+    float mixed = sqrtf(4 * OCHRE_PI / 15);
+    const ochre_vec3 expected[] = {
+        {2 * ROOT_4_PI, 2 * ROOT_4_PI, 2 * ROOT_4_PI},
+        {0, -linear, 0},
+        {0, 0, linear},
+        {linear, 0, 0},
+        {mixed, 0, 0},
+        {0, mixed, 0},
+        {sqrtf(4 * OCHRE_PI / 5), 0, 0},
+        {0, 0, -mixed},
+        {0, mixed, 0},
+    };
+    for (int term = 0; term < 9; term++)
+        assert_near(ochre_vec3_distance(cell.terms[term], expected[term]), 0, 0.02);
+
+    ochre_add_light_grid(stage->gfx, grid, 1);
+    render_matte(stage, stage->sphere, 0);
+    for (uint32_t pixel = 0; pixel < STAGE_SIDE * STAGE_SIDE; pixel++) {
+        ochre_vec3 at = stage_ray(stage, pixel).origin;
+        if (hypotf(at.x, at.y) > 0.9f) continue;
+        ochre_color light = bands(ochre_v3(at.x, at.y, sqrtf(1 - at.x * at.x - at.y * at.y)), 2 / 3.0f, 0.25f);
+        assert_color(stage_light(stage, pixel % STAGE_SIDE, pixel / STAGE_SIDE), light.r, light.g, light.b, 0.02);
+    }
+}
+
+static void cells_are_interpolated_and_fade_over_half_a_cell(void **state)
+{
+    stage *stage = *state;
+    ochre_light_grid_desc desc = {{-0.5f, -1, -2}, {0.25f, 0.5f, 1}, {4, 5, 3}, .reach = 0.125f};
+    ochre_light_grid grid = make_grid(stage, desc);
+    ochre_harmonics cells[3][5][4];
+    for (int z = 0; z < 3; z++)
+        for (int y = 0; y < 5; y++)
+            for (int x = 0; x < 4; x++)
+                cells[z][y][x] = uniform_cell(ochre_v3((float)x, (float)y, (float)z));
+    assert_ok(ochre_light_grid_write(stage->gfx, grid, cells[0][0], 60));
+    ochre_set_ambient(stage->gfx, ochre_v3(1, 1, 1));
+    ochre_add_light_grid(stage->gfx, grid, 1);
+    render_matte(stage, stage->quad, -0.7f);
+    for (uint32_t pixel = 0; pixel < STAGE_SIDE * STAGE_SIDE; pixel++) {
+        ochre_vec3 at = stage_ray(stage, pixel).origin;
+        float x = (at.x + 0.5f) / 0.25f;
+        float inside = fminf(fmaxf(x, 0), 3);
+        float left = fminf(fmaxf(2 * (fabsf(x - inside) - 0.5f), 0), 1);
+        assert_color(stage_light(stage, pixel % STAGE_SIDE, pixel / STAGE_SIDE), ochre_lerp(inside, 1, left),
+                     ochre_lerp((at.y + 1) / 0.5f, 1, left), ochre_lerp(1.3f, 1, left), 0.02);
+    }
+}
+
+static void the_first_grid_covers_the_others(void **state)
+{
+    stage *stage = *state;
+    for (int i = 1; i <= OCHRE_MAX_LIGHT_GRIDS; i++) {
+        ochre_light_grid grid =
+            make_grid(stage, (ochre_light_grid_desc){{0}, {0.01f, 0.01f, 0.01f}, {1, 1, 1}, .reach = 0.2f * (float)i});
+        ochre_harmonics cell = uniform_cell(ochre_v3((float)i, 0, 0));
+        assert_ok(ochre_light_grid_write(stage->gfx, grid, &cell, 1));
+        ochre_add_light_grid(stage->gfx, grid, 1);
+    }
+    render_matte(stage, stage->quad, 0);
+    for (int i = 0; i <= OCHRE_MAX_LIGHT_GRIDS; i++)
+        assert_near(stage_red_at(stage, 0.1f + 0.2f * (float)i, 0), (i + 1) % (OCHRE_MAX_LIGHT_GRIDS + 1), 0.01);
+}
+
+static void draw_lit_floor(ochre_context *gfx, void *user)
+{
+    stage *stage = user;
+    ochre_light sun = white_sun(ochre_v3(0, -1, 0));
+    sun.shadows = true;
+    sun.shadow_size = 256;
+    ochre_add_light(gfx, &sun);
+    ochre_draw_mesh(gfx, stage->plane, stage_matte(stage), placed_at(0, 0, 0, 200));
+    ochre_draw_mesh(gfx, stage->cube, stage_unlit(stage, (ochre_color){0, 0, 0, 1}), placed_at(50, 60, 0, 100));
+}
+
+static void a_bake_sees_lights_and_shadows(void **state)
+{
+    stage *stage = *state;
+    ochre_light_grid grid = make_grid(stage, (ochre_light_grid_desc){{-30, 0.2f, 0}, {30, 1, 1}, {3, 1, 1}});
+    assert_ok(ochre_bake_light_grid(stage->gfx, grid, draw_lit_floor, stage));
+    ochre_harmonics cells[3];
+    assert_ok(ochre_light_grid_read(stage->gfx, grid, cells, 3));
+    assert_near(cells[0].terms[0].x / ROOT_4_PI, 0.5, 0.01);
+    assert_near(cells[1].terms[0].x / ROOT_4_PI, 0.25, 0.1);
+    assert_near(cells[2].terms[0].x / ROOT_4_PI, 0, 0.01);
+}
+
+/* Red, green and blue count the cell's X, Y and Z in the radiance that it sees. */
+static ochre_vec3 code_of(uint32_t cell)
+{
+    uint32_t row = cell / 32;
+    uint32_t layer = row / 32;
+    return ochre_v3((float)(cell % 32), (float)(row % 32), (float)layer);
+}
+
+static const uint32_t MARKED_CELLS[] = {1, 340, 341, 20000, 32767};
+
+static void box_the_marked_cells(ochre_context *gfx, void *user)
+{
+    stage *stage = user;
+    for (size_t i = 0; i < sizeof MARKED_CELLS / sizeof *MARKED_CELLS; i++) {
+        ochre_vec3 code = code_of(MARKED_CELLS[i]);
+        ochre_material_desc desc = unlit_desc((ochre_color){code.x / 32, code.y / 32, code.z / 32, 1});
+        desc.double_sided = true;
+        ochre_draw_mesh(gfx, stage->cube, stage_material(stage, &desc), placed_at(code.x, code.y, code.z, 0.1f));
+    }
+}
+
+static void each_of_32768_cells_is_baked_in_its_place(void **state)
+{
+    enum {
+        COUNT = 32768
+    };
+    stage *stage = *state;
+    ochre_set_ambient(stage->gfx, ochre_v3(2, 2, 2));
+    ochre_light_grid grid = make_grid(stage, (ochre_light_grid_desc){{0}, {1, 1, 1}, {32, 32, 32}, .resolution = 2});
+    assert_ok(ochre_bake_light_grid(stage->gfx, grid, box_the_marked_cells, stage));
+    ochre_harmonics *cells = calloc(COUNT, sizeof *cells);
+    assert_ok(ochre_light_grid_read(stage->gfx, grid, cells, COUNT));
+    size_t next = 0;
+    for (uint32_t i = 0; i < COUNT; i++) {
+        ochre_vec3 mean = ochre_vec3_scale(cells[i].terms[0], 1 / ROOT_4_PI);
+        if (i != MARKED_CELLS[next]) {
+            assert_near(mean.x, 2, 0.2);
+            continue;
+        }
+        assert_near(ochre_vec3_distance(ochre_vec3_scale(mean, 32), code_of(i)), 0, 0.3);
+        next++;
+    }
+    free(cells);
+    ochre_light_grid_destroy(stage->gfx, grid);
+}
+
+static void a_kept_bake_lights_the_same(void **state)
+{
+    stage *stage = *state;
+    ochre_light_grid_desc desc = {{-1, -1, -1}, {2, 2, 2}, {2, 2, 2}};
+    room room = {stage, {0}, {2, 2, 2}, {RED, GREEN, BLUE, WHITE, RED, BLUE}};
+    ochre_light_grid grid = make_grid(stage, desc);
+    assert_ok(ochre_bake_light_grid(stage->gfx, grid, draw_room, &room));
+    ochre_add_light_grid(stage->gfx, grid, 1);
+    render_matte(stage, stage->sphere, 0);
+    assert_true(stage_red_at(stage, 0.8f, 0) > stage_red_at(stage, -0.8f, 0) + 0.2f);
+    ochre_image baked = stage_keep_light(stage);
+
+    ochre_harmonics cells[8];
+    assert_ok(ochre_light_grid_read(stage->gfx, grid, cells, 8));
+    ochre_light_grid_destroy(stage->gfx, grid);
+    grid = make_grid(stage, desc);
+    assert_ok(ochre_light_grid_write(stage->gfx, grid, cells, 8));
+    ochre_add_light_grid(stage->gfx, grid, 1);
+    render_matte(stage, stage->sphere, 0);
+    assert_int_equal(stage_count_differences(stage, &baked, 0), 0);
+    ochre_image_free(&baked);
+}
+
+static void a_bad_grid_is_refused(void **state)
+{
+    stage *stage = *state;
+    const struct {
+        ochre_light_grid_desc desc;
+        ochre_result result;
+        const char *words;
+    } cases[] = {
+        {{{0}, {1, 0, 1}, {1, 1, 1}}, OCHRE_ERROR_ARGUMENT, "spacing"},
+        {{{0}, {1, 1, 1}, {1, 0, 1}}, OCHRE_ERROR_ARGUMENT, "counts"},
+        {{{0}, {1, 1, 1}, {1, 1, 1}, .reach = -1}, OCHRE_ERROR_ARGUMENT, "reach"},
+        {{{0}, {1, 1, 1}, {65536, 65536, 1}}, OCHRE_ERROR_LIMIT, "256 a side"},
+        {{{0}, {1, 1, 1}, {256, 256, 17}}, OCHRE_ERROR_LIMIT, "256x256x17"},
+        {{{0}, {1, 1, 1}, {1, 1, 1}, .resolution = 257}, OCHRE_ERROR_LIMIT, "resolution"},
+    };
+    ochre_light_grid grid;
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        assert_int_equal(ochre_light_grid_create(stage->gfx, &cases[i].desc, &grid), cases[i].result);
+        assert_logged(&stage->host, cases[i].words);
+    }
+    grid = make_grid(stage, (ochre_light_grid_desc){{0}, {1, 1, 1}, {2, 1, 1}});
+    ochre_harmonics cells[2] = {[1].terms[8].z = NAN};
+    assert_int_equal(ochre_light_grid_write(stage->gfx, grid, cells, 1), OCHRE_ERROR_ARGUMENT);
+    assert_logged(&stage->host, "has 2 cells");
+    assert_int_equal(ochre_light_grid_write(stage->gfx, grid, cells, 2), OCHRE_ERROR_ARGUMENT);
+    assert_logged(&stage->host, "cell 1 is not finite");
+    assert_int_equal(ochre_light_grid_read(stage->gfx, grid, cells, 2), OCHRE_ERROR_ARGUMENT);
+    assert_logged(&stage->host, "neither baked nor written");
+    ochre_add_light_grid(stage->gfx, grid, 1);
+    assert_frame_fails(stage, OCHRE_ERROR_ARGUMENT, "neither baked nor written");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        stage_test(a_uniform_environment_comes_back),
+        stage_test(the_harmonics_are_the_documented_ones_and_light_as_a_cosine_does),
+        stage_test(cells_are_interpolated_and_fade_over_half_a_cell),
+        stage_test(the_first_grid_covers_the_others),
+        stage_test(a_bake_sees_lights_and_shadows),
+        stage_test(each_of_32768_cells_is_baked_in_its_place),
+        stage_test(a_kept_bake_lights_the_same),
+        stage_test(a_bad_grid_is_refused),
+    };
+    return cmocka_run_group_tests(tests, stage_setup, stage_teardown);
+}
