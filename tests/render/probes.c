@@ -98,7 +98,7 @@ static int wall_met(const room *room, ochre_vec3 from, ochre_vec3 direction)
         if (gap / speed < nearest) wall = i;
         nearest = fminf(nearest, gap / speed);
     }
-    return second - nearest > 0.8f ? wall : -1;
+    return second - nearest > 0.4f ? wall : -1;
 }
 
 /* The share of a mirror floor's pixels that show another wall than geometry says. */
@@ -128,7 +128,7 @@ static void box_projection_puts_the_walls_where_they_are(void **state)
     stage *stage = *state;
     room room = {stage, {10, 2, 0}, {3, 2, 4}, {RED, GREEN, BLUE, WHITE, {1, 1, 0, 1}, {0, 1, 1, 1}}};
     ochre_probe_desc desc = {
-        {9, 1.5f, -1}, room.extent, .offset = {1, 0.5f, 1}, .box_projection = true, .resolution = 96};
+        {8.5f, 1.5f, 1}, room.extent, .offset = {1.5f, 0.5f, -1}, .box_projection = true, .resolution = 96};
     ochre_probe probe = baked_probe(stage, desc, room);
     stage_look(stage, ochre_v3(11.5f, 1.6f, 3), ochre_v3(10, 0, 0));
     assert_near(share_misplaced(stage, &room, probe), 0, 0);
