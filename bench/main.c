@@ -15,6 +15,7 @@ enum {
 static const scene_type *const scenes[] = {
     &instances_scene, &lights_scene, &dense_scene, &model_scene, &submit_scene,
     &shadows_scene,   &glass_scene,  &crowd_scene, &post_scene,  &effects_scene,
+    &probes_scene,
 };
 
 /* What `all` runs. */
@@ -38,6 +39,7 @@ static const struct {
     {&crowd_scene, 1000},
     {&effects_scene, 0},
     {&post_scene, 24, OCHRE_RASTER_HYBRID},
+    {&probes_scene, 8},
     {&instances_scene, 100000, OCHRE_RASTER_HYBRID},
     {&dense_scene, 1000, OCHRE_RASTER_HARDWARE},
 };

@@ -23,7 +23,7 @@ enum {
 };
 
 typedef struct figures {
-    double first_frame_ms, load_ms;
+    double first_frame_ms, load_ms, bake_ms;
     double ms_per_frame, latency_ms, cpu_ms, gpu_ms;
     uint32_t frames;    /* behind ms_per_frame */
     uint32_t overflows; /* seen after the warm-up */
@@ -103,6 +103,7 @@ static ochre_result draw_first_frame(run *run)
 
     double created = now_ms();
     TRY(run->type->create(&run->scene));
+    if (run->type->bake) TRY(run->type->bake(&run->scene));
     TRY(finish_frame(run));
     run->figures.first_frame_ms = now_ms() - start;
     run->figures.load_ms = now_ms() - created;
@@ -218,6 +219,16 @@ static ochre_result time_passes(run *run)
     return OCHRE_OK;
 }
 
+/* The first bake did not see an earlier one, so the second still compiles pipelines. */
+static ochre_result time_bake(run *run)
+{
+    TRY(run->type->bake(&run->scene));
+    double start = now_ms();
+    TRY(run->type->bake(&run->scene));
+    run->figures.bake_ms = now_ms() - start;
+    return OCHRE_OK;
+}
+
 static ochre_result save_picture(run *run)
 {
     run->next_frame = 0;
@@ -261,6 +272,7 @@ static void print_figures(const run *run)
            ceil((double)figures->stats.gpu_memory_bytes / BYTES_PER_MEGABYTE), figures->first_frame_ms);
     if (run->type->loads_file) printf(",\"load_ms\":%.1f", figures->load_ms);
     print_effects(run);
+    if (run->type->bake) printf(",\"bake_ms\":%.1f", figures->bake_ms);
     printf(",\"instances_drawn\":%u,\"lights\":%u,\"shadow_redraws\":%u,\"overflows\":%u,\"passes\":{",
            figures->stats.instances_drawn, figures->stats.lights, figures->stats.shadow_redraws, figures->overflows);
     for (uint32_t i = 0; i < figures->pass_count; i++) {
@@ -279,6 +291,7 @@ static ochre_result run_phases(run *run)
     TRY(time_frames_in_flight(run));
     TRY(time_effects(run));
     TRY(time_passes(run));
+    if (run->type->bake) TRY(time_bake(run));
     if (run->figures.stats.lights_refused) {
         complain("%s: %u lights were dropped", run->type->name, run->figures.stats.lights_refused);
         return OCHRE_ERROR_LIMIT;

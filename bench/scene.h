@@ -49,11 +49,12 @@ typedef struct scene_type {
     bool loads_file;                         /* it needs --file, and reports load_ms */
     ochre_result (*create)(scene *scene);
     void (*draw)(scene *scene, uint32_t frame); /* what the sun and the batch leave; may be null */
+    ochre_result (*bake)(scene *scene);         /* after `create`, and again for bake_ms; may be null */
     void (*destroy)(scene *scene);              /* may be null; also called after `create` has failed */
 } scene_type;
 
 extern const scene_type instances_scene, dense_scene, lights_scene, shadows_scene, submit_scene, glass_scene,
-    model_scene, crowd_scene, post_scene, effects_scene;
+    model_scene, crowd_scene, post_scene, effects_scene, probes_scene;
 
 /* Zeroed memory for scene->state. */
 ochre_result scene_allocate_state(scene *scene, size_t size);

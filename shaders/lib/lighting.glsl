@@ -107,6 +107,10 @@ vec3 shade(ochre_surface surface, response answer, site at, uint sun_count)
 {
     if (surface.unlit) return surface.base_color + surface.emissive;
     vec3 total = surface.emissive * answer.under_coat + reflect_ambient(surface, answer, at.position);
+    if (HAS(FEATURE_MANY_CAMERAS)) {
+        answer.alpha = max(answer.alpha, frame.least_alpha);
+        surface.clearcoat_roughness = max(surface.clearcoat_roughness, sqrt(frame.least_alpha));
+    }
     for (uint i = 0; i < sun_count; i++)
         total += reflect_sun(i, surface, answer, at);
     if (HAS(FEATURE_LOCAL_LIGHTS)) total += reflect_cluster(surface, answer, at);

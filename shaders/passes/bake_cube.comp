@@ -10,5 +10,5 @@ ARGS(bake_args);
 void main()
 {
     uvec3 texel = gl_GlobalInvocationID;
-    imageStore(images[args.cube], ivec3(texel), vec4(storable(baked_light(args.first_layer, texel)), 1));
+    imageStore(images[args.cube], ivec3(texel), vec4(baked_light(args.first_layer, texel), 1));
 }

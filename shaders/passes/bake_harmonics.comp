@@ -6,6 +6,8 @@ layout(local_size_x = HARMONICS_GROUP_SIZE) in;
 ARGS(bake_args);
 
 #include "lib/bake.glsl"
+#include "lib/cube.glsl"
+#include "lib/probes.glsl"
 
 // Alpha is the solid angle that the sum covers, up to a factor.
 shared vec4 partial_sums[HARMONIC_COUNT][HARMONICS_GROUP_SIZE];
@@ -18,7 +20,7 @@ void sum_own_texels(uint cell, uint lane)
     uint face_texels = args.side * args.side;
     for (uint i = lane; i < 6 * face_texels; i += HARMONICS_GROUP_SIZE) {
         uvec3 texel = uvec3(i % args.side, i % face_texels / args.side, i / face_texels);
-        vec3 point = baked_point(texel);
+        vec3 point = cube_point(texel.z, (vec2(texel.xy) + 0.5) / float(args.side));
         vec3 light = baked_light(6 * cell, texel) * texel_weight(point);
         covered += texel_weight(point);
         vec4 low;

@@ -72,6 +72,7 @@ vec3 reflect_screen(view seen, ivec3 pixel, float depth, vec3 light)
     surface = load_surface(args.gbuffer, pixel);
     response answer = respond(surface, at.to_eye);
     vec3 weight = (mirror.is_coat ? vec3(answer.coat_albedo) : answer.specular) * surface.occlusion;
+    weight *= air_before(seen, at.position, at.to_eye).through;
     vec3 before =
         frame.exposure * reflection_of(at.position, surface.face_normal, mirror.normal, at.to_eye, mirror.roughness);
     return max(light - share * found.a * (1 + HALF_EPSILON) * weight * before, 0.0) + share * weight * found.rgb;

@@ -141,6 +141,7 @@ STRUCT(frame_constants)
     uint number;
     float exposure;
     float time;
+    float least_alpha; /* of a highlight, in an array of cameras */
 
     shadow_lookup cascades[MAX_CASCADE_MAPS]; /* last, so that only those in use are uploaded */
 };

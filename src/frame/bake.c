@@ -7,6 +7,9 @@
 /* Of the focus. Reversed float depth lets it be this close. */
 #define NEAR_SHARE 1e-4f
 
+/* A highlight much smaller than a pixel would be missed from most places, and blinding from the rest. */
+#define LEAST_ALPHA_PIXELS 0.5f
+
 /* All that lasts until it is set again. */
 static void copy_settings(ochre_context *to, const ochre_context *from)
 {
@@ -17,6 +20,8 @@ static void copy_settings(ochre_context *to, const ochre_context *from)
     to->environment = from->environment;
     to->environment_intensity = from->environment_intensity;
     to->environment_rotation = from->environment_rotation;
+    to->sky = from->sky;
+    to->fog = from->fog;
 }
 
 static const char *bake_problem(const ochre_context *gfx, ochre_scene_function *scene)
@@ -38,6 +43,8 @@ ochre_result bake(ochre_context *gfx, const char *function, ochre_scene_function
     queue_restart(gfx, 0);
 
     scene(gfx, user);
+    /* The directional light that the disc stands for lights the scene already. */
+    gfx->sky.sun = ochre_v3(0, 0, 0);
     ochre_result result = gfx->queue.error;
     if (result == OCHRE_OK) result = draw(gfx, job);
 
@@ -56,6 +63,7 @@ camera_array bake_cameras(uint32_t count, uint32_t side, float focus)
         .count = count * BAKE_FACES,
         .group = BAKE_FACES,
         .focus = focus,
+        .least_alpha = LEAST_ALPHA_PIXELS * 2 / (float)side,
         .settings = {.exposure = 1, .show_environment = true},
     };
 }

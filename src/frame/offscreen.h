@@ -8,6 +8,7 @@ typedef struct camera_array {
     uint32_t count;
     uint32_t group;      /* this many in a row are always drawn together; zero: 1 */
     float focus;         /* how far from the cameras their subject is, for the sun's shadows */
+    float least_alpha;   /* widens the lights' highlights to this square of a roughness */
     ochre_view settings; /* of which only those that come before post-processing count */
     view (*view_at)(void *user, uint32_t index);
 

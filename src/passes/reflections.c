@@ -23,7 +23,8 @@ void pass_reflections(frame *frame, gbuffer *gbuffer)
         .inverse_distance = settings->distance > 0 ? 1 / settings->distance : 0,
         .steps = settings->steps ? settings->steps : DEFAULT_STEPS,
     };
-    gpu_dispatch(gpu, frame_kernel(frame, &shader_reflections_comp, FEATURE_LAYERED | FEATURE_PROBES),
+    frame_read_lights(frame);
+    gpu_dispatch(gpu, frame_kernel(frame, &shader_reflections_comp, FEATURE_LAYERED | FEATURE_AIR | FEATURE_PROBES),
                  gpu_tile_groups(size), &args, sizeof args);
     gbuffer->light = result;
     frame_time(frame, "reflections");

@@ -1,5 +1,6 @@
 /* Light grids: exact harmonics in the host's memory, and a texture of their irradiance for the GPU. */
 #include "base/half.h"
+#include "resources/checks.h"
 #include "resources/context.h"
 
 #include <math.h>
@@ -19,7 +20,7 @@ static ochre_result check_desc(const ochre_hooks *hooks, const ochre_light_grid_
     const char *function = "ochre_light_grid_create";
     const uint32_t *counts = desc->counts;
     ochre_vec3 spacing = desc->spacing;
-    if (!ochre_vec3_is_finite(desc->origin) || !(desc->reach >= 0 && isfinite(desc->reach)))
+    if (!ochre_vec3_is_finite(desc->origin) || !is_length(desc->reach))
         return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "%s: the origin or the reach is not finite, or the reach is negative",
                     function);
     if (!(spacing.x > 0 && spacing.y > 0 && spacing.z > 0) || !ochre_vec3_is_finite(spacing))
@@ -146,7 +147,7 @@ void ochre_add_light_grid(ochre_context *gfx, ochre_light_grid handle, float int
         frame_check(gfx, fail_stale(gfx, __func__, "light grid"));
     else if (!grid->texels)
         frame_report(gfx, OCHRE_ERROR_ARGUMENT, "%s: the grid has been neither baked nor written", __func__);
-    else if (!(intensity >= 0 && isfinite(intensity)))
+    else if (!is_length(intensity))
         frame_report(gfx, OCHRE_ERROR_ARGUMENT, "%s: the intensity is negative or not finite", __func__);
     else if (queue->grid_count == MAX_LIGHT_GRIDS)
         frame_report(gfx, OCHRE_ERROR_LIMIT, "%s: a frame holds at most %d grids", __func__, MAX_LIGHT_GRIDS);

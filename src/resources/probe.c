@@ -1,4 +1,5 @@
 /* Makes reflection probes, and queues them in the order in which they cover one another. */
+#include "resources/checks.h"
 #include "resources/context.h"
 #include "resources/prefilter.h"
 
@@ -74,7 +75,7 @@ static const char *use_problem(const probe *probe, float intensity)
 {
     if (!probe) return "it is null, destroyed or another context's";
     if (!probe->cube) return "it has not been baked";
-    if (!(intensity >= 0 && isfinite(intensity))) return "its intensity is negative or not finite";
+    if (!is_length(intensity)) return "its intensity is negative or not finite";
     return NULL;
 }
 

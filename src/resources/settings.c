@@ -1,5 +1,6 @@
 /* The camera and the view's settings. */
 #include "base/stamps.h"
+#include "resources/checks.h"
 #include "resources/context.h"
 #include "resources/effect_checks.h"
 
@@ -47,9 +48,8 @@ ochre_view ochre_view_default(void)
 
 static const char *reflections_problem(const ochre_reflections *reflections)
 {
-    if (!(reflections->strength >= 0 && reflections->strength <= 1)) return "reflections.strength is not from 0 to 1";
-    if (!(reflections->roughness_limit >= 0 && reflections->roughness_limit <= 1))
-        return "reflections.roughness_limit is not from 0 to 1";
+    if (!is_within(reflections->strength, 0, 1)) return "reflections.strength is not from 0 to 1";
+    if (!is_within(reflections->roughness_limit, 0, 1)) return "reflections.roughness_limit is not from 0 to 1";
     if (!(reflections->distance >= 0)) return "reflections.distance is negative or not a number";
     if (reflections->steps > OCHRE_MAX_REFLECTION_STEPS) return "reflections.steps is past OCHRE_MAX_REFLECTION_STEPS";
     return NULL;

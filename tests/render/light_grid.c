@@ -153,6 +153,30 @@ static void a_bake_sees_lights_and_shadows(void **state)
     assert_near(cells[2].terms[0].x / ROOT_4_PI, 0, 0.01);
 }
 
+static void draw_sunlit_mirror(ochre_context *gfx, void *user)
+{
+    stage *stage = user;
+    ochre_sky sky = ochre_sky_default();
+    sky.vacuum = 1;
+    sky.sun_size = 0.2f;
+    sky.ground_angle = 0;
+    ochre_set_sky(gfx, &sky);
+    ochre_light sun = white_sun(ochre_v3(0.13f, -1, 0.07f));
+    ochre_add_light(gfx, &sun);
+    ochre_draw_mesh(gfx, stage->plane, stage_metal(stage, 0), placed_at(0, 0, 0, 200));
+}
+
+/* The sun's light of pi comes back off the mirror, however small its highlight, and the sun itself is left out. */
+static void a_sun_counts_once_and_its_highlight_keeps_its_energy(void **state)
+{
+    stage *stage = *state;
+    ochre_light_grid grid = make_grid(stage, (ochre_light_grid_desc){{0, 1, 0}, {1, 1, 1}, {1, 1, 1}});
+    assert_ok(ochre_bake_light_grid(stage->gfx, grid, draw_sunlit_mirror, stage));
+    ochre_harmonics cell;
+    assert_ok(ochre_light_grid_read(stage->gfx, grid, &cell, 1));
+    assert_near(cell.terms[0].x * ROOT_4_PI, OCHRE_PI, 0.15);
+}
+
 /* Red, green and blue count the cell's X, Y and Z in the radiance that it sees. */
 static ochre_vec3 code_of(uint32_t cell)
 {
@@ -262,6 +286,7 @@ int main(void)
         stage_test(cells_are_interpolated_and_fade_over_half_a_cell),
         stage_test(the_first_grid_covers_the_others),
         stage_test(a_bake_sees_lights_and_shadows),
+        stage_test(a_sun_counts_once_and_its_highlight_keeps_its_energy),
         stage_test(each_of_32768_cells_is_baked_in_its_place),
         stage_test(a_kept_bake_lights_the_same),
         stage_test(a_bad_grid_is_refused),

@@ -87,18 +87,19 @@ static void every_face_lies_the_right_way(void **state)
 static int wall_met(const room *room, ochre_vec3 from, ochre_vec3 direction)
 {
     float nearest = INFINITY;
-    float second = INFINITY;
     int wall = -1;
     for (int i = 0; i < 6; i++) {
         float speed = ochre_vec3_dot(AXES[i], direction);
         float gap =
             fabsf(ochre_vec3_dot(AXES[i], room->extent)) - ochre_vec3_dot(AXES[i], ochre_vec3_sub(from, room->center));
         if (speed <= 0) continue;
-        second = fminf(second, fmaxf(nearest, gap / speed));
         if (gap / speed < nearest) wall = i;
         nearest = fminf(nearest, gap / speed);
     }
-    return second - nearest > 0.4f ? wall : -1;
+    ochre_vec3 met = ochre_vec3_sub(ochre_vec3_add(from, ochre_vec3_scale(direction, nearest)), room->center);
+    for (int i = 0; i < 6; i++)
+        if (i != wall && fabsf(ochre_vec3_dot(AXES[i], room->extent)) - ochre_vec3_dot(AXES[i], met) < 0.3f) return -1;
+    return wall;
 }
 
 /* The share of a mirror floor's pixels that show another wall than geometry says. */

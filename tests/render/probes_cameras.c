@@ -37,7 +37,7 @@ static void compare(stage *stage, shoot *shoot, uint32_t count, void (*draw)(str
     assert_ok(gpu_buffer_create(gfx->gpu, count * values * sizeof(uint16_t), GPU_HOST, &shoot->light));
     draw(stage);
     assert_ok(render_offscreen(
-        gfx, &(camera_array){shoot->width, shoot->height, count, 1, 5, {.exposure = 1}, view_at, take, shoot}));
+        gfx, &(camera_array){shoot->width, shoot->height, count, 1, 5, 0, {.exposure = 1}, view_at, take, shoot}));
     assert_ok(ochre_wait(gfx));
 
     ochre_view view = ochre_get_view(gfx);

@@ -135,6 +135,19 @@ static void a_hit_adds_no_light(void **state)
     }
 }
 
+/* The fog is green, so it must show neither what the floor was lit with nor more than it lets through. */
+static void fog_veils_what_replaces_the_environment(void **state)
+{
+    stage *stage = *state;
+    ochre_set_fog(stage->gfx, &(ochre_fog){.color = {0, 1, 0}, .density = 0.1f});
+    render_box(stage, stage_metal(stage, 0), (ochre_reflections){0});
+    float through = mirrored(stage, 0.5f).b;
+    render_box(stage, stage_metal(stage, 0), (ochre_reflections){1});
+    ochre_color light = mirrored(stage, 0.5f);
+    assert_true(light.r > 0.3f && light.r < through);
+    assert_color(light, light.r, 1 - light.r, 0, 0.01);
+}
+
 static void roughness_blurs_until_its_limit(void **state)
 {
     stage *stage = *state;
@@ -204,6 +217,7 @@ int main(void)
         stage_test(so_does_a_multisampled_one),
         stage_test(strength_mixes_the_screen_with_the_probe),
         stage_test(a_hit_adds_no_light),
+        stage_test(fog_veils_what_replaces_the_environment),
         stage_test(roughness_blurs_until_its_limit),
         stage_test(a_ray_goes_no_farther_than_its_distance),
         stage_test(more_steps_find_thinner_things),
