@@ -6,6 +6,7 @@
 
 #include "lib/blurred.glsl"
 #include "lib/lighting.glsl"
+#include "lib/occlusion.glsl"
 #include "lib/samples.glsl"
 #include "lib/screen_ray.glsl"
 
@@ -35,6 +36,11 @@ lobe smoother_lobe(ochre_surface surface, vec3 to_eye)
     if (is_layered(surface) && surface.clearcoat > 0 && surface.clearcoat_roughness < surface.roughness)
         return lobe(surface.clearcoat_normal, surface.clearcoat_roughness, true);
     return lobe(reflecting_normal(surface, to_eye), surface.roughness, false);
+}
+
+vec3 lobe_albedo(lobe mirror, ochre_surface surface, response answer)
+{
+    return (mirror.is_coat ? vec3(answer.coat_albedo) : answer.specular) * surface.occlusion;
 }
 
 // Exposed and premultiplied. Half of a GGX lobe lies within 2 alpha / sqrt(3) of the mirror ray in the plane of
@@ -71,11 +77,13 @@ vec3 reflect_screen(view seen, ivec3 pixel, float depth, vec3 light)
     // Read again, so that the surface takes no registers while the ray is traced.
     surface = load_surface(args.gbuffer, pixel);
     response answer = respond(surface, at.to_eye);
-    vec3 weight = (mirror.is_coat ? vec3(answer.coat_albedo) : answer.specular) * surface.occlusion;
-    weight *= air_before(seen, at.position, at.to_eye).through;
-    vec3 before =
-        frame.exposure * reflection_of(at.position, surface.face_normal, mirror.normal, at.to_eye, mirror.roughness);
-    return max(light - share * found.a * (1 + HALF_EPSILON) * weight * before, 0.0) + share * weight * found.rgb;
+    vec3 arriving = share * air_before(seen, at.position, at.to_eye).through;
+    // Ambient occlusion dimmed the old reflection, but the ray has seen for itself what is in the way.
+    vec3 added = arriving * lobe_albedo(mirror, surface, answer) * found.rgb;
+    if (args.occlusion != 0) occlude(occlusion_at(args.occlusion, seen, pixel, at.distance), surface, answer);
+    vec3 taken = arriving * lobe_albedo(mirror, surface, answer) * found.a * frame.exposure *
+                 reflection_of(at.position, surface.face_normal, mirror.normal, at.to_eye, mirror.roughness);
+    return max(light - (1 + HALF_EPSILON) * taken, 0.0) + added;
 }
 
 void main()

@@ -9,6 +9,7 @@ STRUCT(reflections_args)
     gbuffer_indices gbuffer;
     uint lit;
     uint blurred;
+    uint occlusion; /* zero: none */
     uint result;
     float strength;
     float roughness_limit;

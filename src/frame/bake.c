@@ -14,6 +14,7 @@
 static void copy_settings(ochre_context *to, const ochre_context *from)
 {
     to->camera = from->camera;
+    to->cut_count = from->cut_count;
     to->view = from->view;
     to->time = from->time;
     to->ambient = from->ambient;

@@ -35,7 +35,6 @@ static ochre_result draw_batch(ochre_context *gfx, const camera_array *cameras, 
         frame.settings.samples = 1;
         frame.focus = cameras->focus;
         frame.constants.least_alpha = cameras->least_alpha;
-        frame.is_offscreen = true;
         frame.is_exact = true;
         gpu_image *light;
         TRY(render_light(&frame, &light));

@@ -65,7 +65,6 @@ typedef struct frame {
     const view *views; /* and a view */
     uint32_t samples;  /* more than 1 only with a single camera */
     float focus;       /* how far from the cameras their subject is */
-    bool is_offscreen; /* it ends with the scene's light, and leaves no trace in the renderer */
     view camera;       /* the first, with no jitter */
     uint32_t features;
     frame_constants constants;

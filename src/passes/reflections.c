@@ -17,6 +17,7 @@ void pass_reflections(frame *frame, gbuffer *gbuffer)
         .gbuffer = frame_read_gbuffer(frame, gbuffer),
         .lit = gpu_read(gpu, gbuffer->light),
         .blurred = gpu_read(gpu, blurred),
+        .occlusion = gbuffer->occlusion ? gpu_read(gpu, gbuffer->occlusion) : 0,
         .result = gpu_write(gpu, result),
         .strength = settings->strength,
         .roughness_limit = settings->roughness_limit > 0 ? settings->roughness_limit : DEFAULT_ROUGHNESS_LIMIT,

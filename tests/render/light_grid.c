@@ -174,7 +174,8 @@ static void a_sun_counts_once_and_its_highlight_keeps_its_energy(void **state)
     assert_ok(ochre_bake_light_grid(stage->gfx, grid, draw_sunlit_mirror, stage));
     ochre_harmonics cell;
     assert_ok(ochre_light_grid_read(stage->gfx, grid, &cell, 1));
-    assert_near(cell.terms[0].x * ROOT_4_PI, OCHRE_PI, 0.15);
+    /* The term in y is the flux downwards, less that upwards. */
+    assert_near(cell.terms[1].x * sqrtf(4 * OCHRE_PI / 3), -OCHRE_PI / hypotf(1, hypotf(0.13f, 0.07f)), 0.15);
 }
 
 /* Red, green and blue count the cell's X, Y and Z in the radiance that it sees. */

@@ -257,7 +257,9 @@ static void meddle(ochre_context *gfx, void *user)
     view.exposure = 9;
     ochre_set_view(gfx, &view);
     ochre_set_camera(gfx, &(ochre_camera){.position = {9, 9, 9}});
+    ochre_cut_camera(gfx);
     ochre_set_ambient(gfx, ochre_v3(9, 9, 9));
+    ochre_set_fog(gfx, &(ochre_fog){.density = 1});
     ochre_add_light(gfx, &(ochre_light){.color = {9, 9, 9}, .direction = {0, 0, -1}});
     draw_room(gfx, &meddling->room);
 }
@@ -288,6 +290,28 @@ static void a_bake_leaves_the_frame_and_the_settings_alone(void **state)
     assert_renders_as(stage, &before, 0, 0);
     assert_int_equal(ochre_get_stats(gfx).frame, stats.frame + 1);
     ochre_image_free(&before);
+}
+
+/* Under temporal anti-aliasing each frame depends on all those since a cut. */
+static void a_bake_leaves_the_temporal_history_alone(void **state)
+{
+    stage *stage = *state;
+    ochre_view view = ochre_get_view(stage->gfx);
+    view.antialiasing = OCHRE_ANTIALIASING_TEMPORAL;
+    ochre_set_view(stage->gfx, &view);
+    ochre_probe probe = make_probe(stage, (ochre_probe_desc){.radius = 1});
+    ochre_image unbaked = {0};
+    for (int bakes = 0; bakes < 2; bakes++) {
+        ochre_cut_camera(stage->gfx);
+        for (int frame = 0; frame < 3; frame++) {
+            if (bakes) assert_ok(ochre_bake_probes(stage->gfx, &probe, 1, meddle, &(meddling){plain_room(stage, RED)}));
+            ochre_draw_mesh(stage->gfx, stage->sphere, stage_unlit(stage, RED), placed_at(0, 0, 0, 1));
+            stage_render(stage);
+        }
+        if (!bakes) unbaked = stage_keep_light(stage);
+    }
+    assert_int_equal(stage_count_differences(stage, &unbaked, 0), 0);
+    ochre_image_free(&unbaked);
 }
 
 static void end_the_frame(ochre_context *gfx, void *user)
@@ -372,6 +396,7 @@ int main(void)
         stage_test(the_margin_fades_into_what_lies_under_it),
         stage_test(every_probe_up_to_the_limit_shows_and_the_rest_are_counted),
         stage_test(a_bake_leaves_the_frame_and_the_settings_alone),
+        stage_test(a_bake_leaves_the_temporal_history_alone),
         stage_test(a_bad_bake_is_refused_and_the_probe_keeps_its_last),
         stage_test(a_bad_probe_is_refused),
     };

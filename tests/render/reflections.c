@@ -148,6 +148,23 @@ static void fog_veils_what_replaces_the_environment(void **state)
     assert_color(light, light.r, 1 - light.r, 0, 0.01);
 }
 
+static void ambient_occlusion_does_not_dim_a_hit(void **state)
+{
+    stage *stage = *state;
+    ochre_view view = ochre_get_view(stage->gfx);
+    view.occlusion.strength = 1;
+    view.occlusion.radius = 1;
+    ochre_set_view(stage->gfx, &view);
+    ochre_reflections reflections = {0, .roughness_limit = 1};
+    render_box(stage, stage_metal(stage, 0.3f), reflections);
+    assert_true(mirrored(stage, 0.15f).b < 0.95f);
+    reflections.strength = 1;
+    render_box(stage, stage_metal(stage, 0.3f), reflections);
+    ochre_color occluded = mirrored(stage, 0.15f);
+    assert_true(occluded.r > 0.8f);
+    assert_near(occluded.r + occluded.b, 1, 0.02);
+}
+
 static void roughness_blurs_until_its_limit(void **state)
 {
     stage *stage = *state;
@@ -218,6 +235,7 @@ int main(void)
         stage_test(strength_mixes_the_screen_with_the_probe),
         stage_test(a_hit_adds_no_light),
         stage_test(fog_veils_what_replaces_the_environment),
+        stage_test(ambient_occlusion_does_not_dim_a_hit),
         stage_test(roughness_blurs_until_its_limit),
         stage_test(a_ray_goes_no_farther_than_its_distance),
         stage_test(more_steps_find_thinner_things),
