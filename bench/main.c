@@ -13,8 +13,8 @@ enum {
 };
 
 static const scene_type *const scenes[] = {
-    &instances_scene, &lights_scene, &dense_scene, &model_scene,   &submit_scene, &shadows_scene,
-    &glass_scene,     &crowd_scene,  &post_scene,  &effects_scene, &probes_scene,
+    &instances_scene, &lights_scene, &dense_scene,     &model_scene, &submit_scene,  &shadows_scene,
+    &glass_scene,     &crowd_scene,  &particles_scene, &post_scene,  &effects_scene, &probes_scene,
 };
 
 /* What `all` runs. */

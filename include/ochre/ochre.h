@@ -16,6 +16,7 @@
 #include "math.h"
 #include "mesh.h"
 #include "model.h"
+#include "particles.h"
 #include "post.h"
 #include "probe.h"
 #include "shader.h"

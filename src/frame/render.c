@@ -19,7 +19,9 @@ static gpu_image *draw_scene(frame *frame, gbuffer *gbuffer)
     pass_reflections(frame, gbuffer);
     pass_finish(frame, gbuffer);
     pass_resolve(frame, gbuffer);
-    return pass_layers(frame, gbuffer);
+    gpu_image *light = pass_layers(frame, gbuffer);
+    pass_particles(frame, gbuffer, light);
+    return light;
 }
 
 static void run_passes(frame *frame, renderer *renderer, flight *flight)

@@ -30,6 +30,16 @@ static void prepare_deformation(frame *frame)
     }
 }
 
+static void upload_particles(frame *frame)
+{
+    const particle_queue *queue = &frame->context->queue.particles;
+    if (queue->count == 0) return;
+    frame->particle_runs =
+        frame_upload(frame, "particle runs", queue->runs.items, queue->runs.count * sizeof(particle_run))->address;
+    frame->listed_particles =
+        frame_upload(frame, "particles", queue->listed.items, queue->listed.count * sizeof(particle))->address;
+}
+
 static void upload_segments(frame *frame)
 {
     const frame_queue *queue = &frame->context->queue;
@@ -124,6 +134,7 @@ ochre_result prepare_scene(frame *frame)
     TRY(upload_cameras(frame));
     cameras->target = gpu_scratch_buffer(frame->gpu, "visibility", frame_sample_count(frame) * sizeof(uvec2));
     constants->cameras = cameras->views->address;
+    upload_particles(frame);
     if (frame->load->instances == 0) return OCHRE_OK;
 
     TRY(queue_close_segment(gfx));

@@ -78,6 +78,7 @@ typedef struct frame {
     const sky_images *sky; /* null without a sky */
     bool sky_has_changed;
     gpu_buffer *decals;
+    gpu_address particle_runs, listed_particles;
     gpu_buffer *posed_vertices;
     deform_args deformation;
     gpu_buffer *layer_lists; /* null if nothing is transparent */

@@ -43,6 +43,9 @@ void pass_resolve(frame *frame, gbuffer *gbuffer);
 /* Sorts and composites what is transparent. Returns the image that holds the result. */
 gpu_image *pass_layers(frame *frame, const gbuffer *gbuffer);
 
+/* Blends particles over the image, in order. */
+void pass_particles(frame *frame, const gbuffer *gbuffer, gpu_image *light);
+
 /* Draws x-ray and outlines over the image. */
 void pass_marks(frame *frame, gpu_image *light);
 

@@ -4,6 +4,7 @@
 #include "base/pool.h"
 
 typedef enum kit_kind {
+    KIT_EMITTERS,
     KIT_MODELS,
     KIT_KIND_COUNT,
 } kit_kind;

@@ -110,7 +110,7 @@ ochre_result queue_close_segment(ochre_context *gfx)
 
 uint32_t queue_next_batch(const frame_queue *queue)
 {
-    return queue->load.instances || queue->decals.count ? queue->batch_count + 1 : 0;
+    return queue->load.instances || queue->decals.count || queue->particles.count ? queue->batch_count + 1 : 0;
 }
 
 void queue_restart(ochre_context *gfx, uint32_t flight)
@@ -129,6 +129,9 @@ void queue_restart(ochre_context *gfx, uint32_t flight)
     deformation_clear(&queue->deformations);
     workload_clear(&queue->load, &gfx->bins);
     queue->decals.count = 0;
+    queue->particles.runs.count = 0;
+    queue->particles.listed.count = 0;
+    queue->particles.count = 0;
     queue->sun_count = 0;
     queue->lights.count = 0;
     queue->lights_refused = 0;
@@ -145,6 +148,8 @@ void queue_free(ochre_context *gfx)
     memory_free(&gfx->hooks, queue->segments.items);
     memory_free(&gfx->hooks, queue->extras.items);
     memory_free(&gfx->hooks, queue->decals.items);
+    memory_free(&gfx->hooks, queue->particles.runs.items);
+    memory_free(&gfx->hooks, queue->particles.listed.items);
     memory_free(&gfx->hooks, queue->lights.items);
     memory_free(&gfx->hooks, queue->local.probes.items);
     deformation_free(&gfx->hooks, &queue->deformations);

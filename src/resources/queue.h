@@ -2,6 +2,7 @@
 #pragma once
 
 #include "resources/deformation.h"
+#include "resources/particles.h"
 #include "resources/probe.h"
 #include "resources/workload.h"
 #include "shared/marks.h"
@@ -27,6 +28,7 @@ typedef struct frame_queue {
     deformation_queue deformations;
     workload load;
     ARRAY(decal) decals;
+    particle_queue particles;
 
     ochre_light suns[OCHRE_MAX_DIRECTIONAL_LIGHTS];
     uint32_t sun_count;

@@ -1,0 +1,137 @@
+#version 460
+// Blends a tile's sprites over the scene, from the last to the first, so that a pixel can stop once it is covered.
+#include "lib/prelude.glsl"
+#include "shared/particles.h"
+
+#include "lib/view.glsl"
+
+const uint SCAN_SIZE = PARTICLE_GROUP_SIZE;
+#include "lib/scan.glsl"
+
+layout(local_size_x = SCAN_SIZE) in;
+ARGS(particles_args);
+
+#include "lib/districts.glsl"
+
+const float NEGLIGIBLE = 1e-5; // of what lies behind
+
+shared uint found[SPRITE_BATCH]; // the sprites of a batch that may touch the tile
+shared sprite sprites[SCAN_SIZE];
+shared uvec2 boxes[SCAN_SIZE];
+
+// The thread's pixel, the subgroup's first and last, and what the sprites so far do to the light behind them.
+vec2 center;
+uvec2 block_first, block_last;
+float scene_distance;
+vec3 added = vec3(0);
+vec3 through = vec3(1);
+
+vec4 sample_sprite(uvec4 source, vec2 place, float level)
+{
+    vec2 uv = mix(unpackUnorm2x16(source.x), unpackUnorm2x16(source.y), 0.5 * place + 0.5);
+    uint look = source.z;
+    return textureLod(nonuniformEXT(sampler2DArray(textures[nonuniformEXT(look >> LOOK_TEXTURE_SHIFT)],
+                                                   samplers[nonuniformEXT(look % LOOK_TEXTURED)])),
+                      vec3(uv, 0), level);
+}
+
+void blend_behind(sprite one)
+{
+    vec2 offset = center - one.place.xy;
+    vec2 place = vec2(dot(one.axes.xy, offset), dot(one.axes.zw, offset));
+    vec4 color = vec4(unpackHalf2x16(one.colors.x), unpackHalf2x16(one.colors.y));
+    vec4 haze = vec4(unpackHalf2x16(one.colors.z), unpackHalf2x16(one.colors.w));
+    color.a *= saturate((scene_distance - one.place.z) * one.place.w);
+    if (has_flag(one.source.z, LOOK_TEXTURED)) {
+        if (color.a == 0 || max(abs(place.x), abs(place.y)) > 1) return;
+        color *= sample_sprite(one.source, place, haze.a);
+    } else {
+        color.a *= square(saturate(1 - dot(place, place)));
+    }
+    vec3 light = color.a * (color.rgb + haze.rgb);
+    uint blend = bitfieldExtract(one.source.z, int(LOOK_BLEND_SHIFT), 2);
+    if (blend == PARTICLES_MULTIPLY) {
+        through *= 1 - color.a + light;
+    } else {
+        added += through * light;
+        if (blend == PARTICLES_ALPHA) through *= 1 - color.a;
+    }
+}
+
+// Each subgroup picks out the sprites that touch its own pixels, several at a time.
+void blend_loaded(uint count)
+{
+    uint width = min(gl_SubgroupSize, 32);
+    for (uint base = 0; base < count && subgroupMax(largest(through)) > NEGLIGIBLE; base += width) {
+        uint index = base + gl_SubgroupInvocationID;
+        bool touches = index < count && box_touches(boxes[index % SCAN_SIZE], block_first, block_last);
+        for (uint mask = subgroupBallot(touches).x; mask != 0; mask &= mask - 1)
+            blend_behind(sprites[base + findLSB(mask)]);
+    }
+}
+
+// Fills `found` from a batch of the district's list, or of all sprites if it has none. Returns how many there are.
+uint find_sprites(uvec2 list, uint batch, uvec2 tile)
+{
+    uint first = batch * SPRITE_BATCH + 4 * scan_lane();
+    uvec4 indices = first + uvec4(0, 1, 2, 3);
+    uvec4 hits = uvec4(lessThan(indices, list.yyyy));
+    if (first < list.y && list.x == UNLISTED) {
+        [[unroll]] for (uint i = 0; i < 4; i++) hits[i] &=
+            uint(box_touches(uvec2_reader(args.boxes).at[first + i], tile, tile + TILE_SIDE - 1));
+    } else if (first < list.y) {
+        uvec4 entries = uvec4_reader(args.entries).at[(list.x + first) / 4];
+        uvec2 cell = (tile >> args.cell_shift) % DISTRICT_CELLS;
+        hits &= entries >> cell.x & entries >> (DISTRICT_CELLS + cell.y);
+        indices = entries >> ENTRY_INDEX_SHIFT;
+    }
+    uint own = hits.x + hits.y + hits.z + hits.w;
+    uint total;
+    uint next = scan(own, total) - own;
+    [[unroll]] for (uint i = 0; i < 4; i++) if (hits[i] != 0) found[total - ++next] = indices[i];
+    return total;
+}
+
+void blend_found(uint count)
+{
+    uint lane = gl_LocalInvocationIndex;
+    for (uint base = 0; base < count; base += SCAN_SIZE) {
+        barrier();
+        if (base + lane < count) {
+            sprites[lane] = sprite_reader(args.sprites).at[found[base + lane]];
+            boxes[lane] = uvec2_reader(args.boxes).at[found[base + lane]];
+        }
+        barrier();
+        blend_loaded(min(count - base, SCAN_SIZE));
+    }
+}
+
+// The background colour comes in later, under one alpha. What a tint lets through beyond that is added here.
+vec4 over(vec4 scene)
+{
+    float least = min(min(through.r, through.g), min(through.b, 1));
+    vec3 background = (1 - scene.a) * (through - least) * frame.background.rgb;
+    return vec4(storable(added + through * scene.rgb + background), 1 - least * (1 - scene.a));
+}
+
+void main()
+{
+    uvec2 tile = gl_WorkGroupID.xy * TILE_SIDE;
+    uvec2 list = uvec2_reader(args.districts).at[district_number(district_place(tile))];
+    if (args.capacity == 0) list = uvec2(UNLISTED, args.count);
+    if (list.y == 0) return;
+
+    view seen = camera_of(args.camera);
+    uvec2 place = tile + place_in_tile(scan_lane());
+    ivec3 pixel = ivec3(min(place, seen.size - 1), args.camera);
+    float depth = texelFetch(textures[args.depth], pixel, 0).x;
+    scene_distance = depth > 0 ? distance_at_depth(seen, depth) : 1e30;
+    center = vec2(pixel.xy) + 0.5;
+    block_first = subgroupMin(place);
+    block_last = subgroupMax(place);
+
+    for (uint batch = (list.y + SPRITE_BATCH - 1) / SPRITE_BATCH; batch > 0; batch--)
+        blend_found(find_sprites(list, batch - 1, tile));
+    if (!is_inside(seen, ivec2(place)) || (added == vec3(0) && through == vec3(1))) return;
+    imageStore(images[args.result], pixel, over(texelFetch(textures[args.light], pixel, 0)));
+}

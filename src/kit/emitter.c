@@ -1,0 +1,228 @@
+/* Emitters. A step is recorded when it is asked for, outside the frame's passes, which may be recorded twice. */
+#include "base/hash.h"
+#include "base/stamps.h"
+#include "resources/checks.h"
+#include "resources/context.h"
+#include "shaders.h"
+
+#include <string.h>
+
+enum {
+    BURST_ROOM = 1024,
+    MAX_GRID_SIDE = 256,
+};
+
+_Static_assert(sizeof(life_key[MAX_LIFE_KEYS]) == sizeof(ochre_life_key[OCHRE_MAX_LIFE_KEYS]), "keys are copied");
+
+typedef struct emitter {
+    ochre_emitter_desc desc; /* with the capacity filled in */
+    gpu_buffer *motes;
+    uint64_t births;
+    uint32_t count;      /* the newest this many may be alive */
+    double owed;         /* the part of a birth that the last step left over */
+    double seconds_left; /* until all are dead */
+    ochre_vec3 last_position;
+    bool has_advanced;
+} emitter;
+
+static void release(ochre_context *gfx, void *object)
+{
+    gpu_buffer_release(gfx->gpu, ((emitter *)object)->motes);
+}
+
+static pool *emitters_of(ochre_context *gfx)
+{
+    return kit_pool(gfx, KIT_EMITTERS, release);
+}
+
+ochre_emitter_desc ochre_emitter_default(void)
+{
+    return (ochre_emitter_desc){
+        .rate = 100,
+        .lifetime = 1,
+        .velocity = {0, 1, 0},
+        .keys = {{0, 0.1f, {1, 1, 1, 1}}, {1, 0.1f, {1, 1, 1, 0}}},
+        .key_count = 2,
+        .stamp = STAMP_EMITTER,
+    };
+}
+
+static const char *keys_problem(const ochre_emitter_desc *desc)
+{
+    if (desc->key_count < 1 || desc->key_count > OCHRE_MAX_LIFE_KEYS)
+        return "key_count must be from 1 to OCHRE_MAX_LIFE_KEYS";
+    for (uint32_t i = 0; i < desc->key_count; i++) {
+        ochre_life_key key = desc->keys[i];
+        if (!is_within(key.at, i ? desc->keys[i - 1].at : 0, 1)) return "the keys must be in order, from 0 to 1";
+        if (!is_length(key.size) || !is_light(ochre_v3(key.color.r, key.color.g, key.color.b)) ||
+            !is_length(key.color.a))
+            return "a key's size or colour is negative or not finite";
+    }
+    return NULL;
+}
+
+static const char *desc_problem(const ochre_emitter_desc *desc)
+{
+    if (!desc || desc->stamp != STAMP_EMITTER) return "start the description from ochre_emitter_default()";
+    if (!is_length(desc->lifetime) || desc->lifetime == 0) return "lifetime must be finite and above zero";
+    if (!is_length(desc->rate) || !is_length(desc->damping) || !is_length(desc->stretch))
+        return "rate, damping or stretch is negative or not finite";
+    if (!is_within(desc->lifetime_variation, 0, 1) || !is_within(desc->speed_variation, 0, 1) ||
+        !is_within(desc->size_variation, 0, 1))
+        return "a variation must be from 0 to 1";
+    if (!ochre_vec3_is_finite(desc->position) || !ochre_vec3_is_finite(desc->extent) ||
+        !ochre_vec3_is_finite(desc->velocity) || !ochre_vec3_is_finite(desc->gravity))
+        return "position, extent, velocity or gravity is not finite";
+    if (!is_within(desc->spread, 0, OCHRE_PI)) return "spread must be from 0 to pi";
+    if (!isfinite(desc->rotation + desc->spin)) return "rotation or spin is not finite";
+    if ((unsigned)desc->shape > OCHRE_EMITTER_DISC) return "shape is not an ochre_emitter_shape";
+    if (MAX(desc->columns, desc->rows) > MAX_GRID_SIDE) return "columns and rows cannot be more than 256";
+    return keys_problem(desc);
+}
+
+ochre_result ochre_emitter_create(ochre_context *gfx, const ochre_emitter_desc *desc, ochre_emitter *out)
+{
+    *out = (ochre_emitter){0};
+    const char *problem = desc_problem(desc);
+    if (problem) return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: %s", __func__, problem);
+    double capacity = desc->capacity ? desc->capacity : ceil((double)desc->rate * desc->lifetime) + BURST_ROOM;
+    if (capacity > OCHRE_MAX_PARTICLES)
+        return FAIL(&gfx->hooks, OCHRE_ERROR_LIMIT, "%s: %.0f particles are past the limit of %d", __func__, capacity,
+                    OCHRE_MAX_PARTICLES);
+
+    ochre_emitter handle;
+    emitter *emitter = pool_add(emitters_of(gfx), sizeof *emitter, &handle.id);
+    if (!emitter) return OCHRE_ERROR_MEMORY;
+    emitter->desc = *desc;
+    emitter->desc.capacity = (uint32_t)capacity;
+    ochre_result result = gpu_buffer_create(gfx->gpu, (uint64_t)capacity * sizeof(mote), GPU_DEVICE, &emitter->motes);
+    if (result == OCHRE_OK)
+        *out = handle;
+    else
+        ochre_emitter_destroy(gfx, handle);
+    return result;
+}
+
+ochre_result ochre_emitter_update(ochre_context *gfx, ochre_emitter handle, const ochre_emitter_desc *desc)
+{
+    emitter *emitter = pool_get(emitters_of(gfx), handle.id);
+    if (!emitter) return fail_stale(gfx, __func__, "emitter");
+    const char *problem = desc_problem(desc);
+    if (problem) return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: %s", __func__, problem);
+    uint32_t capacity = emitter->desc.capacity;
+    emitter->desc = *desc;
+    emitter->desc.capacity = capacity;
+    return OCHRE_OK;
+}
+
+const ochre_emitter_desc *ochre_emitter_get(const ochre_context *gfx, ochre_emitter handle)
+{
+    const emitter *emitter = pool_get(&gfx->kit[KIT_EMITTERS], handle.id);
+    return emitter ? &emitter->desc : NULL;
+}
+
+void ochre_emitter_destroy(ochre_context *gfx, ochre_emitter handle)
+{
+    emitter *emitter = pool_get(emitters_of(gfx), handle.id);
+    if (emitter) release(gfx, emitter);
+    pool_remove(emitters_of(gfx), handle.id);
+}
+
+static emitter *find(ochre_context *gfx, ochre_emitter handle, const char *function)
+{
+    emitter *emitter = pool_get(emitters_of(gfx), handle.id);
+    if (!emitter)
+        frame_report(gfx, OCHRE_ERROR_ARGUMENT, "%s: the emitter is null, destroyed or another context's", function);
+    return emitter;
+}
+
+static ring_span newest(const emitter *emitter, uint32_t count)
+{
+    uint32_t capacity = emitter->desc.capacity;
+    return (ring_span){emitter->motes->address, capacity, (uint32_t)((emitter->births - count) % capacity)};
+}
+
+static uint32_t first_key(const emitter *emitter)
+{
+    return (uint32_t)hash_mix(emitter->desc.seed);
+}
+
+/* `args` has the times of the step. One that takes no time leaves the living alone. */
+static void step(gpu *gpu, emitter *emitter, uint64_t births, emitter_args args)
+{
+    const ochre_emitter_desc *desc = &emitter->desc;
+    args.birth_count = (uint32_t)MIN(births, desc->capacity);
+    emitter->births += births;
+    emitter->count = MIN(emitter->count + args.birth_count, desc->capacity);
+    if (births) emitter->seconds_left = MAX(emitter->seconds_left, desc->lifetime);
+    args.count = args.seconds > 0 ? emitter->count : args.birth_count;
+    if (args.count == 0) return;
+
+    args.ring = newest(emitter, args.count);
+    args.newest_key = first_key(emitter) + (uint32_t)emitter->births;
+    args.position = desc->position;
+    args.extent = desc->extent;
+    args.shape = desc->shape;
+    args.velocity = desc->velocity;
+    args.spread = desc->spread;
+    args.speed_variation = desc->speed_variation;
+    args.lifetime = desc->lifetime;
+    args.lifetime_variation = desc->lifetime_variation;
+    args.gravity = desc->gravity;
+    args.damping = desc->damping;
+    gpu_write_buffer(gpu, emitter->motes);
+    gpu_dispatch(gpu, (gpu_kernel){&shader_emitter_comp},
+                 gpu_looping_groups(gpu, divide_up(args.count, PARTICLE_GROUP_SIZE), PARTICLE_GROUP_SIZE), &args,
+                 sizeof args);
+}
+
+void ochre_emitter_advance(ochre_context *gfx, ochre_emitter handle, float seconds)
+{
+    emitter *emitter = find(gfx, handle, __func__);
+    if (!emitter || seconds == 0) return;
+    if (!is_length(seconds)) {
+        frame_report(gfx, OCHRE_ERROR_ARGUMENT, "%s: a step cannot take %g seconds", __func__, seconds);
+        return;
+    }
+    emitter->seconds_left -= seconds;
+    if (emitter->seconds_left < 0) emitter->count = 0;
+
+    const ochre_emitter_desc *desc = &emitter->desc;
+    double births;
+    emitter->owed = modf(emitter->owed + (double)desc->rate * seconds, &births);
+    emitter_args args = {.seconds = seconds};
+    if (births > 0) {
+        args.newest_age = (float)(emitter->owed / desc->rate);
+        args.birth_interval = 1 / desc->rate;
+    }
+    if (emitter->has_advanced)
+        args.emitter_velocity = ochre_vec3_scale(ochre_vec3_sub(desc->position, emitter->last_position), 1 / seconds);
+    emitter->last_position = desc->position;
+    emitter->has_advanced = true;
+    step(gfx->gpu, emitter, (uint64_t)MIN(births, UINT32_MAX), args);
+}
+
+void ochre_emitter_burst(ochre_context *gfx, ochre_emitter handle, uint32_t count)
+{
+    emitter *emitter = find(gfx, handle, __func__);
+    if (emitter) step(gfx->gpu, emitter, count, (emitter_args){0});
+}
+
+void ochre_draw_emitter(ochre_context *gfx, ochre_emitter handle, const ochre_particle_style *style)
+{
+    const emitter *emitter = find(gfx, handle, __func__);
+    if (!emitter) return;
+    const ochre_emitter_desc *desc = &emitter->desc;
+    particle_run run = {
+        .ring = newest(emitter, emitter->count),
+        .seed = first_key(emitter),
+        .key_count = desc->key_count,
+        .size_variation = desc->size_variation,
+        .rotation = desc->rotation,
+        .spin = desc->spin,
+        .stretch = desc->stretch,
+        .grid = {MAX(desc->columns, 1), MAX(desc->rows, 1)},
+    };
+    memcpy(run.keys, desc->keys, sizeof run.keys);
+    particles_add_run(gfx, &run, emitter->count, style);
+}

@@ -1,0 +1,76 @@
+/* Particles: place each on the screen, list them by district without losing their order, then blend tile by tile. */
+#include "passes/passes.h"
+
+enum {
+    /* A district whose list finds no room looks through every sprite. That happens only when sprites are so large
+     * that blending them costs more than the search. */
+    ENTRIES_A_PARTICLE = 4,
+    MOST_UNLISTED = 2 * SPRITE_BATCH, /* so few are found sooner without lists */
+    TILE_SHIFT = 4,
+};
+
+_Static_assert(1 << TILE_SHIFT == TILE_SIDE && TILE_SIDE * TILE_SIDE == PARTICLE_GROUP_SIZE, "a workgroup is a tile");
+
+static void cut_into_districts(gpu_extent size, particles_args *args)
+{
+    for (args->cell_shift = TILE_SHIFT;; args->cell_shift++) {
+        uint32_t side = DISTRICT_CELLS << args->cell_shift;
+        args->district_columns = divide_up(size.width, side);
+        args->district_count = args->district_columns * divide_up(size.height, side);
+        if (args->district_count <= MAX_DISTRICTS) return;
+    }
+}
+
+static void reserve_lists(gpu *gpu, particles_args *args)
+{
+    uint64_t groups = args->group_count;
+    args->sprites = gpu_scratch_buffer(gpu, "sprites", args->count * sizeof(sprite))->address;
+    args->boxes = gpu_scratch_buffer(gpu, "sprite boxes", groups * sizeof(uvec2[PARTICLE_GROUP_SIZE]))->address;
+    args->starts = gpu_scratch_buffer(gpu, "sprite starts", groups * args->district_count * sizeof(uint32_t))->address;
+    args->districts = gpu_scratch_buffer(gpu, "districts", sizeof(uvec2[MAX_DISTRICTS + 1]))->address;
+    args->entries = gpu_scratch_buffer(gpu, "sprite entries", args->capacity * sizeof(uint32_t))->address;
+}
+
+/* Each step needs all of the one before. */
+static void run_step(frame *frame, gpu_kernel kernel, gpu_extent groups, const particles_args *args)
+{
+    gpu_barrier(frame->gpu);
+    gpu_dispatch(frame->gpu, kernel, groups, args, sizeof *args);
+}
+
+static void list_sprites(frame *frame, const particles_args *args)
+{
+    gpu_extent groups = gpu_looping_groups(frame->gpu, args->group_count, PARTICLE_GROUP_SIZE);
+    run_step(frame, frame_kernel(frame, &shader_particles_place_comp, FEATURE_AIR), groups, args);
+    if (args->capacity == 0) return;
+    run_step(frame, (gpu_kernel){&shader_particles_reserve_comp}, (gpu_extent){args->district_count, 1, 1}, args);
+    run_step(frame, (gpu_kernel){&shader_particles_list_comp}, groups, args);
+}
+
+void pass_particles(frame *frame, const gbuffer *gbuffer, gpu_image *light)
+{
+    gpu *gpu = frame->gpu;
+    const particle_queue *queue = &frame->context->queue.particles;
+    if (queue->count == 0) return;
+    particles_args args = {
+        .runs = frame->particle_runs,
+        .listed = frame->listed_particles,
+        .run_count = queue->runs.count,
+        .count = queue->count,
+        .group_count = divide_up(queue->count, PARTICLE_GROUP_SIZE),
+        .capacity = queue->count > MOST_UNLISTED ? ENTRIES_A_PARTICLE * queue->count : 0,
+    };
+    cut_into_districts(frame->size, &args);
+    reserve_lists(gpu, &args);
+
+    gpu_extent tiles = gpu_tile_groups((gpu_extent){frame->size.width, frame->size.height, 1});
+    for (; args.camera < frame->size.layers; args.camera++) {
+        list_sprites(frame, &args);
+        frame_time(frame, "list particles");
+        args.depth = gpu_read(gpu, gbuffer->depth);
+        args.light = gpu_read(gpu, light);
+        args.result = gpu_write(gpu, light);
+        run_step(frame, frame_kernel(frame, &shader_particles_blend_comp, 0), tiles, &args);
+        frame_time(frame, "blend particles");
+    }
+}
