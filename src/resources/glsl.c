@@ -96,7 +96,8 @@ static void compile_entry(void *user, uint32_t index)
     shaderc_compile_options_t options = shaderc_compile_options_initialize();
     if (!options) return;
     shaderc_compile_options_set_target_env(options, shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_3);
-    shaderc_compile_options_set_optimization_level(options, shaderc_optimization_level_performance);
+    /* The optimiser takes 15 times as long as all the rest, and drivers do its work again. */
+    shaderc_compile_options_set_optimization_level(options, shaderc_optimization_level_zero);
     shaderc_compile_options_set_suppress_warnings(options);
     shaderc_compile_options_set_include_callbacks(options, include, release_include, &files);
     for (uint32_t i = 0; i < GLSL_MAX_DEFINES; i++) {

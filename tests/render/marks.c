@@ -194,7 +194,8 @@ static void each_stencil_test_compares_in_either_draw_order(void **state)
     /* With a reference of 1, over columns that hold 0, 1 and 2. */
     const bool passes[][3] = {{1, 1, 1}, {0, 1, 0}, {1, 0, 1}, {0, 0, 1}, {1, 0, 0}};
     for (int round = 0; round < 10; round++) {
-        ochre_material_desc tester = masked(RED, (ochre_stencil_test)(round / 2), 1, 0);
+        ochre_stencil_test test = (ochre_stencil_test)(round / 2);
+        ochre_material_desc tester = masked(RED, test, 1, 0);
         if (round % 2 == 0) stage_pane(stage, &tester, placed_at(0, 0, 1, 2));
         for (uint8_t value = 1; value <= 2; value++) {
             ochre_material_desc writer = masked(BLUE, OCHRE_STENCIL_ALWAYS, 0, value);
@@ -203,7 +204,7 @@ static void each_stencil_test_compares_in_either_draw_order(void **state)
         if (round % 2 == 1) stage_pane(stage, &tester, placed_at(0, 0, 1, 2));
         stage_render(stage);
         for (int column = 0; column < 3; column++)
-            assert_near(stage_red_at(stage, 0.6f * (float)(column - 1), 0), passes[round / 2][column], 1e-3);
+            assert_near(stage_red_at(stage, 0.6f * (float)(column - 1), 0), passes[test][column], 1e-3);
     }
 }
 
