@@ -70,6 +70,13 @@ vec3 add_fog(vec4 color, ivec3 pixel, uint depth_image, vec4 fog, float density,
 {
     view seen = camera_of(pixel.z);
     float depth = texelFetch(textures[depth_image], pixel, 0).r;
+    // Where the background colour shows, there is only a glow, which stays, or the soft edge of a neighbour.
+    if (depth == 0 && color.a < 1) {
+        vec4 depths = max(gather_around(depth_image, vec2(pixel.xy), pixel.z),
+                          gather_around(depth_image, vec2(pixel.xy) + 1, pixel.z));
+        depth = max(largest(depths.xyz), depths.w);
+        if (depth == 0 || color.a == 0) return color.rgb;
+    }
     float distance = distance_or_nowhere(seen, depth) * length(ray_through(seen, vec2(pixel.xy) + 0.5).direction);
     return mix(color.rgb, fog.rgb * color.a, fog.a * (1 - exp(-density * max(distance - start, 0))));
 }
