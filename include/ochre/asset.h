@@ -80,7 +80,7 @@ typedef struct ochre_contents {
 
     const ochre_node *nodes;
     const ochre_part *parts;
-    const ochre_asset_material *materials; /* the file's, then those that its primitives imply */
+    const ochre_asset_material *materials; /* the file's, then the default one if a primitive has none */
     const ochre_skin *skins;
     const ochre_clip *clips;
     const ochre_variant *variants;

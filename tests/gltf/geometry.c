@@ -35,7 +35,7 @@ static void strips_fans_and_loops_become_lists(void **state)
     assert_int_equal(read_geometry(file, ONE_PRIMITIVE("", ""))->vertex_count, 3);
 }
 
-static void lines_are_unlit_unless_they_have_normals(void **state)
+static void lines_get_no_normals_so_that_they_are_unlit(void **state)
 {
     test_gltf *file = *state;
     ADD_TRIANGLE(file);
@@ -46,9 +46,19 @@ static void lines_are_unlit_unless_they_have_normals(void **state)
     const ochre_contents *contents = file->contents;
     assert_int_equal(contents->part_count, 3);
     for (uint32_t i = 0; i < 3; i++) {
-        assert_int_equal(contents->materials[contents->parts[i].material].desc.unlit, i == 0);
+        assert_int_equal(ochre_asset_geometry(file->asset, contents->parts[i].geometry)->normals != NULL, i == 1);
         assert_string_equal(contents->parts[i].name, "wire");
     }
+}
+
+static void morphs_of_uvs_and_colours_give_one_warning(void **state)
+{
+    test_gltf *file = *state;
+    ADD_TRIANGLE(file);
+    assert_ok(test_gltf_read(file, ONE_PRIMITIVE("", ",'targets':[{'POSITION':0}]")));
+    assert_int_equal(file->host.warnings, 0);
+    assert_ok(test_gltf_read(file, ONE_PRIMITIVE(",'COLOR_0':0", ",'targets':[{'COLOR_0':0},{'COLOR_0':0}]")));
+    assert_int_equal(file->host.warnings, 1);
 }
 
 static void indices_of_any_size_take_only_the_vertices_they_span(void **state)
@@ -188,7 +198,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         gltf_test(strips_fans_and_loops_become_lists),
-        gltf_test(lines_are_unlit_unless_they_have_normals),
+        gltf_test(lines_get_no_normals_so_that_they_are_unlit),
+        gltf_test(morphs_of_uvs_and_colours_give_one_warning),
         gltf_test(indices_of_any_size_take_only_the_vertices_they_span),
         gltf_test(quantised_attributes_are_scaled_as_the_specification_says),
         gltf_test(accessors_may_be_interleaved_sparse_or_without_a_buffer),

@@ -141,12 +141,12 @@ static void read_specular_glossiness(gltf_reader *reader, const json_t *json, oc
 }
 
 /* Of glTF's unlit material only the base colour counts; the rest is a fallback for other renderers. */
-static void make_unlit(ochre_asset_material *material, bool keep_emission)
+static void make_unlit(ochre_asset_material *material)
 {
     material->desc.unlit = true;
-    if (!keep_emission) material->desc.emissive = ochre_v3(0, 0, 0);
+    material->desc.emissive = ochre_v3(0, 0, 0);
     for (int slot = 0; slot < OCHRE_MAP_COUNT; slot++)
-        if (slot != OCHRE_MAP_BASE_COLOR && !(keep_emission && slot == OCHRE_MAP_EMISSIVE)) clear_map(material, slot);
+        if (slot != OCHRE_MAP_BASE_COLOR) clear_map(material, slot);
 }
 
 /* Sets 0 and 1 keep their numbers. A higher one takes the place of whichever of them the material leaves free. */
@@ -178,7 +178,7 @@ static uint32_t add_material(gltf_reader *reader, const ochre_asset_material *ma
 {
     uint32_t index = reader->contents->shown.material_count++;
     reader->shown_materials[index] = *material;
-    reader->materials[index] = (gltf_material){.uv_sources = {0, 1}, .unlit_twin = OCHRE_NONE, .origin = index};
+    reader->materials[index] = (gltf_material){.uv_sources = {0, 1}};
     return index;
 }
 
@@ -198,7 +198,7 @@ static void read_material(gltf_reader *reader, const json_t *json)
     if (gltf_floats(reader, json, KHR("ior.ior"), &ior, 1) && ior == 0) material.desc.ior = IOR_OF_A_MIRROR;
     const json_t *old_workflow = gltf_object(reader, json, KHR("pbrSpecularGlossiness"));
     if (old_workflow) read_specular_glossiness(reader, old_workflow, &material);
-    if (gltf_object(reader, json, KHR("unlit"))) make_unlit(&material, false);
+    if (gltf_object(reader, json, KHR("unlit"))) make_unlit(&material);
 
     uint32_t index = add_material(reader, &material);
     assign_uv_sets(reader, json, &reader->shown_materials[index], reader->materials[index].uv_sources);
@@ -217,8 +217,7 @@ static void read_variants(gltf_reader *reader)
 bool gltf_read_materials(gltf_reader *reader)
 {
     const json_t *array = gltf_objects(reader, reader->root, "materials", &reader->file_material_count);
-    /* Room for the default material, and for an unlit twin of each. */
-    uint64_t most = 2 * ((uint64_t)reader->file_material_count + 1);
+    uint64_t most = (uint64_t)reader->file_material_count + 1; /* with the default material */
     reader->shown_materials = KEEP(reader, array, ochre_asset_material, most);
     reader->materials = SCRATCH(reader, array, gltf_material, most);
     reader->contents->shown.materials = reader->shown_materials;
@@ -230,25 +229,13 @@ bool gltf_read_materials(gltf_reader *reader)
     return gltf_ok(reader);
 }
 
-static uint32_t unlit_twin(gltf_reader *reader, uint32_t material)
-{
-    if (reader->materials[material].unlit_twin == OCHRE_NONE) {
-        uint32_t twin = add_material(reader, &reader->shown_materials[material]);
-        make_unlit(&reader->shown_materials[twin], true);
-        reader->materials[twin] = reader->materials[material];
-        reader->materials[material].unlit_twin = twin;
-    }
-    return reader->materials[material].unlit_twin;
-}
-
-uint32_t gltf_use_material(gltf_reader *reader, uint32_t material, bool unlit)
+uint32_t gltf_use_material(gltf_reader *reader, uint32_t material)
 {
     if (material == OCHRE_NONE && reader->default_material == OCHRE_NONE) {
         ochre_asset_material implied = default_material();
         reader->default_material = add_material(reader, &implied);
     }
     if (material == OCHRE_NONE) material = reader->default_material;
-    if (unlit && !reader->shown_materials[material].desc.unlit) material = unlit_twin(reader, material);
     for (int slot = 0; slot < OCHRE_MAP_COUNT; slot++) {
         uint32_t image = reader->shown_materials[material].images[slot];
         if (image != OCHRE_NONE) reader->images.items[image].used = true;

@@ -46,8 +46,7 @@ static uint32_t tangent_uv_set(const ochre_asset_material *material)
     return material->desc.anisotropy > 0 ? 0 : OCHRE_NONE;
 }
 
-static const uint32_t *read_variant_materials(gltf_reader *reader, const json_t *json, uint32_t own, bool unlit,
-                                              gltf_shape *shape)
+static const uint32_t *read_variant_materials(gltf_reader *reader, const json_t *json, uint32_t own, gltf_shape *shape)
 {
     uint32_t mapping_count;
     const json_t *mappings = gltf_objects(reader, json, "extensions.KHR_materials_variants.mappings", &mapping_count);
@@ -60,7 +59,7 @@ static const uint32_t *read_variant_materials(gltf_reader *reader, const json_t 
     for (uint32_t i = 0; i < mapping_count; i++) {
         const json_t *mapping = json_array_get(mappings, i);
         uint32_t named = gltf_required_index(reader, mapping, "material", "material", reader->file_material_count);
-        uint32_t material = gltf_use_material(reader, named, unlit);
+        uint32_t material = gltf_use_material(reader, named);
         if (shape->tangent_uv_set == OCHRE_NONE)
             shape->tangent_uv_set = tangent_uv_set(&reader->shown_materials[material]);
 
@@ -93,6 +92,21 @@ static uint32_t add_shape(gltf_reader *reader, gltf_accessor *positions, const g
     return positions->last_shape - 1;
 }
 
+static bool moves_looks(const json_t *target)
+{
+    return json_object_get(target, "COLOR_0") || json_object_get(target, "TEXCOORD_0") ||
+           json_object_get(target, "TEXCOORD_1");
+}
+
+static void warn_of_ignored_morphs(gltf_reader *reader, const json_t *primitive)
+{
+    const json_t *targets = json_object_get(primitive, "targets");
+    for (size_t i = 0; i < json_array_size(targets) && !reader->ignores_morphs; i++) {
+        reader->ignores_morphs = moves_looks(json_array_get(targets, i));
+        if (reader->ignores_morphs) GLTF_WARN(reader, primitive, "targets", "morphs of UVs and colours are ignored");
+    }
+}
+
 static bool add_primitive(gltf_reader *reader, const json_t *json, gltf_mesh *mesh)
 {
     uint32_t mode = gltf_uint(reader, json, "mode", GLTF_TRIANGLES);
@@ -100,9 +114,9 @@ static bool add_primitive(gltf_reader *reader, const json_t *json, gltf_mesh *me
     uint32_t named = gltf_index(reader, json, "material", "material", reader->file_material_count);
     gltf_accessor *positions = gltf_accessor_of(reader, json, "attributes.POSITION", 3, 3);
     if (!positions) return gltf_ok(reader);
+    warn_of_ignored_morphs(reader, json);
 
-    bool unlit = mode < GLTF_TRIANGLES && !gltf_member(reader, json, "attributes.NORMAL");
-    uint32_t material = gltf_use_material(reader, named, unlit);
+    uint32_t material = gltf_use_material(reader, named);
     gltf_shape shape = {
         .json = json,
         .mode = mode,
@@ -113,7 +127,7 @@ static bool add_primitive(gltf_reader *reader, const json_t *json, gltf_mesh *me
 
     gltf_primitive *primitive = &mesh->primitives[mesh->primitive_count++];
     primitive->material = material;
-    primitive->variant_materials = read_variant_materials(reader, json, material, unlit, &shape);
+    primitive->variant_materials = read_variant_materials(reader, json, material, &shape);
     primitive->has_joints = gltf_member(reader, json, "attributes.JOINTS_0") != NULL;
     primitive->shape = add_shape(reader, positions, &shape);
     return gltf_ok(reader);

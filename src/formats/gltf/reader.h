@@ -73,8 +73,6 @@ typedef struct gltf_image {
 
 typedef struct gltf_material {
     uint32_t uv_sources[OCHRE_UV_SETS]; /* the TEXCOORD attribute that fills each UV set */
-    uint32_t unlit_twin;                /* OCHRE_NONE until one is needed */
-    uint32_t origin;                    /* the material that this is the twin of, or itself */
     const animated_field *animated;
 } gltf_material;
 
@@ -131,6 +129,7 @@ typedef struct gltf_reader {
     gltf_material *materials;
     uint32_t file_material_count, file_image_count;
     uint32_t default_material; /* OCHRE_NONE until it is needed */
+    bool ignores_morphs;       /* and has said so */
 
     /* The contents, and its arrays while they may still be written. */
     ochre_asset *asset;
@@ -195,7 +194,7 @@ bool gltf_read_texture(gltf_reader *reader, const json_t *info, ochre_map *map, 
 uint32_t gltf_roughness_image(gltf_reader *reader, uint32_t source, float glossiness);
 
 /* The material of a primitive that names `material` or OCHRE_NONE; its images will be decoded. */
-uint32_t gltf_use_material(gltf_reader *reader, uint32_t material, bool unlit);
+uint32_t gltf_use_material(gltf_reader *reader, uint32_t material);
 
 bool gltf_use_mesh(gltf_reader *reader, uint32_t index);
 

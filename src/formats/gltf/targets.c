@@ -47,7 +47,7 @@ bool gltf_end_slots(gltf_reader *reader, slot_table *table)
             nodes[i] = table->slots.items[i].node;
         }
         for (uint32_t i = 0; i < contents->shown.material_count; i++)
-            animated[i] = reader->materials[reader->materials[i].origin].animated;
+            animated[i] = reader->materials[i].animated;
     }
     contents->rest = rest;
     contents->slot_nodes = nodes;
