@@ -21,8 +21,7 @@ deform_job job_of(uint group)
     return args.jobs.at[low];
 }
 
-// The columns are the rows of the blended transform.
-mat3x4 blend_joints(deform_job job, uint index)
+mat4x3 blend_joints(deform_job job, uint index)
 {
     mat3x4 rows = mat3x4(0);
     for (uint i = 0; i < job.influence_count; i++) {
@@ -32,7 +31,7 @@ mat3x4 blend_joints(deform_job job, uint index)
         if (weight > 0)
             rows += weight * mat3x4(args.poses.at[first], args.poses.at[first + 1], args.poses.at[first + 2]);
     }
-    return rows;
+    return mat4x3(rows[0], rows[1], rows[2]);
 }
 
 void deform(deform_job job, uint index, uint output_index)
@@ -50,12 +49,12 @@ void deform(deform_job job, uint index, uint output_index)
         tangent += morph.y * offset.tangent;
     }
     if (job.influence_count != 0) {
-        mat3x4 rows = blend_joints(job, index);
-        mat3 linear = mat3(rows);
+        mat4x3 skin = blend_joints(job, index);
+        mat3 linear = mat3(skin);
         mat3 cofactors = mat3(cross(linear[1], linear[2]), cross(linear[2], linear[0]), cross(linear[0], linear[1]));
-        position = vec4(position, 1) * rows;
-        normal = normal * cofactors * (dot(linear[0], cofactors[0]) < 0 ? -1 : 1);
-        tangent = tangent * linear;
+        position = skin * vec4(position, 1);
+        normal = cofactors * normal * (dot(linear[0], cofactors[0]) < 0 ? -1 : 1);
+        tangent = linear * tangent;
     }
     args.vertices.at[output_index] = mesh_vertex(position, pack_direction(normal));
     if (!IS_NULL(job.tangents)) args.tangents.at[output_index] = (pack_direction(tangent) & ~1u) | (rest_tangent & 1);

@@ -6,7 +6,8 @@
 
 CONSTANT(DEFORM_GROUP_SIZE, 64);
 
-/* One mesh in one pose. A pose is three rows for each joint, then a target's number and weight for each morph. */
+/* One mesh in one pose. A pose is three rows for each joint, which hold the four columns of its matrix end to end, and
+ * then a row for each morph, with a target's number and weight. */
 STRUCT(deform_job)
 {
     POINTER(mesh_vertex) vertices;

@@ -12,20 +12,20 @@ static float strength_at(const contents *contents, const layer *layer, uint32_t 
     return layer->weight * layer->mask[MIN(contents->slot_nodes[slot], contents->shown.node_count)];
 }
 
-static void sample_track(ochre_player *player, const layer *layer, const track *track)
+static void sample_track(ochre_player *player, const blend_space *space, const layer *layer, const track *track)
 {
-    clip_sample(&player->contents->clips[track->clip], (float)track->time, player->samples);
+    clip_sample(&player->contents->clips[track->clip], (float)track->time, space->samples);
     if (layer == player->layers && player->root != OCHRE_NONE)
-        root_strip(player, track->clip, (float)track->time, player->samples);
+        root_strip(player, track->clip, (float)track->time, space->samples);
 }
 
-static void add_to_sums(ochre_player *player, const clip_keys *keys, float weight)
+static void add_to_sums(ochre_player *player, const blend_space *space, const clip_keys *keys, float weight)
 {
     const uint32_t rotation_slots = player->contents->shown.node_count;
     const uint32_t *slots = keys->slots;
-    const lanes *samples = player->samples;
-    lanes *sums = player->sums;
-    float *weights = player->sum_weights;
+    const lanes *samples = space->samples;
+    lanes *sums = space->sums;
+    float *weights = space->weights;
     for (uint32_t i = 0, count = keys->channel_count; i < count; i++) {
         uint32_t slot = slots[i];
         lanes value = samples[i] * weight;
@@ -37,13 +37,13 @@ static void add_to_sums(ochre_player *player, const clip_keys *keys, float weigh
 }
 
 /* The pose below makes up whatever weight the clips leave. */
-static void apply_sums(ochre_player *player, const layer *layer, const clip_keys *keys)
+static void apply_sums(ochre_player *player, const blend_space *space, const layer *layer, const clip_keys *keys)
 {
     const contents *contents = player->contents;
     const uint32_t rotation_slots = contents->shown.node_count;
     const uint32_t *slots = keys->slots;
-    const lanes *sums = player->sums;
-    float *weights = player->sum_weights;
+    const lanes *sums = space->sums;
+    float *weights = space->weights;
     lanes *pose = player->slots;
     for (uint32_t i = 0, count = keys->channel_count; i < count; i++) {
         uint32_t slot = slots[i];
@@ -60,51 +60,64 @@ static void apply_sums(ochre_player *player, const layer *layer, const clip_keys
     }
 }
 
-static void replace(ochre_player *player, const layer *layer)
+static void replace(ochre_player *player, const blend_space *space, const layer *layer)
 {
     const track *tracks = layer->tracks.items;
     const clip_keys *clips = player->contents->clips;
     for (uint32_t i = 0; i < layer->tracks.count; i++) {
         float weight = track_weight(&tracks[i], layer->fade_progress);
         if (weight == 0) continue;
-        sample_track(player, layer, &tracks[i]);
-        add_to_sums(player, &clips[tracks[i].clip], weight);
+        sample_track(player, space, layer, &tracks[i]);
+        add_to_sums(player, space, &clips[tracks[i].clip], weight);
     }
     for (uint32_t i = 0; i < layer->tracks.count; i++)
-        apply_sums(player, layer, &clips[tracks[i].clip]);
+        apply_sums(player, space, layer, &clips[tracks[i].clip]);
 }
 
-static void add(ochre_player *player, const layer *layer, const track *track)
+static void add(ochre_player *player, const blend_space *space, const layer *layer, const track *track)
 {
     const contents *contents = player->contents;
     const clip_keys *keys = &contents->clips[track->clip];
-    lanes *first = player->sums;
+    lanes *first = space->sums;
     clip_sample(keys, -INFINITY, first);
-    sample_track(player, layer, track);
+    sample_track(player, space, layer, track);
     for (uint32_t i = 0; i < keys->channel_count; i++) {
         uint32_t slot = keys->slots[i];
         float weight = strength_at(contents, layer, slot) * track_weight(track, layer->fade_progress);
         if (weight == 0) continue;
         if (slot >= contents->shown.node_count) {
-            player->slots[slot] += (player->samples[i] - first[i]) * weight;
+            player->slots[slot] += (space->samples[i] - first[i]) * weight;
             continue;
         }
         ochre_quat change =
-            ochre_quat_mul(ochre_quat_conjugate(quat_of_lanes(first[i])), quat_of_lanes(player->samples[i]));
+            ochre_quat_mul(ochre_quat_conjugate(quat_of_lanes(first[i])), quat_of_lanes(space->samples[i]));
         if (weight < 1) change = ochre_quat_slerp(ochre_quat_identity(), change, weight);
         player->slots[slot] = lanes_of_quat(ochre_quat_mul(quat_of_lanes(player->slots[slot]), change));
     }
 }
 
-void player_blend(ochre_player *player)
+static void blend_layers(ochre_player *player, const blend_space *space)
 {
     memcpy(player->slots, player->contents->rest, player->contents->slot_count * sizeof(lanes));
     for (const layer *layer = player->layers; layer < player->layers + player->layer_count; layer++) {
         if (layer->weight == 0) continue;
-        if (layer->mode == OCHRE_LAYER_REPLACE) replace(player, layer);
+        if (layer->mode == OCHRE_LAYER_REPLACE) replace(player, space, layer);
         for (uint32_t i = 0; layer->mode == OCHRE_LAYER_ADD && i < layer->tracks.count; i++)
-            add(player, layer, &layer->tracks.items[i]);
+            add(player, space, layer, &layer->tracks.items[i]);
     }
     for (uint32_t i = 0; i < player->held.count; i++)
         player->slots[player->held.items[i].slot] = player->held.items[i].value;
+}
+
+void player_blend(ochre_player *player)
+{
+    if (player->space.samples) {
+        blend_layers(player, &player->space);
+        return;
+    }
+    lanes samples[MAX_STACK_SLOTS];
+    lanes sums[MAX_STACK_SLOTS];
+    float weights[MAX_STACK_SLOTS];
+    memset(weights, 0, player->contents->slot_count * sizeof *weights);
+    blend_layers(player, &(blend_space){samples, sums, weights});
 }

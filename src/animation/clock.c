@@ -8,7 +8,8 @@
 
 enum {
     MAX_LOOPS_PER_ADVANCE = 1000,
-    PLAYERS_PER_TASK = 128, /* enough work to be worth starting a thread */
+    PLAYERS_PER_TURN = 16,
+    NODES_PER_THREAD_START = 1500, /* posing this many takes about as long as starting a thread and joining it */
 };
 
 /* One track's way through one advance. */
@@ -144,19 +145,31 @@ typedef struct crowd {
     ochre_player *const *players;
     uint32_t count;
     float seconds;
+    atomic_uint_fast64_t next;
 } crowd;
 
-static void advance_some(void *user, uint32_t task)
+/* Threads take short turns, so that one that starts late does less. */
+static void advance_some(void *user, uint32_t thread)
 {
-    const crowd *crowd = user;
-    uint32_t first = task * PLAYERS_PER_TASK;
-    for (uint32_t i = 0; i < MIN(crowd->count - first, PLAYERS_PER_TASK); i++)
-        ochre_player_advance(crowd->players[first + i], crowd->seconds);
+    (void)thread;
+    crowd *crowd = user;
+    for (uint64_t first; (first = atomic_fetch_add(&crowd->next, PLAYERS_PER_TURN)) < crowd->count;) {
+        uint64_t end = MIN(first + PLAYERS_PER_TURN, crowd->count);
+        for (uint64_t i = first; i < end; i++) {
+            if (i + 1 < end && crowd->players[i + 1])
+                prefetch(crowd->players[i + 1], offsetof(ochre_player, layers[1]));
+            ochre_player_advance(crowd->players[i], crowd->seconds);
+        }
+    }
 }
 
 void ochre_player_advance_all(ochre_player *const *players, uint32_t count, float seconds)
 {
     if (!players || count == 0 || player_check_range(players[0], "time step", seconds, -FLT_MAX, FLT_MAX) != OCHRE_OK)
         return;
-    parallel_for(divide_up(count, PLAYERS_PER_TASK), advance_some, &(crowd){players, count, seconds});
+    /* With n threads it takes work / n + n * start, which is least when n is the root of work / start. */
+    float nodes = (float)count * (float)players[0]->contents->shown.node_count;
+    uint32_t threads = (uint32_t)sqrtf(nodes / NODES_PER_THREAD_START);
+    parallel_for(CLAMP(threads, 1, divide_up(count, PLAYERS_PER_TURN)), advance_some,
+                 &(crowd){players, count, seconds});
 }

@@ -14,19 +14,34 @@ static void *carve(uint8_t *block, size_t *used, size_t count, size_t size)
     return block ? block + start : NULL;
 }
 
+static bool has_rigid_part(const ochre_contents *shown)
+{
+    for (uint32_t i = 0; i < shown->part_count; i++)
+        if (shown->parts[i].skin == OCHRE_NONE) return true;
+    return false;
+}
+
 /* A player is one block, so that a crowd is read from memory in order. Returns its size. */
 static size_t lay_out(ochre_player *player, uint8_t *block)
 {
     const contents *contents = player->contents;
+    uint32_t node_count = contents->shown.node_count;
     size_t used = align_up(sizeof *player, sizeof(lanes));
-    player->samples = carve(block, &used, contents->slot_count, sizeof(lanes));
-    player->sums = carve(block, &used, contents->slot_count, sizeof(lanes));
-    player->sum_weights = carve(block, &used, contents->slot_count, sizeof(float));
+    player->visible = carve(block, &used, node_count, sizeof(bool));
+    if (contents->slot_count > MAX_STACK_SLOTS) {
+        player->space.samples = carve(block, &used, contents->slot_count, sizeof(lanes));
+        player->space.sums = carve(block, &used, contents->slot_count, sizeof(lanes));
+        player->space.weights = carve(block, &used, contents->slot_count, sizeof(float));
+    }
     player->slots = carve(block, &used, contents->slot_count, sizeof(lanes));
-    player->visible = carve(block, &used, contents->shown.node_count, sizeof(bool));
+
+    /* Skinned parts move by their joints alone, and have no use for last frame's nodes. */
+    player->posture.model_from_nodes = carve(block, &used, node_count, sizeof(ochre_mat4));
+    player->previous.model_from_nodes = has_rigid_part(&contents->shown)
+                                            ? carve(block, &used, node_count, sizeof(ochre_mat4))
+                                            : player->posture.model_from_nodes;
     posture *postures[] = {&player->posture, &player->previous};
     for (size_t i = 0; i < COUNT_OF(postures); i++) {
-        postures[i]->model_from_nodes = carve(block, &used, contents->shown.node_count, sizeof(ochre_mat4));
         postures[i]->joints =
             carve(block, &used, contents->first_joints[contents->shown.skin_count], sizeof(ochre_mat4));
         postures[i]->morph_weights = carve(block, &used, contents->morph_weight_count, sizeof(float));

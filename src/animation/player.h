@@ -45,6 +45,18 @@ typedef enum staleness {
     STALE_SLOTS,
 } staleness;
 
+/* Working space for blending, with room for every slot. The weights are all zero between uses. */
+typedef struct blend_space {
+    lanes *samples, *sums;
+    float *weights;
+} blend_space;
+
+/* A crowd is bound by memory, so a pose with at most this many slots is blended on the stack, which stays in the cache.
+ */
+enum {
+    MAX_STACK_SLOTS = 512
+};
+
 struct ochre_player {
     const contents *contents;
     staleness stale;
@@ -55,10 +67,7 @@ struct ochre_player {
     lanes *slots;
     posture posture, previous;
     bool *visible;
-
-    /* Working space for blending. The weights are all zero between uses. */
-    lanes *samples, *sums;
-    float *sum_weights;
+    blend_space space; /* null if the stack will do */
 
     ochre_root_motion motion;
     ARRAY(held_slot) held;

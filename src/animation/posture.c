@@ -131,6 +131,6 @@ void player_place(const ochre_player *player, const posture *posture, placement 
     const ochre_part *part = placement->part;
     placement->model_from_node = &posture->model_from_nodes[part->node];
     placement->morph_weights = posture->morph_weights + player->contents->rigs[part->node].first_morph;
-    placement->visible = player->visible[part->node];
+    if (player->contents->animates_visibility) placement->visible = player->visible[part->node];
     if (placement->joints) placement->joints = posture->joints + player->contents->first_joints[part->skin];
 }

@@ -20,6 +20,16 @@ static inline uint32_t divide_up(uint32_t value, uint32_t divisor)
     return value / divisor + (value % divisor != 0);
 }
 
+/* Starts to bring memory into the cache, so that its lines do not arrive one after another. */
+static inline void prefetch(const void *memory, size_t size)
+{
+    enum {
+        LINE_BYTES = 64
+    };
+    for (size_t offset = 0; offset < size; offset += LINE_BYTES)
+        __builtin_prefetch((const char *)memory + offset);
+}
+
 /* `alignment` is a power of two. */
 static inline uint64_t align_up(uint64_t value, uint64_t alignment)
 {

@@ -12,6 +12,28 @@ static inline float lanes_dot(lanes a, lanes b)
     return pairs[0] + pairs[1];
 }
 
+/* The compiler makes one instruction of each of these loops. */
+static inline lanes lanes_abs(lanes a)
+{
+    for (int i = 0; i < 4; i++)
+        a[i] = fabsf(a[i]);
+    return a;
+}
+
+static inline lanes lanes_min(lanes a, lanes b)
+{
+    for (int i = 0; i < 4; i++)
+        a[i] = a[i] < b[i] ? a[i] : b[i];
+    return a;
+}
+
+static inline lanes lanes_max(lanes a, lanes b)
+{
+    for (int i = 0; i < 4; i++)
+        a[i] = a[i] > b[i] ? a[i] : b[i];
+    return a;
+}
+
 /* `rotation` or its negative, which is the same rotation: whichever lies nearer to `reference`. */
 static inline lanes lanes_nearest_rotation(lanes rotation, lanes reference)
 {

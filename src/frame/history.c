@@ -105,8 +105,7 @@ ochre_result history_begin(frame *frame, history *history, uint64_t frame_number
     if (!needs_motion(&frame->settings)) return OCHRE_OK;
 
     const deformation_queue *poses = &gfx->queue.deformations;
-    frame->past.objects_have_moved =
-        frame->load->instances && (gfx->queue.has_moved || poses->jobs.count > poses->records.count);
+    frame->past.objects_have_moved = frame->load->instances && (gfx->queue.has_moved || poses->past.jobs.count);
     upload_previous(frame, cameras, before ? before->cameras.items : cameras);
     return is_temporal ? begin_temporal(frame, now, before) : OCHRE_OK;
 }

@@ -2,31 +2,57 @@
 #include "frame/renderer.h"
 #include "frame/views.h"
 
+#include <string.h>
+
 #define MAX_SAMPLES 8
+
+/* The past poses follow the present ones, so that one dispatch deforms them all. */
+static deform_args upload_poses(gpu *gpu, const pose_list *present, const pose_list *past)
+{
+    uint64_t job_bytes = present->jobs.count * sizeof(deform_job);
+    uint64_t row_bytes = present->rows.count * sizeof(vec4);
+    deform_args args = {
+        .jobs = gpu_scratch_buffer(gpu, "deform jobs", job_bytes + past->jobs.count * sizeof(deform_job))->address,
+        .poses = gpu_scratch_buffer(gpu, "poses", row_bytes + past->rows.count * sizeof(vec4))->address,
+        .job_count = present->jobs.count + past->jobs.count,
+        .group_count = present->group_count + past->group_count,
+    };
+    gpu_upload(gpu, args.poses, present->rows.items, row_bytes);
+    gpu_upload(gpu, args.poses + row_bytes, past->rows.items, past->rows.count * sizeof(vec4));
+
+    deform_job *staged = gpu_stage(gpu, args.jobs, args.job_count * sizeof(deform_job));
+    if (staged) memcpy(staged, present->jobs.items, job_bytes);
+    for (uint32_t i = 0; staged && i < past->jobs.count; i++) {
+        deform_job job = past->jobs.items[i];
+        job.first_group += present->group_count;
+        job.first_joint_row += present->rows.count;
+        job.first_morph_row += present->rows.count;
+        staged[present->jobs.count + i] = job;
+    }
+    return args;
+}
 
 static void prepare_deformation(frame *frame)
 {
     ochre_context *gfx = frame->context;
     const deformation_queue *queue = &gfx->queue.deformations;
-    if (queue->jobs.count == 0) return;
-    uint64_t vertex_count = (uint64_t)queue->group_count * DEFORM_GROUP_SIZE;
-    frame->posed_vertices =
-        gpu_scratch_buffer(frame->gpu, "posed vertices", vertex_count * (sizeof(mesh_vertex) + sizeof(uint32_t)));
+    if (queue->present.jobs.count == 0) return;
+    bool wants_past = frame->past.objects_have_moved;
     deform_args *args = &frame->deformation;
-    *args = (deform_args){
-        .jobs = frame_upload(frame, "deform jobs", queue->jobs.items, queue->jobs.count * sizeof(deform_job))->address,
-        .poses = frame_upload(frame, "poses", queue->poses.items, queue->poses.count * sizeof(vec4))->address,
-        .vertices = frame->posed_vertices->address,
-        .tangents = frame->posed_vertices->address + vertex_count * sizeof(mesh_vertex),
-        .job_count = queue->jobs.count,
-        .group_count = queue->group_count,
-    };
-    for (const posed_record *posed = queue->records.items; posed < queue->records.items + queue->records.count;
-         posed++) {
+    *args = upload_poses(frame->gpu, &queue->present, wants_past ? &queue->past : &(pose_list){0});
+    uint64_t vertex_bytes = args->group_count * sizeof(mesh_vertex[DEFORM_GROUP_SIZE]);
+    uint64_t tangent_bytes = queue->present.group_count * sizeof(uint32_t[DEFORM_GROUP_SIZE]);
+    frame->posed_vertices = gpu_scratch_buffer(frame->gpu, "posed vertices", vertex_bytes + tangent_bytes);
+    args->vertices = frame->posed_vertices->address;
+    args->tangents = args->vertices + vertex_bytes;
+
+    for (uint32_t i = 0; i < queue->records.count; i++) {
+        const posed_record *posed = &queue->records.items[i];
+        uint32_t past = wants_past && posed->has_past ? queue->present.group_count + posed->past_group : posed->group;
         mesh_record *record = records_edit(&gfx->mesh_records, posed->record);
         record->vertices = args->vertices + posed->group * sizeof(mesh_vertex[DEFORM_GROUP_SIZE]);
         record->tangents = args->tangents + posed->group * sizeof(uint32_t[DEFORM_GROUP_SIZE]);
-        record->previous_vertices = args->vertices + posed->previous_group * sizeof(mesh_vertex[DEFORM_GROUP_SIZE]);
+        record->previous_vertices = args->vertices + past * sizeof(mesh_vertex[DEFORM_GROUP_SIZE]);
     }
 }
 

@@ -7,18 +7,33 @@
 
 #include <ochre/draw.h>
 
-/* Where a record's vertices will lie in the frame's output, in groups. */
+typedef struct mesh_pose {
+    const ochre_mat4 *joints; /* null: not skinned */
+    const float *weights;
+    uint32_t weight_count;
+} mesh_pose;
+
+typedef struct pose_list {
+    ARRAY(deform_job) jobs;
+    ARRAY(vec4) rows;
+    uint32_t group_count;
+} pose_list;
+
+/* Where a record's vertices will lie in the output of each list, in groups. */
 typedef struct posed_record {
     uint32_t record;
-    uint32_t group, previous_group;
+    uint32_t group, past_group;
+    bool has_past;
 } posed_record;
 
+/* Last frame's poses are kept apart, because only a frame that needs motion vectors sends them to the GPU. */
 typedef struct deformation_queue {
-    ARRAY(deform_job) jobs;
-    ARRAY(vec4) poses;
+    pose_list present, past;
     ARRAY(posed_record) records;
-    uint32_t group_count;
 } deformation_queue;
+
+/* A box that holds the posed mesh, found without visiting a vertex. False if the pose is not finite. */
+bool deformation_bounds(const mesh *mesh, mesh_pose pose, ochre_box *out);
 
 /* Replaces `record` and `bounds` if the options pose the mesh. */
 ochre_result deformation_add(ochre_context *gfx, const mesh *mesh, const ochre_draw_options *options, uint32_t *record,

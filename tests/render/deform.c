@@ -181,6 +181,48 @@ static void a_limb_that_swings_into_view_is_drawn(void **state)
     assert_int_equal(ochre_get_stats(stage->gfx).instances_drawn, 3);
 }
 
+/* The upper limb slides by its joint and its morph together, or by its transform; the lower one stands still. */
+static void draw_sliding_limb(stage *stage, ochre_mesh limb, ochre_material paint, bool by_pose)
+{
+    ochre_mat4 turn = ochre_mat4_rotate(OCHRE_PI, ochre_v3(0, 1, 0));
+    ochre_draw_options options = {
+        .joints = (ochre_mat4[]){turn, turn}, .joint_count = 2, .morph_weights = (float[]){1}, .morph_weight_count = 1};
+    ochre_draw_mesh_with(stage->gfx, limb, paint, placed_at(0, -0.5f, 0, 1), &options);
+
+    ochre_mat4 last_joints[] = {turn, ochre_mat4_mul(placed_at(-0.125f, 0, 0, 1), turn)};
+    ochre_mat4 last_place = placed_at(-0.375f, 0.5f, 0, 1);
+    float last_weight = 1 - 0.25f / 50;
+    options.previous_joints = by_pose ? last_joints : NULL;
+    options.previous_morph_weights = by_pose ? &last_weight : NULL;
+    options.previous_world_from_mesh = by_pose ? NULL : &last_place;
+    ochre_draw_mesh_with(stage->gfx, limb, paint, placed_at(0, 0.5f, 0, 1), &options);
+}
+
+static void a_changed_pose_blurs_as_a_moved_mesh_does(void **state)
+{
+    stage *stage = *state;
+    ochre_mesh limb = limb_mesh(stage);
+    ochre_material paint = stage_unlit(stage, RED);
+    draw_sliding_limb(stage, limb, paint, true);
+    stage_render(stage);
+    ochre_image sharp = stage_keep_light(stage);
+
+    /* The view is set after the draws, which must not lose their previous poses. */
+    draw_sliding_limb(stage, limb, paint, true);
+    ochre_view view = ochre_get_view(stage->gfx);
+    view.motion_blur.strength = 1;
+    ochre_set_view(stage->gfx, &view);
+    stage_render(stage);
+    assert_true(stage_count_differences(stage, &sharp, 0.05f) > 100);
+    ochre_image posed = stage_keep_light(stage);
+
+    draw_sliding_limb(stage, limb, paint, false);
+    stage_render(stage);
+    assert_true(stage_count_differences(stage, &posed, 0.05f) <= 4);
+    ochre_image_free(&sharp);
+    ochre_image_free(&posed);
+}
+
 /* The two poses differ only in the signs of two numbers in a row. */
 static void a_mirrored_pose_redraws_the_shadow(void **state)
 {
@@ -224,6 +266,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         stage_test(poses_match_the_cpu),
         stage_test(a_limb_that_swings_into_view_is_drawn),
+        stage_test(a_changed_pose_blurs_as_a_moved_mesh_does),
         stage_test(a_mirrored_pose_redraws_the_shadow),
         stage_test(bad_poses_are_reported),
     };
