@@ -49,8 +49,14 @@ OCHRE_API void ochre_draw_model_with(ochre_context *gfx, ochre_model model, ochr
  * morphed vertex. Empty for a stale handle. */
 OCHRE_API ochre_box ochre_model_bounds(const ochre_context *gfx, ochre_model model, ochre_player *player);
 
+/* For each direction, the largest dot product with a vertex of a visible part, in world space: what a tight framing or
+ * a place on the ground needs. It visits every vertex. With nothing visible, each result is -INFINITY. */
+OCHRE_API void ochre_model_extents(const ochre_context *gfx, ochre_model model, ochre_mat4 world_from_model,
+                                   ochre_player *player, const ochre_vec3 *directions, uint32_t count, float *out);
+
 /* Finds the nearest triangle of a visible part that a ray in world space meets, from either side. `player` may be
- * null. A mesh builds its search tree when it is first asked; skinned and morphed parts try every triangle. */
+ * null. A mesh builds its search tree when it is first asked; a skinned or morphed part refits it to each new pose that
+ * a ray comes near. */
 OCHRE_API bool ochre_model_intersect(ochre_context *gfx, ochre_model model, ochre_mat4 world_from_model,
                                      ochre_player *player, ochre_ray ray, ochre_hit *hit);
 

@@ -47,24 +47,29 @@ bool placement_deforms(const placement *placement)
     return placement->joints != NULL;
 }
 
-static bool has_zero_scale(ochre_mat4 matrix)
+bool matrix_collapses(ochre_mat4 matrix)
 {
     for (int axis = 0; axis < 3; axis++)
         if (ochre_vec3_length(ochre_mat4_column(matrix, axis)) != 0) return false;
     return true;
 }
 
+ochre_box placement_mesh_bounds(const placement *placement, const ochre_geometry *geometry, ochre_box mesh_bounds)
+{
+    if (!placement_deforms(placement)) return mesh_bounds;
+    ochre_box bounds = ochre_box_empty();
+    for (uint32_t i = 0; i < geometry->vertex_count; i++)
+        bounds = ochre_box_add_point(bounds, placement_vertex(placement, geometry, i));
+    return bounds;
+}
+
 ochre_box placement_bounds(const placement *placement, const ochre_geometry *geometry, ochre_box mesh_bounds)
 {
-    if (placement_deforms(placement)) {
-        mesh_bounds = ochre_box_empty();
-        for (uint32_t i = 0; i < geometry->vertex_count; i++)
-            mesh_bounds = ochre_box_add_point(mesh_bounds, placement_vertex(placement, geometry, i));
-    }
+    mesh_bounds = placement_mesh_bounds(placement, geometry, mesh_bounds);
     ochre_box bounds = ochre_box_empty();
     for (uint32_t i = 0; i < placement->part->instance_count; i++) {
         ochre_mat4 model_from_mesh = placement_matrix(placement, ochre_mat4_identity(), i);
-        if (!has_zero_scale(model_from_mesh))
+        if (!matrix_collapses(model_from_mesh))
             bounds = ochre_box_union(bounds, ochre_box_transform(model_from_mesh, mesh_bounds));
     }
     return bounds;

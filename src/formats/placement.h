@@ -29,5 +29,9 @@ static inline ochre_mat4 placement_matrix(const placement *placement, ochre_mat4
 /* A vertex after morphs and skinning. */
 ochre_vec3 placement_vertex(const placement *placement, const ochre_geometry *geometry, uint32_t vertex);
 
-/* In model space. `mesh_bounds` are those of the geometry as it is stored. */
+/* Whether it takes everything to one point, which is how files hide things. */
+bool matrix_collapses(ochre_mat4 matrix);
+
+/* In mesh space, and in model space. `mesh_bounds` are those of the geometry as it is stored. */
+ochre_box placement_mesh_bounds(const placement *placement, const ochre_geometry *geometry, ochre_box mesh_bounds);
 ochre_box placement_bounds(const placement *placement, const ochre_geometry *geometry, ochre_box mesh_bounds);

@@ -131,14 +131,23 @@ static uint32_t split_nodes(ray_node *nodes, boxed_triangle *items, uint32_t cou
     return node_count;
 }
 
-static void fit_nodes(ray_node *nodes, uint32_t node_count, const boxed_triangle *items)
+static inline ochre_box triangle_bounds(const ochre_geometry *geometry, uint32_t triangle)
 {
-    for (uint32_t i = node_count; i-- > 0;) {
+    triangle_points points = triangle_of(geometry, triangle);
+    ochre_box bounds = {points.at[0], points.at[0]};
+    return ochre_box_add_point(ochre_box_add_point(bounds, points.at[1]), points.at[2]);
+}
+
+void ray_tree_refit(ray_tree *tree, const ochre_geometry *geometry)
+{
+    ray_node *nodes = tree->nodes;
+    for (uint32_t i = tree->node_count; i-- > 0;) {
         ray_node *node = &nodes[i];
         node->bounds =
             node->count ? ochre_box_empty() : ochre_box_union(nodes[node->first].bounds, nodes[node->first + 1].bounds);
         for (uint32_t item = 0; item < node->count; item++)
-            node->bounds = ochre_box_union(node->bounds, items[node->first + item].bounds);
+            node->bounds =
+                ochre_box_union(node->bounds, triangle_bounds(geometry, tree->triangles[node->first + item]));
     }
 }
 
@@ -152,20 +161,18 @@ ochre_result ray_tree_build(const ochre_hooks *hooks, const ochre_geometry *geom
     ray_node *nodes = items ? memory_resize(hooks, NULL, 2 * (size_t)count, sizeof *nodes) : NULL;
     out->triangles = nodes ? NEW(hooks, uint32_t, count) : NULL;
     if (out->triangles) {
-        for (uint32_t i = 0; i < count; i++) {
-            triangle_points points = triangle_of(geometry, i);
-            ochre_box bounds = {points.at[0], points.at[0]};
-            items[i] =
-                (boxed_triangle){ochre_box_add_point(ochre_box_add_point(bounds, points.at[1]), points.at[2]), i};
-        }
-        uint32_t node_count = split_nodes(nodes, items, count);
-        fit_nodes(nodes, node_count, items);
+        for (uint32_t i = 0; i < count; i++)
+            items[i] = (boxed_triangle){triangle_bounds(geometry, i), i};
+        out->node_count = split_nodes(nodes, items, count);
         for (uint32_t i = 0; i < count; i++)
             out->triangles[i] = items[i].triangle;
-        out->nodes = memory_resize(hooks, nodes, node_count, sizeof *nodes);
+        out->nodes = memory_resize(hooks, nodes, out->node_count, sizeof *nodes);
     }
     memory_free(hooks, items);
-    if (out->nodes) return OCHRE_OK;
+    if (out->nodes) {
+        ray_tree_refit(out, geometry);
+        return OCHRE_OK;
+    }
     memory_free(hooks, nodes);
     ray_tree_free(hooks, out);
     return OCHRE_ERROR_MEMORY;
@@ -207,6 +214,16 @@ static inline float distance_to_box(const ray_search *search, const ochre_box *b
     clip_to_slab(low.y, high.y, search->reciprocal.y, &enter, &leave);
     clip_to_slab(low.z, high.z, search->reciprocal.z, &enter, &leave);
     return enter <= leave * (1 + 4 * FLT_EPSILON) ? enter : INFINITY;
+}
+
+bool ray_meets_box(ochre_ray ray, ochre_box box)
+{
+    ray_search search = {
+        .origin = ray.origin,
+        .reciprocal = {1 / ray.direction.x, 1 / ray.direction.y, 1 / ray.direction.z},
+        .distance = INFINITY,
+    };
+    return isfinite(distance_to_box(&search, &box));
 }
 
 /* Woop, Benthin and Wald, "Watertight Ray/Triangle Intersection" (2013). The sheared corners are rounded to floats, so

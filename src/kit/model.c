@@ -26,8 +26,9 @@ static void release(ochre_context *gfx, void *object)
     memory_free(ochre_get_hooks(gfx), model->materials);
     memory_free(ochre_get_hooks(gfx), model->textures);
     memory_free(ochre_get_hooks(gfx), model->meshes);
-    memory_free(ochre_get_hooks(gfx), model->posed_positions.items);
-    memory_free(ochre_get_hooks(gfx), model->every_triangle.items);
+    for (uint32_t i = 0; model->posed_shapes && i < shown->geometry_count; i++)
+        posed_shape_free(ochre_get_hooks(gfx), &model->posed_shapes[i]);
+    memory_free(ochre_get_hooks(gfx), model->posed_shapes);
     contents_release(model->contents);
 }
 
@@ -167,6 +168,14 @@ bool model_accepts(const model *model, ochre_player *player)
     if (player && player->contents != model->contents) return false;
     if (player) player_refresh(player);
     return true;
+}
+
+model *model_posed(const ochre_context *gfx, ochre_model handle, ochre_player *player)
+{
+    model *model = model_get(gfx, handle);
+    if (!model || model_accepts(model, player)) return model;
+    (void)FAIL(ochre_get_hooks(gfx), OCHRE_ERROR_ARGUMENT, FOREIGN_PLAYER, model->contents->shown.file_name);
+    return NULL;
 }
 
 placement model_placement(const model *model, const ochre_player *player, uint32_t part)

@@ -82,6 +82,32 @@ static void parts_are_drawn_and_picked_where_nodes_and_instances_put_them(void *
     assert_xyz(hit.normal, 0, 0, 1);
 }
 
+/* Work that grew with the square of the count would not finish. */
+static void a_part_may_have_100000_instances(void **state)
+{
+    enum {
+        COLUMNS = 400,
+        COUNT = 250 * COLUMNS
+    };
+    studio *studio = *state;
+    static ochre_vec3 places[COUNT];
+    for (int i = 0; i < COUNT; i++) {
+        int row = i / COLUMNS;
+        places[i] = ochre_v3((float)(i % COLUMNS - COLUMNS + 1), (float)(row - 249), 0);
+    }
+    test_gltf_accessor(studio->file, "VEC3", 5126, false, places, sizeof places);
+    make_model(studio,
+               PAINTS ",'meshes':[{'primitives':[" SQUARE(
+                   "", ",'material':0") "]}],'nodes':[{'mesh':0,"
+                                        "'extensions':{'EXT_mesh_gpu_instancing':{'attributes':{'TRANSLATION':1}}}}]");
+    draw_at(studio, 0.5f, 0.5f, (ochre_model_options){0});
+    stage_render(studio->stage);
+    assert_seen(studio, 0.5f, 0.5f, 1, 0, 0);
+    assert_seen(studio, -0.5f, -0.5f, 1, 0, 0);
+    assert_seen(studio, 0, 0, 0, 0, 0);
+    assert_xyz(studio->file->contents->bounds.min, -399.25f, -249.25f, 0);
+}
+
 static ochre_material replace_green(void *user, uint32_t index, const ochre_part *part, ochre_material own)
 {
     return index == 0 && part->name[0] == 'g' ? *(ochre_material *)user : own;
@@ -156,6 +182,15 @@ static void a_pose_is_drawn_measured_and_picked(void **state)
     assert_false(pick(studio, player, -0.5f, 0.5f, &hit));
     assert_true(pick(studio, player, 0.5f, -0.5f, &hit));
     assert_xyz(hit.point, 0.5f, -0.5f, 1);
+    assert_ok(ochre_player_set_morph(player, 0, 0, 0));
+    assert_true(pick(studio, player, 0.5f, 0, &hit) && pick(studio, player, 0.7f, 0.2f, &hit));
+    assert_false(pick(studio, player, 0.5f, -0.5f, &hit));
+
+    float reaches[2];
+    ochre_model_extents(studio->stage->gfx, studio->model, placed_at(0, 0, 0, 2), player,
+                        (ochre_vec3[]){{1, 1, 0}, {-1, 0, 0}}, 2, reaches);
+    assert_near(reaches[0], 2 * (0.75 + 0.25), 1e-6);
+    assert_near(reaches[1], 2 * -0.25, 1e-6);
 }
 
 static void the_last_of_1500_joints_and_of_80_morph_targets_moves_the_mesh(void **state)
@@ -285,6 +320,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         studio_test(parts_are_drawn_and_picked_where_nodes_and_instances_put_them),
+        studio_test(a_part_may_have_100000_instances),
         studio_test(a_draw_may_choose_a_variant_a_material_or_a_tint),
         studio_test(an_image_is_colour_in_one_map_and_data_in_another),
         studio_test(a_pose_is_drawn_measured_and_picked),
