@@ -42,7 +42,7 @@ typedef struct options {
     background_kind background;
     ochre_color background_color;
     ochre_tonemap tonemap;
-    float exposure;
+    float exposure; /* zero: not given */
 
     ochre_orbit orbit;
     float time;
@@ -59,6 +59,9 @@ __attribute__((format(printf, 1, 2))) void complain(const char *format, ...);
 
 /* Reads the options' file, and shows progress if that takes long. With no file, `out` is null. */
 ochre_result load_asset(const options *options, ochre_asset **out);
+
+/* What the context is created with: with no --size, the picture takes the shape of the chosen camera. */
+ochre_desc context_desc(const options *options, const ochre_asset *asset);
 
 /* Each returns the exit status. */
 int command_view(const options *options);

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 static const double PATIENCE_SECONDS = 1;
+static const uint32_t DEFAULT_HEIGHT = 720;
 
 typedef struct progress {
     const char *path;
@@ -40,4 +41,17 @@ ochre_result load_asset(const options *options, ochre_asset **out)
     ochre_result result = ochre_asset_load(options->file, &how, out);
     if (progress.terminal && progress.shown_percent) fputs("\033[K", stderr); /* erases the line */
     return result;
+}
+
+ochre_desc context_desc(const options *options, const ochre_asset *asset)
+{
+    ochre_desc desc = options->gfx;
+    if (desc.width || !options->camera) return desc;
+    const ochre_contents *contents = ochre_asset_contents(asset);
+    uint32_t camera = ochre_find_camera(contents, options->camera);
+    if (camera == OCHRE_NONE || contents->cameras[camera].aspect == 0) return desc;
+    desc.height = DEFAULT_HEIGHT;
+    float width = roundf((float)DEFAULT_HEIGHT * contents->cameras[camera].aspect);
+    desc.width = (uint32_t)fminf(fmaxf(width, 1), OCHRE_MAX_FRAME_SIDE);
+    return desc;
 }

@@ -18,12 +18,12 @@ static ochre_result render(ochre_context *gfx, const options *options, const och
 
 int command_render(const options *options)
 {
-    ochre_desc desc = options->gfx;
-    desc.exact = true;
     ochre_asset *asset;
+    if (load_asset(options, &asset) != OCHRE_OK) return EXIT_FAILURE;
+    ochre_desc desc = context_desc(options, asset);
+    desc.exact = true;
     ochre_context *gfx = NULL;
-    ochre_result result = load_asset(options, &asset);
-    if (result == OCHRE_OK) result = ochre_create(&desc, &gfx);
+    ochre_result result = ochre_create(&desc, &gfx);
     if (result == OCHRE_OK) result = render(gfx, options, asset);
     ochre_destroy(gfx);
     ochre_asset_free(asset);

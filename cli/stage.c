@@ -1,5 +1,6 @@
 #include "stage.h"
 
+#include "composition.h"
 #include "studio.h"
 
 static const float DEFAULT_FOV_DEGREES = 35;
@@ -7,9 +8,10 @@ static const float MODEL_YAW_DEGREES = 25;
 static const float DEFAULT_PITCH_DEGREES = 18;
 static const uint32_t RENDER_SAMPLES = 4;
 static const float OCCLUSION_RADIUS_SHARE = 0.08f; /* of the model's diagonal */
+static const float STUDIO_FILL_SHARE = 0.25f;      /* of its usual look, beside bright lights of the file */
 static const uint8_t BACKDROP_SRGB[3] = {86, 90, 98};
 
-static void apply_view(const stage *stage)
+static void apply_view(stage *stage)
 {
     const options *options = &stage->options;
     ochre_view view = ochre_get_view(stage->gfx);
@@ -18,13 +20,16 @@ static void apply_view(const stage *stage)
                           : ochre_rgb(BACKDROP_SRGB[0], BACKDROP_SRGB[1], BACKDROP_SRGB[2]);
     view.show_environment = options->background == BACKGROUND_ENVIRONMENT ||
                             (options->background == BACKGROUND_DEFAULT && !stage->studio_lit);
-    view.exposure = options->exposure;
+    float suitable = stage->contents && stage->studio_lit && options->exposure == 0 ? compose_exposure(stage) : 1;
+    view.exposure = options->exposure > 0 ? options->exposure : suitable;
     view.tonemap = options->tonemap;
     if (options->command == COMMAND_RENDER) {
         view.samples = RENDER_SAMPLES;
         view.antialiasing = OCHRE_ANTIALIASING_NONE;
     }
     ochre_set_view(stage->gfx, &view);
+    stage->studio_strength = fmaxf(1, STUDIO_FILL_SHARE / suitable);
+    ochre_set_environment(stage->gfx, stage->environment, stage->studio_strength, 0);
 }
 
 /* A null path is the studio. */
@@ -32,7 +37,6 @@ ochre_result stage_set_panorama(stage *stage, const char *path)
 {
     ochre_environment environment;
     TRY(path ? ochre_environment_load(stage->gfx, path, NULL, &environment) : studio_create(stage->gfx, &environment));
-    ochre_set_environment(stage->gfx, environment, 1, 0);
     ochre_environment_destroy(stage->gfx, stage->environment);
     stage->environment = environment;
     stage->studio_lit = !path;
@@ -87,6 +91,7 @@ ochre_result stage_set_model(stage *stage, const options *options, const ochre_a
     stage_close(result == OCHRE_OK ? stage : &next);
     if (result != OCHRE_OK) return result;
     *stage = next;
+    apply_view(stage);
     stage_aim(stage);
     return OCHRE_OK;
 }
@@ -126,8 +131,11 @@ void stage_aim(stage *stage)
         ochre_get_size(stage->gfx, &width, &height);
         orbit->yaw = stage->contents ? ochre_radians(MODEL_YAW_DEGREES) : 0;
         orbit->pitch = ochre_radians(DEFAULT_PITCH_DEGREES);
-        ochre_box moved = {ochre_vec3_sub(bounds.min, stage->origin), ochre_vec3_sub(bounds.max, stage->origin)};
-        ochre_orbit_fit(orbit, moved, (float)width / (float)height);
+        float aspect = (float)width / (float)height;
+        if (stage->contents)
+            compose_orbit(stage, aspect);
+        else
+            ochre_orbit_fit(orbit, bounds, aspect);
     } else if (orbit->distance == 0) {
         /* The same eye, circling a point ahead of it, so that the near plane and the mouse suit the model's size. */
         ochre_vec3 forward = ochre_fly_forward(&(ochre_fly){.yaw = orbit->yaw, .pitch = -orbit->pitch});
@@ -152,6 +160,7 @@ void stage_draw(const stage *stage)
     ochre_set_camera(stage->gfx, &camera);
     if (stage->studio_lit) {
         ochre_light sun = studio_sun();
+        sun.color = ochre_vec3_scale(sun.color, stage->studio_strength);
         ochre_add_light(stage->gfx, &sun);
     }
     if (!stage->contents) {
@@ -162,6 +171,7 @@ void stage_draw(const stage *stage)
         .player = stage->clip == OCHRE_NONE ? NULL : stage->player,
         .variant = stage->variant == OCHRE_NONE ? NULL : stage->contents->variants[stage->variant].name,
         .lights = true,
+        .light_shadows = true,
     };
     ochre_draw_model_with(stage->gfx, stage->model, ochre_mat4_translate(ochre_vec3_scale(stage->origin, -1)), &how);
 }

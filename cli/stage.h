@@ -8,6 +8,7 @@ typedef struct stage {
     options options;
     ochre_environment environment;
     bool studio_lit;
+    float studio_strength; /* keeps the studio in the picture when the file's lights have lowered the exposure */
 
     showcase showcase;
     ochre_model model;

@@ -156,7 +156,7 @@ int command_view(const options *options)
     viewer viewer = {options};
     if (load_asset(options, &viewer.first_asset) != OCHRE_OK) return EXIT_FAILURE;
     int status = ochre_app_run(&(ochre_app_desc){
-        .gfx = options->gfx,
+        .gfx = context_desc(options, viewer.first_asset),
         .init = init,
         .update = update,
         .draw = draw,

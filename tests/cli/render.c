@@ -1,6 +1,9 @@
 /* The pictures that the command writes. */
 #include "support/command.h"
 
+#include "base/file.h"
+
+#include <stdio.h>
 #include <string.h>
 
 /* With this camera, one unit at the square is 8 pixels. */
@@ -74,6 +77,52 @@ static void any_model_is_framed_alike(void **state)
     }
 }
 
+static void a_camera_gives_the_picture_its_shape(void **state)
+{
+    (void)state;
+    command_write_square("a.gltf", 1, 0);
+    assert_int_equal(command_run("ochre render a.gltf -o out.png --camera flat").status, 0);
+    ochre_image picture;
+    assert_ok(ochre_image_load(NULL, test_scratch_path("out.png"), &picture));
+    assert_int_equal(picture.width, 720);
+    assert_int_equal(picture.height, 720);
+    ochre_image_free(&picture);
+}
+
+/* A grey wall 8 units wide, a lamp 4 in front of it and 2 to the right, and a square half way between the two. The
+ * square shades the wall from -4 to 0. */
+static void write_lit_wall(double candela)
+{
+    char json[2048];
+    snprintf(json, sizeof json,
+             "{'asset':{'version':'2.0'},'extensions':{'KHR_lights_punctual':{'lights':[{'type':'point',"
+             "'intensity':%g}]}},'nodes':[{'mesh':0,'scale':[4,4,4]},{'mesh':0,'translation':[0,0,2]},"
+             "{'translation':[2,0,4],'extensions':{'KHR_lights_punctual':{'light':0}}}],"
+             "'meshes':[{'primitives':[{'mode':5,'attributes':{'POSITION':0},'material':0}]}],"
+             "'materials':[{'pbrMetallicRoughness':{'baseColorFactor':[0.5,0.5,0.5,1],'metallicFactor':0}}],"
+             "'buffers':[{'uri':'square.bin','byteLength':48}],'bufferViews':[{'buffer':0,'byteLength':48}],"
+             "'accessors':[{'bufferView':0,'componentType':5126,'count':4,'type':'VEC3'}]}",
+             candela);
+    for (char *quote = json; (quote = strchr(quote, '\'')) != NULL;)
+        *quote = '"';
+    command_write_square("a.gltf", 1, 0);
+    assert_ok(file_write(NULL, test_scratch_path("a.gltf"), json, strlen(json)));
+}
+
+static void the_files_lights_cast_shadows_and_set_the_exposure(void **state)
+{
+    (void)state;
+    write_lit_wall(1e5);
+    ochre_image picture = render("a.gltf --target 0,0,0 --orbit 0,90,8 --fov 90");
+    const uint8_t(*row)[4] = (const uint8_t(*)[4])picture.pixels + 32 * 96;
+    uint8_t lit = row[48 + 3 * 4][0];
+    uint8_t shaded = row[48 - 3 * 4][0];
+    assert_int_in_range(lit, 140, 230);
+    assert_int_in_range(shaded, 30, lit - 70);
+    ochre_image_free(&picture);
+    assert_true(render_patch("a.gltf --target 0,0,0 --orbit 0,90,8 --fov 90 --exposure 1", 0xffffff).count > 400);
+}
+
 static void a_panorama_is_the_only_light_and_the_default_background(void **state)
 {
     (void)state;
@@ -100,6 +149,8 @@ int main(void)
         cmocka_unit_test(cameras_stand_where_they_are_told),
         cmocka_unit_test(clips_play_only_when_asked),
         cmocka_unit_test(any_model_is_framed_alike),
+        cmocka_unit_test(a_camera_gives_the_picture_its_shape),
+        cmocka_unit_test(the_files_lights_cast_shadows_and_set_the_exposure),
         cmocka_unit_test(a_panorama_is_the_only_light_and_the_default_background),
         cmocka_unit_test(with_no_display_the_viewer_writes_the_showcase),
     };
