@@ -6,3 +6,6 @@ foreach(source ${examples})
   target_link_libraries(example-${name} PRIVATE ochre_app)
   target_compile_definitions(example-${name} PRIVATE EXAMPLES="${CMAKE_CURRENT_SOURCE_DIR}")
 endforeach()
+
+target_sources(example-animation PRIVATE ../bench/scenes/character.c)
+target_include_directories(example-animation PRIVATE ../bench/scenes)

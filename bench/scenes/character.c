@@ -1,6 +1,4 @@
-#include "scenes/character.h"
-
-#include "scene.h"
+#include "character.h"
 
 #include <math.h>
 #include <stddef.h>
@@ -17,7 +15,10 @@ enum {
     LIMB_INDICES = 3 * 2 * LIMB_SEGMENTS * (LIMB_RINGS - 1),
     MAX_LIMB_VERTICES = (LIMB_RINGS + 1) * (LIMB_SEGMENTS + 1),
     KEY_COUNT = 31,
-    MAX_JSON_BYTES = 16384,
+    MAX_JSON_BYTES = 32768,
+    LEFT_TOES = 9,
+    LEFT_ARM = 11,
+    LEFT_FOREARM = 12,
 };
 
 /* Values from the glTF specification. */
@@ -28,10 +29,11 @@ enum {
     GLB_VERSION = 2,
 };
 
-/* The accessors are the mesh's five and the skin's one, then for each clip its times and each joint's rotations. */
+/* The accessors are the mesh's five and the skin's one, then for each clip its times, each joint's rotations and
+ * the pelvis's places. */
 enum {
     ACCESSOR_CLIPS = 6,
-    ACCESSORS_PER_CLIP = 1 + JOINT_COUNT,
+    ACCESSORS_PER_CLIP = 2 + JOINT_COUNT,
     ACCESSOR_COUNT = ACCESSOR_CLIPS + CHARACTER_CLIP_COUNT * ACCESSORS_PER_CLIP,
 };
 
@@ -45,6 +47,7 @@ typedef struct accessor {
 
 /* In metres, standing and facing +Z. A joint swings about X, by bend + swing * sin(2 pi (time + phase)). */
 typedef struct joint {
+    const char *name;
     int parent;
     ochre_vec3 place, tip; /* its limb runs between the two */
     float girth;
@@ -53,27 +56,31 @@ typedef struct joint {
 
 /* The trunk and the left side, which the right side mirrors half a step later. */
 static const joint left_joints[TRUNK_JOINTS + SIDE_JOINTS] = {
-    {-1, {0, 0.92f, 0}, {0, 1.08f, 0}, 0.27f, 0.02f, 0.02f},              /* pelvis */
-    {0, {0, 1.05f, 0}, {0, 1.22f, 0}, 0.25f, 0.02f, 0.02f},               /* waist */
-    {1, {0, 1.17f, 0}, {0, 1.38f, 0}, 0.3f, 0.02f, 0.02f},                /* ribs */
-    {2, {0, 1.28f, 0}, {0, 1.48f, 0}, 0.32f, 0.02f, 0.02f},               /* chest */
-    {3, {0, 1.46f, 0}, {0, 1.58f, 0}, 0.11f, -0.02f, 0.03f},              /* neck */
-    {4, {0, 1.58f, 0}, {0, 1.77f, 0.01f}, 0.21f, -0.04f, 0.03f},          /* head */
-    {0, {0.1f, 0.92f, 0}, {0.1f, 0.5f, 0}, 0.18f, -0.15f, 0.45f},         /* left thigh */
-    {6, {0.1f, 0.5f, 0}, {0.1f, 0.08f, 0}, 0.13f, 0.45f, 0.4f, 0.8f},     /* shin */
-    {7, {0.1f, 0.08f, 0}, {0.1f, 0.04f, 0.13f}, 0.1f, -0.1f, 0.15f},      /* foot */
-    {8, {0.1f, 0.04f, 0.13f}, {0.1f, 0.03f, 0.2f}, 0.07f, -0.1f, 0.1f},   /* toes */
-    {3, {0.04f, 1.44f, 0}, {0.21f, 1.43f, 0}, 0.12f, 0, 0.05f, 0.5f},     /* left shoulder */
-    {10, {0.21f, 1.43f, 0}, {0.25f, 1.15f, 0}, 0.11f, 0.05f, 0.4f, 0.5f}, /* arm */
-    {11, {0.25f, 1.15f, 0}, {0.26f, 0.9f, 0}, 0.09f, -0.55f, 0.2f, 0.5f}, /* forearm */
-    {12, {0.26f, 0.9f, 0}, {0.26f, 0.82f, 0}, 0.08f, 0, 0.1f, 0.5f},      /* hand */
-    {13, {0.26f, 0.82f, 0}, {0.26f, 0.75f, 0}, 0.06f, -0.2f, 0.1f, 0.5f}, /* fingers */
+    {"pelvis", -1, {0, 0.92f, 0}, {0, 1.08f, 0}, 0.27f, 0.02f, 0.02f},
+    {"waist", 0, {0, 1.05f, 0}, {0, 1.22f, 0}, 0.25f, 0.02f, 0.02f},
+    {"ribs", 1, {0, 1.17f, 0}, {0, 1.38f, 0}, 0.3f, 0.02f, 0.02f},
+    {"chest", 2, {0, 1.28f, 0}, {0, 1.48f, 0}, 0.32f, 0.02f, 0.02f},
+    {"neck", 3, {0, 1.46f, 0}, {0, 1.58f, 0}, 0.11f, -0.02f, 0.03f},
+    {"head", 4, {0, 1.58f, 0}, {0, 1.77f, 0.01f}, 0.21f, -0.04f, 0.03f},
+    {"thigh", 0, {0.1f, 0.92f, 0}, {0.1f, 0.5f, 0}, 0.18f, -0.15f, 0.45f},
+    {"shin", 6, {0.1f, 0.5f, 0}, {0.1f, 0.08f, 0}, 0.13f, 0.45f, 0.4f, 0.8f},
+    {"foot", 7, {0.1f, 0.08f, 0}, {0.1f, 0.04f, 0.13f}, 0.1f, -0.1f, 0.15f},
+    {"toes", 8, {0.1f, 0.04f, 0.13f}, {0.1f, 0.03f, 0.2f}, 0.07f, -0.1f, 0.1f},
+    {"shoulder", 3, {0.04f, 1.44f, 0}, {0.21f, 1.43f, 0}, 0.12f, 0, 0.05f, 0.5f},
+    {"arm", 10, {0.21f, 1.43f, 0}, {0.25f, 1.15f, 0}, 0.11f, 0.05f, 0.4f, 0.5f},
+    {"forearm", 11, {0.25f, 1.15f, 0}, {0.26f, 0.9f, 0}, 0.09f, -0.55f, 0.2f, 0.5f},
+    {"hand", 12, {0.26f, 0.9f, 0}, {0.26f, 0.82f, 0}, 0.08f, 0, 0.1f, 0.5f},
+    {"fingers", 13, {0.26f, 0.82f, 0}, {0.26f, 0.75f, 0}, 0.06f, -0.2f, 0.1f, 0.5f},
 };
 
 static const struct {
     const char *name;
-    float seconds, vigour;
-} clips[CHARACTER_CLIP_COUNT] = {[CHARACTER_WALK] = {"walk", 1.1f, 1}, [CHARACTER_RUN] = {"run", 0.7f, 1.8f}};
+    float seconds, vigour, metres;
+} clips[CHARACTER_CLIP_COUNT] = {
+    [CHARACTER_WALK] = {"walk", 1.1f, 1, 1.5f},
+    [CHARACTER_RUN] = {"run", 0.7f, 1.8f, 2.4f},
+    [CHARACTER_WAVE] = {"wave", 0.8f, 0, 0},
+};
 
 /* The file's one buffer. */
 typedef struct character_data {
@@ -85,6 +92,7 @@ typedef struct character_data {
     ochre_mat4 inverse_binds[JOINT_COUNT];
     float times[CHARACTER_CLIP_COUNT][KEY_COUNT];
     ochre_quat rotations[CHARACTER_CLIP_COUNT][JOINT_COUNT][KEY_COUNT];
+    ochre_vec3 places[CHARACTER_CLIP_COUNT][KEY_COUNT];
     uint32_t vertex_count;
     ochre_box bounds;
 } character_data;
@@ -103,7 +111,7 @@ static joint joint_at(int index)
 /* A sphere stretched along the limb. Towards its base, the parent joint takes up to half of the weight. */
 static void add_limb(character_data *data, const ochre_geometry *sphere, int limb)
 {
-    static const joint hips = {-1, {-0.15f, 0.93f, 0}, {0.15f, 0.93f, 0}, 0.24f};
+    static const joint hips = {"hips", -1, {-0.15f, 0.93f, 0}, {0.15f, 0.93f, 0}, 0.24f};
     joint joint = limb < JOINT_COUNT ? joint_at(limb) : hips;
     ochre_vec3 axis = ochre_vec3_sub(joint.tip, joint.place);
     ochre_vec3 scale = {joint.girth, ochre_vec3_length(axis) + joint.girth / 2, joint.girth};
@@ -125,23 +133,47 @@ static void add_limb(character_data *data, const ochre_geometry *sphere, int lim
     }
 }
 
+static ochre_quat rotation_at(int clip, int index, float time)
+{
+    if (clip == CHARACTER_WAVE && (index == LEFT_ARM || index == LEFT_FOREARM)) {
+        float sway = sinf(2 * OCHRE_PI * time);
+        return ochre_quat_axis_angle(ochre_v3(0, 0, 1), index == LEFT_ARM ? 1.8f + 0.1f * sway : 0.9f + 0.45f * sway);
+    }
+    joint joint = joint_at(index);
+    float angle = joint.bend + joint.swing * sinf(2 * OCHRE_PI * (time + joint.phase));
+    return ochre_quat_axis_angle(ochre_v3(1, 0, 0), angle * clips[clip].vigour);
+}
+
+/* How far a joint's rotations, and its ancestors', lift it above its place at rest. */
+static float lift_of(int clip, int index, float time)
+{
+    ochre_vec3 point = joint_at(index).place;
+    for (int i = joint_at(index).parent; i >= 0; i = joint_at(i).parent) {
+        ochre_vec3 pivot = joint_at(i).place;
+        point = ochre_vec3_add(pivot, ochre_quat_rotate(rotation_at(clip, i, time), ochre_vec3_sub(point, pivot)));
+    }
+    return point.y - joint_at(index).place.y;
+}
+
 static void add_keys(character_data *data, int clip)
 {
     for (int key = 0; key < KEY_COUNT; key++) {
         float time = (float)key / (KEY_COUNT - 1);
         data->times[clip][key] = time * clips[clip].seconds;
-        for (int i = 0; i < JOINT_COUNT; i++) {
-            joint joint = joint_at(i);
-            float angle = joint.bend + joint.swing * sinf(2 * OCHRE_PI * (time + joint.phase));
-            data->rotations[clip][i][key] = ochre_quat_axis_angle(ochre_v3(1, 0, 0), angle * clips[clip].vigour);
-        }
+        for (int i = 0; i < JOINT_COUNT; i++)
+            data->rotations[clip][i][key] = rotation_at(clip, i, time);
+        float lift = INFINITY;
+        for (int toes = LEFT_TOES; toes < JOINT_COUNT; toes += SIDE_JOINTS)
+            lift = fminf(lift, fminf(lift_of(clip, toes, time), lift_of(clip, toes - 1, time)));
+        data->places[clip][key] = ochre_v3(0, joint_at(0).place.y - lift, time * clips[clip].metres);
     }
 }
 
 static ochre_result fill_data(character_data *data)
 {
     ochre_geometry sphere = {0};
-    TRY(ochre_geometry_sphere(LIMB_RINGS, LIMB_SEGMENTS, &sphere));
+    ochre_result result = ochre_geometry_sphere(LIMB_RINGS, LIMB_SEGMENTS, &sphere);
+    if (result != OCHRE_OK) return result;
     data->bounds = ochre_box_empty();
     for (int limb = 0; limb < LIMB_COUNT; limb++)
         add_limb(data, &sphere, limb);
@@ -166,12 +198,13 @@ static void list_accessors(const character_data *data, accessor *out)
     *out++ = (accessor){data->normals, sizeof data->normals, vertices, GLTF_FLOAT, "VEC3"};
     *out++ = (accessor){data->joints, sizeof data->joints, vertices, GLTF_UNSIGNED_BYTE, "VEC4"};
     *out++ = (accessor){data->weights, sizeof data->weights, vertices, GLTF_FLOAT, "VEC4"};
-    *out++ = (accessor){data->indices, sizeof data->indices, COUNT_OF(data->indices), GLTF_UNSIGNED_SHORT, "SCALAR"};
+    *out++ = (accessor){data->indices, sizeof data->indices, LIMB_COUNT * LIMB_INDICES, GLTF_UNSIGNED_SHORT, "SCALAR"};
     *out++ = (accessor){data->inverse_binds, sizeof data->inverse_binds, JOINT_COUNT, GLTF_FLOAT, "MAT4"};
     for (int clip = 0; clip < CHARACTER_CLIP_COUNT; clip++) {
         *out++ = (accessor){data->times[clip], sizeof data->times[0], KEY_COUNT, GLTF_FLOAT, "SCALAR"};
         for (int i = 0; i < JOINT_COUNT; i++)
             *out++ = (accessor){data->rotations[clip][i], sizeof data->rotations[0][0], KEY_COUNT, GLTF_FLOAT, "VEC4"};
+        *out++ = (accessor){data->places[clip], sizeof data->places[0], KEY_COUNT, GLTF_FLOAT, "VEC3"};
     }
 }
 
@@ -205,7 +238,9 @@ static void write_skeleton(FILE *json)
     for (int i = 0; i < JOINT_COUNT; i++) {
         joint joint = joint_at(i);
         ochre_vec3 offset = joint.parent < 0 ? joint.place : ochre_vec3_sub(joint.place, joint_at(joint.parent).place);
-        fprintf(json, "{\"translation\":[%g,%g,%g]", offset.x, offset.y, offset.z);
+        const char *side = i < TRUNK_JOINTS + SIDE_JOINTS ? "left " : "right ";
+        fprintf(json, "{\"name\":\"%s%s\",\"translation\":[%g,%g,%g]", i < TRUNK_JOINTS ? "" : side, joint.name,
+                offset.x, offset.y, offset.z);
         int children = 0;
         for (int child = i + 1; child < JOINT_COUNT; child++) {
             if (joint_at(child).parent == i) fprintf(json, "%s%d", children++ ? "," : ",\"children\":[", child);
@@ -219,19 +254,20 @@ static void write_skeleton(FILE *json)
     fputs("]}],", json);
 }
 
-static void write_clip(FILE *json, int clip)
+static void write_clip(FILE *json, int clip, bool travels)
 {
     int times = ACCESSOR_CLIPS + clip * ACCESSORS_PER_CLIP;
     fprintf(json, "%s{\"name\":\"%s\",\"samplers\":[", comma(clip), clips[clip].name);
-    for (int i = 0; i < JOINT_COUNT; i++)
+    for (int i = 0; i < JOINT_COUNT + travels; i++)
         fprintf(json, "%s{\"input\":%d,\"output\":%d}", comma(i), times, times + 1 + i);
     fputs("],\"channels\":[", json);
     for (int i = 0; i < JOINT_COUNT; i++)
         fprintf(json, "%s{\"sampler\":%d,\"target\":{\"node\":%d,\"path\":\"rotation\"}}", comma(i), i, i);
+    if (travels) fprintf(json, ",{\"sampler\":%d,\"target\":{\"node\":0,\"path\":\"translation\"}}", JOINT_COUNT);
     fputs("]}", json);
 }
 
-static void write_json(FILE *json, const character_data *data)
+static void write_json(FILE *json, const character_data *data, bool travels)
 {
     fprintf(json,
             "{\"asset\":{\"version\":\"2.0\"},\"buffers\":[{\"byteLength\":%zu}],"
@@ -243,7 +279,7 @@ static void write_json(FILE *json, const character_data *data)
     write_skeleton(json);
     fputs("\"animations\":[", json);
     for (int clip = 0; clip < CHARACTER_CLIP_COUNT; clip++)
-        write_clip(json, clip);
+        write_clip(json, clip, travels);
     fputs("]}", json);
 }
 
@@ -258,7 +294,7 @@ typedef struct character_file {
     character_data data;
 } character_file;
 
-ochre_result character_create(ochre_asset **out)
+ochre_result character_create(bool travels, ochre_asset **out)
 {
     character_file file = {
         .magic = {'g', 'l', 'T', 'F'},
@@ -269,13 +305,14 @@ ochre_result character_create(ochre_asset **out)
         .data_size = sizeof file.data,
         .data_type = {'B', 'I', 'N'},
     };
-    TRY(fill_data(&file.data));
+    ochre_result result = fill_data(&file.data);
+    if (result != OCHRE_OK) return result;
     FILE *json = fmemopen(file.json, sizeof file.json, "w");
     if (!json) {
-        complain("out of memory for the character");
+        perror("the character");
         return OCHRE_ERROR_MEMORY;
     }
-    write_json(json, &file.data);
+    write_json(json, &file.data, travels);
     fclose(json);
     size_t length = strnlen(file.json, sizeof file.json);
     memset(file.json + length, ' ', sizeof file.json - length);

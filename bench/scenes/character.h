@@ -1,4 +1,4 @@
-/* A mannequin of 24 joints and 2,000 triangles, made as a glTF file in memory. */
+/* A mannequin of 24 joints and 2,000 triangles, made as a glTF file in memory. The animation example uses it too. */
 #pragma once
 
 #include <ochre/ochre.h>
@@ -6,7 +6,10 @@
 enum {
     CHARACTER_WALK,
     CHARACTER_RUN,
+    CHARACTER_WAVE, /* with the left arm */
     CHARACTER_CLIP_COUNT,
 };
 
-ochre_result character_create(ochre_asset **out);
+/* If it `travels`, its clips carry the pelvis along +Z and keep a foot on the ground; otherwise they only turn joints.
+ */
+ochre_result character_create(bool travels, ochre_asset **out);

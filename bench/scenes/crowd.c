@@ -3,7 +3,8 @@
 #include "scenes/character.h"
 
 enum {
-    FADE_FRAMES = 45
+    FADE_FRAMES = 45,
+    GAIT_COUNT = CHARACTER_RUN + 1,
 };
 
 typedef struct crowd {
@@ -17,12 +18,12 @@ static void steer(ochre_player *player, uint32_t own_frame)
 {
     if (own_frame % FADE_FRAMES) return;
     ochre_play_options fade = {.fade = FADE_FRAMES * FRAME_SECONDS};
-    ochre_player_play(player, own_frame / FADE_FRAMES % CHARACTER_CLIP_COUNT, &fade);
+    ochre_player_play(player, own_frame / FADE_FRAMES % GAIT_COUNT, &fade);
 }
 
 static uint32_t head_start(uint32_t index)
 {
-    return FADE_FRAMES + (uint32_t)(CHARACTER_CLIP_COUNT * FADE_FRAMES * scene_random(2 * index));
+    return FADE_FRAMES + (uint32_t)(GAIT_COUNT * FADE_FRAMES * scene_random(2 * index));
 }
 
 static ochre_result create_crowd(scene *scene)
@@ -36,7 +37,7 @@ static ochre_result create_crowd(scene *scene)
         state->tints[i] = scene_palette(i).base_color;
 
     ochre_asset *asset;
-    TRY(character_create(&asset));
+    TRY(character_create(false, &asset));
     ochre_result result = ochre_model_create(scene->gfx, asset, &state->model);
     ochre_asset_free(asset);
     TRY(result);
