@@ -1,6 +1,16 @@
 # Compiles each shaders/passes/NAME.STAGE to SPIR-V and embeds it as `shader_NAME_STAGE`, declared in "shaders.h".
 find_program(OCHRE_GLSLC glslc REQUIRED)
 
+# Writes generated/NAME.inc. Further arguments go to the compiler.
+function(ochre_compile_shader target entry name)
+  set(out ${PROJECT_BINARY_DIR}/generated/${name})
+  add_custom_command(OUTPUT ${out}.inc
+    COMMAND ${OCHRE_GLSLC} --target-env=vulkan1.3 -O -Werror -I ${PROJECT_SOURCE_DIR}/shaders ${ARGN} -mfmt=c
+            -MD -MF ${out}.d -o ${out}.inc ${entry}
+    DEPENDS ${entry} DEPFILE ${out}.d COMMENT "Compiling ${name}")
+  target_sources(${target} PRIVATE ${out}.inc)
+endfunction()
+
 function(ochre_embed_shaders target)
   set(root ${PROJECT_SOURCE_DIR}/shaders)
   set(out ${PROJECT_BINARY_DIR}/generated)
@@ -10,11 +20,7 @@ function(ochre_embed_shaders target)
   foreach(entry ${entries})
     cmake_path(GET entry FILENAME name)
     string(MAKE_C_IDENTIFIER shader_${name} symbol)
-    add_custom_command(OUTPUT ${out}/${name}.inc
-      COMMAND ${OCHRE_GLSLC} --target-env=vulkan1.3 -O -Werror -I ${root} -mfmt=c -MD -MF ${out}/${name}.d
-              -o ${out}/${name}.inc ${entry}
-      DEPENDS ${entry} DEPFILE ${out}/${name}.d COMMENT "Compiling ${name}")
-    target_sources(${target} PRIVATE ${out}/${name}.inc)
+    ochre_compile_shader(${target} ${entry} ${name})
     string(APPEND header "extern const gpu_code ${symbol};\n")
     string(APPEND source "static const uint32_t ${symbol}_words[] =\n#include \"${name}.inc\"\n;\n"
       "const gpu_code ${symbol} = {\"${name}\", ${symbol}_words, sizeof ${symbol}_words};\n")
@@ -23,4 +29,25 @@ function(ochre_embed_shaders target)
   file(CONFIGURE OUTPUT ${out}/shaders.c CONTENT "${source}")
   target_sources(${target} PRIVATE ${out}/shaders.c)
   target_include_directories(${target} PUBLIC ${out})
+endfunction()
+
+# Compiles shaders/kit/NAME.glsl into the entry points that follow, so that it needs no compiler at run time, and embeds
+# them as `program_NAME`, declared in "program_NAME.h". `traits` lists PROGRAM_ names.
+function(ochre_embed_program target name traits)
+  string(TOUPPER KIT_${name} define)
+  list(TRANSFORM traits PREPEND -DOCHRE_HAS_ OUTPUT_VARIABLE options)
+  list(JOIN traits " | PROGRAM_" bits)
+  foreach(entry ${ARGN})
+    ochre_compile_shader(${target} ${PROJECT_SOURCE_DIR}/shaders/passes/${entry} ${name}_${entry}
+                         -DOCHRE_CUSTOM -D${define} ${options})
+    string(MAKE_C_IDENTIFIER ${entry} words)
+    string(APPEND arrays "static const uint32_t ${words}[] =\n#include \"${name}_${entry}.inc\"\n;\n")
+    string(APPEND codes "{\"${entry}\", ${words}, sizeof ${words}}, ")
+  endforeach()
+  set(out ${PROJECT_BINARY_DIR}/generated/program_${name})
+  set(symbol "const built_in_program program_${name}")
+  file(CONFIGURE OUTPUT ${out}.h CONTENT "#pragma once\n#include \"resources/program.h\"\nextern ${symbol};\n")
+  file(CONFIGURE OUTPUT ${out}.c
+    CONTENT "#include \"program_${name}.h\"\n${arrays}${symbol} = {\"${define}\", PROGRAM_${bits}, {${codes}}};\n")
+  target_sources(${target} PRIVATE ${out}.c)
 endfunction()

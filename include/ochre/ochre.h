@@ -11,7 +11,9 @@
 #include "draw.h"
 #include "geometry.h"
 #include "image.h"
+#include "impostor.h"
 #include "light.h"
+#include "lod.h"
 #include "material.h"
 #include "math.h"
 #include "mesh.h"
@@ -22,6 +24,7 @@
 #include "shader.h"
 #include "sky.h"
 #include "stats.h"
+#include "terrain.h"
 #include "texture.h"
 #include "view.h"
 

@@ -5,9 +5,9 @@
 struct ochre_vertex {
     vec3 position; // mesh space
     vec3 normal;
+    vec2 uv;
 
     // To read only.
-    vec2 uv;
     vec4 color;
     mat4 world_from_mesh;
     uint id;

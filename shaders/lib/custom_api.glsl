@@ -6,6 +6,7 @@
 
 // Whoever calls one of the shader's functions sets this first.
 uint custom_material;
+view custom_view; // for a vertex program
 
 // The block has C's layout.
 #define OCHRE_UNIFORMS layout(buffer_reference, scalar, buffer_reference_align = 16) readonly buffer ochre_uniform_block
@@ -43,7 +44,13 @@ vec4 ochre_sample(uint texture_number, ochre_point point)
                         second ? point.uv1_dy : point.uv_dy);
 }
 
+#if defined(KIT_TERRAIN)
+#include "kit/terrain.glsl"
+#elif defined(KIT_IMPOSTOR)
+#include "kit/impostor.glsl"
+#else
 #include "user.glsl"
+#endif
 
 #ifdef OCHRE_HAS_UNIFORMS
 // GLSL has no static assertion, but a call with no matching function makes the compiler print this name.

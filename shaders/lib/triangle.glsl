@@ -29,7 +29,7 @@ triangle load_triangle(placed_meshlet placed, uint number)
         loaded.indices[i] = index;
         loaded.mesh_positions[i] = vertex.position;
         loaded.mesh_normals[i] = vertex.normal;
-        loaded.uvs[0][i] = vertex_uv(placed, 0, index);
+        loaded.uvs[0][i] = vertex.uv;
         loaded.uvs[1][i] = vertex_uv(placed, 1, index);
         loaded.colors[i] = vertex_color(placed, index);
         spreads[i] = vertex_spread(placed, index, vertex);

@@ -22,7 +22,11 @@ placed_meshlet place_meshlet(meshlet_draw draw, view seen)
     placed.seen = seen;
     [[unroll]] for (int i = 0; i < 3; i++)
     {
+#ifdef KIT_TERRAIN
+        vec4 row = terrain_row(draw, i);
+#else
         vec4 row = draw.placement.at[0].rows[i];
+#endif
         precise float shift = row.w - seen.origin[i];
         placed.rows[i] = vec4(row.xyz, shift);
     }
@@ -83,13 +87,14 @@ ochre_vertex fetch_vertex(placed_meshlet placed, uint index)
     ochre_vertex vertex;
     vertex.position = stored.position;
     vertex.normal = unpack_direction(stored.normal);
+    vertex.uv = vertex_uv(placed, 0, index);
 #ifdef OCHRE_HAS_VERTEX
     instance placement = placed.draw.placement.at[0];
-    vertex.uv = vertex_uv(placed, 0, index);
     vertex.color = vertex_color(placed, index);
     vertex.world_from_mesh = mat4(transpose(mat3x4(placement.rows[0], placement.rows[1], placement.rows[2])));
     vertex.id = placement.id;
     custom_material = placed.draw.material;
+    custom_view = placed.seen;
     precise ochre_vertex moved = vertex;
     ochre_move_vertex(moved);
     vertex = moved;

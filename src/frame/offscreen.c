@@ -36,12 +36,15 @@ static ochre_result draw_batch(ochre_context *gfx, const camera_array *cameras, 
         frame.focus = cameras->focus;
         frame.constants.least_alpha = cameras->least_alpha;
         frame.is_exact = true;
-        gpu_image *light;
-        TRY(render_light(&frame, &light));
+        gbuffer surfaces = {0};
+        TRY(cameras->take ? render_light(&frame, &surfaces.light) : render_surfaces(&frame, &surfaces));
         bool must_redraw = false;
         if (frame.must_check) TRY(frame_check_pools(&frame, &must_redraw));
         if (must_redraw) continue;
-        cameras->take(cameras->user, &frame, light, first);
+        if (cameras->take)
+            cameras->take(cameras->user, &frame, surfaces.light, first);
+        else
+            cameras->take_surfaces(cameras->user, &frame, &surfaces, first);
         return gpu_submit(gfx->gpu);
     }
 }

@@ -15,6 +15,9 @@ typedef struct camera_array {
     /* Records the use of a batch's light, which has a layer for each camera from `first` and lasts until it returns. */
     void (*take)(void *user, frame *frame, gpu_image *light, uint32_t first);
     void *user;
+
+    /* In place of `take`, for a batch that is not to be lit. */
+    void (*take_surfaces)(void *user, frame *frame, const gbuffer *gbuffer, uint32_t first);
 } camera_array;
 
 /* Every batch is exact. The last may still be on the GPU afterwards. The stats and the pools' limits stay the same. */

@@ -4,7 +4,7 @@
 
 _Static_assert(sizeof(frame_constants) <= GPU_CONSTANTS_SIZE, "the uniform block is too small");
 
-static gpu_image *draw_scene(frame *frame, gbuffer *gbuffer)
+static void draw_surfaces(frame *frame, gbuffer *gbuffer)
 {
     pass_deform(frame);
     pass_sky(frame);
@@ -13,6 +13,11 @@ static gpu_image *draw_scene(frame *frame, gbuffer *gbuffer)
     pass_raster(frame);
     *gbuffer = pass_surface(frame);
     pass_decals(frame, gbuffer);
+}
+
+static gpu_image *draw_scene(frame *frame, gbuffer *gbuffer)
+{
+    draw_surfaces(frame, gbuffer);
     gbuffer->occlusion = pass_occlusion(frame, gbuffer);
     pass_light(frame, gbuffer);
     pass_light_volumes(frame, gbuffer);
@@ -79,5 +84,12 @@ ochre_result render_light(frame *frame, gpu_image **light)
     TRY(prepare(frame));
     gbuffer gbuffer;
     *light = draw_scene(frame, &gbuffer);
+    return OCHRE_OK;
+}
+
+ochre_result render_surfaces(frame *frame, gbuffer *gbuffer)
+{
+    TRY(prepare(frame));
+    draw_surfaces(frame, gbuffer);
     return OCHRE_OK;
 }

@@ -57,6 +57,9 @@ ochre_result render_frame(frame *frame, flight *flight);
 /* The same up to the scene's light, with no post-processing. */
 ochre_result render_light(frame *frame, gpu_image **light);
 
+/* The same up to the G-buffer, with no lighting. */
+ochre_result render_surfaces(frame *frame, gbuffer *gbuffer);
+
 /* stack.c: runs the view's effects on the scene's light, and returns the picture. */
 gpu_image *run_stack(frame *frame, const gbuffer *gbuffer, gpu_image *scene, chain *light);
 

@@ -6,6 +6,9 @@
 typedef enum kit_kind {
     KIT_EMITTERS,
     KIT_MODELS,
+    KIT_TERRAINS,
+    KIT_FORESTS,
+    KIT_IMPOSTORS,
     KIT_KIND_COUNT,
 } kit_kind;
 

@@ -63,6 +63,7 @@ static ochre_result compile(const ochre_hooks *hooks, program *program, uint32_t
     glsl_source source = {program->label, program->text, {"OCHRE_CUSTOM"}};
     for (uint32_t i = 0; i < COUNT_OF(trait_defines); i++)
         if (program->traits >> i & 1) source.defines[1 + i] = trait_defines[i];
+    if (program->built_in) source.defines[1 + COUNT_OF(trait_defines)] = program->built_in->define;
     const gpu_code *built_in[PROGRAM_ENTRY_COUNT];
     uint32_t places[PROGRAM_ENTRY_COUNT];
     uint32_t count = 0;
@@ -168,6 +169,14 @@ static ochre_result build(const ochre_hooks *hooks, const ochre_shader_desc *des
                 trait_names[1], trait_names[2]);
 }
 
+static ochre_result keep_if_made(const ochre_hooks *hooks, ochre_result result, program **out)
+{
+    if (result == OCHRE_OK) return OCHRE_OK;
+    program_destroy(hooks, NULL, *out);
+    *out = NULL;
+    return result;
+}
+
 ochre_result program_create(const ochre_hooks *hooks, const ochre_shader_desc *desc, ochre_raster raster,
                             const program *previous, program **out)
 {
@@ -175,11 +184,26 @@ ochre_result program_create(const ochre_hooks *hooks, const ochre_shader_desc *d
     for (uint32_t i = 0; previous && i < PROGRAM_ENTRY_COUNT; i++)
         wanted |= (uint32_t)(previous->codes[i] != NULL) << i;
     *out = NEW(hooks, program, 1);
-    ochre_result result = *out ? build(hooks, desc, *out, wanted, raster) : OCHRE_ERROR_MEMORY;
-    if (result == OCHRE_OK) return OCHRE_OK;
-    program_destroy(hooks, NULL, *out);
-    *out = NULL;
-    return result;
+    return keep_if_made(hooks, *out ? build(hooks, desc, *out, wanted, raster) : OCHRE_ERROR_MEMORY, out);
+}
+
+static ochre_result read_built_in(const ochre_hooks *hooks, const built_in_program *built_in, program *out)
+{
+    *out = (program){.built_in = built_in, .traits = built_in->traits};
+    TRY(read_text(hooks, built_in->define, strlen(built_in->define), "", 0, out));
+    for (const gpu_code *code = built_in->codes; code < built_in->codes + PROGRAM_ENTRY_COUNT && code->name; code++)
+        for (uint32_t i = 0; i < PROGRAM_ENTRY_COUNT; i++) {
+            if (strcmp(code->name, entries[i].built_in->name) != 0) continue;
+            out->codes[i] = glsl_adopt(hooks, code->name, code->words, code->size);
+            if (!out->codes[i]) return OCHRE_ERROR_MEMORY;
+        }
+    return OCHRE_OK;
+}
+
+ochre_result program_from_built_in(const ochre_hooks *hooks, const built_in_program *built_in, program **out)
+{
+    *out = NEW(hooks, program, 1);
+    return keep_if_made(hooks, *out ? read_built_in(hooks, built_in, *out) : OCHRE_ERROR_MEMORY, out);
 }
 
 void program_destroy(const ochre_hooks *hooks, gpu *gpu, program *program)

@@ -113,13 +113,9 @@ uint32_t queue_next_batch(const frame_queue *queue)
     return queue->load.instances || queue->decals.count || queue->particles.count ? queue->batch_count + 1 : 0;
 }
 
-void queue_restart(ochre_context *gfx, uint32_t flight)
+void queue_drop_draws(ochre_context *gfx)
 {
     frame_queue *queue = &gfx->queue;
-    queue->error = OCHRE_OK;
-    queue->error_count = 0;
-    queue->flight = flight;
-    map_instances(queue);
     queue->instance_count = 0;
     queue->instances_in_segments = 0;
     queue->segments.count = 0;
@@ -128,6 +124,16 @@ void queue_restart(ochre_context *gfx, uint32_t flight)
     queue->has_moved = false;
     deformation_clear(&queue->deformations);
     workload_clear(&queue->load, &gfx->bins);
+}
+
+void queue_restart(ochre_context *gfx, uint32_t flight)
+{
+    frame_queue *queue = &gfx->queue;
+    queue->error = OCHRE_OK;
+    queue->error_count = 0;
+    queue->flight = flight;
+    map_instances(queue);
+    queue_drop_draws(gfx);
     queue->decals.count = 0;
     queue->particles.runs.count = 0;
     queue->particles.listed.count = 0;

@@ -43,6 +43,9 @@ ochre_result queue_close_segment(ochre_context *gfx);
 /* What records_replace wants to know. */
 uint32_t queue_next_batch(const frame_queue *queue);
 
+/* Forgets the meshes and batches alone. The GPU must have done with them. */
+void queue_drop_draws(ochre_context *gfx);
+
 /* Empties the queue. The GPU must have finished the frame that last used `flight`. */
 void queue_restart(ochre_context *gfx, uint32_t flight);
 void queue_free(ochre_context *gfx);

@@ -53,25 +53,41 @@ static void replace_program(ochre_context *gfx, uint32_t index, program *next)
     if (queue_next_batch(&gfx->queue) == 0) shaders_settle(gfx);
 }
 
-ochre_result ochre_shader_create(ochre_context *gfx, const ochre_shader_desc *desc, ochre_shader *out)
+/* Takes the program, even on failure. */
+static ochre_result add_shader(ochre_context *gfx, program *program, ochre_shader *out)
 {
-    *out = (ochre_shader){0};
     uint32_t slot = 1;
     while (slot < MAX_SHADERS && gfx->shaders.slots[slot].current)
         slot++;
-    if (slot == MAX_SHADERS)
-        return FAIL(&gfx->hooks, OCHRE_ERROR_LIMIT, "%s: there cannot be more than %d shaders", __func__,
-                    OCHRE_MAX_SHADERS);
+    shader *shader = slot < MAX_SHADERS ? pool_add(&gfx->shaders.handles, sizeof *shader, &out->id) : NULL;
+    if (shader) {
+        shader->slot = slot;
+        gfx->shaders.slots[slot].current = program;
+        return OCHRE_OK;
+    }
+    program_destroy(&gfx->hooks, NULL, program);
+    if (slot < MAX_SHADERS) return OCHRE_ERROR_MEMORY;
+    return FAIL(&gfx->hooks, OCHRE_ERROR_LIMIT, "there cannot be more than %d shaders", OCHRE_MAX_SHADERS);
+}
+
+ochre_result ochre_shader_create(ochre_context *gfx, const ochre_shader_desc *desc, ochre_shader *out)
+{
+    *out = (ochre_shader){0};
     program *program;
     TRY(program_create(&gfx->hooks, desc, gpu_get_traits(gfx->gpu)->info.raster, NULL, &program));
-    shader *shader = pool_add(&gfx->shaders.handles, sizeof *shader, &out->id);
-    if (!shader) {
-        program_destroy(&gfx->hooks, NULL, program);
-        return OCHRE_ERROR_MEMORY;
+    return add_shader(gfx, program, out);
+}
+
+ochre_result shader_built_in(ochre_context *gfx, const built_in_program *built_in, ochre_shader *out)
+{
+    for (uint32_t i = 0; i < gfx->shaders.handles.slots.count; i++) {
+        out->id = pool_id_at(&gfx->shaders.handles, i);
+        const program *held = gfx->shaders.slots[shader_slot_of(gfx, *out)].current;
+        if (held && held->built_in == built_in) return OCHRE_OK;
     }
-    shader->slot = slot;
-    gfx->shaders.slots[slot].current = program;
-    return OCHRE_OK;
+    program *program;
+    TRY(program_from_built_in(&gfx->hooks, built_in, &program));
+    return add_shader(gfx, program, out);
 }
 
 ochre_result ochre_shader_load(ochre_context *gfx, const char *path, ochre_shader *out)

@@ -17,6 +17,9 @@ typedef struct shader_table {
     shader_slot slots[MAX_SHADERS];
 } shader_table;
 
+/* The context's one shader for the program, which lasts as long as the context. */
+ochre_result shader_built_in(ochre_context *gfx, const built_in_program *built_in, ochre_shader *out);
+
 /* Zero for a null or stale handle. */
 uint32_t shader_slot_of(const ochre_context *gfx, ochre_shader handle);
 

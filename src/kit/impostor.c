@@ -1,0 +1,173 @@
+/* An impostor's life, and its draws. */
+#include "kit/impostor.h"
+
+#include "base/stamps.h"
+#include "program_impostor.h"
+
+#include <ochre/model.h>
+
+#include <math.h>
+#include <string.h>
+
+_Static_assert(OCHRE_MAX_IMPOSTOR_RINGS == IMPOSTOR_MAX_RINGS, "the shader has as many");
+
+enum {
+    MIN_RESOLUTION = 8,
+    /* 32 triangles give each thread of the rasteriser one, where two would leave most of them idle. */
+    CARD_SEGMENTS = 4,
+    CARD_VERTICES = (CARD_SEGMENTS + 1) * (CARD_SEGMENTS + 1),
+};
+
+/* The card's mesh spans the cube round the model, which only a shadow's card may leave a little. */
+#define VERTEX_BOUND 0.02f
+
+ochre_impostor_desc ochre_impostor_default(void)
+{
+    return (ochre_impostor_desc){
+        .views = 8, .rings = 3, .pitch = ochre_radians(15), .resolution = 128, .distance = 50, .stamp = STAMP_IMPOSTOR};
+}
+
+static const char *desc_problem(const ochre_context *gfx, const ochre_impostor_desc *desc)
+{
+    if (desc->stamp != STAMP_IMPOSTOR) return "the description must start from ochre_impostor_default()";
+    if (desc->views == 0 || desc->views > OCHRE_MAX_IMPOSTOR_VIEWS) return "views must be from 1 to 32";
+    if (desc->rings == 0 || desc->rings > OCHRE_MAX_IMPOSTOR_RINGS) return "rings must be from 1 to 4";
+    if (desc->resolution < MIN_RESOLUTION || desc->resolution > OCHRE_MAX_IMPOSTOR_RESOLUTION)
+        return "resolution must be from 8 to 512";
+    if (!(fabsf(desc->pitch) < OCHRE_PI / 2)) return "pitch must be less than a right angle";
+    if (!(desc->distance >= 0)) return "distance must not be negative";
+    if (desc->part_count && !desc->parts) return "parts is null";
+    return queue_next_batch(&gfx->queue) ? "draws are queued: bake before the frame's first" : NULL;
+}
+
+static ochre_result make_card(ochre_context *gfx, impostor *impostor)
+{
+    ochre_geometry card = {.hooks = gfx->hooks};
+    TRY(ochre_geometry_plane(CARD_SEGMENTS, &card));
+    for (uint32_t i = 0; i < CARD_VERTICES; i++) {
+        ochre_vec2 *uv = &card.uvs[0][i];
+        uv->y = 1 - uv->y;
+        ochre_vec3 corner = {2 * uv->x - 1, 2 * uv->y - 1, 2 * uv->y - 1};
+        card.positions[i] =
+            ochre_vec3_add(impostor->uniforms.center, ochre_vec3_scale(corner, impostor->uniforms.radius));
+    }
+    ochre_result result = ochre_mesh_create(gfx, &card, &impostor->card);
+    ochre_geometry_free(&card);
+    return result;
+}
+
+static ochre_result make_material(ochre_context *gfx, impostor *impostor)
+{
+    ochre_material_desc desc = ochre_material_default();
+    TRY(shader_built_in(gfx, &program_impostor, &desc.shader));
+    desc.vertex_bound = VERTEX_BOUND;
+    memcpy(desc.uniforms, &impostor->uniforms, sizeof impostor->uniforms);
+    desc.alpha_mode = OCHRE_ALPHA_CUTOUT;
+    desc.metallic = desc.roughness = 1;
+    desc.maps[OCHRE_MAP_BASE_COLOR].texture = impostor->atlases[IMPOSTOR_COLOR];
+    desc.maps[OCHRE_MAP_NORMAL].texture = impostor->atlases[IMPOSTOR_NORMAL];
+    desc.maps[OCHRE_MAP_METALLIC_ROUGHNESS].texture = impostor->atlases[IMPOSTOR_FACTORS];
+    desc.maps[OCHRE_MAP_OCCLUSION].texture = impostor->atlases[IMPOSTOR_FACTORS];
+    desc.maps[OCHRE_MAP_EMISSIVE].texture = impostor->atlases[IMPOSTOR_EMISSION];
+    if (impostor->atlases[IMPOSTOR_EMISSION].id) desc.emissive = ochre_v3(1, 1, 1);
+    return ochre_material_create(gfx, &desc, &impostor->material);
+}
+
+static ochre_result fill(ochre_context *gfx, impostor *impostor, const ochre_impostor_desc *desc)
+{
+    *impostor = (struct impostor){.model = desc->model, .part_count = desc->part_count, .distance = desc->distance};
+    if (desc->part_count) {
+        impostor->parts = memory_duplicate(&gfx->hooks, desc->parts, desc->part_count, sizeof *desc->parts);
+        if (!impostor->parts) return OCHRE_ERROR_MEMORY;
+    }
+    TRY(impostor_bake(gfx, impostor, desc));
+    TRY(make_card(gfx, impostor));
+    return make_material(gfx, impostor);
+}
+
+static void release(ochre_context *gfx, void *object)
+{
+    impostor *impostor = object;
+    ochre_material_destroy(gfx, impostor->material);
+    ochre_mesh_destroy(gfx, impostor->card);
+    for (int i = 0; i < IMPOSTOR_ATLASES; i++)
+        ochre_texture_destroy(gfx, impostor->atlases[i]);
+    memory_free(&gfx->hooks, impostor->parts);
+}
+
+ochre_result ochre_impostor_bake(ochre_context *gfx, const ochre_impostor_desc *desc, ochre_impostor *out)
+{
+    *out = (ochre_impostor){0};
+    const char *problem = desc_problem(gfx, desc);
+    if (problem) return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: %s", __func__, problem);
+    ochre_impostor handle;
+    impostor *impostor = pool_add(kit_pool(gfx, KIT_IMPOSTORS, release), sizeof *impostor, &handle.id);
+    if (!impostor) return OCHRE_ERROR_MEMORY;
+    ochre_result result = fill(gfx, impostor, desc);
+    if (result == OCHRE_OK)
+        *out = handle;
+    else
+        ochre_impostor_destroy(gfx, handle);
+    return result;
+}
+
+void ochre_impostor_destroy(ochre_context *gfx, ochre_impostor handle)
+{
+    impostor *impostor = impostor_get(gfx, handle);
+    if (impostor) release(gfx, impostor);
+    pool_remove(&gfx->kit[KIT_IMPOSTORS], handle.id);
+}
+
+ochre_result ochre_impostor_set_distance(ochre_context *gfx, ochre_impostor handle, float distance)
+{
+    impostor *impostor = impostor_get(gfx, handle);
+    if (!impostor) return fail_stale(gfx, __func__, "impostor");
+    if (!(distance >= 0)) return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: it must not be negative", __func__);
+    impostor->distance = distance;
+    return OCHRE_OK;
+}
+
+ochre_material ochre_impostor_material(const ochre_context *gfx, ochre_impostor handle)
+{
+    const impostor *impostor = impostor_get(gfx, handle);
+    return impostor ? impostor->material : (ochre_material){0};
+}
+
+void impostor_draw_source(ochre_context *gfx, const impostor *impostor, const ochre_mat4 *world_from_model)
+{
+    if (impostor->model.id) ochre_draw_model(gfx, impostor->model, *world_from_model);
+    for (uint32_t i = 0; i < impostor->part_count; i++) {
+        const ochre_batch_item *part = &impostor->parts[i];
+        ochre_draw_mesh_with(gfx, part->mesh, part->material, ochre_mat4_mul(*world_from_model, part->world_from_mesh),
+                             &(ochre_draw_options){.id = part->id});
+    }
+}
+
+static const impostor *to_draw(ochre_context *gfx, ochre_impostor handle)
+{
+    const impostor *impostor = impostor_get(gfx, handle);
+    if (!impostor)
+        frame_report(gfx, OCHRE_ERROR_ARGUMENT,
+                     "a draw is skipped: its impostor is null, destroyed or another context's");
+    return impostor;
+}
+
+void ochre_draw_impostor(ochre_context *gfx, ochre_impostor handle, ochre_vec3 position, float yaw,
+                         const ochre_color *tint)
+{
+    const impostor *impostor = to_draw(gfx, handle);
+    if (!impostor) return;
+    ochre_mat4 placement = ochre_mat4_trs(position, ochre_quat_axis_angle(ochre_v3(0, 1, 0), yaw), ochre_v3(1, 1, 1));
+    ochre_draw_mesh_with(gfx, impostor->card, impostor->material, placement, &(ochre_draw_options){.tint = tint});
+}
+
+void ochre_draw_model_or_impostor(ochre_context *gfx, ochre_impostor handle, ochre_mat4 world_from_model)
+{
+    const impostor *impostor = to_draw(gfx, handle);
+    if (!impostor) return;
+    ochre_vec3 origin = ochre_mat4_point(world_from_model, ochre_v3(0, 0, 0));
+    if (ochre_vec3_distance(gfx->camera.position, origin) < impostor->distance)
+        impostor_draw_source(gfx, impostor, &world_from_model);
+    else
+        ochre_draw_mesh(gfx, impostor->card, impostor->material, world_from_model);
+}

@@ -1,0 +1,32 @@
+/* An impostor's resources. */
+#pragma once
+
+#include "resources/context.h"
+#include "shared/kit.h"
+
+#include <ochre/impostor.h>
+#include <ochre/texture.h>
+
+typedef struct impostor {
+    ochre_model model;
+    ochre_batch_item *parts;
+    uint32_t part_count;
+    float distance;
+
+    impostor_uniforms uniforms;
+    ochre_texture atlases[IMPOSTOR_ATLASES]; /* that of emission is null if there is none */
+    ochre_mesh card;
+    ochre_material material;
+} impostor;
+
+/* Null for a stale handle. */
+static inline impostor *impostor_get(const ochre_context *gfx, ochre_impostor handle)
+{
+    return pool_get(&gfx->kit[KIT_IMPOSTORS], handle.id);
+}
+
+/* Queues what it stands for. */
+void impostor_draw_source(ochre_context *gfx, const impostor *impostor, const ochre_mat4 *world_from_model);
+
+/* impostor_bake.c: fills in the atlases and the uniforms. */
+ochre_result impostor_bake(ochre_context *gfx, impostor *impostor, const ochre_impostor_desc *desc);

@@ -1,0 +1,187 @@
+/* Draws all of an impostor's views as one array of cameras, and keeps their surfaces, not their light. */
+#include "kit/impostor.h"
+
+#include "frame/offscreen.h"
+#include "frame/views.h"
+
+#include <ochre/model.h>
+
+#include <math.h>
+
+/* Clear texels round each view, so that filtering does not reach the next. */
+#define MARGIN_TEXELS 1
+
+typedef struct bake {
+    ochre_context *gfx;
+    impostor *impostor;
+    uint32_t side;
+    ochre_material cutout; /* stands in for each transparent material in turn */
+    gpu_buffer *texels;
+} bake;
+
+/* Only what reaches the G-buffer can be baked. */
+static ochre_material solid_material(const bake *bake, ochre_material own)
+{
+    const material *material = pool_get(&bake->gfx->materials, own.id);
+    if (!material || !material->is_layer) return own;
+    ochre_material_desc desc = material->desc;
+    if (desc.alpha_mode != OCHRE_ALPHA_OPAQUE) desc.alpha_mode = OCHRE_ALPHA_CUTOUT;
+    desc.transmission = 0;
+    desc.no_depth_test = desc.no_depth_write = false;
+    frame_check(bake->gfx, ochre_material_update(bake->gfx, bake->cutout, &desc));
+    return bake->cutout;
+}
+
+static ochre_material part_material(void *user, uint32_t index, const ochre_part *part, ochre_material own)
+{
+    (void)index;
+    (void)part;
+    return solid_material(user, own);
+}
+
+static void queue_source(bake *bake)
+{
+    const impostor *impostor = bake->impostor;
+    if (impostor->model.id)
+        ochre_draw_model_with(bake->gfx, impostor->model, ochre_mat4_identity(),
+                              &(ochre_model_options){.material = part_material, .user = bake});
+    for (uint32_t i = 0; i < impostor->part_count; i++) {
+        const ochre_batch_item *part = &impostor->parts[i];
+        ochre_draw_mesh(bake->gfx, part->mesh, solid_material(bake, part->material), part->world_from_mesh);
+    }
+}
+
+static view view_at(void *user, uint32_t index)
+{
+    const bake *bake = user;
+    const impostor_uniforms *shape = &bake->impostor->uniforms;
+    uint32_t ring = index / shape->views;
+    ochre_camera camera = ochre_camera_orbit(shape->center, 2 * OCHRE_PI * (float)index / (float)shape->views,
+                                             shape->pitch + (float)ring * shape->pitch_step, 2 * shape->radius);
+    camera.ortho_half_height = shape->radius;
+    camera.z_far = 4 * shape->radius;
+    return view_from_camera(&camera, bake->side, bake->side);
+}
+
+static void take_surfaces(void *user, frame *frame, const gbuffer *gbuffer, uint32_t first)
+{
+    const bake *bake = user;
+    impostor_bake_args args = {
+        .texels = gpu_write_buffer(frame->gpu, bake->texels),
+        .gbuffer = frame_read_gbuffer(frame, gbuffer),
+        .first_view = first,
+        .views = bake->impostor->uniforms.views,
+        .rings = bake->impostor->uniforms.rings,
+    };
+    args.gbuffer.emission = gpu_read(frame->gpu, gbuffer->light);
+    gpu_dispatch(frame->gpu, frame_kernel(frame, &shader_impostor_bake_comp, 0), gpu_tile_groups(frame->size), &args,
+                 sizeof args);
+}
+
+static ochre_image atlas_image(const bake *bake, uint32_t atlas)
+{
+    ochre_image image = {bake->impostor->uniforms.views * bake->side, bake->impostor->uniforms.rings * bake->side};
+    if (bake->texels) image.pixels = (uint32_t *)bake->texels->mapped + (size_t)atlas * image.width * image.height;
+    return image;
+}
+
+static ochre_result draw_views(bake *bake, const ochre_impostor_desc *desc)
+{
+    ochre_context *gfx = bake->gfx;
+    queue_source(bake);
+    TRY(gfx->queue.error);
+    ochre_box bounds = ochre_box_union(gfx->queue.load.caster_bounds, gfx->queue.load.other_bounds);
+    float radius = ochre_box_is_empty(bounds) ? 0 : ochre_vec3_length(ochre_box_size(bounds)) / 2;
+    if (radius == 0) return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "ochre_impostor_bake: there is nothing to bake");
+    bake->impostor->uniforms = (impostor_uniforms){
+        .center = ochre_box_center(bounds),
+        .radius = radius * (float)bake->side / (float)(bake->side - 2 * MARGIN_TEXELS),
+        .foot = bounds.min.y,
+        .pitch = desc->pitch,
+        .pitch_step = (OCHRE_PI / 2 - desc->pitch) / ((float)desc->rings - 0.5f),
+        .views = desc->views,
+        .rings = desc->rings,
+    };
+
+    ochre_image atlas = atlas_image(bake, 0);
+    uint64_t size = IMPOSTOR_ATLASES * ochre_image_level_size(OCHRE_RGBA8, atlas.width, atlas.height);
+    TRY(gpu_buffer_create(gfx->gpu, size, GPU_HOST, &bake->texels));
+    camera_array cameras = {
+        .width = bake->side,
+        .height = bake->side,
+        .count = desc->views * desc->rings,
+        .focus = 2 * radius,
+        .settings = {.exposure = 1},
+        .view_at = view_at,
+        .take_surfaces = take_surfaces,
+        .user = bake,
+    };
+    TRY(render_offscreen(gfx, &cameras));
+    return gpu_wait(gfx->gpu, gpu_last_submission(gfx->gpu));
+}
+
+/* Borrows the queue, which holds no draws, and gives it back with its lights and its error. */
+static ochre_result draw_aside(bake *bake, const ochre_impostor_desc *desc)
+{
+    frame_queue *queue = &bake->gfx->queue;
+    ochre_result error = queue->error;
+    uint32_t sun_count = queue->sun_count;
+    uint32_t light_count = queue->lights.count;
+    queue->error = OCHRE_OK;
+    queue->sun_count = queue->lights.count = 0;
+    ochre_result result = draw_views(bake, desc);
+    queue_drop_draws(bake->gfx);
+    queue->error = error;
+    queue->sun_count = sun_count;
+    queue->lights.count = light_count;
+    return result;
+}
+
+/* A card covers only what its ring's views show, since each of its pixels costs a look at the atlas. */
+static vec4 crop_of(const bake *bake, uint32_t ring)
+{
+    ochre_image atlas = atlas_image(bake, IMPOSTOR_COLOR);
+    const uint32_t *texel = (const uint32_t *)atlas.pixels + (size_t)ring * bake->side * atlas.width;
+    float middle = (float)bake->side / 2;
+    ochre_box shown = ochre_box_empty();
+    for (uint32_t y = 0; y < bake->side; y++)
+        for (uint32_t x = 0; x < atlas.width; x++)
+            if (*texel++)
+                shown = ochre_box_add_point(shown, ochre_v3((float)(x % bake->side) - middle, middle - (float)y, 0));
+    if (ochre_box_is_empty(shown)) return (vec4){0};
+    return ochre_vec4_scale((vec4){shown.min.x, shown.min.y - 1, shown.max.x + 1, shown.max.y}, 1 / middle);
+}
+
+static bool is_black(const ochre_image *image)
+{
+    const uint8_t *texel = image->pixels;
+    for (size_t i = 0; i < (size_t)image->width * image->height; i++, texel += 4)
+        if (texel[0] | texel[1] | texel[2]) return false;
+    return true;
+}
+
+static ochre_result make_atlases(const bake *bake)
+{
+    impostor *impostor = bake->impostor;
+    for (uint32_t ring = 0; ring < impostor->uniforms.rings; ring++)
+        impostor->uniforms.crops[ring] = crop_of(bake, ring);
+    for (uint32_t i = 0; i < IMPOSTOR_ATLASES; i++) {
+        ochre_image image = atlas_image(bake, i);
+        ochre_texture_desc desc = {"an impostor's atlas", .linear = i == IMPOSTOR_NORMAL || i == IMPOSTOR_FACTORS};
+        if (i != IMPOSTOR_EMISSION || !is_black(&image))
+            TRY(ochre_texture_create(bake->gfx, &image, &desc, &impostor->atlases[i]));
+    }
+    return OCHRE_OK;
+}
+
+ochre_result impostor_bake(ochre_context *gfx, impostor *impostor, const ochre_impostor_desc *desc)
+{
+    bake bake = {gfx, impostor, desc->resolution};
+    ochre_material_desc plain = ochre_material_default();
+    TRY(ochre_material_create(gfx, &plain, &bake.cutout));
+    ochre_result result = draw_aside(&bake, desc);
+    if (result == OCHRE_OK) result = make_atlases(&bake);
+    ochre_material_destroy(gfx, bake.cutout);
+    gpu_buffer_release(gfx->gpu, bake.texels);
+    return result;
+}

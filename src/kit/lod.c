@@ -1,0 +1,31 @@
+#include "resources/context.h"
+
+#include <ochre/lod.h>
+
+uint32_t ochre_lod_pick(const ochre_lod *lod, float distance)
+{
+    uint32_t level = 0;
+    while (level < COUNT_OF(lod->distances) && lod->distances[level] > 0 && distance >= lod->distances[level])
+        level++;
+    return level;
+}
+
+static bool distances_rise(const ochre_lod *lod)
+{
+    bool rise = lod->distances[0] >= 0;
+    for (size_t i = 1; i < COUNT_OF(lod->distances); i++)
+        rise &= lod->distances[i] == 0 || (lod->distances[i - 1] > 0 && lod->distances[i] > lod->distances[i - 1]);
+    return rise;
+}
+
+void ochre_draw_lod(ochre_context *gfx, const ochre_lod *lod, ochre_material material, ochre_mat4 world_from_mesh,
+                    const ochre_draw_options *options)
+{
+    if (!distances_rise(lod)) {
+        frame_report(gfx, OCHRE_ERROR_ARGUMENT, "ochre_draw_lod: the distances must be positive, and rise");
+        return;
+    }
+    float distance = ochre_vec3_distance(gfx->camera.position, ochre_mat4_point(world_from_mesh, ochre_v3(0, 0, 0)));
+    ochre_mesh mesh = lod->meshes[ochre_lod_pick(lod, distance)];
+    if (mesh.id) ochre_draw_mesh_with(gfx, mesh, material, world_from_mesh, options);
+}

@@ -1,0 +1,197 @@
+/* A terrain's life, and its material. */
+#include "kit/terrain.h"
+
+#include "base/stamps.h"
+#include "program_terrain.h"
+
+#include <math.h>
+#include <string.h>
+
+_Static_assert(OCHRE_TERRAIN_LAYERS == TERRAIN_LAYERS, "the shader has as many");
+
+#define MAX_CHUNK_SIZE 256
+
+/* A node's diagonal must fit between the end of the finer level and the start of its own morph:
+ * this times (2 * TERRAIN_MORPH_START - 1) is at least the square root of 8. */
+#define MIN_REACH_CHUNKS 4.5f
+
+/* The vertices stay in their node's box, but a bound of zero would mean that they are never culled. */
+#define VERTEX_BOUND 1e-3f
+
+ochre_terrain_desc ochre_terrain_default(void)
+{
+    ochre_terrain_desc desc = {.cell = 1, .chunk_size = 32, .stamp = STAMP_TERRAIN};
+    for (int i = 0; i < OCHRE_TERRAIN_LAYERS; i++)
+        desc.layers[i] = (ochre_terrain_layer){.color = {1, 1, 1}, .scale = 8, .roughness = 0.9f};
+    return desc;
+}
+
+static const char *desc_problem(const ochre_terrain_desc *desc)
+{
+    uint32_t chunk = desc->chunk_size;
+    if (desc->stamp != STAMP_TERRAIN) return "the description must start from ochre_terrain_default()";
+    if (desc->columns < 2 || desc->rows < 2) return "a field needs at least 2 columns and 2 rows";
+    if (!(desc->cell > 0) || !isfinite(desc->cell)) return "the cell must be positive and finite";
+    if (!ochre_vec3_is_finite(desc->center)) return "the centre is not finite";
+    if (chunk < 2 || chunk > MAX_CHUNK_SIZE || chunk & (chunk - 1))
+        return "chunk_size must be a power of two from 2 to 256";
+    return desc->lod_distance >= 0 ? NULL : "lod_distance must not be negative";
+}
+
+static ochre_result put_layer(const ochre_context *gfx, const terrain *terrain, uint32_t index,
+                              const ochre_terrain_layer *layer, ochre_material_desc *desc, terrain_uniforms *uniforms)
+{
+    ochre_vec3 color = layer->color;
+    if (!(layer->scale > 0) || !isfinite(layer->scale + layer->roughness) || !ochre_vec3_is_finite(color))
+        return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT,
+                    "terrain layer %u: its values must be finite, and its scale positive", index);
+    ochre_map *map = &desc->maps[OCHRE_MAP_SHADER + index];
+    map->texture = layer->texture;
+    map->transform.scale = ochre_vec2_scale(terrain->uniforms.last_sample, terrain->uniforms.cell / layer->scale);
+    uniforms->layers[index] = (vec4){color.x, color.y, color.z, layer->roughness};
+    memcpy(desc->uniforms, uniforms, sizeof *uniforms);
+    return OCHRE_OK;
+}
+
+static ochre_result make_material(ochre_context *gfx, terrain *terrain, const ochre_terrain_layer *layers)
+{
+    ochre_material_desc desc = ochre_material_default();
+    desc.roughness = 1;
+    desc.vertex_bound = VERTEX_BOUND;
+    TRY(shader_built_in(gfx, &program_terrain, &desc.shader));
+    for (uint32_t i = 0; i < TERRAIN_LAYERS; i++)
+        TRY(put_layer(gfx, terrain, i, &layers[i], &desc, &terrain->uniforms));
+
+    ochre_map *splat = &desc.maps[OCHRE_MAP_SHADER + TERRAIN_SPLAT];
+    splat->wrap_u = splat->wrap_v = OCHRE_WRAP_CLAMP;
+    /* A sample is at the centre of its texel. */
+    vec2 texel = {1 / (float)terrain->columns, 1 / (float)terrain->rows};
+    desc.maps[OCHRE_MAP_SHADER + TERRAIN_NORMALS] = (ochre_map){
+        .texture = terrain->normals,
+        .wrap_u = OCHRE_WRAP_CLAMP,
+        .wrap_v = OCHRE_WRAP_CLAMP,
+        .transform = {.offset = ochre_vec2_scale(texel, 0.5f), .scale = {1 - texel.x, 1 - texel.y}},
+    };
+    return ochre_material_create(gfx, &desc, &terrain->material);
+}
+
+static ochre_result lay_out(const ochre_hooks *hooks, terrain *terrain, const ochre_terrain_desc *desc)
+{
+    *terrain = (struct terrain){.columns = desc->columns, .rows = desc->rows, .chunk_shift = 1, .id = desc->id};
+    while (1u << terrain->chunk_shift < MIN(desc->chunk_size, MAX(desc->columns, desc->rows) - 1))
+        terrain->chunk_shift++;
+    TRY(terrain_make_tiers(hooks, terrain));
+    terrain->levels = desc->levels ? MIN(desc->levels, terrain->tier_count) : terrain->tier_count;
+
+    vec2 last = {(float)(desc->columns - 1), (float)(desc->rows - 1)};
+    float chunk_size = (float)(1u << terrain->chunk_shift);
+    terrain->uniforms = (terrain_uniforms){
+        .origin = ochre_vec3_sub(desc->center, ochre_v3(last.x * desc->cell / 2, 0, last.y * desc->cell / 2)),
+        .cell = desc->cell,
+        .reach = MAX(desc->lod_distance / desc->cell, MIN_REACH_CHUNKS * chunk_size),
+        .last_sample = last,
+        .chunk_size = chunk_size,
+        .coarsest_stride = (float)(1u << (terrain->levels - 1)),
+    };
+    return OCHRE_OK;
+}
+
+static ochre_result fill(ochre_context *gfx, terrain *terrain, const ochre_terrain_desc *desc)
+{
+    TRY(lay_out(&gfx->hooks, terrain, desc));
+    size_t count = (size_t)desc->columns * desc->rows;
+    terrain->heights = desc->heights ? memory_duplicate(&gfx->hooks, desc->heights, count, sizeof(float))
+                                     : NEW(&gfx->hooks, float, count);
+    if (!terrain->heights) return OCHRE_ERROR_MEMORY;
+    gpu_image_desc image = {GPU_R32F, {desc->columns, desc->rows, 1}};
+    TRY(gpu_image_create(gfx->gpu, &image, &terrain->height_image));
+    terrain->uniforms.heights = terrain->height_image->texture_index;
+    sample_area all = {0, 0, desc->columns - 1, desc->rows - 1};
+    TRY(terrain_take_samples(gfx, terrain, all, "ochre_terrain_create"));
+    TRY(terrain_make_grid(gfx, terrain));
+    return make_material(gfx, terrain, desc->layers);
+}
+
+static void release(ochre_context *gfx, void *object)
+{
+    terrain *terrain = object;
+    ochre_material_destroy(gfx, terrain->material);
+    ochre_mesh_destroy(gfx, terrain->grid);
+    ochre_texture_destroy(gfx, terrain->normals);
+    ochre_texture_destroy(gfx, terrain->splat);
+    gpu_image_release(gfx->gpu, terrain->height_image);
+    for (uint32_t i = 0; i < terrain->tier_count; i++)
+        memory_free(&gfx->hooks, terrain->tiers[i].ranges);
+    memory_free(&gfx->hooks, terrain->heights);
+}
+
+ochre_result ochre_terrain_create(ochre_context *gfx, const ochre_terrain_desc *desc, ochre_terrain *out)
+{
+    *out = (ochre_terrain){0};
+    const char *problem = desc_problem(desc);
+    if (problem) return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: %s", __func__, problem);
+    uint32_t max_side = MIN(gpu_get_traits(gfx->gpu)->max_image_side, OCHRE_MAX_IMAGE_SIDE);
+    if (MAX(desc->columns, desc->rows) > max_side)
+        return FAIL(&gfx->hooks, OCHRE_ERROR_LIMIT, "%s: %ux%u is past this device's limit of %u samples a side",
+                    __func__, desc->columns, desc->rows, max_side);
+
+    ochre_terrain handle;
+    terrain *terrain = pool_add(kit_pool(gfx, KIT_TERRAINS, release), sizeof *terrain, &handle.id);
+    if (!terrain) return OCHRE_ERROR_MEMORY;
+    ochre_result result = fill(gfx, terrain, desc);
+    if (result == OCHRE_OK && desc->splat) result = ochre_terrain_set_splat(gfx, handle, desc->splat);
+    if (result == OCHRE_OK)
+        *out = handle;
+    else
+        ochre_terrain_destroy(gfx, handle);
+    return result;
+}
+
+void ochre_terrain_destroy(ochre_context *gfx, ochre_terrain handle)
+{
+    terrain *terrain = terrain_get(gfx, handle);
+    if (terrain) release(gfx, terrain);
+    pool_remove(&gfx->kit[KIT_TERRAINS], handle.id);
+}
+
+ochre_material ochre_terrain_material(const ochre_context *gfx, ochre_terrain handle)
+{
+    const terrain *terrain = terrain_get(gfx, handle);
+    return terrain ? terrain->material : (ochre_material){0};
+}
+
+static ochre_result copy_material(ochre_context *gfx, ochre_terrain handle, const char *function,
+                                  ochre_material_desc *out)
+{
+    const ochre_material_desc *desc = ochre_material_get(gfx, ochre_terrain_material(gfx, handle));
+    if (desc) *out = *desc;
+    return desc ? OCHRE_OK : fail_stale(gfx, function, "terrain");
+}
+
+ochre_result ochre_terrain_set_splat(ochre_context *gfx, ochre_terrain handle, const ochre_image *splat)
+{
+    ochre_material_desc desc;
+    TRY(copy_material(gfx, handle, __func__, &desc));
+    terrain *terrain = terrain_get(gfx, handle);
+    ochre_texture *texture = &desc.maps[OCHRE_MAP_SHADER + TERRAIN_SPLAT].texture;
+    TRY(ochre_texture_create(gfx, splat, &(ochre_texture_desc){"a terrain's splat map", .linear = true}, texture));
+    ochre_result result = ochre_material_update(gfx, terrain->material, &desc);
+    ochre_texture_destroy(gfx, result == OCHRE_OK ? terrain->splat : *texture);
+    if (result == OCHRE_OK) terrain->splat = *texture;
+    return result;
+}
+
+ochre_result ochre_terrain_set_layer(ochre_context *gfx, ochre_terrain handle, uint32_t index,
+                                     const ochre_terrain_layer *layer)
+{
+    ochre_material_desc desc;
+    TRY(copy_material(gfx, handle, __func__, &desc));
+    if (index >= TERRAIN_LAYERS)
+        return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: there is no layer %u", __func__, index);
+    terrain *terrain = terrain_get(gfx, handle);
+    terrain_uniforms uniforms = terrain->uniforms;
+    TRY(put_layer(gfx, terrain, index, layer, &desc, &uniforms));
+    TRY(ochre_material_update(gfx, terrain->material, &desc));
+    terrain->uniforms = uniforms;
+    return OCHRE_OK;
+}
