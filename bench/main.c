@@ -13,8 +13,8 @@ enum {
 };
 
 static const scene_type *const scenes[] = {
-    &instances_scene, &lights_scene, &dense_scene,     &model_scene, &submit_scene,  &shadows_scene,
-    &glass_scene,     &crowd_scene,  &particles_scene, &post_scene,  &effects_scene, &probes_scene,
+    &instances_scene, &lights_scene,    &dense_scene, &model_scene,   &submit_scene, &shadows_scene, &glass_scene,
+    &crowd_scene,     &particles_scene, &post_scene,  &effects_scene, &probes_scene, &terrain_scene,
 };
 
 /* What `all` runs. */
@@ -35,6 +35,7 @@ static const struct {
     {&submit_scene, 100000},
     {&shadows_scene, 64},
     {&glass_scene, 4},
+    {&terrain_scene, 4097},
     {&crowd_scene, 1000},
     {&effects_scene, 0},
     {&post_scene, 24, OCHRE_RASTER_HYBRID},

@@ -54,7 +54,7 @@ typedef struct scene_type {
 } scene_type;
 
 extern const scene_type instances_scene, dense_scene, lights_scene, shadows_scene, submit_scene, glass_scene,
-    model_scene, crowd_scene, particles_scene, post_scene, effects_scene, probes_scene;
+    model_scene, terrain_scene, crowd_scene, particles_scene, post_scene, effects_scene, probes_scene;
 
 /* Zeroed memory for scene->state. */
 ochre_result scene_allocate_state(scene *scene, size_t size);
