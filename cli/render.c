@@ -8,6 +8,7 @@ static ochre_result render(ochre_context *gfx, const options *options, const och
     stage stage;
     ochre_result result = stage_open(&stage, gfx, options, asset);
     if (result == OCHRE_OK) {
+        stage_set_still(&stage);
         stage_draw(&stage);
         result = ochre_frame_end(gfx);
     }

@@ -6,7 +6,7 @@
 static const float DEFAULT_FOV_DEGREES = 35;
 static const float MODEL_YAW_DEGREES = 25;
 static const float DEFAULT_PITCH_DEGREES = 18;
-static const uint32_t RENDER_SAMPLES = 4;
+static const uint32_t STILL_SAMPLES = 4;
 static const float OCCLUSION_RADIUS_SHARE = 0.08f; /* of the model's diagonal */
 static const float STUDIO_FILL_SHARE = 0.25f;      /* of its usual look, beside bright lights of the file */
 static const uint8_t BACKDROP_SRGB[3] = {86, 90, 98};
@@ -23,10 +23,6 @@ static void apply_view(stage *stage)
     float suitable = stage->contents && stage->studio_lit && options->exposure == 0 ? compose_exposure(stage) : 1;
     view.exposure = options->exposure > 0 ? options->exposure : suitable;
     view.tonemap = options->tonemap;
-    if (options->command == COMMAND_RENDER) {
-        view.samples = RENDER_SAMPLES;
-        view.antialiasing = OCHRE_ANTIALIASING_NONE;
-    }
     ochre_set_view(stage->gfx, &view);
     stage->studio_strength = fmaxf(1, STUDIO_FILL_SHARE / suitable);
     ochre_set_environment(stage->gfx, stage->environment, stage->studio_strength, 0);
@@ -94,6 +90,14 @@ ochre_result stage_set_model(stage *stage, const options *options, const ochre_a
     apply_view(stage);
     stage_aim(stage);
     return OCHRE_OK;
+}
+
+void stage_set_still(const stage *stage)
+{
+    ochre_view view = ochre_get_view(stage->gfx);
+    view.samples = STILL_SAMPLES;
+    view.antialiasing = OCHRE_ANTIALIASING_NONE;
+    ochre_set_view(stage->gfx, &view);
 }
 
 ochre_result stage_open(stage *stage, ochre_context *gfx, const options *options, const ochre_asset *asset)

@@ -25,6 +25,9 @@ typedef struct stage {
 ochre_result stage_open(stage *stage, ochre_context *gfx, const options *options, const ochre_asset *asset);
 void stage_close(stage *stage);
 
+/* Multisamples in place of FXAA, for a picture that is saved. */
+void stage_set_still(const stage *stage);
+
 /* Replaces the model, or the panorama. After a failure the old one stays. */
 ochre_result stage_set_model(stage *stage, const options *options, const ochre_asset *asset);
 ochre_result stage_set_panorama(stage *stage, const char *path);

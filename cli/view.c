@@ -42,6 +42,7 @@ static ochre_result init(ochre_app *app)
 {
     viewer *viewer = app->user;
     TRY(stage_open(&viewer->stage, app->gfx, viewer->options, viewer->first_asset));
+    if (app->headless) stage_set_still(&viewer->stage);
     ochre_asset_free(viewer->first_asset);
     viewer->first_asset = NULL;
     show_title(app, viewer);

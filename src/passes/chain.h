@@ -23,7 +23,7 @@ typedef struct chain {
 } chain;
 
 /* Runs what is waiting, if anything is, and returns the image that then holds the picture so far. */
-gpu_image *chain_resolve(frame *frame, chain *chain);
+gpu_image *chain_resolve(frame *frame, chain *pending);
 
 /* A stage is the first of its chain, so the chain must be resolved before its arguments are made. */
 void chain_set_stage(frame *frame, chain *chain, const char *name, const gpu_code *code, const void *args, size_t size);
@@ -41,7 +41,7 @@ bool chain_reads(const chain *chain, const gpu_image *image);
 bool chain_is_empty(const chain *chain);
 
 /* Records the dispatch, and leaves the chain as it is. `flags` are CHAIN_ ones. */
-void chain_run(gpu *gpu, const chain *chain, gpu_image *result, uint32_t flags);
+void chain_run(gpu *gpu, const chain *pending, gpu_image *result, uint32_t flags);
 
 /* An effect's length, which is given for a frame 1080 high, in this frame's pixels. */
 float effect_pixels(const frame *frame, float length);

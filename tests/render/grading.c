@@ -28,8 +28,9 @@ static void assert_shows(const stage *stage, int red, int green, int blue)
 static double mean_red(const stage *stage)
 {
     double sum = 0;
-    for (uint32_t i = 0; i < STAGE_SIDE * STAGE_SIDE; i++)
-        sum += stage_pixel(stage, i % STAGE_SIDE, i / STAGE_SIDE)[0];
+    for (uint32_t y = 0; y < STAGE_SIDE; y++)
+        for (uint32_t x = 0; x < STAGE_SIDE; x++)
+            sum += stage_pixel(stage, x, y)[0];
     return sum / (STAGE_SIDE * STAGE_SIDE);
 }
 
