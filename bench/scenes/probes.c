@@ -34,7 +34,7 @@ static ochre_result add_walls(scene *scene, ochre_mesh cube, ochre_batch_item *i
         ochre_color color;
         float roughness;
     } walls[WALLS] = {
-        {{0, -1, 0}, {0.15f, 0.15f, 0.15f, 1}, 0.1f}, {{0, 1, 0}, {0.8f, 0.8f, 0.8f, 1}, 0.9f},
+        {{0, -1, 0}, {0.4f, 0.4f, 0.4f, 1}, 0.1f}, {{0, 1, 0}, {0.8f, 0.8f, 0.8f, 1}, 0.9f},
         {{-1, 0, 0}, {0.7f, 0.1f, 0.05f, 1}, 0.9f},   {{1, 0, 0}, {0.1f, 0.45f, 0.2f, 1}, 0.9f},
         {{0, 0, -1}, {0.7f, 0.7f, 0.7f, 1}, 0.9f},    {{0, 0, 1}, {0.7f, 0.7f, 0.7f, 1}, 0.9f},
     };
@@ -43,6 +43,7 @@ static ochre_result add_walls(scene *scene, ochre_mesh cube, ochre_batch_item *i
         ochre_material_desc desc = ochre_material_default();
         desc.base_color = walls[i].color;
         desc.roughness = walls[i].roughness;
+        desc.metallic = walls[i].side.y < 0 ? 0.5f : 0;
         ochre_material material;
         TRY(ochre_material_create(scene->gfx, &desc, &material));
         ochre_vec3 center = ochre_vec3_add(ochre_v3(0, HEIGHT_METRES / 2, 0), ochre_vec3_mul(walls[i].side, size));

@@ -80,7 +80,8 @@ screen_hit examine_crossing(gbuffer_indices gbuffer, view seen, screen_ray path,
     vec3 normal = load_face_normal(gbuffer, pixel);
     ray sight = ray_through(seen, place.xy);
     float surface = distance_at_depth(seen, load_depth(gbuffer, pixel));
-    float gap = distance_at_depth(seen, ray_place(path, seen_at).z) - surface;
+    // Before its first look, the ray was last known to be in the open where it started.
+    float gap = distance_at_depth(seen, ray_place(path, seen_at > FIRST_LOOK ? seen_at : 0).z) - surface;
     // The first term is what the surface's slope adds to its distance within a pixel.
     float cosine = max(-dot(normal, normalize(sight.direction)), EDGE_COSINE);
     float roundness = saturate(2 - cosine / EDGE_COSINE);
