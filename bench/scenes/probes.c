@@ -34,9 +34,9 @@ static ochre_result add_walls(scene *scene, ochre_mesh cube, ochre_batch_item *i
         ochre_color color;
         float roughness;
     } walls[WALLS] = {
-        {{0, -1, 0}, {0.4f, 0.4f, 0.4f, 1}, 0.1f}, {{0, 1, 0}, {0.8f, 0.8f, 0.8f, 1}, 0.9f},
-        {{-1, 0, 0}, {0.7f, 0.1f, 0.05f, 1}, 0.9f},   {{1, 0, 0}, {0.1f, 0.45f, 0.2f, 1}, 0.9f},
-        {{0, 0, -1}, {0.7f, 0.7f, 0.7f, 1}, 0.9f},    {{0, 0, 1}, {0.7f, 0.7f, 0.7f, 1}, 0.9f},
+        {{0, -1, 0}, {0.4f, 0.4f, 0.4f, 1}, 0.1f},  {{0, 1, 0}, {0.8f, 0.8f, 0.8f, 1}, 0.9f},
+        {{-1, 0, 0}, {0.7f, 0.1f, 0.05f, 1}, 0.9f}, {{1, 0, 0}, {0.1f, 0.45f, 0.2f, 1}, 0.9f},
+        {{0, 0, -1}, {0.7f, 0.7f, 0.7f, 1}, 0.9f},  {{0, 0, 1}, {0.7f, 0.7f, 0.7f, 1}, 0.9f},
     };
     ochre_vec3 size = {2 * HALF_WIDTH_METRES, HEIGHT_METRES, 2 * HALF_WIDTH_METRES};
     for (int i = 0; i < WALLS; i++) {
@@ -72,25 +72,26 @@ static ochre_result build_hall(scene *scene)
     return ochre_batch_create(scene->gfx, items, COUNT_OF(items), &scene->batch);
 }
 
-/* Bays of the floor, from wall to wall, that fade into one another. */
+/* The first is the hall's, and the others lie in a ring over the objects. */
+static ochre_probe_desc describe_probe(uint32_t index, uint32_t count)
+{
+    ochre_probe_desc desc = {.position = {0, HEIGHT_METRES / 2, 0}, .resolution = PROBE_RESOLUTION};
+    if (index == 0) {
+        desc.extent = ochre_v3(HALF_WIDTH_METRES, HEIGHT_METRES / 2, HALF_WIDTH_METRES);
+        desc.box_projection = true;
+        return desc;
+    }
+    float angle = 2 * OCHRE_PI * (float)index / (float)(count - 1);
+    desc.position = ochre_v3(4 * cosf(angle), 1.5f, 2.5f * sinf(angle));
+    desc.radius = 2;
+    desc.margin = 1;
+    return desc;
+}
+
 static ochre_result make_probes(scene *scene, hall *state)
 {
-    uint32_t count = scene->options->n;
-    uint32_t rows = (uint32_t)sqrtf((float)count);
-    while (rows > 1 && count % rows)
-        rows--;
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t columns = count / rows;
-        uint32_t row = i / columns;
-        ochre_vec3 extent = {HALF_WIDTH_METRES / (float)columns, HEIGHT_METRES / 2, HALF_WIDTH_METRES / (float)rows};
-        ochre_probe_desc desc = {
-            .position = {extent.x * (float)(2 * (i % columns) + 1) - HALF_WIDTH_METRES, extent.y,
-                         extent.z * (float)(2 * row + 1) - HALF_WIDTH_METRES},
-            .extent = extent,
-            .margin = 1,
-            .box_projection = true,
-            .resolution = PROBE_RESOLUTION,
-        };
+    for (uint32_t i = 0; i < scene->options->n; i++) {
+        ochre_probe_desc desc = describe_probe(i, scene->options->n);
         TRY(ochre_probe_create(scene->gfx, &desc, &state->probes[i]));
     }
     float step = 2 * HALF_WIDTH_METRES / GRID_SIDE;

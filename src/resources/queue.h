@@ -12,7 +12,8 @@
 typedef struct frame_queue {
     ochre_result error; /* the first */
     uint32_t error_count;
-    bool is_bake; /* it stands in for the frame's own while a bake's scene function runs */
+    bool has_moved; /* a draw has another transform than in the last frame */
+    bool is_bake;   /* it stands in for the frame's own while a bake's scene function runs */
 
     /* Immediate draws go straight into mapped memory: one buffer for each frame in flight. */
     gpu_buffer *instance_buffers[GPU_FRAMES_IN_FLIGHT];
@@ -24,7 +25,6 @@ typedef struct frame_queue {
     ARRAY(segment) segments; /* those of immediate draws hold a byte offset in place of an address */
     uint32_t batch_count;
     ARRAY(draw_extra) extras;
-    bool has_moved; /* a draw has another transform than in the last frame */
     deformation_queue deformations;
     workload load;
     ARRAY(decal) decals;
