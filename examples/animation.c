@@ -233,7 +233,7 @@ static void update(ochre_app *app)
         ochre_player_advance(actor->player, app->delta);
         move(&scene->rig, actor);
         leave_prints(scene, actor);
-        actor->reach = fminf(fmaxf(actor->reach + (act == ACT_REACH ? 1 : -1) * app->delta / FADE_SECONDS, 0), 1);
+        actor->reach = fminf(fmaxf(actor->reach + (act == ACT_REACH ? app->delta : -app->delta) / FADE_SECONDS, 0), 1);
         attend_to_lantern(&scene->rig, actor);
     }
 }
