@@ -21,6 +21,8 @@ typedef struct ochre_atmosphere {
     float intensity; /* the sunlight that is scattered, as a multiple of the light's colour; default 3 */
     float skylight;  /* scales an estimate of light scattered more than once; default 1 */
 
+    ochre_vec3 night; /* the radiance of thick air with no sun at all, as from a moon; default black */
+
     uint32_t stamp; /* set by ochre_atmosphere_default */
 } ochre_atmosphere;
 

@@ -96,7 +96,7 @@ vec3 sunlight_at(float altitude, float cosine)
 vec3 skylight_at(float cosine)
 {
     const float DUSK_COSINE = -0.2;
-    const float DAY_COSINE = 0.35;
+    const float DAY_COSINE = 0.22;
     return ATMOSPHERE.skylight * square(smoothstep(DUSK_COSINE, DAY_COSINE, cosine));
 }
 
@@ -200,7 +200,8 @@ air_path air_towards(float altitude, vec3 direction, float distance, float steps
 
 vec3 radiance_of(air_path path, vec3 direction)
 {
-    return frame.sky.sunlight * (path.light + path.glare * mie_phase(dot(direction, frame.sky.to_sun)));
+    return frame.sky.sunlight * (path.light + path.glare * mie_phase(dot(direction, frame.sky.to_sun))) +
+           ATMOSPHERE.night * (1 - path.through);
 }
 
 #endif

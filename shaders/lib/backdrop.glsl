@@ -30,12 +30,13 @@ vec3 panorama_towards(ambient_light source, vec3 direction, float pixel_angle)
     return source.intensity * sample_level(source.panorama, SAMPLER_PANORAMA, vec3(place, 0), log2(texels)).rgb;
 }
 
-// One star in each cell of a grid on a cube, most too faint to see. A star is never much smaller than a pixel, and
-// keeps its energy as it spreads, so that it does not twinkle as the camera turns.
+// At most one star in each cell of a grid on a cube, most too faint to see. A star is never much smaller than a pixel,
+// and keeps its energy as it spreads, so that it does not twinkle as the camera turns.
 vec3 stars_towards(vec3 direction, float pixel_angle)
 {
     const float CELLS = 48; // from a face's middle to its edge
-    const float MARGIN = 0.2;
+    const float FULLNESS = 0.6;
+    const float MARGIN = 0.15;
     const float LEAST_RADIUS = 4e-4;
     const float BRIGHTEST = 6e-6; // radiance times radius squared
     vec3 size = abs(direction);
@@ -48,11 +49,11 @@ vec3 stars_towards(vec3 direction, float pixel_angle)
     vec3 star = normalize(vec3((cell + mix(vec2(MARGIN), vec2(1 - MARGIN), random.xy)) / CELLS, sign(turned.z)));
 
     // Cells near a corner are smaller, so fewer of them hold a star.
-    if (random.z > abs(star.z) * square(star.z)) return vec3(0);
+    if (random.z > FULLNESS * abs(star.z) * square(star.z)) return vec3(0);
     float radius = max(0.7 * pixel_angle, LEAST_RADIUS);
     float rank = float(hash(seed) >> 20);
-    float brightness = BRIGHTEST / (1 + rank / 8) / square(radius);
-    vec3 color = mix(vec3(1, 0.78, 0.58), vec3(0.72, 0.84, 1), random.w);
+    float brightness = BRIGHTEST / (1 + rank / 12) * (1 - rank / 4096) / square(radius);
+    vec3 color = mix(vec3(1, 0.85, 0.7), vec3(0.6, 0.76, 1), random.w);
     return color * brightness * exp(-dot(turned - star, turned - star) / square(radius));
 }
 

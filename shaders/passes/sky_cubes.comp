@@ -12,15 +12,27 @@ layout(local_size_x = TILE_SIDE, local_size_y = TILE_SIDE) in;
 ARGS(sky_cubes_args);
 
 const uint SAMPLES_A_THREAD = 16;
-const float TEXEL_ANGLE = 2.0 / SKY_CUBE_SIDE;
+const float SAMPLE_ANGLE = 0.5 / SKY_CUBE_SIDE;
 
 shared vec4 sums[TILE_SIDE][TILE_SIDE];
 
 // Space may hold small bright things, so it is read blurred over the gaps between a lobe's samples.
 vec3 sky_sample(vec3 direction, float roughness)
 {
-    return seen_through(sky_towards(vec3(0), direction, TEXEL_ANGLE),
+    return seen_through(sky_towards(vec3(0), direction, SAMPLE_ANGLE),
                         prefiltered_radiance(frame.sky.space, direction, roughness / 3));
+}
+
+// On a turned grid, since the bright band along the horizon may be thinner than a texel.
+vec4 sample_texel(uint face, uvec2 texel)
+{
+    vec4 sum = vec4(0);
+    vec2 offset = vec2(0.125, 0.375);
+    for (uint i = 0; i < 4; i++) {
+        sum += vec4(sky_sample(normalize(cube_point(face, (vec2(texel) + 0.5 + offset) / SKY_CUBE_SIDE)), 0), 1);
+        offset = vec2(-offset.y, offset.x);
+    }
+    return sum;
 }
 
 // The samples keep their bearing to `up`, so that their error does not vary along the horizon.
@@ -50,7 +62,7 @@ void main()
     uvec2 thread = gl_GlobalInvocationID.xy % span;
     uvec2 lane = gl_LocalInvocationID.xy;
     vec3 normal = normalize(cube_point(face, (vec2(texel) + 0.5) * float(span) / SKY_CUBE_SIDE));
-    sums[lane.y][lane.x] = result == 0 ? vec4(sky_sample(normal, 0), 1)
+    sums[lane.y][lane.x] = result == 0 ? sample_texel(face, texel)
                                        : sample_lobe(normal, roughness, thread.y * span + thread.x, span * span);
     barrier();
     if (thread != uvec2(0)) return;

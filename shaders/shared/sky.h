@@ -13,10 +13,12 @@ STRUCT(atmosphere_record)
     float forward;
     vec3 skylight; /* the radiance all round a point by day, for a sun of 1 */
     float intensity;
+    vec3 night;
     float radius;
     float altitude;       /* of the first camera */
     float heights_a_unit; /* zero: no atmosphere */
     uint table;           /* the sky from that altitude */
+    uint padding;
 };
 
 STRUCT(sky_record)

@@ -42,6 +42,7 @@ static atmosphere_record describe_atmosphere(const ochre_atmosphere *air, float 
         .skylight = {skylight_from(rayleigh.x, air->skylight), skylight_from(rayleigh.y, air->skylight),
                      skylight_from(rayleigh.z, air->skylight)},
         .intensity = air->intensity,
+        .night = air->night,
         .radius = air->planet_radius / air->height,
         .altitude = (air->altitude + eye_height) / air->height,
         .heights_a_unit = 1 / air->height,
@@ -80,6 +81,7 @@ static float cube_scale(const sky_record *sky)
 {
     ochre_vec3 most =
         ochre_vec3_max(ochre_vec3_max(sky->zenith, sky->horizon), ochre_vec3_max(sky->ground, sky->sunlight));
+    most = ochre_vec3_max(most, sky->atmosphere.night);
     return MAX(MAX(MAX(most.x, most.y), MAX(most.z, sky->space.intensity.x)), FLT_MIN);
 }
 

@@ -7,8 +7,8 @@
 #define MAX_RADIUS_HEIGHTS 1e6f
 #define MAX_FORWARD 0.99f
 
-/* Rayleigh's and ozone's figures are those of Hillaire, "A Scalable and Production Ready Sky and Atmosphere Rendering
- * Technique", 2020, with the same column of ozone spread as the air is. */
+/* Rayleigh's figures and the hue of ozone are from Hillaire, "A Scalable and Production Ready Sky and Atmosphere
+ * Rendering Technique", 2020. Ozone is spread as the air is, so less of it has the same effect at sunset. */
 ochre_atmosphere ochre_atmosphere_default(float height)
 {
     float metres = height > 0 ? EARTH_HEIGHT_METRES / height : 0;
@@ -16,7 +16,7 @@ ochre_atmosphere ochre_atmosphere_default(float height)
         .height = height,
         .planet_radius = 100 * height,
         .rayleigh = ochre_vec3_scale(ochre_v3(5.802e-6f, 13.558e-6f, 33.1e-6f), metres),
-        .ozone = ochre_vec3_scale(ochre_v3(1.219e-6f, 3.527e-6f, 0.159e-6f), metres),
+        .ozone = ochre_vec3_scale(ochre_v3(0.78e-6f, 2.257e-6f, 0.102e-6f), metres),
         .mie = 8e-6f * metres,
         .forward = 0.76f,
         .intensity = 3,
@@ -51,6 +51,7 @@ static const char *atmosphere_problem(const ochre_atmosphere *air)
     if (!isfinite(air->altitude)) return "the altitude is not finite";
     if (!is_light(air->rayleigh) || !is_light(air->ozone) || !is_length(air->mie))
         return "rayleigh, ozone or mie is negative or not finite";
+    if (!is_light(air->night)) return "the atmosphere's night colour is negative or not finite";
     if (!is_within(air->forward, -MAX_FORWARD, MAX_FORWARD)) return "forward must lie between -0.99 and 0.99";
     if (!is_length(air->intensity) || !is_length(air->skylight))
         return "the atmosphere's intensity or skylight is negative or not finite";
