@@ -174,7 +174,7 @@ static ochre_result make_materials(ochre_context *gfx, flight *scene)
         ochre_vec3 emissive;
     } kinds[] = {
         {&scene->rock, {1, 1, 1, 1}, 0, 0.95f},
-        {&scene->water, {0.004f, 0.016f, 0.03f, 1}, 0, 0.2f},
+        {&scene->water, {0.004f, 0.016f, 0.03f, 1}, 0, 0.1f},
         {&scene->chrome, {0.9f, 0.9f, 0.9f, 1}, 1, 0.06f},
         {&scene->paint, {0.8f, 0.8f, 0.78f, 1}, 0, 0.4f},
         {&scene->gold, {1, 0.72f, 0.3f, 1}, 1, 0.35f},
@@ -248,13 +248,16 @@ static void set_weather(ochre_context *gfx, const flight *scene)
     ochre_set_sky(gfx, &sky);
 
     ochre_vec3 mist = ochre_vec3_lerp(ochre_v3(0.014f, 0.02f, 0.035f), ochre_v3(0.45f, 0.53f, 0.62f), day * day);
-    float density = 3e-4f * (1 - ramp(100, 1000, scene->altitude));
-    ochre_set_fog(gfx,
-                  density > 0 ? &(ochre_fog){mist, .density = density, .height = 5, .height_falloff = 0.04f} : NULL);
+    float near_ground = 1 - ramp(100, 1000, scene->altitude);
+    ochre_fog fog = {mist, .density = 3e-4f * near_ground, .height = 5, .height_falloff = 0.04f};
+    ochre_set_fog(gfx, near_ground > 0 ? &fog : NULL);
 
     ochre_view view = ochre_view_default();
     view.show_environment = true;
     view.samples = 4;
+    view.bloom.strength = 0.1f;
+    view.reflections.strength = near_ground;
+    view.reflections.distance = LAND_WIDTH / 2;
     view.exposure = ochre_lerp(1.7f, 1.3f, day) + night / 2;
     ochre_set_view(gfx, &view);
 }

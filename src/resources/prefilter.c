@@ -11,6 +11,7 @@ enum {
     IRRADIANCE_SIDE = 32,
     SUMMED_SIDE = 32, /* levels this small sum the whole sphere; larger ones take samples */
     LOBE_SAMPLES = 64,
+    WIDE_LOBE_SAMPLES = 256, /* just above the summed levels, where fewer leave a sun's halo lumpy */
     MAX_PANORAMA_SAMPLES = 33,
 };
 
@@ -37,10 +38,11 @@ static void make_level(gpu *gpu, gpu_image *source, gpu_image *cube, uint32_t le
                  sizeof args);
 }
 
-static cube_args lobe_args(const gpu_image *sharp, bool sums, float roughness)
+static cube_args lobe_args(const gpu_image *sharp, uint32_t side, uint32_t summed_side, float roughness)
 {
     if (roughness == 0) return (cube_args){.mode = CUBE_COPY};
-    if (!sums) return (cube_args){.mode = CUBE_SAMPLE_LOBE, .count = LOBE_SAMPLES, .roughness = roughness};
+    uint32_t samples = side == 2 * summed_side ? WIDE_LOBE_SAMPLES : LOBE_SAMPLES;
+    if (side > summed_side) return (cube_args){.mode = CUBE_SAMPLE_LOBE, .count = samples, .roughness = roughness};
     uint32_t summed = roughness < 0.45f ? SUMMED_SIDE : SUMMED_SIDE / 2;
     float level = (float)(levels_down_to(sharp->desc.size.width, summed) - 1);
     return (cube_args){.mode = CUBE_SUM_LOBE, .count = summed, .source_level = level, .roughness = roughness};
@@ -75,8 +77,8 @@ static void make_reflections(gpu *gpu, gpu_image *sharp, gpu_image *reflections,
     uint32_t count = reflections->desc.level_count;
     for (uint32_t level = 0; level < count; level++) {
         float roughness = powf((float)level / (float)(count - 1), 1.5f);
-        bool sums = reflections->desc.size.width >> level <= summed_side;
-        make_level(gpu, sharp, reflections, level, lobe_args(sharp, sums, roughness));
+        uint32_t side = reflections->desc.size.width >> level;
+        make_level(gpu, sharp, reflections, level, lobe_args(sharp, side, summed_side, roughness));
     }
 }
 
@@ -89,5 +91,5 @@ void prefilter_cube(gpu *gpu, gpu_image *sharp, gpu_image *reflections, gpu_imag
 {
     make_reflections(gpu, sharp, reflections, SUMMED_SIDE);
     /* At a roughness of 1 the lobe is the cosine. */
-    make_level(gpu, sharp, irradiance, 0, lobe_args(sharp, true, 1));
+    make_level(gpu, sharp, irradiance, 0, lobe_args(sharp, IRRADIANCE_SIDE, SUMMED_SIDE, 1));
 }

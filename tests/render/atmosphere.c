@@ -254,8 +254,15 @@ static void each_of_many_cameras_has_its_own_altitude(void **state)
     assert_ok(gpu_buffer_create(gfx->gpu, count * sizeof(uint16_t[4]), GPU_HOST, &light));
     stage_add_sun(stage, to_sun);
     ochre_draw_mesh(gfx, stage->quad, stage_unlit(stage, BLACK), placed_at(100, 3000, -20000, 1000));
-    assert_ok(
-        render_offscreen(gfx, &(camera_array){1, 1, count, 1, 1, ochre_get_view(gfx), view_at, take_light, light}));
+    camera_array cameras = {.width = 1,
+                            .height = 1,
+                            .count = count,
+                            .focus = 1,
+                            .settings = ochre_get_view(gfx),
+                            .view_at = view_at,
+                            .take = take_light,
+                            .user = light};
+    assert_ok(render_offscreen(gfx, &cameras));
     assert_ok(ochre_wait(gfx));
     for (uint32_t i = 0; i < count; i++) {
         const uint16_t *texel = (const uint16_t *)light->mapped + (size_t)4 * i;

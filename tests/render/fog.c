@@ -6,8 +6,8 @@ static const ochre_fog BLUE_RAMP = {.color = {0, 0, 1}, .end = 10};
 
 static double fog_amount(const ochre_fog *fog, double distance, double y)
 {
-    double linear = fog->end ? CLAMP((distance - fog->start) / (fog->end - fog->start), 0, 1) : 0;
-    double amount = fog->end || fog->density ? fmax(linear, 1 - exp(-fog->density * distance)) : 1;
+    double linear = fog->end > 0 ? CLAMP((distance - fog->start) / (fog->end - fog->start), 0, 1) : 0;
+    double amount = fog->end > 0 || fog->density > 0 ? fmax(linear, 1 - exp(-fog->density * distance)) : 1;
     return y > fog->height ? amount * exp(-fog->height_falloff * (y - fog->height)) : amount;
 }
 

@@ -30,7 +30,7 @@ static double irradiance_from(const ochre_image *halves, ochre_vec3 normal)
 }
 
 /* Counts the pixels of a flat metal that outshine all four neighbours by 15%. They are at most 0.031 radians apart,
- * over which a lobe of roughness 0.3 falls by 6%, so not even a sun makes one. */
+ * over which the narrowest lobe read at a roughness of 0.3 falls by 11%, so not even a sun makes one. */
 static uint32_t count_sparkles(stage *stage, float roughness, ochre_vec3 normal)
 {
     ochre_set_camera(stage->gfx, &(ochre_camera){.position = normal, .fov_y = OCHRE_PI / 2});
@@ -57,7 +57,7 @@ static void check_panorama(stage *stage, const char *path)
     ochre_environment environment;
     assert_ok(ochre_image_load(NULL, path, &image));
     assert_ok(image_to_linear_half(NULL, &image, &halves, &scale));
-    assert_ok(ochre_environment_create(stage->gfx, &image, NULL, &environment));
+    assert_ok(ochre_environment_create(stage->gfx, &image, &(ochre_environment_desc){.size = 256}, &environment));
     ochre_vec3 normal = towards(0.5f, 0.7f);
     double ahead = scale * irradiance_from(&halves, normal);
     double behind = scale * irradiance_from(&halves, ochre_vec3_scale(normal, -1));
