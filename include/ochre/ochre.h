@@ -5,6 +5,7 @@
 #include "animation.h"
 #include "asset.h"
 #include "base.h"
+#include "billboard.h"
 #include "camera.h"
 #include "context.h"
 #include "decal.h"

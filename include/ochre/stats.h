@@ -1,4 +1,4 @@
-/* What a frame held and what it cost. */
+/* What a frame held and what it cost, and the resources that are alive. */
 #ifndef OCHRE_STATS_H
 #define OCHRE_STATS_H
 
@@ -18,6 +18,12 @@ typedef struct ochre_stats {
     uint32_t instances_drawn; /* those inside the camera's view */
     uint32_t meshlets_drawn;
     uint32_t transparent_fragments; /* places taken in their pool: a few more than there are fragments */
+    uint32_t billboards;            /* they count as instances too */
+    uint32_t particles;             /* queued, with those of an emitter that have died but not been replaced */
+
+    /* Commands recorded since the frame before, uploads and emitters included. They follow features, not draws. */
+    uint32_t dispatches;
+    uint32_t hardware_draws;
 
     uint32_t lights;           /* kept */
     uint32_t lights_refused;   /* for a bad value, or past the limit */
@@ -46,5 +52,21 @@ OCHRE_API ochre_stats ochre_get_stats(const ochre_context *gfx);
 
 /* Times each pass on the GPU. It is off at first, because the timers keep passes from overlapping. */
 OCHRE_API void ochre_set_profiling(ochre_context *gfx, bool enabled);
+
+typedef struct ochre_resource {
+    const char *kind;       /* "texture", "mesh", "material", "model" and so on */
+    uint64_t id;            /* of its handle */
+    const char *label;      /* empty if it has none; valid until it is labelled again or destroyed */
+    uint32_t width, height; /* texels, of what is an image */
+    uint64_t count;         /* a mesh's or a model's triangles, a batch's items, an emitter's capacity */
+    uint64_t gpu_bytes;     /* its own: a model's meshes, materials and textures are listed by themselves */
+} ochre_resource;
+
+/* Fills in at most `capacity` of the resources that have been made and not destroyed, kind by kind, and returns how
+ * many there are. */
+OCHRE_API uint32_t ochre_list_resources(const ochre_context *gfx, ochre_resource *resources, uint32_t capacity);
+
+/* Names any resource, by its handle's id. The label is copied; null removes it. What is loaded starts with its path. */
+OCHRE_API ochre_result ochre_set_label(ochre_context *gfx, uint64_t id, const char *label);
 
 #endif

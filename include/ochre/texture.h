@@ -5,7 +5,7 @@
 #include "image.h"
 
 typedef struct ochre_texture_desc {
-    const char *label; /* for messages */
+    const char *label; /* for messages, and the list of resources */
     bool linear;       /* 8-bit texels are data (normals, roughness), not sRGB colour */
     bool no_mips;      /* otherwise an image of one level gets a full chain, unless it is block-compressed */
     /* Alpha is not coverage. Otherwise an sRGB texture's transparent texels take their neighbours' colour and count

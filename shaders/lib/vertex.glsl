@@ -62,8 +62,11 @@ vec3 world_normal(placed_meshlet placed, vec3 normal, vec3 fallback)
 
 vec2 vertex_uv(placed_meshlet placed, uint set, uint index)
 {
-    return has_flag(placed.mesh_flags, MESH_UV0 << set) ? frame.meshes.at[placed.draw.mesh].uvs[set].at[index]
-                                                        : vec2(0);
+    vec2 uv =
+        has_flag(placed.mesh_flags, MESH_UV0 << set) ? frame.meshes.at[placed.draw.mesh].uvs[set].at[index] : vec2(0);
+    if (!HAS(FEATURE_REGIONS)) return uv;
+    vec4 region = frame.extras.at[placed.draw.placement.at[0].extra].region;
+    return region == vec4(0) ? uv : mix(region.xy, region.zw, uv);
 }
 
 bool has_colors(placed_meshlet placed)

@@ -21,6 +21,8 @@ uvec2 hash_caster(candidate found)
     if (has_flag(flags, MATERIAL_CUTOUT | MATERIAL_BLEND)) {
         state.x = hash(state.x + frame.texture_version);
         state.y = hash(state.y + floatBitsToUint(frame.extras.at[placed.extra].tint.a));
+        uvec4 region = floatBitsToUint(frame.extras.at[placed.extra].region);
+        state = uvec2(hash(hash(state.x + region.x) + region.y), hash(hash(state.y + region.z) + region.w));
     }
     if (has_flag(flags, MATERIAL_CUSTOM) && has_flag(flags, MATERIAL_CUTOUT | MATERIAL_BLEND | MATERIAL_MOVES_VERTICES))
         state.x = hash(state.x + frame.number);

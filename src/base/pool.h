@@ -7,6 +7,8 @@ typedef struct pool_slot {
     void *object;        /* null while free */
     uint32_t generation; /* the upper half of the handle */
     uint32_t next_free;  /* index + 1 */
+    char *label;
+    bool is_hidden; /* the library's own, which the list of resources leaves out */
 } pool_slot;
 
 typedef struct pool {
@@ -23,9 +25,16 @@ void pool_free(pool *pool);
 
 /* Returns a zeroed object, or null when memory ran out. */
 void *pool_add(pool *pool, size_t size, uint64_t *id);
+void *pool_add_labelled(pool *pool, size_t size, const char *label, uint64_t *id);
 
 /* A stale handle is harmless. */
 void pool_remove(pool *pool, uint64_t id);
+
+/* Copies the label of a live object. Null removes it. */
+ochre_result pool_label(const pool *pool, uint64_t id, const char *label);
+
+/* A stale handle is harmless. */
+void pool_hide(pool *pool, uint64_t id);
 
 /* Null for a null, stale or foreign handle. */
 static inline void *pool_get(const pool *pool, uint64_t id)

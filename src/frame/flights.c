@@ -88,6 +88,8 @@ static void describe_flight(const frame *frame, flight *flight)
     *stats = (ochre_stats){
         .frame = gfx->renderer->frame_number,
         .instances = (uint32_t)frame->load->instances,
+        .billboards = gfx->queue.billboards.count,
+        .particles = gfx->queue.particles.count,
         .lights = gfx->queue.sun_count + gfx->queue.lights.count,
         .lights_refused = gfx->queue.lights_refused,
         .shadow_views = frame->shadows.view_count,
@@ -219,6 +221,9 @@ ochre_result ochre_frame_end(ochre_context *gfx)
     flights_collect(gfx);
 
     ochre_stats *stats = flight->submission ? &flight->stats : &renderer->stats;
+    gpu_counts counts = gpu_take_counts(gfx->gpu);
+    stats->dispatches = counts.dispatches;
+    stats->hardware_draws = counts.draws;
     stats->paced_ms = (float)(gpu_waited_ms(gfx->gpu) - waited_before);
     stats->cpu_ms = (float)(clock_ms() - start) - stats->paced_ms;
     TRY(drawn);

@@ -6,6 +6,7 @@ _Static_assert(sizeof(frame_constants) <= GPU_CONSTANTS_SIZE, "the uniform block
 
 static void draw_surfaces(frame *frame, gbuffer *gbuffer)
 {
+    pass_billboards(frame);
     pass_deform(frame);
     pass_sky(frame);
     pass_clusters(frame);

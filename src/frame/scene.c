@@ -79,6 +79,12 @@ static void upload_segments(frame *frame)
     gpu_upload(gpu, constants->extras + sizeof(draw_extra), queue->extras.items,
                queue->extras.count * sizeof(draw_extra));
 
+    frame->billboards = (billboards_args){.instances = immediate, .count = queue->billboards.count};
+    if (queue->billboards.count)
+        frame->billboards.billboards =
+            frame_upload(frame, "billboards", queue->billboards.items, queue->billboards.count * sizeof(billboard))
+                ->address;
+
     constants->segment_count = queue->segments.count;
     constants->segments = gpu_scratch_buffer(gpu, "segments", queue->segments.count * sizeof(segment))->address;
     segment *staged = gpu_stage(gpu, constants->segments, queue->segments.count * sizeof(segment));

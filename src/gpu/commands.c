@@ -132,6 +132,7 @@ void gpu_record_dispatch(gpu *gpu, gpu_kernel kernel, gpu_extent groups, const v
     vkCmdBindPipeline(gpu->slot->commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
     push_args(gpu, args, size);
     vkCmdDispatch(gpu->slot->commands, groups.width, groups.height, groups.layers);
+    gpu->counts.dispatches++;
 }
 
 void gpu_dispatch(gpu *gpu, gpu_kernel kernel, gpu_extent groups, const void *args, size_t size)
@@ -202,6 +203,14 @@ void gpu_draw(gpu *gpu, const gpu_draw_desc *draw, const void *args, size_t size
     else
         vkCmdDraw(commands, draw->vertex_count, draw->instance_count, 0, 0);
     vkCmdEndRendering(commands);
+    gpu->counts.draws++;
+}
+
+gpu_counts gpu_take_counts(gpu *gpu)
+{
+    gpu_counts counts = gpu->counts;
+    gpu->counts = (gpu_counts){0};
+    return counts;
 }
 
 void gpu_timer_mark(gpu *gpu, uint32_t index)

@@ -116,6 +116,7 @@ void gpu_buffer_release(gpu *gpu, gpu_buffer *buffer);
 void gpu_image_release(gpu *gpu, gpu_image *image);
 
 uint64_t gpu_memory_used(const gpu *gpu);
+uint64_t gpu_image_bytes(const gpu *gpu, const gpu_image *image);
 
 /* Working memory, found again by name, with unknown content, and freed after some frames without use. On failure these
  * fail the command stream and return a stand-in, so passes need no checks. `name` must outlive the context. */
@@ -204,6 +205,13 @@ typedef struct gpu_draw_desc {
 } gpu_draw_desc;
 
 void gpu_draw(gpu *gpu, const gpu_draw_desc *draw, const void *args, size_t size);
+
+typedef struct gpu_counts {
+    uint32_t dispatches, draws;
+} gpu_counts;
+
+/* What has been recorded since the last call. */
+gpu_counts gpu_take_counts(gpu *gpu);
 
 /* Releases every pipeline made from this code, which may then be freed. */
 void gpu_forget_code(gpu *gpu, const gpu_code *code);

@@ -128,6 +128,7 @@ struct gpu {
     VkSemaphore timeline;
     uint64_t submitted, finished;
     double waited_ms;
+    gpu_counts counts;
     gpu_slot slots[GPU_SLOTS];
     gpu_slot *slot; /* null unless recording */
     ochre_result failure;

@@ -48,6 +48,13 @@ uint64_t gpu_memory_used(const gpu *gpu)
     return total;
 }
 
+uint64_t gpu_image_bytes(const gpu *gpu, const gpu_image *image)
+{
+    VmaAllocationInfo info;
+    vmaGetAllocationInfo(gpu->allocator, image->allocation, &info);
+    return info.size;
+}
+
 static void destroy_buffer(gpu *gpu, gpu_object *object)
 {
     gpu_buffer *buffer = (gpu_buffer *)object;

@@ -30,6 +30,14 @@ static void release(ochre_context *gfx, void *object)
     gpu_buffer_release(gfx->gpu, ((emitter *)object)->motes);
 }
 
+static void measure(const ochre_context *gfx, const void *object, ochre_resource *out)
+{
+    (void)gfx;
+    const emitter *emitter = object;
+    out->count = emitter->desc.capacity;
+    out->gpu_bytes = emitter->motes->size;
+}
+
 static pool *emitters_of(ochre_context *gfx)
 {
     return kit_pool(gfx, KIT_EMITTERS, release);
@@ -91,6 +99,7 @@ ochre_result ochre_emitter_create(ochre_context *gfx, const ochre_emitter_desc *
                     OCHRE_MAX_PARTICLES);
 
     ochre_emitter handle;
+    kit_describe(gfx, KIT_EMITTERS, "emitter", measure);
     emitter *emitter = pool_add(emitters_of(gfx), sizeof *emitter, &handle.id);
     if (!emitter) return OCHRE_ERROR_MEMORY;
     emitter->desc = *desc;

@@ -32,6 +32,12 @@ static void release(ochre_context *gfx, void *object)
     contents_release(model->contents);
 }
 
+static void measure(const ochre_context *gfx, const void *object, ochre_resource *out)
+{
+    (void)gfx;
+    out->count = ((const model *)object)->contents->shown.triangle_count;
+}
+
 static pool *models_of(const ochre_context *gfx)
 {
     return kit_pool((ochre_context *)gfx, KIT_MODELS, release);
@@ -113,7 +119,8 @@ ochre_result ochre_model_create(ochre_context *gfx, const ochre_asset *asset, oc
     if (!asset || !out)
         return FAIL(ochre_get_hooks(gfx), OCHRE_ERROR_ARGUMENT, "a model needs an asset, and a place for the result");
     ochre_model handle;
-    model *model = pool_add(models_of(gfx), sizeof *model, &handle.id);
+    kit_describe(gfx, KIT_MODELS, "model", measure);
+    model *model = pool_add_labelled(models_of(gfx), sizeof *model, asset->contents->shown.file_name, &handle.id);
     if (!model) return OCHRE_ERROR_MEMORY;
     model->contents = contents_retain(asset->contents);
     ochre_result result = upload(gfx, asset, model);

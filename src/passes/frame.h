@@ -81,6 +81,7 @@ typedef struct frame {
     gpu_address particle_runs, listed_particles;
     gpu_buffer *posed_vertices;
     deform_args deformation;
+    billboards_args billboards;
     gpu_buffer *layer_lists; /* null if nothing is transparent */
     struct history *history; /* null for a frame with no temporal anti-aliasing or motion blur */
     frame_past past;
@@ -141,6 +142,6 @@ motion_source frame_read_motion(frame *frame, const gbuffer *gbuffer);
 gpu_kernel frame_motion_kernel(const frame *frame, const gpu_code *code);
 
 enum {
-    SURFACE_FEATURES = FEATURE_LAYERED | FEATURE_MULTISAMPLED | FEATURE_SPREAD | FEATURE_MAPS,
+    SURFACE_FEATURES = FEATURE_LAYERED | FEATURE_MULTISAMPLED | FEATURE_SPREAD | FEATURE_MAPS | FEATURE_REGIONS,
     LIGHTING_FEATURES = FEATURE_LAYERED | FEATURE_LOCAL_LIGHTS | FEATURE_SHADOWS | FEATURE_AIR | FEATURE_PROBES,
 };

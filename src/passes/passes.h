@@ -3,6 +3,9 @@
 
 #include "passes/frame.h"
 
+/* Turns billboards to the first camera. */
+void pass_billboards(frame *frame);
+
 /* Morphs and skins. */
 void pass_deform(frame *frame);
 

@@ -36,7 +36,7 @@ static uint32_t features_of(const frame *frame, const raster_round *round, bin_k
     uint32_t features =
         key.features |
         (round->list->casters ? FEATURE_CASTERS : frame->features & (FEATURE_SPREAD | FEATURE_MANY_CAMERAS));
-    if (key.features & FEATURE_CUTOUT) features |= FEATURE_MAPS;
+    if (key.features & FEATURE_CUTOUT) features |= FEATURE_MAPS | (frame->features & FEATURE_REGIONS);
     if (!round->list->casters && round->bins != BIN_MARKS) features |= frame->features & FEATURE_MULTISAMPLED;
     if (round->sink == SINK_WEIGH_LAYERS)
         features |= frame_kernel(frame, NULL, SURFACE_FEATURES | LIGHTING_FEATURES | FEATURE_TRANSMISSION).features;

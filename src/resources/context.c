@@ -30,6 +30,7 @@ ochre_result resources_create(ochre_context *gfx)
     ochre_material handle;
     TRY(ochre_material_create(gfx, &desc, &handle));
     gfx->default_material = pool_get(&gfx->materials, handle.id);
+    pool_hide(&gfx->materials, handle.id);
     return OCHRE_OK;
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/common.h"
 #include "base/report.h"
+#include "resources/billboard.h"
 #include "resources/kit_pool.h"
 #include "resources/queue.h"
 #include "resources/records.h"
@@ -21,10 +22,13 @@ struct ochre_context {
     pool probes, light_grids;
     pool kit[KIT_KIND_COUNT];
     kit_release *kit_releases[KIT_KIND_COUNT];
+    resource_kind kit_kinds[KIT_KIND_COUNT];
     record_table mesh_records, material_records;
     shader_table shaders;
     bin_table bins;
     material *default_material;
+    ochre_mesh billboard_quad;
+    billboard_looks plain_billboards;
     uint64_t edits;          /* counts changes to meshes and materials, so that batches know when to look again */
     uint32_t layer_features; /* of all the materials that there have been */
     uint32_t texture_version;

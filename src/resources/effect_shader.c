@@ -14,7 +14,7 @@ ochre_result ochre_effect_shader_create(ochre_context *gfx, const char *source, 
         return FAIL(&gfx->hooks, OCHRE_ERROR_SHADER, "%s: it must define vec4 ochre_effect(vec2 pixel)", text.label);
     gpu_code *code;
     TRY(glsl_compile(&gfx->hooks, &text, (const gpu_code *const[]){&shader_custom_effect_comp}, 1, &code));
-    effect_shader *shader = pool_add(&gfx->effect_shaders, sizeof *shader, &out->id);
+    effect_shader *shader = pool_add_labelled(&gfx->effect_shaders, sizeof *shader, label, &out->id);
     if (!shader) {
         glsl_free(&gfx->hooks, NULL, code);
         return OCHRE_ERROR_MEMORY;

@@ -67,6 +67,10 @@ ochre_result ochre_environment_load(ochre_context *gfx, const char *path, const 
     TRY(ochre_image_load(&gfx->hooks, path, &panorama));
     ochre_result result = ochre_environment_create(gfx, &panorama, desc, out);
     ochre_image_free(&panorama);
+    if (result == OCHRE_OK) result = ochre_set_label(gfx, out->id, path);
+    if (result == OCHRE_OK) return OCHRE_OK;
+    ochre_environment_destroy(gfx, *out);
+    *out = (ochre_environment){0};
     return result;
 }
 

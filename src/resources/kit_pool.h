@@ -3,6 +3,8 @@
 
 #include "base/pool.h"
 
+#include <ochre/stats.h>
+
 typedef enum kit_kind {
     KIT_EMITTERS,
     KIT_MODELS,
@@ -16,3 +18,14 @@ typedef void kit_release(ochre_context *gfx, void *object);
 
 /* `release` is called for each object that is left when the context is destroyed, before the core's resources go. */
 pool *kit_pool(ochre_context *gfx, kit_kind kind, kit_release *release);
+
+/* Fills in the sizes. `out` has its id already. */
+typedef void resource_measure(const ochre_context *gfx, const void *object, ochre_resource *out);
+
+typedef struct resource_kind {
+    const char *name;
+    resource_measure *measure; /* may be null */
+} resource_kind;
+
+/* Says how ochre_list_resources shows the pool's objects. */
+void kit_describe(ochre_context *gfx, kit_kind kind, const char *name, resource_measure *measure);

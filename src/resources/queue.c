@@ -121,6 +121,7 @@ void queue_drop_draws(ochre_context *gfx)
     queue->segments.count = 0;
     queue->batch_count = 0;
     queue->extras.count = 0;
+    queue->billboards.count = 0;
     queue->has_moved = false;
     deformation_clear(&queue->deformations);
     workload_clear(&queue->load, &gfx->bins);
@@ -153,6 +154,7 @@ void queue_free(ochre_context *gfx)
         gpu_buffer_release(gfx->gpu, queue->instance_buffers[i]);
     memory_free(&gfx->hooks, queue->segments.items);
     memory_free(&gfx->hooks, queue->extras.items);
+    memory_free(&gfx->hooks, queue->billboards.items);
     memory_free(&gfx->hooks, queue->decals.items);
     memory_free(&gfx->hooks, queue->particles.runs.items);
     memory_free(&gfx->hooks, queue->particles.listed.items);

@@ -5,6 +5,7 @@
 #include "resources/particles.h"
 #include "resources/probe.h"
 #include "resources/workload.h"
+#include "shared/billboards.h"
 #include "shared/marks.h"
 
 #include <ochre/light.h>
@@ -25,6 +26,7 @@ typedef struct frame_queue {
     ARRAY(segment) segments; /* those of immediate draws hold a byte offset in place of an address */
     uint32_t batch_count;
     ARRAY(draw_extra) extras;
+    ARRAY(billboard) billboards;
     deformation_queue deformations;
     workload load;
     ARRAY(decal) decals;

@@ -54,12 +54,13 @@ static void replace_program(ochre_context *gfx, uint32_t index, program *next)
 }
 
 /* Takes the program, even on failure. */
-static ochre_result add_shader(ochre_context *gfx, program *program, ochre_shader *out)
+static ochre_result add_shader(ochre_context *gfx, program *program, const char *label, ochre_shader *out)
 {
     uint32_t slot = 1;
     while (slot < MAX_SHADERS && gfx->shaders.slots[slot].current)
         slot++;
-    shader *shader = slot < MAX_SHADERS ? pool_add(&gfx->shaders.handles, sizeof *shader, &out->id) : NULL;
+    shader *shader =
+        slot < MAX_SHADERS ? pool_add_labelled(&gfx->shaders.handles, sizeof *shader, label, &out->id) : NULL;
     if (shader) {
         shader->slot = slot;
         gfx->shaders.slots[slot].current = program;
@@ -75,7 +76,7 @@ ochre_result ochre_shader_create(ochre_context *gfx, const ochre_shader_desc *de
     *out = (ochre_shader){0};
     program *program;
     TRY(program_create(&gfx->hooks, desc, gpu_get_traits(gfx->gpu)->info.raster, NULL, &program));
-    return add_shader(gfx, program, out);
+    return add_shader(gfx, program, desc->label, out);
 }
 
 ochre_result shader_built_in(ochre_context *gfx, const built_in_program *built_in, ochre_shader *out)
@@ -87,7 +88,9 @@ ochre_result shader_built_in(ochre_context *gfx, const built_in_program *built_i
     }
     program *program;
     TRY(program_from_built_in(&gfx->hooks, built_in, &program));
-    return add_shader(gfx, program, out);
+    TRY(add_shader(gfx, program, NULL, out));
+    pool_hide(&gfx->shaders.handles, out->id);
+    return OCHRE_OK;
 }
 
 ochre_result ochre_shader_load(ochre_context *gfx, const char *path, ochre_shader *out)

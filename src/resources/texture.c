@@ -154,7 +154,7 @@ ochre_result ochre_texture_create(ochre_context *gfx, const ochre_image *image, 
 {
     *out = (ochre_texture){0};
     uint64_t id;
-    texture *texture = pool_add(&gfx->textures, sizeof *texture, &id);
+    texture *texture = pool_add_labelled(&gfx->textures, sizeof *texture, desc ? desc->label : NULL, &id);
     if (!texture) return OCHRE_ERROR_MEMORY;
     ochre_result result = texture_init(gfx, image, desc ? desc : &(ochre_texture_desc){0}, texture);
     if (result == OCHRE_OK)
@@ -216,6 +216,7 @@ void ochre_texture_destroy(ochre_context *gfx, ochre_texture handle)
 {
     texture *texture = pool_get(&gfx->textures, handle.id);
     if (!texture) return;
+    billboard_looks_destroy(gfx, &texture->billboards);
     gpu_image_release(gfx->gpu, texture->image);
     pool_remove(&gfx->textures, handle.id);
     gfx->materials_are_stale = true;

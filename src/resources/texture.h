@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gpu/gpu.h"
+#include "resources/billboard.h"
 
 #include <ochre/texture.h>
 
@@ -10,6 +11,7 @@ typedef struct texture {
     ochre_pixel_format format; /* as the user gave it */
     uint32_t mip_flags;        /* MIPS_ */
     bool makes_levels;         /* its levels are worked out from the first, on the GPU */
+    billboard_looks billboards;
 } texture;
 
 /* For images that need no handle. Release `out->image` when done. */

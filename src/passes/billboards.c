@@ -1,0 +1,13 @@
+#include "passes/passes.h"
+
+void pass_billboards(frame *frame)
+{
+    const billboards_args *args = &frame->billboards;
+    if (args->count == 0) return;
+    gpu_extent groups =
+        gpu_looping_groups(frame->gpu, divide_up(args->count, BILLBOARD_GROUP_SIZE), BILLBOARD_GROUP_SIZE);
+    gpu_dispatch(frame->gpu, (gpu_kernel){&shader_billboards_comp}, groups, args, sizeof *args);
+    /* Instances are reached without a declaration. */
+    gpu_barrier(frame->gpu);
+    frame_time(frame, "billboards");
+}
