@@ -70,29 +70,80 @@ static ochre_result make_texture(ochre_context *gfx, ochre_color (*paint)(float 
     return ochre_texture_create(gfx, &(ochre_image){SIDE, SIDE, OCHRE_RGBA32F, .pixels = texels}, NULL, out);
 }
 
-/* clang-format off */
-static const ochre_emitter_desc EFFECTS[EFFECT_COUNT] = {
-    [SMOKE] = {.rate = 22, .lifetime = 6, .position = {0, 0.9f, 0}, .extent = {0.15f, 0.15f, 0.15f},
-               .velocity = {0, 1.1f, 0}, .spread = 0.3f, .gravity = {0.2f, 0.2f, 0}, .damping = 0.5f,
-               .keys = {{0, 0.5f, {0.5f, 0.2f, 0.06f, 0}}, {0.12f, 0.9f, {0.22f, 0.13f, 0.09f, 0.35f}},
-                        {0.4f, 1.5f, {0.1f, 0.1f, 0.12f, 0.25f}}, {1, 2.8f, {0.07f, 0.08f, 0.11f, 0}}},
-               .key_count = 4, .size_variation = 0.3f, .rotation = OCHRE_PI, .spin = 0.5f},
-    [FIRE] = {.rate = 260, .lifetime = 1, .lifetime_variation = 0.5f, .position = {0, 0.15f, 0},
-              .shape = OCHRE_EMITTER_DISC, .extent = {0.3f, 0, 0.3f}, .velocity = {0, 0.4f, 0}, .spread = 0.3f,
-              .gravity = {0.1f, 1.9f, 0},
-              .keys = {{0, 0.3f, {3, 1.4f, 0.3f, 0}}, {0.2f, 0.45f, {3, 0.9f, 0.12f, 0.17f}},
-                       {0.65f, 0.28f, {2.5f, 0.4f, 0.03f, 0.25f}}, {1, 0.08f, {1, 0.08f, 0.01f, 0}}},
-              .key_count = 4, .size_variation = 0.4f, .stretch = 0.12f},
-    [SPARKS] = {.rate = 45, .lifetime = 2.2f, .lifetime_variation = 0.6f, .position = {0, 0.4f, 0},
-                .extent = {0.2f, 0.2f, 0.2f}, .velocity = {0, 4, 0}, .spread = 0.5f, .speed_variation = 0.6f,
-                .gravity = {0.5f, -0.4f, 0}, .damping = 1.1f,
-                .keys = {{0, 0.022f, {14, 6, 1, 1}}, {1, 0.012f, {5, 0.5f, 0.05f, 0.3f}}},
-                .key_count = 2, .stretch = 0.06f},
-    [SNOW] = {.rate = 5000, .lifetime = 10, .position = {-3, 8, 0}, .shape = OCHRE_EMITTER_BOX, .extent = {14, 0, 14},
-              .velocity = {0, -1, 0}, .spread = 0.5f, .speed_variation = 0.4f, .gravity = {0.06f, -0.2f, 0},
-              .damping = 0.2f, .keys = {{0, 0.04f, {0.5f, 0.55f, 0.7f, 0.8f}}}, .key_count = 1, .size_variation = 0.6f},
-};
-/* clang-format on */
+static void describe_smoke(ochre_emitter_desc *desc)
+{
+    desc->rate = 14;
+    desc->lifetime = 6;
+    desc->position.y = 0.9f;
+    desc->extent = ochre_v3(0.15f, 0.15f, 0.15f);
+    desc->spread = 0.3f;
+    desc->gravity = ochre_v3(0.2f, 0.2f, 0);
+    desc->damping = 0.5f;
+    desc->keys[0] = (ochre_life_key){0, 0.5f, {0.5f, 0.2f, 0.06f, 0}};
+    desc->keys[1] = (ochre_life_key){0.12f, 0.8f, {0.22f, 0.13f, 0.09f, 0.4f}};
+    desc->keys[2] = (ochre_life_key){0.4f, 1.3f, {0.11f, 0.11f, 0.13f, 0.35f}};
+    desc->keys[3] = (ochre_life_key){1, 2.6f, {0.07f, 0.08f, 0.11f, 0}};
+    desc->key_count = 4;
+    desc->size_variation = 0.3f;
+    desc->rotation = OCHRE_PI;
+    desc->spin = 0.5f;
+}
+
+static void describe_fire(ochre_emitter_desc *desc)
+{
+    desc->rate = 200;
+    desc->lifetime_variation = 0.5f;
+    desc->position.y = 0.15f;
+    desc->shape = OCHRE_EMITTER_DISC;
+    desc->extent = ochre_v3(0.28f, 0, 0.28f);
+    desc->velocity.y = 0.4f;
+    desc->spread = 0.3f;
+    desc->gravity = ochre_v3(0.1f, 1.9f, 0);
+    desc->keys[0] = (ochre_life_key){0, 0.3f, {3, 1.8f, 0.2f, 0}};
+    desc->keys[1] = (ochre_life_key){0.2f, 0.45f, {3, 1.2f, 0.06f, 0.14f}};
+    desc->keys[2] = (ochre_life_key){0.65f, 0.28f, {2.5f, 0.6f, 0.02f, 0.25f}};
+    desc->keys[3] = (ochre_life_key){1, 0.08f, {1, 0.12f, 0, 0}};
+    desc->key_count = 4;
+    desc->size_variation = 0.4f;
+    desc->stretch = 0.12f;
+}
+
+static void describe_sparks(ochre_emitter_desc *desc)
+{
+    desc->rate = 45;
+    desc->lifetime = 2.2f;
+    desc->lifetime_variation = 0.6f;
+    desc->position.y = 0.4f;
+    desc->extent = ochre_v3(0.2f, 0.2f, 0.2f);
+    desc->velocity.y = 4;
+    desc->spread = 0.5f;
+    desc->speed_variation = 0.6f;
+    desc->gravity = ochre_v3(0.5f, -0.4f, 0);
+    desc->damping = 1.1f;
+    desc->keys[0] = (ochre_life_key){0, 0.022f, {14, 6, 1, 1}};
+    desc->keys[1] = (ochre_life_key){1, 0.012f, {5, 0.5f, 0.05f, 0.3f}};
+    desc->stretch = 0.04f;
+}
+
+static void describe_snow(ochre_emitter_desc *desc)
+{
+    desc->rate = 4000;
+    desc->lifetime = 10;
+    desc->position = ochre_v3(-3, 8, 0);
+    desc->shape = OCHRE_EMITTER_BOX;
+    desc->extent = ochre_v3(14, 0, 14);
+    desc->velocity.y = -1;
+    desc->spread = 0.5f;
+    desc->speed_variation = 0.4f;
+    desc->gravity = ochre_v3(0.06f, -0.2f, 0);
+    desc->damping = 0.2f;
+    desc->keys[0] = (ochre_life_key){0, 0.035f, {0.5f, 0.55f, 0.7f, 0.8f}};
+    desc->key_count = 1;
+    desc->size_variation = 0.6f;
+}
+
+static void (*const DESCRIBE[EFFECT_COUNT])(ochre_emitter_desc *desc) = {describe_smoke, describe_fire, describe_sparks,
+                                                                         describe_snow};
 
 static ochre_result upload(ochre_context *gfx, ochre_result made, ochre_geometry *shape, ochre_color color,
                            ochre_mesh *out)
@@ -120,8 +171,8 @@ static ochre_result init(ochre_app *app)
         result = upload(gfx, ochre_geometry_sphere(5, 7, &shape), &shape, (ochre_color){0.12f, 0.12f, 0.12f, 1},
                         &scene->stone);
     for (int i = 0; !result && i < EFFECT_COUNT; i++) {
-        ochre_emitter_desc desc = EFFECTS[i];
-        desc.stamp = ochre_emitter_default().stamp; /* the table leaves nothing to the defaults */
+        ochre_emitter_desc desc = ochre_emitter_default();
+        DESCRIBE[i](&desc);
         result = ochre_emitter_create(gfx, &desc, &scene->emitters[i]);
         if (!result) ochre_emitter_advance(gfx, scene->emitters[i], desc.lifetime);
     }
@@ -129,6 +180,8 @@ static ochre_result init(ochre_app *app)
     const ochre_vec3 night = {0.025f, 0.035f, 0.07f};
     ochre_view view = ochre_get_view(gfx);
     view.show_environment = true;
+    view.tonemap = OCHRE_TONEMAP_ACES;
+    view.exposure = 2;
     view.bloom.strength = 0.25f;
     ochre_set_view(gfx, &view);
     ochre_set_ambient(gfx, night);
@@ -179,7 +232,7 @@ static void draw(ochre_app *app)
     ochre_vec3 glow = ochre_vec3_scale(ochre_v3(9, 3.6f, 1), 0.8f + 0.4f * noise(9 * (float)app->time, 0));
     ochre_add_light(gfx, &(ochre_light){OCHRE_LIGHT_POINT, glow, {0, 0.8f, 0}, .range = 25, .shadows = true});
     ochre_add_light(gfx,
-                    &(ochre_light){.color = {0.2f, 0.27f, 0.45f}, .direction = {0.5f, -0.6f, -0.5f}, .shadows = true});
+                    &(ochre_light){.color = {0.2f, 0.27f, 0.45f}, .direction = {0.3f, -0.7f, -0.6f}, .shadows = true});
 
     ochre_draw_mesh(gfx, scene->plane, (ochre_material){0},
                     ochre_mat4_trs(ochre_v3(0, 0, 0), ochre_quat_identity(), ochre_v3(400, 1, 400)));

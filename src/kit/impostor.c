@@ -101,6 +101,7 @@ ochre_result ochre_impostor_bake(ochre_context *gfx, const ochre_impostor_desc *
     const char *problem = desc_problem(gfx, desc);
     if (problem) return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: %s", __func__, problem);
     ochre_impostor handle;
+    kit_describe(gfx, KIT_IMPOSTORS, "impostor", NULL);
     impostor *impostor = pool_add(kit_pool(gfx, KIT_IMPOSTORS, release), sizeof *impostor, &handle.id);
     if (!impostor) return OCHRE_ERROR_MEMORY;
     ochre_result result = fill(gfx, impostor, desc);

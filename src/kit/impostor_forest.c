@@ -99,6 +99,7 @@ ochre_result ochre_forest_create(ochre_context *gfx, ochre_impostor impostor, co
 {
     *out = (ochre_forest){0};
     ochre_forest handle;
+    kit_describe(gfx, KIT_FORESTS, "forest", NULL);
     forest *forest = pool_add(kit_pool(gfx, KIT_FORESTS, release), sizeof *forest, &handle.id);
     if (!forest) return OCHRE_ERROR_MEMORY;
     forest->impostor = impostor;

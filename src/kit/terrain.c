@@ -112,6 +112,11 @@ static ochre_result fill(ochre_context *gfx, terrain *terrain, const ochre_terra
     return make_material(gfx, terrain, desc->layers);
 }
 
+static void measure_resource(const ochre_context *gfx, const void *object, ochre_resource *out)
+{
+    resource_add_image(gfx, ((const terrain *)object)->height_image, out);
+}
+
 static void release(ochre_context *gfx, void *object)
 {
     terrain *terrain = object;
@@ -136,6 +141,7 @@ ochre_result ochre_terrain_create(ochre_context *gfx, const ochre_terrain_desc *
                     __func__, desc->columns, desc->rows, max_side);
 
     ochre_terrain handle;
+    kit_describe(gfx, KIT_TERRAINS, "terrain", measure_resource);
     terrain *terrain = pool_add(kit_pool(gfx, KIT_TERRAINS, release), sizeof *terrain, &handle.id);
     if (!terrain) return OCHRE_ERROR_MEMORY;
     ochre_result result = fill(gfx, terrain, desc);

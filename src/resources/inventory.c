@@ -10,7 +10,7 @@ enum {
     KIND_COUNT = CORE_KIND_COUNT + KIT_KIND_COUNT,
 };
 
-static void add_image(const ochre_context *gfx, const gpu_image *image, ochre_resource *out)
+void resource_add_image(const ochre_context *gfx, const gpu_image *image, ochre_resource *out)
 {
     if (!image) return;
     out->width = image->desc.size.width;
@@ -20,7 +20,7 @@ static void add_image(const ochre_context *gfx, const gpu_image *image, ochre_re
 
 static void measure_texture(const ochre_context *gfx, const void *object, ochre_resource *out)
 {
-    add_image(gfx, ((const texture *)object)->image, out);
+    resource_add_image(gfx, ((const texture *)object)->image, out);
 }
 
 static void measure_mesh(const ochre_context *gfx, const void *object, ochre_resource *out)
@@ -40,9 +40,9 @@ static void measure_material(const ochre_context *gfx, const void *object, ochre
 static void measure_environment(const ochre_context *gfx, const void *object, ochre_resource *out)
 {
     const environment *environment = object;
-    add_image(gfx, environment->reflections, out);
-    add_image(gfx, environment->irradiance, out);
-    add_image(gfx, environment->panorama.image, out);
+    resource_add_image(gfx, environment->reflections, out);
+    resource_add_image(gfx, environment->irradiance, out);
+    resource_add_image(gfx, environment->panorama.image, out);
 }
 
 static void measure_batch(const ochre_context *gfx, const void *object, ochre_resource *out)
@@ -54,7 +54,7 @@ static void measure_batch(const ochre_context *gfx, const void *object, ochre_re
 
 static void measure_probe(const ochre_context *gfx, const void *object, ochre_resource *out)
 {
-    add_image(gfx, ((const probe *)object)->cube, out);
+    resource_add_image(gfx, ((const probe *)object)->cube, out);
 }
 
 static void measure_light_grid(const ochre_context *gfx, const void *object, ochre_resource *out)

@@ -22,6 +22,10 @@ pool *kit_pool(ochre_context *gfx, kit_kind kind, kit_release *release);
 /* Fills in the sizes. `out` has its id already. */
 typedef void resource_measure(const ochre_context *gfx, const void *object, ochre_resource *out);
 
+/* Adds the image's memory, and takes its size. Null is harmless. */
+struct gpu_image;
+void resource_add_image(const ochre_context *gfx, const struct gpu_image *image, ochre_resource *out);
+
 typedef struct resource_kind {
     const char *name;
     resource_measure *measure; /* may be null */

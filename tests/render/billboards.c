@@ -129,7 +129,8 @@ static void thousands_of_regions_take_the_commands_of_one(void **state)
     for (int frame = 0; frame < 3; frame++) {
         for (int i = 0; i < (frame < 2 ? 1 : STAGE_SIDE * STAGE_SIDE); i++) {
             div_t place = div(i, STAGE_SIDE);
-            float u = (float)place.rem * step, v = (float)place.quot * step;
+            float u = (float)place.rem * step;
+            float v = (float)place.quot * step;
             billboard.position = ochre_v3(2 * v + step - 1, 1 - 2 * u - step, 0);
             billboard.region = (ochre_vec4){u, v, u + step, v + step};
             ochre_draw_billboard(stage->gfx, &billboard);

@@ -42,7 +42,8 @@ static blot measure_blot(const stage *stage)
     for (uint32_t y = 0; y < STAGE_SIDE; y++) {
         for (uint32_t x = 0; x < STAGE_SIDE; x++) {
             double area = stage_light(stage, x, y).r * PIXEL * PIXEL;
-            double across = (x + 0.5) * PIXEL - 1, up = 1 - (y + 0.5) * PIXEL;
+            double across = (x + 0.5) * PIXEL - 1;
+            double up = 1 - (y + 0.5) * PIXEL;
             sum = (blot){sum.area + area, sum.x + area * across, sum.y + area * up,
                          sum.mean_square + area * (across * across + up * up)};
         }
