@@ -140,7 +140,7 @@ static inline ochre_result landscape_create(ochre_context *gfx, uint32_t samples
 {
     const ochre_color colors[OCHRE_TERRAIN_LAYERS][2] = {{ochre_rgb(84, 72, 50), ochre_rgb(140, 124, 88)},
                                                          {ochre_rgb(66, 92, 34), ochre_rgb(118, 138, 58)},
-                                                         {ochre_rgb(70, 66, 64), ochre_rgb(144, 136, 126)},
+                                                         {ochre_rgb(66, 67, 68), ochre_rgb(138, 137, 132)},
                                                          {ochre_rgb(224, 230, 238), ochre_rgb(246, 247, 250)}};
     const float scales[OCHRE_TERRAIN_LAYERS] = {11, 17, 70, 30};
     ochre_terrain_desc desc = ochre_terrain_default();
@@ -236,6 +236,23 @@ static inline ochre_result landscape_plant(ochre_context *gfx, ochre_terrain ter
     return result;
 }
 
+/* Still water up to the shore. */
+static inline ochre_result landscape_flood(ochre_context *gfx, float size, ochre_batch *out)
+{
+    ochre_material_desc water = ochre_material_default();
+    water.base_color = ochre_rgb(22, 62, 72);
+    water.roughness = 0.08f;
+    water.no_shadow = true;
+    ochre_batch_item lake = {.world_from_mesh = ochre_mat4_trs(ochre_v3(0, LANDSCAPE_SHORE, 0), ochre_quat_identity(),
+                                                               ochre_v3(size, 1, size))};
+    ochre_geometry shape = {0};
+    ochre_result result = ochre_geometry_plane(1, &shape);
+    if (result == OCHRE_OK) result = ochre_mesh_create(gfx, &shape, &lake.mesh);
+    ochre_geometry_free(&shape);
+    if (result == OCHRE_OK) result = ochre_material_create(gfx, &water, &lake.material);
+    return result == OCHRE_OK ? ochre_batch_create(gfx, &lake, 1, out) : result;
+}
+
 static inline void landscape_set_sky(ochre_context *gfx)
 {
     ochre_sky sky = ochre_sky_default();
@@ -249,5 +266,5 @@ static inline void landscape_set_sky(ochre_context *gfx)
 static inline ochre_light landscape_sun(void)
 {
     return (ochre_light){
-        .color = {4.6f, 4.4f, 4.1f}, .direction = {0.8f, -0.48f, -0.3f}, .shadows = true, .shadow_distance = 2000};
+        .color = {4.6f, 4.4f, 4.1f}, .direction = {0.66f, -0.56f, -0.5f}, .shadows = true, .shadow_distance = 2000};
 }

@@ -22,8 +22,8 @@ typedef struct valley {
     ochre_lod rock;
     ochre_mat4 rocks[ROCKS];
     uint32_t rock_count;
-    ochre_mesh lake;
-    ochre_material stone, water;
+    ochre_batch lake;
+    ochre_material stone;
 } valley;
 
 static float stony(ochre_vec3 place, ochre_vec3 normal)
@@ -60,19 +60,6 @@ static ochre_result make_rocks(ochre_context *gfx, valley *valley)
     return result == OCHRE_OK ? make_rock(gfx, 4, &valley->rock.meshes[1]) : result;
 }
 
-static ochre_result make_lake(ochre_context *gfx, valley *valley)
-{
-    ochre_material_desc desc = ochre_material_default();
-    desc.base_color = ochre_rgb(22, 62, 72);
-    desc.roughness = 0.08f;
-    desc.no_shadow = true;
-    ochre_geometry shape = {0};
-    ochre_result result = ochre_geometry_plane(1, &shape);
-    if (result == OCHRE_OK) result = ochre_mesh_create(gfx, &shape, &valley->lake);
-    ochre_geometry_free(&shape);
-    return result == OCHRE_OK ? ochre_material_create(gfx, &desc, &valley->water) : result;
-}
-
 static ochre_result init(ochre_app *app)
 {
     ochre_context *gfx = app->gfx;
@@ -85,10 +72,14 @@ static ochre_result init(ochre_app *app)
         result =
             landscape_plant(gfx, valley->ground, ochre_rgb(150, 134, 44), LARCHES, IMPOSTOR_METRES, &valley->larches);
     if (result == OCHRE_OK) result = make_rocks(gfx, valley);
-    if (result == OCHRE_OK) result = make_lake(gfx, valley);
+    if (result == OCHRE_OK) result = landscape_flood(gfx, FIELD_METRES, &valley->lake);
     if (result != OCHRE_OK) return result;
 
     landscape_set_sky(gfx);
+    ochre_view view = ochre_get_view(gfx);
+    view.reflections = (ochre_reflections){.strength = 1, .steps = 64};
+    view.exposure = 1.2f;
+    ochre_set_view(gfx, &view);
     valley->camera = (ochre_fly){.position = landscape_ground(gfx, valley->ground, 260, 620), .speed = 60};
     valley->camera.position.y += 30;
     ochre_fly_look_at(&valley->camera, ochre_v3(-100, 70, -400));
@@ -141,9 +132,7 @@ static void draw(ochre_app *app)
     ochre_draw_forest(gfx, valley->larches);
     for (uint32_t i = 0; i < valley->rock_count; i++)
         ochre_draw_lod(gfx, &valley->rock, valley->stone, valley->rocks[i], NULL);
-    ochre_draw_mesh(gfx, valley->lake, valley->water,
-                    ochre_mat4_trs(ochre_v3(0, LANDSCAPE_SHORE, 0), ochre_quat_identity(),
-                                   ochre_v3(FIELD_METRES, 1, FIELD_METRES)));
+    ochre_draw_batch(gfx, valley->lake);
 }
 
 int main(int argc, char **argv)

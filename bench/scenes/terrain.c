@@ -21,6 +21,7 @@ static ochre_result create(scene *scene)
     TRY(landscape_create(scene->gfx, scene->options->n, FIELD_METRES, &mountains->ground));
     TRY(landscape_plant(scene->gfx, mountains->ground, ochre_rgb(52, 82, 44), TREES, IMPOSTOR_METRES,
                         &mountains->forest));
+    TRY(landscape_flood(scene->gfx, FIELD_METRES, &scene->batch));
     landscape_set_sky(scene->gfx);
     scene->sun = landscape_sun();
     scene->sun.shadows = !scene->options->no_shadows;

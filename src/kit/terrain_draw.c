@@ -84,8 +84,11 @@ static void draw_node(ochre_context *gfx, terrain *terrain, terrain_node node)
 void ochre_draw_terrain(ochre_context *gfx, ochre_terrain handle)
 {
     terrain *terrain = terrain_get(gfx, handle);
-    if (!frame_check(gfx, terrain ? follow_camera(gfx, terrain) : fail_stale(gfx, __func__, "terrain")) || !terrain)
+    if (!terrain) {
+        frame_check(gfx, fail_stale(gfx, __func__, "terrain"));
         return;
+    }
+    if (!frame_check(gfx, follow_camera(gfx, terrain))) return;
     terrain->draws = 0;
     terrain_node stack[TERRAIN_STACK_SIZE] = {root_of(terrain)};
     for (uint32_t count = 1; count > 0;) {
