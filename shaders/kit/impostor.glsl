@@ -9,6 +9,9 @@ OCHRE_UNIFORMS
 // How much of its height above the model's foot a shadow's card may lose, and still shade the ground.
 const float SINKING_SHARE = 0.7;
 
+// Keeps a card from sliding far along a level view.
+const float LEAST_CLIMB = 0.2;
+
 // In model space, for a transform with no shear.
 vec3 direction_to_view(mat4 world_from_mesh)
 {
@@ -26,6 +29,14 @@ vec3 behind_model(vec3 position, vec3 to_light)
 {
     float room = SINKING_SHARE * (position.y - ochre_uniforms.impostor.foot) / max(to_light.y, 1e-3);
     return position - to_light * clamp(room, 0.0, ochre_uniforms.impostor.radius);
+}
+
+// A card goes through the model's centre, so from above, the picture of its near side lies under the ground. Sliding
+// that part towards the view brings it out, and leaves it where it was on the screen.
+vec3 above_ground(vec3 position, vec3 to_view)
+{
+    float rise = (ochre_uniforms.impostor.foot - position.y) / max(to_view.y, LEAST_CLIMB);
+    return position + to_view * clamp(rise, 0.0, ochre_uniforms.impostor.radius);
 }
 
 void ochre_move_vertex(inout ochre_vertex vertex)
@@ -48,7 +59,8 @@ void ochre_move_vertex(inout ochre_vertex vertex)
     vertex.position = ochre_uniforms.impostor.center + offset;
     vertex.uv = (vec2(min(column, cells.x - 1), ring) + 0.5 + vec2(0.5, -0.5) * place) / cells;
 
-    if (HAS(FEATURE_CASTERS)) vertex.position = behind_model(vertex.position, to_view);
+    vertex.position =
+        HAS(FEATURE_CASTERS) ? behind_model(vertex.position, to_view) : above_ground(vertex.position, to_view);
     if (distance(vertex.world_from_mesh[3].xyz, ochre_uniforms.impostor.eye) < ochre_uniforms.impostor.hidden_distance)
         vertex.position = ochre_uniforms.impostor.center;
 }

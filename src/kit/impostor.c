@@ -18,7 +18,7 @@ enum {
     CARD_VERTICES = (CARD_SEGMENTS + 1) * (CARD_SEGMENTS + 1),
 };
 
-/* The card's mesh spans the cube round the model, which only a shadow's card may leave a little. */
+/* The card's mesh spans the cube round the model, which a card that slides may leave a little. */
 #define VERTEX_BOUND 0.02f
 
 ochre_impostor_desc ochre_impostor_default(void)

@@ -81,7 +81,7 @@ static void take_surfaces(void *user, frame *frame, const gbuffer *gbuffer, uint
 static ochre_image atlas_image(const bake *bake, uint32_t atlas)
 {
     ochre_image image = {bake->impostor->uniforms.views * bake->side, bake->impostor->uniforms.rings * bake->side};
-    if (bake->texels) image.pixels = (uint32_t *)bake->texels->mapped + (size_t)atlas * image.width * image.height;
+    image.pixels = (uint32_t *)bake->texels->mapped + (size_t)atlas * image.width * image.height;
     return image;
 }
 
@@ -103,9 +103,6 @@ static ochre_result draw_views(bake *bake, const ochre_impostor_desc *desc)
         .rings = desc->rings,
     };
 
-    ochre_image atlas = atlas_image(bake, 0);
-    uint64_t size = IMPOSTOR_ATLASES * ochre_image_level_size(OCHRE_RGBA8, atlas.width, atlas.height);
-    TRY(gpu_buffer_create(gfx->gpu, size, GPU_HOST, &bake->texels));
     camera_array cameras = {
         .width = bake->side,
         .height = bake->side,
@@ -179,7 +176,9 @@ ochre_result impostor_bake(ochre_context *gfx, impostor *impostor, const ochre_i
     bake bake = {gfx, impostor, desc->resolution};
     ochre_material_desc plain = ochre_material_default();
     TRY(ochre_material_create(gfx, &plain, &bake.cutout));
-    ochre_result result = draw_aside(&bake, desc);
+    uint64_t size = ochre_image_level_size(OCHRE_RGBA8, desc->views * bake.side, desc->rings * bake.side);
+    ochre_result result = gpu_buffer_create(gfx->gpu, IMPOSTOR_ATLASES * size, GPU_HOST, &bake.texels);
+    if (result == OCHRE_OK) result = draw_aside(&bake, desc);
     if (result == OCHRE_OK) result = make_atlases(&bake);
     ochre_material_destroy(gfx, bake.cutout);
     gpu_buffer_release(gfx->gpu, bake.texels);

@@ -1,4 +1,5 @@
 /* Impostors, against the meshes that they stand for. */
+#include "support/gltf.h"
 #include "support/scenery.h"
 
 static ochre_impostor bake(stage *stage, const ochre_batch_item *parts, uint32_t count, uint32_t views)
@@ -132,6 +133,29 @@ static void a_forest_switches_each_tree_as_single_draws_do(void **state)
     assert_frame_fails(stage, OCHRE_ERROR_ARGUMENT, "forest's impostor");
 }
 
+/* The triangle covers half of a unit square, which is 32 pixels across. */
+static void bakes_a_model_with_its_emission(void **state)
+{
+    stage *stage = *state;
+    void *file;
+    assert_int_equal(test_gltf_begin(&file), 0);
+    ADD_TRIANGLE(file);
+    assert_ok(test_gltf_read(file, ONE_PRIMITIVE("", ",'material':0") ",'materials':[{'emissiveFactor':[0.5,0,0]}]"));
+    ochre_impostor_desc desc = ochre_impostor_default();
+    desc.pitch = 0;
+    desc.distance = 1;
+    assert_ok(ochre_model_create(stage->gfx, ((test_gltf *)file)->asset, &desc.model));
+    ochre_impostor impostor;
+    assert_ok(ochre_impostor_bake(stage->gfx, &desc, &impostor));
+    ochre_model_destroy(stage->gfx, desc.model);
+    assert_int_equal(test_gltf_end(&file), 0);
+
+    ochre_draw_model_or_impostor(stage->gfx, impostor, placed_at(-0.5f, -0.51f, 0, 1));
+    stage_render(stage);
+    assert_color(stage_color_at(stage, -0.3f, -0.3f), 0.5, 0, 0, 0.01);
+    assert_near(stage_count_red(stage, 0.25f), 512, 32);
+}
+
 static void refuses_bad_input_and_keeps_the_frame(void **state)
 {
     stage *stage = *state;
@@ -163,6 +187,7 @@ int main(void)
         stage_test(follows_the_sun_and_takes_a_tint),
         stage_test(casts_the_shadow_of_its_model),
         stage_test(a_forest_switches_each_tree_as_single_draws_do),
+        stage_test(bakes_a_model_with_its_emission),
         stage_test(refuses_bad_input_and_keeps_the_frame),
     };
     return cmocka_run_group_tests(tests, stage_setup, stage_teardown);
