@@ -13,8 +13,9 @@ enum {
 };
 
 static const scene_type *const scenes[] = {
-    &instances_scene, &lights_scene,    &dense_scene, &model_scene,   &submit_scene, &shadows_scene, &glass_scene,
-    &crowd_scene,     &particles_scene, &post_scene,  &effects_scene, &probes_scene, &terrain_scene,
+    &instances_scene, &lights_scene, &dense_scene,   &model_scene,     &submit_scene,
+    &shadows_scene,   &glass_scene,  &crowd_scene,   &particles_scene, &post_scene,
+    &effects_scene,   &probes_scene, &terrain_scene, &city_scene,      &lod_scene,
 };
 
 /* What `all` runs. */
@@ -37,6 +38,8 @@ static const struct {
     {&glass_scene, 4},
     {&terrain_scene, 4097},
     {&crowd_scene, 1000},
+    {&city_scene, 200000},
+    {&lod_scene, 100000},
     {&effects_scene, 0},
     {&post_scene, 24, OCHRE_RASTER_HYBRID},
     {&probes_scene, 8},

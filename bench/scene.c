@@ -11,7 +11,7 @@ enum {
     SHADOW_SIZE = 2048
 };
 
-static void *allocate(size_t count, size_t size)
+void *scene_allocate(size_t count, size_t size)
 {
     void *memory = calloc(count, size);
     if (!memory) complain("out of memory for the scene");
@@ -20,7 +20,7 @@ static void *allocate(size_t count, size_t size)
 
 ochre_result scene_allocate_state(scene *scene, size_t size)
 {
-    scene->state = allocate(1, size);
+    scene->state = scene_allocate(1, size);
     return scene->state ? OCHRE_OK : OCHRE_ERROR_MEMORY;
 }
 
@@ -93,10 +93,24 @@ ochre_material_desc scene_palette(uint32_t index)
     return desc;
 }
 
+ochre_result scene_make_palette(scene *scene, ochre_material out[PALETTE_SIZE])
+{
+    for (uint32_t i = 0; i < PALETTE_SIZE; i++) {
+        ochre_material_desc desc = scene_palette(i);
+        TRY(ochre_material_create(scene->gfx, &desc, &out[i]));
+    }
+    return OCHRE_OK;
+}
+
 grid grid_square(uint32_t count)
 {
     uint32_t columns = count ? (uint32_t)ceil(sqrt(count)) : 1;
     return (grid){columns, (count + columns - 1) / columns};
+}
+
+static float pitch_of(grid grid)
+{
+    return grid.pitch > 0 ? grid.pitch : GRID_PITCH_METRES;
 }
 
 ochre_vec3 grid_place(grid grid, uint32_t index)
@@ -104,12 +118,12 @@ ochre_vec3 grid_place(grid grid, uint32_t index)
     uint32_t row = index / grid.columns;
     float x = (float)(index % grid.columns) - (float)(grid.columns - 1) / 2;
     float z = (float)row - (float)(grid.rows - 1) / 2;
-    return ochre_v3(x * GRID_PITCH_METRES, 0, z * GRID_PITCH_METRES);
+    return ochre_v3(x * pitch_of(grid), 0, z * pitch_of(grid));
 }
 
 ochre_result scene_set_floor(scene *scene, grid grid, ochre_batch_item *items, uint32_t count)
 {
-    scene->size = (float)grid.columns * GRID_PITCH_METRES;
+    scene->size = (float)grid.columns * pitch_of(grid);
     scene->z_near = 0.5f;
     scene->z_far = 2 * scene->size + 20;
     float side = scene->size + 2 * FLOOR_MARGIN_METRES;
@@ -127,19 +141,39 @@ ochre_result scene_set_floor(scene *scene, grid grid, ochre_batch_item *items, u
     return ochre_batch_create(scene->gfx, items, count + 1, &scene->batch);
 }
 
+/* Seven octaves of crossed waves, down to the size of a few triangles. */
+static ochre_result make_rock(ochre_geometry *out)
+{
+    TRY(ochre_geometry_sphere(501, 1000, out));
+    for (uint32_t i = 0; i < out->vertex_count; i++) {
+        ochre_vec3 at = out->positions[i];
+        float swell = 1;
+        for (int octave = 0; octave < 7; octave++) {
+            float rate = 7 * powf(2.1f, (float)octave);
+            swell += 0.9f / rate * sinf(rate * at.x + (float)octave) * sinf(rate * at.y + 2) * sinf(rate * at.z + 4);
+        }
+        out->positions[i] = ochre_vec3_scale(at, swell);
+    }
+    out->automatic_lod = true;
+    return ochre_geometry_smooth_normals(out);
+}
+
+static ochre_result make_ball(field_kind kind, ochre_geometry *out)
+{
+    if (kind == FIELD_ROCKS) return make_rock(out);
+    return kind == FIELD_DENSE ? ochre_geometry_sphere(101, 100, out) : ochre_geometry_sphere(6, 12, out);
+}
+
 static ochre_result make_objects(scene *scene, grid grid, field_kind kind, ochre_batch_item *items, uint32_t count)
 {
-    bool dense = kind == FIELD_DENSE;
+    bool dense = kind == FIELD_DENSE || kind == FIELD_ROCKS;
     ochre_geometry shape = {0};
     ochre_mesh cube;
     ochre_mesh sphere;
     TRY(scene_upload(scene, ochre_geometry_cube(&shape), &shape, &cube));
-    TRY(scene_upload(scene, ochre_geometry_sphere(dense ? 101 : 6, dense ? 100 : 12, &shape), &shape, &sphere));
+    TRY(scene_upload(scene, make_ball(kind, &shape), &shape, &sphere));
     ochre_material materials[PALETTE_SIZE];
-    for (uint32_t i = 0; i < PALETTE_SIZE; i++) {
-        ochre_material_desc desc = scene_palette(i);
-        TRY(ochre_material_create(scene->gfx, &desc, &materials[i]));
-    }
+    TRY(scene_make_palette(scene, materials));
 
     for (uint32_t i = 0; i < count; i++) {
         uint32_t seed = 4 * i;
@@ -159,7 +193,7 @@ static ochre_result make_objects(scene *scene, grid grid, field_kind kind, ochre
 
 ochre_result scene_set_field(scene *scene, grid grid, field_kind kind, uint32_t count)
 {
-    ochre_batch_item *items = allocate((size_t)count + 1, sizeof *items);
+    ochre_batch_item *items = scene_allocate((size_t)count + 1, sizeof *items);
     if (!items) return OCHRE_ERROR_MEMORY;
     ochre_result result = make_objects(scene, grid, kind, items, count);
     if (result == OCHRE_OK) result = scene_set_floor(scene, grid, items, count);

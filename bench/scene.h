@@ -54,9 +54,11 @@ typedef struct scene_type {
 } scene_type;
 
 extern const scene_type instances_scene, dense_scene, lights_scene, shadows_scene, submit_scene, glass_scene,
-    model_scene, terrain_scene, crowd_scene, particles_scene, post_scene, effects_scene, probes_scene;
+    model_scene, terrain_scene, crowd_scene, particles_scene, post_scene, effects_scene, probes_scene, city_scene,
+    lod_scene;
 
-/* Zeroed memory for scene->state. */
+/* Zeroed memory, or null after a complaint. */
+void *scene_allocate(size_t count, size_t size);
 ochre_result scene_allocate_state(scene *scene, size_t size);
 
 /* Lights the scene by day: a sun with one shadow map, and a blue sky. Call it once the scene has its size. */
@@ -78,10 +80,12 @@ enum {
 
 /* The objects' materials: plastics and metals. */
 ochre_material_desc scene_palette(uint32_t index);
+ochre_result scene_make_palette(scene *scene, ochre_material out[PALETTE_SIZE]);
 
 /* Places in rows on a floor, centred on the origin. */
 typedef struct grid {
     uint32_t columns, rows;
+    float pitch; /* zero: GRID_PITCH_METRES */
 } grid;
 
 grid grid_square(uint32_t count);
@@ -94,6 +98,7 @@ typedef enum field_kind {
     FIELD_MIXED, /* cubes, and spheres of 120 triangles */
     FIELD_CUBES,
     FIELD_DENSE, /* spheres of 20,000 triangles */
+    FIELD_ROCKS, /* rough ones of a million, with automatic levels of detail */
 } field_kind;
 
 /* The floor, with an object on each of the grid's first `count` places. */

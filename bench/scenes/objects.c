@@ -19,6 +19,11 @@ static ochre_result create_dense(scene *scene)
     return create_field(scene, FIELD_DENSE);
 }
 
+static ochre_result create_lod(scene *scene)
+{
+    return create_field(scene, FIELD_ROCKS);
+}
+
 const scene_type instances_scene = {
     .name = "instances",
     .summary = "N cubes and small spheres in a batch, with a sun shadow",
@@ -31,4 +36,11 @@ const scene_type dense_scene = {
     .summary = "N spheres of 20,000 triangles, with a sun shadow",
     .default_n = 1000,
     .create = create_dense,
+};
+
+const scene_type lod_scene = {
+    .name = "lod",
+    .summary = "N rocks of a million triangles, with automatic levels of detail and a sun shadow",
+    .default_n = 100000,
+    .create = create_lod,
 };

@@ -124,6 +124,8 @@ typedef struct ochre_asset_options {
     void (*progress)(void *user, float fraction);
     void *user;
 
+    bool automatic_lod; /* for every mesh; see ochre_geometry */
+
     /* The most that the file may decode to, in bytes. Zero: 1 GiB, plus 256 times the size of the files read. */
     uint64_t memory_limit;
 

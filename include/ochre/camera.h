@@ -47,6 +47,15 @@ typedef struct ochre_frustum {
 
 OCHRE_API ochre_frustum ochre_camera_frustum(const ochre_camera *camera, float aspect);
 
+/* From a matrix to the clip space of ochre_camera_clip_from_view. Any that gives depths from 0 to 1 will do for tests.
+ */
+OCHRE_API ochre_frustum ochre_frustum_of(ochre_mat4 clip_from_world);
+
+/* Bit 0 of an index means right, bit 1 top and bit 2 far. The far ones lie at most `max_depth` past the near ones. */
+OCHRE_API void ochre_frustum_corners(const ochre_frustum *frustum, float max_depth, ochre_vec3 corners[8]);
+
+OCHRE_API bool ochre_frustum_sees_point(const ochre_frustum *frustum, ochre_vec3 point);
+
 /* False only for what is surely out of sight: a shape just past a corner may give true. */
 OCHRE_API bool ochre_frustum_sees_sphere(const ochre_frustum *frustum, ochre_vec3 center, float radius);
 OCHRE_API bool ochre_frustum_sees_box(const ochre_frustum *frustum, ochre_box box);

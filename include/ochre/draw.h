@@ -25,6 +25,12 @@ typedef struct ochre_draw_options {
 OCHRE_API void ochre_draw_mesh_with(ochre_context *gfx, ochre_mesh mesh, ochre_material material,
                                     ochre_mat4 world_from_mesh, const ochre_draw_options *options);
 
+/* Hides what lies behind the mesh from this frame's camera, without drawing it. Everything opaque does that anyway; a
+ * coarse occluder inside something finer or full of holes does it better. What it hides still casts shadows. */
+OCHRE_API void ochre_add_occluder(ochre_context *gfx, ochre_mesh mesh, ochre_mat4 world_from_mesh);
+
+#define OCHRE_MAX_BATCH_ITEMS 50000000
+
 typedef struct ochre_batch_item {
     ochre_mesh mesh;
     ochre_material material;
@@ -36,7 +42,18 @@ typedef struct ochre_batch_item {
  * of its meshes and materials; items whose mesh or material is destroyed are no longer drawn. */
 OCHRE_API ochre_result ochre_batch_create(ochre_context *gfx, const ochre_batch_item *items, uint32_t count,
                                           ochre_batch *out);
+
+/* An item's index is its place in the array that made the batch, or what ochre_batch_add gave; it never changes, and a
+ * removed one is given out again. Each edit costs the same whatever the batch's size, and leaves queued draws alone. */
+OCHRE_API ochre_result ochre_batch_set(ochre_context *gfx, ochre_batch batch, uint32_t index,
+                                       const ochre_batch_item *item);
+OCHRE_API ochre_result ochre_batch_add(ochre_context *gfx, ochre_batch batch, const ochre_batch_item *item,
+                                       uint32_t *index);
+OCHRE_API ochre_result ochre_batch_remove(ochre_context *gfx, ochre_batch batch, uint32_t index);
+
 OCHRE_API uint32_t ochre_batch_count(const ochre_context *gfx, ochre_batch batch);
+
+/* After edits it may be larger than it need be. */
 OCHRE_API ochre_box ochre_batch_bounds(ochre_context *gfx, ochre_batch batch);
 OCHRE_API void ochre_batch_destroy(ochre_context *gfx, ochre_batch batch);
 

@@ -42,6 +42,9 @@ typedef struct ochre_geometry {
 
     uint32_t vertex_capacity, index_capacity; /* room that ochre_geometry_append has kept; leave them alone */
 
+    /* A mesh made from it gets coarser versions too, and each draw takes the coarsest that looks the same. */
+    bool automatic_lod;
+
     bool owned;        /* the library allocated the arrays, and ochre_geometry_free releases them */
     ochre_hooks hooks; /* for that memory, and for errors */
 } ochre_geometry;

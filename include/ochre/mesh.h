@@ -16,6 +16,9 @@ OCHRE_API const ochre_geometry *ochre_mesh_geometry(const ochre_context *gfx, oc
 /* In mesh space, at rest. Empty for a stale handle. */
 OCHRE_API ochre_box ochre_mesh_bounds(const ochre_context *gfx, ochre_mesh mesh);
 
+/* Replaces the bounds that culling goes by, for a mesh that a vertex program takes elsewhere. Updates keep them. */
+OCHRE_API ochre_result ochre_mesh_set_bounds(ochre_context *gfx, ochre_mesh mesh, ochre_box bounds);
+
 /* The nearest hit on the mesh at rest. The first ray builds a tree, and later ones take microseconds. */
 OCHRE_API bool ochre_mesh_intersect(ochre_context *gfx, ochre_mesh mesh, ochre_mat4 world_from_mesh, ochre_ray ray,
                                     ochre_hit *out);

@@ -14,9 +14,13 @@ typedef struct ochre_pass_time {
 typedef struct ochre_stats {
     uint64_t frame; /* which frame these figures describe, counted from 1; zero before any has finished */
 
-    uint32_t instances;       /* queued, with the items of batches */
-    uint32_t instances_drawn; /* those inside the camera's view */
+    uint32_t instances; /* queued, with the items of batches */
+    uint32_t culled;    /* those of them that were not drawn: outside the camera's view, or hidden */
+    uint32_t occluded;  /* those of the culled that were hidden */
+    uint32_t instances_drawn;
+    uint32_t cull_tests; /* boxes and spheres tested for the camera: of chunks of a batch, instances and meshlets */
     uint32_t meshlets_drawn;
+    uint32_t triangles_drawn;       /* in those meshlets */
     uint32_t transparent_fragments; /* places taken in their pool: a few more than there are fragments */
     uint32_t billboards;            /* they count as instances too */
     uint32_t particles;             /* queued, with those of an emitter that have died but not been replaced */

@@ -33,6 +33,13 @@ typedef struct ochre_reflections {
     uint32_t steps;        /* that it takes over that length; zero: 32 */
 } ochre_reflections;
 
+/* Skipping what is hidden never changes the picture. */
+typedef enum ochre_occlusion_culling {
+    OCHRE_OCCLUSION_CULLING_AUTO, /* where it pays: in a large scene of which much is hidden */
+    OCHRE_OCCLUSION_CULLING_ALWAYS,
+    OCHRE_OCCLUSION_CULLING_NEVER,
+} ochre_occlusion_culling;
+
 /* Start from ochre_view_default() or ochre_get_view(). */
 typedef struct ochre_view {
     /* Behind everything, and exact: exposure and tone mapping leave it alone. Default opaque black. */
@@ -63,6 +70,8 @@ typedef struct ochre_view {
 
     ochre_reflections reflections;
 
+    float lod_error; /* the pixels by which automatic levels of detail may be off; default 1, and zero turns them off */
+    ochre_occlusion_culling occlusion_culling;
     ochre_lighting lighting;
     bool redraw_shadows; /* draw every shadow map in every frame, changed or not: for measuring */
 

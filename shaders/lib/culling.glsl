@@ -1,20 +1,31 @@
-// What the two culling kernels share. Both test each instance, and must agree to the bit.
+// What the two culling kernels share. Both test each instance against the frustum and choose its detail, and must agree
+// to the bit. MODE is the round.
 #ifndef CULLING_GLSL
 #define CULLING_GLSL
 
 #include "lib/budget.glsl"
+#include "lib/pyramid.glsl"
 #include "lib/shadow_cache.glsl"
-#include "lib/view.glsl"
 
 const uint SCAN_SIZE = CHUNK_SIZE;
 #include "lib/scan.glsl"
+
+// A shadow is drawn finer than a picture, so that the two versions of a surface stay within the bias of each other.
+const float SHADOW_ERROR_SHARE = 0.5;
 
 struct candidate {
     instance_reader placement;
     uint mesh;
     uint material;
+    uint first_meshlet;
     uint meshlet_count; // with those of its fur shells; zero if it is not drawn
 };
+
+view view_of(uint index)
+{
+    if (HAS(FEATURE_CASTERS)) return args.views.at[index];
+    return camera_of(index);
+}
 
 // A bound on how much the transform stretches any direction (Gershgorin); exact when there is no shear.
 float greatest_scale(vec4 rows[3])
@@ -25,22 +36,53 @@ float greatest_scale(vec4 rows[3])
     return sqrt(largest(sums));
 }
 
+vec3 placed_from(vec3 origin, vec4 rows[3], vec3 point)
+{
+    vec3 placed;
+    for_unrolled (int i = 0; i < 3; i++) {
+        precise float shift = rows[i].w - origin[i];
+        placed[i] = apply_row(vec4(rows[i].xyz, shift), point);
+    }
+    return placed;
+}
+
 // `reach` is a length in world units to add to the radius.
 bool sphere_in_view(uint view_index, vec4 rows[3], vec3 center, float radius, float reach)
 {
-    vec3 origin = args.views.at[view_index].origin;
-    vec3 placed;
-    [[unroll]] for (int i = 0; i < 3; i++)
-    {
-        precise float shift = rows[i].w - origin[i];
-        placed[i] = apply_row(vec4(rows[i].xyz, shift), center);
-    }
+    view seen = view_of(view_index);
+    vec3 placed = placed_from(seen.origin, rows, center);
     // The slack covers rounding, in this test and in the vertices.
     precise float limit = -fma(radius * 1.001, greatest_scale(rows), reach + largest(abs(placed)) * 1e-6);
-    bool inside = true;
-    [[unroll]] for (int i = 0; i < 6; i++) inside =
-        inside && apply_row(args.views.at[view_index].planes[i], placed) >= limit;
-    return inside;
+    float least = apply_row(seen.planes[0], placed);
+    for_unrolled (int i = 1; i < 6; i++)
+        least = min(least, apply_row(seen.planes[i], placed));
+    return least >= limit;
+}
+
+// By the last frame's pyramid in the early round, and by this one's in the late round.
+bool box_is_hidden(vec4 rows[3], vec3 center, vec3 extent)
+{
+    if (MODE == ROUND_EARLY && frame.early_rule != EARLY_BY_PYRAMID) return frame.early_rule == EARLY_NONE;
+    view seen = MODE == ROUND_EARLY ? frame.pyramid_camera : frame.camera;
+    mat3 axes = transpose(mat3(rows[0].xyz * extent, rows[1].xyz * extent, rows[2].xyz * extent));
+    return is_occluded(seen, placed_from(seen.origin, rows, center), axes);
+}
+
+bool can_be_hidden(uint mesh, uint material)
+{
+    return !has_flag(frame.materials.at[material].flags, MATERIAL_NEVER_HIDDEN) &&
+           !has_flag(frame.meshes.at[mesh].flags, MESH_WIRE);
+}
+
+// A bit for each instance that a round takes.
+uint unhidden_word(uint round, uint chunk, uint lane)
+{
+    return (2 * chunk + round - ROUND_EARLY) * (CHUNK_SIZE / 32) + lane / 32;
+}
+
+bool round_takes(uint round, uint chunk, uint lane)
+{
+    return has_flag(frame.unhidden.at[unhidden_word(round, chunk, lane)], 1u << lane % 32);
 }
 
 segment segment_of(uint chunk)
@@ -64,7 +106,7 @@ bool is_drawn_here(uint mesh, uint material)
 
 uint shell_count_of(uint material)
 {
-    return HAS(FEATURE_CASTERS) ? 0 : frame.materials.at[material].shell_count;
+    return HAS(FEATURE_SPREAD) ? frame.materials.at[material].shell_count : 0;
 }
 
 // How far fur, or the width of a line, takes a mesh past its vertices.
@@ -72,7 +114,7 @@ float reach_of(uint view_index, vec4 rows[3], uint mesh, uint material)
 {
     if (!HAS(FEATURE_SPREAD)) return 0;
     if (!has_flag(frame.meshes.at[mesh].flags, MESH_WIRE)) return frame.materials.at[material].shell_length;
-    view seen = args.views.at[view_index];
+    view seen = view_of(view_index);
     precise vec3 shift = abs(vec3(rows[0].w, rows[1].w, rows[2].w) - seen.origin);
     precise float extent = largest(abs(frame.meshes.at[mesh].center)) + frame.meshes.at[mesh].radius;
     precise float distance = 2 * (largest(shift) + extent * greatest_scale(rows));
@@ -88,25 +130,71 @@ bool whole_mesh_in_view(uint view_index, vec4 rows[3], uint mesh, uint material)
                           reach_of(view_index, rows, mesh, material));
 }
 
+// The coarsest level whose error, at the mesh's nearest point, is within the allowed pixels.
+detail_level choose_detail(uint view_index, vec4 rows[3], uint mesh_index)
+{
+    mesh_record mesh = frame.meshes.at[mesh_index];
+    detail_level chosen = detail_level(0, mesh.meshlet_count, 0, 0);
+    if (mesh.detail_count == 0) return chosen;
+    view seen = view_of(view_index);
+    float scale = greatest_scale(rows);
+    vec3 placed = placed_from(seen.origin, rows, mesh.center);
+    precise float distance = sqrt(apply_row(vec4(placed, 0), placed)) - mesh.radius * scale;
+    precise float allowed =
+        pixel_size_at(seen, distance) * frame.detail_error * (HAS(FEATURE_CASTERS) ? SHADOW_ERROR_SHARE : 1) / scale;
+    uint count = 0;
+    for (uint stride = 16; stride > 0; stride /= 2) {
+        uint next = min(count + stride, mesh.detail_count);
+        if (mesh.details.at[next - 1].error < allowed) count = next;
+    }
+    return count > 0 ? mesh.details.at[max(count, 1) - 1] : chosen;
+}
+
 candidate examine(uint view_index, uint chunk, uint lane)
 {
     segment run = segment_of(chunk);
     uint index = (chunk - run.first_chunk) * CHUNK_SIZE + lane;
-    candidate found = candidate(READ_ELEMENT(instance, run.instances, index), 0, 0, 0);
+    candidate found = candidate(READ_ELEMENT(instance, run.instances, index), NO_MESH, 0, 0, 0);
     if (index >= run.count) return found;
-
     instance placed = found.placement.at[0];
+    if (placed.mesh == NO_MESH) return found;
+
     found.mesh = placed.mesh;
     found.material = placed.material;
     while (run.batch_number >= frame.meshes.at[found.mesh].header.replaced_at)
         found.mesh = frame.meshes.at[found.mesh].header.successor;
     while (run.batch_number >= frame.materials.at[found.material].header.replaced_at)
         found.material = frame.materials.at[found.material].header.successor;
+    if (!is_drawn_here(found.mesh, found.material) ||
+        !whole_mesh_in_view(view_index, placed.rows, found.mesh, found.material))
+        return found;
 
-    if (is_drawn_here(found.mesh, found.material) &&
-        whole_mesh_in_view(view_index, placed.rows, found.mesh, found.material))
-        found.meshlet_count = frame.meshes.at[found.mesh].meshlet_count * (1 + shell_count_of(found.material));
+    detail_level level = choose_detail(view_index, placed.rows, found.mesh);
+    found.first_meshlet = level.first_meshlet;
+    found.meshlet_count = level.meshlet_count * (1 + shell_count_of(found.material));
     return found;
+}
+
+// Statistics gather in the workgroup, and reach memory once, at its end.
+shared uint tallies[TALLY_COUNT];
+
+void start_tallies()
+{
+    if (gl_LocalInvocationIndex < TALLY_COUNT) tallies[gl_LocalInvocationIndex] = 0;
+    barrier();
+}
+
+void tally(uint which, uint amount)
+{
+    uint sum = subgroupAdd(amount);
+    if (sum != 0 && subgroupElect()) atomicAdd(tallies[which], sum);
+}
+
+void finish_tallies()
+{
+    barrier();
+    uint lane = gl_LocalInvocationIndex;
+    if (lane < TALLY_COUNT && tallies[lane] != 0) atomicAdd(frame.counters.at[0].tallies[lane], tallies[lane]);
 }
 
 #endif

@@ -20,6 +20,9 @@ layout(constant_id = 0) const uint FEATURES = 0;
 #define HAS(feature) ((FEATURES & (feature)) != 0)
 #define MODE (FEATURES >> FEATURE_MODE_SHIFT)
 
+#define for_unrolled [[unroll]] for
+#define for_rolled [[dont_unroll]] for
+
 #define ARGS(type)                                                                                                     \
     layout(push_constant, scalar) uniform push_constants                                                               \
     {                                                                                                                  \

@@ -19,6 +19,7 @@ const uint FEW_MESHLETS = 1024;
 const int TINY_AREA_PIXELS = 24;
 const uint ROUNDS = MESHLET_MAX_TRIANGLES / RASTER_GROUP_SIZE;
 bool are_few;
+uint first_binned;
 
 shared uvec4 projected[MESHLET_MAX_VERTICES];
 
@@ -118,7 +119,7 @@ ivec2 draw_triangle(placed_meshlet placed, uint id, uint corners, int small_area
 void draw_meshlet(uint job)
 {
     uint lane = gl_LocalInvocationID.x;
-    uint slot = args.binned.at[args.bin.at[0].first + (are_few ? job / ROUNDS : job)];
+    uint slot = args.binned.at[first_binned + (are_few ? job / ROUNDS : job)];
     placed_meshlet placed = load_meshlet(slot);
     uint first = are_few ? job % ROUNDS * RASTER_GROUP_SIZE : 0;
     uint end = min(byte_of(placed.draw.shape, 1), are_few ? first + RASTER_GROUP_SIZE : MESHLET_MAX_TRIANGLES);
@@ -140,7 +141,9 @@ void draw_meshlet(uint job)
 void main()
 {
     if (MODE == SINK_WEIGH_LAYERS && frame.counters.at[0].full_tiles == 0) return;
-    uint count = args.bin.at[0].count;
+    uint skipped = args.is_late != 0 ? args.bin.at[0].drawn_early : 0;
+    first_binned = args.bin.at[0].first + skipped;
+    uint count = args.bin.at[0].count - skipped;
     are_few = count < FEW_MESHLETS;
     RUN_JOBS(are_few ? count * ROUNDS : count, draw_meshlet);
     store_held_fragment();

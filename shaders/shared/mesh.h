@@ -32,10 +32,20 @@ STRUCT(meshlet)
     float radius;
     uint cone; /* signed bytes: the axis of its normals, and the sine of their spread */
     uint first_triangle;
-    uint vertex_count;
-    uint triangle_count;
+    uint counts; /* bytes: vertices, triangles */
+    uint extent; /* bytes: its box round the same centre, as shares of the radius */
 };
 DECLARE_POINTER(meshlet, 16);
+
+/* A coarser version of a mesh. Its error is in the mesh's units, and grows with each level. */
+STRUCT(detail_level)
+{
+    uint first_meshlet;
+    uint meshlet_count;
+    float error;
+    uint padding;
+};
+DECLARE_POINTER(detail_level, 16);
 
 CONSTANT(MESH_NORMALS, 1 << 0);
 CONSTANT(MESH_TANGENTS, 1 << 1);
@@ -55,6 +65,8 @@ STRUCT(mesh_record)
     float radius;
     READER(mesh_vertex) vertices;
     uint flags;
+    uint detail_count;
+    vec3 extent; /* of its box, round the same centre */
     uint padding;
     READER(meshlet) meshlets;
     READER(uint) words;
@@ -62,7 +74,7 @@ STRUCT(mesh_record)
     READER(uvec2) colors;  /* halves */
     READER(vec2) uvs[2];
     READER(mesh_vertex) previous_vertices;
-    uvec2 end_padding;
+    READER(detail_level) details;
 };
 DECLARE_POINTER(mesh_record, 16);
 

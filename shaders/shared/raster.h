@@ -24,18 +24,37 @@ STRUCT(bin_state)
 {
     uint first; /* of its run in the list of binned draws */
     uint count;
-    uvec2 padding;
+    uint drawn_early;
+    uint padding;
     triangle_queue queues[3]; /* one for each time that a bin is drawn */
 };
 DECLARE_POINTER(bin_state, 16);
 
 STRUCT(list_counters)
 {
-    uint task_count;
+    uint task_counts[2]; /* of the first round, and of a late one */
     uint draw_count;
-    uvec2 padding;
+    uint padding;
 };
 DECLARE_POINTER(list_counters, 16);
+
+/* With occlusion, the early round draws what the last frame's pyramid does not hide. A new pyramid is made from that,
+ * and the late round draws whatever else it does not hide, so nothing is ever missing. */
+CONSTANT(ROUND_ONLY, 0);
+CONSTANT(ROUND_EARLY, 1);
+CONSTANT(ROUND_LATE, 2);
+
+STRUCT(pyramid_args)
+{
+    READER(uvec2) visibility;
+    READER(uint) occluders; /* their depths; may be null */
+    POINTER(bin_state) bins;
+    uint bin_count;
+};
+
+CONSTANT(PYRAMID_LEVELS, 6);
+CONSTANT(PYRAMID_TILE_SIDE, 1 << PYRAMID_LEVELS);
+CONSTANT(PYRAMID_TILE_WORDS, 1376); /* a third of its pixels, and padding to whole lines */
 
 STRUCT(cull_args)
 {
@@ -95,7 +114,7 @@ STRUCT(raster_args)
     uint triangle_capacity;
     uint stencil_plane_count;
     uint stencil_plane_size;
-    uint padding;
+    uint is_late;
     vec2 viewport; /* hardware: every view is drawn at its top left corner */
 };
 

@@ -54,10 +54,22 @@ DECLARE_POINTER(draw_extra, 16);
 /* Instances are culled in chunks of this many. */
 CONSTANT(CHUNK_SIZE, 256);
 
+CONSTANT(NO_MESH, 0x7fffffff); /* in the place of an item that was removed from a batch */
+
+STRUCT(chunk_bounds)
+{
+    vec3 center;
+    float padding;
+    vec3 extent;
+    float end_padding;
+};
+DECLARE_POINTER(chunk_bounds, 16);
+
 /* A run of instances in order of submission: a batch, or the immediate draws between two batches. */
 STRUCT(segment)
 {
     READER(instance) instances;
+    READER(chunk_bounds) chunks; /* of a batch */
     uint count;
     uint first_chunk;
     uint batch_number; /* from 1; zero for immediate draws */
@@ -91,23 +103,37 @@ CONSTANT(BUDGET_TRIANGLES, 3);
 CONSTANT(BUDGET_FRAGMENTS, 4);
 CONSTANT(BUDGET_COUNT, 5);
 
+/* What culling counts. All but the shadows' are of the cameras. */
+CONSTANT(TALLY_INSTANCES_IN_VIEW, 0);
+CONSTANT(TALLY_INSTANCES_DRAWN, 1);
+CONSTANT(TALLY_MESHLETS_DRAWN, 2);
+CONSTANT(TALLY_TRIANGLES_DRAWN, 3);
+CONSTANT(TALLY_TESTS, 4);
+CONSTANT(TALLY_MESHLETS_TRIED, 5); /* in view, in a frame with a late round */
+CONSTANT(TALLY_MESHLETS_HIDDEN, 6);
+CONSTANT(TALLY_SHADOW_INSTANCES, 7);
+CONSTANT(TALLY_COUNT, 8);
+
+/* What the early round of occlusion culling draws. */
+CONSTANT(EARLY_BY_PYRAMID, 0);
+CONSTANT(EARLY_ALL, 1);
+CONSTANT(EARLY_NONE, 2); /* but the occluders */
+
 STRUCT(frame_counters)
 {
     uint demands[BUDGET_COUNT];
-    uint instances_drawn;
-    uint meshlets_drawn;
-    uint shadow_instances;
+    uint tallies[TALLY_COUNT];
     uint shadow_redraws;
     uint fragments;
     uint full_tiles; /* that found the pool of fragments full */
-    uint padding;
 };
 DECLARE_POINTER(frame_counters, 16);
 
 STRUCT(frame_constants)
 {
-    vec4 background; /* premultiplied */
-    view camera;     /* the first */
+    vec4 background;     /* premultiplied */
+    view camera;         /* the first */
+    view pyramid_camera; /* the last frame's */
     ambient_light ambient;
     sky_record sky;
     fog_record fog;
@@ -122,6 +148,10 @@ STRUCT(frame_constants)
     READER(meshlet_draw) visible; /* the cameras' draws, by visibility id */
     POINTER(frame_counters) counters;
 
+    POINTER(float) pyramid;
+    POINTER(uint) unhidden; /* for each chunk and round, a bit for each instance that it takes */
+    POINTER(uint) deferred; /* for each id of those: whether the early round put it off */
+
     READER(shadow_lookup) shadow_lookups;
     READER(vec4) light_spheres;
     READER(float) shadow_atlas;
@@ -130,6 +160,8 @@ STRUCT(frame_constants)
 
     uint sample_count;
     uint pixel_count; /* over all cameras: the distance between the samples of a pixel in a buffer */
+    uint early_rule;
+    float detail_error; /* pixels */
     uint segment_count;
     uint chunk_count;
     uint sun_count;

@@ -164,6 +164,50 @@ ochre_frustum ochre_camera_frustum(const ochre_camera *camera, float aspect)
     }};
 }
 
+static ochre_vec3 normal_of(ochre_vec4 plane)
+{
+    return ochre_v3(plane.x, plane.y, plane.z);
+}
+
+/* Gribb and Hartmann: each plane is a sum of the matrix's rows. */
+ochre_frustum ochre_frustum_of(ochre_mat4 clip_from_world)
+{
+    static const ochre_vec4 clip_planes[] = {{1, 0, 0, 1}, {-1, 0, 0, 1}, {0, -1, 0, 1},
+                                             {0, 1, 0, 1}, {0, 0, -1, 1}, {0, 0, 1, 0}};
+    ochre_mat4 rows = ochre_mat4_transpose(clip_from_world);
+    ochre_frustum frustum = {0};
+    for (size_t i = 0; i < COUNT_OF(clip_planes); i++) {
+        ochre_vec4 plane = ochre_mat4_apply(rows, clip_planes[i]);
+        float length = ochre_vec3_length(normal_of(plane));
+        ochre_vec4 across = frustum.planes[i ^ 1];
+        frustum.planes[i] =
+            length > 0 ? ochre_vec4_scale(plane, 1 / length) : ochre_v4(-across.x, -across.y, -across.z, INFINITY);
+    }
+    return frustum;
+}
+
+static ochre_vec3 where_planes_meet(ochre_vec4 a, ochre_vec4 b, ochre_vec4 c)
+{
+    ochre_vec3 along_a = ochre_vec3_cross(normal_of(b), normal_of(c));
+    ochre_vec3 sum = ochre_vec3_scale(along_a, a.w);
+    sum = ochre_vec3_add(sum, ochre_vec3_scale(ochre_vec3_cross(normal_of(c), normal_of(a)), b.w));
+    sum = ochre_vec3_add(sum, ochre_vec3_scale(ochre_vec3_cross(normal_of(a), normal_of(b)), c.w));
+    return ochre_vec3_scale(sum, -1 / ochre_vec3_dot(normal_of(a), along_a));
+}
+
+void ochre_frustum_corners(const ochre_frustum *frustum, float max_depth, ochre_vec3 corners[8])
+{
+    ochre_vec4 ends[] = {frustum->planes[4], frustum->planes[5]};
+    ends[1].w = fminf(ends[1].w, max_depth - ends[0].w);
+    for (int i = 0; i < 8; i++)
+        corners[i] = where_planes_meet(frustum->planes[i & 1], frustum->planes[2 + (i >> 1 & 1)], ends[i >> 2]);
+}
+
+bool ochre_frustum_sees_point(const ochre_frustum *frustum, ochre_vec3 point)
+{
+    return ochre_frustum_sees_sphere(frustum, point, 0);
+}
+
 bool ochre_frustum_sees_sphere(const ochre_frustum *frustum, ochre_vec3 center, float radius)
 {
     for (size_t i = 0; i < COUNT_OF(frustum->planes); i++)

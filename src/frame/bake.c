@@ -40,7 +40,7 @@ ochre_result bake(ochre_context *gfx, const char *function, ochre_scene_function
     const char *problem = bake_problem(gfx, scene);
     if (problem) return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: %s", function, problem);
     const ochre_context before = *gfx;
-    gfx->queue = (frame_queue){.is_bake = true};
+    gfx->queue = (frame_queue){.number = before.queue.number, .is_bake = true};
     queue_restart(gfx, 0);
 
     scene(gfx, user);
@@ -49,8 +49,10 @@ ochre_result bake(ochre_context *gfx, const char *function, ochre_scene_function
     ochre_result result = gfx->queue.error;
     if (result == OCHRE_OK) result = draw(gfx, job);
 
+    uint64_t next_number = gfx->queue.number + 1;
     queue_free(gfx);
     gfx->queue = before.queue;
+    gfx->queue.number = next_number;
     copy_settings(gfx, &before);
     ochre_result waited = ochre_wait(gfx);
     return result == OCHRE_OK ? waited : result;
@@ -65,7 +67,7 @@ camera_array bake_cameras(uint32_t count, uint32_t side, float focus)
         .group = BAKE_FACES,
         .focus = focus,
         .least_alpha = LEAST_ALPHA_PIXELS * 2 / (float)side,
-        .settings = {.exposure = 1, .show_environment = true},
+        .settings = {.exposure = 1, .lod_error = 1, .show_environment = true},
     };
 }
 

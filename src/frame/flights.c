@@ -59,6 +59,17 @@ static void read_timers(gpu *gpu, uint32_t first, ochre_stats *stats)
     stats->gpu_ms = (float)marks[stats->pass_count];
 }
 
+static void read_tallies(const uint32_t *tallies, ochre_stats *stats)
+{
+    stats->instances_drawn = tallies[TALLY_INSTANCES_DRAWN];
+    stats->culled = stats->instances - MIN(stats->instances_drawn, stats->instances);
+    stats->occluded = tallies[TALLY_INSTANCES_IN_VIEW] - stats->instances_drawn;
+    stats->cull_tests = tallies[TALLY_TESTS];
+    stats->meshlets_drawn = tallies[TALLY_MESHLETS_DRAWN];
+    stats->triangles_drawn = tallies[TALLY_TRIANGLES_DRAWN];
+    stats->shadow_instances = tallies[TALLY_SHADOW_INSTANCES];
+}
+
 bool flights_collect(ochre_context *gfx)
 {
     renderer *renderer = gfx->renderer;
@@ -69,9 +80,8 @@ bool flights_collect(ochre_context *gfx)
         flight->submission = 0;
         const frame_counters *counters = flight->counters->mapped;
         ochre_stats *stats = &flight->stats;
-        stats->instances_drawn = counters->instances_drawn;
-        stats->meshlets_drawn = counters->meshlets_drawn;
-        stats->shadow_instances = counters->shadow_instances;
+        read_tallies(counters->tallies, stats);
+        hiding_learn(renderer, counters->tallies);
         stats->shadow_redraws = counters->shadow_redraws;
         stats->transparent_fragments = counters->fragments;
         if (stats->pass_count) read_timers(gfx->gpu, i * GPU_MAX_TIMERS, stats);

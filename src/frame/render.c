@@ -12,6 +12,11 @@ static void draw_surfaces(frame *frame, gbuffer *gbuffer)
     pass_clusters(frame);
     pass_cull(frame);
     pass_raster(frame);
+    if (frame->pyramid) pass_pyramid(frame);
+    if (frame->pyramid && frame->constants.early_rule != EARLY_ALL) {
+        pass_cull_late(frame);
+        pass_raster_late(frame);
+    }
     *gbuffer = pass_surface(frame);
     pass_decals(frame, gbuffer);
 }
@@ -49,6 +54,7 @@ static void set_constants(frame *frame)
     constants->background =
         (vec4){CLAMP(color.r, 0, 1) * alpha, CLAMP(color.g, 0, 1) * alpha, CLAMP(color.b, 0, 1) * alpha, alpha};
     constants->counters = frame_upload(frame, "counters", NULL, sizeof(frame_counters))->address;
+    constants->detail_error = frame->settings.lod_error;
     constants->exposure = frame->settings.exposure;
     constants->time = gfx->time;
     constants->texture_version = gfx->texture_version;
@@ -63,6 +69,7 @@ static ochre_result prepare(frame *frame)
     if (frame->is_timed) gpu_timer_mark(gpu, frame->first_timer);
     set_constants(frame);
     TRY(prepare_scene(frame));
+    prepare_hiding(frame);
     TRY(prepare_lights(frame));
     TRY(prepare_sky(frame));
     prepare_probes(frame);

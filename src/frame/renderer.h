@@ -30,6 +30,14 @@ typedef struct sky_cache {
     uint64_t hash; /* of the record that they were made from; zero: none */
 } sky_cache;
 
+/* What occlusion culling keeps of the last frame that had it. */
+typedef struct hiding_history {
+    uint64_t frame;
+    const gpu_buffer *pyramid;
+    view camera;
+    uint64_t rests_until;
+} hiding_history;
+
 typedef struct renderer {
     uint32_t width, height;
     bool is_exact;
@@ -38,6 +46,7 @@ typedef struct renderer {
     budget budgets[BUDGET_COUNT];
     light_plan lights;
     shadow_plan shadows;
+    hiding_history hiding;
     sky_cache sky;
     history history;
 
@@ -74,6 +83,10 @@ void sky_cache_free(gpu *gpu, sky_cache *cache);
 
 /* shadow_maps.c: chooses the frame's maps, and tells the lights of theirs. */
 ochre_result plan_shadows(frame *frame, light_plan *lights);
+
+/* hiding.c: after the scene. It gives the frame a pyramid if it is to cull by occlusion. */
+void prepare_hiding(frame *frame);
+void hiding_learn(renderer *renderer, const uint32_t *tallies);
 
 /* draw_lists.c: `list` has its views and its target already. */
 void prepare_draw_list(frame *frame, draw_list *list);

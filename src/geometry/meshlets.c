@@ -20,6 +20,12 @@ typedef struct cut {
     uint32_t vertex_count, triangle_count;
 } cut;
 
+/* As a byte, rounded up. */
+static uint32_t share_of(float part, float whole)
+{
+    return part < whole ? (uint32_t)ceilf(part / whole * UINT8_MAX) : UINT8_MAX;
+}
+
 static meshlet describe(cut cut, const mesh_vertex *vertices, uint32_t vertex_count, uint32_t first_triangle)
 {
     struct meshopt_Bounds bounds = meshopt_computeMeshletBounds(cut.vertices, cut.corners, cut.triangle_count,
@@ -27,18 +33,22 @@ static meshlet describe(cut cut, const mesh_vertex *vertices, uint32_t vertex_co
     meshlet result = {
         .center = {bounds.center[0], bounds.center[1], bounds.center[2]},
         .first_triangle = first_triangle,
-        .vertex_count = cut.vertex_count,
-        .triangle_count = cut.triangle_count,
+        .counts = cut.vertex_count | cut.triangle_count << 8,
     };
     /* meshoptimizer leaves out triangles with no area, and the quads of lines have none until they are drawn. */
     if (bounds.radius == 0) {
         result.center = vertices[cut.vertices[0]].position;
         bounds.cone_cutoff_s8 = NO_CONE;
     }
+    ochre_vec3 extent = {0};
     for (uint32_t i = 0; i < cut.vertex_count; i++) {
-        float distance = ochre_vec3_distance(result.center, vertices[cut.vertices[i]].position);
+        ochre_vec3 offset = ochre_vec3_sub(vertices[cut.vertices[i]].position, result.center);
+        float distance = ochre_vec3_length(offset);
         result.radius = MAX(result.radius, distance);
+        extent = ochre_vec3_max(extent, ochre_v3(fabsf(offset.x), fabsf(offset.y), fabsf(offset.z)));
     }
+    result.extent = share_of(extent.x, result.radius) | share_of(extent.y, result.radius) << 8 |
+                    share_of(extent.z, result.radius) << 16;
     for (int axis = 0; axis < 3; axis++)
         result.cone |= (uint32_t)(uint8_t)bounds.cone_axis_s8[axis] << 8 * axis;
     result.cone |= (uint32_t)(uint8_t)bounds.cone_cutoff_s8 << 24;
@@ -61,7 +71,6 @@ static bool append(const ochre_hooks *hooks, meshlet_list *list, cut cut, const 
 ochre_result meshlets_build(const ochre_hooks *hooks, const mesh_vertex *vertices, uint32_t vertex_count,
                             const uint32_t *indices, uint32_t index_count, meshlet_list *out)
 {
-    *out = (meshlet_list){0};
     if (index_count == 0) return OCHRE_OK;
 
     size_t most = meshopt_buildMeshletsBound(index_count, MESHLET_MAX_VERTICES, MESHLET_MAX_TRIANGLES);
@@ -81,7 +90,6 @@ ochre_result meshlets_build(const ochre_hooks *hooks, const mesh_vertex *vertice
     memory_free(hooks, cuts);
     memory_free(hooks, cut_vertices);
     memory_free(hooks, cut_corners);
-    if (!built) meshlets_free(hooks, out);
     return built ? OCHRE_OK : OCHRE_ERROR_MEMORY;
 }
 

@@ -4,7 +4,7 @@
 #include "base/half.h"
 #include "base/hash.h"
 #include "base/report.h"
-#include "geometry/meshlets.h"
+#include "geometry/details.h"
 #include "geometry/validate.h"
 
 #include <math.h>
@@ -146,11 +146,13 @@ static uint32_t *make_indices(const ochre_hooks *hooks, ochre_topology topology,
     return indices;
 }
 
-static ochre_result append_meshlets(const ochre_hooks *hooks, const meshlet_list *list, packed_mesh *out)
+static ochre_result append_meshlets(const ochre_hooks *hooks, const meshlet_list *list, const detail_chain *details,
+                                    packed_mesh *out)
 {
     size_t meshlet_bytes = list->meshlets.count * sizeof(meshlet);
     size_t word_bytes = list->words.count * sizeof(uint32_t);
-    out->record.meshlet_count = list->meshlets.count;
+    out->record.detail_count = details->count;
+    out->record.details = reserve(out, details->count * sizeof(detail_level));
     out->record.meshlets = reserve(out, meshlet_bytes);
     out->record.words = reserve(out, word_bytes);
     uint8_t *bytes = memory_resize(hooks, out->bytes, out->size, 1);
@@ -158,6 +160,7 @@ static ochre_result append_meshlets(const ochre_hooks *hooks, const meshlet_list
     out->bytes = bytes;
     if (list->meshlets.count == 0) return OCHRE_OK;
     memcpy(bytes + out->record.meshlets, list->meshlets.items, meshlet_bytes);
+    memcpy(bytes + out->record.details, details->levels, details->count * sizeof(detail_level));
     memcpy(bytes + out->record.words, list->words.items, word_bytes);
     return OCHRE_OK;
 }
@@ -200,10 +203,14 @@ static ochre_result pack_triangles(const ochre_hooks *hooks, const ochre_geometr
         if (!made) return OCHRE_ERROR_MEMORY;
     }
     if (geometry->topology == OCHRE_TRIANGLES && is_solid(out, indices)) out->record.flags |= MESH_SOLID;
-    meshlet_list list;
+    meshlet_list list = {0};
+    detail_chain details = {0};
     const mesh_vertex *vertices = (const mesh_vertex *)(out->bytes + out->record.vertices);
     ochre_result result = meshlets_build(hooks, vertices, out->vertex_count, indices, index_count, &list);
-    if (result == OCHRE_OK) result = append_meshlets(hooks, &list, out);
+    out->record.meshlet_count = list.meshlets.count;
+    if (result == OCHRE_OK && geometry->automatic_lod && geometry->topology == OCHRE_TRIANGLES)
+        result = details_build(hooks, vertices, out->vertex_count, indices, index_count, &list, &details);
+    if (result == OCHRE_OK) result = append_meshlets(hooks, &list, &details, out);
     meshlets_free(hooks, &list);
     memory_free(hooks, made);
     return result;
@@ -214,6 +221,7 @@ static void find_bounds(const ochre_geometry *geometry, packed_mesh *out)
     out->bounds = ochre_geometry_bounds(geometry);
     if (geometry->vertex_count == 0) return;
     out->record.center = ochre_box_center(out->bounds);
+    out->record.extent = ochre_vec3_scale(ochre_box_size(out->bounds), 0.5f);
     double farthest = 0;
     for (uint32_t i = 0; i < geometry->vertex_count; i++) {
         ochre_vec3 offset = ochre_vec3_sub(geometry->positions[i], out->record.center);

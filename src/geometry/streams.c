@@ -98,6 +98,7 @@ ochre_result geometry_gather(const ochre_geometry *source, const uint32_t *picks
 {
     ochre_geometry copy = {
         .topology = source->topology,
+        .automatic_lod = source->automatic_lod,
         .vertex_count = count,
         .influence_count = source->influence_count,
         .morph_count = source->morph_count,

@@ -26,27 +26,29 @@ static cull_args args_of(const frame *frame, const draw_list *list)
     };
 }
 
-static void run(frame *frame, const draw_list *list, const gpu_code *code, uint64_t jobs)
+static void run(frame *frame, const draw_list *list, const gpu_code *code, uint32_t round, uint64_t jobs)
 {
     cull_args args = args_of(frame, list);
-    gpu_kernel kernel = {code, list->casters ? FEATURE_CASTERS : frame->features & FEATURE_SPREAD};
+    gpu_kernel kernel = list->casters ? (gpu_kernel){code, FEATURE_CASTERS} : frame_kernel(frame, code, FEATURE_SPREAD);
+    kernel.features |= round << FEATURE_MODE_SHIFT;
+    if (round != ROUND_ONLY) gpu_read_buffer(frame->gpu, frame->pyramid);
     gpu_dispatch(frame->gpu, kernel, gpu_looping_groups(frame->gpu, jobs, CHUNK_SIZE), &args, sizeof args);
 }
 
 /* The tasks stand for all that this writes, and the draws for all that the next does. */
-static void cull_instances(frame *frame, const draw_list *list)
+static void cull_instances(frame *frame, const draw_list *list, uint32_t round)
 {
     if (list->view_count == 0) return;
     gpu_write_buffer(frame->gpu, list->tasks);
-    run(frame, list, &shader_cull_instances_comp, (uint64_t)list->view_count * frame->constants.chunk_count);
+    run(frame, list, &shader_cull_instances_comp, round, (uint64_t)list->view_count * frame->constants.chunk_count);
 }
 
-static void cull_meshlets(frame *frame, const draw_list *list)
+static void cull_meshlets(frame *frame, const draw_list *list, uint32_t round)
 {
     if (list->view_count == 0) return;
     gpu_read_buffer(frame->gpu, list->tasks);
     gpu_write_buffer(frame->gpu, list->draws);
-    run(frame, list, &shader_cull_meshlets_comp, list->task_capacity);
+    run(frame, list, &shader_cull_meshlets_comp, round, list->task_capacity);
 }
 
 static void clear_changed_maps(frame *frame, const draw_list *list)
@@ -65,11 +67,19 @@ static void clear_changed_maps(frame *frame, const draw_list *list)
 /* The two lists take each step together, so that they share its barrier. */
 void pass_cull(frame *frame)
 {
-    cull_instances(frame, &frame->cameras);
-    cull_instances(frame, &frame->shadows);
+    uint32_t round = frame->pyramid ? ROUND_EARLY : ROUND_ONLY;
+    cull_instances(frame, &frame->cameras, round);
+    cull_instances(frame, &frame->shadows, ROUND_ONLY);
     frame_clear(frame, frame->cameras.target, frame_sample_count(frame) * sizeof(uvec2));
-    cull_meshlets(frame, &frame->cameras);
-    cull_meshlets(frame, &frame->shadows);
+    cull_meshlets(frame, &frame->cameras, round);
+    cull_meshlets(frame, &frame->shadows, ROUND_ONLY);
     clear_changed_maps(frame, &frame->shadows);
     frame_time(frame, "cull");
+}
+
+void pass_cull_late(frame *frame)
+{
+    cull_instances(frame, &frame->cameras, ROUND_LATE);
+    cull_meshlets(frame, &frame->cameras, ROUND_LATE);
+    frame_time(frame, "late cull");
 }

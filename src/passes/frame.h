@@ -70,6 +70,7 @@ typedef struct frame {
     frame_constants constants;
 
     draw_list cameras, shadows;
+    gpu_buffer *pyramid; /* null without occlusion culling */
     uint32_t cascade_count;
     uint32_t shadows_refused;
     stencil_planes stencil;

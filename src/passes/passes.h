@@ -21,6 +21,11 @@ void pass_cull(frame *frame);
 /* Draws the stencil's rounds, then the visibility buffer and the shadow maps. */
 void pass_raster(frame *frame);
 
+/* Occlusion culling: builds the depth pyramid, and lists and draws what it does not hide after all. */
+void pass_pyramid(frame *frame);
+void pass_cull_late(frame *frame);
+void pass_raster_late(frame *frame);
+
 /* Evaluates materials once for each visible pixel. */
 gbuffer pass_surface(frame *frame);
 

@@ -22,3 +22,11 @@ void pass_raster(frame *frame)
     rasterise(frame, rounds, COUNT_OF(rounds));
     frame_time(frame, "raster");
 }
+
+void pass_raster_late(frame *frame)
+{
+    rasterise(frame,
+              &(raster_round){&frame->cameras, BIN_OPAQUE, SINK_VISIBILITY, frame->cameras.target, 1, .is_late = true},
+              1);
+    frame_time(frame, "late raster");
+}

@@ -37,7 +37,8 @@ static uint32_t features_of(const frame *frame, const raster_round *round, bin_k
         key.features |
         (round->list->casters ? FEATURE_CASTERS : frame->features & (FEATURE_SPREAD | FEATURE_MANY_CAMERAS));
     if (key.features & FEATURE_CUTOUT) features |= FEATURE_MAPS | (frame->features & FEATURE_REGIONS);
-    if (!round->list->casters && round->bins != BIN_MARKS) features |= frame->features & FEATURE_MULTISAMPLED;
+    if (!round->list->casters && round->bins != BIN_MARKS && round->bins != BIN_OCCLUDERS)
+        features |= frame->features & FEATURE_MULTISAMPLED;
     if (round->sink == SINK_WEIGH_LAYERS)
         features |= frame_kernel(frame, NULL, SURFACE_FEATURES | LIGHTING_FEATURES | FEATURE_TRANSMISSION).features;
     if (mode_of(frame) != OCHRE_RASTER_COMPUTE) features |= FEATURE_HARDWARE_LARGE;
@@ -76,6 +77,7 @@ static bin_draw prepare(frame *frame, const raster_round *round, uint32_t bin)
         .triangle_capacity = capacity,
         .stencil_plane_count = frame->stencil.count,
         .stencil_plane_size = (uint32_t)plane_size,
+        .is_late = round->is_late,
         .viewport = {(float)list->largest_view.width, (float)list->largest_view.height},
     };
     return draw;

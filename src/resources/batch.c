@@ -1,136 +1,131 @@
-/* Batches: instances that stay on the GPU, summed up by mesh and material so that the CPU need not walk them. */
+/* A batch's items, and their edits. */
+#include "resources/batch.h"
+
 #include "base/hash.h"
 #include "resources/context.h"
 #include "resources/placement.h"
 
-#include <ochre/draw.h>
+#include <meshoptimizer.h>
 
-/* The items that share a mesh and a material. */
-typedef struct batch_group {
-    ochre_mesh mesh;
-    ochre_material material;
-    uint32_t mesh_record, material_record;
-    uint32_t count;
-    uint32_t last_item;    /* links are an index + 1 */
-    ochre_box mesh_bounds; /* when `bounds` was worked out */
-    ochre_box bounds;
-} batch_group;
+/* A batch of more items than this is put in order of place, so that its chunks are compact. */
+#define MAX_UNSORTED_ITEMS 4096
 
-typedef struct batch_link {
-    ochre_mat4 world_from_mesh;
-    uint32_t previous; /* in its group */
-} batch_link;
-
-typedef struct batch {
-    gpu_buffer *instances;
-    uint32_t count;
-    batch_link *items;
-    ARRAY(batch_group) groups;
-    uint64_t edits; /* the context's, when `load` was worked out */
-    workload load;
-} batch;
-
-static void bound_group(const batch *batch, batch_group *group, ochre_box mesh_bounds)
+static uint32_t *link_for(const batch *batch, ochre_mesh mesh, ochre_material material)
 {
-    group->mesh_bounds = mesh_bounds;
-    group->bounds = ochre_box_empty();
-    for (uint32_t link = group->last_item; link; link = batch->items[link - 1].previous)
-        group->bounds =
-            ochre_box_union(group->bounds, placed_box(&batch->items[link - 1].world_from_mesh, mesh_bounds));
-}
-
-static bool same_point(ochre_vec3 a, ochre_vec3 b)
-{
-    return a.x == b.x && a.y == b.y && a.z == b.z;
-}
-
-static void sum_up(const ochre_context *gfx, batch *batch)
-{
-    workload_clear(&batch->load, &gfx->bins);
-    batch->load.instances = batch->count;
-    for (batch_group *group = batch->groups.items; group < batch->groups.items + batch->groups.count; group++) {
-        const mesh *mesh = pool_get(&gfx->meshes, group->mesh.id);
-        const material *material = material_or_default(gfx, group->material);
-        if (!mesh || !material || mesh->meshlet_count == 0) continue;
-        if (!same_point(mesh->bounds.min, group->mesh_bounds.min) ||
-            !same_point(mesh->bounds.max, group->mesh_bounds.max))
-            bound_group(batch, group, mesh->bounds);
-        workload_add(&batch->load, mesh, material, group->count, group->bounds);
+    size_t place = hash_mix(mesh.id + hash_mix(material.id)) & batch->group_mask;
+    for (; batch->group_links[place]; place = (place + 1) & batch->group_mask) {
+        const batch_group *group = &batch->groups.items[batch->group_links[place] - 1];
+        if (group->mesh.id == mesh.id && group->material.id == material.id) break;
     }
-    batch->edits = gfx->edits;
+    return &batch->group_links[place];
 }
 
-static batch *current_batch(ochre_context *gfx, ochre_batch handle)
+static ochre_result make_room_for_group(const ochre_hooks *hooks, batch *batch)
 {
-    batch *batch = pool_get(&gfx->batches, handle.id);
-    if (batch && batch->edits != gfx->edits) sum_up(gfx, batch);
-    return batch;
+    if (!ARRAY_RESERVE(hooks, &batch->groups, batch->groups.count + 1)) return OCHRE_ERROR_MEMORY;
+    if (2 * ((size_t)batch->groups.count + 1) < batch->group_mask) return OCHRE_OK;
+    size_t size = MAX(2 * (batch->group_mask + 1), 16);
+    uint32_t *links = NEW(hooks, uint32_t, size);
+    if (!links) return OCHRE_ERROR_MEMORY;
+    memory_free(hooks, batch->group_links);
+    batch->group_links = links;
+    batch->group_mask = size - 1;
+    for (uint32_t i = 0; i < batch->groups.count; i++)
+        *link_for(batch, batch->groups.items[i].mesh, batch->groups.items[i].material) = i + 1;
+    return OCHRE_OK;
 }
 
-/* An open-addressed table of links to groups, with more places than there are items. */
-typedef struct group_index {
-    uint32_t *links;
-    size_t mask;
-} group_index;
-
-static ochre_result find_group(ochre_context *gfx, batch *batch, group_index index, const ochre_batch_item *item,
-                               batch_group **out)
+/* Checks the item, and finds or makes its group. `index` is for messages. */
+static ochre_result describe(ochre_context *gfx, batch *batch, const ochre_batch_item *item, uint32_t index,
+                             batch_entry *out)
 {
-    size_t place = hash_mix(item->mesh.id + hash_mix(item->material.id)) & index.mask;
-    for (; index.links[place]; place = (place + 1) & index.mask) {
-        *out = &batch->groups.items[index.links[place] - 1];
-        if ((*out)->mesh.id == item->mesh.id && (*out)->material.id == item->material.id) return OCHRE_OK;
-    }
     const mesh *mesh = pool_get(&gfx->meshes, item->mesh.id);
     const material *material = material_or_default(gfx, item->material);
     if (!mesh || !material)
         return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT,
-                    "ochre_batch_create: item %u: its %s is null, destroyed or another context's", batch->count,
+                    "a batch's item %u: its %s is null, destroyed or another context's", index,
                     mesh ? "material" : "mesh");
-    batch_group group = {item->mesh, item->material, mesh->record, material->record, .mesh_bounds = ochre_box_empty()};
-    if (!ARRAY_PUSH(&gfx->hooks, &batch->groups, group)) return OCHRE_ERROR_MEMORY;
-    records_retain(&gfx->mesh_records, group.mesh_record);
-    records_retain(&gfx->material_records, group.material_record);
-    index.links[place] = batch->groups.count;
-    *out = &batch->groups.items[batch->groups.count - 1];
+    if (!box_is_finite(placed_box(&item->world_from_mesh, (ochre_box){0})))
+        return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "a batch's item %u: its transform is not finite", index);
+    TRY(make_room_for_group(&gfx->hooks, batch));
+    uint32_t *link = link_for(batch, item->mesh, item->material);
+    if (!*link) {
+        batch_group *group = &batch->groups.items[batch->groups.count++];
+        *group = (batch_group){item->mesh, item->material, mesh->record, material->record, .bounds = ochre_box_empty()};
+        batch_measure_group(gfx, group);
+        records_retain(&gfx->mesh_records, mesh->record);
+        records_retain(&gfx->material_records, material->record);
+        *link = batch->groups.count;
+    }
+    *out = (batch_entry){.group = *link - 1, .id = item->id};
+    rows_from_matrix(&item->world_from_mesh, out->rows);
     return OCHRE_OK;
 }
 
-static ochre_result add_item(ochre_context *gfx, batch *batch, group_index index, const ochre_batch_item *item,
-                             instance *placed)
+static void put(batch *batch, uint32_t place, batch_entry entry)
 {
-    if (!box_is_finite(placed_box(&item->world_from_mesh, (ochre_box){0})))
-        return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "ochre_batch_create: item %u: its transform is not finite",
-                    batch->count);
-    batch_group *group;
-    TRY(find_group(gfx, batch, index, item, &group));
-    batch->items[batch->count] = (batch_link){item->world_from_mesh, group->last_item};
-    group->last_item = ++batch->count;
-    group->count++;
-    *placed = (instance){.mesh = group->mesh_record, .material = group->material_record, .id = item->id};
-    rows_from_matrix(&item->world_from_mesh, placed->rows);
+    uint32_t old_group = batch->entries.items[place].group;
+    if (old_group != BATCH_NONE) {
+        batch->groups.items[old_group].count--;
+        batch->count--;
+        batch->loosenings++;
+    }
+    if (entry.group != BATCH_NONE) {
+        batch->groups.items[entry.group].count++;
+        batch->count++;
+    }
+    batch->entries.items[place] = entry;
+    batch_touch(batch, place);
+}
+
+/* Adds empty places at the end, for items of the same numbers. */
+static ochre_result extend(const ochre_hooks *hooks, batch *batch, uint32_t count)
+{
+    size_t total = (size_t)batch->entries.count + count;
+    if (total > OCHRE_MAX_BATCH_ITEMS)
+        return FAIL(hooks, OCHRE_ERROR_LIMIT, "a batch cannot hold %zu items; the limit is %d", total,
+                    OCHRE_MAX_BATCH_ITEMS);
+    uint32_t chunk_count = divide_up((uint32_t)total, CHUNK_SIZE);
+    if (!ARRAY_RESERVE(hooks, &batch->entries, total) || !ARRAY_RESERVE(hooks, &batch->places, total) ||
+        !ARRAY_RESERVE(hooks, &batch->chunks, chunk_count) || !ARRAY_RESERVE(hooks, &batch->dirty_chunks, chunk_count))
+        return OCHRE_ERROR_MEMORY;
+    while (batch->entries.count < total) {
+        batch->places.items[batch->places.count++] = batch->entries.count;
+        batch->entries.items[batch->entries.count++].group = BATCH_NONE;
+    }
+    while (batch->chunks.count < chunk_count)
+        batch->chunks.items[batch->chunks.count++] = (batch_chunk){ochre_box_empty()};
+    return OCHRE_OK;
+}
+
+/* Along a Morton curve. Items at the same point keep their order. */
+static ochre_result order_by_place(ochre_context *gfx, const ochre_batch_item *items, uint32_t count, uint32_t *places)
+{
+    ochre_vec3 *centers = NEW(&gfx->hooks, ochre_vec3, count);
+    if (!centers) return OCHRE_ERROR_MEMORY;
+    for (uint32_t i = 0; i < count; i++) {
+        const mesh *mesh = pool_get(&gfx->meshes, items[i].mesh.id);
+        if (!mesh || mesh->meshlet_count == 0) continue;
+        ochre_box box = placed_box(&items[i].world_from_mesh, mesh->bounds);
+        if (box_is_finite(box)) centers[i] = ochre_box_center(box);
+    }
+    meshopt_spatialSortRemap(places, &centers->x, count, sizeof *centers);
+    memory_free(&gfx->hooks, centers);
     return OCHRE_OK;
 }
 
 static ochre_result fill(ochre_context *gfx, batch *batch, const ochre_batch_item *items, uint32_t count)
 {
-    batch->items = memory_resize(&gfx->hooks, NULL, count, sizeof *batch->items);
-    if (!batch->items) return OCHRE_ERROR_MEMORY;
-    TRY(gpu_buffer_create(gfx->gpu, count * sizeof(instance), GPU_DEVICE, &batch->instances));
-    group_index index = {.mask = 1};
-    while (index.mask < 2 * (size_t)count)
-        index.mask = 2 * index.mask + 1;
-    index.links = NEW(&gfx->hooks, uint32_t, index.mask + 1);
-    if (!index.links) return OCHRE_ERROR_MEMORY;
-
-    instance *staged = gpu_stage(gfx->gpu, batch->instances->address, count * sizeof(instance));
-    ochre_result result = OCHRE_OK;
-    for (uint32_t i = 0; staged && result == OCHRE_OK && i < count; i++)
-        result = add_item(gfx, batch, index, &items[i], &staged[i]);
-    memory_free(&gfx->hooks, index.links);
-    TRY(result);
-    sum_up(gfx, batch);
-    return gpu_settle_uploads(gfx->gpu);
+    batch->first_removed = BATCH_NONE;
+    batch->has_changed = true;
+    TRY(extend(&gfx->hooks, batch, count));
+    if (count > MAX_UNSORTED_ITEMS) TRY(order_by_place(gfx, items, count, batch->places.items));
+    for (uint32_t i = 0; i < count; i++) {
+        batch_entry entry;
+        TRY(describe(gfx, batch, &items[i], i, &entry));
+        put(batch, batch->places.items[i], entry);
+    }
+    return OCHRE_OK;
 }
 
 ochre_result ochre_batch_create(ochre_context *gfx, const ochre_batch_item *items, uint32_t count, ochre_batch *out)
@@ -147,16 +142,55 @@ ochre_result ochre_batch_create(ochre_context *gfx, const ochre_batch_item *item
     return result;
 }
 
+static ochre_result find_item(ochre_context *gfx, ochre_batch handle, uint32_t index, const char *function, batch **out)
+{
+    batch *batch = *out = pool_get(&gfx->batches, handle.id);
+    if (!batch) return fail_stale(gfx, function, "batch");
+    if (index >= batch->places.count || batch->entries.items[batch->places.items[index]].group == BATCH_NONE)
+        return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the batch has no item %u", function, index);
+    return OCHRE_OK;
+}
+
+ochre_result ochre_batch_set(ochre_context *gfx, ochre_batch handle, uint32_t index, const ochre_batch_item *item)
+{
+    batch *batch;
+    batch_entry entry;
+    TRY(find_item(gfx, handle, index, __func__, &batch));
+    TRY(describe(gfx, batch, item, index, &entry));
+    put(batch, batch->places.items[index], entry);
+    return OCHRE_OK;
+}
+
+ochre_result ochre_batch_remove(ochre_context *gfx, ochre_batch handle, uint32_t index)
+{
+    batch *batch;
+    TRY(find_item(gfx, handle, index, __func__, &batch));
+    put(batch, batch->places.items[index], (batch_entry){.group = BATCH_NONE, .id = batch->first_removed});
+    batch->first_removed = index;
+    return OCHRE_OK;
+}
+
+ochre_result ochre_batch_add(ochre_context *gfx, ochre_batch handle, const ochre_batch_item *item, uint32_t *index)
+{
+    batch *batch = pool_get(&gfx->batches, handle.id);
+    if (!batch) return fail_stale(gfx, __func__, "batch");
+    bool reuses = batch->first_removed != BATCH_NONE;
+    uint32_t chosen = reuses ? batch->first_removed : batch->places.count;
+    batch_entry entry;
+    TRY(describe(gfx, batch, item, chosen, &entry));
+    if (reuses)
+        batch->first_removed = batch->entries.items[batch->places.items[chosen]].id;
+    else
+        TRY(extend(&gfx->hooks, batch, 1));
+    put(batch, batch->places.items[chosen], entry);
+    if (index) *index = chosen;
+    return OCHRE_OK;
+}
+
 uint32_t ochre_batch_count(const ochre_context *gfx, ochre_batch handle)
 {
     const batch *batch = pool_get(&gfx->batches, handle.id);
     return batch ? batch->count : 0;
-}
-
-ochre_box ochre_batch_bounds(ochre_context *gfx, ochre_batch handle)
-{
-    const batch *batch = current_batch(gfx, handle);
-    return batch ? ochre_box_union(batch->load.caster_bounds, batch->load.other_bounds) : ochre_box_empty();
 }
 
 void ochre_batch_destroy(ochre_context *gfx, ochre_batch handle)
@@ -167,24 +201,12 @@ void ochre_batch_destroy(ochre_context *gfx, ochre_batch handle)
         records_release(&gfx->mesh_records, batch->groups.items[i].mesh_record);
         records_release(&gfx->material_records, batch->groups.items[i].material_record);
     }
-    gpu_buffer_release(gfx->gpu, batch->instances);
+    gpu_buffer_release(gfx->gpu, batch->buffer);
+    memory_free(&gfx->hooks, batch->entries.items);
+    memory_free(&gfx->hooks, batch->places.items);
     memory_free(&gfx->hooks, batch->groups.items);
-    memory_free(&gfx->hooks, batch->items);
+    memory_free(&gfx->hooks, batch->group_links);
+    memory_free(&gfx->hooks, batch->chunks.items);
+    memory_free(&gfx->hooks, batch->dirty_chunks.items);
     pool_remove(&gfx->batches, handle.id);
-}
-
-void ochre_draw_batch(ochre_context *gfx, ochre_batch handle)
-{
-    const batch *batch = current_batch(gfx, handle);
-    if (!batch) {
-        frame_report(gfx, OCHRE_ERROR_ARGUMENT, "a draw is skipped: its batch is null, destroyed or another context's");
-        return;
-    }
-    if (batch->count == 0 || !frame_check(gfx, queue_close_segment(gfx))) return;
-    frame_queue *queue = &gfx->queue;
-    segment run = {
-        .instances = batch->instances->address, .count = batch->count, .batch_number = queue->batch_count + 1};
-    if (!frame_check(gfx, ARRAY_PUSH(&gfx->hooks, &queue->segments, run) ? OCHRE_OK : OCHRE_ERROR_MEMORY)) return;
-    queue->batch_count++;
-    workload_merge(&queue->load, &batch->load, &gfx->bins);
 }

@@ -8,6 +8,7 @@ typedef enum bin_target {
     BIN_LAYERS,
     BIN_STENCIL,
     BIN_MARKS,
+    BIN_OCCLUDERS,
     BIN_SHADOWS,
 } bin_target;
 

@@ -29,6 +29,7 @@ struct ochre_context {
     material *default_material;
     ochre_mesh billboard_quad;
     billboard_looks plain_billboards;
+    ochre_material occluder_material; /* made when first needed */
     uint64_t edits;          /* counts changes to meshes and materials, so that batches know when to look again */
     uint32_t layer_features; /* of all the materials that there have been */
     uint32_t texture_version;

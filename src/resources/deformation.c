@@ -157,8 +157,7 @@ ochre_result deformation_add(ochre_context *gfx, const mesh *mesh, const ochre_d
     posed.header.version = pose_version(posed.header.version, queue->present.rows.items + first_row,
                                         queue->present.rows.count - first_row);
     posed.flags |= MESH_DEFORMED;
-    posed.center = ochre_box_center(*bounds);
-    posed.radius = 0.5f * ochre_vec3_length(ochre_box_size(*bounds));
+    record_set_bounds(&posed, *bounds);
     TRY(records_add_temporary(&gfx->mesh_records, &posed, &place.record));
     *record = place.record;
     return ARRAY_PUSH(&gfx->hooks, &queue->records, place) ? OCHRE_OK : OCHRE_ERROR_MEMORY;

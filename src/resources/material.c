@@ -30,6 +30,7 @@ static ochre_result acquire_bins(ochre_context *gfx, uint64_t id, const material
     uint32_t cutout = record->flags & MATERIAL_CUTOUT ? FEATURE_CUTOUT : 0;
     uint32_t stencil = desc->stencil_test != OCHRE_STENCIL_ALWAYS ? FEATURE_STENCIL_TEST : 0;
     bin_target surface = out->is_layer ? BIN_LAYERS : BIN_OPAQUE;
+    if (id == gfx->occluder_material.id) surface = BIN_OCCLUDERS;
     const struct {
         bool applies;
         bin_key key;
@@ -73,6 +74,9 @@ static ochre_result build(ochre_context *gfx, uint64_t id, const ochre_material_
     TRY(acquire_bins(gfx, id, record, out));
     for (int role = 0; role < ROLE_SHADOW; role++)
         record->camera_bins |= (uint32_t)out->bins[role] << 8 * role;
+    if (record->camera_bins != out->bins[ROLE_SURFACE] ||
+        record->flags & (MATERIAL_NO_DEPTH_TEST | MATERIAL_UNBOUNDED) || id == gfx->occluder_material.id)
+        record->flags |= MATERIAL_NEVER_HIDDEN;
     record->shadow_bin = out->bins[ROLE_SHADOW];
     out->is_special = out->shader_slot || record->camera_bins != out->bins[ROLE_SURFACE];
     gfx->layer_features |= layer_features(record);
@@ -114,6 +118,21 @@ static ochre_result rebuild(ochre_context *gfx, uint64_t id, material *old, cons
     *old = updated;
     gfx->edits++;
     return OCHRE_OK;
+}
+
+ochre_result material_make_occluder(ochre_context *gfx)
+{
+    ochre_material_desc desc = ochre_material_default();
+    desc.double_sided = true;
+    desc.no_shadow = true;
+    ochre_material handle;
+    TRY(ochre_material_create(gfx, &desc, &handle));
+    gfx->occluder_material = handle;
+    ochre_result result = rebuild(gfx, handle.id, pool_get(&gfx->materials, handle.id), &desc);
+    if (result == OCHRE_OK) return OCHRE_OK;
+    ochre_material_destroy(gfx, handle);
+    gfx->occluder_material.id = 0;
+    return result;
 }
 
 ochre_result ochre_material_update(ochre_context *gfx, ochre_material handle, const ochre_material_desc *desc)

@@ -16,6 +16,8 @@ typedef struct material {
     ochre_material_desc desc;
 } material;
 
+ochre_result material_make_occluder(ochre_context *gfx);
+
 /* Rebuilds the materials that name a texture that has gone. Nothing may be queued. */
 void materials_refresh(ochre_context *gfx);
 

@@ -1,6 +1,7 @@
 #include "resources/mesh.h"
 
 #include "resources/context.h"
+#include "resources/placement.h"
 
 static void release_content(ochre_context *gfx, mesh *mesh)
 {
@@ -74,6 +75,7 @@ static ochre_result make_content(ochre_context *gfx, const ochre_geometry *geome
     record->vertices += base;
     record->meshlets += base;
     record->words += base;
+    record->details += base;
     record->tangents += base;
     record->colors += base;
     record->uvs[0] += base;
@@ -112,6 +114,29 @@ ochre_result ochre_mesh_create(ochre_context *gfx, const ochre_geometry *geometr
     return result;
 }
 
+static void use_bounds(mesh *mesh, mesh_record *record, ochre_box bounds)
+{
+    mesh->bounds = bounds;
+    mesh->has_own_bounds = true;
+    record_set_bounds(record, bounds);
+}
+
+ochre_result ochre_mesh_set_bounds(ochre_context *gfx, ochre_mesh handle, ochre_box bounds)
+{
+    mesh *found = pool_get(&gfx->meshes, handle.id);
+    if (!found) return fail_stale(gfx, __func__, "mesh");
+    if (ochre_box_is_empty(bounds) || !box_is_finite(bounds))
+        return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the box is empty or not finite", __func__);
+    mesh updated = *found;
+    mesh_record record =
+        *(const mesh_record *)records_get(&gfx->mesh_records, records_latest(&gfx->mesh_records, found->record));
+    use_bounds(&updated, &record, bounds);
+    TRY(records_replace(&gfx->mesh_records, found->record, &record, queue_next_batch(&gfx->queue)));
+    *found = updated;
+    gfx->edits++;
+    return OCHRE_OK;
+}
+
 ochre_result ochre_mesh_update(ochre_context *gfx, ochre_mesh handle, const ochre_geometry *geometry)
 {
     mesh *old = pool_get(&gfx->meshes, handle.id);
@@ -122,6 +147,7 @@ ochre_result ochre_mesh_update(ochre_context *gfx, ochre_mesh handle, const ochr
     mesh_record record;
     ochre_result result = make_content(gfx, geometry, &packed, &updated, &record);
     packed_mesh_free(&gfx->hooks, &packed);
+    if (result == OCHRE_OK && old->has_own_bounds) use_bounds(&updated, &record, old->bounds);
     if (result == OCHRE_OK)
         result = records_replace(&gfx->mesh_records, old->record, &record, queue_next_batch(&gfx->queue));
     release_content(gfx, result == OCHRE_OK ? old : &updated);

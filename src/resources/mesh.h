@@ -13,6 +13,7 @@ typedef struct mesh {
     uint32_t meshlet_count, triangle_count;
     uint32_t features;
     ochre_box bounds;
+    bool has_own_bounds; /* set by hand */
 
     gpu_buffer *buffer;
     uint32_t vertex_count; /* as packed */
@@ -25,6 +26,15 @@ typedef struct mesh {
     ray_tree tree; /* built by the first ray */
     bool has_tree;
 } mesh;
+
+/* For a mesh whose vertices are drawn somewhere else than they lie. */
+static inline void record_set_bounds(mesh_record *record, ochre_box bounds)
+{
+    record->flags |= MESH_DEFORMED;
+    record->center = ochre_box_center(bounds);
+    record->extent = ochre_vec3_scale(ochre_box_size(bounds), 0.5f);
+    record->radius = ochre_vec3_length(record->extent);
+}
 
 /* ochre_mesh_create for geometry that was packed already, perhaps on another thread. */
 ochre_result mesh_create_packed(ochre_context *gfx, const ochre_geometry *geometry, const packed_mesh *packed,

@@ -12,6 +12,12 @@ static inline void rows_from_matrix(const ochre_mat4 *matrix, vec4 rows[3])
         rows[row] = (vec4){m[row], m[4 + row], m[8 + row], m[12 + row]};
 }
 
+static inline ochre_mat4 matrix_from_rows(const vec4 rows[3])
+{
+    return (ochre_mat4){{rows[0].x, rows[1].x, rows[2].x, 0, rows[0].y, rows[1].y, rows[2].y, 0, rows[0].z, rows[1].z,
+                         rows[2].z, 0, rows[0].w, rows[1].w, rows[2].w, 1}};
+}
+
 /* The box round a transformed box that is not empty. It is not finite if the matrix is not. */
 static inline ochre_box placed_box(const ochre_mat4 *matrix, ochre_box box)
 {

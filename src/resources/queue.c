@@ -98,6 +98,12 @@ void ochre_draw_mesh_with(ochre_context *gfx, ochre_mesh mesh, ochre_material ma
     draw(gfx, mesh, material, &world_from_mesh, options);
 }
 
+void ochre_add_occluder(ochre_context *gfx, ochre_mesh mesh, ochre_mat4 world_from_mesh)
+{
+    if (gfx->occluder_material.id || frame_check(gfx, material_make_occluder(gfx)))
+        draw(gfx, mesh, gfx->occluder_material, &world_from_mesh, NULL);
+}
+
 ochre_result queue_close_segment(ochre_context *gfx)
 {
     frame_queue *queue = &gfx->queue;
@@ -116,6 +122,7 @@ uint32_t queue_next_batch(const frame_queue *queue)
 void queue_drop_draws(ochre_context *gfx)
 {
     frame_queue *queue = &gfx->queue;
+    queue->number++;
     queue->instance_count = 0;
     queue->instances_in_segments = 0;
     queue->segments.count = 0;

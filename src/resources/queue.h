@@ -11,6 +11,7 @@
 #include <ochre/light.h>
 
 typedef struct frame_queue {
+    uint64_t number;    /* counts restarts */
     ochre_result error; /* the first */
     uint32_t error_count;
     bool has_moved; /* a draw has another transform than in the last frame */

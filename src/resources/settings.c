@@ -30,6 +30,7 @@ ochre_view ochre_view_plain(void)
     return (ochre_view){
         .background = {0, 0, 0, 1},
         .exposure = 1,
+        .lod_error = 1,
         .bloom.threshold = 1,
         .grade = {1, 1},
         .lut.strength = 1,
@@ -62,6 +63,9 @@ static const char *view_problem(const ochre_view *view)
     if (!(view->exposure >= 0 && isfinite(view->exposure))) return "the exposure is negative or not finite";
     if (!isfinite(color.r + color.g + color.b + color.a)) return "the background colour is not finite";
     if (view->samples > 8 || (view->samples & (view->samples - 1))) return "samples is not 1, 2, 4 or 8";
+    if (!(view->lod_error >= 0 && isfinite(view->lod_error))) return "the lod_error is negative or not finite";
+    if ((unsigned)view->occlusion_culling > OCHRE_OCCLUSION_CULLING_NEVER)
+        return "the occlusion_culling is not one of the enumeration";
     if ((unsigned)view->lighting > OCHRE_LIGHTING_VOLUMES) return "the lighting is not an ochre_lighting";
     return reflections_problem(&view->reflections);
 }

@@ -75,6 +75,27 @@ static void the_frustum_holds_what_is_in_view(void **state)
     }
 }
 
+static void a_frustum_comes_from_a_matrix_too_and_has_corners(void **state)
+{
+    (void)state;
+    ochre_camera camera = WIDE;
+    camera.z_near = 1;
+    for (int i = 0; i < 2; i++) {
+        camera.z_far = i ? 6 : 0;
+        ochre_frustum frustum = ochre_frustum_of(
+            ochre_mat4_mul(ochre_camera_clip_from_view(&camera, 2), ochre_camera_view_from_world(&camera)));
+        assert_true(ochre_frustum_sees_point(&frustum, ochre_v3(9.9f, -4.9f, 5)));
+        assert_false(ochre_frustum_sees_point(&frustum, ochre_v3(0, 5.1f, 5)));
+        assert_int_equal(ochre_frustum_sees_point(&frustum, ochre_v3(0, 0, -1e6f)), !i);
+        ochre_vec3 corners[8];
+        ochre_frustum_corners(&frustum, 9, corners);
+        float depth = i ? 6 : 10;
+        assert_vec3(corners[0], -2, -1, 9);
+        assert_vec3(corners[2], -2, 1, 9);
+        assert_vec3(corners[7], 2 * depth, depth, 10 - depth);
+    }
+}
+
 static void each_problem_is_named(void **state)
 {
     (void)state;
@@ -95,6 +116,7 @@ int main(void)
         cmocka_unit_test(looking_straight_down_puts_minus_z_on_top),
         cmocka_unit_test(an_orbit_looks_the_same_way_at_any_distance),
         cmocka_unit_test(the_frustum_holds_what_is_in_view),
+        cmocka_unit_test(a_frustum_comes_from_a_matrix_too_and_has_corners),
         cmocka_unit_test(each_problem_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

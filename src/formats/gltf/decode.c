@@ -79,6 +79,7 @@ static void decode_mesh(gltf_reader *reader, uint32_t index)
     const ochre_geometry *geometry = &mesh->geometry;
     gltf_shape *shape = &reader->shapes.items[index];
     if (!gltf_decode_shape(reader, shape, &mesh->geometry)) return;
+    mesh->geometry.automatic_lod = reader->options->automatic_lod;
 
     /* Packing gives room to every morph target, even an empty one, and makes a quad of each line or point. */
     uint64_t vertices =

@@ -1,0 +1,84 @@
+#include "geometry/details.h"
+
+#include "base/common.h"
+
+#include <meshoptimizer.h>
+
+#include <float.h>
+#include <math.h>
+
+/* A level with fewer triangles would cost as much to draw. */
+#define MIN_TRIANGLES 16
+
+/* Each level is to have half the triangles of the last, and is worth keeping with up to this share. */
+#define MAX_KEPT_SHARE 0.8
+
+/* The error of a smooth shape doubles from level to level. This many times is a sign that something is in the way. */
+#define ERROR_LEAP 2.5f
+
+typedef struct simplifier {
+    const mesh_vertex *vertices;
+    uint32_t vertex_count;
+    float scale; /* of relative errors */
+} simplifier;
+
+static size_t simplify(simplifier mesh, const uint32_t *source, size_t count, uint32_t options, uint32_t *result,
+                       float *error)
+{
+    return meshopt_simplify(result, source, count, &mesh.vertices->position.x, mesh.vertex_count, sizeof *mesh.vertices,
+                            count / 6 * 3, FLT_MAX, options | meshopt_SimplifySparse | meshopt_SimplifyErrorAbsolute,
+                            error);
+}
+
+static bool is_progress(size_t kept, size_t count)
+{
+    return kept && (double)kept <= MAX_KEPT_SHARE * (double)count;
+}
+
+/* Seams are kept until they cost the shape too much, and the topology until it stops all progress. */
+static size_t halve(simplifier mesh, const uint32_t *source, size_t count, float error_so_far, uint32_t *result,
+                    float *error)
+{
+    size_t kept = simplify(mesh, source, count, 0, result, error);
+    if (is_progress(kept, count) && *error <= ERROR_LEAP * error_so_far) return kept;
+    float with_seams = is_progress(kept, count) ? *error : INFINITY;
+    kept = simplify(mesh, source, count, meshopt_SimplifyPermissive, result, error);
+    if (is_progress(kept, count) && *error * ERROR_LEAP < with_seams) return kept;
+    if (with_seams < INFINITY) return simplify(mesh, source, count, 0, result, error);
+    kept = meshopt_simplifySloppy(result, source, count, &mesh.vertices->position.x, mesh.vertex_count,
+                                  sizeof *mesh.vertices, NULL, count / 6 * 3, FLT_MAX, error);
+    *error *= mesh.scale;
+    return kept;
+}
+
+ochre_result details_build(const ochre_hooks *hooks, const mesh_vertex *vertices, uint32_t vertex_count,
+                           const uint32_t *indices, uint32_t index_count, meshlet_list *list, detail_chain *out)
+{
+    out->count = 0;
+    if (index_count < 6 * MIN_TRIANGLES) return OCHRE_OK;
+    uint32_t *buffers = memory_resize(hooks, NULL, 2 * (size_t)index_count, sizeof *buffers);
+    if (!buffers) return OCHRE_ERROR_MEMORY;
+    simplifier mesh = {vertices, vertex_count,
+                       meshopt_simplifyScale(&vertices->position.x, vertex_count, sizeof *vertices)};
+
+    ochre_result result = OCHRE_OK;
+    float total_error = 0;
+    uint32_t finest_count = list->meshlets.count;
+    for (size_t count = index_count;
+         result == OCHRE_OK && out->count < MAX_DETAIL_LEVELS && count >= 6 * MIN_TRIANGLES;) {
+        uint32_t *coarser = buffers + (out->count % 2) * (size_t)index_count;
+        float error = 0;
+        size_t kept = halve(mesh, indices, count, out->count ? total_error : INFINITY, coarser, &error);
+        if (!is_progress(kept, count)) break;
+        total_error += error;
+        uint32_t first = list->meshlets.count;
+        result = meshlets_build(hooks, vertices, vertex_count, coarser, (uint32_t)kept, list);
+        /* A frame's pools are sized for the finest level. */
+        if (list->meshlets.count - first > finest_count) break;
+        out->levels[out->count++] = (detail_level){first, list->meshlets.count - first, total_error};
+        indices = coarser;
+        count = kept;
+    }
+    memory_free(hooks, buffers);
+    return result;
+}

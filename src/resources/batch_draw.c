@@ -1,0 +1,193 @@
+/* Keeps a batch's boxes, its summary and its copy on the GPU up to date, and queues it. */
+#include "resources/batch.h"
+#include "resources/context.h"
+#include "resources/placement.h"
+
+/* Beyond any scene, yet its square is still a float. */
+#define ENDLESS 1e18f
+
+/* Chunks uploaded between two looks at how much is staged. */
+#define CHUNKS_A_STEP 1024
+
+static bool same_point(ochre_vec3 a, ochre_vec3 b)
+{
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
+bool batch_measure_group(const ochre_context *gfx, batch_group *group)
+{
+    const mesh *mesh = pool_get(&gfx->meshes, group->mesh.id);
+    const material *material = material_or_default(gfx, group->material);
+    batch_group before = *group;
+    group->mesh_bounds = mesh && material && mesh->meshlet_count ? mesh->bounds : ochre_box_empty();
+    if (mesh && material) {
+        const material_record *record =
+            records_get(&gfx->material_records, records_latest(&gfx->material_records, material->record));
+        bool is_endless = record->flags & MATERIAL_UNBOUNDED || mesh->geometry.topology != OCHRE_TRIANGLES;
+        group->reach = record->vertex_reach;
+        group->margin = is_endless ? ENDLESS : record->shell_length;
+    }
+    return !same_point(before.mesh_bounds.min, group->mesh_bounds.min) ||
+           !same_point(before.mesh_bounds.max, group->mesh_bounds.max) || before.reach != group->reach ||
+           before.margin != group->margin;
+}
+
+static ochre_box grown_by(ochre_box box, float margin)
+{
+    ochre_vec3 step = {margin, margin, margin};
+    return (ochre_box){ochre_vec3_sub(box.min, step), ochre_vec3_add(box.max, step)};
+}
+
+static void include_entry(batch *batch, uint32_t place)
+{
+    const batch_entry *entry = &batch->entries.items[place];
+    if (entry->group == BATCH_NONE) return;
+    batch_group *group = &batch->groups.items[entry->group];
+    if (ochre_box_is_empty(group->mesh_bounds)) return;
+    ochre_mat4 matrix = matrix_from_rows(entry->rows);
+    ochre_box box = placed_box(&matrix, group->mesh_bounds);
+    group->bounds = ochre_box_union(group->bounds, box);
+    if (group->reach > 0) {
+        float radius = 0.5f * ochre_vec3_length(ochre_box_size(group->mesh_bounds));
+        box = placed_box(&matrix, grown_by(group->mesh_bounds, group->reach * radius));
+    }
+    batch_chunk *chunk = &batch->chunks.items[place / CHUNK_SIZE];
+    chunk->bounds = ochre_box_union(chunk->bounds, grown_by(box, group->margin));
+}
+
+static void mark_dirty(batch *batch, uint32_t begin, uint32_t end)
+{
+    batch_chunk *chunk = &batch->chunks.items[begin / CHUNK_SIZE];
+    bool was_clean = chunk->dirty_end == 0;
+    if (was_clean) batch->dirty_chunks.items[batch->dirty_chunks.count++] = begin / CHUNK_SIZE;
+    chunk->dirty_begin = was_clean ? begin : MIN(chunk->dirty_begin, begin);
+    chunk->dirty_end = MAX(chunk->dirty_end, end);
+}
+
+void batch_touch(batch *batch, uint32_t place)
+{
+    include_entry(batch, place);
+    mark_dirty(batch, place, place + 1);
+    batch->has_changed = true;
+}
+
+/* Edits only ever grow the boxes. */
+static void tighten(batch *batch)
+{
+    for (uint32_t i = 0; i < batch->groups.count; i++)
+        batch->groups.items[i].bounds = ochre_box_empty();
+    for (uint32_t i = 0; i < batch->chunks.count; i++) {
+        batch->chunks.items[i].bounds = ochre_box_empty();
+        mark_dirty(batch, i * CHUNK_SIZE, i * CHUNK_SIZE + 1);
+    }
+    for (uint32_t place = 0; place < batch->entries.count; place++)
+        include_entry(batch, place);
+    batch->loosenings = 0;
+}
+
+static void sum_up(const ochre_context *gfx, batch *batch)
+{
+    if (!batch->has_changed && batch->edits == gfx->edits) return;
+    bool is_loose = batch->loosenings > batch->count / 4;
+    for (uint32_t i = 0; i < batch->groups.count; i++)
+        is_loose |= batch_measure_group(gfx, &batch->groups.items[i]) && batch->groups.items[i].count;
+    if (is_loose) tighten(batch);
+
+    workload_clear(&batch->load, &gfx->bins);
+    batch->load.instances = batch->count;
+    for (const batch_group *group = batch->groups.items; group < batch->groups.items + batch->groups.count; group++)
+        if (!ochre_box_is_empty(group->mesh_bounds))
+            workload_add(&batch->load, pool_get(&gfx->meshes, group->mesh.id),
+                         material_or_default(gfx, group->material), group->count, group->bounds);
+    batch->has_changed = false;
+    batch->edits = gfx->edits;
+}
+
+static gpu_address instances_of(const batch *batch)
+{
+    return batch->buffer->address + batch->chunk_capacity * sizeof(chunk_bounds);
+}
+
+static void upload_chunk(gpu *gpu, batch *batch, uint32_t index)
+{
+    batch_chunk *chunk = &batch->chunks.items[index];
+    chunk_bounds bounds = {.extent = {-ENDLESS, -ENDLESS, -ENDLESS}};
+    if (!ochre_box_is_empty(chunk->bounds))
+        bounds = (chunk_bounds){.center = ochre_box_center(chunk->bounds),
+                                .extent = ochre_vec3_scale(ochre_box_size(chunk->bounds), 0.5f)};
+    gpu_upload(gpu, batch->buffer->address + index * sizeof bounds, &bounds, sizeof bounds);
+
+    uint32_t count = chunk->dirty_end - chunk->dirty_begin;
+    instance *staged =
+        gpu_stage(gpu, instances_of(batch) + chunk->dirty_begin * sizeof(instance), count * sizeof(instance));
+    for (uint32_t i = 0; staged && i < count; i++) {
+        const batch_entry *entry = &batch->entries.items[chunk->dirty_begin + i];
+        const batch_group *group = entry->group != BATCH_NONE ? &batch->groups.items[entry->group] : NULL;
+        staged[i] = (instance){{entry->rows[0], entry->rows[1], entry->rows[2]},
+                               group ? group->mesh_record : NO_MESH,
+                               group ? group->material_record : 0,
+                               entry->id};
+    }
+    chunk->dirty_end = 0;
+}
+
+static ochre_result start_new_buffer(gpu *gpu, batch *batch)
+{
+    gpu_buffer_release(gpu, batch->buffer);
+    batch->buffer = NULL;
+    if (batch->chunk_capacity < batch->chunks.count)
+        batch->chunk_capacity = batch->chunks.count + (batch->chunk_capacity ? batch->chunks.count / 2 : 0);
+    uint64_t size = batch->chunk_capacity * (sizeof(chunk_bounds) + sizeof(instance[CHUNK_SIZE]));
+    TRY(gpu_buffer_create(gpu, size, GPU_DEVICE, &batch->buffer));
+    for (uint32_t begin = 0; begin < batch->entries.count; begin += CHUNK_SIZE)
+        mark_dirty(batch, begin, MIN(begin + CHUNK_SIZE, batch->entries.count));
+    return OCHRE_OK;
+}
+
+/* A draw that is queued already keeps the old buffer. */
+static ochre_result upload(ochre_context *gfx, batch *batch)
+{
+    bool is_in_use = batch->dirty_chunks.count && batch->last_queue == gfx->queue.number;
+    if (!batch->buffer || batch->chunk_capacity < batch->chunks.count || is_in_use)
+        TRY(start_new_buffer(gfx->gpu, batch));
+    while (batch->dirty_chunks.count) {
+        upload_chunk(gfx->gpu, batch, batch->dirty_chunks.items[--batch->dirty_chunks.count]);
+        ochre_result result = batch->dirty_chunks.count % CHUNKS_A_STEP ? OCHRE_OK : gpu_settle_uploads(gfx->gpu);
+        if (result == OCHRE_OK) continue;
+        gpu_buffer_release(gfx->gpu, batch->buffer);
+        batch->buffer = NULL;
+        return result;
+    }
+    return OCHRE_OK;
+}
+
+ochre_box ochre_batch_bounds(ochre_context *gfx, ochre_batch handle)
+{
+    batch *batch = pool_get(&gfx->batches, handle.id);
+    if (!batch) return ochre_box_empty();
+    sum_up(gfx, batch);
+    return ochre_box_union(batch->load.caster_bounds, batch->load.other_bounds);
+}
+
+void ochre_draw_batch(ochre_context *gfx, ochre_batch handle)
+{
+    batch *batch = pool_get(&gfx->batches, handle.id);
+    if (!batch) {
+        frame_report(gfx, OCHRE_ERROR_ARGUMENT, "a draw is skipped: its batch is null, destroyed or another context's");
+        return;
+    }
+    if (batch->count == 0) return;
+    sum_up(gfx, batch);
+    if (!frame_check(gfx, upload(gfx, batch)) || !frame_check(gfx, queue_close_segment(gfx))) return;
+    frame_queue *queue = &gfx->queue;
+    segment run = {
+        .instances = instances_of(batch),
+        .chunks = batch->buffer->address,
+        .count = batch->entries.count,
+        .batch_number = queue->batch_count + 1,
+    };
+    if (!frame_check(gfx, ARRAY_PUSH(&gfx->hooks, &queue->segments, run) ? OCHRE_OK : OCHRE_ERROR_MEMORY)) return;
+    batch->last_queue = queue->number;
+    queue->batch_count++;
+    workload_merge(&queue->load, &batch->load, &gfx->bins);
+}

@@ -1,0 +1,145 @@
+/* Large batches, their edits, and automatic levels of detail. */
+#include "support/scenery.h"
+#include "support/vectors.h"
+
+enum {
+    ITEMS = 6000, /* enough to be sorted by place */
+    SPARE = 700,
+};
+
+static ochre_batch_item random_item(const stage *stage, const ochre_material materials[3], uint32_t *seed)
+{
+    ochre_vec3 place = test_random_vec3(seed);
+    return (ochre_batch_item){stage->cube, materials[(int)(2.99f * test_random(seed))],
+                              placed_at(3 * place.x, 3 * place.y, place.z, 0.08f)};
+}
+
+static void check_equals_immediate(stage *stage, ochre_batch batch, const ochre_batch_item *items, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        if (items[i].mesh.id) ochre_draw_mesh(stage->gfx, items[i].mesh, items[i].material, items[i].world_from_mesh);
+    stage_render(stage);
+    ochre_stats immediate = ochre_get_stats(stage->gfx);
+    ochre_image expected = stage_keep_light(stage);
+    ochre_draw_batch(stage->gfx, batch);
+    assert_renders_as(stage, &expected, 0, 0);
+    ochre_image_free(&expected);
+    assert_int_equal(ochre_batch_count(stage->gfx, batch), immediate.instances);
+    assert_int_equal(ochre_get_stats(stage->gfx).instances_drawn, immediate.instances_drawn);
+}
+
+static void an_edited_batch_equals_immediate_draws(void **state)
+{
+    stage *stage = *state;
+    const ochre_material materials[] = {stage_unlit(stage, RED), stage_unlit(stage, GREEN), stage_unlit(stage, BLUE)};
+    static ochre_batch_item items[ITEMS + SPARE];
+    uint32_t seed = 5;
+    for (uint32_t i = 0; i < ITEMS; i++)
+        items[i] = random_item(stage, materials, &seed);
+    ochre_batch batch;
+    assert_ok(ochre_batch_create(stage->gfx, items, ITEMS, &batch));
+    for (int round = 0; round < 4; round++) {
+        check_equals_immediate(stage, batch, items, ITEMS + SPARE);
+        for (int edit = 0; edit < SPARE / 2; edit++) {
+            uint32_t index = (uint32_t)(test_random(&seed) * (ITEMS - 1));
+            ochre_batch_item item = random_item(stage, materials, &seed);
+            if (edit % 2 == 0 || !items[index].mesh.id) {
+                assert_ok(ochre_batch_add(stage->gfx, batch, &item, &index));
+                assert_uint_in_range(index, 0, ITEMS + SPARE - 1);
+                assert_int_equal(items[index].mesh.id, 0);
+            } else if (edit % 4 == 1) {
+                assert_ok(ochre_batch_set(stage->gfx, batch, index, &item));
+            } else {
+                assert_ok(ochre_batch_remove(stage->gfx, batch, index));
+                item.mesh.id = 0;
+            }
+            items[index] = item;
+        }
+    }
+    check_equals_immediate(stage, batch, items, ITEMS + SPARE);
+    ochre_batch_destroy(stage->gfx, batch);
+}
+
+static void tests_follow_what_is_in_view(void **state)
+{
+    stage *stage = *state;
+    const ochre_material red = stage_unlit(stage, RED);
+    static ochre_batch_item items[40000];
+    uint32_t seed = 9;
+    for (uint32_t i = 0; i < 40000; i++) {
+        ochre_vec3 place = test_random_vec3(&seed);
+        items[i] = (ochre_batch_item){stage->quad, red, placed_at(100 * place.x, 100 * place.y, 0, 0.5f)};
+    }
+    ochre_batch batch;
+    assert_ok(ochre_batch_create(stage->gfx, items, 40000, &batch));
+    check_equals_immediate(stage, batch, items, 40000);
+    assert_uint_in_range(ochre_get_stats(stage->gfx).cull_tests, 1, 4000);
+    ochre_batch_destroy(stage->gfx, batch);
+}
+
+static void edits_leave_queued_draws_alone_and_bad_ones_change_nothing(void **state)
+{
+    stage *stage = *state;
+    ochre_batch_item item = {stage->quad, stage_unlit(stage, RED), placed_at(-0.5f, 0, 0, 0.5f)};
+    ochre_batch batch;
+    assert_ok(ochre_batch_create(stage->gfx, &item, 1, &batch));
+    ochre_draw_batch(stage->gfx, batch);
+    item = (ochre_batch_item){stage->quad, stage_unlit(stage, GREEN), placed_at(0.5f, 0, 0, 0.5f)};
+    assert_ok(ochre_batch_set(stage->gfx, batch, 0, &item));
+
+    assert_int_equal(ochre_batch_remove(stage->gfx, batch, 1), OCHRE_ERROR_ARGUMENT);
+    assert_logged(&stage->host, "has no item 1");
+    item.world_from_mesh.m[12] = NAN;
+    assert_int_equal(ochre_batch_set(stage->gfx, batch, 0, &item), OCHRE_ERROR_ARGUMENT);
+    assert_logged(&stage->host, "not finite");
+
+    ochre_draw_batch(stage->gfx, batch);
+    stage_render(stage);
+    assert_color(stage_color_at(stage, -0.5f, 0), 1, 0, 0, 1e-3);
+    assert_color(stage_color_at(stage, 0.5f, 0), 0, 1, 0, 1e-3);
+    assert_ok(ochre_batch_remove(stage->gfx, batch, 0));
+    assert_int_equal(ochre_batch_remove(stage->gfx, batch, 0), OCHRE_ERROR_ARGUMENT);
+    assert_logged(&stage->host, "has no item 0");
+    ochre_batch_destroy(stage->gfx, batch);
+}
+
+static uint32_t render_ball(stage *stage, ochre_mesh ball, float size, float lod_error)
+{
+    ochre_view view = ochre_get_view(stage->gfx);
+    view.lod_error = lod_error;
+    ochre_set_view(stage->gfx, &view);
+    ochre_draw_mesh(stage->gfx, ball, stage_unlit(stage, RED), placed_at(0, 0, 0, size));
+    stage_render(stage);
+    return ochre_get_stats(stage->gfx).triangles_drawn;
+}
+
+static void automatic_detail_keeps_within_its_error(void **state)
+{
+    stage *stage = *state;
+    ochre_geometry shape = {0};
+    assert_ok(ochre_geometry_sphere(96, 192, &shape));
+    shape.automatic_lod = true;
+    ochre_mesh ball = stage_mesh(stage, &shape);
+    stage_look(stage, ochre_v3(0, 0, 3), ochre_v3(0, 0, 0));
+    uint32_t last = UINT32_MAX;
+    for (int step = 0; step < 3; step++) {
+        float size = 2.4f / powf(2.5f, (float)step);
+        uint32_t all = render_ball(stage, ball, size, 0);
+        double radius = sqrt((double)stage_count_red(stage, 0.5f) / OCHRE_PI);
+        uint32_t triangles = render_ball(stage, ball, size, 1);
+        assert_near(sqrt((double)stage_count_red(stage, 0.5f) / OCHRE_PI), radius, 1);
+        assert_true(triangles < all / 10 && triangles < last);
+        last = triangles;
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        stage_test(an_edited_batch_equals_immediate_draws),
+        stage_test(tests_follow_what_is_in_view),
+        stage_test(edits_leave_queued_draws_alone_and_bad_ones_change_nothing),
+        stage_test(automatic_detail_keeps_within_its_error),
+    };
+    return cmocka_run_group_tests(tests, stage_setup, stage_teardown);
+}
