@@ -59,6 +59,7 @@ static void every_scene_does_the_work_that_it_is_named_for(void **state)
         {"glass 2", "instances_drawn", 24 + 2 + 1 + 1},
         {"post 24", "instances_drawn", 24 + 1},
         {"effects", "instances_drawn", 24},
+        {"particles 3000", "instances_drawn", 24 + 1},
         {"crowd 2", "instances_drawn", 2 + 1},
         {"model --file square.gltf", "instances_drawn", 1},
     };
