@@ -3,29 +3,45 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define LOT_METRES 14.0f
 #define SHADOW_METRES 200.0f
 
 enum {
     BLOCK_LOTS = 4, /* the first lot of each block, both ways, is street */
-    STOREYS = 20,
+    STOREYS = 15,
+    RINGS = 4 * STOREYS,
 };
 
-/* A unit box, with a band that stands out round each storey: 492 triangles. */
+static uint32_t *add_quad(uint32_t *next, uint32_t a, uint32_t b, uint32_t c, uint32_t d)
+{
+    const uint32_t corners[] = {a, b, c, a, c, d};
+    memcpy(next, corners, sizeof corners);
+    return next + COUNT_OF(corners);
+}
+
+/* A unit box with a roof, and a band that stands out round each storey: 482 triangles. */
 static ochre_result make_building(ochre_geometry *out)
 {
-    ochre_geometry cube = {0};
-    ochre_result result = ochre_geometry_cube(&cube);
-    for (int i = 0; i <= 2 * STOREYS && result == OCHRE_OK; i++) {
-        float width = i % 2 ? 0.96f : 1;
-        float height = (i % 2 ? 0.7f : 0.3f) / (STOREYS + 0.3f);
-        float y = (0.5f * (float)i + 0.15f) / (STOREYS + 0.3f) - 0.5f;
-        ochre_mat4 place = ochre_mat4_trs(ochre_v3(0, y, 0), ochre_quat_identity(), ochre_v3(width, height, width));
-        result = ochre_geometry_append(out, &cube, place);
+    ochre_vec3 positions[4 * (RINGS + 1)];
+    uint32_t indices[6 * (4 * RINGS + 1)];
+    uint32_t *next = indices;
+    for (uint32_t i = 0; i < COUNT_OF(positions); i++) {
+        uint32_t ring = i / 4;
+        uint32_t storey = ring / 4;
+        float half = ring % 4 == 0 || ring % 4 == 3 ? 0.5f : 0.48f;
+        float height = ((float)storey + (ring % 4 < 2 ? 0 : 0.7f)) / STOREYS - 0.5f;
+        positions[i] = ochre_v3((i + 3) % 4 < 2 ? half : -half, height, i % 4 < 2 ? half : -half);
+        uint32_t beside = 4 * ring + (i + 1) % 4;
+        if (ring < RINGS) next = add_quad(next, i, beside, beside + 4, i + 4);
     }
-    ochre_geometry_free(&cube);
-    return result;
+    add_quad(next, 4 * RINGS, 4 * RINGS + 1, 4 * RINGS + 2, 4 * RINGS + 3);
+    ochre_geometry shell = {.positions = positions, .indices = indices};
+    shell.vertex_count = COUNT_OF(positions);
+    shell.index_count = COUNT_OF(indices);
+    TRY(ochre_geometry_copy(&shell, out));
+    return ochre_geometry_flat_shade(out);
 }
 
 static ochre_result fill_lots(scene *scene, grid grid, ochre_batch_item *items, uint32_t count)

@@ -47,8 +47,8 @@ static ochre_result plan_suns(frame *frame)
         .cameras = frame->views,
         .camera_count = frame->size.layers,
         .focus = frame->focus,
-        .bounds = ochre_box_union(frame->load->caster_bounds, frame->load->other_bounds),
-        .caster_bounds = frame->load->caster_bounds,
+        .bounds = narrow_box(frame->load->bounds),
+        .caster_bounds = narrow_box(frame->load->caster_bounds),
     };
     for (uint32_t i = 0; i < gfx->queue.sun_count; i++) {
         const ochre_light *sun = &gfx->queue.suns[i];
@@ -78,7 +78,7 @@ static uint32_t face_count(const ochre_light *light)
 static float reach_of(const frame *frame, const ochre_light *light)
 {
     if (light->range > 0) return light->range;
-    ochre_box casters = frame->load->caster_bounds;
+    ochre_box casters = narrow_box(frame->load->caster_bounds);
     float farthest = ochre_vec3_distance(light->position, ochre_box_center(casters)) +
                      0.5f * ochre_vec3_length(ochre_box_size(casters));
     return exp2f(ceilf(log2f(MAX(farthest, 1e-20f))));

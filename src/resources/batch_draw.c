@@ -98,7 +98,7 @@ static void sum_up(const ochre_context *gfx, batch *batch)
     for (const batch_group *group = batch->groups.items; group < batch->groups.items + batch->groups.count; group++)
         if (!ochre_box_is_empty(group->mesh_bounds))
             workload_add(&batch->load, pool_get(&gfx->meshes, group->mesh.id),
-                         material_or_default(gfx, group->material), group->count, group->bounds);
+                         material_or_default(gfx, group->material), group->count, widen_box(group->bounds));
     batch->has_changed = false;
     batch->edits = gfx->edits;
 }
@@ -166,7 +166,7 @@ ochre_box ochre_batch_bounds(ochre_context *gfx, ochre_batch handle)
     batch *batch = pool_get(&gfx->batches, handle.id);
     if (!batch) return ochre_box_empty();
     sum_up(gfx, batch);
-    return ochre_box_union(batch->load.caster_bounds, batch->load.other_bounds);
+    return narrow_box(batch->load.bounds);
 }
 
 void ochre_draw_batch(ochre_context *gfx, ochre_batch handle)

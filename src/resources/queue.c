@@ -8,6 +8,9 @@
 
 #define FIRST_INSTANCE_CAPACITY 1024
 
+/* The GPU read the buffer last, so each of its lines has to be fetched before it can be written. */
+#define PREFETCHED_INSTANCES 32
+
 static void map_instances(frame_queue *queue)
 {
     const gpu_buffer *buffer = queue->instance_buffers[queue->flight];
@@ -55,8 +58,11 @@ static ochre_result apply_options(ochre_context *gfx, const mesh *mesh, const oc
     return deformation_add(gfx, mesh, options, &placed->mesh, bounds);
 }
 
-static inline void draw(ochre_context *gfx, ochre_mesh mesh_handle, ochre_material material_handle,
-                        const ochre_mat4 *world_from_mesh, const ochre_draw_options *options)
+/* Inlined, so that a plain draw carries none of the code for options. */
+__attribute__((always_inline)) static inline void draw(ochre_context *gfx, ochre_mesh mesh_handle,
+                                                       ochre_material material_handle,
+                                                       const ochre_mat4 *world_from_mesh,
+                                                       const ochre_draw_options *options)
 {
     frame_queue *queue = &gfx->queue;
     const mesh *mesh = pool_get(&gfx->meshes, mesh_handle.id);
@@ -70,6 +76,8 @@ static inline void draw(ochre_context *gfx, ochre_mesh mesh_handle, ochre_materi
     if (queue->instance_count == queue->instance_capacity && !frame_check(gfx, grow_instances(gfx))) return;
 
     instance *placed = &queue->instances[queue->instance_count];
+    __builtin_prefetch(&queue->instances[MIN(queue->instance_count + PREFETCHED_INSTANCES, queue->instance_capacity)],
+                       1);
     rows_from_matrix(world_from_mesh, placed->rows);
     placed->mesh = records_latest(&gfx->mesh_records, mesh->record);
     placed->material = records_latest(&gfx->material_records, material->record);
@@ -77,14 +85,14 @@ static inline void draw(ochre_context *gfx, ochre_mesh mesh_handle, ochre_materi
     placed->extra = 0;
     ochre_box bounds = mesh->bounds;
     if (options && !frame_check(gfx, apply_options(gfx, mesh, world_from_mesh, options, placed, &bounds))) return;
-    bounds = placed_box(world_from_mesh, bounds);
-    if (!box_is_finite(bounds)) {
+    wide_box world_bounds = placed_wide_box(world_from_mesh, bounds);
+    if (!box_is_finite(narrow_box(world_bounds))) {
         frame_report(gfx, OCHRE_ERROR_ARGUMENT, "a draw is skipped: its transform is not finite");
         return;
     }
     queue->instance_count++;
     queue->load.instances++;
-    workload_add(&queue->load, mesh, material, 1, bounds);
+    workload_add(&queue->load, mesh, material, 1, world_bounds);
 }
 
 void ochre_draw_mesh(ochre_context *gfx, ochre_mesh mesh, ochre_material material, ochre_mat4 world_from_mesh)
@@ -101,7 +109,7 @@ void ochre_draw_mesh_with(ochre_context *gfx, ochre_mesh mesh, ochre_material ma
 void ochre_add_occluder(ochre_context *gfx, ochre_mesh mesh, ochre_mat4 world_from_mesh)
 {
     if (gfx->occluder_material.id || frame_check(gfx, material_make_occluder(gfx)))
-        draw(gfx, mesh, gfx->occluder_material, &world_from_mesh, NULL);
+        ochre_draw_mesh(gfx, mesh, gfx->occluder_material, world_from_mesh);
 }
 
 ochre_result queue_close_segment(ochre_context *gfx)

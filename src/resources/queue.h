@@ -14,18 +14,15 @@ typedef struct frame_queue {
     uint64_t number;    /* counts restarts */
     ochre_result error; /* the first */
     uint32_t error_count;
-    bool has_moved; /* a draw has another transform than in the last frame */
-    bool is_bake;   /* it stands in for the frame's own while a bake's scene function runs */
 
     /* Immediate draws go straight into mapped memory: one buffer for each frame in flight. */
     gpu_buffer *instance_buffers[GPU_FRAMES_IN_FLIGHT];
-    uint32_t flight;
     instance *instances;
     uint32_t instance_count, instance_capacity;
     uint32_t instances_in_segments;
+    uint32_t flight;
 
     ARRAY(segment) segments; /* those of immediate draws hold a byte offset in place of an address */
-    uint32_t batch_count;
     ARRAY(draw_extra) extras;
     ARRAY(billboard) billboards;
     deformation_queue deformations;
@@ -34,9 +31,12 @@ typedef struct frame_queue {
     particle_queue particles;
 
     ochre_light suns[OCHRE_MAX_DIRECTIONAL_LIGHTS];
-    uint32_t sun_count;
     ARRAY(ochre_light) lights;
+    uint32_t sun_count;
     uint32_t lights_refused;
+    uint32_t batch_count;
+    bool has_moved; /* a draw has another transform than in the last frame */
+    bool is_bake;   /* it stands in for the frame's own while a bake's scene function runs */
     probe_queue local;
 } frame_queue;
 

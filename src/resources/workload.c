@@ -7,8 +7,7 @@
 void workload_clear(workload *load, const bin_table *bins)
 {
     memset(load, 0, offsetof(workload, bins) + bins->count * sizeof(bin_load));
-    load->caster_bounds = ochre_box_empty();
-    load->other_bounds = ochre_box_empty();
+    load->bounds = load->caster_bounds = widen_box(ochre_box_empty());
 }
 
 static void add_round(workload *load, uint8_t bin)
@@ -27,8 +26,8 @@ static void add_load(bin_load *load, bin_load more, uint64_t times)
 void workload_merge(workload *load, const workload *more, const bin_table *bins)
 {
     load->instances += more->instances;
-    load->caster_bounds = ochre_box_union(load->caster_bounds, more->caster_bounds);
-    load->other_bounds = ochre_box_union(load->other_bounds, more->other_bounds);
+    wide_box_add(&load->caster_bounds, more->caster_bounds, 0);
+    wide_box_add(&load->bounds, more->bounds, 0);
     load->features |= more->features;
     load->widest_outline = MAX(load->widest_outline, more->widest_outline);
     for (size_t i = 0; i < COUNT_OF(load->shaders); i++)
@@ -40,7 +39,7 @@ void workload_merge(workload *load, const workload *more, const bin_table *bins)
         add_load(&load->bins[bin], more->bins[bin], 1);
 }
 
-void workload_add_special(workload *load, const material *material, bin_load each, ochre_box *bounds)
+void workload_add_special(workload *load, const material *material, bin_load each)
 {
     const ochre_material_desc *desc = &material->desc;
     if (desc->stencil_write && desc->stencil_test != OCHRE_STENCIL_ALWAYS)
@@ -50,8 +49,4 @@ void workload_add_special(workload *load, const material *material, bin_load eac
     add_load(&load->bins[material->bins[ROLE_FUR]], each, desc->fur_shells);
     load->widest_outline = MAX(load->widest_outline, desc->outline_width);
     if (!material->is_layer) load->shaders[material->shader_slot / 64] |= 1ull << material->shader_slot % 64;
-
-    float reach = material->vertex_reach * 0.5f * ochre_vec3_length(ochre_box_size(*bounds));
-    bounds->min = ochre_vec3_sub(bounds->min, ochre_v3(reach, reach, reach));
-    bounds->max = ochre_vec3_add(bounds->max, ochre_v3(reach, reach, reach));
 }

@@ -3,6 +3,7 @@
 
 #include "resources/material.h"
 #include "resources/mesh.h"
+#include "resources/placement.h"
 
 enum {
     MAX_STENCIL_ROUNDS = 16
@@ -10,8 +11,8 @@ enum {
 
 typedef struct workload {
     uint64_t instances;
-    ochre_box caster_bounds;
-    ochre_box other_bounds; /* of what casts no shadow */
+    wide_box caster_bounds;
+    wide_box bounds; /* of everything */
     uint32_t features;
     float widest_outline;
     uint64_t shaders[MAX_SHADERS / 64]; /* a bit for each slot with opaque draws */
@@ -22,15 +23,20 @@ typedef struct workload {
 
 void workload_clear(workload *load, const bin_table *bins);
 void workload_merge(workload *load, const workload *more, const bin_table *bins);
-void workload_add_special(workload *load, const material *material, bin_load each, ochre_box *bounds);
+void workload_add_special(workload *load, const material *material, bin_load each);
 
 /* Adds `count` draws that lie within `bounds`. */
 static inline void workload_add(workload *load, const mesh *mesh, const material *material, uint64_t count,
-                                ochre_box bounds)
+                                wide_box bounds)
 {
     bin_load added = {count * mesh->meshlet_count, count * mesh->triangle_count};
     if (added.meshlets == 0) return;
-    if (material->is_special) workload_add_special(load, material, added, &bounds);
+    float reach = 0;
+    if (material->vertex_reach > 0)
+        reach = material->vertex_reach * 0.5f * ochre_vec3_length(ochre_box_size(narrow_box(bounds)));
+    wide_box_add(&load->bounds, bounds, reach);
+    if (material->bins[ROLE_SHADOW] != NO_BIN) wide_box_add(&load->caster_bounds, bounds, reach);
+    if (material->is_special) workload_add_special(load, material, added);
     bin_load *surface = &load->bins[material->bins[ROLE_SURFACE]];
     bin_load *shadow = &load->bins[material->bins[ROLE_SHADOW]];
     surface->meshlets += added.meshlets;
@@ -38,8 +44,6 @@ static inline void workload_add(workload *load, const mesh *mesh, const material
     shadow->meshlets += added.meshlets;
     shadow->triangles += added.triangles;
     load->features |= mesh->features | material->features;
-    ochre_box *all = material->bins[ROLE_SHADOW] != NO_BIN ? &load->caster_bounds : &load->other_bounds;
-    *all = ochre_box_union(*all, bounds);
 }
 
 static inline bool workload_has_shader(const workload *load, uint32_t slot)
