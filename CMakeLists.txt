@@ -34,9 +34,7 @@ target_include_directories(ochre PUBLIC include)
 
 if(OCHRE_PROGRAMS)
   foreach(folder app cli bench examples)
-    if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-      add_subdirectory(${folder})
-    endif()
+    add_subdirectory(${folder})
   endforeach()
 endif()
 

@@ -60,8 +60,7 @@ void ochre_edit_surface(ochre_point point, inout ochre_surface surface)
     weights = total > 0 ? weights / total : vec4(1, 0, 0, 0);
 
     vec4 blend = vec4(0);
-    [[unroll]] for (uint i = 0; i < TERRAIN_LAYERS; i++)
-    {
+    for_unrolled (uint i = 0; i < TERRAIN_LAYERS; i++) {
         if (weights[i] == 0) continue;
         vec3 texel = ochre_sample(i, point.uv, point.uv_dx, point.uv_dy).rgb;
         blend += weights[i] * ochre_uniforms.terrain.layers[i] * vec4(texel, 1);

@@ -15,8 +15,7 @@ uint ring_slot(ring_span ring, uint index)
 vec4 random_numbers(uint key, uint stream)
 {
     uvec4 state = uvec4(key, stream, 2, 3) * 1664525u + 1013904223u;
-    [[unroll]] for (int round = 0; round < 2; round++)
-    {
+    for_unrolled (int round = 0; round < 2; round++) {
         state.x += state.y * state.w;
         state.y += state.z * state.x;
         state.z += state.x * state.y;

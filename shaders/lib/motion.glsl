@@ -30,8 +30,7 @@ vec3 displacement_at(motion_source source, view seen, ivec2 pixel)
     }
     // Differences come first, so that they stay precise far from the origin.
     vec3 displacement;
-    [[unroll]] for (uint i = 0; i < 3; i++)
-    {
+    for_unrolled (uint i = 0; i < 3; i++) {
         vec4 row = placed.draw.placement.at[0].rows[i];
         vec4 previous_row = extra != 0 ? frame.extras.at[extra].previous_rows[i] : row;
         displacement[i] = dot(previous_row - row, local) + dot(previous_row.xyz, pose_change);

@@ -83,8 +83,7 @@ vec4 grid_irradiance(vec3 position, vec3 normal)
         float last;
         harmonic_shapes(normal, low, high, last);
         vec3 light = last * grid_run(grid, cell, GRID_RUNS - 1).rgb;
-        [[unroll]] for (uint channel = 0; channel < 3; channel++)
-        {
+        for_unrolled (uint channel = 0; channel < 3; channel++) {
             light[channel] +=
                 dot(low, grid_run(grid, cell, 2 * channel)) + dot(high, grid_run(grid, cell, 2 * channel + 1));
         }

@@ -42,7 +42,7 @@ void queue_triangle(uint id, ivec2 pixels)
     if (!HAS(FEATURE_HARDWARE_LARGE) && part_count > 1 && args.queue.at[0].part_count < RASTER_PART_CAPACITY) {
         uint first = atomicAdd(args.queue.at[0].part_count, part_count);
         bool fits = first + part_count <= RASTER_PART_CAPACITY;
-        [[dont_unroll]] for (uint i = 0; i < part_count && first + i < RASTER_PART_CAPACITY; i++)
+        for_rolled (uint i = 0; i < part_count && first + i < RASTER_PART_CAPACITY; i++)
             args.parts.at[first + i] = uvec2(id, fits ? i | part_count << 16 : 0);
         if (fits) return;
     }
@@ -54,8 +54,8 @@ void queue_triangle(uint id, ivec2 pixels)
 bool shows_after_clipping(placed_meshlet placed, uint corners)
 {
     mat3 points;
-    [[dont_unroll]] for (uint i = 0; i < 3; i++) points =
-        mat3(points[1], points[2], corner_clip_position(placed, byte_of(corners, i)).xyw);
+    for_rolled (uint i = 0; i < 3; i++)
+        points = mat3(points[1], points[2], corner_clip_position(placed, byte_of(corners, i)).xyw);
     float turn = dot(points[0], cross(points[1] - points[0], points[2] - points[0]));
     return abs(turn) > 0 && !isinf(turn) && !is_back(placed.draw, turn > 0);
 }

@@ -76,8 +76,7 @@ bool test_column(placed_meshlet placed, ivec2 top, int last_y, vec2 depths)
     if (passes_depth_test || HAS(FEATURE_MULTISAMPLED) || MODE == SINK_WEIGH_LAYERS) return true;
     uvec2 opaque = uvec2(~0u, 0);
     for (int y = top.y; y <= last_y; y += 8) {
-        [[unroll]] for (int i = 0; i < 8; i++)
-        {
+        for_unrolled (int i = 0; i < 8; i++) {
             uint depth = args.opaque.at[texel_index(placed.seen, ivec2(top.x, min(y + i, last_y)))].y;
             opaque = uvec2(min(opaque.x, depth), max(opaque.y, depth));
         }

@@ -35,8 +35,7 @@ struct screen_hit {
 // `position` is from the view's origin, and `direction` a unit long.
 screen_ray project_ray(view seen, int layer, vec3 position, vec3 direction, float reach)
 {
-    [[unroll]] for (uint i = 4; i < 6; i++)
-    {
+    for_unrolled (uint i = 4; i < 6; i++) {
         float approach = -dot(seen.planes[i].xyz, direction);
         if (approach > 0) reach = min(reach, 0.999 * apply_row(seen.planes[i], position) / approach);
     }

@@ -55,8 +55,7 @@ float filter_shadow(shadow_lookup map, bool orthographic, vec3 position, vec3 no
     vec4 rises_y = max((vec4(-1, 0, 1, 2) - fraction.y) * slope.y, 0);
     uint first = map.first_texel + (uint(place.y) - 1) * map.side + uint(place.x) - 1;
     float lit = 0;
-    [[unroll]] for (uint y = 0; y < 4; y++)
-    {
+    for_unrolled (uint y = 0; y < 4; y++) {
         float_reader row = READ_ELEMENT(float, frame.shadow_atlas, first + y * map.side);
         vec4 stored = vec4(row.at[0], row.at[1], row.at[2], row.at[3]);
         lit += weights_y[y] * dot(weights_x, step(stored, depths_x + rises_y[y]));

@@ -22,8 +22,7 @@ triangle load_triangle(placed_meshlet placed, uint number)
     triangle loaded;
     uint corners = placed.draw.triangles.at[number];
     vec3 spreads[3];
-    [[unroll]] for (uint i = 0; i < 3; i++)
-    {
+    for_unrolled (uint i = 0; i < 3; i++) {
         uint index = vertex_index(placed.draw, byte_of(corners, i));
         ochre_vertex vertex = fetch_vertex(placed, index);
         loaded.indices[i] = index;
@@ -36,8 +35,7 @@ triangle load_triangle(placed_meshlet placed, uint number)
     }
     // Edges come from mesh space: the differences of placed corners would be noisy for a small, distant triangle.
     loaded.corner = place_point(placed, loaded.mesh_positions[0]) + spreads[0];
-    [[unroll]] for (uint i = 0; i < 2; i++)
-    {
+    for_unrolled (uint i = 0; i < 2; i++) {
         vec3 mesh_edge = loaded.mesh_positions[i + 1] - loaded.mesh_positions[0];
         loaded.edges[i] = linear_part(placed.rows) * mesh_edge + (spreads[i + 1] - spreads[0]);
     }
@@ -131,8 +129,8 @@ float bulge_at(placed_meshlet placed, triangle shape, vec3 weights, ochre_point 
 {
     if (!has_flag(placed.mesh_flags, MESH_NORMALS)) return 0;
     vec3 heights;
-    [[unroll]] for (int i = 0; i < 3; i++) heights[i] =
-        dot(shape.mesh_positions[i] - point.mesh_position, shape.mesh_normals[i]);
+    for_unrolled (int i = 0; i < 3; i++)
+        heights[i] = dot(shape.mesh_positions[i] - point.mesh_position, shape.mesh_normals[i]);
     float scale = abs(dot(linear_part(placed.rows) * (shape.mesh_normals * weights), shape.normal));
     return scale * dot(weights, max(point.front_facing ? heights : -heights, 0.0));
 }

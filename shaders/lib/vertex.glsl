@@ -20,8 +20,7 @@ placed_meshlet place_meshlet(meshlet_draw draw, view seen)
     placed_meshlet placed;
     placed.draw = draw;
     placed.seen = seen;
-    [[unroll]] for (int i = 0; i < 3; i++)
-    {
+    for_unrolled (int i = 0; i < 3; i++) {
 #ifdef KIT_TERRAIN
         vec4 row = terrain_row(draw, i);
 #else

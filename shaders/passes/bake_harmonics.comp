@@ -15,7 +15,8 @@ shared vec4 partial_sums[HARMONIC_COUNT][HARMONICS_GROUP_SIZE];
 void sum_own_texels(uint cell, uint lane)
 {
     vec3 sums[HARMONIC_COUNT];
-    [[unroll]] for (uint term = 0; term < HARMONIC_COUNT; term++) sums[term] = vec3(0);
+    for_unrolled (uint term = 0; term < HARMONIC_COUNT; term++)
+        sums[term] = vec3(0);
     float covered = 0;
     uint face_texels = args.side * args.side;
     for (uint i = lane; i < 6 * face_texels; i += HARMONICS_GROUP_SIZE) {
@@ -27,14 +28,14 @@ void sum_own_texels(uint cell, uint lane)
         vec4 high;
         float last;
         harmonic_shapes(normalize(point), low, high, last);
-        [[unroll]] for (uint term = 0; term < 4; term++)
-        {
+        for_unrolled (uint term = 0; term < 4; term++) {
             sums[term] += low[term] * light;
             sums[4 + term] += high[term] * light;
         }
         sums[8] += last * light;
     }
-    [[unroll]] for (uint term = 0; term < HARMONIC_COUNT; term++) partial_sums[term][lane] = vec4(sums[term], covered);
+    for_unrolled (uint term = 0; term < HARMONIC_COUNT; term++)
+        partial_sums[term][lane] = vec4(sums[term], covered);
 }
 
 void main()

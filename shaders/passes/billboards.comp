@@ -28,8 +28,7 @@ void turn_group(uint group)
     vec3 up = one.size.y * axes[1];
     vec3 normal = min(one.size.x, one.size.y) * axes[2];
     vec3 shift = one.offset.x * across + one.offset.y * up;
-    [[unroll]] for (int i = 0; i < 3; i++)
-    {
+    for_unrolled (int i = 0; i < 3; i++) {
         vec4 row = vec4(across[i], up[i], normal[i], placed.rows[i].w + shift[i]);
         args.instances.at[one.instance].rows[i] = row;
         draw_extra_pointer(frame.extras).at[placed.extra].previous_rows[i] = row;

@@ -43,9 +43,9 @@ vec3 halve_shared(int first, int side, ivec2 texel)
     const vec4 weights = vec4(1, 3, 3, 1) / 8;
     vec3 sum = vec3(0);
     if (!has_glow) return sum;
-    [[unroll]] for (int i = 0; i < 16; i++) sum +=
-        weights[i / 4] * weights[i % 4] *
-        unpack_halves(texels[first + (2 * texel.y + i / 4) * side + 2 * texel.x + i % 4]).rgb;
+    for_unrolled (int i = 0; i < 16; i++)
+        sum += weights[i / 4] * weights[i % 4] *
+               unpack_halves(texels[first + (2 * texel.y + i / 4) * side + 2 * texel.x + i % 4]).rgb;
     return sum;
 }
 
@@ -67,14 +67,12 @@ void main()
     // Every sample is asked for before the first is used, so that their waits overlap.
     const int ROUNDS = (FIRST_TEXELS + int(TILE_THREADS) - 1) / int(TILE_THREADS);
     vec3 glows[ROUNDS];
-    [[unroll]] for (int turn = 0; turn < ROUNDS; turn++)
-    {
+    for_unrolled (int turn = 0; turn < ROUNDS; turn++) {
         int i = min(thread + turn * int(TILE_THREADS), FIRST_TEXELS - 1);
         glows[turn] =
             halve_source(ivec2(gl_WorkGroupID.xy) * 4 * THIRD_SIDE + ivec2(i % FIRST_SIDE, i / FIRST_SIDE) - 3);
     }
-    [[unroll]] for (int turn = 0; turn < ROUNDS; turn++)
-    {
+    for_unrolled (int turn = 0; turn < ROUNDS; turn++) {
         int i = thread + turn * int(TILE_THREADS);
         if (i >= FIRST_TEXELS) break;
         texels[i] = pack_halves(vec4(glows[turn], 0));

@@ -23,8 +23,7 @@ vec3 sample_smoothly(vec2 first_level_place, uint level)
     vec2 lower = first + 2.0 / 3 + t * t * (t / 2 - 1);
     vec4 places = vec4(base - first / lower, base + 1 + last / (1 - lower)) / (size_of(args.levels) * scale).xyxy;
     vec3 corners[4];
-    [[unroll]] for (uint i = 0; i < 4; i++)
-    {
+    for_unrolled (uint i = 0; i < 4; i++) {
         vec3 corner = vec3(places[2 * (i & 1)], places[1 + (i & 2)], gl_WorkGroupID.z);
         corners[i] = sample_level(args.levels, SAMPLER_CLAMP, corner, float(level)).rgb;
     }

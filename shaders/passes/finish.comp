@@ -31,5 +31,6 @@ void finish(view seen, ivec3 pixel)
 void main()
 {
     if (!is_own_tile()) return;
-    [[dont_unroll]] for (uint turn = 0; turn < TURNS; turn++) finish(camera_of(gl_WorkGroupID.z), PIXEL_OF_TURN(turn));
+    for_rolled (uint turn = 0; turn < TURNS; turn++)
+        finish(camera_of(gl_WorkGroupID.z), PIXEL_OF_TURN(turn));
 }

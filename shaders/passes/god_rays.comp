@@ -27,8 +27,7 @@ float gather_shafts(view seen, ivec3 cell)
     float weight = 1;
     vec2 sums = vec2(0);
     for (uint first = 0; first < args.samples; first += GOD_RAYS_BATCH) {
-        [[unroll]] for (uint i = 0; i < GOD_RAYS_BATCH; i++)
-        {
+        for_unrolled (uint i = 0; i < GOD_RAYS_BATCH; i++) {
             float share = (float(first + i) + phase) * args.density / float(args.samples);
             float sky = dot(vec4(equal(gather_around(args.depth, place + share * way, cell.z), vec4(0))), vec4(0.25));
             sums += weight * vec2(sky / square(1 + square(halos * (1 - share))), 1);

@@ -28,6 +28,6 @@ void main()
     uint number = args.first_view + pixel.z;
     uvec2 place = uvec2(number % args.views, number / args.views) * seen.size + pixel.xy;
     uvec2 size = uvec2(args.views, args.rings) * seen.size;
-    [[unroll]] for (uint i = 0; i < IMPOSTOR_ATLASES; i++) args.texels.at[(i * size.y + place.y) * size.x + place.x] =
-        words[i];
+    for_unrolled (uint i = 0; i < IMPOSTOR_ATLASES; i++)
+        args.texels.at[(i * size.y + place.y) * size.x + place.x] = words[i];
 }

@@ -32,8 +32,7 @@ shared vec2 sums[TILE_THREADS]; // the light that is hidden, and all that the sl
 float find_horizon(view seen, spot at, vec2 direction, float phase, float open)
 {
     float highest = open;
-    [[unroll]] for (uint i = 0; i < STEPS; i++)
-    {
+    for_unrolled (uint i = 0; i < STEPS; i++) {
         float share = (float(i) + phase) / STEPS;
         ivec2 pixel = at.pixel.xy + ivec2(round(direction * (1 + share * sqrt(share) * at.radius_pixels)));
         ivec3 inside = clamp_pixel(ivec3(pixel, at.pixel.z), ivec2(seen.size));
@@ -55,8 +54,7 @@ vec2 measure_slice(view seen, spot at, vec2 direction, float phase)
     float cosine = projected.y / weight;
     float hidden = 0;
     float lean = asin(clamp(projected.x / weight, -1.0, 1.0));
-    [[unroll]] for (int side = -1; side <= 1; side += 2)
-    {
+    for_unrolled (int side = -1; side <= 1; side += 2) {
         float sine = side * projected.x / weight;
         float horizon = find_horizon(seen, at, side * direction, phase, -sine);
         float angle = acos(horizon);
@@ -71,8 +69,7 @@ vec2 measure(view seen, spot at)
 {
     uint turn = pooling_turn();
     vec2 sum = vec2(0);
-    [[unroll]] for (uint slice = 0; slice < SLICES; slice++)
-    {
+    for_unrolled (uint slice = 0; slice < SLICES; slice++) {
         float angle = (float(slice) + (float(turn) + 0.5) / 9) * PI / SLICES;
         float phase = (float(turn * 4 % 9) + (float(slice) + 0.5) / SLICES) / 9;
         sum += measure_slice(seen, at, vec2(cos(angle), sin(angle)), phase);
@@ -83,8 +80,7 @@ vec2 measure(view seen, spot at)
 float average_block(spot at, float tolerance)
 {
     vec2 sum = vec2(0, 1e-9);
-    [[unroll]] for (int i = 0; i < 9; i++)
-    {
+    for_unrolled (int i = 0; i < 9; i++) {
         int other = pooling_neighbour(i);
         sum += sums[other] * saturate(2 - abs(dot(positions[other] - at.position, at.normal)) / tolerance);
     }

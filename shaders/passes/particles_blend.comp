@@ -77,8 +77,8 @@ uint find_sprites(uvec2 list, uint batch, uvec2 tile)
     uvec4 indices = first + uvec4(0, 1, 2, 3);
     uvec4 hits = uvec4(lessThan(indices, list.yyyy));
     if (first < list.y && list.x == UNLISTED) {
-        [[unroll]] for (uint i = 0; i < 4; i++) hits[i] &=
-            uint(box_touches(uvec2_reader(args.boxes).at[first + i], tile, tile + TILE_SIDE - 1));
+        for_unrolled (uint i = 0; i < 4; i++)
+            hits[i] &= uint(box_touches(uvec2_reader(args.boxes).at[first + i], tile, tile + TILE_SIDE - 1));
     } else if (first < list.y) {
         uvec4 entries = uvec4_reader(args.entries).at[(list.x + first) / 4];
         uvec2 cell = (tile >> args.cell_shift) % DISTRICT_CELLS;
@@ -88,7 +88,8 @@ uint find_sprites(uvec2 list, uint batch, uvec2 tile)
     uint own = hits.x + hits.y + hits.z + hits.w;
     uint total;
     uint next = scan(own, total) - own;
-    [[unroll]] for (uint i = 0; i < 4; i++) if (hits[i] != 0) found[total - ++next] = indices[i];
+    for_unrolled (uint i = 0; i < 4; i++)
+        if (hits[i] != 0) found[total - ++next] = indices[i];
     return total;
 }
 

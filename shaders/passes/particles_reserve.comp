@@ -21,13 +21,12 @@ void main()
     for (uint base = 0; base < args.group_count; base += GROUPS_A_THREAD * SCAN_SIZE) {
         uint first = base + GROUPS_A_THREAD * scan_lane();
         uvec4 counts;
-        [[unroll]] for (uint i = 0; i < GROUPS_A_THREAD; i++) counts[i] =
-            first + i < args.group_count ? starts.at[first + i] : 0;
+        for_unrolled (uint i = 0; i < GROUPS_A_THREAD; i++)
+            counts[i] = first + i < args.group_count ? starts.at[first + i] : 0;
         uint own = counts.x + counts.y + counts.z + counts.w;
         uint total;
         uint start = count + scan(own, total) - own;
-        [[unroll]] for (uint i = 0; i < GROUPS_A_THREAD; i++)
-        {
+        for_unrolled (uint i = 0; i < GROUPS_A_THREAD; i++) {
             if (first + i < args.group_count) starts.at[first + i] = start;
             start += counts[i];
         }

@@ -27,8 +27,7 @@ neighbourhood look_around(int center)
 {
     neighbourhood found = neighbourhood(vec4(HALF_MAX), vec4(0), vec4(0), vec4(0), center);
     float nearest_depth = depths[center];
-    [[unroll]] for (int i = 0; i < 9; i++)
-    {
+    for_unrolled (int i = 0; i < 9; i++) {
         int index = center + (i / 3 - 1) * BORDERED_SIDE + i % 3 - 1;
         vec4 color = unpack_halves(colors[index]);
         found.lowest = min(found.lowest, color);
