@@ -26,6 +26,7 @@ include(cmake/dependencies.cmake)
 include(cmake/formats.cmake)
 include(cmake/gltf.cmake)
 include(cmake/glsl.cmake)
+include(cmake/text.cmake)
 
 add_library(ochre SHARED)
 add_library(ochre::ochre ALIAS ochre)

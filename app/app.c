@@ -1,5 +1,5 @@
 /* The loop, with a window or without. */
-#include "window.h"
+#include "state.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,14 +14,6 @@ enum {
 
 static const float HEADLESS_DELTA_SECONDS = 1.0f / 60;
 static const float MAX_DELTA_SECONDS = 0.25f;
-
-typedef struct app_state {
-    ochre_app app; /* first, so that a callback's pointer leads back here */
-    ochre_app_desc desc;
-    app_window window;
-    uint64_t last_frame_ns;
-    uint32_t quiet_frames;
-} app_state;
 
 static SDL_PRINTF_VARARG_FUNC(3) void say(const app_state *state, ochre_result result, const char *format, ...)
 {
@@ -90,7 +82,7 @@ static ochre_result follow_window(app_state *state)
 {
     ochre_app *app = &state->app;
     app_window *window = &state->window;
-    bool sleep = app->still && !state->desc.frames && state->quiet_frames >= SETTLING_FRAMES;
+    bool sleep = app->still && !app->show_stats && !state->desc.frames && state->quiet_frames >= SETTLING_FRAMES;
     do {
         if (sleep) {
             SDL_WaitEvent(NULL);
@@ -101,6 +93,11 @@ static ochre_result follow_window(app_state *state)
         sleep = window->width == 0 || window->height == 0;
     } while (sleep && !app->quit);
 
+    panels_take_input(state);
+    app->show_stats ^= app->input.keys[OCHRE_KEY_F3].pressed;
+    app->full_screen ^= app->input.keys[OCHRE_KEY_F11].pressed;
+    ochre_set_view_size(app->gfx, app->size);
+
     uint64_t now = SDL_GetTicksNS();
     app->delta = fminf((float)(now - state->last_frame_ns) / SDL_NS_PER_SECOND, MAX_DELTA_SECONDS);
     state->last_frame_ns = now;
@@ -110,6 +107,29 @@ static ochre_result follow_window(app_state *state)
     ochre_get_size(app->gfx, &width, &height);
     if (width == window->width && height == window->height) return OCHRE_OK;
     return ochre_resize(app->gfx, window->width, window->height);
+}
+
+/* The log hears of it once each time that the budget is passed. */
+static void watch_budget(app_state *state, const ochre_stats *stats)
+{
+    uint32_t budget = state->desc.draw_budget;
+    bool was_over = state->is_over_budget;
+    state->is_over_budget = budget && stats->instances > budget;
+    if (!state->is_over_budget) return;
+    char warning[80];
+    SDL_snprintf(warning, sizeof warning, "%u draws, over the budget of %u", stats->instances, budget);
+    if (!was_over) say(state, OCHRE_OK, "the frame has %s", warning);
+    draw_budget_warning(&state->app, warning);
+}
+
+static void show_figures(app_state *state)
+{
+    ochre_app *app = &state->app;
+    if (app->show_stats != state->is_profiling) ochre_set_profiling(app->gfx, app->show_stats);
+    state->is_profiling = app->show_stats;
+    ochre_stats stats = ochre_get_stats(app->gfx);
+    if (app->show_stats) draw_stats_panel(state, &stats);
+    watch_budget(state, &stats);
 }
 
 static ochre_result run_frames(app_state *state)
@@ -126,6 +146,7 @@ static ochre_result run_frames(app_state *state)
         app->time += app->delta;
         if (desc->update) desc->update(app);
         if (desc->draw) desc->draw(app);
+        show_figures(state);
         result = ochre_frame_end(app->gfx);
         if (result != OCHRE_OK) return result;
     }
@@ -147,6 +168,7 @@ int ochre_app_run(const ochre_app_desc *desc)
     app_state state = {.app = {.user = desc->user, .scale = 1, .delta = HEADLESS_DELTA_SECONDS}, .desc = *desc};
     if (!read_arguments(&state)) return EXIT_USAGE;
     ochre_app *app = &state.app;
+    app->full_screen = desc->full_screen;
     app->headless = state.desc.shot || !display_open();
 
     ochre_result result = create_context(&state);

@@ -101,10 +101,19 @@ static void apply_event(app_window *window, ochre_app *app, const SDL_Event *eve
     case SDL_EVENT_MOUSE_BUTTON_UP:
         if (event->button.button >= SDL_BUTTON_LEFT && event->button.button <= SDL_BUTTON_RIGHT)
             flip(&input->buttons[event->button.button - SDL_BUTTON_LEFT], event->button.down);
+        if (event->button.button == SDL_BUTTON_LEFT && event->button.down) {
+            input->mouse =
+                ochre_vec2_scale(ochre_v2(event->button.x, event->button.y), units_per_coordinate(window->handle));
+            input->press = input->mouse;
+        }
         break;
     case SDL_EVENT_KEY_DOWN:
     case SDL_EVENT_KEY_UP:
         if ((int)event->key.scancode < OCHRE_KEY_COUNT) flip(&input->keys[event->key.scancode], event->key.down);
+        break;
+    case SDL_EVENT_WINDOW_ENTER_FULLSCREEN:
+    case SDL_EVENT_WINDOW_LEAVE_FULLSCREEN:
+        app->full_screen = window->full_screen = event->type == SDL_EVENT_WINDOW_ENTER_FULLSCREEN;
         break;
     case SDL_EVENT_DROP_FILE:
         SDL_free(window->dropped_file);
@@ -116,7 +125,7 @@ static void apply_event(app_window *window, ochre_app *app, const SDL_Event *eve
 
 bool window_read_events(app_window *window, ochre_app *app)
 {
-    ochre_input held = {.mouse = app->input.mouse};
+    ochre_input held = {.mouse = app->input.mouse, .press = app->input.press};
     for (int i = 0; i < OCHRE_BUTTON_COUNT; i++)
         held.buttons[i].down = app->input.buttons[i].down;
     for (int i = 0; i < OCHRE_KEY_COUNT; i++)
@@ -124,6 +133,8 @@ bool window_read_events(app_window *window, ochre_app *app)
     app->input = held;
 
     SDL_SetWindowRelativeMouseMode(window->handle, app->capture_mouse);
+    if (app->full_screen != window->full_screen) SDL_SetWindowFullscreen(window->handle, app->full_screen);
+    window->full_screen = app->full_screen;
     bool any = false;
     for (SDL_Event event; SDL_PollEvent(&event); any = true)
         apply_event(window, app, &event);

@@ -10,6 +10,7 @@ typedef struct app_window {
     SDL_Window *handle;
     ochre_window surface_source;
     char *dropped_file;
+    bool full_screen;       /* as last asked for, or as the system last made it */
     uint32_t width, height; /* pixels; zero while minimised */
 } app_window;
 

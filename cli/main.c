@@ -33,7 +33,8 @@ static const char HELP[] =
     "  --validate                   fail on any message from the Vulkan validation layer\n"
     "\n"
     "In the viewer: drag to orbit, right-drag to pan, wheel to zoom, F to frame again, Space to play or pause,\n"
-    "Left and Right for the clips, V for the variants, C for the cameras, Esc to quit. Drop a file to open it.\n";
+    "Left and Right for the clips, V for the variants, C for the cameras, Tab for the settings, F3 for the stats,\n"
+    "F11 for full screen, Esc to quit. Drop a file to open it.\n";
 
 void complain(const char *format, ...)
 {

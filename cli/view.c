@@ -1,4 +1,5 @@
 /* ochre view: the stage in a window. */
+#include "settings.h"
 #include "stage.h"
 
 #include <stdio.h>
@@ -13,6 +14,7 @@ typedef struct viewer {
     ochre_asset *first_asset; /* read before the window opens, and freed once it is uploaded */
     stage stage;
     bool paused;
+    bool shows_settings;
 } viewer;
 
 static const char *base_name(const char *path)
@@ -131,6 +133,7 @@ static void update(ochre_app *app)
     const ochre_switch *keys = app->input.keys;
     if (keys[OCHRE_KEY_ESCAPE].pressed) app->quit = true;
     if (app->input.dropped_file) open_dropped(viewer, app->input.dropped_file);
+    viewer->shows_settings ^= keys[OCHRE_KEY_TAB].pressed;
     if (keys[OCHRE_KEY_F].pressed) stage_aim(stage);
     if (stage->contents) follow_model_keys(viewer, keys);
     follow_mouse(stage, app);
@@ -143,6 +146,7 @@ static void update(ochre_app *app)
 static void draw(ochre_app *app)
 {
     const viewer *viewer = app->user;
+    if (viewer->shows_settings) settings_draw(app);
     stage_draw(&viewer->stage);
 }
 

@@ -38,6 +38,7 @@ typedef struct ochre_switch {
 /* Places and movements are in view units, from the top left. Movements are since the last frame. */
 typedef struct ochre_input {
     ochre_vec2 mouse;
+    ochre_vec2 press; /* where the left button last went down */
     ochre_vec2 motion;
     ochre_vec2 drag[OCHRE_BUTTON_COUNT]; /* the part of the motion made with that button down */
     float wheel;                         /* notches, positive away from the user */
@@ -58,11 +59,14 @@ typedef struct ochre_app {
     double time;     /* seconds: the sum of the deltas */
     float delta;     /* seconds since the last frame, at most 0.25; exactly 1/60 when headless */
     ochre_input input;
+    bool mouse_on_panel; /* the left button went down on a panel; its drag is then left out of the input */
 
     /* These are yours to set. */
     bool quit;          /* end after this frame */
     bool still;         /* nothing moves by itself, so sleep until there is input */
     bool capture_mouse; /* hide the pointer and keep it in the window; motion is still reported */
+    bool full_screen;   /* F11 flips it */
+    bool show_stats;    /* F3 flips it. Profiling is turned on and off with it */
 } ochre_app;
 
 /* Every field may be zero. */
@@ -70,6 +74,8 @@ typedef struct ochre_app_desc {
     const char *title; /* null: "Ochre" */
     ochre_desc gfx;    /* its window is ignored, and its size is in view units */
     bool no_vsync;
+    bool full_screen;
+    uint32_t draw_budget; /* warn, on screen and in the log, of a frame with more instances than this; zero: never */
 
     ochre_result (*init)(ochre_app *app); /* a failure ends the program */
     void (*update)(ochre_app *app);       /* once a frame; not while the window is minimised */
@@ -91,6 +97,30 @@ typedef struct ochre_app_desc {
 OCHRE_API int ochre_app_run(const ochre_app_desc *desc);
 
 OCHRE_API void ochre_app_set_title(ochre_app *app, const char *title);
+
+/* Panels take this layer and the next. */
+#define OCHRE_PANEL_LAYER (INT32_MAX - 1)
+
+/* A column of controls, made afresh in each frame. Each control returns whether the user changed its value. */
+typedef struct ochre_panel {
+    ochre_app *app;
+    ochre_rect rect; /* it grows downwards with each control */
+    ochre_pen previous_pen;
+} ochre_panel;
+
+OCHRE_API ochre_panel ochre_panel_begin(ochre_app *app, float x, float y, float width);
+OCHRE_API void ochre_panel_end(ochre_panel *panel);
+
+/* Either string may be null. */
+OCHRE_API void ochre_panel_text(ochre_panel *panel, const char *label, const char *value);
+
+/* A value outside the range is left alone until the user moves it. */
+OCHRE_API bool ochre_panel_slider(ochre_panel *panel, const char *label, float *value, float least, float most);
+OCHRE_API bool ochre_panel_checkbox(ochre_panel *panel, const char *label, bool *value);
+
+/* A click steps to the next name. */
+OCHRE_API bool ochre_panel_choice(ochre_panel *panel, const char *label, uint32_t *index, const char *const *names,
+                                  uint32_t count);
 
 /* A camera that circles a target. The fields are those of ochre_camera_orbit. */
 typedef struct ochre_orbit {

@@ -7,7 +7,9 @@
 #include "base.h"
 #include "billboard.h"
 #include "camera.h"
+#include "canvas.h"
 #include "context.h"
+#include "debug.h"
 #include "decal.h"
 #include "draw.h"
 #include "geometry.h"
@@ -26,6 +28,7 @@
 #include "sky.h"
 #include "stats.h"
 #include "terrain.h"
+#include "text.h"
 #include "texture.h"
 #include "view.h"
 

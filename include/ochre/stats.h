@@ -39,6 +39,8 @@ typedef struct ochre_stats {
     uint32_t probes;         /* reflection probes kept */
     uint32_t probes_refused; /* for a bad value, or past the limit */
 
+    uint32_t shapes_2d; /* sprites, shapes, glyphs and debug lines that reach the picture */
+
     uint32_t overflows; /* GPU pools that this frame outgrew; they have been enlarged since */
     uint32_t waits;     /* times that the frame stopped for the GPU to go idle */
     float cpu_ms;       /* inside ochre_frame_end, without waiting */

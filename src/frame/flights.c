@@ -106,6 +106,7 @@ static void describe_flight(const frame *frame, flight *flight)
         .shadows_refused = frame->shadows_refused,
         .probes = gfx->queue.local.probes.count,
         .probes_refused = gfx->queue.local.refused,
+        .shapes_2d = frame->canvas.count,
         .waits = stats->waits,
         .gpu_memory_bytes = gpu_memory_used(gfx->gpu),
         .pass_count = frame->timed_count,
@@ -244,7 +245,7 @@ ochre_result ochre_frame_end(ochre_context *gfx)
 ochre_result ochre_wait(ochre_context *gfx)
 {
     TRY(gpu_submit(gfx->gpu));
-    if (queue_next_batch(&gfx->queue) == 0) resources_settle(gfx);
+    if (queue_next_batch(&gfx->queue) == 0 && canvas_count(&gfx->queue.canvas) == 0) resources_settle(gfx);
     TRY(gpu_wait(gfx->gpu, gpu_last_submission(gfx->gpu)));
     flights_collect(gfx);
     return OCHRE_OK;

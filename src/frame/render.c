@@ -42,7 +42,10 @@ static void run_passes(frame *frame, renderer *renderer, flight *flight)
     pass_marks(frame, light);
     gpu_copy_to_host(frame->gpu, flight->counters, frame->constants.counters, sizeof(frame_counters));
     light = pass_temporal(frame, &gbuffer, light);
+    bool canvas_takes_effects = frame->context->queue.canvas.takes_effects && frame->load->instances == 0;
+    if (canvas_takes_effects) pass_canvas(frame, &frame->canvas, light, gbuffer.depth);
     renderer->picture = run_stack(frame, &gbuffer, light, &renderer->light);
+    if (!canvas_takes_effects) pass_canvas(frame, &frame->canvas, renderer->picture, gbuffer.depth);
 }
 
 static void set_constants(frame *frame)
@@ -82,6 +85,7 @@ static ochre_result prepare(frame *frame)
 ochre_result render_frame(frame *frame, flight *flight)
 {
     TRY(prepare(frame));
+    TRY(prepare_canvas(frame, &frame->context->queue.canvas, &frame->canvas));
     run_passes(frame, frame->context->renderer, flight);
     frame->context->renderer->constants = frame->constants;
     return OCHRE_OK;

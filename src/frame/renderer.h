@@ -81,6 +81,9 @@ void prepare_probes(frame *frame);
 ochre_result prepare_sky(frame *frame);
 void sky_cache_free(gpu *gpu, sky_cache *cache);
 
+/* canvas.c: for an image of the frame's size, and its first camera. */
+ochre_result prepare_canvas(frame *frame, canvas *canvas, canvas_list *list);
+
 /* shadow_maps.c: chooses the frame's maps, and tells the lights of theirs. */
 ochre_result plan_shadows(frame *frame, light_plan *lights);
 

@@ -56,6 +56,14 @@ typedef struct frame_past {
     gpu_image *speeds, *previous_speeds;     /* null for a frame in which no object moved */
 } frame_past;
 
+/* A canvas's shapes on the GPU, in order and in pixels. */
+typedef struct canvas_list {
+    gpu_buffer *shapes, *planes;
+    uint32_t count;
+    uvec2 min, max; /* round all of them */
+    uint64_t mask_bytes;
+} canvas_list;
+
 typedef struct frame {
     ochre_context *context;
     gpu *gpu;
@@ -81,6 +89,7 @@ typedef struct frame {
     gpu_buffer *decals;
     gpu_address particle_runs, listed_particles;
     gpu_buffer *posed_vertices;
+    canvas_list canvas;
     deform_args deformation;
     billboards_args billboards;
     gpu_buffer *layer_lists; /* null if nothing is transparent */

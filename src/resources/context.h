@@ -10,6 +10,7 @@
 #include "resources/shader.h"
 
 #include <ochre/sky.h>
+#include <ochre/text.h>
 #include <ochre/view.h>
 
 struct ochre_context {
@@ -44,6 +45,8 @@ struct ochre_context {
     float environment_intensity, environment_rotation;
     ochre_sky sky; /* zeroed: none */
     ochre_fog fog;
+
+    ochre_font built_in_font; /* null until it is first used */
 
     frame_queue queue;
 };

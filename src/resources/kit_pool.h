@@ -7,6 +7,7 @@
 
 typedef enum kit_kind {
     KIT_EMITTERS,
+    KIT_FONTS,
     KIT_MODELS,
     KIT_TERRAINS,
     KIT_FORESTS,

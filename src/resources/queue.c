@@ -139,6 +139,7 @@ void queue_drop_draws(ochre_context *gfx)
     queue->billboards.count = 0;
     queue->has_moved = false;
     deformation_clear(&queue->deformations);
+    canvas_restart(&queue->canvas);
     workload_clear(&queue->load, &gfx->bins);
 }
 
@@ -175,5 +176,6 @@ void queue_free(ochre_context *gfx)
     memory_free(&gfx->hooks, queue->particles.listed.items);
     memory_free(&gfx->hooks, queue->lights.items);
     memory_free(&gfx->hooks, queue->local.probes.items);
+    canvas_free(&gfx->hooks, &queue->canvas);
     deformation_free(&gfx->hooks, &queue->deformations);
 }

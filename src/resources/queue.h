@@ -1,6 +1,7 @@
 /* All that has been queued for the frame. */
 #pragma once
 
+#include "resources/canvas.h"
 #include "resources/deformation.h"
 #include "resources/particles.h"
 #include "resources/probe.h"
@@ -27,6 +28,7 @@ typedef struct frame_queue {
     ARRAY(billboard) billboards;
     deformation_queue deformations;
     workload load;
+    canvas canvas;
     ARRAY(decal) decals;
     particle_queue particles;
 

@@ -80,10 +80,37 @@ static void a_bad_argument_is_named(void **state)
     assert_logged(&host, "'3x'");
 }
 
+static void draw_too_much(ochre_app *app)
+{
+    static ochre_mesh cube;
+    ochre_geometry geometry = {0};
+    if (app->frame == 0 && ochre_geometry_cube(&geometry) == OCHRE_OK)
+        assert_ok(ochre_mesh_create(app->gfx, &geometry, &cube));
+    ochre_geometry_free(&geometry);
+    assert_ok(ochre_wait(app->gfx));
+    for (int i = 0; i < (app->frame < 2 ? 2 : 3); i++)
+        ochre_draw_mesh(app->gfx, cube, (ochre_material){0}, ochre_mat4_identity());
+}
+
+static void passing_the_draw_budget_warns_once(void **state)
+{
+    (void)state;
+    test_host host = {0};
+    ochre_app_desc desc = {.gfx = {8, 8, .hooks = test_hooks(&host)},
+                           .draw_budget = 2,
+                           .draw = draw_too_much,
+                           .frames = 6,
+                           .shot = test_scratch_path("budget.png")};
+    assert_int_equal(ochre_app_run(&desc), 0);
+    assert_int_equal(host.warnings, 1);
+    assert_string_equal(host.last_message, "the frame has 3 draws, over the budget of 2");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_shot_is_of_the_last_frame),
+        cmocka_unit_test(passing_the_draw_budget_warns_once),
         cmocka_unit_test(a_failed_init_only_shuts_down),
         cmocka_unit_test(a_bad_argument_is_named),
     };

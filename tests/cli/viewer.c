@@ -1,9 +1,8 @@
 /* Drives the viewer with real input on an X server of its own, and reads the screen. Needs Xvfb and xdotool. */
 #include "base/file.h"
 #include "base/memory.h"
-#include "support/command.h"
+#include "support/screen.h"
 
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,34 +15,27 @@ enum {
     MAX_LOOKS = 1200, /* at a tenth of a second each */
 };
 
-static int server_process;
-static int display;
+static screen server;
 
 static int start_viewer(void **state)
 {
     (void)state;
     command_write_square("a.gltf", 1, 0);
-    command_output output = command_run("mkfifo ready; Xvfb -displayfd 3 -nolisten tcp -noreset -fbdir . -screen 0 "
-                                        "%dx%dx24 3>ready >/dev/null 2>&1 & echo $!; cat ready",
-                                        SCREEN_WIDTH, SCREEN_HEIGHT);
-    char *end;
-    server_process = (int)strtol(output.text, &end, 10);
-    if (strlen(end) < 2) return -1;
-    display = (int)strtol(end, NULL, 10);
+    if (!screen_open(&server, SCREEN_WIDTH, SCREEN_HEIGHT)) return -1;
     /* One unit at the square is 20 pixels. SDL unloads Xlib as it quits, and what that still holds would count as
      * leaked, so leaks are left to the tests with no window. */
     return command_run("mkfifo status; (DISPLAY=:%d ASAN_OPTIONS=detect_leaks=0 SDL_VIDEO_DRIVER=x11 "
                        "SDL_VIDEO_X11_SCALING_FACTOR=1 ochre view "
                        "a.gltf --size 160x160 --validate "
                        "--orbit 0,90,4 --fov 90 --tonemap none --background '#0000ff'; echo $? >status) >log 2>&1 &",
-                       display)
+                       server.display)
         .status;
 }
 
 static int stop_server(void **state)
 {
     (void)state;
-    return server_process > 0 ? kill(server_process, SIGTERM) : -1;
+    return screen_close(&server);
 }
 
 /* The server keeps its screen in a file that ends with the pixels, as blue, green, red and a spare byte. */
@@ -74,9 +66,16 @@ static void expect(uint32_t color, int left, int top, int right, int bottom)
              right, bottom, command_run("cat log").text);
 }
 
+static void expect_hidden(uint32_t color)
+{
+    for (int look = 0; look < MAX_LOOKS && find_on_screen(color).count; look++)
+        nanosleep(&(struct timespec){.tv_nsec = 100000000}, NULL);
+    assert_int_equal(find_on_screen(color).count, 0);
+}
+
 static void act(const char *actions)
 {
-    assert_int_equal(command_run("DISPLAY=:%d timeout 120 xdotool %s", display, actions).status, 0);
+    screen_act(&server, actions);
 }
 
 static void the_viewer_follows_the_mouse_the_keys_and_the_window(void **state)
@@ -105,6 +104,12 @@ static void the_viewer_follows_the_mouse_the_keys_and_the_window(void **state)
     expect(BACKGROUND, 0, 0, 300, 200);
     expect(SQUARE_VARIANT_COLOR, 125, 75, 175, 125);
 
+    /* The settings' panel reaches to 230, and hides the square. */
+    act("key Tab");
+    expect_hidden(SQUARE_VARIANT_COLOR);
+    act("key Tab");
+    expect(SQUARE_VARIANT_COLOR, 125, 75, 175, 125);
+
     act("key Left search --sync --name 'clip 1: sink'");
     act("key space search --sync --name 'sink .paused.'");
     act("key Escape");
@@ -113,7 +118,7 @@ static void the_viewer_follows_the_mouse_the_keys_and_the_window(void **state)
 
 int main(void)
 {
-    if (command_run("command -v Xvfb && command -v xdotool").status != 0) return TEST_SKIPPED;
+    if (!screen_is_available()) return TEST_SKIPPED;
     const struct CMUnitTest tests[] = {cmocka_unit_test(the_viewer_follows_the_mouse_the_keys_and_the_window)};
     return cmocka_run_group_tests(tests, start_viewer, stop_server);
 }

@@ -1,0 +1,70 @@
+/* 2D shapes, glyphs and debug lines, and the masks that bin them. */
+#ifndef SHARED_CANVAS_H
+#define SHARED_CANVAS_H
+
+#include "language.h"
+
+/* The low bits of a shape's style. All but triangles are parallelograms. */
+CONSTANT(SHAPE_BOX, 0);
+CONSTANT(SHAPE_TRIANGLE, 1);
+CONSTANT(SHAPE_SPRITE, 2);
+CONSTANT(SHAPE_GLYPH, 3); /* its texels are coverage */
+CONSTANT(SHAPE_FIELD, 4); /* a glyph whose texels are distances */
+CONSTANT(SHAPE_KIND_MASK, 7);
+CONSTANT(SHAPE_BLEND_SHIFT, 3); /* two bits: an ochre_pen_blend */
+CONSTANT(SHAPE_HARD, 1 << 5);
+CONSTANT(SHAPE_NEAREST, 1 << 6);
+CONSTANT(SHAPE_DEPTH_TESTED, 1 << 7);
+CONSTANT(SHAPE_PLANE_SHIFT, 8); /* the index of its plane; zero: the screen */
+
+CONSTANT(SOURCE_GROWTH_SHIFT, 24);
+
+CONSTANT(BLEND_ADD, 1);
+CONSTANT(BLEND_MULTIPLY, 2);
+CONSTANT(BLEND_SCREEN, 3);
+
+/* A field holds distances of up to this many texels either side of the edge. */
+CONSTANT(FIELD_SPREAD, 12);
+
+STRUCT(canvas_shape)
+{
+    /* A triangle's corners. Otherwise the centre and two vectors: as queued, those to the middles of the right and
+     * lower sides; on the GPU, those whose dot products with an offset are 1 at these sides. */
+    vec2 points[3];
+    uint style;
+    uint source;  /* the texture; the top byte is how far a field's edge moves out, in 255ths of its spread */
+    vec4 texels;  /* left, top, right and bottom; a box has its corners' radius in x */
+    uvec2 color;  /* halves, with straight alpha */
+    uvec2 bounds; /* the first pixel and one past the last, with x in the low half of each */
+};
+DECLARE_POINTER(canvas_shape, 16);
+
+/* A plane in the world. For a pixel (x, y, 1), the rows give a place on it, and 1, each over clip space's w. */
+STRUCT(canvas_plane)
+{
+    vec3 rows[3];
+    vec3 depth_row;
+};
+DECLARE_POINTER(canvas_plane, 16);
+
+CONSTANT(CANVAS_GROUP_SIZE, 256);
+
+/* Each column of tiles, and then each row, has a mask with a bit for every shape. A tile's shapes are those in both of
+ * its masks, already in order; so there are no lists to size, sort or outgrow. */
+STRUCT(canvas_args)
+{
+    READER(canvas_shape) shapes;
+    READER(canvas_plane) planes;
+    POINTER(uint) masks;
+    uvec2 first_tile;
+    uvec2 tile_counts;
+    uint shape_count;
+    uint word_count; /* in a mask */
+    uint source;
+    uint result;
+    uint depth;
+    uint is_light; /* the image is linear and premultiplied, not sRGB with straight alpha */
+    float gain;
+};
+
+#endif

@@ -1,0 +1,125 @@
+#include "kit/font.h"
+
+#include "base/file.h"
+
+#include FT_MODULE_H
+
+extern const unsigned char built_in_font[];
+extern const size_t built_in_font_size;
+
+static void *allocate(FT_Memory memory, long size)
+{
+    return memory_resize(memory->user, NULL, (size_t)size, 1);
+}
+
+static void release(FT_Memory memory, void *block)
+{
+    memory_free(memory->user, block);
+}
+
+static void *resize(FT_Memory memory, long old_size, long size, void *block)
+{
+    (void)old_size;
+    return memory_resize(memory->user, block, (size_t)size, 1);
+}
+
+static void font_free(ochre_context *gfx, void *object)
+{
+    font *font = object;
+    atlas_free(gfx, &font->atlas);
+    shaper_free(font);
+    if (font->library) FT_Done_Library(font->library);
+    void *blocks[] = {font->label,        font->bytes,      font->code_points.items, font->characters.items,
+                      font->glyphs.items, font->lines.items};
+    for (size_t i = 0; i < COUNT_OF(blocks); i++)
+        memory_free(&gfx->hooks, blocks[i]);
+}
+
+static void measure_font(const ochre_context *gfx, const void *object, ochre_resource *out)
+{
+    const glyph_atlas *atlas = &((const font *)object)->atlas;
+    for (uint32_t i = 0; i < atlas->page_count; i++)
+        resource_add_image(gfx, atlas->pages[i], out);
+}
+
+static pool *fonts_of(ochre_context *gfx)
+{
+    return kit_pool(gfx, KIT_FONTS, font_free);
+}
+
+static ochre_result open_face(ochre_context *gfx, font *font, const void *bytes, size_t size)
+{
+    /* A library for each font, since one cannot be shared between threads. */
+    font->memory = (struct FT_MemoryRec_){&gfx->hooks, allocate, release, resize};
+    if (FT_New_Library(&font->memory, &font->library)) return OCHRE_ERROR_MEMORY;
+    FT_Add_Default_Modules(font->library);
+    FT_Property_Set(font->library, "bsdf", "spread", &(FT_Int){FIELD_SPREAD});
+    FT_Property_Set(font->library, "sdf", "spread", &(FT_Int){FIELD_SPREAD});
+    FT_Error error = FT_New_Memory_Face(font->library, bytes, (FT_Long)size, 0, &font->face);
+    if (error == FT_Err_Out_Of_Memory) return OCHRE_ERROR_MEMORY;
+    if (error)
+        return FAIL(&gfx->hooks, OCHRE_ERROR_FORMAT, "%s: not a TrueType or OpenType font, or a damaged one",
+                    font->label);
+    if (!FT_IS_SFNT(font->face) || !FT_IS_SCALABLE(font->face))
+        return FAIL(&gfx->hooks, OCHRE_ERROR_UNSUPPORTED, "%s: the font has no TrueType or OpenType outlines",
+                    font->label);
+    font->replacement = FT_Get_Char_Index(font->face, REPLACEMENT_CHARACTER);
+    return shaper_create(font) ? OCHRE_OK : FAIL(&gfx->hooks, OCHRE_ERROR_MEMORY, "%s: out of memory", font->label);
+}
+
+/* Takes `owned`, even on failure. Null is the built-in font. */
+static ochre_result adopt(ochre_context *gfx, void *owned, size_t size, const char *label, ochre_font *out)
+{
+    font *font = pool_add(fonts_of(gfx), sizeof *font, &out->id);
+    if (!font) {
+        memory_free(&gfx->hooks, owned);
+        return OCHRE_ERROR_MEMORY;
+    }
+    kit_describe(gfx, KIT_FONTS, "font", measure_font);
+    font->hooks = &gfx->hooks;
+    font->bytes = owned;
+    font->label = memory_duplicate_string(&gfx->hooks, label);
+    ochre_result result = font->label ? open_face(gfx, font, owned ? owned : built_in_font, size) : OCHRE_ERROR_MEMORY;
+    if (result == OCHRE_OK) result = pool_label(fonts_of(gfx), out->id, label);
+    if (result != OCHRE_OK) {
+        ochre_font_destroy(gfx, *out);
+        *out = (ochre_font){0};
+    }
+    return result;
+}
+
+ochre_result ochre_font_create(ochre_context *gfx, const void *bytes, size_t size, const char *label, ochre_font *out)
+{
+    *out = (ochre_font){0};
+    if (!label) label = "a font";
+    if (!bytes || size == 0) return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: there are no bytes", label);
+    void *copy = memory_duplicate(&gfx->hooks, bytes, size, 1);
+    return copy ? adopt(gfx, copy, size, label, out) : OCHRE_ERROR_MEMORY;
+}
+
+ochre_result ochre_font_load(ochre_context *gfx, const char *path, ochre_font *out)
+{
+    *out = (ochre_font){0};
+    file_bytes file;
+    TRY(file_read(&gfx->hooks, path, &file));
+    return adopt(gfx, file.data, file.size, path, out);
+}
+
+void ochre_font_destroy(ochre_context *gfx, ochre_font handle)
+{
+    font *font = pool_get(fonts_of(gfx), handle.id);
+    if (!font) return;
+    font_free(gfx, font);
+    pool_remove(fonts_of(gfx), handle.id);
+}
+
+font *font_find(ochre_context *gfx, ochre_font handle)
+{
+    ochre_font *built_in = &gfx->built_in_font;
+    if (!handle.id && !pool_get(fonts_of(gfx), built_in->id) &&
+        !frame_check(gfx, adopt(gfx, NULL, built_in_font_size, "the built-in font", built_in)))
+        return NULL;
+    font *font = pool_get(fonts_of(gfx), handle.id ? handle.id : built_in->id);
+    if (!font) frame_report(gfx, OCHRE_ERROR_ARGUMENT, "a text is skipped: its font is destroyed or another context's");
+    return font;
+}

@@ -1,0 +1,105 @@
+/* A font: its face, its atlas of glyphs, and the working memory in which its text is laid out. */
+#pragma once
+
+#include "resources/context.h"
+
+#include <ochre/text.h>
+
+#include <ft2build.h>
+#include FT_FREETYPE_H
+#include FT_SYSTEM_H
+
+enum {
+    REPLACEMENT_CHARACTER = 0xfffd,
+    FIELD_EM = 80,       /* texels */
+    GLYPH_PHASES = 4,    /* places within a pixel at which a glyph is rasterised */
+    MAX_ATLAS_PAGES = 8, /* then the atlas starts afresh */
+};
+
+typedef struct glyph_key {
+    uint32_t index;
+    uint16_t half_pixels; /* in the em; zero: a distance field */
+    uint16_t phase;
+} glyph_key;
+
+typedef struct glyph_image {
+    glyph_key key;
+    bool is_used;
+    uint32_t texture_index;
+    uint16_t x, y, width, height; /* in its page; empty for a space */
+    int16_t left, top;            /* from the pen, with Y down */
+} glyph_image;
+
+typedef struct glyph_atlas {
+    glyph_image *table; /* open addressing; the capacity is a power of two */
+    uint32_t count, capacity;
+    gpu_image *pages[MAX_ATLAS_PAGES];
+    uint32_t page_count;
+    uint32_t x, y, shelf_height; /* where the next glyph goes in the last page */
+} glyph_atlas;
+
+typedef struct character {
+    uint32_t script;
+    float advance; /* of its cluster, on the first of them; only when wrapping */
+    uint8_t kind;  /* for ordering */
+    uint8_t level; /* odd runs from right to left */
+    bool starts_cluster;
+} character;
+
+typedef struct placed_glyph {
+    uint32_t index;
+    uint32_t cluster; /* its first character */
+    vec2 place;       /* of the pen, on the baseline */
+    float advance;
+} placed_glyph;
+
+typedef struct text_line {
+    uint32_t glyph_end;
+    float width;
+    bool is_right_to_left;
+} text_line;
+
+typedef struct font {
+    const ochre_hooks *hooks;
+    char *label;
+    void *bytes; /* null for the built-in one */
+    struct FT_MemoryRec_ memory;
+    FT_Library library;
+    FT_Face face;
+    struct hb_font_t *shaper;
+    struct hb_buffer_t *buffer;
+    uint32_t replacement; /* a glyph */
+    glyph_atlas atlas;
+
+    ARRAY(uint32_t) code_points;
+    ARRAY(character) characters;
+    ARRAY(placed_glyph) glyphs;
+    ARRAY(text_line) lines;
+} font;
+
+/* font.c: null after a failure, which has been reported for the frame. */
+font *font_find(ochre_context *gfx, ochre_font handle);
+
+/* glyph_atlas.c: rasterises the glyph on first use. One that the font cannot draw is empty. */
+ochre_result atlas_find(ochre_context *gfx, font *font, glyph_key key, glyph_image *out);
+void atlas_free(ochre_context *gfx, glyph_atlas *atlas);
+
+/* shaping.c: through HarfBuzz, or FreeType alone. */
+bool shaper_create(font *font);
+void shaper_free(font *font);
+uint32_t script_of(uint32_t code_point); /* zero for what all scripts share */
+
+/* Appends the glyphs of characters that share a level and a script, from left to right, in font units. Their places
+ * are offsets from the pen. Returns false when memory ran out. */
+bool shape_run(font *font, uint32_t first, uint32_t end, bool ligatures);
+
+/* bidi.c: sets the levels and scripts of a paragraph's characters, and returns its own level. */
+uint8_t resolve_paragraph(const uint32_t *code_points, character *characters, uint32_t count);
+
+/* text_layout.c: fills the font's glyphs, from the top left of a block `box_width` wide. The style has no zero that
+ * stands for a default. */
+ochre_result lay_out_text(font *font, const char *text, size_t size, const ochre_text_style *style,
+                          ochre_text_extent *extent, float *box_width);
+
+/* text.c */
+void draw_debug_text(ochre_context *gfx, const char *text, vec2 position, vec2 pivot);

@@ -1,0 +1,122 @@
+/* Rasterises glyphs, and packs them on shelves. The atlas grows by pages, so queued text never has to move. */
+#include "base/hash.h"
+#include "kit/font.h"
+
+#include FT_OUTLINE_H
+
+enum {
+    FIRST_PAGE_SIDE = 512,
+    LARGEST_PAGE_SIDE = 2048,
+    FIRST_TABLE_CAPACITY = 512,
+    BORDER = 1,      /* empty texels round a glyph */
+    SUBPIXELS = 64,  /* FreeType's unit */
+    LARGEST_EMS = 4, /* a glyph that spans more than this many fields' ems is taken as damaged */
+};
+
+void atlas_free(ochre_context *gfx, glyph_atlas *atlas)
+{
+    for (uint32_t i = 0; i < atlas->page_count; i++)
+        gpu_image_release(gfx->gpu, atlas->pages[i]);
+    memory_free(&gfx->hooks, atlas->table);
+    *atlas = (glyph_atlas){0};
+}
+
+static glyph_image *slot_of(const glyph_atlas *atlas, glyph_key key)
+{
+    for (uint64_t place = hash_bytes(0, &key, sizeof key);; place++) {
+        glyph_image *slot = &atlas->table[place & (atlas->capacity - 1)];
+        if (!slot->is_used || memcmp(&slot->key, &key, sizeof key) == 0) return slot;
+    }
+}
+
+static ochre_result remember(const ochre_hooks *hooks, glyph_atlas *atlas, const glyph_image *image)
+{
+    if (atlas->count >= atlas->capacity / 2) {
+        glyph_atlas larger = *atlas;
+        larger.capacity = MAX(2 * atlas->capacity, FIRST_TABLE_CAPACITY);
+        larger.table = NEW(hooks, glyph_image, larger.capacity);
+        if (!larger.table) return OCHRE_ERROR_MEMORY;
+        for (uint32_t i = 0; i < atlas->capacity; i++)
+            if (atlas->table[i].is_used) *slot_of(&larger, atlas->table[i].key) = atlas->table[i];
+        memory_free(hooks, atlas->table);
+        *atlas = larger;
+    }
+    *slot_of(atlas, image->key) = *image;
+    atlas->count++;
+    return OCHRE_OK;
+}
+
+static ochre_result make_room(ochre_context *gfx, glyph_atlas *atlas, uint32_t width, uint32_t height)
+{
+    uint32_t side = atlas->page_count ? atlas->pages[atlas->page_count - 1]->desc.size.width : 0;
+    if (atlas->x + width > side) {
+        atlas->y += atlas->shelf_height;
+        atlas->x = atlas->shelf_height = 0;
+    }
+    if (atlas->y + height <= side) return OCHRE_OK;
+    /* Released pages outlive the frame, so what has been queued still draws. */
+    if (atlas->page_count == MAX_ATLAS_PAGES) atlas_free(gfx, atlas);
+    side = CLAMP(2 * side, FIRST_PAGE_SIDE, LARGEST_PAGE_SIDE);
+    TRY(gpu_image_create(gfx->gpu, &(gpu_image_desc){GPU_R8, {side, side, 1}}, &atlas->pages[atlas->page_count]));
+    atlas->page_count++;
+    atlas->x = atlas->y = atlas->shelf_height = 0;
+    return OCHRE_OK;
+}
+
+static bool has_sane_outline(FT_GlyphSlot slot)
+{
+    FT_BBox box;
+    FT_Outline_Get_CBox(&slot->outline, &box);
+    FT_Pos reach = MAX(MAX(-box.xMin, box.xMax), MAX(-box.yMin, box.yMax));
+    FT_Pos span = MAX(box.xMax - box.xMin, box.yMax - box.yMin);
+    return slot->outline.n_points > 0 && MAX(reach, span) <= (FT_Pos)LARGEST_EMS * FIELD_EM * SUBPIXELS;
+}
+
+/* Small text is hinted, but only vertically, so that its widths are those that were measured. */
+static bool rasterise(FT_Face face, glyph_key key)
+{
+    bool is_field = key.half_pixels == 0;
+    FT_F26Dot6 em = is_field ? FIELD_EM * SUBPIXELS : key.half_pixels * SUBPIXELS / 2;
+    FT_Int32 flags = FT_LOAD_NO_BITMAP | (is_field ? FT_LOAD_NO_HINTING : FT_LOAD_TARGET_LIGHT);
+    if (FT_Set_Char_Size(face, em, em, 0, 0) || FT_Load_Glyph(face, key.index, flags)) return false;
+    if (face->glyph->format != FT_GLYPH_FORMAT_OUTLINE || !has_sane_outline(face->glyph)) return false;
+    FT_Outline_Translate(&face->glyph->outline, key.phase * SUBPIXELS / GLYPH_PHASES, 0);
+    /* A field made from the outline is smoother, but only one made from a bitmap is right where contours overlap. */
+    bool overlaps = face->glyph->outline.flags & FT_OUTLINE_OVERLAP || FT_HAS_MULTIPLE_MASTERS(face);
+    if ((!is_field || overlaps) && FT_Render_Glyph(face->glyph, FT_RENDER_MODE_NORMAL)) return false;
+    return !is_field || !FT_Render_Glyph(face->glyph, FT_RENDER_MODE_SDF);
+}
+
+static ochre_result store(ochre_context *gfx, glyph_atlas *atlas, FT_GlyphSlot slot, glyph_image *image)
+{
+    const FT_Bitmap *bitmap = &slot->bitmap;
+    uint32_t width = bitmap->width + 2 * BORDER;
+    uint32_t height = bitmap->rows + 2 * BORDER;
+    TRY(make_room(gfx, atlas, width, height));
+    gpu_image *page = atlas->pages[atlas->page_count - 1];
+    gpu_region region = {.x = atlas->x, .y = atlas->y, .width = width, .height = height};
+    uint8_t *texels = gpu_stage_image(gfx->gpu, page, region, (uint64_t)width * height);
+    if (texels) memset(texels, 0, (size_t)width * height);
+    for (uint32_t y = 0; texels && y < bitmap->rows; y++)
+        memcpy(texels + (y + BORDER) * width + BORDER, bitmap->buffer + (ptrdiff_t)y * bitmap->pitch, bitmap->width);
+    image->texture_index = page->texture_index;
+    image->x = (uint16_t)atlas->x;
+    image->y = (uint16_t)atlas->y;
+    image->width = (uint16_t)width;
+    image->height = (uint16_t)height;
+    image->left = (int16_t)(slot->bitmap_left - BORDER);
+    image->top = (int16_t)(-slot->bitmap_top - BORDER);
+    atlas->x += width;
+    atlas->shelf_height = MAX(atlas->shelf_height, height);
+    return gpu_settle_uploads(gfx->gpu);
+}
+
+ochre_result atlas_find(ochre_context *gfx, font *font, glyph_key key, glyph_image *out)
+{
+    glyph_atlas *atlas = &font->atlas;
+    *out = atlas->table ? *slot_of(atlas, key) : (glyph_image){0};
+    if (out->is_used) return OCHRE_OK;
+    *out = (glyph_image){.key = key, .is_used = true};
+    if (rasterise(font->face, key)) TRY(store(gfx, atlas, font->face->glyph, out));
+    return remember(&gfx->hooks, atlas, out);
+}

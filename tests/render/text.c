@@ -1,0 +1,231 @@
+#include "base/hash.h"
+#include "kit/font.h"
+#include "support/canvas.h"
+
+#include <math.h>
+
+extern const unsigned char built_in_font[];
+extern const size_t built_in_font_size;
+
+/* From the tables of DejaVu Sans, which has 2048 units to the em. */
+enum {
+    EM = 2048,
+    ASCENT = 1901,
+    LINE = 2384,
+    DIGIT = 1303,
+    SPACE = 651,
+    I_ADVANCE = 604,
+    I_LEFT = 201,
+    I_RIGHT = 403,
+    CAP_HEIGHT = 1493,
+};
+
+static ochre_text_extent measure(stage *stage, const char *text, ochre_text_style style)
+{
+    style.size = EM;
+    return ochre_measure_text(stage->gfx, text, &style);
+}
+
+static uint64_t picture_of(stage *stage, const char *text)
+{
+    ochre_draw_text(stage->gfx, text, ochre_v2(1, 1), WHITE, &(ochre_text_style){.size = 12});
+    stage_render(stage);
+    assert_true(ink_of(stage, 0).area > 5);
+    return hash_bytes(0, stage->picture.pixels, 4 * STAGE_SIDE * STAGE_SIDE);
+}
+
+static void measuring_follows_the_fonts_tables(void **state)
+{
+    stage *stage = *state;
+    const ochre_text_style plain = {0};
+    ochre_text_extent extent = measure(stage, "12\r\n345\n", plain);
+    assert_int_equal(extent.line_count, 3);
+    assert_near(extent.size.x, 3 * DIGIT, 0.01);
+    assert_near(extent.size.y, 3 * LINE, 0.01);
+    assert_near(extent.baseline, ASCENT, 0.01);
+    extent = measure(stage, "123\n4", (ochre_text_style){.letter_spacing = 100, .line_spacing = 2});
+    assert_near(extent.size.x, 3 * DIGIT + 200, 0.01);
+    assert_near(extent.size.y, 3 * LINE, 0.01);
+    assert_near(measure(stage, "1\t2", plain).size.x, 2 * EM + DIGIT, 0.01);
+    assert_true(measure(stage, "AV", plain).size.x <
+                measure(stage, "A", plain).size.x + measure(stage, "V", plain).size.x - 50);
+    assert_int_equal(measure(stage, "", plain).line_count, 0);
+}
+
+static void lines_wrap_at_spaces_and_then_within_words(void **state)
+{
+    ochre_text_extent extent = measure(*state, "12 34 56", (ochre_text_style){.wrap_width = 4 * DIGIT + SPACE});
+    assert_int_equal(extent.line_count, 2);
+    assert_near(extent.size.x, 4 * DIGIT + SPACE, 0.01);
+    assert_int_equal(measure(*state, "1234567", (ochre_text_style){.wrap_width = 3.5f * DIGIT}).line_count, 3);
+    assert_int_equal(measure(*state, "123", (ochre_text_style){.wrap_width = 1}).line_count, 3);
+}
+
+/* The characters' numbers, from left to right. */
+static void assert_order(stage *stage, const char *text, const char *expected)
+{
+    measure(stage, text, (ochre_text_style){0});
+    const font *font = font_find(stage->gfx, (ochre_font){0});
+    char order[16] = "";
+    for (uint32_t i = 0; i < font->glyphs.count; i++)
+        order[i] = (char)('0' + font->glyphs.items[i].cluster);
+    assert_string_equal(order, expected);
+}
+
+static void right_to_left_runs_are_reversed(void **state)
+{
+    stage *stage = *state;
+    assert_order(stage, "a \u05d0\u05d1 \u05d2 b", "01543267");
+    assert_order(stage, "\u05d0\u05d1 1.5 ab!", "9786345210");
+    assert_order(stage, "a \u05d0 12 \u05d1", "01764532");
+    ochre_draw_text(stage->gfx, "\u05d0", ochre_v2(0, 0), RED, &(ochre_text_style){.wrap_width = STAGE_SIDE});
+    stage_render(stage);
+    assert_int_in_range(ink_of(stage, 0).left, 50, 60);
+    /* Arabic letters join, and are narrower for it. */
+    float joined = measure(stage, "\u0628\u0628\u0628", (ochre_text_style){0}).size.x;
+    if (OCHRE_HARFBUZZ) assert_true(joined < 2 * measure(stage, "\u0628", (ochre_text_style){0}).size.x);
+}
+
+static void what_cannot_be_drawn_is_replaced(void **state)
+{
+    stage *stage = *state;
+    uint64_t replaced = picture_of(stage, "a\ufffdz");
+    assert_int_equal(picture_of(stage, "a\xffz"), replaced);
+    assert_int_equal(picture_of(stage, "a\xe2\x82z"), replaced);
+    assert_int_equal(picture_of(stage, "a\u6f22z"), replaced);
+    assert_int_equal(picture_of(stage, "\xef\xbb\xbf\x61\ufffdz"), replaced);
+    assert_int_equal(picture_of(stage, "\xed\xa0\x80\xf0\x9f"), picture_of(stage, "\ufffd\ufffd\ufffd\ufffd"));
+
+    ochre_debug_text(stage->gfx, 0, 0, "%s%n");
+    stage_render(stage);
+    float literal = ink_of(stage, 0).area;
+    ochre_debug_printf(stage->gfx, 0, 0, "%%s%%%c", 'n');
+    stage_render(stage);
+    assert_true(literal > 20);
+    assert_near(ink_of(stage, 0).area, literal, 0);
+}
+
+static void a_stem_stands_where_the_font_says_at_any_size(void **state)
+{
+    stage *stage = *state;
+    for (int size = 20; size <= 65; size += 15) {
+        float unit = (float)size / EM;
+        float left = 60 - I_ADVANCE * unit;
+        /* Small text stands on a whole pixel. */
+        float baseline = size <= 48 ? roundf(ASCENT * unit) : ASCENT * unit;
+        ochre_draw_text(stage->gfx, "I", ochre_v2(0, 0), RED,
+                        &(ochre_text_style){.size = (float)size, .wrap_width = 60, .align = OCHRE_ALIGN_RIGHT});
+        stage_render(stage);
+        assert_ink(ink_of(stage, 0), left + I_LEFT * unit, baseline - CAP_HEIGHT * unit, left + I_RIGHT * unit,
+                   baseline, 1);
+    }
+    ochre_draw_text(stage->gfx, "I", ochre_v2(32, 32), RED,
+                    &(ochre_text_style){.size = 40, .pivot = {0.5f, 0.5f}, .outline = 4, .outline_color = GREEN});
+    stage_render(stage);
+    assert_ink(ink_of(stage, 0), 30, 17, 34, 46, 1);
+    assert_ink(ink_of(stage, 1), 26, 13, 38, 50, 1);
+}
+
+static void world_text_is_hidden_sorted_and_sharp(void **state)
+{
+    stage *stage = *state;
+    ochre_material wall = stage_unlit(stage, BLUE);
+    ochre_set_camera(stage->gfx, &(ochre_camera){.position = {0, 0, 1}, .fov_y = OCHRE_PI / 2});
+    /* The stem is a unit wide, which is 32 pixels, and 8 texels of the field. */
+    ochre_text_style style = {.size = EM};
+    ochre_text_place place = {.scale = 1.0f / (I_RIGHT - I_LEFT)};
+    for (int on_top = 0; on_top < 2; on_top++) {
+        place.on_top = on_top;
+        ochre_draw_mesh(stage->gfx, stage->quad, wall, placed_at(0, 2, 0.5f, 4));
+        ochre_draw_text_3d(stage->gfx, "I", &place, RED, &style);
+        ochre_draw_text_3d(stage->gfx, "I", &(ochre_text_place){{0, 0, -1}, place.scale}, GREEN, &style);
+        stage_render(stage);
+        assert_ink(ink_of(stage, 0), 16, on_top ? 0 : 32, 48, 64, 1);
+        assert_near(ink_of(stage, 1).area, 0, 0);
+        int soft = 0;
+        for (uint32_t x = 0; x < STAGE_SIDE; x++)
+            soft += stage_pixel(stage, x, 50)[0] % 255 != 0;
+        assert_int_in_range(soft, 0, 4);
+    }
+
+    /* On a floor that it touches, and running behind the eye: a pixel y below the centre sees a distance of 16 / y. */
+    ochre_draw_mesh(stage->gfx, stage->plane, wall, placed_at(0, -0.5f, 0, 20));
+    ochre_draw_text_3d(stage->gfx, "I", &(ochre_text_place){{0, -0.5f, 0}, place.scale, {1, 0, 0}, {0, 0, -1}}, RED,
+                       &style);
+    stage_render(stage);
+    for (uint32_t y = 40; y < 60; y++) {
+        assert_int_equal(shown_at(stage, y - 2, y), 0xff0000ff);
+        assert_int_equal(shown_at(stage, y + 2, y), 0x0000ffff);
+    }
+}
+
+static void anchored_text_follows_the_frames_camera(void **state)
+{
+    stage *stage = *state;
+    ochre_debug_text_3d(stage->gfx, ochre_v3(10.5f, 0.5f, 0), "H");
+    ochre_set_camera(stage->gfx, &(ochre_camera){{10, 0, 5}, {10, 0, 0}, .ortho_half_height = 1});
+    stage_render(stage);
+    assert_ink(ink_of(stage, 0), 44, 11, 52, 21, 1);
+}
+
+static void the_atlas_grows_and_queued_text_outlives_its_font(void **state)
+{
+    stage *stage = *state;
+    uint64_t expected = picture_of(stage, "Ochre");
+    ochre_font handle;
+    assert_ok(ochre_font_create(stage->gfx, built_in_font, built_in_font_size, NULL, &handle));
+    ochre_draw_text(stage->gfx, "Oc", ochre_v2(1, 1), WHITE, &(ochre_text_style){handle, 12});
+    for (int size = 36; size < 48; size++)
+        ochre_draw_text(stage->gfx, "ABCDEFGHIJKLMNOPQRSTUVWXYZ@%&", ochre_v2(0, 99), WHITE,
+                        &(ochre_text_style){handle, (float)size});
+    assert_true(font_find(stage->gfx, handle)->atlas.page_count > 1);
+    float width = ochre_measure_text(stage->gfx, "Oc", &(ochre_text_style){handle, 12}).size.x;
+    ochre_draw_text(stage->gfx, "hre", ochre_v2(1 + width, 1), WHITE, &(ochre_text_style){handle, 12});
+    ochre_font_destroy(stage->gfx, handle);
+    stage_render(stage);
+    assert_int_equal(hash_bytes(0, stage->picture.pixels, 4 * STAGE_SIDE * STAGE_SIDE), expected);
+
+    ochre_draw_text(stage->gfx, "x", ochre_v2(0, 0), WHITE, &(ochre_text_style){handle});
+    assert_logged(&stage->host, "font is destroyed");
+    ochre_draw_text(stage->gfx, "x", ochre_v2(0, 0), WHITE, &(ochre_text_style){.size = NAN});
+    assert_logged(&stage->host, "not finite");
+    assert_int_equal(ochre_frame_end(stage->gfx), OCHRE_ERROR_ARGUMENT);
+    assert_int_equal(ochre_font_create(stage->gfx, built_in_font, 300, "short.ttf", &handle), OCHRE_ERROR_FORMAT);
+    assert_logged(&stage->host, "short.ttf: not a TrueType");
+    assert_int_equal(ochre_font_load(stage->gfx, test_scratch_path("none.ttf"), &handle), OCHRE_ERROR_FILE);
+    assert_logged(&stage->host, "none.ttf");
+}
+
+static void a_steady_frame_neither_allocates_nor_waits(void **state)
+{
+    stage *stage = *state;
+    long before = 0;
+    for (int frame = 0; frame < 12; frame++) {
+        if (frame == 6) before = stage->host.total_allocations;
+        ochre_set_pen(stage->gfx, (ochre_pen){.layer = 3});
+        ochre_draw_text(stage->gfx, "Wrap \u05d0\u05d1 me", ochre_v2(0, 0), WHITE,
+                        &(ochre_text_style){.wrap_width = 40});
+        ochre_draw_text_3d(stage->gfx, "I", &(ochre_text_place){0}, WHITE, NULL);
+        ochre_debug_sphere(stage->gfx, ochre_v3(0, 0, 0), 1, RED);
+        assert_ok(ochre_frame_end(stage->gfx));
+        assert_ok(ochre_wait(stage->gfx));
+    }
+    assert_int_equal(stage->host.total_allocations, before);
+    assert_int_equal(ochre_get_stats(stage->gfx).waits, 0);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        stage_test(measuring_follows_the_fonts_tables),
+        stage_test(lines_wrap_at_spaces_and_then_within_words),
+        stage_test(right_to_left_runs_are_reversed),
+        stage_test(what_cannot_be_drawn_is_replaced),
+        stage_test(a_stem_stands_where_the_font_says_at_any_size),
+        stage_test(world_text_is_hidden_sorted_and_sharp),
+        stage_test(anchored_text_follows_the_frames_camera),
+        stage_test(the_atlas_grows_and_queued_text_outlives_its_font),
+        stage_test(a_steady_frame_neither_allocates_nor_waits),
+    };
+    return cmocka_run_group_tests(tests, stage_setup, stage_teardown);
+}
