@@ -81,9 +81,8 @@ static bool rasterise(FT_Face face, glyph_key key)
     if (FT_Set_Char_Size(face, em, em, 0, 0) || FT_Load_Glyph(face, key.index, flags)) return false;
     if (face->glyph->format != FT_GLYPH_FORMAT_OUTLINE || !has_sane_outline(face->glyph)) return false;
     FT_Outline_Translate(&face->glyph->outline, key.phase * SUBPIXELS / GLYPH_PHASES, 0);
-    /* A field made from the outline is smoother, but only one made from a bitmap is right where contours overlap. */
-    bool overlaps = face->glyph->outline.flags & FT_OUTLINE_OVERLAP || FT_HAS_MULTIPLE_MASTERS(face);
-    if ((!is_field || overlaps) && FT_Render_Glyph(face->glyph, FT_RENDER_MODE_NORMAL)) return false;
+    /* A field made from a bitmap, unlike one made from the outline, is right where contours overlap. */
+    if (FT_Render_Glyph(face->glyph, FT_RENDER_MODE_NORMAL)) return false;
     return !is_field || !FT_Render_Glyph(face->glyph, FT_RENDER_MODE_SDF);
 }
 
