@@ -174,13 +174,13 @@ static void place_in_world(placer *placer, const canvas_run *run)
     vec3 projected[3];
     plane_columns(placer, run, columns);
     for (int i = 0; i < 3; i++)
-        projected[i] = project(placer, columns[i], i == 2);
+        projected[i] = project(placer, columns[i], (float)(i == 2));
     float inverse = 1 / ochre_vec3_dot(projected[0], ochre_vec3_cross(projected[1], projected[2]));
     if (!isnormal(inverse)) return;
     canvas_plane plane = {0};
     for (int i = 0; i < 3; i++) {
         plane.rows[i] = ochre_vec3_scale(ochre_vec3_cross(projected[(i + 1) % 3], projected[(i + 2) % 3]), inverse);
-        float depth = apply(placer->camera->rows[2], columns[i], i == 2);
+        float depth = apply(placer->camera->rows[2], columns[i], (float)(i == 2));
         plane.depth_row = ochre_vec3_add(plane.depth_row, ochre_vec3_scale(plane.rows[i], depth));
     }
     placer->planes[++placer->plane_count] = plane;

@@ -31,12 +31,12 @@ static glyph_image *slot_of(const glyph_atlas *atlas, glyph_key key)
 
 static ochre_result remember(const ochre_hooks *hooks, glyph_atlas *atlas, const glyph_image *image)
 {
-    if (atlas->count >= atlas->capacity / 2) {
+    if (!atlas->table || atlas->count >= atlas->capacity / 2) {
         glyph_atlas larger = *atlas;
         larger.capacity = MAX(2 * atlas->capacity, FIRST_TABLE_CAPACITY);
         larger.table = NEW(hooks, glyph_image, larger.capacity);
         if (!larger.table) return OCHRE_ERROR_MEMORY;
-        for (uint32_t i = 0; i < atlas->capacity; i++)
+        for (uint32_t i = 0; atlas->table && i < atlas->capacity; i++)
             if (atlas->table[i].is_used) *slot_of(&larger, atlas->table[i].key) = atlas->table[i];
         memory_free(hooks, atlas->table);
         *atlas = larger;
