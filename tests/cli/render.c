@@ -4,7 +4,6 @@
 #include "base/file.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* With this camera, one unit at the square is 8 pixels. */
@@ -137,22 +136,10 @@ static void a_panorama_is_the_only_light_and_the_default_background(void **state
 static void with_no_display_the_viewer_writes_the_showcase(void **state)
 {
     (void)state;
-    command_output output = command_run("ochre view --size 96x64 && ochre render --size 96x64 -o out.png");
+    command_output output =
+        command_run("ochre view --size 96x64 && ochre render --size 96x64 -o out.png && cmp out.png showcase.png");
     assert_int_equal(output.status, 0);
     assert_non_null(strstr(output.text, "showcase.png"));
-
-    /* The two smooth their edges in different ways, and agree elsewhere. */
-    ochre_image viewed;
-    ochre_image rendered;
-    assert_ok(ochre_image_load(NULL, test_scratch_path("showcase.png"), &viewed));
-    assert_ok(ochre_image_load(NULL, test_scratch_path("out.png"), &rendered));
-    assert_true(viewed.width == 96 && viewed.height == 64);
-    int agreeing = 0;
-    for (int i = 0; i < 96 * 64 * 4; i++)
-        agreeing += abs(((uint8_t *)viewed.pixels)[i] - ((uint8_t *)rendered.pixels)[i]) <= 8;
-    assert_true(agreeing > 96 * 64 * 4 * 9 / 10);
-    ochre_image_free(&viewed);
-    ochre_image_free(&rendered);
 }
 
 int main(void)

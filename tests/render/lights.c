@@ -213,12 +213,9 @@ static void the_back_of_a_sheet_is_lit_from_its_own_side(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        stage_test(falloff_range_and_cone_follow_their_formulas),
-        stage_test(no_light_on_a_crowded_spot_is_dropped),
-        stage_test(the_light_past_the_limit_is_refused),
-        stage_test(eight_suns_add_up_and_a_ninth_is_refused),
-        stage_test(bad_lights_are_reported_and_counted),
-        stage_test(clusters_equal_volumes),
+        stage_test(falloff_range_and_cone_follow_their_formulas), stage_test(no_light_on_a_crowded_spot_is_dropped),
+        stage_test(the_light_past_the_limit_is_refused),          stage_test(eight_suns_add_up_and_a_ninth_is_refused),
+        stage_test(bad_lights_are_reported_and_counted),          stage_test(clusters_equal_volumes),
         stage_test(the_back_of_a_sheet_is_lit_from_its_own_side),
     };
     return cmocka_run_group_tests(tests, stage_setup, stage_teardown);
