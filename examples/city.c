@@ -50,7 +50,7 @@ static ochre_mesh make_building(ochre_context *gfx, int style)
     for (int i = 1; i <= storeys; i++)
         add_part(&whole, &cube, walls[style], ochre_v3(0, STOREY_METRES * (float)i, 0), ochre_v3(15.2f, 1.3f, 15.2f));
     for (int i = -2; i <= 2; i++) {
-        float offset = 3.5f * (float)i;
+        float offset = 3.1f * (float)i;
         add_part(&whole, &cube, walls[style], ochre_v3(offset, height / 2, 0), ochre_v3(1, height, 14.9f));
         add_part(&whole, &cube, walls[style], ochre_v3(0, height / 2, offset), ochre_v3(14.9f, height, 1));
     }
@@ -101,7 +101,8 @@ static ochre_result init(ochre_app *app)
         int column = lot % LOTS - LOTS / 2;
         int row = lot / LOTS - LOTS / 2;
         bool is_street = column % BLOCK_LOTS == 0 || row % BLOCK_LOTS == 0;
-        float aside = !is_street ? 0 : (row + column) % 2 ? 7 : -7;
+        float kerb = (row + column) % 2 ? 7.0f : -7.0f;
+        float aside = is_street ? kerb : 0;
         ochre_vec3 place = {LOT_METRES * (float)column + aside, 0, LOT_METRES * (float)row + aside};
         ochre_quat turn = ochre_quat_axis_angle(ochre_v3(0, 1, 0), is_street ? 6 * chance(lot, 3) : 0);
         city->items[lot].mesh = is_street ? tree : buildings[(int)(STYLES * chance(lot, 0)) % STYLES];

@@ -10,7 +10,7 @@
 const uint SCAN_SIZE = CHUNK_SIZE;
 #include "lib/scan.glsl"
 
-// A shadow is drawn finer than a picture, so that the two versions of a surface stay within the bias of each other.
+// Keeps a caster that is coarser than what the camera sees within the shadow's bias of it.
 const float SHADOW_ERROR_SHARE = 0.5;
 
 struct candidate {
@@ -130,18 +130,27 @@ bool whole_mesh_in_view(uint view_index, vec4 rows[3], uint mesh, uint material)
                           reach_of(view_index, rows, mesh, material));
 }
 
-// The coarsest level whose error, at the mesh's nearest point, is within the allowed pixels.
+// What so many pixels measure in mesh space, at the mesh's nearest point.
+float error_in_mesh(view seen, vec4 rows[3], mesh_record mesh, float pixels)
+{
+    float scale = greatest_scale(rows);
+    vec3 placed = placed_from(seen.origin, rows, mesh.center);
+    precise float distance = sqrt(apply_row(vec4(placed, 0), placed)) - mesh.radius * scale;
+    precise float error = pixel_size_at(seen, distance) * pixels / scale;
+    return error;
+}
+
+// The coarsest level that is within the allowed error.
 detail_level choose_detail(uint view_index, vec4 rows[3], uint mesh_index)
 {
     mesh_record mesh = frame.meshes.at[mesh_index];
     detail_level chosen = detail_level(0, mesh.meshlet_count, 0, 0);
     if (mesh.detail_count == 0) return chosen;
-    view seen = view_of(view_index);
-    float scale = greatest_scale(rows);
-    vec3 placed = placed_from(seen.origin, rows, mesh.center);
-    precise float distance = sqrt(apply_row(vec4(placed, 0), placed)) - mesh.radius * scale;
-    precise float allowed =
-        pixel_size_at(seen, distance) * frame.detail_error * (HAS(FEATURE_CASTERS) ? SHADOW_ERROR_SHARE : 1) / scale;
+    float pixels = frame.detail_error * (HAS(FEATURE_CASTERS) ? SHADOW_ERROR_SHARE : 1);
+    float allowed = error_in_mesh(view_of(view_index), rows, mesh, pixels);
+    // A finer caster would stick out of what the camera sees, and shade it.
+    if (HAS(FEATURE_CASTERS))
+        allowed = max(allowed, error_in_mesh(frame.camera, rows, mesh, frame.camera_detail_error));
     uint count = 0;
     for (uint stride = 16; stride > 0; stride /= 2) {
         uint next = min(count + stride, mesh.detail_count);

@@ -18,7 +18,7 @@ uvec2 hash_caster(candidate found)
 {
     instance placed = found.placement.at[0];
     uint flags = frame.materials.at[found.material].flags;
-    uvec2 state = uvec2(hash(frame.meshes.at[found.mesh].header.version),
+    uvec2 state = uvec2(hash(hash(frame.meshes.at[found.mesh].header.version) + found.first_meshlet),
                         hash(frame.materials.at[found.material].header.version + 1));
     if (has_flag(flags, MATERIAL_CUTOUT | MATERIAL_BLEND)) {
         state.x = hash(state.x + frame.texture_version);

@@ -161,7 +161,8 @@ STRUCT(frame_constants)
     uint sample_count;
     uint pixel_count; /* over all cameras: the distance between the samples of a pixel in a buffer */
     uint early_rule;
-    float detail_error; /* pixels */
+    float detail_error;        /* pixels */
+    float camera_detail_error; /* the same, or zero with several cameras */
     uint segment_count;
     uint chunk_count;
     uint sun_count;

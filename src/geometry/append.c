@@ -203,6 +203,7 @@ ochre_result ochre_geometry_append(ochre_geometry *geometry, const ochre_geometr
         return FAIL(&geometry->hooks, OCHRE_ERROR_ARGUMENT, "ochre_geometry_append: the two topologies differ");
 
     ochre_geometry scratch = {.hooks = geometry->hooks};
+    bool automatic_lod = geometry->automatic_lod || addition->automatic_lod;
     ochre_result result;
     if (geometry->vertex_count) {
         result = append(geometry, addition, placement, &scratch);
@@ -211,6 +212,7 @@ ochre_result ochre_geometry_append(ochre_geometry *geometry, const ochre_geometr
         if (result == OCHRE_OK) result = ochre_geometry_transform(geometry, placement);
         if (result != OCHRE_OK) ochre_geometry_free(geometry);
     }
+    if (result == OCHRE_OK) geometry->automatic_lod = automatic_lod;
     ochre_geometry_free(&scratch);
     return result;
 }

@@ -118,8 +118,10 @@ static void automatic_detail_keeps_within_its_error(void **state)
     stage *stage = *state;
     ochre_geometry shape = {0};
     assert_ok(ochre_geometry_sphere(96, 192, &shape));
-    shape.automatic_lod = true;
-    ochre_mesh ball = stage_mesh(stage, &shape);
+    ochre_geometry whole = {.automatic_lod = true};
+    assert_ok(ochre_geometry_append(&whole, &shape, ochre_mat4_identity()));
+    ochre_geometry_free(&shape);
+    ochre_mesh ball = stage_mesh(stage, &whole);
     stage_look(stage, ochre_v3(0, 0, 3), ochre_v3(0, 0, 0));
     uint32_t last = UINT32_MAX;
     for (int step = 0; step < 3; step++) {
@@ -133,6 +135,27 @@ static void automatic_detail_keeps_within_its_error(void **state)
     }
 }
 
+static void a_coarse_level_is_not_shaded_by_a_finer_one(void **state)
+{
+    stage *stage = *state;
+    ochre_geometry shape = {0};
+    assert_ok(ochre_geometry_sphere(48, 96, &shape));
+    shape.automatic_lod = true;
+    ochre_mesh ball = stage_mesh(stage, &shape);
+    ochre_light sun = white_sun(ochre_v3(0, 0, -1));
+    sun.shadow_size = 1024;
+    ochre_image unshaded = {0};
+    for (int i = 0; i < 2; i++) {
+        sun.shadows = i;
+        ochre_add_light(stage->gfx, &sun);
+        ochre_draw_mesh(stage->gfx, ball, stage_matte(stage), placed_at(0, 0, 0, 3));
+        stage_render(stage);
+        if (!i) unshaded = stage_keep_light(stage);
+    }
+    assert_int_equal(stage_count_differences(stage, &unshaded, 0.01f), 0);
+    ochre_image_free(&unshaded);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -140,6 +163,7 @@ int main(void)
         stage_test(tests_follow_what_is_in_view),
         stage_test(edits_leave_queued_draws_alone_and_bad_ones_change_nothing),
         stage_test(automatic_detail_keeps_within_its_error),
+        stage_test(a_coarse_level_is_not_shaded_by_a_finer_one),
     };
     return cmocka_run_group_tests(tests, stage_setup, stage_teardown);
 }

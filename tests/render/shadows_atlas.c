@@ -237,10 +237,11 @@ static void memory_comes_with_the_first_map_and_goes_with_the_last(void **state)
     const uint64_t map_bytes = 2048 * 2048 * 4;
     stage *stage = stage_open((ochre_desc){0});
     ochre_material paint = stage_matte(stage);
-    uint64_t bytes[70];
+    const size_t lit = 4; /* by when each frame in flight has its own buffers */
+    uint64_t bytes[74];
     for (size_t i = 0; i < COUNT_OF(bytes); i++) {
         ochre_light spot = lamp_at(OCHRE_LIGHT_SPOT, 0, 0, 2);
-        spot.shadows = i == 1;
+        spot.shadows = i == lit;
         spot.shadow_size = 2048;
         ochre_add_light(stage->gfx, &spot);
         ochre_draw_mesh(stage->gfx, stage->quad, paint, placed_at(0, 0, 0, 0.1f));
@@ -248,8 +249,8 @@ static void memory_comes_with_the_first_map_and_goes_with_the_last(void **state)
         assert_ok(ochre_wait(stage->gfx));
         bytes[i] = ochre_get_stats(stage->gfx).gpu_memory_bytes;
     }
-    assert_true(bytes[1] >= bytes[0] + map_bytes);
-    assert_true(bytes[COUNT_OF(bytes) - 1] <= bytes[1] - map_bytes);
+    assert_true(bytes[lit] >= bytes[lit - 1] + map_bytes);
+    assert_true(bytes[COUNT_OF(bytes) - 1] <= bytes[lit] - map_bytes);
     stage_close(stage);
 }
 
