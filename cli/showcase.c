@@ -73,7 +73,7 @@ static const struct {
     {SPHERE, TEAL_GLAZE, {-2.55f, 0.19f, 1.0f}, {0.38f, 0.38f, 0.38f}},
 };
 
-static const ochre_box FOCUS = {{-3.3f, -1.4f, -1.4f}, {3.3f, 2.2f, 1.4f}};
+static const ochre_box FOCUS = {{-3.6f, -1.6f, -1.4f}, {3.6f, 2.5f, 1.4f}};
 
 static ochre_result build_shape(shape shape, ochre_geometry *out)
 {

@@ -73,6 +73,21 @@ float curvature_of(placed_meshlet placed, triangle shape)
     return min(8 * own, 1 / (frame.meshes.at[placed.draw.mesh].radius * mean_scale(placed)));
 }
 
+// A triangle may cover a sample and miss the pixel's centre, and snapping lets a sliver cover what its true shape
+// misses. The point steps in by the shortest way on the screen, since clamping alone would slide it far along a sliver.
+vec3 weights_inside(vec2 place, vec2 change_x, vec2 change_y)
+{
+    vec3 weights = vec3(1 - place.x - place.y, place);
+    vec3 across = vec3(-change_x.x - change_x.y, change_x);
+    vec3 down = vec3(-change_y.x - change_y.y, change_y);
+    for_unrolled (int i = 0; i < (HAS(FEATURE_MULTISAMPLED) ? 3 : 0); i++) {
+        vec3 inward = across * across[i] + down * down[i];
+        if (weights[i] < 0 && inward[i] > 0) weights -= inward * (weights[i] / inward[i]);
+    }
+    weights = clamp(weights, 0.0, 1.0);
+    return weights / max(weights.x + weights.y + weights.z, 1e-9);
+}
+
 // Fills in all but the tangents. Rays are met with the triangle's plane, so derivatives need no neighbouring pixels.
 ochre_point point_at(placed_meshlet placed, triangle shape, vec2 pixel, out vec3 weights)
 {
@@ -83,14 +98,12 @@ ochre_point point_at(placed_meshlet placed, triangle shape, vec2 pixel, out vec3
     float distance = dot(shape.corner - sight.origin, shape.normal) * inverse_slope;
     vec2 place = barycentric_change(shape, sight.origin + distance * sight.direction - shape.corner);
 
-    // Snapping lets a sliver cover a pixel that its true shape misses.
-    weights = clamp(vec3(1 - place.x - place.y, place), 0.0, 1.0);
-    weights /= max(weights.x + weights.y + weights.z, 1e-9);
-
     float spacing = has_flag(seen.flags, VIEW_ORTHOGRAPHIC) ? 1 : distance;
     vec3 slide = sight.direction * inverse_slope;
     vec2 change_x = spacing * barycentric_change(shape, seen.step_x - slide * dot(seen.step_x, shape.normal));
     vec2 change_y = spacing * barycentric_change(shape, seen.step_y - slide * dot(seen.step_y, shape.normal));
+
+    weights = weights_inside(place, change_x, change_y);
 
     ochre_point point;
     point.relative_position = sight.origin + distance * sight.direction;

@@ -7,6 +7,9 @@
 /* lavapipe may read one element past the end of a loop. */
 #define BUFFER_SLACK 512
 
+/* A buffer this large has memory of its own, which goes back to the system with it. */
+#define DEDICATED_BYTES (8u << 20)
+
 void gpu_release(gpu *gpu, gpu_object *object)
 {
     object->next = gpu->released;
@@ -84,6 +87,7 @@ ochre_result gpu_buffer_create(gpu *gpu, uint64_t size, gpu_memory memory, gpu_b
         placement.requiredFlags = VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
     }
     if (memory == GPU_HOST) placement.usage = VMA_MEMORY_USAGE_AUTO_PREFER_HOST;
+    if (size >= DEDICATED_BYTES) placement.flags |= VMA_ALLOCATION_CREATE_DEDICATED_MEMORY_BIT;
     VmaAllocationInfo placed;
     VkResult result = vmaCreateBufferWithAlignment(gpu->allocator, &info, &placement, BUFFER_ALIGNMENT, &buffer->handle,
                                                    &buffer->allocation, &placed);

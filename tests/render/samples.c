@@ -129,6 +129,28 @@ static void the_inside_of_a_lit_surface_is_unchanged(void **state)
     assert_color(lit[1], lit[0].r, lit[0].g, lit[0].b, 2e-3);
 }
 
+static void colors_do_not_slide_along_slivers(void **state)
+{
+    stage *stage = *state;
+    ochre_geometry shape = {0};
+    assert_ok(ochre_geometry_cylinder(512, &shape));
+    assert_ok(ochre_geometry_fill_color(&shape, (ochre_color){0, 0, 0, 1}));
+    for (uint32_t i = 0; i < shape.vertex_count; i++)
+        shape.colors[i].r = shape.positions[i].y + 0.5f;
+    ochre_mesh mesh = stage_mesh(stage, &shape);
+    ochre_mat4 place = ochre_mat4_mul(turned(0, 1), ochre_mat4_scale(ochre_v3(3, 3, 1)));
+    ochre_image single = {0};
+    for (uint32_t samples = 1; samples <= 4; samples *= 4) {
+        set_samples(stage, samples);
+        ochre_draw_mesh(stage->gfx, mesh, stage_unlit(stage, (ochre_color){1, 1, 1, 1}), place);
+        stage_render(stage);
+        if (samples == 1) single = stage_keep_light(stage);
+    }
+    const float change_a_pixel = 2.0f / STAGE_SIDE / 3;
+    assert_int_equal(stage_count_differences(stage, &single, change_a_pixel), 0);
+    ochre_image_free(&single);
+}
+
 static ochre_raster mode;
 
 static int open_in_mode(void **state)
@@ -142,7 +164,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         stage_test(edges_come_near_their_true_coverage),      stage_test(small_triangles_leave_no_seams),
         stage_test(a_crossing_of_two_surfaces_is_smooth),     stage_test(a_very_bright_edge_is_still_smooth),
-        stage_test(the_inside_of_a_lit_surface_is_unchanged),
+        stage_test(the_inside_of_a_lit_surface_is_unchanged), stage_test(colors_do_not_slide_along_slivers),
     };
     int failures = 0;
     for (mode = OCHRE_RASTER_COMPUTE; mode <= OCHRE_RASTER_HARDWARE; mode++)
