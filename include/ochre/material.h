@@ -141,8 +141,8 @@ typedef struct ochre_material_desc {
     ochre_color outline_color; /* default white */
     ochre_color xray_color;    /* tints the parts that other things hide */
 
+    float vertex_bound;  /* how far the shader moves a vertex, over the mesh's radius; zero: unknown, so never culled */
     ochre_shader shader; /* see ochre/shader.h */
-    float vertex_bound;  /* how far it moves a vertex, over the mesh's radius; zero: unknown, so never culled */
     float uniforms[OCHRE_SHADER_UNIFORM_BYTES / sizeof(float)]; /* its block, laid out as a C struct */
 
     ochre_map maps[OCHRE_MAP_COUNT];

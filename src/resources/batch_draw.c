@@ -169,6 +169,24 @@ ochre_box ochre_batch_bounds(ochre_context *gfx, ochre_batch handle)
     return narrow_box(batch->load.bounds);
 }
 
+static ochre_result enqueue(ochre_context *gfx, batch *batch)
+{
+    TRY(upload(gfx, batch));
+    TRY(queue_close_segment(gfx));
+    frame_queue *queue = &gfx->queue;
+    segment run = {
+        .instances = instances_of(batch),
+        .chunks = batch->buffer->address,
+        .count = batch->entries.count,
+        .batch_number = queue->batch_count + 1,
+    };
+    if (!ARRAY_PUSH(&gfx->hooks, &queue->segments, run)) return OCHRE_ERROR_MEMORY;
+    batch->last_queue = queue->number;
+    queue->batch_count++;
+    workload_merge(&queue->load, &batch->load, &gfx->bins);
+    return OCHRE_OK;
+}
+
 void ochre_draw_batch(ochre_context *gfx, ochre_batch handle)
 {
     batch *batch = pool_get(&gfx->batches, handle.id);
@@ -178,16 +196,5 @@ void ochre_draw_batch(ochre_context *gfx, ochre_batch handle)
     }
     if (batch->count == 0) return;
     sum_up(gfx, batch);
-    if (!frame_check(gfx, upload(gfx, batch)) || !frame_check(gfx, queue_close_segment(gfx))) return;
-    frame_queue *queue = &gfx->queue;
-    segment run = {
-        .instances = instances_of(batch),
-        .chunks = batch->buffer->address,
-        .count = batch->entries.count,
-        .batch_number = queue->batch_count + 1,
-    };
-    if (!frame_check(gfx, ARRAY_PUSH(&gfx->hooks, &queue->segments, run) ? OCHRE_OK : OCHRE_ERROR_MEMORY)) return;
-    batch->last_queue = queue->number;
-    queue->batch_count++;
-    workload_merge(&queue->load, &batch->load, &gfx->bins);
+    frame_check(gfx, enqueue(gfx, batch));
 }
