@@ -26,8 +26,8 @@ void workload_merge(workload *load, const workload *more, const bin_table *bins)
 void workload_add_special(workload *load, const material *material, bin_load each);
 
 /* Adds `count` draws that lie within `bounds`. */
-static inline void workload_add(workload *load, const mesh *mesh, const material *material, uint64_t count,
-                                wide_box bounds)
+__attribute__((always_inline)) static inline void
+workload_add(workload *load, const mesh *mesh, const material *material, uint64_t count, wide_box bounds)
 {
     bin_load added = {count * mesh->meshlet_count, count * mesh->triangle_count};
     if (added.meshlets == 0) return;
