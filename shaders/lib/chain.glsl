@@ -18,7 +18,7 @@ const float DITHER_SPAN = 0.78;
 
 ivec2 chain_size()
 {
-    return size_of(chain.source);
+    return frame_size();
 }
 
 bool is_in_chain(ivec3 pixel)

@@ -10,30 +10,48 @@ struct movement {
     float own_speed; // the pixels of that which the camera does not explain
 };
 
+// Undoing the placement spares three dependent loads, and the registers that a triangle takes.
+vec3 mesh_position_of(placed_meshlet placed, vec3 position)
+{
+    mat3 axes = linear_part(placed.rows);
+    // A mesh may be scaled flat.
+    for_unrolled (int i = 0; i < 3; i++)
+        if (axes[i] == vec3(0)) axes[i] = cross(axes[(i + 1) % 3], axes[(i + 2) % 3]);
+    vec3 local = inverse(axes) * (position - place_point(placed, vec3(0)));
+    return any(isnan(local)) || any(isinf(local)) ? vec3(0) : local;
+}
+
+// In the mesh's space, from where the surface under a pixel is to where the last pose had it.
+vec3 pose_change_at(placed_meshlet placed, uint number, ivec2 pixel)
+{
+    triangle shape = load_triangle(placed, number);
+    vec3 weights;
+    point_at(placed, shape, vec2(pixel) + 0.5, weights);
+    mesh_vertex_reader before = frame.meshes.at[placed.draw.mesh].previous_vertices;
+    vec3 change = vec3(0);
+    for_unrolled (uint i = 0; i < 3; i++)
+        change += weights[i] * (before.at[shape.indices[i]].position - placed.vertices.at[shape.indices[i]].position);
+    return change;
+}
+
 // In the world, from where the surface under a pixel is to where it was.
-vec3 displacement_at(motion_source source, view seen, ivec2 pixel)
+vec3 displacement_at(motion_source source, view seen, ivec2 pixel, vec3 position)
 {
     uint id = source.visibility.at[texel_index(seen, pixel)].x;
     placed_meshlet placed = place_meshlet(frame.visible.at[id >> MESHLET_TRIANGLE_BITS], seen);
     uint extra = placed.draw.placement.at[0].extra;
-    bool is_deformed = has_flag(placed.mesh_flags, MESH_DEFORMED);
+    bool is_deformed = MODE == MOTION_OF_POSES && has_flag(placed.mesh_flags, MESH_DEFORMED);
     if (extra == 0 && !is_deformed) return vec3(0);
 
-    triangle shape = load_triangle(placed, id % MESHLET_MAX_TRIANGLES);
-    vec3 weights;
-    vec4 local = vec4(point_at(placed, shape, vec2(pixel) + 0.5, weights).mesh_position, 1);
-    vec3 pose_change = vec3(0);
-    for (uint i = 0; is_deformed && i < 3; i++) {
-        mesh_vertex_reader before = frame.meshes.at[placed.draw.mesh].previous_vertices;
-        pose_change +=
-            weights[i] * (before.at[shape.indices[i]].position - placed.vertices.at[shape.indices[i]].position);
-    }
+    vec3 pose_change = is_deformed ? pose_change_at(placed, id % MESHLET_MAX_TRIANGLES, pixel) : vec3(0);
+    vec4 local = vec4(mesh_position_of(placed, position), 1);
     // Differences come first, so that they stay precise far from the origin.
     vec3 displacement;
     for_unrolled (uint i = 0; i < 3; i++) {
         vec4 row = placed.draw.placement.at[0].rows[i];
         vec4 previous_row = extra != 0 ? frame.extras.at[extra].previous_rows[i] : row;
-        displacement[i] = dot(previous_row - row, local) + dot(previous_row.xyz, pose_change);
+        displacement[i] = dot(previous_row - row, local);
+        if (is_deformed) displacement[i] += dot(previous_row.xyz, pose_change);
     }
     return displacement;
 }
@@ -54,10 +72,10 @@ movement movement_at(motion_source source, ivec3 pixel, float depth)
     bool is_endless = depth == 0 && !has_flag(seen.flags, VIEW_ORTHOGRAPHIC);
     vec4 position =
         is_endless ? vec4(ray_through(seen, center).direction, 0) : vec4(position_at(seen, pixel.xy, depth), 1);
+    vec3 displacement = vec3(0);
+    if (MODE >= MOTION_OF_OBJECTS && depth > 0) displacement = displacement_at(source, seen, pixel.xy, position.xyz);
     vec2 if_still = previous_place(before, position);
-    vec2 place = if_still;
-    if (MODE == MOTION_OF_OBJECTS && depth > 0)
-        place = previous_place(before, position + vec4(displacement_at(source, seen, pixel.xy), 0));
+    vec2 place = displacement == vec3(0) ? if_still : previous_place(before, position + vec4(displacement, 0));
     // A previous pose is not checked on its way in.
     if (any(isnan(place))) place = if_still;
     return movement(place - (center - source.jitter), distance(place, if_still));

@@ -29,11 +29,27 @@ vec4 sample_between(uint image, vec2 place, int layer)
     return sample_level(image, SAMPLER_CLAMP, vec3(place / vec2(size_of(image)), layer), 0);
 }
 
+// Asking an image for its size takes as long as a fetch, which then has to wait for the answer.
+ivec2 frame_size()
+{
+    return ivec2(frame.camera.size);
+}
+
+// For an image of the frame's size.
+vec4 sample_frame(uint image, vec2 place, int layer)
+{
+    return sample_level(image, SAMPLER_CLAMP, vec3(place / vec2(frame_size()), layer), 0);
+}
+
 // The first channel of the four texels round a place.
+vec4 gather_texels(uint image, ivec2 size, vec2 place, int layer)
+{
+    return textureGather(sampler2DArray(textures[image], samplers[SAMPLER_GATHER]), vec3(place / vec2(size), layer));
+}
+
 vec4 gather_around(uint image, vec2 place, int layer)
 {
-    return textureGather(sampler2DArray(textures[image], samplers[SAMPLER_GATHER]),
-                         vec3(place / vec2(size_of(image)), layer));
+    return gather_texels(image, frame_size(), place, layer);
 }
 
 float distance_or_nowhere(view seen, float depth)
@@ -85,6 +101,12 @@ ivec3 bordered_pixel(int index)
 {
     ivec2 corner = ivec2(gl_WorkGroupID.xy * TILE_SIDE) - 1;
     return ivec3(corner + ivec2(index % BORDERED_SIDE, index / BORDERED_SIDE), gl_WorkGroupID.z);
+}
+
+// A thread loads two of the texels. It asks for both before it uses either, so that their waits overlap.
+int bordered_share(int turn)
+{
+    return min(int(gl_LocalInvocationIndex) + turn * int(TILE_THREADS), BORDERED_TEXELS - 1);
 }
 
 // Of the thread's own pixel.

@@ -22,14 +22,13 @@ shared bool has_glow;
 
 vec3 read_source(vec2 place)
 {
-    vec2 size = vec2(textureSize(textures[args.source], int(args.source_level)).xy);
-    return sample_level(args.source, SAMPLER_MIRROR, vec3(place / size, gl_WorkGroupID.z), args.source_level).rgb;
+    return sample_level(args.source, SAMPLER_MIRROR, vec3(place * args.source_texel, gl_WorkGroupID.z), args.source_level).rgb;
 }
 
 vec3 halve_source(ivec2 texel)
 {
     vec2 place = vec2(2 * texel + 1);
-    if (args.threshold < 0)
+    if (MODE != BLOOM_FROM_LIGHT)
         return (read_source(place - 0.75) + read_source(place + 0.75) + read_source(place + vec2(0.75, -0.75)) +
                 read_source(place + vec2(-0.75, 0.75))) /
                4;

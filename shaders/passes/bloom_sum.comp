@@ -21,7 +21,7 @@ vec3 sample_smoothly(vec2 first_level_place, uint level)
     vec2 first = (1 - t) * (1 - t) * (1 - t) / 6;
     vec2 last = t * t * t / 6;
     vec2 lower = first + 2.0 / 3 + t * t * (t / 2 - 1);
-    vec4 places = vec4(base - first / lower, base + 1 + last / (1 - lower)) / (size_of(args.levels) * scale).xyxy;
+    vec4 places = vec4(base - first / lower, base + 1 + last / (1 - lower)) / (args.padded_size * scale).xyxy;
     vec3 corners[4];
     for_unrolled (uint i = 0; i < 4; i++) {
         vec3 corner = vec3(places[2 * (i & 1)], places[1 + (i & 2)], gl_WorkGroupID.z);
@@ -49,7 +49,9 @@ void main()
     if (any(greaterThanEqual(uvec2(texel.xy), args.size))) return;
     vec2 place = vec2(texel.xy) + 0.5;
     vec3 glow = args.ghosts > 0 ? args.ghosts * ghosts_at(place) : vec3(0);
-    for (uint level = 0; level < args.level_count; level++)
-        glow += args.weights[level] * sample_smoothly(place, level);
+    // Levels past the last have no weight.
+    for (uint first = 0; first < args.level_count; first += BLOOM_BATCH)
+    for_unrolled (uint i = 0; i < BLOOM_BATCH; i++)
+        glow += args.weights[first + i] * sample_smoothly(place, first + i);
     imageStore(images[args.result], texel, vec4(storable(glow), 0));
 }

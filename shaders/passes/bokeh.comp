@@ -20,13 +20,13 @@ shared bool is_varied;
 // A cell is as sharp as the nearest thing in it.
 void load_cell(view seen, ivec3 cell, int index)
 {
-    uint taps = (args.focus.cell + 1) / 2;
+    uint taps = (args.cell + 1) / 2;
     vec4 sum = vec4(0);
     vec4 depths = vec4(0);
-    for (uint y = 0; y < taps; y++)
-        for (uint x = 0; x < taps; x++) {
-            vec2 place = (vec2(cell.xy) + (vec2(x, y) + 0.5) / float(taps)) * float(args.focus.cell);
-            sum += sample_between(args.source, place, cell.z);
+    for_rolled (uint y = 0; y < taps; y++)
+        for_rolled (uint x = 0; x < taps; x++) {
+            vec2 place = (vec2(cell.xy) + (vec2(x, y) + 0.5) / float(taps)) * float(args.cell);
+            sum += sample_frame(args.source, place, cell.z);
             depths = max(depths, gather_around(args.focus.depth, place, cell.z));
         }
     colors[index] = pack_halves(storable_color(sum / float(taps * taps)));
@@ -39,34 +39,44 @@ float disc_share(float radius, float distance)
     return saturate(radius - distance + 0.5) / max(PI * (radius * radius + 1.0 / 12), 1);
 }
 
+struct gathered {
+    vec4 near;
+    vec4 rest;
+    vec2 totals;
+};
+
+void add_cell(inout gathered sums, float own, int index, float distance)
+{
+    float other = confusions[index];
+    bool is_near = other < -SHARP;
+    // Behind a foreground cell, its neighbours stand in for what it hides.
+    float radius = is_near ? -other : own < -SHARP ? -own : max(min(own, other), SHARP);
+    float weight = disc_share(radius, distance);
+    // A sharp cell is only seen through the blurred pixels at its side, which must not get its colour.
+    if (abs(own) <= SHARP && distance < 1.5 && other > 1 + SHARP) weight = FILL_WEIGHT;
+    vec2 weights = is_near ? vec2(weight, 0) : vec2(0, weight);
+    vec4 color = unpack_halves(colors[index]);
+    sums.near += weights.x * color;
+    sums.rest += weights.y * color;
+    sums.totals += weights;
+}
+
 vec4 gather(int center, int side, out float spill)
 {
     float own = confusions[center];
     float widest = max(max(abs(own), uintBitsToFloat(widest_near)), 1) + 0.499;
-    vec4 near = vec4(0);
-    vec4 rest = vec4(0);
-    vec2 totals = vec2(0);
-    for (int y = -int(widest); y <= int(widest); y++) {
-        int span = int(sqrt(max(widest * widest - float(y * y), 0)));
-        for (int x = -span; x <= span; x++) {
-            int index = center + y * side + x;
-            float other = confusions[index];
+    gathered sums = gathered(vec4(0), vec4(0), vec2(0));
+    add_cell(sums, own, center, 0);
+    // A quarter of the disc, turned four times: those cells share a distance, and their waits overlap.
+    for (int y = 0; y < widest; y++)
+        for (int x = 1; x * x + y * y <= widest * widest; x++) {
             float distance = sqrt(float(x * x + y * y));
-            bool is_near = other < -SHARP;
-            // Behind a foreground cell, its neighbours stand in for what it hides.
-            float radius = is_near ? -other : own < -SHARP ? -own : max(min(own, other), SHARP);
-            float weight = disc_share(radius, distance);
-            // A sharp cell is only seen through the blurred pixels at its side, which must not get its colour.
-            if (abs(own) <= SHARP && other > 1 + SHARP && distance < 1.5) weight = FILL_WEIGHT;
-            vec2 weights = is_near ? vec2(weight, 0) : vec2(0, weight);
-            vec4 color = unpack_halves(colors[index]);
-            near += weights.x * color;
-            rest += weights.y * color;
-            totals += weights;
+            ivec4 offsets = ivec4(y, x, -y, -x) * side + ivec4(x, -y, -x, y);
+            for_unrolled (int turn = 0; turn < 4; turn++)
+                add_cell(sums, own, center + offsets[turn], distance);
         }
-    }
-    spill = totals.y > 0 ? min(totals.x, 1) : 1;
-    return mix(rest / max(totals.y, 1e-20), near / max(totals.x, 1e-20), spill);
+    spill = sums.totals.y > 0 ? min(sums.totals.x, 1) : 1;
+    return mix(sums.rest / max(sums.totals.y, 1e-20), sums.near / max(sums.totals.x, 1e-20), spill);
 }
 
 void main()
@@ -79,13 +89,18 @@ void main()
         widest_near = 0;
         is_varied = false;
     }
-    for (int i = int(gl_LocalInvocationIndex); i < side * side; i += int(TILE_THREADS))
-        load_cell(camera_of(cell.z), ivec3(corner + ivec2(i % side, i / side), cell.z), i);
+    for (int i = int(gl_LocalInvocationIndex); i < side * side; i += int(TILE_THREADS)) {
+        int row = int((float(i) + 0.5) / float(side)); // dividing integers takes ten times as long
+        load_cell(camera_of(cell.z), ivec3(corner + ivec2(i - row * side, row), cell.z), i);
+    }
     barrier();
+    float nearest = 0;
     for (int i = int(gl_LocalInvocationIndex); i < side * side; i += int(TILE_THREADS)) {
         if (colors[i] != colors[0]) is_varied = true;
-        if (confusions[i] < -SHARP) atomicMax(widest_near, floatBitsToUint(-confusions[i]));
+        nearest = min(nearest, confusions[i]);
     }
+    nearest = subgroupMin(nearest);
+    if (subgroupElect() && nearest < -SHARP) atomicMax(widest_near, floatBitsToUint(-nearest));
     barrier();
     if (any(greaterThanEqual(uvec2(cell.xy), args.size))) return;
 

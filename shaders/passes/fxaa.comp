@@ -28,8 +28,8 @@ void follow_edge(vec2 start, vec2 along, int layer, vec2 sides, out vec2 lengths
     bvec2 going = bvec2(true);
     for (uint i = 0; i < SEARCH_STEPS && any(going); i++) {
         lengths += vec2(going) * float(1 << max(int(i) - 4, 0));
-        changes = vec2(brightness_of(sample_between(chain.source, start - lengths.x * along, layer)),
-                       brightness_of(sample_between(chain.source, start + lengths.y * along, layer))) -
+        changes = vec2(brightness_of(sample_frame(chain.source, start - lengths.x * along, layer)),
+                       brightness_of(sample_frame(chain.source, start + lengths.y * along, layer))) -
                   middle;
         going = lessThan(abs(changes), vec2(enough));
     }
@@ -71,10 +71,13 @@ float find_blend(ivec3 pixel, vec4 color, out ivec3 other)
 
 void main()
 {
-    for (int i = int(gl_LocalInvocationIndex); i < BORDERED_TEXELS; i += int(TILE_THREADS))
-        tones[i] = sqrt(saturate(brightness_of(source_at(clamp_pixel(bordered_pixel(i), chain_size())))));
+    vec4 fetched[2];
+    for_unrolled (int turn = 0; turn < 2; turn++)
+        fetched[turn] = source_at(clamp_pixel(bordered_pixel(bordered_share(turn)), chain_size()));
     ivec3 pixel = THREAD_PIXEL;
     vec4 color = source_at(clamp_pixel(pixel, chain_size()));
+    for_unrolled (int turn = 0; turn < 2; turn++)
+        tones[bordered_share(turn)] = sqrt(saturate(brightness_of(fetched[turn])));
     barrier();
     if (!is_in_chain(pixel)) return;
 

@@ -13,10 +13,10 @@ void main()
     vec2 offset = vec2(pixel.xy) + 0.5 - center;
     // A barrel keeps the corners where they are, so nothing outside the frame is needed.
     offset *= (1 + args.bend * dot(offset, offset) / dot(center, center)) / (1 + max(args.bend, 0));
-    vec4 color = sample_between(chain.source, center + offset, pixel.z);
+    vec4 color = sample_frame(chain.source, center + offset, pixel.z);
     if (args.split > 0) {
-        vec4 red = sample_between(chain.source, center + offset * (1 - args.split), pixel.z);
-        vec4 blue = sample_between(chain.source, center + offset * (1 + args.split), pixel.z);
+        vec4 red = sample_frame(chain.source, center + offset * (1 - args.split), pixel.z);
+        vec4 blue = sample_frame(chain.source, center + offset * (1 + args.split), pixel.z);
         // There is only one alpha, so a channel that covers less takes its share of the background now.
         vec3 alphas = vec3(red.a, color.a, blue.a);
         float alpha = largest(alphas);

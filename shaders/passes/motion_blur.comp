@@ -20,7 +20,7 @@ vec2 longest_smear()
     if (max(gap.x, gap.y) < args.limit) {
         ivec3 tile = ivec3(gl_WorkGroupID) + ivec3(offset, 0);
         uint word =
-            texelFetch(word_textures[args.tiles], clamp_pixel(tile, textureSize(word_textures[args.tiles], 0).xy), 0).x;
+            texelFetch(word_textures[args.tiles], clamp_pixel(tile, ivec2(gl_NumWorkGroups.xy)), 0).x;
         if (all(lessThan(gap, abs(unpack_smear(word)) * args.limit))) atomicMax(longest, word);
     }
     barrier();
@@ -39,8 +39,10 @@ vec4 gather(ivec3 pixel, vec4 color, vec2 smear)
     float tolerance = SAME_DISTANCE_PIXELS * pixel_size_at(camera_of(pixel.z), own.y);
     float phase = gradient_noise(pixel.xy);
     vec4 change = vec4(0);
-    for (uint i = 0; i < 2 * args.pairs; i++) {
-        vec2 offset = smear * ((float(i) + phase) / float(args.pairs) - 1);
+    // Two samples at once, so that their waits overlap.
+    for (uint pair = 0; pair < args.pairs; pair++)
+    for_unrolled (uint i = 0; i < 2; i++) {
+        vec2 offset = smear * ((float(2 * pair + i) + phase) / float(args.pairs) - 1);
         ivec3 other = clamp_pixel(pixel + ivec3(round(offset), 0), chain_size());
         vec2 there = smear_at(other);
         // What is in front must reach this pixel; what is behind shows as far as this pixel is itself spread.

@@ -52,11 +52,11 @@ vec4 sample_history(vec2 place, int layer)
     vec2 inner = 1 - before - after;
     vec2 middle = base + t * (0.5 + t * (2 - 1.5 * t)) / inner;
     vec4 arms = vec4(vec2(before.x, after.x) * inner.y, vec2(before.y, after.y) * inner.x);
-    vec4 sum = inner.x * inner.y * sample_between(args.history, middle, layer) +
-               arms.x * sample_between(args.history, vec2(base.x - 1, middle.y), layer) +
-               arms.y * sample_between(args.history, vec2(base.x + 2, middle.y), layer) +
-               arms.z * sample_between(args.history, vec2(middle.x, base.y - 1), layer) +
-               arms.w * sample_between(args.history, vec2(middle.x, base.y + 2), layer);
+    vec4 sum = inner.x * inner.y * sample_frame(args.history, middle, layer) +
+               arms.x * sample_frame(args.history, vec2(base.x - 1, middle.y), layer) +
+               arms.y * sample_frame(args.history, vec2(base.x + 2, middle.y), layer) +
+               arms.z * sample_frame(args.history, vec2(middle.x, base.y - 1), layer) +
+               arms.w * sample_frame(args.history, vec2(middle.x, base.y + 2), layer);
     return sum / (inner.x * inner.y + dot(arms, vec4(1)));
 }
 
@@ -65,17 +65,14 @@ vec4 resolve(view seen, ivec3 pixel, vec4 color, neighbourhood around, movement 
     vec2 place = vec2(pixel.xy) + 0.5 + moved.back;
     if (args.history == 0 || !is_inside(seen, ivec2(floor(place)))) return color;
     float speed = length(moved.back);
+    float speed_then = args.previous_speeds != 0 ? texelFetch(textures[args.previous_speeds], ivec3(place, pixel.z), 0).r : 0;
     vec4 history = speed < STILL_PIXELS ? texelFetch(textures[args.history], pixel, 0) : sample_history(place, pixel.z);
     history = clamp(history, around.lowest, around.highest);
     vec4 reach = MOVING_DEVIATIONS * around.deviation;
     history = mix(history, clamp(history, around.mean - reach, around.mean + reach), saturate(speed / 4));
 
-    float blend = args.blend;
     // Something was moving there that is not here now, so it has uncovered this pixel.
-    if (args.previous_speeds != 0) {
-        float speed_then = texelFetch(textures[args.previous_speeds], ivec3(place, pixel.z), 0).r;
-        blend = max(blend, saturate(2 * (speed_then - 2 * moved.own_speed) - 0.25));
-    }
+    float blend = max(args.blend, saturate(2 * (speed_then - 2 * moved.own_speed) - 0.25));
     if (!IS_NULL(args.layer_counts) && args.layer_counts.at[texel_index(seen, pixel.xy)].x != 0)
         blend = max(blend, LAYERED_BLEND);
     // Light past white counts for less, or a bright edge would never settle.
@@ -83,20 +80,32 @@ vec4 resolve(view seen, ivec3 pixel, vec4 color, neighbourhood around, movement 
     return mix(history, color, weights.y / (weights.x + weights.y));
 }
 
+void load_tile()
+{
+    vec4 fetched_colors[2];
+    float fetched_depths[2];
+    for_unrolled (int turn = 0; turn < 2; turn++) {
+        ivec3 pixel = clamp_pixel(bordered_pixel(bordered_share(turn)), frame_size());
+        fetched_colors[turn] = texelFetch(textures[args.source], pixel, 0);
+        fetched_depths[turn] = texelFetch(textures[args.motion.depth], pixel, 0).r;
+    }
+    uvec2 words[2];
+    for_unrolled (int turn = 0; turn < 2; turn++) {
+        words[turn] = pack_halves(storable_color(fetched_colors[turn]));
+        colors[bordered_share(turn)] = words[turn];
+        depths[bordered_share(turn)] = fetched_depths[turn];
+    }
+    if (gl_LocalInvocationIndex == 0) is_varied = false;
+    barrier();
+    if (words[0] != colors[0] || words[1] != colors[0]) is_varied = true;
+    barrier();
+}
+
 void main()
 {
     ivec3 pixel = THREAD_PIXEL;
     view seen = camera_of(pixel.z);
-    if (gl_LocalInvocationIndex == 0) is_varied = false;
-    for (int i = int(gl_LocalInvocationIndex); i < BORDERED_TEXELS; i += int(TILE_THREADS)) {
-        ivec3 other = clamp_pixel(bordered_pixel(i), ivec2(seen.size));
-        colors[i] = pack_halves(storable_color(texelFetch(textures[args.source], other, 0)));
-        depths[i] = texelFetch(textures[args.motion.depth], other, 0).r;
-    }
-    barrier();
-    for (int i = int(gl_LocalInvocationIndex); i < BORDERED_TEXELS; i += int(TILE_THREADS))
-        if (colors[i] != colors[0]) is_varied = true;
-    barrier();
+    load_tile();
     if (!is_inside(seen, pixel.xy)) return;
 
     // In a tile of one colour, clamping would leave nothing of the history.
@@ -104,11 +113,11 @@ void main()
     vec4 color = unpack_halves(colors[center]);
     neighbourhood around = is_varied ? look_around(center) : neighbourhood(color, color, color, vec4(0), center);
     movement moved = movement(vec2(0), 0);
-    if (is_varied || (MODE == MOTION_OF_OBJECTS && depths[center] > 0)) {
+    if (is_varied || (MODE >= MOTION_OF_OBJECTS && depths[center] > 0)) {
         // An edge moves with the nearer of its two sides.
         ivec3 nearest = clamp_pixel(bordered_pixel(around.nearest), ivec2(seen.size));
         moved = movement_at(args.motion, nearest, depths[around.nearest]);
     }
-    if (MODE == MOTION_OF_OBJECTS) imageStore(images[args.speeds], pixel, vec4(min(moved.own_speed, HALF_MAX)));
+    if (MODE >= MOTION_OF_OBJECTS) imageStore(images[args.speeds], pixel, vec4(min(moved.own_speed, HALF_MAX)));
     imageStore(images[args.result], pixel, is_varied ? resolve(seen, pixel, color, around, moved) : color);
 }

@@ -47,8 +47,9 @@ STRUCT(show_occlusion_args)
     uint depth;
 };
 
-/* The mode of a kernel that follows objects as well as the camera. */
+/* The modes of a kernel that follows objects as well as the camera, and their poses too. */
 CONSTANT(MOTION_OF_OBJECTS, 1);
+CONSTANT(MOTION_OF_POSES, 2);
 
 STRUCT(motion_source)
 {
@@ -101,27 +102,33 @@ STRUCT(focus_args)
     float distance;
     float range;
     float radius; /* cells */
-    uint cell;    /* pixels a side */
+    vec2 grid_scale; /* from pixels to the grid's coordinates */
 };
 
 STRUCT(bokeh_args)
 {
     focus_args focus;
-    uint source;
     uvec2 size;
+    uint source;
+    uint cell; /* pixels a side */
 };
 
 /* One dispatch halves three times, and a workgroup ends with a tile of this side. */
 CONSTANT(BLOOM_HALVINGS, 3);
 CONSTANT(BLOOM_TILE_SIDE, 8);
 CONSTANT(BLOOM_MAX_LEVELS, 8);
+CONSTANT(BLOOM_BATCH, 5); /* levels that are sampled at once, so that their waits overlap */
+
+/* The mode for a source that is not bloom already. */
+CONSTANT(BLOOM_FROM_LIGHT, 1);
 
 STRUCT(bloom_reduce_args)
 {
     uint source;
     float source_level;
-    float threshold; /* negative for a source that is bloom already */
+    float threshold;
     uvec2 size;      /* after one halving */
+    vec2 source_texel;
     uint results[BLOOM_HALVINGS];
     uint result_mask; /* the halvings to keep */
 };
@@ -131,10 +138,11 @@ STRUCT(bloom_sum_args)
     uint levels;
     uint result;
     uvec2 size;
+    vec2 padded_size;
     uint level_count;
     uint ghost_level;
     float ghosts;
-    float weights[BLOOM_MAX_LEVELS];
+    float weights[2 * BLOOM_BATCH];
 };
 
 /* Samples are asked for this many at once, so that their waits overlap. */

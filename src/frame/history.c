@@ -104,8 +104,8 @@ ochre_result history_begin(frame *frame, history *history, uint64_t frame_number
     now->age = 0;
     if (!needs_motion(&frame->settings)) return OCHRE_OK;
 
-    const deformation_queue *poses = &gfx->queue.deformations;
-    frame->past.objects_have_moved = frame->load->instances && (gfx->queue.has_moved || poses->past.jobs.count);
+    frame->past.poses_have_changed = gfx->queue.deformations.past.jobs.count > 0;
+    frame->past.objects_have_moved = frame->load->instances && (gfx->queue.has_moved || frame->past.poses_have_changed);
     upload_previous(frame, cameras, before ? before->cameras.items : cameras);
     return is_temporal ? begin_temporal(frame, now, before) : OCHRE_OK;
 }

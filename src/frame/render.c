@@ -1,5 +1,6 @@
 /* The one place that orders the passes. */
 #include "frame/renderer.h"
+#include "passes/effects.h"
 #include "passes/passes.h"
 
 _Static_assert(sizeof(frame_constants) <= GPU_CONSTANTS_SIZE, "the uniform block is too small");
@@ -40,11 +41,13 @@ static void run_passes(frame *frame, renderer *renderer, flight *flight)
     gbuffer gbuffer;
     gpu_image *light = draw_scene(frame, &gbuffer);
     pass_marks(frame, light);
-    gpu_copy_to_host(frame->gpu, flight->counters, frame->constants.counters, sizeof(frame_counters));
     light = pass_temporal(frame, &gbuffer, light);
     bool canvas_takes_effects = frame->context->queue.canvas.takes_effects && frame->load->instances == 0;
     if (canvas_takes_effects) pass_canvas(frame, &frame->canvas, light, gbuffer.depth);
-    renderer->picture = run_stack(frame, &gbuffer, light, &renderer->light);
+    chain last = run_stack(frame, &gbuffer, light, &renderer->light);
+    /* Here the copy shares the output's barrier, and effects that read only depth run beside the lighting. */
+    gpu_copy_to_host(frame->gpu, flight->counters, frame->constants.counters, sizeof(frame_counters));
+    renderer->picture = pass_output(frame, &last);
     if (!canvas_takes_effects) pass_canvas(frame, &frame->canvas, renderer->picture, gbuffer.depth);
 }
 

@@ -70,7 +70,7 @@ ochre_result render_light(frame *frame, gpu_image **light);
 ochre_result render_surfaces(frame *frame, gbuffer *gbuffer);
 
 /* stack.c: runs the view's effects on the scene's light, and returns the picture. */
-gpu_image *run_stack(frame *frame, const gbuffer *gbuffer, gpu_image *scene, chain *light);
+chain run_stack(frame *frame, const gbuffer *gbuffer, gpu_image *scene, chain *light);
 
 /* scene.c, lights.c and probes.c: upload what was queued, and size what the passes will need. */
 ochre_result prepare_scene(frame *frame);

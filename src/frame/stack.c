@@ -27,13 +27,13 @@ static void keep_light(frame *frame, chain *pending, chain *light)
     *light = *pending;
 }
 
-gpu_image *run_stack(frame *frame, const gbuffer *gbuffer, gpu_image *scene, chain *light)
+chain run_stack(frame *frame, const gbuffer *gbuffer, gpu_image *scene, chain *light)
 {
     chain pending = {.kernel = frame_kernel(frame, NULL, 0), .source = scene};
     if (frame->settings.occlusion.show) {
         pass_show_occlusion(frame, &pending, gbuffer);
         keep_light(frame, &pending, light);
-        return pass_output(frame, &pending);
+        return pending;
     }
     effect_list stack;
     list_effects(&frame->settings, &stack);
@@ -41,5 +41,5 @@ gpu_image *run_stack(frame *frame, const gbuffer *gbuffer, gpu_image *scene, cha
         if (i == stack.tonemap) keep_light(frame, &pending, light);
         run_effect(frame, &pending, gbuffer, &stack.effects[i]);
     }
-    return pass_output(frame, &pending);
+    return pending;
 }

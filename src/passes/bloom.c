@@ -29,10 +29,13 @@ static gpu_image *make_levels(frame *frame)
 static void reduce(gpu *gpu, gpu_image *light, gpu_image *levels, int first, float threshold)
 {
     gpu_extent size = levels->desc.size;
+    gpu_image *source = first < 0 ? light : levels;
+    int level = MAX(first - 1, 0);
     bloom_reduce_args args = {
-        .source = gpu_read(gpu, first < 0 ? light : levels),
-        .source_level = (float)MAX(first - 1, 0),
-        .threshold = first < 0 ? threshold : -1,
+        .source = gpu_read(gpu, source),
+        .source_level = (float)level,
+        .source_texel = {1 / (float)(source->desc.size.width >> level), 1 / (float)(source->desc.size.height >> level)},
+        .threshold = threshold,
         .size = {2 * size.width >> (first + 1), 2 * size.height >> (first + 1)},
     };
     for (int i = 0; i < BLOOM_HALVINGS; i++) {
@@ -42,7 +45,7 @@ static void reduce(gpu *gpu, gpu_image *light, gpu_image *levels, int first, flo
     }
     uint32_t side = BLOOM_TILE_SIDE << (BLOOM_HALVINGS - 1);
     gpu_extent groups = {divide_up(args.size.x, side), divide_up(args.size.y, side), size.layers};
-    gpu_dispatch(gpu, (gpu_kernel){&shader_bloom_reduce_comp}, groups, &args, sizeof args);
+    gpu_dispatch(gpu, (gpu_kernel){&shader_bloom_reduce_comp, first < 0 ? BLOOM_FROM_LIGHT << FEATURE_MODE_SHIFT : 0}, groups, &args, sizeof args);
 }
 
 static gpu_image *sum_levels(frame *frame, gpu_image *levels, ochre_bloom settings)
@@ -53,6 +56,7 @@ static gpu_image *sum_levels(frame *frame, gpu_image *levels, ochre_bloom settin
         .levels = gpu_read(frame->gpu, levels),
         .result = gpu_write(frame->gpu, glow),
         .size = {size.width, size.height},
+        .padded_size = {(float)levels->desc.size.width, (float)levels->desc.size.height},
         .level_count = levels->desc.level_count,
         .ghost_level = (uint32_t)roundf(level_of_octave(frame, GHOST_OCTAVE)),
         .ghosts = settings.ghosts,

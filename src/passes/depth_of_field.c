@@ -30,9 +30,9 @@ void pass_depth_of_field(frame *frame, chain *chain, const gbuffer *gbuffer, och
         .distance = settings.focus_distance,
         .range = settings.focus_range > 0 ? settings.focus_range : DEFAULT_RANGE_SHARE * settings.focus_distance,
         .radius = radius / (float)cell,
-        .cell = cell,
+        .grid_scale = {1 / (float)(cell * size.width), 1 / (float)(cell * size.height)},
     };
-    bokeh_args args = {focus, gpu_read(gpu, source), {size.width, size.height}};
+    bokeh_args args = {focus, {size.width, size.height}, gpu_read(gpu, source), cell};
     gpu_dispatch(gpu, frame_kernel(frame, &shader_bokeh_comp, 0), gpu_tile_groups(size), &args, sizeof args);
     frame_time(frame, "bokeh");
 

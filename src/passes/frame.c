@@ -129,6 +129,7 @@ motion_source frame_read_motion(frame *frame, const gbuffer *gbuffer)
 gpu_kernel frame_motion_kernel(const frame *frame, const gpu_code *code)
 {
     gpu_kernel kernel = frame_kernel(frame, code, 0);
-    if (frame->past.objects_have_moved) kernel.features |= MOTION_OF_OBJECTS << FEATURE_MODE_SHIFT;
+    uint32_t mode = frame->past.poses_have_changed ? MOTION_OF_POSES : MOTION_OF_OBJECTS;
+    if (frame->past.objects_have_moved) kernel.features |= mode << FEATURE_MODE_SHIFT;
     return kernel;
 }

@@ -49,7 +49,7 @@ typedef struct sky_images {
 /* What temporal anti-aliasing and motion blur know of the last frame. */
 typedef struct frame_past {
     gpu_buffer *cameras;
-    bool camera_has_moved, objects_have_moved;
+    bool camera_has_moved, objects_have_moved, poses_have_changed;
     vec2 jitter; /* pixels */
     float blend;
     gpu_image *resolved, *previous_resolved; /* null without temporal anti-aliasing, and with no history */
