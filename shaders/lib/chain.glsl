@@ -7,10 +7,10 @@
 layout(local_size_x = TILE_SIDE, local_size_y = TILE_SIDE) in;
 layout(push_constant, scalar) uniform push_constants
 {
-    chain_args chain;
 #ifdef STAGE_ARGS
     STAGE_ARGS args;
 #endif
+    layout(offset = 4 * CHAIN_STAGE_WORDS) chain_args chain;
 };
 
 // In 8-bit steps. Short of a whole one by what a half float can be off, so that a colour of 8 bits comes out exact.

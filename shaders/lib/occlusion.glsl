@@ -8,7 +8,8 @@
 // The share of ambient light that arrives. Neighbours count as far as they lie at the pixel's own distance.
 float occlusion_at(uint image, view seen, ivec3 pixel, float distance)
 {
-    vec4 texels = gather_texels(image, (frame_size() + 1) / 2, vec2(pixel.xy / 2 + 1), HAS(FEATURE_MULTISAMPLED) ? 0 : pixel.z);
+    vec4 texels =
+        gather_texels(image, (frame_size() + 1) / 2, vec2(pixel.xy / 2 + 1), HAS(FEATURE_MULTISAMPLED) ? 0 : pixel.z);
     vec2 odd = vec2(pixel.xy & 1);
     vec4 gaps = abs(texels - distance) / pixel_size_at(seen, distance);
     vec4 weights = max(vec4(odd.y, odd.x * odd.y, odd.x, 1), 0.05) / (4 + min(gaps, 1e6));

@@ -9,7 +9,7 @@ layout(local_size_x = TILE_THREADS) in;
 ARGS(bloom_reduce_args);
 
 // What a workgroup needs of each halving: its tile, and a border for the next.
-const int THIRD_SIDE = int(BLOOM_TILE_SIDE);
+const int THIRD_SIDE = int(MODE == BLOOM_FROM_LIGHT ? BLOOM_TILE_SIDE : BLOOM_LATER_TILE_SIDE);
 const int SECOND_SIDE = 2 * THIRD_SIDE + 2;
 const int FIRST_SIDE = 2 * SECOND_SIDE + 2;
 const int FIRST_TEXELS = FIRST_SIDE * FIRST_SIDE;
@@ -22,7 +22,9 @@ shared bool has_glow;
 
 vec3 read_source(vec2 place)
 {
-    return sample_level(args.source, SAMPLER_MIRROR, vec3(place * args.source_texel, gl_WorkGroupID.z), args.source_level).rgb;
+    return sample_level(args.source, SAMPLER_MIRROR, vec3(place * args.source_texel, gl_WorkGroupID.z),
+                        args.source_level)
+        .rgb;
 }
 
 vec3 halve_source(ivec2 texel)
@@ -51,7 +53,7 @@ vec3 halve_shared(int first, int side, ivec2 texel)
 // `local` counts from the corner of the tile, within the border.
 void keep(int halving, ivec2 local, vec3 glow)
 {
-    uint side = BLOOM_TILE_SIDE << (2 - halving);
+    uint side = THIRD_SIDE << (2 - halving);
     uvec2 texel = gl_WorkGroupID.xy * side + local;
     if (has_flag(args.result_mask, 1u << halving) && all(lessThan(uvec2(local), uvec2(side))) &&
         all(lessThan(texel, args.size >> halving)))

@@ -51,7 +51,7 @@ void main()
     vec3 glow = args.ghosts > 0 ? args.ghosts * ghosts_at(place) : vec3(0);
     // Levels past the last have no weight.
     for (uint first = 0; first < args.level_count; first += BLOOM_BATCH)
-    for_unrolled (uint i = 0; i < BLOOM_BATCH; i++)
-        glow += args.weights[first + i] * sample_smoothly(place, first + i);
+        for_unrolled (uint i = 0; i < BLOOM_BATCH; i++)
+            glow += args.weights[first + i] * sample_smoothly(place, first + i);
     imageStore(images[args.result], texel, vec4(storable(glow), 0));
 }

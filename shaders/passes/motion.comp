@@ -18,8 +18,8 @@ void main()
     barrier();
     uint word = 0;
     if (is_inside(seen, pixel.xy)) {
-        float depth = texelFetch(textures[args.motion.depth], pixel, 0).r;
-        vec2 smear = movement_at(args.motion, pixel, depth).back * (args.strength / 2 / args.limit);
+        float depth = texelFetch(textures[args.depth], pixel, 0).r;
+        vec2 smear = movement_at(args.visibility, pixel, depth).back * (args.strength / 2 / args.limit);
         word = pack_smear(smear);
         imageStore(images[args.smears], pixel,
                    vec4(pack_with_distance(length(smear), distance_or_nowhere(seen, depth))));

@@ -19,8 +19,7 @@ vec2 longest_smear()
     vec2 gap = vec2((abs(offset) - 1) * int(TILE_SIDE));
     if (max(gap.x, gap.y) < args.limit) {
         ivec3 tile = ivec3(gl_WorkGroupID) + ivec3(offset, 0);
-        uint word =
-            texelFetch(word_textures[args.tiles], clamp_pixel(tile, ivec2(gl_NumWorkGroups.xy)), 0).x;
+        uint word = texelFetch(word_textures[args.tiles], clamp_pixel(tile, ivec2(gl_NumWorkGroups.xy)), 0).x;
         if (all(lessThan(gap, abs(unpack_smear(word)) * args.limit))) atomicMax(longest, word);
     }
     barrier();
@@ -41,14 +40,15 @@ vec4 gather(ivec3 pixel, vec4 color, vec2 smear)
     vec4 change = vec4(0);
     // Two samples at once, so that their waits overlap.
     for (uint pair = 0; pair < args.pairs; pair++)
-    for_unrolled (uint i = 0; i < 2; i++) {
-        vec2 offset = smear * ((float(2 * pair + i) + phase) / float(args.pairs) - 1);
-        ivec3 other = clamp_pixel(pixel + ivec3(round(offset), 0), chain_size());
-        vec2 there = smear_at(other);
-        // What is in front must reach this pixel; what is behind shows as far as this pixel is itself spread.
-        vec2 reaches = clamp(vec2(there.x, own.x) - length(offset) + 0.5, 0.0, 1.0);
-        change += mix(reaches.x, reaches.y, saturate(0.5 + (there.y - own.y) / tolerance)) * (source_at(other) - color);
-    }
+        for_unrolled (uint i = 0; i < 2; i++) {
+            vec2 offset = smear * ((float(2 * pair + i) + phase) / float(args.pairs) - 1);
+            ivec3 other = clamp_pixel(pixel + ivec3(round(offset), 0), chain_size());
+            vec2 there = smear_at(other);
+            // What is in front must reach this pixel; what is behind shows as far as this pixel is itself spread.
+            vec2 reaches = clamp(vec2(there.x, own.x) - length(offset) + 0.5, 0.0, 1.0);
+            change +=
+                mix(reaches.x, reaches.y, saturate(0.5 + (there.y - own.y) / tolerance)) * (source_at(other) - color);
+        }
     return color + change / float(2 * args.pairs);
 }
 

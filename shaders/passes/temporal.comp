@@ -2,10 +2,12 @@
 // Blends the jittered frame into its reprojected history. Karis, "High Quality Temporal Supersampling", 2014.
 #include "lib/prelude.glsl"
 
+#define STAGE_ARGS temporal_args
+#include "lib/chain.glsl"
 #include "lib/motion.glsl"
 
-layout(local_size_x = TILE_SIDE, local_size_y = TILE_SIDE) in;
-ARGS(temporal_args);
+#define PRESENT(pair) ((pair)&0xffff)
+#define PREVIOUS(pair) ((pair) >> 16)
 
 const float STILL_PIXELS = 0.01;
 const float MOVING_DEVIATIONS = 1.25; // how far history may be from the neighbourhood's mean while it moves
@@ -52,21 +54,23 @@ vec4 sample_history(vec2 place, int layer)
     vec2 inner = 1 - before - after;
     vec2 middle = base + t * (0.5 + t * (2 - 1.5 * t)) / inner;
     vec4 arms = vec4(vec2(before.x, after.x) * inner.y, vec2(before.y, after.y) * inner.x);
-    vec4 sum = inner.x * inner.y * sample_frame(args.history, middle, layer) +
-               arms.x * sample_frame(args.history, vec2(base.x - 1, middle.y), layer) +
-               arms.y * sample_frame(args.history, vec2(base.x + 2, middle.y), layer) +
-               arms.z * sample_frame(args.history, vec2(middle.x, base.y - 1), layer) +
-               arms.w * sample_frame(args.history, vec2(middle.x, base.y + 2), layer);
+    vec4 sum = inner.x * inner.y * sample_frame(PREVIOUS(args.colors), middle, layer) +
+               arms.x * sample_frame(PREVIOUS(args.colors), vec2(base.x - 1, middle.y), layer) +
+               arms.y * sample_frame(PREVIOUS(args.colors), vec2(base.x + 2, middle.y), layer) +
+               arms.z * sample_frame(PREVIOUS(args.colors), vec2(middle.x, base.y - 1), layer) +
+               arms.w * sample_frame(PREVIOUS(args.colors), vec2(middle.x, base.y + 2), layer);
     return sum / (inner.x * inner.y + dot(arms, vec4(1)));
 }
 
 vec4 resolve(view seen, ivec3 pixel, vec4 color, neighbourhood around, movement moved)
 {
     vec2 place = vec2(pixel.xy) + 0.5 + moved.back;
-    if (args.history == 0 || !is_inside(seen, ivec2(floor(place)))) return color;
+    if (PREVIOUS(args.colors) == 0 || !is_inside(seen, ivec2(floor(place)))) return color;
     float speed = length(moved.back);
-    float speed_then = args.previous_speeds != 0 ? texelFetch(textures[args.previous_speeds], ivec3(place, pixel.z), 0).r : 0;
-    vec4 history = speed < STILL_PIXELS ? texelFetch(textures[args.history], pixel, 0) : sample_history(place, pixel.z);
+    float speed_then =
+        PREVIOUS(args.speeds) != 0 ? texelFetch(textures[PREVIOUS(args.speeds)], ivec3(place, pixel.z), 0).r : 0;
+    vec4 history =
+        speed < STILL_PIXELS ? texelFetch(textures[PREVIOUS(args.colors)], pixel, 0) : sample_history(place, pixel.z);
     history = clamp(history, around.lowest, around.highest);
     vec4 reach = MOVING_DEVIATIONS * around.deviation;
     history = mix(history, clamp(history, around.mean - reach, around.mean + reach), saturate(speed / 4));
@@ -86,8 +90,8 @@ void load_tile()
     float fetched_depths[2];
     for_unrolled (int turn = 0; turn < 2; turn++) {
         ivec3 pixel = clamp_pixel(bordered_pixel(bordered_share(turn)), frame_size());
-        fetched_colors[turn] = texelFetch(textures[args.source], pixel, 0);
-        fetched_depths[turn] = texelFetch(textures[args.motion.depth], pixel, 0).r;
+        fetched_colors[turn] = source_at(pixel);
+        fetched_depths[turn] = texelFetch(textures[args.depth], pixel, 0).r;
     }
     uvec2 words[2];
     for_unrolled (int turn = 0; turn < 2; turn++) {
@@ -101,23 +105,30 @@ void load_tile()
     barrier();
 }
 
+void store(ivec3 pixel, vec4 color, float own_speed)
+{
+    if (MODE >= MOTION_OF_OBJECTS) imageStore(images[PRESENT(args.speeds)], pixel, vec4(min(own_speed, HALF_MAX)));
+    imageStore(images[PRESENT(args.colors)], pixel, color);
+    if (!has_flag(chain.flags, CHAIN_STAGE_ONLY)) finish_chain(color, pixel);
+}
+
 void main()
 {
     ivec3 pixel = THREAD_PIXEL;
-    view seen = camera_of(pixel.z);
     load_tile();
-    if (!is_inside(seen, pixel.xy)) return;
+    if (!is_in_chain(pixel)) return;
 
-    // In a tile of one colour, clamping would leave nothing of the history.
+    // Where all neighbours have one colour, clamping would leave nothing of the history.
     int center = bordered_index();
     vec4 color = unpack_halves(colors[center]);
-    neighbourhood around = is_varied ? look_around(center) : neighbourhood(color, color, color, vec4(0), center);
-    movement moved = movement(vec2(0), 0);
-    if (is_varied || (MODE >= MOTION_OF_OBJECTS && depths[center] > 0)) {
-        // An edge moves with the nearer of its two sides.
-        ivec3 nearest = clamp_pixel(bordered_pixel(around.nearest), ivec2(seen.size));
-        moved = movement_at(args.motion, nearest, depths[around.nearest]);
+    if (!is_varied && (MODE < MOTION_OF_OBJECTS || depths[center] == 0)) {
+        store(pixel, color, 0);
+        return;
     }
-    if (MODE >= MOTION_OF_OBJECTS) imageStore(images[args.speeds], pixel, vec4(min(moved.own_speed, HALF_MAX)));
-    imageStore(images[args.result], pixel, is_varied ? resolve(seen, pixel, color, around, moved) : color);
+    neighbourhood around = is_varied ? look_around(center) : neighbourhood(color, color, color, vec4(0), center);
+    // An edge moves with the nearer of its two sides.
+    ivec3 nearest = clamp_pixel(bordered_pixel(around.nearest), frame_size());
+    movement moved = movement_at(args.visibility, nearest, depths[around.nearest]);
+    if (around.lowest != around.highest) color = resolve(camera_of(pixel.z), pixel, color, around, moved);
+    store(pixel, color, moved.own_speed);
 }

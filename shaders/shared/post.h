@@ -20,6 +20,7 @@ CONSTANT(CHAIN_WORDS, 19);
 CONSTANT(CHAIN_STAGE_WORDS, 9); /* what is left of the push constants */
 CONSTANT(CHAIN_ENCODE, 1 << 0); /* as sRGB with straight alpha */
 CONSTANT(CHAIN_DITHER, 1 << 1);
+CONSTANT(CHAIN_STAGE_ONLY, 1 << 2); /* for a stage that stores its own result */
 
 STRUCT(chain_args)
 {
@@ -51,30 +52,21 @@ STRUCT(show_occlusion_args)
 CONSTANT(MOTION_OF_OBJECTS, 1);
 CONSTANT(MOTION_OF_POSES, 2);
 
-STRUCT(motion_source)
-{
-    READER(view) previous; /* with no jitter; `offset` leads from each to the camera's present origin */
-    READER(uvec2) visibility;
-    vec2 jitter;
-    uint depth;
-    uint padding;
-};
-
+/* A pair of images has the last frame's in its upper half, or zero if there is none. */
 STRUCT(temporal_args)
 {
-    motion_source motion;
+    READER(uvec2) visibility;
     READER(uvec2) layer_counts; /* in x; null unless transparent pixels should forget sooner */
-    uint source;
-    uint history; /* zero: none */
-    uint result;
-    uint previous_speeds; /* zero: nothing moved then */
-    uint speeds;
+    uint depth;
+    uint colors; /* a pair */
+    uint speeds; /* a pair */
     float blend;
 };
 
 STRUCT(motion_args)
 {
-    motion_source motion;
+    READER(uvec2) visibility;
+    uint depth;
     uint smears; /* each pixel's distance, and its reach as a share of the limit */
     uint tiles;  /* the longest reach in each, and its direction */
     float strength;
@@ -101,7 +93,7 @@ STRUCT(focus_args)
     uint spill; /* how much of a cell the blurred foreground covers */
     float distance;
     float range;
-    float radius; /* cells */
+    float radius;    /* cells */
     vec2 grid_scale; /* from pixels to the grid's coordinates */
 };
 
@@ -113,9 +105,11 @@ STRUCT(bokeh_args)
     uint cell; /* pixels a side */
 };
 
-/* One dispatch halves three times, and a workgroup ends with a tile of this side. */
+/* One dispatch halves three times, and a workgroup ends with a tile of this side. Later dispatches have few texels, and
+ * smaller tiles to spread them over the GPU. */
 CONSTANT(BLOOM_HALVINGS, 3);
-CONSTANT(BLOOM_TILE_SIDE, 8);
+CONSTANT(BLOOM_TILE_SIDE, 5);
+CONSTANT(BLOOM_LATER_TILE_SIDE, 2);
 CONSTANT(BLOOM_MAX_LEVELS, 8);
 CONSTANT(BLOOM_BATCH, 5); /* levels that are sampled at once, so that their waits overlap */
 
@@ -127,7 +121,7 @@ STRUCT(bloom_reduce_args)
     uint source;
     float source_level;
     float threshold;
-    uvec2 size;      /* after one halving */
+    uvec2 size; /* after one halving */
     vec2 source_texel;
     uint results[BLOOM_HALVINGS];
     uint result_mask; /* the halvings to keep */

@@ -131,9 +131,10 @@ DECLARE_POINTER(frame_counters, 16);
 
 STRUCT(frame_constants)
 {
-    vec4 background;     /* premultiplied */
-    view camera;         /* the first */
-    view pyramid_camera; /* the last frame's */
+    vec4 background;      /* premultiplied */
+    view camera;          /* the first */
+    view pyramid_camera;  /* the last frame's */
+    view previous_camera; /* with no jitter; `offset` leads from it to the camera's present origin */
     ambient_light ambient;
     sky_record sky;
     fog_record fog;
@@ -145,6 +146,7 @@ STRUCT(frame_constants)
     READER(draw_extra) extras;
     READER(segment) segments;
     READER(view) cameras;
+    READER(view) previous_cameras;
     READER(meshlet_draw) visible; /* the cameras' draws, by visibility id */
     POINTER(frame_counters) counters;
 
@@ -170,6 +172,7 @@ STRUCT(frame_constants)
     uint light_words;
     uint first_light_slice;
     uvec2 light_tiles;
+    vec2 jitter; /* pixels */
 
     uint budget_marks[BUDGET_COUNT]; /* a need above this is reported */
     uint texture_version;            /* changes when any texture's texels do */

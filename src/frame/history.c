@@ -60,17 +60,20 @@ static ochre_result begin_temporal(frame *frame, moment *now, const moment *befo
     past->previous_speeds = before->has_speeds ? before->speeds : NULL;
     uint32_t index = (now->age - 2) % JITTER_PERIOD + 1;
     past->jitter = (vec2){halton(index, 2) - 0.5f, halton(index, 3) - 0.5f};
+    frame->constants.jitter = past->jitter;
     return OCHRE_OK;
 }
 
 static void upload_previous(frame *frame, const view *cameras, const view *previous)
 {
     uint64_t size = frame->size.layers * sizeof(view);
-    frame->past.cameras = gpu_scratch_buffer(frame->gpu, "previous cameras", size);
-    view *staged = gpu_stage(frame->gpu, frame->past.cameras->address, size);
+    frame->constants.previous_cameras = gpu_scratch_buffer(frame->gpu, "previous cameras", size)->address;
+    view *staged = gpu_stage(frame->gpu, frame->constants.previous_cameras, size);
     for (uint32_t i = 0; staged && i < frame->size.layers; i++) {
-        staged[i] = previous[i];
-        staged[i].offset = ochre_vec3_sub(cameras[i].origin, previous[i].origin);
+        view before = previous[i];
+        before.offset = ochre_vec3_sub(cameras[i].origin, previous[i].origin);
+        staged[i] = before;
+        if (i == 0) frame->constants.previous_camera = before;
         frame->past.camera_has_moved |= !views_match(&cameras[i], &previous[i]);
     }
 }

@@ -41,13 +41,14 @@ static void run_passes(frame *frame, renderer *renderer, flight *flight)
     gbuffer gbuffer;
     gpu_image *light = draw_scene(frame, &gbuffer);
     pass_marks(frame, light);
-    light = pass_temporal(frame, &gbuffer, light);
+    chain pending = {.kernel = frame_kernel(frame, NULL, 0), .source = light};
+    pass_temporal(frame, &pending, &gbuffer);
     bool canvas_takes_effects = frame->context->queue.canvas.takes_effects && frame->load->instances == 0;
-    if (canvas_takes_effects) pass_canvas(frame, &frame->canvas, light, gbuffer.depth);
-    chain last = run_stack(frame, &gbuffer, light, &renderer->light);
+    if (canvas_takes_effects) pass_canvas(frame, &frame->canvas, chain_resolve(frame, &pending), gbuffer.depth);
+    run_stack(frame, &pending, &gbuffer, &renderer->light);
     /* Here the copy shares the output's barrier, and effects that read only depth run beside the lighting. */
     gpu_copy_to_host(frame->gpu, flight->counters, frame->constants.counters, sizeof(frame_counters));
-    renderer->picture = pass_output(frame, &last);
+    renderer->picture = pass_output(frame, &pending);
     if (!canvas_takes_effects) pass_canvas(frame, &frame->canvas, renderer->picture, gbuffer.depth);
 }
 

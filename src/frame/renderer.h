@@ -69,8 +69,8 @@ ochre_result render_light(frame *frame, gpu_image **light);
 /* The same up to the G-buffer, with no lighting. */
 ochre_result render_surfaces(frame *frame, gbuffer *gbuffer);
 
-/* stack.c: runs the view's effects on the scene's light, and returns the picture. */
-chain run_stack(frame *frame, const gbuffer *gbuffer, gpu_image *scene, chain *light);
+/* stack.c: runs the view's effects and leaves the last of them waiting for pass_output. */
+void run_stack(frame *frame, chain *pending, const gbuffer *gbuffer, chain *light);
 
 /* scene.c, lights.c and probes.c: upload what was queued, and size what the passes will need. */
 ochre_result prepare_scene(frame *frame);

@@ -24,22 +24,20 @@ static void keep_light(frame *frame, chain *pending, chain *light)
 {
     if (frame->settings.effect_count) chain_resolve(frame, pending);
     pending->spared = pending->source;
-    *light = *pending;
+    *light = chain_repeat(pending);
 }
 
-chain run_stack(frame *frame, const gbuffer *gbuffer, gpu_image *scene, chain *light)
+void run_stack(frame *frame, chain *pending, const gbuffer *gbuffer, chain *light)
 {
-    chain pending = {.kernel = frame_kernel(frame, NULL, 0), .source = scene};
     if (frame->settings.occlusion.show) {
-        pass_show_occlusion(frame, &pending, gbuffer);
-        keep_light(frame, &pending, light);
-        return pending;
+        pass_show_occlusion(frame, pending, gbuffer);
+        keep_light(frame, pending, light);
+        return;
     }
     effect_list stack;
     list_effects(&frame->settings, &stack);
     for (uint32_t i = 0; i < stack.count; i++) {
-        if (i == stack.tonemap) keep_light(frame, &pending, light);
-        run_effect(frame, &pending, gbuffer, &stack.effects[i]);
+        if (i == stack.tonemap) keep_light(frame, pending, light);
+        run_effect(frame, pending, gbuffer, &stack.effects[i]);
     }
-    return pending;
 }

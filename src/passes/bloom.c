@@ -43,9 +43,10 @@ static void reduce(gpu *gpu, gpu_image *light, gpu_image *levels, int first, flo
         args.results[i] = gpu_write_level(gpu, levels, (uint32_t)(first + i));
         args.result_mask |= 1u << i;
     }
-    uint32_t side = BLOOM_TILE_SIDE << (BLOOM_HALVINGS - 1);
+    uint32_t side = (first < 0 ? BLOOM_TILE_SIDE : BLOOM_LATER_TILE_SIDE) << (BLOOM_HALVINGS - 1);
     gpu_extent groups = {divide_up(args.size.x, side), divide_up(args.size.y, side), size.layers};
-    gpu_dispatch(gpu, (gpu_kernel){&shader_bloom_reduce_comp, first < 0 ? BLOOM_FROM_LIGHT << FEATURE_MODE_SHIFT : 0}, groups, &args, sizeof args);
+    gpu_dispatch(gpu, (gpu_kernel){&shader_bloom_reduce_comp, first < 0 ? BLOOM_FROM_LIGHT << FEATURE_MODE_SHIFT : 0},
+                 groups, &args, sizeof args);
 }
 
 static gpu_image *sum_levels(frame *frame, gpu_image *levels, ochre_bloom settings)

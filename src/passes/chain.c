@@ -9,12 +9,31 @@ bool chain_is_empty(const chain *chain)
     return !chain->kernel.code && chain->args.chain.word_count == 0;
 }
 
+chain chain_repeat(const chain *pending)
+{
+    chain repeat = *pending;
+    if (!pending->history.result) return repeat;
+    repeat.kernel = (gpu_kernel){NULL, pending->kernel.features & FEATURE_MANY_CAMERAS};
+    repeat.source = pending->history.result;
+    repeat.history = (struct chain_history){0};
+    return repeat;
+}
+
+static void declare_history(gpu *gpu, const struct chain_history *history)
+{
+    if (history->result) gpu_write(gpu, history->result);
+    if (history->speeds) gpu_write(gpu, history->speeds);
+    for (size_t i = 0; i < COUNT_OF(history->reads); i++)
+        if (history->reads[i]) gpu_read_buffer(gpu, history->reads[i]);
+}
+
 void chain_run(gpu *gpu, const chain *pending, gpu_image *result, uint32_t flags)
 {
     chain run = *pending;
     if (!run.kernel.code) run.kernel.code = &shader_output_comp;
     for (uint32_t i = 0; i < run.read_count; i++)
         gpu_read(gpu, run.reads[i]);
+    declare_history(gpu, &run.history);
     run.args.chain.source = gpu_read(gpu, run.source);
     run.args.chain.result = gpu_write(gpu, result);
     run.args.chain.flags = flags;
@@ -25,10 +44,11 @@ gpu_image *chain_resolve(frame *frame, chain *pending)
 {
     static const char *const names[] = {"effect 1", "effect 2", "effect 3"};
     if (chain_is_empty(pending)) return pending->source;
-    gpu_image *result = pending->source;
+    bool is_stage_only = pending->history.result && pending->args.chain.word_count == 0;
+    gpu_image *result = is_stage_only ? pending->history.result : pending->source;
     for (size_t i = 0; i < COUNT_OF(names) && (result == pending->source || result == pending->spared); i++)
         result = frame_image(frame, names[i], GPU_RGBA16F, frame->size);
-    chain_run(frame->gpu, pending, result, 0);
+    chain_run(frame->gpu, pending, result, is_stage_only ? CHAIN_STAGE_ONLY : 0);
     frame_time(frame, pending->name ? pending->name : "effects");
     *pending = (chain){.kernel = frame_kernel(frame, NULL, 0), .source = result, .spared = pending->spared};
     return result;

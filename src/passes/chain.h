@@ -13,12 +13,18 @@ typedef struct chain {
     const char *name;  /* for the profiler */
     gpu_kernel kernel; /* with no code while there is no stage */
     struct {
-        chain_args chain;
         uint32_t stage[CHAIN_STAGE_WORDS];
+        chain_args chain;
     } args;
     gpu_image *source;
     gpu_image *reads[CHAIN_MAX_READS];
     uint32_t read_count;
+    /* What a stage that keeps a history also uses. Any may be null. */
+    struct chain_history {
+        gpu_image *result; /* of the stage, before the steps */
+        gpu_image *speeds;
+        gpu_buffer *reads[3];
+    } history;
     const gpu_image *spared; /* never written over */
 } chain;
 
@@ -37,6 +43,9 @@ void chain_add_light(frame *frame, chain *chain, gpu_image *image, uint32_t cell
 /* As gpu_read, for when the chain runs. */
 uint32_t chain_read(chain *chain, gpu_image *image);
 bool chain_reads(const chain *chain, const gpu_image *image);
+
+/* A chain that gives the same picture once `pending` has run, and adds nothing to a history. */
+chain chain_repeat(const chain *pending);
 
 bool chain_is_empty(const chain *chain);
 

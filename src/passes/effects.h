@@ -4,6 +4,9 @@
 
 #include "passes/chain.h"
 
+/* Temporal anti-aliasing, which takes an empty chain. */
+void pass_temporal(frame *frame, chain *chain, const gbuffer *gbuffer);
+
 void pass_depth_of_field(frame *frame, chain *chain, const gbuffer *gbuffer, ochre_depth_of_field settings);
 void pass_motion_blur(frame *frame, chain *chain, const gbuffer *gbuffer, ochre_motion_blur settings);
 void pass_bloom(frame *frame, chain *chain, ochre_bloom settings);

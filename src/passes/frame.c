@@ -115,17 +115,6 @@ gbuffer_indices frame_write_gbuffer(frame *frame, const gbuffer *gbuffer)
     return indices;
 }
 
-motion_source frame_read_motion(frame *frame, const gbuffer *gbuffer)
-{
-    frame_read_visible(frame);
-    return (motion_source){
-        .previous = frame->past.cameras->address,
-        .visibility = gpu_read_buffer(frame->gpu, frame->cameras.target),
-        .jitter = frame->past.jitter,
-        .depth = gpu_read(frame->gpu, gbuffer->depth),
-    };
-}
-
 gpu_kernel frame_motion_kernel(const frame *frame, const gpu_code *code)
 {
     gpu_kernel kernel = frame_kernel(frame, code, 0);

@@ -48,7 +48,6 @@ typedef struct sky_images {
 
 /* What temporal anti-aliasing and motion blur know of the last frame. */
 typedef struct frame_past {
-    gpu_buffer *cameras;
     bool camera_has_moved, objects_have_moved, poses_have_changed;
     vec2 jitter; /* pixels */
     float blend;
@@ -148,7 +147,6 @@ gbuffer_indices frame_read_gbuffer(frame *frame, const gbuffer *gbuffer);
 gbuffer_indices frame_write_gbuffer(frame *frame, const gbuffer *gbuffer);
 
 /* For a kernel that includes lib/motion.glsl. */
-motion_source frame_read_motion(frame *frame, const gbuffer *gbuffer);
 gpu_kernel frame_motion_kernel(const frame *frame, const gpu_code *code);
 
 enum {

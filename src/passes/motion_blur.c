@@ -14,8 +14,10 @@ void pass_motion_blur(frame *frame, chain *chain, const gbuffer *gbuffer, ochre_
     gpu_extent tile_count = gpu_tile_groups(frame->size);
     gpu_image *smears = frame_image(frame, "smears", GPU_R32F, frame->size);
     gpu_image *tiles = frame_image(frame, "smear tiles", GPU_R32U, tile_count);
+    frame_read_visible(frame);
     motion_args motion = {
-        .motion = frame_read_motion(frame, gbuffer),
+        .visibility = gpu_read_buffer(gpu, frame->cameras.target),
+        .depth = gpu_read(gpu, gbuffer->depth),
         .smears = gpu_write(gpu, smears),
         .tiles = gpu_write(gpu, tiles),
         .strength = settings.strength,

@@ -57,8 +57,5 @@ void pass_particles(frame *frame, const gbuffer *gbuffer, gpu_image *light);
 /* Draws x-ray and outlines over the image. */
 void pass_marks(frame *frame, gpu_image *light);
 
-/* Temporal anti-aliasing. Returns the image that holds the result; effects.h has the passes that follow. */
-gpu_image *pass_temporal(frame *frame, const gbuffer *gbuffer, gpu_image *light);
-
 /* Draws world text, debug lines and 2D, in place, on an encoded picture or on light of the frame's size. */
 void pass_canvas(frame *frame, const canvas_list *list, gpu_image *target, gpu_image *depth);

@@ -1,23 +1,25 @@
-#include "passes/passes.h"
+#include "passes/effects.h"
 
-gpu_image *pass_temporal(frame *frame, const gbuffer *gbuffer, gpu_image *light)
+static uint32_t pair_images(chain *chain, const gpu_image *present, gpu_image *previous)
+{
+    return (present ? present->level_indices[0] : 0) | (previous ? chain_read(chain, previous) << 16 : 0);
+}
+
+void pass_temporal(frame *frame, chain *chain, const gbuffer *gbuffer)
 {
     const frame_past *past = &frame->past;
-    if (!past->resolved) return light;
-    gpu *gpu = frame->gpu;
-    bool marks_layers = frame->layer_lists && (past->camera_has_moved || past->objects_have_moved);
+    if (!past->resolved) return;
+    gpu_buffer *layers = past->camera_has_moved || past->objects_have_moved ? frame->layer_lists : NULL;
     temporal_args args = {
-        .motion = frame_read_motion(frame, gbuffer),
-        .layer_counts = marks_layers ? gpu_read_buffer(gpu, frame->layer_lists) : 0,
-        .source = gpu_read(gpu, light),
-        .history = past->previous_resolved ? gpu_read(gpu, past->previous_resolved) : 0,
-        .result = gpu_write(gpu, past->resolved),
-        .previous_speeds = past->previous_speeds ? gpu_read(gpu, past->previous_speeds) : 0,
-        .speeds = past->speeds ? gpu_write(gpu, past->speeds) : 0,
+        .visibility = frame->cameras.target->address,
+        .layer_counts = layers ? layers->address : 0,
+        .depth = chain_read(chain, gbuffer->depth),
+        .colors = pair_images(chain, past->resolved, past->previous_resolved),
+        .speeds = pair_images(chain, past->speeds, past->previous_speeds),
         .blend = past->blend,
     };
-    gpu_dispatch(gpu, frame_motion_kernel(frame, &shader_temporal_comp), gpu_tile_groups(frame->size), &args,
-                 sizeof args);
-    frame_time(frame, "temporal");
-    return past->resolved;
+    chain_set_stage(frame, chain, "temporal", &shader_temporal_comp, &args, sizeof args);
+    chain->kernel = frame_motion_kernel(frame, &shader_temporal_comp);
+    chain->history =
+        (struct chain_history){past->resolved, past->speeds, {frame->cameras.target, frame->cameras.draws, layers}};
 }

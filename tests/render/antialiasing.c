@@ -242,6 +242,26 @@ static void motion_blur_spares_what_stands_in_front_and_a_cut(void **state)
     assert_near(stage_light(stage, 24, 32).r, 0.5, 1e-3);
 }
 
+static void a_mesh_that_is_scaled_flat_blurs_as_it_grows(void **state)
+{
+    stage *stage = *state;
+    edit_view(stage, view.motion_blur.strength = 1);
+    float outside[2];
+    for (int thickness = 0; thickness < 2; thickness++) {
+        ochre_cut_camera(stage->gfx);
+        ochre_mat4 previous = ochre_mat4_scale(ochre_v3(0.25f, 0.5f, (float)thickness));
+        ochre_draw_mesh_with(stage->gfx, stage->quad, stage_unlit(stage, WHITE),
+                             ochre_mat4_scale(ochre_v3(0.5f, 0.5f, (float)thickness)),
+                             &(ochre_draw_options){.previous_world_from_mesh = &previous});
+        stage_render(stage);
+        /* It covers columns 24 to 39, and each side has come 4 pixels. */
+        outside[thickness] = stage_light(stage, 40, 32).r;
+        assert_true(outside[thickness] > 0.1f);
+        assert_near(stage_light(stage, 44, 32).r, 0, 1e-3);
+    }
+    assert_near(outside[0], outside[1], 0.01);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -254,6 +274,7 @@ int main(void)
         stage_test(a_frame_that_is_drawn_twice_counts_once),
         stage_test(motion_blur_spreads_what_moves_along_its_path),
         stage_test(motion_blur_spares_what_stands_in_front_and_a_cut),
+        stage_test(a_mesh_that_is_scaled_flat_blurs_as_it_grows),
     };
     return cmocka_run_group_tests(tests, stage_setup, stage_teardown);
 }
