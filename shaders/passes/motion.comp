@@ -21,8 +21,7 @@ void main()
         float depth = texelFetch(textures[args.depth], pixel, 0).r;
         vec2 smear = movement_at(args.visibility, pixel, depth).back * (args.strength / 2 / args.limit);
         word = pack_smear(smear);
-        imageStore(images[args.smears], pixel,
-                   vec4(pack_with_distance(length(smear), distance_or_nowhere(seen, depth))));
+        imageStore(images[args.smears], pixel, vec4(length(smear)));
     }
     word = subgroupMax(word);
     if (subgroupElect()) atomicMax(longest, word);

@@ -29,7 +29,9 @@ vec2 longest_smear()
 // Its reach in pixels, and its distance.
 vec2 smear_at(ivec3 pixel)
 {
-    return unpack_with_distance(texelFetch(textures[args.smears], pixel, 0).x) * vec2(args.limit, 1);
+    float depth = texelFetch(textures[args.depth], pixel, 0).r;
+    return vec2(texelFetch(textures[args.smears], pixel, 0).r * args.limit,
+                distance_or_nowhere(camera_of(pixel.z), depth));
 }
 
 vec4 gather(ivec3 pixel, vec4 color, vec2 smear)

@@ -67,7 +67,7 @@ STRUCT(motion_args)
 {
     READER(uvec2) visibility;
     uint depth;
-    uint smears; /* each pixel's distance, and its reach as a share of the limit */
+    uint smears; /* each pixel's reach, as a share of the limit */
     uint tiles;  /* the longest reach in each, and its direction */
     float strength;
     float limit; /* pixels */
@@ -78,6 +78,7 @@ CONSTANT(MOTION_MAX_TILES, (TILE_SIDE - 1) / 2);
 
 STRUCT(motion_blur_args)
 {
+    uint depth;
     uint smears;
     uint tiles;
     float limit;

@@ -12,7 +12,7 @@ void pass_motion_blur(frame *frame, chain *chain, const gbuffer *gbuffer, ochre_
     chain_resolve(frame, chain);
     gpu *gpu = frame->gpu;
     gpu_extent tile_count = gpu_tile_groups(frame->size);
-    gpu_image *smears = frame_image(frame, "smears", GPU_R32F, frame->size);
+    gpu_image *smears = frame_image(frame, "smears", GPU_R8, frame->size);
     gpu_image *tiles = frame_image(frame, "smear tiles", GPU_R32U, tile_count);
     frame_read_visible(frame);
     motion_args motion = {
@@ -27,6 +27,7 @@ void pass_motion_blur(frame *frame, chain *chain, const gbuffer *gbuffer, ochre_
     frame_time(frame, "motion");
 
     motion_blur_args args = {
+        .depth = chain_read(chain, gbuffer->depth),
         .smears = chain_read(chain, smears),
         .tiles = chain_read(chain, tiles),
         .limit = motion.limit,
