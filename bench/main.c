@@ -38,6 +38,7 @@ static const struct {
     {&glass_scene, 4},
     {&terrain_scene, 4097},
     {&crowd_scene, 1000},
+    {&particles_scene, 1000000},
     {&city_scene, 200000},
     {&lod_scene, 100000},
     {&effects_scene, 0},
