@@ -15,9 +15,10 @@ static void draw_stencil(frame *frame)
 void pass_raster(frame *frame)
 {
     draw_stencil(frame);
+    /* Shadows usually take longer, so they start first. */
     const raster_round rounds[] = {
-        {&frame->cameras, BIN_OPAQUE, SINK_VISIBILITY, frame->cameras.target},
         {&frame->shadows, BIN_SHADOWS, SINK_DEPTH, frame->shadows.target},
+        {&frame->cameras, BIN_OPAQUE, SINK_VISIBILITY, frame->cameras.target},
     };
     rasterise(frame, rounds, COUNT_OF(rounds));
     frame_time(frame, "raster");

@@ -3,7 +3,11 @@
 #include "passes/rasteriser.h"
 
 enum {
-    MAX_ROUNDS = 2
+    MAX_ROUNDS = 2,
+    /* Every sink is an atomic that takes fragments in any order, so bins need no barrier between them, and one fills
+     * the GPU while another waits for its last workgroups. Each of them needs a queue of its own. */
+    MAX_BINS_AT_ONCE = 4,
+    QUEUE_ALIGNMENT_BYTES = 16,
 };
 
 typedef struct bin_draw {
@@ -11,9 +15,15 @@ typedef struct bin_draw {
     bin_key key;
     uint64_t meshlet_bound;
     uint32_t features;
-    gpu_buffer *queue;
     raster_args args;
 } bin_draw;
+
+typedef struct bin_group {
+    bin_draw draws[MAX_BINS_AT_ONCE];
+    uint32_t count;
+    uint32_t last; /* the last bin taken */
+    gpu_buffer *queues;
+} bin_group;
 
 static ochre_raster mode_of(const frame *frame)
 {
@@ -50,13 +60,10 @@ static bin_draw prepare(frame *frame, const raster_round *round, uint32_t bin)
     const draw_list *list = round->list;
     bin_load load = frame->load->bins[bin];
     uint32_t capacity = frame_budget(frame, BUDGET_TRIANGLES, load.triangles * list->view_count);
-    uint64_t part_bytes = mode_of(frame) == OCHRE_RASTER_COMPUTE ? RASTER_PART_CAPACITY * sizeof(uvec2) : 0;
     bin_draw draw = {
         .round = round,
         .key = frame->context->bins.keys[bin],
         .meshlet_bound = load.meshlets * list->view_count,
-        .queue = gpu_scratch_buffer(frame->gpu, list->casters ? "shadow triangles" : "camera triangles",
-                                    part_bytes + capacity * sizeof(uint32_t)),
     };
     draw.features = features_of(frame, round, draw.key);
     gpu_address state = list->bins->address + bin * sizeof(bin_state);
@@ -67,8 +74,6 @@ static bin_draw prepare(frame *frame, const raster_round *round, uint32_t bin)
         .bin = state,
         .binned = list->binned->address,
         .queue = state + offsetof(bin_state, queues) + round->repeat * sizeof(triangle_queue),
-        .parts = draw.queue->address,
-        .whole_triangles = draw.queue->address + part_bytes,
         .target = round->target->address + round->plane * plane_size * sizeof(uint32_t),
         .opaque = frame->cameras.target->address,
         .fragments = round->fragments ? round->fragments->address : 0,
@@ -83,11 +88,41 @@ static bin_draw prepare(frame *frame, const raster_round *round, uint32_t bin)
     return draw;
 }
 
-static void declare(frame *frame, const bin_draw *draw)
+static void make_queues(frame *frame, bin_group *group)
+{
+    uint64_t part_bytes = mode_of(frame) == OCHRE_RASTER_COMPUTE ? RASTER_PART_CAPACITY * sizeof(uvec2) : 0;
+    uint64_t starts[MAX_BINS_AT_ONCE + 1] = {0};
+    for (uint32_t i = 0; i < group->count; i++) {
+        uint64_t triangle_bytes = group->draws[i].args.triangle_capacity * sizeof(uint32_t);
+        starts[i + 1] = starts[i] + part_bytes + align_up(triangle_bytes, QUEUE_ALIGNMENT_BYTES);
+    }
+    const char *name = group->draws[0].round->list->casters ? "shadow triangles" : "camera triangles";
+    group->queues = gpu_scratch_buffer(frame->gpu, name, starts[group->count]);
+    for (uint32_t i = 0; i < group->count; i++) {
+        group->draws[i].args.parts = group->queues->address + starts[i];
+        group->draws[i].args.whole_triangles = group->draws[i].args.parts + part_bytes;
+    }
+}
+
+/* Takes a round's next bins. Returns whether it had any left. */
+static bool advance(frame *frame, const raster_round *round, bin_group *group)
+{
+    for (group->count = 0; group->count < MAX_BINS_AT_ONCE; group->count++) {
+        group->last = next_bin(frame, round, group->last);
+        if (group->last == MAX_BINS) break;
+        group->draws[group->count] = prepare(frame, round, group->last);
+    }
+    if (group->count) make_queues(frame, group);
+    return group->count != 0;
+}
+
+/* The bins of a round all use the same buffers. */
+static void declare(frame *frame, const bin_group *group)
 {
     gpu *gpu = frame->gpu;
+    const bin_draw *draw = &group->draws[0];
     gpu_read_buffer(gpu, draw->round->list->draws);
-    gpu_write_buffer(gpu, draw->queue);
+    gpu_write_buffer(gpu, group->queues);
     gpu_write_buffer(gpu, draw->round->target);
     if (draw->round->fragments) gpu_write_buffer(gpu, draw->round->fragments);
     if (draw->round->bins == BIN_LAYERS) gpu_read_buffer(gpu, frame->cameras.target);
@@ -115,7 +150,6 @@ static const gpu_code *code_for(frame *frame, const bin_draw *draw, const gpu_co
 static void run_kernel(frame *frame, const bin_draw *draw, gpu_kernel kernel, uint64_t jobs)
 {
     kernel.code = code_for(frame, draw, kernel.code);
-    declare(frame, draw);
     gpu_dispatch(frame->gpu, kernel, gpu_looping_groups(frame->gpu, jobs, RASTER_GROUP_SIZE), &draw->args,
                  sizeof draw->args);
 }
@@ -148,7 +182,6 @@ static void draw_in_hardware(frame *frame, const bin_draw *draw, uint32_t sink)
     };
     if (sink == SINK_WEIGH_LAYERS) desc.fragment = &shader_raster_weigh_frag;
     desc.fragment = code_for(frame, draw, desc.fragment);
-    declare(frame, draw);
     gpu_draw(frame->gpu, &desc, &draw->args, sizeof draw->args);
 }
 
@@ -164,22 +197,26 @@ static void draw_queued(frame *frame, const bin_draw *draw)
                (uint64_t)draw->args.triangle_capacity * RASTER_MAX_PARTS);
 }
 
+static void draw_group(frame *frame, const bin_group *group, void (*draw_bin)(struct frame *, const bin_draw *))
+{
+    if (group->count) declare(frame, group);
+    for (uint32_t i = 0; i < group->count; i++)
+        draw_bin(frame, &group->draws[i]);
+}
+
 static void rasterise_together(frame *frame, const raster_round *rounds, uint32_t count)
 {
-    uint32_t bins[MAX_ROUNDS] = {NO_BIN, NO_BIN};
+    bin_group groups[MAX_ROUNDS] = {{.last = NO_BIN}, {.last = NO_BIN}};
     count = MIN(count, MAX_ROUNDS);
     for (;;) {
-        bin_draw draws[MAX_ROUNDS];
-        uint32_t draw_count = 0;
-        for (uint32_t i = 0; i < count; i++) {
-            bins[i] = next_bin(frame, &rounds[i], bins[i]);
-            if (bins[i] < MAX_BINS) draws[draw_count++] = prepare(frame, &rounds[i], bins[i]);
-        }
-        if (draw_count == 0) return;
-        for (uint32_t i = 0; i < draw_count; i++)
-            draw_meshlets(frame, &draws[i]);
-        for (uint32_t i = 0; i < draw_count; i++)
-            draw_queued(frame, &draws[i]);
+        bool has_more = false;
+        for (uint32_t i = 0; i < count; i++)
+            has_more |= advance(frame, &rounds[i], &groups[i]);
+        if (!has_more) return;
+        for (uint32_t i = 0; i < count; i++)
+            draw_group(frame, &groups[i], draw_meshlets);
+        for (uint32_t i = 0; i < count; i++)
+            draw_group(frame, &groups[i], draw_queued);
     }
 }
 
