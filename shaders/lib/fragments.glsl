@@ -35,13 +35,19 @@ bool passes_stencil(uint material, uint texel)
 
 bool passes_depth_test = false; // set by a caller that knows
 
-// A cheap test against what is already there, before the costly one for holes.
+// Waiting for the depth that is already there costs more than finding a hole in a map, but less than a surface program.
+#ifdef OCHRE_HAS_SURFACE
+const bool TESTS_DEPTH_FIRST = HAS(FEATURE_CUTOUT);
+#else
+const bool TESTS_DEPTH_FIRST = false;
+#endif
+
 bool is_hidden(uint material, uint texel, uint depth)
 {
     if (MAKES_LAYERS && passes_depth_test) return false;
     if (MAKES_LAYERS) return depth < args.opaque.at[texel].y && !has_flag(MATERIAL.flags, MATERIAL_NO_DEPTH_TEST);
     if (MODE == SINK_ID_HALF) return depth != args.target.at[2 * texel + 1];
-    if (!HAS(FEATURE_CUTOUT) || MODE == SINK_STENCIL) return false;
+    if (!TESTS_DEPTH_FIRST || MODE == SINK_STENCIL) return false;
     return depth < args.target.at[MODE == SINK_DEPTH ? texel : 2 * texel + 1];
 }
 

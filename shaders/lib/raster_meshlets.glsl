@@ -11,7 +11,7 @@ ARGS(raster_args);
 
 // A small triangle's box: short enough for 32-bit edge functions, and few enough pixels for one thread.
 const int SMALL_SIDE_PIXELS = 32;
-const int SMALL_AREA_PIXELS = 128;
+const int SMALL_AREA_PIXELS = HAS(FEATURE_CUTOUT) ? 80 : 128;
 
 // With fewer meshlets than this most of the GPU would wait for the slowest thread, so they are spread more thinly:
 // a workgroup takes only one round of triangles, and a thread only the smallest.
@@ -34,11 +34,21 @@ bool is_back(meshlet_draw draw, bool clockwise)
     return !has_flag(draw.shape, DRAW_TWO_SIDED) && clockwise != has_flag(draw.shape, DRAW_MIRRORED);
 }
 
-// When the parts run out a triangle goes whole, to one workgroup: slower, but not lost.
-void queue_triangle(uint id, ivec2 pixels)
+// A part should have this many pixels to draw, to be worth setting its triangle up again, or this many tiles to look
+// at.
+const float PART_AREA_PIXELS = 512;
+const uint PART_TILES = 16;
+
+uint parts_for(ivec2 pixels, float area)
 {
     ivec2 tiles = (pixels + int(RASTER_GROUP_SIZE) - 1) / int(RASTER_GROUP_SIZE);
-    uint part_count = min(uint(tiles.x * tiles.y), RASTER_MAX_PARTS);
+    uint most = min(uint(tiles.x * tiles.y), RASTER_MAX_PARTS);
+    return are_few ? most : min(most, 1 + most / PART_TILES + uint(area / PART_AREA_PIXELS));
+}
+
+// When the parts run out a triangle goes whole, to one workgroup: slower, but not lost.
+void queue_triangle(uint id, uint part_count)
+{
     if (!HAS(FEATURE_HARDWARE_LARGE) && part_count > 1 && args.queue.at[0].part_count < RASTER_PART_CAPACITY) {
         uint first = atomicAdd(args.queue.at[0].part_count, part_count);
         bool fits = first + part_count <= RASTER_PART_CAPACITY;
@@ -80,40 +90,43 @@ bool draw_small(placed_meshlet placed, uint id, screen_vertex a, screen_vertex b
             if (HAS(FEATURE_QUEUE_ALL)) return true;
             emit_fragment(placed, shape, id, pixel, mask, depth_at(walk, a, pixel), walk.depth_slope * SUBPIXELS);
         }
-        bool ends_row = pixel.x == high.x;
-        edges += ends_row ? next_row : walk.step_x;
-        pixel = ends_row ? ivec2(low.x, pixel.y + 1) : ivec2(pixel.x + 1, pixel.y);
+        // The search for holes is slow, so each thread comes to it with a covered pixel.
+        do {
+            bool ends_row = pixel.x == high.x;
+            edges += ends_row ? next_row : walk.step_x;
+            pixel = ends_row ? ivec2(low.x, pixel.y + 1) : ivec2(pixel.x + 1, pixel.y);
+        } while (HAS(FEATURE_CUTOUT) && pixel.y <= high.y && covered_samples(walk, edges) == 0);
     } while (pixel.y <= high.y);
     return false;
 }
 
-// Returns the size of what is left for the queue: zero if the triangle was drawn, or cannot show.
-ivec2 draw_triangle(placed_meshlet placed, uint id, uint corners, int small_area)
+// Returns the number of parts to queue: zero if the triangle was drawn, or cannot show.
+uint draw_triangle(placed_meshlet placed, uint id, uint corners, int small_area)
 {
     screen_vertex a = projected_corner(corners, 0);
     screen_vertex b = projected_corner(corners, 1);
     screen_vertex c = projected_corner(corners, 2);
-    if ((a.outside & b.outside & c.outside & OUTSIDE_ANY_SIDE) != 0) return ivec2(0);
-    if (has_flag(a.outside | b.outside | c.outside, NEEDS_CLIPPING))
-        return shows_after_clipping(placed, corners) ? ivec2(placed.seen.size) : ivec2(0);
+    if ((a.outside & b.outside & c.outside & OUTSIDE_ANY_SIDE) != 0) return 0;
+    if (has_flag(a.outside | b.outside | c.outside, NEEDS_CLIPPING)) {
+        ivec2 size = ivec2(placed.seen.size);
+        return shows_after_clipping(placed, corners) ? parts_for(size, float(size.x * size.y)) : 0;
+    }
     ivec2 least = min(a.position, min(b.position, c.position));
     ivec2 greatest = max(a.position, max(b.position, c.position));
     ivec2 low;
     ivec2 high;
-    if (!covered_pixels(placed.seen, least, greatest, low, high)) return ivec2(0);
+    if (!covered_pixels(placed.seen, least, greatest, low, high)) return 0;
     int64_t doubled_area = wide_cross(b.position - a.position, c.position - a.position);
     bool clockwise = doubled_area > 0;
-    if (doubled_area == 0 || is_back(placed.draw, clockwise)) return ivec2(0);
+    if (doubled_area == 0 || is_back(placed.draw, clockwise)) return 0;
 
     ivec2 pixels = high - low + 1;
     ivec2 span = greatest - least;
     bool is_small = max(span.x, span.y) <= SMALL_SIDE_PIXELS * SUBPIXELS && pixels.x * pixels.y <= small_area;
     // Hardware may clip at the view's border, which moves an edge, so both triangles on such an edge must go to it.
     if (HAS(FEATURE_HARDWARE_LARGE) && (a.outside | b.outside | c.outside) != 0) is_small = false;
-    return !is_small ||
-                   draw_small(placed, id, a, clockwise ? b : c, clockwise ? c : b, abs(int(doubled_area)), low, high)
-               ? pixels
-               : ivec2(0);
+    if (!is_small) return parts_for(pixels, area_in_pixels(abs(float(doubled_area))));
+    return uint(draw_small(placed, id, a, clockwise ? b : c, clockwise ? c : b, abs(int(doubled_area)), low, high));
 }
 
 void draw_meshlet(uint job)
@@ -131,9 +144,9 @@ void draw_meshlet(uint job)
     barrier();
     for (uint at = first + lane; at < end; at += RASTER_GROUP_SIZE) {
         uint id = slot << MESHLET_TRIANGLE_BITS | at;
-        ivec2 pixels =
+        uint part_count =
             draw_triangle(placed, id, placed.draw.triangles.at[at], are_few ? TINY_AREA_PIXELS : SMALL_AREA_PIXELS);
-        if (pixels.x != 0) queue_triangle(id, pixels);
+        if (part_count != 0) queue_triangle(id, part_count);
     }
     barrier();
 }

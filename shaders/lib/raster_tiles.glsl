@@ -8,6 +8,7 @@ ARGS(raster_args);
 #include "lib/snapping.glsl"
 
 const int SIDE = int(RASTER_GROUP_SIZE);
+const float SLIVER_ROWS = 8; // the most that a sliver covers of each column, on average
 const uint CLIP_PLANES = 5;
 const uint MAX_CORNERS = 3 + CLIP_PLANES;
 
@@ -85,6 +86,17 @@ bool test_column(placed_meshlet placed, ivec2 top, int last_y, vec2 depths)
     return max(depths.x, depths.y) >= uintBitsToFloat(opaque.x);
 }
 
+// The first and last of a column's rows that may be inside, given the edge functions at its top.
+ivec2 column_span(edge_walk walk, ivec3 edges)
+{
+    const float slack = 0.01; // rows; far more than rounding
+    vec3 crossings = vec3(edges) * (-1 / vec3(walk.step_y));
+    vec3 starts = mix(vec3(0), crossings, greaterThan(walk.step_y, ivec3(0)));
+    vec3 ends = mix(vec3(SIDE), crossings, lessThan(walk.step_y, ivec3(0)));
+    vec2 span = vec2(ceil(largest(starts) - slack), floor(slack - largest(-ends)));
+    return ivec2(clamp(span, -1.0, float(SIDE)));
+}
+
 void draw_tiles(placed_meshlet placed, triangle shape, uint id, screen_vertex a, screen_vertex b, screen_vertex c,
                 float doubled_area, uint part, uint part_count)
 {
@@ -94,20 +106,32 @@ void draw_tiles(placed_meshlet placed, triangle shape, uint id, screen_vertex a,
                         max(a.position, max(b.position, c.position)), low, high))
         return;
     edge_walk walk = start_walk(a, b, c, doubled_area);
+    bool is_sliver = !MAKES_LAYERS && area_in_pixels(doubled_area) < SLIVER_ROWS * float(high.x - low.x + 1);
+    ivec3 reach = HAS(FEATURE_MULTISAMPLED) ? (abs(walk.step_x) + abs(walk.step_y)) / 2 + 1 : ivec3(0);
+    // Where pixels are slow, the threads that a narrow triangle has no columns for share its rows.
+    bool shares_rows = HAS(FEATURE_CUTOUT) && !MAKES_LAYERS;
+    int column_bits = shares_rows ? min(findMSB(high.x - low.x) + 1, findMSB(SIDE)) : findMSB(SIDE);
+    int stride = SIDE >> column_bits;
+    int lane = int(gl_LocalInvocationID.x);
     uvec2 tiles = uvec2((high - low) / SIDE + 1);
     for (uint tile = part; tile < tiles.x * tiles.y; tile += part_count) {
         ivec2 corner = low + ivec2(tile % tiles.x, tile / tiles.x) * SIDE;
-        int x = corner.x + int(gl_LocalInvocationID.x);
+        int x = corner.x + (lane & (1 << column_bits) - 1);
         int last_y = min(corner.y + SIDE - 1, high.y);
         ivec2 top = ivec2(x, corner.y);
         ivec3 edges = ivec3(edge_at(walk, 0, a, top), edge_at(walk, 1, b, top), edge_at(walk, 2, c, top));
-        ivec3 best = edges + max(walk.step_y, 0) * (last_y - corner.y);
-        if (HAS(FEATURE_MULTISAMPLED)) best += (abs(walk.step_x) + abs(walk.step_y)) / 2 + 1;
+        ivec3 best = edges + reach + max(walk.step_y, 0) * (last_y - corner.y);
         if (x > high.x || (best.x | best.y | best.z) < 0) continue;
         if (MAKES_LAYERS &&
             !test_column(placed, top, last_y, vec2(depth_at(walk, a, top), depth_at(walk, a, ivec2(x, last_y)))))
             continue;
-        for (ivec2 pixel = top; pixel.y <= last_y; pixel.y++, edges += walk.step_y) {
+        // Threads that stay on one row write to the same lines of memory, so only a sliver's go their own ways.
+        ivec2 span = is_sliver ? column_span(walk, edges + reach) : ivec2(0, SIDE);
+        int first = span.x + (shares_rows ? lane >> column_bits : 0);
+        last_y = min(last_y, top.y + span.y);
+        edges += first * walk.step_y;
+        for (ivec2 pixel = ivec2(x, top.y + first); pixel.y <= last_y;
+             pixel.y += stride, edges += stride * walk.step_y) {
             uint mask = covered_samples(walk, edges);
             if (mask != 0)
                 emit_fragment(placed, shape, id, pixel, mask, depth_at(walk, a, pixel), walk.depth_slope * SUBPIXELS);

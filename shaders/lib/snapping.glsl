@@ -60,6 +60,11 @@ int64_t wide_cross(ivec2 a, ivec2 b)
     return int64_t(a.x) * int64_t(b.y) - int64_t(a.y) * int64_t(b.x);
 }
 
+float area_in_pixels(float doubled_area)
+{
+    return doubled_area / float(2 * SUBPIXELS * SUBPIXELS);
+}
+
 // The edge functions of a clockwise triangle, in steps of a pixel, and its depth. A pixel is inside where no function
 // is negative. Pineda, "A Parallel Algorithm for Polygon Rasterization", 1988.
 struct edge_walk {
