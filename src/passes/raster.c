@@ -15,11 +15,11 @@ static void draw_stencil(frame *frame)
 void pass_raster(frame *frame)
 {
     draw_stencil(frame);
-    /* Shadows usually take longer, so they start first. */
-    const raster_round rounds[] = {
-        {&frame->shadows, BIN_SHADOWS, SINK_DEPTH, frame->shadows.target},
-        {&frame->cameras, BIN_OPAQUE, SINK_VISIBILITY, frame->cameras.target},
-    };
+    const raster_round cameras = {&frame->cameras, BIN_OPAQUE, SINK_VISIBILITY, frame->cameras.target};
+    const raster_round shadows = {&frame->shadows, BIN_SHADOWS, SINK_DEPTH, frame->shadows.target};
+    /* The list with more views usually takes longer, so it starts first. */
+    bool shadows_lead = frame->shadows.view_count > frame->cameras.view_count;
+    const raster_round rounds[] = {shadows_lead ? shadows : cameras, shadows_lead ? cameras : shadows};
     rasterise(frame, rounds, COUNT_OF(rounds));
     frame_time(frame, "raster");
 }
