@@ -16,8 +16,8 @@ const float FIRST_LOOK = 1.25;
 const float ROUND_THICKNESS = 0.03;
 const float EDGE_COSINE = 0.25;
 
-// A ray that passes close behind something and stays hidden, as under the edge of a wood, will not reach the sky. These
-// are shares of the distance to it, and of the view's height.
+// A ray that passes close behind something, and is then hidden by what lies further on, has entered a thicket and will
+// not reach the sky. These are shares of the distance to it, and of the view's height.
 const float THICKET_DEPTH = 0.05;
 const float THICKET_HEIGHT = 0.05;
 
@@ -92,9 +92,10 @@ screen_hit examine_crossing(gbuffer_indices gbuffer, view seen, screen_ray path,
     float slack = pixel_size_at(seen, surface) * (2 / cosine + roundness * ROUND_THICKNESS * float(seen.size.y));
     float certainty = dot(normal, direction) < 0 ? saturate(2 - gap / slack) : 0;
     float further = hidden_at + THICKET_HEIGHT * float(seen.size.y);
-    if (certainty < 1 && gap < THICKET_DEPTH * surface && hidden_at > FIRST_LOOK + 1 && further < path.end &&
-        depth_behind(gbuffer, path, min(further, path.end)) > 0)
-        certainty = 1;
+    if (certainty < 1 && gap < THICKET_DEPTH * surface && further < path.end) {
+        float behind = depth_behind(gbuffer, path, min(further, path.end));
+        if (behind > 0 && behind + ray_place(path, further).z < place.z) certainty = 1;
+    }
     return screen_hit(place.xy, sight.origin + surface * sight.direction, hidden_at, certainty);
 }
 
