@@ -22,7 +22,7 @@ void ochre_debug_line_width(ochre_context *gfx, float width)
 
 static bool check(ochre_context *gfx, const vec3 *points, size_t count, ochre_color color)
 {
-    bool is_finite = canvas_color_is_finite(color);
+    bool is_finite = color_is_finite(color);
     for (size_t i = 0; i < count; i++)
         is_finite &= ochre_vec3_is_finite(points[i]);
     if (!is_finite)

@@ -132,9 +132,7 @@ const ochre_emitter_desc *ochre_emitter_get(const ochre_context *gfx, ochre_emit
 
 void ochre_emitter_destroy(ochre_context *gfx, ochre_emitter handle)
 {
-    emitter *emitter = pool_get(emitters_of(gfx), handle.id);
-    if (emitter) release(gfx, emitter);
-    pool_remove(emitters_of(gfx), handle.id);
+    kit_destroy(gfx, KIT_EMITTERS, handle.id);
 }
 
 static emitter *find(ochre_context *gfx, ochre_emitter handle, const char *function)

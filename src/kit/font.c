@@ -107,10 +107,7 @@ ochre_result ochre_font_load(ochre_context *gfx, const char *path, ochre_font *o
 
 void ochre_font_destroy(ochre_context *gfx, ochre_font handle)
 {
-    font *font = pool_get(fonts_of(gfx), handle.id);
-    if (!font) return;
-    font_free(gfx, font);
-    pool_remove(fonts_of(gfx), handle.id);
+    kit_destroy(gfx, KIT_FONTS, handle.id);
 }
 
 font *font_find(ochre_context *gfx, ochre_font handle)

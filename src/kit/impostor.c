@@ -114,9 +114,7 @@ ochre_result ochre_impostor_bake(ochre_context *gfx, const ochre_impostor_desc *
 
 void ochre_impostor_destroy(ochre_context *gfx, ochre_impostor handle)
 {
-    impostor *impostor = impostor_get(gfx, handle);
-    if (impostor) release(gfx, impostor);
-    pool_remove(&gfx->kit[KIT_IMPOSTORS], handle.id);
+    kit_destroy(gfx, KIT_IMPOSTORS, handle.id);
 }
 
 ochre_result ochre_impostor_set_distance(ochre_context *gfx, ochre_impostor handle, float distance)

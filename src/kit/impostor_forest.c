@@ -71,7 +71,7 @@ static ochre_result fill(ochre_context *gfx, forest *forest, const ochre_mat4 *t
     const ochre_material_desc *desc = impostor ? ochre_material_get(gfx, impostor->material) : NULL;
     if (!desc) return fail_stale(gfx, "ochre_forest_create", "impostor");
     for (uint32_t i = 0; i < count; i++)
-        if (!box_is_finite(placed_box(&trees[i], (ochre_box){0})))
+        if (!transform_is_finite(&trees[i]))
             return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "ochre_forest_create: transform %u is not finite", i);
     TRY(ochre_material_create(gfx, desc, &forest->material));
     TRY(sort_into_cells(&gfx->hooks, forest, trees, count));
@@ -113,9 +113,7 @@ ochre_result ochre_forest_create(ochre_context *gfx, ochre_impostor impostor, co
 
 void ochre_forest_destroy(ochre_context *gfx, ochre_forest handle)
 {
-    forest *forest = pool_get(&gfx->kit[KIT_FORESTS], handle.id);
-    if (forest) release(gfx, forest);
-    pool_remove(&gfx->kit[KIT_FORESTS], handle.id);
+    kit_destroy(gfx, KIT_FORESTS, handle.id);
 }
 
 static void draw_near_trees(ochre_context *gfx, const forest *forest, const impostor *impostor)

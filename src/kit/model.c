@@ -143,9 +143,7 @@ ochre_result ochre_model_load(ochre_context *gfx, const char *path, ochre_model 
 
 void ochre_model_destroy(ochre_context *gfx, ochre_model model)
 {
-    void *object = pool_get(models_of(gfx), model.id);
-    if (object) release(gfx, object);
-    pool_remove(models_of(gfx), model.id);
+    kit_destroy(gfx, KIT_MODELS, model.id);
 }
 
 const ochre_contents *ochre_model_contents(const ochre_context *gfx, ochre_model model)

@@ -1,4 +1,5 @@
 /* Sprites and plain 2D shapes. */
+#include "resources/checks.h"
 #include "resources/context.h"
 #include "resources/texture.h"
 
@@ -31,7 +32,7 @@ static void add(ochre_context *gfx, canvas_shape *shape, ochre_color color, cons
 {
     vec2 sum = ochre_vec2_add(ochre_vec2_add(shape->points[0], shape->points[1]), shape->points[2]);
     const vec4 *texels = &shape->texels;
-    if (!isfinite(sum.x + sum.y + texels->x + texels->y + texels->z + texels->w) || !canvas_color_is_finite(color)) {
+    if (!isfinite(sum.x + sum.y + texels->x + texels->y + texels->z + texels->w) || !color_is_finite(color)) {
         frame_report(gfx, OCHRE_ERROR_ARGUMENT, "a %s is skipped: its place, size or colour is not finite", what);
         return;
     }

@@ -155,9 +155,7 @@ ochre_result ochre_terrain_create(ochre_context *gfx, const ochre_terrain_desc *
 
 void ochre_terrain_destroy(ochre_context *gfx, ochre_terrain handle)
 {
-    terrain *terrain = terrain_get(gfx, handle);
-    if (terrain) release(gfx, terrain);
-    pool_remove(&gfx->kit[KIT_TERRAINS], handle.id);
+    kit_destroy(gfx, KIT_TERRAINS, handle.id);
 }
 
 ochre_material ochre_terrain_material(const ochre_context *gfx, ochre_terrain handle)

@@ -27,7 +27,7 @@ static bool is_valid(const ochre_text_style *style)
 {
     return is_length(style->size) && is_length(style->wrap_width) && is_length(style->line_spacing) &&
            is_length(style->outline) && isfinite(style->letter_spacing + style->pivot.x + style->pivot.y) &&
-           canvas_color_is_finite(style->outline_color) && (unsigned)style->align <= OCHRE_ALIGN_RIGHT;
+           color_is_finite(style->outline_color) && (unsigned)style->align <= OCHRE_ALIGN_RIGHT;
 }
 
 /* False if there is nothing to draw. */
@@ -55,7 +55,7 @@ static bool lay_out(ochre_context *gfx, const char *text, const ochre_text_style
 
 static bool is_placed(ochre_context *gfx, bool is_finite, ochre_color color)
 {
-    if (is_finite && canvas_color_is_finite(color)) return true;
+    if (is_finite && color_is_finite(color)) return true;
     frame_report(gfx, OCHRE_ERROR_ARGUMENT, "a text is skipped: its place or colour is not finite");
     return false;
 }

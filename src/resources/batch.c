@@ -45,7 +45,7 @@ static ochre_result describe(ochre_context *gfx, batch *batch, const ochre_batch
         return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT,
                     "a batch's item %u: its %s is null, destroyed or another context's", index,
                     mesh ? "material" : "mesh");
-    if (!box_is_finite(placed_box(&item->world_from_mesh, (ochre_box){0})))
+    if (!transform_is_finite(&item->world_from_mesh))
         return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "a batch's item %u: its transform is not finite", index);
     TRY(make_room_for_group(&gfx->hooks, batch));
     uint32_t *link = link_for(batch, item->mesh, item->material);

@@ -48,11 +48,6 @@ uvec2 canvas_color(ochre_color color)
                    half_up_to(color.b, HALF_MAX) | half_up_to(color.a, 1) << 16};
 }
 
-bool canvas_color_is_finite(ochre_color color)
-{
-    return isfinite(color.r + color.g + color.b + color.a);
-}
-
 static bool has_room(ochre_context *gfx)
 {
     if (canvas_count(&gfx->queue.canvas) < OCHRE_MAX_SHAPES) return true;

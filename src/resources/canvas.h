@@ -69,7 +69,6 @@ void canvas_free(const ochre_hooks *hooks, canvas *canvas);
 vec2 canvas_scale(const canvas *canvas, uint32_t width, uint32_t height);
 
 uvec2 canvas_color(ochre_color color);
-bool canvas_color_is_finite(ochre_color color);
 
 /* These report their own failures. Shapes go into a screen run, unless another has been begun and not yet ended. */
 void canvas_add_shape(ochre_context *gfx, const canvas_shape *shape);

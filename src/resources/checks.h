@@ -20,6 +20,11 @@ static inline bool is_light(ochre_vec3 color)
     return is_length(color.x) && is_length(color.y) && is_length(color.z);
 }
 
+static inline bool color_is_finite(ochre_color color)
+{
+    return isfinite(color.r + color.g + color.b + color.a);
+}
+
 static inline bool is_direction(ochre_vec3 vector)
 {
     return ochre_vec3_is_finite(vector) && ochre_vec3_length(ochre_vec3_normalize(vector)) > 0;

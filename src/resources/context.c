@@ -81,6 +81,13 @@ pool *kit_pool(ochre_context *gfx, kit_kind kind, kit_release *release)
     return &gfx->kit[kind];
 }
 
+void kit_destroy(ochre_context *gfx, kit_kind kind, uint64_t id)
+{
+    void *object = pool_get(&gfx->kit[kind], id);
+    if (object) gfx->kit_releases[kind](gfx, object);
+    pool_remove(&gfx->kit[kind], id);
+}
+
 bool frame_check(ochre_context *gfx, ochre_result result)
 {
     if (gfx->queue.error == OCHRE_OK) gfx->queue.error = result;

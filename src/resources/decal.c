@@ -1,3 +1,4 @@
+#include "resources/checks.h"
 #include "resources/context.h"
 #include "resources/placement.h"
 
@@ -11,7 +12,7 @@ void ochre_draw_decal(ochre_context *gfx, ochre_material handle, ochre_mat4 worl
         return;
     }
     ochre_box bounds = placed_box(&world_from_box, (ochre_box){{-0.5f, -0.5f, -0.5f}, {0.5f, 0.5f, 0.5f}});
-    if (!box_is_finite(bounds) || !isfinite(tint.r + tint.g + tint.b + tint.a)) {
+    if (!box_is_finite(bounds) || !color_is_finite(tint)) {
         frame_report(gfx, OCHRE_ERROR_ARGUMENT, "a decal is skipped: its transform or tint is not finite");
         return;
     }

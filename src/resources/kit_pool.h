@@ -20,6 +20,9 @@ typedef void kit_release(ochre_context *gfx, void *object);
 /* `release` is called for each object that is left when the context is destroyed, before the core's resources go. */
 pool *kit_pool(ochre_context *gfx, kit_kind kind, kit_release *release);
 
+/* Releases the object and removes it. A stale id is harmless. */
+void kit_destroy(ochre_context *gfx, kit_kind kind, uint64_t id);
+
 /* Fills in the sizes. `out` has its id already. */
 typedef void resource_measure(const ochre_context *gfx, const void *object, ochre_resource *out);
 

@@ -69,3 +69,8 @@ static inline bool box_is_finite(ochre_box box)
     ochre_vec3 size = ochre_vec3_sub(box.max, box.min);
     return isfinite(size.x + size.y + size.z);
 }
+
+static inline bool transform_is_finite(const ochre_mat4 *matrix)
+{
+    return box_is_finite(placed_box(matrix, (ochre_box){0}));
+}

@@ -1,4 +1,5 @@
 /* Immediate draws, and the life of the frame's queue. */
+#include "resources/checks.h"
 #include "resources/context.h"
 #include "resources/placement.h"
 
@@ -37,7 +38,7 @@ static ochre_result add_extra(ochre_context *gfx, const ochre_mat4 *world_from_m
     ochre_color tint = options->tint ? *options->tint : (ochre_color){1, 1, 1, 1};
     const ochre_mat4 *previous =
         options->previous_world_from_mesh ? options->previous_world_from_mesh : world_from_mesh;
-    if (!isfinite(tint.r + tint.g + tint.b + tint.a) || !box_is_finite(placed_box(previous, (ochre_box){0}))) {
+    if (!color_is_finite(tint) || !transform_is_finite(previous)) {
         frame_report(gfx, OCHRE_ERROR_ARGUMENT, "a draw is skipped: its tint or previous transform is not finite");
         return OCHRE_ERROR_ARGUMENT;
     }
