@@ -75,7 +75,7 @@ void add_layer(placed_meshlet placed, uint id, ivec2 pixel, uint mask, uint dept
 #else
     store_held_fragment();
     held_place = atomicAdd(layer_list_pointer(args.target).at[texel].end, LAYER_STRIDE);
-    if (has_flag(MATERIAL.flags, MATERIAL_NO_DEPTH_TEST)) depth = ~0u;
+    if (has_flag(MATERIAL.flags, MATERIAL_NO_DEPTH_TEST)) depth = ON_TOP_DEPTH;
     if (HAS(FEATURE_MULTISAMPLED)) depth = depth & ~0xffu | mask;
     held_fragment = uvec2(id, depth);
 #endif

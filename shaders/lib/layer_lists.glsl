@@ -3,10 +3,12 @@
 #define LAYER_LISTS_GLSL
 
 #include "lib/layer.glsl"
+#include "lib/panes.glsl"
 
-bool has_fragments(layer_list list)
+// A mask of samples takes no part in the order, or it would come before the order of the draws.
+uint64_t rank_of(uint64_t key)
 {
-    return list.end != 0 && list.first != NO_LIST;
+    return HAS(FEATURE_MULTISAMPLED) ? key | 0xfful << 32 : key;
 }
 
 // Nearest first, and at one depth the latest first. Shell's sort, since a pixel may hold thousands.
@@ -20,7 +22,7 @@ void sort_fragments(layer_list list)
         for (uint i = gap; i < span; i += LAYER_STRIDE) {
             uint64_t key = keys.at[i];
             uint at = i;
-            for (; at >= gap && keys.at[at - gap] < key; at -= gap)
+            for (; at >= gap && rank_of(keys.at[at - gap]) < rank_of(key); at -= gap)
                 keys.at[at] = keys.at[at - gap];
             if (at != i) keys.at[at] = key;
         }

@@ -44,6 +44,16 @@ void pass_through(inout sheet last, inout float straight, inout vec3 bent)
     last = sheet(0, 0, vec3(0));
 }
 
+void keep_pane(view seen, uint place, uint depth, vec3 light, vec3 through)
+{
+    float distance = depth >> 8 == ON_TOP_DEPTH >> 8 ? -1e30 : distance_at_depth(seen, uintBitsToFloat(depth));
+    light = storable(light);
+    uint colors[3];
+    for_unrolled (int i = 0; i < 3; i++)
+        colors[i] = packHalf2x16(vec2(light[i], through[i]));
+    args.panes.at[place] = pane(distance, colors);
+}
+
 // Premultiplied: alpha is the share of the straight view that the layers take.
 vec4 composite(view seen, ivec3 pixel, layer_list list)
 {
@@ -52,7 +62,8 @@ vec4 composite(view seen, ivec3 pixel, layer_list list)
     float straight = 1;
     bent_view bent = bent_view(vec3(0), vec3(0), vec3(0), vec3(0), 1e30, 0, 0);
     sheet open = sheet(0, 0, vec3(0));
-    for (uint place = list.first; place < list.end && straight + largest(bent.weight) > UNSEEN; place += LAYER_STRIDE) {
+    uint place = list.first;
+    for (; place < list.end && straight + largest(bent.weight) > UNSEEN; place += LAYER_STRIDE) {
         uvec2 fragment = args.fragments.at[place];
         layer one = HAS(FEATURE_CUSTOM) && visible_shader(fragment.x) != 0 ? load_layer(place)
                                                                            : shade_layer(fragment.x, seen, pixel);
@@ -68,8 +79,12 @@ vec4 composite(view seen, ivec3 pixel, layer_list list)
             open.refracted += one.refracted;
             bend_view(one, seen, pixel, bent);
         }
+        if (MODE == LAYERS_KEEP_PANES)
+            keep_pane(seen, place, fragment.y, light, (straight + bent.weight) * (1 - open.coverage + open.refracted));
         if (!HAS(FEATURE_MULTISAMPLED)) pass_through(open, straight, bent.weight);
     }
+    // Fragments that cannot be seen have no panes.
+    if (MODE == LAYERS_KEEP_PANES) args.lists.at[texel_index(seen, pixel.xy)].end = place;
     pass_through(open, straight, bent.weight);
     if (HAS(FEATURE_TRANSMISSION) && largest(bent.weight) > 0) light += refracted_light(seen, pixel, bent);
     return vec4(light, 1 - straight);

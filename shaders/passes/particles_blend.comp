@@ -3,6 +3,7 @@
 #include "lib/prelude.glsl"
 #include "shared/particles.h"
 
+#include "lib/panes.glsl"
 #include "lib/view.glsl"
 
 const uint SCAN_SIZE = PARTICLE_GROUP_SIZE;
@@ -12,6 +13,9 @@ layout(local_size_x = SCAN_SIZE) in;
 ARGS(particles_args);
 
 #include "lib/districts.glsl"
+
+const bool IS_AMONG_LAYERS = (MODE & PARTICLES_AMONG_LAYERS) != 0;
+const bool LEAVES_TRACES = (MODE & PARTICLES_LEAVE_TRACES) != 0;
 
 const float NEGLIGIBLE = 1e-5; // of what lies behind
 
@@ -23,6 +27,8 @@ shared uvec2 boxes[SCAN_SIZE];
 vec2 center;
 uvec2 block_first, block_last;
 float scene_distance;
+layer_list layers;
+float layer_distance = 1e30; // of the first
 vec3 added = vec3(0);
 vec3 through = vec3(1);
 
@@ -33,6 +39,16 @@ vec4 sample_sprite(uvec4 source, vec2 place, float level)
     return textureLod(nonuniformEXT(sampler2DArray(textures[nonuniformEXT(look >> LOOK_TEXTURE_SHIFT)],
                                                    samplers[nonuniformEXT(look % LOOK_TEXTURED)])),
                       vec3(uv, 0), level);
+}
+
+// The image has the layers in it already. So a sprite that covers them puts back those that are in front of it, and is
+// seen through them. Sprites keep their own order, and a layer that is clear changes nothing.
+vec3 behind_layers(vec3 light, float alpha, uint blend, float distance)
+{
+    mat2x3 front = unpack_pane(pane_before(args.panes, layers, distance));
+    if (blend != PARTICLES_MULTIPLY) return front[1] * light + (blend == PARTICLES_ALPHA ? alpha : 0) * front[0];
+    added += through * (alpha - light) * front[0];
+    return light;
 }
 
 void blend_behind(sprite one)
@@ -50,6 +66,8 @@ void blend_behind(sprite one)
     }
     vec3 light = color.a * (color.rgb + haze.rgb);
     uint blend = bitfieldExtract(one.source.z, int(LOOK_BLEND_SHIFT), 2);
+    if (IS_AMONG_LAYERS && color.a > 0 && one.place.z > layer_distance)
+        light = behind_layers(light, color.a, blend, one.place.z);
     if (blend == PARTICLES_MULTIPLY) {
         through *= 1 - color.a + light;
     } else {
@@ -115,24 +133,39 @@ vec4 over(vec4 scene)
     return vec4(storable(added + through * scene.rgb + background), 1 - least * (1 - scene.a));
 }
 
+void find_layers(uint texel)
+{
+    layers = args.layer_lists.at[texel];
+    if (has_fragments(layers)) layer_distance = args.panes.at[layers.first].distance;
+}
+
+// One number that changes as much as the sprites' look does, whatever lies behind them.
+float trace()
+{
+    return dot(abs(1 - through) + sqrt(storable(added)), vec3(1.0 / 3));
+}
+
 void main()
 {
     uvec2 tile = gl_WorkGroupID.xy * TILE_SIDE;
     uvec2 list = uvec2_reader(args.districts).at[district_number(district_place(tile))];
     if (args.capacity == 0) list = uvec2(UNLISTED, args.count);
-    if (list.y == 0) return;
+    if (list.y == 0 && !LEAVES_TRACES) return;
 
     view seen = camera_of(args.camera);
     uvec2 place = tile + place_in_tile(scan_lane());
     ivec3 pixel = ivec3(min(place, seen.size - 1), args.camera);
     float depth = texelFetch(textures[args.depth], pixel, 0).x;
     scene_distance = depth > 0 ? distance_at_depth(seen, depth) : 1e30;
+    if (IS_AMONG_LAYERS) find_layers(texel_index(seen, pixel.xy));
     center = vec2(pixel.xy) + 0.5;
     block_first = subgroupMin(place);
     block_last = subgroupMax(place);
 
     for (uint batch = (list.y + SPRITE_BATCH - 1) / SPRITE_BATCH; batch > 0; batch--)
         blend_found(find_sprites(list, batch - 1, tile));
-    if (!is_inside(seen, ivec2(place)) || (added == vec3(0) && through == vec3(1))) return;
+    if (!is_inside(seen, ivec2(place))) return;
+    if (LEAVES_TRACES) imageStore(images[args.traces], pixel, vec4(trace()));
+    if (added == vec3(0) && through == vec3(1)) return;
     imageStore(images[args.result], pixel, over(texelFetch(textures[args.light], pixel, 0)));
 }

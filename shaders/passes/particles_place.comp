@@ -101,6 +101,8 @@ uvec2 place_sprite(view seen, uint index, uint run, particle one)
 
     vec4 clip = clip_position(seen, position);
     vec2 center = clip.xy / clip.w + 0.5 * vec2(seen.size);
+    // Particles are filtered already, and a still one must leave the same trace in every frame.
+    if (has_flag(MODE, PARTICLES_LEAVE_TRACES)) center -= frame.jitter;
     vec2 true_sides = one.size / pixel_size_at(seen, distance);
     vec2 sides = max(true_sides, LEAST_SIDE_PIXELS);
     vec2 right = one.rotation == 0 ? vec2(1, 0) : vec2(cos(one.rotation), -sin(one.rotation));

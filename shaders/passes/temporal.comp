@@ -12,6 +12,7 @@
 const float STILL_PIXELS = 0.01;
 const float MOVING_DEVIATIONS = 1.25; // how far history may be from the neighbourhood's mean while it moves
 const float LAYERED_BLEND = 0.4;      // the motion is that of what lies behind a transparent layer
+const float TRACE_GAIN = 4;           // the blend for each unit by which the particles' trace has changed
 
 shared uvec2 colors[BORDERED_TEXELS];
 shared float depths[BORDERED_TEXELS];
@@ -62,6 +63,38 @@ vec4 sample_history(vec2 place, int layer)
     return sum / (inner.x * inner.y + dot(arms, vec4(1)));
 }
 
+float trace_at(uint image, vec2 place, int layer)
+{
+    return image != 0 ? sample_frame(image, place, layer).r : 0;
+}
+
+// A plane's depth is linear on the screen.
+bool is_on_silhouette(int center)
+{
+    vec2 before = vec2(depths[center - 1], depths[center - BORDERED_SIDE]) - depths[center];
+    vec2 after = vec2(depths[center + 1], depths[center + BORDERED_SIDE]) - depths[center];
+    return any(greaterThan(abs(before + after), 0.5 * abs(before - after) + 1e-4 * depths[center]));
+}
+
+// Particles have no motion of their own, so history is dropped where they have changed.
+float change_in_particles(ivec3 pixel, vec2 place_then)
+{
+    vec2 place = vec2(pixel.xy) + 0.5;
+    float now = trace_at(PRESENT(args.traces), place, pixel.z);
+    float then = trace_at(PREVIOUS(args.traces), place_then, pixel.z);
+    if (now == then || !is_on_silhouette(bordered_index())) return abs(now - then);
+
+    // Here the jitter hides them and shows them by turns, so only what no neighbour had counts.
+    float least_change = abs(now - then);
+    for_rolled (int i = 0; i < 9; i++) {
+        vec2 offset = vec2(i % 3, i / 3) - 1;
+        least_change =
+            min(least_change, now > then ? now - trace_at(PREVIOUS(args.traces), place_then + offset, pixel.z)
+                                         : then - trace_at(PRESENT(args.traces), place + offset, pixel.z));
+    }
+    return least_change;
+}
+
 vec4 resolve(view seen, ivec3 pixel, vec4 color, neighbourhood around, movement moved)
 {
     vec2 place = vec2(pixel.xy) + 0.5 + moved.back;
@@ -76,9 +109,10 @@ vec4 resolve(view seen, ivec3 pixel, vec4 color, neighbourhood around, movement 
     history = mix(history, clamp(history, around.mean - reach, around.mean + reach), saturate(speed / 4));
 
     // Something was moving there that is not here now, so it has uncovered this pixel.
-    float blend = max(args.blend, saturate(2 * (speed_then - 2 * moved.own_speed) - 0.25));
+    float blend = max(frame.temporal_blend, saturate(2 * (speed_then - 2 * moved.own_speed) - 0.25));
     if (!IS_NULL(args.layer_counts) && args.layer_counts.at[texel_index(seen, pixel.xy)].x != 0)
         blend = max(blend, LAYERED_BLEND);
+    if (args.traces != 0) blend = max(blend, saturate(TRACE_GAIN * change_in_particles(pixel, place)));
     // Light past white counts for less, or a bright edge would never settle.
     vec2 weights = vec2(1 - blend, blend) / max(vec2(largest(history.rgb), largest(color.rgb)), 1.0);
     return mix(history, color, weights.y / (weights.x + weights.y));

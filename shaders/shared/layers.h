@@ -6,12 +6,24 @@
 
 CONSTANT(SHADED_GLASS_WORDS, 4); /* of 8 bytes; one is enough in a frame without glass */
 
+/* The mode of the compositing kernel in a frame with particles. */
+CONSTANT(LAYERS_KEEP_PANES, 1);
+
+/* A sorted fragment together with all that are in front of it, as they act on a particle behind them. */
+STRUCT(pane)
+{
+    float distance; /* along the view's axis */
+    uint colors[3]; /* for each channel, two halves: the light that they add, and the share that they let through */
+};
+DECLARE_POINTER(pane, 16);
+
 STRUCT(layers_args)
 {
     POINTER(layer_list) lists;
     POINTER(uvec2) fragments; /* id and depth */
     POINTER(uvec4) sums;      /* for each pixel of a tile that found the pool full; may be null */
     POINTER(uvec2) shaded;    /* for each fragment, what its custom shader made of it */
+    POINTER(pane) panes;      /* for each fragment; null without particles */
     uint shader_slot;
     uint capacity;
     uint opaque;

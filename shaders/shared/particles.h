@@ -2,7 +2,7 @@
 #ifndef SHARED_PARTICLES_H
 #define SHARED_PARTICLES_H
 
-#include "language.h"
+#include "layers.h"
 
 CONSTANT(PARTICLE_GROUP_SIZE, 256);
 CONSTANT(MAX_LIFE_KEYS, 6);
@@ -113,6 +113,10 @@ CONSTANT(DISTRICT_CELLS, 1 << DISTRICT_CELL_BITS);
 /* A workgroup looks through this many of a list at a time. */
 CONSTANT(SPRITE_BATCH, 4 * PARTICLE_GROUP_SIZE);
 
+/* Bits of the kernels' mode. */
+CONSTANT(PARTICLES_AMONG_LAYERS, 1 << 0);
+CONSTANT(PARTICLES_LEAVE_TRACES, 1 << 1); /* for temporal anti-aliasing */
+
 STRUCT(particles_args)
 {
     READER(particle_run) runs;
@@ -122,11 +126,13 @@ STRUCT(particles_args)
     POINTER(uint) starts;     /* for each district and group of sprites: how many it has, and then where they go */
     POINTER(uvec2) districts; /* each list's start and length; after them, the entries taken so far */
     POINTER(uint) entries;    /* a sprite's index, over a bit for each row and column of cells that it touches */
+    READER(layer_list) layer_lists;
+    READER(pane) panes;
     uint run_count, count, group_count;
     uint capacity; /* of entries; zero: there are no lists */
     uint cell_shift, district_columns, district_count;
     uint camera;
-    uint depth, light, result;
+    uint depth, light, result, traces;
 };
 
 #endif

@@ -60,7 +60,7 @@ STRUCT(temporal_args)
     uint depth;
     uint colors; /* a pair */
     uint speeds; /* a pair */
-    float blend;
+    uint traces; /* a pair, both of which are read */
 };
 
 STRUCT(motion_args)

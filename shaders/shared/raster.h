@@ -89,6 +89,7 @@ CONSTANT(SINK_WEIGH_LAYERS, 7); /* shades and sums the fragments of tiles that f
  * memory together. `end` first counts them, in strides, and then climbs from `first` as they are filled in. */
 CONSTANT(LAYER_STRIDE, 4);
 CONSTANT(NO_LIST, 1 << 30);
+CONSTANT(ON_TOP_DEPTH, 0x7fffffff); /* the bits of a depth that is nearer than any float */
 
 STRUCT(layer_list)
 {

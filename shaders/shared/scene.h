@@ -173,6 +173,7 @@ STRUCT(frame_constants)
     uint first_light_slice;
     uvec2 light_tiles;
     vec2 jitter; /* pixels */
+    float temporal_blend;
 
     uint budget_marks[BUDGET_COUNT]; /* a need above this is reported */
     uint texture_version;            /* changes when any texture's texels do */

@@ -31,8 +31,10 @@ static void release_images(gpu *gpu, moment *moment)
 {
     gpu_image_release(gpu, moment->resolved);
     gpu_image_release(gpu, moment->speeds);
+    gpu_image_release(gpu, moment->traces);
     moment->resolved = NULL;
     moment->speeds = NULL;
+    moment->traces = NULL;
 }
 
 static ochre_result keep_image(frame *frame, gpu_format format, gpu_image **image)
@@ -47,17 +49,21 @@ static ochre_result begin_temporal(frame *frame, moment *now, const moment *befo
     TRY(keep_image(frame, GPU_RGBA16F, &now->resolved));
     now->has_speeds = past->objects_have_moved;
     if (now->has_speeds) TRY(keep_image(frame, GPU_R16F, &now->speeds));
+    now->has_traces = frame->context->queue.particles.count > 0;
+    if (now->has_traces) TRY(keep_image(frame, GPU_R16F, &now->traces));
     now->age = before ? before->age + 1 : 1;
 
     /* Until the blend's share is reached, every frame so far counts the same. */
     float blend = frame->settings.temporal_blend > 0 ? frame->settings.temporal_blend : DEFAULT_BLEND;
-    past->blend = MAX(MAX(blend, LEAST_BLEND), 1 / (float)now->age);
+    frame->constants.temporal_blend = MAX(MAX(blend, LEAST_BLEND), 1 / (float)now->age);
     past->resolved = now->resolved;
     past->speeds = now->has_speeds ? now->speeds : NULL;
+    past->traces = now->has_traces ? now->traces : NULL;
     if (now->age == 1) return OCHRE_OK;
 
     past->previous_resolved = before->resolved;
     past->previous_speeds = before->has_speeds ? before->speeds : NULL;
+    past->previous_traces = before->has_traces ? before->traces : NULL;
     uint32_t index = (now->age - 2) % JITTER_PERIOD + 1;
     past->jitter = (vec2){halton(index, 2) - 0.5f, halton(index, 3) - 0.5f};
     frame->constants.jitter = past->jitter;
@@ -104,6 +110,7 @@ ochre_result history_begin(frame *frame, history *history, uint64_t frame_number
     now->cut_count = gfx->cut_count;
     now->size = frame->size;
     now->has_speeds = false;
+    now->has_traces = false;
     now->age = 0;
     if (!needs_motion(&frame->settings)) return OCHRE_OK;
 

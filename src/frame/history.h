@@ -9,8 +9,8 @@ typedef struct moment {
     uint32_t cut_count;
     gpu_extent size;
     ARRAY(view) cameras;
-    gpu_image *resolved, *speeds;
-    bool has_speeds;
+    gpu_image *resolved, *speeds, *traces;
+    bool has_speeds, has_traces;
     uint32_t age; /* the frames in `resolved` */
 } moment;
 

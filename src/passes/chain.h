@@ -6,7 +6,7 @@
 #include "shared/post.h"
 
 enum {
-    CHAIN_MAX_READS = CHAIN_WORDS + 4
+    CHAIN_MAX_READS = CHAIN_WORDS + 5
 };
 
 typedef struct chain {

@@ -49,10 +49,10 @@ typedef struct sky_images {
 /* What temporal anti-aliasing and motion blur know of the last frame. */
 typedef struct frame_past {
     bool camera_has_moved, objects_have_moved, poses_have_changed;
-    vec2 jitter; /* pixels */
-    float blend;
+    vec2 jitter;                             /* pixels */
     gpu_image *resolved, *previous_resolved; /* null without temporal anti-aliasing, and with no history */
     gpu_image *speeds, *previous_speeds;     /* null for a frame in which no object moved */
+    gpu_image *traces, *previous_traces;     /* of particles; null for a frame with none */
 } frame_past;
 
 /* A canvas's shapes on the GPU, in order and in pixels. */
@@ -92,6 +92,7 @@ typedef struct frame {
     deform_args deformation;
     billboards_args billboards;
     gpu_buffer *layer_lists; /* null if nothing is transparent */
+    gpu_buffer *layer_panes; /* or if there are no particles */
     struct history *history; /* null for a frame with no temporal anti-aliasing or motion blur */
     frame_past past;
 

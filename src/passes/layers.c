@@ -102,7 +102,13 @@ gpu_image *pass_layers(frame *frame, const gbuffer *gbuffer)
     args.depth = gpu_read(gpu, gbuffer->depth);
     args.blurred = refracts ? gpu_read(gpu, blurred) : 0;
     args.result = gpu_write(gpu, result);
-    shade(frame, &shader_layers_comp, pool.shaded ? FEATURE_CUSTOM : 0, &args);
+    uint32_t features = pool.shaded ? FEATURE_CUSTOM : 0;
+    if (frame->context->queue.particles.count) {
+        frame->layer_panes = gpu_scratch_buffer(gpu, "layer panes", pool.capacity * sizeof(pane));
+        args.panes = gpu_write_buffer(gpu, frame->layer_panes);
+        features |= LAYERS_KEEP_PANES << FEATURE_MODE_SHIFT;
+    }
+    shade(frame, &shader_layers_comp, features, &args);
     frame_time(frame, "shade layers");
     return result;
 }

@@ -41,10 +41,31 @@ static void run_step(frame *frame, gpu_kernel kernel, gpu_extent groups, const p
 static void list_sprites(frame *frame, const particles_args *args)
 {
     gpu_extent groups = gpu_looping_groups(frame->gpu, args->group_count, PARTICLE_GROUP_SIZE);
-    run_step(frame, frame_kernel(frame, &shader_particles_place_comp, FEATURE_AIR), groups, args);
+    gpu_kernel place = frame_kernel(frame, &shader_particles_place_comp, FEATURE_AIR);
+    if (frame->past.traces) place.features |= PARTICLES_LEAVE_TRACES << FEATURE_MODE_SHIFT;
+    run_step(frame, place, groups, args);
     if (args->capacity == 0) return;
     run_step(frame, (gpu_kernel){&shader_particles_reserve_comp}, (gpu_extent){args->district_count, 1, 1}, args);
     run_step(frame, (gpu_kernel){&shader_particles_list_comp}, groups, args);
+}
+
+static void blend_sprites(frame *frame, gpu_image *depth, gpu_image *light, particles_args args)
+{
+    gpu *gpu = frame->gpu;
+    gpu_kernel kernel = frame_kernel(frame, &shader_particles_blend_comp, 0);
+    args.depth = gpu_read(gpu, depth);
+    args.light = gpu_read(gpu, light);
+    args.result = gpu_write(gpu, light);
+    if (frame->layer_panes) {
+        args.layer_lists = gpu_read_buffer(gpu, frame->layer_lists);
+        args.panes = gpu_read_buffer(gpu, frame->layer_panes);
+        kernel.features |= PARTICLES_AMONG_LAYERS << FEATURE_MODE_SHIFT;
+    }
+    if (frame->past.traces) {
+        args.traces = gpu_write(gpu, frame->past.traces);
+        kernel.features |= PARTICLES_LEAVE_TRACES << FEATURE_MODE_SHIFT;
+    }
+    run_step(frame, kernel, gpu_tile_groups((gpu_extent){frame->size.width, frame->size.height, 1}), &args);
 }
 
 void pass_particles(frame *frame, const gbuffer *gbuffer, gpu_image *light)
@@ -63,14 +84,10 @@ void pass_particles(frame *frame, const gbuffer *gbuffer, gpu_image *light)
     cut_into_districts(frame->size, &args);
     reserve_lists(gpu, &args);
 
-    gpu_extent tiles = gpu_tile_groups((gpu_extent){frame->size.width, frame->size.height, 1});
     for (; args.camera < frame->size.layers; args.camera++) {
         list_sprites(frame, &args);
         frame_time(frame, "list particles");
-        args.depth = gpu_read(gpu, gbuffer->depth);
-        args.light = gpu_read(gpu, light);
-        args.result = gpu_write(gpu, light);
-        run_step(frame, frame_kernel(frame, &shader_particles_blend_comp, 0), tiles, &args);
+        blend_sprites(frame, gbuffer->depth, light, args);
         frame_time(frame, "blend particles");
     }
 }

@@ -16,7 +16,8 @@ void pass_temporal(frame *frame, chain *chain, const gbuffer *gbuffer)
         .depth = chain_read(chain, gbuffer->depth),
         .colors = pair_images(chain, past->resolved, past->previous_resolved),
         .speeds = pair_images(chain, past->speeds, past->previous_speeds),
-        .blend = past->blend,
+        .traces =
+            pair_images(chain, NULL, past->previous_traces) | (past->traces ? chain_read(chain, past->traces) : 0),
     };
     chain_set_stage(frame, chain, "temporal", &shader_temporal_comp, &args, sizeof args);
     chain->kernel = frame_motion_kernel(frame, &shader_temporal_comp);

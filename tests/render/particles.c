@@ -110,6 +110,88 @@ static void geometry_hides_particles_and_soft_ones_fade_near_it(void **state)
     }
 }
 
+static void draw_pane(stage *stage, float z, ochre_color color, bool on_top)
+{
+    ochre_material_desc desc = unlit_desc(color);
+    desc.alpha_mode = OCHRE_ALPHA_BLEND;
+    desc.no_depth_test = on_top;
+    ochre_draw_mesh(stage->gfx, stage->quad, stage_material(stage, &desc), placed_at(0, 0, z, 4));
+}
+
+static void particles_lie_among_transparent_surfaces(void **state)
+{
+    stage *stage = *state;
+    draw_wall(stage, -1, 0.8f);
+    draw_pane(stage, 0.5f, (ochre_color){0, 0, 1, 0.5f}, false);
+    draw_pane(stage, -0.5f, (ochre_color){0, 1, 0, 0.5f}, false);
+    for (int blend = 0; blend <= OCHRE_PARTICLES_MULTIPLY; blend++)
+        for (int place = -1; place <= 1; place++)
+            draw_one(stage,
+                     square_at(0.6f * (float)place, 0.6f * (float)(blend - 1), 0.75f * (float)place, 0.4f,
+                               (ochre_color){1, 0, 0, 0.5f}),
+                     solid(stage, blend));
+    stage_render(stage);
+    assert_seen(stage, 0.3f, 0.3f, 0.2, 0.45, 0.7);
+    /* Behind both, between them and in front: covering, adding and multiplying. */
+    assert_seen(stage, -0.6f, -0.6f, 0.225, 0.35, 0.6);
+    assert_seen(stage, 0, -0.6f, 0.35, 0.225, 0.6);
+    assert_seen(stage, 0.6f, -0.6f, 0.6, 0.225, 0.35);
+    assert_seen(stage, -0.6f, 0, 0.325, 0.45, 0.7);
+    assert_seen(stage, 0, 0, 0.45, 0.45, 0.7);
+    assert_seen(stage, 0.6f, 0, 0.7, 0.45, 0.7);
+    assert_seen(stage, -0.6f, 0.6f, 0.2, 0.35, 0.6);
+    assert_seen(stage, 0, 0.6f, 0.2, 0.225, 0.6);
+    assert_seen(stage, 0.6f, 0.6f, 0.2, 0.225, 0.35);
+
+    /* What is on top covers a nearer particle, and a solid layer hides those behind it and the layers there. */
+    draw_pane(stage, -0.9f, (ochre_color){0, 0, 1, 0.5f}, true);
+    draw_pane(stage, 0, GREEN, false);
+    draw_pane(stage, -0.5f, WHITE, false);
+    draw_one(stage, square_at(-0.5f, 0, 0.5f, 0.4f, RED), solid(stage, OCHRE_PARTICLES_ALPHA));
+    draw_one(stage, square_at(0.5f, 0, -0.75f, 0.4f, RED), solid(stage, OCHRE_PARTICLES_ALPHA));
+    stage_render(stage);
+    assert_seen(stage, -0.5f, 0, 0.5, 0, 0.5);
+    assert_seen(stage, 0.5f, 0, 0, 0.5, 0.5);
+}
+
+static void glass_tints_the_particles_behind_it(void **state)
+{
+    stage *stage = *state;
+    ochre_material_desc glass = matte_desc();
+    glass.base_color = (ochre_color){1, 0.5f, 0.25f, 1};
+    glass.transmission = 1;
+    ochre_draw_mesh(stage->gfx, stage->quad, stage_material(stage, &glass), placed_at(0, 0, 0, 4));
+    draw_one(stage, square_at(-0.5f, 0, -0.5f, 0.4f, WHITE), solid(stage, OCHRE_PARTICLES_ALPHA));
+    draw_one(stage, square_at(0.5f, 0, 0.5f, 0.4f, WHITE), solid(stage, OCHRE_PARTICLES_ALPHA));
+    stage_render(stage);
+    assert_seen(stage, -0.5f, 0, 1, 0.5, 0.25);
+    assert_seen(stage, 0.5f, 0, 1, 1, 1);
+}
+
+static void temporal_antialiasing_keeps_sparks_bright_and_edges_smooth(void **state)
+{
+    stage *stage = *state;
+    ochre_view view = ochre_get_view(stage->gfx);
+    view.antialiasing = OCHRE_ANTIALIASING_TEMPORAL;
+    ochre_set_view(stage->gfx, &view);
+    ochre_particle_style style = solid(stage, OCHRE_PARTICLES_ALPHA);
+    ochre_material black = stage_unlit(stage, (ochre_color){0, 0, 0, 1});
+    ochre_material green = stage_unlit(stage, GREEN);
+    for (int frame = 0; frame <= 20; frame++) {
+        /* A black block whose right side halves a column of pixels, before a green particle and a green mesh. */
+        ochre_draw_mesh(stage->gfx, stage->quad, black, placed_at(-0.25f + PIXEL / 2, -0.5f, 0.5f, 0.5f));
+        draw_one(stage, square_at(0, -0.375f, 0, 0.25f, GREEN), style);
+        ochre_draw_mesh(stage->gfx, stage->quad, green, placed_at(0, -0.625f, 0, 0.25f));
+        draw_one(stage, square_at((float)(frame - 20) * PIXEL, 0.5f, 0, 2 * PIXEL, RED), style);
+        stage_render(stage);
+        assert_near(stage_light(stage, 32, 44).g, stage_light(stage, 32, 52).g, 0.02);
+    }
+    assert_near(stage_light(stage, 32, 44).g, 0.5, 0.25);
+    assert_near(stage_light(stage, 30, 16).r, 0, 0.01);
+    assert_near(stage_light(stage, 31, 16).r, 1, 0.01);
+    assert_near(stage_light(stage, 32, 16).r, 1, 0.01);
+}
+
 static ochre_particle_style quadrants(stage *stage)
 {
     const uint8_t texels[] = {255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255, 255, 255, 255, 255};
@@ -457,6 +539,9 @@ int main(void)
         stage_test(blend_modes_follow_their_formulas_in_the_order_of_calls),
         stage_test(the_background_colour_is_covered_and_tinted),
         stage_test(geometry_hides_particles_and_soft_ones_fade_near_it),
+        stage_test(particles_lie_among_transparent_surfaces),
+        stage_test(glass_tints_the_particles_behind_it),
+        stage_test(temporal_antialiasing_keeps_sparks_bright_and_edges_smooth),
         stage_test(textures_turn_counter_clockwise_and_regions_pick_a_part),
         stage_test(area_follows_size_and_distance_even_below_a_pixel),
         stage_test(fog_veils_each_blend_mode),
