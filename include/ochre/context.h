@@ -14,12 +14,15 @@ typedef enum ochre_raster {
     OCHRE_RASTER_HARDWARE, /* all in hardware: needs no 64-bit atomics */
 } ochre_raster;
 
-typedef struct ochre_window ochre_window; /* see ochre/vulkan.h */
+/* See ochre/vulkan.h. */
+typedef struct ochre_window ochre_window;
+typedef struct ochre_vulkan_device ochre_vulkan_device;
 
 typedef struct ochre_desc {
-    uint32_t width, height;     /* pixels; zero: 1280 by 720 */
-    const ochre_window *window; /* null: headless */
-    const char *device;         /* part of a name, an index or a UUID; null: the best one */
+    uint32_t width, height;            /* pixels; zero: 1280 by 720 */
+    const ochre_window *window;        /* null: headless */
+    const char *device;                /* part of a name, an index or a UUID; null: the best one */
+    const ochre_vulkan_device *vulkan; /* the host's own device, in place of `device`; null: the context opens one */
     ochre_raster raster;
     bool validate;            /* load the Vulkan validation layer, and fail the frame on any message from it */
     bool exact;               /* wait for each frame, and draw it again if it outgrew a pool: for offline rendering */

@@ -12,6 +12,7 @@
 #include "debug.h"
 #include "decal.h"
 #include "draw.h"
+#include "export.h"
 #include "geometry.h"
 #include "image.h"
 #include "impostor.h"

@@ -48,6 +48,7 @@ ochre_result ochre_read_image(ochre_context *gfx, ochre_pixel_format format, och
     *out = (ochre_image){0};
     if (format != OCHRE_RGBA8 && format != OCHRE_RGBA32F)
         return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the format must be OCHRE_RGBA8 or OCHRE_RGBA32F", __func__);
+    TRY(gpu_status(gfx->gpu));
     if (!renderer->picture)
         return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "there is no picture to read: call ochre_frame_end first");
     gpu_image *source = format == OCHRE_RGBA8 ? renderer->picture : make_light(gfx);

@@ -19,7 +19,7 @@ static ochre_result create_sampler(gpu *gpu, uint32_t index)
         .maxAnisotropy = MIN(MAX_ANISOTROPY, gpu->physical.properties.limits.maxSamplerAnisotropy),
         .maxLod = VK_LOD_CLAMP_NONE,
     };
-    return gpu_check(gpu->hooks, vkCreateSampler(gpu->device, &info, NULL, &gpu->samplers[index]), "make a sampler");
+    return gpu_check(gpu, vkCreateSampler(gpu->device, &info, NULL, &gpu->samplers[index]), "make a sampler");
 }
 
 static ochre_result create_set(gpu *gpu)
@@ -49,7 +49,7 @@ static ochre_result create_set(gpu *gpu)
         .pBindings = bindings,
     };
     const char *action = "make the descriptor set";
-    TRY(gpu_check(gpu->hooks, vkCreateDescriptorSetLayout(gpu->device, &layout, NULL, &gpu->set_layout), action));
+    TRY(gpu_check(gpu, vkCreateDescriptorSetLayout(gpu->device, &layout, NULL, &gpu->set_layout), action));
 
     VkDescriptorPoolSize sizes[BINDING_COUNT];
     for (int i = 0; i < BINDING_COUNT; i++)
@@ -61,14 +61,14 @@ static ochre_result create_set(gpu *gpu)
         .poolSizeCount = BINDING_COUNT,
         .pPoolSizes = sizes,
     };
-    TRY(gpu_check(gpu->hooks, vkCreateDescriptorPool(gpu->device, &pool, NULL, &gpu->descriptor_pool), action));
+    TRY(gpu_check(gpu, vkCreateDescriptorPool(gpu->device, &pool, NULL, &gpu->descriptor_pool), action));
     VkDescriptorSetAllocateInfo set = {
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
         .descriptorPool = gpu->descriptor_pool,
         .descriptorSetCount = 1,
         .pSetLayouts = &gpu->set_layout,
     };
-    return gpu_check(gpu->hooks, vkAllocateDescriptorSets(gpu->device, &set, &gpu->set), action);
+    return gpu_check(gpu, vkAllocateDescriptorSets(gpu->device, &set, &gpu->set), action);
 }
 
 static ochre_result bind_constants(gpu *gpu)
@@ -107,7 +107,7 @@ ochre_result gpu_bindless_create(gpu *gpu)
         .pushConstantRangeCount = 1,
         .pPushConstantRanges = &(VkPushConstantRange){GPU_STAGES, 0, GPU_MAX_ARGS_SIZE},
     };
-    return gpu_check(gpu->hooks, vkCreatePipelineLayout(gpu->device, &layout, NULL, &gpu->pipeline_layout),
+    return gpu_check(gpu, vkCreatePipelineLayout(gpu->device, &layout, NULL, &gpu->pipeline_layout),
                      "make the pipeline layout");
 }
 

@@ -77,7 +77,7 @@ void gpu_record_barrier(gpu *gpu, gpu_work next)
     if (next != WORK_NONE) gpu->work = next;
 }
 
-void gpu_record_layout(gpu *gpu, VkImage image, VkImageAspectFlags aspect, VkImageLayout from, VkImageLayout to)
+void gpu_record_layout(gpu *gpu, VkImage image, VkImageSubresourceRange range, VkImageLayout from, VkImageLayout to)
 {
     if (!gpu_recording(gpu)) return;
     VkImageMemoryBarrier2 barrier = {
@@ -91,7 +91,7 @@ void gpu_record_layout(gpu *gpu, VkImage image, VkImageAspectFlags aspect, VkIma
         .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
         .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
         .image = image,
-        .subresourceRange = {aspect, 0, VK_REMAINING_MIP_LEVELS, 0, VK_REMAINING_ARRAY_LAYERS},
+        .subresourceRange = range,
     };
     VkDependencyInfo dependency = {
         .sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO, .imageMemoryBarrierCount = 1, .pImageMemoryBarriers = &barrier};
@@ -125,8 +125,18 @@ static void push_args(gpu *gpu, const void *args, size_t size)
     if (size) vkCmdPushConstants(gpu->slot->commands, gpu->pipeline_layout, GPU_STAGES, 0, (uint32_t)size, args);
 }
 
+static ochre_result check_groups(const gpu *gpu, gpu_kernel kernel, gpu_extent groups)
+{
+    const uint32_t *most = gpu->physical.properties.limits.maxComputeWorkGroupCount;
+    if (groups.width <= most[0] && groups.height <= most[1] && groups.layers <= most[2]) return OCHRE_OK;
+    return FAIL(gpu->hooks, OCHRE_ERROR_LIMIT, "%s needs %ux%ux%u workgroups, past this device's limit of %ux%ux%u",
+                kernel.code->name, groups.width, groups.height, groups.layers, most[0], most[1], most[2]);
+}
+
 void gpu_record_dispatch(gpu *gpu, gpu_kernel kernel, gpu_extent groups, const void *args, size_t size)
 {
+    gpu_fail(gpu, check_groups(gpu, kernel, groups));
+    if (gpu->failure != OCHRE_OK) return;
     VkPipeline pipeline = gpu_pipeline_get(gpu, &(gpu_pipeline_key){.first = kernel.code, .features = kernel.features});
     if (!pipeline) return;
     vkCmdBindPipeline(gpu->slot->commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);

@@ -6,23 +6,13 @@
 
 static ochre_result create_device(gpu *gpu)
 {
-    gpu_features features;
-    gpu_features_to_enable(&gpu->physical, &features);
-    const char *extensions[2];
-    VkDeviceCreateInfo info = {
-        .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-        .pNext = &features.core,
-        .queueCreateInfoCount = 1,
-        .pQueueCreateInfos = &(VkDeviceQueueCreateInfo){.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
-                                                        .queueFamilyIndex = gpu->physical.queue_family,
-                                                        .queueCount = 1,
-                                                        .pQueuePriorities = &(float){1}},
-        .ppEnabledExtensionNames = extensions,
-    };
-    if (gpu->swapchain.surface) extensions[info.enabledExtensionCount++] = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
-    if (gpu->physical.portability_subset) extensions[info.enabledExtensionCount++] = "VK_KHR_portability_subset";
-    TRY(gpu_check(gpu->hooks, vkCreateDevice(gpu->physical.handle, &info, NULL, &gpu->device), "open the device"));
-    vkGetDeviceQueue(gpu->device, gpu->physical.queue_family, 0, &gpu->queue);
+    gpu->device = gpu->host.device;
+    if (!gpu->device) {
+        ochre_vulkan_needs needs;
+        gpu_describe_needs(gpu, &needs);
+        TRY(gpu_check(gpu, vkCreateDevice(needs.physical_device, &needs.info, NULL, &gpu->device), "open the device"));
+    }
+    vkGetDeviceQueue(gpu->device, gpu->physical.queue_family, gpu->host.queue_index, &gpu->queue);
 
     VmaAllocatorCreateInfo allocator = {
         .flags = VMA_ALLOCATOR_CREATE_BUFFER_DEVICE_ADDRESS_BIT | VMA_ALLOCATOR_CREATE_EXTERNALLY_SYNCHRONIZED_BIT,
@@ -32,13 +22,14 @@ static ochre_result create_device(gpu *gpu)
         .instance = gpu->instance,
         .vulkanApiVersion = VK_API_VERSION_1_3,
     };
-    return gpu_check(gpu->hooks, vmaCreateAllocator(&allocator, &gpu->allocator), "start the allocator");
+    return gpu_check(gpu, vmaCreateAllocator(&allocator, &gpu->allocator), "start the allocator");
 }
 
 static ochre_result start(gpu *gpu, const ochre_desc *desc)
 {
     TRY(gpu_instance_create(gpu, desc));
-    TRY(gpu_select(gpu, desc));
+    TRY(gpu_select(gpu, desc, gpu->host.physical_device));
+    if (gpu->swapchain.surface) TRY(gpu_swapchain_choose_format(gpu));
     TRY(create_device(gpu));
     TRY(gpu_slots_create(gpu));
     TRY(gpu_bindless_create(gpu));
@@ -61,7 +52,7 @@ ochre_result gpu_create(const ochre_hooks *hooks, const ochre_desc *desc, gpu **
 
 static void destroy_device(gpu *gpu)
 {
-    vkDeviceWaitIdle(gpu->device);
+    gpu_drain(gpu);
     gpu_pipeline_cache_close(gpu);
     gpu_swapchain_destroy(gpu);
     gpu_slots_destroy(gpu);
@@ -73,7 +64,7 @@ static void destroy_device(gpu *gpu)
     gpu_retire(gpu);
     gpu_bindless_destroy(gpu);
     vmaDestroyAllocator(gpu->allocator);
-    vkDestroyDevice(gpu->device, NULL);
+    if (!gpu->host.device) vkDestroyDevice(gpu->device, NULL);
 }
 
 void gpu_destroy(gpu *gpu)

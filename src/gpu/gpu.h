@@ -6,6 +6,7 @@
 
 #include "shared/bindings.h"
 
+#include <ochre/export.h>
 #include <ochre/vulkan.h>
 
 typedef struct gpu gpu;
@@ -31,6 +32,9 @@ typedef struct gpu_traits {
 ochre_result gpu_create(const ochre_hooks *hooks, const ochre_desc *desc, gpu **out);
 void gpu_destroy(gpu *gpu);
 const gpu_traits *gpu_get_traits(const gpu *gpu);
+
+/* OCHRE_ERROR_DEVICE once the device is lost. That was logged when it was found, and all else then fails in silence. */
+ochre_result gpu_status(const gpu *gpu);
 
 /* Memory */
 
@@ -220,8 +224,22 @@ void gpu_forget_code(gpu *gpu, const gpu_code *code);
 void gpu_timer_mark(gpu *gpu, uint32_t index);
 void gpu_timer_read(gpu *gpu, uint32_t first, uint32_t count, double *milliseconds);
 
+/* Outputs */
+
 /* Makes the next submission show the image in the window, if there is one. */
 void gpu_show(gpu *gpu, gpu_image *image);
+
+/* Checks the target, and submits. `is_srgb` says that 8-bit texels are encoded colour, whatever the image's format. */
+ochre_result gpu_copy_to_host_image(gpu *gpu, gpu_image *image, bool is_srgb, const ochre_vulkan_image *target);
+
+/* A buffer for a reader outside. `info` comes with its buffer_size, and with -1 for each file descriptor. */
+typedef struct gpu_shared gpu_shared;
+ochre_result gpu_shared_create(gpu *gpu, ochre_export_info *info, gpu_shared **out);
+void gpu_shared_release(gpu *gpu, gpu_shared *shared);
+
+/* The first waits for the reader and gives the buffer to copy images into. The second submits, and tells the reader. */
+ochre_result gpu_shared_begin(gpu *gpu, gpu_shared *shared, uint32_t timeout_ms, gpu_buffer **out);
+ochre_result gpu_shared_send(gpu *gpu, gpu_shared *shared, uint64_t *number);
 
 /* Submission */
 

@@ -7,15 +7,29 @@ enum {
     MAX_EXTENSIONS = 64
 };
 
-ochre_result gpu_check(const ochre_hooks *hooks, VkResult result, const char *action)
+ochre_result gpu_lose(gpu *gpu, const char *action, const char *cause)
 {
+    if (atomic_exchange(&gpu->is_lost, true)) return OCHRE_ERROR_DEVICE;
+    return FAIL(gpu->hooks, OCHRE_ERROR_DEVICE, "cannot %s: %s; destroy the context and make another", action, cause);
+}
+
+ochre_result gpu_status(const gpu *gpu)
+{
+    return gpu->is_lost ? OCHRE_ERROR_DEVICE : OCHRE_OK;
+}
+
+ochre_result gpu_check(gpu *gpu, VkResult result, const char *action)
+{
+    const ochre_hooks *hooks = gpu->hooks;
     switch (result) {
     case VK_ERROR_OUT_OF_HOST_MEMORY: return FAIL(hooks, OCHRE_ERROR_MEMORY, "cannot %s: out of memory", action);
-    case VK_ERROR_OUT_OF_DEVICE_MEMORY:
-    case VK_ERROR_TOO_MANY_OBJECTS: return FAIL(hooks, OCHRE_ERROR_MEMORY, "cannot %s: out of GPU memory", action);
-    case VK_ERROR_DEVICE_LOST:
-        return FAIL(hooks, OCHRE_ERROR_DEVICE, "cannot %s: the GPU was lost; destroy the context and make another",
-                    action);
+    case VK_ERROR_OUT_OF_POOL_MEMORY:
+    case VK_ERROR_OUT_OF_DEVICE_MEMORY: return FAIL(hooks, OCHRE_ERROR_MEMORY, "cannot %s: out of GPU memory", action);
+    case VK_ERROR_TOO_MANY_OBJECTS: return FAIL(hooks, OCHRE_ERROR_LIMIT, "cannot %s: too many are open", action);
+    case VK_ERROR_DEVICE_LOST: return gpu_lose(gpu, action, "the GPU was lost");
+    case VK_ERROR_SURFACE_LOST_KHR: return gpu_lose(gpu, action, "the window's surface was lost");
+    case VK_ERROR_NATIVE_WINDOW_IN_USE_KHR:
+        return FAIL(hooks, OCHRE_ERROR_DEVICE, "cannot %s: something else already draws to the window", action);
     case VK_ERROR_INCOMPATIBLE_DRIVER:
         return FAIL(hooks, OCHRE_ERROR_DEVICE,
                     "cannot %s: no Vulkan driver was found; install your GPU's, or Mesa's lavapipe", action);
@@ -52,7 +66,10 @@ static ochre_result listen_to_validation(gpu *gpu)
     };
     PFN_vkCreateDebugUtilsMessengerEXT create =
         (PFN_vkCreateDebugUtilsMessengerEXT)vkGetInstanceProcAddr(gpu->instance, "vkCreateDebugUtilsMessengerEXT");
-    return gpu_check(gpu->hooks, create(gpu->instance, &info, NULL, &gpu->messenger), "listen to validation");
+    if (!create)
+        return FAIL(gpu->hooks, OCHRE_ERROR_UNSUPPORTED, "cannot validate: the host's instance lacks %s",
+                    VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
+    return gpu_check(gpu, create(gpu->instance, &info, NULL, &gpu->messenger), "listen to validation");
 }
 
 /* Without this extension the loader hides portability-subset drivers, such as MoltenVK. */
@@ -66,7 +83,7 @@ static bool can_list_portability_drivers(void)
     return false;
 }
 
-ochre_result gpu_instance_create(gpu *gpu, const ochre_desc *desc)
+static ochre_result create_instance(gpu *gpu, const ochre_desc *desc)
 {
     const char *extensions[MAX_EXTENSIONS + 3];
     const char *validation_layer = "VK_LAYER_KHRONOS_validation";
@@ -97,23 +114,47 @@ ochre_result gpu_instance_create(gpu *gpu, const ochre_desc *desc)
         info.ppEnabledLayerNames = &validation_layer;
         info.pNext = &validation;
     }
-    TRY(gpu_check(gpu->hooks, vkCreateInstance(&info, NULL, &gpu->instance), "start Vulkan"));
-    if (desc->validate) TRY(listen_to_validation(gpu));
-    if (!window) return OCHRE_OK;
+    return gpu_check(gpu, vkCreateInstance(&info, NULL, &gpu->instance), "start Vulkan");
+}
 
-    gpu->swapchain.no_vsync = window->no_vsync;
-    if (!window->create_surface || !window->create_surface(window->user, gpu->instance, &gpu->swapchain.surface))
-        return FAIL(gpu->hooks, OCHRE_ERROR_DEVICE, "cannot make a Vulkan surface for the window");
+static ochre_result adopt_instance(gpu *gpu, const ochre_vulkan_device *host)
+{
+    if (!host->instance || !host->physical_device || !host->device || !host->info)
+        return FAIL(gpu->hooks, OCHRE_ERROR_ARGUMENT,
+                    "ochre_create: the host's device needs its instance, physical_device, device and info");
+    if (!host->lock_queue != !host->unlock_queue)
+        return FAIL(gpu->hooks, OCHRE_ERROR_ARGUMENT, "ochre_create: lock_queue and unlock_queue go together");
+    gpu->host = *host;
+    gpu->instance = host->instance;
     return OCHRE_OK;
+}
+
+static ochre_result reach_window(gpu *gpu, const ochre_window *window)
+{
+    gpu_swapchain *swapchain = &gpu->swapchain;
+    if (window->surface && !gpu->host.instance)
+        return FAIL(gpu->hooks, OCHRE_ERROR_ARGUMENT, "ochre_create: the host's surface needs ochre_desc.vulkan");
+    VkSurfaceKHR surface = window->surface;
+    if (!surface && !(window->create_surface && window->create_surface(window->user, gpu->instance, &surface)))
+        return FAIL(gpu->hooks, OCHRE_ERROR_DEVICE, "cannot make a Vulkan surface for the window");
+    *swapchain = (gpu_swapchain){.surface = surface, .owns_surface = !window->surface, .no_vsync = window->no_vsync};
+    return OCHRE_OK;
+}
+
+ochre_result gpu_instance_create(gpu *gpu, const ochre_desc *desc)
+{
+    TRY(desc->vulkan ? adopt_instance(gpu, desc->vulkan) : create_instance(gpu, desc));
+    if (desc->validate) TRY(listen_to_validation(gpu));
+    return desc->window ? reach_window(gpu, desc->window) : OCHRE_OK;
 }
 
 void gpu_instance_destroy(gpu *gpu)
 {
-    if (gpu->swapchain.surface) vkDestroySurfaceKHR(gpu->instance, gpu->swapchain.surface, NULL);
+    if (gpu->swapchain.owns_surface) vkDestroySurfaceKHR(gpu->instance, gpu->swapchain.surface, NULL);
     if (gpu->messenger) {
         PFN_vkDestroyDebugUtilsMessengerEXT destroy = (PFN_vkDestroyDebugUtilsMessengerEXT)vkGetInstanceProcAddr(
             gpu->instance, "vkDestroyDebugUtilsMessengerEXT");
         destroy(gpu->instance, gpu->messenger, NULL);
     }
-    vkDestroyInstance(gpu->instance, NULL);
+    if (!gpu->host.instance) vkDestroyInstance(gpu->instance, NULL);
 }

@@ -77,7 +77,9 @@ typedef struct gpu_scratch {
 
 typedef struct gpu_swapchain {
     VkSurfaceKHR surface;
+    bool owns_surface;
     VkSwapchainKHR handle;
+    VkSurfaceFormatKHR format;
     bool no_vsync;
     bool stale;
     gpu_extent wanted;
@@ -89,6 +91,20 @@ typedef struct gpu_swapchain {
     uint32_t image_index;
 } gpu_swapchain;
 
+/* A binary semaphore ignores the value. */
+typedef struct gpu_signal {
+    VkSemaphore semaphore;
+    uint64_t value;
+} gpu_signal;
+
+typedef enum gpu_extension {
+    GPU_SWAPCHAIN,
+    GPU_PORTABILITY_SUBSET,
+    GPU_MEMORY_FD,
+    GPU_SEMAPHORE_FD,
+    GPU_EXTENSION_COUNT,
+} gpu_extension;
+
 /* A device, and what the renderer would use of it. */
 typedef struct gpu_candidate {
     VkPhysicalDevice handle;
@@ -96,18 +112,22 @@ typedef struct gpu_candidate {
     gpu_traits traits;
     uint32_t queue_family;
     uint32_t timestamp_bits;
+    uint64_t largest_allocation; /* bytes */
+    uint8_t uuid[VK_UUID_SIZE];
     bool anisotropy;
-    bool portability_subset;
+    bool extensions[GPU_EXTENSION_COUNT];
 } gpu_candidate;
 
 struct gpu {
     const ochre_hooks *hooks;
+    ochre_vulkan_device host; /* zeroed unless the device is the host's; its `info` dangles after gpu_create */
     VkInstance instance;
     VkDebugUtilsMessengerEXT messenger;
     atomic_uint validation_messages;
     gpu_candidate physical;
     VkDevice device;
     VkQueue queue;
+    atomic_bool is_lost;
     VmaAllocator allocator;
     gpu_swapchain swapchain;
 
@@ -130,7 +150,8 @@ struct gpu {
     double waited_ms;
     gpu_counts counts;
     gpu_slot slots[GPU_SLOTS];
-    gpu_slot *slot; /* null unless recording */
+    gpu_slot *slot;          /* null unless recording */
+    gpu_signal wait, signal; /* for the next submission; null semaphores: none */
     ochre_result failure;
     ARRAY(copy_piece) pieces;
 
@@ -151,19 +172,22 @@ struct gpu {
 };
 
 /* instance.c */
-ochre_result gpu_check(const ochre_hooks *hooks, VkResult result, const char *action);
+ochre_result gpu_check(gpu *gpu, VkResult result, const char *action);
+/* Ends the device's life after a failure that leaves it of no use. */
+ochre_result gpu_lose(gpu *gpu, const char *action, const char *cause);
 ochre_result gpu_instance_create(gpu *gpu, const ochre_desc *desc);
 void gpu_instance_destroy(gpu *gpu);
 
-/* selection.c */
-typedef struct gpu_features {
-    VkPhysicalDeviceFeatures2 core;
-    VkPhysicalDeviceVulkan12Features v12;
-    VkPhysicalDeviceVulkan13Features v13;
-} gpu_features;
+/* requirements.c */
+/* With the host's device, only what the host enabled counts. */
+ochre_result gpu_examine(gpu *gpu, VkPhysicalDevice handle, gpu_candidate *device);
+void gpu_require(gpu_candidate *device, bool present, const char *what);
+bool gpu_format_can(const gpu_candidate *device, VkFormat format, VkFormatFeatureFlags features);
+void gpu_describe_needs(const gpu *gpu, ochre_vulkan_needs *out);
 
-ochre_result gpu_select(gpu *gpu, const ochre_desc *desc);
-void gpu_features_to_enable(const gpu_candidate *device, gpu_features *out);
+/* selection.c */
+/* Considers only the device `given`, unless that is null. */
+ochre_result gpu_select(gpu *gpu, const ochre_desc *desc, VkPhysicalDevice given);
 
 /* bindless.c */
 ochre_result gpu_bindless_create(gpu *gpu);
@@ -175,6 +199,9 @@ void gpu_bindless_remove(gpu *gpu, uint32_t binding, uint32_t index);
 void gpu_release(gpu *gpu, gpu_object *object);
 void gpu_collect(gpu *gpu);
 VkImageAspectFlags gpu_image_aspect(const gpu_image *image);
+/* Before and after each allocation. `what` is for messages, as in "a buffer". */
+ochre_result gpu_may_allocate(const gpu *gpu, const char *what, uint64_t size);
+ochre_result gpu_check_allocation(gpu *gpu, VkResult result, const char *what, uint64_t size);
 
 /* scratch.c */
 void gpu_scratch_trim(gpu *gpu, uint64_t unused_frames);
@@ -187,6 +214,12 @@ void gpu_pipeline_cache_close(gpu *gpu);
 /* submission.c */
 ochre_result gpu_slots_create(gpu *gpu);
 void gpu_slots_destroy(gpu *gpu);
+ochre_result gpu_timeline_create(gpu *gpu, const void *next, VkSemaphore *out);
+VkResult gpu_wait_for(gpu *gpu, gpu_signal signal, uint64_t timeout_ns);
+void gpu_lock_queue(const gpu *gpu);
+void gpu_unlock_queue(const gpu *gpu);
+/* Waits for all that was submitted or presented, even on a lost device. */
+void gpu_drain(gpu *gpu);
 void gpu_fail(gpu *gpu, ochre_result result);
 /* Starts recording if need be. Null after a failure. */
 gpu_slot *gpu_recording(gpu *gpu);
@@ -197,12 +230,19 @@ VkCommandBuffer gpu_begin_command(gpu *gpu, gpu_work work);
 void gpu_synchronize(gpu *gpu, gpu_work work);
 void gpu_record_barrier(gpu *gpu, gpu_work next);
 void gpu_record_dispatch(gpu *gpu, gpu_kernel kernel, gpu_extent groups, const void *args, size_t size);
-void gpu_record_layout(gpu *gpu, VkImage image, VkImageAspectFlags aspect, VkImageLayout from, VkImageLayout to);
+void gpu_record_layout(gpu *gpu, VkImage image, VkImageSubresourceRange range, VkImageLayout from, VkImageLayout to);
 
 /* transfer.c */
 void gpu_flush_copies(gpu *gpu);
 void gpu_staging_reset(gpu *gpu, gpu_slot *slot);
 
+/* blit.c */
+bool gpu_can_blit(const gpu *gpu, gpu_format source, VkFormat target);
+/* Returns the source for the second, which cannot fail, or null. Only a submission may follow them. */
+gpu_image *gpu_begin_blit(gpu *gpu, gpu_image *image, bool is_srgb, VkFormat target);
+void gpu_finish_blit(gpu *gpu, const gpu_image *source, const ochre_vulkan_image *target);
+
 /* swapchain.c */
+ochre_result gpu_swapchain_choose_format(gpu *gpu);
 ochre_result gpu_present(gpu *gpu);
 void gpu_swapchain_destroy(gpu *gpu);

@@ -58,6 +58,24 @@ uint64_t gpu_image_bytes(const gpu *gpu, const gpu_image *image)
     return info.size;
 }
 
+ochre_result gpu_may_allocate(const gpu *gpu, const char *what, uint64_t size)
+{
+    TRY(gpu_status(gpu));
+    if (size <= gpu->physical.largest_allocation) return OCHRE_OK;
+    return FAIL(gpu->hooks, OCHRE_ERROR_LIMIT, "%s of %.1f MB is past this device's limit of %.1f MB in one piece",
+                what, (double)size / 1e6, (double)gpu->physical.largest_allocation / 1e6);
+}
+
+ochre_result gpu_check_allocation(gpu *gpu, VkResult result, const char *what, uint64_t size)
+{
+    /* The allocator counts its blocks, and never asks for one too many. */
+    if (result == VK_ERROR_TOO_MANY_OBJECTS)
+        return FAIL(gpu->hooks, OCHRE_ERROR_LIMIT, "%s of %.1f MB is past this device's limit of %u allocations", what,
+                    (double)size / 1e6, gpu->physical.properties.limits.maxMemoryAllocationCount);
+    if (result == VK_SUCCESS || result == VK_ERROR_DEVICE_LOST) return gpu_check(gpu, result, "allocate memory");
+    return FAIL(gpu->hooks, OCHRE_ERROR_MEMORY, "out of GPU memory for %s of %.1f MB", what, (double)size / 1e6);
+}
+
 static void destroy_buffer(gpu *gpu, gpu_object *object)
 {
     gpu_buffer *buffer = (gpu_buffer *)object;
@@ -67,6 +85,7 @@ static void destroy_buffer(gpu *gpu, gpu_object *object)
 
 ochre_result gpu_buffer_create(gpu *gpu, uint64_t size, gpu_memory memory, gpu_buffer **out)
 {
+    TRY(gpu_may_allocate(gpu, "a buffer", size + GPU_COPY_ALIGNMENT + BUFFER_SLACK));
     gpu_buffer *buffer = NEW(gpu->hooks, gpu_buffer, 1);
     if (!buffer) return OCHRE_ERROR_MEMORY;
     buffer->object.destroy = destroy_buffer;
@@ -93,7 +112,7 @@ ochre_result gpu_buffer_create(gpu *gpu, uint64_t size, gpu_memory memory, gpu_b
                                                    &buffer->allocation, &placed);
     if (result != VK_SUCCESS) {
         memory_free(gpu->hooks, buffer);
-        return FAIL(gpu->hooks, OCHRE_ERROR_MEMORY, "out of GPU memory for a buffer of %.1f MB", (double)size / 1e6);
+        return gpu_check_allocation(gpu, result, "a buffer", size);
     }
     buffer->mapped = placed.pMappedData;
     buffer->address = vkGetBufferDeviceAddress(
@@ -154,14 +173,14 @@ static ochre_result create_views(gpu *gpu, gpu_image *image)
         .subresourceRange = {gpu_image_aspect(image), 0, desc->level_count, 0, desc->size.layers},
     };
     const char *action = "make an image view";
-    TRY(gpu_check(gpu->hooks, vkCreateImageView(gpu->device, &info, NULL, &image->view), action));
+    TRY(gpu_check(gpu, vkCreateImageView(gpu->device, &info, NULL, &image->view), action));
     TRY(gpu_bindless_add(gpu, BINDING_TEXTURES, image->view, &image->texture_index));
 
     info.viewType = VK_IMAGE_VIEW_TYPE_2D_ARRAY;
     info.subresourceRange.levelCount = 1;
     for (uint32_t level = 0; desc->flags & GPU_WRITABLE && level < desc->level_count; level++) {
         info.subresourceRange.baseMipLevel = level;
-        TRY(gpu_check(gpu->hooks, vkCreateImageView(gpu->device, &info, NULL, &image->level_views[level]), action));
+        TRY(gpu_check(gpu, vkCreateImageView(gpu->device, &info, NULL, &image->level_views[level]), action));
         TRY(gpu_bindless_add(gpu, BINDING_IMAGES, image->level_views[level], &image->level_indices[level]));
     }
     return OCHRE_OK;
@@ -185,19 +204,33 @@ static ochre_result allocate_image(gpu *gpu, gpu_image *image)
                  (desc->flags & GPU_WRITABLE ? VK_IMAGE_USAGE_STORAGE_BIT : 0) |
                  (desc->flags & GPU_ATTACHMENT ? attachment : 0),
     };
+    VkDeviceImageMemoryRequirements query = {.sType = VK_STRUCTURE_TYPE_DEVICE_IMAGE_MEMORY_REQUIREMENTS,
+                                             .pCreateInfo = &info};
+    VkMemoryRequirements2 needs = {.sType = VK_STRUCTURE_TYPE_MEMORY_REQUIREMENTS_2};
+    vkGetDeviceImageMemoryRequirements(gpu->device, &query, &needs);
+    TRY(gpu_may_allocate(gpu, "an image", needs.memoryRequirements.size));
     VmaAllocationCreateInfo placement = {.usage = VMA_MEMORY_USAGE_AUTO_PREFER_DEVICE};
-    if (vmaCreateImage(gpu->allocator, &info, &placement, &image->handle, &image->allocation, NULL) != VK_SUCCESS)
-        return FAIL(gpu->hooks, OCHRE_ERROR_MEMORY, "out of GPU memory for an image of %ux%u", desc->size.width,
-                    desc->size.height);
+    VkResult result = vmaCreateImage(gpu->allocator, &info, &placement, &image->handle, &image->allocation, NULL);
+    return gpu_check_allocation(gpu, result, "an image", needs.memoryRequirements.size);
+}
+
+static ochre_result check_size(const gpu *gpu, const gpu_image_desc *desc)
+{
+    const gpu_traits *traits = &gpu->physical.traits;
+    uint32_t max_side =
+        desc->flags & GPU_CUBE ? gpu->physical.properties.limits.maxImageDimensionCube : traits->max_image_side;
+    if (MAX(desc->size.width, desc->size.height) > max_side)
+        return FAIL(gpu->hooks, OCHRE_ERROR_LIMIT, "an image of %ux%u is past this device's limit of %u a side",
+                    desc->size.width, desc->size.height, max_side);
+    if (desc->size.layers > traits->max_layers)
+        return FAIL(gpu->hooks, OCHRE_ERROR_LIMIT, "an image of %u layers is past this device's limit of %u",
+                    desc->size.layers, traits->max_layers);
     return OCHRE_OK;
 }
 
 ochre_result gpu_image_create(gpu *gpu, const gpu_image_desc *desc, gpu_image **out)
 {
-    uint32_t max_side = gpu->physical.traits.max_image_side;
-    if (MAX(desc->size.width, desc->size.height) > max_side)
-        return FAIL(gpu->hooks, OCHRE_ERROR_LIMIT, "an image of %ux%u is past this device's limit of %u a side",
-                    desc->size.width, desc->size.height, max_side);
+    TRY(check_size(gpu, desc));
     gpu_image *image = NEW(gpu->hooks, gpu_image, 1);
     if (!image) return OCHRE_ERROR_MEMORY;
     image->object.destroy = destroy_image;
@@ -211,7 +244,8 @@ ochre_result gpu_image_create(gpu *gpu, const gpu_image_desc *desc, gpu_image **
         return result;
     }
     /* Images stay in the general layout for life, so that barriers need not name them. */
-    gpu_record_layout(gpu, image->handle, gpu_image_aspect(image), VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL);
+    VkImageSubresourceRange all = {gpu_image_aspect(image), 0, image->desc.level_count, 0, desc->size.layers};
+    gpu_record_layout(gpu, image->handle, all, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL);
     *out = image;
     return OCHRE_OK;
 }

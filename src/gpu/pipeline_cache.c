@@ -11,7 +11,7 @@
 /* Past this the file is mostly pipelines of older builds, and it starts afresh. */
 #define MAX_CACHE_BYTES (64u << 20)
 
-/* Drivers trust the content, so the file starts with its hash. */
+/* Drivers trust the content, so the file starts with a hash of it and of the driver that made it. */
 typedef uint64_t checksum;
 
 static void ignore_message(void *user, const ochre_message *message)
@@ -26,6 +26,13 @@ static ochre_hooks silent_hooks(const gpu *gpu)
     return hooks;
 }
 
+static uint64_t driver_hash(const gpu *gpu)
+{
+    const VkPhysicalDeviceProperties *device = &gpu->physical.properties;
+    const uint32_t numbers[] = {device->vendorID, device->deviceID, device->driverVersion, sizeof(void *)};
+    return hash_bytes(hash_bytes(0, numbers, sizeof numbers), device->pipelineCacheUUID, VK_UUID_SIZE);
+}
+
 static void choose_path(gpu *gpu, const char *folder)
 {
     const char *xdg = getenv("XDG_CACHE_HOME");
@@ -36,29 +43,58 @@ static void choose_path(gpu *gpu, const char *folder)
         suffix = folder == xdg ? "/ochre" : "/.cache/ochre";
     }
     if (!folder || !folder[0]) return;
-    uint64_t driver =
-        hash_bytes(gpu->physical.properties.deviceID, gpu->physical.properties.pipelineCacheUUID, VK_UUID_SIZE);
-    snprintf(gpu->cache_path, sizeof gpu->cache_path, "%s%s/pipelines-%016llx.bin", folder, suffix,
-             (unsigned long long)driver);
+    int length = snprintf(gpu->cache_path, sizeof gpu->cache_path, "%s%s/pipelines-%016llx.bin", folder, suffix,
+                          (unsigned long long)driver_hash(gpu));
+    if (length >= (int)sizeof gpu->cache_path) gpu->cache_path[0] = 0;
+}
+
+/* Null unless the file is whole and this driver's. `size` is then that of its content. */
+static VkPipelineCache load(const gpu *gpu, size_t *size)
+{
+    ochre_hooks hooks = silent_hooks(gpu);
+    struct stat status;
+    file_bytes file;
+    if (stat(gpu->cache_path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size > MAX_CACHE_BYTES ||
+        file_read(&hooks, gpu->cache_path, &file) != OCHRE_OK)
+        return VK_NULL_HANDLE;
+    VkPipelineCache cache = VK_NULL_HANDLE;
+    if (file.size > sizeof(checksum)) {
+        VkPipelineCacheCreateInfo info = {.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO,
+                                          .initialDataSize = file.size - sizeof(checksum),
+                                          .pInitialData = file.data + sizeof(checksum)};
+        checksum expected = hash_bytes(driver_hash(gpu), info.pInitialData, info.initialDataSize);
+        if (memcmp(&expected, file.data, sizeof expected) == 0 &&
+            vkCreatePipelineCache(gpu->device, &info, NULL, &cache) == VK_SUCCESS)
+            *size = info.initialDataSize;
+    }
+    memory_free(&hooks, file.data);
+    return cache;
 }
 
 ochre_result gpu_pipeline_cache_open(gpu *gpu, const char *folder)
 {
     choose_path(gpu, folder);
-    ochre_hooks hooks = silent_hooks(gpu);
-    file_bytes file = {0};
-    VkPipelineCacheCreateInfo info = {.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO};
-    if (gpu->cache_path[0] && file_read(&hooks, gpu->cache_path, &file) == OCHRE_OK && file.size > sizeof(checksum) &&
-        file.size < MAX_CACHE_BYTES) {
-        checksum expected = hash_bytes(0, file.data + sizeof expected, file.size - sizeof expected);
-        if (memcmp(&expected, file.data, sizeof expected) == 0) {
-            info.pInitialData = file.data + sizeof expected;
-            info.initialDataSize = gpu->cached_size = file.size - sizeof expected;
-        }
-    }
-    VkResult result = vkCreatePipelineCache(gpu->device, &info, NULL, &gpu->pipeline_cache);
-    memory_free(&hooks, file.data);
-    return gpu_check(gpu->hooks, result, "make the pipeline cache");
+    gpu->pipeline_cache = load(gpu, &gpu->cached_size);
+    if (gpu->pipeline_cache) return OCHRE_OK;
+    VkPipelineCacheCreateInfo empty = {.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO};
+    return gpu_check(gpu, vkCreatePipelineCache(gpu->device, &empty, NULL, &gpu->pipeline_cache),
+                     "make the pipeline cache");
+}
+
+/* Takes in what another process has saved meanwhile, so that the last to finish does not undo the rest. */
+static void merge_newer(gpu *gpu)
+{
+    size_t size = 0;
+    VkPipelineCache saved = load(gpu, &size);
+    if (saved && size != gpu->cached_size) vkMergePipelineCaches(gpu->device, gpu->pipeline_cache, 1, &saved);
+    vkDestroyPipelineCache(gpu->device, saved, NULL);
+}
+
+static size_t content_size(const gpu *gpu)
+{
+    size_t size = 0;
+    vkGetPipelineCacheData(gpu->device, gpu->pipeline_cache, &size, NULL);
+    return size;
 }
 
 static void make_parent_folders(char *path)
@@ -72,14 +108,14 @@ static void make_parent_folders(char *path)
 
 static void save(gpu *gpu)
 {
-    size_t size = 0;
-    vkGetPipelineCacheData(gpu->device, gpu->pipeline_cache, &size, NULL);
-    if (size == gpu->cached_size) return;
+    if (content_size(gpu) == gpu->cached_size) return;
+    merge_newer(gpu);
+    size_t size = content_size(gpu);
     ochre_hooks hooks = silent_hooks(gpu);
     uint8_t *data = NEW(&hooks, uint8_t, sizeof(checksum) + size);
     if (data &&
         vkGetPipelineCacheData(gpu->device, gpu->pipeline_cache, &size, data + sizeof(checksum)) == VK_SUCCESS) {
-        checksum sum = hash_bytes(0, data + sizeof sum, size);
+        checksum sum = hash_bytes(driver_hash(gpu), data + sizeof sum, size);
         memcpy(data, &sum, sizeof sum);
         make_parent_folders(gpu->cache_path);
         file_write(&hooks, gpu->cache_path, data, sizeof sum + size);
@@ -89,6 +125,6 @@ static void save(gpu *gpu)
 
 void gpu_pipeline_cache_close(gpu *gpu)
 {
-    if (gpu->pipeline_cache && gpu->cache_path[0]) save(gpu);
+    if (gpu->pipeline_cache && gpu->cache_path[0] && !gpu->is_lost) save(gpu);
     vkDestroyPipelineCache(gpu->device, gpu->pipeline_cache, NULL);
 }

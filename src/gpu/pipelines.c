@@ -102,7 +102,7 @@ static ochre_result compile(gpu *gpu, const gpu_pipeline_key *key, VkPipeline *o
 
     char action[128];
     snprintf(action, sizeof action, "compile %s", key->first->name);
-    return gpu_check(gpu->hooks, result, action);
+    return gpu_check(gpu, result, action);
 }
 
 static void destroy_pipeline(gpu *gpu, gpu_object *object)

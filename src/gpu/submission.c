@@ -12,26 +12,32 @@ static ochre_result create_slot(gpu *gpu, gpu_slot *slot)
     VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                     .flags = VK_COMMAND_POOL_CREATE_TRANSIENT_BIT,
                                     .queueFamilyIndex = gpu->physical.queue_family};
-    TRY(gpu_check(gpu->hooks, vkCreateCommandPool(gpu->device, &pool, NULL, &slot->pool), action));
+    TRY(gpu_check(gpu, vkCreateCommandPool(gpu->device, &pool, NULL, &slot->pool), action));
     VkCommandBufferAllocateInfo commands = {
         .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = slot->pool, .commandBufferCount = 1};
-    TRY(gpu_check(gpu->hooks, vkAllocateCommandBuffers(gpu->device, &commands, &slot->commands), action));
+    TRY(gpu_check(gpu, vkAllocateCommandBuffers(gpu->device, &commands, &slot->commands), action));
     VkSemaphoreCreateInfo semaphore = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
-    return gpu_check(gpu->hooks, vkCreateSemaphore(gpu->device, &semaphore, NULL, &slot->image_acquired), action);
+    return gpu_check(gpu, vkCreateSemaphore(gpu->device, &semaphore, NULL, &slot->image_acquired), action);
+}
+
+ochre_result gpu_timeline_create(gpu *gpu, const void *next, VkSemaphore *out)
+{
+    VkSemaphoreTypeCreateInfo type = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
+                                      .pNext = next,
+                                      .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
+    VkSemaphoreCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, .pNext = &type};
+    return gpu_check(gpu, vkCreateSemaphore(gpu->device, &info, NULL, out), "make a timeline");
 }
 
 ochre_result gpu_slots_create(gpu *gpu)
 {
     for (int i = 0; i < GPU_SLOTS; i++)
         TRY(create_slot(gpu, &gpu->slots[i]));
-    VkSemaphoreTypeCreateInfo type = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
-                                      .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
-    VkSemaphoreCreateInfo timeline = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, .pNext = &type};
-    TRY(gpu_check(gpu->hooks, vkCreateSemaphore(gpu->device, &timeline, NULL, &gpu->timeline), "make a timeline"));
+    TRY(gpu_timeline_create(gpu, NULL, &gpu->timeline));
     VkQueryPoolCreateInfo timers = {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
                                     .queryType = VK_QUERY_TYPE_TIMESTAMP,
                                     .queryCount = GPU_MAX_TIMERS * GPU_FRAMES_IN_FLIGHT};
-    return gpu_check(gpu->hooks, vkCreateQueryPool(gpu->device, &timers, NULL, &gpu->timers), "make timers");
+    return gpu_check(gpu, vkCreateQueryPool(gpu->device, &timers, NULL, &gpu->timers), "make timers");
 }
 
 void gpu_slots_destroy(gpu *gpu)
@@ -59,10 +65,10 @@ static ochre_result begin_recording(gpu *gpu)
     TRY(gpu_wait(gpu, slot->submission));
     gpu_staging_reset(gpu, slot);
     const char *action = "record commands";
-    TRY(gpu_check(gpu->hooks, vkResetCommandPool(gpu->device, slot->pool, 0), action));
+    TRY(gpu_check(gpu, vkResetCommandPool(gpu->device, slot->pool, 0), action));
     VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                       .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
-    TRY(gpu_check(gpu->hooks, vkBeginCommandBuffer(slot->commands, &begin), action));
+    TRY(gpu_check(gpu, vkBeginCommandBuffer(slot->commands, &begin), action));
     vkCmdBindDescriptorSets(slot->commands, VK_PIPELINE_BIND_POINT_COMPUTE, gpu->pipeline_layout, 0, 1, &gpu->set, 0,
                             NULL);
     gpu->slot = slot;
@@ -75,41 +81,68 @@ gpu_slot *gpu_recording(gpu *gpu)
     return gpu->failure == OCHRE_OK ? gpu->slot : NULL;
 }
 
-static ochre_result send(gpu *gpu, gpu_slot *slot)
+void gpu_lock_queue(const gpu *gpu)
 {
-    TRY(gpu_check(gpu->hooks, vkEndCommandBuffer(slot->commands), "record commands"));
-    const gpu_swapchain *swapchain = &gpu->swapchain;
-    VkSemaphoreSubmitInfo acquired = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO,
-                                      .semaphore = slot->image_acquired,
-                                      .stageMask = VK_PIPELINE_STAGE_2_ALL_TRANSFER_BIT};
+    if (gpu->host.lock_queue) gpu->host.lock_queue(gpu->host.user);
+}
+
+void gpu_unlock_queue(const gpu *gpu)
+{
+    if (gpu->host.unlock_queue) gpu->host.unlock_queue(gpu->host.user);
+}
+
+static VkSemaphoreSubmitInfo describe_signal(gpu_signal signal, VkPipelineStageFlags2 stage)
+{
+    return (VkSemaphoreSubmitInfo){.sType = VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO,
+                                   .semaphore = signal.semaphore,
+                                   .value = signal.value,
+                                   .stageMask = stage};
+}
+
+static VkResult enqueue(gpu *gpu, VkCommandBuffer commands)
+{
+    /* Only the blit into another's image has to wait; the frame before it goes ahead. */
+    VkSemaphoreSubmitInfo wait = describe_signal(gpu->wait, VK_PIPELINE_STAGE_2_ALL_TRANSFER_BIT);
     VkSemaphoreSubmitInfo signals[] = {
-        {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO,
-         .semaphore = gpu->timeline,
-         .value = gpu->submitted + 1,
-         .stageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT},
-        {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO,
-         .semaphore = swapchain->image_drawn[swapchain->image_index],
-         .stageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT},
+        describe_signal((gpu_signal){gpu->timeline, gpu->submitted + 1}, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT),
+        describe_signal(gpu->signal, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT),
     };
     VkSubmitInfo2 submit = {
         .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO_2,
-        .waitSemaphoreInfoCount = swapchain->acquired,
-        .pWaitSemaphoreInfos = &acquired,
+        .waitSemaphoreInfoCount = wait.semaphore ? 1 : 0,
+        .pWaitSemaphoreInfos = &wait,
         .commandBufferInfoCount = 1,
         .pCommandBufferInfos = &(VkCommandBufferSubmitInfo){.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO,
-                                                            .commandBuffer = slot->commands},
-        .signalSemaphoreInfoCount = 1 + swapchain->acquired,
+                                                            .commandBuffer = commands},
+        .signalSemaphoreInfoCount = gpu->signal.semaphore ? 2 : 1,
         .pSignalSemaphoreInfos = signals,
     };
-    TRY(gpu_check(gpu->hooks, vkQueueSubmit2(gpu->queue, 1, &submit, VK_NULL_HANDLE), "submit commands"));
-    slot->submission = ++gpu->submitted;
-    return swapchain->acquired ? gpu_present(gpu) : OCHRE_OK;
+    gpu->wait = gpu->signal = (gpu_signal){0};
+    gpu_lock_queue(gpu);
+    VkResult result = vkQueueSubmit2(gpu->queue, 1, &submit, VK_NULL_HANDLE);
+    gpu_unlock_queue(gpu);
+    return result;
 }
 
+static ochre_result send(gpu *gpu, gpu_slot *slot)
+{
+    const char *action = "submit commands";
+    gpu_record_barrier(gpu, WORK_NONE);
+    VkResult result = vkEndCommandBuffer(slot->commands);
+    if (result == VK_SUCCESS) result = enqueue(gpu, slot->commands);
+    if (result == VK_ERROR_DEVICE_LOST) return gpu_check(gpu, result, action);
+    /* Uploads that were reported as done went with them, so nothing on the device can be trusted. */
+    if (result != VK_SUCCESS) return gpu_lose(gpu, action, "the driver ran out of memory");
+    slot->submission = ++gpu->submitted;
+    return gpu->swapchain.acquired ? gpu_present(gpu) : OCHRE_OK;
+}
+
+/* The loss of the device is the one failure that stays. */
 static ochre_result take_failure(gpu *gpu)
 {
+    gpu_fail(gpu, gpu_status(gpu));
     ochre_result failure = gpu->failure;
-    gpu->failure = OCHRE_OK;
+    gpu->failure = gpu_status(gpu);
     if (atomic_exchange(&gpu->validation_messages, 0) && failure == OCHRE_OK) return OCHRE_ERROR_VALIDATION;
     return failure;
 }
@@ -119,11 +152,8 @@ ochre_result gpu_submit(gpu *gpu)
     /* What was recorded before a failure still goes, since uploads that were reported as done are part of it. */
     ochre_result failure = take_failure(gpu);
     gpu_flush_copies(gpu);
-    if (gpu->slot) {
-        gpu_record_barrier(gpu, WORK_NONE);
-        gpu_fail(gpu, send(gpu, gpu->slot));
-        gpu->slot = NULL;
-    }
+    if (gpu->slot && !gpu->is_lost) gpu_fail(gpu, send(gpu, gpu->slot));
+    gpu->slot = NULL;
     ochre_result later_failure = take_failure(gpu);
     return failure != OCHRE_OK ? failure : later_failure;
 }
@@ -140,26 +170,45 @@ uint64_t gpu_last_submission(const gpu *gpu)
 
 bool gpu_has_finished(gpu *gpu, uint64_t submission)
 {
-    uint64_t reached;
-    if (submission > gpu->finished && vkGetSemaphoreCounterValue(gpu->device, gpu->timeline, &reached) == VK_SUCCESS)
-        gpu->finished = reached;
+    if (submission <= gpu->finished) return true;
+    if (gpu->is_lost) return false;
+    uint64_t reached = 0;
+    VkResult result = vkGetSemaphoreCounterValue(gpu->device, gpu->timeline, &reached);
+    gpu_fail(gpu, gpu_check(gpu, result, "follow the GPU"));
+    /* A driver may answer for a lost device with the largest value. */
+    if (result == VK_SUCCESS) gpu->finished = MIN(reached, gpu->submitted);
     return submission <= gpu->finished;
+}
+
+VkResult gpu_wait_for(gpu *gpu, gpu_signal signal, uint64_t timeout_ns)
+{
+    VkSemaphoreWaitInfo wait = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
+                                .semaphoreCount = 1,
+                                .pSemaphores = &signal.semaphore,
+                                .pValues = &signal.value};
+    double start = clock_ms();
+    VkResult result = vkWaitSemaphores(gpu->device, &wait, timeout_ns);
+    gpu->waited_ms += clock_ms() - start;
+    return result;
 }
 
 ochre_result gpu_wait(gpu *gpu, uint64_t submission)
 {
+    TRY(gpu_status(gpu));
     if (submission <= gpu->finished) return OCHRE_OK;
-    VkSemaphoreWaitInfo wait = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
-                                .semaphoreCount = 1,
-                                .pSemaphores = &gpu->timeline,
-                                .pValues = &submission};
-    double start = clock_ms();
-    VkResult result = vkWaitSemaphores(gpu->device, &wait, UINT64_MAX);
-    gpu->waited_ms += clock_ms() - start;
-    TRY(gpu_check(gpu->hooks, result, "wait for the GPU"));
+    TRY(gpu_check(gpu, gpu_wait_for(gpu, (gpu_signal){gpu->timeline, submission}, UINT64_MAX), "wait for the GPU"));
     gpu->finished = submission;
     gpu_collect(gpu);
     return OCHRE_OK;
+}
+
+void gpu_drain(gpu *gpu)
+{
+    /* First without the lock, which the host may need in order to signal what we wait for. */
+    gpu_wait(gpu, gpu->submitted);
+    gpu_lock_queue(gpu);
+    vkQueueWaitIdle(gpu->queue);
+    gpu_unlock_queue(gpu);
 }
 
 double gpu_waited_ms(const gpu *gpu)

@@ -19,21 +19,24 @@ void gpu_swapchain_destroy(gpu *gpu)
     swapchain->handle = VK_NULL_HANDLE;
 }
 
-/* The picture is already encoded as sRGB, so the window must take it as plain bytes. */
-static ochre_result choose_format(const gpu *gpu, VkSurfaceFormatKHR *out)
+/* The picture is already encoded as sRGB, so plain bytes are the quickest to fill, but Vulkan promises no format. */
+ochre_result gpu_swapchain_choose_format(gpu *gpu)
 {
+    gpu_swapchain *swapchain = &gpu->swapchain;
     VkSurfaceFormatKHR formats[MAX_FORMATS];
     uint32_t count = MAX_FORMATS;
-    TRY(gpu_check(gpu->hooks,
-                  vkGetPhysicalDeviceSurfaceFormatsKHR(gpu->physical.handle, gpu->swapchain.surface, &count, formats),
+    TRY(gpu_check(gpu, vkGetPhysicalDeviceSurfaceFormatsKHR(gpu->physical.handle, swapchain->surface, &count, formats),
                   "list the window's formats"));
     for (uint32_t i = 0; i < count; i++) {
-        *out = formats[i];
-        if (out->colorSpace == VK_COLOR_SPACE_SRGB_NONLINEAR_KHR &&
-            (out->format == VK_FORMAT_B8G8R8A8_UNORM || out->format == VK_FORMAT_R8G8B8A8_UNORM))
-            return OCHRE_OK;
+        VkFormat format = formats[i].format;
+        if (formats[i].colorSpace != VK_COLOR_SPACE_SRGB_NONLINEAR_KHR || !gpu_can_blit(gpu, GPU_RGBA8, format))
+            continue;
+        bool is_plain = format == VK_FORMAT_B8G8R8A8_UNORM || format == VK_FORMAT_R8G8B8A8_UNORM;
+        if (is_plain || !swapchain->format.format) swapchain->format = formats[i];
+        if (is_plain) break;
     }
-    return FAIL(gpu->hooks, OCHRE_ERROR_UNSUPPORTED, "the window offers no 8-bit RGBA format");
+    if (!swapchain->format.format) return FAIL(gpu->hooks, OCHRE_ERROR_UNSUPPORTED, "the window offers no sRGB format");
+    return OCHRE_OK;
 }
 
 static VkPresentModeKHR choose_present_mode(const gpu *gpu)
@@ -52,13 +55,12 @@ static ochre_result fetch_images(gpu *gpu)
     gpu_swapchain *swapchain = &gpu->swapchain;
     const char *action = "get the window's images";
     swapchain->image_count = GPU_MAX_SWAPCHAIN_IMAGES;
-    TRY(gpu_check(gpu->hooks,
-                  vkGetSwapchainImagesKHR(gpu->device, swapchain->handle, &swapchain->image_count, swapchain->images),
-                  action));
+    VkResult result =
+        vkGetSwapchainImagesKHR(gpu->device, swapchain->handle, &swapchain->image_count, swapchain->images);
+    TRY(gpu_check(gpu, result == VK_INCOMPLETE ? VK_ERROR_TOO_MANY_OBJECTS : result, action));
     VkSemaphoreCreateInfo semaphore = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
     for (uint32_t i = 0; i < swapchain->image_count; i++)
-        TRY(gpu_check(gpu->hooks, vkCreateSemaphore(gpu->device, &semaphore, NULL, &swapchain->image_drawn[i]),
-                      action));
+        TRY(gpu_check(gpu, vkCreateSemaphore(gpu->device, &semaphore, NULL, &swapchain->image_drawn[i]), action));
     swapchain->stale = false;
     return OCHRE_OK;
 }
@@ -67,34 +69,36 @@ static ochre_result fetch_images(gpu *gpu)
 static ochre_result recreate(gpu *gpu, gpu_extent wanted)
 {
     gpu_swapchain *swapchain = &gpu->swapchain;
-    vkQueueWaitIdle(gpu->queue);
+    gpu_drain(gpu);
+    TRY(gpu_status(gpu));
     gpu_swapchain_destroy(gpu);
     swapchain->stale = true;
     swapchain->wanted = wanted;
 
     VkSurfaceCapabilitiesKHR can;
-    TRY(gpu_check(gpu->hooks, vkGetPhysicalDeviceSurfaceCapabilitiesKHR(gpu->physical.handle, swapchain->surface, &can),
+    TRY(gpu_check(gpu, vkGetPhysicalDeviceSurfaceCapabilitiesKHR(gpu->physical.handle, swapchain->surface, &can),
                   "query the window"));
     swapchain->extent = (VkExtent2D){CLAMP(wanted.width, can.minImageExtent.width, can.maxImageExtent.width),
                                      CLAMP(wanted.height, can.minImageExtent.height, can.maxImageExtent.height)};
     if (swapchain->extent.width == 0 || swapchain->extent.height == 0) return OCHRE_OK;
-    VkSurfaceFormatKHR format;
-    TRY(choose_format(gpu, &format));
+    if (!(can.supportedUsageFlags & VK_IMAGE_USAGE_TRANSFER_DST_BIT))
+        return FAIL(gpu->hooks, OCHRE_ERROR_UNSUPPORTED, "the window's images cannot be copied to");
+    const VkSurfaceTransformFlagBitsKHR upright = VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR;
     VkSwapchainCreateInfoKHR info = {
         .sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
         .surface = swapchain->surface,
         .minImageCount = MIN(MAX(can.minImageCount, 3), can.maxImageCount ? can.maxImageCount : UINT32_MAX),
-        .imageFormat = format.format,
-        .imageColorSpace = format.colorSpace,
+        .imageFormat = swapchain->format.format,
+        .imageColorSpace = swapchain->format.colorSpace,
         .imageExtent = swapchain->extent,
         .imageArrayLayers = 1,
         .imageUsage = VK_IMAGE_USAGE_TRANSFER_DST_BIT,
-        .preTransform = can.currentTransform,
+        .preTransform = can.supportedTransforms & upright ? upright : can.currentTransform,
         .compositeAlpha = can.supportedCompositeAlpha & -can.supportedCompositeAlpha, /* opaque, if it is offered */
         .presentMode = choose_present_mode(gpu),
         .clipped = VK_TRUE,
     };
-    TRY(gpu_check(gpu->hooks, vkCreateSwapchainKHR(gpu->device, &info, NULL, &swapchain->handle), "make a swapchain"));
+    TRY(gpu_check(gpu, vkCreateSwapchainKHR(gpu->device, &info, NULL, &swapchain->handle), "make a swapchain"));
     return fetch_images(gpu);
 }
 
@@ -107,11 +111,13 @@ static ochre_result acquire(gpu *gpu, gpu_extent size)
     for (int try = 0; try < 2 && !swapchain->acquired; try++) {
         if (swapchain->stale) TRY(recreate(gpu, size));
         if (!swapchain->handle) break;
+        double start = clock_ms();
         VkResult result = vkAcquireNextImageKHR(gpu->device, swapchain->handle, UINT64_MAX, gpu->slot->image_acquired,
                                                 VK_NULL_HANDLE, &swapchain->image_index);
+        gpu->waited_ms += clock_ms() - start;
         swapchain->stale = result != VK_SUCCESS;
         swapchain->acquired = result == VK_SUCCESS || result == VK_SUBOPTIMAL_KHR;
-        if (result != VK_ERROR_OUT_OF_DATE_KHR) TRY(gpu_check(gpu->hooks, result, "get the window's next image"));
+        if (result != VK_ERROR_OUT_OF_DATE_KHR) TRY(gpu_check(gpu, result, "get the window's next image"));
     }
     return OCHRE_OK;
 }
@@ -120,26 +126,20 @@ void gpu_show(gpu *gpu, gpu_image *image)
 {
     gpu_swapchain *swapchain = &gpu->swapchain;
     if (!swapchain->surface) return;
-    gpu_read(gpu, image);
-    VkCommandBuffer commands = gpu_begin_command(gpu, WORK_TRANSFER);
-    if (!commands) return;
-    double start = clock_ms();
+    const gpu_image *source = gpu_begin_blit(gpu, image, true, swapchain->format.format);
+    if (!source) return;
     gpu_fail(gpu, acquire(gpu, image->desc.size));
-    gpu->waited_ms += clock_ms() - start;
     if (!swapchain->acquired) return;
-
-    VkImage target = swapchain->images[swapchain->image_index];
-    const VkImageAspectFlags aspect = VK_IMAGE_ASPECT_COLOR_BIT;
-    VkImageBlit blit = {
-        .srcSubresource = {aspect, 0, 0, 1},
-        .srcOffsets[1] = {(int32_t)image->desc.size.width, (int32_t)image->desc.size.height, 1},
-        .dstSubresource = {aspect, 0, 0, 1},
-        .dstOffsets[1] = {(int32_t)swapchain->extent.width, (int32_t)swapchain->extent.height, 1},
+    ochre_vulkan_image target = {
+        .image = swapchain->images[swapchain->image_index],
+        .format = swapchain->format.format,
+        .width = swapchain->extent.width,
+        .height = swapchain->extent.height,
+        .final_layout = VK_IMAGE_LAYOUT_PRESENT_SRC_KHR,
+        .wait = gpu->slot->image_acquired,
+        .signal = swapchain->image_drawn[swapchain->image_index],
     };
-    gpu_record_layout(gpu, target, aspect, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
-    vkCmdBlitImage(commands, image->handle, VK_IMAGE_LAYOUT_GENERAL, target, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1,
-                   &blit, VK_FILTER_LINEAR);
-    gpu_record_layout(gpu, target, aspect, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
+    gpu_finish_blit(gpu, source, &target);
 }
 
 ochre_result gpu_present(gpu *gpu)
@@ -154,9 +154,11 @@ ochre_result gpu_present(gpu *gpu)
         .pImageIndices = &swapchain->image_index,
     };
     double start = clock_ms();
+    gpu_lock_queue(gpu);
     VkResult result = vkQueuePresentKHR(gpu->queue, &info);
+    gpu_unlock_queue(gpu);
     gpu->waited_ms += clock_ms() - start;
     swapchain->acquired = false;
     swapchain->stale |= result != VK_SUCCESS;
-    return result == VK_ERROR_OUT_OF_DATE_KHR ? OCHRE_OK : gpu_check(gpu->hooks, result, "show the frame");
+    return result == VK_ERROR_OUT_OF_DATE_KHR ? OCHRE_OK : gpu_check(gpu, result, "show the frame");
 }

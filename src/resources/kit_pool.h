@@ -12,6 +12,7 @@ typedef enum kit_kind {
     KIT_TERRAINS,
     KIT_FORESTS,
     KIT_IMPOSTORS,
+    KIT_EXPORTS,
     KIT_KIND_COUNT,
 } kit_kind;
 

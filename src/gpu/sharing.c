@@ -1,0 +1,181 @@
+/* Buffers that another API or process reads, and the two timelines by which it takes turns with us. */
+#include "gpu/internal.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#define MEMORY_HANDLE VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT
+#define SEMAPHORE_HANDLE VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD_BIT
+
+/* An importer in Vulkan must repeat these, so docs/embedding.md states them. */
+#define SHARED_USAGE                                                                                                   \
+    (VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT)
+
+#define NANOSECONDS_A_MS 1000000ull
+
+struct gpu_shared {
+    gpu_buffer buffer;
+    VmaPool pool;
+    VkExportMemoryAllocateInfo exporting; /* the pool points to it */
+    VkSemaphore ready, done;              /* null if the device cannot share them */
+    uint64_t sent;
+};
+
+static bool can_share_memory(const gpu_candidate *device)
+{
+    VkPhysicalDeviceExternalBufferInfo info = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_BUFFER_INFO,
+                                               .usage = SHARED_USAGE,
+                                               .handleType = MEMORY_HANDLE};
+    VkExternalBufferProperties can = {.sType = VK_STRUCTURE_TYPE_EXTERNAL_BUFFER_PROPERTIES};
+    vkGetPhysicalDeviceExternalBufferProperties(device->handle, &info, &can);
+    return device->extensions[GPU_MEMORY_FD] &&
+           can.externalMemoryProperties.externalMemoryFeatures & VK_EXTERNAL_MEMORY_FEATURE_EXPORTABLE_BIT;
+}
+
+static bool can_share_timelines(const gpu_candidate *device)
+{
+    VkSemaphoreTypeCreateInfo type = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
+                                      .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
+    VkPhysicalDeviceExternalSemaphoreInfo info = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_SEMAPHORE_INFO,
+                                                  .pNext = &type,
+                                                  .handleType = SEMAPHORE_HANDLE};
+    VkExternalSemaphoreProperties can = {.sType = VK_STRUCTURE_TYPE_EXTERNAL_SEMAPHORE_PROPERTIES};
+    vkGetPhysicalDeviceExternalSemaphoreProperties(device->handle, &info, &can);
+    return device->extensions[GPU_SEMAPHORE_FD] &&
+           can.externalSemaphoreFeatures & VK_EXTERNAL_SEMAPHORE_FEATURE_EXPORTABLE_BIT;
+}
+
+/* Only a pool can tell the allocator that its memory is for export. */
+static VkResult allocate(gpu *gpu, gpu_shared *shared, VmaAllocationInfo *placed)
+{
+    VkExternalMemoryBufferCreateInfo external = {.sType = VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO,
+                                                 .handleTypes = MEMORY_HANDLE};
+    VkBufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+                               .pNext = &external,
+                               .size = shared->buffer.size,
+                               .usage = SHARED_USAGE};
+    VmaAllocationCreateInfo placement = {.flags = VMA_ALLOCATION_CREATE_DEDICATED_MEMORY_BIT,
+                                         .requiredFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
+    shared->exporting = (VkExportMemoryAllocateInfo){.sType = VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO,
+                                                     .handleTypes = MEMORY_HANDLE};
+    VmaPoolCreateInfo pool = {.pMemoryAllocateNext = &shared->exporting};
+    VkResult result = vmaFindMemoryTypeIndexForBufferInfo(gpu->allocator, &info, &placement, &pool.memoryTypeIndex);
+    if (result == VK_SUCCESS) result = vmaCreatePool(gpu->allocator, &pool, &shared->pool);
+    if (result != VK_SUCCESS) return result;
+    placement.pool = shared->pool;
+    return vmaCreateBuffer(gpu->allocator, &info, &placement, &shared->buffer.handle, &shared->buffer.allocation,
+                           placed);
+}
+
+static ochre_result share_memory(gpu *gpu, gpu_shared *shared, ochre_export_info *info)
+{
+    VmaAllocationInfo placed = {0};
+    TRY(gpu_check_allocation(gpu, allocate(gpu, shared, &placed), "an export", shared->buffer.size));
+    info->memory_size = placed.size;
+    VkMemoryGetFdInfoKHR request = {
+        .sType = VK_STRUCTURE_TYPE_MEMORY_GET_FD_INFO_KHR, .memory = placed.deviceMemory, .handleType = MEMORY_HANDLE};
+    PFN_vkGetMemoryFdKHR get = (PFN_vkGetMemoryFdKHR)vkGetDeviceProcAddr(gpu->device, "vkGetMemoryFdKHR");
+    return gpu_check(gpu, get(gpu->device, &request, &info->memory_fd), "get a file descriptor for memory");
+}
+
+static ochre_result share_timeline(gpu *gpu, VkSemaphore *semaphore, int *descriptor)
+{
+    VkExportSemaphoreCreateInfo exporting = {.sType = VK_STRUCTURE_TYPE_EXPORT_SEMAPHORE_CREATE_INFO,
+                                             .handleTypes = SEMAPHORE_HANDLE};
+    TRY(gpu_timeline_create(gpu, &exporting, semaphore));
+    VkSemaphoreGetFdInfoKHR request = {
+        .sType = VK_STRUCTURE_TYPE_SEMAPHORE_GET_FD_INFO_KHR, .semaphore = *semaphore, .handleType = SEMAPHORE_HANDLE};
+    PFN_vkGetSemaphoreFdKHR get = (PFN_vkGetSemaphoreFdKHR)vkGetDeviceProcAddr(gpu->device, "vkGetSemaphoreFdKHR");
+    return gpu_check(gpu, get(gpu->device, &request, descriptor), "get a file descriptor for a semaphore");
+}
+
+static ochre_result share(gpu *gpu, gpu_shared *shared, ochre_export_info *info)
+{
+    memcpy(info->device_uuid, gpu->physical.uuid, sizeof info->device_uuid);
+    TRY(share_memory(gpu, shared, info));
+    if (!can_share_timelines(&gpu->physical)) return OCHRE_OK;
+    TRY(share_timeline(gpu, &shared->ready, &info->ready_fd));
+    return share_timeline(gpu, &shared->done, &info->done_fd);
+}
+
+static void destroy_shared(gpu *gpu, gpu_object *object)
+{
+    gpu_shared *shared = (gpu_shared *)object;
+    vkDestroySemaphore(gpu->device, shared->ready, NULL);
+    vkDestroySemaphore(gpu->device, shared->done, NULL);
+    vmaDestroyBuffer(gpu->allocator, shared->buffer.handle, shared->buffer.allocation);
+    vmaDestroyPool(gpu->allocator, shared->pool);
+    memory_free(gpu->hooks, shared);
+}
+
+static void close_descriptor(int *descriptor)
+{
+    if (*descriptor >= 0) close(*descriptor);
+    *descriptor = -1;
+}
+
+ochre_result gpu_shared_create(gpu *gpu, ochre_export_info *info, gpu_shared **out)
+{
+    if (!can_share_memory(&gpu->physical))
+        return FAIL(gpu->hooks, OCHRE_ERROR_UNSUPPORTED, "cannot export: the device lacks %s, or it is not enabled",
+                    VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME);
+    TRY(gpu_may_allocate(gpu, "an export", info->buffer_size));
+    gpu_shared *shared = NEW(gpu->hooks, gpu_shared, 1);
+    if (!shared) return OCHRE_ERROR_MEMORY;
+    shared->buffer = (gpu_buffer){.object.destroy = destroy_shared, .size = info->buffer_size};
+    ochre_result result = share(gpu, shared, info);
+    if (result != OCHRE_OK) {
+        close_descriptor(&info->memory_fd);
+        close_descriptor(&info->ready_fd);
+        close_descriptor(&info->done_fd);
+        destroy_shared(gpu, &shared->buffer.object);
+        return result;
+    }
+    *out = shared;
+    return OCHRE_OK;
+}
+
+void gpu_shared_release(gpu *gpu, gpu_shared *shared)
+{
+    if (shared) gpu_release(gpu, &shared->buffer.object);
+}
+
+/* The host waits, since a queue that waited for a reader that had died could never be stopped. */
+ochre_result gpu_shared_begin(gpu *gpu, gpu_shared *shared, uint32_t timeout_ms, gpu_buffer **out)
+{
+    *out = &shared->buffer;
+    if (!shared->done) return OCHRE_OK;
+    VkResult result = gpu_wait_for(gpu, (gpu_signal){shared->done, shared->sent}, timeout_ms * NANOSECONDS_A_MS);
+    if (result == VK_TIMEOUT)
+        return FAIL(gpu->hooks, OCHRE_ERROR_LIMIT, "an export's reader has not set `done` to %llu within %u ms",
+                    (unsigned long long)shared->sent, timeout_ms);
+    return gpu_check(gpu, result, "wait for an export's reader");
+}
+
+/* It is never taken back, since each send replaces all of its content. */
+static void hand_over(gpu *gpu, const gpu_shared *shared)
+{
+    VkBufferMemoryBarrier2 barrier = {
+        .sType = VK_STRUCTURE_TYPE_BUFFER_MEMORY_BARRIER_2,
+        .srcStageMask = VK_PIPELINE_STAGE_2_ALL_TRANSFER_BIT,
+        .srcAccessMask = VK_ACCESS_2_TRANSFER_WRITE_BIT,
+        .srcQueueFamilyIndex = gpu->physical.queue_family,
+        .dstQueueFamilyIndex = VK_QUEUE_FAMILY_EXTERNAL,
+        .buffer = shared->buffer.handle,
+        .size = VK_WHOLE_SIZE,
+    };
+    VkDependencyInfo dependency = {
+        .sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO, .bufferMemoryBarrierCount = 1, .pBufferMemoryBarriers = &barrier};
+    vkCmdPipelineBarrier2(gpu->slot->commands, &dependency);
+}
+
+ochre_result gpu_shared_send(gpu *gpu, gpu_shared *shared, uint64_t *number)
+{
+    if (gpu_recording(gpu)) {
+        hand_over(gpu, shared);
+        *number = ++shared->sent;
+        gpu->signal = (gpu_signal){shared->ready, shared->sent};
+    }
+    TRY(gpu_submit(gpu));
+    return shared->ready ? OCHRE_OK : gpu_wait(gpu, gpu->submitted);
+}
