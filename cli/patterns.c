@@ -118,6 +118,6 @@ ochre_result pattern_apply(ochre_context *gfx, pattern pattern, ochre_material_d
             ochre_vec3 normal = ochre_vec3_normalize(ochre_v3(-rightwards, -upwards, 2.0f / SIDE));
             store(bytes[y][x], ochre_vec3_scale(ochre_vec3_add(normal, ochre_v3(1, 1, 1)), UINT8_MAX / 2.0f));
         }
-    return ochre_texture_create(gfx, &image, &(ochre_texture_desc){.linear = true},
+    return ochre_texture_create(gfx, &image, &(ochre_texture_desc){.normal_map = true},
                                 &material->maps[OCHRE_MAP_NORMAL].texture);
 }

@@ -6,11 +6,14 @@
 
 typedef struct ochre_texture_desc {
     const char *label; /* for messages, and the list of resources */
-    bool linear;       /* 8-bit texels are data (normals, roughness), not sRGB colour */
+    bool linear;       /* 8-bit texels are data (roughness, heights), not sRGB colour */
     bool no_mips;      /* otherwise an image of one level gets a full chain, unless it is block-compressed */
     /* Alpha is not coverage. Otherwise an sRGB texture's transparent texels take their neighbours' colour and count
      * for nothing in its mips, which keeps cutouts free of dark fringes. */
     bool alpha_is_data;
+    /* Linear, and with mips that turn the bumps they lose into roughness, so that they do not sparkle. They keep that
+     * in alpha, in place of the image's. */
+    bool normal_map;
 } ochre_texture_desc;
 
 /* `desc` may be null: sRGB colour with mips. */

@@ -2,8 +2,7 @@
 #ifndef FRAGMENTS_GLSL
 #define FRAGMENTS_GLSL
 
-#include "lib/material.glsl"
-#include "lib/samples.glsl"
+#include "lib/holes.glsl"
 
 #ifdef SHADES_LAYERS
 #include "lib/layer.glsl"
@@ -82,14 +81,14 @@ void add_layer(placed_meshlet placed, uint id, ivec2 pixel, uint mask, uint dept
 }
 
 // Returns whether the sample passes its tests. Positive floats order as their bits do.
-bool emit_sample(placed_meshlet placed, triangle shape, uint id, vec2 place, uint texel, float depth_value)
+bool emit_sample(placed_meshlet placed, cutout leaf, uint id, vec2 place, uint texel, float depth_value)
 {
     if (!(depth_value > 0)) return false;
     uint depth = floatBitsToUint(depth_value);
     uint material = placed.draw.material;
     if (is_hidden(material, texel, depth)) return false;
     if (HAS(FEATURE_STENCIL_TEST) && !passes_stencil(material, texel)) return false;
-    if (HAS(FEATURE_CUTOUT) && is_hole(placed, shape, place)) return false;
+    if (HAS(FEATURE_CUTOUT) && is_hole(placed, leaf, place)) return false;
 
 #ifndef NO_ATOMICS_64
     if (MODE == SINK_VISIBILITY) atomicMax(uint64_t_pointer(args.target).at[texel], packUint2x32(uvec2(id, depth)));
@@ -102,8 +101,8 @@ bool emit_sample(placed_meshlet placed, triangle shape, uint id, vec2 place, uin
     return true;
 }
 
-// `shape` is read only when there are holes to cut. The depth is at the pixel's centre, and its slope for each pixel.
-void emit_fragment(placed_meshlet placed, triangle shape, uint id, ivec2 pixel, uint mask, float depth, vec2 slope)
+// `leaf` is read only when there are holes to cut. The depth is at the pixel's centre, and its slope for each pixel.
+void emit_fragment(placed_meshlet placed, cutout leaf, uint id, ivec2 pixel, uint mask, float depth, vec2 slope)
 {
     uint texel = texel_index(placed.seen, pixel);
     if (MODE == SINK_WEIGH_LAYERS && layer_list_pointer(args.target).at[texel].first != NO_LIST) return;
@@ -112,7 +111,7 @@ void emit_fragment(placed_meshlet placed, triangle shape, uint id, ivec2 pixel, 
         uint number = HAS(FEATURE_MULTISAMPLED) ? findLSB(mask) : 0;
         vec2 offset = vec2(sample_offset(number)) / 16;
         precise float moved = HAS(FEATURE_MULTISAMPLED) ? fma(slope.x, offset.x, fma(slope.y, offset.y, depth)) : depth;
-        if (emit_sample(placed, shape, id, vec2(pixel) + 0.5 + offset, sample_index(texel, number), moved))
+        if (emit_sample(placed, leaf, id, vec2(pixel) + 0.5 + offset, sample_index(texel, number), moved))
             passed |= 1u << number;
         mask &= mask - 1;
     } while (HAS(FEATURE_MULTISAMPLED) && mask != 0);

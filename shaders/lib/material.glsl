@@ -21,21 +21,25 @@ vec4 sample_map(uint material, uint slot, ochre_point point)
                          second ? point.uv1_dy : point.uv_dy);
 }
 
-vec3 mapped_normal(uint material, uint slot, float scale, ochre_point point)
+// The bumps that a mip has averaged away widen the lobe: their slopes' variance adds to that of the facets.
+vec3 mapped_normal(uint material, uint slot, float scale, ochre_point point, inout float roughness)
 {
     if (!has_map(material, slot)) return point.normal;
+    vec4 texel = sample_map(material, slot, point);
+    if (has_flag(MATERIAL.maps[slot].options, MAP_HAS_SPREAD))
+        roughness = sqrt(saturate(length(vec2(square(roughness), scale - scale * texel.a))));
     // 128 is flat, so that an untouched part of a map leaves the normal exactly alone.
-    vec3 bend = (sample_map(material, slot, point).xyz * 255 - 128) / 127;
+    vec3 bend = (texel.xyz * 255 - 128) / 127;
     if (has_flag(MATERIAL.maps[slot].options, MAP_TWO_CHANNELS)) bend.z = sqrt(saturate(1 - dot(bend.xy, bend.xy)));
     return normalize_or(mat3(point.tangent, point.bitangent, point.normal) * vec3(bend.xy * scale, bend.z),
                         point.normal);
 }
 
-vec4 base_color_at(meshlet_draw draw, ochre_point point)
+vec4 base_factor_at(meshlet_draw draw, ochre_point point)
 {
     uint material = draw.material;
     vec4 tint = frame.extras.at[draw.placement.at[0].extra].tint;
-    return MATERIAL.base_color * tint * point.color * sample_map(material, MAP_BASE_COLOR, point);
+    return MATERIAL.base_color * tint * point.color;
 }
 
 // The formulas of the KHR_materials extensions.
@@ -49,7 +53,8 @@ void add_layers(placed_meshlet placed, ochre_point point, inout ochre_surface su
 
     surface.clearcoat = MATERIAL.clearcoat * sample_map(material, MAP_CLEARCOAT, point).r;
     surface.clearcoat_roughness = MATERIAL.clearcoat_roughness * sample_map(material, MAP_CLEARCOAT_ROUGHNESS, point).g;
-    surface.clearcoat_normal = mapped_normal(material, MAP_CLEARCOAT_NORMAL, MATERIAL.clearcoat_normal_scale, point);
+    surface.clearcoat_normal = mapped_normal(material, MAP_CLEARCOAT_NORMAL, MATERIAL.clearcoat_normal_scale, point,
+                                             surface.clearcoat_roughness);
 
     surface.sheen_color = MATERIAL.sheen_color * sample_map(material, MAP_SHEEN_COLOR, point).rgb;
     surface.sheen_roughness = MATERIAL.sheen_roughness * sample_map(material, MAP_SHEEN_ROUGHNESS, point).a;
@@ -85,8 +90,8 @@ void add_layers(placed_meshlet placed, ochre_point point, inout ochre_surface su
     }
 }
 
-// `point` gains tangents if the material needs them.
-ochre_surface surface_at(placed_meshlet placed, triangle shape, vec3 weights, inout ochre_point point)
+// As it is before a custom shader sees it. `point` gains tangents if the material needs them.
+ochre_surface mapped_surface(placed_meshlet placed, triangle shape, vec3 weights, inout ochre_point point)
 {
     uint material = placed.draw.material;
     bool layered = HAS(FEATURE_LAYERED) && has_flag(MATERIAL.flags, MATERIAL_LAYERED);
@@ -100,16 +105,16 @@ ochre_surface surface_at(placed_meshlet placed, triangle shape, vec3 weights, in
         add_tangents(placed, shape, weights, mapped && has_flag(MATERIAL.maps[MAP_NORMAL].options, MAP_SECOND_UV_SET),
                      point);
 
-    vec4 base_color = base_color_at(placed.draw, point);
+    vec4 base_color = base_factor_at(placed.draw, point) * sample_map(material, MAP_BASE_COLOR, point);
     vec4 metallic_roughness = sample_map(material, MAP_METALLIC_ROUGHNESS, point);
     ochre_surface surface = plain_surface(point.normal);
     surface.base_color = base_color.rgb;
     surface.alpha = base_color.a;
     surface.face_normal = point.face_normal;
     if (!IS_NULL(frame.shadow_atlas)) surface.bulge = bulge_at(placed, shape, weights, point);
-    surface.normal = mapped_normal(material, MAP_NORMAL, MATERIAL.normal_scale, point);
     surface.metallic = MATERIAL.metallic * metallic_roughness.b;
     surface.roughness = MATERIAL.roughness * metallic_roughness.g;
+    surface.normal = mapped_normal(material, MAP_NORMAL, MATERIAL.normal_scale, point, surface.roughness);
     surface.occlusion = mix(1, sample_map(material, MAP_OCCLUSION, point).r, MATERIAL.occlusion_strength);
     surface.emissive = MATERIAL.emissive * sample_map(material, MAP_EMISSIVE, point).rgb;
     surface.unlit = has_flag(MATERIAL.flags, MATERIAL_UNLIT) ||
@@ -119,6 +124,11 @@ ochre_surface surface_at(placed_meshlet placed, triangle shape, vec3 weights, in
     // Fur shades itself: it is darker towards the skin.
     if (HAS(FEATURE_SPREAD) && MATERIAL.shell_count > 0)
         surface.base_color *= mix(0.4, 1.0, float(shell_of(placed.draw)) / float(MATERIAL.shell_count));
+    return surface;
+}
+
+ochre_surface edited_surface(uint material, ochre_point point, ochre_surface surface)
+{
 #ifdef OCHRE_HAS_SURFACE
     ochre_edit_surface(point, surface);
     tidy_surface(surface);
@@ -128,24 +138,10 @@ ochre_surface surface_at(placed_meshlet placed, triangle shape, vec3 weights, in
     return surface;
 }
 
-// The largest level decides, so that distant leaves keep their coverage, whatever the cutoff.
-bool is_hole(placed_meshlet placed, triangle shape, vec2 pixel)
+ochre_surface surface_at(placed_meshlet placed, triangle shape, vec3 weights, inout ochre_point point)
 {
-    uint material = placed.draw.material;
-    vec3 weights;
-    ochre_point point = point_at(placed, shape, pixel, weights);
-    point.uv_dx = point.uv_dy = point.uv1_dx = point.uv1_dy = vec2(0);
-    uint shell = shell_of(placed.draw);
-    if (shell != 0 && sample_map(material, MAP_FUR, point).r * float(MATERIAL.shell_count) < float(shell) - 0.5)
-        return true;
-    // Blended surfaces cast a shadow where they are more than half there.
-    if (!has_flag(MATERIAL.flags, HAS(FEATURE_CASTERS) ? MATERIAL_CUTOUT | MATERIAL_BLEND : MATERIAL_CUTOUT))
-        return false;
-#ifdef OCHRE_HAS_SURFACE
-    return surface_at(placed, shape, weights, point).alpha < MATERIAL.alpha_cutoff;
-#else
-    return base_color_at(placed.draw, point).a < MATERIAL.alpha_cutoff;
-#endif
+    ochre_surface surface = mapped_surface(placed, shape, weights, point);
+    return edited_surface(placed.draw.material, point, surface);
 }
 
 // The surface of the cameras' triangle `id` at a pixel.

@@ -13,8 +13,8 @@ void main()
     placed_meshlet placed = load_meshlet(triangle_id >> MESHLET_TRIANGLE_BITS);
     ivec2 pixel = ivec2(gl_FragCoord.xy);
     if (gl_HelperInvocation || !is_inside(placed.seen, pixel)) return;
-    triangle shape;
-    if (HAS(FEATURE_CUTOUT)) shape = load_triangle(placed, triangle_id % MESHLET_MAX_TRIANGLES);
-    emit_fragment(placed, shape, triangle_id, pixel, gl_SampleMaskIn[0], gl_FragCoord.z, depth_slope);
+    cutout leaf;
+    if (HAS(FEATURE_CUTOUT)) leaf = load_cutout(placed, triangle_id % MESHLET_MAX_TRIANGLES);
+    emit_fragment(placed, leaf, triangle_id, pixel, gl_SampleMaskIn[0], gl_FragCoord.z, depth_slope);
     store_held_fragment();
 }

@@ -74,8 +74,8 @@ bool shows_after_clipping(placed_meshlet placed, uint corners)
 bool draw_small(placed_meshlet placed, uint id, screen_vertex a, screen_vertex b, screen_vertex c, int doubled_area,
                 ivec2 low, ivec2 high)
 {
-    triangle shape;
-    if (HAS(FEATURE_CUTOUT)) shape = load_triangle(placed, id % MESHLET_MAX_TRIANGLES);
+    cutout leaf;
+    if (HAS(FEATURE_CUTOUT)) leaf = load_cutout(placed, id % MESHLET_MAX_TRIANGLES);
     edge_walk walk = start_walk(a, b, c, float(doubled_area));
     ivec2 start = pixel_center(low);
     ivec3 edges = (walk.step_x * (start.x - ivec3(a.position.x, b.position.x, c.position.x)) +
@@ -88,7 +88,7 @@ bool draw_small(placed_meshlet placed, uint id, screen_vertex a, screen_vertex b
         uint mask = covered_samples(walk, edges);
         if (mask != 0) {
             if (HAS(FEATURE_QUEUE_ALL)) return true;
-            emit_fragment(placed, shape, id, pixel, mask, depth_at(walk, a, pixel), walk.depth_slope * SUBPIXELS);
+            emit_fragment(placed, leaf, id, pixel, mask, depth_at(walk, a, pixel), walk.depth_slope * SUBPIXELS);
         }
         // The search for holes is slow, so each thread comes to it with a covered pixel.
         do {

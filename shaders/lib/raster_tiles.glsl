@@ -97,7 +97,7 @@ ivec2 column_span(edge_walk walk, ivec3 edges)
     return ivec2(clamp(span, -1.0, float(SIDE)));
 }
 
-void draw_tiles(placed_meshlet placed, triangle shape, uint id, screen_vertex a, screen_vertex b, screen_vertex c,
+void draw_tiles(placed_meshlet placed, cutout leaf, uint id, screen_vertex a, screen_vertex b, screen_vertex c,
                 float doubled_area, uint part, uint part_count)
 {
     ivec2 low;
@@ -134,7 +134,7 @@ void draw_tiles(placed_meshlet placed, triangle shape, uint id, screen_vertex a,
              pixel.y += stride, edges += stride * walk.step_y) {
             uint mask = covered_samples(walk, edges);
             if (mask != 0)
-                emit_fragment(placed, shape, id, pixel, mask, depth_at(walk, a, pixel), walk.depth_slope * SUBPIXELS);
+                emit_fragment(placed, leaf, id, pixel, mask, depth_at(walk, a, pixel), walk.depth_slope * SUBPIXELS);
         }
     }
 }
@@ -152,8 +152,8 @@ void draw_part(uint id, uint part, uint part_count)
     if (lane == 0) corner_count = clipped ? clip_polygon() : 3;
     barrier();
 
-    triangle shape;
-    if (HAS(FEATURE_CUTOUT)) shape = load_triangle(placed, number);
+    cutout leaf;
+    if (HAS(FEATURE_CUTOUT)) leaf = load_cutout(placed, number);
     uint side = clipped ? 1 : 0;
     for (uint i = 2; i < corner_count; i++) {
         screen_vertex a = snap(placed.seen, polygons[side][0]);
@@ -162,7 +162,7 @@ void draw_part(uint id, uint part, uint part_count)
         int64_t doubled_area = wide_cross(b.position - a.position, c.position - a.position);
         bool clockwise = doubled_area > 0;
         if (doubled_area != 0)
-            draw_tiles(placed, shape, id, a, clockwise ? b : c, clockwise ? c : b, abs(float(doubled_area)), part,
+            draw_tiles(placed, leaf, id, a, clockwise ? b : c, clockwise ? c : b, abs(float(doubled_area)), part,
                        part_count);
     }
 }

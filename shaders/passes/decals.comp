@@ -85,8 +85,9 @@ bool paint(uint index, ochre_point point, inout ochre_surface surface)
     surface.base_color = mix(surface.base_color, unlit ? vec3(0) : color.rgb, cover);
     surface.emissive = mix(surface.emissive, unlit ? emissive + color.rgb : emissive, cover);
     surface.metallic = mix(surface.metallic, MATERIAL.metallic * metallic_roughness.b, cover);
-    surface.roughness = mix(surface.roughness, MATERIAL.roughness * metallic_roughness.g, cover);
-    vec3 normal = mapped_normal(material, MAP_NORMAL, MATERIAL.normal_scale, point);
+    float roughness = MATERIAL.roughness * metallic_roughness.g;
+    vec3 normal = mapped_normal(material, MAP_NORMAL, MATERIAL.normal_scale, point, roughness);
+    surface.roughness = mix(surface.roughness, roughness, cover);
     surface.normal = normalize_or(mix(surface.normal, normal, cover), normal);
     return true;
 }

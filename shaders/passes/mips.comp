@@ -47,6 +47,7 @@ void shrink(uvec2 place)
     uvec2 end = min(uvec2(ceil(high)), args.source_size);
     vec4 sum = vec4(0);
     vec3 covered = vec3(0);
+    vec4 facets = vec4(0); // their unit normals, and the square of the spread that each has already
     float area = 0;
     for (uint y = uint(low.y); y < end.y; y++) {
         for (uint x = uint(low.x); x < end.x; x++) {
@@ -55,19 +56,25 @@ void shrink(uvec2 place)
             float weight = overlap.x * overlap.y;
             sum += weight * texel;
             covered += weight * texel.a * texel.rgb;
+            facets += weight * vec4(normalize_or(texel.xyz * 255 - 128, vec3(0, 0, 1)), square(1 - texel.a));
             area += weight;
         }
     }
     bool by_coverage = has_flag(args.flags, MIPS_COVERAGE) && sum.a > 0;
-    store_texel(place, vec4(by_coverage ? covered / sum.a : sum.rgb / area, sum.a / area));
+    // Normals that differ have a shorter mean. Toksvig, "Mipmapping Normal Maps", 2005.
+    float spread = sqrt(saturate(2 * (1 - length(facets.xyz) / area) + facets.w / area));
+    float alpha = has_flag(args.flags, MIPS_NORMALS) ? 1 - spread : sum.a / area;
+    store_texel(place, vec4(by_coverage ? covered / sum.a : sum.rgb / area, alpha));
 }
 
 void main()
 {
     uvec2 place = gl_GlobalInvocationID.xy;
     if (any(greaterThanEqual(place, args.size))) return;
-    if (has_flag(args.flags, MIPS_BLEED))
-        bleed(place);
-    else
+    if (!has_flag(args.flags, MIPS_IN_PLACE))
         shrink(place);
+    else if (has_flag(args.flags, MIPS_NORMALS))
+        store_texel(place, vec4(load_texel(place).rgb, 1));
+    else
+        bleed(place);
 }

@@ -32,6 +32,12 @@ CONSTANT(MAP_COUNT, MAP_SHADER + SHADER_TEXTURES);
 CONSTANT(MAP_SECOND_UV_SET, 1 << 8);
 CONSTANT(MAP_NO_MIPS, 1 << 9);
 CONSTANT(MAP_TWO_CHANNELS, 1 << 10); /* a normal map whose Z is to be worked out */
+CONSTANT(MAP_HAS_SPREAD, 1 << 11);   /* a normal map whose alpha is 1 less the spread of the slopes under a texel */
+
+/* A hole map starts at this level of its texture. Its channels serve four cutoffs, evenly spread from this to 1 less
+ * this; each is above a half where the surface is solid. */
+CONSTANT(HOLE_FIRST_LEVEL, 2);
+#define HOLE_LEAST_CUTOFF (1.0f / 64)
 
 STRUCT(material_map)
 {
@@ -94,6 +100,10 @@ STRUCT(material_record)
     float vertex_reach; /* how far a vertex program moves a vertex, over the mesh's radius */
     uint shader_slot;
     uint stencil; /* bytes: the test, the reference, the value written */
+
+    vec2 hole_map_size; /* zero: the base colour's texture has none */
+    uint hole_map;
+    uint hole_padding;
 
     vec3 specular_color;
     float specular;

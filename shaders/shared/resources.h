@@ -2,12 +2,13 @@
 #ifndef SHARED_RESOURCES_H
 #define SHARED_RESOURCES_H
 
-#include "language.h"
+#include "material.h"
 
 CONSTANT(MIPS_SRGB, 1 << 0);
 CONSTANT(MIPS_HALF, 1 << 1);
 CONSTANT(MIPS_COVERAGE, 1 << 2);
-CONSTANT(MIPS_BLEED, 1 << 3); /* in place: transparent texels take their neighbours' colour */
+CONSTANT(MIPS_IN_PLACE, 1 << 3); /* transparent texels take their neighbours' colour; normals lose their alpha */
+CONSTANT(MIPS_NORMALS, 1 << 4);  /* alpha is as MAP_HAS_SPREAD says */
 
 STRUCT(mips_args)
 {
@@ -16,6 +17,13 @@ STRUCT(mips_args)
     uvec2 source_size;
     uvec2 size;
     uint flags;
+};
+
+STRUCT(hole_map_args)
+{
+    uint source;
+    uint result;
+    uvec2 size;
 };
 
 CONSTANT(CUBE_FROM_PANORAMA, 0);

@@ -164,7 +164,8 @@ static ochre_result make_atlases(const bake *bake)
         impostor->uniforms.crops[ring] = crop_of(bake, ring);
     for (uint32_t i = 0; i < IMPOSTOR_ATLASES; i++) {
         ochre_image image = atlas_image(bake, i);
-        ochre_texture_desc desc = {"an impostor's atlas", .linear = i == IMPOSTOR_NORMAL || i == IMPOSTOR_FACTORS};
+        ochre_texture_desc desc = {"an impostor's atlas", .linear = i == IMPOSTOR_FACTORS,
+                                   .normal_map = i == IMPOSTOR_NORMAL};
         if (i != IMPOSTOR_EMISSION || !is_black(&image))
             TRY(ochre_texture_create(bake->gfx, &image, &desc, &impostor->atlases[i]));
     }

@@ -60,6 +60,8 @@ static texture_use use_of(const ochre_material_desc *desc, ochre_map_slot slot)
     case OCHRE_MAP_SHEEN_ROUGHNESS:
     case OCHRE_MAP_DIFFUSE_TRANSMISSION:
     case OCHRE_MAP_DIFFUSE_TRANSMISSION_COLOR: return USE_COLOR;
+    case OCHRE_MAP_NORMAL:
+    case OCHRE_MAP_CLEARCOAT_NORMAL: return USE_NORMALS;
     default: return USE_DATA;
     }
 }
@@ -71,7 +73,10 @@ static ochre_result find_texture(ochre_context *gfx, const ochre_asset *asset, m
     if (!texture->id) {
         char label[REPORT_MAX_LENGTH / 2];
         snprintf(label, sizeof label, "%s: images[%u]", model->contents->shown.file_name, image);
-        ochre_texture_desc desc = {.label = label, .linear = use == USE_DATA, .alpha_is_data = use != USE_COVERAGE};
+        ochre_texture_desc desc = {.label = label,
+                                   .linear = use == USE_DATA,
+                                   .alpha_is_data = use != USE_COVERAGE,
+                                   .normal_map = use == USE_NORMALS};
         TRY(ochre_texture_create(gfx, &asset->images[image], &desc, texture));
     }
     *out = *texture;

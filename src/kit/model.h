@@ -12,6 +12,7 @@ typedef enum texture_use {
     USE_COVERAGE, /* sRGB, with alpha that cuts or blends */
     USE_COLOR,    /* sRGB */
     USE_DATA,
+    USE_NORMALS,
     USE_COUNT,
 } texture_use;
 

@@ -20,7 +20,9 @@ void resource_add_image(const ochre_context *gfx, const gpu_image *image, ochre_
 
 static void measure_texture(const ochre_context *gfx, const void *object, ochre_resource *out)
 {
-    resource_add_image(gfx, ((const texture *)object)->image, out);
+    const texture *texture = object;
+    resource_add_image(gfx, texture->hole_map, out);
+    resource_add_image(gfx, texture->image, out);
 }
 
 static void measure_mesh(const ochre_context *gfx, const void *object, ochre_resource *out)

@@ -1,6 +1,7 @@
 #include "resources/material.h"
 
 #include "resources/context.h"
+#include "resources/hole_map.h"
 
 #include <string.h>
 
@@ -53,6 +54,20 @@ static void release_bins(ochre_context *gfx, const material *material)
         bin_release(gfx, material->bins[role]);
 }
 
+static ochre_result attach_hole_map(ochre_context *gfx, const ochre_material_desc *desc, material_record *record)
+{
+    const ochre_map *map = &desc->maps[OCHRE_MAP_BASE_COLOR];
+    texture *texture = pool_get(&gfx->textures, map->texture.id);
+    bool has_holes = record->flags & MATERIAL_CUTOUT || (record->flags & MATERIAL_BLEND && casts_shadow(desc, record));
+    if (!texture || !has_holes || map->no_mips) return OCHRE_OK;
+    TRY(hole_map_require(gfx->gpu, texture));
+    const gpu_image *image = texture->hole_map;
+    if (!image) return OCHRE_OK;
+    record->hole_map = image->texture_index;
+    record->hole_map_size = (vec2){(float)image->desc.size.width, (float)image->desc.size.height};
+    return OCHRE_OK;
+}
+
 static uint32_t layer_features(const material_record *record)
 {
     bool is_custom = record->shader_slot != 0;
@@ -71,6 +86,7 @@ static ochre_result build(ochre_context *gfx, uint64_t id, const ochre_material_
                       .shader_slot = record->shader_slot,
                       .vertex_reach = record->vertex_reach,
                       .desc = *desc};
+    TRY(attach_hole_map(gfx, desc, record));
     TRY(acquire_bins(gfx, id, record, out));
     for (int role = 0; role < ROLE_SHADOW; role++)
         record->camera_bins |= (uint32_t)out->bins[role] << 8 * role;

@@ -2,6 +2,7 @@
 #include "base/stamps.h"
 #include "resources/context.h"
 #include "resources/texture.h"
+#include "shared/resources.h"
 
 #include <float.h>
 #include <math.h>
@@ -122,7 +123,8 @@ static material_map describe_map(const ochre_map *map, const texture *texture, o
         .texture_index = texture->image->texture_index,
         .options = (map->filter == OCHRE_FILTER_NEAREST ? SAMPLER_NEAREST : 0) + map->wrap_u * SAMPLER_WRAP_U +
                    map->wrap_v * SAMPLER_WRAP_V + (map->uv_set ? MAP_SECOND_UV_SET : 0) +
-                   (map->no_mips ? MAP_NO_MIPS : 0) + (texture->format == OCHRE_BC5 ? MAP_TWO_CHANNELS : 0),
+                   (map->no_mips ? MAP_NO_MIPS : 0) + (texture->format == OCHRE_BC5 ? MAP_TWO_CHANNELS : 0) +
+                   (texture->mip_flags & MIPS_NORMALS ? MAP_HAS_SPREAD : 0),
     };
     transform_rows(shared, &result.u_row, &result.v_row);
     transform_rows(map->transform, &result.u_row, &result.v_row);

@@ -2,6 +2,7 @@
 
 #include "base/half.h"
 #include "resources/context.h"
+#include "resources/hole_map.h"
 #include "shaders.h"
 #include "shared/resources.h"
 
@@ -65,7 +66,7 @@ static void run_mips(gpu *gpu, const texture *texture, gpu_address levels, const
         .result = levels + to->offset,
         .source_size = level_size(texture->image, from->level),
         .size = level_size(texture->image, to->level),
-        .flags = texture->mip_flags | (from == to ? MIPS_BLEED : 0),
+        .flags = texture->mip_flags | (from == to ? MIPS_IN_PLACE : 0),
     };
     gpu_dispatch(gpu, (gpu_kernel){&shader_mips_comp}, gpu_tile_groups((gpu_extent){args.size.x, args.size.y, 1}),
                  &args, sizeof args);
@@ -75,6 +76,7 @@ static void run_mips(gpu *gpu, const texture *texture, gpu_address levels, const
 static void make_levels(gpu *gpu, const texture *texture, gpu_buffer *buffer, const gpu_region *regions)
 {
     uint32_t count = texture->image->desc.level_count;
+    if (texture->mip_flags & MIPS_NORMALS) run_mips(gpu, texture, gpu_write_buffer(gpu, buffer), regions, regions);
     for (uint32_t level = 1; level < count; level++)
         run_mips(gpu, texture, gpu_write_buffer(gpu, buffer), &regions[level - 1], &regions[level]);
     /* The levels bleed side by side, under one declaration. */
@@ -125,7 +127,8 @@ static ochre_result check_image(const ochre_context *gfx, const ochre_image *ima
 ochre_result texture_init(ochre_context *gfx, const ochre_image *image, const ochre_texture_desc *desc, texture *out)
 {
     TRY(check_image(gfx, image, desc->label ? desc->label : "a texture"));
-    bool srgb = !desc->linear && image->format == OCHRE_RGBA8;
+    bool is_color = !desc->linear && !desc->normal_map;
+    bool srgb = is_color && image->format == OCHRE_RGBA8;
     bool may_filter = image->level_count <= 1 && !is_compressed(image->format);
     *out = (texture){
         .format = image->format,
@@ -133,8 +136,9 @@ ochre_result texture_init(ochre_context *gfx, const ochre_image *image, const oc
                      (image->format != OCHRE_RGBA8 ? MIPS_HALF : 0),
     };
     out->makes_levels = may_filter && (!desc->no_mips || out->mip_flags & MIPS_COVERAGE);
+    if (desc->normal_map && out->makes_levels) out->mip_flags |= MIPS_NORMALS;
     gpu_image_desc stored = {
-        .format = gpu_format_of(stored_format(image->format), !desc->linear),
+        .format = gpu_format_of(stored_format(image->format), is_color),
         .size = {image->width, image->height, 1},
         .level_count = may_filter ? full_level_count(image->width, image->height) : image->level_count,
     };
@@ -201,6 +205,7 @@ ochre_result ochre_texture_write(ochre_context *gfx, ochre_texture handle, uint3
         gpu_copy_from_image(gpu, buffer, texture->image, regions[0]);
         make_levels(gpu, texture, buffer, regions);
     }
+    hole_map_refresh(gpu, texture);
     gfx->texture_version++;
     return gpu_settle_uploads(gpu);
 }
@@ -218,6 +223,7 @@ void ochre_texture_destroy(ochre_context *gfx, ochre_texture handle)
     if (!texture) return;
     billboard_looks_destroy(gfx, &texture->billboards);
     gpu_image_release(gfx->gpu, texture->image);
+    gpu_image_release(gfx->gpu, texture->hole_map);
     pool_remove(&gfx->textures, handle.id);
     gfx->materials_are_stale = true;
 }

@@ -8,6 +8,7 @@
 
 typedef struct texture {
     gpu_image *image;
+    gpu_image *hole_map;       /* null until a cutout needs it */
     ochre_pixel_format format; /* as the user gave it */
     uint32_t mip_flags;        /* MIPS_ */
     bool makes_levels;         /* its levels are worked out from the first, on the GPU */

@@ -204,6 +204,87 @@ static void cutouts_have_no_dark_fringe_and_keep_their_coverage(void **state)
     }
 }
 
+enum {
+    NEEDLES_SIDE = 512
+};
+
+/* Red, with an alpha of `solid` on about a third of its blocks of 2 by 2 texels, and half of that on another third. */
+static ochre_material_desc needles(stage *stage, uint8_t solid)
+{
+    static uint8_t texels[NEEDLES_SIDE][NEEDLES_SIDE][4];
+    uint32_t seed = 1;
+    for (int y = 0; y < NEEDLES_SIDE; y++)
+        for (int x = 0; x < NEEDLES_SIDE; x++) {
+            uint8_t fresh = (uint8_t)((int)(test_random(&seed) * 2.999f) * solid / 2);
+            memcpy(texels[y][x], (uint8_t[]){255, 0, 0, (x | y) & 1 ? texels[y & ~1][x & ~1][3] : fresh}, 4);
+        }
+    ochre_material_desc desc =
+        showing(stage_texture(stage, NEEDLES_SIDE, NEEDLES_SIDE, texels[0][0], false), OCHRE_FILTER_LINEAR);
+    desc.alpha_mode = OCHRE_ALPHA_CUTOUT;
+    return desc;
+}
+
+static double solid_share(stage *stage, const ochre_material_desc *desc)
+{
+    fill_view(stage, desc);
+    return stage_count_red(stage, 0) / 4096.0;
+}
+
+/* The largest level, which `no_mips` reads, has the true coverage. A pixel is 8 texels across, and then 21. */
+static void distant_cutouts_keep_their_coverage_at_any_cutoff(void **state)
+{
+    stage *stage = *state;
+    ochre_material_desc desc = needles(stage, 255);
+    const float cutoffs[] = {0, 0.3f, 0.62f, 0.7f, 1.1f};
+    for (size_t i = 0; i < 2 * COUNT_OF(cutoffs); i++) {
+        float repeats = i % 2 ? 2.6f : 1;
+        desc.uv_transform = (ochre_uv_transform){{0, 0}, 0.3f, {repeats, repeats}};
+        desc.alpha_cutoff = cutoffs[i / 2];
+        ochre_material_desc sharp = desc;
+        sharp.maps[OCHRE_MAP_BASE_COLOR].no_mips = true;
+        assert_near(solid_share(stage, &desc), solid_share(stage, &sharp), 0.04);
+    }
+}
+
+/* A step of an eighth of a pixel moves the largest level by half a block, which changes a quarter of the pixels. */
+static void distant_cutouts_do_not_sparkle(void **state)
+{
+    stage *stage = *state;
+    ochre_material_desc desc = needles(stage, 255);
+    desc.uv_transform.rotation = 0.3f;
+    uint32_t changed[2];
+    for (int sharp = 0; sharp < 2; sharp++) {
+        desc.maps[OCHRE_MAP_BASE_COLOR].no_mips = sharp;
+        desc.uv_transform.offset.x = 0;
+        fill_view(stage, &desc);
+        ochre_image before = stage_keep_light(stage);
+        desc.uv_transform.offset.x = 1.0f / NEEDLES_SIDE;
+        fill_view(stage, &desc);
+        changed[sharp] = stage_count_differences(stage, &before, 0.5f);
+        ochre_image_free(&before);
+    }
+    assert_uint_in_range(changed[0], 1, changed[1] / 3);
+}
+
+static void a_distant_ramp_is_cut_at_its_cutoff_and_follows_a_write(void **state)
+{
+    stage *stage = *state;
+    ochre_material_desc desc = needles(stage, 0);
+    assert_near(solid_share(stage, &desc), 0, 0);
+    static uint8_t texels[NEEDLES_SIDE * NEEDLES_SIDE][4];
+    for (int i = 0; i < NEEDLES_SIDE * NEEDLES_SIDE; i++)
+        memcpy(texels[i], (uint8_t[]){255, 0, 0, (uint8_t)(i % NEEDLES_SIDE / 2)}, 4);
+    ochre_image ramp = {NEEDLES_SIDE, NEEDLES_SIDE, .pixels = texels};
+    assert_ok(ochre_texture_write(stage->gfx, desc.maps[OCHRE_MAP_BASE_COLOR].texture, 0, 0, &ramp));
+    desc.base_color.a = 0.8f;
+    for (uint32_t edge = 8; edge < STAGE_SIDE; edge += 16) {
+        desc.alpha_cutoff = 0.8f * (float)edge / STAGE_SIDE;
+        fill_view(stage, &desc);
+        for (uint32_t i = 0; i < STAGE_SIDE * STAGE_SIDE; i++)
+            assert_int_equal(stage_light(stage, i % STAGE_SIDE, i / STAGE_SIDE).r > 0, i % STAGE_SIDE >= edge);
+    }
+}
+
 static void render_ball(stage *stage, const ochre_material_desc *desc)
 {
     ochre_light sun = white_sun(ochre_v3(-1, -1, -1));
@@ -275,6 +356,37 @@ static void normal_maps_lean_the_right_way(void **state)
     }
 }
 
+/* Facets that lean by 0.2 to each side in turn spread their slopes as a roughness of the root of 0.2 does. */
+static void bumps_too_small_to_see_become_roughness(void **state)
+{
+    stage *stage = *state;
+    uint8_t texels[4][4] = {{153, 128, 252, 7}, {103, 128, 252, 7}, {128, 153, 252, 7}, {128, 103, 252, 7}};
+    ochre_texture bumps;
+    assert_ok(ochre_texture_create(stage->gfx, &(ochre_image){2, 2, .pixels = texels},
+                                   &(ochre_texture_desc){.normal_map = true}, &bumps));
+    ochre_material_desc desc = ochre_material_default();
+    desc.metallic = 1;
+    desc.roughness = powf(powf(0.3f, 4) + 0.2f * 0.2f, 0.25f);
+    render_ball(stage, &desc);
+    ochre_image rough = stage_keep_light(stage);
+    desc.roughness = 0.3f;
+    desc.maps[OCHRE_MAP_NORMAL].texture = bumps;
+    desc.uv_transform.scale = ochre_v2(2000, 2000);
+    render_ball(stage, &desc);
+    assert_int_equal(stage_count_differences(stage, &rough, 0.05f), 0);
+    ochre_image_free(&rough);
+
+    /* Up close they are bumps, whatever the image's alpha. */
+    desc.uv_transform.scale = ochre_v2(1, 1);
+    desc.maps[OCHRE_MAP_NORMAL].no_mips = true;
+    render_ball(stage, &desc);
+    ochre_image near = stage_keep_light(stage);
+    desc.maps[OCHRE_MAP_NORMAL].texture = stage_texture(stage, 2, 2, texels[0], true);
+    render_ball(stage, &desc);
+    assert_int_equal(stage_count_differences(stage, &near, 0.001f), 0);
+    ochre_image_free(&near);
+}
+
 static void a_destroyed_texture_lasts_out_the_frame(void **state)
 {
     stage *stage = *state;
@@ -330,9 +442,13 @@ int main(void)
         stage_test(a_region_is_written_and_its_mips_follow),
         stage_test(block_compressed_textures_decode),
         stage_test(cutouts_have_no_dark_fringe_and_keep_their_coverage),
+        stage_test(distant_cutouts_keep_their_coverage_at_any_cutoff),
+        stage_test(distant_cutouts_do_not_sparkle),
+        stage_test(a_distant_ramp_is_cut_at_its_cutoff_and_follows_a_write),
         stage_test(maps_multiply_their_factors),
         stage_test(occlusion_dims_only_the_ambient_light),
         stage_test(normal_maps_lean_the_right_way),
+        stage_test(bumps_too_small_to_see_become_roughness),
         stage_test(a_destroyed_texture_lasts_out_the_frame),
         stage_test(bad_images_are_refused_by_name),
     };
