@@ -12,7 +12,9 @@ typedef struct ochre_camera {
     float fov_y;             /* radians; zero: 60 degrees */
     float ortho_half_height; /* above zero, the camera is orthographic and sees this far above its centre */
     float z_near;            /* zero: a thousandth of the distance to the target; at the camera when orthographic */
-    float z_far; /* zero: no limit; when orthographic, 100 times the larger of that distance and the height */
+    float z_far;      /* zero: no limit; when orthographic, 100 times the larger of that distance and the height */
+    float aspect;     /* the width of what it sees over the height; zero: the picture's, which makes pixels square */
+    ochre_vec2 shift; /* slides what it sees right and up, by these shares of its width and height, without turning */
 } ochre_camera;
 
 /* Null if the camera can be used; otherwise a sentence fragment that says what is wrong with it. */
@@ -20,6 +22,25 @@ OCHRE_API const char *ochre_camera_problem(const ochre_camera *camera);
 
 /* The same camera with each default filled in. No far limit becomes INFINITY. */
 OCHRE_API ochre_camera ochre_camera_resolve(const ochre_camera *camera);
+
+/* A calibrated pinhole, as OpenCV defines it: in pixels, with the first pixel's centre at (0, 0) and +Y down. */
+typedef struct ochre_intrinsics {
+    float fx, fy, cx, cy;
+    uint32_t width, height; /* of the pictures that they were measured on */
+} ochre_intrinsics;
+
+/* Sets fov_y, aspect and shift. Bad intrinsics give a camera that ochre_camera_problem refuses. */
+OCHRE_API ochre_camera ochre_camera_with_intrinsics(ochre_camera camera, ochre_intrinsics intrinsics);
+
+typedef enum ochre_clip_depth {
+    OCHRE_CLIP_DEPTH_FROM_ZERO,      /* to 1, reversed or not, as in Vulkan, Direct3D and Metal */
+    OCHRE_CLIP_DEPTH_FROM_MINUS_ONE, /* to 1, as in OpenGL */
+} ochre_clip_depth;
+
+/* Takes all but the position, target and up from a perspective or orthographic matrix that looks along -Z. Its +Y may
+ * point up or down. Returns null, or a sentence fragment that says why the matrix cannot be used. */
+OCHRE_API const char *ochre_camera_set_projection(ochre_camera *camera, ochre_mat4 clip_from_view,
+                                                  ochre_clip_depth depth);
 
 /* View space has +X to the right and +Y up, and looks along -Z. */
 OCHRE_API ochre_mat4 ochre_camera_view_from_world(const ochre_camera *camera);

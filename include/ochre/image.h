@@ -10,7 +10,10 @@ typedef enum ochre_pixel_format {
     OCHRE_RGBA8, /* straight alpha */
     OCHRE_RGBA16F,
     OCHRE_RGBA32F, /* floats are linear */
-    OCHRE_BC1,     /* blocks of 4x4 texels, as KTX2 files hold them */
+    OCHRE_R8,      /* one channel, as attachments are read back */
+    OCHRE_R32F,
+    OCHRE_R32U,
+    OCHRE_BC1, /* blocks of 4x4 texels, as KTX2 files hold them */
     OCHRE_BC2,
     OCHRE_BC3,
     OCHRE_BC4,
@@ -37,7 +40,8 @@ OCHRE_API ochre_result ochre_image_decode(const ochre_hooks *hooks, const void *
                                           ochre_image *out);
 OCHRE_API ochre_result ochre_image_load(const ochre_hooks *hooks, const char *path, ochre_image *out);
 
-/* Writes .png from OCHRE_RGBA8, or .exr from OCHRE_RGBA16F or OCHRE_RGBA32F. The file appears whole or not at all. */
+/* Writes .exr from floats, with one channel named Y for OCHRE_R32F. Writes .png from the other uncompressed formats:
+ * OCHRE_R8 as grey, and OCHRE_R32U as red + 256 green + 65536 blue. The file appears whole or not at all. */
 OCHRE_API ochre_result ochre_image_save(const ochre_hooks *hooks, const ochre_image *image, const char *path);
 
 OCHRE_API void ochre_image_free(ochre_image *image);

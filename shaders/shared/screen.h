@@ -32,6 +32,8 @@ STRUCT(view)
     vec3 corner;
     vec3 step_x;
     vec3 step_y;
+    float half_diagonal; /* on that plane, from the axis to the farthest corner */
+    float padding[3];
 };
 DECLARE_POINTER(view, 16);
 

@@ -4,6 +4,7 @@
 
 static const float DEFAULT_FOV_Y_DEGREES = 60;
 static const float NEAR_PER_DISTANCE = 0.001f;
+static const float MAX_SHIFT = 100;
 static const float ORTHO_FAR_PER_SIZE = 100;
 
 typedef struct camera_axes {
@@ -40,6 +41,8 @@ const char *ochre_camera_problem(const ochre_camera *camera)
     if (!(full.fov_y > 0 && full.fov_y < OCHRE_PI)) return "its fov_y is not between 0 and pi (it is in radians)";
     if (!isfinite(full.ortho_half_height) || full.ortho_half_height < 0)
         return "its ortho_half_height is negative or not finite";
+    if (!(full.aspect >= 0 && isfinite(full.aspect))) return "its aspect is negative or not finite";
+    if (!(fabsf(full.shift.x) <= MAX_SHIFT && fabsf(full.shift.y) <= MAX_SHIFT)) return "its shift is not within 100";
     if (!isfinite(full.z_near)) return "its z_near is not finite";
     if (!is_orthographic(&full) && full.z_near <= 0) return "its z_near is not above zero";
     if (!(full.z_far > full.z_near)) return "its z_far is not beyond its z_near";
@@ -59,7 +62,7 @@ static camera_axes axes_of(const ochre_camera *camera)
 static ochre_vec2 half_extent(const ochre_camera *camera, float aspect)
 {
     float height = is_orthographic(camera) ? camera->ortho_half_height : tanf(ochre_camera_resolve(camera).fov_y / 2);
-    return ochre_v2(height * aspect, height);
+    return ochre_v2(height * (camera->aspect > 0 ? camera->aspect : aspect), height);
 }
 
 ochre_mat4 ochre_camera_view_from_world(const ochre_camera *camera)
@@ -83,10 +86,14 @@ ochre_mat4 ochre_camera_clip_from_view(const ochre_camera *camera, float aspect)
     float range = full.z_far - full.z_near;
     ochre_mat4 clip = {.m = {[0] = 1 / half.x, [5] = -1 / half.y}};
     if (is_orthographic(camera)) {
+        clip.m[12] = -2 * full.shift.x;
+        clip.m[13] = 2 * full.shift.y;
         clip.m[10] = 1 / range;
         clip.m[14] = full.z_far / range;
         clip.m[15] = 1;
     } else {
+        clip.m[8] = 2 * full.shift.x;
+        clip.m[9] = -2 * full.shift.y;
         clip.m[10] = full.z_near / range;
         clip.m[11] = -1;
         clip.m[14] = full.z_near * (1 + clip.m[10]); /* near * far / range, also when far is infinite */
@@ -119,8 +126,8 @@ bool ochre_camera_project(const ochre_camera *camera, ochre_vec2 view_size, ochr
     if (!(is_orthographic(camera) ? depth >= MIN(camera->z_near, 0) : depth > 0)) return false;
     ochre_vec2 half = half_extent(camera, view_size.x / view_size.y);
     if (!is_orthographic(camera)) half = ochre_vec2_scale(half, depth);
-    out->x = (1 + ochre_vec3_dot(offset, axes.right) / half.x) * view_size.x / 2;
-    out->y = (1 - ochre_vec3_dot(offset, axes.up) / half.y) * view_size.y / 2;
+    out->x = (1 - 2 * camera->shift.x + ochre_vec3_dot(offset, axes.right) / half.x) * view_size.x / 2;
+    out->y = (1 + 2 * camera->shift.y - ochre_vec3_dot(offset, axes.up) / half.y) * view_size.y / 2;
     return true;
 }
 
@@ -128,8 +135,9 @@ ochre_ray ochre_camera_screen_ray(const ochre_camera *camera, ochre_vec2 view_si
 {
     camera_axes axes = axes_of(camera);
     ochre_vec2 half = half_extent(camera, view_size.x / view_size.y);
-    ochre_vec3 aside = ochre_vec3_add(ochre_vec3_scale(axes.right, (2 * place.x / view_size.x - 1) * half.x),
-                                      ochre_vec3_scale(axes.up, (1 - 2 * place.y / view_size.y) * half.y));
+    ochre_vec2 share = {place.x / view_size.x + camera->shift.x, place.y / view_size.y - camera->shift.y};
+    ochre_vec3 aside = ochre_vec3_add(ochre_vec3_scale(axes.right, (2 * share.x - 1) * half.x),
+                                      ochre_vec3_scale(axes.up, (1 - 2 * share.y) * half.y));
     if (!is_orthographic(camera))
         return (ochre_ray){camera->position, ochre_vec3_normalize(ochre_vec3_add(axes.forward, aside))};
     ochre_vec3 start = ochre_vec3_add(aside, ochre_vec3_scale(axes.forward, camera->z_near));
@@ -155,10 +163,10 @@ ochre_frustum ochre_camera_frustum(const ochre_camera *camera, float aspect)
     camera_axes axes = axes_of(camera);
     ochre_vec2 half = half_extent(camera, aspect);
     return (ochre_frustum){{
-        side_plane(camera, axes.forward, axes.right, half.x),
-        side_plane(camera, axes.forward, ochre_vec3_scale(axes.right, -1), half.x),
-        side_plane(camera, axes.forward, axes.up, half.y),
-        side_plane(camera, axes.forward, ochre_vec3_scale(axes.up, -1), half.y),
+        side_plane(camera, axes.forward, axes.right, half.x * (1 - 2 * full.shift.x)),
+        side_plane(camera, axes.forward, ochre_vec3_scale(axes.right, -1), half.x * (1 + 2 * full.shift.x)),
+        side_plane(camera, axes.forward, axes.up, half.y * (1 - 2 * full.shift.y)),
+        side_plane(camera, axes.forward, ochre_vec3_scale(axes.up, -1), half.y * (1 + 2 * full.shift.y)),
         plane_by_eye(camera, axes.forward, -full.z_near),
         plane_by_eye(camera, ochre_vec3_scale(axes.forward, -1), full.z_far),
     }};

@@ -10,21 +10,6 @@
 /* A highlight much smaller than a pixel would be missed from most places, and blinding from the rest. */
 #define LEAST_ALPHA_PIXELS 0.5f
 
-/* All that lasts until it is set again. */
-static void copy_settings(ochre_context *to, const ochre_context *from)
-{
-    to->camera = from->camera;
-    to->cut_count = from->cut_count;
-    to->view = from->view;
-    to->time = from->time;
-    to->ambient = from->ambient;
-    to->environment = from->environment;
-    to->environment_intensity = from->environment_intensity;
-    to->environment_rotation = from->environment_rotation;
-    to->sky = from->sky;
-    to->fog = from->fog;
-}
-
 static const char *bake_problem(const ochre_context *gfx, ochre_scene_function *scene)
 {
     if (!scene) return "the scene function is null";
@@ -45,7 +30,7 @@ ochre_result bake(ochre_context *gfx, const char *function, ochre_scene_function
 
     scene(gfx, user);
     /* The directional light that the disc stands for lights the scene already. */
-    gfx->sky.sun = ochre_v3(0, 0, 0);
+    gfx->settings.sky.sun = ochre_v3(0, 0, 0);
     ochre_result result = gfx->queue.error;
     if (result == OCHRE_OK) result = draw(gfx, job);
 
@@ -53,7 +38,8 @@ ochre_result bake(ochre_context *gfx, const char *function, ochre_scene_function
     queue_free(gfx);
     gfx->queue = before.queue;
     gfx->queue.number = next_number;
-    copy_settings(gfx, &before);
+    gfx->settings = before.settings;
+    gfx->time = before.time;
     ochre_result waited = ochre_wait(gfx);
     return result == OCHRE_OK ? waited : result;
 }

@@ -94,11 +94,6 @@ static depth_range measure_scene(const cascade_scene *scene, const view *camera)
                          ochre_vec3_length(to_center) + 0.5f * ochre_vec3_length(ochre_box_size(scene->bounds)), focus};
 }
 
-static float half_diagonal(const view *camera)
-{
-    return 0.5f * camera->pixel_size * hypotf((float)camera->size.x, (float)camera->size.y);
-}
-
 static footprint around(const view *camera, float distance, float radius)
 {
     return (footprint){ochre_vec3_add(camera->origin, ochre_vec3_scale(camera->forward, distance)), radius, radius};
@@ -107,7 +102,7 @@ static footprint around(const view *camera, float distance, float radius)
 /* The smallest sphere round a slice of the view. */
 static footprint fit_slice(const view *camera, float from, float to)
 {
-    float slope = half_diagonal(camera);
+    float slope = camera->half_diagonal;
     float middle = MIN(to, 0.5f * (from + to) * (1 + slope * slope));
     return around(camera, middle, hypotf(to - middle, to * slope));
 }
@@ -117,7 +112,7 @@ static footprint fit_cascade(const cascade_scene *scene, const view *camera, uin
 {
     if (!(camera->flags & VIEW_ORTHOGRAPHIC)) return fit_slice(camera, index ? to / SPLIT_RATIO : 0, to);
     return around(camera, measure_scene(scene, camera).focus,
-                  1.25f * half_diagonal(camera) * powf(SPLIT_RATIO, (float)index));
+                  1.25f * camera->half_diagonal * powf(SPLIT_RATIO, (float)index));
 }
 
 /* A sphere round the cascades that the cameras would each have. */

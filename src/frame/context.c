@@ -14,15 +14,11 @@ ochre_result ochre_resize(ochre_context *gfx, uint32_t width, uint32_t height)
     if (width > limit || height > limit)
         return FAIL(&gfx->hooks, OCHRE_ERROR_LIMIT, "a frame of %ux%u is past the limit of %u pixels a side", width,
                     height, limit);
-    gfx->renderer->width = width;
-    gfx->renderer->height = height;
+    /* So that dragging a window's edge does not pile sizes up. */
+    if (gfx->gpu && (width != gfx->settings.width || height != gfx->settings.height)) gpu_drop_idle_images(gfx->gpu);
+    gfx->settings.width = width;
+    gfx->settings.height = height;
     return OCHRE_OK;
-}
-
-void ochre_get_size(const ochre_context *gfx, uint32_t *width, uint32_t *height)
-{
-    *width = gfx->renderer->width;
-    *height = gfx->renderer->height;
 }
 
 /* What nearly every program comes to run. One at a time, they would make up most of a first frame. */
@@ -56,6 +52,7 @@ static ochre_result start(ochre_context *gfx, const ochre_desc *desc)
     gfx->renderer = NEW(&gfx->hooks, renderer, 1);
     if (!gfx->renderer) return OCHRE_ERROR_MEMORY;
     gfx->renderer->is_exact = desc->exact;
+    gfx->settings = settings_default(0, 0, 1);
     TRY(ochre_resize(gfx, desc->width ? desc->width : DEFAULT_WIDTH, desc->height ? desc->height : DEFAULT_HEIGHT));
     TRY(gpu_create(&gfx->hooks, desc, &gfx->gpu));
     TRY(resources_create(gfx));

@@ -68,7 +68,7 @@ static ochre_result lay_out(ochre_context *gfx, const ochre_export_desc *desc, o
     if (desc->texture_count > OCHRE_MAX_EXPORT_PLANES)
         return FAIL(&gfx->hooks, OCHRE_ERROR_LIMIT, "%s: %u textures are past the limit of %d", function,
                     desc->texture_count, OCHRE_MAX_EXPORT_PLANES);
-    const gpu_image_desc picture = {GPU_RGBA8, {gfx->renderer->width, gfx->renderer->height, 1}};
+    const gpu_image_desc picture = {GPU_RGBA8, {gfx->settings.width, gfx->settings.height, 1}};
     for (uint32_t i = 0; i < desc->texture_count; i++) {
         output source = {0};
         if (desc->textures[i].id) TRY(find_output(gfx, function, desc->textures[i], &source));

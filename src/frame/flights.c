@@ -154,11 +154,11 @@ ochre_result frame_check_pools(const frame *frame, bool *must_redraw)
 static ochre_result draw_once(ochre_context *gfx, flight *flight, bool *must_check)
 {
     renderer *renderer = gfx->renderer;
-    view camera = view_from_camera(&gfx->camera, renderer->width, renderer->height);
-    frame frame = frame_of_views(gfx, &camera, (gpu_extent){renderer->width, renderer->height, 1});
-    frame.settings = gfx->view;
+    view camera = view_from_camera(&gfx->settings.camera, gfx->settings.width, gfx->settings.height);
+    frame frame = frame_of_views(gfx, &camera, (gpu_extent){gfx->settings.width, gfx->settings.height, 1});
+    frame.settings = gfx->settings.view;
     frame.history = &renderer->history;
-    frame.focus = ochre_vec3_distance(gfx->camera.position, gfx->camera.target);
+    frame.focus = ochre_vec3_distance(gfx->settings.camera.position, gfx->settings.camera.target);
     frame.is_exact = renderer->is_exact;
     frame.must_check = *must_check;
     frame.is_timed = renderer->is_profiling;
@@ -210,7 +210,7 @@ ochre_result ochre_frame_end(ochre_context *gfx)
     flight *flight = &renderer->flights[gfx->queue.flight];
     ochre_result drawn;
     renderer->picture = NULL;
-    if (renderer->width && renderer->height) {
+    if (gfx->settings.width && gfx->settings.height) {
         renderer->frame_number++;
         drawn = draw(gfx, flight);
     } else {

@@ -99,7 +99,7 @@ ochre_result history_begin(frame *frame, history *history, uint64_t frame_number
     if (history->moments[history->present].frame_number != frame_number) history->present ^= 1;
     moment *now = &history->moments[history->present];
     const moment *before = &history->moments[history->present ^ 1];
-    if (!before->frame_number || before->cut_count != gfx->cut_count || !same_size(before->size, frame->size))
+    if (!before->frame_number || before->cut_count != gfx->settings.cut_count || !same_size(before->size, frame->size))
         before = NULL;
 
     bool is_temporal = frame->settings.antialiasing == OCHRE_ANTIALIASING_TEMPORAL;
@@ -107,7 +107,7 @@ ochre_result history_begin(frame *frame, history *history, uint64_t frame_number
     if (!ARRAY_RESERVE(&gfx->hooks, &now->cameras, frame->size.layers)) return OCHRE_ERROR_MEMORY;
     memcpy(now->cameras.items, cameras, frame->size.layers * sizeof(view));
     now->frame_number = frame_number;
-    now->cut_count = gfx->cut_count;
+    now->cut_count = gfx->settings.cut_count;
     now->size = frame->size;
     now->has_speeds = false;
     now->has_traces = false;

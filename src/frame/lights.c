@@ -15,9 +15,9 @@ _Static_assert(OCHRE_MAX_DIRECTIONAL_LIGHTS == MAX_DIRECTIONAL_LIGHTS, "the cons
 
 static ambient_light describe_ambient(const ochre_context *gfx)
 {
-    ambient_light ambient =
-        describe_environment(gfx, gfx->environment, gfx->environment_intensity, gfx->environment_rotation);
-    if (!ambient.panorama) ambient.intensity = gfx->ambient;
+    ambient_light ambient = describe_environment(gfx, gfx->settings.environment, gfx->settings.environment_intensity,
+                                                 gfx->settings.environment_rotation);
+    if (!ambient.panorama) ambient.intensity = gfx->settings.ambient;
     ambient.reflectance_table = gfx->renderer->reflectance_table->texture_index;
     return ambient;
 }

@@ -47,7 +47,7 @@ static void run_passes(frame *frame, renderer *renderer, flight *flight)
     if (canvas_takes_effects) pass_canvas(frame, &frame->canvas, chain_resolve(frame, &pending), gbuffer.depth);
     run_stack(frame, &pending, &gbuffer, &renderer->light);
     /* Here the copy shares the output's barrier, and effects that read only depth run beside the lighting. */
-    gpu_copy_to_host(frame->gpu, flight->counters, frame->constants.counters, sizeof(frame_counters));
+    gpu_copy_to_host(frame->gpu, flight->counters->address, frame->constants.counters, sizeof(frame_counters));
     renderer->picture = pass_output(frame, &pending);
     if (!canvas_takes_effects) pass_canvas(frame, &frame->canvas, renderer->picture, gbuffer.depth);
 }

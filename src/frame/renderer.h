@@ -39,7 +39,6 @@ typedef struct hiding_history {
 } hiding_history;
 
 typedef struct renderer {
-    uint32_t width, height;
     bool is_exact;
     bool is_profiling;
     gpu_image *reflectance_table;

@@ -53,7 +53,7 @@ static atmosphere_record describe_atmosphere(const ochre_atmosphere *air, float 
 static sky_record describe_sky(const frame *frame)
 {
     const ochre_context *gfx = frame->context;
-    const ochre_sky *sky = &gfx->sky;
+    const ochre_sky *sky = &gfx->settings.sky;
     ochre_vec3 up = ochre_vec3_normalize(sky->up);
     directional_light sun = frame->constants.sun_count ? frame->constants.suns[0] : (directional_light){.to_light = up};
     return (sky_record){
@@ -113,21 +113,22 @@ ochre_result prepare_sky(frame *frame)
 {
     const ochre_context *gfx = frame->context;
     frame_constants *constants = &frame->constants;
-    constants->fog = describe_fog(&gfx->fog, frame->camera.origin.y);
-    if (gfx->fog.end > gfx->fog.start || gfx->fog.density > 0 || gfx->fog.height_falloff > 0)
+    constants->fog = describe_fog(&gfx->settings.fog, frame->camera.origin.y);
+    if (gfx->settings.fog.end > gfx->settings.fog.start || gfx->settings.fog.density > 0 ||
+        gfx->settings.fog.height_falloff > 0)
         frame->features |= FEATURE_AIR;
     if (frame->settings.show_environment) frame->features |= FEATURE_BACKDROP;
-    if (!gfx->sky.stamp || constants->ambient.panorama) return OCHRE_OK;
+    if (!gfx->settings.sky.stamp || constants->ambient.panorama) return OCHRE_OK;
 
     sky_cache *cache = &gfx->renderer->sky;
     TRY(create_images(frame->gpu, &cache->images));
     frame->sky = &cache->images;
     constants->sky = describe_sky(frame);
-    if (gfx->sky.atmosphere.height > 0) frame->features |= FEATURE_AIR;
+    if (gfx->settings.sky.atmosphere.height > 0) frame->features |= FEATURE_AIR;
     light_with_sky(frame);
 
     /* A new environment may get the texture indices of an old one. */
-    uint64_t hash = hash_bytes(gfx->sky.space.id, &constants->sky, sizeof constants->sky);
+    uint64_t hash = hash_bytes(gfx->settings.sky.space.id, &constants->sky, sizeof constants->sky);
     frame->sky_has_changed = hash != cache->hash;
     cache->hash = hash;
     return OCHRE_OK;

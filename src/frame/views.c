@@ -34,6 +34,7 @@ static void set_depth(const lens *lens, view *view)
 view view_from_lens(const lens *lens)
 {
     ochre_vec2 half = {0.5f * (float)lens->width, 0.5f * (float)lens->height};
+    float pixel_width = lens->pixel_width > 0 ? lens->pixel_width : lens->pixel_size;
     view view = {
         .pixel_size = lens->pixel_size,
         .size = {lens->width, lens->height},
@@ -41,13 +42,15 @@ view view_from_lens(const lens *lens)
         .origin = lens->origin,
         .far_distance = lens->cull_distance > 0 ? lens->cull_distance : lens->z_far,
         .forward = lens->forward,
-        .step_x = ochre_vec3_scale(lens->right, lens->pixel_size),
+        .step_x = ochre_vec3_scale(lens->right, pixel_width),
         .step_y = ochre_vec3_scale(lens->up, -lens->pixel_size),
+        .half_diagonal =
+            hypotf(pixel_width * (half.x + fabsf(lens->shift.x)), lens->pixel_size * (half.y + fabsf(lens->shift.y))),
     };
     view.corner = ochre_vec3_add(ochre_vec3_scale(view.step_x, -half.x - lens->shift.x),
                                  ochre_vec3_scale(view.step_y, -half.y - lens->shift.y));
     vec4 w = lens->orthographic ? (vec4){0, 0, 0, 1} : row(lens->forward, 1, 0);
-    view.rows[0] = add_scaled(row(lens->right, 1 / lens->pixel_size, 0), w, lens->shift.x);
+    view.rows[0] = add_scaled(row(lens->right, 1 / pixel_width, 0), w, lens->shift.x);
     view.rows[1] = add_scaled(row(lens->up, -1 / lens->pixel_size, 0), w, lens->shift.y);
     view.rows[3] = w;
     set_depth(lens, &view);
@@ -67,13 +70,16 @@ view view_from_camera(const ochre_camera *camera, uint32_t width, uint32_t heigh
     ochre_mat4 turn = ochre_camera_view_from_world(camera);
     const float *m = turn.m;
     bool orthographic = resolved.ortho_half_height > 0;
+    float span = 2 * (orthographic ? resolved.ortho_half_height : tanf(resolved.fov_y / 2));
     return view_from_lens(&(lens){
         .origin = resolved.position,
         .right = {m[0], m[4], m[8]},
         .up = {m[1], m[5], m[9]},
         .forward = {-m[2], -m[6], -m[10]},
         .orthographic = orthographic,
-        .pixel_size = 2 * (orthographic ? resolved.ortho_half_height : tanf(resolved.fov_y / 2)) / (float)height,
+        .pixel_size = span / (float)height,
+        .pixel_width = span * resolved.aspect / (float)width,
+        .shift = {-resolved.shift.x * (float)width, resolved.shift.y * (float)height},
         .width = width,
         .height = height,
         .z_near = resolved.z_near,

@@ -5,13 +5,14 @@
 
 #include <ochre/camera.h>
 
-/* Square pixels on a pinhole, or on a plane. */
+/* Pixels behind a pinhole, or on a plane. */
 typedef struct lens {
     ochre_vec3 origin;
     ochre_vec3 right, up, forward;
     bool orthographic;
-    float pixel_size;
-    ochre_vec2 shift; /* of the picture, in pixels */
+    float pixel_size;  /* its height */
+    float pixel_width; /* zero: the same */
+    ochre_vec2 shift;  /* of the picture, in pixels */
     uint32_t width, height;
     float z_near, z_far;
     float cull_distance; /* for a perspective with no far plane in its depth; zero: none */

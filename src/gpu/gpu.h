@@ -89,7 +89,9 @@ typedef struct gpu_extent {
 enum {
     GPU_WRITABLE = 1 << 0,
     GPU_ATTACHMENT = 1 << 1,
-    GPU_CUBE = 1 << 2, /* six layers, sampled by direction */
+    GPU_CUBE = 1 << 2,   /* six layers, sampled by direction */
+    GPU_GREY = 1 << 3,   /* its one channel samples as red, green and blue */
+    GPU_OPAQUE = 1 << 4, /* its alpha samples as 1 */
 };
 
 typedef struct gpu_image_desc {
@@ -127,6 +129,9 @@ uint64_t gpu_image_bytes(const gpu *gpu, const gpu_image *image);
 gpu_buffer *gpu_scratch_buffer(gpu *gpu, const char *name, uint64_t size);
 gpu_image *gpu_scratch_image(gpu *gpu, const char *name, const gpu_image_desc *desc);
 
+/* Frees the images that the frame before this one did not use, as after a resize. */
+void gpu_drop_idle_images(gpu *gpu);
+
 /* Copies. They are gathered into one dispatch, which runs before the next command with a barrier on each side, so they
  * need no declarations; but those of one gathering must not overlap. Addresses and sizes round up to 16 bytes. */
 
@@ -136,15 +141,16 @@ void gpu_upload(gpu *gpu, gpu_address destination, const void *data, uint64_t si
 void gpu_copy(gpu *gpu, gpu_address destination, gpu_address source, uint64_t size);
 
 /* Runs at once, and the next command does not wait for it. */
-void gpu_copy_to_host(gpu *gpu, gpu_buffer *destination, gpu_address source, uint64_t size);
+void gpu_copy_to_host(gpu *gpu, gpu_address destination, gpu_address source, uint64_t size);
 
 /* The uniform block that every shader sees: up to GPU_CONSTANTS_SIZE bytes. */
 void gpu_set_constants(gpu *gpu, const void *data, uint64_t size);
 
-/* A rectangle of one level, over all layers, packed tightly in a buffer. A zero size means the whole level. */
+/* A rectangle of one level, packed tightly in a buffer. A zero size means the whole level, or all layers. */
 typedef struct gpu_region {
     uint32_t level;
     uint32_t x, y, width, height;
+    uint32_t first_layer, layer_count;
     uint64_t offset;
 } gpu_region;
 

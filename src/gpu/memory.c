@@ -133,6 +133,9 @@ gpu_format gpu_format_of(ochre_pixel_format format, bool srgb)
         [OCHRE_RGBA8] = {VK_FORMAT_R8G8B8A8_UNORM, VK_FORMAT_R8G8B8A8_SRGB},
         [OCHRE_RGBA16F] = {VK_FORMAT_R16G16B16A16_SFLOAT, VK_FORMAT_R16G16B16A16_SFLOAT},
         [OCHRE_RGBA32F] = {VK_FORMAT_R32G32B32A32_SFLOAT, VK_FORMAT_R32G32B32A32_SFLOAT},
+        [OCHRE_R8] = {VK_FORMAT_R8_UNORM, VK_FORMAT_R8_UNORM},
+        [OCHRE_R32F] = {VK_FORMAT_R32_SFLOAT, VK_FORMAT_R32_SFLOAT},
+        [OCHRE_R32U] = {VK_FORMAT_R8G8B8A8_UNORM, VK_FORMAT_R8G8B8A8_UNORM}, /* so that any shader can sample it */
         [OCHRE_BC1] = {VK_FORMAT_BC1_RGBA_UNORM_BLOCK, VK_FORMAT_BC1_RGBA_SRGB_BLOCK},
         [OCHRE_BC2] = {VK_FORMAT_BC2_UNORM_BLOCK, VK_FORMAT_BC2_SRGB_BLOCK},
         [OCHRE_BC3] = {VK_FORMAT_BC3_UNORM_BLOCK, VK_FORMAT_BC3_SRGB_BLOCK},
@@ -162,6 +165,12 @@ static void destroy_image(gpu *gpu, gpu_object *object)
     memory_free(gpu->hooks, image);
 }
 
+/* No GPU need store to sRGB, so shaders encode for themselves, and write through a plain view. */
+static bool is_written_encoded(const gpu_image_desc *desc)
+{
+    return desc->format == GPU_RGBA8_SRGB && desc->flags & GPU_WRITABLE;
+}
+
 static ochre_result create_views(gpu *gpu, gpu_image *image)
 {
     const gpu_image_desc *desc = &image->desc;
@@ -172,10 +181,18 @@ static ochre_result create_views(gpu *gpu, gpu_image *image)
         .format = (VkFormat)desc->format,
         .subresourceRange = {gpu_image_aspect(image), 0, desc->level_count, 0, desc->size.layers},
     };
+    if (desc->flags & GPU_GREY) info.components.g = info.components.b = VK_COMPONENT_SWIZZLE_R;
+    if (desc->flags & GPU_OPAQUE) info.components.a = VK_COMPONENT_SWIZZLE_ONE;
+    VkImageViewUsageCreateInfo sampled = {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO,
+                                          .usage = VK_IMAGE_USAGE_SAMPLED_BIT};
+    if (is_written_encoded(desc)) info.pNext = &sampled;
     const char *action = "make an image view";
     TRY(gpu_check(gpu, vkCreateImageView(gpu->device, &info, NULL, &image->view), action));
     TRY(gpu_bindless_add(gpu, BINDING_TEXTURES, image->view, &image->texture_index));
 
+    info.pNext = NULL;
+    info.components = (VkComponentMapping){0};
+    if (is_written_encoded(desc)) info.format = VK_FORMAT_R8G8B8A8_UNORM;
     info.viewType = VK_IMAGE_VIEW_TYPE_2D_ARRAY;
     info.subresourceRange.levelCount = 1;
     for (uint32_t level = 0; desc->flags & GPU_WRITABLE && level < desc->level_count; level++) {
@@ -204,6 +221,7 @@ static ochre_result allocate_image(gpu *gpu, gpu_image *image)
                  (desc->flags & GPU_WRITABLE ? VK_IMAGE_USAGE_STORAGE_BIT : 0) |
                  (desc->flags & GPU_ATTACHMENT ? attachment : 0),
     };
+    if (is_written_encoded(desc)) info.flags |= VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT | VK_IMAGE_CREATE_EXTENDED_USAGE_BIT;
     VkDeviceImageMemoryRequirements query = {.sType = VK_STRUCTURE_TYPE_DEVICE_IMAGE_MEMORY_REQUIREMENTS,
                                              .pCreateInfo = &info};
     VkMemoryRequirements2 needs = {.sType = VK_STRUCTURE_TYPE_MEMORY_REQUIREMENTS_2};

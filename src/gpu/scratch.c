@@ -56,17 +56,17 @@ gpu_image *gpu_scratch_image(gpu *gpu, const char *name, const gpu_image_desc *d
         scratch->last_frame = gpu->frame;
         return scratch->image;
     }
-    /* Sizes that the last frame did not use go now, so that dragging a window's edge does not pile them up. */
-    for (uint32_t i = gpu->scratch.count; i-- > 0;) {
-        const gpu_scratch *scratch = &gpu->scratch.items[i];
-        if (scratch->image && scratch->last_frame + 1 < gpu->frame && strcmp(scratch->name, name) == 0)
-            remove_scratch(gpu, i);
-    }
     gpu_image *image = NULL;
     if (make_room(gpu)) gpu_fail(gpu, gpu_image_create(gpu, desc, &image));
     if (!image) return &gpu->null_image;
     gpu->scratch.items[gpu->scratch.count++] = (gpu_scratch){name, gpu->frame, .image = image};
     return image;
+}
+
+void gpu_drop_idle_images(gpu *gpu)
+{
+    for (uint32_t i = gpu->scratch.count; i-- > 0;)
+        if (gpu->scratch.items[i].image && gpu->scratch.items[i].last_frame + 1 < gpu->frame) remove_scratch(gpu, i);
 }
 
 void gpu_scratch_trim(gpu *gpu, uint64_t unused_frames)

@@ -105,10 +105,10 @@ void gpu_flush_copies(gpu *gpu)
     gpu_barrier(gpu);
 }
 
-void gpu_copy_to_host(gpu *gpu, gpu_buffer *destination, gpu_address source, uint64_t size)
+void gpu_copy_to_host(gpu *gpu, gpu_address destination, gpu_address source, uint64_t size)
 {
     gpu_flush_copies(gpu);
-    gpu_copy(gpu, destination->address, source, size);
+    gpu_copy(gpu, destination, source, size);
     gpu_flush_copies(gpu);
     gpu->barrier_due = false;
 }
@@ -118,7 +118,8 @@ static VkBufferImageCopy describe_region(const gpu_image *image, gpu_region regi
     gpu_extent size = image->desc.size;
     return (VkBufferImageCopy){
         .bufferOffset = region.offset,
-        .imageSubresource = {gpu_image_aspect(image), region.level, 0, size.layers},
+        .imageSubresource = {gpu_image_aspect(image), region.level, region.first_layer,
+                             region.layer_count ? region.layer_count : size.layers},
         .imageOffset = {(int32_t)region.x, (int32_t)region.y, 0},
         .imageExtent = {region.width ? region.width : MAX(size.width >> region.level, 1),
                         region.height ? region.height : MAX(size.height >> region.level, 1), 1},

@@ -94,7 +94,9 @@ void ochre_camera_corners(const ochre_camera *camera, float aspect, ochre_vec3 c
         float distance = i & 4 ? far : full.z_near;
         float height = 2 * (full.ortho_half_height > 0 ? full.ortho_half_height : tanf(full.fov_y / 2) * distance);
         vec3 side = cube_corner(i);
-        corners[i] = ochre_mat4_point(world_from_view, (vec3){side.x * height * aspect, side.y * height, -distance});
+        float width = height * (full.aspect > 0 ? full.aspect : aspect);
+        corners[i] = ochre_mat4_point(
+            world_from_view, (vec3){(side.x + full.shift.x) * width, (side.y + full.shift.y) * height, -distance});
     }
 }
 

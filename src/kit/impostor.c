@@ -165,7 +165,7 @@ void ochre_draw_model_or_impostor(ochre_context *gfx, ochre_impostor handle, och
     const impostor *impostor = to_draw(gfx, handle);
     if (!impostor) return;
     ochre_vec3 origin = ochre_mat4_point(world_from_model, ochre_v3(0, 0, 0));
-    if (ochre_vec3_distance(gfx->camera.position, origin) < impostor->distance)
+    if (ochre_vec3_distance(gfx->settings.camera.position, origin) < impostor->distance)
         impostor_draw_source(gfx, impostor, &world_from_model);
     else
         ochre_draw_mesh(gfx, impostor->card, impostor->material, world_from_model);

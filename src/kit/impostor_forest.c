@@ -118,7 +118,7 @@ void ochre_forest_destroy(ochre_context *gfx, ochre_forest handle)
 
 static void draw_near_trees(ochre_context *gfx, const forest *forest, const impostor *impostor)
 {
-    ochre_vec3 eye = gfx->camera.position;
+    ochre_vec3 eye = gfx->settings.camera.position;
     float reach = impostor->distance;
     uvec2 first = cell_at(forest, eye.x - reach, eye.z - reach);
     uvec2 last = cell_at(forest, eye.x + reach, eye.z + reach);
@@ -139,7 +139,7 @@ void ochre_draw_forest(ochre_context *gfx, ochre_forest handle)
         return;
     }
     impostor_uniforms uniforms = impostor->uniforms;
-    uniforms.eye = gfx->camera.position;
+    uniforms.eye = gfx->settings.camera.position;
     uniforms.hidden_distance = HIDDEN_SHARE * impostor->distance;
     if (!frame_check(gfx, ochre_material_set_uniforms(gfx, forest->material, &uniforms, sizeof uniforms))) return;
     ochre_draw_batch(gfx, forest->cards);

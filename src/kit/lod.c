@@ -25,7 +25,8 @@ void ochre_draw_lod(ochre_context *gfx, const ochre_lod *lod, ochre_material mat
         frame_report(gfx, OCHRE_ERROR_ARGUMENT, "ochre_draw_lod: the distances must be positive, and rise");
         return;
     }
-    float distance = ochre_vec3_distance(gfx->camera.position, ochre_mat4_point(world_from_mesh, ochre_v3(0, 0, 0)));
+    float distance =
+        ochre_vec3_distance(gfx->settings.camera.position, ochre_mat4_point(world_from_mesh, ochre_v3(0, 0, 0)));
     ochre_mesh mesh = lod->meshes[ochre_lod_pick(lod, distance)];
     if (mesh.id) ochre_draw_mesh_with(gfx, mesh, material, world_from_mesh, options);
 }

@@ -21,7 +21,8 @@ bool ochre_project(const ochre_context *gfx, ochre_vec3 point, ochre_vec2 *out)
     uint32_t width;
     uint32_t height;
     ochre_get_size(gfx, &width, &height);
-    if (!width || !height || !ochre_camera_project(&gfx->camera, ochre_v2((float)width, (float)height), point, out))
+    if (!width || !height ||
+        !ochre_camera_project(&gfx->settings.camera, ochre_v2((float)width, (float)height), point, out))
         return false;
     vec2 scale = canvas_scale(&gfx->queue.canvas, width, height);
     *out = ochre_v2(out->x / scale.x, out->y / scale.y);

@@ -64,7 +64,7 @@ static ochre_result follow_camera(ochre_context *gfx, terrain *terrain)
 {
     terrain_uniforms *uniforms = &terrain->uniforms;
     height_range range = *terrain_range(terrain, root_of(terrain));
-    ochre_vec3 eye = ochre_vec3_sub(gfx->camera.position, uniforms->origin);
+    ochre_vec3 eye = ochre_vec3_sub(gfx->settings.camera.position, uniforms->origin);
     eye.y = distance_outside(eye.y, range.low, range.high);
     uniforms->eye = ochre_vec3_scale(eye, 1 / uniforms->cell);
     return ochre_material_set_uniforms(gfx, terrain->material, uniforms, sizeof *uniforms);

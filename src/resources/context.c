@@ -23,9 +23,6 @@ ochre_result resources_create(ochre_context *gfx)
     records_init(&gfx->material_records, &gfx->hooks, sizeof(material_record));
     queue_restart(gfx, 0);
 
-    gfx->camera = (ochre_camera){.position = {0, 0, 5}};
-    gfx->view = ochre_view_default();
-    gfx->ambient = ochre_v3(0.3f, 0.3f, 0.3f);
     ochre_material_desc desc = ochre_material_default();
     ochre_material handle;
     TRY(ochre_material_create(gfx, &desc, &handle));

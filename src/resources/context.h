@@ -7,11 +7,10 @@
 #include "resources/kit_pool.h"
 #include "resources/queue.h"
 #include "resources/records.h"
+#include "resources/settings.h"
 #include "resources/shader.h"
 
-#include <ochre/sky.h>
 #include <ochre/text.h>
-#include <ochre/view.h>
 
 struct ochre_context {
     ochre_hooks hooks;
@@ -36,18 +35,11 @@ struct ochre_context {
     uint32_t texture_version;
     bool materials_are_stale; /* a texture that they may name has gone */
 
-    ochre_camera camera;
-    uint32_t cut_count;
-    ochre_view view;
     float time;
-    ochre_vec3 ambient;
-    ochre_environment environment;
-    float environment_intensity, environment_rotation;
-    ochre_sky sky; /* zeroed: none */
-    ochre_fog fog;
-
     ochre_font built_in_font; /* null until it is first used */
 
+    /* These two are those of the target that has been begun, if one has. */
+    output_settings settings;
     frame_queue queue;
 };
 

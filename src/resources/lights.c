@@ -62,7 +62,7 @@ void ochre_add_light(ochre_context *gfx, const ochre_light *light)
 void ochre_set_ambient(ochre_context *gfx, ochre_vec3 radiance)
 {
     if (is_light(radiance))
-        gfx->ambient = radiance;
+        gfx->settings.ambient = radiance;
     else
         frame_report(gfx, OCHRE_ERROR_ARGUMENT, "ochre_set_ambient: the radiance is negative or not finite");
 }
@@ -75,8 +75,8 @@ void ochre_set_environment(ochre_context *gfx, ochre_environment environment, fl
         frame_report(gfx, OCHRE_ERROR_ARGUMENT,
                      "ochre_set_environment: the intensity is negative, or a value is not finite");
     } else {
-        gfx->environment = environment;
-        gfx->environment_intensity = intensity;
-        gfx->environment_rotation = rotation;
+        gfx->settings.environment = environment;
+        gfx->settings.environment_intensity = intensity;
+        gfx->settings.environment_rotation = rotation;
     }
 }

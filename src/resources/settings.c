@@ -4,25 +4,72 @@
 #include "resources/context.h"
 #include "resources/effect_checks.h"
 
+#include <ochre/target.h>
+
 #include <math.h>
+
+output_settings settings_default(uint32_t width, uint32_t height, uint32_t layer_count)
+{
+    return (output_settings){
+        .width = width,
+        .height = height,
+        .layer_count = layer_count,
+        .camera = {.position = {0, 0, 5}},
+        .view = ochre_view_default(),
+        .ambient = {0.3f, 0.3f, 0.3f},
+    };
+}
+
+void ochre_get_size(const ochre_context *gfx, uint32_t *width, uint32_t *height)
+{
+    *width = gfx->settings.width;
+    *height = gfx->settings.height;
+}
 
 void ochre_set_camera(ochre_context *gfx, const ochre_camera *camera)
 {
     const char *problem = ochre_camera_problem(camera);
-    if (problem)
+    if (problem) {
         frame_report(gfx, OCHRE_ERROR_ARGUMENT, "ochre_set_camera: %s", problem);
-    else
-        gfx->camera = *camera;
+        return;
+    }
+    gfx->settings.camera = *camera;
+    gfx->settings.more_cameras.count = 0;
+}
+
+void ochre_set_cameras(ochre_context *gfx, const ochre_camera *cameras, uint32_t count)
+{
+    output_settings *settings = &gfx->settings;
+    uint32_t layer_count = gfx->queue.is_bake ? 1 : settings->layer_count;
+    if (!cameras || count == 0 || count > layer_count) {
+        frame_report(gfx, OCHRE_ERROR_ARGUMENT, "%s: %u cameras were given, and what is being drawn takes from 1 to %u",
+                     __func__, cameras ? count : 0, layer_count);
+        return;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const char *problem = ochre_camera_problem(&cameras[i]);
+        if (!problem) continue;
+        frame_report(gfx, OCHRE_ERROR_ARGUMENT, "%s: camera %u: %s", __func__, i, problem);
+        return;
+    }
+    if (count > 1 && !ARRAY_RESERVE(&gfx->hooks, &settings->more_cameras, count - 1)) {
+        frame_check(gfx, OCHRE_ERROR_MEMORY);
+        return;
+    }
+    settings->camera = cameras[0];
+    settings->more_cameras.count = count - 1;
+    for (uint32_t i = 1; i < count; i++)
+        settings->more_cameras.items[i - 1] = cameras[i];
 }
 
 ochre_camera ochre_get_camera(const ochre_context *gfx)
 {
-    return gfx->camera;
+    return gfx->settings.camera;
 }
 
 void ochre_cut_camera(ochre_context *gfx)
 {
-    gfx->cut_count++;
+    gfx->settings.cut_count++;
 }
 
 ochre_view ochre_view_plain(void)
@@ -77,10 +124,10 @@ void ochre_set_view(ochre_context *gfx, const ochre_view *view)
     if (problem)
         frame_report(gfx, OCHRE_ERROR_ARGUMENT, "ochre_set_view: %s", problem);
     else
-        gfx->view = *view;
+        gfx->settings.view = *view;
 }
 
 ochre_view ochre_get_view(const ochre_context *gfx)
 {
-    return gfx->view;
+    return gfx->settings.view;
 }

@@ -81,7 +81,7 @@ void ochre_set_sky(ochre_context *gfx, const ochre_sky *sky)
     if (problem)
         frame_report(gfx, OCHRE_ERROR_ARGUMENT, "ochre_set_sky: %s", problem);
     else
-        gfx->sky = sky ? *sky : (ochre_sky){0};
+        gfx->settings.sky = sky ? *sky : (ochre_sky){0};
 }
 
 static const char *fog_problem(const ochre_fog *fog)
@@ -100,5 +100,5 @@ void ochre_set_fog(ochre_context *gfx, const ochre_fog *fog)
     if (problem)
         frame_report(gfx, OCHRE_ERROR_ARGUMENT, "ochre_set_fog: %s", problem);
     else
-        gfx->fog = fog ? *fog : (ochre_fog){0};
+        gfx->settings.fog = fog ? *fog : (ochre_fog){0};
 }

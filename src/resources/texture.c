@@ -112,6 +112,8 @@ static ochre_result check_image(const ochre_context *gfx, const ochre_image *ima
         return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the image has no pixels", label);
     if ((unsigned)image->format >= OCHRE_PIXEL_FORMAT_COUNT)
         return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the format is not an ochre_pixel_format", label);
+    if (image->format >= OCHRE_R8 && image->format <= OCHRE_R32U)
+        return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: formats of one channel are only read back", label);
     uint32_t max_side = MIN(traits->max_image_side, OCHRE_MAX_IMAGE_SIDE);
     if (MAX(image->width, image->height) > max_side)
         return FAIL(&gfx->hooks, OCHRE_ERROR_LIMIT, "%s: %ux%u is past this device's limit of %u texels a side", label,

@@ -40,10 +40,10 @@ static inline void exr_bind_channel(exr_coding_channel_info_t *channel, const oc
                                     size_t x, size_t y)
 {
     size_t texel_size = ochre_image_level_size(image->format, 1, 1);
+    size_t element_size = image->format == OCHRE_RGBA16F ? sizeof(uint16_t) : sizeof(float);
     channel->user_data_type = (uint16_t)exr_pixel_type(image);
-    channel->user_bytes_per_element = (int16_t)(texel_size / 4);
+    channel->user_bytes_per_element = (int16_t)element_size;
     channel->user_pixel_stride = (int32_t)texel_size;
     channel->user_line_stride = (int32_t)(texel_size * image->width);
-    channel->decode_to_ptr =
-        (uint8_t *)image->pixels + (y * image->width + x) * texel_size + component * texel_size / 4;
+    channel->decode_to_ptr = (uint8_t *)image->pixels + (y * image->width + x) * texel_size + component * element_size;
 }

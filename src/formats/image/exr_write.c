@@ -17,8 +17,17 @@ enum {
     CHUNK_OVERHEAD_BYTES = 16, /* its row, its size and its entry in the table */
 };
 
+static size_t channel_count(const ochre_image *image)
+{
+    return image->format == OCHRE_R32F ? 1 : 4;
+}
+
 /* In the file's order, which is alphabetical. */
-static const char *const channel_names[] = {"A", "B", "G", "R"};
+static const char *channel_name(const ochre_image *image, size_t index)
+{
+    static const char *const names[] = {"A", "B", "G", "R"};
+    return channel_count(image) == 1 ? "Y" : names[index];
+}
 
 typedef struct exr_writer {
     exr_problem problem;
@@ -58,8 +67,8 @@ static bool write_header(exr_writer *writer, const char *path)
               succeeds(writer, exr_add_part(writer->context, NULL, EXR_STORAGE_SCANLINE, &part)) &&
               succeeds(writer, exr_initialize_required_attr_simple(writer->context, 0, (int32_t)image->width,
                                                                    (int32_t)image->height, EXR_COMPRESSION_ZIP));
-    for (size_t i = 0; i < COUNT_OF(channel_names) && ok; i++)
-        ok = succeeds(writer, exr_add_channel(writer->context, 0, channel_names[i], exr_pixel_type(image),
+    for (size_t i = 0; i < channel_count(image) && ok; i++)
+        ok = succeeds(writer, exr_add_channel(writer->context, 0, channel_name(image, i), exr_pixel_type(image),
                                               EXR_PERCEPTUALLY_LOGARITHMIC, 1, 1));
     return ok && succeeds(writer, exr_write_header(writer->context));
 }
@@ -77,8 +86,9 @@ static bool prepare_chunk(exr_writer *writer, exr_encode_pipeline_t *encoder, ui
     exr_result_t code = encoder->channels ? exr_encoding_update(writer->context, 0, &chunk, encoder)
                                           : exr_encoding_initialize(writer->context, 0, &chunk, encoder);
     if (!succeeds(writer, code)) return false;
-    for (size_t i = 0; i < COUNT_OF(channel_names); i++)
-        exr_bind_channel(&encoder->channels[i], writer->image, 3 - i, 0, top);
+    size_t count = channel_count(writer->image);
+    for (size_t i = 0; i < count; i++)
+        exr_bind_channel(&encoder->channels[i], writer->image, count - 1 - i, 0, top);
     code = exr_encoding_choose_default_routines(writer->context, 0, encoder);
     encoder->yield_until_ready_fn = leave_for_later;
     encoder->write_fn = leave_for_later;

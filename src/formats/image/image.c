@@ -19,7 +19,8 @@ size_t ochre_image_level_size(ochre_pixel_format format, uint32_t width, uint32_
     } blocks[OCHRE_PIXEL_FORMAT_COUNT] = {
         [OCHRE_RGBA8] = {1, 4}, [OCHRE_RGBA16F] = {1, 8}, [OCHRE_RGBA32F] = {1, 16}, [OCHRE_BC1] = {4, 8},
         [OCHRE_BC2] = {4, 16},  [OCHRE_BC3] = {4, 16},    [OCHRE_BC4] = {4, 8},      [OCHRE_BC5] = {4, 16},
-        [OCHRE_BC6H] = {4, 16}, [OCHRE_BC7] = {4, 16},
+        [OCHRE_BC6H] = {4, 16}, [OCHRE_BC7] = {4, 16},    [OCHRE_R8] = {1, 1},       [OCHRE_R32F] = {1, 4},
+        [OCHRE_R32U] = {1, 4},
     };
     if ((unsigned)format >= OCHRE_PIXEL_FORMAT_COUNT) return 0;
     return (size_t)divide_up(width, blocks[format].side) * divide_up(height, blocks[format].side) *
@@ -131,6 +132,25 @@ ochre_result ochre_image_load(const ochre_hooks *hooks, const char *path, ochre_
     return result;
 }
 
+static ochre_result save_widened_png(const ochre_hooks *hooks, const ochre_image *image, const char *path)
+{
+    ochre_image wide;
+    TRY(image_allocate(hooks, OCHRE_RGBA8, image->width, image->height, &wide));
+    uint8_t *texel = wide.pixels;
+    uint32_t greatest = 0;
+    for (size_t i = 0; i < (size_t)image->width * image->height; i++, texel += 4) {
+        uint32_t value = image->format == OCHRE_R8 ? ((const uint8_t *)image->pixels)[i] * 0x010101u
+                                                   : ((const uint32_t *)image->pixels)[i];
+        greatest = MAX(greatest, value);
+        memcpy(texel, (uint8_t[]){(uint8_t)value, (uint8_t)(value >> 8), (uint8_t)(value >> 16), UINT8_MAX}, 4);
+    }
+    ochre_result result = greatest >> 24
+                              ? FAIL(hooks, OCHRE_ERROR_LIMIT, "%s: %u does not fit in a PNG's 24 bits", path, greatest)
+                              : save_png(hooks, &wide, path);
+    ochre_image_free(&wide);
+    return result;
+}
+
 ochre_result ochre_image_save(const ochre_hooks *hooks, const ochre_image *image, const char *path)
 {
     if (!image || !image->pixels || !path)
@@ -139,11 +159,14 @@ ochre_result ochre_image_save(const ochre_hooks *hooks, const ochre_image *image
 
     if (file_has_extension(path, ".png")) {
         if (image->format == OCHRE_RGBA8) return save_png(hooks, image, path);
-        return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "%s: a PNG is written from OCHRE_RGBA8", path);
+        if (image->format == OCHRE_R8 || image->format == OCHRE_R32U) return save_widened_png(hooks, image, path);
+        return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "%s: a PNG is written from OCHRE_RGBA8, OCHRE_R8 or OCHRE_R32U", path);
     }
     if (file_has_extension(path, ".exr")) {
-        if (image->format == OCHRE_RGBA16F || image->format == OCHRE_RGBA32F) return save_exr(hooks, image, path);
-        return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "%s: an EXR is written from OCHRE_RGBA16F or OCHRE_RGBA32F", path);
+        if (image->format == OCHRE_RGBA16F || image->format == OCHRE_RGBA32F || image->format == OCHRE_R32F)
+            return save_exr(hooks, image, path);
+        return FAIL(hooks, OCHRE_ERROR_ARGUMENT,
+                    "%s: an EXR is written from OCHRE_RGBA16F, OCHRE_RGBA32F or OCHRE_R32F", path);
     }
     return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "%s: cannot write: the name must end in .png or .exr", path);
 }
