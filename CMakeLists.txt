@@ -1,10 +1,16 @@
 cmake_minimum_required(VERSION 3.25)
-project(ochre VERSION 0.1.0 LANGUAGES C CXX)
+project(ochre VERSION 0.1.0 DESCRIPTION "A real-time 3D renderer on Vulkan" LANGUAGES C CXX)
 
-option(OCHRE_PROGRAMS "Build the app library, the command, the benchmarks and the examples" ${PROJECT_IS_TOP_LEVEL})
+option(OCHRE_APP "Build the app library, which needs SDL3" ${PROJECT_IS_TOP_LEVEL})
+option(OCHRE_PROGRAMS "Build the command, the benchmarks and the examples, which need OCHRE_APP" ${OCHRE_APP})
+option(OCHRE_INSTALL "Make rules for installing" ${PROJECT_IS_TOP_LEVEL})
 option(OCHRE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(OCHRE_WERROR "Treat warnings as errors" OFF)
 set(OCHRE_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
+
+if(OCHRE_PROGRAMS AND NOT OCHRE_APP)
+  message(FATAL_ERROR "OCHRE_PROGRAMS needs OCHRE_APP: turn both on, or OCHRE_PROGRAMS off")
+endif()
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
@@ -28,15 +34,21 @@ include(cmake/gltf.cmake)
 include(cmake/glsl.cmake)
 include(cmake/text.cmake)
 
-add_library(ochre SHARED)
-add_library(ochre::ochre ALIAS ochre)
-target_link_libraries(ochre PRIVATE ochre_objects)
-target_include_directories(ochre PUBLIC include)
+include(cmake/libraries.cmake)
+ochre_add_libraries(ochre ochre static)
+
+if(OCHRE_APP)
+  add_subdirectory(app)
+endif()
 
 if(OCHRE_PROGRAMS)
-  foreach(folder app cli bench examples)
+  foreach(folder cli bench examples)
     add_subdirectory(${folder})
   endforeach()
+endif()
+
+if(OCHRE_INSTALL)
+  include(cmake/install.cmake)
 endif()
 
 if(OCHRE_TESTS)

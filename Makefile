@@ -1,14 +1,15 @@
 # A front for CMake that also fetches the dependencies. With system packages, call CMake directly.
 BUILD ?= build
 OPTIONS ?=
+PREFIX ?= /usr/local
 DEPS := $(CURDIR)/.deps
 CONDA := $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
 
-.PHONY: all run test clean
+.PHONY: all run test install package clean
 
 all: $(DEPS)/.ready
 	@"$(DEPS)/bin/cmake" -S . -B $(BUILD) -G Ninja --log-level=WARNING -DCMAKE_PREFIX_PATH="$(DEPS)" \
-		-DCMAKE_MAKE_PROGRAM="$(DEPS)/bin/ninja" $(OPTIONS)
+		-DCMAKE_MAKE_PROGRAM="$(DEPS)/bin/ninja" -DOCHRE_BUNDLE="$(DEPS)" $(OPTIONS)
 	@"$(DEPS)/bin/cmake" --build $(BUILD)
 
 run: all
@@ -16,6 +17,12 @@ run: all
 
 test: all
 	@"$(DEPS)/bin/ctest" --test-dir $(BUILD) --output-on-failure --parallel 2
+
+install: all
+	@"$(DEPS)/bin/cmake" --install $(BUILD) --prefix "$(patsubst ~/%,$(HOME)/%,$(PREFIX))"
+
+package: all
+	@"$(DEPS)/bin/cpack" --config $(BUILD)/CPackConfig.cmake -B $(BUILD)
 
 clean:
 	rm -rf $(BUILD)

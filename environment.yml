@@ -6,6 +6,7 @@ dependencies:
   - cmake
   - ninja
   - pkg-config
+  - patchelf
   - libvulkan-headers
   - libvulkan-loader
   - vulkan-memory-allocator

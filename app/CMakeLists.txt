@@ -1,7 +1,11 @@
 find_package(SDL3 REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_library(ochre_app SHARED ${sources})
-add_library(ochre::app ALIAS ochre_app)
-target_compile_definitions(ochre_app PRIVATE OCHRE_BUILDING)
-target_link_libraries(ochre_app PUBLIC ochre m PRIVATE SDL3::SDL3 Vulkan::Headers)
+add_library(ochre_app_objects OBJECT ${sources})
+target_include_directories(ochre_app_objects PRIVATE ${PROJECT_SOURCE_DIR}/include)
+target_compile_definitions(ochre_app_objects PRIVATE OCHRE_BUILDING)
+target_link_libraries(ochre_app_objects PUBLIC SDL3::SDL3 PRIVATE Vulkan::Headers)
+
+ochre_add_libraries(ochre_app app app_static)
+target_link_libraries(ochre_app PUBLIC ochre)
+target_link_libraries(ochre_app_static PUBLIC ochre_static)

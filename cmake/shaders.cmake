@@ -1,9 +1,16 @@
 # Compiles each shaders/passes/NAME.STAGE to SPIR-V and embeds it as `shader_NAME_STAGE`, declared in "shaders.h".
-find_program(OCHRE_GLSLC glslc REQUIRED)
+set(OCHRE_SPIRV "" CACHE PATH "The generated/ folder of another build of this source, whose shaders are used as they are")
+if(NOT OCHRE_SPIRV)
+  find_program(OCHRE_GLSLC glslc REQUIRED)
+endif()
 
 # Writes generated/NAME.inc. Further arguments go to the compiler.
 function(ochre_compile_shader target entry name)
   set(out ${PROJECT_BINARY_DIR}/generated/${name})
+  if(OCHRE_SPIRV)
+    configure_file(${OCHRE_SPIRV}/${name}.inc ${out}.inc COPYONLY)
+    return()
+  endif()
   add_custom_command(OUTPUT ${out}.inc
     COMMAND ${OCHRE_GLSLC} --target-env=vulkan1.3 -O -Werror -I ${PROJECT_SOURCE_DIR}/shaders ${ARGN} -mfmt=c
             -MD -MF ${out}.d -o ${out}.inc ${entry}
