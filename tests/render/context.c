@@ -1,8 +1,5 @@
 /* Devices, sizes, statistics, and what a steady frame may cost. */
-#include "resources/context.h"
 #include "base/common.h"
-#include "base/file.h"
-#include "gpu/internal.h"
 #include "support/scenery.h"
 
 #include <stdio.h>
@@ -132,29 +129,6 @@ static void pictures_are_saved_as_shown(void **state)
     ochre_image_free(&saved);
 }
 
-static void a_damaged_cache_is_ignored_and_replaced(void **state)
-{
-    (void)state;
-    char folder[PATH_MAX];
-    char path[PATH_MAX];
-    snprintf(folder, sizeof folder, "%s", test_scratch_path("cache"));
-    for (int run = 0; run < 3; run++) {
-        stage *stage = stage_open((ochre_desc){.cache_folder = folder});
-        snprintf(path, sizeof path, "%s", stage->gfx->gpu->cache_path);
-        assert_int_equal(stage->gfx->gpu->cached_size > 0, run == 2);
-        ochre_draw_mesh(stage->gfx, stage->quad, stage_unlit(stage, RED), ochre_mat4_identity());
-        stage_render(stage);
-        assert_int_equal(stage_count_red(stage, 0.5f), 32 * 32);
-        stage_close(stage);
-        if (run != 0) continue;
-        file_bytes file;
-        assert_ok(file_read(NULL, path, &file));
-        file.data[file.size - 1] ^= 1;
-        assert_ok(file_write(NULL, path, file.data, file.size));
-        memory_free(NULL, file.data);
-    }
-}
-
 /* Everything moves, and a material changes while its draws are queued. */
 static void a_steady_frame_neither_waits_nor_allocates(void **state)
 {
@@ -220,7 +194,6 @@ int main(void)
         stage_test(frames_of_no_size_are_skipped),
         stage_test(profiling_times_each_pass),
         stage_test(pictures_are_saved_as_shown),
-        cmocka_unit_test(a_damaged_cache_is_ignored_and_replaced),
         cmocka_unit_test(a_steady_frame_neither_waits_nor_allocates),
         stage_test(what_is_made_and_destroyed_leaves_nothing),
     };

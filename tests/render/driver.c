@@ -1,0 +1,319 @@
+/* Drivers that we do not have: one that is lost, one with low limits, and one whose window misbehaves. The Vulkan
+ * functions defined here take the place of the loader's, and pass on what they leave alone. */
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier) */
+#include "base/common.h"
+#include "resources/context.h"
+#include "support/host.h"
+#include "support/scenery.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+
+#define LOADER(name) (__extension__(PFN_##name) dlsym(RTLD_NEXT, #name))
+
+typedef enum call {
+    CALL_NONE,
+    CALL_SUBMIT,
+    CALL_WAIT,
+    CALL_POLL,
+    CALL_ACQUIRE,
+    CALL_PRESENT,
+} call;
+
+static struct driver {
+    call failing; /* fails once, with `failure` */
+    VkResult failure;
+    bool is_lost;
+    int presents, swapchains;
+    VkFormat only_format;
+    uint32_t allocations, shared_memory, largest_subgroup; /* zero: the real limit */
+    VkDeviceSize largest_allocation;
+    bool is_least; /* in its images and dispatches */
+} driver;
+
+static VkResult injected(call call)
+{
+    if (driver.is_lost) return VK_ERROR_DEVICE_LOST;
+    if (call != driver.failing) return VK_SUCCESS;
+    driver.failing = CALL_NONE;
+    driver.is_lost = driver.failure == VK_ERROR_DEVICE_LOST;
+    return driver.failure;
+}
+
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
+VkResult vkQueueSubmit2(VkQueue queue, uint32_t count, const VkSubmitInfo2 *submits, VkFence fence)
+{
+    VkResult result = injected(CALL_SUBMIT);
+    return result ? result : LOADER(vkQueueSubmit2)(queue, count, submits, fence);
+}
+
+VkResult vkWaitSemaphores(VkDevice device, const VkSemaphoreWaitInfo *info, uint64_t timeout)
+{
+    VkResult result = injected(CALL_WAIT);
+    return result ? result : LOADER(vkWaitSemaphores)(device, info, timeout);
+}
+
+VkResult vkGetSemaphoreCounterValue(VkDevice device, VkSemaphore semaphore, uint64_t *value)
+{
+    VkResult result = injected(CALL_POLL);
+    return result ? result : LOADER(vkGetSemaphoreCounterValue)(device, semaphore, value);
+}
+
+VkResult vkAcquireNextImageKHR(VkDevice device, VkSwapchainKHR swapchain, uint64_t timeout, VkSemaphore semaphore,
+                               VkFence fence, uint32_t *index)
+{
+    VkResult result = injected(CALL_ACQUIRE);
+    if (result < 0) return result;
+    VkResult real = LOADER(vkAcquireNextImageKHR)(device, swapchain, timeout, semaphore, fence, index);
+    return real ? real : result;
+}
+
+/* Even a presentation that is refused takes its semaphore, so the real one always runs. */
+VkResult vkQueuePresentKHR(VkQueue queue, const VkPresentInfoKHR *info)
+{
+    driver.presents++;
+    VkResult real = LOADER(vkQueuePresentKHR)(queue, info);
+    return real ? real : injected(CALL_PRESENT);
+}
+
+VkResult vkCreateSwapchainKHR(VkDevice device, const VkSwapchainCreateInfoKHR *info,
+                              const VkAllocationCallbacks *allocator, VkSwapchainKHR *out)
+{
+    driver.swapchains++;
+    if (driver.only_format) assert_int_equal(info->imageFormat, driver.only_format);
+    return LOADER(vkCreateSwapchainKHR)(device, info, allocator, out);
+}
+
+VkResult vkGetPhysicalDeviceSurfaceFormatsKHR(VkPhysicalDevice device, VkSurfaceKHR surface, uint32_t *count,
+                                              VkSurfaceFormatKHR *formats)
+{
+    VkResult result = LOADER(vkGetPhysicalDeviceSurfaceFormatsKHR)(device, surface, count, formats);
+    if (!driver.only_format) return result;
+    *count = 1;
+    formats[0] = (VkSurfaceFormatKHR){driver.only_format, VK_COLOR_SPACE_SRGB_NONLINEAR_KHR};
+    return result;
+}
+
+static void lower_limits(VkPhysicalDeviceLimits *limits)
+{
+    if (driver.allocations) limits->maxMemoryAllocationCount = driver.allocations;
+    if (driver.shared_memory) limits->maxComputeSharedMemorySize = driver.shared_memory;
+    if (!driver.is_least) return;
+    limits->maxImageDimension2D = limits->maxImageDimensionCube = 4096;
+    limits->maxImageArrayLayers = 256;
+    for (int axis = 0; axis < 3; axis++)
+        limits->maxComputeWorkGroupCount[axis] = 65535;
+}
+
+void vkGetPhysicalDeviceProperties(VkPhysicalDevice device, VkPhysicalDeviceProperties *out)
+{
+    LOADER(vkGetPhysicalDeviceProperties)(device, out);
+    lower_limits(&out->limits);
+}
+
+void vkGetPhysicalDeviceProperties2(VkPhysicalDevice device, VkPhysicalDeviceProperties2 *out)
+{
+    LOADER(vkGetPhysicalDeviceProperties2)(device, out);
+    lower_limits(&out->properties.limits);
+    for (VkBaseOutStructure *link = out->pNext; link; link = link->pNext) {
+        if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES && driver.largest_allocation)
+            ((VkPhysicalDeviceVulkan11Properties *)link)->maxMemoryAllocationSize = driver.largest_allocation;
+        if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_PROPERTIES && driver.largest_subgroup)
+            ((VkPhysicalDeviceVulkan13Properties *)link)->maxSubgroupSize = driver.largest_subgroup;
+    }
+}
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
+
+static int reset_driver(void **state)
+{
+    (void)state;
+    driver = (struct driver){0};
+    return 0;
+}
+
+static ochre_result draw_cube(stage *stage)
+{
+    ochre_draw_mesh(stage->gfx, stage->cube, (ochre_material){0}, ochre_mat4_identity());
+    return ochre_frame_end(stage->gfx);
+}
+
+static void assert_it_draws(stage *stage)
+{
+    ochre_add_light(stage->gfx, &(ochre_light){.color = {1, 1, 1}, .direction = {0, 0, -1}, .shadows = true});
+    ochre_draw_mesh(stage->gfx, stage->quad, stage_unlit(stage, RED), ochre_mat4_identity());
+    stage_render(stage);
+    assert_int_equal(stage_count_red(stage, 0.5f), 32 * 32);
+}
+
+static void assert_all_fails(stage *stage)
+{
+    ochre_context *gfx = stage->gfx;
+    for (int frame = 0; frame < 8; frame++)
+        assert_int_equal(draw_cube(stage), OCHRE_ERROR_DEVICE);
+    ochre_image image = {1, 1, .pixels = (uint8_t[4]){0}};
+    ochre_texture texture;
+    ochre_mesh mesh;
+    ochre_environment environment;
+    ochre_export export;
+    ochre_export_info info;
+    assert_int_equal(ochre_texture_create(gfx, &image, NULL, &texture), OCHRE_ERROR_DEVICE);
+    assert_int_equal(ochre_mesh_create(gfx, ochre_mesh_geometry(gfx, stage->cube), &mesh), OCHRE_ERROR_DEVICE);
+    assert_int_equal(ochre_environment_create(gfx, &(ochre_image){2, 1, .pixels = (uint8_t[8]){0}}, NULL, &environment),
+                     OCHRE_ERROR_DEVICE);
+    assert_int_equal(ochre_export_create(gfx, NULL, &export, &info), OCHRE_ERROR_DEVICE);
+    assert_int_equal(ochre_read_image(gfx, OCHRE_RGBA8, &image), OCHRE_ERROR_DEVICE);
+    assert_int_equal(ochre_wait(gfx), OCHRE_ERROR_DEVICE);
+}
+
+static void a_loss_is_reported_once_and_a_new_context_works(void **state)
+{
+    static const struct {
+        call call;
+        VkResult failure;
+        const char *words;
+    } losses[] = {
+        {CALL_SUBMIT, VK_ERROR_DEVICE_LOST, "the GPU was lost"},
+        {CALL_WAIT, VK_ERROR_DEVICE_LOST, "the GPU was lost"},
+        {CALL_POLL, VK_ERROR_DEVICE_LOST, "the GPU was lost"},
+        {CALL_SUBMIT, VK_ERROR_OUT_OF_DEVICE_MEMORY, "make another"},
+    };
+    for (size_t i = 0; i <= COUNT_OF(losses); i++) {
+        stage *stage = stage_open((ochre_desc){0});
+        assert_it_draws(stage);
+        if (i < COUNT_OF(losses)) {
+            assert_ok(draw_cube(stage));
+            driver = (struct driver){losses[i].call, losses[i].failure};
+            draw_cube(stage);
+            gpu_set_constants(stage->gfx->gpu, "something to wait for", 16);
+            ochre_wait(stage->gfx);
+            assert_all_fails(stage);
+            assert_logged(&stage->host, losses[i].words);
+        }
+        stage_close(stage);
+        reset_driver(state);
+    }
+}
+
+static void assert_not_created(const char *words)
+{
+    test_host log = {0};
+    ochre_context *gfx;
+    assert_int_equal(ochre_create(&(ochre_desc){.validate = true, .hooks = test_hooks(&log)}, &gfx),
+                     OCHRE_ERROR_DEVICE);
+    assert_logged(&log, words);
+    assert_int_equal(log.live_allocations, 0);
+}
+
+static void a_device_that_cannot_serve_is_refused(void **state)
+{
+    (void)state;
+    driver = (struct driver){.shared_memory = 16384};
+    assert_not_created("32 KB of shared memory");
+    driver = (struct driver){.largest_subgroup = 128};
+    assert_not_created("subgroups of 4 to 64");
+    driver = (struct driver){CALL_SUBMIT, VK_ERROR_DEVICE_LOST};
+    assert_not_created("the GPU was lost");
+}
+
+static void what_is_past_a_limit_is_refused_and_the_context_goes_on(void **state)
+{
+    (void)state;
+    driver = (struct driver){.largest_allocation = 100000000, .is_least = true};
+    stage *stage = stage_open((ochre_desc){0});
+    gpu *gpu = stage->gfx->gpu;
+    gpu_buffer *buffer;
+    gpu_image *image;
+    assert_int_equal(gpu_buffer_create(gpu, 100000001, GPU_DEVICE, &buffer), OCHRE_ERROR_LIMIT);
+    assert_logged(&stage->host, "100.0 MB in one piece");
+    assert_int_equal(gpu_image_create(gpu, &(gpu_image_desc){GPU_RGBA16F, {4096, 4096, 1}}, &image), OCHRE_ERROR_LIMIT);
+    assert_logged(&stage->host, "100.0 MB in one piece");
+    assert_int_equal(gpu_image_create(gpu, &(gpu_image_desc){GPU_R8, {1, 1, 257}}, &image), OCHRE_ERROR_LIMIT);
+    assert_logged(&stage->host, "257 layers");
+    assert_int_equal(ochre_resize(stage->gfx, 4097, 1), OCHRE_ERROR_LIMIT);
+    assert_logged(&stage->host, "4096");
+    gpu_dispatch(gpu, (gpu_kernel){&(gpu_code){"giant"}}, (gpu_extent){1, 65536, 1}, NULL, 0);
+    assert_int_equal(gpu_submit(gpu), OCHRE_ERROR_LIMIT);
+    assert_logged(&stage->host, "giant needs 1x65536x1 workgroups");
+    assert_it_draws(stage);
+    stage_close(stage);
+}
+
+static void the_count_of_allocations_is_kept_to(void **state)
+{
+    (void)state;
+    enum {
+        ALLOWED = 24,
+        LARGE = 8 << 20, /* has an allocation to itself */
+    };
+    driver.allocations = ALLOWED;
+    stage *stage = stage_open((ochre_desc){0});
+    gpu *gpu = stage->gfx->gpu;
+    gpu_buffer *buffers[ALLOWED + 1] = {0};
+    ochre_result result = OCHRE_OK;
+    for (int i = 0; i < ALLOWED && result == OCHRE_OK; i++)
+        result = gpu_buffer_create(gpu, LARGE, GPU_DEVICE, &buffers[i]);
+    assert_int_equal(result, OCHRE_ERROR_LIMIT);
+    assert_logged(&stage->host, "limit of 24 allocations");
+    for (gpu_buffer **buffer = buffers; *buffer; buffer++)
+        gpu_buffer_release(gpu, *buffer);
+    assert_ok(ochre_wait(stage->gfx));
+    assert_ok(ochre_wait(stage->gfx));
+
+    /* Small things share blocks. */
+    for (int i = 0; i < 10 * ALLOWED; i++)
+        stage_texture(stage, 1, 1, (uint8_t[4]){0}, true);
+    assert_it_draws(stage);
+    stage_close(stage);
+}
+
+static stage *open_on_surface(host *host)
+{
+    host_open_device(host);
+    return stage_open((ochre_desc){.vulkan = &host->adoptable, .window = &(ochre_window){.surface = host->surface}});
+}
+
+static void a_stale_swapchain_is_replaced_and_no_frame_is_dropped(void **state)
+{
+    (void)state;
+    host *host = host_prepare(true);
+    stage *stage = open_on_surface(host);
+    assert_ok(draw_cube(stage));
+    const VkResult results[] = {VK_ERROR_OUT_OF_DATE_KHR, VK_SUBOPTIMAL_KHR};
+    for (int i = 0; i < 4; i++) {
+        driver = (struct driver){i < 2 ? CALL_ACQUIRE : CALL_PRESENT, results[i % 2]};
+        for (int frame = 0; frame < 3; frame++)
+            assert_ok(draw_cube(stage));
+        assert_int_equal(driver.presents, 3);
+        assert_int_equal(driver.swapchains, 1);
+    }
+    driver = (struct driver){CALL_ACQUIRE, VK_ERROR_SURFACE_LOST_KHR};
+    assert_all_fails(stage);
+    assert_logged(&stage->host, "surface was lost");
+    stage_close(stage);
+    host_close(host);
+}
+
+static void a_window_may_offer_only_an_srgb_format(void **state)
+{
+    (void)state;
+    driver.only_format = VK_FORMAT_B8G8R8A8_SRGB;
+    host *host = host_prepare(true);
+    stage *stage = open_on_surface(host);
+    assert_it_draws(stage);
+    assert_int_equal(driver.presents, 1);
+    stage_close(stage);
+    host_close(host);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_setup(a_loss_is_reported_once_and_a_new_context_works, reset_driver),
+        cmocka_unit_test_setup(a_device_that_cannot_serve_is_refused, reset_driver),
+        cmocka_unit_test_setup(what_is_past_a_limit_is_refused_and_the_context_goes_on, reset_driver),
+        cmocka_unit_test_setup(the_count_of_allocations_is_kept_to, reset_driver),
+        cmocka_unit_test_setup(a_stale_swapchain_is_replaced_and_no_frame_is_dropped, reset_driver),
+        cmocka_unit_test_setup(a_window_may_offer_only_an_srgb_format, reset_driver),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
