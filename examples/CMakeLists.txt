@@ -9,3 +9,13 @@ endforeach()
 
 target_sources(example-animation PRIVATE ../bench/scenes/character.c)
 target_include_directories(example-animation PRIVATE ../bench/scenes)
+
+find_package(SDL3 REQUIRED)
+target_link_libraries(example-embed PRIVATE SDL3::SDL3 Vulkan::Vulkan)
+
+option(OCHRE_CUDA_EXAMPLE "Build the example that reads frames from CUDA" OFF)
+if(OCHRE_CUDA_EXAMPLE)
+  find_package(CUDAToolkit REQUIRED)
+  add_executable(example-cuda cuda/export.c)
+  target_link_libraries(example-cuda PRIVATE ochre m CUDA::cuda_driver)
+endif()

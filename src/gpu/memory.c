@@ -41,14 +41,21 @@ void gpu_retire(gpu *gpu)
     gpu_collect(gpu);
 }
 
-uint64_t gpu_memory_used(const gpu *gpu)
+static VmaStatistics count_blocks(const gpu *gpu)
 {
     VmaBudget budgets[VK_MAX_MEMORY_HEAPS] = {0};
     vmaGetHeapBudgets(gpu->allocator, budgets);
-    uint64_t total = 0;
-    for (size_t i = 0; i < COUNT_OF(budgets); i++)
-        total += budgets[i].statistics.blockBytes;
+    VmaStatistics total = {0};
+    for (size_t i = 0; i < COUNT_OF(budgets); i++) {
+        total.blockCount += budgets[i].statistics.blockCount;
+        total.blockBytes += budgets[i].statistics.blockBytes;
+    }
     return total;
+}
+
+uint64_t gpu_memory_used(const gpu *gpu)
+{
+    return count_blocks(gpu).blockBytes;
 }
 
 uint64_t gpu_image_bytes(const gpu *gpu, const gpu_image *image)
@@ -68,11 +75,12 @@ ochre_result gpu_may_allocate(const gpu *gpu, const char *what, uint64_t size)
 
 ochre_result gpu_check_allocation(gpu *gpu, VkResult result, const char *what, uint64_t size)
 {
-    /* The allocator counts its blocks, and never asks for one too many. */
-    if (result == VK_ERROR_TOO_MANY_OBJECTS)
-        return FAIL(gpu->hooks, OCHRE_ERROR_LIMIT, "%s of %.1f MB is past this device's limit of %u allocations", what,
-                    (double)size / 1e6, gpu->physical.properties.limits.maxMemoryAllocationCount);
     if (result == VK_SUCCESS || result == VK_ERROR_DEVICE_LOST) return gpu_check(gpu, result, "allocate memory");
+    /* The allocator never asks for one block too many, but calls that a lack of memory. */
+    uint32_t most = gpu->physical.properties.limits.maxMemoryAllocationCount;
+    if (count_blocks(gpu).blockCount >= most)
+        return FAIL(gpu->hooks, OCHRE_ERROR_LIMIT, "%s of %.1f MB is past this device's limit of %u allocations", what,
+                    (double)size / 1e6, most);
     return FAIL(gpu->hooks, OCHRE_ERROR_MEMORY, "out of GPU memory for %s of %.1f MB", what, (double)size / 1e6);
 }
 
