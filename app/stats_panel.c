@@ -35,8 +35,11 @@ void draw_stats_panel(app_state *state, const ochre_stats *stats)
     figure(&panel, "CPU", "%.2f ms", stats->cpu_ms);
     figure(&panel, "GPU", "%.2f ms", stats->gpu_ms);
     figure(&panel, "GPU memory", "%.0f MB", (double)stats->gpu_memory_bytes / BYTES_IN_MEGABYTE);
-    figure(&panel, "Instances in view", "%u of %u", stats->instances_drawn, stats->instances);
+    figure(&panel, "Instances drawn", "%u of %u", stats->instances_drawn, stats->instances);
+    figure(&panel, "Culled", "%u, %u hidden", stats->culled, stats->occluded);
+    figure(&panel, "Culling tests", "%u", stats->cull_tests);
     figure(&panel, "Meshlets", "%u", stats->meshlets_drawn);
+    figure(&panel, "Triangles", "%u", stats->triangles_drawn);
     figure(&panel, "Transparent fragments", "%u", stats->transparent_fragments);
     figure(&panel, "Lights", "%u", stats->lights);
     figure(&panel, "Shadow maps redrawn", "%u of %u", stats->shadow_redraws, stats->shadow_views);

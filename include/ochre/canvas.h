@@ -17,8 +17,11 @@ typedef struct ochre_rect {
 OCHRE_API void ochre_set_view_size(ochre_context *gfx, ochre_vec2 size);
 OCHRE_API ochre_vec2 ochre_get_view_size(const ochre_context *gfx);
 
-/* Where the current camera shows a point, in view units. False for a point behind it. */
+/* Where the current camera shows a point, in view units and through the view's lens. False for a point behind it. */
 OCHRE_API bool ochre_project(const ochre_context *gfx, ochre_vec3 point, ochre_vec2 *out);
+
+/* The reverse, for picking: the ray that a place sees. */
+OCHRE_API ochre_ray ochre_screen_ray(const ochre_context *gfx, ochre_vec2 place);
 
 /* While this is on, a frame with no meshes takes its 2D through exposure, the tone mapper and the view's effects. */
 OCHRE_API void ochre_set_canvas_effects(ochre_context *gfx, bool enabled);

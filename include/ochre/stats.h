@@ -22,7 +22,7 @@ typedef struct ochre_stats {
     uint32_t meshlets_drawn;
     uint32_t triangles_drawn;       /* in those meshlets */
     uint32_t transparent_fragments; /* places taken in their pool: a few more than there are fragments */
-    uint32_t billboards;            /* they count as instances too */
+    uint32_t billboards;            /* with the glyphs of text in the world; they count as instances too */
     uint32_t particles;             /* queued, with those of an emitter that have died but not been replaced */
 
     /* Commands recorded since the frame before, uploads and emitters included. They follow features, not draws. */

@@ -58,10 +58,11 @@ typedef struct ochre_text_place {
     ochre_vec3 position;  /* of its centre; the style's pivot is not used */
     float scale;          /* world units for each view unit of the style; zero: 1/64 */
     ochre_vec3 right, up; /* directions; zero: the camera's. Set only `up` to keep it upright as it turns */
-    bool on_top;          /* otherwise opaque surfaces in front hide it */
+    bool on_top;          /* otherwise what is in front hides it */
 } ochre_text_place;
 
-/* Unlit, and sharp at any distance. It lies under all 2D, and takes no pen or clip. */
+/* Part of the scene, as blended billboards are: unlit, but fogged, exposed and seen through glass. It is sharp at any
+ * distance, and takes no pen or clip. */
 OCHRE_API void ochre_draw_text_3d(ochre_context *gfx, const char *text, const ochre_text_place *place,
                                   ochre_color color, const ochre_text_style *style);
 

@@ -167,6 +167,10 @@ candidate examine(uint view_index, uint chunk, uint lane)
     if (index >= run.count) return found;
     instance placed = found.placement.at[0];
     if (placed.mesh == NO_MESH) return found;
+    if (HAS(FEATURE_MANY_CAMERAS) && placed.extra != 0 && frame.extras.at[placed.extra].copies != 0) {
+        found.placement = READ_ELEMENT(instance, found.placement, frame.extras.at[placed.extra].copies + view_index);
+        placed = found.placement.at[0];
+    }
 
     found.mesh = placed.mesh;
     found.material = placed.material;

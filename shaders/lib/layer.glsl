@@ -2,6 +2,7 @@
 #ifndef LAYER_GLSL
 #define LAYER_GLSL
 
+#include "lib/glyphs.glsl"
 #include "lib/lighting.glsl"
 #include "lib/material.glsl"
 
@@ -34,6 +35,16 @@ void refract_through(uint material, ochre_surface surface, ochre_point point, in
     result.dispersion = MATERIAL.dispersion * inverse_ior / 40;
 }
 
+float glyph_coverage(uint id, ochre_point point)
+{
+    meshlet_draw draw = frame.visible.at[id >> MESHLET_TRIANGLE_BITS];
+    draw_extra extra = frame.extras.at[draw.placement.at[0].extra];
+    uint page = frame.materials.at[draw.material].maps[MAP_BASE_COLOR].texture_index;
+    vec2 size = textureSize(textures[nonuniformEXT(page)], 0).xy;
+    footprint seen = footprint(point.uv * size, point.uv_dx * size, point.uv_dy * size);
+    return weighted_for_text(field_coverage(page, extra.region * size.xyxy, seen, extra.growth), extra.tint.rgb);
+}
+
 layer shade_layer(uint id, view seen, ivec3 pixel)
 {
     ochre_point point;
@@ -41,6 +52,7 @@ layer shade_layer(uint id, view seen, ivec3 pixel)
     uint material = visible_material(id);
     uint flags = MATERIAL.flags;
     float alpha = has_flag(flags, MATERIAL_BLEND | MATERIAL_ADDITIVE) ? saturate(surface.alpha) : 1;
+    if (HAS(FEATURE_REGIONS) && has_flag(flags, MATERIAL_GLYPHS)) alpha *= glyph_coverage(id, point);
 
     site at =
         site(pixel, point.relative_position + seen.offset, dot(point.relative_position, seen.forward), point.to_eye);

@@ -2,36 +2,14 @@
 #ifndef SHAPES_GLSL
 #define SHAPES_GLSL
 
+#include "lib/glyphs.glsl"
 #include "lib/packing.glsl"
 
-// A pixel in a parallelogram that spans -1 to 1, and how that place changes with the next pixel right and down.
-struct footprint {
-    vec2 place;
-    vec2 right;
-    vec2 down;
-};
-
-footprint footprint_in(canvas_shape shape, footprint outer)
+// From pixels to a parallelogram that spans -1 to 1.
+footprint footprint_in(canvas_shape shape, vec2 pixel)
 {
     mat2 dual = mat2(shape.points[1], shape.points[2]);
-    return footprint((outer.place - shape.points[0]) * dual, outer.right * dual, outer.down * dual);
-}
-
-footprint footprint_on(canvas_plane plane, vec2 pixel)
-{
-    mat2x3 rows = mat2x3(plane.rows[0], plane.rows[1]);
-    float w = 1 / dot(plane.rows[2], vec3(pixel, 1));
-    vec2 place = vec3(pixel, 1) * rows * w;
-    return footprint(place, (vec2(rows[0].x, rows[1].x) - place * plane.rows[2].x) * w,
-                     (vec2(rows[0].y, rows[1].y) - place * plane.rows[2].y) * w);
-}
-
-// The slack of a pixel's slope lets text lie on a wall.
-bool is_plane_seen(canvas_plane plane, vec2 pixel, float scene_depth)
-{
-    float depth = dot(plane.depth_row, vec3(pixel, 1));
-    float slack = abs(plane.depth_row.x) + abs(plane.depth_row.y) + 2e-6 * depth;
-    return dot(plane.rows[2], vec3(pixel, 1)) > 0 && depth <= 1 && depth + slack >= scene_depth;
+    return footprint((pixel - shape.points[0]) * dual, vec2(dual[0].x, dual[1].x), vec2(dual[0].y, dual[1].y));
 }
 
 float box_coverage(footprint seen, float radius, bool is_hard)
@@ -68,10 +46,15 @@ float triangle_coverage(vec2 corners[3], vec2 pixel, bool is_hard)
     return saturate(a + b + c - 2);
 }
 
+uint texture_of(canvas_shape shape)
+{
+    return bitfieldExtract(shape.source, 0, int(SOURCE_GROWTH_SHIFT));
+}
+
 // Stays half a texel inside the region, so that an atlas's neighbours do not bleed in.
 vec4 sample_region(canvas_shape shape, vec2 place, float level)
 {
-    uint index = bitfieldExtract(shape.source, 0, int(SOURCE_GROWTH_SHIFT));
+    uint index = texture_of(shape);
     vec2 size = textureSize(textures[index], 0).xy;
     vec2 half_size = 0.5 * (shape.texels.zw - shape.texels.xy);
     vec2 reach = max(half_size - 0.5 * exp2(ceil(level)), 0);
@@ -87,44 +70,26 @@ vec2 texels_in_pixel(canvas_shape shape, footprint seen)
     return vec2(length(seen.right * half_size), length(seen.down * half_size));
 }
 
-// Green, "Improved Alpha-Tested Magnification for Vector Textures and Special Effects", 2007. Four samples on a rotated
-// grid keep small and slanted text whole.
-float field_coverage(canvas_shape shape, footprint seen)
+float glyph_coverage(canvas_shape shape, footprint seen)
 {
-    const float EDGE = 128.0 / 255;
-    vec2 texels = texels_in_pixel(shape, seen);
+    if (max(abs(seen.place.x), abs(seen.place.y)) >= 1) return 0;
+    vec2 half_size = 0.5 * (shape.texels.zw - shape.texels.xy);
+    seen = footprint(shape.texels.xy + half_size * (seen.place + 1), half_size * seen.right, half_size * seen.down);
     float growth = float(shape.source >> SOURCE_GROWTH_SHIFT) * (FIELD_SPREAD / 255.0);
-    float ramp = min(0.65 * sqrt(texels.x * texels.y), 2 * (FIELD_SPREAD - 1 - growth));
-    vec2 offset = vec2(0.1, 0.3);
-    float coverage = 0;
-    for (int i = 0; i < 4; i++) {
-        float value = sample_region(shape, seen.place + offset.x * seen.right + offset.y * seen.down, 0).r;
-        coverage += saturate(((value - EDGE) * (FIELD_SPREAD / EDGE) + growth) / ramp + 0.5);
-        offset = vec2(-offset.y, offset.x);
-    }
-    return coverage / 4;
+    return field_coverage(texture_of(shape), shape.texels, seen, growth);
 }
 
-// Blending in linear light thins dark text and fattens light text. This takes back most of that.
-float weighted_for_text(float coverage, vec3 color)
-{
-    float lightness = sqrt(saturate(dot(color, vec3(0.2126, 0.7152, 0.0722))));
-    return coverage + coverage * (1 - coverage) * mix(0.8, -0.6, lightness);
-}
-
-// Straight alpha. `outer` is the pixel on the shape's plane.
-vec4 shape_color(canvas_shape shape, footprint outer)
+// Straight alpha.
+vec4 shape_color(canvas_shape shape, vec2 pixel)
 {
     uint kind = shape.style & SHAPE_KIND_MASK;
     bool is_hard = has_flag(shape.style, SHAPE_HARD);
     vec4 color = unpack_halves(shape.color);
-    if (kind == SHAPE_TRIANGLE) return vec4(color.rgb, color.a * triangle_coverage(shape.points, outer.place, is_hard));
+    if (kind == SHAPE_TRIANGLE) return vec4(color.rgb, color.a * triangle_coverage(shape.points, pixel, is_hard));
 
-    footprint seen = footprint_in(shape, outer);
-    if (kind == SHAPE_FIELD) {
-        bool is_within = max(abs(seen.place.x), abs(seen.place.y)) < 1;
-        return vec4(color.rgb, is_within ? color.a * weighted_for_text(field_coverage(shape, seen), color.rgb) : 0);
-    }
+    footprint seen = footprint_in(shape, pixel);
+    if (kind == SHAPE_FIELD)
+        return vec4(color.rgb, color.a * weighted_for_text(glyph_coverage(shape, seen), color.rgb));
     color.a *= box_coverage(seen, kind == SHAPE_BOX ? shape.texels.x : 0, is_hard);
     if (kind == SHAPE_BOX) return color;
 

@@ -4,6 +4,7 @@
 
 #include "shared/canvas.h"
 
+#include "lib/lens.glsl"
 #include "lib/shapes.glsl"
 
 layout(local_size_x = TILE_SIDE, local_size_y = TILE_SIDE) in;
@@ -13,6 +14,9 @@ ARGS(canvas_args);
 const uint SUMMARY_WORDS = CANVAS_GROUP_SIZE / 32;
 shared uint words[CANVAS_GROUP_SIZE];
 shared uint summary[SUMMARY_WORDS];
+
+// No lens brings a larger square than this, for each unit of side, into a tile.
+const float LENS_STRETCH = 2;
 
 uvec2 tile;
 uvec2 pixel;
@@ -25,13 +29,25 @@ canvas_shape shape_at(uint index)
     return args.shapes.at[min(index, args.shape_count - 1)];
 }
 
+vec2 place_for(canvas_shape shape, vec2 place)
+{
+    if (!has_flag(shape.style, SHAPE_BENT)) return place;
+    vec2 center = 0.5 * vec2(textureSize(textures[args.source], 0).xy);
+    vec2 offset = place - center;
+    uint lens = max(args.bend_count, 1);
+    do
+        offset = unbend(offset, center, args.bends.at[--lens]);
+    while (lens > 0);
+    return center + offset;
+}
+
 // A slanted line misses most of the tiles within its bounds.
 bool may_reach_tile(canvas_shape shape)
 {
-    if (shape.style >> SHAPE_PLANE_SHIFT != 0 || (shape.style & SHAPE_KIND_MASK) == SHAPE_TRIANGLE) return true;
-    const float REACH = TILE_SIDE / 2 + 1;
-    footprint seen = footprint_in(shape, footprint((vec2(tile) + 0.5) * TILE_SIDE, vec2(REACH, 0), vec2(0, REACH)));
-    return all(lessThan(abs(seen.place), 1 + abs(seen.right) + abs(seen.down)));
+    if ((shape.style & SHAPE_KIND_MASK) == SHAPE_TRIANGLE) return true;
+    float reach = (TILE_SIDE / 2 + 1) * (has_flag(shape.style, SHAPE_BENT) ? pow(LENS_STRETCH, args.bend_count) : 1);
+    footprint seen = footprint_in(shape, place_for(shape, (vec2(tile) + 0.5) * TILE_SIDE));
+    return all(lessThan(abs(seen.place), 1 + reach * (abs(seen.right) + abs(seen.down))));
 }
 
 uint tile_word(uint word)
@@ -62,16 +78,7 @@ void draw_shape(canvas_shape shape)
 {
     uvec4 bounds = shape.bounds.xxyy >> uvec4(0, 16, 0, 16) & 0xffff;
     if (any(lessThan(pixel, bounds.xy)) || any(greaterThanEqual(pixel, bounds.zw))) return;
-    vec2 center = vec2(pixel) + 0.5;
-    footprint outer = footprint(center, vec2(1, 0), vec2(0, 1));
-    if (shape.style >> SHAPE_PLANE_SHIFT != 0) {
-        canvas_plane plane = args.planes.at[shape.style >> SHAPE_PLANE_SHIFT];
-        bool is_tested = has_flag(shape.style, SHAPE_DEPTH_TESTED);
-        if (!is_plane_seen(plane, center, is_tested ? texelFetch(textures[args.depth], ivec3(pixel, 0), 0).r : 0))
-            return;
-        outer = footprint_on(plane, center);
-    }
-    vec4 source = shape_color(shape, outer);
+    vec4 source = shape_color(shape, place_for(shape, vec2(pixel) + 0.5));
     if (!(source.a > 0)) return;
     if (!is_touched) color = load_pixel();
     is_touched = true;

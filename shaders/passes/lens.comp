@@ -4,15 +4,14 @@
 
 #define STAGE_ARGS lens_args
 #include "lib/chain.glsl"
+#include "lib/lens.glsl"
 
 void main()
 {
     ivec3 pixel = THREAD_PIXEL;
     if (!is_in_chain(pixel)) return;
     vec2 center = vec2(chain_size()) / 2;
-    vec2 offset = vec2(pixel.xy) + 0.5 - center;
-    // A barrel keeps the corners where they are, so nothing outside the frame is needed.
-    offset *= (1 + args.bend * dot(offset, offset) / dot(center, center)) / (1 + max(args.bend, 0));
+    vec2 offset = unbend(vec2(pixel.xy) + 0.5 - center, center, args.bend);
     vec4 color = sample_frame(chain.source, center + offset, pixel.z);
     if (args.split > 0) {
         vec4 red = sample_frame(chain.source, center + offset * (1 - args.split), pixel.z);

@@ -14,8 +14,7 @@ CONSTANT(SHAPE_KIND_MASK, 7);
 CONSTANT(SHAPE_BLEND_SHIFT, 3); /* two bits: an ochre_pen_blend */
 CONSTANT(SHAPE_HARD, 1 << 5);
 CONSTANT(SHAPE_NEAREST, 1 << 6);
-CONSTANT(SHAPE_DEPTH_TESTED, 1 << 7);
-CONSTANT(SHAPE_PLANE_SHIFT, 8); /* the index of its plane; zero: the screen */
+CONSTANT(SHAPE_BENT, 1 << 7); /* it lies in the scene, before the lenses; its bounds are after them */
 
 CONSTANT(SOURCE_GROWTH_SHIFT, 24);
 
@@ -23,7 +22,7 @@ CONSTANT(BLEND_ADD, 1);
 CONSTANT(BLEND_MULTIPLY, 2);
 CONSTANT(BLEND_SCREEN, 3);
 
-/* A field holds distances of up to this many texels either side of the edge. */
+/* A field holds distances of up to this many texels either side of the edge, from 0 outside to 2 inside. */
 CONSTANT(FIELD_SPREAD, 12);
 
 STRUCT(canvas_shape)
@@ -39,14 +38,6 @@ STRUCT(canvas_shape)
 };
 DECLARE_POINTER(canvas_shape, 16);
 
-/* A plane in the world. For a pixel (x, y, 1), the rows give a place on it, and 1, each over clip space's w. */
-STRUCT(canvas_plane)
-{
-    vec3 rows[3];
-    vec3 depth_row;
-};
-DECLARE_POINTER(canvas_plane, 16);
-
 CONSTANT(CANVAS_GROUP_SIZE, 256);
 
 /* Each column of tiles, and then each row, has a mask with a bit for every shape. A tile's shapes are those in both of
@@ -54,7 +45,7 @@ CONSTANT(CANVAS_GROUP_SIZE, 256);
 STRUCT(canvas_args)
 {
     READER(canvas_shape) shapes;
-    READER(canvas_plane) planes;
+    READER(float) bends; /* of the lenses, in order */
     POINTER(uint) masks;
     uvec2 first_tile;
     uvec2 tile_counts;
@@ -62,7 +53,7 @@ STRUCT(canvas_args)
     uint word_count; /* in a mask */
     uint source;
     uint result;
-    uint depth;
+    uint bend_count;
     uint is_light; /* the image is linear and premultiplied, not sRGB with straight alpha */
     float gain;
 };

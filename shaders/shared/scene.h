@@ -47,7 +47,11 @@ STRUCT(draw_extra)
 {
     vec4 tint;
     vec4 previous_rows[3];
-    vec4 region; /* the UVs that (0, 0) and (1, 1) become; zero leaves them alone */
+    vec4 region;       /* the UVs that (0, 0) and (1, 1) become; zero leaves them alone */
+    uint is_billboard; /* it has no motion of its own */
+    uint copies;       /* how many instances further on it has one for each camera; zero: it serves them all */
+    float growth;      /* texels by which a glyph's edge moves out */
+    uint padding;
 };
 DECLARE_POINTER(draw_extra, 16);
 

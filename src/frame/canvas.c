@@ -1,8 +1,8 @@
 /* Puts a canvas's shapes in order and in pixels, and uploads those that can be seen. */
 #include "frame/renderer.h"
+#include "resources/warp.h"
 
 #include <math.h>
-#include <string.h>
 
 enum {
     DIGIT_BITS = 8,
@@ -12,11 +12,10 @@ enum {
 typedef struct placer {
     const canvas *canvas;
     const view *camera;
+    warp warp;
     vec2 size, scale;
     canvas_area clip; /* whole pixels */
     canvas_shape *shapes;
-    canvas_plane *planes;
-    uint32_t plane_count;
     canvas_list *list;
 } placer;
 
@@ -38,18 +37,18 @@ static canvas_rank *sort_ranks(canvas_rank *ranks, canvas_rank *spare, uint32_t 
     return ranks;
 }
 
-static float apply(vec4 row, vec3 vector, float w)
+static float apply(vec4 row, vec3 point)
 {
-    return ochre_vec4_dot(row, (vec4){vector.x, vector.y, vector.z, w});
+    return ochre_vec4_dot(row, (vec4){point.x, point.y, point.z, 1});
 }
 
-/* Pixels from the top left, times w, and w. `w` is 1 for a point, relative to the camera, and 0 for a direction. */
-static vec3 project(const placer *placer, vec3 vector, float w)
+/* Pixels from the top left, times w, and w, of a point relative to the camera. */
+static vec3 project(const placer *placer, vec3 point)
 {
     const vec4 *rows = placer->camera->rows;
-    float depth = apply(rows[3], vector, w);
-    return (vec3){apply(rows[0], vector, w) + depth * placer->size.x / 2,
-                  apply(rows[1], vector, w) + depth * placer->size.y / 2, depth};
+    float depth = apply(rows[3], point);
+    return (vec3){apply(rows[0], point) + depth * placer->size.x / 2,
+                  apply(rows[1], point) + depth * placer->size.y / 2, depth};
 }
 
 static vec2 pixel_of(vec3 projected)
@@ -116,13 +115,13 @@ static vec2 clip_corner(const placer *placer, vec2 corner)
     return (vec2){roundf(CLAMP(pixel.x, 0, placer->size.x)), roundf(CLAMP(pixel.y, 0, placer->size.y))};
 }
 
-static void place_on_screen(placer *placer, const canvas_run *run)
+static void place_run(placer *placer, const canvas_run *run)
 {
     vec2 offset = {0};
-    if (run->space == CANVAS_ANCHORED) {
-        vec3 anchor = from_camera(placer, run->origin);
-        if (apply(placer->camera->planes[4], anchor, 1) < 0) return;
-        offset = pixel_of(project(placer, anchor, 1));
+    if (run->is_anchored) {
+        vec3 anchor = from_camera(placer, run->anchor);
+        if (apply(placer->camera->planes[4], anchor) < 0) return;
+        offset = warp_apply(&placer->warp, pixel_of(project(placer, anchor)));
         offset = (vec2){roundf(offset.x), roundf(offset.y)};
     }
     placer->clip = (canvas_area){clip_corner(placer, run->clip.min), clip_corner(placer, run->clip.max)};
@@ -134,60 +133,6 @@ static void place_on_screen(placer *placer, const canvas_run *run)
         shape.points[0] = ochre_vec2_add(shape.points[0], offset);
         if ((shape.style & SHAPE_KIND_MASK) == SHAPE_BOX) shape.texels.x *= placer->scale.y;
         emit(placer, &shape, area_of(&shape));
-    }
-}
-
-/* One unit right and one unit down a plane, and its origin. */
-static void plane_columns(const placer *placer, const canvas_run *run, vec3 columns[3])
-{
-    const view *camera = placer->camera;
-    bool has_up = ochre_vec3_length(run->up) > 0;
-    vec3 right = run->right;
-    if (ochre_vec3_length(right) == 0 && has_up) right = ochre_vec3_cross(camera->forward, run->up);
-    if (ochre_vec3_length(right) == 0) right = camera->step_x;
-    columns[0] = ochre_vec3_scale(ochre_vec3_normalize(right), run->scale);
-    columns[1] = has_up ? ochre_vec3_scale(ochre_vec3_normalize(run->up), -run->scale)
-                        : ochre_vec3_scale(ochre_vec3_normalize(camera->step_y), run->scale);
-    columns[2] = from_camera(placer, run->origin);
-}
-
-/* A rectangle that is partly behind the eye may cover any pixel. */
-static canvas_area area_in_perspective(const placer *placer, canvas_area flat, const vec3 projected[3])
-{
-    canvas_area area = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
-    int behind = 0;
-    for (int i = 0; i < 4; i++) {
-        vec3 corner = ochre_vec3_add(ochre_vec3_scale(projected[0], i & 1 ? flat.max.x : flat.min.x),
-                                     ochre_vec3_scale(projected[1], i & 2 ? flat.max.y : flat.min.y));
-        corner = ochre_vec3_add(corner, projected[2]);
-        if (corner.z > 0)
-            grow(&area, pixel_of(corner));
-        else
-            behind++;
-    }
-    return behind % 4 ? placer->clip : area;
-}
-
-static void place_in_world(placer *placer, const canvas_run *run)
-{
-    vec3 columns[3];
-    vec3 projected[3];
-    plane_columns(placer, run, columns);
-    for (int i = 0; i < 3; i++)
-        projected[i] = project(placer, columns[i], (float)(i == 2));
-    float inverse = 1 / ochre_vec3_dot(projected[0], ochre_vec3_cross(projected[1], projected[2]));
-    if (!isnormal(inverse)) return;
-    canvas_plane plane = {0};
-    for (int i = 0; i < 3; i++) {
-        plane.rows[i] = ochre_vec3_scale(ochre_vec3_cross(projected[(i + 1) % 3], projected[(i + 2) % 3]), inverse);
-        float depth = apply(placer->camera->rows[2], columns[i], (float)(i == 2));
-        plane.depth_row = ochre_vec3_add(plane.depth_row, ochre_vec3_scale(plane.rows[i], depth));
-    }
-    placer->planes[++placer->plane_count] = plane;
-    for (uint32_t i = run->first; i < run->first + run->count; i++) {
-        canvas_shape shape = placer->canvas->shapes.items[i];
-        shape.style |= placer->plane_count << SHAPE_PLANE_SHIFT | (run->on_top ? 0 : SHAPE_DEPTH_TESTED);
-        emit(placer, &shape, area_in_perspective(placer, area_of(&shape), projected));
     }
 }
 
@@ -206,9 +151,9 @@ static void place_line(placer *placer, const canvas_line *line)
     float radius = line->width * placer->scale.y / 2;
     vec3 ends[2] = {from_camera(placer, line->from), from_camera(placer, line->to)};
     vec4 near = placer->camera->planes[4];
-    if (!cut_line(ends, apply(near, ends[0], 1), apply(near, ends[1], 1))) return;
-    ends[0] = project(placer, ends[0], 1);
-    ends[1] = project(placer, ends[1], 1);
+    if (!cut_line(ends, apply(near, ends[0]), apply(near, ends[1]))) return;
+    ends[0] = project(placer, ends[0]);
+    ends[1] = project(placer, ends[1]);
     float margin = radius + 1;
     const vec3 sides[] = {
         {1, 0, margin}, {0, 1, margin}, {-1, 0, placer->size.x + margin}, {0, -1, placer->size.y + margin}};
@@ -219,64 +164,59 @@ static void place_line(placer *placer, const canvas_line *line)
     vec2 cap = ochre_vec2_length(half) > 0 ? ochre_vec2_scale(ochre_vec2_normalize(half), radius) : (vec2){radius, 0};
     canvas_shape shape = {
         .points = {ochre_vec2_add(pixel_of(ends[0]), half), ochre_vec2_add(half, cap), {-cap.y, cap.x}},
+        .style = placer->warp.count ? SHAPE_BENT : 0,
         .texels = {radius},
         .color = line->color,
     };
-    emit(placer, &shape, area_of(&shape));
+    canvas_area area = area_of(&shape);
+    warp_bounds(&placer->warp, &area.min, &area.max);
+    emit(placer, &shape, area);
 }
 
-/* Layers rise. Text in the world comes from far to near, with all that is on top last. */
-static uint32_t sort_key(const placer *placer, const canvas_run *run)
+static void place_runs(placer *placer)
 {
-    const uint32_t top_bit = 1u << 31;
-    if (run->space != CANVAS_WORLD) return (uint32_t)run->layer ^ top_bit;
-    float distance = ochre_vec3_dot(from_camera(placer, run->origin), placer->camera->forward);
-    uint32_t bits = 0;
-    if (distance > 0) memcpy(&bits, &distance, sizeof bits);
-    return (run->on_top ? top_bit : 0) | (top_bit - 1 - bits);
-}
-
-static void place_runs(placer *placer, bool in_world)
-{
+    const uint32_t sign_bit = 1u << 31;
     const canvas *canvas = placer->canvas;
     canvas_rank *ranks = canvas->ranks.items;
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < canvas->runs.count; i++)
-        if ((canvas->runs.items[i].space == CANVAS_WORLD) == in_world)
-            ranks[count++] = (canvas_rank){sort_key(placer, &canvas->runs.items[i]), i};
+    uint32_t count = canvas->runs.count;
+    for (uint32_t i = 0; i < count; i++)
+        ranks[i] = (canvas_rank){(uint32_t)canvas->runs.items[i].layer ^ sign_bit, i};
     ranks = sort_ranks(ranks, ranks + count, count);
     for (uint32_t i = 0; i < count; i++)
-        (in_world ? place_in_world : place_on_screen)(placer, &canvas->runs.items[ranks[i].run]);
+        place_run(placer, &canvas->runs.items[ranks[i].run]);
 }
 
 ochre_result prepare_canvas(frame *frame, canvas *canvas, canvas_list *list)
 {
-    *list = (canvas_list){.min = {UINT32_MAX, UINT32_MAX}};
+    *list = (canvas_list){.takes_effects = canvas->takes_effects && frame->load->instances == 0,
+                          .min = {UINT32_MAX, UINT32_MAX}};
     uint32_t count = canvas_count(canvas);
     if (count == 0) return OCHRE_OK;
     if (!ARRAY_RESERVE(&frame->context->hooks, &canvas->ranks, 2 * canvas->runs.count + 1)) return OCHRE_ERROR_MEMORY;
     gpu *gpu = frame->gpu;
     uint64_t shape_bytes = (uint64_t)count * sizeof(canvas_shape);
-    uint64_t plane_bytes = (canvas->plane_count + 1) * sizeof(canvas_plane);
     list->shapes = gpu_scratch_buffer(gpu, "canvas shapes", shape_bytes);
-    list->planes = gpu_scratch_buffer(gpu, "canvas planes", plane_bytes);
     gpu_extent tiles = gpu_tile_groups(frame->size);
     list->mask_bytes = (uint64_t)(tiles.width + tiles.height) * divide_up(count, 32) * sizeof(uint32_t);
     vec2 size = {(float)frame->size.width, (float)frame->size.height};
+    warp warp = list->takes_effects ? (struct warp){0} : warp_of_view(&frame->settings, size);
+    list->bend_count = warp.count;
+    /* Never null, since lavapipe loads in branches that it does not take. */
+    list->bends =
+        warp.count ? frame_upload(frame, "bends", warp.bends, sizeof warp.bends)->address : list->shapes->address;
     placer placer = {
         .canvas = canvas,
         .camera = &frame->camera,
+        .warp = warp,
         .size = size,
         .scale = canvas_scale(canvas, frame->size.width, frame->size.height),
         .clip = {.max = size},
         .shapes = gpu_stage(gpu, list->shapes->address, shape_bytes),
-        .planes = gpu_stage(gpu, list->planes->address, plane_bytes),
         .list = list,
     };
-    if (!placer.shapes || !placer.planes) return OCHRE_OK;
-    place_runs(&placer, true);
+    if (!placer.shapes) return OCHRE_OK;
     for (uint32_t i = 0; i < canvas->lines.count; i++)
         place_line(&placer, &canvas->lines.items[i]);
-    place_runs(&placer, false);
+    place_runs(&placer);
     return OCHRE_OK;
 }

@@ -43,13 +43,12 @@ static void run_passes(frame *frame, renderer *renderer, flight *flight)
     pass_marks(frame, light);
     chain pending = {.kernel = frame_kernel(frame, NULL, 0), .source = light};
     pass_temporal(frame, &pending, &gbuffer);
-    bool canvas_takes_effects = frame->context->queue.canvas.takes_effects && frame->load->instances == 0;
-    if (canvas_takes_effects) pass_canvas(frame, &frame->canvas, chain_resolve(frame, &pending), gbuffer.depth);
+    if (frame->canvas.takes_effects) pass_canvas(frame, &frame->canvas, chain_resolve(frame, &pending));
     run_stack(frame, &pending, &gbuffer, &renderer->light);
     /* Here the copy shares the output's barrier, and effects that read only depth run beside the lighting. */
     gpu_copy_to_host(frame->gpu, flight->counters->address, frame->constants.counters, sizeof(frame_counters));
     renderer->picture = pass_output(frame, &pending);
-    if (!canvas_takes_effects) pass_canvas(frame, &frame->canvas, renderer->picture, gbuffer.depth);
+    if (!frame->canvas.takes_effects) pass_canvas(frame, &frame->canvas, renderer->picture);
 }
 
 static void set_constants(frame *frame)

@@ -72,14 +72,16 @@ static void upload_segments(frame *frame)
     frame_constants *constants = &frame->constants;
     gpu *gpu = frame->gpu;
     uint64_t size = queue->instance_count * sizeof(instance);
-    gpu_address immediate = size ? gpu_scratch_buffer(gpu, "instances", size)->address : 0;
+    uint64_t copies = frame->size.layers > 1 ? (uint64_t)frame->size.layers * queue->billboards.count : 0;
+    gpu_address immediate = size ? gpu_scratch_buffer(gpu, "instances", size + copies * sizeof(instance))->address : 0;
     if (size) gpu_copy(gpu, immediate, queue->instance_buffers[queue->flight]->address, size);
     constants->extras = gpu_scratch_buffer(gpu, "extras", (1 + queue->extras.count) * sizeof(draw_extra))->address;
     gpu_upload(gpu, constants->extras, &(draw_extra){.tint = {1, 1, 1, 1}}, sizeof(draw_extra));
     gpu_upload(gpu, constants->extras + sizeof(draw_extra), queue->extras.items,
                queue->extras.count * sizeof(draw_extra));
 
-    frame->billboards = (billboards_args){.instances = immediate, .count = queue->billboards.count};
+    frame->billboards = (billboards_args){
+        .instances = immediate, .count = queue->billboards.count, .first_copy = queue->instance_count};
     if (queue->billboards.count)
         frame->billboards.billboards =
             frame_upload(frame, "billboards", queue->billboards.items, queue->billboards.count * sizeof(billboard))

@@ -140,7 +140,7 @@ void ochre_debug_printf(ochre_context *gfx, float x, float y, const char *format
 void ochre_debug_text_3d(ochre_context *gfx, ochre_vec3 point, const char *text)
 {
     if (!check(gfx, &point, 1, (ochre_color){0}) ||
-        !canvas_begin_run(gfx, (canvas_run){.space = CANVAS_ANCHORED, .origin = point}))
+        !canvas_begin_run(gfx, (canvas_run){.is_anchored = true, .anchor = point}))
         return;
     draw_debug_text(gfx, text, (vec2){0}, (vec2){0.5f, 0.5f});
     canvas_end_run(gfx);

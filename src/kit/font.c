@@ -29,8 +29,8 @@ static void font_free(ochre_context *gfx, void *object)
     atlas_free(gfx, &font->atlas);
     shaper_free(font);
     if (font->library) FT_Done_Library(font->library);
-    void *blocks[] = {font->label,        font->bytes,      font->code_points.items, font->characters.items,
-                      font->glyphs.items, font->lines.items};
+    void *blocks[] = {font->label,        font->bytes,       font->code_points.items, font->characters.items,
+                      font->glyphs.items, font->lines.items, font->field.items,       font->texels.items};
     for (size_t i = 0; i < COUNT_OF(blocks); i++)
         memory_free(&gfx->hooks, blocks[i]);
 }
@@ -39,7 +39,7 @@ static void measure_font(const ochre_context *gfx, const void *object, ochre_res
 {
     const glyph_atlas *atlas = &((const font *)object)->atlas;
     for (uint32_t i = 0; i < atlas->page_count; i++)
-        resource_add_image(gfx, atlas->pages[i], out);
+        resource_add_image(gfx, page_image(gfx, atlas->pages[i]), out);
 }
 
 static pool *fonts_of(ochre_context *gfx)
@@ -53,8 +53,6 @@ static ochre_result open_face(ochre_context *gfx, font *font, const void *bytes,
     font->memory = (struct FT_MemoryRec_){&gfx->hooks, allocate, release, resize};
     if (FT_New_Library(&font->memory, &font->library)) return OCHRE_ERROR_MEMORY;
     FT_Add_Default_Modules(font->library);
-    FT_Property_Set(font->library, "bsdf", "spread", &(FT_Int){FIELD_SPREAD});
-    FT_Property_Set(font->library, "sdf", "spread", &(FT_Int){FIELD_SPREAD});
     FT_Error error = FT_New_Memory_Face(font->library, bytes, (FT_Long)size, 0, &font->face);
     if (error == FT_Err_Out_Of_Memory) return OCHRE_ERROR_MEMORY;
     if (error)

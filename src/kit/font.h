@@ -2,6 +2,7 @@
 #pragma once
 
 #include "resources/context.h"
+#include "resources/texture.h"
 
 #include <ochre/text.h>
 
@@ -13,6 +14,7 @@ enum {
     REPLACEMENT_CHARACTER = 0xfffd,
     FIELD_EM = 80,       /* texels */
     GLYPH_PHASES = 4,    /* places within a pixel at which a glyph is rasterised */
+    SUBPIXELS = 64,      /* FreeType's unit */
     MAX_ATLAS_PAGES = 8, /* then the atlas starts afresh */
 };
 
@@ -25,15 +27,26 @@ typedef struct glyph_key {
 typedef struct glyph_image {
     glyph_key key;
     bool is_used;
-    uint32_t texture_index;
+    ochre_texture page;
     uint16_t x, y, width, height; /* in its page; empty for a space */
     int16_t left, top;            /* from the pen, with Y down */
 } glyph_image;
 
+typedef struct glyph_bitmap {
+    const uint16_t *texels; /* halves, since bytes would make large text wobble; null if there are none */
+    uint32_t width, height;
+    int left, top; /* from the pen, with Y up */
+} glyph_bitmap;
+
+typedef struct field_texel {
+    float distance_squared;
+    int winding;
+} field_texel;
+
 typedef struct glyph_atlas {
     glyph_image *table; /* open addressing; the capacity is a power of two */
     uint32_t count, capacity;
-    gpu_image *pages[MAX_ATLAS_PAGES];
+    ochre_texture pages[MAX_ATLAS_PAGES];
     uint32_t page_count;
     uint32_t x, y, shelf_height; /* where the next glyph goes in the last page */
 } glyph_atlas;
@@ -75,6 +88,8 @@ typedef struct font {
     ARRAY(character) characters;
     ARRAY(placed_glyph) glyphs;
     ARRAY(text_line) lines;
+    ARRAY(field_texel) field;
+    ARRAY(uint16_t) texels;
 } font;
 
 /* font.c: null after a failure, which has been reported for the frame. */
@@ -83,6 +98,14 @@ font *font_find(ochre_context *gfx, ochre_font handle);
 /* glyph_atlas.c: rasterises the glyph on first use. One that the font cannot draw is empty. */
 ochre_result atlas_find(ochre_context *gfx, font *font, glyph_key key, glyph_image *out);
 void atlas_free(ochre_context *gfx, glyph_atlas *atlas);
+
+static inline gpu_image *page_image(const ochre_context *gfx, ochre_texture page)
+{
+    return ((const texture *)pool_get(&gfx->textures, page.id))->image;
+}
+
+/* glyph_field.c: the result lasts until the next call. It is left alone for an outline that is damaged. */
+ochre_result measure_field(font *font, FT_Outline *outline, glyph_bitmap *out);
 
 /* shaping.c: through HarfBuzz, or FreeType alone. */
 bool shaper_create(font *font);

@@ -1,4 +1,5 @@
 /* Rasterises glyphs, and packs them on shelves. The atlas grows by pages, so queued text never has to move. */
+#include "base/half.h"
 #include "base/hash.h"
 #include "kit/font.h"
 
@@ -9,14 +10,13 @@ enum {
     LARGEST_PAGE_SIDE = 2048,
     FIRST_TABLE_CAPACITY = 512,
     BORDER = 1,      /* empty texels round a glyph */
-    SUBPIXELS = 64,  /* FreeType's unit */
     LARGEST_EMS = 4, /* a glyph that spans more than this many fields' ems is taken as damaged */
 };
 
 void atlas_free(ochre_context *gfx, glyph_atlas *atlas)
 {
     for (uint32_t i = 0; i < atlas->page_count; i++)
-        gpu_image_release(gfx->gpu, atlas->pages[i]);
+        ochre_texture_destroy(gfx, atlas->pages[i]);
     memory_free(&gfx->hooks, atlas->table);
     *atlas = (glyph_atlas){0};
 }
@@ -46,9 +46,24 @@ static ochre_result remember(const ochre_hooks *hooks, glyph_atlas *atlas, const
     return OCHRE_OK;
 }
 
+/* A texture, so that the glyphs of text in the world can be billboards. */
+static ochre_result make_page(ochre_context *gfx, uint32_t side, ochre_texture *out)
+{
+    gpu_image *image;
+    TRY(gpu_image_create(gfx->gpu, &(gpu_image_desc){GPU_R16F, {side, side, 1}}, &image));
+    texture *page = pool_add(&gfx->textures, sizeof *page, &out->id);
+    if (!page) {
+        gpu_image_release(gfx->gpu, image);
+        return OCHRE_ERROR_MEMORY;
+    }
+    *page = (texture){.image = image, .holds_glyphs = true};
+    pool_hide(&gfx->textures, out->id);
+    return OCHRE_OK;
+}
+
 static ochre_result make_room(ochre_context *gfx, glyph_atlas *atlas, uint32_t width, uint32_t height)
 {
-    uint32_t side = atlas->page_count ? atlas->pages[atlas->page_count - 1]->desc.size.width : 0;
+    uint32_t side = atlas->page_count ? page_image(gfx, atlas->pages[atlas->page_count - 1])->desc.size.width : 0;
     if (atlas->x + width > side) {
         atlas->y += atlas->shelf_height;
         atlas->x = atlas->shelf_height = 0;
@@ -57,7 +72,7 @@ static ochre_result make_room(ochre_context *gfx, glyph_atlas *atlas, uint32_t w
     /* Released pages outlive the frame, so what has been queued still draws. */
     if (atlas->page_count == MAX_ATLAS_PAGES) atlas_free(gfx, atlas);
     side = CLAMP(2 * side, FIRST_PAGE_SIDE, LARGEST_PAGE_SIDE);
-    TRY(gpu_image_create(gfx->gpu, &(gpu_image_desc){GPU_R8, {side, side, 1}}, &atlas->pages[atlas->page_count]));
+    TRY(make_page(gfx, side, &atlas->pages[atlas->page_count]));
     atlas->page_count++;
     atlas->x = atlas->y = atlas->shelf_height = 0;
     return OCHRE_OK;
@@ -72,39 +87,53 @@ static bool has_sane_outline(FT_GlyphSlot slot)
     return slot->outline.n_points > 0 && MAX(reach, span) <= (FT_Pos)LARGEST_EMS * FIELD_EM * SUBPIXELS;
 }
 
-/* Small text is hinted, but only vertically, so that its widths are those that were measured. */
-static bool rasterise(FT_Face face, glyph_key key)
+static ochre_result measure_coverage(font *font, FT_GlyphSlot slot, glyph_bitmap *out)
 {
+    if (FT_Render_Glyph(slot, FT_RENDER_MODE_NORMAL)) return OCHRE_OK;
+    const FT_Bitmap *bitmap = &slot->bitmap;
+    if (!ARRAY_RESERVE(font->hooks, &font->texels, bitmap->width * bitmap->rows)) return OCHRE_ERROR_MEMORY;
+    for (uint32_t y = 0; y < bitmap->rows; y++)
+        for (uint32_t x = 0; x < bitmap->width; x++)
+            font->texels.items[y * bitmap->width + x] =
+                half_from_float((float)bitmap->buffer[(ptrdiff_t)y * bitmap->pitch + x] / UINT8_MAX);
+    *out = (glyph_bitmap){font->texels.items, bitmap->width, bitmap->rows, slot->bitmap_left, slot->bitmap_top};
+    return OCHRE_OK;
+}
+
+/* Small text is hinted, but only vertically, so that its widths are those that were measured. */
+static ochre_result rasterise(font *font, glyph_key key, glyph_bitmap *out)
+{
+    FT_Face face = font->face;
     bool is_field = key.half_pixels == 0;
     FT_F26Dot6 em = is_field ? FIELD_EM * SUBPIXELS : key.half_pixels * SUBPIXELS / 2;
     FT_Int32 flags = FT_LOAD_NO_BITMAP | (is_field ? FT_LOAD_NO_HINTING : FT_LOAD_TARGET_LIGHT);
-    if (FT_Set_Char_Size(face, em, em, 0, 0) || FT_Load_Glyph(face, key.index, flags)) return false;
-    if (face->glyph->format != FT_GLYPH_FORMAT_OUTLINE || !has_sane_outline(face->glyph)) return false;
-    FT_Outline_Translate(&face->glyph->outline, key.phase * SUBPIXELS / GLYPH_PHASES, 0);
-    /* A field made from a bitmap, unlike one made from the outline, is right where contours overlap. */
-    if (FT_Render_Glyph(face->glyph, FT_RENDER_MODE_NORMAL)) return false;
-    return !is_field || !FT_Render_Glyph(face->glyph, FT_RENDER_MODE_SDF);
+    if (FT_Set_Char_Size(face, em, em, 0, 0) || FT_Load_Glyph(face, key.index, flags)) return OCHRE_OK;
+    FT_GlyphSlot slot = face->glyph;
+    if (slot->format != FT_GLYPH_FORMAT_OUTLINE || !has_sane_outline(slot)) return OCHRE_OK;
+    if (is_field) return measure_field(font, &slot->outline, out);
+    FT_Outline_Translate(&slot->outline, key.phase * SUBPIXELS / GLYPH_PHASES, 0);
+    return measure_coverage(font, slot, out);
 }
 
-static ochre_result store(ochre_context *gfx, glyph_atlas *atlas, FT_GlyphSlot slot, glyph_image *image)
+static ochre_result store(ochre_context *gfx, glyph_atlas *atlas, const glyph_bitmap *bitmap, glyph_image *image)
 {
-    const FT_Bitmap *bitmap = &slot->bitmap;
     uint32_t width = bitmap->width + 2 * BORDER;
-    uint32_t height = bitmap->rows + 2 * BORDER;
+    uint32_t height = bitmap->height + 2 * BORDER;
     TRY(make_room(gfx, atlas, width, height));
-    gpu_image *page = atlas->pages[atlas->page_count - 1];
+    image->page = atlas->pages[atlas->page_count - 1];
     gpu_region region = {.x = atlas->x, .y = atlas->y, .width = width, .height = height};
-    uint8_t *texels = gpu_stage_image(gfx->gpu, page, region, (uint64_t)width * height);
-    if (texels) memset(texels, 0, (size_t)width * height);
-    for (uint32_t y = 0; texels && y < bitmap->rows; y++)
-        memcpy(texels + (y + BORDER) * width + BORDER, bitmap->buffer + (ptrdiff_t)y * bitmap->pitch, bitmap->width);
-    image->texture_index = page->texture_index;
+    size_t bytes = sizeof(uint16_t) * width * height;
+    uint16_t *texels = gpu_stage_image(gfx->gpu, page_image(gfx, image->page), region, bytes);
+    if (texels) memset(texels, 0, bytes);
+    for (size_t y = 0; texels && y < bitmap->height; y++)
+        memcpy(texels + (y + BORDER) * width + BORDER, bitmap->texels + y * bitmap->width,
+               bitmap->width * sizeof *texels);
     image->x = (uint16_t)atlas->x;
     image->y = (uint16_t)atlas->y;
     image->width = (uint16_t)width;
     image->height = (uint16_t)height;
-    image->left = (int16_t)(slot->bitmap_left - BORDER);
-    image->top = (int16_t)(-slot->bitmap_top - BORDER);
+    image->left = (int16_t)(bitmap->left - BORDER);
+    image->top = (int16_t)(-bitmap->top - BORDER);
     atlas->x += width;
     atlas->shelf_height = MAX(atlas->shelf_height, height);
     return gpu_settle_uploads(gfx->gpu);
@@ -116,6 +145,8 @@ ochre_result atlas_find(ochre_context *gfx, font *font, glyph_key key, glyph_ima
     *out = atlas->table ? *slot_of(atlas, key) : (glyph_image){0};
     if (out->is_used) return OCHRE_OK;
     *out = (glyph_image){.key = key, .is_used = true};
-    if (rasterise(font->face, key)) TRY(store(gfx, atlas, font->face->glyph, out));
+    glyph_bitmap bitmap = {0};
+    TRY(rasterise(font, key, &bitmap));
+    if (bitmap.texels) TRY(store(gfx, atlas, &bitmap, out));
     return remember(&gfx->hooks, atlas, out);
 }

@@ -1,32 +1,47 @@
-/* Sprites and plain 2D shapes. */
+/* View units, sprites and plain 2D shapes. */
 #include "resources/checks.h"
 #include "resources/context.h"
 #include "resources/texture.h"
+#include "resources/warp.h"
 
 #include <ochre/context.h>
 
 #include <math.h>
 
-ochre_vec2 ochre_get_view_size(const ochre_context *gfx)
+static vec2 size_in_pixels(const ochre_context *gfx)
 {
-    if (gfx->queue.canvas.view_size.x > 0) return gfx->queue.canvas.view_size;
     uint32_t width;
     uint32_t height;
     ochre_get_size(gfx, &width, &height);
     return ochre_v2((float)width, (float)height);
 }
 
+ochre_vec2 ochre_get_view_size(const ochre_context *gfx)
+{
+    return gfx->queue.canvas.view_size.x > 0 ? gfx->queue.canvas.view_size : size_in_pixels(gfx);
+}
+
+static vec2 rescale(vec2 place, vec2 old_size, vec2 size)
+{
+    return ochre_v2(place.x * (size.x / old_size.x), place.y * (size.y / old_size.y));
+}
+
 bool ochre_project(const ochre_context *gfx, ochre_vec3 point, ochre_vec2 *out)
 {
-    uint32_t width;
-    uint32_t height;
-    ochre_get_size(gfx, &width, &height);
-    if (!width || !height ||
-        !ochre_camera_project(&gfx->settings.camera, ochre_v2((float)width, (float)height), point, out))
-        return false;
-    vec2 scale = canvas_scale(&gfx->queue.canvas, width, height);
-    *out = ochre_v2(out->x / scale.x, out->y / scale.y);
+    vec2 size = size_in_pixels(gfx);
+    if (size.x * size.y == 0 || !ochre_camera_project(&gfx->settings.camera, size, point, out)) return false;
+    warp warp = warp_of_view(&gfx->settings.view, size);
+    *out = rescale(warp_apply(&warp, *out), size, ochre_get_view_size(gfx));
     return true;
+}
+
+ochre_ray ochre_screen_ray(const ochre_context *gfx, ochre_vec2 place)
+{
+    vec2 size = size_in_pixels(gfx);
+    if (size.x * size.y == 0) return ochre_camera_screen_ray(&gfx->settings.camera, ochre_v2(2, 2), ochre_v2(1, 1));
+    warp warp = warp_of_view(&gfx->settings.view, size);
+    return ochre_camera_screen_ray(&gfx->settings.camera, size,
+                                   warp_undo(&warp, rescale(place, ochre_get_view_size(gfx), size)));
 }
 
 static void add(ochre_context *gfx, canvas_shape *shape, ochre_color color, const char *what)

@@ -11,6 +11,9 @@ static const float DEBUG_SIZE = 14;
 static const float DEFAULT_WORLD_SCALE = 1.0f / 64;
 static const float WIDEST_OUTLINE_EMS = 0.125f;
 
+/* Text in the world stands off its plane, and off its outline, by this many pixels. */
+static const float LIFT_PIXELS = 0.125f;
+
 /* Text between these sizes is rasterised for its pixels. All other text comes from distance fields. */
 static const float SMALLEST_BITMAP_PIXELS = 4;
 static const float LARGEST_BITMAP_PIXELS = 48;
@@ -21,6 +24,7 @@ typedef struct block {
     ochre_text_style style;
     ochre_text_extent extent;
     float width;
+    const ochre_text_place *place; /* null on the screen */
 } block;
 
 static bool is_valid(const ochre_text_style *style)
@@ -68,6 +72,11 @@ static vec2 pixels_per_unit(const ochre_context *gfx)
     return canvas_scale(&gfx->queue.canvas, width, height);
 }
 
+static vec4 texels_of(const glyph_image *image)
+{
+    return (vec4){image->x, image->y, (float)(image->x + image->width), (float)(image->y + image->height)};
+}
+
 /* `shape` has its style, colour and growth. */
 static bool add_glyph(ochre_context *gfx, font *font, glyph_key key, vec2 pen, float texel_size, canvas_shape shape)
 {
@@ -79,25 +88,53 @@ static bool add_glyph(ochre_context *gfx, font *font, glyph_key key, vec2 pen, f
         (vec2){pen.x + (float)image.left * texel_size + half.x, pen.y + (float)image.top * texel_size + half.y};
     shape.points[1] = (vec2){half.x, 0};
     shape.points[2] = (vec2){0, half.y};
-    shape.source |= image.texture_index;
-    shape.texels = (vec4){image.x, image.y, (float)(image.x + image.width), (float)(image.y + image.height)};
+    shape.source |= page_image(gfx, image.page)->texture_index;
+    shape.texels = texels_of(&image);
     canvas_add_shape(gfx, &shape);
     return true;
 }
 
-static void add_fields(ochre_context *gfx, const block *block, vec2 corner, ochre_color color, float growth)
+/* `growth` is in texels. */
+static bool add_billboard(ochre_context *gfx, const block *block, glyph_key key, vec2 pen, ochre_color color,
+                          float growth)
+{
+    glyph_image image;
+    if (!frame_check(gfx, atlas_find(gfx, block->font, key, &image))) return false;
+    if (image.width == 0) return true;
+    const ochre_text_place *place = block->place;
+    float texel_size = block->style.size / FIELD_EM;
+    float side = (float)page_image(gfx, image.page)->desc.size.width;
+    vec2 size = {image.width, image.height};
+    ochre_billboard glyph = {
+        .texture = image.page,
+        .region = ochre_vec4_scale(texels_of(&image), 1 / side),
+        .tint = color,
+        .position = place->position,
+        .size = ochre_vec2_scale(size, texel_size * place->scale),
+        .offset = {(pen.x / texel_size + (float)image.left) / size.x + 0.5f,
+                   -(pen.y / texel_size + (float)image.top) / size.y - 0.5f},
+        .on_top = place->on_top,
+    };
+    billboard_details details = {place->right, place->up, growth > 0 ? LIFT_PIXELS : 2 * LIFT_PIXELS, growth};
+    return frame_check(gfx, billboard_add(gfx, &glyph, &details));
+}
+
+static void add_fields(ochre_context *gfx, const block *block, vec2 corner, ochre_color color, float outline)
 {
     float texel_size = block->style.size / FIELD_EM;
+    float growth = outline / texel_size;
     canvas_shape shape = {
         .style = SHAPE_FIELD,
-        .source = (uint32_t)lroundf(growth / texel_size / FIELD_SPREAD * UINT8_MAX) << SOURCE_GROWTH_SHIFT,
+        .source = (uint32_t)lroundf(growth / FIELD_SPREAD * UINT8_MAX) << SOURCE_GROWTH_SHIFT,
         .color = canvas_color(color),
     };
     font *font = block->font;
-    for (uint32_t i = 0; i < font->glyphs.count; i++) {
-        const placed_glyph *glyph = &font->glyphs.items[i];
-        if (!add_glyph(gfx, font, (glyph_key){glyph->index}, ochre_vec2_add(corner, glyph->place), texel_size, shape))
-            return;
+    bool is_going = true;
+    for (uint32_t i = 0; is_going && i < font->glyphs.count; i++) {
+        glyph_key key = {font->glyphs.items[i].index};
+        vec2 pen = ochre_vec2_add(corner, font->glyphs.items[i].place);
+        is_going = block->place ? add_billboard(gfx, block, key, pen, color, growth)
+                                : add_glyph(gfx, font, key, pen, texel_size, shape);
     }
 }
 
@@ -162,20 +199,23 @@ ochre_text_extent ochre_measure_text(ochre_context *gfx, const char *text, const
 void ochre_draw_text_3d(ochre_context *gfx, const char *text, const ochre_text_place *place, ochre_color color,
                         const ochre_text_style *style)
 {
-    bool is_finite = ochre_vec3_is_finite(place->position) && ochre_vec3_is_finite(place->right) &&
-                     ochre_vec3_is_finite(place->up) && isfinite(place->scale);
-    canvas_run run = {
-        .space = CANVAS_WORLD,
-        .origin = place->position,
-        .right = place->right,
-        .up = place->up,
-        .scale = place->scale != 0 ? place->scale : DEFAULT_WORLD_SCALE,
+    if (!place || !is_length(place->scale)) {
+        frame_report(gfx, OCHRE_ERROR_ARGUMENT,
+                     "a text is skipped: its place is null, or its scale negative or not finite");
+        return;
+    }
+    bool is_finite =
+        ochre_vec3_is_finite(place->position) && ochre_vec3_is_finite(place->right) && ochre_vec3_is_finite(place->up);
+    block block;
+    if (!is_placed(gfx, is_finite, color) || !lay_out(gfx, text, style, &block)) return;
+    block.place = &(ochre_text_place){
+        .position = place->position,
+        .scale = place->scale > 0 ? place->scale : DEFAULT_WORLD_SCALE,
+        .right = ochre_vec3_normalize(place->right),
+        .up = ochre_vec3_normalize(place->up),
         .on_top = place->on_top,
     };
-    block block;
-    if (!is_placed(gfx, is_finite, color) || !lay_out(gfx, text, style, &block) || !canvas_begin_run(gfx, run)) return;
     add_outlined(gfx, &block, corner_of(&block, (vec2){0}, (vec2){0.5f, 0.5f}), color);
-    canvas_end_run(gfx);
 }
 
 void draw_debug_text(ochre_context *gfx, const char *text, vec2 position, vec2 pivot)

@@ -1,6 +1,6 @@
 #include "passes/passes.h"
 
-void pass_canvas(frame *frame, const canvas_list *list, gpu_image *target, gpu_image *depth)
+void pass_canvas(frame *frame, const canvas_list *list, gpu_image *target)
 {
     if (list->count == 0) return;
     gpu *gpu = frame->gpu;
@@ -11,7 +11,8 @@ void pass_canvas(frame *frame, const canvas_list *list, gpu_image *target, gpu_i
     bool is_light = target->desc.format != GPU_RGBA8;
     canvas_args args = {
         .shapes = list->shapes->address,
-        .planes = list->planes->address,
+        .bends = list->bends,
+        .bend_count = list->bend_count,
         .masks = gpu_write_buffer(gpu, masks),
         .first_tile = first,
         .tile_counts = tiles,
@@ -25,7 +26,6 @@ void pass_canvas(frame *frame, const canvas_list *list, gpu_image *target, gpu_i
     gpu_dispatch(gpu, (gpu_kernel){&shader_canvas_bins_comp}, groups, &args, sizeof args);
 
     gpu_read_buffer(gpu, masks);
-    args.depth = gpu_read(gpu, depth);
     args.source = gpu_read(gpu, target);
     args.result = gpu_write(gpu, target);
     gpu_dispatch(gpu, (gpu_kernel){&shader_canvas_comp}, (gpu_extent){tiles.x, tiles.y, 1}, &args, sizeof args);

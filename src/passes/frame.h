@@ -57,8 +57,11 @@ typedef struct frame_past {
 
 /* A canvas's shapes on the GPU, in order and in pixels. */
 typedef struct canvas_list {
-    gpu_buffer *shapes, *planes;
+    bool takes_effects;
+    gpu_buffer *shapes;
     uint32_t count;
+    gpu_address bends; /* of the lenses that come before it */
+    uint32_t bend_count;
     uvec2 min, max; /* round all of them */
     uint64_t mask_bytes;
 } canvas_list;

@@ -1,7 +1,7 @@
 #include "passes/effects.h"
+#include "resources/warp.h"
 
 #define SPLIT_FOR_EACH_UNIT (3.0f / 540)
-#define BEND_FOR_EACH_UNIT 0.3f /* at a third, a pincushion would fold over */
 
 void pass_lens(frame *frame, chain *chain, ochre_lens settings)
 {

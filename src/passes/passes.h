@@ -3,7 +3,7 @@
 
 #include "passes/frame.h"
 
-/* Turns billboards to the first camera. */
+/* Turns billboards, and the glyphs of text in the world, to each camera. */
 void pass_billboards(frame *frame);
 
 /* Morphs and skins. */
@@ -57,5 +57,5 @@ void pass_particles(frame *frame, const gbuffer *gbuffer, gpu_image *light);
 /* Draws x-ray and outlines over the image. */
 void pass_marks(frame *frame, gpu_image *light);
 
-/* Draws world text, debug lines and 2D, in place, on an encoded picture or on light of the frame's size. */
-void pass_canvas(frame *frame, const canvas_list *list, gpu_image *target, gpu_image *depth);
+/* Draws debug lines and 2D, in place, on an encoded picture or on light of the frame's size. */
+void pass_canvas(frame *frame, const canvas_list *list, gpu_image *target);

@@ -3,7 +3,6 @@
 #include "resources/context.h"
 #include "resources/texture.h"
 
-#include <ochre/billboard.h>
 #include <ochre/draw.h>
 
 ochre_billboard ochre_billboard_default(void)
@@ -83,7 +82,7 @@ static ochre_mat4 stand_in(const ochre_billboard *billboard)
     return (ochre_mat4){{side, side, side, 0, 0, 0, 0, 0, 0, 0, 0, 0, at.x, at.y, at.z, 1}};
 }
 
-static ochre_result add_billboard(ochre_context *gfx, const ochre_billboard *given)
+ochre_result billboard_add(ochre_context *gfx, const ochre_billboard *given, const billboard_details *details)
 {
     frame_queue *queue = &gfx->queue;
     ochre_material material;
@@ -96,11 +95,14 @@ static ochre_result add_billboard(ochre_context *gfx, const ochre_billboard *giv
                          &(ochre_draw_options){.tint = &given->tint, .id = given->id});
     if (queue->instance_count == instance) return OCHRE_OK;
     queue->billboards.items[queue->billboards.count++] =
-        (billboard){given->size, given->offset, instance, given->upright};
+        (billboard){given->position, instance, given->size, given->offset, details->right, details->up, details->lift};
+    draw_extra *extra = &queue->extras.items[queue->extras.count - 1];
+    extra->is_billboard = true;
+    extra->growth = details->growth;
 
     ochre_vec4 region = given->region;
     if (region.x == 0 && region.y == 0 && region.z == 0 && region.w == 0) return OCHRE_OK;
-    queue->extras.items[queue->extras.count - 1].region = region;
+    extra->region = region;
     queue->load.features |= FEATURE_REGIONS;
     return OCHRE_OK;
 }
@@ -111,5 +113,5 @@ void ochre_draw_billboard(ochre_context *gfx, const ochre_billboard *billboard)
     if (problem)
         frame_report(gfx, OCHRE_ERROR_ARGUMENT, "a billboard is skipped: %s", problem);
     else if (billboard->size.x > 0 && billboard->size.y > 0)
-        frame_check(gfx, add_billboard(gfx, billboard));
+        frame_check(gfx, billboard_add(gfx, billboard, &(billboard_details){.up = {0, billboard->upright ? 1 : 0, 0}}));
 }

@@ -20,7 +20,6 @@ void canvas_restart(canvas *canvas)
     canvas->shapes.count = 0;
     canvas->runs.count = 0;
     canvas->lines.count = 0;
-    canvas->plane_count = 0;
 }
 
 void canvas_free(const ochre_hooks *hooks, canvas *canvas)
@@ -61,9 +60,8 @@ bool canvas_begin_run(ochre_context *gfx, canvas_run run)
     canvas *canvas = &gfx->queue.canvas;
     run.first = canvas->shapes.count;
     run.layer = canvas->pen.layer;
-    run.clip = canvas->clips[run.space == CANVAS_WORLD ? 0 : MIN(canvas->clip_depth, OCHRE_MAX_CLIPS)];
+    run.clip = canvas->clips[MIN(canvas->clip_depth, OCHRE_MAX_CLIPS)];
     canvas->run_is_open = ARRAY_PUSH(&gfx->hooks, &canvas->runs, run) || frame_check(gfx, OCHRE_ERROR_MEMORY);
-    canvas->plane_count += run.space == CANVAS_WORLD;
     return canvas->run_is_open;
 }
 
@@ -80,9 +78,7 @@ void canvas_add_shape(ochre_context *gfx, const canvas_shape *shape)
         frame_check(gfx, OCHRE_ERROR_MEMORY);
         return;
     }
-    canvas_run *run = &canvas->runs.items[canvas->runs.count - 1];
-    run->count++;
-    if (run->space == CANVAS_WORLD) return;
+    canvas->runs.items[canvas->runs.count - 1].count++;
     canvas->shapes.items[canvas->shapes.count - 1].style |=
         canvas->pen.blend << SHAPE_BLEND_SHIFT | (canvas->pen.hard_edges ? SHAPE_HARD : 0);
 }

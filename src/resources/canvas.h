@@ -1,4 +1,4 @@
-/* The 2D shapes, world text and debug lines of a frame. They are kept in view and world units, and know nothing of the
+/* The 2D shapes and debug lines of a frame. They are kept in view and world units, and know nothing of the
  * image or the camera that they will be drawn with. */
 #pragma once
 
@@ -11,22 +11,13 @@ typedef struct canvas_area {
     vec2 min, max;
 } canvas_area;
 
-typedef enum canvas_space {
-    CANVAS_SCREEN,
-    CANVAS_ANCHORED, /* on the screen, measured from where the camera shows the origin */
-    CANVAS_WORLD,    /* on a plane through the origin */
-} canvas_space;
-
 /* Consecutive shapes that are placed, clipped and sorted as one. */
 typedef struct canvas_run {
     uint32_t first, count;
-    canvas_space space;
     int32_t layer;
     canvas_area clip;
-    vec3 origin;
-    vec3 right, up; /* of a plane; zero: the camera's */
-    float scale;
-    bool on_top;
+    bool is_anchored; /* its places are measured from where the camera shows the anchor */
+    vec3 anchor;
 } canvas_run;
 
 typedef struct canvas_line {
@@ -53,7 +44,6 @@ typedef struct canvas {
     ARRAY(canvas_shape) shapes;
     ARRAY(canvas_run) runs;
     ARRAY(canvas_line) lines;
-    uint32_t plane_count;
     ARRAY(canvas_rank) ranks; /* working memory for sorting */
 } canvas;
 
@@ -70,7 +60,7 @@ vec2 canvas_scale(const canvas *canvas, uint32_t width, uint32_t height);
 
 uvec2 canvas_color(ochre_color color);
 
-/* These report their own failures. Shapes go into a screen run, unless another has been begun and not yet ended. */
+/* These report their own failures. Shapes go into a plain run, unless another has been begun and not yet ended. */
 void canvas_add_shape(ochre_context *gfx, const canvas_shape *shape);
 void canvas_add_line(ochre_context *gfx, const canvas_line *line);
 bool canvas_begin_run(ochre_context *gfx, canvas_run run);

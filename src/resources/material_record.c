@@ -217,10 +217,13 @@ material_record material_describe(const ochre_context *gfx, const ochre_material
     for (int slot = 0; slot < OCHRE_MAP_COUNT; slot++) {
         const texture *texture = pool_get(&gfx->textures, desc->maps[slot].texture.id);
         if (!texture) continue;
-        record.map_mask |= 1u << slot;
+        if (texture->holds_glyphs)
+            record.flags |= MATERIAL_GLYPHS;
+        else
+            record.map_mask |= 1u << slot;
         record.maps[slot] = describe_map(&desc->maps[slot], texture, desc->uv_transform);
     }
-    record.flags = describe_flags(desc, record.map_mask);
+    record.flags |= describe_flags(desc, record.map_mask);
     describe_shader(gfx, desc, &record);
     return record;
 }

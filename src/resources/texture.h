@@ -12,6 +12,7 @@ typedef struct texture {
     ochre_pixel_format format; /* as the user gave it */
     uint32_t mip_flags;        /* MIPS_ */
     bool makes_levels;         /* its levels are worked out from the first, on the GPU */
+    bool holds_glyphs;         /* a page of a font's atlas */
     billboard_looks billboards;
 } texture;
 

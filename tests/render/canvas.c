@@ -198,6 +198,50 @@ static void debug_lines_are_cut_at_the_near_plane(void **state)
     assert_near(ink_of(stage, 1).area, 0, 0);
 }
 
+/* The middle of a channel's ink in a column. */
+static float middle_in_column(const stage *stage, uint32_t x, int channel)
+{
+    float sum = 0;
+    float moment = 0;
+    for (uint32_t y = 0; y < STAGE_SIDE; y++) {
+        sum += linear_at(stage, x, y, channel);
+        moment += linear_at(stage, x, y, channel) * ((float)y + 0.5f);
+    }
+    assert_true(sum > 1);
+    return moment / sum;
+}
+
+static void debug_lines_and_projected_points_follow_the_lens(void **state)
+{
+    stage *stage = *state;
+    ochre_view view = ochre_get_view(stage->gfx);
+    ochre_mat4 strip = ochre_mat4_trs(ochre_v3(0, 0.5f, 0), ochre_quat_identity(), ochre_v3(4, 2.0f / 32, 1));
+    for (int distortion = -1; distortion <= 1; distortion += 2) {
+        view.lens.distortion = (float)distortion;
+        view.effects[0] = (ochre_effect){OCHRE_EFFECT_LENS, {.lens.distortion = 0.5f}};
+        view.effect_count = distortion > 0;
+        ochre_set_view(stage->gfx, &view);
+        ochre_draw_mesh(stage->gfx, stage->quad, stage_unlit(stage, GREEN), strip);
+        stage_render(stage);
+        float middles[STAGE_SIDE];
+        for (uint32_t x = 0; x < STAGE_SIDE; x++)
+            middles[x] = middle_in_column(stage, x, 1);
+        assert_true(fabsf(middles[0] - middles[32]) > 3);
+
+        ochre_debug_line_width(stage->gfx, 2);
+        ochre_debug_line(stage->gfx, ochre_v3(-9, 0.5f, 0), ochre_v3(9, 0.5f, 0), RED);
+        stage_render(stage);
+        for (uint32_t x = 0; x < STAGE_SIDE; x++)
+            assert_near(middle_in_column(stage, x, 0), middles[x], 0.1);
+
+        ochre_vec2 place;
+        assert_true(ochre_project(stage->gfx, ochre_v3(0.4f, 0.5f, 0), &place));
+        assert_near(place.y, middles[(int)place.x], 0.25);
+        assert_near(ochre_screen_ray(stage->gfx, place).origin.x, 0.4, 1e-4);
+        assert_near(ochre_screen_ray(stage->gfx, place).origin.y, 0.5, 1e-4);
+    }
+}
+
 static void spheres_frustums_and_axes_stand_where_they_should(void **state)
 {
     stage *stage = *state;
@@ -255,6 +299,7 @@ int main(void)
         stage_test(effects_reach_only_a_frame_of_2d_that_asks),
         stage_test(debug_lines_show_through_and_lie_under_2d),
         stage_test(debug_lines_are_cut_at_the_near_plane),
+        stage_test(debug_lines_and_projected_points_follow_the_lens),
         stage_test(spheres_frustums_and_axes_stand_where_they_should),
         stage_test(bad_calls_are_reported_and_skipped),
     };

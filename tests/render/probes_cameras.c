@@ -79,6 +79,10 @@ static void draw_yard(stage *stage)
     ochre_draw_mesh(gfx, stage->cube, (ochre_material){0}, placed_at(-1, 0.5f, 0, 1));
     ochre_draw_mesh(gfx, stage->sphere, (ochre_material){0}, placed_at(1.5f, 0.7f, 0.2f, 1));
     ochre_draw_mesh(gfx, stage->cube, stage_material(stage, &tinted), placed_at(0.3f, 0.6f, -1.5f, 1));
+    ochre_billboard sign = ochre_billboard_default();
+    sign.offset.y = 1.5f;
+    ochre_draw_billboard(gfx, &sign);
+    ochre_draw_text_3d(gfx, "Yard", &(ochre_text_place){{2, 1, 0}, 0.06f, .up = {0, 1, 0}}, RED, NULL);
     ochre_draw_particles(gfx, &(ochre_particle){{0, 1, 0}, 0.5f, {3, 2}, {1, 1, 0, 0.5f}}, 1, NULL);
     ochre_add_light(
         gfx,

@@ -136,6 +136,10 @@ static void draw_busy_scene(const busy_scene *scene, uint32_t frame)
     ochre_draw_particles(gfx, particles, 100, NULL);
     ochre_emitter_advance(gfx, scene->emitter, 1 / 60.0f);
     ochre_draw_emitter(gfx, scene->emitter, &(ochre_particle_style){.soft = 0.1f});
+    ochre_set_pen(gfx, (ochre_pen){.layer = 3});
+    ochre_draw_text(gfx, "Wrap \u05d0\u05d1 me", ochre_v2(0, 0), billboard.tint, &(ochre_text_style){.wrap_width = 40});
+    ochre_draw_text_3d(gfx, "I", &(ochre_text_place){0}, billboard.tint, NULL);
+    ochre_debug_sphere(gfx, ochre_v3(0, 0, 0), 1, billboard.tint);
     assert_ok(ochre_frame_end(gfx));
 }
 
@@ -177,17 +181,17 @@ static void a_steady_frame_neither_waits_nor_allocates(void **state)
 
     for (uint32_t frame = WARM_FRAMES; frame < WARM_FRAMES + STEADY_FRAMES; frame++) {
         draw_busy_scene(&scene, frame);
-        assert_ok(ochre_wait(stage->gfx)); /* so that every frame's figures are seen */
+        /* With frames in flight, the figures may be of an earlier one. But one that waited has finished. */
         ochre_stats stats = ochre_get_stats(stage->gfx);
-        assert_int_equal(stats.frame, frame + 1);
+        assert_int_in_range(stats.frame, WARM_FRAMES, frame + 1);
         assert_int_equal(stats.waits + stats.overflows, 0);
         assert_int_equal(stats.dispatches, first.dispatches);
         assert_int_equal(stats.gpu_memory_bytes, first.gpu_memory_bytes);
     }
     assert_int_equal(stage->host.total_allocations + file->host.total_allocations, allocations);
 
-    assert_int_equal(first.instances, 3 + 100);
-    assert_int_equal(first.billboards, 100);
+    assert_int_equal(first.instances, 3 + 101);
+    assert_int_equal(first.billboards, 101);
     assert_int_equal(first.particles, 100 + 3000 + 1024);
     assert_int_equal(first.lights, 2);
     assert_true(first.dispatches > 0 && first.shadow_redraws > 0 && first.transparent_fragments > 0);

@@ -1,3 +1,4 @@
+#include "base/half.h"
 #include "base/hash.h"
 #include "kit/font.h"
 #include "support/canvas.h"
@@ -159,6 +160,75 @@ static void world_text_is_hidden_sorted_and_sharp(void **state)
     }
 }
 
+static void world_text_is_part_of_the_scene(void **state)
+{
+    stage *stage = *state;
+    ochre_material_desc tinted = unlit_desc((ochre_color){0, 0, 1, 0.5f});
+    tinted.alpha_mode = OCHRE_ALPHA_BLEND;
+    ochre_material pane = stage_material(stage, &tinted);
+    ochre_draw_mesh(stage->gfx, stage->quad, pane, placed_at(0, 1, 0.5f, 2));
+    ochre_draw_mesh(stage->gfx, stage->quad, pane, placed_at(0, -1, -0.5f, 2));
+    ochre_draw_text_3d(stage->gfx, "I", &(ochre_text_place){.scale = 1.0f / (I_RIGHT - I_LEFT)},
+                       (ochre_color){4, 0, 0, 1}, &(ochre_text_style){.size = EM});
+    stage_render(stage);
+    assert_color(stage_light(stage, 32, 16), 2, 0, 0.5, 0.01);
+    assert_color(stage_light(stage, 32, 48), 4, 0, 0, 0.01);
+}
+
+/* Letters that are pushed together, so that each outline reaches over its neighbours. */
+static void no_outline_covers_a_letter(void **state)
+{
+    stage *stage = *state;
+    ochre_set_camera(stage->gfx, &(ochre_camera){.position = {0.7f, 0.4f, 2}});
+    ochre_view view = ochre_get_view(stage->gfx);
+    view.samples = 4;
+    ochre_set_view(stage->gfx, &view);
+    for (int on_top = 0; on_top < 2; on_top++) {
+        ochre_text_place place = {.right = {1, 0, 0}, .up = {0, 1, 0}, .on_top = on_top};
+        ochre_text_style style = {.size = 128, .letter_spacing = -18, .outline_color = GREEN};
+        ochre_draw_text_3d(stage->gfx, "IIII", &place, RED, &style);
+        stage_render(stage);
+        float bare = ink_of(stage, 0).area;
+        style.outline = 16;
+        ochre_draw_text_3d(stage->gfx, "IIII", &place, RED, &style);
+        stage_render(stage);
+        assert_true(bare > 500 && ink_of(stage, 1).area > 500);
+        assert_near(ink_of(stage, 0).area, bare, 1);
+    }
+}
+
+/* The edge of the solidus is straight, so each row's ink ends on one line. */
+static void large_text_does_not_wobble(void **state)
+{
+    stage *stage = *state;
+    ochre_draw_text(stage->gfx, "/", ochre_v2(-35, -150), RED, &(ochre_text_style){.size = 320});
+    stage_render(stage);
+    float ends[STAGE_SIDE] = {0};
+    for (uint32_t y = 0; y < STAGE_SIDE; y++) {
+        uint32_t x = STAGE_SIDE - 1;
+        for (; x > 0 && linear_at(stage, x, y, 0) < 1; x--)
+            ends[y] += linear_at(stage, x, y, 0);
+        assert_int_in_range(x, 1, STAGE_SIDE - 3);
+        ends[y] += (float)x;
+    }
+    for (uint32_t y = 0; y < STAGE_SIDE; y++)
+        assert_near(ends[y], ends[0] + (ends[STAGE_SIDE - 1] - ends[0]) * (float)y / (STAGE_SIDE - 1), 0.1);
+}
+
+static void overlapping_contours_leave_no_seam(void **state)
+{
+    /* Two squares of 20 texels, the second 10 further right. */
+    FT_Vector points[8];
+    for (int i = 0; i < 8; i++)
+        points[i] = (FT_Vector){SUBPIXELS * (i / 4 * 10 + (i & 2 ? 20 : 0)), SUBPIXELS * ((i + 1) & 2 ? 20 : 0)};
+    FT_Outline outline = {2, 8, points, (void *)(uint8_t[]){1, 1, 1, 1, 1, 1, 1, 1}, (void *)(uint16_t[]){3, 7}};
+    glyph_bitmap field = {0};
+    assert_ok(measure_field(font_find(((stage *)*state)->gfx, (ochre_font){0}), &outline, &field));
+    const uint16_t *middle = field.texels + (field.top - 10) * field.width - field.left;
+    for (int x = -5; x < 35; x++)
+        assert_near(fmin((float_from_half(middle[x]) - 1) * FIELD_SPREAD, 8), fmin(fmin(x + 0.5, 29.5 - x), 8), 0.02);
+}
+
 static void anchored_text_follows_the_frames_camera(void **state)
 {
     stage *stage = *state;
@@ -196,22 +266,31 @@ static void the_atlas_grows_and_queued_text_outlives_its_font(void **state)
     assert_logged(&stage->host, "none.ttf");
 }
 
-static void a_steady_frame_neither_allocates_nor_waits(void **state)
+static void a_full_atlas_starts_afresh_under_queued_text(void **state)
 {
     stage *stage = *state;
-    long before = 0;
-    for (int frame = 0; frame < 12; frame++) {
-        if (frame == 6) before = stage->host.total_allocations;
-        ochre_set_pen(stage->gfx, (ochre_pen){.layer = 3});
-        ochre_draw_text(stage->gfx, "Wrap \u05d0\u05d1 me", ochre_v2(0, 0), WHITE,
-                        &(ochre_text_style){.wrap_width = 40});
-        ochre_draw_text_3d(stage->gfx, "I", &(ochre_text_place){0}, WHITE, NULL);
-        ochre_debug_sphere(stage->gfx, ochre_v3(0, 0, 0), 1, RED);
-        assert_ok(ochre_frame_end(stage->gfx));
-        assert_ok(ochre_wait(stage->gfx));
+    ochre_font handle;
+    assert_ok(ochre_font_create(stage->gfx, built_in_font, built_in_font_size, NULL, &handle));
+    glyph_atlas *atlas = &font_find(stage->gfx, handle)->atlas;
+    ochre_text_style style = {handle, 20};
+    uint64_t pictures[3];
+    for (int frame = 0; frame < 3; frame++) {
+        ochre_draw_text(stage->gfx, "Och", ochre_v2(1, 1), WHITE, &style);
+        ochre_draw_text_3d(stage->gfx, "re", &(ochre_text_place){0}, WHITE, &style);
+        /* Each new size finds its page full. */
+        for (int page = 0; frame == 1 && page < MAX_ATLAS_PAGES; page++) {
+            atlas->y = UINT16_MAX;
+            ochre_draw_text(stage->gfx, "x", ochre_v2(0, 99), WHITE, &(ochre_text_style){handle, (float)(30 + page)});
+        }
+        ochre_draw_text(stage->gfx, "Och", ochre_v2(1, 40), WHITE, &style);
+        assert_int_equal(atlas->page_count, 1);
+        stage_render(stage);
+        pictures[frame] = hash_bytes(0, stage->picture.pixels, 4 * STAGE_SIDE * STAGE_SIDE);
     }
-    assert_int_equal(stage->host.total_allocations, before);
-    assert_int_equal(ochre_get_stats(stage->gfx).waits, 0);
+    assert_int_equal(pictures[1], pictures[0]);
+    assert_int_equal(pictures[2], pictures[0]);
+    assert_int_equal(stage->host.warnings, 0);
+    ochre_font_destroy(stage->gfx, handle);
 }
 
 int main(void)
@@ -223,9 +302,13 @@ int main(void)
         stage_test(what_cannot_be_drawn_is_replaced),
         stage_test(a_stem_stands_where_the_font_says_at_any_size),
         stage_test(world_text_is_hidden_sorted_and_sharp),
+        stage_test(world_text_is_part_of_the_scene),
+        stage_test(no_outline_covers_a_letter),
+        stage_test(large_text_does_not_wobble),
+        stage_test(overlapping_contours_leave_no_seam),
         stage_test(anchored_text_follows_the_frames_camera),
         stage_test(the_atlas_grows_and_queued_text_outlives_its_font),
-        stage_test(a_steady_frame_neither_allocates_nor_waits),
+        stage_test(a_full_atlas_starts_afresh_under_queued_text),
     };
     return cmocka_run_group_tests(tests, stage_setup, stage_teardown);
 }
