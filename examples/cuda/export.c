@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 enum {
     WIDTH = 1920,
@@ -100,6 +101,28 @@ static void draw(ochre_context *gfx, ochre_mesh ring, int frame)
     MUST(ochre_frame_end(gfx));
 }
 
+static double clock_ms(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+/* Returns the milliseconds that a frame took. */
+static double run(ochre_context *gfx, ochre_mesh ring, ochre_export export, const reader *reader,
+                  const ochre_export_plane *plane, CUdeviceptr taken)
+{
+    double start = clock_ms();
+    for (int frame = 0; frame < FRAMES; frame++) {
+        uint64_t number;
+        draw(gfx, ring, frame);
+        MUST(ochre_export_send(gfx, export, &number));
+        reader_take(reader, number, plane, taken + frame * plane->size);
+    }
+    MUST(cuStreamSynchronize(reader->stream));
+    return (clock_ms() - start) / FRAMES;
+}
+
 static int count_matches(ochre_context *gfx, ochre_mesh ring, CUdeviceptr taken, size_t size)
 {
     void *seen = malloc(size);
@@ -136,14 +159,8 @@ int main(void)
     CUdeviceptr taken;
     MUST(cuMemAlloc(&taken, FRAMES * picture->size));
 
-    for (int frame = 0; frame < FRAMES; frame++) {
-        uint64_t number;
-        draw(gfx, ring, frame);
-        MUST(ochre_export_send(gfx, export, &number));
-        reader_take(&reader, number, picture, taken + frame * picture->size);
-    }
-    MUST(cuStreamSynchronize(reader.stream));
-
+    run(gfx, ring, export, &reader, picture, taken); /* compiles the kernels */
+    printf("%.3f ms a frame, drawn and read\n", run(gfx, ring, export, &reader, picture, taken));
     int matches = count_matches(gfx, ring, taken, picture->size);
     printf("%s: %d of %d frames read by CUDA equal those read back\n", ochre_get_device(gfx)->name, matches, FRAMES);
     MUST(cuMemFree(taken));
