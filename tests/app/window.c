@@ -1,9 +1,10 @@
-/* Drives the fly camera and a panel with real input. Needs Xvfb and xdotool. */
+/* Drives a window with real input. Needs Xvfb and xdotool, and for the full screen, Openbox. */
 #include "support/screen.h"
 
 #include <ochre/app.h>
 
 #include <stdio.h>
+#include <unistd.h>
 
 enum {
     MAX_FRAMES = 20000
@@ -141,6 +142,125 @@ static void keys_fly_the_camera_and_the_mouse_works_a_panel(void **state)
     assert_int_equal(run.step, sizeof steps / sizeof steps[0]);
 }
 
+static void assert_size(const ochre_app *app, uint32_t width, uint32_t height)
+{
+    uint32_t pixels[2];
+    ochre_get_size(app->gfx, &pixels[0], &pixels[1]);
+    assert_int_equal(pixels[0], width);
+    assert_int_equal(pixels[1], height);
+    assert_near(app->size.x * app->scale, width, 1e-3);
+    assert_near(ochre_get_view_size(app->gfx).y * app->scale, height, 1e-3);
+}
+
+static void run_window(const char *title, void (*draw_frame)(ochre_app *))
+{
+    uint32_t step = 0;
+    ochre_app_desc desc = {
+        title, {160, 120, .validate = true}, .draw = draw_frame, .user = &step, .frames = MAX_FRAMES};
+    assert_int_equal(ochre_app_run(&desc), 0);
+    assert_int_equal(step, UINT32_MAX);
+}
+
+static void finish(ochre_app *app)
+{
+    *(uint32_t *)app->user = UINT32_MAX;
+    app->quit = true;
+}
+
+static void draw_scaled(ochre_app *app)
+{
+    assert_near(app->scale, 1.5, 0);
+    assert_size(app, 240, 180);
+    ochre_set_camera(app->gfx, &(ochre_camera){.position = {0, 0, 5}, .ortho_half_height = 3});
+    if (app->frame == 0)
+        screen_act(&server, "search --sync --name Scaled windowmove --sync 0 0 mousemove 180 45 click 1");
+    if (!app->input.buttons[OCHRE_BUTTON_LEFT].pressed) return;
+    assert_near(app->input.mouse.x, 120, 1e-3);
+    assert_near(app->input.mouse.y, 30, 1e-3);
+    ochre_vec3 picked = ochre_screen_ray(app->gfx, app->input.mouse).origin;
+    assert_near(picked.x, 2, 1e-4);
+    assert_near(picked.y, 1.5, 1e-4);
+    ochre_vec2 place;
+    assert_true(ochre_project(app->gfx, ochre_v3(2, 1.5f, 0), &place));
+    assert_near(place.x, 120, 1e-3);
+    finish(app);
+}
+
+static void sizes_and_picking_are_in_view_units_at_150_percent(void **state)
+{
+    (void)state;
+    assert_int_equal(setenv("SDL_VIDEO_X11_SCALING_FACTOR", "1.5", 1), 0);
+    run_window("Scaled", draw_scaled);
+    assert_int_equal(setenv("SDL_VIDEO_X11_SCALING_FACTOR", "1", 1), 0);
+}
+
+/* Each frame is drawn for a window that has changed since it was measured. */
+static void draw_resized(ochre_app *app)
+{
+    static const uint32_t sizes[][2] = {{160, 120}, {97, 61}, {1, 1}, {300, 17}, {33, 200}, {161, 120}, {64, 64}};
+    assert_size(app, sizes[app->frame][0], sizes[app->frame][1]);
+    ochre_debug_text(app->gfx, 0, 0, "Resized");
+    if (app->frame + 1 == sizeof sizes / sizeof sizes[0]) {
+        finish(app);
+        return;
+    }
+    char actions[96];
+    snprintf(actions, sizeof actions, "search --sync --name Resized windowsize --sync %u %u", sizes[app->frame + 1][0],
+             sizes[app->frame + 1][1]);
+    screen_act(&server, actions);
+}
+
+static void the_window_may_change_size_in_every_frame(void **state)
+{
+    (void)state;
+    run_window("Resized", draw_resized);
+}
+
+static void draw_minimised(ochre_app *app)
+{
+    assert_size(app, 160, 120);
+    if (app->frame == 0) {
+        screen_act(&server, "search --sync --name Minimised windowunmap --sync");
+        command_run("(sleep 0.5; touch shown; DISPLAY=:%d xdotool search --name Minimised windowmap) >/dev/null 2>&1 &",
+                    server.display);
+        return;
+    }
+    assert_int_equal(access(test_scratch_path("shown"), F_OK), 0);
+    finish(app);
+}
+
+static void nothing_is_drawn_while_the_window_is_away(void **state)
+{
+    (void)state;
+    run_window("Minimised", draw_minimised);
+}
+
+/* F11 fills the display, and the program itself then gives it back. */
+static void draw_full_screen(ochre_app *app)
+{
+    uint32_t *step = app->user;
+    if (app->frame == 0) screen_act(&server, "search --sync --name Full windowactivate --sync key F11");
+    if (*step == 0 && app->full_screen && app->size.x == 320 && app->size.y == 240) {
+        assert_size(app, 320, 240);
+        app->full_screen = false;
+        *step = 1;
+    } else if (*step == 1 && app->size.x == 160 && app->size.y == 120) {
+        assert_false(app->full_screen);
+        finish(app);
+    }
+}
+
+/* This one comes last, since the window manager lives as long as the server. */
+static void the_full_screen_comes_and_goes(void **state)
+{
+    (void)state;
+    if (command_run("command -v openbox").status != 0) skip();
+    command_run("mkfifo managed; DISPLAY=:%d HOME=$PWD openbox --startup 'sh -c \"echo >managed\"' >/dev/null 2>&1 & "
+                "timeout 60 cat managed",
+                server.display);
+    run_window("Full", draw_full_screen);
+}
+
 static int start_server(void **state)
 {
     (void)state;
@@ -160,6 +280,12 @@ static int stop_server(void **state)
 int main(void)
 {
     if (!screen_is_available()) return TEST_SKIPPED;
-    const struct CMUnitTest tests[] = {cmocka_unit_test(keys_fly_the_camera_and_the_mouse_works_a_panel)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(keys_fly_the_camera_and_the_mouse_works_a_panel),
+        cmocka_unit_test(sizes_and_picking_are_in_view_units_at_150_percent),
+        cmocka_unit_test(the_window_may_change_size_in_every_frame),
+        cmocka_unit_test(nothing_is_drawn_while_the_window_is_away),
+        cmocka_unit_test(the_full_screen_comes_and_goes),
+    };
     return cmocka_run_group_tests(tests, start_server, stop_server);
 }
