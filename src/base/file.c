@@ -1,9 +1,12 @@
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for O_TMPFILE */
 #include "base/file.h"
 
 #include "base/memory.h"
 #include "base/report.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
@@ -39,11 +42,32 @@ ochre_result file_read(const ochre_hooks *hooks, const char *path, file_bytes *o
     return result;
 }
 
+/* The file has no name until it is whole, so that a kill leaves nothing behind. Network file systems cannot do this. */
+static bool write_unnamed(const char *path, const char *partial, const void *data, size_t size)
+{
+#ifdef O_TMPFILE
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%s", path);
+    int file = open(dirname(folder), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+    if (file < 0) return false;
+    char self[64];
+    snprintf(self, sizeof self, "/proc/self/fd/%d", file);
+    bool placed = write(file, data, size) == (ssize_t)size;
+    if (placed && linkat(AT_FDCWD, self, AT_FDCWD, path, AT_SYMLINK_FOLLOW) != 0)
+        placed = linkat(AT_FDCWD, self, AT_FDCWD, partial, AT_SYMLINK_FOLLOW) == 0 && rename(partial, path) == 0;
+    return close(file) == 0 && placed;
+#else
+    (void)path, (void)partial, (void)data, (void)size;
+    return false;
+#endif
+}
+
 ochre_result file_write(const ochre_hooks *hooks, const char *path, const void *data, size_t size)
 {
     /* The process and this stack's address make the name unique among writers. */
     char partial[PATH_MAX + 64];
     snprintf(partial, sizeof partial, "%s.%ld-%p.part", path, (long)getpid(), (void *)partial);
+    if (write_unnamed(path, partial, data, size)) return OCHRE_OK;
     FILE *file = fopen(partial, "wb");
     if (!file) return FAIL(hooks, OCHRE_ERROR_FILE, "%s: cannot write: %s", path, strerror(errno));
 

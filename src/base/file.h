@@ -10,7 +10,7 @@ typedef struct file_bytes {
 
 ochre_result file_read(const ochre_hooks *hooks, const char *path, file_bytes *out);
 
-/* Writes beside `path` and renames, so that the file appears whole or not at all. */
+/* The file appears whole or not at all. */
 ochre_result file_write(const ochre_hooks *hooks, const char *path, const void *data, size_t size);
 
 /* Ignores case. `extension` includes the dot. */
