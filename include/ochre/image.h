@@ -44,6 +44,10 @@ OCHRE_API ochre_result ochre_image_load(const ochre_hooks *hooks, const char *pa
  * OCHRE_R8 as grey, and OCHRE_R32U as red + 256 green + 65536 blue. The file appears whole or not at all. */
 OCHRE_API ochre_result ochre_image_save(const ochre_hooks *hooks, const ochre_image *image, const char *path);
 
+/* Multiplies an OCHRE_RGBA16F image's colours by its alpha, in place: what an HDR target needs before it is saved,
+ * since OpenEXR is premultiplied. */
+OCHRE_API ochre_result ochre_image_premultiply(const ochre_hooks *hooks, ochre_image *image);
+
 OCHRE_API void ochre_image_free(ochre_image *image);
 
 #endif

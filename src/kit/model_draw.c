@@ -45,7 +45,7 @@ static void draw_part(const model_draw *draw, uint32_t index)
     ochre_mat4 previous_world_from_mesh;
     ochre_draw_options mesh_options = {
         .tint = options->tint,
-        .id = options->id + (options->id_per_part ? index : 0),
+        .id = options->id + (options->id_per_part ? index : 0) + (options->id_per_node ? now.part->node : 0),
         .previous_world_from_mesh = moves ? &previous_world_from_mesh : NULL,
         .joints = now.joints,
         .joint_count = now.joint_count,

@@ -106,3 +106,17 @@ ochre_result image_to_linear_half(const ochre_hooks *hooks, const ochre_image *s
     *scale = 1 / job.inverse_scale;
     return OCHRE_OK;
 }
+
+ochre_result ochre_image_premultiply(const ochre_hooks *hooks, ochre_image *image)
+{
+    if (!image || !image->pixels || image->format != OCHRE_RGBA16F)
+        return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "ochre_image_premultiply: it needs pixels in OCHRE_RGBA16F");
+    uint16_t(*texels)[4] = image->pixels;
+    size_t count = image_size(image) / sizeof *texels;
+    for (size_t i = 0; i < count; i++) {
+        float alpha = float_from_half(texels[i][3]);
+        for (size_t channel = 0; channel < 3 && alpha != 1; channel++)
+            texels[i][channel] = half_from_float(float_from_half(texels[i][channel]) * alpha);
+    }
+    return OCHRE_OK;
+}
