@@ -1,0 +1,280 @@
+/* A tree of a million views would take gigabytes, so the JSON parser is given one view at a time. A first pass finds
+ * where each ends, counts them, and finds the defaults, which may come last. */
+#include "views.h"
+
+#include "views_entry.h"
+
+#include <ctype.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct span {
+    const char *start, *end;
+} span;
+
+typedef struct parser {
+    const char *name;
+    span text;
+    const char *at;
+    span value; /* the last one that was stepped over */
+    span defaults;
+    const char *views;
+    entry_reader entries;
+    view_list *list;
+} parser;
+
+__attribute__((format(printf, 3, 4))) static bool fail(parser *parser, const char *place, const char *format, ...)
+{
+    size_t line = 1;
+    for (const char *at = parser->text.start; at < place; at++)
+        line += *at == '\n';
+    char *problem = parser->list->problem;
+    int length = snprintf(problem, sizeof parser->list->problem, "%.200s:%zu: ", parser->name, line);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(problem + length, sizeof parser->list->problem - (size_t)length, format, arguments);
+    va_end(arguments);
+    for (; *problem; problem++)
+        if (iscntrl((unsigned char)*problem)) *problem = '?'; /* a file's text must not steer the terminal */
+    return false;
+}
+
+/* Stepping through the text */
+
+static void skip_space(parser *parser)
+{
+    while (parser->at < parser->text.end && isspace((unsigned char)*parser->at))
+        parser->at++;
+}
+
+static bool take(parser *parser, char mark)
+{
+    skip_space(parser);
+    if (parser->at == parser->text.end || *parser->at != mark) return false;
+    parser->at++;
+    return true;
+}
+
+/* Follows only the quotes and brackets, and stops one byte past the limit. */
+static span skip_value(parser *parser)
+{
+    skip_space(parser);
+    const char *at = parser->at;
+    const char *end = parser->text.end - at > MAX_VIEW_BYTES ? at + MAX_VIEW_BYTES + 1 : parser->text.end;
+    bool quoted = false;
+    for (int depth = 0; at < end;) {
+        char mark = *at;
+        bool closes = !quoted && (mark == '}' || mark == ']');
+        if (depth == 0 && !quoted && (closes || mark == ',')) break;
+        at += quoted && mark == '\\' && at + 1 < end ? 2 : 1;
+        quoted ^= mark == '"';
+        depth += (!quoted && (mark == '{' || mark == '[')) - closes;
+        if (depth == 0 && !quoted && (closes || mark == '"')) break;
+    }
+    parser->value = (span){parser->at, at};
+    parser->at = at;
+    return parser->value;
+}
+
+static bool is_too_long(span value)
+{
+    return value.end - value.start > MAX_VIEW_BYTES;
+}
+
+static json_t *parse(parser *parser, span value)
+{
+    size_t size = (size_t)(value.end - value.start);
+    json_error_t error;
+    json_t *json =
+        json_loadb(value.start, size, JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &error);
+    size_t place = json || error.position < 0 ? size : (size_t)error.position;
+    if (is_too_long(value) && place >= MAX_VIEW_BYTES - sizeof "\\u0000\\u0000") {
+        json_decref(json);
+        fail(parser, value.start, "this view or value is past the limit of %d bytes", MAX_VIEW_BYTES);
+        return NULL;
+    }
+    if (size == 0)
+        fail(parser, value.start, "not JSON: a value is missing");
+    else if (!json)
+        fail(parser, value.start + (place < size ? place : size), "not JSON in UTF-8: %s", error.text);
+    return json;
+}
+
+/* A quote or a bracket that is missing from the last value would explain it better. */
+static bool expected(parser *parser, const char *what)
+{
+    json_t *last = parser->value.start ? parse(parser, parser->value) : json_null();
+    if (!last) return false;
+    json_decref(last);
+    return fail(parser, parser->at, "not JSON in UTF-8: %s expected", what);
+}
+
+/* The first pass */
+
+static bool count_views(parser *parser)
+{
+    if (!take(parser, '[')) return fail(parser, parser->at, "\"views\" must be a list");
+    parser->views = parser->at;
+    if (take(parser, ']')) return true;
+    do {
+        if (++parser->list->count > MAX_VIEWS) return fail(parser, parser->at, "past the limit of %d views", MAX_VIEWS);
+        span view = skip_value(parser);
+        if (is_too_long(view) || view.start == view.end) return expected(parser, "a view");
+    } while (take(parser, ','));
+    return take(parser, ']') || expected(parser, "',' or ']'");
+}
+
+static bool survey_member(parser *parser, const char *key)
+{
+    if (!take(parser, ':')) return expected(parser, "':'");
+    bool views = strcmp(key, "views") == 0;
+    bool defaults = strcmp(key, "defaults") == 0;
+    if ((views && parser->views) || (defaults && parser->defaults.start))
+        return fail(parser, parser->at, "\"%s\" is given twice", key);
+    if (views) return count_views(parser);
+    if (!defaults && strcmp(key, "extras") != 0)
+        return fail(parser, parser->at, "the file has the unknown key \"%.100s\"; the keys are views, defaults, extras",
+                    key);
+    json_t *value = parse(parser, skip_value(parser));
+    if (defaults) parser->defaults = parser->value;
+    json_decref(value);
+    return value != NULL;
+}
+
+static bool survey_object(parser *parser)
+{
+    if (take(parser, '}')) return true;
+    do {
+        json_t *key = parse(parser, skip_value(parser));
+        if (!key) return false;
+        bool ok = json_is_string(key) ? survey_member(parser, json_string_value(key)) : expected(parser, "a key");
+        json_decref(key);
+        if (!ok) return false;
+    } while (take(parser, ','));
+    return take(parser, '}') || expected(parser, "',' or '}'");
+}
+
+static bool survey(parser *parser)
+{
+    static const char BYTE_ORDER_MARK[3] = "\xef\xbb\xbf";
+    size_t size = (size_t)(parser->text.end - parser->text.start);
+    if (size > (uint64_t)MAX_VIEWS_FILE_GIB << 30)
+        return fail(parser, parser->at, "past the limit of %d GiB", MAX_VIEWS_FILE_GIB);
+    if (size >= sizeof BYTE_ORDER_MARK && memcmp(parser->at, BYTE_ORDER_MARK, sizeof BYTE_ORDER_MARK) == 0)
+        parser->at += sizeof BYTE_ORDER_MARK;
+    skip_space(parser);
+    if (parser->at == parser->text.end) return fail(parser, parser->text.start, "it is empty");
+
+    bool ok = false;
+    if (*parser->at == '[')
+        ok = count_views(parser);
+    else
+        ok = take(parser, '{') ? survey_object(parser) : expected(parser, "'{' or '['");
+    if (!ok) return false;
+    skip_space(parser);
+    if (parser->at != parser->text.end) return expected(parser, "the end of the file");
+    return parser->views || fail(parser, parser->text.start, "the file has no \"views\"");
+}
+
+/* The second pass */
+
+static bool read_defaults(parser *parser)
+{
+    if (!parser->defaults.start) return true;
+    json_t *object = parse(parser, parser->defaults);
+    if (!object) return false;
+    bool ok = entry_read_defaults(&parser->entries, object);
+    json_decref(object);
+    return ok || fail(parser, parser->defaults.start, "defaults%s", parser->entries.problem);
+}
+
+/* The outputs so far, in an open hash table. An output is 1 + OUTPUT_COUNT * its view + its kind. */
+typedef struct output_set {
+    struct {
+        uint32_t output, hash;
+    } * slots;
+    size_t capacity;
+} output_set;
+
+/* FNV-1a. */
+static uint64_t hash_name(const char *name)
+{
+    char simple[MAX_NAME_BYTES + 1];
+    name_simplify(name, simple);
+    uint64_t hash = 0xcbf29ce484222325;
+    for (const char *at = simple; *at; at++)
+        hash = (hash ^ (uint8_t)*at) * 0x100000001b3;
+    return hash;
+}
+
+static bool claim_output(parser *parser, output_set *set, uint32_t view, output_kind kind)
+{
+    const shot *shots = parser->list->shots;
+    const char *name = shots[view].outputs[kind];
+    uint64_t hash = hash_name(name);
+    size_t slot = hash % set->capacity;
+    for (; set->slots[slot].output; slot = (slot + 1) % set->capacity) {
+        uint32_t other_view = (set->slots[slot].output - 1) / OUTPUT_COUNT;
+        output_kind other_kind = (set->slots[slot].output - 1) % OUTPUT_COUNT;
+        if (set->slots[slot].hash == hash >> 32 && names_match(name, shots[other_view].outputs[other_kind]))
+            return fail(parser, parser->value.start, "views[%u].%s is the same file as views[%u].%s: \"%s\"", view,
+                        output_key(kind), other_view, output_key(other_kind), name);
+    }
+    set->slots[slot].output = 1 + OUTPUT_COUNT * view + kind;
+    set->slots[slot].hash = (uint32_t)(hash >> 32);
+    return true;
+}
+
+static bool read_view(parser *parser, output_set *outputs, uint32_t index)
+{
+    json_t *object = parse(parser, skip_value(parser));
+    if (!object) return false;
+    shot *shot = &parser->list->shots[index];
+    bool ok = entry_read_view(&parser->entries, object, shot);
+    json_decref(object);
+    if (!ok) return fail(parser, parser->value.start, "views[%u]%s", index, parser->entries.problem);
+    for (output_kind kind = 0; kind < OUTPUT_COUNT; kind++)
+        if (shot->outputs[kind] && !claim_output(parser, outputs, index, kind)) return false;
+    take(parser, ',');
+    return true;
+}
+
+static bool read_views(parser *parser)
+{
+    view_list *list = parser->list;
+    output_set outputs = {.capacity = (size_t)list->count * (OUTPUT_COUNT + 1) + 1};
+    outputs.slots = calloc(outputs.capacity, sizeof *outputs.slots);
+    list->shots = calloc((size_t)list->count + 1, sizeof *list->shots);
+    /* A name is never longer than the text that gave it, and pages that stay untouched cost nothing. */
+    list->names = parser->entries.names = malloc((size_t)(parser->text.end - parser->text.start) + 1);
+    bool ok = outputs.slots && list->shots && list->names;
+    if (!ok) fail(parser, parser->text.start, "there is not enough memory for %u views", list->count);
+
+    ok = ok && read_defaults(parser);
+    parser->at = parser->views;
+    for (uint32_t i = 0; ok && i < list->count; i++)
+        ok = read_view(parser, &outputs, i);
+    free(outputs.slots);
+    return ok;
+}
+
+bool views_parse(const char *text, size_t size, const char *name, const shot *base, view_list *out)
+{
+    *out = (view_list){0};
+    parser parser = {.name = name, .text = {text, text + size}, .at = text, .list = out};
+    if (base) parser.entries.base = *base;
+    if (survey(&parser) && read_views(&parser)) return true;
+    views_free(out);
+    return false;
+}
+
+void views_free(view_list *list)
+{
+    free(list->shots);
+    free(list->names);
+    list->shots = NULL;
+    list->names = NULL;
+    list->count = 0;
+}
