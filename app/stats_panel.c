@@ -2,7 +2,7 @@
 #include "state.h"
 
 static const float WIDTH = 250;
-static const float PASSES_WIDTH = 190;
+static const float PASSES_WIDTH = 210;
 static const float MARGIN = 10;
 static const float SMOOTHING = 0.1f;
 static const double BYTES_IN_MEGABYTE = 1 << 20;

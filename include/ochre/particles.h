@@ -1,5 +1,6 @@
-/* Many small quads that face the camera: smoke, embers, snow. They are unlit, fogged, hidden by opaque geometry, and
- * drawn over one another in order: of calls, and within a call, of the array or of birth. */
+/* Many small quads that face the camera: smoke, embers, snow. They are unlit, fogged, hidden by opaque geometry, seen
+ * through transparent surfaces, and drawn over one another in order: of calls, and within a call, of the array or of
+ * birth. */
 #ifndef OCHRE_PARTICLES_H
 #define OCHRE_PARTICLES_H
 

@@ -6,6 +6,17 @@ const uvec2 NO_BOX = uvec2(~0u, 0); // it starts after every pixel
 const uint UNLISTED = ~0u;          // the start of a list that found no room
 const uint ENTRY_INDEX_SHIFT = 2 * DISTRICT_CELLS;
 
+// The workgroup's camera, and where its part of each buffer starts.
+#define PART (HAS(FEATURE_MANY_CAMERAS) ? gl_WorkGroupID.z : 0)
+#define CAMERA (args.first_camera + PART)
+#define FIRST_SPRITE (PART * args.group_count * PARTICLE_GROUP_SIZE)
+#define FIRST_DISTRICT (PART * (args.district_count + 1))
+
+uint first_start(uint district)
+{
+    return (PART * args.district_count + district) * args.group_count;
+}
+
 uvec2 pack_box(uvec2 first, uvec2 last)
 {
     return uvec2(first.x | first.y << 16, last.x | last.y << 16);

@@ -96,7 +96,8 @@ uint find_sprites(uvec2 list, uint batch, uvec2 tile)
     uvec4 hits = uvec4(lessThan(indices, list.yyyy));
     if (first < list.y && list.x == UNLISTED) {
         for_unrolled (uint i = 0; i < 4; i++)
-            hits[i] &= uint(box_touches(uvec2_reader(args.boxes).at[first + i], tile, tile + TILE_SIDE - 1));
+            hits[i] &=
+                uint(box_touches(uvec2_reader(args.boxes).at[FIRST_SPRITE + first + i], tile, tile + TILE_SIDE - 1));
     } else if (first < list.y) {
         uvec4 entries = uvec4_reader(args.entries).at[(list.x + first) / 4];
         uvec2 cell = (tile >> args.cell_shift) % DISTRICT_CELLS;
@@ -107,7 +108,7 @@ uint find_sprites(uvec2 list, uint batch, uvec2 tile)
     uint total;
     uint next = scan(own, total) - own;
     for_unrolled (uint i = 0; i < 4; i++)
-        if (hits[i] != 0) found[total - ++next] = indices[i];
+        if (hits[i] != 0) found[total - ++next] = FIRST_SPRITE + indices[i];
     return total;
 }
 
@@ -148,13 +149,13 @@ float trace()
 void main()
 {
     uvec2 tile = gl_WorkGroupID.xy * TILE_SIDE;
-    uvec2 list = uvec2_reader(args.districts).at[district_number(district_place(tile))];
+    uvec2 list = uvec2_reader(args.districts).at[FIRST_DISTRICT + district_number(district_place(tile))];
     if (args.capacity == 0) list = uvec2(UNLISTED, args.count);
     if (list.y == 0 && !LEAVES_TRACES) return;
 
-    view seen = camera_of(args.camera);
+    view seen = camera_of(CAMERA);
     uvec2 place = tile + place_in_tile(scan_lane());
-    ivec3 pixel = ivec3(min(place, seen.size - 1), args.camera);
+    ivec3 pixel = ivec3(min(place, seen.size - 1), CAMERA);
     float depth = texelFetch(textures[args.depth], pixel, 0).x;
     scene_distance = depth > 0 ? distance_at_depth(seen, depth) : 1e30;
     if (IS_AMONG_LAYERS) find_layers(texel_index(seen, pixel.xy));

@@ -15,9 +15,9 @@ shared uvec2 boxes[PARTICLE_GROUP_SIZE];
 
 void list_district(uint group, uint district)
 {
-    uint start = uvec2_reader(args.districts).at[district].x;
+    uint start = uvec2_reader(args.districts).at[FIRST_DISTRICT + district].x;
     if (start == UNLISTED) return;
-    uint next = start + uint_reader(args.starts).at[district * args.group_count + group];
+    uint next = start + uint_reader(args.starts).at[first_start(district) + group];
     uvec2 place = uvec2(district % args.district_columns, district / args.district_columns);
     for (uint word = 0; word < MASK_WORDS; word++) {
         for (uint mask = masks[word][district]; mask != 0; mask &= mask - 1) {
@@ -31,7 +31,7 @@ void list_district(uint group, uint district)
 void list_group(uint group)
 {
     uint lane = gl_LocalInvocationIndex;
-    uvec2 box = args.boxes.at[group * PARTICLE_GROUP_SIZE + lane];
+    uvec2 box = args.boxes.at[FIRST_SPRITE + group * PARTICLE_GROUP_SIZE + lane];
     for (uint district = lane; district < args.district_count; district += PARTICLE_GROUP_SIZE)
         for (uint word = 0; word < MASK_WORDS; word++)
             masks[word][district] = 0;

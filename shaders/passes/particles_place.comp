@@ -41,13 +41,19 @@ void follow_keys(uint run, float life, out float size, out vec4 color)
     color = mix(from.color, to.color, share);
 }
 
+// A pixel's width over its height.
+float pixel_aspect(view seen)
+{
+    return length(seen.step_x / seen.pixel_size);
+}
+
 // Lays the particle along its motion across the line of sight.
 void stretch(view seen, vec3 travel, inout particle one)
 {
     vec3 position = one.position - seen.origin;
     if (!has_flag(seen.flags, VIEW_ORTHOGRAPHIC))
         travel -= position * dot(travel, seen.forward) / dot(position, seen.forward);
-    vec2 across = vec2(dot(travel, seen.step_x), -dot(travel, seen.step_y)) / seen.pixel_size;
+    vec2 across = vec2(dot(travel, seen.step_x) / pixel_aspect(seen), -dot(travel, seen.step_y)) / seen.pixel_size;
     one.size.x += length(across);
     one.rotation = across == vec2(0) ? 0 : atan(across.y, across.x);
 }
@@ -110,7 +116,8 @@ uvec2 place_sprite(view seen, uint index, uint run, particle one)
     bool is_textured = has_flag(RUN.look, LOOK_TEXTURED);
     vec2 along = 0.5 * sides.x * abs(right);
     vec2 across = 0.5 * sides.y * abs(down);
-    vec2 reach = is_textured ? along + across : sqrt(along * along + across * across);
+    vec2 pixel_sides = vec2(pixel_aspect(seen), 1);
+    vec2 reach = (is_textured ? along + across : sqrt(along * along + across * across)) / pixel_sides;
     vec2 first = ceil(center - reach - 0.5);
     vec2 last = floor(center + reach - 0.5);
     vec2 edge = vec2(seen.size - 1);
@@ -120,8 +127,8 @@ uvec2 place_sprite(view seen, uint index, uint run, particle one)
     vec2 texels_a_pixel = abs(region.zw - region.xy) * RUN.texture_size / sides;
     float level = log2(max(max(texels_a_pixel.x, texels_a_pixel.y), 1));
     one.color.a = min(one.color.a, 1) * (true_sides.x / sides.x) * (true_sides.y / sides.y);
-    args.sprites.at[index] =
-        sprite(vec4(center, distance, RUN.hardness), 2 * vec4(right / sides.x, down / sides.y),
+    args.sprites.at[FIRST_SPRITE + index] =
+        sprite(vec4(center, distance, RUN.hardness), 2 * vec4(right / sides.x, down / sides.y) * pixel_sides.xyxy,
                sprite_colors(seen, position, one.color, bitfieldExtract(RUN.look, int(LOOK_BLEND_SHIFT), 2), level),
                uvec4(packUnorm2x16(region.xy), packUnorm2x16(region.zw), RUN.look, 0));
     return pack_box(uvec2(max(first, 0)), uvec2(min(last, edge)));
@@ -129,7 +136,7 @@ uvec2 place_sprite(view seen, uint index, uint run, particle one)
 
 uvec2 place_particle(uint index)
 {
-    view seen = camera_of(args.camera);
+    view seen = camera_of(CAMERA);
     uint run = find_run(index);
     particle one;
     if (RUN.ring.capacity == 0)
@@ -144,17 +151,17 @@ void place_group(uint group)
     uint lane = gl_LocalInvocationIndex;
     uint index = group * PARTICLE_GROUP_SIZE + lane;
     uvec2 box = index < args.count ? place_particle(index) : NO_BOX;
-    args.boxes.at[index] = box;
+    args.boxes.at[FIRST_SPRITE + index] = box;
     if (args.capacity == 0) return;
 
-    if (index == 0) args.districts.at[args.district_count] = uvec2(0);
+    if (index == 0) args.districts.at[FIRST_DISTRICT + args.district_count] = uvec2(0);
     for (uint district = lane; district < args.district_count; district += PARTICLE_GROUP_SIZE)
         counts[district] = 0;
     barrier();
     FOR_EACH_DISTRICT(place, box) atomicAdd(counts[district_number(place)], 1);
     barrier();
     for (uint district = lane; district < args.district_count; district += PARTICLE_GROUP_SIZE)
-        args.starts.at[district * args.group_count + group] = counts[district];
+        args.starts.at[first_start(district) + group] = counts[district];
 }
 
 void main()

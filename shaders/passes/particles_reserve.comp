@@ -16,7 +16,7 @@ const uint GROUPS_A_THREAD = 4;
 void main()
 {
     uint district = gl_WorkGroupID.x;
-    uint_pointer starts = ELEMENT(uint, args.starts, district * args.group_count);
+    uint_pointer starts = ELEMENT(uint, args.starts, first_start(district));
     uint count = 0;
     for (uint base = 0; base < args.group_count; base += GROUPS_A_THREAD * SCAN_SIZE) {
         uint first = base + GROUPS_A_THREAD * scan_lane();
@@ -36,7 +36,8 @@ void main()
 
     // Lists are read four entries at a time, so they are reserved in fours. That also keeps the total from wrapping.
     uint fours = (count + 3) / 4;
-    uint start = atomicAdd(args.districts.at[args.district_count].x, fours);
+    uint start = atomicAdd(args.districts.at[FIRST_DISTRICT + args.district_count].x, fours);
     bool fits = start + fours <= args.capacity / 4;
-    args.districts.at[district] = fits ? uvec2(4 * start, count) : uvec2(UNLISTED, args.count);
+    args.districts.at[FIRST_DISTRICT + district] =
+        fits ? uvec2(PART * args.capacity + 4 * start, count) : uvec2(UNLISTED, args.count);
 }

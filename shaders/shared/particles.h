@@ -117,6 +117,8 @@ CONSTANT(SPRITE_BATCH, 4 * PARTICLE_GROUP_SIZE);
 CONSTANT(PARTICLES_AMONG_LAYERS, 1 << 0);
 CONSTANT(PARTICLES_LEAVE_TRACES, 1 << 1); /* for temporal anti-aliasing */
 
+/* A dispatch has a layer of workgroups for each of several cameras, and the buffers from `sprites` to `entries` a part.
+ */
 STRUCT(particles_args)
 {
     READER(particle_run) runs;
@@ -129,9 +131,9 @@ STRUCT(particles_args)
     READER(layer_list) layer_lists;
     READER(pane) panes;
     uint run_count, count, group_count;
-    uint capacity; /* of entries; zero: there are no lists */
+    uint capacity; /* of entries, for a camera; zero: there are no lists */
     uint cell_shift, district_columns, district_count;
-    uint camera;
+    uint first_camera;
     uint depth, light, result, traces;
 };
 

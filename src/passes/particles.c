@@ -6,6 +6,7 @@ enum {
      * that blending them costs more than the search. */
     ENTRIES_A_PARTICLE = 4,
     MOST_UNLISTED = 2 * SPRITE_BATCH, /* so few are found sooner without lists */
+    MOST_GROUPS_AT_ONCE = 1 << 12,    /* of sprites, over several cameras: about 100 MB */
     TILE_SHIFT = 4,
 };
 
@@ -21,14 +22,15 @@ static void cut_into_districts(gpu_extent size, particles_args *args)
     }
 }
 
-static void reserve_lists(gpu *gpu, particles_args *args)
+static void reserve_lists(gpu *gpu, uint64_t cameras, particles_args *args)
 {
-    uint64_t groups = args->group_count;
-    args->sprites = gpu_scratch_buffer(gpu, "sprites", args->count * sizeof(sprite))->address;
+    uint64_t groups = cameras * args->group_count;
+    uint64_t districts = cameras * (args->district_count + 1);
+    args->sprites = gpu_scratch_buffer(gpu, "sprites", groups * sizeof(sprite[PARTICLE_GROUP_SIZE]))->address;
     args->boxes = gpu_scratch_buffer(gpu, "sprite boxes", groups * sizeof(uvec2[PARTICLE_GROUP_SIZE]))->address;
     args->starts = gpu_scratch_buffer(gpu, "sprite starts", groups * args->district_count * sizeof(uint32_t))->address;
-    args->districts = gpu_scratch_buffer(gpu, "districts", sizeof(uvec2[MAX_DISTRICTS + 1]))->address;
-    args->entries = gpu_scratch_buffer(gpu, "sprite entries", args->capacity * sizeof(uint32_t))->address;
+    args->districts = gpu_scratch_buffer(gpu, "districts", districts * sizeof(uvec2))->address;
+    args->entries = gpu_scratch_buffer(gpu, "sprite entries", cameras * args->capacity * sizeof(uint32_t))->address;
 }
 
 /* Each step needs all of the one before. */
@@ -38,18 +40,20 @@ static void run_step(frame *frame, gpu_kernel kernel, gpu_extent groups, const p
     gpu_dispatch(frame->gpu, kernel, groups, args, sizeof *args);
 }
 
-static void list_sprites(frame *frame, const particles_args *args)
+static void list_sprites(frame *frame, uint32_t cameras, const particles_args *args)
 {
     gpu_extent groups = gpu_looping_groups(frame->gpu, args->group_count, PARTICLE_GROUP_SIZE);
+    groups.layers = cameras;
     gpu_kernel place = frame_kernel(frame, &shader_particles_place_comp, FEATURE_AIR);
     if (frame->past.traces) place.features |= PARTICLES_LEAVE_TRACES << FEATURE_MODE_SHIFT;
     run_step(frame, place, groups, args);
     if (args->capacity == 0) return;
-    run_step(frame, (gpu_kernel){&shader_particles_reserve_comp}, (gpu_extent){args->district_count, 1, 1}, args);
-    run_step(frame, (gpu_kernel){&shader_particles_list_comp}, groups, args);
+    run_step(frame, frame_kernel(frame, &shader_particles_reserve_comp, 0),
+             (gpu_extent){args->district_count, 1, cameras}, args);
+    run_step(frame, frame_kernel(frame, &shader_particles_list_comp, 0), groups, args);
 }
 
-static void blend_sprites(frame *frame, gpu_image *depth, gpu_image *light, particles_args args)
+static void blend_sprites(frame *frame, uint32_t cameras, gpu_image *depth, gpu_image *light, particles_args args)
 {
     gpu *gpu = frame->gpu;
     gpu_kernel kernel = frame_kernel(frame, &shader_particles_blend_comp, 0);
@@ -65,7 +69,7 @@ static void blend_sprites(frame *frame, gpu_image *depth, gpu_image *light, part
         args.traces = gpu_write(gpu, frame->past.traces);
         kernel.features |= PARTICLES_LEAVE_TRACES << FEATURE_MODE_SHIFT;
     }
-    run_step(frame, kernel, gpu_tile_groups((gpu_extent){frame->size.width, frame->size.height, 1}), &args);
+    run_step(frame, kernel, gpu_tile_groups((gpu_extent){frame->size.width, frame->size.height, cameras}), &args);
 }
 
 void pass_particles(frame *frame, const gbuffer *gbuffer, gpu_image *light)
@@ -82,12 +86,14 @@ void pass_particles(frame *frame, const gbuffer *gbuffer, gpu_image *light)
         .capacity = queue->count > MOST_UNLISTED ? ENTRIES_A_PARTICLE * queue->count : 0,
     };
     cut_into_districts(frame->size, &args);
-    reserve_lists(gpu, &args);
+    uint32_t at_once = CLAMP(MOST_GROUPS_AT_ONCE / args.group_count, 1, frame->size.layers);
+    reserve_lists(gpu, at_once, &args);
 
-    for (; args.camera < frame->size.layers; args.camera++) {
-        list_sprites(frame, &args);
+    for (; args.first_camera < frame->size.layers; args.first_camera += at_once) {
+        uint32_t cameras = MIN(at_once, frame->size.layers - args.first_camera);
+        list_sprites(frame, cameras, &args);
         frame_time(frame, "list particles");
-        blend_sprites(frame, gbuffer->depth, light, args);
+        blend_sprites(frame, cameras, gbuffer->depth, light, args);
         frame_time(frame, "blend particles");
     }
 }

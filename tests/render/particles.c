@@ -238,6 +238,17 @@ static void area_follows_size_and_distance_even_below_a_pixel(void **state)
     assert_near(measure_blot(stage).area, OCHRE_PI / 4 / 3, 1e-3);
 }
 
+static void pixels_need_not_be_square(void **state)
+{
+    stage *stage = *state;
+    ochre_set_camera(stage->gfx, &(ochre_camera){.position = {0, 0, 5}, .ortho_half_height = 1, .aspect = 0.5f});
+    ochre_particle bar = {.rotation = OCHRE_PI / 2, .size = {0.25f, 0.75f}, .color = RED};
+    draw_one(stage, bar, solid(stage, OCHRE_PARTICLES_ALPHA));
+    stage_render(stage);
+    assert_near(measure_blot(stage).area, 48 * 8 * PIXEL * PIXEL, 1e-3);
+    assert_near(stage_light(stage, 8, 28).r, 1, 0);
+}
+
 static void fog_veils_each_blend_mode(void **state)
 {
     stage *stage = *state;
@@ -544,6 +555,7 @@ int main(void)
         stage_test(temporal_antialiasing_keeps_sparks_bright_and_edges_smooth),
         stage_test(textures_turn_counter_clockwise_and_regions_pick_a_part),
         stage_test(area_follows_size_and_distance_even_below_a_pixel),
+        stage_test(pixels_need_not_be_square),
         stage_test(fog_veils_each_blend_mode),
         stage_test(order_holds_with_lists_without_them_and_when_they_are_full),
         stage_test(order_holds_in_a_frame_with_cells_of_many_tiles_and_in_a_long_list),

@@ -110,6 +110,26 @@ static void cameras_together_see_what_each_sees_alone(void **state)
     assert_int_equal(shoot.batches, 1);
 }
 
+/* Enough to be listed by district, and for the cameras to take two turns. */
+static void draw_swarm(stage *stage)
+{
+    ochre_emitter_desc desc = ochre_emitter_default();
+    desc.capacity = 150000;
+    desc.extent = ochre_v3(8, 3, 3);
+    desc.keys[0] = (ochre_life_key){0, 0.05f, {1, 0.5f, 0, 0.2f}};
+    ochre_emitter swarm;
+    assert_ok(ochre_emitter_create(stage->gfx, &desc, &swarm));
+    ochre_emitter_burst(stage->gfx, swarm, desc.capacity);
+    ochre_draw_emitter(stage->gfx, swarm, NULL);
+    ochre_emitter_destroy(stage->gfx, swarm);
+}
+
+static void each_camera_has_its_own_lists_of_particles(void **state)
+{
+    shoot shoot = {CAMERAS, 2, 70, 16};
+    compare(*state, &shoot, 7, draw_swarm, 0);
+}
+
 static void draw_cube(stage *stage)
 {
     ochre_draw_mesh(stage->gfx, stage->cube, stage_unlit(stage, RED), placed_at(0, -2, 0, 4));
@@ -147,6 +167,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         stage_test(cameras_together_see_what_each_sees_alone),
+        stage_test(each_camera_has_its_own_lists_of_particles),
         stage_test(more_cameras_than_an_image_has_layers_take_two_batches),
         cmocka_unit_test(a_batch_that_outgrows_a_pool_is_drawn_again),
     };
