@@ -28,7 +28,7 @@ vec2 center;
 uvec2 block_first, block_last;
 float scene_distance;
 layer_list layers;
-float layer_distance = 1e30; // of the first
+float layer_distance = 0; // of the first
 vec3 added = vec3(0);
 vec3 through = vec3(1);
 
@@ -43,9 +43,9 @@ vec4 sample_sprite(uvec4 source, vec2 place, float level)
 
 // The image has the layers in it already. So a sprite that covers them puts back those that are in front of it, and is
 // seen through them. Sprites keep their own order, and a layer that is clear changes nothing.
-vec3 behind_layers(vec3 light, float alpha, uint blend, float distance)
+vec3 behind_layers(vec3 light, float alpha, uint blend, vec4 place)
 {
-    mat2x3 front = unpack_pane(pane_before(args.panes, layers, distance));
+    mat2x3 front = panes_over(args.panes, layers, place.z, place.w);
     if (blend != PARTICLES_MULTIPLY) return front[1] * light + (blend == PARTICLES_ALPHA ? alpha : 0) * front[0];
     added += through * (alpha - light) * front[0];
     return light;
@@ -66,8 +66,8 @@ void blend_behind(sprite one)
     }
     vec3 light = color.a * (color.rgb + haze.rgb);
     uint blend = bitfieldExtract(one.source.z, int(LOOK_BLEND_SHIFT), 2);
-    if (IS_AMONG_LAYERS && color.a > 0 && one.place.z > layer_distance)
-        light = behind_layers(light, color.a, blend, one.place.z);
+    if (IS_AMONG_LAYERS && color.a > 0 && has_fragments(layers) && (layer_distance - one.place.z) * one.place.w < 1)
+        light = behind_layers(light, color.a, blend, one.place);
     if (blend == PARTICLES_MULTIPLY) {
         through *= 1 - color.a + light;
     } else {

@@ -143,6 +143,14 @@ static void particles_lie_among_transparent_surfaces(void **state)
     assert_seen(stage, 0, 0.6f, 0.2, 0.225, 0.6);
     assert_seen(stage, 0.6f, 0.6f, 0.2, 0.225, 0.35);
 
+    /* A soft one that is a quarter of its fade in front is three quarters behind. */
+    ochre_particle_style soft = solid(stage, OCHRE_PARTICLES_ALPHA);
+    soft.soft = 0.4f;
+    draw_pane(stage, 0, GREEN, false);
+    draw_one(stage, square_at(0, 0, 0.1f, 0.4f, RED), soft);
+    stage_render(stage);
+    assert_seen(stage, 0, 0, 0.25, 0.75, 0);
+
     /* What is on top covers a nearer particle, and a solid layer hides those behind it and the layers there. */
     draw_pane(stage, -0.9f, (ochre_color){0, 0, 1, 0.5f}, true);
     draw_pane(stage, 0, GREEN, false);
