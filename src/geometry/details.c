@@ -6,6 +6,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 /* A level with fewer triangles would cost as much to draw. */
 #define MIN_TRIANGLES 16
@@ -16,10 +17,14 @@
 /* The error of a smooth shape doubles from level to level. This many times is a sign that something is in the way. */
 #define ERROR_LEAP 2.5f
 
+/* The simplifier's time follows the number of triangles round the average corner, which is about 6. */
+#define MAX_MEAN_VALENCE 256
+
 typedef struct simplifier {
     const mesh_vertex *vertices;
     uint32_t vertex_count;
-    float scale; /* of relative errors */
+    float scale;     /* of relative errors */
+    uint32_t *spare; /* room for a second try */
 } simplifier;
 
 static size_t simplify(simplifier mesh, const uint32_t *source, size_t count, uint32_t options, uint32_t *result,
@@ -42,13 +47,28 @@ static size_t halve(simplifier mesh, const uint32_t *source, size_t count, float
     size_t kept = simplify(mesh, source, count, 0, result, error);
     if (is_progress(kept, count) && *error <= ERROR_LEAP * error_so_far) return kept;
     float with_seams = is_progress(kept, count) ? *error : INFINITY;
-    kept = simplify(mesh, source, count, meshopt_SimplifyPermissive, result, error);
-    if (is_progress(kept, count) && *error * ERROR_LEAP < with_seams) return kept;
-    if (with_seams < INFINITY) return simplify(mesh, source, count, 0, result, error);
+    float without_seams;
+    size_t fewer = simplify(mesh, source, count, meshopt_SimplifyPermissive, mesh.spare, &without_seams);
+    if (is_progress(fewer, count) && without_seams * ERROR_LEAP < with_seams) {
+        memcpy(result, mesh.spare, fewer * sizeof *result);
+        *error = without_seams;
+        return fewer;
+    }
+    if (with_seams < INFINITY) return kept;
     kept = meshopt_simplifySloppy(result, source, count, &mesh.vertices->position.x, mesh.vertex_count,
                                   sizeof *mesh.vertices, NULL, count / 6 * 3, FLT_MAX, error);
     *error *= mesh.scale;
     return kept;
+}
+
+/* `counts` has room for each index, and vertices past that share a count. */
+static bool is_tangled(const uint32_t *indices, uint32_t index_count, uint32_t *counts)
+{
+    memset(counts, 0, index_count * sizeof *counts);
+    uint64_t pairs = 0;
+    for (uint32_t i = 0; i < index_count; i++)
+        pairs += counts[indices[i] % index_count]++;
+    return 2 * pairs > (uint64_t)MAX_MEAN_VALENCE * index_count;
 }
 
 ochre_result details_build(const ochre_hooks *hooks, const mesh_vertex *vertices, uint32_t vertex_count,
@@ -56,10 +76,15 @@ ochre_result details_build(const ochre_hooks *hooks, const mesh_vertex *vertices
 {
     out->count = 0;
     if (index_count < 6 * MIN_TRIANGLES) return OCHRE_OK;
-    uint32_t *buffers = memory_resize(hooks, NULL, 2 * (size_t)index_count, sizeof *buffers);
+    uint32_t *buffers = memory_resize(hooks, NULL, 3 * (size_t)index_count, sizeof *buffers);
     if (!buffers) return OCHRE_ERROR_MEMORY;
+    if (is_tangled(indices, index_count, buffers)) {
+        memory_free(hooks, buffers);
+        return OCHRE_OK;
+    }
     simplifier mesh = {vertices, vertex_count,
-                       meshopt_simplifyScale(&vertices->position.x, vertex_count, sizeof *vertices)};
+                       meshopt_simplifyScale(&vertices->position.x, vertex_count, sizeof *vertices),
+                       buffers + 2 * (size_t)index_count};
 
     ochre_result result = OCHRE_OK;
     float total_error = 0;

@@ -1,6 +1,7 @@
 #include "geometry/meshlets.h"
 
 #include "base/common.h"
+#include "geometry/strays.h"
 
 #include <meshoptimizer.h>
 
@@ -68,8 +69,9 @@ static bool append(const ochre_hooks *hooks, meshlet_list *list, cut cut, const 
     return ARRAY_PUSH(hooks, &list->meshlets, describe(cut, vertices, vertex_count, first_triangle));
 }
 
-ochre_result meshlets_build(const ochre_hooks *hooks, const mesh_vertex *vertices, uint32_t vertex_count,
-                            const uint32_t *indices, uint32_t index_count, meshlet_list *out)
+/* In their own order, or grouped for the fewest vertices and the tightest bounds. */
+static ochre_result build(const ochre_hooks *hooks, const mesh_vertex *vertices, uint32_t vertex_count,
+                          const uint32_t *indices, uint32_t index_count, bool in_order, meshlet_list *out)
 {
     if (index_count == 0) return OCHRE_OK;
 
@@ -78,10 +80,14 @@ ochre_result meshlets_build(const ochre_hooks *hooks, const mesh_vertex *vertice
     uint32_t *cut_vertices = cuts ? memory_resize(hooks, NULL, index_count, sizeof *cut_vertices) : NULL;
     uint8_t *cut_corners = cut_vertices ? memory_resize(hooks, NULL, index_count, 1) : NULL;
     bool built = cut_corners != NULL;
-    size_t count = !built ? 0
-                          : meshopt_buildMeshlets(cuts, cut_vertices, cut_corners, indices, index_count,
-                                                  &vertices->position.x, vertex_count, sizeof *vertices,
-                                                  MESHLET_MAX_VERTICES, MESHLET_MAX_TRIANGLES, CONE_WEIGHT);
+    size_t count = 0;
+    if (built && in_order)
+        count = meshopt_buildMeshletsScan(cuts, cut_vertices, cut_corners, indices, index_count, vertex_count,
+                                          MESHLET_MAX_VERTICES, MESHLET_MAX_TRIANGLES);
+    else if (built)
+        count = meshopt_buildMeshlets(cuts, cut_vertices, cut_corners, indices, index_count, &vertices->position.x,
+                                      vertex_count, sizeof *vertices, MESHLET_MAX_VERTICES, MESHLET_MAX_TRIANGLES,
+                                      CONE_WEIGHT);
     for (size_t i = 0; built && i < count; i++) {
         cut cut = {cut_vertices + cuts[i].vertex_offset, cut_corners + cuts[i].triangle_offset, cuts[i].vertex_count,
                    cuts[i].triangle_count};
@@ -91,6 +97,20 @@ ochre_result meshlets_build(const ochre_hooks *hooks, const mesh_vertex *vertice
     memory_free(hooks, cut_vertices);
     memory_free(hooks, cut_corners);
     return built ? OCHRE_OK : OCHRE_ERROR_MEMORY;
+}
+
+ochre_result meshlets_build(const ochre_hooks *hooks, const mesh_vertex *vertices, uint32_t vertex_count,
+                            const uint32_t *indices, uint32_t index_count, meshlet_list *out)
+{
+    uint32_t *sorted;
+    uint32_t stray_count;
+    TRY(strays_separate(hooks, vertices, vertex_count, indices, index_count, &sorted, &stray_count));
+    uint32_t regular = index_count - 3 * stray_count;
+    ochre_result result = build(hooks, vertices, vertex_count, sorted ? sorted : indices, regular, false, out);
+    if (sorted && result == OCHRE_OK)
+        result = build(hooks, vertices, vertex_count, sorted + regular, 3 * stray_count, true, out);
+    memory_free(hooks, sorted);
+    return result;
 }
 
 void meshlets_free(const ochre_hooks *hooks, meshlet_list *list)
