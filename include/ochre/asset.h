@@ -126,7 +126,8 @@ typedef struct ochre_asset_options {
 
     bool automatic_lod; /* for every mesh; see ochre_geometry */
 
-    /* The most that the file may decode to, in bytes. Zero: 1 GiB, plus 256 times the size of the files read. */
+    /* The most that the file may decode to, in bytes. Zero: the limits that follow its size, which
+     * `hooks.limit_scale` multiplies. */
     uint64_t memory_limit;
 
     ochre_hooks hooks;
@@ -146,7 +147,8 @@ OCHRE_API void ochre_asset_free(ochre_asset *asset);
 
 OCHRE_API const ochre_contents *ochre_asset_contents(const ochre_asset *asset);
 
-/* Valid until the asset is freed. Null for an index out of range, and for an image that the scene does not use. */
+/* Valid until the asset is freed. Null for an index out of range, and for an image that the scene does not use.
+ * Where several images have the same file or buffer view, materials use the first alone. */
 OCHRE_API const ochre_geometry *ochre_asset_geometry(const ochre_asset *asset, uint32_t index);
 OCHRE_API const ochre_image *ochre_asset_image(const ochre_asset *asset, uint32_t index);
 

@@ -54,6 +54,8 @@ typedef struct ochre_hooks {
     /* As realloc, aligned as malloc; a size of zero frees. */
     void *(*reallocate)(void *user, void *memory, size_t size);
     void *user;
+    /* Multiplies the limits on what a file may hold, decode to and draw (docs/reliability.md). Zero: 1. */
+    float limit_scale;
 } ochre_hooks;
 
 /* A renderer on one GPU. Use it from one thread at a time; separate contexts are independent. */

@@ -1,6 +1,7 @@
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for O_TMPFILE */
 #include "base/file.h"
 
+#include "base/limits.h"
 #include "base/memory.h"
 #include "base/report.h"
 
@@ -20,6 +21,10 @@ static ochre_result read_open_file(const ochre_hooks *hooks, const char *path, F
     if (fstat(fileno(file), &status) != 0 || !S_ISREG(status.st_mode))
         return FAIL(hooks, OCHRE_ERROR_FILE, "%s: cannot read: not an ordinary file", path);
     size_t size = (size_t)status.st_size;
+    double most = limit_for(hooks, LIMIT_FILE_BYTES, 0);
+    if ((double)size > most)
+        return FAIL(hooks, OCHRE_ERROR_LIMIT, "%s: a file of %.0f MiB is past the limit of %.0f MiB" LIMIT_ADVICE, path,
+                    (double)size / MEBIBYTE, most / MEBIBYTE);
     uint8_t *data = memory_resize(hooks, NULL, size + 1, 1);
     if (!data) return OCHRE_ERROR_MEMORY;
     if (fread(data, 1, size, file) != size) {

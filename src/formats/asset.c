@@ -17,17 +17,28 @@ static bool create_asset(gltf_reader *reader)
     return reader->asset != NULL;
 }
 
-static bool read_file(gltf_reader *reader, gltf_bytes file)
+static bool read_outline(gltf_reader *reader, gltf_bytes file)
 {
     return gltf_read_document(reader, file) && gltf_read_buffers(reader) && gltf_read_accessors(reader) &&
            gltf_read_materials(reader) && gltf_read_meshes(reader) && gltf_read_nodes(reader) &&
            gltf_read_skins(reader) && gltf_read_lenses_and_lamps(reader) && gltf_read_scene(reader) &&
-           gltf_read_clips(reader) && gltf_decode(reader) && gltf_measure_scene(reader);
+           gltf_read_clips(reader);
+}
+
+/* Images are planned first, since their files raise the limits. The draws are checked again once decoded, since Draco
+ * may hold more than its accessors declare. */
+static bool read_file(gltf_reader *reader, gltf_bytes file)
+{
+    bool fits = read_outline(reader, file) && gltf_plan_images(reader) && gltf_plan_parts(reader) &&
+                gltf_plan_shapes(reader) && gltf_check_draws(reader);
+    return fits && gltf_place_parts(reader) && gltf_decode(reader) && gltf_check_draws(reader) &&
+           gltf_measure_scene(reader) && gltf_check_overdraw(reader);
 }
 
 static void close_reader(gltf_reader *reader)
 {
     json_decref(reader->root);
+    json_decref(reader->known);
     gltf_close_pack(reader);
     for (uint32_t i = 0; i < reader->files.count; i++)
         memory_free(&reader->hooks, reader->files.items[i]);

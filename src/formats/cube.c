@@ -2,6 +2,7 @@
 
 #include "base/common.h"
 #include "base/file.h"
+#include "base/half.h"
 #include "base/memory.h"
 #include "base/report.h"
 #include "formats/image/convert.h"
@@ -154,6 +155,8 @@ static ochre_result read_line(reader *reader)
     float row[3];
     if (!take_numbers(reader, row, 3))
         return refuse(reader, OCHRE_ERROR_FORMAT, "is neither a keyword nor three numbers, such as 0.5 0.25 1.0");
+    if (fmaxf(fabsf(row[0]), fmaxf(fabsf(row[1]), fabsf(row[2]))) > HALF_MAX)
+        return refuse(reader, OCHRE_ERROR_LIMIT, "has a value past the limit of 65504");
     if (row_count(reader) == 0) return refuse(reader, OCHRE_ERROR_FORMAT, "comes before LUT_3D_SIZE or LUT_1D_SIZE");
     if (reader->rows.count == row_count(reader))
         return refuse(reader, OCHRE_ERROR_FORMAT, "is a row more than the table's size has");
@@ -242,15 +245,22 @@ static ochre_result make_strip(const reader *reader, ochre_image *out)
     return OCHRE_OK;
 }
 
+ochre_result cube_decode(const ochre_hooks *hooks, const char *text, size_t size, const char *path, ochre_image *out)
+{
+    *out = (ochre_image){0};
+    reader reader = {hooks, path, .curves.high = {1, 1, 1}, .lattice.high = {1, 1, 1}};
+    ochre_result result = read_text(&reader, text, size);
+    if (result == OCHRE_OK) result = make_strip(&reader, out);
+    memory_free(hooks, reader.rows.items);
+    return result;
+}
+
 ochre_result cube_load(const ochre_hooks *hooks, const char *path, ochre_image *out)
 {
     *out = (ochre_image){0};
     file_bytes file;
     TRY(file_read(hooks, path, &file));
-    reader reader = {hooks, path, .curves.high = {1, 1, 1}, .lattice.high = {1, 1, 1}};
-    ochre_result result = read_text(&reader, (const char *)file.data, file.size);
-    if (result == OCHRE_OK) result = make_strip(&reader, out);
-    memory_free(hooks, reader.rows.items);
+    ochre_result result = cube_decode(hooks, (const char *)file.data, file.size, path, out);
     memory_free(hooks, file.data);
     return result;
 }

@@ -1,6 +1,8 @@
 /* The tangent space of Mikkelsen, "Simulation of Wrinkled Surfaces Revisited" (2008). Round each welded vertex, the
  * triangles that share edges and agree in handedness form a fan, and a fan has one tangent: the mean, by angle, of
  * its triangles' U directions in the plane of the vertex's normal. */
+#include "geometry/tangents.h"
+
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "base/report.h"
@@ -235,11 +237,13 @@ static ochre_result store(const tangent_work *work, ochre_geometry *geometry)
     return OCHRE_OK;
 }
 
-ochre_result ochre_geometry_generate_tangents(ochre_geometry *geometry, uint32_t uv_set)
+ochre_result tangents_generate(ochre_geometry *geometry, uint32_t uv_set, bool (*afford)(void *user, uint32_t vertices),
+                               void *user)
 {
-    TRY(geometry_validate_triangles(geometry, __func__));
+    static const char NAME[] = "ochre_geometry_generate_tangents";
+    TRY(geometry_validate_triangles(geometry, NAME));
     if (uv_set >= OCHRE_UV_SETS || !geometry->uvs[uv_set])
-        return FAIL(&geometry->hooks, OCHRE_ERROR_ARGUMENT, "%s: the geometry has no UV set %u", __func__, uv_set);
+        return FAIL(&geometry->hooks, OCHRE_ERROR_ARGUMENT, "%s: the geometry has no UV set %u", NAME, uv_set);
     TRY(geometry->normals ? geometry_own(geometry) : ochre_geometry_flat_shade(geometry));
 
     tangent_work work = {
@@ -249,10 +253,17 @@ ochre_result ochre_geometry_generate_tangents(ochre_geometry *geometry, uint32_t
         .corner_count = geometry_corner_count(geometry),
     };
     ochre_result result = solve(&work);
+    if (result == OCHRE_OK && afford && !afford(user, geometry->vertex_count + work.splits.count))
+        result = OCHRE_ERROR_LIMIT;
     if (result == OCHRE_OK) result = store(&work, geometry);
     void *arrays[] = {work.welded,       work.shares,   work.first_corners, work.next_corners,
                       work.wedges.items, work.tangents, work.indices,       work.splits.items};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         memory_free(work.hooks, arrays[i]);
     return result;
+}
+
+ochre_result ochre_geometry_generate_tangents(ochre_geometry *geometry, uint32_t uv_set)
+{
+    return tangents_generate(geometry, uv_set, NULL, NULL);
 }

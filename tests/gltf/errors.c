@@ -75,30 +75,6 @@ static void what_is_not_supported_is_named(void **state)
     assert_string_equal(file->contents->extensions[0], "VENDOR_hair");
 }
 
-static void a_small_file_cannot_ask_for_much_memory(void **state)
-{
-    test_gltf *file = *state;
-    assert_refused(file, ACCESSOR("'count':2000000000") "," ONE_PRIMITIVE("", ""), OCHRE_ERROR_LIMIT, "memory limit");
-    assert_refused(file, ACCESSOR("'count':3000000") "," ONE_PRIMITIVE("", ",'mode':0,'targets':[{},{},{},{}]"),
-                   OCHRE_ERROR_LIMIT, "memory limit");
-
-    ADD_TRIANGLE(file);
-    const char *path = test_scratch_path("large.png");
-    static uint8_t black[512 * 512 * 4];
-    assert_ok(ochre_image_save(NULL, &(ochre_image){.width = 512, .height = 512, .pixels = black}, path));
-    size_t size;
-    uint8_t *glb = test_gltf_glb(file,
-                                 "'materials':[{'emissiveTexture':{'index':0}}],'textures':[{'source':0}],"
-                                 "'images':[{'uri':'large.png'}]," ONE_PRIMITIVE("", ",'material':0"),
-                                 &size);
-    file->options.root = test_scratch_path("");
-    assert_ok(test_gltf_decode(file, glb, size, test_scratch_path("a.glb")));
-    file->options.memory_limit = sizeof black;
-    assert_int_equal(test_gltf_decode(file, glb, size, test_scratch_path("a.glb")), OCHRE_ERROR_LIMIT);
-    assert_logged(&file->host, "images[0]: the file decodes to more than its memory limit of 1048576 bytes");
-    free(glb);
-}
-
 static uint8_t *rich_glb(test_gltf *file, size_t *size)
 {
     add_accessors(file);
@@ -183,8 +159,9 @@ static void running_out_of_memory_anywhere_leaks_nothing(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        gltf_test(each_fault_is_named_with_its_place),           gltf_test(what_is_not_supported_is_named),
-        gltf_test(a_small_file_cannot_ask_for_much_memory),      gltf_test(a_damaged_file_loads_or_gives_one_error),
+        gltf_test(each_fault_is_named_with_its_place),
+        gltf_test(what_is_not_supported_is_named),
+        gltf_test(a_damaged_file_loads_or_gives_one_error),
         gltf_test(running_out_of_memory_anywhere_leaks_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

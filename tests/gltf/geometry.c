@@ -78,6 +78,21 @@ static void indices_of_any_size_take_only_the_vertices_they_span(void **state)
     }
 }
 
+static void scattered_indices_take_only_the_vertices_they_use(void **state)
+{
+    test_gltf *file = *state;
+    ADD_ACCESSOR(file, "SCALAR", uint32_t, 5125, false, 900000000, 7, 5000, 7);
+    ADD_FLOATS(file, "VEC3", 3, 0, 0, 9, 9, 9, 2, 0, 0, 1, 0, 0);
+    const ochre_geometry *geometry = read_geometry(
+        file, "'accessors':[{'type':'VEC3','componentType':5126,'count':1000000000,'sparse':{'count':4,'indices':{"
+              "'bufferView':0,'componentType':5125},'values':{'bufferView':1}}},{'type':'SCALAR','componentType':5125,"
+              "'count':4,'bufferView':0}]," ONE_PRIMITIVE("", ",'indices':1,'mode':1"));
+    assert_indices(geometry, 2, 0, 1, 0);
+    assert_int_equal(geometry->vertex_count, 3);
+    for (int i = 0; i < 3; i++)
+        assert_xyz(geometry->positions[i], (float)i + 1, 0, 0);
+}
+
 static void quantised_attributes_are_scaled_as_the_specification_says(void **state)
 {
     test_gltf *file = *state;
@@ -201,6 +216,7 @@ int main(void)
         gltf_test(lines_get_no_normals_so_that_they_are_unlit),
         gltf_test(morphs_of_uvs_and_colours_give_one_warning),
         gltf_test(indices_of_any_size_take_only_the_vertices_they_span),
+        gltf_test(scattered_indices_take_only_the_vertices_they_use),
         gltf_test(quantised_attributes_are_scaled_as_the_specification_says),
         gltf_test(accessors_may_be_interleaved_sparse_or_without_a_buffer),
         gltf_test(tangents_are_made_only_where_a_material_needs_them),

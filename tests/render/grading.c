@@ -198,6 +198,7 @@ static void a_damaged_cube_file_is_refused_with_its_line(void **state)
         {"LUT_3D_SIZE 2\n" ROTATING_ROWS "\n0 0 0", ":10: \"0 0 0\" is a row more"},
         {"LUT_3D_SIZE 2\r\n0,5 0 0", ":2: \"0,5 0 0\" is neither"},
         {"LUT_3D_SIZE 2\n0 0 1e99", ":2:"},
+        {"LUT_1D_SIZE 2\n3e38 0 0\n-3e38 0 0", ":2: \"3e38 0 0\" has a value past"},
         {"LUT_3D_SIZE 1", "from 2 up"},
         {"LUT_3D_SIZE 4000", "past the limit"},
         {"DOMAIN_MAX 0 1 1\nLUT_3D_SIZE 2\n" ROTATING_ROWS, "minimum is not below"},

@@ -3,6 +3,7 @@
 #include "formats/gltf/json.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const char *const TYPES[] = {"SCALAR", "VEC2", "VEC3", "VEC4", "MAT2", "MAT3", "MAT4", NULL};
@@ -67,21 +68,49 @@ static void convert_uints(const gltf_accessor *accessor, conversion run)
     }
 }
 
+typedef void converter(const gltf_accessor *accessor, conversion run);
+
 /* Both kinds of output have four bytes a component. */
-static void read_elements(const gltf_accessor *accessor, uint32_t first, conversion run,
-                          void (*convert)(const gltf_accessor *, conversion))
+static conversion one_element(conversion run, size_t position)
+{
+    run.out = (uint8_t *)run.out + position * run.out_width * sizeof(float);
+    run.count = 1;
+    return run;
+}
+
+static uint32_t first_override_from(const gltf_accessor *accessor, uint32_t element)
+{
+    uint32_t low = 0;
+    for (uint32_t high = accessor->sparse_count; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (accessor->overrides[middle].element < element)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void read_run(const gltf_accessor *accessor, uint32_t first, conversion run, converter *convert)
 {
     static const uint8_t ZEROS[sizeof(ochre_mat4)];
     run.source = accessor->data ? accessor->data + first * accessor->stride : ZEROS;
     run.stride = accessor->data ? accessor->stride : 0;
     convert(accessor, run);
 
-    for (uint32_t i = 0; i < accessor->sparse_count; i++) {
-        size_t position = (uint32_t)(accessor->sparse_indices[i] - first);
-        if (position >= run.count) continue;
-        void *out = (uint8_t *)run.out + position * run.out_width * sizeof(float);
-        convert(accessor, (conversion){accessor->sparse_values + i * element_size(accessor), 0, 1, out, run.out_width});
+    for (uint32_t i = first_override_from(accessor, first); i < accessor->sparse_count; i++) {
+        gltf_override override = accessor->overrides[i];
+        if (override.element - first >= run.count) break;
+        run.source = accessor->sparse_values + override.value * element_size(accessor);
+        convert(accessor, one_element(run, override.element - first));
     }
+}
+
+static void read_elements(const gltf_accessor *accessor, uint32_t first, conversion run, converter *convert)
+{
+    if (!accessor->picks) read_run(accessor, first, run, convert);
+    for (uint32_t i = 0; accessor->picks && i < run.count; i++)
+        read_run(accessor, first + accessor->picks[i], one_element(run, i), convert);
 }
 
 bool gltf_read_floats(const gltf_accessor *accessor, uint32_t first, uint32_t count, float *out, uint32_t out_width)
@@ -160,6 +189,28 @@ static bool locate(gltf_reader *reader, const json_t *json, gltf_accessor *acces
     return true;
 }
 
+static int compare_overrides(const void *left, const void *right)
+{
+    const gltf_override *a = left;
+    const gltf_override *b = right;
+    if (a->element != b->element) return a->element < b->element ? -1 : 1;
+    return (a->value > b->value) - (a->value < b->value);
+}
+
+/* The specification wants them rising already. Of two for one element, the later counts. Returns how many are left. */
+static uint32_t sort_overrides(gltf_override *overrides, uint32_t count)
+{
+    uint32_t rising = 1;
+    while (rising < count && overrides[rising - 1].element < overrides[rising].element)
+        rising++;
+    if (rising >= count) return count;
+    qsort(overrides, count, sizeof *overrides, compare_overrides);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (i + 1 == count || overrides[i].element != overrides[i + 1].element) overrides[kept++] = overrides[i];
+    return kept;
+}
+
 static bool read_sparse(gltf_reader *reader, const json_t *json, gltf_accessor *accessor)
 {
     if (!gltf_require(reader, json, "count") || !gltf_require(reader, json, "indices") ||
@@ -173,15 +224,17 @@ static bool read_sparse(gltf_reader *reader, const json_t *json, gltf_accessor *
         !locate(reader, gltf_object(reader, json, "values"), &values))
         return false;
 
-    uint32_t *positions = SCRATCH(reader, json, uint32_t, count);
-    if (!positions) return false;
-    gltf_read_uints(&indices, 0, count, positions);
-    for (uint32_t i = 0; i < count; i++)
-        if (positions[i] >= accessor->count)
-            return GLTF_INVALID(reader, indices_json, NULL, "index %u is past the accessor's %u elements", positions[i],
-                                accessor->count);
-    accessor->sparse_count = count;
-    accessor->sparse_indices = positions;
+    gltf_override *overrides = SCRATCH(reader, json, gltf_override, count);
+    if (!overrides) return false;
+    read_run(&indices, 0, (conversion){.count = count, .out = overrides, .out_width = 2}, convert_uints);
+    for (uint32_t i = 0; i < count; i++) {
+        overrides[i].value = i;
+        if (overrides[i].element >= accessor->count)
+            return GLTF_INVALID(reader, indices_json, NULL, "index %u is past the accessor's %u elements",
+                                overrides[i].element, accessor->count);
+    }
+    accessor->sparse_count = sort_overrides(overrides, count);
+    accessor->overrides = overrides;
     accessor->sparse_values = values.data;
     return true;
 }

@@ -8,6 +8,7 @@ enum {
     CHUNK_HEADER_BYTES = 8,
     CHUNK_JSON = 0x4e4f534a,
     CHUNK_BINARY = 0x004e4942,
+    MAX_JSON_DEPTH = 512,
 };
 
 static const char *const SUPPORTED_EXTENSIONS[] = {
@@ -73,12 +74,33 @@ static bool split_glb(gltf_reader *reader, gltf_bytes file, gltf_bytes *text)
     return text->data || GLTF_INVALID(reader, NULL, NULL, "the GLB has no JSON chunk");
 }
 
+/* The parser's tree is many times the size of the text, and it takes no hooks, so it is priced beforehand. */
+static bool afford_json(gltf_reader *reader, gltf_bytes text)
+{
+    static const uint8_t TREE_BYTES[256] = {['{'] = 224, ['['] = 176, [':'] = 128, [','] = 48};
+    uint64_t bytes = 2 * (uint64_t)text.size;
+    int64_t depth = 0;
+    for (size_t at = 0; at < text.size; at++) {
+        uint8_t character = text.data[at];
+        if (character == '"')
+            for (at++; at < text.size && text.data[at] != '"'; at++)
+                at += text.data[at] == '\\';
+        bytes += TREE_BYTES[character];
+        depth += (character == '{' || character == '[') - (character == '}' || character == ']');
+        if (depth > MAX_JSON_DEPTH)
+            return GLTF_FAIL(reader, OCHRE_ERROR_LIMIT, NULL, NULL, "its JSON nests past the limit of %d levels",
+                             MAX_JSON_DEPTH);
+    }
+    return gltf_spend(reader, NULL, (double)bytes);
+}
+
 static bool parse(gltf_reader *reader, gltf_bytes text)
 {
     static const char BYTE_ORDER_MARK[3] = "\xef\xbb\xbf";
     if (text.size >= sizeof BYTE_ORDER_MARK && memcmp(text.data, BYTE_ORDER_MARK, sizeof BYTE_ORDER_MARK) == 0)
         text = (gltf_bytes){text.data + sizeof BYTE_ORDER_MARK, text.size - sizeof BYTE_ORDER_MARK};
     if (text.size == 0) return GLTF_INVALID(reader, NULL, NULL, "it is empty");
+    if (!afford_json(reader, text)) return false;
 
     json_error_t error;
     reader->root = json_loadb((const char *)text.data, text.size, JSON_DECODE_INT_AS_REAL, &error);

@@ -2,18 +2,81 @@
 
 #if OCHRE_DRACO
 
-#include <draco/compression/decode.h>
+#include <draco/compression/mesh/mesh_edgebreaker_decoder.h>
+#include <draco/compression/mesh/mesh_sequential_decoder.h>
+#include <draco/core/varint_decoding.h>
 
 #include <exception>
 
-bool draco_decode(const uint8_t *bytes, size_t size, draco_mesh *out)
+namespace
+{
+
+/* Draco trusts the counts in its data, so this looks at them just before it does. */
+template <class Decoder> class careful : public Decoder
+{
+  public:
+    careful(draco_afford *afford, void *user) : afford(afford), user(user)
+    {
+    }
+
+  private:
+    /* Counts became variable in length at different versions. */
+    bool read_count(draco::DecoderBuffer *buffer, uint16_t variable_from, uint32_t *count) const
+    {
+        return this->bitstream_version() < variable_from ? buffer->Decode(count) : draco::DecodeVarint(count, buffer);
+    }
+
+    bool read_counts(draco::DecoderBuffer buffer, draco_counts *counts) const
+    {
+        constexpr uint16_t V2_0 = DRACO_BITSTREAM_VERSION(2, 0);
+        constexpr uint16_t V2_2 = DRACO_BITSTREAM_VERSION(2, 2);
+        if (std::is_same_v<Decoder, draco::MeshSequentialDecoder>)
+            return read_count(&buffer, V2_2, &counts->faces) && read_count(&buffer, V2_2, &counts->vertices);
+        uint32_t new_vertices = 0;
+        return (this->bitstream_version() >= V2_2 || read_count(&buffer, V2_0, &new_vertices)) &&
+               read_count(&buffer, V2_0, &counts->vertices) && read_count(&buffer, V2_0, &counts->faces);
+    }
+
+    bool DecodeConnectivity() override
+    {
+        draco_counts counts{};
+        return read_counts(*this->buffer(), &counts) && afford(user, counts) && Decoder::DecodeConnectivity();
+    }
+
+    bool DecodeAllAttributes() override
+    {
+        const draco::Mesh *mesh = this->mesh();
+        draco_counts counts = {mesh->num_points(), mesh->num_faces(), 0};
+        for (int32_t i = 0; i < mesh->num_attributes(); i++)
+            counts.components += mesh->attribute(i)->num_components();
+        return afford(user, counts) && Decoder::DecodeAllAttributes();
+    }
+
+    draco_afford *afford;
+    void *user;
+};
+
+bool decode(draco::DecoderBuffer buffer, draco_afford *afford, void *user, draco::Mesh *mesh)
+{
+    draco::DecoderBuffer start = buffer;
+    draco::DracoHeader header{};
+    if (!draco::PointCloudDecoder::DecodeHeader(&start, &header).ok()) return false;
+    if (header.encoder_method == draco::MESH_SEQUENTIAL_ENCODING)
+        return careful<draco::MeshSequentialDecoder>(afford, user).Decode({}, &buffer, mesh).ok();
+    return header.encoder_method == draco::MESH_EDGEBREAKER_ENCODING &&
+           careful<draco::MeshEdgebreakerDecoder>(afford, user).Decode({}, &buffer, mesh).ok();
+}
+
+} // namespace
+
+bool draco_decode(const uint8_t *bytes, size_t size, draco_afford *afford, void *user, draco_mesh *out)
 try {
     draco::DecoderBuffer buffer;
     buffer.Init(reinterpret_cast<const char *>(bytes), size);
-    auto result = draco::Decoder().DecodeMeshFromBuffer(&buffer);
-    if (!result.ok()) return false;
+    auto decoded = std::make_unique<draco::Mesh>();
+    if (!decode(buffer, afford, user, decoded.get())) return false;
 
-    draco::Mesh *mesh = std::move(result).value().release();
+    draco::Mesh *mesh = decoded.release();
     const void *faces = mesh->num_faces() > 0 ? &mesh->face(draco::FaceIndex(0)) : nullptr;
     static_assert(sizeof(draco::Mesh::Face) == 3 * sizeof(uint32_t), "faces must be a plain list of indices");
     *out = {mesh, mesh->num_points(), 3 * mesh->num_faces(), static_cast<const uint32_t *>(faces)};

@@ -20,7 +20,16 @@ typedef struct draco_attribute {
     uint32_t component; /* glTF's number for its type */
 } draco_attribute;
 
-bool draco_decode(const uint8_t *bytes, size_t size, draco_mesh *out);
+/* What the data says that it holds. */
+typedef struct draco_counts {
+    uint32_t vertices, faces;
+    uint64_t components; /* of each vertex */
+} draco_counts;
+
+/* Asked before each step that allocates by those counts. False stops the decoder. */
+typedef bool draco_afford(void *user, draco_counts counts);
+
+bool draco_decode(const uint8_t *bytes, size_t size, draco_afford *afford, void *user, draco_mesh *out);
 void draco_free(draco_mesh *mesh);
 
 /* False if there is none with this id, or if its type is not one of glTF's. */

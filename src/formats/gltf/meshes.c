@@ -2,6 +2,8 @@
 #include "formats/gltf/accessors.h"
 #include "formats/gltf/json.h"
 
+#include "base/hash.h"
+
 #include <string.h>
 
 static bool read_mesh(gltf_reader *reader, const json_t *json, gltf_mesh *mesh)
@@ -85,11 +87,27 @@ static bool same_shape(gltf_reader *reader, const gltf_shape *a, const gltf_shap
            memcmp(a->uv_sources, b->uv_sources, sizeof a->uv_sources) == 0;
 }
 
-static uint32_t add_shape(gltf_reader *reader, gltf_accessor *positions, const gltf_shape *shape)
+/* Of enough to tell shapes apart, in whatever order the attributes come. */
+static uint64_t shape_hash(gltf_reader *reader, const gltf_shape *shape)
 {
-    bool known = positions->last_shape && same_shape(reader, &reader->shapes.items[positions->last_shape - 1], shape);
-    if (!known && ARRAY_PUSH(&reader->hooks, &reader->shapes, *shape)) positions->last_shape = reader->shapes.count;
-    return positions->last_shape - 1;
+    uint32_t traits[] = {shape->mode, shape->tangent_uv_set, shape->uv_sources[0], shape->uv_sources[1],
+                         gltf_uint(reader, shape->json, "indices", OCHRE_NONE)};
+    uint64_t hash = hash_bytes(0, traits, sizeof traits);
+    json_t *attributes = json_object_get(shape->json, "attributes");
+    for (void *member = json_object_iter(attributes); member; member = json_object_iter_next(attributes, member))
+        hash += hash_bytes(0, &(double){json_number_value(json_object_iter_value(member))}, sizeof(double));
+    return hash;
+}
+
+static uint32_t add_shape(gltf_reader *reader, const gltf_shape *shape)
+{
+    uint64_t hash = shape_hash(reader, shape);
+    gltf_key key = {"shape", &hash, sizeof hash};
+    uint32_t index;
+    if (gltf_recall(reader, key, &index) && same_shape(reader, &reader->shapes.items[index], shape)) return index;
+    index = reader->shapes.count;
+    if (ARRAY_PUSH(&reader->hooks, &reader->shapes, *shape)) gltf_remember(reader, key, &index, sizeof index);
+    return index;
 }
 
 static bool moves_looks(const json_t *target)
@@ -112,7 +130,7 @@ static bool add_primitive(gltf_reader *reader, const json_t *json, gltf_mesh *me
     uint32_t mode = gltf_uint(reader, json, "mode", GLTF_TRIANGLES);
     if (mode > GLTF_TRIANGLE_FAN) return GLTF_INVALID(reader, json, "mode", "%u is not a mode from 0 to 6", mode);
     uint32_t named = gltf_index(reader, json, "material", "material", reader->file_material_count);
-    gltf_accessor *positions = gltf_accessor_of(reader, json, "attributes.POSITION", 3, 3);
+    const gltf_accessor *positions = gltf_accessor_of(reader, json, "attributes.POSITION", 3, 3);
     if (!positions) return gltf_ok(reader);
     warn_of_ignored_morphs(reader, json);
 
@@ -121,7 +139,7 @@ static bool add_primitive(gltf_reader *reader, const json_t *json, gltf_mesh *me
         .json = json,
         .mode = mode,
         .tangent_uv_set = tangent_uv_set(&reader->shown_materials[material]),
-        .vertex_count = positions->count,
+        .stored_count = positions->count,
     };
     memcpy(shape.uv_sources, reader->materials[material].uv_sources, sizeof shape.uv_sources);
 
@@ -129,7 +147,7 @@ static bool add_primitive(gltf_reader *reader, const json_t *json, gltf_mesh *me
     primitive->material = material;
     primitive->variant_materials = read_variant_materials(reader, json, material, &shape);
     primitive->has_joints = gltf_member(reader, json, "attributes.JOINTS_0") != NULL;
-    primitive->shape = add_shape(reader, positions, &shape);
+    primitive->shape = add_shape(reader, &shape);
     return gltf_ok(reader);
 }
 

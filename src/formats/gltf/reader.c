@@ -1,14 +1,11 @@
 #include "formats/gltf/reader.h"
 
+#include "base/limits.h"
 #include "base/report.h"
 
-#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-
-static const uint64_t BASE_LIMIT_BYTES = 1 << 30;
-static const uint64_t LIMIT_BYTES_PER_BYTE_READ = 256;
 
 enum {
     MAX_PLACE_DEPTH = 12,
@@ -34,7 +31,7 @@ void gltf_reader_init(gltf_reader *reader, const char *name, const ochre_asset_o
     *reader = (gltf_reader){
         .options = options,
         .name = name,
-        .hooks = {.log = log_first_error, .reallocate = options->hooks.reallocate ? reallocate : NULL, .user = reader},
+        .hooks = {log_first_error, options->hooks.reallocate ? reallocate : NULL, reader, options->hooks.limit_scale},
     };
 }
 
@@ -110,20 +107,51 @@ void gltf_report(gltf_reader *reader, ochre_log_level level, ochre_result result
     report(&reader->hooks, level, result, "%s: %s", place, cause);
 }
 
-bool gltf_spend(gltf_reader *reader, const json_t *owner, uint64_t count, size_t size)
+static bool fits(gltf_reader *reader, const json_t *owner, double bytes, limit limit)
 {
-    uint64_t limit = reader->options->memory_limit;
-    if (!limit) limit = BASE_LIMIT_BYTES + LIMIT_BYTES_PER_BYTE_READ * reader->bytes_read;
-    limit = MIN(limit, (uint64_t)PTRDIFF_MAX / 64);
-    if (count <= limit / size && atomic_fetch_add(&reader->bytes_spent, count * size) + count * size <= limit)
-        return true;
-    return GLTF_FAIL(reader, OCHRE_ERROR_LIMIT, owner, NULL,
-                     "the file decodes to more than its memory limit of %" PRIu64 " bytes", limit);
+    uint64_t chosen = reader->options->memory_limit;
+    double most = chosen ? (double)chosen : limit_for(&reader->hooks, limit, reader->bytes_read);
+    most = MIN(most, (double)(PTRDIFF_MAX / 64));
+    return bytes <= most || GLTF_FAIL(reader, OCHRE_ERROR_LIMIT, owner, NULL,
+                                      "the file decodes to more than its memory limit of %.0f bytes%s", most,
+                                      chosen ? "" : LIMIT_ADVICE);
+}
+
+bool gltf_plan(gltf_reader *reader, const json_t *owner, double bytes)
+{
+    reader->bytes_planned += bytes;
+    return fits(reader, owner, reader->bytes_planned + (double)reader->bytes_spent, LIMIT_DECODED_BYTES);
+}
+
+bool gltf_spend(gltf_reader *reader, const json_t *owner, double bytes)
+{
+    if (!gltf_ok(reader) || !fits(reader, owner, bytes, LIMIT_OUTLINE_BYTES)) return false;
+    double spent = (double)atomic_fetch_add(&reader->bytes_spent, (uint64_t)bytes) + bytes;
+    return fits(reader, owner, spent, LIMIT_OUTLINE_BYTES) &&
+           fits(reader, owner, reader->bytes_planned + spent, LIMIT_DECODED_BYTES);
 }
 
 void *gltf_allocate(gltf_reader *reader, arena *arena, const json_t *owner, uint64_t count, size_t size)
 {
-    return gltf_spend(reader, owner, count, size) ? arena_allocate(&reader->hooks, arena, count * size) : NULL;
+    if (!gltf_spend(reader, owner, (double)count * (double)size)) return NULL;
+    return arena_allocate(&reader->hooks, arena, count * size);
+}
+
+/* Each kind has a JSON object, whose keys and strings here are any bytes. */
+bool gltf_recall(const gltf_reader *reader, gltf_key key, void *value)
+{
+    const json_t *found = json_object_getn(json_object_get(reader->known, key.kind), key.bytes, key.size);
+    if (found) memcpy(value, json_string_value(found), json_string_length(found));
+    return found != NULL;
+}
+
+bool gltf_remember(gltf_reader *reader, gltf_key key, const void *value, size_t size)
+{
+    if (!reader->known) reader->known = json_object();
+    if (!json_object_get(reader->known, key.kind)) json_object_set_new(reader->known, key.kind, json_object());
+    json_t *table = json_object_get(reader->known, key.kind);
+    return json_object_setn_new_nocheck(table, key.bytes, key.size, json_stringn_nocheck(value, size)) == 0 ||
+           GLTF_FAIL(reader, OCHRE_ERROR_MEMORY, NULL, NULL, "out of memory");
 }
 
 const char *gltf_keep_text(gltf_reader *reader, const char *text)

@@ -32,6 +32,11 @@ typedef enum gltf_component {
     GLTF_FLOAT,
 } gltf_component;
 
+/* An element of a sparse accessor, and the value that it takes. */
+typedef struct gltf_override {
+    uint32_t element, value;
+} gltf_override;
+
 typedef struct gltf_accessor {
     const json_t *json;
     const uint8_t *data; /* null: zeros */
@@ -41,11 +46,11 @@ typedef struct gltf_accessor {
     bool normalized;
 
     uint32_t sparse_count;
-    const uint32_t *sparse_indices;
+    const gltf_override *overrides; /* by rising element, one for each */
     const uint8_t *sparse_values;
+    const uint32_t *picks; /* if set, the elements that are read are those that it lists */
 
-    uint32_t last_shape; /* the latest shape that has this for its positions, plus 1 */
-    const float *times;  /* its values, once a clip has used them as key times */
+    const float *times; /* its values, once a clip has used them as key times */
     uint64_t times_hash;
 } gltf_accessor;
 
@@ -64,7 +69,7 @@ typedef struct gltf_image {
     gltf_bytes bytes;
     const char *uri; /* if it came from a file */
     bool used;
-    uint32_t last_roughness; /* the latest roughness map made from it, or zero */
+    uint32_t original; /* the first image with the same bytes, which is used in its place */
 
     /* For a roughness map that is made from the alpha of another image. */
     uint32_t glossiness_source; /* OCHRE_NONE for an image of the file */
@@ -82,9 +87,16 @@ typedef struct gltf_shape {
     gltf_mode mode;
     uint32_t uv_sources[OCHRE_UV_SETS];
     uint32_t tangent_uv_set; /* the one that missing tangents follow; OCHRE_NONE if none are needed */
-    uint32_t vertex_count;   /* as declared */
-    uint32_t joints_needed;  /* the greatest joint index plus 1, once decoded */
-    ochre_box bounds;        /* likewise */
+    uint32_t stored_count;   /* of vertices, as declared */
+    double draw_count, deformed_count;
+
+    /* The most that the accessors allow, and then what was decoded. */
+    double vertex_count, corner_count;
+
+    /* Once decoded. */
+    uint32_t joints_needed; /* the greatest joint index plus 1 */
+    ochre_box bounds;
+    double areas[3], lengths[3]; /* of its faces as seen along each axis, and of its edges along each */
 } gltf_shape;
 
 typedef struct gltf_primitive {
@@ -100,7 +112,15 @@ typedef struct gltf_mesh {
     uint32_t morph_count;
     gltf_primitive *primitives; /* null until the scene uses it; those without positions are left out */
     uint32_t primitive_count;
+    double draw_count, deformed_count;
 } gltf_mesh;
+
+/* What a node of the scene holds: indices, or OCHRE_NONE. */
+typedef struct gltf_holding {
+    const json_t *json;
+    bool in_scene;
+    uint32_t mesh, skin, lens, lamp;
+} gltf_holding;
 
 typedef struct gltf_reader {
     const ochre_asset_options *options;
@@ -109,11 +129,14 @@ typedef struct gltf_reader {
     atomic_int result;
     atomic_uint warnings;
     atomic_uint_fast64_t bytes_spent;
+    double bytes_planned;
     uint64_t bytes_read;
 
     arena scratch;       /* freed when the load ends */
     ARRAY(void *) files; /* likewise */
+    json_t *known;       /* see gltf_recall */
     struct zip *pack;
+    uint64_t pack_bytes_unread;
     const char *path; /* what URIs are relative to; null if they are not to be read */
 
     json_t *root;
@@ -121,6 +144,7 @@ typedef struct gltf_reader {
     gltf_view *views;
     gltf_accessor *accessors;
     gltf_mesh *meshes;
+    gltf_holding *holdings;
     lens *lenses;
     lamp *lamps;
     uint32_t view_count, accessor_count, mesh_count, lens_count, lamp_count;
@@ -155,8 +179,10 @@ __attribute__((format(printf, 6, 7))) void gltf_report(gltf_reader *reader, ochr
 #define GLTF_INVALID(reader, ...) GLTF_FAIL(reader, OCHRE_ERROR_FORMAT, __VA_ARGS__)
 #define GLTF_WARN(reader, ...) gltf_report(reader, OCHRE_LOG_WARNING, OCHRE_ERROR_UNSUPPORTED, __VA_ARGS__)
 
-/* Counts memory or work against the load's limit, before it is taken. For any thread. */
-bool gltf_spend(gltf_reader *reader, const json_t *owner, uint64_t count, size_t size);
+/* Memory, and work that is priced as memory, is counted before it is taken. The bulk is planned, all of it before any
+ * is taken, so that a refusal is cheap. The rest is spent as it comes, from any thread, under a lower limit. */
+bool gltf_plan(gltf_reader *reader, const json_t *owner, double bytes);
+bool gltf_spend(gltf_reader *reader, const json_t *owner, double bytes);
 
 /* Zeroed, and counted against the limit. KEEP lasts as long as the contents, SCRATCH until the load ends. */
 void *gltf_allocate(gltf_reader *reader, arena *arena, const json_t *owner, uint64_t count, size_t size);
@@ -164,6 +190,16 @@ void *gltf_allocate(gltf_reader *reader, arena *arena, const json_t *owner, uint
     ((type *)gltf_allocate(reader, &(reader)->contents->arena, owner, count, sizeof(type)))
 #define SCRATCH(reader, owner, type, count)                                                                            \
     ((type *)gltf_allocate(reader, &(reader)->scratch, owner, count, sizeof(type)))
+
+/* A table of what has been seen, so that what a file names many times is made once. For the loading thread. */
+typedef struct gltf_key {
+    const char *kind;
+    const void *bytes;
+    size_t size;
+} gltf_key;
+
+bool gltf_recall(const gltf_reader *reader, gltf_key key, void *value);
+bool gltf_remember(gltf_reader *reader, gltf_key key, const void *value, size_t size);
 
 /* Gives "" if it fails. */
 const char *gltf_keep_text(gltf_reader *reader, const char *text);
@@ -180,8 +216,14 @@ bool gltf_read_skins(gltf_reader *reader);
 bool gltf_read_lenses_and_lamps(gltf_reader *reader);
 bool gltf_read_scene(gltf_reader *reader);
 bool gltf_read_clips(gltf_reader *reader);
+bool gltf_plan_images(gltf_reader *reader);
+bool gltf_plan_parts(gltf_reader *reader);
+bool gltf_plan_shapes(gltf_reader *reader);
+bool gltf_check_draws(gltf_reader *reader);
+bool gltf_place_parts(gltf_reader *reader);
 bool gltf_decode(gltf_reader *reader);
 bool gltf_measure_scene(gltf_reader *reader);
+bool gltf_check_overdraw(gltf_reader *reader);
 
 /* What the stages ask of each other. */
 
@@ -198,8 +240,10 @@ uint32_t gltf_use_material(gltf_reader *reader, uint32_t material);
 
 bool gltf_use_mesh(gltf_reader *reader, uint32_t index);
 
-/* Fills in the geometry, the bounds and the joints needed. For any thread. */
-bool gltf_decode_shape(gltf_reader *reader, gltf_shape *shape, ochre_geometry *geometry);
+/* For any thread. */
+void gltf_decode_shape(gltf_reader *reader, uint32_t index);
+void gltf_decode_image(gltf_reader *reader, uint32_t index);
+void gltf_make_roughness_image(gltf_reader *reader, uint32_t index);
 
 /* Each finds the field of that struct which has this path in the file. */
 bool gltf_material_field(const char *path, field *out);

@@ -1,17 +1,8 @@
-/* The chosen scene: its parts, cameras and lights. */
-#include "formats/gltf/accessors.h"
+/* The chosen scene: what its nodes hold, and its cameras and lights. */
 #include "formats/gltf/json.h"
-#include "formats/placement.h"
-#include "geometry/streams.h"
 
-/* What a node of the scene holds: indices, or OCHRE_NONE. */
-typedef struct holding {
-    const json_t *json;
-    bool in_scene;
-    uint32_t mesh, skin, lens, lamp;
-} holding;
-
-static bool check_roots(gltf_reader *reader, const json_t *json, uint32_t scene, uint32_t *listed_by, holding *holdings)
+static bool check_roots(gltf_reader *reader, const json_t *json, uint32_t scene, uint32_t *listed_by,
+                        gltf_holding *holdings)
 {
     uint32_t count;
     const json_t *roots = gltf_array(reader, json, "nodes", &count);
@@ -28,7 +19,7 @@ static bool check_roots(gltf_reader *reader, const json_t *json, uint32_t scene,
     return gltf_ok(reader);
 }
 
-static bool choose_scene(gltf_reader *reader, holding *holdings)
+static bool choose_scene(gltf_reader *reader, gltf_holding *holdings)
 {
     ochre_contents *shown = &reader->contents->shown;
     const json_t *scenes = gltf_objects(reader, reader->root, "scenes", &shown->scene_count);
@@ -51,7 +42,7 @@ static bool choose_scene(gltf_reader *reader, holding *holdings)
 }
 
 /* A file without scenes shows all its nodes. */
-static bool read_holdings(gltf_reader *reader, holding *holdings)
+static bool read_holdings(gltf_reader *reader, gltf_holding *holdings)
 {
     const ochre_contents *shown = &reader->contents->shown;
     const json_t *nodes = gltf_member(reader, reader->root, "nodes");
@@ -59,8 +50,8 @@ static bool read_holdings(gltf_reader *reader, holding *holdings)
         uint32_t node = reader->contents->order[i];
         uint32_t parent = reader->nodes[node].parent;
         const json_t *json = json_array_get(nodes, node);
-        holding *holding = &holdings[node];
-        *holding = (struct holding){
+        gltf_holding *holding = &holdings[node];
+        *holding = (gltf_holding){
             .json = json,
             .in_scene = holding->in_scene || !shown->scene_count || (parent != OCHRE_NONE && holdings[parent].in_scene),
             .mesh = gltf_index(reader, json, "mesh", "mesh", reader->mesh_count),
@@ -73,77 +64,14 @@ static bool read_holdings(gltf_reader *reader, holding *holdings)
     return gltf_ok(reader);
 }
 
-static void read_instances(gltf_reader *reader, const json_t *json, ochre_part *part)
+static bool use_meshes(gltf_reader *reader, const gltf_holding *holdings)
 {
-    static const field FIELDS[] = {
-        FIELD("TRANSLATION", ochre_transform, position, 0, 0),
-        FIELD("ROTATION", ochre_transform, rotation, 0, 0),
-        FIELD("SCALE", ochre_transform, scale, 0, 0),
-    };
-    ochre_transform *transforms = NULL;
-    for (const field *field = FIELDS; field < FIELDS + COUNT_OF(FIELDS); field++) {
-        const gltf_accessor *accessor = gltf_accessor_of(reader, json, field->path, field->count, field->count);
-        if (!accessor) continue;
-        if (!transforms) {
-            part->instance_count = accessor->count;
-            transforms = SCRATCH(reader, json, ochre_transform, accessor->count);
-            if (!transforms) return;
-            for (uint32_t i = 0; i < accessor->count; i++)
-                transforms[i] = ochre_transform_identity();
-        }
-        float *first = (float *)((char *)transforms + field->offset);
-        if (accessor->count != part->instance_count || accessor->count == 0)
-            (void)GLTF_INVALID(reader, json, field->path, "has %u elements for %u instances", accessor->count,
-                               part->instance_count);
-        else if (!gltf_read_floats(accessor, 0, accessor->count, first, sizeof *transforms / sizeof(float)))
-            (void)GLTF_INVALID(reader, json, field->path, "holds a value that is not finite");
-    }
-    ochre_mat4 *instances = transforms ? KEEP(reader, json, ochre_mat4, part->instance_count) : NULL;
-    for (uint32_t i = 0; instances && i < part->instance_count; i++)
-        instances[i] = ochre_transform_matrix(transforms[i]);
-    part->instances = instances;
+    for (uint32_t node = 0; node < reader->contents->shown.node_count; node++)
+        if (holdings[node].mesh != OCHRE_NONE && !gltf_use_mesh(reader, holdings[node].mesh)) return false;
+    return true;
 }
 
-static void add_parts(gltf_reader *reader, const holding *holding, uint32_t node, const uint32_t **part_variants)
-{
-    const gltf_mesh *mesh = &reader->meshes[holding->mesh];
-    ochre_part part = {.mesh_name = mesh->name, .node = node, .instance_count = 1};
-    read_instances(reader, gltf_object(reader, holding->json, "extensions.EXT_mesh_gpu_instancing.attributes"), &part);
-    /* Each instance of each part will be a draw. */
-    gltf_spend(reader, holding->json, (uint64_t)part.instance_count * mesh->primitive_count, sizeof(ochre_mat4));
-
-    for (uint32_t i = 0; i < mesh->primitive_count; i++) {
-        const gltf_primitive *primitive = &mesh->primitives[i];
-        part.name = reader->shown_materials[primitive->material].name;
-        part.geometry = primitive->shape;
-        part.material = primitive->material;
-        part.skin = primitive->has_joints ? holding->skin : OCHRE_NONE;
-        uint32_t index = reader->contents->shown.part_count++;
-        reader->parts[index] = part;
-        part_variants[index] = primitive->variant_materials;
-    }
-}
-
-static bool place_parts(gltf_reader *reader, const holding *holdings)
-{
-    contents *contents = reader->contents;
-    uint64_t count = 0;
-    for (uint32_t node = 0; node < contents->shown.node_count; node++) {
-        if (holdings[node].mesh == OCHRE_NONE) continue;
-        if (!gltf_use_mesh(reader, holdings[node].mesh)) return false;
-        count += reader->meshes[holdings[node].mesh].primitive_count;
-    }
-    if (count > INT32_MAX) return GLTF_FAIL(reader, OCHRE_ERROR_LIMIT, NULL, "nodes", "they place too many primitives");
-    reader->parts = KEEP(reader, NULL, ochre_part, count);
-    const uint32_t **part_variants = KEEP(reader, NULL, const uint32_t *, count);
-    for (uint32_t node = 0; gltf_ok(reader) && node < contents->shown.node_count; node++)
-        if (holdings[node].mesh != OCHRE_NONE) add_parts(reader, &holdings[node], node, part_variants);
-    contents->shown.parts = reader->parts;
-    contents->part_variants = part_variants;
-    return gltf_ok(reader);
-}
-
-static bool place_cameras_and_lights(gltf_reader *reader, const holding *holdings)
+static bool place_cameras_and_lights(gltf_reader *reader, const gltf_holding *holdings)
 {
     ochre_contents *shown = &reader->contents->shown;
     uint32_t most = 0;
@@ -177,46 +105,7 @@ static bool place_cameras_and_lights(gltf_reader *reader, const holding *holding
 
 bool gltf_read_scene(gltf_reader *reader)
 {
-    holding *holdings = SCRATCH(reader, NULL, holding, reader->contents->shown.node_count);
+    gltf_holding *holdings = reader->holdings = SCRATCH(reader, NULL, gltf_holding, reader->contents->shown.node_count);
     return holdings && choose_scene(reader, holdings) && read_holdings(reader, holdings) &&
-           place_parts(reader, holdings) && place_cameras_and_lights(reader, holdings);
-}
-
-static bool measure_part(gltf_reader *reader, uint32_t index)
-{
-    ochre_contents *shown = &reader->contents->shown;
-    ochre_part *part = &reader->parts[index];
-    const gltf_shape *shape = &reader->shapes.items[part->geometry];
-    const ochre_geometry *geometry = &reader->asset->meshes[part->geometry].geometry;
-    placement placement = placement_at_rest(reader->contents, index);
-    if (placement.joints && shape->joints_needed > placement.joint_count)
-        return GLTF_INVALID(reader, shape->json, NULL, "uses joint %u, but skin %u has %u joints",
-                            shape->joints_needed - 1, part->skin, placement.joint_count);
-    /* Each deformed part has vertices of its own, here and on the GPU. */
-    if (placement_deforms(&placement) &&
-        !gltf_spend(reader, shape->json, geometry->vertex_count, sizeof(ochre_vec3) + geometry->morph_count))
-        return false;
-
-    part->bounds = placement_bounds(&placement, geometry, shape->bounds);
-    if (!placement.visible) return true;
-    shown->bounds = ochre_box_union(shown->bounds, part->bounds);
-    if (geometry->topology == OCHRE_TRIANGLES)
-        shown->triangle_count += (uint64_t)part->instance_count * (geometry_corner_count(geometry) / 3);
-    return true;
-}
-
-bool gltf_measure_scene(gltf_reader *reader)
-{
-    ochre_contents *shown = &reader->contents->shown;
-    shown->bounds = ochre_box_empty();
-    for (uint32_t i = 0; i < shown->part_count; i++)
-        if (!measure_part(reader, i)) return false;
-    for (uint32_t i = 0; i < shown->geometry_count; i++)
-        shown->vertex_count += reader->asset->meshes[i].geometry.vertex_count;
-    for (uint32_t i = 0; i < shown->camera_count; i++) {
-        ochre_asset_camera *camera = &reader->cameras[i];
-        camera->camera =
-            lens_place(reader->contents->lenses[i], reader->nodes[camera->node].model_from_node, shown->bounds);
-    }
-    return true;
+           use_meshes(reader, holdings) && place_cameras_and_lights(reader, holdings);
 }

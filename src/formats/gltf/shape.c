@@ -2,24 +2,45 @@
 #include "formats/gltf/shape.h"
 
 #include "formats/gltf/json.h"
+#include "geometry/streams.h"
+#include "geometry/tangents.h"
 
 #include <stdio.h>
 
 void *shape_allocate(shape_job *job, uint64_t count, size_t size)
 {
-    gltf_reader *reader = job->reader;
-    return gltf_spend(reader, job->shape->json, count, size) ? memory_resize(&reader->hooks, NULL, count, size) : NULL;
+    return memory_resize(&job->reader->hooks, NULL, count, size);
+}
+
+void *shape_scratch(shape_job *job, uint64_t count, size_t size)
+{
+    return arena_allocate(&job->reader->hooks, &job->scratch, count * size);
+}
+
+/* For when the shape turns out larger than was planned. */
+static bool afford(shape_job *job, double bytes)
+{
+    double more = bytes - job->bytes_counted;
+    job->bytes_counted = MAX(job->bytes_counted, bytes);
+    return more <= 0 || gltf_spend(job->reader, job->shape->json, more);
 }
 
 #if OCHRE_DRACO
+
+static bool afford_draco(void *user, draco_counts counts)
+{
+    shape_job *job = user;
+    return afford(job, shape_bytes(job->shape, counts.vertices, 3.0 * counts.faces, (double)counts.components / 4));
+}
 
 static bool open_draco(shape_job *job, const json_t *json)
 {
     gltf_reader *reader = job->reader;
     uint32_t view = gltf_required_index(reader, json, "bufferView", "buffer view", reader->view_count);
+    job->shape->mode = GLTF_TRIANGLES;
     job->draco_attributes = gltf_object(reader, json, "attributes");
     if (!gltf_ok(reader)) return false;
-    if (!draco_decode(reader->views[view].bytes.data, reader->views[view].bytes.size, &job->draco))
+    if (!draco_decode(reader->views[view].bytes.data, reader->views[view].bytes.size, afford_draco, job, &job->draco))
         return GLTF_INVALID(reader, json, NULL, "the compressed data is damaged");
     job->stored_count = job->draco.vertex_count;
     return true;
@@ -37,7 +58,7 @@ static bool take_from_draco(shape_job *job, const char *name, gltf_accessor *acc
                             id);
 
     size_t stride = (size_t)attribute.width * gltf_component_size(attribute.component);
-    uint8_t *data = gltf_allocate(reader, &job->scratch, job->shape->json, job->stored_count, stride);
+    uint8_t *data = shape_scratch(job, job->stored_count, stride);
     if (!data) return false;
     draco_copy(&job->draco, id, data);
     accessor->data = data;
@@ -63,6 +84,7 @@ bool shape_attribute(shape_job *job, const json_t *owner, const char *name, uint
     const gltf_accessor *accessor = gltf_accessor_of(job->reader, owner, name, least, most);
     if (!accessor) return false;
     *out = *accessor;
+    out->picks = job->picks;
     if (owner == job->attributes && !take_from_draco(job, name, out)) return false;
     return out->count == job->stored_count ||
            GLTF_INVALID(job->reader, owner, name, "has %u elements, but there are %u vertices", out->count,
@@ -117,30 +139,49 @@ static bool read_morphs(shape_job *job)
     return gltf_ok(job->reader);
 }
 
+static bool afford_vertices(void *user, uint32_t vertex_count)
+{
+    shape_job *job = user;
+    return afford(job, shape_bytes(job->shape, vertex_count, geometry_corner_count(job->geometry), 0));
+}
+
 static bool complete_tangents(shape_job *job)
 {
     ochre_geometry *geometry = job->geometry;
     uint32_t set = job->shape->tangent_uv_set;
     bool possible =
         set != OCHRE_NONE && geometry->uvs[set] && geometry->normals && geometry->topology == OCHRE_TRIANGLES;
-    return geometry->tangents || !possible || ochre_geometry_generate_tangents(geometry, set) == OCHRE_OK;
+    return geometry->tangents || !possible || tangents_generate(geometry, set, afford_vertices, job) == OCHRE_OK;
 }
 
-bool gltf_decode_shape(gltf_reader *reader, gltf_shape *shape, ochre_geometry *geometry)
+static bool read_geometry(shape_job *job)
 {
-    *geometry = (ochre_geometry){.owned = true, .hooks = reader->hooks};
+    const json_t *draco = gltf_object(job->reader, job->shape->json, GLTF_DRACO);
+    bool decoded = (!draco || open_draco(job, draco)) && shape_read_indices(job) && read_vertices(job) &&
+                   shape_read_skin(job) && read_morphs(job) && complete_tangents(job);
+    draco_free(&job->draco);
+    arena_free(&job->reader->hooks, &job->scratch);
+    return decoded;
+}
+
+void gltf_decode_shape(gltf_reader *reader, uint32_t index)
+{
+    gltf_shape *shape = &reader->shapes.items[index];
+    asset_mesh *mesh = &reader->asset->meshes[index];
+    mesh->geometry = (ochre_geometry){.owned = true, .hooks = reader->hooks};
     shape_job job = {
         .reader = reader,
         .shape = shape,
-        .geometry = geometry,
+        .geometry = &mesh->geometry,
         .attributes = gltf_object(reader, shape->json, "attributes"),
-        .stored_count = shape->vertex_count,
+        .stored_count = shape->stored_count,
+        .bytes_counted = shape_bytes(shape, shape->vertex_count, shape->corner_count, 0),
     };
-    const json_t *draco = gltf_object(reader, shape->json, GLTF_DRACO);
-    bool decoded = (!draco || open_draco(&job, draco)) && shape_read_indices(&job) && read_vertices(&job) &&
-                   shape_read_skin(&job) && read_morphs(&job) && complete_tangents(&job);
-    if (decoded) shape->bounds = ochre_geometry_bounds(geometry);
-    draco_free(&job.draco);
-    arena_free(&reader->hooks, &job.scratch);
-    return decoded;
+    if (!read_geometry(&job)) return;
+    mesh->geometry.automatic_lod = reader->options->automatic_lod;
+    if (mesh_pack(&reader->hooks, &mesh->geometry, &mesh->packed) != OCHRE_OK) return;
+    shape->bounds = mesh->packed.bounds;
+    shape->vertex_count = mesh->geometry.vertex_count;
+    shape->corner_count = geometry_corner_count(&mesh->geometry);
+    shape_measure_cover(shape, &mesh->geometry);
 }

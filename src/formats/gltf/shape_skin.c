@@ -29,8 +29,7 @@ static bool read_set(shape_job *job, uint32_t set, uint32_t *joints, float *weig
     if (!gltf_require(job->reader, job->attributes, weights_name) ||
         !shape_attribute(job, job->attributes, joints_name, SET_WIDTH, SET_WIDTH, &joint_accessor) ||
         !shape_attribute(job, job->attributes, weights_name, SET_WIDTH, SET_WIDTH, &weight_accessor) ||
-        !gltf_check_whole(job->reader, job->attributes, joints_name, &joint_accessor) ||
-        !gltf_spend(job->reader, job->attributes, job->geometry->vertex_count, SET_WIDTH))
+        !gltf_check_whole(job->reader, job->attributes, joints_name, &joint_accessor))
         return false;
     gltf_read_uints(&joint_accessor, job->first_vertex, job->geometry->vertex_count, joints);
     gltf_read_floats(&weight_accessor, job->first_vertex, job->geometry->vertex_count, weights, SET_WIDTH);
@@ -76,11 +75,10 @@ bool shape_read_skin(shape_job *job)
     geometry->influence_count = SET_WIDTH * MIN(set_count, OCHRE_MAX_INFLUENCES / SET_WIDTH);
     size_t total = (size_t)geometry->vertex_count * geometry->influence_count;
     size_t in_set = (size_t)geometry->vertex_count * SET_WIDTH;
-    if (!gltf_spend(reader, job->attributes, total, sizeof(uint16_t) + sizeof(float))) return false;
     geometry->joints = NEW(&reader->hooks, uint16_t, total);
     geometry->weights = NEW(&reader->hooks, float, total);
-    uint32_t *joints = gltf_allocate(reader, &job->scratch, job->attributes, in_set, sizeof *joints);
-    float *weights = gltf_allocate(reader, &job->scratch, job->attributes, in_set, sizeof *weights);
+    uint32_t *joints = shape_scratch(job, in_set, sizeof *joints);
+    float *weights = shape_scratch(job, in_set, sizeof *weights);
     if (!gltf_ok(reader)) return false;
 
     uint32_t highest = 0;

@@ -17,7 +17,7 @@ static bool keep_file(gltf_reader *reader, void *data)
     return false;
 }
 
-bool gltf_read_disk(gltf_reader *reader, const char *path, gltf_bytes *out)
+static bool read_disk(gltf_reader *reader, const char *path, gltf_bytes *out)
 {
     file_bytes file;
     if (file_read(&reader->hooks, path, &file) != OCHRE_OK || !keep_file(reader, file.data)) return false;
@@ -42,6 +42,8 @@ static bool open_pack(gltf_reader *reader, const char *name, const gltf_bytes *b
         (void)GLTF_FAIL(reader, result, NULL, NULL, "cannot open the pack %s: %s", name, zip_error_strerror(&error));
     }
     zip_error_fini(&error);
+    zip_stat_t status;
+    if (reader->pack && !bytes && zip_source_stat(source, &status) == 0) reader->pack_bytes_unread = status.size;
     return reader->pack != NULL;
 }
 
@@ -55,14 +57,18 @@ static bool read_packed(gltf_reader *reader, const json_t *owner, const char *pa
         return GLTF_FAIL(reader, OCHRE_ERROR_FILE, owner, key, "cannot read \"%s\" from the pack: %s", path,
                          zip_strerror(reader->pack));
 
+    /* What an entry says of its own size counts only as far as the pack can hold it. */
+    uint64_t stored_size = MIN(status.comp_size, reader->pack_bytes_unread);
+    reader->pack_bytes_unread -= stored_size;
+    reader->bytes_read += stored_size;
+
     /* Asking for a byte more makes the library reach the end, where it tests the checksum. */
     uint8_t *data =
-        gltf_spend(reader, owner, status.size, 1) ? memory_resize(&reader->hooks, NULL, status.size + 1, 1) : NULL;
+        gltf_spend(reader, owner, (double)status.size) ? memory_resize(&reader->hooks, NULL, status.size + 1, 1) : NULL;
     if (data && keep_file(reader, data)) {
         if (zip_fread(file, data, status.size + 1) != (zip_int64_t)status.size || zip_fread(file, data, 1) != 0)
             (void)GLTF_INVALID(reader, owner, key, "\"%s\" is damaged in the pack", path);
         *out = (gltf_bytes){data, status.size};
-        if (reader->options->pack) reader->bytes_read += MIN(status.comp_size, status.size);
     }
     zip_fclose(file);
     return gltf_ok(reader);
@@ -116,9 +122,8 @@ void gltf_close_pack(gltf_reader *reader)
 
 #endif
 
-bool gltf_read_virtual(gltf_reader *reader, const json_t *owner, const char *path, gltf_bytes *out)
+static bool read_supplied(gltf_reader *reader, const json_t *owner, const char *path, gltf_bytes *out)
 {
-    if (reader->pack) return read_packed(reader, owner, path, out);
     const void *data = NULL;
     size_t size = 0;
     if (!reader->options->read(reader->options->user, path, &data, &size) || (size && !data))
@@ -126,6 +131,19 @@ bool gltf_read_virtual(gltf_reader *reader, const json_t *owner, const char *pat
     reader->bytes_read += size;
     *out = (gltf_bytes){data, size};
     return true;
+}
+
+static bool read_afresh(gltf_reader *reader, const json_t *owner, const char *path, gltf_bytes *out)
+{
+    if (reader->pack) return read_packed(reader, owner, path, out);
+    return reader->options->read ? read_supplied(reader, owner, path, out) : read_disk(reader, path, out);
+}
+
+bool gltf_read_file(gltf_reader *reader, const json_t *owner, const char *path, gltf_bytes *out)
+{
+    gltf_key key = {"file", path, strlen(path)};
+    return gltf_recall(reader, key, out) ||
+           (read_afresh(reader, owner, path, out) && gltf_remember(reader, key, out, sizeof *out));
 }
 
 /* Replaces a ZIP file with the model in it. */
@@ -146,10 +164,7 @@ static bool open_named_pack(gltf_reader *reader)
 bool gltf_open_path(gltf_reader *reader, gltf_bytes *file)
 {
     reader->path = reader->name;
-    if (!open_named_pack(reader)) return false;
-    bool read = gltf_is_virtual(reader) ? gltf_read_virtual(reader, NULL, reader->path, file)
-                                        : gltf_read_disk(reader, reader->path, file);
-    return read && unpack(reader, file);
+    return open_named_pack(reader) && read_afresh(reader, NULL, reader->path, file) && unpack(reader, file);
 }
 
 bool gltf_open_memory(gltf_reader *reader, gltf_bytes *file)

@@ -15,8 +15,8 @@ static inline bool gltf_is_virtual(const gltf_reader *reader)
     return reader->pack || reader->options->read;
 }
 
-bool gltf_read_disk(gltf_reader *reader, const char *path, gltf_bytes *out);
-bool gltf_read_virtual(gltf_reader *reader, const json_t *owner, const char *path, gltf_bytes *out);
+/* Each path is read once, however often it is asked for. */
+bool gltf_read_file(gltf_reader *reader, const json_t *owner, const char *path, gltf_bytes *out);
 
 bool gltf_is_data_uri(const char *uri);
 

@@ -15,12 +15,12 @@ static bool add_slot(gltf_reader *reader, slot_table *table, uint32_t node, cons
 {
     slot_entry entry = {.node = node};
     memcpy(&entry.rest, rest, width * sizeof(float));
-    return gltf_spend(reader, NULL, 1, sizeof entry) && ARRAY_PUSH(&reader->hooks, &table->slots, entry);
+    return gltf_spend(reader, NULL, 2 * sizeof entry) && ARRAY_PUSH(&reader->hooks, &table->slots, entry);
 }
 
 bool gltf_begin_slots(gltf_reader *reader, slot_table *table)
 {
-    *table = (slot_table){.by_pointer = json_object()};
+    *table = (slot_table){0};
     const ochre_node *nodes = reader->nodes;
     uint32_t count = reader->contents->shown.node_count;
     for (uint32_t i = 0; i < count; i++)
@@ -54,7 +54,6 @@ bool gltf_end_slots(gltf_reader *reader, slot_table *table)
     contents->slot_count = table->slots.count;
     contents->animated_materials = animated;
     memory_free(&reader->hooks, table->slots.items);
-    json_decref(table->by_pointer);
     return gltf_ok(reader);
 }
 
@@ -104,16 +103,16 @@ static bool node_target(gltf_reader *reader, slot_table *table, uint32_t node, c
 static slot_run field_target(gltf_reader *reader, slot_table *table, const char *pointer, const field *field,
                              const void *owner, const animated_field **list)
 {
-    const json_t *known = json_object_get(table->by_pointer, pointer);
-    if (known) return (slot_run){(uint32_t)json_integer_value(known), 1, field->count};
+    gltf_key key = {"pointer", pointer, strlen(pointer)};
+    uint32_t slot;
+    if (gltf_recall(reader, key, &slot)) return (slot_run){slot, 1, field->count};
 
     animated_field *link = KEEP(reader, NULL, animated_field, 1);
     if (!link || !add_slot(reader, table, OCHRE_NONE, (const char *)owner + field->offset, field->count))
         return (slot_run){0};
     *link = (animated_field){*list, *field, table->slots.count - 1};
     *list = link;
-    if (json_object_set_new(table->by_pointer, pointer, json_integer(link->slot)) != 0)
-        (void)GLTF_FAIL(reader, OCHRE_ERROR_MEMORY, NULL, "animations", "out of memory");
+    gltf_remember(reader, key, &link->slot, sizeof link->slot);
     return (slot_run){link->slot, 1, field->count};
 }
 

@@ -11,7 +11,6 @@ typedef struct slot_entry {
 
 typedef struct slot_table {
     ARRAY(slot_entry) slots;
-    json_t *by_pointer; /* the slots made for animation pointers */
 } slot_table;
 
 /* Consecutive slots, each of which takes `width` components from a key. */

@@ -25,12 +25,14 @@ bool gltf_list_images(gltf_reader *reader)
 
 uint32_t gltf_roughness_image(gltf_reader *reader, uint32_t source, float glossiness)
 {
-    uint32_t last = reader->images.items[source].last_roughness;
-    if (last && reader->images.items[last].glossiness == glossiness) return last;
     gltf_image image = {
         .json = reader->images.items[source].json, .glossiness_source = source, .glossiness = glossiness};
-    if (!ARRAY_PUSH(&reader->hooks, &reader->images, image)) return OCHRE_NONE;
-    return reader->images.items[source].last_roughness = reader->images.count - 1;
+    double identity[] = {source, glossiness};
+    gltf_key key = {"roughness", identity, sizeof identity};
+    uint32_t index = reader->images.count;
+    if (gltf_recall(reader, key, &index)) return index;
+    bool added = ARRAY_PUSH(&reader->hooks, &reader->images, image) && gltf_remember(reader, key, &index, sizeof index);
+    return added ? index : OCHRE_NONE;
 }
 
 /* The item of one of the file's top arrays that a member names. */

@@ -113,7 +113,7 @@ static bool fetch_virtual(gltf_reader *reader, const json_t *owner, const char *
     const char *slash = strrchr(reader->path, '/');
     snprintf(path, sizeof path, "%.*s%s", slash ? (int)(slash + 1 - reader->path) : 0, reader->path, relative);
     if (relative[0] == '/' || !normalize(path)) return refuse(reader, owner, uri, "it leaves the top folder");
-    return gltf_read_virtual(reader, owner, path, out);
+    return gltf_read_file(reader, owner, path, out);
 }
 
 /* Finds the real paths of the model's folder, and of the one that this URI must stay in. */
@@ -150,7 +150,7 @@ static bool fetch_disk(gltf_reader *reader, const json_t *owner, const char *uri
     if (!lies_under(found ? real : path, root)) return refuse(reader, owner, uri, OUTSIDE);
     if (!found)
         return GLTF_FAIL(reader, OCHRE_ERROR_FILE, owner, "uri", "cannot read \"%s\": %s", uri, strerror(errno));
-    return gltf_read_disk(reader, real, out);
+    return gltf_read_file(reader, owner, real, out);
 }
 
 static bool has_scheme(const char *uri)

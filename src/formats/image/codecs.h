@@ -10,13 +10,21 @@ typedef struct image_file {
     const char *name;
     const uint8_t *bytes;
     size_t size;
+    double most_bytes; /* that it may decode to */
+    double *measure;   /* if set, a decoder puts that size here, and stops with OCHRE_ERROR_LIMIT and no message */
 } image_file;
+
+/* As ochre_image_decode, under the file's own limit. */
+ochre_result image_decode(const image_file *file, ochre_image *out);
+
+/* The bytes that decoding would take, from the header alone. */
+ochre_result image_measure(image_file file, double *bytes);
 
 #define FAIL_DAMAGED(file, type, cause)                                                                                \
     FAIL((file)->hooks, OCHRE_ERROR_FORMAT, "%s: damaged %s: %s", (file)->name, type, cause)
 #define CAUSE_TRUNCATED "the file is truncated"
 
-/* Refuses a header that promises more decoded bytes than a file of this length may have. */
+/* Refuses a header that promises more decoded bytes than the file may have. */
 ochre_result image_check_expansion(const image_file *file, double decoded_size);
 
 /* Checks the format, size and levels that a header has put in `image`, and then allocates its pixels. */

@@ -1,16 +1,12 @@
 /* Images in memory, and the choice of a codec for a file. */
 #include "base/common.h"
 #include "base/file.h"
+#include "base/limits.h"
 #include "base/memory.h"
 #include "formats/image/codecs.h"
 #include "formats/image/convert.h"
 
 #include <string.h>
-
-/* A flat picture compresses without bound, so any file may decode to this much: 8192x8192 in OCHRE_RGBA8. */
-#define EXPANSION_FLOOR_BYTES 0x1p28
-#define EXPANSION_BYTES_PER_FILE_BYTE 2048.0
-#define BYTES_PER_MEBIBYTE 0x1p20
 
 size_t ochre_image_level_size(ochre_pixel_format format, uint32_t width, uint32_t height)
 {
@@ -71,11 +67,14 @@ ochre_result image_allocate(const ochre_hooks *hooks, ochre_pixel_format format,
 
 ochre_result image_check_expansion(const image_file *file, double decoded_size)
 {
-    double limit = EXPANSION_FLOOR_BYTES + EXPANSION_BYTES_PER_FILE_BYTE * (double)file->size;
-    if (decoded_size <= limit) return OCHRE_OK;
+    if (file->measure) {
+        *file->measure = decoded_size;
+        return OCHRE_ERROR_LIMIT;
+    }
+    if (decoded_size <= file->most_bytes) return OCHRE_OK;
     return FAIL(file->hooks, OCHRE_ERROR_LIMIT,
-                "%s: would decode to %.0f MiB, past the limit of %.0f MiB for a file of %zu bytes", file->name,
-                decoded_size / BYTES_PER_MEBIBYTE, limit / BYTES_PER_MEBIBYTE, file->size);
+                "%s: would decode to %.0f MiB, past the limit of %.0f MiB for a file of %zu bytes" LIMIT_ADVICE,
+                file->name, decoded_size / MEBIBYTE, file->most_bytes / MEBIBYTE, file->size);
 }
 
 ochre_result image_allocate_for_file(const image_file *file, ochre_image *image)
@@ -110,15 +109,28 @@ static ochre_result decode_by_content(const image_file *file, ochre_image *out)
                 file->name, file->size ? "" : ": the file is empty");
 }
 
+ochre_result image_decode(const image_file *file, ochre_image *out)
+{
+    ochre_result result = decode_by_content(file, out);
+    if (result != OCHRE_OK) ochre_image_free(out);
+    return result;
+}
+
+ochre_result image_measure(image_file file, double *bytes)
+{
+    *bytes = 0;
+    file.measure = bytes;
+    ochre_result result = image_decode(&file, &(ochre_image){0});
+    return *bytes > 0 ? OCHRE_OK : result;
+}
+
 ochre_result ochre_image_decode(const ochre_hooks *hooks, const void *bytes, size_t size, const char *name,
                                 ochre_image *out)
 {
     if (out) *out = (ochre_image){0};
     if (!out || (!bytes && size)) return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "ochre_image_decode: bytes or out is null");
-    image_file file = {.hooks = hooks, .name = name && *name ? name : "image", .bytes = bytes, .size = size};
-    ochre_result result = decode_by_content(&file, out);
-    if (result != OCHRE_OK) ochre_image_free(out);
-    return result;
+    image_file file = {hooks, name && *name ? name : "image", bytes, size, limit_for(hooks, LIMIT_DECODED_BYTES, size)};
+    return image_decode(&file, out);
 }
 
 ochre_result ochre_image_load(const ochre_hooks *hooks, const char *path, ochre_image *out)
