@@ -1,56 +1,5 @@
+#include "image/ktx2.h"
 #include "formats/image/convert.h"
-#include "image/files.h"
-
-#include <zlib.h>
-#include <zstd.h>
-
-/* Places in the header, counted in words after the identifier. */
-enum {
-    FORMAT = 0,
-    WIDTH = 2,
-    HEIGHT = 3,
-    FACES = 6,
-    LEVELS = 7,
-    SCHEME = 8,
-    HEADER_WORDS = 17,
-};
-
-enum {
-    PLAIN,
-    BASIS_LZ,
-    ZSTANDARD,
-    ZLIB,
-};
-
-/* `texels` has the largest level first. The file has it last. */
-static void encode(const uint32_t header[HEADER_WORDS], const void *texels, const size_t *sizes, buffer *file)
-{
-    *file = (buffer){0};
-    append(file, "\xabKTX 20\xbb\r\n\x1a\n", 12);
-    append(file, header, HEADER_WORDS * sizeof *header);
-    uint8_t *index = file->bytes + file->size;
-    size_t level_count = MAX(header[LEVELS], 1);
-    file->size += level_count * 3 * sizeof(uint64_t);
-
-    for (size_t level = level_count; level-- > 0;) {
-        const uint8_t *source = texels;
-        for (size_t larger = 0; larger < level; larger++)
-            source += sizes[larger];
-        uint8_t *target = file->bytes + file->size;
-        uLongf size = sizeof file->bytes - file->size;
-        if (header[SCHEME] == ZSTANDARD) {
-            size = ZSTD_compress(target, size, source, sizes[level], 1);
-        } else if (header[SCHEME] == ZLIB) {
-            assert_int_equal(compress(target, &size, source, sizes[level]), Z_OK);
-        } else {
-            size = sizes[level];
-            memcpy(target, source, size);
-        }
-        uint64_t entry[] = {file->size, size, sizes[level]};
-        memcpy(index + level * sizeof entry, entry, sizeof entry);
-        file->size += size;
-    }
-}
 
 static void blocks_and_their_mips_are_kept_under_every_scheme(void **state)
 {
@@ -76,7 +25,7 @@ static void blocks_and_their_mips_are_kept_under_every_scheme(void **state)
             cases[i / 3].vulkan_format, [WIDTH] = 10, [HEIGHT] = 6, [FACES] = 1, [LEVELS] = 4,
             [SCHEME] = schemes[i % 3]};
         buffer file;
-        encode(header, blocks, sizes, &file);
+        encode_ktx2(header, blocks, sizes, &file);
         ochre_image image = decode(&file, cases[i / 3].format, 10, 6);
         assert_int_equal(image.level_count, 4);
         assert_int_equal(image_size(&image), 10 * block);
@@ -92,7 +41,7 @@ static void assert_expands(uint32_t vulkan_format, const void *texels, size_t te
 {
     uint32_t header[HEADER_WORDS] = {vulkan_format, [WIDTH] = 2, [HEIGHT] = 1, [FACES] = 1, [LEVELS] = 2};
     buffer file;
-    encode(header, texels, (size_t[]){2 * texel_size, texel_size}, &file);
+    encode_ktx2(header, texels, (size_t[]){2 * texel_size, texel_size}, &file);
     ochre_image image = decode(&file, format, 2, 1);
     assert_memory_equal(image.pixels, expected, image_size(&image));
     ochre_image_free(&image);
@@ -117,7 +66,7 @@ static void assert_refused_with(size_t word, uint32_t value, ochre_result result
     uint32_t header[HEADER_WORDS] = {37, [WIDTH] = 1, [HEIGHT] = 1, [FACES] = 1, [LEVELS] = 1};
     header[word] = value;
     buffer file;
-    encode(header, "01234567", (size_t[]){4, 4}, &file);
+    encode_ktx2(header, "01234567", (size_t[]){4, 4}, &file);
     assert_refused(&file, result, words);
 }
 

@@ -1,0 +1,32 @@
+# The libFuzzer programs: a project of their own, for clang, made from the sources that need no GPU. See ../run.
+cmake_minimum_required(VERSION 3.25)
+project(ochre_fuzzers LANGUAGES C CXX)
+
+cmake_path(SET root NORMALIZE ${CMAKE_CURRENT_SOURCE_DIR}/../../..)
+set(OCHRE_SANITIZE address,undefined)
+include(${root}/cmake/options.cmake)
+add_compile_options(-O1 -g -fsanitize=fuzzer-no-link)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${root}/src/base/*.c ${root}/src/geometry/*.c ${root}/src/formats/*.c
+  ${root}/src/formats/*.cpp ${root}/src/animation/*.c)
+list(FILTER sources EXCLUDE REGEX "/parallel\\.c$")
+add_library(ochre_objects STATIC ${sources})
+target_include_directories(ochre_objects PUBLIC ${root}/include ${root}/src ${root}/shaders)
+include(${root}/cmake/formats.cmake)
+include(${root}/cmake/gltf.cmake)
+find_package(meshoptimizer REQUIRED)
+find_package(cmocka REQUIRED)
+
+file(GLOB support CONFIGURE_DEPENDS ${root}/tests/support/parsers*.c)
+add_library(support STATIC ${support} ${root}/tests/support/test.c ${root}/tests/support/gltf.c)
+target_include_directories(support PUBLIC ${root}/tests)
+target_compile_definitions(support PRIVATE TEST_ASSETS="")
+target_compile_options(support PRIVATE -fno-sanitize=fuzzer-no-link)
+target_link_libraries(support PUBLIC ochre_objects meshoptimizer::meshoptimizer cmocka::cmocka)
+
+foreach(name gltf glb radiance ktx2 cube png)
+  string(TOUPPER ${name}_parser parser)
+  add_executable(${name} main.c)
+  target_compile_definitions(${name} PRIVATE PARSER=${parser})
+  target_link_libraries(${name} PRIVATE support -fsanitize=fuzzer)
+endforeach()

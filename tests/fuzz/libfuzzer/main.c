@@ -1,0 +1,50 @@
+/* libFuzzer's entry points, for the parser that PARSER names. */
+#include "base/file.h"
+#include "base/parallel.h"
+#include "support/parsers.h"
+
+#include <limits.h>
+#include <stdio.h>
+
+int LLVMFuzzerInitialize(const int *count, char ***arguments);
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
+size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room, unsigned seed);
+size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t room);
+
+/* Starting threads would take most of each run, and make its coverage vary. */
+void parallel_for(uint32_t count, void (*task)(void *user, uint32_t index), void *user)
+{
+    for (uint32_t i = 0; i < count; i++)
+        task(user, i);
+}
+
+/* Puts the specimens in the corpus, if the last argument is its folder. */
+int LLVMFuzzerInitialize(const int *count, char ***arguments)
+{
+    const char *folder = (*arguments)[*count - 1];
+    buffer file;
+    for (uint32_t i = 0; folder[strlen(folder) - 1] == '/' && PARSER.specimen(i, &file); i++) {
+        char path[PATH_MAX];
+        snprintf(path, sizeof path, "%sspecimen-%u", folder, i);
+        assert_ok(file_write(NULL, path, file.bytes, file.size));
+    }
+    return 0;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    PARSER.check(bytes, size);
+    return 0;
+}
+
+size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room, unsigned seed)
+{
+    if (!PARSER.mutate) return LLVMFuzzerMutate(bytes, size, room);
+    static buffer file;
+    file.size = 0;
+    append(&file, bytes, size);
+    parser_mutate(&PARSER, &file, &seed, LLVMFuzzerMutate);
+    size = MIN(file.size, room);
+    memcpy(bytes, file.bytes, size);
+    return size;
+}
