@@ -16,9 +16,8 @@ struct bent_view {
     float dispersion;
 };
 
-float opaque_distance(view seen, ivec3 pixel)
+float opaque_distance(view seen, float depth)
 {
-    float depth = texelFetch(textures[args.depth], pixel, 0).r;
     return depth > 0 ? distance_at_depth(seen, depth) : 1e30;
 }
 
@@ -27,11 +26,13 @@ vec3 light_behind(view seen, ivec3 pixel, bent_view bent, float bend)
     vec2 size = vec2(seen.size);
     vec4 clip = clip_position(seen, bent.position + (bend - 1) * bent.shift);
     vec2 place = clamp(clip.xy / max(clip.w, 1e-20) + 0.5 * size, vec2(0.5), size - 0.5);
-    // What stands in front of the glass must not show in it.
-    float distance = opaque_distance(seen, ivec3(place, pixel.z));
+    // What stands in front of the glass must not show in it, not even as one of the four pixels that are blended.
+    vec4 depths = textureGather(sampler2DArray(textures[args.depth], samplers[SAMPLER_CLAMP + SAMPLER_NEAREST]),
+                                vec3(place / size, pixel.z));
+    float distance = opaque_distance(seen, max(largest(depths.xyz), depths.w));
     if (distance < bent.distance) {
         place = vec2(pixel.xy) + 0.5;
-        distance = opaque_distance(seen, pixel);
+        distance = opaque_distance(seen, texelFetch(textures[args.depth], pixel, 0).r);
     }
     // The blur grows with the gap between the glass and what is behind it.
     float spread = sqrt(bent.spread_squared);

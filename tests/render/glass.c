@@ -128,6 +128,18 @@ static void what_stands_in_front_does_not_show_in_the_glass(void **state)
     ochre_color color = look_through(stage, &glass, 0.8f);
     assert_near(color.g, color.r, 1e-3);
     assert_true(color.g > 0.3);
+
+    /* Nor does its outline, where a lens looks between its pixels and their neighbours. */
+    draw_backdrop(stage, OCHRE_FILTER_NEAREST);
+    ochre_draw_mesh(stage->gfx, stage->quad, stage_unlit(stage, RED), placed_at(-0.25f, 0, 2, 0.25f));
+    ochre_draw_mesh(stage->gfx, stage->sphere, stage_material(stage, &glass), ochre_mat4_identity());
+    stage_render(stage);
+    uint32_t reddened = 0;
+    for (uint32_t i = 0; i < STAGE_SIDE * STAGE_SIDE; i++) {
+        color = stage_light(stage, i % STAGE_SIDE, i / STAGE_SIDE);
+        reddened += color.r > color.g + 0.01f;
+    }
+    assert_int_equal(reddened, 8 * 8);
 }
 
 static void a_ball_shows_the_scene_upside_down(void **state)
