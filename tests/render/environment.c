@@ -104,6 +104,16 @@ static ochre_color bright_sun(ochre_vec3 direction)
     return (ochre_color){radiance, radiance, radiance, 1};
 }
 
+static double mean_over_ball(stage *stage, float roughness)
+{
+    draw_ball(stage, roughness, 1);
+    stage_render(stage);
+    double sum = 0;
+    for (uint32_t pixel = 0; pixel < STAGE_SIDE * STAGE_SIDE; pixel++)
+        sum += stage_light(stage, pixel % STAGE_SIDE, pixel / STAGE_SIDE).r;
+    return sum / (OCHRE_PI * 32 * 32);
+}
+
 static void a_very_bright_sun_keeps_its_energy(void **state)
 {
     stage *stage = *state;
@@ -119,14 +129,16 @@ static void a_very_bright_sun_keeps_its_energy(void **state)
         assert_near(stage_light(stage, 32, 32).r, 1, 0.04);
 
         /* A ball shows every direction equally, so one that is nearly a mirror sends back a quarter. */
-        for (int rougher = 0; rougher < 2; rougher++) {
-            draw_ball(stage, rougher ? 0.25f : 0.2f, 1);
-            stage_render(stage);
-            double sum = 0;
-            for (uint32_t pixel = 0; pixel < STAGE_SIDE * STAGE_SIDE; pixel++)
-                sum += stage_light(stage, pixel % STAGE_SIDE, pixel / STAGE_SIDE).r;
-            assert_near(sum / (OCHRE_PI * 32 * 32), 0.25, 0.02);
-        }
+        assert_near(mean_over_ball(stage, 0.2f), 0.25, 0.02);
+        assert_near(mean_over_ball(stage, 0.25f), 0.25, 0.02);
+
+        /* A rougher one sends back more, as it does of a directional light. */
+        double of_panorama = mean_over_ball(stage, 0.4f);
+        ochre_set_environment(stage->gfx, environment, 0, 0);
+        ochre_add_light(stage->gfx, &(ochre_light){.color = {OCHRE_PI, OCHRE_PI, OCHRE_PI},
+                                                   .direction = ochre_vec3_scale(sun_direction, -1)});
+        double of_light = mean_over_ball(stage, 0.4f);
+        assert_near(of_panorama / of_light, 1, 0.04);
         ochre_environment_destroy(stage->gfx, environment);
     }
 }
