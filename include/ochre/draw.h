@@ -14,6 +14,10 @@ typedef struct ochre_draw_options {
     uint32_t id;                                /* yours, to tell objects apart in a frame's attachments */
     const ochre_mat4 *previous_world_from_mesh; /* where it was in the last frame, for motion */
 
+    /* The share of its pixels that are left out, in a fine pattern, in shadows too. A negative share starts from the
+     * pattern's other end, so that draws with `s` and `s - 1` fill each other's gaps: a cross-fade. From -1 to 1. */
+    float dissolve;
+
     const ochre_mat4 *joints; /* for a skinned mesh: each joint's matrix times its inverse bind matrix */
     uint32_t joint_count;
     const float *morph_weights; /* targets past the count weigh nothing */

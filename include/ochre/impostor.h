@@ -24,6 +24,7 @@ typedef struct ochre_impostor_desc {
     float pitch;         /* how far the lowest ring looks down, under a right angle either way; default 15 degrees */
     uint32_t resolution; /* pixels along a view's side, from 8; default 128 */
     float distance;      /* from which it replaces the model; default 50 */
+    float fade;          /* the share of that distance, just short of it, over which they cross-fade; default 0.1 */
 
     uint32_t stamp; /* set by ochre_impostor_default */
 } ochre_impostor_desc;
@@ -46,8 +47,8 @@ OCHRE_API ochre_material ochre_impostor_material(const ochre_context *gfx, ochre
 OCHRE_API void ochre_draw_impostor(ochre_context *gfx, ochre_impostor impostor, ochre_vec3 position, float yaw,
                                    const ochre_color *tint);
 
-/* The model while its origin is nearer to the camera than the impostor's distance, and otherwise the card. Set the
- * camera first. */
+/* The model while its origin is nearer to the camera than the impostor's distance, and otherwise the card, with a
+ * fade between them. Set the camera first. */
 OCHRE_API void ochre_draw_model_or_impostor(ochre_context *gfx, ochre_impostor impostor, ochre_mat4 world_from_model);
 
 /* Many copies that stand still. Their cards stay on the GPU, and the CPU looks only at those near the camera. */

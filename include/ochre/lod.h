@@ -10,6 +10,7 @@
 typedef struct ochre_lod {
     ochre_mesh meshes[OCHRE_MAX_LOD_LEVELS];   /* borrowed, from the finest; a null one draws nothing */
     float distances[OCHRE_MAX_LOD_LEVELS - 1]; /* rising: where each hands over to the next; zero: never */
+    float fade; /* the share of each distance, just short of it, over which the two levels cross-fade; up to 1 */
 } ochre_lod;
 
 /* The index of the level for a distance. At a hand-over it is the coarser. */

@@ -130,12 +130,12 @@ bool whole_mesh_in_view(uint view_index, vec4 rows[3], uint mesh, uint material)
                           reach_of(view_index, rows, mesh, material));
 }
 
-// What so many pixels measure in mesh space, at the mesh's nearest point.
-float error_in_mesh(view seen, vec4 rows[3], mesh_record mesh, float pixels)
+// What so many pixels measure in mesh space, at the mesh's nearest point, were the view that much nearer.
+float error_in_mesh(view seen, float nearer, vec4 rows[3], mesh_record mesh, float pixels)
 {
     float scale = greatest_scale(rows);
     vec3 placed = placed_from(seen.origin, rows, mesh.center);
-    precise float distance = sqrt(apply_row(vec4(placed, 0), placed)) - mesh.radius * scale;
+    precise float distance = sqrt(apply_row(vec4(placed, 0), placed)) - mesh.radius * scale - nearer;
     precise float error = pixel_size_at(seen, distance) * pixels / scale;
     return error;
 }
@@ -147,10 +147,14 @@ detail_level choose_detail(uint view_index, vec4 rows[3], uint mesh_index)
     detail_level chosen = detail_level(0, mesh.meshlet_count, 0, 0);
     if (mesh.detail_count == 0) return chosen;
     float pixels = frame.detail_error * (HAS(FEATURE_CASTERS) ? SHADOW_ERROR_SHARE : 1);
-    float allowed = error_in_mesh(view_of(view_index), rows, mesh, pixels);
-    // A finer caster would stick out of what the camera sees, and shade it.
+    float allowed = error_in_mesh(view_of(view_index), 0, rows, mesh, pixels);
+    // A caster finer than what a camera sees would stick out of that, and shade it. Cameras share their shadow maps, so
+    // they also share a level that divides theirs from the casters'.
+    float divide = error_in_mesh(frame.camera, frame.camera_spread, rows, mesh, frame.detail_error);
     if (HAS(FEATURE_CASTERS))
-        allowed = max(allowed, error_in_mesh(frame.camera, rows, mesh, frame.camera_detail_error));
+        allowed = max(allowed, divide);
+    else if (HAS(FEATURE_MANY_CAMERAS) && !IS_NULL(frame.shadow_atlas))
+        allowed = min(allowed, divide);
     uint count = 0;
     for (uint stride = 16; stride > 0; stride /= 2) {
         uint next = min(count + stride, mesh.detail_count);

@@ -1,4 +1,4 @@
-// Finds the holes in cutouts and in fur, for the rasterisers.
+// Finds the holes in cutouts, in fur and in draws that dissolve, for the rasterisers.
 #ifndef HOLES_GLSL
 #define HOLES_GLSL
 
@@ -50,9 +50,18 @@ float cutout_alpha(placed_meshlet placed, float density, ochre_point point)
     return clamp(cutoff + factor * margin, 0.0, factor);
 }
 
+// A pixel's samples differ in X, and so do the frames of temporal anti-aliasing, which thus smooth the pattern.
+bool has_dissolved(meshlet_draw draw, vec2 pixel)
+{
+    float share = frame.extras.at[draw.placement.at[0].extra].dissolve;
+    float noise = fract(gradient_noise(ivec2(pixel)) + fract(pixel.x) + (HAS(FEATURE_CASTERS) ? 0 : frame.jitter.x));
+    return share >= 0 ? noise < share : noise >= 1 + share;
+}
+
 bool is_hole(placed_meshlet placed, cutout leaf, vec2 pixel)
 {
     uint material = placed.draw.material;
+    if (has_flag(MATERIAL.flags, MATERIAL_DISSOLVES) && has_dissolved(placed.draw, pixel)) return true;
     vec3 weights;
     ochre_point point = point_at(placed, leaf.shape, pixel, weights);
     // Fur and a shader's own maps have no levels that keep their coverage, so their largest decides.

@@ -94,4 +94,11 @@ uint hash(uint value)
     return value ^ value >> 16;
 }
 
+// From 0 to 1, and evenly spread over any few pixels. Jimenez, "Next Generation Post Processing in Call of Duty:
+// Advanced Warfare", 2014.
+float gradient_noise(ivec2 pixel)
+{
+    return fract(52.9829189 * fract(dot(vec2(pixel), vec2(0.06711056, 0.00583715))));
+}
+
 #endif

@@ -86,13 +86,6 @@ vec4 storable_color(vec4 color)
     return vec4(storable(color.rgb), isnan(color.a) ? 1 : saturate(color.a));
 }
 
-// From 0 to 1, and evenly spread over any few pixels. Jimenez, "Next Generation Post Processing in Call of Duty:
-// Advanced Warfare", 2014.
-float gradient_noise(ivec2 pixel)
-{
-    return fract(52.9829189 * fract(dot(vec2(pixel), vec2(0.06711056, 0.00583715))));
-}
-
 // A workgroup's tile with a texel more on each side, as kernels keep it in shared memory.
 const int BORDERED_SIDE = int(TILE_SIDE) + 2;
 const int BORDERED_TEXELS = BORDERED_SIDE * BORDERED_SIDE;

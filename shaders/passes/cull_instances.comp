@@ -26,6 +26,8 @@ uvec2 hash_caster(candidate found)
         uvec4 region = floatBitsToUint(frame.extras.at[placed.extra].region);
         state = uvec2(hash(hash(state.x + region.x) + region.y), hash(hash(state.y + region.z) + region.w));
     }
+    if (has_flag(flags, MATERIAL_DISSOLVES))
+        state.x = hash(state.x + floatBitsToUint(frame.extras.at[placed.extra].dissolve));
     if (has_flag(flags, MATERIAL_CUSTOM) && has_flag(flags, MATERIAL_CUTOUT | MATERIAL_BLEND | MATERIAL_MOVES_VERTICES))
         state.x = hash(state.x + frame.number);
     for_unrolled (int i = 0; i < 3; i++) {

@@ -59,6 +59,7 @@ CONSTANT(MATERIAL_UNBOUNDED, 1 << 8);
 CONSTANT(MATERIAL_CUSTOM, 1 << 9);
 CONSTANT(MATERIAL_NEVER_HIDDEN, 1 << 10); /* it has an effect even behind other things, or no known bounds */
 CONSTANT(MATERIAL_GLYPHS, 1 << 11);       /* its base colour's map is a distance field, and not in its mask */
+CONSTANT(MATERIAL_DISSOLVES, 1 << 12);
 
 /* A bin is the meshlets that one raster pipeline draws into one target. A material has a bin in each of its roles. */
 CONSTANT(MAX_BINS, 256);

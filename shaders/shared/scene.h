@@ -51,7 +51,7 @@ STRUCT(draw_extra)
     uint is_billboard; /* it has no motion of its own */
     uint copies;       /* how many instances further on it has one for each camera; zero: it serves them all */
     float growth;      /* texels by which a glyph's edge moves out */
-    uint padding;
+    float dissolve;
 };
 DECLARE_POINTER(draw_extra, 16);
 
@@ -167,8 +167,8 @@ STRUCT(frame_constants)
     uint sample_count;
     uint pixel_count; /* over all cameras: the distance between the samples of a pixel in a buffer */
     uint early_rule;
-    float detail_error;        /* pixels */
-    float camera_detail_error; /* the same, or zero with several cameras */
+    float detail_error;  /* pixels */
+    float camera_spread; /* how far the furthest camera is from the first */
     uint segment_count;
     uint chunk_count;
     uint sun_count;

@@ -61,7 +61,6 @@ static void set_constants(frame *frame)
         (vec4){CLAMP(color.r, 0, 1) * alpha, CLAMP(color.g, 0, 1) * alpha, CLAMP(color.b, 0, 1) * alpha, alpha};
     constants->counters = frame_upload(frame, "counters", NULL, sizeof(frame_counters))->address;
     constants->detail_error = frame->settings.lod_error;
-    constants->camera_detail_error = frame->size.layers == 1 ? constants->detail_error : 0;
     constants->exposure = frame->settings.exposure;
     constants->time = gfx->time;
     constants->texture_version = gfx->texture_version;

@@ -154,8 +154,11 @@ static ochre_result upload_cameras(frame *frame)
     frame->constants.camera = view_shifted(frame->camera, frame->past.jitter);
     frame->cameras.views = gpu_scratch_buffer(frame->gpu, "cameras", size);
     view *staged = gpu_stage(frame->gpu, frame->cameras.views->address, size);
-    for (uint32_t i = 0; staged && i < frame->size.layers; i++)
+    for (uint32_t i = 0; staged && i < frame->size.layers; i++) {
         staged[i] = view_shifted(frame->views[i], frame->past.jitter);
+        float distance = ochre_vec3_distance(frame->views[i].origin, frame->camera.origin);
+        frame->constants.camera_spread = MAX(frame->constants.camera_spread, distance);
+    }
     return OCHRE_OK;
 }
 

@@ -2,6 +2,7 @@
 #include "kit/impostor.h"
 
 #include "base/stamps.h"
+#include "kit/fade.h"
 #include "program_impostor.h"
 
 #include <ochre/model.h>
@@ -23,8 +24,13 @@ enum {
 
 ochre_impostor_desc ochre_impostor_default(void)
 {
-    return (ochre_impostor_desc){
-        .views = 8, .rings = 3, .pitch = ochre_radians(15), .resolution = 128, .distance = 50, .stamp = STAMP_IMPOSTOR};
+    return (ochre_impostor_desc){.views = 8,
+                                 .rings = 3,
+                                 .pitch = ochre_radians(15),
+                                 .resolution = 128,
+                                 .distance = 50,
+                                 .fade = 0.1f,
+                                 .stamp = STAMP_IMPOSTOR};
 }
 
 static const char *desc_problem(const ochre_context *gfx, const ochre_impostor_desc *desc)
@@ -36,6 +42,7 @@ static const char *desc_problem(const ochre_context *gfx, const ochre_impostor_d
         return "resolution must be from 8 to 512";
     if (!(fabsf(desc->pitch) < OCHRE_PI / 2)) return "pitch must be less than a right angle";
     if (!(desc->distance >= 0)) return "distance must not be negative";
+    if (!fade_is_valid(desc->fade)) return "fade must be from 0 to 1";
     if (desc->part_count && !desc->parts) return "parts is null";
     return queue_next_batch(&gfx->queue) ? "draws are queued: bake before the frame's first" : NULL;
 }
@@ -56,6 +63,41 @@ static ochre_result make_card(ochre_context *gfx, impostor *impostor)
     return result;
 }
 
+/* The factors leave what the atlases hold as it is. */
+static void set_maps(const ochre_texture atlases[IMPOSTOR_ATLASES], ochre_material_desc *desc)
+{
+    static const struct {
+        ochre_map_slot slot;
+        uint32_t atlas;
+    } uses[] = {
+        {OCHRE_MAP_BASE_COLOR, IMPOSTOR_COLOR},
+        {OCHRE_MAP_NORMAL, IMPOSTOR_NORMAL},
+        {OCHRE_MAP_METALLIC_ROUGHNESS, IMPOSTOR_FACTORS},
+        {OCHRE_MAP_OCCLUSION, IMPOSTOR_FACTORS},
+        {OCHRE_MAP_EMISSIVE, IMPOSTOR_EMISSION},
+        {OCHRE_MAP_SPECULAR_COLOR, IMPOSTOR_SPECULAR},
+        {OCHRE_MAP_SPECULAR, IMPOSTOR_SPECULAR},
+        {OCHRE_MAP_SHEEN_COLOR, IMPOSTOR_SHEEN},
+        {OCHRE_MAP_SHEEN_ROUGHNESS, IMPOSTOR_SHEEN},
+        {OCHRE_MAP_CLEARCOAT, IMPOSTOR_CLEARCOAT},
+        {OCHRE_MAP_CLEARCOAT_ROUGHNESS, IMPOSTOR_CLEARCOAT},
+        {OCHRE_MAP_DIFFUSE_TRANSMISSION_COLOR, IMPOSTOR_TRANSLUCENCY},
+        {OCHRE_MAP_DIFFUSE_TRANSMISSION, IMPOSTOR_TRANSLUCENCY},
+    };
+    for (size_t i = 0; i < COUNT_OF(uses); i++)
+        desc->maps[uses[i].slot].texture = atlases[uses[i].atlas];
+    desc->metallic = atlases[IMPOSTOR_FACTORS].id ? 1 : 0;
+    desc->roughness = desc->sheen_roughness = desc->clearcoat_roughness = 1;
+    if (atlases[IMPOSTOR_EMISSION].id) desc->emissive = ochre_v3(1, 1, 1);
+    if (atlases[IMPOSTOR_SPECULAR].id) desc->ior = 0; /* which stands for infinity, and reflects all */
+    if (atlases[IMPOSTOR_SHEEN].id) desc->sheen_color = ochre_v3(1, 1, 1);
+    if (atlases[IMPOSTOR_TRANSLUCENCY].id) desc->diffuse_transmission = 1;
+    if (atlases[IMPOSTOR_CLEARCOAT].id) {
+        desc->clearcoat = 1;
+        desc->maps[OCHRE_MAP_CLEARCOAT_NORMAL].texture = atlases[IMPOSTOR_NORMAL];
+    }
+}
+
 static ochre_result make_material(ochre_context *gfx, impostor *impostor)
 {
     ochre_material_desc desc = ochre_material_default();
@@ -63,19 +105,14 @@ static ochre_result make_material(ochre_context *gfx, impostor *impostor)
     desc.vertex_bound = VERTEX_BOUND;
     memcpy(desc.uniforms, &impostor->uniforms, sizeof impostor->uniforms);
     desc.alpha_mode = OCHRE_ALPHA_CUTOUT;
-    desc.metallic = desc.roughness = 1;
-    desc.maps[OCHRE_MAP_BASE_COLOR].texture = impostor->atlases[IMPOSTOR_COLOR];
-    desc.maps[OCHRE_MAP_NORMAL].texture = impostor->atlases[IMPOSTOR_NORMAL];
-    desc.maps[OCHRE_MAP_METALLIC_ROUGHNESS].texture = impostor->atlases[IMPOSTOR_FACTORS];
-    desc.maps[OCHRE_MAP_OCCLUSION].texture = impostor->atlases[IMPOSTOR_FACTORS];
-    desc.maps[OCHRE_MAP_EMISSIVE].texture = impostor->atlases[IMPOSTOR_EMISSION];
-    if (impostor->atlases[IMPOSTOR_EMISSION].id) desc.emissive = ochre_v3(1, 1, 1);
+    set_maps(impostor->atlases, &desc);
     return ochre_material_create(gfx, &desc, &impostor->material);
 }
 
 static ochre_result fill(ochre_context *gfx, impostor *impostor, const ochre_impostor_desc *desc)
 {
-    *impostor = (struct impostor){.model = desc->model, .part_count = desc->part_count, .distance = desc->distance};
+    *impostor = (struct impostor){
+        .model = desc->model, .part_count = desc->part_count, .distance = desc->distance, .fade = desc->fade};
     if (desc->part_count) {
         impostor->parts = memory_duplicate(&gfx->hooks, desc->parts, desc->part_count, sizeof *desc->parts);
         if (!impostor->parts) return OCHRE_ERROR_MEMORY;
@@ -132,14 +169,22 @@ ochre_material ochre_impostor_material(const ochre_context *gfx, ochre_impostor 
     return impostor ? impostor->material : (ochre_material){0};
 }
 
-void impostor_draw_source(ochre_context *gfx, const impostor *impostor, const ochre_mat4 *world_from_model)
+bool impostor_draw_near(ochre_context *gfx, const impostor *impostor, const ochre_mat4 *world_from_model)
 {
-    if (impostor->model.id) ochre_draw_model(gfx, impostor->model, *world_from_model);
+    float distance = ochre_vec3_distance(gfx->settings.camera.position, ochre_mat4_column(*world_from_model, 3));
+    if (!(distance < impostor->distance)) return false;
+    float share = fade_share(distance, impostor->distance, impostor->fade);
+    if (impostor->model.id)
+        ochre_draw_model_with(gfx, impostor->model, *world_from_model, &(ochre_model_options){.dissolve = share});
     for (uint32_t i = 0; i < impostor->part_count; i++) {
         const ochre_batch_item *part = &impostor->parts[i];
         ochre_draw_mesh_with(gfx, part->mesh, part->material, ochre_mat4_mul(*world_from_model, part->world_from_mesh),
-                             &(ochre_draw_options){.id = part->id});
+                             &(ochre_draw_options){.id = part->id, .dissolve = share});
     }
+    if (share > 0)
+        ochre_draw_mesh_with(gfx, impostor->card, impostor->material, *world_from_model,
+                             &(ochre_draw_options){.dissolve = share - 1});
+    return true;
 }
 
 static const impostor *to_draw(ochre_context *gfx, ochre_impostor handle)
@@ -163,10 +208,6 @@ void ochre_draw_impostor(ochre_context *gfx, ochre_impostor handle, ochre_vec3 p
 void ochre_draw_model_or_impostor(ochre_context *gfx, ochre_impostor handle, ochre_mat4 world_from_model)
 {
     const impostor *impostor = to_draw(gfx, handle);
-    if (!impostor) return;
-    ochre_vec3 origin = ochre_mat4_point(world_from_model, ochre_v3(0, 0, 0));
-    if (ochre_vec3_distance(gfx->settings.camera.position, origin) < impostor->distance)
-        impostor_draw_source(gfx, impostor, &world_from_model);
-    else
+    if (impostor && !impostor_draw_near(gfx, impostor, &world_from_model))
         ochre_draw_mesh(gfx, impostor->card, impostor->material, world_from_model);
 }

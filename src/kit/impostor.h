@@ -11,10 +11,10 @@ typedef struct impostor {
     ochre_model model;
     ochre_batch_item *parts;
     uint32_t part_count;
-    float distance;
+    float distance, fade;
 
     impostor_uniforms uniforms;
-    ochre_texture atlases[IMPOSTOR_ATLASES]; /* that of emission is null if there is none */
+    ochre_texture atlases[IMPOSTOR_ATLASES]; /* null where the model has nothing to put in one */
     ochre_mesh card;
     ochre_material material;
 } impostor;
@@ -25,8 +25,9 @@ static inline impostor *impostor_get(const ochre_context *gfx, ochre_impostor ha
     return pool_get(&gfx->kit[KIT_IMPOSTORS], handle.id);
 }
 
-/* Queues what it stands for. */
-void impostor_draw_source(ochre_context *gfx, const impostor *impostor, const ochre_mat4 *world_from_model);
+/* Queues what it stands for, and the card as that fades in. From its distance on it queues nothing, and returns false.
+ */
+bool impostor_draw_near(ochre_context *gfx, const impostor *impostor, const ochre_mat4 *world_from_model);
 
 /* impostor_bake.c: fills in the atlases and the uniforms. */
 ochre_result impostor_bake(ochre_context *gfx, impostor *impostor, const ochre_impostor_desc *desc);

@@ -7,15 +7,20 @@
 #include <ochre/model.h>
 
 #include <math.h>
+#include <string.h>
 
 /* Clear texels round each view, so that filtering does not reach the next. */
 #define MARGIN_TEXELS 1
+
+/* Transparent, but not the zero of a texel that is still empty. */
+#define REACHED_COLOR 0x00010100u
 
 typedef struct bake {
     ochre_context *gfx;
     impostor *impostor;
     uint32_t side;
     ochre_material cutout; /* stands in for each transparent material in turn */
+    uint32_t atlas_count;
     gpu_buffer *texels;
 } bake;
 
@@ -74,8 +79,8 @@ static void take_surfaces(void *user, frame *frame, const gbuffer *gbuffer, uint
         .rings = bake->impostor->uniforms.rings,
     };
     args.gbuffer.emission = gpu_read(frame->gpu, gbuffer->light);
-    gpu_dispatch(frame->gpu, frame_kernel(frame, &shader_impostor_bake_comp, 0), gpu_tile_groups(frame->size), &args,
-                 sizeof args);
+    gpu_dispatch(frame->gpu, frame_kernel(frame, &shader_impostor_bake_comp, FEATURE_LAYERED),
+                 gpu_tile_groups(frame->size), &args, sizeof args);
 }
 
 static ochre_image atlas_image(const bake *bake, uint32_t atlas)
@@ -102,6 +107,10 @@ static ochre_result draw_views(bake *bake, const ochre_impostor_desc *desc)
         .views = desc->views,
         .rings = desc->rings,
     };
+
+    bake->atlas_count = gfx->queue.load.features & FEATURE_LAYERED ? IMPOSTOR_ATLASES : IMPOSTOR_PLAIN_ATLASES;
+    uint64_t size = ochre_image_level_size(OCHRE_RGBA8, desc->views * bake->side, desc->rings * bake->side);
+    TRY(gpu_buffer_create(gfx->gpu, bake->atlas_count * size, GPU_HOST, &bake->texels));
 
     camera_array cameras = {
         .width = bake->side,
@@ -149,12 +158,37 @@ static vec4 crop_of(const bake *bake, uint32_t ring)
     return ochre_vec4_scale((vec4){shown.min.x, shown.min.y - 1, shown.max.x + 1, shown.max.y}, 1 / middle);
 }
 
-static bool is_black(const ochre_image *image)
+/* The corner is in a margin, so it holds what a plain surface does. */
+static bool is_plain(const ochre_image *atlas)
 {
-    const uint8_t *texel = image->pixels;
-    for (size_t i = 0; i < (size_t)image->width * image->height; i++, texel += 4)
-        if (texel[0] | texel[1] | texel[2]) return false;
-    return true;
+    const uint32_t *texels = atlas->pixels;
+    return memcmp(texels, texels + 1, ((size_t)atlas->width * atlas->height - 1) * sizeof *texels) == 0;
+}
+
+/* Gives each empty texel the surface of the nearest covered one, or the mips would thin a sparse tree's out. */
+static ochre_result flood(const bake *bake)
+{
+    ochre_image color = atlas_image(bake, IMPOSTOR_COLOR);
+    uint32_t *texels = color.pixels;
+    uint32_t count = color.width * color.height;
+    uint32_t *reached = NEW(&bake->gfx->hooks, uint32_t, count);
+    if (!reached) return OCHRE_ERROR_MEMORY;
+    uint32_t end = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (texels[i]) reached[end++] = i;
+    for (uint32_t next = 0; next < end; next++) {
+        uint32_t from = reached[next];
+        const uint32_t neighbours[] = {from - 1, from + 1, from - color.width, from + color.width};
+        for (const uint32_t *to = neighbours; to < neighbours + COUNT_OF(neighbours); to++) {
+            if (*to >= count || texels[*to]) continue;
+            texels[*to] = REACHED_COLOR;
+            for (size_t atlas = IMPOSTOR_COLOR + 1; atlas < bake->atlas_count; atlas++)
+                texels[atlas * count + *to] = texels[atlas * count + from];
+            reached[end++] = *to;
+        }
+    }
+    memory_free(&bake->gfx->hooks, reached);
+    return OCHRE_OK;
 }
 
 static ochre_result make_atlases(const bake *bake)
@@ -162,12 +196,17 @@ static ochre_result make_atlases(const bake *bake)
     impostor *impostor = bake->impostor;
     for (uint32_t ring = 0; ring < impostor->uniforms.rings; ring++)
         impostor->uniforms.crops[ring] = crop_of(bake, ring);
-    for (uint32_t i = 0; i < IMPOSTOR_ATLASES; i++) {
+    bool is_needed[IMPOSTOR_ATLASES] = {[IMPOSTOR_COLOR] = true};
+    for (uint32_t i = IMPOSTOR_COLOR + 1; i < bake->atlas_count; i++) {
         ochre_image image = atlas_image(bake, i);
-        ochre_texture_desc desc = {"an impostor's atlas", .linear = i == IMPOSTOR_FACTORS,
-                                   .normal_map = i == IMPOSTOR_NORMAL};
-        if (i != IMPOSTOR_EMISSION || !is_black(&image))
-            TRY(ochre_texture_create(bake->gfx, &image, &desc, &impostor->atlases[i]));
+        is_needed[i] = !is_plain(&image);
+    }
+    TRY(flood(bake));
+    for (uint32_t i = 0; i < bake->atlas_count; i++) {
+        ochre_image image = atlas_image(bake, i);
+        ochre_texture_desc desc = {"an impostor's atlas", .linear = i == IMPOSTOR_FACTORS || i == IMPOSTOR_CLEARCOAT,
+                                   .alpha_is_data = i != IMPOSTOR_COLOR, .normal_map = i == IMPOSTOR_NORMAL};
+        if (is_needed[i]) TRY(ochre_texture_create(bake->gfx, &image, &desc, &impostor->atlases[i]));
     }
     return OCHRE_OK;
 }
@@ -177,9 +216,7 @@ ochre_result impostor_bake(ochre_context *gfx, impostor *impostor, const ochre_i
     bake bake = {gfx, impostor, desc->resolution};
     ochre_material_desc plain = ochre_material_default();
     TRY(ochre_material_create(gfx, &plain, &bake.cutout));
-    uint64_t size = ochre_image_level_size(OCHRE_RGBA8, desc->views * bake.side, desc->rings * bake.side);
-    ochre_result result = gpu_buffer_create(gfx->gpu, IMPOSTOR_ATLASES * size, GPU_HOST, &bake.texels);
-    if (result == OCHRE_OK) result = draw_aside(&bake, desc);
+    ochre_result result = draw_aside(&bake, desc);
     if (result == OCHRE_OK) result = make_atlases(&bake);
     ochre_material_destroy(gfx, bake.cutout);
     gpu_buffer_release(gfx->gpu, bake.texels);

@@ -125,8 +125,7 @@ static void draw_near_trees(ochre_context *gfx, const forest *forest, const impo
     for (uint32_t row = first.y; row <= last.y; row++) {
         const uint32_t *starts = forest->starts + row * forest->side;
         for (uint32_t i = starts[first.x]; i < starts[last.x + 1]; i++)
-            if (ochre_vec3_distance(eye, origin_of(&forest->trees[i])) < reach)
-                impostor_draw_source(gfx, impostor, &forest->trees[i]);
+            impostor_draw_near(gfx, impostor, &forest->trees[i]);
     }
 }
 

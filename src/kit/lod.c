@@ -1,3 +1,4 @@
+#include "kit/fade.h"
 #include "resources/context.h"
 
 #include <ochre/lod.h>
@@ -21,12 +22,20 @@ static bool distances_rise(const ochre_lod *lod)
 void ochre_draw_lod(ochre_context *gfx, const ochre_lod *lod, ochre_material material, ochre_mat4 world_from_mesh,
                     const ochre_draw_options *options)
 {
-    if (!distances_rise(lod)) {
-        frame_report(gfx, OCHRE_ERROR_ARGUMENT, "ochre_draw_lod: the distances must be positive, and rise");
+    if (!distances_rise(lod) || !fade_is_valid(lod->fade)) {
+        frame_report(gfx, OCHRE_ERROR_ARGUMENT,
+                     "ochre_draw_lod: the distances must be positive and rise, and the fade be from 0 to 1");
         return;
     }
     float distance =
         ochre_vec3_distance(gfx->settings.camera.position, ochre_mat4_point(world_from_mesh, ochre_v3(0, 0, 0)));
-    ochre_mesh mesh = lod->meshes[ochre_lod_pick(lod, distance)];
-    if (mesh.id) ochre_draw_mesh_with(gfx, mesh, material, world_from_mesh, options);
+    uint32_t level = ochre_lod_pick(lod, distance);
+    ochre_draw_options own = options ? *options : (ochre_draw_options){0};
+    bool may_fade = own.dissolve == 0 && level < COUNT_OF(lod->distances) && lod->distances[level] > 0;
+    float share = may_fade ? fade_share(distance, lod->distances[level], lod->fade) : 0;
+    own.dissolve += share;
+    if (lod->meshes[level].id) ochre_draw_mesh_with(gfx, lod->meshes[level], material, world_from_mesh, &own);
+    own.dissolve = share - 1;
+    if (share > 0 && lod->meshes[level + 1].id)
+        ochre_draw_mesh_with(gfx, lod->meshes[level + 1], material, world_from_mesh, &own);
 }

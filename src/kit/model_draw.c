@@ -47,6 +47,7 @@ static void draw_part(const model_draw *draw, uint32_t index)
         .tint = options->tint,
         .id = options->id + (options->id_per_part ? index : 0) + (options->id_per_node ? now.part->node : 0),
         .previous_world_from_mesh = moves ? &previous_world_from_mesh : NULL,
+        .dissolve = options->dissolve,
         .joints = now.joints,
         .joint_count = now.joint_count,
         .morph_weights = now.morph_weights,

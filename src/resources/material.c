@@ -3,6 +3,7 @@
 #include "resources/context.h"
 #include "resources/hole_map.h"
 
+#include <math.h>
 #include <string.h>
 
 /* Whatever must not simply replace what lies behind it in the visibility buffer is a layer. */
@@ -28,7 +29,7 @@ static ochre_result acquire_bin(ochre_context *gfx, const material_record *recor
 static ochre_result acquire_bins(ochre_context *gfx, uint64_t id, const material_record *record, material *out)
 {
     const ochre_material_desc *desc = &out->desc;
-    uint32_t cutout = record->flags & MATERIAL_CUTOUT ? FEATURE_CUTOUT : 0;
+    uint32_t cutout = record->flags & (MATERIAL_CUTOUT | MATERIAL_DISSOLVES) ? FEATURE_CUTOUT : 0;
     uint32_t stencil = desc->stencil_test != OCHRE_STENCIL_ALWAYS ? FEATURE_STENCIL_TEST : 0;
     bin_target surface = out->is_layer ? BIN_LAYERS : BIN_OPAQUE;
     if (id == gfx->occluder_material.id) surface = BIN_OCCLUDERS;
@@ -68,21 +69,24 @@ static ochre_result attach_hole_map(ochre_context *gfx, const ochre_material_des
     return OCHRE_OK;
 }
 
-static uint32_t layer_features(const material_record *record)
+static uint32_t layer_features(const ochre_context *gfx, const material_record *record)
 {
-    bool is_custom = record->shader_slot != 0;
+    bool is_custom = record->shader_slot != 0 && shader_traits(gfx, record->shader_slot) & PROGRAM_LAYERED;
     bool has_sheen = record->sheen_color.x + record->sheen_color.y + record->sheen_color.z > 0;
     bool has_rare = record->iridescence + record->anisotropy + record->diffuse_transmission + record->subsurface > 0;
     return (is_custom || record->clearcoat > 0 ? FEATURE_CLEARCOAT : 0) | (is_custom || has_sheen ? FEATURE_SHEEN : 0) |
            (is_custom || has_rare ? FEATURE_RARE_LAYERS : 0);
 }
 
-/* Fills in all but the record's index. On failure the caller releases the bins. */
+/* Fills in all but the record's index, and keeps `dissolves` and `twin`. On failure the caller releases the bins. */
 static ochre_result build(ochre_context *gfx, uint64_t id, const ochre_material_desc *desc, material *out,
                           material_record *record)
 {
     *record = material_describe(gfx, desc);
-    *out = (material){.is_layer = is_layer(desc, record),
+    if (out->dissolves) record->flags |= MATERIAL_DISSOLVES;
+    *out = (material){.dissolves = out->dissolves,
+                      .twin = out->twin,
+                      .is_layer = is_layer(desc, record),
                       .shader_slot = record->shader_slot,
                       .vertex_reach = record->vertex_reach,
                       .desc = *desc};
@@ -95,20 +99,19 @@ static ochre_result build(ochre_context *gfx, uint64_t id, const ochre_material_
         record->flags |= MATERIAL_NEVER_HIDDEN;
     record->shadow_bin = out->bins[ROLE_SHADOW];
     out->is_special = out->shader_slot || record->camera_bins != out->bins[ROLE_SURFACE];
-    gfx->layer_features |= layer_features(record);
+    gfx->layer_features |= layer_features(gfx, record);
     out->features = (record->flags & MATERIAL_LAYERED && record->transmission == 0 ? FEATURE_LAYERED : 0) |
                     (record->map_mask ? FEATURE_MAPS : 0) | (desc->fur_shells ? FEATURE_SPREAD : 0) |
                     (record->transmission > 0 ? FEATURE_TRANSMISSION : 0);
     return OCHRE_OK;
 }
 
-ochre_result ochre_material_create(ochre_context *gfx, const ochre_material_desc *desc, ochre_material *out)
+static ochre_result create(ochre_context *gfx, const ochre_material_desc *desc, bool dissolves, ochre_material *out)
 {
-    *out = (ochre_material){0};
-    TRY(material_check(gfx, desc, __func__));
     uint64_t id;
     material *material = pool_add(&gfx->materials, sizeof *material, &id);
     if (!material) return OCHRE_ERROR_MEMORY;
+    material->dissolves = dissolves;
     material_record record;
     ochre_result result = build(gfx, id, desc, material, &record);
     if (result == OCHRE_OK) result = records_add(&gfx->material_records, &record, &material->record);
@@ -121,9 +124,16 @@ ochre_result ochre_material_create(ochre_context *gfx, const ochre_material_desc
     return result;
 }
 
+ochre_result ochre_material_create(ochre_context *gfx, const ochre_material_desc *desc, ochre_material *out)
+{
+    *out = (ochre_material){0};
+    TRY(material_check(gfx, desc, __func__));
+    return create(gfx, desc, false, out);
+}
+
 static ochre_result rebuild(ochre_context *gfx, uint64_t id, material *old, const ochre_material_desc *desc)
 {
-    material updated;
+    material updated = {.dissolves = old->dissolves, .twin = old->twin};
     material_record record;
     ochre_result result = build(gfx, id, desc, &updated, &record);
     if (result == OCHRE_OK)
@@ -133,6 +143,22 @@ static ochre_result rebuild(ochre_context *gfx, uint64_t id, material *old, cons
     updated.record = old->record;
     *old = updated;
     gfx->edits++;
+    return OCHRE_OK;
+}
+
+ochre_result material_dissolving(ochre_context *gfx, float share, ochre_material *handle)
+{
+    if (!(fabsf(share) <= 1))
+        return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "a draw is skipped: its dissolve is not from -1 to 1");
+    material *own = material_or_default(gfx, *handle);
+    if (!own) return OCHRE_OK;
+    material *twin = pool_get(&gfx->materials, own->twin.id);
+    if (!twin)
+        TRY(create(gfx, &own->desc, true, &own->twin));
+    else if (!own->twin_is_current)
+        TRY(rebuild(gfx, own->twin.id, twin, &own->desc));
+    own->twin_is_current = true;
+    *handle = own->twin;
     return OCHRE_OK;
 }
 
@@ -181,6 +207,7 @@ void ochre_material_destroy(ochre_context *gfx, ochre_material handle)
 {
     material *material = pool_get(&gfx->materials, handle.id);
     if (!material) return;
+    ochre_material_destroy(gfx, material->twin);
     records_retire(&gfx->material_records, material->record, queue_next_batch(&gfx->queue));
     release_bins(gfx, material);
     pool_remove(&gfx->materials, handle.id);
@@ -208,11 +235,11 @@ static void refresh(ochre_context *gfx, uint32_t shader_slot)
     for (uint32_t i = 0; i < gfx->materials.slots.count; i++) {
         material *material = gfx->materials.slots.items[i].object;
         if (!material) continue;
-        if (drop_stale_handles(gfx, &material->desc))
+        bool dropped = drop_stale_handles(gfx, &material->desc);
+        if (!dropped && material->shader_slot != shader_slot) continue;
+        if (dropped && !material->dissolves)
             WARN(&gfx->hooks, OCHRE_ERROR_ARGUMENT,
                  "a material's texture or shader was destroyed; it is drawn without it");
-        else if (material->shader_slot != shader_slot)
-            continue;
         frame_check(gfx, rebuild(gfx, pool_id_at(&gfx->materials, i), material, &material->desc));
     }
 }

@@ -13,10 +13,16 @@ typedef struct material {
     bool is_layer;
     uint32_t shader_slot;
     float vertex_reach;
+    bool dissolves; /* it is another's twin */
+    bool twin_is_current;
+    ochre_material twin; /* the same, in bins that can dissolve; null until a draw does */
     ochre_material_desc desc;
 } material;
 
 ochre_result material_make_occluder(ochre_context *gfx);
+
+/* Checks a draw's share, and replaces its material by the twin. A stale handle stays, for the draw to report. */
+ochre_result material_dissolving(ochre_context *gfx, float share, ochre_material *handle);
 
 /* Rebuilds the materials that name a texture that has gone. Nothing may be queued. */
 void materials_refresh(ochre_context *gfx);

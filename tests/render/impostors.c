@@ -9,7 +9,7 @@ static ochre_impostor bake(stage *stage, const ochre_batch_item *parts, uint32_t
     desc.part_count = count;
     desc.views = views;
     desc.pitch = 0;
-    desc.distance = 0;
+    desc.distance = desc.fade = 0;
     ochre_impostor impostor;
     assert_ok(ochre_impostor_bake(stage->gfx, &desc, &impostor));
     return impostor;
@@ -133,6 +133,61 @@ static void a_forest_switches_each_tree_as_single_draws_do(void **state)
     assert_frame_fails(stage, OCHRE_ERROR_ARGUMENT, "forest's impostor");
 }
 
+/* A black ball, so all that shows is the layers' doing. */
+static void keeps_the_layers_of_its_model(void **state)
+{
+    stage *stage = *state;
+    ochre_material_desc velvet = ochre_material_default();
+    velvet.base_color = (ochre_color){0, 0, 0, 1};
+    velvet.specular_color = ochre_v3(0, 5, 0);
+    velvet.sheen_color = ochre_v3(1, 0, 0);
+    velvet.sheen_roughness = velvet.clearcoat_roughness = 0.6f;
+    velvet.clearcoat = 1;
+    velvet.diffuse_transmission = 0.5f;
+    velvet.diffuse_transmission_color = ochre_v3(0, 0, 1);
+    ochre_batch_item ball = {stage->sphere, stage_material(stage, &velvet), placed_at(0, 0, 0, 1.6f)};
+    ochre_impostor impostor = bake(stage, &ball, 1, 4);
+    assert_near(ochre_material_get(stage->gfx, ochre_impostor_material(stage->gfx, impostor))->clearcoat, 1, 0);
+    ochre_set_ambient(stage->gfx, ochre_v3(1, 1, 1));
+    ochre_light sun = white_sun(ochre_v3(-1, -1, -1));
+    ochre_add_light(stage->gfx, &sun);
+    ochre_draw_mesh(stage->gfx, ball.mesh, ball.material, ball.world_from_mesh);
+    stage_render(stage);
+    assert_true(stage_count_red(stage, 0.1f) > 1000);
+    ochre_image model = stage_keep_light(stage);
+    ochre_add_light(stage->gfx, &sun);
+    ochre_draw_impostor(stage->gfx, impostor, ochre_v3(0, 0, 0), 0, NULL);
+    assert_renders_as(stage, &model, 0.03f, 160); /* the outline's length */
+    ochre_image_free(&model);
+}
+
+/* A red card and a green model, which fills the view. It starts to fade at 6, and has gone at 10. */
+static void fades_from_its_model_with_no_gaps(void **state)
+{
+    stage *stage = *state;
+    ochre_batch_item box = {stage->cube, stage_unlit(stage, RED), placed_at(0, 0, 0, 2.5f)};
+    ochre_impostor_desc desc = ochre_impostor_default();
+    desc.parts = &box;
+    desc.part_count = 1;
+    desc.pitch = 0;
+    desc.distance = 10;
+    desc.fade = 0.4f;
+    ochre_impostor impostor;
+    assert_ok(ochre_impostor_bake(stage->gfx, &desc, &impostor));
+    ochre_material_desc green = unlit_desc(GREEN);
+    assert_ok(ochre_material_update(stage->gfx, box.material, &green));
+    for (int step = 0; step <= 4; step++) {
+        ochre_set_camera(stage->gfx, &(ochre_camera){{0, 0, 6 + (float)step}, .ortho_half_height = 1});
+        ochre_draw_model_or_impostor(stage->gfx, impostor, ochre_mat4_identity());
+        stage_render(stage);
+        assert_near(stage_count_red(stage, 0.5f) / 4096.0, step / 4.0, 0.01);
+        for (uint32_t i = 0; i < STAGE_SIDE * STAGE_SIDE; i++) {
+            ochre_color light = stage_light(stage, i % STAGE_SIDE, i / STAGE_SIDE);
+            assert_near(light.r + light.g, 1, 0.01);
+        }
+    }
+}
+
 /* The triangle covers half of a unit square, which is 32 pixels across. */
 static void bakes_a_model_with_its_emission(void **state)
 {
@@ -187,6 +242,8 @@ int main(void)
         stage_test(follows_the_sun_and_takes_a_tint),
         stage_test(casts_the_shadow_of_its_model),
         stage_test(a_forest_switches_each_tree_as_single_draws_do),
+        stage_test(keeps_the_layers_of_its_model),
+        stage_test(fades_from_its_model_with_no_gaps),
         stage_test(bakes_a_model_with_its_emission),
         stage_test(refuses_bad_input_and_keeps_the_frame),
     };

@@ -27,6 +27,45 @@ static void draws_each_level_and_then_nothing(void **state)
     }
 }
 
+/* At 5 it is halfway through a fade from 4 to 6: the cube's corners are half there, and the middle is whole. */
+static void levels_cross_fade(void **state)
+{
+    stage *stage = *state;
+    ochre_set_camera(stage->gfx, &(ochre_camera){.position = {0, 0, 5}, .ortho_half_height = 1});
+    ochre_lod lod = {{stage->cube, stage->sphere}, {6}, .fade = 1 / 3.0f};
+    ochre_draw_lod(stage->gfx, &lod, stage_unlit(stage, RED), placed_at(0, 0, 0, 2), NULL);
+    stage_render(stage);
+    assert_near(stage_count_red(stage, 0.5f) / 4096.0, (1 + OCHRE_PI / 4) / 2, 0.01);
+}
+
+/* The roof is above the camera's view, and has the default material. */
+static void a_dissolving_draw_lightens_its_shadow_and_follows_its_material(void **state)
+{
+    stage *stage = *state;
+    ochre_material_desc desc = matte_desc();
+    ochre_material floor = stage_material(stage, &desc);
+    ochre_light sun = white_sun(ochre_v3(0, 0, -1));
+    sun.shadows = true;
+    sun.shadow_size = 256;
+    for (int step = 1; step <= 3; step++) {
+        desc.base_color.g = 1 / (float)step;
+        assert_ok(ochre_material_update(stage->gfx, floor, &desc));
+        ochre_add_light(stage->gfx, &sun);
+        ochre_draw_mesh_with(stage->gfx, stage->quad, floor, placed_at(0, 0, 0, 2),
+                             &(ochre_draw_options){.dissolve = 1e-6f});
+        ochre_draw_mesh_with(stage->gfx, stage->quad, (ochre_material){0}, placed_at(0, 0, 20, 4),
+                             &(ochre_draw_options){.dissolve = (float)step / 4});
+        stage_render(stage);
+        ochre_vec2 sum = {0};
+        for (uint32_t i = 0; i < STAGE_SIDE; i++)
+            sum = ochre_vec2_add(sum, ochre_v2(stage_light(stage, i, 30).r, stage_light(stage, i, 30).g));
+        assert_near(sum.x / STAGE_SIDE, step / 4.0, 0.03);
+        assert_near(sum.y / sum.x, 1.0 / step, 0.01);
+    }
+    ochre_draw_mesh_with(stage->gfx, stage->quad, floor, ochre_mat4_identity(), &(ochre_draw_options){.dissolve = NAN});
+    assert_frame_fails(stage, OCHRE_ERROR_ARGUMENT, "dissolve");
+}
+
 static void refuses_distances_out_of_order(void **state)
 {
     stage *stage = *state;
@@ -42,6 +81,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(picks_the_coarser_level_at_a_hand_over),
         stage_test(draws_each_level_and_then_nothing),
+        stage_test(levels_cross_fade),
+        stage_test(a_dissolving_draw_lightens_its_shadow_and_follows_its_material),
         stage_test(refuses_distances_out_of_order),
     };
     return cmocka_run_group_tests(tests, stage_setup, stage_teardown);
