@@ -59,11 +59,13 @@ typedef struct ochre_light_grid_desc {
     uint32_t resolution; /* pixels a side of the six views from each cell; zero: 16 */
 } ochre_light_grid_desc;
 
-/* The radiance that arrives at a cell, in real spherical harmonics that are orthonormal over the sphere. In order they
- * are positive multiples of 1, y, z, x, xy, yz, 3zz - 1, xz and xx - yy, of the direction that the light comes from. */
-typedef struct ochre_harmonics {
+typedef struct ochre_grid_cell {
+    /* The radiance that arrives, in real spherical harmonics that are orthonormal over the sphere. In order they are
+     * positive multiples of 1, y, z, x, xy, yz, 3zz - 1, xz and xx - yy, of the direction that the light comes from. */
     ochre_vec3 terms[9];
-} ochre_harmonics;
+    /* Where a wall stands between it and the next cell along +X, +Y and +Z, as a share of the way there; zero: none. */
+    ochre_vec3 walls;
+} ochre_grid_cell;
 
 OCHRE_API ochre_result ochre_light_grid_create(ochre_context *gfx, const ochre_light_grid_desc *desc,
                                                ochre_light_grid *out);
@@ -74,9 +76,9 @@ OCHRE_API ochre_result ochre_bake_light_grid(ochre_context *gfx, ochre_light_gri
                                              void *user);
 
 /* Copy all of a grid's `count` cells, to keep a bake. X runs fastest, and then Y. */
-OCHRE_API ochre_result ochre_light_grid_read(ochre_context *gfx, ochre_light_grid grid, ochre_harmonics *cells,
+OCHRE_API ochre_result ochre_light_grid_read(ochre_context *gfx, ochre_light_grid grid, ochre_grid_cell *cells,
                                              uint32_t count);
-OCHRE_API ochre_result ochre_light_grid_write(ochre_context *gfx, ochre_light_grid grid, const ochre_harmonics *cells,
+OCHRE_API ochre_result ochre_light_grid_write(ochre_context *gfx, ochre_light_grid grid, const ochre_grid_cell *cells,
                                               uint32_t count);
 
 /* For one frame. Where grids overlap, the first covers the others. One that is neither baked nor written, or is past

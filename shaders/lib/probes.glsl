@@ -68,6 +68,29 @@ vec4 grid_run(grid_record grid, vec3 cell, uint run)
                sample_level(grid.texels, SAMPLER_CLAMP, vec3(place, ceil(cell.y)), 0), fract(cell.y));
 }
 
+// In cells: how far a surface counts as standing off itself, and how wide the step at a wall is.
+const float WALL_LIFT = 0.04;
+const float WALL_WIDTH = 0.04;
+
+// Moves a point to the cells on its own side of the walls round it, so that the sampler's blend does not cross them.
+// An axis is judged by the four edges along it, weighed by where the other axes have put the point. A second round
+// settles the corners of rooms.
+vec3 beside_walls(grid_record grid, vec3 cell, vec3 normal)
+{
+    vec3 low = floor(cell);
+    vec3 moved = cell;
+    for_rolled (uint turn = 0; turn < 6; turn++) {
+        uint axis = (turn + 1) % 3;
+        bvec3 is_axis = equal(uvec3(axis), uvec3(0, 1, 2));
+        vec4 texel = grid_run(grid, mix(moved, low, is_axis), GRID_WALL_RUN + axis / 2);
+        vec2 wall = axis == 1 ? texel.zw : texel.xy;
+        vec3 beyond = cell + WALL_LIFT * normal - low - wall.y / max(wall.x, 1e-3);
+        vec3 side = low + clamp(0.5 + beyond / WALL_WIDTH, 0.0, 1.0);
+        moved = mix(moved, mix(cell, side, saturate(2 * wall.x)), is_axis);
+    }
+    return min(moved, grid.last_cell);
+}
+
 // Over pi. Ramamoorthi and Hanrahan, "An Efficient Representation for Irradiance Environment Maps", 2001.
 vec4 grid_irradiance(vec3 position, vec3 normal)
 {
@@ -78,11 +101,12 @@ vec4 grid_irradiance(vec3 position, vec3 normal)
         vec3 cell = clamp(place, vec3(0), grid.last_cell);
         float share = total.a * saturate(1 - 2 * largest(abs(place - cell) - grid.reach * grid.inverse_spacing));
         if (share == 0) continue;
+        cell = beside_walls(grid, cell, normal);
         vec4 low;
         vec4 high;
         float last;
         harmonic_shapes(normal, low, high, last);
-        vec3 light = last * grid_run(grid, cell, GRID_RUNS - 1).rgb;
+        vec3 light = last * grid_run(grid, cell, GRID_SHARED_RUN).rgb;
         for_unrolled (uint channel = 0; channel < 3; channel++) {
             light[channel] +=
                 dot(low, grid_run(grid, cell, 2 * channel)) + dot(high, grid_run(grid, cell, 2 * channel + 1));

@@ -28,8 +28,11 @@ CONSTANT(MAX_LIGHT_GRIDS, 4);
 CONSTANT(HARMONIC_COUNT, 9);
 
 /* A grid's texture has a layer for each Y, a row for each Z, and this many runs of X side by side. Red, green and blue
- * have two each for their first eight terms, and share the last. The terms are those of irradiance over pi. */
-CONSTANT(GRID_RUNS, 7);
+ * have two each for their first eight terms, and share the next. The terms are those of irradiance over pi. Then each
+ * axis has two channels: 1 and the place for a wall, and zeroes for none. */
+CONSTANT(GRID_SHARED_RUN, 6);
+CONSTANT(GRID_WALL_RUN, 7);
+CONSTANT(GRID_RUNS, 9);
 
 STRUCT(grid_record)
 {
@@ -55,9 +58,18 @@ STRUCT(local_ambient)
 /* A bake's light has six layers for each place that it sees from. */
 CONSTANT(HARMONICS_GROUP_SIZE, 64);
 
+/* What a cell of a grid saw. */
+STRUCT(cell_sight)
+{
+    vec3 sums[HARMONIC_COUNT];
+    vec2 distances[6]; /* for each face: straight ahead, and the furthest in its middle half */
+};
+DECLARE_POINTER(cell_sight, 4);
+
 STRUCT(bake_args)
 {
-    POINTER(vec3) harmonics; /* of the first cell */
+    POINTER(cell_sight) sights; /* from the first cell's */
+    READER(uvec2) visibility;
     uint light;
     uint side;
     uint first_layer; /* of the probe */

@@ -4,7 +4,7 @@
 typedef struct grid_bake {
     ochre_light_grid handle;
     ochre_light_grid_desc desc;
-    gpu_buffer *cells;
+    gpu_buffer *sights;
     camera_array cameras;
 } grid_bake;
 
@@ -27,12 +27,43 @@ static void take_faces(void *user, frame *frame, gpu_image *light, uint32_t firs
 {
     const grid_bake *job = user;
     bake_args args = {
-        .harmonics = gpu_write_buffer(frame->gpu, job->cells) + first / BAKE_FACES * sizeof(ochre_harmonics),
+        .sights = gpu_write_buffer(frame->gpu, job->sights) + first / BAKE_FACES * sizeof(cell_sight),
+        .visibility = gpu_read_buffer(frame->gpu, frame->cameras.target),
         .light = gpu_read(frame->gpu, light),
         .side = frame->size.width,
     };
-    gpu_dispatch(frame->gpu, (gpu_kernel){&shader_bake_harmonics_comp},
+    gpu_dispatch(frame->gpu, frame_kernel(frame, &shader_bake_harmonics_comp, 0),
                  (gpu_extent){frame->size.layers / BAKE_FACES, 1, 1}, &args, sizeof args);
+}
+
+/* A wall fills the middle of the view, though it may slant away. A post or a vase does not. */
+static bool sees_wall(vec2 distances, float spacing)
+{
+    const float most_slant = 3;
+    return distances.x < spacing && distances.y < most_slant * distances.x;
+}
+
+/* Midway between the faces that two cells see. One that sees none is inside or behind what the other sees. */
+static float wall_between(vec2 forwards, vec2 backwards, float spacing)
+{
+    if (!sees_wall(forwards, spacing) && !sees_wall(backwards, spacing)) return 0;
+    float from_first = forwards.x < spacing ? forwards.x : 0;
+    float from_second = backwards.x < spacing ? backwards.x : 0;
+    return (from_first + spacing - from_second) / (2 * spacing);
+}
+
+static ochre_grid_cell cell_from_sights(const ochre_light_grid_desc *desc, const cell_sight *sights, uint32_t index)
+{
+    const float spacings[] = {desc->spacing.x, desc->spacing.y, desc->spacing.z};
+    float walls[3] = {0};
+    for (size_t axis = 0, stride = 1; axis < COUNT_OF(walls); stride *= desc->counts[axis++])
+        if (index / stride % desc->counts[axis] + 1 < desc->counts[axis])
+            walls[axis] = wall_between(sights[index].distances[2 * axis],
+                                       sights[index + stride].distances[2 * axis + 1], spacings[axis]);
+    ochre_grid_cell cell = {.walls = {walls[0], walls[1], walls[2]}};
+    for (int term = 0; term < HARMONIC_COUNT; term++)
+        cell.terms[term] = ochre_vec3_scale(sights[index].sums[term], harmonic_factors[term]);
+    return cell;
 }
 
 static ochre_result fill_cells(ochre_context *gfx, grid_bake *job, uint32_t count)
@@ -46,11 +77,13 @@ static ochre_result fill_cells(ochre_context *gfx, grid_bake *job, uint32_t coun
     TRY(render_offscreen(gfx, &job->cameras));
     TRY(gpu_wait(gfx->gpu, gpu_last_submission(gfx->gpu)));
 
-    ochre_harmonics *cells = job->cells->mapped;
-    for (ochre_harmonics *cell = cells; cell < cells + count; cell++)
-        for (int term = 0; term < HARMONIC_COUNT; term++)
-            cell->terms[term] = ochre_vec3_scale(cell->terms[term], harmonic_factors[term]);
-    return ochre_light_grid_write(gfx, job->handle, cells, count);
+    ochre_grid_cell *cells = NEW(&gfx->hooks, ochre_grid_cell, count);
+    if (!cells) return OCHRE_ERROR_MEMORY;
+    for (uint32_t i = 0; i < count; i++)
+        cells[i] = cell_from_sights(desc, job->sights->mapped, i);
+    ochre_result result = ochre_light_grid_write(gfx, job->handle, cells, count);
+    memory_free(&gfx->hooks, cells);
+    return result;
 }
 
 static ochre_result draw_grid(ochre_context *gfx, void *user)
@@ -59,9 +92,9 @@ static ochre_result draw_grid(ochre_context *gfx, void *user)
     const light_grid *grid = pool_get(&gfx->light_grids, job->handle.id);
     if (!grid) return fail_stale(gfx, "ochre_bake_light_grid", "light grid");
     job->desc = grid->desc;
-    TRY(gpu_buffer_create(gfx->gpu, grid->cell_count * sizeof(ochre_harmonics), GPU_HOST, &job->cells));
+    TRY(gpu_buffer_create(gfx->gpu, grid->cell_count * sizeof(cell_sight), GPU_HOST, &job->sights));
     ochre_result result = fill_cells(gfx, job, grid->cell_count);
-    gpu_buffer_release(gfx->gpu, job->cells);
+    gpu_buffer_release(gfx->gpu, job->sights);
     return result;
 }
 

@@ -6,7 +6,6 @@
 #include <math.h>
 
 _Static_assert(OCHRE_MAX_LIGHT_GRIDS == MAX_LIGHT_GRIDS, "the constants must hold every grid");
-_Static_assert(sizeof(ochre_harmonics) == sizeof(vec3[HARMONIC_COUNT]), "the GPU writes cells as they are");
 
 enum {
     DEFAULT_RESOLUTION = 16
@@ -43,7 +42,7 @@ ochre_result ochre_light_grid_create(ochre_context *gfx, const ochre_light_grid_
     TRY(check_desc(&gfx->hooks, desc));
     light_grid made = {.desc = *desc, .cell_count = desc->counts[0] * desc->counts[1] * desc->counts[2]};
     made.desc.resolution = desc->resolution ? desc->resolution : DEFAULT_RESOLUTION;
-    made.cells = NEW(&gfx->hooks, ochre_harmonics, made.cell_count);
+    made.cells = NEW(&gfx->hooks, ochre_grid_cell, made.cell_count);
     light_grid *grid = made.cells ? pool_add(&gfx->light_grids, sizeof *grid, &out->id) : NULL;
     if (!grid) {
         memory_free(&gfx->hooks, made.cells);
@@ -73,7 +72,7 @@ static ochre_result find_grid(const ochre_context *gfx, const char *function, oc
     return OCHRE_OK;
 }
 
-ochre_result ochre_light_grid_read(ochre_context *gfx, ochre_light_grid handle, ochre_harmonics *cells, uint32_t count)
+ochre_result ochre_light_grid_read(ochre_context *gfx, ochre_light_grid handle, ochre_grid_cell *cells, uint32_t count)
 {
     light_grid *grid;
     TRY(find_grid(gfx, __func__, handle, count, &grid));
@@ -86,9 +85,15 @@ ochre_result ochre_light_grid_read(ochre_context *gfx, ochre_light_grid handle, 
 typedef uint16_t half_texel[4];
 
 /* `texels` is the cell's place in the first run, and the runs are `stride` apart. */
-static void pack_cell(const ochre_harmonics *cell, half_texel *texels, size_t stride)
+static void pack_cell(const ochre_grid_cell *cell, half_texel *texels, size_t stride)
 {
-    texels[(GRID_RUNS - 1) * stride][3] = 0;
+    texels[GRID_SHARED_RUN * stride][3] = 0;
+    const float walls[] = {cell->walls.x, cell->walls.y, cell->walls.z, 0};
+    for (size_t axis = 0; axis < COUNT_OF(walls); axis++) {
+        uint16_t *pair = &texels[(GRID_WALL_RUN + axis / 2) * stride][axis % 2 * 2];
+        pair[0] = half_from_float(walls[axis] > 0 ? 1 : 0);
+        pair[1] = half_from_float(CLAMP(walls[axis], 0, 1));
+    }
     for (size_t term = 0; term < HARMONIC_COUNT; term++) {
         /* What a cosine lobe keeps of the term's band. */
         float band = term == 0 ? 1 : (term < 4 ? 2 / 3.0f : 0.25f);
@@ -97,14 +102,14 @@ static void pack_cell(const ochre_harmonics *cell, half_texel *texels, size_t st
         for (size_t channel = 0; channel < COUNT_OF(channels); channel++) {
             uint16_t half = half_from_float(CLAMP(channels[channel], -HALF_MAX, HALF_MAX));
             if (term == HARMONIC_COUNT - 1)
-                texels[(GRID_RUNS - 1) * stride][channel] = half;
+                texels[GRID_SHARED_RUN * stride][channel] = half;
             else
                 texels[(2 * channel + term / 4) * stride][term % 4] = half;
         }
     }
 }
 
-static ochre_result upload(gpu *gpu, const light_grid *grid, const ochre_harmonics *cells, gpu_image *image)
+static ochre_result upload(gpu *gpu, const light_grid *grid, const ochre_grid_cell *cells, gpu_image *image)
 {
     const uint32_t *counts = grid->desc.counts;
     half_texel *texels = gpu_stage_image(gpu, image, (gpu_region){0}, grid->cell_count * sizeof(half_texel[GRID_RUNS]));
@@ -115,14 +120,22 @@ static ochre_result upload(gpu *gpu, const light_grid *grid, const ochre_harmoni
     return gpu_settle_uploads(gpu);
 }
 
-ochre_result ochre_light_grid_write(ochre_context *gfx, ochre_light_grid handle, const ochre_harmonics *cells,
+static bool cell_is_finite(const ochre_grid_cell *cell)
+{
+    bool is_finite = ochre_vec3_is_finite(cell->walls);
+    for (int term = 0; term < HARMONIC_COUNT; term++)
+        is_finite &= ochre_vec3_is_finite(cell->terms[term]);
+    return is_finite;
+}
+
+ochre_result ochre_light_grid_write(ochre_context *gfx, ochre_light_grid handle, const ochre_grid_cell *cells,
                                     uint32_t count)
 {
     light_grid *grid;
     TRY(find_grid(gfx, __func__, handle, count, &grid));
-    for (uint32_t i = 0; i < count * HARMONIC_COUNT; i++)
-        if (!ochre_vec3_is_finite(cells[i / HARMONIC_COUNT].terms[i % HARMONIC_COUNT]))
-            return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: cell %u is not finite", __func__, i / HARMONIC_COUNT);
+    for (uint32_t i = 0; i < count; i++)
+        if (!cell_is_finite(&cells[i]))
+            return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: cell %u is not finite", __func__, i);
 
     const uint32_t *counts = grid->desc.counts;
     gpu_image *image = grid->texels;

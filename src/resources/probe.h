@@ -15,7 +15,7 @@ typedef struct probe {
 typedef struct light_grid {
     ochre_light_grid_desc desc;
     uint32_t cell_count;
-    ochre_harmonics *cells;
+    ochre_grid_cell *cells;
     gpu_image *texels; /* null until it is baked or written */
 } light_grid;
 

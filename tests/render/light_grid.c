@@ -13,9 +13,9 @@ static ochre_light_grid make_grid(stage *stage, ochre_light_grid_desc desc)
     return grid;
 }
 
-static ochre_harmonics uniform_cell(ochre_vec3 radiance)
+static ochre_grid_cell uniform_cell(ochre_vec3 radiance)
 {
-    return (ochre_harmonics){{ochre_vec3_scale(radiance, ROOT_4_PI)}};
+    return (ochre_grid_cell){{ochre_vec3_scale(radiance, ROOT_4_PI)}};
 }
 
 static void render_matte(stage *stage, ochre_mesh mesh, float z)
@@ -63,7 +63,7 @@ static void the_harmonics_are_the_documented_ones_and_light_as_a_cosine_does(voi
     assert_ok(ochre_bake_light_grid(stage->gfx, grid, draw_nothing, NULL));
     ochre_environment_destroy(stage->gfx, environment);
 
-    ochre_harmonics cell;
+    ochre_grid_cell cell;
     assert_ok(ochre_light_grid_read(stage->gfx, grid, &cell, 1));
     float linear = sqrtf(4 * OCHRE_PI / 3);
     float mixed = sqrtf(4 * OCHRE_PI / 15);
@@ -96,7 +96,7 @@ static void cells_are_interpolated_and_fade_over_half_a_cell(void **state)
     stage *stage = *state;
     ochre_light_grid_desc desc = {{-0.5f, -1, -2}, {0.25f, 0.5f, 1}, {4, 5, 3}, .reach = 0.125f};
     ochre_light_grid grid = make_grid(stage, desc);
-    ochre_harmonics cells[3][5][4];
+    ochre_grid_cell cells[3][5][4];
     for (int z = 0; z < 3; z++)
         for (int y = 0; y < 5; y++)
             for (int x = 0; x < 4; x++)
@@ -121,7 +121,7 @@ static void the_first_grid_covers_the_others(void **state)
     for (int i = 1; i <= OCHRE_MAX_LIGHT_GRIDS; i++) {
         ochre_light_grid grid =
             make_grid(stage, (ochre_light_grid_desc){{0}, {0.01f, 0.01f, 0.01f}, {1, 1, 1}, .reach = 0.2f * (float)i});
-        ochre_harmonics cell = uniform_cell(ochre_v3((float)i, 0, 0));
+        ochre_grid_cell cell = uniform_cell(ochre_v3((float)i, 0, 0));
         assert_ok(ochre_light_grid_write(stage->gfx, grid, &cell, 1));
         ochre_add_light_grid(stage->gfx, grid, 1);
     }
@@ -146,7 +146,7 @@ static void a_bake_sees_lights_and_shadows(void **state)
     stage *stage = *state;
     ochre_light_grid grid = make_grid(stage, (ochre_light_grid_desc){{-30, 0.2f, 0}, {30, 1, 1}, {3, 1, 1}});
     assert_ok(ochre_bake_light_grid(stage->gfx, grid, draw_lit_floor, stage));
-    ochre_harmonics cells[3];
+    ochre_grid_cell cells[3];
     assert_ok(ochre_light_grid_read(stage->gfx, grid, cells, 3));
     assert_near(cells[0].terms[0].x / ROOT_4_PI, 0.5, 0.01);
     assert_near(cells[1].terms[0].x / ROOT_4_PI, 0.25, 0.1);
@@ -172,7 +172,7 @@ static void a_sun_counts_once_and_its_highlight_keeps_its_energy(void **state)
     stage *stage = *state;
     ochre_light_grid grid = make_grid(stage, (ochre_light_grid_desc){{0, 1, 0}, {1, 1, 1}, {1, 1, 1}});
     assert_ok(ochre_bake_light_grid(stage->gfx, grid, draw_sunlit_mirror, stage));
-    ochre_harmonics cell;
+    ochre_grid_cell cell;
     assert_ok(ochre_light_grid_read(stage->gfx, grid, &cell, 1));
     /* The term in y is the flux downwards, less that upwards. */
     assert_near(cell.terms[1].x * sqrtf(4 * OCHRE_PI / 3), -OCHRE_PI / hypotf(1, hypotf(0.13f, 0.07f)), 0.15);
@@ -208,7 +208,7 @@ static void each_of_32768_cells_is_baked_in_its_place(void **state)
     ochre_set_ambient(stage->gfx, ochre_v3(2, 2, 2));
     ochre_light_grid grid = make_grid(stage, (ochre_light_grid_desc){{0}, {1, 1, 1}, {32, 32, 32}, .resolution = 2});
     assert_ok(ochre_bake_light_grid(stage->gfx, grid, box_the_marked_cells, stage));
-    ochre_harmonics *cells = calloc(COUNT, sizeof *cells);
+    ochre_grid_cell *cells = calloc(COUNT, sizeof *cells);
     assert_ok(ochre_light_grid_read(stage->gfx, grid, cells, COUNT));
     size_t next = 0;
     for (uint32_t i = 0; i < COUNT; i++) {
@@ -236,7 +236,7 @@ static void a_kept_bake_lights_the_same(void **state)
     assert_true(stage_red_at(stage, 0.8f, 0) > stage_red_at(stage, -0.8f, 0) + 0.2f);
     ochre_image baked = stage_keep_light(stage);
 
-    ochre_harmonics cells[8];
+    ochre_grid_cell cells[8];
     assert_ok(ochre_light_grid_read(stage->gfx, grid, cells, 8));
     ochre_light_grid_destroy(stage->gfx, grid);
     grid = make_grid(stage, desc);
@@ -268,7 +268,7 @@ static void a_bad_grid_is_refused(void **state)
         assert_logged(&stage->host, cases[i].words);
     }
     grid = make_grid(stage, (ochre_light_grid_desc){{0}, {1, 1, 1}, {2, 1, 1}});
-    ochre_harmonics cells[2] = {[1].terms[8].z = NAN};
+    ochre_grid_cell cells[2] = {[1].terms[8].z = NAN};
     assert_int_equal(ochre_light_grid_write(stage->gfx, grid, cells, 1), OCHRE_ERROR_ARGUMENT);
     assert_logged(&stage->host, "has 2 cells");
     assert_int_equal(ochre_light_grid_write(stage->gfx, grid, cells, 2), OCHRE_ERROR_ARGUMENT);
@@ -279,11 +279,82 @@ static void a_bad_grid_is_refused(void **state)
     assert_frame_fails(stage, OCHRE_ERROR_ARGUMENT, "neither baked nor written");
 }
 
+/* Thin black walls round a closet from -0.375 to 0.625 in X and Y. */
+static void draw_closet(ochre_context *gfx, void *user)
+{
+    stage *stage = user;
+    ochre_material black = stage_unlit(stage, (ochre_color){0, 0, 0, 1});
+    for (int i = 0; i < 6; i++) {
+        ochre_vec3 center = ochre_vec3_add(ochre_v3(0.125f, 0.125f, 0), ochre_vec3_scale(AXES[i], 0.5f));
+        ochre_vec3 size = ochre_vec3_sub(ochre_v3(1.01f, 1.01f, 1.01f), ochre_vec3_mul(AXES[i], AXES[i]));
+        ochre_draw_mesh(gfx, stage->cube, black, stretched(center, size));
+    }
+}
+
+static void light_does_not_cross_walls(void **state)
+{
+    stage *stage = *state;
+    ochre_light_grid grid =
+        make_grid(stage, (ochre_light_grid_desc){{-0.75f, -0.75f, 0.2f}, {0.5f, 0.5f, 0.5f}, {4, 4, 2}, .reach = 1});
+    ochre_set_ambient(stage->gfx, ochre_v3(1, 1, 1));
+    assert_ok(ochre_bake_light_grid(stage->gfx, grid, draw_closet, stage));
+    ochre_grid_cell cells[2][4][4];
+    assert_ok(ochre_light_grid_read(stage->gfx, grid, cells[0][0], 32));
+    assert_near(ochre_vec3_distance(cells[0][1][2].walls, ochre_v3(0.75f, 0, 0.6f)), 0, 0.01);
+
+    ochre_add_light_grid(stage->gfx, grid, 1);
+    render_matte(stage, stage->quad, 0.4f);
+    for (uint32_t pixel = 0; pixel < STAGE_SIDE * STAGE_SIDE; pixel++) {
+        ochre_vec3 at = stage_ray(stage, pixel).origin;
+        float light = stage_light(stage, pixel % STAGE_SIDE, pixel / STAGE_SIDE).r;
+        if (fmaxf(fabsf(at.x - 0.125f), fabsf(at.y - 0.125f)) < 0.5f)
+            assert_near(light, 0, 0.01);
+        else
+            assert_near(light, 0.75, 0.255); /* a wall hides at most half of the sky */
+    }
+}
+
+typedef struct sunlit_ball {
+    ochre_mesh mesh;
+    bool shadows;
+} sunlit_ball;
+
+static void draw_sunlit_ball(ochre_context *gfx, void *user)
+{
+    const sunlit_ball *ball = user;
+    ochre_light sun = white_sun(ochre_v3(0, 0, -1));
+    sun.shadows = ball->shadows;
+    sun.shadow_size = 512;
+    ochre_add_light(gfx, &sun);
+    ochre_draw_mesh(gfx, ball->mesh, (ochre_material){0}, placed_at(0, 0, -2, 2));
+}
+
+/* A cell's pixels are far coarser than a shadow map's, and a ball casts no shadow on itself. */
+static void automatic_detail_does_not_shade_itself(void **state)
+{
+    stage *stage = *state;
+    ochre_geometry shape = {0};
+    assert_ok(ochre_geometry_sphere(32, 64, &shape));
+    shape.automatic_lod = true;
+    sunlit_ball ball = {stage_mesh(stage, &shape)};
+    ochre_light_grid grid = make_grid(stage, (ochre_light_grid_desc){{0}, {1, 1, 1}, {1, 1, 2}, .resolution = 32});
+    ochre_grid_cell cells[2][2];
+    for (int shadows = 0; shadows < 2; shadows++) {
+        ball.shadows = shadows;
+        assert_ok(ochre_bake_light_grid(stage->gfx, grid, draw_sunlit_ball, &ball));
+        assert_ok(ochre_light_grid_read(stage->gfx, grid, cells[shadows], 2));
+    }
+    for (int i = 0; i < 2; i++)
+        assert_near(cells[1][i].terms[0].x / cells[0][i].terms[0].x, 1, 0.15);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         stage_test(a_uniform_environment_comes_back),
         stage_test(the_harmonics_are_the_documented_ones_and_light_as_a_cosine_does),
+        stage_test(light_does_not_cross_walls),
+        stage_test(automatic_detail_does_not_shade_itself),
         stage_test(cells_are_interpolated_and_fade_over_half_a_cell),
         stage_test(the_first_grid_covers_the_others),
         stage_test(a_bake_sees_lights_and_shadows),
