@@ -140,6 +140,9 @@ void *gpu_stage(gpu *gpu, gpu_address destination, uint64_t size);
 void gpu_upload(gpu *gpu, gpu_address destination, const void *data, uint64_t size);
 void gpu_copy(gpu *gpu, gpu_address destination, gpu_address source, uint64_t size);
 
+/* Ends a gathering, so that the next copies may overlap these. */
+void gpu_flush_copies(gpu *gpu);
+
 /* Runs at once, and the next command does not wait for it. */
 void gpu_copy_to_host(gpu *gpu, gpu_address destination, gpu_address source, uint64_t size);
 

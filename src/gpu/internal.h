@@ -233,7 +233,6 @@ void gpu_record_dispatch(gpu *gpu, gpu_kernel kernel, gpu_extent groups, const v
 void gpu_record_layout(gpu *gpu, VkImage image, VkImageSubresourceRange range, VkImageLayout from, VkImageLayout to);
 
 /* transfer.c */
-void gpu_flush_copies(gpu *gpu);
 void gpu_staging_reset(gpu *gpu, gpu_slot *slot);
 
 /* blit.c */

@@ -45,11 +45,11 @@ static void include_entry(batch *batch, uint32_t place)
     batch_group *group = &batch->groups.items[entry->group];
     if (ochre_box_is_empty(group->mesh_bounds)) return;
     ochre_mat4 matrix = matrix_from_rows(entry->rows);
-    ochre_box box = placed_box(&matrix, group->mesh_bounds);
+    ochre_box box = ochre_box_transform(matrix, group->mesh_bounds);
     group->bounds = ochre_box_union(group->bounds, box);
     if (group->reach > 0) {
         float radius = 0.5f * ochre_vec3_length(ochre_box_size(group->mesh_bounds));
-        box = placed_box(&matrix, grown_by(group->mesh_bounds, group->reach * radius));
+        box = ochre_box_transform(matrix, grown_by(group->mesh_bounds, group->reach * radius));
     }
     batch_chunk *chunk = &batch->chunks.items[place / CHUNK_SIZE];
     chunk->bounds = ochre_box_union(chunk->bounds, grown_by(box, group->margin));
@@ -144,12 +144,26 @@ static ochre_result start_new_buffer(gpu *gpu, batch *batch)
     return OCHRE_OK;
 }
 
-/* A draw that is queued already keeps the old buffer. */
+/* Leaves the old buffer to the draws that are queued already. The GPU makes the copy, so an edit stays cheap. */
+static ochre_result fork_buffer(gpu *gpu, batch *batch)
+{
+    gpu_buffer *old = batch->buffer;
+    gpu_buffer *copy;
+    TRY(gpu_buffer_create(gpu, old->size, GPU_DEVICE, &copy));
+    gpu_flush_copies(gpu);
+    gpu_copy(gpu, copy->address, old->address, old->size);
+    gpu_flush_copies(gpu);
+    gpu_buffer_release(gpu, old);
+    batch->buffer = copy;
+    return OCHRE_OK;
+}
+
 static ochre_result upload(ochre_context *gfx, batch *batch)
 {
-    bool is_in_use = batch->dirty_chunks.count && batch->last_queue == gfx->queue.number;
-    if (!batch->buffer || batch->chunk_capacity < batch->chunks.count || is_in_use)
+    if (!batch->buffer || batch->chunk_capacity < batch->chunks.count)
         TRY(start_new_buffer(gfx->gpu, batch));
+    else if (batch->dirty_chunks.count && batch->last_queue == gfx->queue.number)
+        TRY(fork_buffer(gfx->gpu, batch));
     while (batch->dirty_chunks.count) {
         upload_chunk(gfx->gpu, batch, batch->dirty_chunks.items[--batch->dirty_chunks.count]);
         ochre_result result = batch->dirty_chunks.count % CHUNKS_A_STEP ? OCHRE_OK : gpu_settle_uploads(gfx->gpu);

@@ -103,6 +103,26 @@ static void edits_leave_queued_draws_alone_and_bad_ones_change_nothing(void **st
     ochre_batch_destroy(stage->gfx, batch);
 }
 
+/* Both draws of an item that was not edited add their light. */
+static void a_second_draw_after_an_edit_has_the_other_items_too(void **state)
+{
+    stage *stage = *state;
+    ochre_material_desc glow = unlit_desc(RED);
+    glow.alpha_mode = OCHRE_ALPHA_ADDITIVE;
+    ochre_material material = stage_material(stage, &glow);
+    ochre_batch_item items[] = {{stage->quad, material, placed_at(-0.5f, 0, 0, 0.5f)},
+                                {stage->quad, material, placed_at(0.5f, 0, 0, 0.5f)}};
+    ochre_batch batch;
+    assert_ok(ochre_batch_create(stage->gfx, items, 2, &batch));
+    ochre_draw_batch(stage->gfx, batch);
+    assert_ok(ochre_batch_remove(stage->gfx, batch, 1));
+    ochre_draw_batch(stage->gfx, batch);
+    stage_render(stage);
+    assert_near(stage_red_at(stage, -0.5f, 0), 2, 1e-3);
+    assert_near(stage_red_at(stage, 0.5f, 0), 1, 1e-3);
+    ochre_batch_destroy(stage->gfx, batch);
+}
+
 static uint32_t render_ball(stage *stage, ochre_mesh ball, float size, float lod_error)
 {
     ochre_view view = ochre_get_view(stage->gfx);
@@ -161,6 +181,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         stage_test(an_edited_batch_equals_immediate_draws),
         stage_test(tests_follow_what_is_in_view),
+        stage_test(a_second_draw_after_an_edit_has_the_other_items_too),
         stage_test(edits_leave_queued_draws_alone_and_bad_ones_change_nothing),
         stage_test(automatic_detail_keeps_within_its_error),
         stage_test(a_coarse_level_is_not_shaded_by_a_finer_one),
