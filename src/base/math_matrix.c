@@ -1,4 +1,6 @@
 /* Matrices. Products of three entries are taken in double precision, where no float's cube overflows. */
+#include "base/wide_box.h"
+
 #include <ochre/math.h>
 
 #include "base/common.h"
@@ -88,19 +90,7 @@ ochre_mat4 ochre_mat4_for_normals(ochre_mat4 m)
     return normals;
 }
 
-/* Arvo, "Transforming Axis-Aligned Bounding Boxes" (Graphics Gems, 1990). */
 ochre_box ochre_box_transform(ochre_mat4 m, ochre_box box)
 {
-    if (ochre_box_is_empty(box)) return ochre_box_empty();
-    const float low[3] = {box.min.x, box.min.y, box.min.z};
-    const float high[3] = {box.max.x, box.max.y, box.max.z};
-    ochre_box moved = {0};
-    for (int axis = 0; axis < 3; axis++) {
-        ochre_vec3 a = ochre_vec3_scale(ochre_mat4_column(m, axis), low[axis]);
-        ochre_vec3 b = ochre_vec3_scale(ochre_mat4_column(m, axis), high[axis]);
-        moved.min = ochre_vec3_add(moved.min, ochre_vec3_min(a, b));
-        moved.max = ochre_vec3_add(moved.max, ochre_vec3_max(a, b));
-    }
-    ochre_vec3 offset = ochre_mat4_column(m, 3);
-    return (ochre_box){ochre_vec3_add(moved.min, offset), ochre_vec3_add(moved.max, offset)};
+    return ochre_box_is_empty(box) ? ochre_box_empty() : narrow_box(placed_wide_box(&m, box));
 }

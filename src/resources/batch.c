@@ -106,7 +106,7 @@ static ochre_result order_by_place(ochre_context *gfx, const ochre_batch_item *i
     for (uint32_t i = 0; i < count; i++) {
         const mesh *mesh = pool_get(&gfx->meshes, items[i].mesh.id);
         if (!mesh || mesh->meshlet_count == 0) continue;
-        ochre_box box = placed_box(&items[i].world_from_mesh, mesh->bounds);
+        ochre_box box = ochre_box_transform(items[i].world_from_mesh, mesh->bounds);
         if (box_is_finite(box)) centers[i] = ochre_box_center(box);
     }
     meshopt_spatialSortRemap(places, &centers->x, count, sizeof *centers);

@@ -11,14 +11,14 @@ void ochre_draw_decal(ochre_context *gfx, ochre_material handle, ochre_mat4 worl
         frame_report(gfx, OCHRE_ERROR_ARGUMENT, "a decal is skipped: its material is destroyed or another context's");
         return;
     }
-    ochre_box bounds = placed_box(&world_from_box, (ochre_box){{-0.5f, -0.5f, -0.5f}, {0.5f, 0.5f, 0.5f}});
+    ochre_box bounds = ochre_box_transform(world_from_box, (ochre_box){{-0.5f, -0.5f, -0.5f}, {0.5f, 0.5f, 0.5f}});
     if (!box_is_finite(bounds) || !color_is_finite(tint)) {
         frame_report(gfx, OCHRE_ERROR_ARGUMENT, "a decal is skipped: its transform or tint is not finite");
         return;
     }
     /* A flat box has no inside, and an inverse of zeroes. */
     ochre_mat4 box_from_world = ochre_mat4_inverse(world_from_box);
-    if (box_from_world.m[15] == 0 || !box_is_finite(placed_box(&box_from_world, bounds))) return;
+    if (box_from_world.m[15] == 0 || !box_is_finite(ochre_box_transform(box_from_world, bounds))) return;
 
     decal decal = {
         .center = {world_from_box.m[12], world_from_box.m[13], world_from_box.m[14]},
