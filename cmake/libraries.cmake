@@ -1,15 +1,14 @@
 # The shared and static libraries, which define no global name that lacks the prefix ochre_.
 include(GNUInstallDirs)
 
-# One search path serves the build folder and the installation. To change it when installing, CMake would pad the first
-# with an empty entry, and programs would then take libraries from whichever folder they were run in.
-set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
-set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
-file(RELATIVE_PATH lib_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-set(CMAKE_INSTALL_RPATH $ORIGIN/${lib_from_bin} $ORIGIN/../lib)
-list(REMOVE_DUPLICATES CMAKE_INSTALL_RPATH)
+# Gives a target one search path for the build folder and the installation. To change it when installing, CMake would pad
+# the first with an empty entry, and programs would then take libraries from whichever folder they were run in.
+function(ochre_set_search_path target)
+  set_target_properties(${target} PROPERTIES
+    INSTALL_RPATH "${ARGN}" INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
+endfunction()
 
-# The link path leaves out folders inside the project, such as .deps.
+# CMake's link path leaves out folders inside the project, such as .deps.
 cmake_path(GET Vulkan_LIBRARY PARENT_PATH ochre_dependency_folder)
 list(REMOVE_ITEM ochre_dependency_folder ${CMAKE_C_IMPLICIT_LINK_DIRECTORIES})
 
@@ -22,8 +21,8 @@ function(ochre_add_libraries name shared_name static_name)
   target_link_options(${name} PRIVATE LINKER:--version-script=${exports})
   # Until 1.0, a minor version may change the ABI.
   set_target_properties(${name} PROPERTIES EXPORT_NAME ${shared_name} LINK_DEPENDS ${exports}
-    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
-    INSTALL_RPATH "$ORIGIN;${ochre_dependency_folder}")
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  ochre_set_search_path(${name} $ORIGIN ${ochre_dependency_folder})
 
   # Names that several files share can become local only once those files are one. The groups of C++ templates go too,
   # or the linker would drop our local copy of one in favour of the user's.
