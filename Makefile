@@ -5,7 +5,7 @@ PREFIX ?= /usr/local
 DEPS := $(CURDIR)/.deps
 CONDA := $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
 
-.PHONY: all run test install package clean
+.PHONY: all run test install package peers clean
 
 all: $(DEPS)/.ready
 	@"$(DEPS)/bin/cmake" -S . -B $(BUILD) -G Ninja --log-level=WARNING -DCMAKE_PREFIX_PATH="$(DEPS)" \
@@ -23,6 +23,13 @@ install: all
 
 package: all
 	@"$(DEPS)/bin/cpack" --config $(BUILD)/CPackConfig.cmake -B $(BUILD)
+
+# Filament's headers need clang, so its benchmark is a project of its own on the installed package.
+peers: override PREFIX = $(abspath $(BUILD))/peers/ochre
+peers: install
+	@CXX=clang++ "$(DEPS)/bin/cmake" -S bench/peers -B $(BUILD)/peers -G Ninja -DCMAKE_BUILD_TYPE=Release \
+		-DCMAKE_PREFIX_PATH="$(PREFIX)" -DCMAKE_MAKE_PROGRAM="$(DEPS)/bin/ninja"
+	@"$(DEPS)/bin/cmake" --build $(BUILD)/peers
 
 clean:
 	rm -rf $(BUILD)

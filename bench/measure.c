@@ -18,8 +18,6 @@ enum {
     MAX_SAMPLES = 4096, /* for a median */
     MAX_GROWING_FRAMES = 16,
     EFFECT_ROUNDS = 5,
-    DEFAULT_WIDTH = 1920,
-    DEFAULT_HEIGHT = 1080,
 };
 
 typedef struct figures {
@@ -40,7 +38,7 @@ typedef struct run {
     figures figures;
 } run;
 
-static double now_ms(void)
+double now_ms(void)
 {
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);

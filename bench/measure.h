@@ -3,6 +3,13 @@
 
 #include "scene.h"
 
+enum {
+    DEFAULT_WIDTH = 1920,
+    DEFAULT_HEIGHT = 1080,
+};
+
+double now_ms(void);
+
 /* Prints one line of JSON. Returns false after saying what went wrong. */
 bool measure(const scene_type *type, const options *options);
 

@@ -34,8 +34,13 @@ void scene_set_sky(scene *scene, ochre_color background, float ambient)
 
 void scene_set_day(scene *scene)
 {
-    scene_set_sky(scene, (ochre_color){0.25f, 0.4f, 0.7f, 1}, 0.2f);
-    scene->sun = (ochre_light){
+    scene_set_sky(scene, DAY_SKY, DAY_AMBIENT);
+    scene->sun = scene_sun(scene);
+}
+
+ochre_light scene_sun(const scene *scene)
+{
+    return (ochre_light){
         .type = OCHRE_LIGHT_DIRECTIONAL,
         .color = {SUN_LUX, SUN_LUX, SUN_LUX},
         .direction = {-0.6f, -0.7f, -0.387f},
@@ -121,20 +126,30 @@ ochre_vec3 grid_place(grid grid, uint32_t index)
     return ochre_v3(x * pitch_of(grid), 0, z * pitch_of(grid));
 }
 
-ochre_result scene_set_floor(scene *scene, grid grid, ochre_batch_item *items, uint32_t count)
+ochre_mat4 scene_fit_floor(scene *scene, grid grid)
 {
     scene->size = (float)grid.columns * pitch_of(grid);
     scene->z_near = 0.5f;
     scene->z_far = 2 * scene->size + 20;
     float side = scene->size + 2 * FLOOR_MARGIN_METRES;
     scene->radius = side * sqrtf(0.5f);
+    return ochre_mat4_scale(ochre_v3(side, side, side));
+}
 
+ochre_material_desc scene_floor_material(void)
+{
     ochre_material_desc desc = ochre_material_default();
     desc.base_color = (ochre_color){0.4f, 0.4f, 0.4f, 1};
     desc.roughness = 0.9f;
     desc.no_shadow = true;
+    return desc;
+}
+
+ochre_result scene_set_floor(scene *scene, grid grid, ochre_batch_item *items, uint32_t count)
+{
+    ochre_material_desc desc = scene_floor_material();
     ochre_batch_item *floor = &items[count];
-    *floor = (ochre_batch_item){.world_from_mesh = ochre_mat4_scale(ochre_v3(side, side, side))};
+    *floor = (ochre_batch_item){.world_from_mesh = scene_fit_floor(scene, grid)};
     ochre_geometry shape = {0};
     TRY(scene_upload(scene, ochre_geometry_plane(1, &shape), &shape, &floor->mesh));
     TRY(ochre_material_create(scene->gfx, &desc, &floor->material));
@@ -158,34 +173,42 @@ static ochre_result make_rock(ochre_geometry *out)
     return ochre_geometry_smooth_normals(out);
 }
 
-static ochre_result make_ball(field_kind kind, ochre_geometry *out)
+ochre_result field_make_ball(field_kind kind, ochre_geometry *out)
 {
     if (kind == FIELD_ROCKS) return make_rock(out);
     return kind == FIELD_DENSE ? ochre_geometry_sphere(101, 100, out) : ochre_geometry_sphere(6, 12, out);
 }
 
+field_object field_object_at(grid grid, field_kind kind, uint32_t index)
+{
+    uint32_t seed = 4 * index;
+    float scale = kind == FIELD_DENSE || kind == FIELD_ROCKS ? 1.5f : 0.7f + 0.6f * scene_random(seed + 2);
+    ochre_vec3 position = grid_place(grid, index);
+    position.y = scale / 2;
+    ochre_quat turn = ochre_quat_axis_angle(ochre_v3(0, 1, 0), 2 * OCHRE_PI * scene_random(seed + 4));
+    return (field_object){
+        .is_cube = kind == FIELD_CUBES || (kind == FIELD_MIXED && scene_random(seed + 1) < 0.5f),
+        .material = (uint32_t)(PALETTE_SIZE * scene_random(seed + 3)),
+        .world_from_mesh = ochre_mat4_trs(position, turn, ochre_v3(scale, scale, scale)),
+    };
+}
+
 static ochre_result make_objects(scene *scene, grid grid, field_kind kind, ochre_batch_item *items, uint32_t count)
 {
-    bool dense = kind == FIELD_DENSE || kind == FIELD_ROCKS;
     ochre_geometry shape = {0};
     ochre_mesh cube;
     ochre_mesh sphere;
     TRY(scene_upload(scene, ochre_geometry_cube(&shape), &shape, &cube));
-    TRY(scene_upload(scene, make_ball(kind, &shape), &shape, &sphere));
+    TRY(scene_upload(scene, field_make_ball(kind, &shape), &shape, &sphere));
     ochre_material materials[PALETTE_SIZE];
     TRY(scene_make_palette(scene, materials));
 
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t seed = 4 * i;
-        bool is_cube = kind == FIELD_CUBES || (kind == FIELD_MIXED && scene_random(seed + 1) < 0.5f);
-        float scale = dense ? 1.5f : 0.7f + 0.6f * scene_random(seed + 2);
-        ochre_vec3 position = grid_place(grid, i);
-        position.y = scale / 2;
-        ochre_quat turn = ochre_quat_axis_angle(ochre_v3(0, 1, 0), 2 * OCHRE_PI * scene_random(seed + 4));
+        field_object object = field_object_at(grid, kind, i);
         items[i] = (ochre_batch_item){
-            .mesh = is_cube ? cube : sphere,
-            .material = materials[(size_t)(PALETTE_SIZE * scene_random(seed + 3))],
-            .world_from_mesh = ochre_mat4_trs(position, turn, ochre_v3(scale, scale, scale)),
+            .mesh = object.is_cube ? cube : sphere,
+            .material = materials[object.material],
+            .world_from_mesh = object.world_from_mesh,
         };
     }
     return OCHRE_OK;
@@ -203,7 +226,7 @@ ochre_result scene_set_field(scene *scene, grid grid, field_kind kind, uint32_t 
 
 ochre_result scene_set_cubes(scene *scene)
 {
-    grid cubes = {.columns = 6, .rows = 4};
+    grid cubes = CUBES_GRID;
     TRY(scene_set_field(scene, cubes, FIELD_CUBES, cubes.columns * cubes.rows));
     scene_set_day(scene);
     return OCHRE_OK;

@@ -15,6 +15,9 @@
 #define FRAME_SECONDS (1 / 60.0f) /* scenes move by frame, not by the clock, so that every run draws the same */
 #define FOV_Y (OCHRE_PI / 3)
 #define GRID_PITCH_METRES 2.0f
+#define DAY_SKY ((ochre_color){0.25f, 0.4f, 0.7f, 1})
+#define DAY_AMBIENT 0.2f
+#define CUBES_GRID ((grid){.columns = 6, .rows = 4})
 
 typedef struct scene {
     ochre_context *gfx;
@@ -63,6 +66,7 @@ ochre_result scene_allocate_state(scene *scene, size_t size);
 
 /* Lights the scene by day: a sun with one shadow map, and a blue sky. Call it once the scene has its size. */
 void scene_set_day(scene *scene);
+ochre_light scene_sun(const scene *scene);
 void scene_set_sky(scene *scene, ochre_color background, float ambient);
 
 /* Looks down at the target, and sways so that no frame repeats the last. */
@@ -91,6 +95,10 @@ typedef struct grid {
 grid grid_square(uint32_t count);
 ochre_vec3 grid_place(grid grid, uint32_t index);
 
+/* Fits the scene to the grid, and returns the transform of a unit plane that is its floor. */
+ochre_mat4 scene_fit_floor(scene *scene, grid grid);
+ochre_material_desc scene_floor_material(void);
+
 /* Fits the scene to the grid, and makes its batch from `count` items and the floor. `items` has room for one more. */
 ochre_result scene_set_floor(scene *scene, grid grid, ochre_batch_item *items, uint32_t count);
 
@@ -100,6 +108,15 @@ typedef enum field_kind {
     FIELD_DENSE, /* spheres of 20,000 triangles */
     FIELD_ROCKS, /* rough ones of a million, with automatic levels of detail */
 } field_kind;
+
+typedef struct field_object {
+    bool is_cube;      /* otherwise the field's ball */
+    uint32_t material; /* in the palette */
+    ochre_mat4 world_from_mesh;
+} field_object;
+
+field_object field_object_at(grid grid, field_kind kind, uint32_t index);
+ochre_result field_make_ball(field_kind kind, ochre_geometry *out);
 
 /* The floor, with an object on each of the grid's first `count` places. */
 ochre_result scene_set_field(scene *scene, grid grid, field_kind kind, uint32_t count);
