@@ -144,7 +144,7 @@ int main(void)
 {
     ochre_context *gfx;
     ochre_geometry shape = {0};
-    ochre_mesh ring;
+    ochre_mesh ring = {0};
     MUST(ochre_create(&(ochre_desc){.width = WIDTH, .height = HEIGHT}, &gfx));
     MUST(ochre_geometry_torus(0.2f, 32, 64, &shape) || ochre_mesh_create(gfx, &shape, &ring));
     ochre_geometry_free(&shape);

@@ -27,7 +27,7 @@ static ochre_result find_output(ochre_context *gfx, const char *function, ochre_
 
 ochre_result ochre_vulkan_copy(ochre_context *gfx, ochre_texture texture, const ochre_vulkan_image *target)
 {
-    output source;
+    output source = {0};
     TRY(gpu_status(gfx->gpu));
     TRY(find_output(gfx, __func__, texture, &source));
     return gpu_copy_to_host_image(gfx->gpu, source.image, source.is_srgb, target);
@@ -140,7 +140,7 @@ ochre_result ochre_export_send(ochre_context *gfx, ochre_export handle, uint64_t
     frame_export *export = pool_get(&gfx->kit[KIT_EXPORTS], handle.id);
     if (!export) return fail_stale(gfx, __func__, "export");
     TRY(gpu_status(gfx->gpu));
-    output sources[OCHRE_MAX_EXPORT_PLANES];
+    output sources[OCHRE_MAX_EXPORT_PLANES] = {0};
     TRY(find_planes(gfx, export, sources));
     gpu_buffer *buffer;
     TRY(gpu_shared_begin(gfx->gpu, export->shared, export->desc.timeout_ms, &buffer));
