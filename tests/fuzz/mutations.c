@@ -49,11 +49,12 @@ static void survive_mutations(const parser *parser, uint32_t rounds)
     assert_true(outcomes[false] > 0 && outcomes[true] > 0);
 }
 
-static void changed_models_load_or_give_one_message(void **state)
+static void changed_models_and_views_load_or_give_one_message(void **state)
 {
     (void)state;
     survive_mutations(&GLTF_PARSER, 400);
     survive_mutations(&GLB_PARSER, 400);
+    survive_mutations(&VIEWS_PARSER, 400);
 }
 
 static void changed_images_and_tables_load_or_give_one_message(void **state)
@@ -91,7 +92,7 @@ static void saved_images_load_with_the_same_bits(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(changed_models_load_or_give_one_message),
+        cmocka_unit_test(changed_models_and_views_load_or_give_one_message),
         cmocka_unit_test(changed_images_and_tables_load_or_give_one_message),
         cmocka_unit_test(saved_images_load_with_the_same_bits),
     };

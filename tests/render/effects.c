@@ -234,6 +234,45 @@ static void light_that_is_not_a_number_spreads_nowhere(void **state)
     }
 }
 
+static void texels_that_are_not_finite_spread_through_neither_bloom_nor_history(void **state)
+{
+    stage *stage = *state;
+    float texels[] = {NAN, NAN, NAN, 1, INFINITY, -INFINITY, NAN, 1};
+    ochre_material_desc desc = unlit_desc(WHITE);
+    assert_ok(ochre_texture_create(stage->gfx, &(ochre_image){2, 1, OCHRE_RGBA32F, .pixels = texels}, NULL,
+                                   &desc.maps[OCHRE_MAP_BASE_COLOR].texture));
+    ochre_material poisoned = stage_material(stage, &desc);
+    edit_view(stage, view.antialiasing = OCHRE_ANTIALIASING_TEMPORAL, view.bloom.strength = 0.3f);
+    for (int frame = 0; frame < 3; frame++) {
+        stage_rectangle(stage, GREY(0.5f), -2, -2, 2, 2, 0);
+        if (frame < 2) ochre_draw_mesh(stage->gfx, stage->quad, poisoned, placed_at(0.8f, 0.8f, 1, 4 * PIXEL));
+        stage_render(stage);
+        assert_true(isfinite(stage_spread(stage).total));
+        assert_near(stage_light(stage, 4, 60).g, 0.5, 0.01);
+    }
+    assert_near(stage_light(stage, 57, 6).g, 0.5, 0.01);
+}
+
+/* Straight alpha: wherever anything shows, be it the object, its edge or its glow, it is pure red. */
+static void bloom_and_anti_aliasing_leave_no_fringe_on_a_clear_background(void **state)
+{
+    stage *stage = *state;
+    for (ochre_antialiasing kind = OCHRE_ANTIALIASING_FXAA; kind <= OCHRE_ANTIALIASING_TEMPORAL; kind++) {
+        edit_view(stage, view.antialiasing = kind, view.bloom.strength = 0.3f, view.background = (ochre_color){0});
+        for (int frame = 0; frame < 4; frame++) {
+            ochre_draw_mesh(stage->gfx, stage->sphere, stage_unlit(stage, (ochre_color){2, 0, 0, 1}),
+                            placed_at(0, 0, 0, 0.4f));
+            stage_render(stage);
+        }
+        assert_int_equal(stage_pixel(stage, 32, 32)[3], 255);
+        assert_int_equal(stage_pixel(stage, 0, 0)[3], 0);
+        for (uint32_t i = 0; i < STAGE_SIDE * STAGE_SIDE; i++) {
+            const uint8_t *pixel = stage_pixel(stage, i % STAGE_SIDE, i / STAGE_SIDE);
+            assert_true(pixel[3] == 0 || (pixel[0] > 250 && pixel[1] == 0 && pixel[2] == 0));
+        }
+    }
+}
+
 static void a_custom_effect_sees_the_picture_distances_and_its_inputs(void **state)
 {
     stage *stage = *state;
@@ -311,6 +350,8 @@ int main(void)
         stage_test(the_order_of_the_stack_matters),
         stage_test(alpha_survives_every_effect),
         stage_test(light_that_is_not_a_number_spreads_nowhere),
+        stage_test(texels_that_are_not_finite_spread_through_neither_bloom_nor_history),
+        stage_test(bloom_and_anti_aliasing_leave_no_fringe_on_a_clear_background),
         stage_test(a_custom_effect_sees_the_picture_distances_and_its_inputs),
         stage_test(bad_settings_are_named_and_refused),
         stage_test(every_effect_runs_on_an_empty_frame_of_one_pixel),

@@ -6,15 +6,21 @@ enum {
 };
 
 /* A floor that meets a wall along the X axis, which the camera has across its middle. */
-static void render_crease(stage *stage, const ochre_material_desc *desc, float scale, bool is_orthographic)
+static void render_crease_at(stage *stage, const ochre_material_desc *desc, float x, float scale, bool is_orthographic)
 {
     assert_ok(ochre_resize(stage->gfx, SIDE, SIDE));
-    ochre_set_camera(stage->gfx, &(ochre_camera){.position = {0, 2 * scale, 2 * scale},
+    ochre_set_camera(stage->gfx, &(ochre_camera){.position = {x, 2 * scale, 2 * scale},
+                                                 .target = {x, 0, 0},
                                                  .ortho_half_height = is_orthographic ? scale : 0});
     ochre_material material = stage_material(stage, desc);
-    ochre_draw_mesh(stage->gfx, stage->plane, material, placed_at(0, 0, 0, 20 * scale));
-    ochre_draw_mesh(stage->gfx, stage->quad, material, placed_at(0, 0, 0, 20 * scale));
+    ochre_draw_mesh(stage->gfx, stage->plane, material, placed_at(x, 0, 0, 20 * scale));
+    ochre_draw_mesh(stage->gfx, stage->quad, material, placed_at(x, 0, 0, 20 * scale));
     stage_render(stage);
+}
+
+static void render_crease(stage *stage, const ochre_material_desc *desc, float scale, bool is_orthographic)
+{
+    render_crease_at(stage, desc, 0, scale, is_orthographic);
 }
 
 static void light_evenly(stage *stage, float strength)
@@ -69,6 +75,8 @@ static void the_default_radius_suits_any_scale(void **state)
     render_crease(stage, &matte, 1e-3f, false);
     assert_int_equal(stage_count_differences(stage, &unit, 0.03f), 0);
     render_crease(stage, &matte, 1e4f, false);
+    assert_int_equal(stage_count_differences(stage, &unit, 0.03f), 0);
+    render_crease_at(stage, &matte, 1e4f, 1, false);
     assert_int_equal(stage_count_differences(stage, &unit, 0.03f), 0);
     ochre_image_free(&unit);
 }

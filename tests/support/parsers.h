@@ -20,6 +20,7 @@ typedef struct parser {
 } parser;
 
 extern const parser GLTF_PARSER, GLB_PARSER, RADIANCE_PARSER, KTX2_PARSER, CUBE_PARSER, PNG_PARSER;
+extern const parser VIEWS_PARSER; /* only where the command's sources are linked in */
 
 /* One change, of either kind. */
 void parser_mutate(const parser *parser, buffer *file, uint32_t *seed, byte_mutator mutate_bytes);
