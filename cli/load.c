@@ -37,7 +37,8 @@ ochre_result load_asset(const options *options, ochre_asset **out)
     *out = NULL;
     if (!options->file) return OCHRE_OK;
     progress progress = {options->file, now_seconds(), isatty(STDERR_FILENO)};
-    ochre_asset_options how = {.root = options->root, .progress = show_progress, .user = &progress};
+    ochre_asset_options how = {
+        .root = options->root, .progress = show_progress, .user = &progress, .hooks = options->gfx.hooks};
     ochre_result result = ochre_asset_load(options->file, &how, out);
     if (progress.terminal && progress.shown_percent) fputs("\033[K", stderr); /* erases the line */
     return result;

@@ -27,6 +27,7 @@ static const char HELP[] =
     "  --time SECONDS               the moment in it\n"
     "  --variant NAME               a material variant\n"
     "  --root FOLDER                let the file refer to anything in this folder\n"
+    "  --limit-scale FACTOR         multiply the limits on what a file may take\n"
     "Device:\n"
     "  --device NAME|INDEX|UUID\n"
     "  --raster auto|compute|hybrid|hardware\n"

@@ -118,6 +118,11 @@ static bool read_time(const char *text, options *out)
     return out->has_time;
 }
 
+static bool read_limit_scale(const char *text, options *out)
+{
+    return read_numbers(text, 1, &out->gfx.hooks.limit_scale) && out->gfx.hooks.limit_scale > 0;
+}
+
 static bool read_validate(const char *text, options *out)
 {
     (void)text;
@@ -154,6 +159,7 @@ static const option_rule RULES[] = {
     {"time", "a number of seconds", FOR_DRAWING, read_time},
     {"variant", "a name or an index", FOR_DRAWING, NULL, offsetof(options, variant)},
     {"root", "a folder", FOR_ALL, NULL, offsetof(options, root)},
+    {"limit-scale", "a factor above zero", FOR_ALL, read_limit_scale},
     {"raster", "auto, compute, hybrid or hardware", FOR_DRAWING, read_raster},
     {"device", "a name, an index or a UUID", FOR_DRAWING, NULL, offsetof(options, gfx.device)},
     {"validate", NULL, FOR_DRAWING, read_validate},

@@ -77,6 +77,7 @@ static void root_widens_where_a_file_may_reach(void **state)
                      0);
     check_refused("info deep/a.gltf", 1, "../square.bin");
     assert_int_equal(command_run("ochre info deep/a.gltf --root .").status, 0);
+    check_refused("info square.gltf --limit-scale 1e-5", 1, "--limit-scale");
 }
 
 static void info_lists_a_file(void **state)

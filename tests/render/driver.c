@@ -7,6 +7,7 @@
 #include "support/scenery.h"
 
 #include <dlfcn.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #define LOADER(name) (__extension__(PFN_##name) dlsym(RTLD_NEXT, #name))
@@ -215,6 +216,23 @@ static void a_device_that_cannot_serve_is_refused(void **state)
     assert_not_created("the GPU was lost");
 }
 
+static void the_message_names_each_device_or_says_that_there_is_no_driver(void **state)
+{
+    (void)state;
+    ochre_device_info devices[8];
+    uint32_t count;
+    assert_ok(ochre_list_devices(NULL, devices, COUNT_OF(devices), &count));
+    driver = (struct driver){.shared_memory = 16384};
+    for (uint32_t i = 0; i < MIN(count, COUNT_OF(devices)); i++) {
+        char words[sizeof devices[i].name + sizeof ", lacks"];
+        snprintf(words, sizeof words, "%.*s, lacks", (int)sizeof devices[i].name - 1, devices[i].name);
+        assert_not_created(words);
+    }
+    setenv("VK_LOADER_DRIVERS_DISABLE", "*", 1);
+    assert_not_created("no Vulkan driver was found");
+    unsetenv("VK_LOADER_DRIVERS_DISABLE");
+}
+
 static void what_is_past_a_limit_is_refused_and_the_context_goes_on(void **state)
 {
     (void)state;
@@ -310,6 +328,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(a_loss_is_reported_once_and_a_new_context_works, reset_driver),
         cmocka_unit_test_setup(a_device_that_cannot_serve_is_refused, reset_driver),
+        cmocka_unit_test_setup(the_message_names_each_device_or_says_that_there_is_no_driver, reset_driver),
         cmocka_unit_test_setup(what_is_past_a_limit_is_refused_and_the_context_goes_on, reset_driver),
         cmocka_unit_test_setup(the_count_of_allocations_is_kept_to, reset_driver),
         cmocka_unit_test_setup(a_stale_swapchain_is_replaced_and_no_frame_is_dropped, reset_driver),

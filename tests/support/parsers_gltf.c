@@ -8,7 +8,7 @@
 #include <stdio.h>
 
 enum {
-    MEMORY_LIMIT_BYTES = 2 << 20, /* keeps each run short */
+    MEMORY_LIMIT_BYTES = 1 << 19, /* keeps each run short */
     GLB_JSON_LENGTH = 12,         /* places in the file */
     GLB_JSON = 20,
 };
@@ -221,9 +221,10 @@ static bool check_model(const uint8_t *bytes, size_t size)
 
 static void mutate_gltf(buffer *file, uint32_t *seed, byte_mutator mutate_bytes)
 {
-    static buffer donor;
-    gltf_specimen(random_below(seed, COUNT_OF(MEMBERS)), &donor);
-    mutate_json(file, &donor, seed, mutate_bytes);
+    static buffer donors[COUNT_OF(MEMBERS)];
+    uint32_t index = random_below(seed, COUNT_OF(MEMBERS));
+    if (donors[index].size == 0) gltf_specimen(index, &donors[index]);
+    mutate_json(file, &donors[index], seed, mutate_bytes);
 }
 
 /* Changes the JSON or the data, and puts the lengths right. */
