@@ -11,7 +11,7 @@ foreach(name ${libraries})
 endforeach()
 if(OCHRE_PROGRAMS)
   file(RELATIVE_PATH lib_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-  ochre_set_search_path(ochre_command $ORIGIN/${lib_from_bin} $ORIGIN/../lib)
+  ochre_set_search_path(ochre_command $ORIGIN/${lib_from_bin} $ORIGIN/../lib ${ochre_dependency_folder})
   install(TARGETS ochre_command)
 endif()
 install(DIRECTORY include/ochre TYPE INCLUDE)
@@ -24,7 +24,8 @@ write_basic_package_version_file(ochre-config-version.cmake COMPATIBILITY SameMi
 install(FILES ${PROJECT_BINARY_DIR}/ochre-config-version.cmake DESTINATION ${package_folder})
 
 foreach(variable libraries PROJECT_VERSION PROJECT_DESCRIPTION PROJECT_BINARY_DIR CMAKE_OBJDUMP CMAKE_STRIP
-                 CMAKE_INSTALL_LIBDIR CMAKE_INSTALL_INCLUDEDIR CMAKE_INSTALL_DOCDIR OCHRE_BUNDLE)
+                 CMAKE_INSTALL_BINDIR CMAKE_INSTALL_LIBDIR CMAKE_INSTALL_INCLUDEDIR CMAKE_INSTALL_DOCDIR
+                 OCHRE_BUNDLE OCHRE_PROGRAMS lib_from_bin)
   install(CODE "set(${variable} [[${${variable}}]])")
 endforeach()
 install(SCRIPT cmake/install/folders.cmake)
