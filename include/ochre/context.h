@@ -54,6 +54,8 @@ OCHRE_API const ochre_hooks *ochre_get_hooks(const ochre_context *gfx);
 
 /* Takes effect with the frame being queued. While a side is zero, as in a minimised window, frames are skipped. */
 OCHRE_API ochre_result ochre_resize(ochre_context *gfx, uint32_t width, uint32_t height);
+
+/* Of the target that has been begun, or else of the frame. */
 OCHRE_API void ochre_get_size(const ochre_context *gfx, uint32_t *width, uint32_t *height);
 
 /* Draws all that was queued, shows it if there is a window, and starts the next frame, without waiting for the GPU.

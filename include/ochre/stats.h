@@ -4,17 +4,19 @@
 
 #include "base.h"
 
-#define OCHRE_MAX_PASSES 32
+#define OCHRE_MAX_PASSES 60
 
 typedef struct ochre_pass_time {
     const char *name;
     float gpu_ms;
 } ochre_pass_time;
 
+/* Sums over the frame and its targets. */
 typedef struct ochre_stats {
     uint64_t frame; /* which frame these figures describe, counted from 1; zero before any has finished */
 
-    uint32_t instances; /* queued, with the items of batches */
+    uint32_t cameras;
+    uint32_t instances; /* queued, with the items of batches, and counted once for each camera */
     uint32_t culled;    /* those of them that were not drawn: outside the camera's view, or hidden */
     uint32_t occluded;  /* those of the culled that were hidden */
     uint32_t instances_drawn;
@@ -64,8 +66,8 @@ typedef struct ochre_resource {
     uint64_t id;            /* of its handle */
     const char *label;      /* empty if it has none; valid until it is labelled again or destroyed */
     uint32_t width, height; /* texels, of what is an image */
-    uint64_t count;         /* a mesh's or a model's triangles, a batch's items, an emitter's capacity */
-    uint64_t gpu_bytes;     /* its own: a model's meshes, materials and textures are listed by themselves */
+    uint64_t count; /* a mesh's or a model's triangles, a batch's items, an emitter's capacity, a target's cameras */
+    uint64_t gpu_bytes; /* its own: a model's meshes, materials and textures are listed by themselves */
 } ochre_resource;
 
 /* Fills in at most `capacity` of the resources that have been made and not destroyed, kind by kind, and returns how

@@ -4,6 +4,7 @@
 
 #include "camera.h"
 #include "post.h"
+#include "target.h"
 
 /* A camera with a bad value is reported, and the previous one stays. */
 OCHRE_API void ochre_set_camera(ochre_context *gfx, const ochre_camera *camera);
@@ -74,6 +75,8 @@ typedef struct ochre_view {
     ochre_occlusion_culling occlusion_culling;
     ochre_lighting lighting;
     bool redraw_shadows; /* draw every shadow map in every frame, changed or not: for measuring */
+
+    ochre_attachment show; /* any but the colour replaces the scene's picture, in false colours: for debugging */
 
     uint32_t stamp; /* set by ochre_view_default */
 } ochre_view;

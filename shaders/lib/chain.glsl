@@ -46,6 +46,8 @@ vec4 run_steps(vec4 color, ivec3 pixel)
             vec2 place = (vec2(pixel.xy) + 0.5) * vec2(STEP_FLOAT(0), STEP_FLOAT(1));
             color.rgb += sample_level(operand, SAMPLER_CLAMP, vec3(place, pixel.z), 0).rgb;
             at += 2;
+        } else if (kind == STEP_BACKGROUND) {
+            color += (1 - color.a) * frame.background;
         } else if (kind == STEP_GRADE) {
             color.rgb = min(grade(color, STEP_FLOAT(0), STEP_FLOAT(1)), HALF_MAX);
             at += 2;

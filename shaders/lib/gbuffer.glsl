@@ -99,6 +99,11 @@ ochre_surface load_surface(gbuffer_indices gbuffer, ivec3 pixel)
     return surface;
 }
 
+vec3 load_base_color(gbuffer_indices gbuffer, ivec3 pixel)
+{
+    return unpack_tint(texelFetch(word_textures[gbuffer.thin], pixel, 0).x).rgb;
+}
+
 vec3 load_face_normal(gbuffer_indices gbuffer, ivec3 pixel)
 {
     return unpack_direction(texelFetch(word_textures[gbuffer.thin], pixel, 0).w);

@@ -35,9 +35,8 @@ vec3 pose_change_at(placed_meshlet placed, uint number, ivec2 pixel)
 }
 
 // In the world, from where the surface under a pixel is to where it was.
-vec3 displacement_at(uvec2_reader visibility, view seen, ivec2 pixel, vec3 position)
+vec3 displacement_at(uint id, view seen, ivec2 pixel, vec3 position)
 {
-    uint id = visibility.at[texel_index(seen, pixel)].x;
     placed_meshlet placed = place_meshlet(frame.visible.at[id >> MESHLET_TRIANGLE_BITS], seen);
     uint extra = placed.draw.placement.at[0].extra;
     bool is_deformed = MODE == MOTION_OF_POSES && has_flag(placed.mesh_flags, MESH_DEFORMED);
@@ -70,7 +69,8 @@ vec2 previous_place(view before, vec4 position)
     return clamp(clip / max(dot(before.rows[3], position), 1e-20), -1e5, 1e5) + vec2(before.size) / 2;
 }
 
-movement movement_at(uvec2_reader visibility, ivec3 pixel, float depth)
+// `id` is of the triangle that the pixel shows.
+movement movement_of(uint id, ivec3 pixel, float depth)
 {
     view seen = camera_of(pixel.z);
     view before = previous_camera_of(pixel.z);
@@ -79,13 +79,18 @@ movement movement_at(uvec2_reader visibility, ivec3 pixel, float depth)
     vec4 position =
         is_endless ? vec4(ray_through(seen, center).direction, 0) : vec4(position_at(seen, pixel.xy, depth), 1);
     vec3 displacement = vec3(0);
-    if (MODE >= MOTION_OF_OBJECTS && depth > 0)
-        displacement = displacement_at(visibility, seen, pixel.xy, position.xyz);
+    if (MODE >= MOTION_OF_OBJECTS && depth > 0) displacement = displacement_at(id, seen, pixel.xy, position.xyz);
     vec2 if_still = previous_place(before, position);
     vec2 place = displacement == vec3(0) ? if_still : previous_place(before, position + vec4(displacement, 0));
     // A previous pose is not checked on its way in.
     if (any(isnan(place))) place = if_still;
     return movement(place - (center - frame.jitter), distance(place, if_still));
+}
+
+movement movement_at(uvec2_reader visibility, ivec3 pixel, float depth)
+{
+    bool needs_id = MODE >= MOTION_OF_OBJECTS && depth > 0;
+    return movement_of(needs_id ? visibility.at[texel_index(camera_of(pixel.z), pixel.xy)].x : 0, pixel, depth);
 }
 
 #endif

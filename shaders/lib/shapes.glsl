@@ -48,18 +48,20 @@ float triangle_coverage(vec2 corners[3], vec2 pixel, bool is_hard)
 
 uint texture_of(canvas_shape shape)
 {
-    return bitfieldExtract(shape.source, 0, int(SOURCE_GROWTH_SHIFT));
+    return shape.source % SOURCE_TILES;
 }
 
 // Stays half a texel inside the region, so that an atlas's neighbours do not bleed in.
 vec4 sample_region(canvas_shape shape, vec2 place, float level)
 {
     uint index = texture_of(shape);
+    bool tiles = has_flag(shape.source, SOURCE_TILES);
     vec2 size = textureSize(textures[index], 0).xy;
     vec2 half_size = 0.5 * (shape.texels.zw - shape.texels.xy);
     vec2 reach = max(half_size - 0.5 * exp2(ceil(level)), 0);
     vec2 texel = shape.texels.xy + half_size + clamp(place * half_size, -reach, reach);
-    uint sampler_index = SAMPLER_CLAMP + (has_flag(shape.style, SHAPE_NEAREST) ? SAMPLER_NEAREST : 0);
+    uint sampler_index =
+        (tiles ? SAMPLER_ISOTROPIC : SAMPLER_CLAMP) + (has_flag(shape.style, SHAPE_NEAREST) ? SAMPLER_NEAREST : 0);
     return sample_level(index, sampler_index, vec3(texel / size, 0), level);
 }
 

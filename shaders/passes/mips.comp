@@ -1,5 +1,6 @@
 #version 460
-// Makes one mip level from the one before, in a buffer, so that textures need not be writable.
+// Makes one mip level from the one before. Uploaded textures have theirs made in a buffer, so that they need not be
+// writable.
 #include "lib/prelude.glsl"
 #include "shared/resources.h"
 
@@ -10,6 +11,7 @@ ARGS(mips_args);
 
 vec4 load_texel(uvec2 place)
 {
+    if (MODE == MIPS_OF_IMAGE) return texelFetch(textures[args.source_image], ivec3(place, 0), int(args.source_level));
     uint index = place.y * args.source_size.x + place.x;
     if (has_flag(args.flags, MIPS_HALF)) return unpack_halves(uvec2_pointer(args.source).at[index]);
     vec4 texel = unpackUnorm4x8(args.source.at[index]);
@@ -19,11 +21,13 @@ vec4 load_texel(uvec2 place)
 void store_texel(uvec2 place, vec4 texel)
 {
     uint index = place.y * args.size.x + place.x;
-    if (has_flag(args.flags, MIPS_HALF))
+    if (has_flag(args.flags, MIPS_SRGB)) texel.rgb = srgb_from_linear(texel.rgb);
+    if (MODE == MIPS_OF_IMAGE)
+        imageStore(images[args.result_image], ivec3(place, 0), texel);
+    else if (has_flag(args.flags, MIPS_HALF))
         uvec2_pointer(args.result).at[index] = pack_halves(texel);
     else
-        args.result.at[index] =
-            packUnorm4x8(has_flag(args.flags, MIPS_SRGB) ? vec4(srgb_from_linear(texel.rgb), texel.a) : texel);
+        args.result.at[index] = packUnorm4x8(texel);
 }
 
 // Only wholly transparent texels are written, and they count for nothing, so this is safe in place.

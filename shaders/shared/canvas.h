@@ -16,6 +16,7 @@ CONSTANT(SHAPE_HARD, 1 << 5);
 CONSTANT(SHAPE_NEAREST, 1 << 6);
 CONSTANT(SHAPE_BENT, 1 << 7); /* it lies in the scene, before the lenses; its bounds are after them */
 
+CONSTANT(SOURCE_TILES, 1 << 23); /* above the texture's index */
 CONSTANT(SOURCE_GROWTH_SHIFT, 24);
 
 CONSTANT(BLEND_ADD, 1);

@@ -1,5 +1,6 @@
 #include "frame/bake.h"
 
+#include "frame/renderer.h"
 #include "frame/views.h"
 
 #include <math.h>
@@ -35,7 +36,8 @@ ochre_result bake(ochre_context *gfx, const char *function, ochre_scene_function
     if (result == OCHRE_OK) result = draw(gfx, job);
 
     uint64_t next_number = gfx->queue.number + 1;
-    queue_free(gfx);
+    queue_free(gfx, &gfx->queue);
+    gfx->renderer->refused_begins = 0;
     gfx->queue = before.queue;
     gfx->queue.number = next_number;
     gfx->settings = before.settings;

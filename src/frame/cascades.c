@@ -21,6 +21,10 @@
  * precise near the receivers for it. */
 #define CASTER_RADII 0x1p20f
 
+/* Cameras share maps whose texels are at most this many of their pixels at the focus, or of their own maps' texels. */
+#define SHARED_TEXEL_PIXELS 0.5f
+#define SHARED_TEXEL_GROWTH 1.5f
+
 /* A square in the light's frame, and how far behind its centre the map goes. */
 typedef struct footprint {
     ochre_vec3 center;
@@ -173,4 +177,28 @@ uint32_t cascades_fit(const cascade_scene *scene, const ochre_light *sun, uint32
         maps[count++] = make_map(light, area);
     }
     return count;
+}
+
+static float finest_texel(const cascade_scene *scene, const ochre_light *sun, uint32_t side)
+{
+    view maps[OCHRE_MAX_CASCADES];
+    float reach;
+    cascades_fit(scene, sun, side, maps, &reach);
+    return maps[0].pixel_size;
+}
+
+bool cascades_suit_all(const cascade_scene *scene, const ochre_light *sun, uint32_t side)
+{
+    /* The camera with the finest pixels stands for all. */
+    cascade_scene alone = *scene;
+    alone.camera_count = 1;
+    float least_pixel = FLT_MAX;
+    for (const view *camera = scene->cameras; camera < scene->cameras + scene->camera_count; camera++) {
+        float pixel = camera->pixel_size * (camera->flags & VIEW_ORTHOGRAPHIC ? 1 : scene->focus);
+        if (pixel < least_pixel) alone.cameras = camera;
+        least_pixel = MIN(least_pixel, pixel);
+    }
+    float shared = finest_texel(scene, sun, side);
+    return shared <= SHARED_TEXEL_PIXELS * least_pixel ||
+           shared <= SHARED_TEXEL_GROWTH * finest_texel(&alone, sun, side);
 }

@@ -15,3 +15,6 @@ typedef struct cascade_scene {
 /* Returns how many maps it made, finest first, and how far from the camera they count. */
 uint32_t cascades_fit(const cascade_scene *scene, const ochre_light *sun, uint32_t side, view maps[OCHRE_MAX_CASCADES],
                       float *reach);
+
+/* Whether the maps that the cameras would share are about as sharp as their own, or sharper than their pixels. */
+bool cascades_suit_all(const cascade_scene *scene, const ochre_light *sun, uint32_t side);

@@ -9,16 +9,8 @@ enum {
 
 ochre_result ochre_resize(ochre_context *gfx, uint32_t width, uint32_t height)
 {
-    uint32_t limit =
-        gfx->gpu ? MIN(gpu_get_traits(gfx->gpu)->max_image_side, OCHRE_MAX_FRAME_SIDE) : OCHRE_MAX_FRAME_SIDE;
-    if (width > limit || height > limit)
-        return FAIL(&gfx->hooks, OCHRE_ERROR_LIMIT, "a frame of %ux%u is past the limit of %u pixels a side", width,
-                    height, limit);
-    /* So that dragging a window's edge does not pile sizes up. */
-    if (gfx->gpu && (width != gfx->settings.width || height != gfx->settings.height)) gpu_drop_idle_images(gfx->gpu);
-    gfx->settings.width = width;
-    gfx->settings.height = height;
-    return OCHRE_OK;
+    TRY(output_check_size(gfx, "frame", width, height));
+    return output_resize(gfx, &gfx->renderer->screen, width, height);
 }
 
 /* What nearly every program comes to run. One at a time, they would make up most of a first frame. */
@@ -52,12 +44,18 @@ static ochre_result start(ochre_context *gfx, const ochre_desc *desc)
     gfx->renderer = NEW(&gfx->hooks, renderer, 1);
     if (!gfx->renderer) return OCHRE_ERROR_MEMORY;
     gfx->renderer->is_exact = desc->exact;
-    gfx->settings = settings_default(0, 0, 1);
-    TRY(ochre_resize(gfx, desc->width ? desc->width : DEFAULT_WIDTH, desc->height ? desc->height : DEFAULT_HEIGHT));
+    ochre_target_desc screen = {
+        .width = desc->width ? desc->width : DEFAULT_WIDTH,
+        .height = desc->height ? desc->height : DEFAULT_HEIGHT,
+    };
+    output_init(&gfx->renderer->screen, (ochre_target){0}, &screen);
+    output_init(&gfx->renderer->nowhere, (ochre_target){0}, &screen);
+    gfx->renderer->current = &gfx->renderer->screen;
+    gfx->settings = gfx->renderer->screen.settings;
+    TRY(output_check_size(gfx, "frame", screen.width, screen.height));
     TRY(gpu_create(&gfx->hooks, desc, &gfx->gpu));
     TRY(resources_create(gfx));
     prepare_common_kernels(gfx->gpu);
-    TRY(flights_create(gfx));
     return reflectance_table_create(gfx->gpu, &gfx->renderer->reflectance_table);
 }
 
@@ -80,21 +78,26 @@ ochre_result ochre_create(const ochre_desc *desc, ochre_context **out)
 static void destroy_renderer(ochre_context *gfx, renderer *renderer)
 {
     gpu_image_release(gfx->gpu, renderer->reflectance_table);
-    sky_cache_free(gfx->gpu, &renderer->sky);
+    output_free(gfx, &renderer->screen);
+    output_free(gfx, &renderer->nowhere);
+    tickets_drop_spares(gfx);
     for (int i = 0; i < GPU_FRAMES_IN_FLIGHT; i++)
-        gpu_buffer_release(gfx->gpu, renderer->flights[i].counters);
+        flight_free(gfx, &renderer->flights[i]);
+    memory_free(&gfx->hooks, renderer->queued.items);
+    memory_free(&gfx->hooks, renderer->views.items);
     memory_free(&gfx->hooks, renderer->lights.records.items);
     memory_free(&gfx->hooks, renderer->lights.spheres.items);
     memory_free(&gfx->hooks, renderer->shadows.views.items);
     memory_free(&gfx->hooks, renderer->shadows.requests.items);
-    memory_free(&gfx->hooks, renderer->shadows.atlas.entries.items);
-    history_free(gfx, &renderer->history);
+    for (size_t i = 0; i < COUNT_OF(renderer->shadows.atlases); i++)
+        memory_free(&gfx->hooks, renderer->shadows.atlases[i].entries.items);
     memory_free(&gfx->hooks, renderer);
 }
 
 void ochre_destroy(ochre_context *gfx)
 {
     if (!gfx) return;
+    if (gfx->renderer) targets_end_all(gfx);
     if (gfx->gpu) resources_destroy(gfx);
     if (gfx->renderer) destroy_renderer(gfx, gfx->renderer);
     gpu_destroy(gfx->gpu);

@@ -9,17 +9,17 @@ enum {
     PLANE_ALIGNMENT = 256, /* what CUDA's own allocations have */
 };
 
-typedef struct output {
+typedef struct source_image {
     gpu_image *image;
     bool is_srgb;
-} output;
+} source_image;
 
-static ochre_result find_output(ochre_context *gfx, const char *function, ochre_texture handle, output *out)
+static ochre_result find_source(ochre_context *gfx, const char *function, ochre_texture handle, source_image *out)
 {
     const texture *texture = pool_get(&gfx->textures, handle.id);
     if (handle.id && !texture) return fail_stale(gfx, function, "texture");
-    *out = texture ? (output){texture->image, texture->image->desc.format == GPU_RGBA8_SRGB}
-                   : (output){gfx->renderer->picture, true};
+    *out = texture ? (source_image){texture->image, texture->image->desc.format == GPU_RGBA8_SRGB}
+                   : (source_image){gfx->renderer->picture.image, true};
     if (!out->image)
         return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: there is no picture: call ochre_frame_end first", function);
     return OCHRE_OK;
@@ -27,9 +27,9 @@ static ochre_result find_output(ochre_context *gfx, const char *function, ochre_
 
 ochre_result ochre_vulkan_copy(ochre_context *gfx, ochre_texture texture, const ochre_vulkan_image *target)
 {
-    output source = {0};
+    source_image source = {0};
     TRY(gpu_status(gfx->gpu));
-    TRY(find_output(gfx, __func__, texture, &source));
+    TRY(find_source(gfx, __func__, texture, &source));
     return gpu_copy_to_host_image(gfx->gpu, source.image, source.is_srgb, target);
 }
 
@@ -70,8 +70,8 @@ static ochre_result lay_out(ochre_context *gfx, const ochre_export_desc *desc, o
                     desc->texture_count, OCHRE_MAX_EXPORT_PLANES);
     const gpu_image_desc picture = {GPU_RGBA8, {gfx->settings.width, gfx->settings.height, 1}};
     for (uint32_t i = 0; i < desc->texture_count; i++) {
-        output source = {0};
-        if (desc->textures[i].id) TRY(find_output(gfx, function, desc->textures[i], &source));
+        source_image source = {0};
+        if (desc->textures[i].id) TRY(find_source(gfx, function, desc->textures[i], &source));
         ochre_export_plane *plane = &info->planes[i];
         *plane = plane_of(source.image ? &source.image->desc : &picture);
         if (plane->size == 0)
@@ -119,11 +119,11 @@ ochre_result ochre_export_create(ochre_context *gfx, const ochre_export_desc *de
     return result;
 }
 
-static ochre_result find_planes(ochre_context *gfx, const frame_export *export, output *sources)
+static ochre_result find_planes(ochre_context *gfx, const frame_export *export, source_image *sources)
 {
     const char *function = "ochre_export_send";
     for (uint32_t i = 0; i < export->desc.texture_count; i++) {
-        TRY(find_output(gfx, function, export->desc.textures[i], &sources[i]));
+        TRY(find_source(gfx, function, export->desc.textures[i], &sources[i]));
         ochre_export_plane now = plane_of(&sources[i].image->desc);
         const ochre_export_plane *was = &export->planes[i];
         if (now.width != was->width || now.height != was->height || now.size != was->size)
@@ -140,7 +140,7 @@ ochre_result ochre_export_send(ochre_context *gfx, ochre_export handle, uint64_t
     frame_export *export = pool_get(&gfx->kit[KIT_EXPORTS], handle.id);
     if (!export) return fail_stale(gfx, __func__, "export");
     TRY(gpu_status(gfx->gpu));
-    output sources[OCHRE_MAX_EXPORT_PLANES] = {0};
+    source_image sources[OCHRE_MAX_EXPORT_PLANES] = {0};
     TRY(find_planes(gfx, export, sources));
     gpu_buffer *buffer;
     TRY(gpu_shared_begin(gfx->gpu, export->shared, export->desc.timeout_ms, &buffer));

@@ -84,12 +84,13 @@ static void upload_previous(frame *frame, const view *cameras, const view *previ
     }
 }
 
-static bool needs_motion(const ochre_view *view)
+static bool needs_motion(const frame *frame)
 {
+    const ochre_view *view = &frame->settings;
     bool is_needed = view->antialiasing == OCHRE_ANTIALIASING_TEMPORAL || view->motion_blur.strength > 0;
     for (uint32_t i = 0; i < view->effect_count; i++)
         is_needed |= view->effects[i].type == OCHRE_EFFECT_MOTION_BLUR;
-    return is_needed;
+    return is_needed || frame_wants(frame, OCHRE_ATTACHMENT_MOTION);
 }
 
 ochre_result history_begin(frame *frame, history *history, uint64_t frame_number)
@@ -112,7 +113,7 @@ ochre_result history_begin(frame *frame, history *history, uint64_t frame_number
     now->has_speeds = false;
     now->has_traces = false;
     now->age = 0;
-    if (!needs_motion(&frame->settings)) return OCHRE_OK;
+    if (!needs_motion(frame)) return OCHRE_OK;
 
     frame->past.poses_have_changed = gfx->queue.deformations.past.jobs.count > 0;
     frame->past.objects_have_moved = frame->load->instances && (gfx->queue.has_moved || frame->past.poses_have_changed);

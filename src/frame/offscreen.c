@@ -2,25 +2,27 @@
 
 #include "frame/renderer.h"
 
-#include <string.h>
-
-/* A batch's working memory is about 40 bytes for each of these, */
+/* A batch's working memory is about 40 bytes for each of these. */
 #define BATCH_PIXELS (1u << 22)
-
-/* and 36 for each of these, were every camera to see the whole scene. */
-#define BATCH_MESHLETS (MAX_MESHLET_DRAWS / 4)
 
 static uint32_t batch_size(const ochre_context *gfx, const camera_array *cameras)
 {
-    uint64_t meshlets = 1;
-    for (uint32_t bin = NO_BIN + 1; bin < gfx->bins.count; bin++)
-        if (gfx->bins.keys[bin].target != BIN_SHADOWS) meshlets += gfx->queue.load.bins[bin].meshlets;
-    uint32_t most = MIN(BATCH_PIXELS / (cameras->width * cameras->height), (uint32_t)(BATCH_MESHLETS / meshlets));
-    most = MIN(most, gpu_get_traits(gfx->gpu)->max_layers);
+    uint32_t most = cameras_at_once(gfx, BATCH_PIXELS / (cameras->width * cameras->height));
     uint32_t group = MAX(cameras->group, 1);
     uint32_t batches = divide_up(cameras->count / group, MAX(most / group, 1));
     /* Batches of one size share their images. */
     return divide_up(cameras->count / group, batches) * group;
+}
+
+static ochre_result check_pools(const frame *frame, bool *must_redraw)
+{
+    flight flight = {0};
+    TRY(gpu_buffer_create(frame->gpu, sizeof(frame_counters), GPU_HOST, &flight.reports));
+    gpu_copy(frame->gpu, flight_next_report(&flight), frame->constants.counters, sizeof(frame_counters));
+    ochre_result result = flight_check(&flight, frame, must_redraw);
+    if (result == OCHRE_OK) budgets_warn(&frame->context->hooks, ((frame_counters *)flight.reports->mapped)->demands);
+    flight_free(frame->context, &flight);
+    return result;
 }
 
 static ochre_result draw_batch(ochre_context *gfx, const camera_array *cameras, view *views, uint32_t first,
@@ -29,7 +31,8 @@ static ochre_result draw_batch(ochre_context *gfx, const camera_array *cameras, 
     for (uint32_t i = 0; i < count; i++)
         views[i] = cameras->view_at(cameras->user, first + i);
     for (;;) {
-        frame frame = frame_of_views(gfx, views, (gpu_extent){cameras->width, cameras->height, count});
+        frame frame =
+            frame_of_views(gfx, &gfx->renderer->nowhere, views, (gpu_extent){cameras->width, cameras->height, count});
         frame.settings = cameras->settings;
         frame.settings.lighting = OCHRE_LIGHTING_CLUSTERS;
         frame.settings.samples = 1;
@@ -39,7 +42,7 @@ static ochre_result draw_batch(ochre_context *gfx, const camera_array *cameras, 
         gbuffer surfaces = {0};
         TRY(cameras->take ? render_light(&frame, &surfaces.light) : render_surfaces(&frame, &surfaces));
         bool must_redraw = false;
-        if (frame.must_check) TRY(frame_check_pools(&frame, &must_redraw));
+        if (frame.must_check) TRY(check_pools(&frame, &must_redraw));
         if (must_redraw) continue;
         if (cameras->take)
             cameras->take(cameras->user, &frame, surfaces.light, first);
@@ -56,10 +59,9 @@ ochre_result render_offscreen(ochre_context *gfx, const camera_array *cameras)
     uint32_t size = batch_size(gfx, cameras);
     view *views = NEW(&gfx->hooks, view, size);
     if (!views) return OCHRE_ERROR_MEMORY;
-    budget budgets[BUDGET_COUNT];
-    memcpy(budgets, renderer->budgets, sizeof budgets);
+    budgets_init(renderer->nowhere.budgets);
     /* A map that a custom shader shapes is known by its frame's number, and these frames have none of their own. */
-    shadow_atlas_forget(&renderer->shadows.atlas);
+    shadow_atlas_forget(&renderer->shadows.atlases[1]);
 
     ochre_result result = OCHRE_OK;
     for (uint32_t first = 0; first < cameras->count && result == OCHRE_OK; first += size)
@@ -68,7 +70,6 @@ ochre_result render_offscreen(ochre_context *gfx, const camera_array *cameras)
         gpu_submit(gfx->gpu);
         frame_recover(gfx);
     }
-    memcpy(renderer->budgets, budgets, sizeof budgets);
     memory_free(&gfx->hooks, views);
     return result;
 }

@@ -25,6 +25,7 @@ static void draw_surfaces(frame *frame, gbuffer *gbuffer)
 static gpu_image *draw_scene(frame *frame, gbuffer *gbuffer)
 {
     draw_surfaces(frame, gbuffer);
+    pass_attachments(frame, gbuffer);
     gbuffer->occlusion = pass_occlusion(frame, gbuffer);
     pass_light(frame, gbuffer);
     pass_light_volumes(frame, gbuffer);
@@ -32,11 +33,12 @@ static gpu_image *draw_scene(frame *frame, gbuffer *gbuffer)
     pass_finish(frame, gbuffer);
     pass_resolve(frame, gbuffer);
     gpu_image *light = pass_layers(frame, gbuffer);
+    pass_layer_attachments(frame);
     pass_particles(frame, gbuffer, light);
     return light;
 }
 
-static void run_passes(frame *frame, renderer *renderer, flight *flight)
+static void run_passes(frame *frame, gpu_address report, picture *out)
 {
     gbuffer gbuffer;
     gpu_image *light = draw_scene(frame, &gbuffer);
@@ -44,11 +46,11 @@ static void run_passes(frame *frame, renderer *renderer, flight *flight)
     chain pending = {.kernel = frame_kernel(frame, NULL, 0), .source = light};
     pass_temporal(frame, &pending, &gbuffer);
     if (frame->canvas.takes_effects) pass_canvas(frame, &frame->canvas, chain_resolve(frame, &pending));
-    run_stack(frame, &pending, &gbuffer, &renderer->light);
+    run_stack(frame, &pending, &gbuffer, &out->light);
     /* Here the copy shares the output's barrier, and effects that read only depth run beside the lighting. */
-    gpu_copy_to_host(frame->gpu, flight->counters->address, frame->constants.counters, sizeof(frame_counters));
-    renderer->picture = pass_output(frame, &pending);
-    if (!frame->canvas.takes_effects) pass_canvas(frame, &frame->canvas, renderer->picture);
+    gpu_copy_to_host(frame->gpu, report, frame->constants.counters, sizeof(frame_counters));
+    out->image = pass_output(frame, &pending);
+    if (!frame->canvas.takes_effects) pass_canvas(frame, &frame->canvas, out->image);
 }
 
 static void set_constants(frame *frame)
@@ -63,7 +65,8 @@ static void set_constants(frame *frame)
     constants->detail_error = frame->settings.lod_error;
     constants->exposure = frame->settings.exposure;
     constants->time = gfx->time;
-    constants->texture_version = gfx->texture_version;
+    constants->texture_version =
+        gfx->texture_version + (frame->load->holes_are_drawn ? (uint32_t)gfx->renderer->frame_number : 0);
     constants->number = (uint32_t)gfx->renderer->frame_number;
     for (int i = 0; i < BUDGET_COUNT; i++)
         constants->budget_marks[i] = frame->budgets[i].limit / 4 * 3;
@@ -72,10 +75,9 @@ static void set_constants(frame *frame)
 static ochre_result prepare(frame *frame)
 {
     gpu *gpu = frame->gpu;
-    if (frame->is_timed) gpu_timer_mark(gpu, frame->first_timer);
     set_constants(frame);
     TRY(prepare_scene(frame));
-    prepare_hiding(frame);
+    TRY(prepare_hiding(frame));
     TRY(prepare_lights(frame));
     TRY(prepare_sky(frame));
     prepare_probes(frame);
@@ -85,12 +87,11 @@ static ochre_result prepare(frame *frame)
     return OCHRE_OK;
 }
 
-ochre_result render_frame(frame *frame, flight *flight)
+ochre_result render_frame(frame *frame, gpu_address report, picture *out)
 {
     TRY(prepare(frame));
     TRY(prepare_canvas(frame, &frame->context->queue.canvas, &frame->canvas));
-    run_passes(frame, frame->context->renderer, flight);
-    frame->context->renderer->constants = frame->constants;
+    run_passes(frame, report, out);
     return OCHRE_OK;
 }
 

@@ -6,6 +6,42 @@
 
 #define MAX_SAMPLES 8
 
+/* The pool of transparent fragments starts with this many for each pixel. */
+#define FRAGMENTS_A_PIXEL 2
+
+/* Cameras that are drawn together take 36 bytes for each of these. */
+#define MESHLETS_AT_ONCE (MAX_MESHLET_DRAWS / 4)
+
+uint32_t cameras_at_once(const ochre_context *gfx, uint32_t most)
+{
+    /* Each camera has its own copy of a billboard, which is as large as two more. */
+    uint64_t meshlets = 1 + 2 * (uint64_t)gfx->queue.billboards.count;
+    for (uint32_t bin = NO_BIN + 1; bin < gfx->bins.count; bin++)
+        if (gfx->bins.keys[bin].target != BIN_SHADOWS) meshlets += gfx->queue.load.bins[bin].meshlets;
+    most = MIN(most, (uint32_t)(MESHLETS_AT_ONCE / meshlets));
+    return CLAMP(most, 1, gpu_get_traits(gfx->gpu)->max_layers);
+}
+
+frame frame_of_views(ochre_context *gfx, output *output, view *views, gpu_extent size)
+{
+    for (uint32_t i = 0; i < size.layers; i++) {
+        views[i].offset = ochre_vec3_sub(views[i].origin, views[0].origin);
+        views[i].first_texel = i * size.width * size.height;
+    }
+    frame frame = {
+        .context = gfx,
+        .gpu = gfx->gpu,
+        .load = &gfx->queue.load,
+        .size = size,
+        .views = views,
+        .features = gfx->queue.load.features | (size.layers > 1 ? FEATURE_MANY_CAMERAS : 0),
+        .output = output,
+        .budgets = output->budgets,
+    };
+    budget_raise(frame.budgets, BUDGET_FRAGMENTS, FRAGMENTS_A_PIXEL * frame_pixel_count(&frame));
+    return frame;
+}
+
 /* The past poses follow the present ones, so that one dispatch deforms them all. */
 static deform_args upload_poses(gpu *gpu, const pose_list *present, const pose_list *past)
 {

@@ -84,7 +84,7 @@ ochre_result shadow_atlas_place(shadow_atlas *atlas, const ochre_hooks *hooks, g
         if (repack || !requests[i].is_placed) place_new(atlas, &requests[i], views);
 
     uint64_t size = end_of(&atlas->entries.items[atlas->entries.count - 1]) * sizeof(uint32_t);
-    *buffer = gpu_scratch_buffer(gpu, "shadow atlas", size);
+    *buffer = gpu_scratch_buffer(gpu, atlas->name, size);
     bool has_moved = *buffer != atlas->buffer || (*buffer)->size != atlas->buffer_size;
     for (uint32_t i = 0; has_moved && i < count; i++)
         for (uint32_t face = 0; face < requests[i].view_count; face++)

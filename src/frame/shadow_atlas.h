@@ -23,6 +23,8 @@ typedef struct shadow_atlas {
     const gpu_buffer *buffer;   /* in which they were drawn */
     uint64_t buffer_size;
     uint32_t parity;
+    const char *name; /* of its scratch memory */
+    uint64_t last_frame;
 } shadow_atlas;
 
 /* Sets each view's first texel, and VIEW_CACHED where the last frame's texels are still there. Maps that are not asked

@@ -40,22 +40,38 @@ static ochre_result add_maps(frame *frame, const view *maps, uint32_t count)
     return OCHRE_OK;
 }
 
+static cascade_scene describe_scene(const ochre_context *gfx, const view *cameras, uint32_t count, float focus)
+{
+    const workload *load = &gfx->queue.load;
+    return (cascade_scene){cameras, count, focus, narrow_box(load->bounds), narrow_box(load->caster_bounds)};
+}
+
+static uint32_t cascade_side(const frame_queue *queue, const ochre_light *sun)
+{
+    uint32_t side = sun->shadow_size ? side_for((float)sun->shadow_size, MAX_SIDE) : DEFAULT_CASCADE_SIDE;
+    while ((uint64_t)side * side * sun->cascade_count * queue->sun_count > SUN_TEXEL_BUDGET)
+        side /= 2;
+    return side;
+}
+
+bool suns_suit_all(const ochre_context *gfx, const view *cameras, uint32_t count, float focus)
+{
+    const frame_queue *queue = &gfx->queue;
+    cascade_scene scene = describe_scene(gfx, cameras, count, focus);
+    if (ochre_box_is_empty(scene.caster_bounds)) return true;
+    for (const ochre_light *sun = queue->suns; sun < queue->suns + queue->sun_count; sun++)
+        if (sun->shadows && !cascades_suit_all(&scene, sun, cascade_side(queue, sun))) return false;
+    return true;
+}
+
 static ochre_result plan_suns(frame *frame)
 {
     const ochre_context *gfx = frame->context;
-    cascade_scene scene = {
-        .cameras = frame->views,
-        .camera_count = frame->size.layers,
-        .focus = frame->focus,
-        .bounds = narrow_box(frame->load->bounds),
-        .caster_bounds = narrow_box(frame->load->caster_bounds),
-    };
+    cascade_scene scene = describe_scene(gfx, frame->views, frame->size.layers, frame->focus);
     for (uint32_t i = 0; i < gfx->queue.sun_count; i++) {
         const ochre_light *sun = &gfx->queue.suns[i];
         if (!sun->shadows) continue;
-        uint32_t side = sun->shadow_size ? side_for((float)sun->shadow_size, MAX_SIDE) : DEFAULT_CASCADE_SIDE;
-        while ((uint64_t)side * side * sun->cascade_count * gfx->queue.sun_count > SUN_TEXEL_BUDGET)
-            side /= 2;
+        uint32_t side = cascade_side(&gfx->queue, sun);
         view maps[OCHRE_MAX_CASCADES];
         directional_light *record = &frame->constants.suns[i];
         record->first_cascade = frame->cascade_count;
@@ -218,6 +234,24 @@ static void upload_lookups(frame *frame, const view *maps, uint32_t count)
         constants->cascades[i] = describe_lookup(&maps[i]);
 }
 
+void forget_shadow_maps(renderer *renderer)
+{
+    for (size_t i = 0; i < COUNT_OF(renderer->shadows.atlases); i++)
+        shadow_atlas_forget(&renderer->shadows.atlases[i]);
+}
+
+static shadow_atlas *choose_atlas(const frame *frame)
+{
+    renderer *renderer = frame->context->renderer;
+    bool is_shared = frame->output != &renderer->screen;
+    shadow_atlas *atlas = &renderer->shadows.atlases[is_shared];
+    atlas->name = is_shared ? "shared shadow atlas" : "shadow atlas";
+    /* Its memory may have expired meanwhile, and come back at the same address. */
+    if (renderer->frame_number - atlas->last_frame > 1) shadow_atlas_forget(atlas);
+    atlas->last_frame = renderer->frame_number;
+    return atlas;
+}
+
 ochre_result plan_shadows(frame *frame, light_plan *lights)
 {
     shadow_plan *plan = &frame->context->renderer->shadows;
@@ -228,11 +262,12 @@ ochre_result plan_shadows(frame *frame, light_plan *lights)
         TRY(plan_local_lights(frame, lights));
     }
     draw_list *list = &frame->shadows;
-    if (frame->settings.redraw_shadows) shadow_atlas_forget(&plan->atlas);
-    TRY(shadow_atlas_place(&plan->atlas, &frame->context->hooks, frame->gpu, plan->requests.items, plan->requests.count,
+    shadow_atlas *atlas = choose_atlas(frame);
+    if (frame->settings.redraw_shadows) shadow_atlas_forget(atlas);
+    TRY(shadow_atlas_place(atlas, &frame->context->hooks, frame->gpu, plan->requests.items, plan->requests.count,
                            plan->views.items, &list->target));
     /* Maps drawn without their casters' hashes cannot be kept. */
-    if (frame->settings.redraw_shadows) shadow_atlas_forget(&plan->atlas);
+    if (frame->settings.redraw_shadows) shadow_atlas_forget(atlas);
     if (plan->views.count == 0) return OCHRE_OK;
 
     for (view *map = plan->views.items; map < plan->views.items + plan->views.count; map++) {
@@ -241,7 +276,7 @@ ochre_result plan_shadows(frame *frame, light_plan *lights)
     }
     list->casters = true;
     list->view_count = plan->views.count;
-    list->parity = plan->atlas.parity;
+    list->parity = atlas->parity;
     list->views = frame_upload(frame, "shadow views", plan->views.items, list->view_count * sizeof(view));
     list->hashes = frame_upload(frame, "caster hashes", NULL, list->view_count * sizeof(uvec2));
     prepare_draw_list(frame, list);

@@ -120,7 +120,7 @@ ochre_result prepare_sky(frame *frame)
     if (frame->settings.show_environment) frame->features |= FEATURE_BACKDROP;
     if (!gfx->settings.sky.stamp || constants->ambient.panorama) return OCHRE_OK;
 
-    sky_cache *cache = &gfx->renderer->sky;
+    sky_cache *cache = &frame->output->sky;
     TRY(create_images(frame->gpu, &cache->images));
     frame->sky = &cache->images;
     constants->sky = describe_sky(frame);

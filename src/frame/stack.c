@@ -29,6 +29,12 @@ static void keep_light(frame *frame, chain *pending, chain *light)
 
 void run_stack(frame *frame, chain *pending, const gbuffer *gbuffer, chain *light)
 {
+    if (frame->false_colors) {
+        chain_resolve(frame, pending);
+        pending->source = frame->false_colors;
+        keep_light(frame, pending, light);
+        return;
+    }
     if (frame->settings.occlusion.show) {
         pass_show_occlusion(frame, pending, gbuffer);
         keep_light(frame, pending, light);

@@ -80,10 +80,11 @@ void ochre_draw_sprite(ochre_context *gfx, const ochre_sprite *sprite, ochre_col
                                     ochre_vec2_scale(down, 1 - 2 * sprite->pivot.y));
     canvas_shape shape = {
         .points = {ochre_vec2_add(sprite->position, to_center), right, down},
-        .style = SHAPE_SPRITE | (sprite->nearest ? SHAPE_NEAREST : 0),
-        .source = texture->image->texture_index,
+        .style = SHAPE_SPRITE | (sprite->nearest || texture->is_nearest ? SHAPE_NEAREST : 0),
+        .source = texture->image->texture_index | (texture->tiles ? SOURCE_TILES : 0),
         .texels = {region.x, region.y, region.x + region.width, region.y + region.height},
     };
+    workload_show(&gfx->queue.load, texture->source);
     add(gfx, &shape, tint, "sprite");
 }
 

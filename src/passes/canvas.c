@@ -19,7 +19,7 @@ void pass_canvas(frame *frame, const canvas_list *list, gpu_image *target)
         .shape_count = list->count,
         .word_count = word_count,
         .is_light = is_light,
-        .gain = is_light ? frame->settings.exposure : 1,
+        .gain = list->takes_effects ? frame->settings.exposure : 1,
     };
     gpu_extent groups = gpu_looping_groups(gpu, word_count, CANVAS_GROUP_SIZE);
     groups.height = divide_up(tiles.x + tiles.y, CANVAS_GROUP_SIZE);

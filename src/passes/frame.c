@@ -36,9 +36,19 @@ void frame_clear(frame *frame, gpu_buffer *buffer, uint64_t size)
 
 void frame_time(frame *frame, const char *name)
 {
-    if (!frame->is_timed || frame->timed_count == OCHRE_MAX_PASSES) return;
-    frame->timed_names[frame->timed_count++] = name;
-    gpu_timer_mark(frame->gpu, frame->first_timer + frame->timed_count);
+    pass_timer *timer = frame->timer;
+    if (!timer) return;
+    if (timer->count == OCHRE_MAX_PASSES)
+        name = "the rest";
+    else
+        timer->count++;
+    timer->names[timer->count - 1] = name;
+    gpu_timer_mark(frame->gpu, timer->first + timer->count);
+}
+
+bool frame_wants(const frame *frame, ochre_attachment which)
+{
+    return frame->attachments[which] || frame->settings.show == which;
 }
 
 uint64_t frame_pixel_count(const frame *frame)

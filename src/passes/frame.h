@@ -66,6 +66,11 @@ typedef struct canvas_list {
     uint64_t mask_bytes;
 } canvas_list;
 
+typedef struct pass_timer {
+    uint32_t first, count;
+    const char *names[OCHRE_MAX_PASSES];
+} pass_timer;
+
 typedef struct frame {
     ochre_context *context;
     gpu *gpu;
@@ -94,19 +99,22 @@ typedef struct frame {
     canvas_list canvas;
     deform_args deformation;
     billboards_args billboards;
-    gpu_buffer *layer_lists; /* null if nothing is transparent */
-    gpu_buffer *layer_panes; /* or if there are no particles */
-    struct history *history; /* null for a frame with no temporal anti-aliasing or motion blur */
+    gpu_buffer *layer_lists, *layer_fragments; /* null if nothing is transparent */
+    gpu_buffer *layer_panes;                   /* or if there are no particles */
+    struct history *history;                   /* null for a frame with no temporal anti-aliasing or motion blur */
     frame_past past;
+
+    struct output *output;
+    bool is_linear;                                 /* its picture is light, which is neither tone-mapped nor encoded */
+    gpu_image *attachments[OCHRE_ATTACHMENT_COUNT]; /* null where not asked for */
+    uint32_t first_layer;                           /* of those */
+    gpu_image *false_colors;                        /* of the one that the view shows */
 
     budget *budgets;
     bool is_exact;
     bool must_check; /* it may outgrow a pool, and must be drawn again if it does */
 
-    bool is_timed;
-    uint32_t first_timer;
-    uint32_t timed_count;
-    const char *timed_names[OCHRE_MAX_PASSES];
+    pass_timer *timer; /* null unless profiling */
 } frame;
 
 /* An image with a layer for each camera, which shaders can write. */
@@ -135,6 +143,9 @@ gpu_extent frame_gbuffer_size(const frame *frame);
 
 /* Workgroups over the G-buffer for a kernel that goes by PIXEL_OF_TURN. */
 gpu_extent frame_turn_groups(const frame *frame);
+
+/* Whether it is to be written, or shown. */
+bool frame_wants(const frame *frame, ochre_attachment which);
 
 /* Whether any draw goes into this kind of bin. */
 bool frame_has(const frame *frame, bin_target target);

@@ -92,6 +92,7 @@ gpu_image *pass_layers(frame *frame, const gbuffer *gbuffer)
     list_fragments(frame, &pool);
     shade_custom_fragments(frame, &pool);
     frame->layer_lists = pool.lists;
+    frame->layer_fragments = pool.fragments;
 
     /* Refraction reads other pixels, so then the result cannot replace the opaque image. */
     bool refracts = frame->features & FEATURE_TRANSMISSION;

@@ -32,6 +32,9 @@ gbuffer pass_surface(frame *frame);
 /* Paints over the G-buffer. */
 void pass_decals(frame *frame, const gbuffer *gbuffer);
 
+/* Unpacks it into the attachments that are wanted. */
+void pass_attachments(frame *frame, const gbuffer *gbuffer);
+
 /* Ambient occlusion, at half the resolution; null when it is off. */
 gpu_image *pass_occlusion(frame *frame, const gbuffer *gbuffer);
 
@@ -50,6 +53,9 @@ void pass_resolve(frame *frame, gbuffer *gbuffer);
 
 /* Sorts and composites what is transparent. Returns the image that holds the result. */
 gpu_image *pass_layers(frame *frame, const gbuffer *gbuffer);
+
+/* Puts the layers that count as surfaces into the attachments. */
+void pass_layer_attachments(frame *frame);
 
 /* Blends particles over the image, in order. */
 void pass_particles(frame *frame, const gbuffer *gbuffer, gpu_image *light);

@@ -10,6 +10,12 @@ static void add_amount(frame *frame, chain *chain, uint32_t kind, gpu_image *ima
     if (amount > 0) chain_add_step(frame, chain, kind, image, &amount, 1);
 }
 
+static void add_tonemap(frame *frame, chain *chain, ochre_tonemap mapper)
+{
+    uint32_t kind = frame->is_linear ? STEP_BACKGROUND : STEP_TONEMAP | mapper << STEP_OPERAND_SHIFT;
+    chain_add_step(frame, chain, kind, NULL, NULL, 0);
+}
+
 static void add_grade(frame *frame, chain *chain, ochre_grade grade)
 {
     if (grade.saturation == 1 && grade.contrast == 1) return;
@@ -38,9 +44,7 @@ static void add_crosshatch(frame *frame, chain *chain, ochre_crosshatch hatch)
 void pass_step(frame *frame, chain *chain, const gbuffer *gbuffer, const ochre_effect *effect)
 {
     switch (effect->type) {
-    case OCHRE_EFFECT_TONEMAP:
-        chain_add_step(frame, chain, STEP_TONEMAP | effect->as.tonemap << STEP_OPERAND_SHIFT, NULL, NULL, 0);
-        break;
+    case OCHRE_EFFECT_TONEMAP: add_tonemap(frame, chain, effect->as.tonemap); break;
     case OCHRE_EFFECT_GRADE: add_grade(frame, chain, effect->as.grade); break;
     case OCHRE_EFFECT_GRAYSCALE: add_grade(frame, chain, (ochre_grade){1 - effect->as.grayscale, 1}); break;
     case OCHRE_EFFECT_LUT: add_lut(frame, chain, effect->as.lut); break;

@@ -13,7 +13,8 @@ ochre_result bin_acquire(ochre_context *gfx, bin_key key, uint8_t *bin)
     table->count = MAX(table->count, NO_BIN + 1);
     uint32_t chosen = table->count;
     for (uint32_t i = table->count; --i > NO_BIN;) {
-        bool is_idle = table->references[i] == 0 && gfx->queue.load.bins[i].meshlets == 0;
+        bool is_idle =
+            table->references[i] == 0 && gfx->queue.load.bins[i].meshlets == 0 && !gfx->queue.bins_in_company[i];
         bool matches = same_key(table->keys[i], key);
         if (is_idle || matches) chosen = i;
         if (matches) break;

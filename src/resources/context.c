@@ -59,7 +59,7 @@ void resources_destroy(ochre_context *gfx)
     DESTROY_ALL(gfx, &gfx->textures, texture);
     records_free(&gfx->mesh_records, gfx->gpu);
     records_free(&gfx->material_records, gfx->gpu);
-    queue_free(gfx);
+    queue_free(gfx, &gfx->queue);
 }
 
 void resources_settle(ochre_context *gfx)

@@ -27,6 +27,7 @@ void ochre_draw_decal(ochre_context *gfx, ochre_material handle, ochre_mat4 worl
         .up = ochre_vec3_normalize(ochre_mat4_direction(world_from_box, ochre_v3(0, 1, 0))),
         .material = records_latest(&gfx->material_records, material->record),
     };
+    workload_show_maps(&gfx->queue.load, material);
     rows_from_matrix(&box_from_world, decal.rows);
     if (!ARRAY_PUSH(&gfx->hooks, &gfx->queue.decals, decal)) frame_check(gfx, OCHRE_ERROR_MEMORY);
 }

@@ -13,6 +13,8 @@ typedef enum kit_kind {
     KIT_FORESTS,
     KIT_IMPOSTORS,
     KIT_EXPORTS,
+    KIT_TARGETS,
+    KIT_TICKETS,
     KIT_KIND_COUNT,
 } kit_kind;
 

@@ -78,6 +78,14 @@ static uint32_t layer_features(const ochre_context *gfx, const material_record *
            (is_custom || has_rare ? FEATURE_RARE_LAYERS : 0);
 }
 
+static void find_sources(const ochre_context *gfx, material *material)
+{
+    for (const ochre_map *map = material->desc.maps; map < material->desc.maps + OCHRE_MAP_COUNT; map++) {
+        const texture *texture = pool_get(&gfx->textures, map->texture.id);
+        if (texture && texture->is_drawn) material->sources[material->source_count++] = (uint16_t)texture->source;
+    }
+}
+
 /* Fills in all but the record's index, and keeps `dissolves` and `twin`. On failure the caller releases the bins. */
 static ochre_result build(ochre_context *gfx, uint64_t id, const ochre_material_desc *desc, material *out,
                           material_record *record)
@@ -98,7 +106,8 @@ static ochre_result build(ochre_context *gfx, uint64_t id, const ochre_material_
         record->flags & (MATERIAL_NO_DEPTH_TEST | MATERIAL_UNBOUNDED) || id == gfx->occluder_material.id)
         record->flags |= MATERIAL_NEVER_HIDDEN;
     record->shadow_bin = out->bins[ROLE_SHADOW];
-    out->is_special = out->shader_slot || record->camera_bins != out->bins[ROLE_SURFACE];
+    find_sources(gfx, out);
+    out->is_special = out->shader_slot || out->source_count || record->camera_bins != out->bins[ROLE_SURFACE];
     gfx->layer_features |= layer_features(gfx, record);
     out->features = (record->flags & MATERIAL_LAYERED && record->transmission == 0 ? FEATURE_LAYERED : 0) |
                     (record->map_mask ? FEATURE_MAPS : 0) | (desc->fur_shells ? FEATURE_SPREAD : 0) |
@@ -252,4 +261,26 @@ void materials_refresh(ochre_context *gfx)
 void materials_follow_shader(ochre_context *gfx, uint32_t slot)
 {
     refresh(gfx, slot);
+}
+
+/* It needs no memory, and keeps a record from reading an image that has gone. */
+static void drop_maps(ochre_context *gfx, const material *material)
+{
+    material_record *record =
+        records_edit(&gfx->material_records, records_latest(&gfx->material_records, material->record));
+    record->map_mask = 0;
+    record->hole_map_size = (vec2){0};
+}
+
+void materials_follow_texture(ochre_context *gfx, ochre_texture texture)
+{
+    for (uint32_t i = 0; i < gfx->materials.slots.count; i++) {
+        material *material = gfx->materials.slots.items[i].object;
+        bool names_it = false;
+        for (int slot = 0; material && material->source_count && slot < OCHRE_MAP_COUNT; slot++)
+            names_it |= material->desc.maps[slot].texture.id == texture.id;
+        if (!names_it) continue;
+        ochre_result result = rebuild(gfx, pool_id_at(&gfx->materials, i), material, &material->desc);
+        if (!frame_check(gfx, result)) drop_maps(gfx, material);
+    }
 }

@@ -9,13 +9,15 @@ typedef struct material {
     uint32_t record;
     uint32_t features;
     uint8_t bins[ROLE_COUNT];
-    bool is_special; /* has a custom shader, or a role beyond its surface and its shadow */
+    bool is_special; /* has a custom shader, an attachment, or a role beyond its surface and its shadow */
     bool is_layer;
     uint32_t shader_slot;
     float vertex_reach;
     bool dissolves; /* it is another's twin */
     bool twin_is_current;
     ochre_material twin; /* the same, in bins that can dissolve; null until a draw does */
+    uint32_t source_count;
+    uint16_t sources[OCHRE_MAP_COUNT]; /* of those of its maps that are attachments */
     ochre_material_desc desc;
 } material;
 
@@ -29,6 +31,9 @@ void materials_refresh(ochre_context *gfx);
 
 /* The same for those whose shader has changed or gone. */
 void materials_follow_shader(ochre_context *gfx, uint32_t slot);
+
+/* Rebuilds those that name a texture whose image has changed. */
+void materials_follow_texture(ochre_context *gfx, ochre_texture texture);
 
 /* material_record.c */
 

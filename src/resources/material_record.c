@@ -115,15 +115,21 @@ static void transform_rows(ochre_uv_transform outer, vec3 *u_row, vec3 *v_row)
     v_row->z += outer.offset.y;
 }
 
+static uint32_t sampler_of(const ochre_map *map, const texture *texture)
+{
+    uint32_t filter = map->filter == OCHRE_FILTER_NEAREST || texture->is_nearest ? SAMPLER_NEAREST : 0;
+    if (texture->is_drawn && !texture->tiles) return filter + OCHRE_WRAP_CLAMP * (SAMPLER_WRAP_U + SAMPLER_WRAP_V);
+    return filter + map->wrap_u * SAMPLER_WRAP_U + map->wrap_v * SAMPLER_WRAP_V;
+}
+
 static material_map describe_map(const ochre_map *map, const texture *texture, ochre_uv_transform shared)
 {
     material_map result = {
         .u_row = {1, 0, 0},
         .v_row = {0, 1, 0},
         .texture_index = texture->image->texture_index,
-        .options = (map->filter == OCHRE_FILTER_NEAREST ? SAMPLER_NEAREST : 0) + map->wrap_u * SAMPLER_WRAP_U +
-                   map->wrap_v * SAMPLER_WRAP_V + (map->uv_set ? MAP_SECOND_UV_SET : 0) +
-                   (map->no_mips ? MAP_NO_MIPS : 0) + (texture->format == OCHRE_BC5 ? MAP_TWO_CHANNELS : 0) +
+        .options = sampler_of(map, texture) + (map->uv_set ? MAP_SECOND_UV_SET : 0) + (map->no_mips ? MAP_NO_MIPS : 0) +
+                   (texture->format == OCHRE_BC5 ? MAP_TWO_CHANNELS : 0) +
                    (texture->mip_flags & MIPS_NORMALS ? MAP_HAS_SPREAD : 0),
     };
     transform_rows(shared, &result.u_row, &result.v_row);

@@ -129,17 +129,16 @@ ochre_result queue_close_segment(ochre_context *gfx)
 
 uint32_t queue_next_batch(const frame_queue *queue)
 {
-    return queue->load.instances || queue->decals.count || queue->particles.count ? queue->batch_count + 1 : 0;
+    bool has_any = queue->load.instances || queue->decals.count || queue->particles.count || queue->has_company;
+    return has_any ? queue->batch_count + 1 : 0;
 }
 
-void queue_drop_draws(ochre_context *gfx)
+static void clear_draws(ochre_context *gfx)
 {
     frame_queue *queue = &gfx->queue;
-    queue->number++;
     queue->instance_count = 0;
     queue->instances_in_segments = 0;
     queue->segments.count = 0;
-    queue->batch_count = 0;
     queue->extras.count = 0;
     queue->billboards.count = 0;
     queue->has_moved = false;
@@ -148,14 +147,18 @@ void queue_drop_draws(ochre_context *gfx)
     workload_clear(&queue->load, &gfx->bins);
 }
 
-void queue_restart(ochre_context *gfx, uint32_t flight)
+void queue_drop_draws(ochre_context *gfx)
+{
+    gfx->queue.number++;
+    gfx->queue.batch_count = 0;
+    clear_draws(gfx);
+}
+
+void queue_empty(ochre_context *gfx)
 {
     frame_queue *queue = &gfx->queue;
-    queue->error = OCHRE_OK;
-    queue->error_count = 0;
-    queue->flight = flight;
     map_instances(queue);
-    queue_drop_draws(gfx);
+    clear_draws(gfx);
     queue->decals.count = 0;
     queue->particles.runs.count = 0;
     queue->particles.listed.count = 0;
@@ -168,9 +171,32 @@ void queue_restart(ochre_context *gfx, uint32_t flight)
     queue->local.grid_count = 0;
 }
 
-void queue_free(ochre_context *gfx)
+void queue_restart(ochre_context *gfx, uint32_t flight)
 {
     frame_queue *queue = &gfx->queue;
+    queue->number++;
+    queue->error = OCHRE_OK;
+    queue->error_count = 0;
+    queue->flight = flight;
+    queue->batch_count = 0;
+    queue->has_company = false;
+    memset(queue->bins_in_company, 0, sizeof queue->bins_in_company);
+    queue_empty(gfx);
+}
+
+void queue_exchange(ochre_context *gfx, frame_queue *keep, const frame_queue *next)
+{
+    frame_queue *queue = &gfx->queue;
+    *keep = *queue;
+    *queue = *next;
+    memcpy(queue, keep, offsetof(frame_queue, instance_buffers));
+    queue->has_company = true;
+    for (uint32_t bin = 0; bin < gfx->bins.count; bin++)
+        queue->bins_in_company[bin] |= keep->load.bins[bin].meshlets > 0;
+}
+
+void queue_free(ochre_context *gfx, frame_queue *queue)
+{
     for (int i = 0; i < GPU_FRAMES_IN_FLIGHT; i++)
         gpu_buffer_release(gfx->gpu, queue->instance_buffers[i]);
     memory_free(&gfx->hooks, queue->segments.items);

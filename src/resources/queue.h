@@ -1,4 +1,4 @@
-/* All that has been queued for the frame. */
+/* All that has been queued for the frame, or for a target. */
 #pragma once
 
 #include "resources/canvas.h"
@@ -12,16 +12,20 @@
 #include <ochre/light.h>
 
 typedef struct frame_queue {
+    /* These pass from each queue to the next, since all of a frame's are drawn when it ends. */
     uint64_t number;    /* counts restarts */
     ochre_result error; /* the first */
     uint32_t error_count;
+    uint32_t flight;
+    uint32_t batch_count;
+    bool has_company;               /* a target has been begun */
+    bool bins_in_company[MAX_BINS]; /* that have draws in other queues */
 
     /* Immediate draws go straight into mapped memory: one buffer for each frame in flight. */
     gpu_buffer *instance_buffers[GPU_FRAMES_IN_FLIGHT];
     instance *instances;
     uint32_t instance_count, instance_capacity;
     uint32_t instances_in_segments;
-    uint32_t flight;
 
     ARRAY(segment) segments; /* those of immediate draws hold a byte offset in place of an address */
     ARRAY(draw_extra) extras;
@@ -36,7 +40,6 @@ typedef struct frame_queue {
     ARRAY(ochre_light) lights;
     uint32_t sun_count;
     uint32_t lights_refused;
-    uint32_t batch_count;
     bool has_moved; /* a draw has another transform than in the last frame */
     bool is_bake;   /* it stands in for the frame's own while a bake's scene function runs */
     probe_queue local;
@@ -53,4 +56,11 @@ void queue_drop_draws(ochre_context *gfx);
 
 /* Empties the queue. The GPU must have finished the frame that last used `flight`. */
 void queue_restart(ochre_context *gfx, uint32_t flight);
-void queue_free(ochre_context *gfx);
+
+/* Empties a target's, and leaves the rest of the frame alone. */
+void queue_empty(ochre_context *gfx);
+
+/* Moves the context's queue to `keep`, and goes on with `next`. */
+void queue_exchange(ochre_context *gfx, frame_queue *keep, const frame_queue *next);
+
+void queue_free(ochre_context *gfx, frame_queue *queue);

@@ -114,6 +114,7 @@ static const char *view_problem(const ochre_view *view)
     if ((unsigned)view->occlusion_culling > OCHRE_OCCLUSION_CULLING_NEVER)
         return "the occlusion_culling is not one of the enumeration";
     if ((unsigned)view->lighting > OCHRE_LIGHTING_VOLUMES) return "the lighting is not an ochre_lighting";
+    if ((unsigned)view->show >= OCHRE_ATTACHMENT_COUNT) return "show is not an ochre_attachment";
     return reflections_problem(&view->reflections);
 }
 

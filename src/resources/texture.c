@@ -9,9 +9,9 @@
 #include <math.h>
 
 /* Not every GPU can filter 32-bit floats. */
-static ochre_pixel_format stored_format(ochre_pixel_format format)
+ochre_pixel_format texture_stored_format(const texture *texture)
 {
-    return format == OCHRE_RGBA32F ? OCHRE_RGBA16F : format;
+    return texture->format == OCHRE_RGBA32F && !texture->is_drawn ? OCHRE_RGBA16F : texture->format;
 }
 
 static bool is_compressed(ochre_pixel_format format)
@@ -19,7 +19,7 @@ static bool is_compressed(ochre_pixel_format format)
     return format >= OCHRE_BC1;
 }
 
-static uint32_t full_level_count(uint32_t width, uint32_t height)
+uint32_t texture_level_count(uint32_t width, uint32_t height)
 {
     uint32_t count = 1;
     while (MAX(width, height) >> count)
@@ -27,14 +27,14 @@ static uint32_t full_level_count(uint32_t width, uint32_t height)
     return count;
 }
 
-static uvec2 level_size(const gpu_image *image, uint32_t level)
+uvec2 texture_level_size(const gpu_image *image, uint32_t level)
 {
     return (uvec2){MAX(image->desc.size.width >> level, 1), MAX(image->desc.size.height >> level, 1)};
 }
 
 static size_t stored_bytes(const texture *texture, uvec2 size)
 {
-    return ochre_image_level_size(stored_format(texture->format), size.x, size.y);
+    return ochre_image_level_size(texture_stored_format(texture), size.x, size.y);
 }
 
 /* `staged` is null if the command stream has failed. */
@@ -54,7 +54,7 @@ static gpu_buffer *level_buffer(gpu *gpu, const texture *texture, gpu_region reg
     uint64_t size = 0;
     for (uint32_t level = 0; level < texture->image->desc.level_count; level++) {
         regions[level] = (gpu_region){.level = level, .offset = size};
-        size += align_up(stored_bytes(texture, level_size(texture->image, level)), GPU_COPY_ALIGNMENT);
+        size += align_up(stored_bytes(texture, texture_level_size(texture->image, level)), GPU_COPY_ALIGNMENT);
     }
     return gpu_scratch_buffer(gpu, "texture levels", size);
 }
@@ -64,8 +64,8 @@ static void run_mips(gpu *gpu, const texture *texture, gpu_address levels, const
     mips_args args = {
         .source = levels + from->offset,
         .result = levels + to->offset,
-        .source_size = level_size(texture->image, from->level),
-        .size = level_size(texture->image, to->level),
+        .source_size = texture_level_size(texture->image, from->level),
+        .size = texture_level_size(texture->image, to->level),
         .flags = texture->mip_flags | (from == to ? MIPS_IN_PLACE : 0),
     };
     gpu_dispatch(gpu, (gpu_kernel){&shader_mips_comp}, gpu_tile_groups((gpu_extent){args.size.x, args.size.y, 1}),
@@ -91,14 +91,14 @@ static void upload(gpu *gpu, const texture *texture, const ochre_image *image)
     if (texture->makes_levels) {
         gpu_region regions[GPU_MAX_LEVELS];
         gpu_buffer *buffer = level_buffer(gpu, texture, regions);
-        uvec2 size = level_size(texture->image, 0);
+        uvec2 size = texture_level_size(texture->image, 0);
         fill(gpu_stage(gpu, buffer->address, stored_bytes(texture, size)), image->pixels, texture, size);
         make_levels(gpu, texture, buffer, regions);
         return;
     }
     const uint8_t *pixels = image->pixels;
     for (uint32_t level = 0; level < texture->image->desc.level_count; level++) {
-        uvec2 size = level_size(texture->image, level);
+        uvec2 size = texture_level_size(texture->image, level);
         fill(gpu_stage_image(gpu, texture->image, (gpu_region){.level = level}, stored_bytes(texture, size)), pixels,
              texture, size);
         pixels += ochre_image_level_size(image->format, size.x, size.y);
@@ -118,7 +118,7 @@ static ochre_result check_image(const ochre_context *gfx, const ochre_image *ima
     if (MAX(image->width, image->height) > max_side)
         return FAIL(&gfx->hooks, OCHRE_ERROR_LIMIT, "%s: %ux%u is past this device's limit of %u texels a side", label,
                     image->width, image->height, max_side);
-    if (image->level_count > full_level_count(image->width, image->height))
+    if (image->level_count > texture_level_count(image->width, image->height))
         return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: an image of %ux%u cannot have %u levels", label,
                     image->width, image->height, image->level_count);
     if (is_compressed(image->format) && !traits->block_compression)
@@ -140,9 +140,9 @@ ochre_result texture_init(ochre_context *gfx, const ochre_image *image, const oc
     out->makes_levels = may_filter && (!desc->no_mips || out->mip_flags & MIPS_COVERAGE);
     if (desc->normal_map && out->makes_levels) out->mip_flags |= MIPS_NORMALS;
     gpu_image_desc stored = {
-        .format = gpu_format_of(stored_format(image->format), is_color),
+        .format = gpu_format_of(texture_stored_format(out), is_color),
         .size = {image->width, image->height, 1},
-        .level_count = may_filter ? full_level_count(image->width, image->height) : image->level_count,
+        .level_count = may_filter ? texture_level_count(image->width, image->height) : image->level_count,
     };
     if (desc->no_mips) stored.level_count = 1;
     TRY(gpu_image_create(gfx->gpu, &stored, &out->image));
@@ -188,8 +188,10 @@ ochre_result ochre_texture_write(ochre_context *gfx, ochre_texture handle, uint3
 {
     texture *texture = pool_get(&gfx->textures, handle.id);
     if (!texture) return fail_stale(gfx, __func__, "texture");
+    if (texture->is_drawn)
+        return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: an attachment is drawn, and cannot be written", __func__);
     TRY(check_image(gfx, image, __func__));
-    uvec2 whole = level_size(texture->image, 0);
+    uvec2 whole = texture_level_size(texture->image, 0);
     if (image->format != texture->format || is_compressed(image->format))
         return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the image must have the texture's format, and not a BC one",
                     __func__);

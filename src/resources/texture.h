@@ -13,8 +13,17 @@ typedef struct texture {
     uint32_t mip_flags;        /* MIPS_ */
     bool makes_levels;         /* its levels are worked out from the first, on the GPU */
     bool holds_glyphs;         /* a page of a font's atlas */
+    bool is_drawn;             /* an attachment, whose own filter and wrap count wherever it is shown */
+    bool is_nearest, tiles;
+    uint32_t source; /* what workload_shows knows its target by; zero: it has none */
     billboard_looks billboards;
 } texture;
+
+ochre_pixel_format texture_stored_format(const texture *texture);
+
+/* Of a full chain of mips. */
+uint32_t texture_level_count(uint32_t width, uint32_t height);
+uvec2 texture_level_size(const gpu_image *image, uint32_t level);
 
 /* For images that need no handle. Release `out->image` when done. */
 ochre_result texture_init(ochre_context *gfx, const ochre_image *image, const ochre_texture_desc *desc, texture *out);

@@ -32,11 +32,20 @@ void workload_merge(workload *load, const workload *more, const bin_table *bins)
     load->widest_outline = MAX(load->widest_outline, more->widest_outline);
     for (size_t i = 0; i < COUNT_OF(load->shaders); i++)
         load->shaders[i] |= more->shaders[i];
+    load->holes_are_drawn |= more->holes_are_drawn;
+    for (size_t i = 0; i < COUNT_OF(load->shown); i++)
+        load->shown[i] |= more->shown[i];
     for (uint32_t i = 0; i < MIN(more->round_count, MAX_STENCIL_ROUNDS); i++)
         add_round(load, more->rounds[i]);
     load->round_count = MAX(load->round_count, more->round_count);
     for (uint32_t bin = 0; bin < bins->count; bin++)
         add_load(&load->bins[bin], more->bins[bin], 1);
+}
+
+void workload_show_maps(workload *load, const material *material)
+{
+    for (uint32_t i = 0; i < material->source_count; i++)
+        workload_show(load, material->sources[i]);
 }
 
 void workload_add_special(workload *load, const material *material, bin_load each)
@@ -47,6 +56,9 @@ void workload_add_special(workload *load, const material *material, bin_load eac
     add_load(&load->bins[material->bins[ROLE_STENCIL]], each, 1);
     add_load(&load->bins[material->bins[ROLE_MARK]], each, 1);
     add_load(&load->bins[material->bins[ROLE_FUR]], each, desc->fur_shells);
+    workload_show_maps(load, material);
+    load->holes_are_drawn |=
+        material->source_count && material->bins[ROLE_SHADOW] != NO_BIN && desc->alpha_mode != OCHRE_ALPHA_OPAQUE;
     load->widest_outline = MAX(load->widest_outline, desc->outline_width);
     if (!material->is_layer) load->shaders[material->shader_slot / 64] |= 1ull << material->shader_slot % 64;
 }

@@ -5,6 +5,8 @@
 #include "resources/mesh.h"
 #include "resources/placement.h"
 
+#include <ochre/target.h>
+
 enum {
     MAX_STENCIL_ROUNDS = 16
 };
@@ -15,14 +17,17 @@ typedef struct workload {
     wide_box bounds; /* of everything */
     uint32_t features;
     float widest_outline;
-    uint64_t shaders[MAX_SHADERS / 64]; /* a bit for each slot with opaque draws */
-    uint32_t round_count;               /* may exceed what `rounds` holds */
-    uint8_t rounds[MAX_STENCIL_ROUNDS]; /* the bins that test and write stencil, in order of first use */
+    uint64_t shaders[MAX_SHADERS / 64];         /* a bit for each slot with opaque draws */
+    uint32_t round_count;                       /* may exceed what `rounds` holds */
+    uint8_t rounds[MAX_STENCIL_ROUNDS];         /* the bins that test and write stencil, in order of first use */
+    bool holes_are_drawn;                       /* a caster takes its alpha from an attachment */
+    uint64_t shown[OCHRE_MAX_TARGETS / 64 + 1]; /* a bit for each target whose attachments are in use */
     bin_load bins[MAX_BINS];
 } workload;
 
 void workload_clear(workload *load, const bin_table *bins);
 void workload_merge(workload *load, const workload *more, const bin_table *bins);
+void workload_show_maps(workload *load, const material *material);
 void workload_add_special(workload *load, const material *material, bin_load each);
 
 /* Adds `count` draws that lie within `bounds`. */
@@ -44,6 +49,16 @@ workload_add(workload *load, const mesh *mesh, const material *material, uint64_
     shadow->meshlets += added.meshlets;
     shadow->triangles += added.triangles;
     load->features |= mesh->features | material->features;
+}
+
+static inline void workload_show(workload *load, uint32_t source)
+{
+    load->shown[source / 64] |= 1ull << source % 64;
+}
+
+static inline bool workload_shows(const workload *load, uint32_t source)
+{
+    return load->shown[source / 64] >> source % 64 & 1;
 }
 
 static inline bool workload_has_shader(const workload *load, uint32_t slot)

@@ -1,0 +1,130 @@
+/* Draws the current output, in slices of as many cameras as can be drawn together. */
+#include "frame/renderer.h"
+#include "frame/views.h"
+#include "resources/attachment.h"
+
+/* A slice's working memory is about 50 bytes for each of these. */
+#define SLICE_PIXELS (1u << 25)
+
+/* What an output has learnt of its pools' needs goes stale when it rests for this long. */
+#define TRUSTED_FRAMES 60
+
+static const ochre_camera *camera_at(const output_settings *settings, uint32_t index)
+{
+    return index ? &settings->more_cameras.items[index - 1] : &settings->camera;
+}
+
+static float mean_focus(const output_settings *settings, uint32_t first, uint32_t count)
+{
+    float sum = 0;
+    for (uint32_t i = first; i < first + count; i++)
+        sum += ochre_vec3_distance(camera_at(settings, i)->position, camera_at(settings, i)->target);
+    return sum / (float)count;
+}
+
+static bool all_share_shadows(const ochre_context *gfx, const view *views, uint32_t count, uint32_t size)
+{
+    for (uint32_t first = 0; first < count; first += size) {
+        uint32_t together = MIN(size, count - first);
+        if (!suns_suit_all(gfx, views + first, together, mean_focus(&gfx->settings, first, together))) return false;
+    }
+    return true;
+}
+
+static uint32_t slice_size(const ochre_context *gfx, const output *output, const view *views, uint32_t count)
+{
+    /* Samples take the G-buffer's layers, and the CPU places a canvas for one camera. */
+    bool needs_own_frame = MAX(output->desc.samples, gfx->settings.view.samples) > 1 ||
+                           canvas_count(&gfx->queue.canvas);
+    if (count == 1 || needs_own_frame) return 1;
+    uint32_t slices = divide_up(count, cameras_at_once(gfx, SLICE_PIXELS / (views->size.x * views->size.y)));
+    while (slices < count && !all_share_shadows(gfx, views, count, divide_up(count, slices)))
+        slices *= 2;
+    return divide_up(count, slices);
+}
+
+static ochre_result prepare_output(ochre_context *gfx, output *output, uint32_t count)
+{
+    renderer *renderer = gfx->renderer;
+    const output_settings *settings = &gfx->settings;
+    if (!ARRAY_RESERVE(&gfx->hooks, &renderer->views, count)) return OCHRE_ERROR_MEMORY;
+    for (uint32_t i = 0; i < count; i++)
+        renderer->views.items[i] = view_from_camera(camera_at(settings, i), settings->width, settings->height);
+    for (int which = 0; which < OCHRE_ATTACHMENT_COUNT; which++)
+        if (pool_get(&gfx->textures, output->attachments[which].id)) TRY(output_attach(gfx, output, which));
+
+    uint32_t size = slice_size(gfx, output, renderer->views.items, count);
+    if (size != output->slice_size) output_forget(output);
+    output->slice_size = size;
+    while (output->histories.count < divide_up(count, size))
+        if (!ARRAY_PUSH(&gfx->hooks, &output->histories, (history){0})) return OCHRE_ERROR_MEMORY;
+    for (int i = 0; i < BUDGET_COUNT && renderer->frame_number - output->last_frame > TRUSTED_FRAMES; i++)
+        output->budgets[i].checked_bound = 0;
+    output->last_frame = renderer->frame_number;
+    return OCHRE_OK;
+}
+
+static frame describe_slice(ochre_context *gfx, output *output, uint32_t first, uint32_t count)
+{
+    renderer *renderer = gfx->renderer;
+    const output_settings *settings = &gfx->settings;
+    frame frame = frame_of_views(gfx, output, renderer->views.items + first,
+                                 (gpu_extent){settings->width, settings->height, count});
+    frame.settings = settings->view;
+    frame.settings.samples = MAX(frame.settings.samples, output->desc.samples);
+    if (count > 1) frame.settings.lighting = OCHRE_LIGHTING_CLUSTERS;
+    frame.is_linear = output->desc.format != OCHRE_TARGET_SRGB;
+    frame.history = &output->histories.items[first / output->slice_size];
+    frame.focus = mean_focus(settings, first, count);
+    frame.is_exact = renderer->is_exact;
+    frame.timer = renderer->is_profiling ? &renderer->timer : NULL;
+    frame.first_layer = first;
+    for (int which = 0; which < OCHRE_ATTACHMENT_COUNT; which++) {
+        const texture *texture = pool_get(&gfx->textures, output->attachments[which].id);
+        frame.attachments[which] = texture ? texture->image : NULL;
+    }
+    return frame;
+}
+
+static void hand_over(frame *frame, const output *output, const picture *picture)
+{
+    ochre_context *gfx = frame->context;
+    if (output == &gfx->renderer->screen) {
+        gfx->renderer->picture = *picture;
+        gfx->renderer->constants = frame->constants;
+    }
+    const texture *color = pool_get(&gfx->textures, output->attachments[OCHRE_ATTACHMENT_COLOR].id);
+    if (!color) return;
+    attachment_publish(frame->gpu, color, picture->image, frame->first_layer, frame->constants.background.w < 1);
+    frame_time(frame, "publish");
+}
+
+/* A slice that may have outgrown a pool is waited for, and drawn again if it has, before anything can see it. */
+static ochre_result draw_slice(ochre_context *gfx, output *output, uint32_t first, uint32_t count)
+{
+    flight *flight = &gfx->renderer->flights[gfx->queue.flight];
+    uint32_t timed_before = gfx->renderer->timer.count;
+    for (bool must_check = false;; must_check = true) {
+        frame frame = describe_slice(gfx, output, first, count);
+        frame.must_check = must_check;
+        picture picture;
+        TRY(render_frame(&frame, flight_next_report(flight), &picture));
+        bool must_redraw = false;
+        if (frame.must_check) TRY(flight_check(flight, &frame, &must_redraw));
+        if (!must_redraw) {
+            flight_add(flight, &frame);
+            hand_over(&frame, output, &picture);
+            return OCHRE_OK;
+        }
+        gfx->renderer->timer.count = timed_before;
+    }
+}
+
+ochre_result draw_output(ochre_context *gfx, output *output)
+{
+    uint32_t count = 1 + gfx->settings.more_cameras.count;
+    TRY(prepare_output(gfx, output, count));
+    for (uint32_t first = 0; first < count; first += output->slice_size)
+        TRY(draw_slice(gfx, output, first, MIN(output->slice_size, count - first)));
+    return OCHRE_OK;
+}

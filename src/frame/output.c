@@ -1,0 +1,118 @@
+#include "frame/renderer.h"
+#include "resources/attachment.h"
+
+void output_init(output *output, ochre_target handle, const ochre_target_desc *desc)
+{
+    output->handle = handle;
+    output->desc = *desc;
+    output->desc.label = NULL;
+    output->desc.camera_count = MAX(desc->camera_count, 1);
+    output->settings = settings_default(desc->width, desc->height, output->desc.camera_count);
+    budgets_init(output->budgets);
+}
+
+void output_free(ochre_context *gfx, output *output)
+{
+    for (int which = 0; which < OCHRE_ATTACHMENT_COUNT; which++)
+        ochre_texture_destroy(gfx, output->attachments[which]);
+    if (output != gfx->renderer->current) queue_free(gfx, &output->queue);
+    memory_free(&gfx->hooks, output_settings_of(gfx, output)->more_cameras.items);
+    gpu_buffer_release(gfx->gpu, output->hiding.pyramid);
+    sky_cache_free(gfx->gpu, &output->sky);
+    for (uint32_t i = 0; i < output->histories.count; i++)
+        history_free(gfx, &output->histories.items[i]);
+    memory_free(&gfx->hooks, output->histories.items);
+}
+
+output *output_find(const ochre_context *gfx, ochre_target handle)
+{
+    if (!handle.id) return &gfx->renderer->screen;
+    output **found = pool_get(&gfx->kit[KIT_TARGETS], handle.id);
+    return found && !(*found)->is_destroyed ? *found : NULL;
+}
+
+void output_make_current(ochre_context *gfx, output *next)
+{
+    output *last = gfx->renderer->current;
+    if (next == last) return;
+    last->settings = gfx->settings;
+    gfx->settings = next->settings;
+    queue_exchange(gfx, &last->queue, &next->queue);
+    gfx->renderer->current = next;
+}
+
+output_settings *output_settings_of(ochre_context *gfx, output *output)
+{
+    return output == gfx->renderer->current ? &gfx->settings : &output->settings;
+}
+
+const frame_queue *output_queue_of(const ochre_context *gfx, const output *output)
+{
+    return output == gfx->renderer->current ? &gfx->queue : &output->queue;
+}
+
+ochre_result output_check_size(const ochre_context *gfx, const char *what, uint32_t width, uint32_t height)
+{
+    uint32_t limit =
+        gfx->gpu ? MIN(gpu_get_traits(gfx->gpu)->max_image_side, OCHRE_MAX_FRAME_SIDE) : OCHRE_MAX_FRAME_SIDE;
+    if (width <= limit && height <= limit) return OCHRE_OK;
+    return FAIL(&gfx->hooks, OCHRE_ERROR_LIMIT, "a %s of %ux%u is past the limit of %u pixels a side", what, width,
+                height, limit);
+}
+
+static ochre_result resize_attachments(ochre_context *gfx, const output *output, uint32_t width, uint32_t height)
+{
+    for (int which = 0; which < OCHRE_ATTACHMENT_COUNT; which++)
+        TRY(attachment_resize(gfx, output->attachments[which], MAX(width, 1), MAX(height, 1)));
+    return OCHRE_OK;
+}
+
+ochre_result output_resize(ochre_context *gfx, output *output, uint32_t width, uint32_t height)
+{
+    output_settings *settings = output_settings_of(gfx, output);
+    /* So that dragging a window's edge does not pile sizes up. */
+    if (width != settings->width || height != settings->height) gpu_drop_idle_images(gfx->gpu);
+    TRY(resize_attachments(gfx, output, width, height));
+    settings->width = width;
+    settings->height = height;
+    return OCHRE_OK;
+}
+
+ochre_result output_attach(ochre_context *gfx, output *output, ochre_attachment which)
+{
+    static const char *const labels[OCHRE_ATTACHMENT_COUNT] = {
+        "colour attachment", "position attachment",           "normal attachment",
+        "albedo attachment", "metallic-roughness attachment", "emissive attachment",
+        "depth attachment",  "unit depth attachment",         "id attachment",
+        "motion attachment",
+    };
+    const output_settings *settings = output_settings_of(gfx, output);
+    ochre_target_desc desc = output->desc;
+    desc.label = labels[which];
+    desc.width = MAX(settings->width, 1);
+    desc.height = MAX(settings->height, 1);
+    ochre_texture *texture = &output->attachments[which];
+    /* A resize that failed part of the way may have left it with another size. */
+    if (pool_get(&gfx->textures, texture->id)) return attachment_resize(gfx, *texture, desc.width, desc.height);
+    return attachment_create(gfx, &desc, which, output_source(output), texture);
+}
+
+ochre_texture ochre_get_attachment(ochre_context *gfx, ochre_target target, ochre_attachment which)
+{
+    output *output = output_find(gfx, target);
+    if (!output)
+        frame_check(gfx, fail_stale(gfx, __func__, "target"));
+    else if ((unsigned)which >= OCHRE_ATTACHMENT_COUNT)
+        frame_report(gfx, OCHRE_ERROR_ARGUMENT, "%s: %d is not an ochre_attachment", __func__, (int)which);
+    else if (frame_check(gfx, output_attach(gfx, output, which)))
+        return output->attachments[which];
+    return (ochre_texture){0};
+}
+
+void output_forget(output *output)
+{
+    output->sky.hash = 0;
+    output->hiding.frame = 0;
+    for (uint32_t i = 0; i < output->histories.count; i++)
+        history_forget(&output->histories.items[i]);
+}

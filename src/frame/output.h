@@ -1,0 +1,67 @@
+/* What is drawn into: the frame itself, or a target. */
+#pragma once
+
+#include "frame/history.h"
+
+typedef struct sky_cache {
+    sky_images images;
+    uint64_t hash; /* of the record that they were made from; zero: none */
+} sky_cache;
+
+/* What occlusion culling keeps of the last frame that had it. */
+typedef struct hiding_history {
+    uint64_t frame;
+    gpu_buffer *pyramid;
+    view camera;
+    uint64_t rests_until;
+} hiding_history;
+
+typedef struct output {
+    ochre_target handle;    /* null for the frame */
+    ochre_target_desc desc; /* with its defaults filled in, and no label or size */
+    ochre_texture attachments[OCHRE_ATTACHMENT_COUNT];
+
+    /* The context has these two while the output is the current one. */
+    output_settings settings;
+    frame_queue queue;
+
+    struct output *outer; /* while it is begun: the one that was current before */
+    bool is_queued;       /* it has been begun in this frame */
+    bool is_ordered;
+    bool is_destroyed; /* it goes when the frame ends */
+
+    uint64_t last_frame; /* in which it was drawn */
+    budget budgets[BUDGET_COUNT];
+    hiding_history hiding;
+    sky_cache sky;
+    uint32_t slice_size;      /* how many of its cameras were drawn at a time */
+    ARRAY(history) histories; /* one for each slice */
+} output;
+
+void output_init(output *output, ochre_target handle, const ochre_target_desc *desc);
+void output_free(ochre_context *gfx, output *output);
+
+/* The frame's for a null handle, and null for a stale one. */
+output *output_find(const ochre_context *gfx, ochre_target handle);
+
+/* Gives the context the output's settings and queue. */
+void output_make_current(ochre_context *gfx, output *next);
+
+/* Wherever they are at present. */
+output_settings *output_settings_of(ochre_context *gfx, output *output);
+const frame_queue *output_queue_of(const ochre_context *gfx, const output *output);
+
+ochre_result output_check_size(const ochre_context *gfx, const char *what, uint32_t width, uint32_t height);
+ochre_result output_resize(ochre_context *gfx, output *output, uint32_t width, uint32_t height);
+
+/* Makes the attachment, unless it is there. */
+ochre_result output_attach(ochre_context *gfx, output *output, ochre_attachment which);
+
+/* Nothing that it has kept on the GPU can be relied on. */
+void output_forget(output *output);
+
+/* What workload_shows knows it by. */
+static inline uint32_t output_source(const output *output)
+{
+    return (uint32_t)output->handle.id;
+}

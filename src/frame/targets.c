@@ -1,0 +1,195 @@
+/* Makes, begins and destroys targets, and puts a frame's in order. */
+#include "frame/renderer.h"
+#include "resources/effect_list.h"
+#include "resources/texture.h"
+
+static void release_target(ochre_context *gfx, void *object)
+{
+    output *target = *(output **)object;
+    if (!target) return;
+    output_free(gfx, target);
+    memory_free(&gfx->hooks, target);
+}
+
+static void measure_target(const ochre_context *gfx, const void *object, ochre_resource *out)
+{
+    const output *target = *(output *const *)object;
+    const output_settings *settings = target == gfx->renderer->current ? &gfx->settings : &target->settings;
+    resource_add_image(gfx, target->sky.images.reflections, out);
+    out->width = settings->width;
+    out->height = settings->height;
+    out->count = settings->layer_count;
+}
+
+static ochre_result check_size(const ochre_context *gfx, const char *function, uint32_t width, uint32_t height)
+{
+    if (width && height) return output_check_size(gfx, "target", width, height);
+    return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: a target of %ux%u is empty", function, width, height);
+}
+
+static ochre_result check_desc(const ochre_context *gfx, const ochre_target_desc *desc)
+{
+    const char *function = "ochre_target_create";
+    if (!desc) return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the description is null", function);
+    TRY(check_size(gfx, function, desc->width, desc->height));
+    if ((unsigned)desc->format > OCHRE_TARGET_MASK)
+        return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the format is not an ochre_target_format", function);
+    if (desc->samples > 8 || (desc->samples & (desc->samples - 1)))
+        return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: samples is not 1, 2, 4 or 8", function);
+    uint32_t most = gpu_get_traits(gfx->gpu)->max_layers;
+    if (desc->camera_count > most)
+        return FAIL(&gfx->hooks, OCHRE_ERROR_LIMIT, "%s: %u cameras are past this device's limit of %u", function,
+                    desc->camera_count, most);
+    return OCHRE_OK;
+}
+
+static ochre_result start_target(ochre_context *gfx, ochre_target handle, const ochre_target_desc *desc, output **out)
+{
+    /* A pool takes its free slots first, so this is past the limit only when all are in use. */
+    if ((uint32_t)handle.id > OCHRE_MAX_TARGETS)
+        return FAIL(&gfx->hooks, OCHRE_ERROR_LIMIT, "a context cannot have more than %d targets", OCHRE_MAX_TARGETS);
+    *out = NEW(&gfx->hooks, output, 1);
+    if (!*out) return OCHRE_ERROR_MEMORY;
+    output_init(*out, handle, desc);
+    return output_attach(gfx, *out, OCHRE_ATTACHMENT_COLOR);
+}
+
+ochre_result ochre_target_create(ochre_context *gfx, const ochre_target_desc *desc, ochre_target *out)
+{
+    *out = (ochre_target){0};
+    TRY(check_desc(gfx, desc));
+    kit_describe(gfx, KIT_TARGETS, "target", measure_target);
+    ochre_target handle;
+    output **slot =
+        pool_add_labelled(kit_pool(gfx, KIT_TARGETS, release_target), sizeof(output *), desc->label, &handle.id);
+    if (!slot) return OCHRE_ERROR_MEMORY;
+    ochre_result result = start_target(gfx, handle, desc, slot);
+    if (result == OCHRE_OK)
+        *out = handle;
+    else
+        kit_destroy(gfx, KIT_TARGETS, handle.id);
+    return result;
+}
+
+static output *find_target(const ochre_context *gfx, ochre_target handle)
+{
+    return handle.id ? output_find(gfx, handle) : NULL;
+}
+
+ochre_result ochre_target_resize(ochre_context *gfx, ochre_target handle, uint32_t width, uint32_t height)
+{
+    output *target = find_target(gfx, handle);
+    if (!target) return fail_stale(gfx, __func__, "target");
+    TRY(check_size(gfx, __func__, width, height));
+    return output_resize(gfx, target, width, height);
+}
+
+void ochre_target_destroy(ochre_context *gfx, ochre_target handle)
+{
+    output *target = find_target(gfx, handle);
+    if (!target) return;
+    target->is_destroyed = true;
+    if (target->is_queued)
+        pool_hide(&gfx->kit[KIT_TARGETS], handle.id);
+    else
+        kit_destroy(gfx, KIT_TARGETS, handle.id);
+}
+
+static bool can_begin(ochre_context *gfx, output *target)
+{
+    const char *problem = NULL;
+    if (!target) problem = "the target is null, destroyed or another context's";
+    if (target && target->outer) problem = "the target has been begun and not ended";
+    if (gfx->queue.is_bake) problem = "a bake's scene function cannot draw into a target";
+    if (problem) frame_report(gfx, OCHRE_ERROR_ARGUMENT, "ochre_target_begin: %s", problem);
+    if (problem || target->is_queued) return !problem;
+    return ARRAY_PUSH(&gfx->hooks, &gfx->renderer->queued, target) || frame_check(gfx, OCHRE_ERROR_MEMORY);
+}
+
+void ochre_target_begin(ochre_context *gfx, ochre_target handle)
+{
+    renderer *renderer = gfx->renderer;
+    output *target = find_target(gfx, handle);
+    if (renderer->refused_begins || !can_begin(gfx, target)) {
+        /* What was meant for the target must not land in the frame. */
+        if (renderer->refused_begins++ || gfx->queue.is_bake) return;
+        target = &renderer->nowhere;
+    }
+    target->outer = renderer->current;
+    output_make_current(gfx, target);
+    if (!target->is_queued) queue_empty(gfx);
+    target->is_queued = target->handle.id != 0;
+}
+
+void ochre_target_end(ochre_context *gfx)
+{
+    renderer *renderer = gfx->renderer;
+    output *target = renderer->current;
+    if (renderer->refused_begins && (--renderer->refused_begins || gfx->queue.is_bake)) return;
+    if (!target->outer || gfx->queue.is_bake) {
+        frame_report(gfx, OCHRE_ERROR_ARGUMENT, "%s: no target has been begun", __func__);
+        return;
+    }
+    output_make_current(gfx, target->outer);
+    target->outer = NULL;
+}
+
+void targets_end_all(ochre_context *gfx)
+{
+    while (gfx->renderer->current->outer)
+        ochre_target_end(gfx);
+    gfx->renderer->refused_begins = 0;
+}
+
+/* Depth first. In a cycle, the target that is reached again shows its last picture. */
+static ochre_result draw_in_order(ochre_context *gfx, output *target) /* NOLINT(misc-no-recursion) */
+{
+    const renderer *renderer = gfx->renderer;
+    if (target->is_ordered) return OCHRE_OK;
+    target->is_ordered = true;
+    for (uint32_t i = 0; i < renderer->queued.count; i++) {
+        output *other = renderer->queued.items[i];
+        if (workload_shows(&target->queue.load, output_source(other))) TRY(draw_in_order(gfx, other));
+    }
+    output_make_current(gfx, target);
+    ochre_result result = draw_output(gfx, target);
+    output_make_current(gfx, &gfx->renderer->screen);
+    return result;
+}
+
+static void note_shown_texture(ochre_context *gfx, output *target, ochre_texture handle)
+{
+    const texture *texture = pool_get(&gfx->textures, handle.id);
+    if (texture) workload_show(&target->queue.load, texture->source);
+}
+
+static void note_effects(ochre_context *gfx, output *target)
+{
+    effect_list stack;
+    list_effects(&target->settings.view, &stack);
+    for (const ochre_effect *effect = stack.effects; effect < stack.effects + stack.count; effect++) {
+        if (effect->type == OCHRE_EFFECT_CUSTOM) note_shown_texture(gfx, target, effect->as.custom.texture);
+        if (effect->type == OCHRE_EFFECT_LUT) note_shown_texture(gfx, target, effect->as.lut.table);
+    }
+}
+
+ochre_result targets_draw(ochre_context *gfx)
+{
+    const renderer *renderer = gfx->renderer;
+    for (uint32_t i = 0; i < renderer->queued.count; i++)
+        note_effects(gfx, renderer->queued.items[i]);
+    /* From the last, so that a cycle is drawn in the order in which it was begun. */
+    for (uint32_t i = renderer->queued.count; i-- > 0;)
+        TRY(draw_in_order(gfx, renderer->queued.items[i]));
+    return OCHRE_OK;
+}
+
+void targets_restart(ochre_context *gfx)
+{
+    renderer *renderer = gfx->renderer;
+    for (; renderer->queued.count; renderer->queued.count--) {
+        output *target = renderer->queued.items[renderer->queued.count - 1];
+        target->is_queued = target->is_ordered = false;
+        if (target->is_destroyed) kit_destroy(gfx, KIT_TARGETS, target->handle.id);
+    }
+}
