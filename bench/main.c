@@ -13,9 +13,9 @@ enum {
 };
 
 static const scene_type *const scenes[] = {
-    &instances_scene, &lights_scene, &dense_scene,   &model_scene,     &submit_scene,
-    &shadows_scene,   &glass_scene,  &crowd_scene,   &particles_scene, &post_scene,
-    &effects_scene,   &probes_scene, &terrain_scene, &city_scene,      &lod_scene,
+    &instances_scene, &lights_scene, &dense_scene,     &model_scene, &submit_scene,  &shadows_scene,
+    &glass_scene,     &crowd_scene,  &particles_scene, &post_scene,  &effects_scene, &probes_scene,
+    &terrain_scene,   &city_scene,   &lod_scene,       &views_scene,
 };
 
 /* What `all` runs. */
@@ -41,6 +41,7 @@ static const struct {
     {&particles_scene, 1000000},
     {&city_scene, 200000},
     {&lod_scene, 100000},
+    {&views_scene, 1024},
     {&effects_scene, 0},
     {&post_scene, 24, OCHRE_RASTER_HYBRID},
     {&probes_scene, 8},

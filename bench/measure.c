@@ -18,6 +18,7 @@ enum {
     MAX_SAMPLES = 4096, /* for a median */
     MAX_GROWING_FRAMES = 16,
     EFFECT_ROUNDS = 5,
+    PICTURED_LAYERS = 8,
 };
 
 typedef struct figures {
@@ -70,10 +71,12 @@ static ochre_result submit_frame(run *run)
     scene *scene = &run->scene;
     uint32_t frame = run->next_frame++;
     ochre_camera camera = scene_camera(scene, frame);
+    if (scene->array.id) ochre_target_begin(scene->gfx, scene->array);
     ochre_set_camera(scene->gfx, &camera);
     if (scene->sun.color.x > 0) ochre_add_light(scene->gfx, &scene->sun);
     if (scene->batch.id) ochre_draw_batch(scene->gfx, scene->batch);
     if (run->type->draw) run->type->draw(scene, frame);
+    if (scene->array.id) ochre_target_end(scene->gfx);
     return ochre_frame_end(scene->gfx);
 }
 
@@ -231,7 +234,15 @@ static ochre_result save_picture(run *run)
 {
     run->next_frame = 0;
     TRY(finish_frame(run));
-    return ochre_save_image(run->scene.gfx, run->scene.options->picture);
+    const scene *scene = &run->scene;
+    if (!scene->array.id) return ochre_save_image(scene->gfx, scene->options->picture);
+    ochre_image layers;
+    ochre_region first = {.layer_count = scene->options->n < PICTURED_LAYERS ? 0 : PICTURED_LAYERS};
+    TRY(ochre_texture_read(scene->gfx, ochre_get_attachment(scene->gfx, scene->array, OCHRE_ATTACHMENT_COLOR), &first,
+                           &layers));
+    ochre_result result = ochre_image_save(NULL, &layers, scene->options->picture);
+    ochre_image_free(&layers);
+    return result;
 }
 
 static void print_string(const char *text)

@@ -209,6 +209,7 @@ static ochre_result make_objects(scene *scene, grid grid, field_kind kind, ochre
             .mesh = object.is_cube ? cube : sphere,
             .material = materials[object.material],
             .world_from_mesh = object.world_from_mesh,
+            .id = i + 1,
         };
     }
     return OCHRE_OK;

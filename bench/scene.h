@@ -29,9 +29,10 @@ typedef struct scene {
     float radius; /* round the target, of everything */
     float z_near, z_far;
 
-    ochre_light sun;   /* none if it is black */
-    ochre_batch batch; /* drawn in every frame, if there is one */
-    void *state;       /* the scene's own; released with free() */
+    ochre_light sun;    /* none if it is black */
+    ochre_batch batch;  /* drawn in every frame, if there is one */
+    ochre_target array; /* drawn into in place of the frame, if there is one */
+    void *state;        /* the scene's own; released with free() */
 } scene;
 
 /* A change to the view, whose cost is reported by itself. */
@@ -58,7 +59,7 @@ typedef struct scene_type {
 
 extern const scene_type instances_scene, dense_scene, lights_scene, shadows_scene, submit_scene, glass_scene,
     model_scene, terrain_scene, crowd_scene, particles_scene, post_scene, effects_scene, probes_scene, city_scene,
-    lod_scene;
+    lod_scene, views_scene;
 
 /* Zeroed memory, or null after a complaint. */
 void *scene_allocate(size_t count, size_t size);
