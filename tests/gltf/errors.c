@@ -47,7 +47,11 @@ static void each_fault_is_named_with_its_place(void **state)
         {"'nodes':[{}],'scenes':[{'nodes':[0,0]}]", "node 0 is listed twice"},
         {"'nodes':[{'scale':[1,1]}]", "nodes[0].scale: must be an array of 3 numbers"},
         {"'nodes':[{'scale':[1e30,1,1],'children':[1]},{'scale':[1e30,1,1]}]", "nodes[1]: its transform overflows"},
+        {"'nodes':[{'mesh':0,'scale':[3e38,1,1],'translation':[3e38,0,0]}],'meshes':[{'primitives':[{'attributes':{"
+         "'POSITION':0}}]}]",
+         "nodes[0]: its mesh's place overflows a float"},
         {"'nodes':{}", "test.glb: nodes: must be an array"},
+        {"'materials':[{'alphaMode':'\\u001b[2J'}]", "\"?[2J\" is not one"},
         {"'scene':0", "scene: scene 0 does not exist"},
         {"'materials':[{'alphaMode':'CLIP'}]", "materials[0].alphaMode: \"CLIP\" is not one of its values"},
         {"'materials':[{'normalTexture':{'index':2}}]", "materials[0].normalTexture.index: texture 2 does not exist"},

@@ -120,6 +120,14 @@ static void a_file_in_memory_reads_no_other_unless_allowed(void **state)
     assert_ok(test_gltf_decode(file, text, strlen(text), test_scratch_path("a.gltf")));
 }
 
+static void a_name_ends_at_its_first_zero(void **state)
+{
+    test_gltf *file = *state;
+    static const char TEXT[] = "{\"asset\":{\"version\":\"2.0\"},\"nodes\":[{\"name\":\"hull\\u0000\\u0000\"}]}";
+    assert_ok(test_gltf_decode(file, TEXT, strlen(TEXT), "a.gltf"));
+    assert_int_equal(ochre_find_node(file->contents, "hull"), 0);
+}
+
 static void unknown_chunks_are_ignored(void **state)
 {
     test_gltf *file = *state;
@@ -210,6 +218,7 @@ int main(void)
         gltf_test(uris_that_leave_the_folder_need_a_wider_root),
         gltf_test(a_missing_or_damaged_file_is_named),
         gltf_test(a_file_in_memory_reads_no_other_unless_allowed),
+        gltf_test(a_name_ends_at_its_first_zero),
         gltf_test(unknown_chunks_are_ignored),
         gltf_test(a_function_may_supply_the_files_and_follow_the_progress),
 #if OCHRE_ZIP

@@ -125,7 +125,11 @@ static void what_would_stall_the_gpu_is_refused_unless_the_limits_are_raised(voi
     assert_past_limit(file, MANY, "it draws 2000000000 triangles", 1);
 
     /* Each has an area of 1/2 and edges of 2, within a diagonal of the root of 2: 1/4 + 2 / (1024 * 1.414). */
-    assert_past_limit(file, PILE, "its faces lie about 17597 deep, past the limit of 16384", 10);
+    assert_past_limit(file, PILE, "an overdraw of 17597, past the limit of 16384", 10);
+    assert_past_limit(file,
+                      "'accessors':[" TRIANGLE ",{" VECTORS ",'count':7000}],'nodes':[" INSTANCED "],"
+                      "'materials':[{'alphaMode':'BLEND'}]," MESH ",'material':0}]}]",
+                      "an overdraw of 28155", 1);
     file->options.hooks.limit_scale = 2;
     assert_ok(read_expanded(file, PILE));
 }

@@ -17,6 +17,9 @@ enum {
 /* An edge costs as a face one pixel wide, in a picture with this many along the model's diagonal. */
 static const double PIXELS_ACROSS = 1024;
 
+/* A transparent fragment is kept, sorted and shaded, where a hidden opaque one is only compared. */
+static const double TRANSPARENT_WEIGHT = 16;
+
 /* Each line or point is drawn as a quad. */
 static double quad_count(const gltf_shape *shape, double corner_count)
 {
@@ -125,12 +128,15 @@ bool gltf_check_overdraw(gltf_reader *reader)
     double cover = 0;
     for (uint32_t i = 0; i < shown->part_count; i++) {
         placement placement = placement_at_rest(reader->contents, i);
-        if (placement.visible)
-            cover += cover_of(&reader->shapes.items[placement.part->geometry], &placement, diagonal / PIXELS_ACROSS);
+        if (!placement.visible) continue;
+        const ochre_material_desc *look = &shown->materials[placement.part->material].desc;
+        double weight = look->alpha_mode == OCHRE_ALPHA_BLEND || look->transmission > 0 ? TRANSPARENT_WEIGHT : 1;
+        cover +=
+            weight * cover_of(&reader->shapes.items[placement.part->geometry], &placement, diagonal / PIXELS_ACROSS);
     }
     double layers = diagonal > 0 ? cover / (diagonal * diagonal) : 0;
     double most = limit_for(&reader->hooks, LIMIT_OVERDRAW, 0);
     return !(layers > most) ||
            GLTF_FAIL(reader, OCHRE_ERROR_LIMIT, NULL, NULL,
-                     "its faces lie about %.0f deep, past the limit of %.0f" LIMIT_ADVICE, layers, most);
+                     "its faces pile up to an overdraw of %.0f, past the limit of %.0f" LIMIT_ADVICE, layers, most);
 }

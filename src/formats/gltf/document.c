@@ -102,8 +102,9 @@ static bool parse(gltf_reader *reader, gltf_bytes text)
     if (text.size == 0) return GLTF_INVALID(reader, NULL, NULL, "it is empty");
     if (!afford_json(reader, text)) return false;
 
+    /* Some exporters leave the zeros of a fixed-size field in a name, which then ends at the first. */
     json_error_t error;
-    reader->root = json_loadb((const char *)text.data, text.size, JSON_DECODE_INT_AS_REAL, &error);
+    reader->root = json_loadb((const char *)text.data, text.size, JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &error);
     if (!reader->root)
         return GLTF_INVALID(reader, NULL, NULL, "not glTF, which is JSON in UTF-8: line %d, column %d: %s", error.line,
                             error.column, error.text);

@@ -65,6 +65,8 @@ bool gltf_plan_images(gltf_reader *reader)
         const gltf_image *image = &reader->images.items[i];
         char name[NAME_BYTES];
         if (!image->used) continue;
+        /* Views may overlap, so reading them counts too. */
+        if (!gltf_spend(reader, image->json, (double)image->bytes.size)) return false;
         if (image->glossiness_source != OCHRE_NONE)
             sizes[i] = sizes[image->glossiness_source];
         else if (image_measure(file_of(reader, i, name), &sizes[i]) != OCHRE_OK)

@@ -52,8 +52,9 @@ static bool plan_node(gltf_reader *reader, const gltf_holding *holding)
 
     double draw_bytes = DRAW_BYTES + joints * sizeof(ochre_mat4) + (double)mesh->morph_count * sizeof(float);
     double part_bytes = (double)PART_BYTES + shown->variant_count + copies * draw_bytes;
-    return gltf_ok(reader) &&
-           gltf_plan(reader, holding->json, copies * INSTANCE_BYTES + mesh->primitive_count * part_bytes);
+    /* Instances have the lower limit, since they are read before a pile of them can be refused. */
+    return gltf_spend(reader, holding->json, copies * INSTANCE_BYTES) &&
+           gltf_plan(reader, holding->json, mesh->primitive_count * part_bytes);
 }
 
 bool gltf_plan_parts(gltf_reader *reader)
@@ -141,6 +142,8 @@ static bool measure_part(gltf_reader *reader, uint32_t index)
                             shape->joints_needed - 1, part->skin, placement.joint_count);
 
     part->bounds = placement_bounds(&placement, geometry, shape->bounds);
+    if (!ochre_box_is_empty(part->bounds) && !ochre_vec3_is_finite(ochre_box_size(part->bounds)))
+        return GLTF_INVALID(reader, reader->holdings[part->node].json, NULL, "its mesh's place overflows a float");
     if (!placement.visible) return true;
     shown->bounds = ochre_box_union(shown->bounds, part->bounds);
     if (geometry->topology == OCHRE_TRIANGLES)

@@ -39,7 +39,7 @@ static bool open_draco(shape_job *job, const json_t *json)
     uint32_t view = gltf_required_index(reader, json, "bufferView", "buffer view", reader->view_count);
     job->shape->mode = GLTF_TRIANGLES;
     job->draco_attributes = gltf_object(reader, json, "attributes");
-    if (!gltf_ok(reader)) return false;
+    if (!gltf_ok(reader) || !gltf_spend(reader, json, (double)reader->views[view].bytes.size)) return false;
     if (!draco_decode(reader->views[view].bytes.data, reader->views[view].bytes.size, afford_draco, job, &job->draco))
         return GLTF_INVALID(reader, json, NULL, "the compressed data is damaged");
     job->stored_count = job->draco.vertex_count;
