@@ -98,7 +98,8 @@ static ochre_result draw_first_frame(run *run)
         .validate = options->validate,
     };
     TRY(ochre_create(&desc, &run->scene.gfx));
-    ochre_view view = ochre_view_plain();
+    ochre_view view = options->defaults ? ochre_view_default() : ochre_view_plain();
+    view.samples = options->samples;
     view.redraw_shadows = true;
     ochre_set_view(run->scene.gfx, &view);
 

@@ -15,10 +15,12 @@ const char usage[] = "usage: ochre-bench SCENE [N] [OPTIONS]   times one scene, 
                      "       ochre-bench all [OPTIONS]         the same for every case that has a target\n"
                      "       ochre-bench list                  the scenes\n"
                      "\n"
-                     "  --size WxH       default 1920x1080, and 1280x720 for effects\n"
+                     "  --size WxH       default 1920x1080; 1280x720 for effects, and 128x128 for views\n"
                      "  --frames N       frames in each phase; by default, phases are timed\n"
                      "  --raster auto|compute|hybrid|hardware\n"
                      "  --no-shadows\n"
+                     "  --defaults       the default view, with ambient occlusion, FXAA and dithering\n"
+                     "  --samples N      MSAA\n"
                      "  --file MODEL     the glTF file of the `model` scene\n"
                      "  --device NAME|INDEX|UUID\n"
                      "  --validate       fail on any message from the Vulkan validation layer\n"
@@ -93,6 +95,10 @@ static bool apply(int option, const char *value, options *out)
     case 'n':
         return parse_count(value, '\0', 1, MAX_COUNT, &out->frames) ||
                complain("--frames runs from 1 to %d, not \"%s\"", MAX_COUNT, value);
+    case 'm':
+        return (parse_count(value, '\0', 1, 8, &out->samples) && !(out->samples & (out->samples - 1))) ||
+               complain("--samples takes 1, 2, 4 or 8, not \"%s\"", value);
+    case 'D': out->defaults = true; break;
     case 'S': out->no_shadows = true; break;
     case 'v': out->validate = true; break;
     case 'h': out->help = true; break;
@@ -111,6 +117,8 @@ bool options_parse(int count, char **words, options *out)
         {"frames", required_argument, NULL, 'n'},
         {"raster", required_argument, NULL, 'r'},
         {"no-shadows", no_argument, NULL, 'S'},
+        {"defaults", no_argument, NULL, 'D'},
+        {"samples", required_argument, NULL, 'm'},
         {"file", required_argument, NULL, 'f'},
         {"device", required_argument, NULL, 'd'},
         {"validate", no_argument, NULL, 'v'},

@@ -10,7 +10,8 @@ typedef struct options {
     uint32_t width, height; /* zero: the scene's own */
     uint32_t frames;        /* in each phase; zero: by time */
     ochre_raster raster;
-    bool no_shadows, validate, help;
+    uint32_t samples;
+    bool defaults, no_shadows, validate, help;
     const char *file, *picture, *device;
 } options;
 
