@@ -14,7 +14,7 @@ static void draw_hud(scene *scene, uint32_t frame)
         uint32_t row = i / LINE_COLUMNS;
         ochre_vec2 place = {size.x * (float)(i % LINE_COLUMNS) / LINE_COLUMNS, size.y * (float)row / (float)rows};
         ochre_draw_rounded_rect(scene->gfx, (ochre_rect){place.x, place.y, 260, 22}, 6, (ochre_color){0, 0, 0, 0.6f});
-        ochre_debugf(scene->gfx, place.x + 6, place.y + 2, "unit %u: %u points, on its way", i, frame + i);
+        ochre_debug_printf(scene->gfx, place.x + 6, place.y + 2, "unit %u: %u points, on its way", i, frame + i);
     }
 }
 
