@@ -1,7 +1,9 @@
 /* What the command line asked for, and the commands that act on it. */
 #pragma once
 
-#include <ochre/app.h>
+#include "messages.h"
+#include "shot.h"
+
 #include <ochre/model.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
@@ -14,7 +16,8 @@
     } while (0)
 
 enum {
-    EXIT_USAGE = 2
+    EXIT_USAGE = 2,
+    FIRST_NODE_ID = 1, /* zero is the background */
 };
 
 typedef enum command_kind {
@@ -32,36 +35,25 @@ typedef enum background_kind {
     BACKGROUND_COLOR,
 } background_kind;
 
-/* Text that was not given is null. Angles are in radians. */
+/* Text that was not given is null. */
 typedef struct options {
     command_kind command;
-    const char *file, *output, *environment, *root;
-    const char *camera, *clip, *variant;
-    ochre_desc gfx;
+    const char *file, *views, *environment, *root;
+    const char *clip, *variant;
+    shot shot;
+    uint32_t shard, shard_count; /* from 1 */
+    ochre_desc gfx;              /* but for the size, which is the shot's */
 
     background_kind background;
     ochre_color background_color;
     ochre_tonemap tonemap;
     float exposure; /* zero: not given */
-
-    ochre_orbit orbit;
-    float time;
-    bool has_target, has_orbit, has_time;
 } options;
 
 /* Returns false after printing what is wrong. */
 bool options_read(int argc, char **argv, options *out);
 
 const char *raster_name(ochre_raster raster);
-
-/* Prints one line in the library's form. */
-__attribute__((format(printf, 1, 2))) void complain(const char *format, ...);
-
-/* Reads the options' file, and shows progress if that takes long. With no file, `out` is null. */
-ochre_result load_asset(const options *options, ochre_asset **out);
-
-/* What the context is created with: with no --size, the picture takes the shape of the chosen camera. */
-ochre_desc context_desc(const options *options, const ochre_asset *asset);
 
 /* Each returns the exit status. */
 int command_view(const options *options);

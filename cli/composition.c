@@ -40,8 +40,8 @@ void compose_orbit(stage *stage, float aspect)
 
     sides across = {slope * aspect, reaches[0], reaches[1]};
     sides upright = {slope, reaches[2], reaches[3]};
-    float x = stage->options.has_target ? 0 : middle_of(across);
-    float y = stage->options.has_target ? 0 : middle_of(upright);
+    float x = stage->shot.has_target ? 0 : middle_of(across);
+    float y = stage->shot.has_target ? 0 : middle_of(upright);
     float nearest = reaches[4] + NEAREST_SHARE * (reaches[4] + reaches[5]);
     float distance = fmaxf(fmaxf(standing_place(across, x), standing_place(upright, y)), nearest);
     bool has_extent = distance > 0 && isfinite(distance);

@@ -1,5 +1,5 @@
 /* ochre info: the devices, or what a file holds. */
-#include "command.h"
+#include "load.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -114,6 +114,22 @@ static void print_lists(const ochre_contents *contents)
     }
 }
 
+/* A node's parts are next to one another. */
+static void print_ids(const ochre_contents *contents)
+{
+    if (contents->part_count) puts("ids         as --ids writes them; 0 is the background");
+    for (uint32_t i = 0; i < contents->part_count; i++) {
+        const ochre_part *part = &contents->parts[i];
+        if (i > 0 && part->node == part[-1].node) continue;
+        printf("  %u: node %u", FIRST_NODE_ID + part->node, part->node);
+        if (*contents->nodes[part->node].name) putchar(' ');
+        print_text(contents->nodes[part->node].name);
+        if (*part->mesh_name) fputs(", mesh ", stdout);
+        print_text(part->mesh_name);
+        putchar('\n');
+    }
+}
+
 int command_info(const options *options)
 {
     if (!options->file) return list_devices();
@@ -121,6 +137,7 @@ int command_info(const options *options)
     if (load_asset(options, &asset) != OCHRE_OK) return EXIT_FAILURE;
     print_summary(ochre_asset_contents(asset));
     print_lists(ochre_asset_contents(asset));
+    print_ids(ochre_asset_contents(asset));
     ochre_asset_free(asset);
     return EXIT_SUCCESS;
 }

@@ -1,6 +1,6 @@
 #include "command.h"
 
-#include <stdarg.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -28,27 +28,26 @@ static const char HELP[] =
     "  --variant NAME               a material variant\n"
     "  --root FOLDER                let the file refer to anything in this folder\n"
     "  --limit-scale FACTOR         multiply the limits on what a file may take\n"
+    "Data sets (render):\n"
+    "  --depth F.exr                distance along the camera's axis; 0 where nothing is\n"
+    "  --normals F.exr              in the model's space\n"
+    "  --ids F.png                  1 + the node's index, as red + 256 green + 65536 blue; 0 where nothing is\n"
+    "  --views FILE.json            many cameras and their outputs, in place of -o; those that exist are skipped:\n"
+    "                               [{\"output\": \"0.png\", \"position\": [0,1,4], \"target\": [0,0,0]}, ...]\n"
+    "  --shard I/N                  only the Ith of N slices of the views, with I from 1 to N\n"
     "Device:\n"
     "  --device NAME|INDEX|UUID\n"
     "  --raster auto|compute|hybrid|hardware\n"
     "  --validate                   fail on any message from the Vulkan validation layer\n"
     "\n"
     "In the viewer: drag to orbit, right-drag to pan, wheel to zoom, F to frame again, Space to play or pause,\n"
-    "Left and Right for the clips, V for the variants, C for the cameras, Tab for the settings, F3 for the stats,\n"
-    "F11 for full screen, Esc to quit. Drop a file to open it.\n";
-
-void complain(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    fputs("ochre: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
-    va_end(arguments);
-}
+    "Left and Right for the clips, V for the variants, C for the cameras, A for the attachments, Tab for the "
+    "settings,\n"
+    "F3 for the stats, F11 for full screen, Esc to quit. Drop a file to open it.\n";
 
 int main(int argc, char **argv)
 {
+    signal(SIGXFSZ, SIG_IGN); /* a limit on the size of files then fails the write, as a full disk does */
     options options;
     if (!options_read(argc, argv, &options)) return EXIT_USAGE;
     switch (options.command) {

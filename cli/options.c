@@ -4,10 +4,6 @@
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-
-#define TEXT_OF(macro) QUOTED(macro)
-#define QUOTED(text) #text
 
 static const char *const COMMANDS[] = {"view", "render", "info", "shader", "help", NULL};
 static const char *const TONEMAPS[] = {"neutral", "aces", "agx", "none", NULL};
@@ -40,10 +36,36 @@ static bool read_numbers(const char *text, int count, float *numbers)
 
 static bool read_output(const char *text, options *out)
 {
-    const char *extension = strrchr(text, '.');
-    out->output = text;
-    if (out->command == COMMAND_SHADER) return true;
-    return extension && (strcasecmp(extension, ".png") == 0 || strcasecmp(extension, ".exr") == 0);
+    out->shot.outputs[OUTPUT_COLOR] = text;
+    return out->command == COMMAND_SHADER || name_suits(text, OUTPUT_COLOR);
+}
+
+static bool read_depth(const char *text, options *out)
+{
+    out->shot.outputs[OUTPUT_DEPTH] = text;
+    return name_suits(text, OUTPUT_DEPTH);
+}
+
+static bool read_normals(const char *text, options *out)
+{
+    out->shot.outputs[OUTPUT_NORMALS] = text;
+    return name_suits(text, OUTPUT_NORMALS);
+}
+
+static bool read_ids(const char *text, options *out)
+{
+    out->shot.outputs[OUTPUT_IDS] = text;
+    return name_suits(text, OUTPUT_IDS);
+}
+
+static bool read_shard(const char *text, options *out)
+{
+    char *end;
+    long shard = strtol(text, &end, 10);
+    long count = *end == '/' ? strtol(end + 1, &end, 10) : 0;
+    out->shard = (uint32_t)shard;
+    out->shard_count = (uint32_t)count;
+    return !*end && shard >= 1 && shard <= count && count <= INT32_MAX;
 }
 
 static bool read_size(const char *text, options *out)
@@ -51,8 +73,8 @@ static bool read_size(const char *text, options *out)
     char *end;
     long width = strtol(text, &end, 10);
     long height = *end == 'x' || *end == 'X' ? strtol(end + 1, &end, 10) : 0;
-    out->gfx.width = (uint32_t)width;
-    out->gfx.height = (uint32_t)height;
+    out->shot.width = (uint32_t)width;
+    out->shot.height = (uint32_t)height;
     return !*end && width >= 1 && height >= 1 && width <= OCHRE_MAX_FRAME_SIDE && height <= OCHRE_MAX_FRAME_SIDE;
 }
 
@@ -70,26 +92,24 @@ static bool read_background(const char *text, options *out)
 static bool read_target(const char *text, options *out)
 {
     float numbers[3] = {0};
-    out->has_target = read_numbers(text, 3, numbers);
-    out->orbit.target = ochre_v3(numbers[0], numbers[1], numbers[2]);
-    return out->has_target;
+    out->shot.has_target = read_numbers(text, 3, numbers);
+    out->shot.orbit.target = ochre_v3(numbers[0], numbers[1], numbers[2]);
+    return out->shot.has_target;
 }
 
 static bool read_orbit(const char *text, options *out)
 {
-    float numbers[3] = {0};
-    out->has_orbit = read_numbers(text, 3, numbers) && numbers[2] >= 0;
-    out->orbit.yaw = ochre_radians(numbers[0]);
-    out->orbit.pitch = ochre_radians(90 - numbers[1]);
-    out->orbit.distance = numbers[2];
-    return out->has_orbit;
+    float numbers[3];
+    if (!read_numbers(text, 3, numbers)) return false;
+    shot_set_orbit(&out->shot, numbers[0], numbers[1], numbers[2]);
+    return numbers[2] >= 0;
 }
 
 static bool read_fov(const char *text, options *out)
 {
     float degrees;
     if (!read_numbers(text, 1, &degrees)) return false;
-    out->orbit.fov_y = ochre_radians(degrees);
+    out->shot.lens.fov_y = ochre_radians(degrees);
     return degrees > 0 && degrees < 180;
 }
 
@@ -114,8 +134,8 @@ static bool read_exposure(const char *text, options *out)
 
 static bool read_time(const char *text, options *out)
 {
-    out->has_time = read_numbers(text, 1, &out->time);
-    return out->has_time;
+    out->shot.has_time = read_numbers(text, 1, &out->shot.time);
+    return out->shot.has_time;
 }
 
 static bool read_limit_scale(const char *text, options *out)
@@ -146,13 +166,18 @@ typedef struct option_rule {
 
 static const option_rule RULES[] = {
     {"output", "a file name that ends in .png or .exr", FOR_RENDER | 1 << COMMAND_SHADER, read_output},
+    {"depth", "a file name that ends in .exr", FOR_RENDER, read_depth},
+    {"normals", "a file name that ends in .exr", FOR_RENDER, read_normals},
+    {"ids", "a file name that ends in .png", FOR_RENDER, read_ids},
+    {"views", "a JSON file", FOR_RENDER, NULL, offsetof(options, views)},
+    {"shard", "I/N, with I from 1 to N", FOR_RENDER, read_shard},
     {"size", "WxH, each from 1 to " TEXT_OF(OCHRE_MAX_FRAME_SIDE), FOR_DRAWING, read_size},
     {"env", "a panorama's file", FOR_DRAWING, NULL, offsetof(options, environment)},
     {"background", "env, transparent or '#RRGGBB' (quote the #)", FOR_DRAWING, read_background},
     {"target", "X,Y,Z", FOR_DRAWING, read_target},
     {"orbit", "THETA,PHI,RADIUS, with a radius of zero or more", FOR_DRAWING, read_orbit},
     {"fov", "degrees between 0 and 180", FOR_DRAWING, read_fov},
-    {"camera", "a name or an index", FOR_DRAWING, NULL, offsetof(options, camera)},
+    {"camera", "a name or an index", FOR_DRAWING, NULL, offsetof(options, shot.camera)},
     {"tonemap", "neutral, aces, agx or none", FOR_DRAWING, read_tonemap},
     {"exposure", "a factor above zero", FOR_DRAWING, read_exposure},
     {"clip", "a name or an index", FOR_DRAWING, NULL, offsetof(options, clip)},
@@ -214,17 +239,36 @@ static bool apply_code(int code, const char *word, options *out)
     return false;
 }
 
+static const char *output_problem(const options *options)
+{
+    const shot *shot = &options->shot;
+    bool has_output = false;
+    for (output_kind kind = 0; kind < OUTPUT_COUNT; kind++) {
+        if (!shot->outputs[kind]) continue;
+        has_output = true;
+        for (output_kind other = 0; other < kind; other++)
+            if (shot->outputs[other] && names_match(shot->outputs[other], shot->outputs[kind]))
+                return "-o, --depth, --normals and --ids must name different files";
+    }
+    if (options->views && (has_output || shot->camera || shot->has_orbit || shot->has_target))
+        return "--views names the outputs and cameras, and cannot go with -o, --depth, --normals, --ids, --camera, "
+               "--orbit or --target";
+    if (!options->views && !has_output) return "'ochre render' needs -o OUT.png, -o OUT.exr or --views FILE.json";
+    return options->shard && !options->views ? "--shard needs --views" : NULL;
+}
+
 static bool check_together(const options *options)
 {
+    const shot *shot = &options->shot;
     const char *problem = NULL;
-    if (options->command == COMMAND_RENDER && !options->output)
-        problem = "'ochre render' needs -o OUT.png or -o OUT.exr";
-    else if (options->command == COMMAND_SHADER && !(options->file && options->output))
+    if (options->command == COMMAND_SHADER && !(options->file && shot->outputs[OUTPUT_COLOR]))
         problem = "'ochre shader' needs a file and -o OUT";
-    else if (options->camera && (options->has_orbit || options->has_target))
+    else if (shot->camera && (shot->has_orbit || shot->has_target))
         problem = "--camera cannot go with --orbit or --target";
-    else if (!options->file && (options->camera || options->clip || options->variant))
+    else if (!options->file && (shot->camera || options->clip || options->variant))
         problem = "--camera, --clip and --variant need a file";
+    else if (options->command == COMMAND_RENDER)
+        problem = output_problem(options);
     if (problem) complain("%s", problem);
     return !problem;
 }

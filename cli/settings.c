@@ -4,6 +4,10 @@
 
 static const float EXPOSURE_STOPS = 6;
 
+const char *const ATTACHMENT_NAMES[OCHRE_ATTACHMENT_COUNT] = {
+    "Picture", "Position", "Normal", "Albedo", "Metal, rough", "Emissive", "Depth", "Unit depth", "Id", "Motion",
+};
+
 void settings_draw(ochre_app *app)
 {
     static const char *const tonemaps[] = {"Neutral", "ACES", "AgX", "None"};
@@ -12,6 +16,7 @@ void settings_draw(ochre_app *app)
     float stops = log2f(view.exposure);
     uint32_t tonemap = view.tonemap;
     uint32_t antialiasing = view.antialiasing;
+    uint32_t show = view.show;
 
     ochre_panel panel = ochre_panel_begin(app, 10, 10, 220);
     if (ochre_panel_slider(&panel, "Exposure, in stops", &stops, -EXPOSURE_STOPS, EXPOSURE_STOPS))
@@ -22,9 +27,11 @@ void settings_draw(ochre_app *app)
     ochre_panel_slider(&panel, "Reflections", &view.reflections.strength, 0, 1);
     ochre_panel_slider(&panel, "Bloom", &view.bloom.strength, 0, 1);
     ochre_panel_checkbox(&panel, "Show environment", &view.show_environment);
+    ochre_panel_choice(&panel, "Show", &show, ATTACHMENT_NAMES, OCHRE_ATTACHMENT_COUNT);
     ochre_panel_end(&panel);
 
     view.tonemap = tonemap;
     view.antialiasing = antialiasing;
+    view.show = show;
     ochre_set_view(app->gfx, &view);
 }

@@ -4,5 +4,6 @@
 
 int command_shader(const options *options)
 {
-    return ochre_shader_compile(NULL, options->file, options->output) == OCHRE_OK ? EXIT_SUCCESS : EXIT_FAILURE;
+    return ochre_shader_compile(NULL, options->file, options->shot.outputs[OUTPUT_COLOR]) == OCHRE_OK ? EXIT_SUCCESS
+                                                                                                      : EXIT_FAILURE;
 }

@@ -3,12 +3,26 @@
 #include <string.h>
 #include <strings.h>
 
+static const uint32_t DEFAULT_WIDTH = 1280;
+static const uint32_t DEFAULT_HEIGHT = 720;
+
 void shot_set_orbit(shot *shot, float theta, float phi, float radius)
 {
     shot->orbit.yaw = ochre_radians(theta);
     shot->orbit.pitch = ochre_radians(90 - phi);
     shot->orbit.distance = radius;
     shot->has_orbit = true;
+}
+
+void shot_settle_size(shot *shot, const ochre_contents *contents)
+{
+    if (shot->width) return;
+    uint32_t camera = contents && shot->camera ? ochre_find_camera(contents, shot->camera) : OCHRE_NONE;
+    float aspect =
+        shot->lens.aspect == 0 && camera != OCHRE_NONE ? contents->cameras[camera].aspect : shot->lens.aspect;
+    float width = roundf((float)DEFAULT_HEIGHT * aspect);
+    shot->width = aspect == 0 ? DEFAULT_WIDTH : (uint32_t)fminf(fmaxf(width, 1), OCHRE_MAX_FRAME_SIDE);
+    shot->height = DEFAULT_HEIGHT;
 }
 
 bool name_ends_in(const char *name, const char *extension)

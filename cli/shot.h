@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ochre/app.h>
+#include <ochre/asset.h>
 
 #define TEXT_OF(macro) QUOTED(macro)
 #define QUOTED(text) #text
@@ -33,6 +34,9 @@ typedef struct shot {
 
 /* Degrees from +Z towards +X, degrees down from +Y, and the distance. */
 void shot_set_orbit(shot *shot, float theta, float phi, float radius);
+
+/* With no size given, the picture takes the shape of its camera. `contents` may be null. */
+void shot_settle_size(shot *shot, const ochre_contents *contents);
 
 bool name_ends_in(const char *name, const char *extension);
 

@@ -122,7 +122,7 @@ ochre_result showcase_create(ochre_context *gfx, showcase *out)
         ochre_quat rotation =
             ochre_quat_euler(ochre_radians(PIECES[i].yaw_degrees), ochre_radians(PIECES[i].pitch_degrees), 0);
         items[i] = (ochre_batch_item){meshes[PIECES[i].shape], materials[PIECES[i].finish],
-                                      ochre_mat4_trs(PIECES[i].position, rotation, PIECES[i].size)};
+                                      ochre_mat4_trs(PIECES[i].position, rotation, PIECES[i].size), (uint32_t)i + 1};
     }
     out->focus = FOCUS;
     return ochre_batch_create(gfx, items, COUNT_OF(items), &out->batch);

@@ -11,7 +11,12 @@ static const float OCCLUSION_RADIUS_SHARE = 0.08f; /* of the model's diagonal */
 static const float STUDIO_FILL_SHARE = 0.25f;      /* of its usual look, beside bright lights of the file */
 static const uint8_t BACKDROP_SRGB[3] = {86, 90, 98};
 
-static void apply_view(stage *stage)
+static float diagonal(const stage *stage)
+{
+    return ochre_box_is_empty(stage->bounds) ? 0 : ochre_vec3_length(ochre_box_size(stage->bounds));
+}
+
+void stage_light(stage *stage)
 {
     const options *options = &stage->options;
     ochre_view view = ochre_get_view(stage->gfx);
@@ -23,20 +28,28 @@ static void apply_view(stage *stage)
     float suitable = stage->contents && stage->studio_lit && options->exposure == 0 ? compose_exposure(stage) : 1;
     view.exposure = options->exposure > 0 ? options->exposure : suitable;
     view.tonemap = options->tonemap;
+    view.occlusion.radius = OCCLUSION_RADIUS_SHARE * diagonal(stage);
     ochre_set_view(stage->gfx, &view);
     stage->studio_strength = fmaxf(1, STUDIO_FILL_SHARE / suitable);
     ochre_set_environment(stage->gfx, stage->environment, stage->studio_strength, 0);
 }
 
-/* A null path is the studio. */
-ochre_result stage_set_panorama(stage *stage, const char *path)
+void stage_set_still(const stage *stage)
+{
+    ochre_view view = ochre_get_view(stage->gfx);
+    view.samples = STILL_SAMPLES;
+    view.antialiasing = OCHRE_ANTIALIASING_NONE;
+    ochre_set_view(stage->gfx, &view);
+}
+
+ochre_result stage_set_panorama(stage *stage, const ochre_image *panorama)
 {
     ochre_environment environment;
-    TRY(path ? ochre_environment_load(stage->gfx, path, NULL, &environment) : studio_create(stage->gfx, &environment));
+    TRY(panorama ? ochre_environment_create(stage->gfx, panorama, NULL, &environment)
+                 : studio_create(stage->gfx, &environment));
     ochre_environment_destroy(stage->gfx, stage->environment);
     stage->environment = environment;
-    stage->studio_lit = !path;
-    apply_view(stage);
+    stage->studio_lit = !panorama;
     return OCHRE_OK;
 }
 
@@ -50,28 +63,39 @@ static ochre_result choose(const ochre_contents *contents, const char *kind, con
     return OCHRE_ERROR_ARGUMENT;
 }
 
-static ochre_result start_clip(stage *stage)
+static ochre_result pose_model(stage *stage)
 {
-    if (stage->clip == OCHRE_NONE && stage->options.has_time && stage->contents->clip_count) stage->clip = 0;
-    if (stage->clip == OCHRE_NONE) return OCHRE_OK;
-    TRY(ochre_player_play(stage->player, stage->clip,
-                          &(ochre_play_options){.once = stage->options.command == COMMAND_RENDER}));
-    TRY(ochre_player_seek(stage->player, 0, stage->options.time));
+    TRY(choose(stage->contents, "clip", stage->options.clip, ochre_find_clip, &stage->clip));
+    if (stage->clip == OCHRE_NONE && stage->shot.has_time && stage->contents->clip_count) stage->clip = 0;
+    TRY(ochre_player_stop(stage->player, 0, 0));
+    if (stage->clip != OCHRE_NONE) {
+        TRY(ochre_player_play(stage->player, stage->clip,
+                              &(ochre_play_options){.once = stage->options.command == COMMAND_RENDER}));
+        TRY(ochre_player_seek(stage->player, 0, stage->shot.time));
+    }
     /* Twice, so that the pose before this one is the same, and nothing seems to move. */
     ochre_player_advance(stage->player, 0);
     ochre_player_advance(stage->player, 0);
+    stage->bounds = ochre_model_bounds(stage->gfx, stage->model, stage->player);
     return OCHRE_OK;
+}
+
+/* The point of the box that is nearest to zero: it makes no coordinate larger, and owes nothing to any camera. */
+static ochre_vec3 origin_of(ochre_box bounds)
+{
+    const ochre_vec3 zero = {0};
+    return ochre_box_is_empty(bounds) ? zero : ochre_vec3_min(ochre_vec3_max(zero, bounds.min), bounds.max);
 }
 
 static ochre_result upload_model(stage *stage, const ochre_asset *asset)
 {
     const ochre_contents *contents = stage->contents = ochre_asset_contents(asset);
-    TRY(choose(contents, "clip", stage->options.clip, ochre_find_clip, &stage->clip));
+    stage->origin = origin_of(contents->bounds);
     TRY(choose(contents, "variant", stage->options.variant, ochre_find_variant, &stage->variant));
-    TRY(choose(contents, "camera", stage->options.camera, ochre_find_camera, &stage->camera));
+    TRY(choose(contents, "camera", stage->shot.camera, ochre_find_camera, &stage->camera));
     TRY(ochre_player_create(contents, &stage->player));
-    TRY(start_clip(stage));
-    return ochre_model_create(stage->gfx, asset, &stage->model);
+    TRY(ochre_model_create(stage->gfx, asset, &stage->model));
+    return pose_model(stage);
 }
 
 void stage_close(stage *stage)
@@ -82,87 +106,106 @@ void stage_close(stage *stage)
 
 ochre_result stage_set_model(stage *stage, const options *options, const ochre_asset *asset)
 {
-    struct stage next = {stage->gfx, *options, stage->environment, stage->studio_lit};
+    struct stage next = {stage->gfx, *options, stage->environment, stage->studio_lit, .shot = options->shot};
     ochre_result result = upload_model(&next, asset);
     stage_close(result == OCHRE_OK ? stage : &next);
-    if (result != OCHRE_OK) return result;
-    *stage = next;
-    apply_view(stage);
-    stage_aim(stage);
+    if (result == OCHRE_OK) *stage = next;
+    return result;
+}
+
+ochre_result stage_open(stage *stage, ochre_context *gfx, const options *options, const inputs *inputs)
+{
+    *stage = (struct stage){
+        gfx, *options, .clip = OCHRE_NONE, .variant = OCHRE_NONE, .camera = OCHRE_NONE, .shot = options->shot};
+    TRY(stage_set_panorama(stage, inputs->panorama.pixels ? &inputs->panorama : NULL));
+    if (inputs->asset) return stage_set_model(stage, options, inputs->asset);
+    TRY(showcase_create(gfx, &stage->showcase));
+    stage->bounds = stage->showcase.focus;
     return OCHRE_OK;
 }
 
-void stage_set_still(const stage *stage)
+ochre_result stage_set_shot(stage *stage, const shot *shot)
 {
-    ochre_view view = ochre_get_view(stage->gfx);
-    view.samples = STILL_SAMPLES;
-    view.antialiasing = OCHRE_ANTIALIASING_NONE;
-    ochre_set_view(stage->gfx, &view);
-}
-
-ochre_result stage_open(stage *stage, ochre_context *gfx, const options *options, const ochre_asset *asset)
-{
-    *stage = (struct stage){gfx, *options, .clip = OCHRE_NONE, .variant = OCHRE_NONE, .camera = OCHRE_NONE};
-    TRY(stage_set_panorama(stage, options->environment));
-    if (asset) return stage_set_model(stage, options, asset);
-    TRY(showcase_create(gfx, &stage->showcase));
-    stage_aim(stage);
+    bool moves = shot->has_time != stage->shot.has_time || shot->time != stage->shot.time;
+    stage->shot = *shot;
+    if (stage->contents && moves) TRY(pose_model(stage));
+    stage->camera = shot->camera ? ochre_find_camera(stage->contents, shot->camera) : OCHRE_NONE;
+    if (!shot->camera && !shot->has_pose) stage_aim(stage);
     return OCHRE_OK;
 }
 
 void stage_aim(stage *stage)
 {
-    const options *options = &stage->options;
-    ochre_box bounds =
-        stage->contents ? ochre_model_bounds(stage->gfx, stage->model, stage->player) : stage->showcase.focus;
-    ochre_view view = ochre_get_view(stage->gfx);
-    view.occlusion.radius =
-        ochre_box_is_empty(bounds) ? 0 : OCCLUSION_RADIUS_SHARE * ochre_vec3_length(ochre_box_size(bounds));
-    ochre_set_view(stage->gfx, &view);
-
-    ochre_vec3 target = options->has_target ? options->orbit.target : ochre_box_center(bounds);
-    if (stage->contents)
-        stage->origin =
-            stage->camera == OCHRE_NONE ? target : ochre_player_camera(stage->player, stage->camera).position;
-
+    const shot *shot = &stage->shot;
     ochre_orbit *orbit = &stage->orbit;
-    *orbit = options->orbit;
+    *orbit = shot->orbit;
+    ochre_vec3 target = shot->has_target ? shot->orbit.target : ochre_box_center(stage->bounds);
     orbit->target = ochre_vec3_sub(target, stage->origin);
-    if (orbit->fov_y == 0) orbit->fov_y = ochre_radians(DEFAULT_FOV_DEGREES);
-    if (!options->has_orbit) {
-        uint32_t width;
-        uint32_t height;
-        ochre_get_size(stage->gfx, &width, &height);
+    orbit->fov_y = shot->lens.fov_y != 0 ? shot->lens.fov_y : ochre_radians(DEFAULT_FOV_DEGREES);
+    if (!shot->has_orbit) {
         orbit->yaw = stage->contents ? ochre_radians(MODEL_YAW_DEGREES) : 0;
         orbit->pitch = ochre_radians(DEFAULT_PITCH_DEGREES);
-        float aspect = (float)width / (float)height;
+        float aspect = shot->lens.aspect > 0 ? shot->lens.aspect : (float)shot->width / (float)shot->height;
         if (stage->contents)
             compose_orbit(stage, aspect);
         else
-            ochre_orbit_fit(orbit, bounds, aspect);
+            ochre_orbit_fit(orbit, stage->bounds, aspect);
     } else if (orbit->distance == 0) {
         /* The same eye, circling a point ahead of it, so that the near plane and the mouse suit the model's size. */
         ochre_vec3 forward = ochre_fly_forward(&(ochre_fly){.yaw = orbit->yaw, .pitch = -orbit->pitch});
-        orbit->distance = ochre_vec3_length(ochre_box_size(bounds)) / 4;
+        orbit->distance = diagonal(stage) / 4;
         orbit->target = ochre_vec3_add(orbit->target, ochre_vec3_scale(forward, orbit->distance));
     }
 }
 
-ochre_camera stage_camera(const stage *stage)
+/* A pose says nothing of the scene's scale, which the near and far planes follow. So its target is put as far off as
+ * the model, unless it is further already, and the near plane follows the lesser distance. */
+static ochre_camera posed_camera(const stage *stage)
 {
-    if (stage->camera == OCHRE_NONE) return ochre_orbit_camera(&stage->orbit);
-    ochre_camera camera = ochre_player_camera(stage->player, stage->camera);
-    camera.position = ochre_vec3_sub(camera.position, stage->origin);
-    camera.target = ochre_vec3_sub(camera.target, stage->origin);
-    if (stage->options.orbit.fov_y != 0) camera.fov_y = stage->options.orbit.fov_y;
+    const shot *shot = &stage->shot;
+    float given = ochre_vec3_length(shot->lens.target);
+    float reach = fmaxf(ochre_vec3_distance(shot->position, ochre_box_center(stage->bounds)), diagonal(stage) / 4);
+    if (diagonal(stage) == 0) reach = given;
+    ochre_camera camera = {.position = ochre_vec3_sub(shot->position, stage->origin), .up = shot->lens.up};
+    camera.target = ochre_vec3_add(camera.position, ochre_vec3_scale(shot->lens.target, fmaxf(reach / given, 1)));
+    camera.fov_y = ochre_radians(DEFAULT_FOV_DEGREES);
+    camera.z_near = ochre_camera_resolve(&(ochre_camera){.target.z = fminf(reach, given)}).z_near;
     return camera;
 }
 
-void stage_draw(const stage *stage)
+static ochre_camera model_camera(const stage *stage)
 {
-    ochre_camera camera = stage_camera(stage);
-    ochre_set_camera(stage->gfx, &camera);
-    if (stage->studio_lit) {
+    ochre_camera camera = ochre_player_camera(stage->player, stage->camera);
+    camera.position = ochre_vec3_sub(camera.position, stage->origin);
+    camera.target = ochre_vec3_sub(camera.target, stage->origin);
+    return camera;
+}
+
+/* Intrinsics and projections, which alone have an aspect, replace the whole lens. */
+static ochre_camera with_lens(ochre_camera camera, const ochre_camera *lens)
+{
+    if (lens->fov_y != 0) camera.fov_y = lens->fov_y;
+    if (lens->aspect > 0) {
+        if (camera.ortho_half_height > 0 || lens->ortho_half_height > 0) camera.z_near = 0;
+        camera.ortho_half_height = lens->ortho_half_height;
+        camera.aspect = lens->aspect;
+        camera.shift = lens->shift;
+    }
+    if (lens->z_near != 0) camera.z_near = lens->z_near;
+    if (lens->z_far != 0) camera.z_far = lens->z_far;
+    return camera;
+}
+
+ochre_camera stage_camera(const stage *stage)
+{
+    if (stage->shot.has_pose) return with_lens(posed_camera(stage), &stage->shot.lens);
+    return with_lens(stage->camera == OCHRE_NONE ? ochre_orbit_camera(&stage->orbit) : model_camera(stage),
+                     &stage->shot.lens);
+}
+
+void stage_draw(const stage *stage, bool lit)
+{
+    if (lit && stage->studio_lit) {
         ochre_light sun = studio_sun();
         sun.color = ochre_vec3_scale(sun.color, stage->studio_strength);
         ochre_add_light(stage->gfx, &sun);
@@ -174,7 +217,9 @@ void stage_draw(const stage *stage)
     ochre_model_options how = {
         .player = stage->clip == OCHRE_NONE ? NULL : stage->player,
         .variant = stage->variant == OCHRE_NONE ? NULL : stage->contents->variants[stage->variant].name,
-        .lights = true,
+        .id = FIRST_NODE_ID,
+        .id_per_node = true,
+        .lights = lit,
         .light_shadows = true,
     };
     ochre_draw_model_with(stage->gfx, stage->model, ochre_mat4_translate(ochre_vec3_scale(stage->origin, -1)), &how);

@@ -1,6 +1,7 @@
 /* A model or the showcase, with its light and its camera: what `view` and `render` both draw. */
 #pragma once
 
+#include "load.h"
 #include "showcase.h"
 
 typedef struct stage {
@@ -15,27 +16,31 @@ typedef struct stage {
     const ochre_contents *contents; /* null for the showcase */
     ochre_player *player;
     uint32_t clip, variant, camera; /* each may be OCHRE_NONE */
+    ochre_box bounds;               /* at the shot's time */
 
     /* The model is drawn with this point of it at the world's origin, where floats are finest. */
     ochre_vec3 origin;
+    shot shot;
     ochre_orbit orbit;
 } stage;
 
-/* A null asset is the showcase. The asset may be freed afterwards. Close the stage even if this fails. */
-ochre_result stage_open(stage *stage, ochre_context *gfx, const options *options, const ochre_asset *asset);
+/* The inputs may be freed afterwards. Close the stage even if this fails. */
+ochre_result stage_open(stage *stage, ochre_context *gfx, const options *options, const inputs *inputs);
 void stage_close(stage *stage);
 
-/* Multisamples in place of FXAA, for a picture that is saved. */
-void stage_set_still(const stage *stage);
-
-/* Replaces the model, or the panorama. After a failure the old one stays. */
+/* Replaces the model, or the panorama, for which null is the studio. After a failure the old one stays. */
 ochre_result stage_set_model(stage *stage, const options *options, const ochre_asset *asset);
-ochre_result stage_set_panorama(stage *stage, const char *path);
+ochre_result stage_set_panorama(stage *stage, const ochre_image *panorama);
 
-/* Puts the camera where the options say, or else where it frames the scene. */
+/* Takes the shot's camera and time. A camera of the model's must exist. */
+ochre_result stage_set_shot(stage *stage, const shot *shot);
+
+/* Puts the orbit where the shot says, or else where it frames the scene. */
 void stage_aim(stage *stage);
 
 ochre_camera stage_camera(const stage *stage);
 
-/* Queues one frame. */
-void stage_draw(const stage *stage);
+/* These act on the frame, or on the target that is begun. The first two last. */
+void stage_light(stage *stage);
+void stage_set_still(const stage *stage); /* multisamples in place of FXAA, for a picture that is saved */
+void stage_draw(const stage *stage, bool lit);

@@ -5,13 +5,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 static const float CLIP_FADE_SECONDS = 0.25f;
 
 typedef struct viewer {
     const options *options;
-    ochre_asset *first_asset; /* read before the window opens, and freed once it is uploaded */
+    inputs first; /* read before the window opens, and freed once they are uploaded */
     stage stage;
     bool paused;
     bool shows_settings;
@@ -34,19 +33,28 @@ static void show_title(ochre_app *app, const viewer *viewer)
     else if (contents && contents->clip_count)
         snprintf(clip, sizeof clip, " - Space plays");
     const char *variant = contents && stage->variant != OCHRE_NONE ? contents->variants[stage->variant].name : "";
+    ochre_attachment show = ochre_get_view(app->gfx).show;
     char title[1024];
-    snprintf(title, sizeof title, "%s%s%s%s - Ochre", contents ? base_name(contents->file_name) : "Showcase",
-             *variant ? " - " : "", variant, clip);
+    snprintf(title, sizeof title, "%s%s%s%s%s%s - Ochre", contents ? base_name(contents->file_name) : "Showcase",
+             *variant ? " - " : "", variant, clip, show ? " - " : "", show ? ATTACHMENT_NAMES[show] : "");
     ochre_app_set_title(app, title);
+}
+
+/* Puts the camera back, for the window as it is now. */
+static void aim(stage *stage)
+{
+    ochre_get_size(stage->gfx, &stage->shot.width, &stage->shot.height);
+    stage_aim(stage);
 }
 
 static ochre_result init(ochre_app *app)
 {
     viewer *viewer = app->user;
-    TRY(stage_open(&viewer->stage, app->gfx, viewer->options, viewer->first_asset));
+    TRY(stage_open(&viewer->stage, app->gfx, viewer->options, &viewer->first));
+    aim(&viewer->stage);
+    stage_light(&viewer->stage);
     if (app->headless) stage_set_still(&viewer->stage);
-    ochre_asset_free(viewer->first_asset);
-    viewer->first_asset = NULL;
+    inputs_free(&viewer->first);
     show_title(app, viewer);
     return OCHRE_OK;
 }
@@ -54,9 +62,8 @@ static ochre_result init(ochre_app *app)
 static bool is_panorama(const char *path)
 {
     static const char *const extensions[] = {".hdr", ".exr", ".png", ".jpg", ".jpeg", ".webp"};
-    const char *extension = strrchr(path, '.');
-    for (size_t i = 0; extension && i < COUNT_OF(extensions); i++)
-        if (strcasecmp(extension, extensions[i]) == 0) return true;
+    for (size_t i = 0; i < COUNT_OF(extensions); i++)
+        if (name_ends_in(path, extensions[i])) return true;
     return false;
 }
 
@@ -64,16 +71,23 @@ static bool is_panorama(const char *path)
 static void open_dropped(viewer *viewer, const char *path)
 {
     if (is_panorama(path)) {
-        stage_set_panorama(&viewer->stage, path);
+        ochre_image panorama;
+        if (ochre_image_load(&viewer->options->gfx.hooks, path, &panorama) != OCHRE_OK) return;
+        if (stage_set_panorama(&viewer->stage, &panorama) == OCHRE_OK) stage_light(&viewer->stage);
+        ochre_image_free(&panorama);
         return;
     }
     options fresh = *viewer->options;
     fresh.file = path;
-    fresh.camera = fresh.clip = fresh.variant = NULL;
-    fresh.has_target = fresh.has_orbit = fresh.has_time = false;
+    fresh.clip = fresh.variant = NULL;
+    fresh.shot = (shot){.lens = fresh.shot.lens};
     ochre_asset *asset;
     if (load_asset(&fresh, &asset) != OCHRE_OK) return;
-    if (stage_set_model(&viewer->stage, &fresh, asset) == OCHRE_OK) viewer->paused = false;
+    if (stage_set_model(&viewer->stage, &fresh, asset) == OCHRE_OK) {
+        viewer->paused = false;
+        aim(&viewer->stage);
+        stage_light(&viewer->stage);
+    }
     ochre_asset_free(asset);
 }
 
@@ -101,7 +115,7 @@ static void follow_model_keys(viewer *viewer, const ochre_switch *keys)
     if (keys[OCHRE_KEY_V].pressed) stage->variant = next_or_none(stage->variant, stage->contents->variant_count);
     if (keys[OCHRE_KEY_C].pressed) {
         stage->camera = next_or_none(stage->camera, stage->contents->camera_count);
-        stage_aim(stage);
+        aim(stage);
     }
     if (stage->contents->clip_count == 0) return;
     if (keys[OCHRE_KEY_SPACE].pressed) viewer->paused = !viewer->paused;
@@ -126,6 +140,13 @@ static void follow_mouse(stage *stage, const ochre_app *app)
     stage->camera = OCHRE_NONE;
 }
 
+static void show_next_attachment(ochre_context *gfx)
+{
+    ochre_view view = ochre_get_view(gfx);
+    view.show = (view.show + 1) % OCHRE_ATTACHMENT_COUNT;
+    ochre_set_view(gfx, &view);
+}
+
 static void update(ochre_app *app)
 {
     viewer *viewer = app->user;
@@ -134,7 +155,8 @@ static void update(ochre_app *app)
     if (keys[OCHRE_KEY_ESCAPE].pressed) app->quit = true;
     if (app->input.dropped_file) open_dropped(viewer, app->input.dropped_file);
     viewer->shows_settings ^= keys[OCHRE_KEY_TAB].pressed;
-    if (keys[OCHRE_KEY_F].pressed) stage_aim(stage);
+    if (keys[OCHRE_KEY_F].pressed) aim(stage);
+    if (keys[OCHRE_KEY_A].pressed) show_next_attachment(app->gfx);
     if (stage->contents) follow_model_keys(viewer, keys);
     follow_mouse(stage, app);
 
@@ -147,7 +169,9 @@ static void draw(ochre_app *app)
 {
     const viewer *viewer = app->user;
     if (viewer->shows_settings) settings_draw(app);
-    stage_draw(&viewer->stage);
+    ochre_camera camera = stage_camera(&viewer->stage);
+    ochre_set_camera(app->gfx, &camera);
+    stage_draw(&viewer->stage, true);
 }
 
 static void close_stage(ochre_app *app)
@@ -159,9 +183,14 @@ static void close_stage(ochre_app *app)
 int command_view(const options *options)
 {
     viewer viewer = {options};
-    if (load_asset(options, &viewer.first_asset) != OCHRE_OK) return EXIT_FAILURE;
+    if (inputs_load(options, &viewer.first) != OCHRE_OK) return EXIT_FAILURE;
+    shot shot = options->shot;
+    shot_settle_size(&shot, inputs_contents(&viewer.first));
+    ochre_desc desc = options->gfx;
+    desc.width = shot.width;
+    desc.height = shot.height;
     int status = ochre_app_run(&(ochre_app_desc){
-        .gfx = context_desc(options, viewer.first_asset),
+        .gfx = desc,
         .init = init,
         .update = update,
         .draw = draw,
@@ -169,6 +198,6 @@ int command_view(const options *options)
         .user = &viewer,
         .no_display_shot = options->file ? "view.png" : "showcase.png",
     });
-    ochre_asset_free(viewer.first_asset);
+    inputs_free(&viewer.first);
     return status;
 }

@@ -5,6 +5,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 static const double ROTATION_TOLERANCE = 0.02; /* lets through one that was written to two decimals */
 
@@ -133,8 +134,8 @@ static bool read_intrinsics(const json_t *value, ochre_intrinsics *out)
 static bool read_axes(const json_t *value, bool *opencv)
 {
     if (!json_is_string(value)) return false;
-    *opencv = strcmp(json_string_value(value), "opencv") == 0;
-    return *opencv || strcmp(json_string_value(value), "opengl") == 0;
+    *opencv = strcasecmp(json_string_value(value), "opencv") == 0;
+    return *opencv || strcasecmp(json_string_value(value), "opengl") == 0;
 }
 
 static bool read_name(entry_reader *reader, const json_t *value, const char **out)
@@ -206,7 +207,7 @@ static const char *first_name(uint32_t keys)
     return KEYS[__builtin_ctz(keys)].name;
 }
 
-/* A key displaces the defaults that it cannot go with. Null stands for a key that is left out. */
+/* A key displaces the defaults that it cannot go with. An output that is null is left out. */
 static bool read_entry(entry_reader *reader, json_t *object, entry *out, uint32_t *own)
 {
     if (!json_is_object(object)) return refuse(reader, " must be an object");
@@ -216,7 +217,7 @@ static bool read_entry(entry_reader *reader, json_t *object, entry *out, uint32_
         const json_t *value = json_object_iter_value(member);
         key key;
         if (!find_key(reader, name, &key)) return false;
-        if (json_is_null(value)) continue;
+        if (BIT(key) & OUTPUT_KEYS && json_is_null(value)) continue;
         uint32_t rivals = rivals_of(key);
         if (*own & rivals) return refuse(reader, ".%s cannot go with \"%s\"", name, first_name(*own & rivals));
         if (BIT(key) & OUTPUT_KEYS && json_string_length(value) > MAX_NAME_BYTES)

@@ -1,9 +1,8 @@
 /* The pictures that the command writes. */
 #include "support/command.h"
 
-#include "base/file.h"
+#include "base/half.h"
 
-#include <stdio.h>
 #include <string.h>
 
 /* With this camera, one unit at the square is 8 pixels. */
@@ -93,20 +92,16 @@ static void a_camera_gives_the_picture_its_shape(void **state)
  * square shades the wall from -4 to 0. */
 static void write_lit_wall(double candela)
 {
-    char json[2048];
-    snprintf(json, sizeof json,
-             "{'asset':{'version':'2.0'},'extensions':{'KHR_lights_punctual':{'lights':[{'type':'point',"
-             "'intensity':%g}]}},'nodes':[{'mesh':0,'scale':[4,4,4]},{'mesh':0,'translation':[0,0,2]},"
-             "{'translation':[2,0,4],'extensions':{'KHR_lights_punctual':{'light':0}}}],"
-             "'meshes':[{'primitives':[{'mode':5,'attributes':{'POSITION':0},'material':0}]}],"
-             "'materials':[{'pbrMetallicRoughness':{'baseColorFactor':[0.5,0.5,0.5,1],'metallicFactor':0}}],"
-             "'buffers':[{'uri':'square.bin','byteLength':48}],'bufferViews':[{'buffer':0,'byteLength':48}],"
-             "'accessors':[{'bufferView':0,'componentType':5126,'count':4,'type':'VEC3'}]}",
-             candela);
-    for (char *quote = json; (quote = strchr(quote, '\'')) != NULL;)
-        *quote = '"';
     command_write_square("a.gltf", 1, 0);
-    assert_ok(file_write(NULL, test_scratch_path("a.gltf"), json, strlen(json)));
+    command_write_json("a.gltf",
+                       "{'asset':{'version':'2.0'},'extensions':{'KHR_lights_punctual':{'lights':[{'type':'point',"
+                       "'intensity':%g}]}},'nodes':[{'mesh':0,'scale':[4,4,4]},{'mesh':0,'translation':[0,0,2]},"
+                       "{'translation':[2,0,4],'extensions':{'KHR_lights_punctual':{'light':0}}}],"
+                       "'meshes':[{'primitives':[{'mode':5,'attributes':{'POSITION':0},'material':0}]}],"
+                       "'materials':[{'pbrMetallicRoughness':{'baseColorFactor':[0.5,0.5,0.5,1],'metallicFactor':0}}],"
+                       "'buffers':[{'uri':'square.bin','byteLength':48}],'bufferViews':[{'buffer':0,'byteLength':48}],"
+                       "'accessors':[{'bufferView':0,'componentType':5126,'count':4,'type':'VEC3'}]}",
+                       candela);
 }
 
 static void the_files_lights_cast_shadows_and_set_the_exposure(void **state)
@@ -121,6 +116,67 @@ static void the_files_lights_cast_shadows_and_set_the_exposure(void **state)
     assert_int_in_range(shaded, 30, lit - 70);
     ochre_image_free(&picture);
     assert_true(render_patch("a.gltf --target 0,0,0 --orbit 0,90,8 --fov 90 --exposure 1", 0xffffff).count > 400);
+}
+
+static ochre_image load(const char *name)
+{
+    ochre_image image;
+    assert_ok(ochre_image_load(NULL, test_scratch_path(name), &image));
+    return image;
+}
+
+/* The eye is 8 from the origin and 30 degrees round it. The wall is node 0, at z = 0, and the square node 1, at 2. */
+static void depth_normals_and_ids_are_those_of_the_pixels_centre(void **state)
+{
+    (void)state;
+    write_lit_wall(1);
+    ochre_image picture =
+        render("a.gltf --target 0,0,0 --orbit 30,90,8 --fov 90 --depth d.exr --normals n.exr --ids i.png");
+    ochre_image images[] = {load("d.exr"), load("n.exr"), load("i.png"), picture};
+    assert_int_equal(images[0].format, OCHRE_RGBA32F);
+    assert_int_equal(images[1].format, OCHRE_RGBA32F);
+    const double cosine = sqrt(0.75);
+    for (int i = 0; i < 96 * 64; i++) {
+        int row = i / 96;
+        double right = (i % 96 + 0.5 - 48) / 32;
+        double up = (32 - row - 0.5) / 32;
+        double depth = 0;
+        int id = 0;
+        bool on_edge = false;
+        for (int node = 0; node < 2; node++) {
+            double along = (8 * cosine - 2 * node) / (cosine + 0.5 * right);
+            double outside = fmax(fabs(4 + along * (cosine * right - 0.5)), fabs(along * up)) - (node ? 1 : 4);
+            on_edge |= fabs(outside) < 0.005;
+            depth = outside < 0 ? along : depth;
+            id = outside < 0 ? node + 1 : id;
+        }
+        if (on_edge) continue;
+        assert_near(((float *)images[0].pixels)[4 * i], depth, 2e-3);
+        for (int axis = 0; axis < 3; axis++)
+            assert_near(((float *)images[1].pixels)[4 * i + axis], id && axis == 2, 1e-3);
+        assert_memory_equal((uint8_t *)images[2].pixels + 4 * i, ((uint8_t[]){(uint8_t)id, 0, 0}), 3);
+    }
+    for (int i = 0; i < 4; i++)
+        ochre_image_free(&images[i]);
+}
+
+/* The square's left edge runs down the middle of column 40, where samples beside the dark count as white at most. */
+static void an_exr_is_linear_exposed_and_premultiplied(void **state)
+{
+    (void)state;
+    command_write_square("a.gltf", 1, 0);
+    assert_int_equal(command_run("ochre render a.gltf -o out.exr --size 96x64 --exposure 4 --background transparent "
+                                 "--target -0.0625,0,0 " FACING)
+                         .status,
+                     0);
+    ochre_image image = load("out.exr");
+    assert_int_equal(image.format, OCHRE_RGBA16F);
+    const uint16_t(*row)[4] = (const uint16_t(*)[4])image.pixels + 32 * 96;
+    const double expected[3][4] = {{0}, {0.5, 0.5 * 0.2158605, 0, 0.5}, {4, 4 * 0.2158605, 0, 1}};
+    for (int x = 0; x < 3; x++)
+        for (int channel = 0; channel < 4; channel++)
+            assert_near(float_from_half(row[39 + x][channel]), expected[x][channel], 0.002);
+    ochre_image_free(&image);
 }
 
 static void a_panorama_is_the_only_light_and_the_default_background(void **state)
@@ -151,6 +207,8 @@ int main(void)
         cmocka_unit_test(any_model_is_framed_alike),
         cmocka_unit_test(a_camera_gives_the_picture_its_shape),
         cmocka_unit_test(the_files_lights_cast_shadows_and_set_the_exposure),
+        cmocka_unit_test(depth_normals_and_ids_are_those_of_the_pixels_centre),
+        cmocka_unit_test(an_exr_is_linear_exposed_and_premultiplied),
         cmocka_unit_test(a_panorama_is_the_only_light_and_the_default_background),
         cmocka_unit_test(with_no_display_the_viewer_writes_the_showcase),
     };

@@ -39,6 +39,13 @@ static void wrong_usage_gives_2_and_one_line(void **state)
         {"render -o a.png --validate=1", "no value"},
         {"render -o a.png --clip 0", "need a file"},
         {"render a -o a.png --camera 0 --orbit 0,0,1", "cannot go with"},
+        {"render --depth a.png", "--depth takes a file name that ends in .exr"},
+        {"render --ids a.exr", "--ids takes"},
+        {"render -o a.png --ids ./a.png", "different files"},
+        {"render -o a.png --shard 1/2", "needs --views"},
+        {"render --views v.json --shard 0/2", "from 1 to N"},
+        {"render --views v.json --shard 3/2", "from 1 to N"},
+        {"render --views v.json -o a.png", "cannot go with"},
         {"view -o a.png", "does not take --output"},
         {"info --size 4x4", "does not take --size"},
     };
@@ -61,12 +68,79 @@ static void bad_input_gives_1_and_leaves_the_output_alone(void **state)
         {"render square.gltf -o out/a.png --env missing.hdr", "missing.hdr"},
         {"render square.gltf -o out/a.png --device abacus", "abacus"},
         {"render square.gltf -o nowhere/a.png --size 8x8", "nowhere/a.png"},
+        {"render square.gltf --views missing.json", "missing.json"},
+        {"render square.gltf --views out", "not an ordinary file"},
         {"view missing.glb", "missing.glb"},
         {"info -- --size", "--size"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         check_refused(cases[i][0], 1, cases[i][1]);
     assert_string_equal(command_run("ls -A out && cat out/a.png").text, "a.png\nold");
+}
+
+static void a_bad_views_file_is_refused_before_anything_is_drawn(void **state)
+{
+    (void)state;
+#define VIEW(keys) "[{'output':'new/a.png'},\n{'output':'new/b.png'," keys "}]"
+#define UPRIGHT "[1,0,0,0],[0,1,0,0],[0,0,1,4]"
+    static const char *const cases[][2] = {
+        {"", "v.json:1: it is empty"},
+        {"{}", "has no \"views\""},
+        {"{'view':[]}", "unknown key \"view\""},
+        {"{'views':{}}", "must be a list"},
+        {"{'views':[],'views':[]}", "twice"},
+        {"[]\n[]", "v.json:2: not JSON"},
+        {"[{'output':'a.png'},\n]", "v.json:2: not JSON"},
+        {"{'views':[\n{'output':'a.png',\n{'output':'b.png'}\n]}", "v.json:3: not JSON"},
+        {"[\n{'output':'a.png},\n{'output':'b.png'}\n]", "v.json:2: not JSON"},
+        {"[7]", "views[0] must be an object"},
+        {"[{'fov':30}]", "views[0] needs \"output\""},
+        {"{'views':[],'defaults':{'fov':'wide'}}", "defaults.fov must be"},
+        {"{'views':[],'defaults':{'ids':'a.png'}}", "defaults.ids cannot be a default"},
+        {VIEW("'postion':[0,0,1]"), "v.json:2: views[1] has the unknown key \"postion\""},
+        {VIEW("'a\\u001b\\nb':1"), "\"a??b\""},
+        {VIEW("'fov':30,'fov':40"), "duplicate"},
+        {VIEW("'pose':null"), "views[1].pose must be"},
+        {VIEW("'fov':NaN"), "not JSON"},
+        {VIEW("'time':1e39"), "views[1].time must be"},
+        {VIEW("'size':[16385,1]"), "views[1].size must be"},
+        {VIEW("'size':[1.5,1]"), "views[1].size must be"},
+        {VIEW("'depth':'b.png'"), "views[1].depth must be"},
+        {VIEW("'ids':'./new//x/../a.png'"), "views[1].ids is the same file as views[0].output"},
+        {VIEW("'position':[0,0,1]"), "views[1].position needs \"target\""},
+        {VIEW("'position':[0,0,1],'target':[0,0,1]"), "the same point"},
+        {VIEW("'up':[0,0,1]"), "views[1].up needs"},
+        {VIEW("'camera':0,'orbit':[0,0,1]"), "views[1].orbit cannot go with \"camera\""},
+        {VIEW("'camera':'wide'"), "v.json: views[1].camera: square.gltf has no camera 'wide'"},
+        {VIEW("'near':2,'far':1"), "views[1].near"},
+        {VIEW("'pose':[" UPRIGHT "]"), "views[1].pose needs \"axes\""},
+        {VIEW("'axes':'opengl','pose':[" UPRIGHT ",[0,0,4,1]]"), "views[1].pose must be"},
+        {VIEW("'axes':'opencv','extrinsics':[[1,0,0,0],[0,-1,0,0],[0,0,1,4]]"), "mirrors"},
+        {VIEW("'intrinsics':[[9,0,4],[0,9,4],[0,0,1]]"), "views[1].intrinsics needs \"size\""},
+        {VIEW("'size':[8,8],'intrinsics':[[9,0,0],[0,9,0],[4,4,1]]"), "views[1].intrinsics must be"},
+        {VIEW("'projection':[" UPRIGHT ",[1,1,1,1]]"), "views[1].projection cannot be used"},
+    };
+    command_write_square("square.gltf", 1, 0);
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        command_write_json("v.json", "%s", cases[i][0]);
+        check_refused("render square.gltf --views v.json", 1, cases[i][1]);
+    }
+    assert_int_not_equal(command_run("ls new").status, 0);
+}
+
+static void the_limits_of_a_views_file_are_named(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"printf '[{\"output\":\"%05000d.png\"}]' 0 >v.json", "limit of 4000 bytes"},
+        {"printf '[{\"extras\":\"%070000d\"}]' 0 >v.json", "limit of 65536 bytes"},
+        {"(echo [; yes {}, | head -n 4000000; echo {}]) >v.json", "limit of 4000000 views"},
+        {"truncate -s 5G v.json", "limit of 4 GiB"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        assert_int_equal(command_run("%s", cases[i][0]).status, 0);
+        check_refused("render --views v.json", 1, cases[i][1]);
+    }
 }
 
 static void root_widens_where_a_file_may_reach(void **state)
@@ -92,6 +166,7 @@ static void info_lists_a_file(void **state)
                                         "1: sink, 1 s",
                                         "0: flat, orthographic",
                                         "0: green",
+                                        "2: node 1",
                                         "rouge \u00e9\\x1b, opaque",
                                         "KHR_materials_unlit"};
     for (size_t i = 0; i < COUNT_OF(lines); i++)
@@ -113,6 +188,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(wrong_usage_gives_2_and_one_line),
         cmocka_unit_test(bad_input_gives_1_and_leaves_the_output_alone),
+        cmocka_unit_test(a_bad_views_file_is_refused_before_anything_is_drawn),
+        cmocka_unit_test(the_limits_of_a_views_file_are_named),
         cmocka_unit_test(root_widens_where_a_file_may_reach),
         cmocka_unit_test(info_lists_a_file),
         cmocka_unit_test(info_lists_devices_and_help_lists_options),

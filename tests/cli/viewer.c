@@ -112,6 +112,11 @@ static void the_viewer_follows_the_mouse_the_keys_and_the_window(void **state)
 
     act("key Left search --sync --name 'clip 1: sink'");
     act("key space search --sync --name 'sink .paused.'");
+
+    /* Only the picture has the background's colour. */
+    act("key a search --sync --name Position");
+    act("key a search --sync --name Normal");
+    expect_hidden(BACKGROUND);
     act("key Escape");
     assert_string_equal(command_run("timeout 120 cat status log").text, "0\n");
 }

@@ -30,6 +30,18 @@ command_output command_run(const char *format, ...)
     return output;
 }
 
+void command_write_json(const char *name, const char *format, ...)
+{
+    char json[8192];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(json, sizeof json, format, arguments);
+    va_end(arguments);
+    for (char *quote = json; (quote = strchr(quote, '\'')) != NULL;)
+        *quote = '"';
+    assert_ok(file_write(NULL, test_scratch_path(name), json, strlen(json)));
+}
+
 void command_write_square(const char *name, double scale, double x)
 {
     static const float numbers[] = {
@@ -40,31 +52,28 @@ void command_write_square(const char *name, double scale, double x)
     };
     assert_ok(file_write(NULL, test_scratch_path("square.bin"), numbers, sizeof numbers));
 
-    char json[4096];
-    snprintf(json, sizeof json,
-             "{'asset':{'version':'2.0'},'extensionsUsed':['KHR_materials_unlit','KHR_materials_variants'],"
-             "'extensions':{'KHR_materials_variants':{'variants':[{'name':'green'}]}},'scenes':[{'nodes':[0]}],"
-             "'nodes':[{'translation':[%g,0,0],'scale':[%g,%g,%g],'children':[1,2]},{'mesh':0},"
-             "{'camera':0,'translation':[0,0,5]}],"
-             "'cameras':[{'name':'flat','type':'orthographic','orthographic':{'xmag':4,'ymag':4,'znear':1,'zfar':9}}],"
-             "'meshes':[{'primitives':[{'mode':5,'attributes':{'POSITION':0},'material':0,"
-             "'extensions':{'KHR_materials_variants':{'mappings':[{'material':1,'variants':[0]}]}}}]}],"
-             "'materials':[{'name':'rouge \\u00e9\\u001b','pbrMetallicRoughness':{'baseColorFactor':[1,0.2158605,0,1]},"
-             "'extensions':{'KHR_materials_unlit':{}}},"
-             "{'pbrMetallicRoughness':{'baseColorFactor':[0,1,0,1]},'extensions':{'KHR_materials_unlit':{}}}],"
-             "'animations':[{'name':'rise','samplers':[{'input':1,'output':2}],"
-             "'channels':[{'sampler':0,'target':{'node':1,'path':'translation'}}]},"
-             "{'name':'sink','samplers':[{'input':1,'output':3}],"
-             "'channels':[{'sampler':0,'target':{'node':1,'path':'translation'}}]}],"
-             "'buffers':[{'uri':'square.bin','byteLength':104}],'bufferViews':[{'buffer':0,'byteLength':104}],"
-             "'accessors':[{'bufferView':0,'componentType':5126,'count':4,'type':'VEC3','min':[-1,-1,0],'max':[1,1,0]},"
-             "{'bufferView':0,'byteOffset':48,'componentType':5126,'count':2,'type':'SCALAR','min':[0],'max':[1]},"
-             "{'bufferView':0,'byteOffset':56,'componentType':5126,'count':2,'type':'VEC3'},"
-             "{'bufferView':0,'byteOffset':80,'componentType':5126,'count':2,'type':'VEC3'}]}",
-             x, scale, scale, scale);
-    for (char *quote = json; (quote = strchr(quote, '\'')) != NULL;)
-        *quote = '"';
-    assert_ok(file_write(NULL, test_scratch_path(name), json, strlen(json)));
+    command_write_json(
+        name,
+        "{'asset':{'version':'2.0'},'extensionsUsed':['KHR_materials_unlit','KHR_materials_variants'],"
+        "'extensions':{'KHR_materials_variants':{'variants':[{'name':'green'}]}},'scenes':[{'nodes':[0]}],"
+        "'nodes':[{'translation':[%g,0,0],'scale':[%g,%g,%g],'children':[1,2]},{'mesh':0},"
+        "{'camera':0,'translation':[0,0,5]}],"
+        "'cameras':[{'name':'flat','type':'orthographic','orthographic':{'xmag':4,'ymag':4,'znear':1,'zfar':9}}],"
+        "'meshes':[{'primitives':[{'mode':5,'attributes':{'POSITION':0},'material':0,"
+        "'extensions':{'KHR_materials_variants':{'mappings':[{'material':1,'variants':[0]}]}}}]}],"
+        "'materials':[{'name':'rouge \\u00e9\\u001b','pbrMetallicRoughness':{'baseColorFactor':[1,0.2158605,0,1]},"
+        "'extensions':{'KHR_materials_unlit':{}}},"
+        "{'pbrMetallicRoughness':{'baseColorFactor':[0,1,0,1]},'extensions':{'KHR_materials_unlit':{}}}],"
+        "'animations':[{'name':'rise','samplers':[{'input':1,'output':2}],"
+        "'channels':[{'sampler':0,'target':{'node':1,'path':'translation'}}]},"
+        "{'name':'sink','samplers':[{'input':1,'output':3}],"
+        "'channels':[{'sampler':0,'target':{'node':1,'path':'translation'}}]}],"
+        "'buffers':[{'uri':'square.bin','byteLength':104}],'bufferViews':[{'buffer':0,'byteLength':104}],"
+        "'accessors':[{'bufferView':0,'componentType':5126,'count':4,'type':'VEC3','min':[-1,-1,0],'max':[1,1,0]},"
+        "{'bufferView':0,'byteOffset':48,'componentType':5126,'count':2,'type':'SCALAR','min':[0],'max':[1]},"
+        "{'bufferView':0,'byteOffset':56,'componentType':5126,'count':2,'type':'VEC3'},"
+        "{'bufferView':0,'byteOffset':80,'componentType':5126,'count':2,'type':'VEC3'}]}",
+        x, scale, scale, scale);
 }
 
 color_patch color_patch_find(const ochre_image *picture, uint32_t color)

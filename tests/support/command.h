@@ -16,6 +16,9 @@ typedef struct command_output {
 /* Runs a line of shell in the scratch folder, with `ochre` on the path and no display. */
 __attribute__((format(printf, 1, 2))) command_output command_run(const char *format, ...);
 
+/* Writes a file in the scratch folder, with each ' turned into ". */
+__attribute__((format(printf, 2, 3))) void command_write_json(const char *name, const char *format, ...);
+
 /* Writes an orange, unlit square, two units a side times `scale`, that faces +Z with its centre at (`x`, 0, 0). The
  * variant "green" recolours it. The clips "rise" and "sink" move it one unit along Y in one second, for a scale of 1.
  * The camera "flat" is orthographic, and sees 4 units above and below the square's centre. */

@@ -1,0 +1,74 @@
+#include "messages.h"
+
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <time.h>
+#include <unistd.h>
+
+static const double PATIENCE_SECONDS = 1;
+static const double TERMINAL_PERIOD_SECONDS = 0.1;
+static const double LOG_PERIOD_SECONDS = 10;
+static const char ERASE_LINE[] = "\033[K";
+
+/* In one write, so that the lines of shards that share a log do not mix. */
+__attribute__((format(printf, 2, 0))) static void print_line(char ending, const char *format, va_list arguments)
+{
+    char text[8192];
+    vsnprintf(text, sizeof text, format, arguments);
+    fprintf(stderr, "ochre: %s%s%c", text, isatty(STDERR_FILENO) ? ERASE_LINE : "", ending);
+}
+
+void complain(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_line('\n', format, arguments);
+    va_end(arguments);
+}
+
+static void log_first_error(void *user, const ochre_message *message)
+{
+    (void)user;
+    static atomic_flag failed = ATOMIC_FLAG_INIT;
+    if (message->level == OCHRE_LOG_WARNING)
+        complain("warning: %s", message->text);
+    else if (!atomic_flag_test_and_set(&failed))
+        complain("%s", message->text);
+}
+
+const ochre_hooks FIRST_ERROR_HOOKS = {.log = log_first_error};
+
+static double now_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+progress progress_start(void)
+{
+    return (progress){now_seconds(), PATIENCE_SECONDS, isatty(STDERR_FILENO)};
+}
+
+double progress_seconds(const progress *progress)
+{
+    return now_seconds() - progress->start_seconds;
+}
+
+void progress_show(progress *progress, const char *format, ...)
+{
+    double seconds = progress_seconds(progress);
+    if (seconds < progress->next_seconds) return;
+    progress->next_seconds = seconds + (progress->terminal ? TERMINAL_PERIOD_SECONDS : LOG_PERIOD_SECONDS);
+    progress->shown = true;
+    va_list arguments;
+    va_start(arguments, format);
+    print_line(progress->terminal ? '\r' : '\n', format, arguments);
+    va_end(arguments);
+}
+
+void progress_end(const progress *progress)
+{
+    if (progress->terminal && progress->shown) fputs(ERASE_LINE, stderr);
+}

@@ -1,0 +1,22 @@
+/* What the command says on stderr. Any thread may call these. */
+#pragma once
+
+#include <ochre/base.h>
+
+/* Prints one line in the library's form. */
+__attribute__((format(printf, 1, 2))) void complain(const char *format, ...);
+
+/* Hooks that print warnings and the process's first error: threads that fail together nearly always share a cause. */
+extern const ochre_hooks FIRST_ERROR_HOOKS;
+
+/* Work that says how far it is, once it has taken long enough for someone to wonder. On a terminal one line is
+ * rewritten, and a log gets a line now and then. */
+typedef struct progress {
+    double start_seconds, next_seconds;
+    bool terminal, shown;
+} progress;
+
+progress progress_start(void);
+double progress_seconds(const progress *progress);
+__attribute__((format(printf, 2, 3))) void progress_show(progress *progress, const char *format, ...);
+void progress_end(const progress *progress);
