@@ -3,6 +3,7 @@
 // drawn. Mitchell, "Volumetric Light Scattering as a Post-Process", GPU Gems 3, 2007.
 #include "lib/prelude.glsl"
 
+#include "lib/air.glsl"
 #include "lib/screen.glsl"
 
 layout(local_size_x = TILE_SIDE, local_size_y = TILE_SIDE) in;
@@ -46,6 +47,7 @@ void main()
     float sum = 0;
     for (int i = 0; i < 9; i++)
         sum += shafts[pooling_neighbour(i)];
-    vec3 light = frame.suns[0].color * (args.strength * frame.exposure / PI * sum / 9);
+    vec3 sunlight = frame.suns[0].color * sun_through_air(0, cell.z, camera_of(cell.z).offset);
+    vec3 light = sunlight * (args.strength * frame.exposure / PI * sum / 9);
     imageStore(images[args.result], cell, vec4(storable(light), 0));
 }

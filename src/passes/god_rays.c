@@ -37,8 +37,8 @@ void pass_god_rays(frame *frame, chain *chain, const gbuffer *gbuffer, ochre_god
         .density = settings.density > 0 ? settings.density : DEFAULT_DENSITY,
         .samples = samples,
     };
-    gpu_dispatch(frame->gpu, frame_kernel(frame, &shader_god_rays_comp, 0), effect_grid(frame, cell * INNER_TILE_SIDE),
-                 &args, sizeof args);
+    gpu_dispatch(frame->gpu, frame_kernel(frame, &shader_god_rays_comp, FEATURE_AIR),
+                 effect_grid(frame, cell * INNER_TILE_SIDE), &args, sizeof args);
     frame_time(frame, "god rays");
     chain_add_light(frame, chain, shafts, cell);
 }

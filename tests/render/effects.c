@@ -133,6 +133,15 @@ static void god_rays_run_from_a_gap_away_from_the_sun(void **state)
     assert_true(stage_light(stage, 14, 32).r > 0.05f && stage_light(stage, 14, 32).g == 0);
     assert_true(stage_light(stage, 4, 32).r < stage_light(stage, 14, 32).r);
     assert_near(stage_light(stage, 50, 32).r, 0, 1e-6);
+
+    /* A sky on its side puts that sun under the horizon. */
+    ochre_sky sky = ochre_sky_default();
+    sky.atmosphere = ochre_atmosphere_default(60000);
+    sky.up = ochre_v3(0, 0, 1);
+    ochre_set_sky(stage->gfx, &sky);
+    render_gap(stage, 1);
+    ochre_set_sky(stage->gfx, NULL);
+    assert_near(stage_light(stage, 14, 32).r, 0, 1e-4);
 }
 
 static void a_lens_bends_and_splits_about_the_centre(void **state)
