@@ -46,7 +46,7 @@ float cutout_alpha(placed_meshlet placed, float density, ochre_point point)
 
     float cutoff = MATERIAL.alpha_cutoff;
     float channel = 3 * saturate((cutoff / max(factor, 1e-9) - HOLE_LEAST_CUTOFF) / (1 - 2 * HOLE_LEAST_CUTOFF));
-    float margin = 2 * dot(texel, max(1 - abs(channel - vec4(0, 1, 2, 3)), 0.0)) - 1;
+    float margin = dot(texel, max(1 - abs(channel - vec4(0, 1, 2, 3)), 0.0));
     return clamp(cutoff + factor * margin, 0.0, factor);
 }
 

@@ -86,5 +86,5 @@ void main()
     barrier();
     vec4 margins = means[gl_LocalInvocationID.y][gl_LocalInvocationID.x] -
                    vec4(thresholds[0], thresholds[1], thresholds[2], thresholds[3]);
-    if (is_in_map) imageStore(images[args.result], ivec3(gl_GlobalInvocationID.xy, 0), 0.5 + 0.5 * margins);
+    if (is_in_map) imageStore(images[args.result], ivec3(gl_GlobalInvocationID.xy, 0), margins);
 }

@@ -35,7 +35,7 @@ CONSTANT(MAP_TWO_CHANNELS, 1 << 10); /* a normal map whose Z is to be worked out
 CONSTANT(MAP_HAS_SPREAD, 1 << 11);   /* a normal map whose alpha is 1 less the spread of the slopes under a texel */
 
 /* A hole map starts at this level of its texture. Its channels serve four cutoffs, evenly spread from this to 1 less
- * this; each is above a half where the surface is solid. */
+ * this; each is positive where the surface is solid. */
 CONSTANT(HOLE_FIRST_LEVEL, 2);
 #define HOLE_LEAST_CUTOFF (1.0f / 64)
 

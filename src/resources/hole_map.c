@@ -32,7 +32,8 @@ void hole_map_refresh(gpu *gpu, const texture *texture)
 ochre_result hole_map_require(gpu *gpu, texture *texture)
 {
     if (texture->hole_map || texture->image->desc.level_count <= 1) return OCHRE_OK;
-    gpu_image_desc desc = {GPU_RGBA8, level_extent(texture->image->desc.size, HOLE_FIRST_LEVEL), 0, GPU_WRITABLE};
+    /* An even mesh has margins too small for 8 bits. */
+    gpu_image_desc desc = {GPU_RGBA16F, level_extent(texture->image->desc.size, HOLE_FIRST_LEVEL), 0, GPU_WRITABLE};
     while (MAX(desc.size.width, desc.size.height) >> desc.level_count >= LEAST_SIDE)
         desc.level_count++;
     if (desc.level_count == 0) return OCHRE_OK;

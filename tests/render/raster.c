@@ -236,6 +236,32 @@ static void cutouts_show_what_is_behind(void **state)
     }
 }
 
+/* Wires cover 7/16 of a net, whose every mip from the third is an even alpha below the cutoff. It is seen on the left,
+ * and its shadow on the right. */
+static void a_distant_net_keeps_its_coverage_and_its_shadow(void **state)
+{
+    stage *stage = *state;
+    static uint8_t texels[256 * 256][4];
+    for (int i = 0; i < 256 * 256; i++)
+        texels[i][0] = texels[i][3] = i % 8 < 2 || i / 256 % 8 < 2 ? 255 : 0;
+    ochre_material_desc desc = unlit_desc(WHITE);
+    desc.alpha_mode = OCHRE_ALPHA_CUTOUT;
+    desc.maps[OCHRE_MAP_BASE_COLOR].texture = stage_texture(stage, 256, 256, texels[0], false);
+    desc.uv_transform.scale = ochre_v2(2, 4);
+    desc.uv_transform.rotation = 0.2f;
+    ochre_light sun = {
+        .color = {0, OCHRE_PI * sqrtf(2), 0}, .direction = {1, 0, -1}, .shadows = true, .shadow_size = 128};
+    ochre_add_light(stage->gfx, &sun);
+    stage_pane(stage, &desc, stretched(ochre_v3(-0.5f, 0, 1), ochre_v3(1, 2, 1)));
+    ochre_draw_mesh(stage->gfx, stage->quad, stage_matte(stage), placed_at(0, 0, 0, 2));
+    stage_render(stage);
+    assert_near(stage_count_red(stage, 0.5f) / 2048.0, 7 / 16.0, 0.04);
+    double lit = 0;
+    for (uint32_t i = 0; i < 24 * 56; i++)
+        lit += stage_light(stage, 36 + i % 24, 4 + i / 24).g;
+    assert_near(lit / (24 * 56), 9 / 16.0, 0.04);
+}
+
 static void what_has_no_area_draws_nothing(void **state)
 {
     stage *stage = *state;
@@ -392,6 +418,7 @@ int main(void)
         stage_test(edges_follow_the_top_left_rule),
         stage_test(only_fronts_show_unless_double_sided),
         stage_test(cutouts_show_what_is_behind),
+        stage_test(a_distant_net_keeps_its_coverage_and_its_shadow),
         stage_test(what_has_no_area_draws_nothing),
         stage_test(cameras_put_things_where_they_project),
         stage_test(near_and_far_planes_cut_exactly),
