@@ -193,17 +193,23 @@ static ochre_result make_materials(ochre_context *gfx, scene *scene)
     return result;
 }
 
-static ochre_result init(ochre_app *app)
+static ochre_result make_meshes(ochre_context *gfx, scene *scene)
 {
-    ochre_context *gfx = app->gfx;
-    scene *scene = app->user;
     ochre_geometry shape = {0};
-    ochre_result result = daylight_set_sky(gfx);
-    if (!result) result = ochre_geometry_sphere(48, 96, &shape);
+    ochre_result result = ochre_geometry_sphere(48, 96, &shape);
     if (!result) result = ochre_mesh_create(gfx, &shape, &scene->sphere);
     if (!result) result = ochre_geometry_cube(&shape);
     if (!result) result = ochre_mesh_create(gfx, &shape, &scene->cube);
     ochre_geometry_free(&shape);
+    return result;
+}
+
+static ochre_result init(ochre_app *app)
+{
+    ochre_context *gfx = app->gfx;
+    scene *scene = app->user;
+    ochre_result result = daylight_set_sky(gfx);
+    if (!result) result = make_meshes(gfx, scene);
     if (!result)
         result = make_texture(gfx, checker_texel, (ochre_texture_desc){.alpha_is_data = true}, &scene->checker);
     if (!result) result = make_texture(gfx, noise_texel, (ochre_texture_desc){.linear = true}, &scene->noise);
