@@ -19,6 +19,25 @@ static void vectors_hold_at_any_scale(void **state)
     assert_false(ochre_vec3_is_finite(ochre_v3(0, NAN, 0)));
 }
 
+static void the_small_operations_give_what_algebra_does(void **state)
+{
+    (void)state;
+    ochre_vec2 flat =
+        ochre_vec2_sub(ochre_vec2_scale(ochre_vec2_add(ochre_v2(1, 2), ochre_v2(1, 1)), 2), ochre_v2(1, 2));
+    assert_near(ochre_vec2_length(flat), 5, 1e-6);
+    assert_near(ochre_vec2_dot(ochre_vec2_normalize(flat), ochre_v2(1, 2)), 2.2, 1e-6);
+    assert_near(ochre_vec2_lerp(flat, ochre_v2(0, 0), 0.25f).y, 3, 1e-6);
+    assert_vec3(ochre_vec3_lerp(ochre_vec3_min(X, Y), ochre_vec3_max(X, Y), 0.25f), 0.25f, 0.25f, 0);
+    ochre_vec4 wide = ochre_vec4_add(ochre_v4(1, 2, 3, 4), ochre_vec4_scale(ochre_v4(0, 0, 0, 1), 2));
+    assert_near(ochre_vec4_lerp(wide, ochre_v4(0, 0, 0, 0), 0.5f).w, 3, 1e-6);
+    assert_near(ochre_degrees(QUARTER), 90, 1e-5);
+
+    /* A turn about Y takes Z to X, and one about Z takes that to Y. */
+    ochre_quat both = ochre_quat_mul(ochre_quat_axis_angle(Z, QUARTER), ochre_quat_axis_angle(Y, QUARTER));
+    assert_vec3(ochre_quat_rotate(both, Z), 0, 1, 0);
+    assert_vec3(ochre_quat_rotate(ochre_quat_conjugate(both), Y), 0, 0, 1);
+}
+
 static void rotations_are_right_handed(void **state)
 {
     (void)state;
@@ -127,6 +146,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(vectors_hold_at_any_scale),
+        cmocka_unit_test(the_small_operations_give_what_algebra_does),
         cmocka_unit_test(rotations_are_right_handed),
         cmocka_unit_test(between_and_look_at_reach_every_direction),
         cmocka_unit_test(slerp_is_steady_and_takes_the_short_way),

@@ -121,6 +121,10 @@ static void a_draw_may_choose_a_variant_a_material_or_a_tint(void **state)
                       "name':'autumn'}]}},"
                       "'meshes':[{'primitives':[" SQUARE("", ",'material':1,'extensions':{'KHR_materials_variants':{'"
                                                              "mappings':[{'material':0,'variants':[1]}]}}") "]}]");
+    const ochre_contents *contents = ochre_model_contents(studio->stage->gfx, studio->model);
+    assert_int_equal(ochre_find_variant(contents, "autumn"), 1);
+    assert_int_equal(ochre_find_part(contents, "green"), 0);
+    assert_int_equal(ochre_find_part(contents, "red"), OCHRE_NONE);
     ochre_material blue = stage_unlit(studio->stage, (ochre_color){0, 0, 1, 1});
     draw_at(studio, -0.5f, 0.5f, (ochre_model_options){.material = replace_green, .user = &blue});
     draw_at(studio, 0.5f, 0.5f, (ochre_model_options){.variant = "autumn"});

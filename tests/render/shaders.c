@@ -240,6 +240,11 @@ static void a_reload_keeps_the_old_program_until_a_good_one_comes(void **state)
     assert_color(stage_color_at(stage, 0.15f, 0), 0, 0, 0, 1e-3);
     assert_color(render_alone(stage, material), 0, 1, 0, 1e-3);
 
+    /* Text does the same as a file. */
+    assert_ok(ochre_shader_update(stage->gfx, shader, &(ochre_shader_desc){.source = PAINT("vec3(1, 0, 0)")}));
+    assert_color(render_alone(stage, material), 1, 0, 0, 1e-3);
+    assert_ok(ochre_shader_update(stage->gfx, shader, &(ochre_shader_desc){.source = PAINT("vec3(0, 1, 0)")}));
+
     ochre_draw_mesh(stage->gfx, stage->quad, material, placed_at(0, 0, 1, 1));
     ochre_shader_destroy(stage->gfx, shader);
     ochre_shader_destroy(stage->gfx, shader);

@@ -108,8 +108,11 @@ static void mips_average_linear_light_at_any_size(void **state)
     uint8_t texels[HEIGHT * WIDTH][4] = {0};
     for (int i = 0; i < WIDTH * HEIGHT; i++)
         memcpy(texels[i], (uint8_t[]){i % 2 ? 255 : 0, i % WIDTH == WIDTH - 1 ? 255 : 0, i < WIDTH ? 255 : 0, 255}, 4);
-    assert_color(average_of(stage, stage_texture(stage, WIDTH, HEIGHT, texels[0], false)), 32.0 / 65, 1.0 / WIDTH,
-                 1.0 / HEIGHT, 0.008);
+    ochre_texture odd = stage_texture(stage, WIDTH, HEIGHT, texels[0], false);
+    uint32_t size[2];
+    ochre_texture_size(stage->gfx, odd, &size[0], &size[1]);
+    assert_true(size[0] == WIDTH && size[1] == HEIGHT);
+    assert_color(average_of(stage, odd), 32.0 / 65, 1.0 / WIDTH, 1.0 / HEIGHT, 0.008);
 
     float bright[] = {100, 0, NAN, 1, 300, 0.5f, 0, 1};
     ochre_texture texture;
