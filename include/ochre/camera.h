@@ -52,6 +52,11 @@ OCHRE_API ochre_mat4 ochre_camera_clip_from_view(const ochre_camera *camera, flo
  * At a distance of zero the eye is at `target`, and looks the same way as it would from further back. */
 OCHRE_API ochre_camera ochre_camera_orbit(ochre_vec3 target, float yaw, float pitch, float distance);
 
+/* The camera whose picture is what `eye` sees in a flat mirror: OCHRE_SHAPE_QUAD under a matrix with no shear. It looks
+ * out from behind the glass, so show the picture flipped left to right. Returns false, and leaves `out` alone, when the
+ * eye cannot see the mirror's front. */
+OCHRE_API bool ochre_camera_mirror(ochre_vec3 eye, ochre_mat4 world_from_quad, ochre_camera *out);
+
 /* Places in a view are in the units of `view_size`, from its top left corner: the first pixel's centre is (0.5, 0.5).
  * Returns false, and leaves `out` alone, for a point behind the camera. */
 OCHRE_API bool ochre_camera_project(const ochre_camera *camera, ochre_vec2 view_size, ochre_vec3 point,

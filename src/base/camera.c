@@ -118,6 +118,30 @@ ochre_camera ochre_camera_orbit(ochre_vec3 target, float yaw, float pitch, float
     return camera;
 }
 
+bool ochre_camera_mirror(ochre_vec3 eye, ochre_mat4 world_from_quad, ochre_camera *out)
+{
+    ochre_vec3 across = ochre_mat4_column(world_from_quad, 0);
+    ochre_vec3 up = ochre_mat4_column(world_from_quad, 1);
+    if (ochre_mat4_mirrors(world_from_quad)) across = ochre_vec3_scale(across, -1);
+    ochre_vec3 normal = ochre_vec3_normalize(ochre_vec3_cross(across, up));
+    ochre_vec3 offset = ochre_vec3_sub(eye, ochre_mat4_column(world_from_quad, 3));
+    float distance = ochre_vec3_dot(offset, normal);
+    float width = ochre_vec3_length(across);
+    float height = ochre_vec3_length(up);
+    ochre_camera camera = {
+        .position = ochre_vec3_sub(eye, ochre_vec3_scale(normal, 2 * distance)),
+        .target = eye,
+        .up = up,
+        .fov_y = 2 * atanf(height / (2 * distance)),
+        .z_near = distance,
+        .aspect = width / height,
+        .shift = {ochre_vec3_dot(offset, across) / (width * width), -ochre_vec3_dot(offset, up) / (height * height)},
+    };
+    if (ochre_camera_problem(&camera)) return false;
+    *out = camera;
+    return true;
+}
+
 bool ochre_camera_project(const ochre_camera *camera, ochre_vec2 view_size, ochre_vec3 point, ochre_vec2 *out)
 {
     camera_axes axes = axes_of(camera);

@@ -96,6 +96,32 @@ static void a_frustum_comes_from_a_matrix_too_and_has_corners(void **state)
     }
 }
 
+/* The mirror is 4 by 2, about (3, 1, 0), and faces +X, so that its right is at -Z. The light from (7, 2.5, -5) to the
+ * eye meets it a third of the way from the eye's side, as the eye is 2 from it and the point 4: at (3, 1.5, -1). */
+static void a_mirrors_camera_sees_points_where_their_light_meets_the_glass(void **state)
+{
+    (void)state;
+    const ochre_vec3 eye = {5, 1, 1};
+    const ochre_quat turn = ochre_quat_axis_angle(ochre_v3(0, 1, 0), OCHRE_PI / 2);
+    for (int flipped = 0; flipped < 2; flipped++) {
+        ochre_mat4 glass = ochre_mat4_trs(ochre_v3(3, 1, 0), turn, ochre_v3(flipped ? -4 : 4, 2, 1));
+        ochre_camera camera;
+        ochre_vec2 place;
+        assert_true(ochre_camera_mirror(eye, glass, &camera));
+        assert_true(ochre_camera_project(&camera, ochre_v2(100, 100), ochre_v3(7, 2.5f, -5), &place));
+        assert_near(place.x, 25, 1e-3);
+        assert_near(place.y, 25, 1e-3);
+        assert_near(camera.z_near, 2, 1e-5);
+
+        assert_true(ochre_camera_mirror(ochre_v3(4, 6, -9), glass, &camera));
+        assert_true(ochre_camera_project(&camera, ochre_v2(100, 100), ochre_v3(3, 0, 2), &place));
+        assert_near(place.x, 100, 1e-3);
+        assert_near(place.y, 100, 1e-3);
+        assert_false(ochre_camera_mirror(ochre_v3(2, 1, 1), glass, &camera));
+    }
+    assert_false(ochre_camera_mirror(eye, ochre_mat4_scale(ochre_v3(0, 1, 1)), &(ochre_camera){0}));
+}
+
 static void each_problem_is_named(void **state)
 {
     (void)state;
@@ -117,6 +143,7 @@ int main(void)
         cmocka_unit_test(an_orbit_looks_the_same_way_at_any_distance),
         cmocka_unit_test(the_frustum_holds_what_is_in_view),
         cmocka_unit_test(a_frustum_comes_from_a_matrix_too_and_has_corners),
+        cmocka_unit_test(a_mirrors_camera_sees_points_where_their_light_meets_the_glass),
         cmocka_unit_test(each_problem_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
