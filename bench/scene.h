@@ -5,12 +5,7 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
-/* Passes up a failure that has been reported. */
-#define TRY(call)                                                                                                      \
-    do {                                                                                                               \
-        ochre_result tried = (call);                                                                                   \
-        if (tried != OCHRE_OK) return tried;                                                                           \
-    } while (0)
+#define TRY OCHRE_TRY
 
 #define FRAME_SECONDS (1 / 60.0f) /* scenes move by frame, not by the clock, so that every run draws the same */
 #define FOV_Y (OCHRE_PI / 3)

@@ -8,12 +8,7 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
-/* Passes a failure up. Its message has been printed. */
-#define TRY(call)                                                                                                      \
-    do {                                                                                                               \
-        ochre_result tried = (call);                                                                                   \
-        if (tried != OCHRE_OK) return tried;                                                                           \
-    } while (0)
+#define TRY OCHRE_TRY
 
 enum {
     EXIT_USAGE = 2,

@@ -36,6 +36,13 @@ typedef enum ochre_result {
     OCHRE_ERROR_VALIDATION,  /* the Vulkan validation layer, when asked for, found a fault */
 } ochre_result;
 
+/* In a function that returns an ochre_result: returns a call's failure, which the log has explained already. */
+#define OCHRE_TRY(call)                                                                                                \
+    do {                                                                                                               \
+        ochre_result ochre_tried = (call);                                                                             \
+        if (ochre_tried != OCHRE_OK) return ochre_tried;                                                               \
+    } while (0)
+
 typedef enum ochre_log_level {
     OCHRE_LOG_ERROR,
     OCHRE_LOG_WARNING,

@@ -67,6 +67,18 @@ static inline float ochre_lerp(float a, float b, float t)
     return a * (1 - t) + b * t;
 }
 
+static inline float ochre_clamp(float value, float least, float most)
+{
+    return fminf(fmaxf(value, least), most);
+}
+
+/* Eases from 0 at `from` to 1 at `to`, which may be the smaller of the two. */
+static inline float ochre_smoothstep(float from, float to, float value)
+{
+    float t = ochre_clamp((value - from) / (to - from), 0, 1);
+    return t * t * (3 - 2 * t);
+}
+
 /* Vectors. Lengths are summed in double precision, so they hold over the whole range of a float. */
 
 static inline ochre_vec3 ochre_v3(float x, float y, float z)
@@ -281,6 +293,13 @@ static inline ochre_mat4 ochre_mat4_scale(ochre_vec3 factors)
 static inline ochre_mat4 ochre_mat4_translate(ochre_vec3 offset)
 {
     ochre_mat4 m = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, offset.x, offset.y, offset.z, 1}};
+    return m;
+}
+
+/* Scales, then moves: a shape one unit across fills the box of this centre and size. */
+static inline ochre_mat4 ochre_mat4_place(ochre_vec3 center, ochre_vec3 size)
+{
+    ochre_mat4 m = {{size.x, 0, 0, 0, 0, size.y, 0, 0, 0, 0, size.z, 0, center.x, center.y, center.z, 1}};
     return m;
 }
 

@@ -7,6 +7,21 @@
 /* Copies the geometry, after checking its indices and positions. It may be empty. */
 OCHRE_API ochre_result ochre_mesh_create(ochre_context *gfx, const ochre_geometry *geometry, ochre_mesh *out);
 
+/* As in geometry.h: centred on the origin and one unit across. Round ones have 48 segments. */
+typedef enum ochre_shape {
+    OCHRE_SHAPE_CUBE,
+    OCHRE_SHAPE_SPHERE,
+    OCHRE_SHAPE_CYLINDER,
+    OCHRE_SHAPE_CONE,
+    OCHRE_SHAPE_PLANE, /* faces +Y */
+    OCHRE_SHAPE_QUAD,  /* faces +Z */
+    OCHRE_SHAPE_COUNT,
+} ochre_shape;
+
+/* A mesh that is made when first asked for, and is the same from then on, unless you destroy it. On failure it returns
+ * null, and ochre_frame_end reports. */
+OCHRE_API ochre_mesh ochre_get_shape(ochre_context *gfx, ochre_shape shape);
+
 /* Replaces the geometry. Draws already queued keep the old one. On failure the mesh is unchanged. */
 OCHRE_API ochre_result ochre_mesh_update(ochre_context *gfx, ochre_mesh mesh, const ochre_geometry *geometry);
 

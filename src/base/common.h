@@ -8,12 +8,7 @@
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 #define CLAMP(value, low, high) MIN(MAX(value, low), high)
 
-/* Passes a failure up. It has been logged where it arose. */
-#define TRY(call)                                                                                                      \
-    do {                                                                                                               \
-        ochre_result tried = (call);                                                                                   \
-        if (tried != OCHRE_OK) return tried;                                                                           \
-    } while (0)
+#define TRY OCHRE_TRY
 
 static inline uint32_t divide_up(uint32_t value, uint32_t divisor)
 {

@@ -10,6 +10,7 @@
 #include "resources/settings.h"
 #include "resources/shader.h"
 
+#include <ochre/mesh.h>
 #include <ochre/text.h>
 
 struct ochre_context {
@@ -27,6 +28,7 @@ struct ochre_context {
     shader_table shaders;
     bin_table bins;
     material *default_material;
+    ochre_mesh shapes[OCHRE_SHAPE_COUNT]; /* each made when first needed */
     ochre_mesh billboard_quad;
     billboard_looks plain_billboards;
     ochre_material occluder_material; /* made when first needed */

@@ -142,6 +142,15 @@ static void every_srgb_byte_survives(void **state)
         assert_near(255 * ochre_linear_to_srgb(ochre_rgb(0, 0, (uint8_t)i).b), i, 1e-3);
 }
 
+static void smoothstep_eases_either_way_and_holds_past_its_ends(void **state)
+{
+    (void)state;
+    assert_near(ochre_smoothstep(2, 6, 3), 5.0 / 32, 0);
+    assert_near(ochre_smoothstep(6, 2, 3), 27.0 / 32, 0);
+    assert_near(ochre_smoothstep(2, 6, -9), 0, 0);
+    assert_near(ochre_smoothstep(2, 6, 9), 1, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -156,6 +165,7 @@ int main(void)
         cmocka_unit_test(transforms_compose_down_a_chain),
         cmocka_unit_test(boxes_follow_their_corners),
         cmocka_unit_test(every_srgb_byte_survives),
+        cmocka_unit_test(smoothstep_eases_either_way_and_holds_past_its_ends),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

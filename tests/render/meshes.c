@@ -248,6 +248,27 @@ static void a_mesh_without_normals_is_flat(void **state)
     assert_near(stage_red_at(stage, 0.3f, -0.5f), sqrt(0.5), 2e-3);
 }
 
+static void ready_made_shapes_are_made_once_and_again_after_a_destroy(void **state)
+{
+    stage *stage = *state;
+    const ochre_vec3 sizes[OCHRE_SHAPE_COUNT] = {{1, 1, 1}, {1, 1, 1}, {1, 1, 1}, {1, 1, 1}, {1, 0, 1}, {1, 1, 0}};
+    for (ochre_shape shape = 0; shape < OCHRE_SHAPE_COUNT; shape++) {
+        ochre_mesh mesh = ochre_get_shape(stage->gfx, shape);
+        assert_int_equal(ochre_get_shape(stage->gfx, shape).id, mesh.id);
+        assert_near(ochre_vec3_distance(ochre_box_size(ochre_mesh_bounds(stage->gfx, mesh)), sizes[shape]), 0, 1e-5);
+        ochre_mesh_destroy(stage->gfx, mesh);
+    }
+    assert_int_equal(ochre_get_shape(stage->gfx, OCHRE_SHAPE_COUNT).id, 0);
+    assert_frame_fails(stage, OCHRE_ERROR_ARGUMENT, "not an ochre_shape");
+
+    ochre_draw_mesh(stage->gfx, ochre_get_shape(stage->gfx, OCHRE_SHAPE_CONE),
+                    stage_unlit(stage, (ochre_color){1, 1, 1, 1}),
+                    ochre_mat4_place(ochre_v3(0.5f, 0, 0), ochre_v3(1, 2, 1)));
+    stage_render(stage);
+    assert_near(stage_red_at(stage, 0.8f, -0.5f), 1, 0);
+    assert_near(stage_red_at(stage, 0.8f, 0.5f), 0, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -261,6 +282,7 @@ int main(void)
         stage_test(vertex_colours_and_tint_multiply_the_base_colour),
         stage_test(normals_follow_uneven_and_mirrored_scales),
         stage_test(a_mesh_without_normals_is_flat),
+        stage_test(ready_made_shapes_are_made_once_and_again_after_a_destroy),
     };
     return cmocka_run_group_tests(tests, stage_setup, stage_teardown);
 }
