@@ -16,7 +16,7 @@ static inline ochre_color daylight_radiance(float longitude, float height)
     return (ochre_color){sky.x, sky.y, sky.z, 1};
 }
 
-static inline ochre_result daylight_set_sky(ochre_context *gfx)
+static inline ochre_result daylight_create(ochre_context *gfx, ochre_environment *out)
 {
     enum {
         WIDTH = 512,
@@ -27,14 +27,23 @@ static inline ochre_result daylight_set_sky(ochre_context *gfx)
         for (int x = 0; x < WIDTH; x++)
             texels[y][x] =
                 daylight_radiance(2 * OCHRE_PI * (float)x / WIDTH, cosf(OCHRE_PI * ((float)y + 0.5f) / HEIGHT));
-    ochre_environment sky;
-    ochre_result result =
-        ochre_environment_create(gfx, &(ochre_image){WIDTH, HEIGHT, OCHRE_RGBA32F, .pixels = texels}, NULL, &sky);
+    return ochre_environment_create(gfx, &(ochre_image){WIDTH, HEIGHT, OCHRE_RGBA32F, .pixels = texels}, NULL, out);
+}
+
+static inline void daylight_show(ochre_context *gfx, ochre_environment sky)
+{
     ochre_set_environment(gfx, sky, 1, 0);
     ochre_view view = ochre_get_view(gfx);
     view.show_environment = true;
     ochre_set_view(gfx, &view);
-    return result;
+}
+
+static inline ochre_result daylight_set_sky(ochre_context *gfx)
+{
+    ochre_environment sky;
+    OCHRE_TRY(daylight_create(gfx, &sky));
+    daylight_show(gfx, sky);
+    return OCHRE_OK;
 }
 
 static inline void daylight_add_sun(ochre_context *gfx)
