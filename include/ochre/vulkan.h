@@ -72,7 +72,7 @@ typedef struct ochre_vulkan_image {
  * that frame's picture. It does not wait for the GPU, and if it refuses its arguments it uses neither semaphore.
  *
  * Colour looks the same in any format: UNORM and SRGB ones receive sRGB-encoded values, and float ones linear values.
- * Other data keeps its values, and integers need an integer format. */
+ * Other data keeps its values, and ids need VK_FORMAT_R32_UINT. */
 OCHRE_API ochre_result ochre_vulkan_copy(ochre_context *gfx, ochre_texture texture, const ochre_vulkan_image *target);
 
 #endif

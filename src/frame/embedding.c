@@ -10,27 +10,41 @@ enum {
 };
 
 typedef struct source_image {
-    gpu_image *image;
-    bool is_srgb;
+    gpu_image *image; /* null for a picture that has not been drawn */
+    gpu_extent size;
+    ochre_pixel_format format;
+    gpu_content content;
 } source_image;
 
 static ochre_result find_source(ochre_context *gfx, const char *function, ochre_texture handle, source_image *out)
 {
+    renderer *renderer = gfx->renderer;
+    const output_settings *screen = output_settings_of(gfx, &renderer->screen);
+    *out = (source_image){renderer->picture.image, {screen->width, screen->height, 1}, OCHRE_RGBA8, GPU_SRGB_COLOR};
+    if (!handle.id) return OCHRE_OK;
     const texture *texture = pool_get(&gfx->textures, handle.id);
-    if (handle.id && !texture) return fail_stale(gfx, function, "texture");
-    *out = texture ? (source_image){texture->image, texture->image->desc.format == GPU_RGBA8_SRGB}
-                   : (source_image){gfx->renderer->picture.image, true};
+    if (!texture) return fail_stale(gfx, function, "texture");
+    *out = (source_image){texture->image, texture->image->desc.size, texture_stored_format(texture), GPU_VALUES};
+    if (texture->image->desc.format == GPU_RGBA8_SRGB) out->content = GPU_SRGB_COLOR;
+    if (texture->format == OCHRE_R32U) out->content = GPU_WORDS;
+    return OCHRE_OK;
+}
+
+static ochre_result find_drawn(ochre_context *gfx, const char *function, ochre_texture handle, source_image *out)
+{
+    TRY(find_source(gfx, function, handle, out));
+    TRY(gpu_status(gfx->gpu));
     if (!out->image)
         return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: there is no picture: call ochre_frame_end first", function);
+    out->size = out->image->desc.size;
     return OCHRE_OK;
 }
 
 ochre_result ochre_vulkan_copy(ochre_context *gfx, ochre_texture texture, const ochre_vulkan_image *target)
 {
-    source_image source = {0};
-    TRY(gpu_status(gfx->gpu));
-    TRY(find_source(gfx, __func__, texture, &source));
-    return gpu_copy_to_host_image(gfx->gpu, source.image, source.is_srgb, target);
+    source_image source;
+    TRY(find_drawn(gfx, __func__, texture, &source));
+    return gpu_copy_to_host_image(gfx->gpu, source.image, source.content, target);
 }
 
 typedef struct frame_export {
@@ -40,25 +54,21 @@ typedef struct frame_export {
 } frame_export;
 
 /* Its size is zero for a compressed format. */
-static ochre_export_plane plane_of(const gpu_image_desc *image)
+static ochre_export_plane plane_of(const source_image *source)
 {
-    static const struct {
-        gpu_format format;
-        uint32_t channels;
-        ochre_scalar scalar;
-    } texels[] = {
-        {GPU_R8, 1, OCHRE_UINT8},     {GPU_RGBA8, 4, OCHRE_UINT8},   {GPU_RGBA8_SRGB, 4, OCHRE_UINT8},
-        {GPU_R16F, 1, OCHRE_FLOAT16}, {GPU_RG16F, 2, OCHRE_FLOAT16}, {GPU_RGBA16F, 4, OCHRE_FLOAT16},
-        {GPU_R32F, 1, OCHRE_FLOAT32}, {GPU_R32U, 1, OCHRE_UINT32},
+    static const ochre_export_plane texels[OCHRE_PIXEL_FORMAT_COUNT] = {
+        [OCHRE_RGBA8] = {.channels = 4, .scalar = OCHRE_UINT8},
+        [OCHRE_RGBA16F] = {.channels = 4, .scalar = OCHRE_FLOAT16},
+        [OCHRE_RGBA32F] = {.channels = 4, .scalar = OCHRE_FLOAT32},
+        [OCHRE_R8] = {.channels = 1, .scalar = OCHRE_UINT8},
+        [OCHRE_R32F] = {.channels = 1, .scalar = OCHRE_FLOAT32},
+        [OCHRE_R32U] = {.channels = 1, .scalar = OCHRE_UINT32},
     };
-    static const uint32_t bytes[] = {[OCHRE_UINT8] = 1, [OCHRE_UINT32] = 4, [OCHRE_FLOAT16] = 2, [OCHRE_FLOAT32] = 4};
-    ochre_export_plane plane = {.layers = image->size.layers, .height = image->size.height, .width = image->size.width};
-    for (size_t i = 0; i < COUNT_OF(texels); i++) {
-        if (texels[i].format != image->format) continue;
-        plane.channels = texels[i].channels;
-        plane.scalar = texels[i].scalar;
-    }
-    plane.size = (uint64_t)plane.layers * plane.height * plane.width * plane.channels * bytes[plane.scalar];
+    ochre_export_plane plane = texels[source->format];
+    plane.layers = source->size.layers;
+    plane.height = source->size.height;
+    plane.width = source->size.width;
+    if (plane.channels) plane.size = plane.layers * ochre_image_level_size(source->format, plane.width, plane.height);
     return plane;
 }
 
@@ -68,12 +78,11 @@ static ochre_result lay_out(ochre_context *gfx, const ochre_export_desc *desc, o
     if (desc->texture_count > OCHRE_MAX_EXPORT_PLANES)
         return FAIL(&gfx->hooks, OCHRE_ERROR_LIMIT, "%s: %u textures are past the limit of %d", function,
                     desc->texture_count, OCHRE_MAX_EXPORT_PLANES);
-    const gpu_image_desc picture = {GPU_RGBA8, {gfx->settings.width, gfx->settings.height, 1}};
     for (uint32_t i = 0; i < desc->texture_count; i++) {
-        source_image source = {0};
-        if (desc->textures[i].id) TRY(find_source(gfx, function, desc->textures[i], &source));
+        source_image source;
+        TRY(find_source(gfx, function, desc->textures[i], &source));
         ochre_export_plane *plane = &info->planes[i];
-        *plane = plane_of(source.image ? &source.image->desc : &picture);
+        *plane = plane_of(&source);
         if (plane->size == 0)
             return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: texture %u is empty or compressed", function, i);
         plane->offset = info->buffer_size;
@@ -123,8 +132,8 @@ static ochre_result find_planes(ochre_context *gfx, const frame_export *export, 
 {
     const char *function = "ochre_export_send";
     for (uint32_t i = 0; i < export->desc.texture_count; i++) {
-        TRY(find_source(gfx, function, export->desc.textures[i], &sources[i]));
-        ochre_export_plane now = plane_of(&sources[i].image->desc);
+        TRY(find_drawn(gfx, function, export->desc.textures[i], &sources[i]));
+        ochre_export_plane now = plane_of(&sources[i]);
         const ochre_export_plane *was = &export->planes[i];
         if (now.width != was->width || now.height != was->height || now.size != was->size)
             return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT,
@@ -139,8 +148,7 @@ ochre_result ochre_export_send(ochre_context *gfx, ochre_export handle, uint64_t
     *number = 0;
     frame_export *export = pool_get(&gfx->kit[KIT_EXPORTS], handle.id);
     if (!export) return fail_stale(gfx, __func__, "export");
-    TRY(gpu_status(gfx->gpu));
-    source_image sources[OCHRE_MAX_EXPORT_PLANES] = {0};
+    source_image sources[OCHRE_MAX_EXPORT_PLANES];
     TRY(find_planes(gfx, export, sources));
     gpu_buffer *buffer;
     TRY(gpu_shared_begin(gfx->gpu, export->shared, export->desc.timeout_ms, &buffer));

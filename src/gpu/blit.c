@@ -45,7 +45,13 @@ bool gpu_can_blit(const gpu *gpu, gpu_format source, VkFormat target)
            gpu_format_can(&gpu->physical, target, VK_FORMAT_FEATURE_BLIT_DST_BIT);
 }
 
-/* A blit decodes by its source's format, so the same bytes may be needed under the other name. */
+/* A blit converts by its source's format, so the same bytes may be needed under another name. */
+static gpu_format format_to_read(const gpu_image *image, gpu_content content, VkFormat target)
+{
+    if (content == GPU_SRGB_COLOR) return storing_of(target) == STORES_LINEAR ? GPU_RGBA8_SRGB : GPU_RGBA8;
+    return content == GPU_WORDS ? GPU_R32U : image->desc.format;
+}
+
 static gpu_image *relabel(gpu *gpu, gpu_image *image, gpu_format format)
 {
     gpu_extent size = image->desc.size;
@@ -61,10 +67,10 @@ static gpu_image *relabel(gpu *gpu, gpu_image *image, gpu_format format)
     return twin;
 }
 
-gpu_image *gpu_begin_blit(gpu *gpu, gpu_image *image, bool is_srgb, VkFormat target)
+gpu_image *gpu_begin_blit(gpu *gpu, gpu_image *image, gpu_content content, VkFormat target)
 {
-    gpu_format wanted = storing_of(target) == STORES_LINEAR ? GPU_RGBA8_SRGB : GPU_RGBA8;
-    if (is_srgb && image->desc.format != wanted) image = relabel(gpu, image, wanted);
+    gpu_format wanted = format_to_read(image, content, target);
+    if (image->desc.format != wanted) image = relabel(gpu, image, wanted);
     gpu_read(gpu, image);
     return gpu_begin_command(gpu, WORK_TRANSFER) ? image : NULL;
 }
@@ -80,8 +86,9 @@ void gpu_finish_blit(gpu *gpu, const gpu_image *source, const ochre_vulkan_image
         .dstSubresource = {color, 0, target->first_layer, layers},
         .dstOffsets[1] = {(int32_t)target->width, (int32_t)target->height, 1},
     };
-    bool filters =
-        (size.width != target->width || size.height != target->height) && storing_of(target->format) != STORES_INTEGERS;
+    bool filters = (size.width != target->width || size.height != target->height) &&
+                   gpu_format_can(&gpu->physical, (VkFormat)source->desc.format,
+                                  VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT);
     const VkImageSubresourceRange range = {color, 0, 1, target->first_layer, layers};
     const VkImageLayout written = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
     gpu_record_layout(gpu, target->image, range, VK_IMAGE_LAYOUT_UNDEFINED, written);
@@ -92,7 +99,8 @@ void gpu_finish_blit(gpu *gpu, const gpu_image *source, const ochre_vulkan_image
     gpu->signal = (gpu_signal){target->signal, target->signal_value};
 }
 
-static ochre_result check_target(const gpu *gpu, const gpu_image *image, const ochre_vulkan_image *target)
+static ochre_result check_target(const gpu *gpu, const gpu_image *image, gpu_content content,
+                                 const ochre_vulkan_image *target)
 {
     const char *function = "ochre_vulkan_copy";
     if (!gpu->host.device)
@@ -105,16 +113,17 @@ static ochre_result check_target(const gpu *gpu, const gpu_image *image, const o
     if (target->layer_count > image->desc.size.layers)
         return FAIL(gpu->hooks, OCHRE_ERROR_ARGUMENT, "%s: layer_count is %u, but the texture has %u", function,
                     target->layer_count, image->desc.size.layers);
-    if (!gpu_can_blit(gpu, image->desc.format, target->format))
+    gpu_format format = format_to_read(image, content, target->format);
+    if (!gpu_can_blit(gpu, format, target->format))
         return FAIL(gpu->hooks, OCHRE_ERROR_UNSUPPORTED, "%s: a texture of VkFormat %d cannot become VkFormat %d",
-                    function, image->desc.format, target->format);
+                    function, format, target->format);
     return OCHRE_OK;
 }
 
-ochre_result gpu_copy_to_host_image(gpu *gpu, gpu_image *image, bool is_srgb, const ochre_vulkan_image *target)
+ochre_result gpu_copy_to_host_image(gpu *gpu, gpu_image *image, gpu_content content, const ochre_vulkan_image *target)
 {
-    TRY(check_target(gpu, image, target));
-    const gpu_image *source = gpu_begin_blit(gpu, image, is_srgb, target->format);
+    TRY(check_target(gpu, image, content, target));
+    const gpu_image *source = gpu_begin_blit(gpu, image, content, target->format);
     if (source) gpu_finish_blit(gpu, source, target);
     return gpu_submit(gpu);
 }

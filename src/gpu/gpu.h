@@ -238,8 +238,15 @@ void gpu_timer_read(gpu *gpu, uint32_t first, uint32_t count, double *millisecon
 /* Makes the next submission show the image in the window, if there is one. */
 void gpu_show(gpu *gpu, gpu_image *image);
 
-/* Checks the target, and submits. `is_srgb` says that 8-bit texels are encoded colour, whatever the image's format. */
-ochre_result gpu_copy_to_host_image(gpu *gpu, gpu_image *image, bool is_srgb, const ochre_vulkan_image *target);
+/* What an image's texels mean, which a format of four bytes does not say. */
+typedef enum gpu_content {
+    GPU_VALUES,
+    GPU_SRGB_COLOR,
+    GPU_WORDS,
+} gpu_content;
+
+/* Checks the target, and submits. */
+ochre_result gpu_copy_to_host_image(gpu *gpu, gpu_image *image, gpu_content content, const ochre_vulkan_image *target);
 
 /* A buffer for a reader outside. `info` comes with its buffer_size, and with -1 for each file descriptor. */
 typedef struct gpu_shared gpu_shared;

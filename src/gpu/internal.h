@@ -238,7 +238,7 @@ void gpu_staging_reset(gpu *gpu, gpu_slot *slot);
 /* blit.c */
 bool gpu_can_blit(const gpu *gpu, gpu_format source, VkFormat target);
 /* Returns the source for the second, which cannot fail, or null. Only a submission may follow them. */
-gpu_image *gpu_begin_blit(gpu *gpu, gpu_image *image, bool is_srgb, VkFormat target);
+gpu_image *gpu_begin_blit(gpu *gpu, gpu_image *image, gpu_content content, VkFormat target);
 void gpu_finish_blit(gpu *gpu, const gpu_image *source, const ochre_vulkan_image *target);
 
 /* swapchain.c */

@@ -126,7 +126,7 @@ void gpu_show(gpu *gpu, gpu_image *image)
 {
     gpu_swapchain *swapchain = &gpu->swapchain;
     if (!swapchain->surface) return;
-    const gpu_image *source = gpu_begin_blit(gpu, image, true, swapchain->format.format);
+    const gpu_image *source = gpu_begin_blit(gpu, image, GPU_SRGB_COLOR, swapchain->format.format);
     if (!source) return;
     gpu_fail(gpu, acquire(gpu, image->desc.size));
     if (!swapchain->acquired) return;

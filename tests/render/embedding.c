@@ -384,6 +384,88 @@ static void a_second_device_reads_each_exported_frame(void **state)
     reader_close(&reader);
 }
 
+enum {
+    CAMERAS = 3,
+    ARRAY_SIDE = 8,
+    WALL_ID = 0x7f123456,
+};
+
+/* Camera i stands 2 + i from a wall that fills its view. */
+static void draw_wall(stage *stage, ochre_target target)
+{
+    ochre_camera cameras[CAMERAS];
+    for (int i = 0; i < CAMERAS; i++)
+        cameras[i] = (ochre_camera){.position = {0, 0, 2 + (float)i}};
+    ochre_target_begin(stage->gfx, target);
+    ochre_view view = ochre_view_plain();
+    view.tonemap = OCHRE_TONEMAP_NONE;
+    ochre_set_view(stage->gfx, &view);
+    ochre_set_cameras(stage->gfx, cameras, CAMERAS);
+    ochre_draw_mesh_with(stage->gfx, stage->quad, stage_unlit(stage, (ochre_color){1, 0.5f, 0.2f, 1}),
+                         placed_at(0, 0, 0, 50), &(ochre_draw_options){.id = WALL_ID});
+    ochre_target_end(stage->gfx);
+    assert_ok(ochre_frame_end(stage->gfx));
+}
+
+static void assert_sees_wall(const uint8_t *bytes, const ochre_export_plane *planes)
+{
+    const uint8_t *colors = bytes + planes[0].offset;
+    const float *depths = (const float *)(bytes + planes[1].offset);
+    const uint32_t *ids = (const uint32_t *)(bytes + planes[2].offset);
+    const float *normals = (const float *)(bytes + planes[3].offset);
+    for (size_t i = 0; i < (size_t)CAMERAS * ARRAY_SIDE * ARRAY_SIDE; i++) {
+        size_t camera = i / ARRAY_SIDE / ARRAY_SIDE;
+        assert_near(colors[4 * i + 1], 187.5, 1);
+        assert_near(depths[i], 2 + (double)camera, 1e-4);
+        assert_int_equal(ids[i], WALL_ID);
+        assert_near(normals[4 * i + 2], 1, 1e-3);
+    }
+}
+
+static void an_array_of_cameras_is_exported_and_copied(void **state)
+{
+    guest *guest = *state;
+    ochre_context *gfx = guest->stage->gfx;
+    ochre_target target;
+    assert_ok(ochre_target_create(gfx, &(ochre_target_desc){NULL, ARRAY_SIDE, ARRAY_SIDE, CAMERAS}, &target));
+    const struct {
+        ochre_attachment which;
+        uint32_t channels;
+        ochre_scalar scalar;
+    } wanted[] = {
+        {OCHRE_ATTACHMENT_COLOR, 4, OCHRE_UINT8},
+        {OCHRE_ATTACHMENT_DEPTH, 1, OCHRE_FLOAT32},
+        {OCHRE_ATTACHMENT_ID, 1, OCHRE_UINT32},
+        {OCHRE_ATTACHMENT_NORMAL, 4, OCHRE_FLOAT32},
+    };
+    ochre_export_desc desc = {.texture_count = COUNT_OF(wanted)};
+    for (size_t i = 0; i < COUNT_OF(wanted); i++)
+        desc.textures[i] = ochre_get_attachment(gfx, target, wanted[i].which);
+    ochre_export export;
+    ochre_export_info info;
+    assert_ok(ochre_export_create(gfx, &desc, &export, &info));
+    for (size_t i = 0; i < COUNT_OF(wanted); i++)
+        assert_true(info.planes[i].layers == CAMERAS && info.planes[i].channels == wanted[i].channels &&
+                    info.planes[i].scalar == wanted[i].scalar);
+
+    reader reader = reader_open(guest->host, &info);
+    uint64_t number;
+    draw_wall(guest->stage, target);
+    assert_ok(ochre_export_send(gfx, export, &number));
+    assert_sees_wall(reader_read(&reader, number), info.planes);
+    reader_close(&reader);
+
+    assert_int_equal(*(uint32_t *)copy_and_read(guest, desc.textures[2], VK_FORMAT_R32_UINT, 2 * ARRAY_SIDE), WALL_ID);
+    host_image image = image_create(guest->host, VK_FORMAT_R32_SFLOAT, ARRAY_SIDE);
+    ochre_vulkan_image both = image.target;
+    both.first_layer = 0;
+    both.layer_count = 2;
+    assert_ok(ochre_vulkan_copy(gfx, desc.textures[1], &both));
+    image_read(guest->host, &image.target);
+    assert_near(*(float *)guest->host->bytes, 3, 1e-4);
+    image_destroy(guest->host, &image);
+}
+
 static ochre_export export_to_nobody(stage *stage, bool *has_semaphores)
 {
     ochre_export export;
@@ -442,6 +524,7 @@ int main(void)
         cmocka_unit_test(a_bad_target_is_refused),
         cmocka_unit_test(only_what_the_host_enabled_is_used),
         cmocka_unit_test(a_second_device_reads_each_exported_frame),
+        cmocka_unit_test(an_array_of_cameras_is_exported_and_copied),
         cmocka_unit_test(a_reader_that_has_gone_hangs_nothing),
         cmocka_unit_test(an_export_refuses_what_does_not_fit_it),
     };
