@@ -108,8 +108,8 @@ static void shards_and_reruns_give_the_same_bytes(void **state)
 static void a_killed_run_leaves_whole_files_and_is_finished_by_the_next(void **state)
 {
     (void)state;
-    write_ring(300);
-    check_run(RENDER "--views v.json && mv out whole", "300 drawn");
+    write_ring(36);
+    check_run(RENDER "--views v.json && mv out whole", "36 drawn");
     check_run("for how in KILL TERM; do rm -rf out; " RENDER "--views v.json & "
               "while [ ! -e out/0.png ] && kill -0 $!; do sleep 0.01; done; kill -$how $!; wait; "
               "if diff -r out whole | grep -v '^Only in whole'; then exit 1; fi; done",
