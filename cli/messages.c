@@ -11,6 +11,8 @@ static const double TERMINAL_PERIOD_SECONDS = 0.1;
 static const double LOG_PERIOD_SECONDS = 10;
 static const char ERASE_LINE[] = "\033[K";
 
+static atomic_bool failed;
+
 /* In one write, so that the lines of shards that share a log do not mix. */
 __attribute__((format(printf, 2, 0))) static void print_line(char ending, const char *format, va_list arguments)
 {
@@ -30,10 +32,9 @@ void complain(const char *format, ...)
 static void log_first_error(void *user, const ochre_message *message)
 {
     (void)user;
-    static atomic_flag failed = ATOMIC_FLAG_INIT;
     if (message->level == OCHRE_LOG_WARNING)
         complain("warning: %s", message->text);
-    else if (!atomic_flag_test_and_set(&failed))
+    else if (!atomic_exchange(&failed, true))
         complain("%s", message->text);
 }
 
@@ -64,7 +65,9 @@ void progress_show(progress *progress, const char *format, ...)
     progress->shown = true;
     va_list arguments;
     va_start(arguments, format);
-    print_line(progress->terminal ? '\r' : '\n', format, arguments);
+    flockfile(stderr); /* so that an error is the last word */
+    if (!failed) print_line(progress->terminal ? '\r' : '\n', format, arguments);
+    funlockfile(stderr);
     va_end(arguments);
 }
 
