@@ -33,6 +33,7 @@ ochre_camera ochre_camera_resolve(const ochre_camera *camera)
 
 const char *ochre_camera_problem(const ochre_camera *camera)
 {
+    if (!camera) return "it is null";
     ochre_camera full = ochre_camera_resolve(camera);
     ochre_vec3 sight = ochre_vec3_sub(full.target, full.position);
     if (!ochre_vec3_is_finite(sight) || !ochre_vec3_is_finite(full.up))

@@ -40,6 +40,7 @@ static ochre_result read_open_file(const ochre_hooks *hooks, const char *path, F
 ochre_result file_read(const ochre_hooks *hooks, const char *path, file_bytes *out)
 {
     *out = (file_bytes){0};
+    if (!path) return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "cannot read a file: its path is null");
     FILE *file = fopen(path, "rb");
     if (!file) return FAIL(hooks, OCHRE_ERROR_FILE, "%s: cannot read: %s", path, strerror(errno));
     ochre_result result = read_open_file(hooks, path, file, out);
@@ -86,6 +87,6 @@ ochre_result file_write(const ochre_hooks *hooks, const char *path, const void *
 
 bool file_has_extension(const char *path, const char *extension)
 {
-    const char *dot = strrchr(path, '.');
+    const char *dot = path ? strrchr(path, '.') : NULL;
     return dot && strcasecmp(dot, extension) == 0;
 }

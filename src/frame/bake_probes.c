@@ -83,5 +83,6 @@ static ochre_result draw_probes(ochre_context *gfx, void *user)
 ochre_result ochre_bake_probes(ochre_context *gfx, const ochre_probe *probes, uint32_t count,
                                ochre_scene_function *scene, void *user)
 {
+    if (count && !probes) return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the array of probes is null", __func__);
     return bake(gfx, __func__, scene, user, draw_probes, &(probe_bake){probes, count});
 }

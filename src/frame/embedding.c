@@ -42,6 +42,7 @@ static ochre_result find_drawn(ochre_context *gfx, const char *function, ochre_t
 
 ochre_result ochre_vulkan_copy(ochre_context *gfx, ochre_texture texture, const ochre_vulkan_image *target)
 {
+    if (!target) return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the image is null", __func__);
     source_image source;
     TRY(find_drawn(gfx, __func__, texture, &source));
     return gpu_copy_to_host_image(gfx->gpu, source.image, source.content, target);

@@ -7,20 +7,24 @@
 extern const unsigned char built_in_font[];
 extern const size_t built_in_font_size;
 
+/* FreeType carries on after some failures, so the first is noted, and the rest of its call gets no memory. */
+static void *resize(FT_Memory memory, long old_size, long size, void *block)
+{
+    (void)old_size;
+    font *font = memory->user;
+    void *resized = font->ran_out ? NULL : memory_resize(font->hooks, block, (size_t)size, 1);
+    font->ran_out = !resized;
+    return resized;
+}
+
 static void *allocate(FT_Memory memory, long size)
 {
-    return memory_resize(memory->user, NULL, (size_t)size, 1);
+    return resize(memory, 0, size, NULL);
 }
 
 static void release(FT_Memory memory, void *block)
 {
-    memory_free(memory->user, block);
-}
-
-static void *resize(FT_Memory memory, long old_size, long size, void *block)
-{
-    (void)old_size;
-    return memory_resize(memory->user, block, (size_t)size, 1);
+    memory_free(((font *)memory->user)->hooks, block);
 }
 
 static void font_free(ochre_context *gfx, void *object)
@@ -50,11 +54,11 @@ static pool *fonts_of(ochre_context *gfx)
 static ochre_result open_face(ochre_context *gfx, font *font, const void *bytes, size_t size)
 {
     /* A library for each font, since one cannot be shared between threads. */
-    font->memory = (struct FT_MemoryRec_){&gfx->hooks, allocate, release, resize};
+    font->memory = (struct FT_MemoryRec_){font, allocate, release, resize};
     if (FT_New_Library(&font->memory, &font->library)) return OCHRE_ERROR_MEMORY;
     FT_Add_Default_Modules(font->library);
     FT_Error error = FT_New_Memory_Face(font->library, bytes, (FT_Long)size, 0, &font->face);
-    if (error == FT_Err_Out_Of_Memory) return OCHRE_ERROR_MEMORY;
+    if (font->ran_out) return OCHRE_ERROR_MEMORY;
     if (error)
         return FAIL(&gfx->hooks, OCHRE_ERROR_FORMAT, "%s: not a TrueType or OpenType font, or a damaged one",
                     font->label);

@@ -77,6 +77,7 @@ typedef struct font {
     char *label;
     void *bytes; /* null for the built-in one */
     struct FT_MemoryRec_ memory;
+    bool ran_out; /* of it */
     FT_Library library;
     FT_Face face;
     struct hb_font_t *shaper;

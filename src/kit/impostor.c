@@ -35,6 +35,7 @@ ochre_impostor_desc ochre_impostor_default(void)
 
 static const char *desc_problem(const ochre_context *gfx, const ochre_impostor_desc *desc)
 {
+    if (!desc) return "the description is null";
     if (desc->stamp != STAMP_IMPOSTOR) return "the description must start from ochre_impostor_default()";
     if (desc->views == 0 || desc->views > OCHRE_MAX_IMPOSTOR_VIEWS) return "views must be from 1 to 32";
     if (desc->rings == 0 || desc->rings > OCHRE_MAX_IMPOSTOR_RINGS) return "rings must be from 1 to 4";

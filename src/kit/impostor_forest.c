@@ -98,6 +98,11 @@ ochre_result ochre_forest_create(ochre_context *gfx, ochre_impostor impostor, co
                                  uint32_t count, ochre_forest *out)
 {
     *out = (ochre_forest){0};
+    if (count && !world_from_model)
+        return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the array of transforms is null", __func__);
+    if (count > OCHRE_MAX_BATCH_ITEMS)
+        return FAIL(&gfx->hooks, OCHRE_ERROR_LIMIT, "%s: %u copies are past the limit of %d", __func__, count,
+                    OCHRE_MAX_BATCH_ITEMS);
     ochre_forest handle;
     kit_describe(gfx, KIT_FORESTS, "forest", NULL);
     forest *forest = pool_add(kit_pool(gfx, KIT_FORESTS, release), sizeof *forest, &handle.id);

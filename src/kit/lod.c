@@ -22,6 +22,10 @@ static bool distances_rise(const ochre_lod *lod)
 void ochre_draw_lod(ochre_context *gfx, const ochre_lod *lod, ochre_material material, ochre_mat4 world_from_mesh,
                     const ochre_draw_options *options)
 {
+    if (!lod) {
+        frame_report(gfx, OCHRE_ERROR_ARGUMENT, "ochre_draw_lod: the levels are null");
+        return;
+    }
     if (!distances_rise(lod) || !fade_is_valid(lod->fade)) {
         frame_report(gfx, OCHRE_ERROR_ARGUMENT,
                      "ochre_draw_lod: the distances must be positive and rise, and the fade be from 0 to 1");

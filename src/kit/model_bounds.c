@@ -2,7 +2,9 @@
 #include "kit/model.h"
 
 #include "base/common.h"
+#include "base/report.h"
 
+#include <ochre/context.h>
 #include <ochre/mesh.h>
 
 enum {
@@ -68,6 +70,10 @@ void ochre_model_extents(const ochre_context *gfx, ochre_model model, ochre_mat4
 {
     for (uint32_t i = 0; i < count; i++)
         out[i] = -INFINITY;
+    if (count && !directions) {
+        (void)FAIL(ochre_get_hooks(gfx), OCHRE_ERROR_ARGUMENT, "%s: the array of directions is null", __func__);
+        return;
+    }
     const struct model *found = model_posed(gfx, model, player);
     for (uint32_t i = 0; found && i < found->contents->shown.part_count; i++) {
         placement placement = model_placement(found, player, i);

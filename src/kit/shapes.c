@@ -58,6 +58,10 @@ static void add(ochre_context *gfx, canvas_shape *shape, ochre_color color, cons
 
 void ochre_draw_sprite(ochre_context *gfx, const ochre_sprite *sprite, ochre_color tint)
 {
+    if (!sprite) {
+        frame_report(gfx, OCHRE_ERROR_ARGUMENT, "a sprite is skipped: it is null");
+        return;
+    }
     const texture *texture = pool_get(&gfx->textures, sprite->texture.id);
     if (!texture) {
         frame_report(gfx, OCHRE_ERROR_ARGUMENT,

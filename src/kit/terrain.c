@@ -28,6 +28,7 @@ ochre_terrain_desc ochre_terrain_default(void)
 
 static const char *desc_problem(const ochre_terrain_desc *desc)
 {
+    if (!desc) return "the description is null";
     uint32_t chunk = desc->chunk_size;
     if (desc->stamp != STAMP_TERRAIN) return "the description must start from ochre_terrain_default()";
     if (desc->columns < 2 || desc->rows < 2) return "a field needs at least 2 columns and 2 rows";
@@ -41,6 +42,7 @@ static const char *desc_problem(const ochre_terrain_desc *desc)
 static ochre_result put_layer(const ochre_context *gfx, const terrain *terrain, uint32_t index,
                               const ochre_terrain_layer *layer, ochre_material_desc *desc, terrain_uniforms *uniforms)
 {
+    if (!layer) return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "terrain layer %u is null", index);
     ochre_vec3 color = layer->color;
     if (!(layer->scale > 0) || !isfinite(layer->scale + layer->roughness) || !ochre_vec3_is_finite(color))
         return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT,

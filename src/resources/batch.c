@@ -39,6 +39,7 @@ static ochre_result make_room_for_group(const ochre_hooks *hooks, batch *batch)
 static ochre_result describe(ochre_context *gfx, batch *batch, const ochre_batch_item *item, uint32_t index,
                              batch_entry *out)
 {
+    if (!item) return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "a batch's item %u is null", index);
     const mesh *mesh = pool_get(&gfx->meshes, item->mesh.id);
     const material *material = material_or_default(gfx, item->material);
     if (!mesh || !material)
@@ -131,6 +132,7 @@ static ochre_result fill(ochre_context *gfx, batch *batch, const ochre_batch_ite
 ochre_result ochre_batch_create(ochre_context *gfx, const ochre_batch_item *items, uint32_t count, ochre_batch *out)
 {
     *out = (ochre_batch){0};
+    if (count && !items) return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the array of items is null", __func__);
     ochre_batch handle;
     batch *batch = pool_add(&gfx->batches, sizeof *batch, &handle.id);
     if (!batch) return OCHRE_ERROR_MEMORY;

@@ -42,6 +42,7 @@ ochre_result ochre_environment_create(ochre_context *gfx, const ochre_image *pan
                                       const ochre_environment_desc *desc, ochre_environment *out)
 {
     *out = (ochre_environment){0};
+    if (!panorama) return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the panorama is null", __func__);
     uint32_t side = desc ? desc->size : 0;
     if (side > MAX_SIDE || (side & (side - 1)))
         return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: a size of %u is not a power of two up to %d", __func__,

@@ -17,6 +17,7 @@ const float harmonic_factors[HARMONIC_COUNT] = {0.28209479f, 0.48860251f, 0.4886
 static ochre_result check_desc(const ochre_hooks *hooks, const ochre_light_grid_desc *desc)
 {
     const char *function = "ochre_light_grid_create";
+    if (!desc) return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "%s: the description is null", function);
     const uint32_t *counts = desc->counts;
     ochre_vec3 spacing = desc->spacing;
     if (!ochre_vec3_is_finite(desc->origin) || !is_length(desc->reach))
@@ -133,6 +134,7 @@ ochre_result ochre_light_grid_write(ochre_context *gfx, ochre_light_grid handle,
 {
     light_grid *grid;
     TRY(find_grid(gfx, __func__, handle, count, &grid));
+    if (!cells) return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the array of cells is null", __func__);
     for (uint32_t i = 0; i < count; i++)
         if (!cell_is_finite(&cells[i]))
             return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: cell %u is not finite", __func__, i);

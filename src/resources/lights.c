@@ -6,6 +6,7 @@
 
 static const char *light_problem(const ochre_light *light)
 {
+    if (!light) return "it is null";
     if ((unsigned)light->type > OCHRE_LIGHT_SPOT) return "its type is not an ochre_light_type";
     if (!is_light(light->color)) return "its colour is negative or not finite";
     if (!ochre_vec3_is_finite(light->position)) return "its position is not finite";
@@ -35,13 +36,13 @@ static bool keep(ochre_context *gfx, const ochre_light *light)
 {
     frame_queue *queue = &gfx->queue;
     const char *problem = light_problem(light);
-    bool is_sun = light->type == OCHRE_LIGHT_DIRECTIONAL;
-    uint32_t limit = is_sun ? OCHRE_MAX_DIRECTIONAL_LIGHTS : OCHRE_MAX_LIGHTS;
     if (problem) {
         frame_report(gfx, OCHRE_ERROR_ARGUMENT, "ochre_add_light: light %u of the frame is skipped: %s",
                      queue->sun_count + queue->lights.count + queue->lights_refused, problem);
         return false;
     }
+    bool is_sun = light->type == OCHRE_LIGHT_DIRECTIONAL;
+    uint32_t limit = is_sun ? OCHRE_MAX_DIRECTIONAL_LIGHTS : OCHRE_MAX_LIGHTS;
     if ((is_sun ? queue->sun_count : queue->lights.count) == limit) {
         frame_report(gfx, OCHRE_ERROR_LIMIT, "ochre_add_light: a frame holds at most %u %s lights", limit,
                      is_sun ? "directional" : "point and spot");

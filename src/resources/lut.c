@@ -37,6 +37,7 @@ ochre_result ochre_lut_neutral(const ochre_hooks *hooks, uint32_t size, ochre_im
 static ochre_result create(ochre_context *gfx, const ochre_image *strip, const char *label, ochre_texture *out)
 {
     *out = (ochre_texture){0};
+    if (!strip) return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the image is null", label);
     if (!is_strip(strip->width, strip->height))
         return FAIL(&gfx->hooks, OCHRE_ERROR_FORMAT,
                     "%s: %ux%u is not a strip of 2 to %d squares, as many as it is high, such as 256x16 or 1024x32",

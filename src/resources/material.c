@@ -166,6 +166,7 @@ ochre_result material_dissolving(ochre_context *gfx, float share, ochre_material
         TRY(create(gfx, &own->desc, true, &own->twin));
     else if (!own->twin_is_current)
         TRY(rebuild(gfx, own->twin.id, twin, &own->desc));
+    pool_hide(&gfx->materials, own->twin.id);
     own->twin_is_current = true;
     *handle = own->twin;
     return OCHRE_OK;
@@ -179,6 +180,7 @@ ochre_result material_make_occluder(ochre_context *gfx)
     ochre_material handle;
     TRY(ochre_material_create(gfx, &desc, &handle));
     gfx->occluder_material = handle;
+    pool_hide(&gfx->materials, handle.id);
     ochre_result result = rebuild(gfx, handle.id, pool_get(&gfx->materials, handle.id), &desc);
     if (result == OCHRE_OK) return OCHRE_OK;
     ochre_material_destroy(gfx, handle);
@@ -198,6 +200,7 @@ ochre_result ochre_material_set_uniforms(ochre_context *gfx, ochre_material hand
 {
     const material *material = pool_get(&gfx->materials, handle.id);
     if (!material) return fail_stale(gfx, __func__, "material");
+    if (size && !data) return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the data is null", __func__);
     if (size > OCHRE_SHADER_UNIFORM_BYTES)
         return FAIL(&gfx->hooks, OCHRE_ERROR_LIMIT, "%s: %zu bytes are past the limit of %d", __func__, size,
                     OCHRE_SHADER_UNIFORM_BYTES);

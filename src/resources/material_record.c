@@ -74,6 +74,7 @@ static const char *map_problem(const ochre_context *gfx, const ochre_map *map)
 
 static const char *choice_problem(const ochre_context *gfx, const ochre_material_desc *desc)
 {
+    if (!desc) return "the description is null";
     if (desc->stamp != STAMP_MATERIAL) return "start the description from ochre_material_default()";
     if ((unsigned)desc->alpha_mode > OCHRE_ALPHA_ADDITIVE) return "alpha_mode is not an ochre_alpha_mode";
     if ((unsigned)desc->stencil_test > OCHRE_STENCIL_GREATER) return "stencil_test is not an ochre_stencil_test";

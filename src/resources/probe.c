@@ -7,6 +7,7 @@
 
 static const char *probe_problem(const ochre_probe_desc *desc)
 {
+    if (!desc) return "the description is null";
     ochre_vec3 extent = desc->extent;
     if (!ochre_vec3_is_finite(desc->position) || !ochre_vec3_is_finite(desc->offset) || !ochre_vec3_is_finite(extent) ||
         !isfinite(desc->radius + desc->margin))

@@ -160,6 +160,7 @@ static ochre_result read_program(const ochre_hooks *hooks, const ochre_shader_de
 static ochre_result build(const ochre_hooks *hooks, const ochre_shader_desc *desc, program *program, uint32_t wanted,
                           ochre_raster raster)
 {
+    if (!desc) return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "a shader's description is null");
     TRY(read_program(hooks, desc, program));
     for (uint32_t i = 0; i < PROGRAM_ENTRY_COUNT; i++)
         if (i == 0 || (entries[i].modes >> raster & 1 && entries[i].functions & program->traits)) wanted |= 1u << i;

@@ -143,7 +143,6 @@ static void clear_draws(ochre_context *gfx)
     queue->billboards.count = 0;
     queue->has_moved = false;
     deformation_clear(&queue->deformations);
-    canvas_restart(&queue->canvas);
     workload_clear(&queue->load, &gfx->bins);
 }
 
@@ -159,6 +158,7 @@ void queue_empty(ochre_context *gfx)
     frame_queue *queue = &gfx->queue;
     map_instances(queue);
     clear_draws(gfx);
+    canvas_restart(&queue->canvas);
     queue->decals.count = 0;
     queue->particles.runs.count = 0;
     queue->particles.listed.count = 0;

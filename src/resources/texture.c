@@ -108,6 +108,7 @@ static void upload(gpu *gpu, const texture *texture, const ochre_image *image)
 static ochre_result check_image(const ochre_context *gfx, const ochre_image *image, const char *label)
 {
     const gpu_traits *traits = gpu_get_traits(gfx->gpu);
+    if (!image) return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the image is null", label);
     if (!image->pixels || image->width == 0 || image->height == 0)
         return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the image has no pixels", label);
     if ((unsigned)image->format >= OCHRE_PIXEL_FORMAT_COUNT)

@@ -1,16 +1,14 @@
 /* Drivers that we do not have: one that is lost, one with low limits, and one whose window misbehaves. The Vulkan
  * functions defined here take the place of the loader's, and pass on what they leave alone. */
-#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier) */
+#include "support/loader.h"
+
 #include "base/common.h"
 #include "resources/context.h"
 #include "support/host.h"
 #include "support/scenery.h"
 
-#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-#define LOADER(name) (__extension__(PFN_##name) dlsym(RTLD_NEXT, #name))
 
 typedef enum call {
     CALL_NONE,
