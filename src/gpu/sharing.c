@@ -1,6 +1,8 @@
 /* Buffers that another API or process reads, and the two timelines by which it takes turns with us. */
 #include "gpu/internal.h"
 
+#include "base/clock.h"
+
 #include <string.h>
 #include <unistd.h>
 
@@ -11,7 +13,8 @@
 #define SHARED_USAGE                                                                                                   \
     (VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT)
 
-#define NANOSECONDS_A_MS 1000000ull
+/* CUDA's signal does not wake a wait in NVIDIA's driver: one long wait would return some 10 ms late. */
+#define WAIT_SLICE_NS 50000
 
 struct gpu_shared {
     gpu_buffer buffer;
@@ -145,7 +148,11 @@ ochre_result gpu_shared_begin(gpu *gpu, gpu_shared *shared, uint32_t timeout_ms,
 {
     *out = &shared->buffer;
     if (!shared->done) return OCHRE_OK;
-    VkResult result = gpu_wait_for(gpu, (gpu_signal){shared->done, shared->sent}, timeout_ms * NANOSECONDS_A_MS);
+    double deadline_ms = clock_ms() + timeout_ms;
+    VkResult result;
+    do
+        result = gpu_wait_for(gpu, (gpu_signal){shared->done, shared->sent}, WAIT_SLICE_NS);
+    while (result == VK_TIMEOUT && clock_ms() < deadline_ms);
     if (result == VK_TIMEOUT)
         return FAIL(gpu->hooks, OCHRE_ERROR_LIMIT, "an export's reader has not set `done` to %llu within %u ms",
                     (unsigned long long)shared->sent, timeout_ms);
