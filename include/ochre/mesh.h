@@ -22,7 +22,8 @@ typedef enum ochre_shape {
  * null, and ochre_frame_end reports. */
 OCHRE_API ochre_mesh ochre_get_shape(ochre_context *gfx, ochre_shape shape);
 
-/* Replaces the geometry. Draws already queued keep the old one. On failure the mesh is unchanged. */
+/* Replaces the geometry. Draws already queued keep the old one. On failure the mesh is unchanged. It is
+ * far quicker when the indices and the number of vertices stay the same, and there is no automatic LOD. */
 OCHRE_API ochre_result ochre_mesh_update(ochre_context *gfx, ochre_mesh mesh, const ochre_geometry *geometry);
 
 /* The mesh's own copy, valid until it is updated or destroyed. Null for a stale handle. */

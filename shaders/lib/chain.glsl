@@ -13,9 +13,6 @@ layout(push_constant, scalar) uniform push_constants
     layout(offset = 4 * CHAIN_STAGE_WORDS) chain_args chain;
 };
 
-// In 8-bit steps. Short of a whole one by what a half float can be off, so that a colour of 8 bits comes out exact.
-const float DITHER_SPAN = 0.78;
-
 ivec2 chain_size()
 {
     return frame_size();
@@ -72,21 +69,11 @@ vec4 run_steps(vec4 color, ivec3 pixel)
     return color;
 }
 
-vec4 encode(vec4 color, ivec2 pixel)
-{
-    float alpha = coverage_of(color);
-    vec3 encoded = srgb_from_linear(min(color.rgb / alpha, 1.0));
-    if (has_flag(chain.flags, CHAIN_DITHER) &&
-        largest(abs(color.rgb - frame.background.rgb)) > 1e-3 * largest(color.rgb))
-        encoded += (gradient_noise(pixel) - 0.5) * (DITHER_SPAN / 255);
-    // Some GPUs round loosely on their own.
-    return vec4(round(encoded * 255) / 255, alpha);
-}
-
 void store_result(vec4 color, ivec3 pixel)
 {
     imageStore(images[chain.result], pixel,
-               has_flag(chain.flags, CHAIN_ENCODE) ? encode(color, pixel.xy) : min(color, HALF_MAX));
+               has_flag(chain.flags, CHAIN_ENCODE) ? encode(color, pixel.xy, has_flag(chain.flags, CHAIN_DITHER))
+                                                   : min(color, HALF_MAX));
 }
 
 // Takes what the stage made of a pixel through the rest of the chain.

@@ -5,49 +5,85 @@
 #include "lib/material.glsl"
 #include "lib/samples.glsl"
 
+// All that a triangle's pixels need, worked out once, so that each is left with a division and a fetch.
 struct cutout {
     triangle shape;
-    // The hole map's texels for each sample, where a pixel is 1 across. It goes by the axis that has fewer and ignores
-    // the slant, so a leaf that turns keeps its outline.
+    mat3x4 planes; // times (x, y, 1): the map's U and V, and alpha's factor, all times w; and w
+    // The hole map's texels for each sample, times w. It goes by the axis that has fewer and ignores the slant, so a
+    // leaf that turns keeps its outline.
     float density;
+    material_map map; // with no texture where the material has none
+    uint hole_map;
+    uint flags;
+    float cutoff;
 };
+
+// Times (x, y, 1): the second and third barycentric coordinates of what that pixel sees, both times w; and w.
+mat3 barycentric_planes(view seen, triangle shape)
+{
+    mat2x3 gradients = mat2x3(shape.gradients[0], shape.gradients[1]);
+    if (has_flag(seen.flags, VIEW_ORTHOGRAPHIC)) {
+        gradients -= outerProduct(shape.normal, seen.forward * gradients / dot(seen.forward, shape.normal));
+        return mat3(seen.step_x * gradients, 0, seen.step_y * gradients, 0, (seen.corner - shape.corner) * gradients,
+                    1);
+    }
+    // This makes w the inverse of the distance.
+    vec3 plane = shape.normal / dot(shape.corner, shape.normal);
+    gradients -= outerProduct(plane, shape.corner * gradients);
+    mat3 rows = mat3(gradients[0], gradients[1], plane);
+    return mat3(seen.step_x * rows, seen.step_y * rows, (seen.forward + seen.corner) * rows);
+}
+
+float hole_density(uint material, triangle shape, mat2 steps)
+{
+    vec2 size = MATERIAL.hole_map_size;
+    vec3 along_u = size.x * (steps[0].x * shape.gradients[0] + steps[1].x * shape.gradients[1]);
+    vec3 along_v = size.y * (steps[0].y * shape.gradients[0] + steps[1].y * shape.gradients[1]);
+    // Temporal anti-aliasing gathers about as much detail as four samples do.
+    float samples = !HAS(FEATURE_CASTERS) && frame.jitter != vec2(0) ? 4 : float(sample_count());
+    return sqrt(min(dot(along_u, along_u), dot(along_v, along_v)) / samples);
+}
 
 cutout load_cutout(placed_meshlet placed, uint number)
 {
     uint material = placed.draw.material;
-    triangle shape = load_triangle(placed, number);
-    material_map map = MATERIAL.maps[MAP_BASE_COLOR];
-    mat2 steps = has_flag(map.options, MAP_SECOND_UV_SET) ? uv_edges(shape.uvs[1]) : uv_edges(shape.uvs[0]);
-    vec2 u_steps = map.u_row.xy * steps * MATERIAL.hole_map_size.x;
-    vec2 v_steps = map.v_row.xy * steps * MATERIAL.hole_map_size.y;
-    vec3 along_u = u_steps.x * shape.gradients[0] + u_steps.y * shape.gradients[1];
-    vec3 along_v = v_steps.x * shape.gradients[0] + v_steps.y * shape.gradients[1];
-    // Temporal anti-aliasing gathers about as much detail as four samples do.
-    float samples = !HAS(FEATURE_CASTERS) && frame.jitter != vec2(0) ? 4 : float(sample_count());
-    return cutout(shape, sqrt(min(dot(along_u, along_u), dot(along_v, along_v)) / samples));
+    cutout leaf;
+    leaf.shape = load_triangle(placed, number);
+    leaf.map = MATERIAL.maps[MAP_BASE_COLOR];
+    if (!has_map(material, MAP_BASE_COLOR)) leaf.map.texture_index = 0;
+    leaf.hole_map = MATERIAL.hole_map;
+    leaf.flags = MATERIAL.flags;
+    leaf.cutoff = MATERIAL.alpha_cutoff;
+
+    mat3x2 uvs = has_flag(leaf.map.options, MAP_SECOND_UV_SET) ? leaf.shape.uvs[1] : leaf.shape.uvs[0];
+    float factor = MATERIAL.base_color.a * frame.extras.at[placed.draw.placement.at[0].extra].tint.a;
+    mat3 corners;
+    for_unrolled (int i = 0; i < 3; i++)
+        corners[i] = vec3(placed_uv(leaf.map, uvs[i]), factor * leaf.shape.colors[i].a);
+    mat3x4 values = mat3x4(corners[1] - corners[0], 0, corners[2] - corners[0], 0, corners[0], 1);
+    leaf.planes = values * barycentric_planes(placed.seen, leaf.shape);
+    leaf.density = placed.seen.pixel_size * hole_density(material, leaf.shape, mat2(values[0].xy, values[1].xy));
+    return leaf;
 }
 
 // The base colour's alpha. From afar it is what the hole map says: above the cutoff where the surface is solid.
-float cutout_alpha(placed_meshlet placed, float density, ochre_point point)
+float cutout_alpha(cutout leaf, vec2 pixel)
 {
-    uint material = placed.draw.material;
-    float factor = base_factor_at(placed.draw, point).a;
-    if (!has_map(material, MAP_BASE_COLOR)) return factor;
-    float texels = density * pixel_size_at(placed.seen, dot(point.relative_position, placed.seen.forward));
-    float level = round(log2(max(texels, 1e-9)));
+    vec4 values = leaf.planes * vec3(pixel, 1);
+    float distance = 1 / values.w;
+    // Rounding must not take a factor that is just at the cutoff below it.
+    float factor = values.z * distance * (1 + 1e-5);
+    if (leaf.map.texture_index == 0) return factor;
+    float level = round(log2(max(leaf.density * distance, 1e-9)));
     bool is_far = level >= 0;
-
-    material_map map = MATERIAL.maps[MAP_BASE_COLOR];
-    if (is_far) map.texture_index = MATERIAL.hole_map;
-    if (is_far) map.options &= ~SAMPLER_NEAREST;
-    vec2 uv = has_flag(map.options, MAP_SECOND_UV_SET) ? point.uv1 : point.uv;
-    vec4 texel = textureLod(MAP_SAMPLER(map), vec3(placed_uv(map, uv), 0), max(level, 0));
+    if (is_far) leaf.map.texture_index = leaf.hole_map;
+    if (is_far) leaf.map.options &= ~SAMPLER_NEAREST;
+    vec4 texel = textureLod(MAP_SAMPLER(leaf.map), vec3(values.xy * distance, 0), max(level, 0));
     if (!is_far) return factor * texel.a;
 
-    float cutoff = MATERIAL.alpha_cutoff;
-    float channel = 3 * saturate((cutoff / max(factor, 1e-9) - HOLE_LEAST_CUTOFF) / (1 - 2 * HOLE_LEAST_CUTOFF));
+    float channel = 3 * saturate((leaf.cutoff / max(factor, 1e-9) - HOLE_LEAST_CUTOFF) / (1 - 2 * HOLE_LEAST_CUTOFF));
     float margin = dot(texel, max(1 - abs(channel - vec4(0, 1, 2, 3)), 0.0));
-    return clamp(cutoff + factor * margin, 0.0, factor);
+    return clamp(leaf.cutoff + factor * margin, 0.0, factor);
 }
 
 // A pixel's samples differ in X, and so do the frames of temporal anti-aliasing, which thus smooth the pattern.
@@ -61,24 +97,23 @@ bool has_dissolved(meshlet_draw draw, vec2 pixel)
 bool is_hole(placed_meshlet placed, cutout leaf, vec2 pixel)
 {
     uint material = placed.draw.material;
-    if (has_flag(MATERIAL.flags, MATERIAL_DISSOLVES) && has_dissolved(placed.draw, pixel)) return true;
+    if (has_flag(leaf.flags, MATERIAL_DISSOLVES) && has_dissolved(placed.draw, pixel)) return true;
     vec3 weights;
     ochre_point point = point_at(placed, leaf.shape, pixel, weights);
     // Fur and a shader's own maps have no levels that keep their coverage, so their largest decides.
     point.uv_dx = point.uv_dy = point.uv1_dx = point.uv1_dy = vec2(0);
-    uint shell = shell_of(placed.draw);
+    uint shell = HAS(FEATURE_SPREAD) ? shell_of(placed.draw) : 0;
     if (shell != 0 && sample_map(material, MAP_FUR, point).r * float(MATERIAL.shell_count) < float(shell) - 0.5)
         return true;
     // Blended surfaces cast a shadow where they are more than half there.
-    if (!has_flag(MATERIAL.flags, HAS(FEATURE_CASTERS) ? MATERIAL_CUTOUT | MATERIAL_BLEND : MATERIAL_CUTOUT))
-        return false;
-    float alpha = cutout_alpha(placed, leaf.density, point);
+    if (!has_flag(leaf.flags, HAS(FEATURE_CASTERS) ? MATERIAL_CUTOUT | MATERIAL_BLEND : MATERIAL_CUTOUT)) return false;
+    float alpha = cutout_alpha(leaf, pixel);
 #ifdef OCHRE_HAS_SURFACE
     ochre_surface surface = mapped_surface(placed, leaf.shape, weights, point);
     surface.alpha = alpha;
     alpha = edited_surface(material, point, surface).alpha;
 #endif
-    return alpha < MATERIAL.alpha_cutoff;
+    return alpha < leaf.cutoff;
 }
 
 #endif

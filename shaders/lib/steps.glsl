@@ -7,6 +7,9 @@
 
 const float MIDDLE_GREY = 0.18;
 
+// In 8-bit steps. Short of a whole one by what a half float can be off, so that a colour of 8 bits comes out exact.
+const float DITHER_SPAN = 0.78;
+
 // A curve applies to a surface's own colour, not to that colour thinned by its coverage. Light that is brighter than
 // its coverage can carry, as additive light is, counts as covering more.
 float coverage_of(vec4 color)
@@ -19,6 +22,17 @@ vec4 tonemap_over_background(vec4 color, uint mapper)
     float coverage = coverage_of(color);
     vec4 shown = vec4(tonemap(mapper, color.rgb / coverage) * coverage, color.a) + (1 - color.a) * frame.background;
     return vec4(shown.rgb, saturate(max(shown.a, largest(shown.rgb))));
+}
+
+// As sRGB with straight alpha.
+vec4 encode(vec4 color, ivec2 pixel, bool dithers)
+{
+    float alpha = coverage_of(color);
+    vec3 encoded = srgb_from_linear(min(color.rgb / alpha, 1.0));
+    if (dithers && largest(abs(color.rgb - frame.background.rgb)) > 1e-3 * largest(color.rgb))
+        encoded += (gradient_noise(pixel) - 0.5) * (DITHER_SPAN / 255);
+    // Some GPUs round loosely on their own.
+    return vec4(round(encoded * 255) / 255, alpha);
 }
 
 vec3 grade(vec4 color, float saturation, float contrast)

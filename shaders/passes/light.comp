@@ -7,6 +7,7 @@
 #include "lib/lighting.glsl"
 #include "lib/occlusion.glsl"
 #include "lib/samples.glsl"
+#include "lib/steps.glsl"
 
 layout(local_size_x = TILE_SIDE, local_size_y = TILE_SIDE) in;
 ARGS(light_args);
@@ -25,7 +26,11 @@ void light_pixel(view seen, ivec3 pixel, float depth)
     } else if (HAS(FEATURE_BACKDROP)) {
         light = vec4(backdrop(seen, vec2(pixel.xy) + 0.5), 1);
     }
-    imageStore(images[args.result], pixel, vec4(storable(light.rgb * frame.exposure), light.a));
+    light.rgb = storable(light.rgb * frame.exposure);
+    if (args.result != 0) imageStore(images[args.result], pixel, light);
+    if (args.picture == 0) return;
+    vec4 shown = light.a > 0 ? tonemap_over_background(light, args.tonemap) : frame.background;
+    imageStore(images[args.picture], pixel, encode(shown, pixel.xy, args.dithers != 0));
 }
 
 void main()

@@ -27,6 +27,9 @@ STRUCT(light_args)
     uint result;
     uint sun_count; /* zero when volumes do the lighting */
     uint occlusion; /* zero: none */
+    uint picture;   /* zero, unless it is to be tone-mapped and encoded here */
+    uint tonemap;
+    uint dithers;
 };
 
 STRUCT(resolve_args)

@@ -34,8 +34,8 @@ static bool all_share_shadows(const ochre_context *gfx, const view *views, uint3
 static uint32_t slice_size(const ochre_context *gfx, const output *output, const view *views, uint32_t count)
 {
     /* Samples take the G-buffer's layers, and the CPU places a canvas for one camera. */
-    bool needs_own_frame = MAX(output->desc.samples, gfx->settings.view.samples) > 1 ||
-                           canvas_count(&gfx->queue.canvas);
+    bool needs_own_frame =
+        MAX(output->desc.samples, gfx->settings.view.samples) > 1 || canvas_count(&gfx->queue.canvas);
     if (count == 1 || needs_own_frame) return 1;
     uint32_t slices = divide_up(count, cameras_at_once(gfx, SLICE_PIXELS / (views->size.x * views->size.y)));
     while (slices < count && !all_share_shadows(gfx, views, count, divide_up(count, slices)))
@@ -74,6 +74,7 @@ static frame describe_slice(ochre_context *gfx, output *output, uint32_t first, 
     frame.settings.samples = MAX(frame.settings.samples, output->desc.samples);
     if (count > 1) frame.settings.lighting = OCHRE_LIGHTING_CLUSTERS;
     frame.is_linear = output->desc.format != OCHRE_TARGET_SRGB;
+    frame.keeps_light = output == &renderer->screen;
     frame.history = &output->histories.items[first / output->slice_size];
     frame.focus = mean_focus(settings, first, count);
     frame.is_exact = renderer->is_exact;

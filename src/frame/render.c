@@ -2,6 +2,7 @@
 #include "frame/renderer.h"
 #include "passes/effects.h"
 #include "passes/passes.h"
+#include "resources/effect_list.h"
 
 _Static_assert(sizeof(frame_constants) <= GPU_CONSTANTS_SIZE, "the uniform block is too small");
 
@@ -20,14 +21,13 @@ static void draw_surfaces(frame *frame, gbuffer *gbuffer)
     }
     *gbuffer = pass_surface(frame);
     pass_decals(frame, gbuffer);
-}
-
-static gpu_image *draw_scene(frame *frame, gbuffer *gbuffer)
-{
-    draw_surfaces(frame, gbuffer);
     pass_attachments(frame, gbuffer);
     gbuffer->occlusion = pass_occlusion(frame, gbuffer);
-    pass_light(frame, gbuffer);
+}
+
+static gpu_image *light_scene(frame *frame, gbuffer *gbuffer)
+{
+    pass_light(frame, gbuffer, NULL);
     pass_light_volumes(frame, gbuffer);
     pass_reflections(frame, gbuffer);
     pass_finish(frame, gbuffer);
@@ -38,19 +38,40 @@ static gpu_image *draw_scene(frame *frame, gbuffer *gbuffer)
     return light;
 }
 
-static void run_passes(frame *frame, gpu_address report, picture *out)
+/* Whether every pass between the lighting and the tone mapper would do nothing, and none comes after. */
+static bool ends_with_lighting(const frame *frame, const gbuffer *gbuffer)
 {
-    gbuffer gbuffer;
-    gpu_image *light = draw_scene(frame, &gbuffer);
+    const ochre_view *view = &frame->settings;
+    return view->lighting == OCHRE_LIGHTING_CLUSTERS && view->reflections.strength == 0 && !gbuffer->tile_shaders &&
+           frame->samples == 1 && !frame_has(frame, BIN_LAYERS) && !frame_has(frame, BIN_MARKS) &&
+           frame->context->queue.particles.count == 0 && view->antialiasing == OCHRE_ANTIALIASING_NONE &&
+           !frame->canvas.takes_effects && !view->occlusion.show && !view->show && effects_only_map_tones(view) &&
+           !frame->is_linear;
+}
+
+/* It goes just before the last dispatch over the frame, and shares its barrier. */
+static void send_report(frame *frame, gpu_address report)
+{
+    gpu_copy_to_host(frame->gpu, report, frame->constants.counters, sizeof(frame_counters));
+}
+
+static void finish_at_once(frame *frame, const gbuffer *gbuffer, gpu_address report, picture *out)
+{
+    *out = (picture){frame_picture(frame), {.source = gbuffer->light}};
+    send_report(frame, report);
+    pass_light(frame, gbuffer, out->image);
+}
+
+static void finish_in_steps(frame *frame, gbuffer *gbuffer, gpu_address report, picture *out)
+{
+    gpu_image *light = light_scene(frame, gbuffer);
     pass_marks(frame, light);
     chain pending = {.kernel = frame_kernel(frame, NULL, 0), .source = light};
-    pass_temporal(frame, &pending, &gbuffer);
+    pass_temporal(frame, &pending, gbuffer);
     if (frame->canvas.takes_effects) pass_canvas(frame, &frame->canvas, chain_resolve(frame, &pending));
-    run_stack(frame, &pending, &gbuffer, &out->light);
-    /* Here the copy shares the output's barrier, and effects that read only depth run beside the lighting. */
-    gpu_copy_to_host(frame->gpu, report, frame->constants.counters, sizeof(frame_counters));
+    run_stack(frame, &pending, gbuffer, &out->light);
+    send_report(frame, report);
     out->image = pass_output(frame, &pending);
-    if (!frame->canvas.takes_effects) pass_canvas(frame, &frame->canvas, out->image);
 }
 
 static void set_constants(frame *frame)
@@ -91,7 +112,13 @@ ochre_result render_frame(frame *frame, gpu_address report, picture *out)
 {
     TRY(prepare(frame));
     TRY(prepare_canvas(frame, &frame->context->queue.canvas, &frame->canvas));
-    run_passes(frame, report, out);
+    gbuffer gbuffer;
+    draw_surfaces(frame, &gbuffer);
+    if (ends_with_lighting(frame, &gbuffer))
+        finish_at_once(frame, &gbuffer, report, out);
+    else
+        finish_in_steps(frame, &gbuffer, report, out);
+    if (!frame->canvas.takes_effects) pass_canvas(frame, &frame->canvas, out->image);
     return OCHRE_OK;
 }
 
@@ -99,7 +126,8 @@ ochre_result render_light(frame *frame, gpu_image **light)
 {
     TRY(prepare(frame));
     gbuffer gbuffer;
-    *light = draw_scene(frame, &gbuffer);
+    draw_surfaces(frame, &gbuffer);
+    *light = light_scene(frame, &gbuffer);
     return OCHRE_OK;
 }
 

@@ -231,7 +231,7 @@ static void find_bounds(const ochre_geometry *geometry, packed_mesh *out)
     out->record.radius = (float)sqrt(farthest);
 }
 
-ochre_result mesh_pack(const ochre_hooks *hooks, const ochre_geometry *geometry, packed_mesh *out)
+ochre_result mesh_pack_vertices(const ochre_hooks *hooks, const ochre_geometry *geometry, packed_mesh *out)
 {
     *out = (packed_mesh){0};
     TRY(geometry_validate(hooks, geometry));
@@ -248,8 +248,13 @@ ochre_result mesh_pack(const ochre_hooks *hooks, const ochre_geometry *geometry,
         out->triangle_count = quads * 2;
     }
     find_bounds(geometry, out);
-    ochre_result result = pack_vertices(hooks, geometry, out);
-    if (result == OCHRE_OK) result = pack_triangles(hooks, geometry, out);
+    return pack_vertices(hooks, geometry, out);
+}
+
+ochre_result mesh_pack(const ochre_hooks *hooks, const ochre_geometry *geometry, packed_mesh *out)
+{
+    TRY(mesh_pack_vertices(hooks, geometry, out));
+    ochre_result result = pack_triangles(hooks, geometry, out);
     if (result != OCHRE_OK) packed_mesh_free(hooks, out);
     return result;
 }

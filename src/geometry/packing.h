@@ -21,5 +21,8 @@ typedef struct packed_mesh {
 /* Validates the geometry first. */
 ochre_result mesh_pack(const ochre_hooks *hooks, const ochre_geometry *geometry, packed_mesh *out);
 
+/* The same with no meshlets, which take nearly all of the time. */
+ochre_result mesh_pack_vertices(const ochre_hooks *hooks, const ochre_geometry *geometry, packed_mesh *out);
+
 /* Harmless on a zeroed one. */
 void packed_mesh_free(const ochre_hooks *hooks, packed_mesh *mesh);

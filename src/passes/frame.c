@@ -5,6 +5,11 @@ gpu_image *frame_image(frame *frame, const char *name, gpu_format format, gpu_ex
     return gpu_scratch_image(frame->gpu, name, &(gpu_image_desc){format, size, 1, GPU_WRITABLE});
 }
 
+gpu_image *frame_picture(frame *frame)
+{
+    return frame_image(frame, "picture", frame->is_linear ? GPU_RGBA16F : GPU_RGBA8, frame->size);
+}
+
 gpu_buffer *frame_upload(frame *frame, const char *name, const void *data, uint64_t size)
 {
     gpu_buffer *buffer = gpu_scratch_buffer(frame->gpu, name, size);

@@ -106,6 +106,7 @@ typedef struct frame {
 
     struct output *output;
     bool is_linear;                                 /* its picture is light, which is neither tone-mapped nor encoded */
+    bool keeps_light;                               /* that from before tone mapping may be read back */
     gpu_image *attachments[OCHRE_ATTACHMENT_COUNT]; /* null where not asked for */
     uint32_t first_layer;                           /* of those */
     gpu_image *false_colors;                        /* of the one that the view shows */
@@ -119,6 +120,9 @@ typedef struct frame {
 
 /* An image with a layer for each camera, which shaders can write. */
 gpu_image *frame_image(frame *frame, const char *name, gpu_format format, gpu_extent size);
+
+/* For the finished picture. */
+gpu_image *frame_picture(frame *frame);
 
 /* Uploads for this frame; null data is zeroes. All of them come before the first pass, and share one dispatch. */
 gpu_buffer *frame_upload(frame *frame, const char *name, const void *data, uint64_t size);

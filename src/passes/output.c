@@ -7,7 +7,7 @@ gpu_image *pass_output(frame *frame, chain *chain)
         if (chain->kernel.code) chain_resolve(frame, chain);
         chain->kernel.code = &shader_fxaa_comp;
     }
-    gpu_image *picture = frame_image(frame, "picture", frame->is_linear ? GPU_RGBA16F : GPU_RGBA8, frame->size);
+    gpu_image *picture = frame_picture(frame);
     bool dithers = frame->settings.dither && !frame->false_colors;
     chain_run(frame->gpu, chain, picture, frame->is_linear ? 0 : CHAIN_ENCODE | (dithers ? CHAIN_DITHER : 0));
     frame_time(frame, "output");

@@ -38,8 +38,8 @@ void pass_attachments(frame *frame, const gbuffer *gbuffer);
 /* Ambient occlusion, at half the resolution; null when it is off. */
 gpu_image *pass_occlusion(frame *frame, const gbuffer *gbuffer);
 
-/* Lights the G-buffer in place. */
-void pass_light(frame *frame, const gbuffer *gbuffer);
+/* Lights the G-buffer in place. Given a picture, it also tone-maps and encodes into that. */
+void pass_light(frame *frame, const gbuffer *gbuffer, gpu_image *picture);
 void pass_light_volumes(frame *frame, const gbuffer *gbuffer);
 
 /* Replaces the G-buffer's light with one in which smooth surfaces reflect the screen. */

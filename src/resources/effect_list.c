@@ -23,3 +23,11 @@ void list_effects(const ochre_view *view, effect_list *list)
     push(list, (ochre_effect){OCHRE_EFFECT_VIGNETTE, {.vignette = view->vignette}});
     push(list, (ochre_effect){OCHRE_EFFECT_GRAIN, {.grain = view->grain}});
 }
+
+bool effects_only_map_tones(const ochre_view *view)
+{
+    return view->depth_of_field.focus_distance == 0 && view->motion_blur.strength == 0 && view->bloom.strength == 0 &&
+           view->god_rays.strength == 0 && view->effect_count == 0 && view->lens.aberration == 0 &&
+           view->lens.distortion == 0 && view->grade.saturation == 1 && view->grade.contrast == 1 &&
+           !view->lut.table.id && view->vignette == 0 && view->grain == 0;
+}

@@ -14,3 +14,6 @@ typedef struct effect_list {
 } effect_list;
 
 void list_effects(const ochre_view *view, effect_list *list);
+
+/* Whether every effect in that list but the view's tone mapper is off. */
+bool effects_only_map_tones(const ochre_view *view);

@@ -30,7 +30,8 @@ static void measure_mesh(const ochre_context *gfx, const void *object, ochre_res
     (void)gfx;
     const mesh *mesh = object;
     out->count = mesh->triangle_count;
-    out->gpu_bytes = sizeof(mesh_record) + (mesh->buffer ? mesh->buffer->size : 0);
+    out->gpu_bytes = sizeof(mesh_record) + (mesh->buffer ? mesh->buffer->size : 0) +
+                     (mesh->meshlet_buffer ? mesh->meshlet_buffer->size : 0);
 }
 
 static void measure_material(const ochre_context *gfx, const void *object, ochre_resource *out)

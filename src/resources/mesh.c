@@ -3,9 +3,12 @@
 #include "resources/context.h"
 #include "resources/placement.h"
 
+#include <string.h>
+
 static void release_content(ochre_context *gfx, mesh *mesh)
 {
     gpu_buffer_release(gfx->gpu, mesh->buffer);
+    gpu_buffer_release(gfx->gpu, mesh->meshlet_buffer);
     memory_free(&gfx->hooks, mesh->joint_bounds);
     memory_free(&gfx->hooks, mesh->morph_bounds);
     ochre_geometry_free(&mesh->geometry);
@@ -137,19 +140,48 @@ ochre_result ochre_mesh_set_bounds(ochre_context *gfx, ochre_mesh handle, ochre_
     return OCHRE_OK;
 }
 
+/* Levels of detail depend on the positions too. */
+static bool has_same_triangles(const ochre_geometry *old, const ochre_geometry *geometry)
+{
+    return geometry && geometry->topology == old->topology && geometry->vertex_count == old->vertex_count &&
+           geometry->index_count == old->index_count && !geometry->indices == !old->indices &&
+           !geometry->automatic_lod && !old->automatic_lod &&
+           (!old->indices || memcmp(geometry->indices, old->indices, old->index_count * sizeof *old->indices) == 0);
+}
+
+/* Their bounds no longer hold, so the mesh is culled as a whole, as a skinned one is. */
+static void share_meshlets(const ochre_context *gfx, const mesh *old, mesh *updated, mesh_record *record)
+{
+    const mesh_record *before = records_get(&gfx->mesh_records, records_latest(&gfx->mesh_records, old->record));
+    updated->meshlet_count = record->meshlet_count = before->meshlet_count;
+    record->meshlets = before->meshlets;
+    record->words = before->words;
+    record->flags |= MESH_DEFORMED;
+}
+
+static void move_meshlet_buffer(mesh *old, mesh *updated)
+{
+    gpu_buffer **holder = old->meshlet_buffer ? &old->meshlet_buffer : &old->buffer;
+    updated->meshlet_buffer = *holder;
+    *holder = NULL;
+}
+
 ochre_result ochre_mesh_update(ochre_context *gfx, ochre_mesh handle, const ochre_geometry *geometry)
 {
     mesh *old = pool_get(&gfx->meshes, handle.id);
     if (!old) return fail_stale(gfx, __func__, "mesh");
     packed_mesh packed;
-    TRY(mesh_pack(&gfx->hooks, geometry, &packed));
+    bool keeps_meshlets = has_same_triangles(&old->geometry, geometry);
+    TRY((keeps_meshlets ? mesh_pack_vertices : mesh_pack)(&gfx->hooks, geometry, &packed));
     mesh updated;
     mesh_record record;
     ochre_result result = make_content(gfx, geometry, &packed, &updated, &record);
     packed_mesh_free(&gfx->hooks, &packed);
+    if (result == OCHRE_OK && keeps_meshlets) share_meshlets(gfx, old, &updated, &record);
     if (result == OCHRE_OK && old->has_own_bounds) use_bounds(&updated, &record, old->bounds);
     if (result == OCHRE_OK)
         result = records_replace(&gfx->mesh_records, old->record, &record, queue_next_batch(&gfx->queue));
+    if (result == OCHRE_OK && keeps_meshlets) move_meshlet_buffer(old, &updated);
     release_content(gfx, result == OCHRE_OK ? old : &updated);
     if (result != OCHRE_OK) return result;
     updated.record = old->record;

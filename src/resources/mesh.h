@@ -16,7 +16,8 @@ typedef struct mesh {
     bool has_own_bounds; /* set by hand */
 
     gpu_buffer *buffer;
-    uint32_t vertex_count; /* as packed */
+    gpu_buffer *meshlet_buffer; /* an earlier one, whose meshlets still serve; null: they are in `buffer` */
+    uint32_t vertex_count;      /* as packed */
     gpu_address influences, morphs;
     uint32_t joint_count;
     ochre_box *joint_bounds; /* of the vertices that each joint moves */

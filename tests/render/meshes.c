@@ -269,10 +269,35 @@ static void ready_made_shapes_are_made_once_and_again_after_a_destroy(void **sta
     assert_near(stage_red_at(stage, 0.8f, 0.5f), 0, 0);
 }
 
+static void moved_vertices_are_not_culled_by_where_they_were(void **state)
+{
+    stage *stage = *state;
+    ochre_geometry sheet = {0};
+    assert_ok(ochre_geometry_plane(24, &sheet));
+    for (uint32_t i = 0; i < sheet.vertex_count; i++)
+        sheet.positions[i].x += 50;
+    ochre_mesh mesh;
+    assert_ok(ochre_mesh_create(stage->gfx, &sheet, &mesh));
+    ochre_material paint = stage_unlit(stage, RED);
+    /* It was out of sight and edge on. Each later update starts from meshlets that it has already borrowed. */
+    for (uint32_t round = 0; round < 6; round++) {
+        for (uint32_t i = 0; i < sheet.vertex_count; i++) {
+            ochre_vec3 *point = &sheet.positions[i];
+            *point = round ? ochre_vec3_scale(*point, round == 5 ? 0.5f : 1) : ochre_v3(point->x - 50, -point->z, 0);
+        }
+        assert_ok(ochre_mesh_update(stage->gfx, mesh, &sheet));
+        ochre_draw_mesh(stage->gfx, mesh, paint, ochre_mat4_identity());
+        stage_render(stage);
+        assert_int_equal(stage_count_red(stage, 0.5f), round == 5 ? 16 * 16 : 32 * 32);
+    }
+    ochre_geometry_free(&sheet);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         stage_test(updates_and_destroys_leave_queued_draws_alone),
+        stage_test(moved_vertices_are_not_culled_by_where_they_were),
         stage_test(a_batch_loses_only_the_items_whose_material_went),
         stage_test(empty_things_draw_nothing_and_can_grow),
         stage_test(geometry_reads_back_and_survives_a_bad_update),
