@@ -69,6 +69,17 @@ static void each_fault_is_named_with_its_place(void **state)
         assert_refused(file, CASES[i][0], OCHRE_ERROR_FORMAT, CASES[i][1]);
 }
 
+static void bounds_that_are_not_a_number_do_not_pass_for_empty(void **state)
+{
+    test_gltf *file = *state;
+    ADD_TRIANGLE(file);
+    ADD_FLOATS(file, "VEC3", 1e30f, 1, 1);
+    assert_refused(file,
+                   "'nodes':[{'mesh':0,'scale':[1e30,1,1],'extensions':{'EXT_mesh_gpu_instancing':{'attributes':{"
+                   "'SCALE':1}}}}],'meshes':[{'primitives':[{'attributes':{'POSITION':0}}]}]",
+                   OCHRE_ERROR_FORMAT, "nodes[0]: its mesh's place overflows");
+}
+
 static void what_is_not_supported_is_named(void **state)
 {
     test_gltf *file = *state;
@@ -164,6 +175,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         gltf_test(each_fault_is_named_with_its_place),
+        gltf_test(bounds_that_are_not_a_number_do_not_pass_for_empty),
         gltf_test(what_is_not_supported_is_named),
         gltf_test(a_damaged_file_loads_or_gives_one_error),
         gltf_test(running_out_of_memory_anywhere_leaks_nothing),

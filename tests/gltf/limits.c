@@ -259,8 +259,12 @@ static void a_zip_entry_is_judged_by_its_size_before_it_is_inflated(void **state
     test_gltf *file = *state;
     memset(text + strlen(text), ' ', sizeof text - strlen(text));
     zip_t *pack = zip_open(test_scratch_path("a.zip"), ZIP_CREATE, NULL);
-    assert_int_equal(zip_file_add(pack, "packed.gltf", zip_source_buffer(pack, text, sizeof text, 0), 0), 0);
-    assert_int_equal(zip_file_add(pack, "stored.gltf", zip_source_buffer(pack, text, sizeof text, 0), 0), 1);
+    if (!pack) abort();
+    for (int i = 0; i < 2; i++) {
+        zip_source_t *source = zip_source_buffer(pack, text, sizeof text, 0);
+        if (!source) abort();
+        assert_int_equal(zip_file_add(pack, i ? "stored.gltf" : "packed.gltf", source, 0), i);
+    }
     assert_int_equal(zip_set_file_compression(pack, 1, ZIP_CM_STORE, 0), 0);
     assert_int_equal(zip_close(pack), 0);
 

@@ -30,7 +30,7 @@ template <class Decoder> class careful : public Decoder
     {
         constexpr uint16_t V2_0 = DRACO_BITSTREAM_VERSION(2, 0);
         constexpr uint16_t V2_2 = DRACO_BITSTREAM_VERSION(2, 2);
-        if (std::is_same_v<Decoder, draco::MeshSequentialDecoder>)
+        if (std::is_same<Decoder, draco::MeshSequentialDecoder>::value)
             return read_count(&buffer, V2_2, &counts->faces) && read_count(&buffer, V2_2, &counts->vertices);
         uint32_t new_vertices = 0;
         return (this->bitstream_version() >= V2_2 || read_count(&buffer, V2_0, &new_vertices)) &&

@@ -130,6 +130,13 @@ bool gltf_place_parts(gltf_reader *reader)
     return gltf_ok(reader);
 }
 
+/* A box with NaN in it passes for empty, so it is told from one that truly is. */
+static bool overflows(ochre_box box)
+{
+    bool holds_nothing = box.min.x == INFINITY && box.max.x == -INFINITY;
+    return !holds_nothing && !ochre_vec3_is_finite(ochre_vec3_sub(box.max, box.min));
+}
+
 static bool measure_part(gltf_reader *reader, uint32_t index)
 {
     ochre_contents *shown = &reader->contents->shown;
@@ -142,7 +149,7 @@ static bool measure_part(gltf_reader *reader, uint32_t index)
                             shape->joints_needed - 1, part->skin, placement.joint_count);
 
     part->bounds = placement_bounds(&placement, geometry, shape->bounds);
-    if (!ochre_box_is_empty(part->bounds) && !ochre_vec3_is_finite(ochre_box_size(part->bounds)))
+    if (overflows(part->bounds))
         return GLTF_INVALID(reader, reader->holdings[part->node].json, NULL, "its mesh's place overflows a float");
     if (!placement.visible) return true;
     shown->bounds = ochre_box_union(shown->bounds, part->bounds);

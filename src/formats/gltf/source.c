@@ -43,7 +43,8 @@ static bool open_pack(gltf_reader *reader, const char *name, const gltf_bytes *b
     }
     zip_error_fini(&error);
     zip_stat_t status;
-    if (reader->pack && !bytes && zip_source_stat(source, &status) == 0) reader->pack_bytes_unread = status.size;
+    if (source && reader->pack && !bytes && zip_source_stat(source, &status) == 0)
+        reader->pack_bytes_unread = status.size;
     return reader->pack != NULL;
 }
 
