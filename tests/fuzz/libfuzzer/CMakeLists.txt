@@ -1,4 +1,4 @@
-# The libFuzzer programs: a project of their own, for clang, made from the sources that need no GPU. See ../run.
+# The libFuzzer program: a project of its own, for clang, made from the sources that need no GPU. See ../run.
 cmake_minimum_required(VERSION 3.25)
 project(ochre_fuzzers LANGUAGES C CXX)
 
@@ -24,11 +24,6 @@ target_compile_definitions(support PRIVATE TEST_ASSETS="")
 target_compile_options(support PRIVATE -fno-sanitize=fuzzer-no-link)
 target_link_libraries(support PUBLIC ochre_objects meshoptimizer::meshoptimizer cmocka::cmocka)
 
-foreach(name gltf glb radiance ktx2 cube png views)
-  string(TOUPPER ${name}_parser parser)
-  add_executable(${name} main.c)
-  target_compile_definitions(${name} PRIVATE PARSER=${parser})
-  target_link_libraries(${name} PRIVATE support -fsanitize=fuzzer)
-endforeach()
-target_sources(views PRIVATE views.c ${root}/cli/views.c ${root}/cli/views_entry.c ${root}/cli/shot.c)
-target_include_directories(views PRIVATE ${root}/cli)
+add_executable(fuzzer main.c views.c ${root}/cli/views.c ${root}/cli/views_entry.c ${root}/cli/shot.c)
+target_include_directories(fuzzer PRIVATE ${root}/cli)
+target_link_libraries(fuzzer PRIVATE support -fsanitize=fuzzer)

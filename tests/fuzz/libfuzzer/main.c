@@ -1,4 +1,4 @@
-/* libFuzzer's entry points, for the parser that PARSER names. */
+/* libFuzzer's entry points, for the parser that $OCHRE_PARSER names. */
 #include "base/file.h"
 #include "base/parallel.h"
 #include "support/parsers.h"
@@ -11,6 +11,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room, unsigned seed);
 size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t room);
 
+static const parser *chosen;
+
 /* Starting threads would take most of each run, and make its coverage vary. */
 void parallel_for(uint32_t count, void (*task)(void *user, uint32_t index), void *user)
 {
@@ -21,9 +23,19 @@ void parallel_for(uint32_t count, void (*task)(void *user, uint32_t index), void
 /* Puts the specimens in the corpus, if the last argument is its folder. */
 int LLVMFuzzerInitialize(const int *count, char ***arguments)
 {
+    const parser *const parsers[] = {&GLTF_PARSER, &GLB_PARSER, &RADIANCE_PARSER, &KTX2_PARSER,
+                                     &CUBE_PARSER, &PNG_PARSER, &VIEWS_PARSER};
+    const char *name = getenv("OCHRE_PARSER");
+    for (size_t i = 0; name && i < COUNT_OF(parsers); i++)
+        if (strcmp(parsers[i]->name, name) == 0) chosen = parsers[i];
+    if (!chosen) {
+        fputs("OCHRE_PARSER must be gltf, glb, radiance, ktx2, cube, png or views\n", stderr);
+        exit(EXIT_FAILURE);
+    }
+
     const char *folder = (*arguments)[*count - 1];
     buffer file;
-    for (uint32_t i = 0; folder[strlen(folder) - 1] == '/' && PARSER.specimen(i, &file); i++) {
+    for (uint32_t i = 0; folder[strlen(folder) - 1] == '/' && chosen->specimen(i, &file); i++) {
         char path[PATH_MAX];
         snprintf(path, sizeof path, "%sspecimen-%u", folder, i);
         assert_ok(file_write(NULL, path, file.bytes, file.size));
@@ -33,17 +45,17 @@ int LLVMFuzzerInitialize(const int *count, char ***arguments)
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
-    PARSER.check(bytes, size);
+    chosen->check(bytes, size);
     return 0;
 }
 
 size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room, unsigned seed)
 {
-    if (!PARSER.mutate) return LLVMFuzzerMutate(bytes, size, room);
+    if (!chosen->mutate) return LLVMFuzzerMutate(bytes, size, room);
     static buffer file;
     file.size = 0;
     append(&file, bytes, size);
-    parser_mutate(&PARSER, &file, &seed, LLVMFuzzerMutate);
+    parser_mutate(chosen, &file, &seed, LLVMFuzzerMutate);
     size = MIN(file.size, room);
     memcpy(bytes, file.bytes, size);
     return size;

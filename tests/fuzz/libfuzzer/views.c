@@ -34,7 +34,7 @@ static bool check(const uint8_t *bytes, size_t size)
     bool loaded = views_parse((const char *)bytes, size, "specimen", NULL, &list);
     assert_true(loaded == !list.problem[0] && !strchr(list.problem, '\n'));
     assert_true(loaded || (!list.shots && !list.names));
-    for (uint32_t i = 0; i < list.count; i++) {
+    for (uint32_t i = 0; list.shots && i < list.count; i++) {
         const shot *shot = &list.shots[i];
         assert_null(ochre_camera_problem(&shot->lens));
         assert_true(ochre_vec3_is_finite(shot->position) && ochre_vec3_is_finite(shot->orbit.target));
