@@ -76,8 +76,9 @@ vec4 composite(view seen, ivec3 pixel, layer_list list)
         light += (straight + bent.weight) * one.light;
         open.coverage += one.coverage;
         if (HAS(FEATURE_TRANSMISSION)) {
+            // A sheet bends the view once, however many triangles it has in this pixel.
+            if (!HAS(FEATURE_MULTISAMPLED) || largest(open.refracted) == 0) bend_view(one, seen, pixel, bent);
             open.refracted += one.refracted;
-            bend_view(one, seen, pixel, bent);
         }
         if (MODE == LAYERS_KEEP_PANES)
             keep_pane(seen, place, fragment.y, light, (straight + bent.weight) * (1 - open.coverage + open.refracted));

@@ -48,6 +48,19 @@ static void the_view_bends_by_snells_law(void **state)
     }
 }
 
+/* The pane's two triangles meet on its diagonal. */
+static void multisampled_glass_bends_once_where_triangles_meet(void **state)
+{
+    stage *stage = *state;
+    ochre_view view = ochre_get_view(stage->gfx);
+    view.samples = 4;
+    ochre_set_view(stage->gfx, &view);
+    ochre_material_desc glass = glass_desc(1);
+    look_through(stage, &glass, 0.8f);
+    for (uint32_t y = STAGE_SIDE / 2 - 4; y < STAGE_SIDE / 2 + 4; y++)
+        assert_near(stage_light(stage, STAGE_SIDE / 2, y).r, ramp_behind(1.5, 1, 0.8), 4e-3);
+}
+
 static void dispersion_gives_each_channel_its_own_index(void **state)
 {
     ochre_material_desc glass = glass_desc(2);
@@ -180,6 +193,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         stage_test(the_view_bends_by_snells_law),
+        stage_test(multisampled_glass_bends_once_where_triangles_meet),
         stage_test(dispersion_gives_each_channel_its_own_index),
         stage_test(colour_tints_and_the_volume_absorbs),
         stage_test(what_is_reflected_does_not_also_pass),
