@@ -6,6 +6,7 @@
 #include "asset.h"
 
 #define OCHRE_MAX_LAYERS 8
+#define OCHRE_ALL_NODES (OCHRE_NONE - 1)
 
 typedef struct ochre_player ochre_player;
 
@@ -74,7 +75,7 @@ OCHRE_API ochre_result ochre_player_set_layer(ochre_player *player, uint32_t lay
                                               float weight);
 
 /* Sets how much the layer moves a node and all below it. The first call also masks out everything else, and
- * OCHRE_NONE stands for the whole model. */
+ * OCHRE_ALL_NODES stands for the whole model. */
 OCHRE_API ochre_result ochre_player_set_mask(ochre_player *player, uint32_t layer, uint32_t node, float weight);
 
 /* Events */

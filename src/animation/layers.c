@@ -210,7 +210,7 @@ ochre_result ochre_player_set_mask(ochre_player *player, uint32_t layer, uint32_
     /* No weight is negative, so this marks the nodes that are found to lie below. */
     static const float BELOW = -1;
     TRY(player_check_layer(player, layer));
-    if (node != OCHRE_NONE) TRY(player_check_node(player, node));
+    if (node != OCHRE_ALL_NODES) TRY(player_check_node(player, node));
     TRY(player_check_range(player, "weight", weight, 0, 1));
     const contents *contents = player->contents;
     uint32_t count = contents->shown.node_count;
@@ -224,7 +224,7 @@ ochre_result ochre_player_set_mask(ochre_player *player, uint32_t layer, uint32_
         if (next == node || (parent != OCHRE_NONE && mask[parent] == BELOW)) mask[next] = BELOW;
     }
     for (uint32_t i = 0; i <= count; i++)
-        if (node == OCHRE_NONE || mask[i] == BELOW) mask[i] = weight;
+        if (node == OCHRE_ALL_NODES || mask[i] == BELOW) mask[i] = weight;
     player->stale = STALE_SLOTS;
     return OCHRE_OK;
 }

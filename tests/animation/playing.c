@@ -110,6 +110,8 @@ static void a_layer_replaces_only_what_it_animates_inside_its_mask(void **state)
     assert_xyz(position_of(file, 1), 0.5f, 0, 5);
     assert_ok(ochre_player_set_mask(player, 1, 0, 0.2f));
     assert_xyz(position_of(file, 1), 0.45f, 0, 2);
+    assert_ok(ochre_player_set_mask(player, 1, OCHRE_ALL_NODES, 1));
+    assert_xyz(position_of(file, 0), 0.25f, 0, 5);
 }
 
 static void a_layer_adds_the_change_since_its_first_key(void **state)
@@ -191,6 +193,8 @@ static void bad_calls_are_reported_and_change_nothing(void **state)
     assert_int_equal(ochre_player_play(player, 5, NULL), OCHRE_ERROR_ARGUMENT);
     assert_logged(&file->host, "test.glb: player: clip 5 does not exist");
     ochre_player_play(player, ochre_find_clip(file->contents, "absent"), NULL);
+    assert_logged(&file->host, "a name that was not found");
+    ochre_player_set_mask(player, 0, ochre_find_node(file->contents, "absent"), 0);
     assert_logged(&file->host, "a name that was not found");
     ochre_player_play(player, 0, &(ochre_play_options){.layer = OCHRE_MAX_LAYERS});
     assert_logged(&file->host, "layer 8 does not exist");
