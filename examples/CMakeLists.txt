@@ -7,8 +7,10 @@ foreach(source ${examples})
   target_compile_definitions(example-${name} PRIVATE EXAMPLES="${CMAKE_CURRENT_SOURCE_DIR}")
 endforeach()
 
-target_sources(example-animation PRIVATE ../bench/scenes/character.c)
-target_include_directories(example-animation PRIVATE ../bench/scenes)
+foreach(name animation game)
+  target_sources(example-${name} PRIVATE ../bench/scenes/character.c)
+  target_include_directories(example-${name} PRIVATE ../bench/scenes)
+endforeach()
 
 find_package(SDL3 REQUIRED)
 target_link_libraries(example-embed PRIVATE SDL3::SDL3 Vulkan::Vulkan)

@@ -15,6 +15,7 @@ void ochre_edit_surface(ochre_point point, inout ochre_surface surface)
         slope += direction * cos(phase);
         frequency *= 1.27;
     }
-    slope *= ochre_uniforms.steepness;
+    // Far off, ripples are smaller than a pixel, and their backs are hidden: calm them, or they would sparkle.
+    slope *= ochre_uniforms.steepness * smoothstep(0, 0.15, point.to_eye.y);
     surface.normal = normalize(vec3(-slope.x, 1, -slope.y));
 }
