@@ -72,21 +72,30 @@ vec4 grid_run(grid_record grid, vec3 cell, uint run)
 const float WALL_LIFT = 0.04;
 const float WALL_WIDTH = 0.04;
 
+// For each axis, a blend of the four edges along it: how much of a wall they cross, and where.
+void find_walls(grid_record grid, vec3 low, vec3 cell, out vec3 shares, out vec3 places)
+{
+    vec2 x = grid_run(grid, vec3(low.x, cell.yz), GRID_WALL_RUN).xy;
+    vec2 y = grid_run(grid, vec3(cell.x, low.y, cell.z), GRID_WALL_RUN).zw;
+    vec2 z = grid_run(grid, vec3(cell.xy, low.z), GRID_WALL_RUN + 1).xy;
+    shares = vec3(x.x, y.x, z.x);
+    places = low + vec3(x.y, y.y, z.y) / max(shares, 1e-3);
+}
+
 // Moves a point to the cells on its own side of the walls round it, so that the sampler's blend does not cross them.
-// An axis is judged by the four edges along it, weighed by where the other axes have put the point. A second round
-// settles the corners of rooms.
+// The first round heeds any trace of a wall, and so finds the cell that a room's corner belongs to. The second looks
+// from there, and widens its step past the end of a wall, where a sharp one would show as a line on the floor.
 vec3 beside_walls(grid_record grid, vec3 cell, vec3 normal)
 {
     vec3 low = floor(cell);
     vec3 moved = cell;
-    for_rolled (uint turn = 0; turn < 6; turn++) {
-        uint axis = (turn + 1) % 3;
-        bvec3 is_axis = equal(uvec3(axis), uvec3(0, 1, 2));
-        vec4 texel = grid_run(grid, mix(moved, low, is_axis), GRID_WALL_RUN + axis / 2);
-        vec2 wall = axis == 1 ? texel.zw : texel.xy;
-        vec3 beyond = cell + WALL_LIFT * normal - low - wall.y / max(wall.x, 1e-3);
-        vec3 side = low + clamp(0.5 + beyond / WALL_WIDTH, 0.0, 1.0);
-        moved = mix(moved, mix(cell, side, saturate(2 * wall.x)), is_axis);
+    for_rolled (uint turn = 0; turn < 2; turn++) {
+        vec3 shares;
+        vec3 places;
+        find_walls(grid, low, moved, shares, places);
+        vec3 width = max(turn == 0 ? vec3(0) : 1.5 * (1 - shares), WALL_WIDTH);
+        vec3 side = low + clamp(0.5 + (cell + WALL_LIFT * normal - places) / width, 0.0, 1.0);
+        moved = mix(cell, side, min(shares * (turn == 0 ? 32 : 2), 1.0));
     }
     return min(moved, grid.last_cell);
 }
