@@ -215,15 +215,21 @@ const ochre_material_desc *ochre_material_get(const ochre_context *gfx, ochre_ma
     return material ? &material->desc : NULL;
 }
 
-void ochre_material_destroy(ochre_context *gfx, ochre_material handle)
+static void destroy(ochre_context *gfx, ochre_material handle)
 {
     material *material = pool_get(&gfx->materials, handle.id);
     if (!material) return;
-    ochre_material_destroy(gfx, material->twin);
     records_retire(&gfx->material_records, material->record, queue_next_batch(&gfx->queue));
     release_bins(gfx, material);
     pool_remove(&gfx->materials, handle.id);
     gfx->edits++;
+}
+
+void ochre_material_destroy(ochre_context *gfx, ochre_material handle)
+{
+    const material *material = pool_get(&gfx->materials, handle.id);
+    if (material) destroy(gfx, material->twin);
+    destroy(gfx, handle);
 }
 
 static bool drop_stale_handles(const ochre_context *gfx, ochre_material_desc *desc)
