@@ -9,22 +9,25 @@ typedef struct texel {
     float height;     /* in widths of the texture */
 } texel;
 
-static float lattice_value(int x, int y, int period)
+float pattern_random(int x, int y)
 {
-    uint32_t bits = (uint32_t)(x % period) * 0x9e3779b1u + (uint32_t)(y % period) * 0x85ebca6bu + (uint32_t)period;
+    uint32_t bits = (uint32_t)x * 0x9e3779b1u + (uint32_t)y * 0x85ebca6bu;
     bits = (bits ^ bits >> 15) * 0x2c1b3c6du;
     bits = (bits ^ bits >> 12) * 0x297a2d39u;
     return (float)(bits >> 8) * 0x1p-24f;
 }
 
-static float ease(float t)
+static float lattice_value(int x, int y, int period)
 {
-    t = fminf(fmaxf(t, 0), 1);
-    return t * t * (3 - 2 * t);
+    return pattern_random(x % period + period, y % period);
 }
 
-/* Octaves of value noise, from -0.5 to 0.5, that repeat with the texture. */
-static float noise(ochre_vec2 uv, int period, int octaves)
+static float ease(float t)
+{
+    return ochre_smoothstep(0, 1, t);
+}
+
+float pattern_noise(ochre_vec2 uv, int period, int octaves)
 {
     float sum = 0;
     float weight = 0.5f;
@@ -50,33 +53,31 @@ static float from_whole(float value)
 
 static texel tiles(ochre_vec2 uv)
 {
-    const int count = 4;
+    const int count = 2;
     ochre_vec2 at = ochre_vec2_scale(uv, (float)count);
-    float face = ease(fminf(from_whole(at.x), from_whole(at.y)) / 0.03f);
-    float tone = lattice_value((int)at.x, (int)at.y, count) + noise(uv, 16, 3);
-    ochre_vec3 clay = ochre_vec3_lerp(ochre_v3(186, 176, 162), ochre_v3(204, 196, 184), tone);
-    return (texel){ochre_vec3_lerp(ochre_v3(140, 132, 122), clay, face), face * 0.002f};
+    float face = ease(fminf(from_whole(at.x), from_whole(at.y)) / 0.014f);
+    float tone = lattice_value((int)at.x, (int)at.y, count) + pattern_noise(uv, 16, 3);
+    ochre_vec3 clay = ochre_vec3_lerp(ochre_v3(226, 220, 212), ochre_v3(246, 244, 240), tone);
+    return (texel){ochre_vec3_lerp(ochre_v3(176, 164, 150), clay, face), face * 0.001f};
 }
 
 static texel marble(ochre_vec2 uv)
 {
-    float vein = 1 - ease(from_whole(2 * uv.x + uv.y + 2.2f * noise(uv, 4, 5)) / 0.14f);
-    float cloud = 0.15f + 0.5f * noise(uv, 8, 4);
+    float vein = 1 - ease(from_whole(2 * uv.x + uv.y + 2.2f * pattern_noise(uv, 4, 5)) / 0.14f);
+    float cloud = 0.15f + 0.5f * pattern_noise(uv, 8, 4);
     return (texel){
-        ochre_vec3_lerp(ochre_v3(238, 235, 228), ochre_v3(128, 128, 134), fmaxf(cloud, 0) + 0.5f * vein * vein)};
+        ochre_vec3_lerp(ochre_v3(238, 235, 228), ochre_v3(128, 128, 134), fmaxf(cloud, 0) + 0.32f * vein * vein)};
 }
 
-static texel wood(ochre_vec2 uv)
+static texel plaster(ochre_vec2 uv)
 {
-    float grain = 2 * from_whole(7 * uv.y + 2.2f * noise(uv, 2, 2));
-    return (texel){
-        ochre_vec3_lerp(ochre_v3(128, 84, 54), ochre_v3(172, 124, 82), sqrtf(grain) + 0.4f * noise(uv, 64, 2))};
+    float tone = 238 + 36 * pattern_noise(uv, 4, 5);
+    return (texel){{tone, tone - 2, tone - 4}, 0.003f * pattern_noise(uv, 24, 3)};
 }
 
-static texel stripes(ochre_vec2 uv)
+static texel ripples(ochre_vec2 uv)
 {
-    float band = ease((from_whole(3 * uv.x + 4 * uv.y) - 0.25f) / 0.04f + 0.5f);
-    return (texel){ochre_vec3_lerp(ochre_v3(238, 230, 214), ochre_v3(186, 58, 38), band)};
+    return (texel){{255, 255, 255}, 0.022f * pattern_noise(uv, 6, 2)};
 }
 
 static texel dimples(ochre_vec2 uv)
@@ -89,12 +90,12 @@ static void store(uint8_t bytes[4], ochre_vec3 value)
 {
     const float channels[4] = {value.x, value.y, value.z, UINT8_MAX};
     for (int i = 0; i < 4; i++)
-        bytes[i] = (uint8_t)(fminf(fmaxf(channels[i], 0), UINT8_MAX) + 0.5f);
+        bytes[i] = (uint8_t)(ochre_clamp(channels[i], 0, UINT8_MAX) + 0.5f);
 }
 
 ochre_result pattern_apply(ochre_context *gfx, pattern pattern, ochre_material_desc *material)
 {
-    static texel (*const functions[])(ochre_vec2) = {NULL, tiles, marble, wood, stripes, dimples};
+    static texel (*const functions[])(ochre_vec2) = {NULL, tiles, marble, plaster, ripples, dimples};
     static float heights[SIDE][SIDE];
     static uint8_t bytes[SIDE][SIDE][4];
     if (pattern == PATTERN_NONE) return OCHRE_OK;

@@ -5,7 +5,8 @@
 
 static const float DEFAULT_FOV_DEGREES = 35;
 static const float MODEL_YAW_DEGREES = 25;
-static const float DEFAULT_PITCH_DEGREES = 18;
+static const float MODEL_PITCH_DEGREES = 18;
+static const float SHOWCASE_PITCH_DEGREES = 4;
 static const uint32_t STILL_SAMPLES = 4;
 static const float OCCLUSION_RADIUS_SHARE = 0.08f; /* of the model's diagonal */
 static const float STUDIO_FILL_SHARE = 0.25f;      /* of its usual look, beside bright lights of the file */
@@ -19,19 +20,23 @@ static float diagonal(const stage *stage)
 void stage_light(stage *stage)
 {
     const options *options = &stage->options;
+    bool in_studio = stage->studio_lit && stage->contents;
+    bool under_showcase_sky = stage->studio_lit && !stage->contents;
+    showcase_set_mood(stage->gfx, !stage->contents, under_showcase_sky);
     ochre_view view = ochre_get_view(stage->gfx);
     view.background = options->background == BACKGROUND_COLOR
                           ? options->background_color
                           : ochre_rgb(BACKDROP_SRGB[0], BACKDROP_SRGB[1], BACKDROP_SRGB[2]);
-    view.show_environment = options->background == BACKGROUND_ENVIRONMENT ||
-                            (options->background == BACKGROUND_DEFAULT && !stage->studio_lit);
-    float suitable = stage->contents && stage->studio_lit && options->exposure == 0 ? compose_exposure(stage) : 1;
+    view.show_environment =
+        options->background == BACKGROUND_ENVIRONMENT || (options->background == BACKGROUND_DEFAULT && !in_studio);
+    float suitable = in_studio && options->exposure == 0 ? compose_exposure(stage) : 1;
     view.exposure = options->exposure > 0 ? options->exposure : suitable;
     view.tonemap = options->tonemap;
     view.occlusion.radius = OCCLUSION_RADIUS_SHARE * diagonal(stage);
     ochre_set_view(stage->gfx, &view);
     stage->studio_strength = fmaxf(1, STUDIO_FILL_SHARE / suitable);
-    ochre_set_environment(stage->gfx, stage->environment, stage->studio_strength, 0);
+    ochre_environment environment = under_showcase_sky ? stage->showcase.sky : stage->environment;
+    ochre_set_environment(stage->gfx, environment, stage->studio_strength, 0);
 }
 
 void stage_set_still(const stage *stage)
@@ -144,7 +149,7 @@ void stage_aim(stage *stage)
     orbit->fov_y = shot->lens.fov_y != 0 ? shot->lens.fov_y : ochre_radians(DEFAULT_FOV_DEGREES);
     if (!shot->has_orbit) {
         orbit->yaw = stage->contents ? ochre_radians(MODEL_YAW_DEGREES) : 0;
-        orbit->pitch = ochre_radians(DEFAULT_PITCH_DEGREES);
+        orbit->pitch = ochre_radians(stage->contents ? MODEL_PITCH_DEGREES : SHOWCASE_PITCH_DEGREES);
         float aspect = shot->lens.aspect > 0 ? shot->lens.aspect : (float)shot->width / (float)shot->height;
         if (stage->contents)
             compose_orbit(stage, aspect);
@@ -205,14 +210,15 @@ ochre_camera stage_camera(const stage *stage)
 
 void stage_draw(const stage *stage, bool lit)
 {
+    if (!stage->contents) {
+        if (lit && stage->studio_lit) showcase_add_lights(stage->gfx, &stage->showcase);
+        ochre_draw_batch(stage->gfx, stage->showcase.batch);
+        return;
+    }
     if (lit && stage->studio_lit) {
         ochre_light sun = studio_sun();
         sun.color = ochre_vec3_scale(sun.color, stage->studio_strength);
         ochre_add_light(stage->gfx, &sun);
-    }
-    if (!stage->contents) {
-        ochre_draw_batch(stage->gfx, stage->showcase.batch);
-        return;
     }
     ochre_model_options how = {
         .player = stage->clip == OCHRE_NONE ? NULL : stage->player,

@@ -8,7 +8,7 @@ typedef struct stage {
     ochre_context *gfx;
     options options;
     ochre_environment environment;
-    bool studio_lit;
+    bool studio_lit;       /* no panorama was given; the showcase then brings a sky of its own */
     float studio_strength; /* keeps the studio in the picture when the file's lights have lowered the exposure */
 
     showcase showcase;

@@ -24,12 +24,6 @@ static const ochre_vec3 WALL_RADIANCE = {0.52f, 0.53f, 0.55f};
 static const ochre_vec3 CEILING_RADIANCE = {0.15f, 0.16f, 0.19f}; /* dim, so that the sun's shadows read */
 static const ochre_vec3 SUN_LUX = {2.5f, 2.38f, 2.2f};
 
-static float smooth_step(float from, float to, float value)
-{
-    float t = fminf(fmaxf((value - from) / (to - from), 0), 1);
-    return t * t * (3 - 2 * t);
-}
-
 static float box_coverage(const soft_box *box, ochre_vec3 direction)
 {
     ochre_vec3 ahead = ochre_vec3_normalize(box->towards);
@@ -38,15 +32,15 @@ static float box_coverage(const soft_box *box, ochre_vec3 direction)
     ochre_vec3 right = ochre_vec3_normalize(ochre_vec3_cross(ahead, ochre_v3(0, 1, 0)));
     float x = fabsf(ochre_vec3_dot(direction, right)) / depth;
     float y = fabsf(ochre_vec3_dot(direction, ochre_vec3_cross(right, ahead))) / depth;
-    return smooth_step(BOX_EDGE, -BOX_EDGE, x - box->half_size.x) *
-           smooth_step(BOX_EDGE, -BOX_EDGE, y - box->half_size.y);
+    return ochre_smoothstep(BOX_EDGE, -BOX_EDGE, x - box->half_size.x) *
+           ochre_smoothstep(BOX_EDGE, -BOX_EDGE, y - box->half_size.y);
 }
 
 static ochre_color studio_radiance(ochre_vec3 direction)
 {
-    ochre_vec3 below = ochre_vec3_lerp(HORIZON_RADIANCE, FLOOR_RADIANCE, smooth_step(0, -0.6f, direction.y));
-    ochre_vec3 above = ochre_vec3_lerp(WALL_RADIANCE, CEILING_RADIANCE, smooth_step(0, 0.8f, direction.y));
-    ochre_vec3 light = ochre_vec3_lerp(below, above, smooth_step(-0.04f, 0.04f, direction.y));
+    ochre_vec3 below = ochre_vec3_lerp(HORIZON_RADIANCE, FLOOR_RADIANCE, ochre_smoothstep(0, -0.6f, direction.y));
+    ochre_vec3 above = ochre_vec3_lerp(WALL_RADIANCE, CEILING_RADIANCE, ochre_smoothstep(0, 0.8f, direction.y));
+    ochre_vec3 light = ochre_vec3_lerp(below, above, ochre_smoothstep(-0.04f, 0.04f, direction.y));
     for (size_t i = 0; i < COUNT_OF(BOXES); i++)
         light = ochre_vec3_lerp(light, BOXES[i].radiance, box_coverage(&BOXES[i], direction));
     return (ochre_color){light.x, light.y, light.z, 1};
