@@ -37,7 +37,7 @@ void main()
     float dimmest = HALF_MAX;
     for (uint number = 0; number < frame.sample_count; number++)
         dimmest = min(dimmest, largest(light_of(pixel, number).rgb));
-    float limit = max(1, 2 * dimmest);
+    float limit = max(args.white, 2 * dimmest);
     vec4 sum = vec4(0);
     for (uint number = 0; number < frame.sample_count; number++) {
         vec4 light = light_of(pixel, number);

@@ -37,6 +37,7 @@ STRUCT(resolve_args)
     READER(uvec2) visibility;
     uint samples;
     uint result;
+    float white; /* the most that one sample of an edge counts for */
 };
 
 /* Kernels with layered materials run few threads at a time, so each takes this many pixels, far apart, and loads for

@@ -25,6 +25,10 @@
 #define SHARED_TEXEL_PIXELS 0.5f
 #define SHARED_TEXEL_GROWTH 1.5f
 
+/* The margin holds the filter and its offsets. */
+#define WEDGE_MARGIN_TEXELS 16.0f
+#define WEDGE_STEP_RADIANS (OCHRE_PI / 64)
+
 /* A square in the light's frame, and how far behind its centre the map goes. */
 typedef struct footprint {
     ochre_vec3 center;
@@ -75,6 +79,57 @@ static view make_map(lens light, footprint area)
     light.z_near = -CASTER_RADII * area.radius;
     light.z_far = area.depth;
     return view_from_lens(&light);
+}
+
+static ochre_vec2 seen_from(const lens *light, ochre_vec3 direction)
+{
+    return ochre_v2(ochre_vec3_dot(direction, light->right), ochre_vec3_dot(direction, light->up));
+}
+
+/* A plane along the light, through the camera. It moves in coarse steps, so that maps can be kept. */
+static vec4 wedge_plane(const view *map, const lens *light, const view *camera, float angle)
+{
+    ochre_vec3 normal =
+        ochre_vec3_add(ochre_vec3_scale(light->right, cosf(angle)), ochre_vec3_scale(light->up, sinf(angle)));
+    float step = WEDGE_MARGIN_TEXELS * map->pixel_size;
+    float gap = ochre_vec3_dot(normal, ochre_vec3_sub(map->origin, camera->origin));
+    return (vec4){normal.x, normal.y, normal.z, step * (ceilf(gap / step) + 1)};
+}
+
+static float facing(const view *map, const lens *light, int side, ochre_vec2 way)
+{
+    vec4 plane = map->planes[side];
+    return ochre_vec2_dot(seen_from(light, ochre_v3(plane.x, plane.y, plane.z)), way);
+}
+
+/* From the light, all that a camera sees lies in a wedge, and what is outside it can shade nothing in the picture. The
+ * wedge's sides replace the map's near plane, which culls nothing, and its side behind the camera. */
+static void keep_to_view(view *map, const lens *light, const view *camera)
+{
+    ochre_vec2 ahead = seen_from(light, camera->forward);
+    float heading = atan2f(ahead.y, ahead.x);
+    float least = 0;
+    float greatest = 0;
+    for (uint32_t i = 0; i < 4; i++) {
+        ochre_vec3 corner = ochre_vec3_add(camera->forward, camera->corner);
+        corner = ochre_vec3_add(corner, ochre_vec3_scale(camera->step_x, i & 1 ? (float)camera->size.x : 0));
+        corner = ochre_vec3_add(corner, ochre_vec3_scale(camera->step_y, i & 2 ? (float)camera->size.y : 0));
+        ochre_vec2 way = seen_from(light, corner);
+        float turn = remainderf(atan2f(way.y, way.x) - heading, 2 * OCHRE_PI);
+        least = MIN(least, turn);
+        greatest = MAX(greatest, turn);
+    }
+    least = WEDGE_STEP_RADIANS * floorf((heading + least) / WEDGE_STEP_RADIANS - 0.5f);
+    greatest = WEDGE_STEP_RADIANS * ceilf((heading + greatest) / WEDGE_STEP_RADIANS + 0.5f);
+    /* The camera looks along the light, or nearly. */
+    if (greatest - least >= OCHRE_PI) return;
+
+    ochre_vec2 middle = {cosf((least + greatest) / 2), sinf((least + greatest) / 2)};
+    int behind = 0;
+    for (int side = 1; side < 4; side++)
+        if (facing(map, light, side, middle) > facing(map, light, behind, middle)) behind = side;
+    map->planes[4] = wedge_plane(map, light, camera, least + OCHRE_PI / 2);
+    map->planes[behind] = wedge_plane(map, light, camera, greatest - OCHRE_PI / 2);
 }
 
 typedef struct depth_range {
@@ -174,7 +229,9 @@ uint32_t cascades_fit(const cascade_scene *scene, const ochre_light *sun, uint32
             if (!is_given) *reach = FLT_MAX;
             return count + 1;
         }
-        maps[count++] = make_map(light, area);
+        maps[count] = make_map(light, area);
+        if (scene->camera_count == 1 && !orthographic) keep_to_view(&maps[count], &light, scene->cameras);
+        count++;
     }
     return count;
 }

@@ -1,3 +1,4 @@
+#include "base/half.h"
 #include "passes/passes.h"
 
 void pass_resolve(frame *frame, gbuffer *gbuffer)
@@ -8,6 +9,7 @@ void pass_resolve(frame *frame, gbuffer *gbuffer)
         .visibility = gpu_read_buffer(frame->gpu, frame->cameras.target),
         .samples = gpu_read(frame->gpu, gbuffer->light),
         .result = gpu_write(frame->gpu, resolved),
+        .white = frame->is_linear ? HALF_MAX : 1,
     };
     gpu_dispatch(frame->gpu, (gpu_kernel){&shader_resolve_comp, FEATURE_MULTISAMPLED}, gpu_tile_groups(frame->size),
                  &args, sizeof args);
