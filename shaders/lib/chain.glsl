@@ -45,6 +45,8 @@ vec4 run_steps(vec4 color, ivec3 pixel)
             at += 2;
         } else if (kind == STEP_BACKGROUND) {
             color += (1 - color.a) * frame.background;
+        } else if (kind == STEP_MASK) {
+            color *= sign(texelFetch(textures[operand], pixel, 0).r);
         } else if (kind == STEP_GRADE) {
             color.rgb = min(grade(color, STEP_FLOAT(0), STEP_FLOAT(1)), HALF_MAX);
             at += 2;

@@ -27,7 +27,8 @@ void light_pixel(view seen, ivec3 pixel, float depth)
         light = vec4(backdrop(seen, vec2(pixel.xy) + 0.5), 1);
     }
     light.rgb = storable(light.rgb * frame.exposure);
-    if (args.result != 0) imageStore(images[args.result], pixel, light);
+    // Read-back, which is all that then wants the light, finds the background by its depth.
+    if (args.picture == 0 || (args.result != 0 && light.a > 0)) imageStore(images[args.result], pixel, light);
     if (args.picture == 0) return;
     vec4 shown = light.a > 0 ? tonemap_over_background(light, args.tonemap) : frame.background;
     imageStore(images[args.picture], pixel, encode(shown, pixel.xy, args.dithers != 0));

@@ -15,6 +15,7 @@ CONSTANT(STEP_GRAIN, 5);      /* strength */
 CONSTANT(STEP_CROSSHATCH, 6); /* strength, spacing */
 CONSTANT(STEP_FOG, 7);        /* colour and alpha, density, start */
 CONSTANT(STEP_BACKGROUND, 8); /* in place of a tone mapper */
+CONSTANT(STEP_MASK, 9);       /* clears where a depth image is empty */
 CONSTANT(STEP_OPERAND_SHIFT, 8);
 
 CONSTANT(CHAIN_WORDS, 19);

@@ -57,7 +57,8 @@ static void send_report(frame *frame, gpu_address report)
 
 static void finish_at_once(frame *frame, const gbuffer *gbuffer, gpu_address report, picture *out)
 {
-    *out = (picture){frame_picture(frame), {.source = gbuffer->light}};
+    *out = (picture){frame_picture(frame), {.kernel = frame_kernel(frame, NULL, 0), .source = gbuffer->light}};
+    if (!(frame->features & FEATURE_BACKDROP)) chain_add_step(frame, &out->light, STEP_MASK, gbuffer->depth, NULL, 0);
     send_report(frame, report);
     pass_light(frame, gbuffer, out->image);
 }

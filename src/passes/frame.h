@@ -92,7 +92,6 @@ typedef struct frame {
     gpu_buffer *light_masks;
     uint32_t light_cells;  /* for each camera */
     const sky_images *sky; /* null without a sky */
-    bool sky_has_changed;
     gpu_buffer *decals;
     gpu_address particle_runs, listed_particles;
     gpu_buffer *posed_vertices;
@@ -105,14 +104,15 @@ typedef struct frame {
     frame_past past;
 
     struct output *output;
-    bool is_linear;                                 /* its picture is light, which is neither tone-mapped nor encoded */
-    bool keeps_light;                               /* that from before tone mapping may be read back */
     gpu_image *attachments[OCHRE_ATTACHMENT_COUNT]; /* null where not asked for */
     uint32_t first_layer;                           /* of those */
     gpu_image *false_colors;                        /* of the one that the view shows */
 
     budget *budgets;
     bool is_exact;
+    bool is_linear;   /* its picture is light, which is neither tone-mapped nor encoded */
+    bool keeps_light; /* that from before tone mapping may be read back */
+    bool sky_has_changed;
     bool must_check; /* it may outgrow a pool, and must be drawn again if it does */
 
     pass_timer *timer; /* null unless profiling */

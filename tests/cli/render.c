@@ -172,7 +172,7 @@ static void an_exr_is_linear_exposed_and_premultiplied(void **state)
     ochre_image image = load("out.exr");
     assert_int_equal(image.format, OCHRE_RGBA16F);
     const uint16_t(*row)[4] = (const uint16_t(*)[4])image.pixels + 32 * 96;
-    const double expected[3][4] = {{0}, {0.5, 0.5 * 0.2158605, 0, 0.5}, {4, 4 * 0.2158605, 0, 1}};
+    const double expected[3][4] = {{0}, {2, 2 * 0.2158605, 0, 0.5}, {4, 4 * 0.2158605, 0, 1}};
     for (int x = 0; x < 3; x++)
         for (int channel = 0; channel < 4; channel++)
             assert_near(float_from_half(row[39 + x][channel]), expected[x][channel], 0.002);

@@ -172,6 +172,32 @@ static void cascades_join_without_gaps(void **state)
     assert_int_equal(ochre_get_stats(((stage *)*state)->gfx).shadow_views, 4);
 }
 
+/* Posts all round the camera, whose long shadows cross the edges of its view. */
+static void casters_beside_the_view_shade_it_and_those_that_cannot_are_culled(void **state)
+{
+    stage *stage = *state;
+    scene scene = one_box(white_sun(ochre_v3(1, -0.5f, 0.2f)));
+    scene.floor_size = 1000;
+    scene.light.shadow_distance = 200;
+    scene.light.shadow_size = 1024;
+    scene.light.cascade_count = 1;
+    scene.box_count = MAX_BOXES;
+    for (uint32_t i = 0; i < MAX_BOXES; i++) {
+        ochre_vec3 foot = {40 * cosf(0.3927f * (float)i), 0, 40 * sinf(0.3927f * (float)i)};
+        scene.boxes[i] =
+            (ochre_box){ochre_vec3_add(foot, ochre_v3(-2, 0, -2)), ochre_vec3_add(foot, ochre_v3(2, 16, 2))};
+    }
+    uint32_t fewest = UINT32_MAX;
+    for (int turn = 0; turn < 4; turn++) {
+        scene.camera = ochre_camera_orbit(ochre_v3(0, 12, 0), 1.6f * (float)turn, 0.5f, 1);
+        scene.camera.fov_y = 0.7f;
+        check_floor(stage, scene, 1);
+        uint32_t drawn = ochre_get_stats(stage->gfx).shadow_instances;
+        fewest = MIN(fewest, drawn);
+    }
+    assert_true(fewest < MAX_BOXES / 2);
+}
+
 static void shadows_stop_at_their_distance(void **state)
 {
     stage *stage = *state;
@@ -348,6 +374,7 @@ int main(void)
         stage_test(casters_far_above_and_behind_still_cast),
         stage_test(an_orthographic_camera_has_shadows),
         stage_test(cascades_join_without_gaps),
+        stage_test(casters_beside_the_view_shade_it_and_those_that_cannot_are_culled),
         stage_test(shadows_stop_at_their_distance),
         stage_test(cubes_have_no_seams),
         stage_test(a_lamp_with_no_range_shadows_what_is_beside_it),
