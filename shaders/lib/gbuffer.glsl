@@ -8,7 +8,7 @@
 
 const uint TURNS = HAS(FEATURE_LAYERED) ? LAYERED_TURNS : 1;
 
-#define PIXEL_OF_TURN(turn) (SHADING_PIXEL + ivec3(0, (turn)*gl_NumWorkGroups.y * TILE_SIDE, 0))
+#define PIXEL_OF_TURN(turn) (SHADING_PIXEL + ivec3(0, (turn)*gl_NumWorkGroups.y * SHADING_ROWS, 0))
 
 // The thin record is 16 bytes: base colour and occlusion; normal; metallic, roughness and these flags; face normal.
 // Emission goes straight into the HDR image, and the layers into two more records, only for pixels that have them.

@@ -64,7 +64,8 @@ const float HALF_MAX = 65504.0;
 #define THREAD_PIXEL ivec3(gl_GlobalInvocationID.xy, gl_WorkGroupID.z)
 
 // The same for a kernel that shades: 32 threads in a row cover 8 by 4 pixels, which share more than 16 by 2 do.
-#define SHADING_PIXEL ivec3(gl_WorkGroupID.xy *TILE_SIDE + place_in_tile(gl_LocalInvocationIndex), gl_WorkGroupID.z)
+#define SHADING_PIXEL                                                                                                  \
+    ivec3(gl_WorkGroupID.xy *gl_WorkGroupSize.xy + place_in_tile(gl_LocalInvocationIndex), gl_WorkGroupID.z)
 
 uvec2 place_in_tile(uint lane)
 {

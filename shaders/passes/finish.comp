@@ -3,7 +3,7 @@
 #include "lib/prelude.glsl"
 #include "shared/shading.h"
 
-layout(local_size_x = TILE_SIDE, local_size_y = TILE_SIDE) in;
+layout(local_size_x = TILE_SIDE, local_size_y = SHADING_ROWS) in;
 ARGS(surface_args);
 
 #include "lib/air.glsl"

@@ -9,7 +9,7 @@
 #include "lib/samples.glsl"
 #include "lib/steps.glsl"
 
-layout(local_size_x = TILE_SIDE, local_size_y = TILE_SIDE) in;
+layout(local_size_x = TILE_SIDE, local_size_y = SHADING_ROWS) in;
 ARGS(light_args);
 
 void light_pixel(view seen, ivec3 pixel, float depth)

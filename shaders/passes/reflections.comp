@@ -10,7 +10,7 @@
 #include "lib/samples.glsl"
 #include "lib/screen_ray.glsl"
 
-layout(local_size_x = TILE_SIDE, local_size_y = TILE_SIDE) in;
+layout(local_size_x = TILE_SIDE, local_size_y = SHADING_ROWS) in;
 ARGS(reflections_args);
 
 // Over what share of the roughness limit, of the distance, and of the screen's height a reflection fades away.

@@ -4,7 +4,7 @@
 
 #include "lib/gbuffer.glsl"
 
-layout(local_size_x = TILE_SIDE, local_size_y = TILE_SIDE) in;
+layout(local_size_x = TILE_SIDE, local_size_y = SHADING_ROWS) in;
 ARGS(surface_args);
 
 #include "lib/tile_shaders.glsl"

@@ -7,6 +7,10 @@
 /* Kernels with a thread for each pixel work in tiles of this side. */
 CONSTANT(TILE_SIDE, 16);
 
+/* Those that shade take this many of a tile's rows. Few of their workgroups fit on a processor at once, and each keeps
+ * its place until its slowest thread has done. */
+CONSTANT(SHADING_ROWS, 8);
+
 CONSTANT(VIEW_ORTHOGRAPHIC, 1 << 0);
 CONSTANT(VIEW_CACHED, 1 << 1);      /* a shadow map whose texels are still those of the last frame */
 CONSTANT(VIEW_ALL_CASTERS, 1 << 2); /* a cascade that holds every caster, however far behind a receiver lies */

@@ -71,9 +71,14 @@ gpu_extent frame_gbuffer_size(const frame *frame)
     return (gpu_extent){frame->size.width, frame->size.height, frame->size.layers * frame->samples};
 }
 
+gpu_extent shading_groups(gpu_extent size)
+{
+    return (gpu_extent){divide_up(size.width, TILE_SIDE), divide_up(size.height, SHADING_ROWS), size.layers};
+}
+
 gpu_extent frame_turn_groups(const frame *frame)
 {
-    gpu_extent groups = gpu_tile_groups(frame_gbuffer_size(frame));
+    gpu_extent groups = shading_groups(frame_gbuffer_size(frame));
     if (frame->features & FEATURE_LAYERED) groups.height = divide_up(groups.height, LAYERED_TURNS);
     return groups;
 }

@@ -145,6 +145,9 @@ uint64_t frame_sample_count(const frame *frame);
 /* The G-buffer's size: it has a layer for each camera, or for each sample. */
 gpu_extent frame_gbuffer_size(const frame *frame);
 
+/* Workgroups for a kernel whose own have SHADING_ROWS. */
+gpu_extent shading_groups(gpu_extent size);
+
 /* Workgroups over the G-buffer for a kernel that goes by PIXEL_OF_TURN. */
 gpu_extent frame_turn_groups(const frame *frame);
 

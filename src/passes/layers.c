@@ -49,13 +49,11 @@ static void list_fragments(frame *frame, const layer_pool *pool)
     gpu_dispatch(frame->gpu, frame_kernel(frame, &shader_layers_reserve_comp, 0), gpu_tile_groups(frame->size), &args,
                  sizeof args);
 
-    rasterise(frame,
-              &(raster_round){round.list, BIN_LAYERS, SINK_FILL_LAYERS, pool->lists, 1, .fragments = pool->fragments},
-              1);
-    if (pool->sums)
-        rasterise(frame,
-                  &(raster_round){round.list, BIN_LAYERS, SINK_WEIGH_LAYERS, pool->lists, 2, .fragments = pool->sums},
-                  1);
+    const raster_round filling[] = {
+        {round.list, BIN_LAYERS, SINK_FILL_LAYERS, pool->lists, 1, .fragments = pool->fragments},
+        {round.list, BIN_LAYERS, SINK_WEIGH_LAYERS, pool->lists, 2, .fragments = pool->sums},
+    };
+    rasterise(frame, filling, pool->sums ? 2 : 1);
     frame_time(frame, "list layers");
 }
 
@@ -65,7 +63,7 @@ static void shade(frame *frame, const gpu_code *code, uint32_t features, const l
     frame_read_lights(frame);
     gpu_kernel kernel = frame_kernel(frame, code, SURFACE_FEATURES | LIGHTING_FEATURES | FEATURE_TRANSMISSION);
     kernel.features |= features;
-    gpu_dispatch(frame->gpu, kernel, gpu_tile_groups(frame->size), args, sizeof *args);
+    gpu_dispatch(frame->gpu, kernel, shading_groups(frame->size), args, sizeof *args);
 }
 
 static void shade_custom_fragments(frame *frame, layer_pool *pool)

@@ -96,7 +96,9 @@ static void make_queues(frame *frame, bin_group *group)
         uint64_t triangle_bytes = group->draws[i].args.triangle_capacity * sizeof(uint32_t);
         starts[i + 1] = starts[i] + part_bytes + align_up(triangle_bytes, QUEUE_ALIGNMENT_BYTES);
     }
-    const char *name = group->draws[0].round->list->casters ? "shadow triangles" : "camera triangles";
+    const raster_round *round = group->draws[0].round;
+    const char *name =
+        round->list->casters || round->sink == SINK_WEIGH_LAYERS ? "other triangles" : "camera triangles";
     group->queues = gpu_scratch_buffer(frame->gpu, name, starts[group->count]);
     for (uint32_t i = 0; i < group->count; i++) {
         group->draws[i].args.parts = group->queues->address + starts[i];
@@ -123,7 +125,8 @@ static void declare(frame *frame, const bin_group *group)
     const bin_draw *draw = &group->draws[0];
     gpu_read_buffer(gpu, draw->round->list->draws);
     gpu_write_buffer(gpu, group->queues);
-    gpu_write_buffer(gpu, draw->round->target);
+    /* Weighing reads only the part of the lists that filling leaves alone. */
+    if (draw->round->sink != SINK_WEIGH_LAYERS) gpu_write_buffer(gpu, draw->round->target);
     if (draw->round->fragments) gpu_write_buffer(gpu, draw->round->fragments);
     if (draw->round->bins == BIN_LAYERS) gpu_read_buffer(gpu, frame->cameras.target);
     if (frame->posed_vertices) gpu_read_buffer(gpu, frame->posed_vertices);

@@ -15,5 +15,6 @@ typedef struct raster_round {
     bool is_late;          /* only what the late round of culling has added */
 } raster_round;
 
-/* The rounds must have different lists: they run side by side and share their barriers. */
+/* The rounds run side by side and share their barriers. They must have different lists, unless the second weighs the
+ * layers that the first fills in. */
 void rasterise(frame *frame, const raster_round *rounds, uint32_t count);

@@ -26,7 +26,7 @@ void pass_reflections(frame *frame, gbuffer *gbuffer)
     };
     frame_read_lights(frame);
     gpu_dispatch(gpu, frame_kernel(frame, &shader_reflections_comp, FEATURE_LAYERED | FEATURE_AIR | FEATURE_PROBES),
-                 gpu_tile_groups(size), &args, sizeof args);
+                 shading_groups(size), &args, sizeof args);
     gbuffer->light = result;
     frame_time(frame, "reflections");
 }

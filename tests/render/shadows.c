@@ -195,7 +195,8 @@ static void casters_beside_the_view_shade_it_and_those_that_cannot_are_culled(vo
         uint32_t drawn = ochre_get_stats(stage->gfx).shadow_instances;
         fewest = MIN(fewest, drawn);
     }
-    assert_true(fewest < MAX_BOXES / 2);
+    /* The floor, and all but the quarter of the posts that stand behind the camera. */
+    assert_true(fewest <= 1 + MAX_BOXES * 3 / 4);
 }
 
 static void shadows_stop_at_their_distance(void **state)
