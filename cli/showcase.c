@@ -3,11 +3,11 @@
 #include "patterns.h"
 #include "showcase_pieces.h"
 
-/* The clouds are long and thin, so the panorama needs more rows than columns. */
 enum {
-    SKY_COLUMNS = 512,
-    SKY_ROWS = 1024,
+    SKY_COLUMNS = 384,
+    SKY_ROWS = 768, /* more than the columns, since the clouds are long and thin */
     SKY_CUBE_SIDE = 64,
+    PROBE_SHADOW_SIDE = 256,
 };
 
 static const ochre_box FOCUS = {{-4, -1.3f, -0.2f}, {4.4f, 3.7f, 0.2f}};
@@ -76,7 +76,9 @@ static void draw_for_probe(ochre_context *gfx, void *user)
     const showcase *showcase = user;
     ochre_set_fog(gfx, &HAZE);
     ochre_set_environment(gfx, showcase->sky, 1, 0);
-    ochre_add_light(gfx, &SUN);
+    ochre_light sun = SUN;
+    sun.shadow_size = PROBE_SHADOW_SIDE;
+    ochre_add_light(gfx, &sun);
     ochre_draw_batch(gfx, showcase->batch);
 }
 

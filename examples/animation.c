@@ -113,9 +113,8 @@ static rig find_rig(const ochre_contents *contents)
 
 static ochre_result create_player(const ochre_contents *contents, const rig *rig, ochre_player **out)
 {
-    ochre_result result = ochre_player_create(contents, out);
-    if (result == OCHRE_OK) result = ochre_player_play(*out, rig->walk, NULL);
-    if (result != OCHRE_OK) return result;
+    OCHRE_TRY(ochre_player_create(contents, out));
+    OCHRE_TRY(ochre_player_play(*out, rig->walk, NULL));
     ochre_player_set_root(*out, rig->pelvis);
     if (rig->wave != OCHRE_NONE) ochre_player_set_mask(*out, WAVE_LAYER, rig->left_shoulder, 1);
     const uint32_t gaits[] = {rig->walk, rig->run};
@@ -148,17 +147,13 @@ static ochre_result create_paint(ochre_context *gfx, ochre_color color, ochre_ve
 
 static ochre_result create_props(ochre_context *gfx, scene *scene)
 {
-    ochre_geometry shape = {0};
-    ochre_result result = ochre_geometry_sphere(16, 32, &shape);
-    if (result == OCHRE_OK) result = ochre_mesh_create(gfx, &shape, &scene->ball);
-    if (result == OCHRE_OK) result = ochre_geometry_cube(&shape);
-    if (result == OCHRE_OK) result = ochre_mesh_create(gfx, &shape, &scene->cube);
-    ochre_geometry_free(&shape);
+    scene->ball = ochre_get_shape(gfx, OCHRE_SHAPE_SPHERE);
+    scene->cube = ochre_get_shape(gfx, OCHRE_SHAPE_CUBE);
     const ochre_vec3 dark = {0};
-    if (result == OCHRE_OK) result = create_paint(gfx, ochre_rgb(190, 170, 138), dark, &scene->sand);
-    if (result == OCHRE_OK) result = create_paint(gfx, ochre_rgb(120, 100, 76), dark, &scene->print);
-    if (result == OCHRE_OK) result = create_paint(gfx, ochre_rgb(60, 40, 20), ochre_v3(3, 1.5f, 0.3f), &scene->glow);
-    return result == OCHRE_OK ? daylight_set_sky(gfx) : result;
+    OCHRE_TRY(create_paint(gfx, ochre_rgb(190, 170, 138), dark, &scene->sand));
+    OCHRE_TRY(create_paint(gfx, ochre_rgb(120, 100, 76), dark, &scene->print));
+    OCHRE_TRY(create_paint(gfx, ochre_rgb(60, 40, 20), ochre_v3(3, 1.5f, 0.3f), &scene->glow));
+    return daylight_set_sky(gfx);
 }
 
 /* The ring is on the actor's right. */
@@ -171,17 +166,16 @@ static ochre_mat4 place_on_ring(float angle, float scale)
 static ochre_result init(ochre_app *app)
 {
     scene *scene = app->user;
-    ochre_result result = load_model(app->gfx, scene);
-    if (result != OCHRE_OK) return result;
+    OCHRE_TRY(load_model(app->gfx, scene));
     const ochre_contents *contents = ochre_model_contents(app->gfx, scene->model);
     scene->rig = find_rig(contents);
-    for (int i = 0; i < ACTOR_COUNT && result == OCHRE_OK; i++) {
+    for (int i = 0; i < ACTOR_COUNT; i++) {
         actor *actor = &scene->actors[i];
         actor->angle = 2 * OCHRE_PI * (float)i / ACTOR_COUNT;
         actor->world_from_model = place_on_ring(actor->angle, scene->rig.scale);
-        result = create_player(contents, &scene->rig, &actor->player);
+        OCHRE_TRY(create_player(contents, &scene->rig, &actor->player));
     }
-    return result == OCHRE_OK ? create_props(app->gfx, scene) : result;
+    return create_props(app->gfx, scene);
 }
 
 /* Playing what already loops changes nothing, so this says what it wants in every frame. */
@@ -209,7 +203,7 @@ static void leave_prints(scene *scene, const actor *actor)
     for (uint32_t i = 0; i < count; i++) {
         if (events[i].weight < 0.5f) continue; /* its clip is fading in or out */
         ochre_vec3 place = {events[i].id == LEFT_STEP ? 0.1f : -0.1f, 0, 0.4f};
-        ochre_mat4 sole = ochre_mat4_trs(place, ochre_quat_identity(), ochre_v3(0.11f, 0.01f, 0.25f));
+        ochre_mat4 sole = ochre_mat4_place(place, ochre_v3(0.11f, 0.01f, 0.25f));
         scene->prints[scene->print_count++ % PRINT_COUNT] = ochre_mat4_mul(place_on_ring(actor->angle, 1), sole);
     }
 }
@@ -240,14 +234,14 @@ static void update(ochre_app *app)
 
 static void draw_prop(ochre_context *gfx, ochre_mesh mesh, ochre_material material, float height, ochre_vec3 size)
 {
-    ochre_draw_mesh(gfx, mesh, material, ochre_mat4_trs(ochre_v3(0, height, 0), ochre_quat_identity(), size));
+    ochre_draw_mesh(gfx, mesh, material, ochre_mat4_place(ochre_v3(0, height, 0), size));
 }
 
 /* Attached to the mannequin's head, to show where it looks. */
 static void draw_visor(ochre_context *gfx, const scene *scene, const actor *actor)
 {
     ochre_mat4 head = ochre_mat4_mul(actor->world_from_model, ochre_player_node_matrix(actor->player, scene->rig.head));
-    ochre_mat4 visor = ochre_mat4_trs(ochre_v3(0, 0.12f, 0.06f), ochre_quat_identity(), ochre_v3(0.19f, 0.07f, 0.14f));
+    ochre_mat4 visor = ochre_mat4_place(ochre_v3(0, 0.12f, 0.06f), ochre_v3(0.19f, 0.07f, 0.14f));
     ochre_draw_mesh(gfx, scene->ball, scene->glow, ochre_mat4_mul(head, visor));
 }
 

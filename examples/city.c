@@ -31,7 +31,7 @@ static float chance(int lot, int stream)
 static void add_part(ochre_geometry *whole, ochre_geometry *part, ochre_color color, ochre_vec3 center, ochre_vec3 size)
 {
     if (ochre_geometry_fill_color(part, color) == OCHRE_OK)
-        ochre_geometry_append(whole, part, ochre_mat4_trs(center, ochre_quat_identity(), size));
+        ochre_geometry_append(whole, part, ochre_mat4_place(center, size));
 }
 
 /* Glass behind ledges and piers, on a pavement. A failure has been logged, and leaves a handle that the batch refuses.
@@ -112,10 +112,10 @@ static ochre_result init(ochre_app *app)
     city->items[LOTS * LOTS].mesh = make_ground(app->gfx);
     city->items[LOTS * LOTS].world_from_mesh = ochre_mat4_scale(ochre_v3(side, 1, side));
 
-    city->camera = (ochre_fly){.position = {2, 1.8f, 14}, .speed = 20};
-    ochre_fly_look_at(&city->camera, ochre_v3(-12, 11, -60));
-    ochre_result result = daylight_set_sky(app->gfx);
-    return result == OCHRE_OK ? ochre_batch_create(app->gfx, city->items, LOTS * LOTS + 1, &city->batch) : result;
+    city->camera = (ochre_fly){.position = {1, 4, -12}, .speed = 20};
+    ochre_fly_look_at(&city->camera, ochre_v3(-10, 14, -80));
+    OCHRE_TRY(daylight_set_sky(app->gfx));
+    return ochre_batch_create(app->gfx, city->items, LOTS * LOTS + 1, &city->batch);
 }
 
 static void update(ochre_app *app)

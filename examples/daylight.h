@@ -7,11 +7,17 @@
 
 static inline ochre_color daylight_radiance(float longitude, float height)
 {
-    if (height < 0) return (ochre_color){0.20f, 0.18f, 0.15f, 1};
-    float ripple =
-        sinf(2 * longitude + 5 * height) * sinf(longitude - 7 * height + 1) + 0.2f * sinf(7 * longitude + 23 * height);
-    float cloud = fminf(fmaxf(2.5f * (ripple - 0.35f), 0), 1) * fminf(6 * height * (1 - height), 1);
-    ochre_vec3 sky = ochre_vec3_lerp(ochre_v3(0.75f, 0.78f, 0.8f), ochre_v3(0.16f, 0.3f, 0.6f), sqrtf(height));
+    if (height < -0.01f) return (ochre_color){0.20f, 0.18f, 0.15f, 1};
+    height = fmaxf(height, 0);
+    float reach = 1 / (height + 0.25f); /* clouds lie in a level layer, and crowd towards the horizon */
+    ochre_vec2 place = {reach * cosf(longitude), reach * sinf(longitude)};
+    float density = 0;
+    for (int octave = 1; octave <= 8; octave *= 2) {
+        density += sinf(2.5f * place.x + sinf(1.7f * place.y)) * sinf(2 * place.y + 1) / (float)octave;
+        place = ochre_v2(1.5f * place.x - 1.2f * place.y, 1.2f * place.x + 1.5f * place.y);
+    }
+    float cloud = ochre_smoothstep(0.1f, 1.3f, density) * ochre_smoothstep(0.02f, 0.3f, height);
+    ochre_vec3 sky = ochre_vec3_lerp(ochre_v3(0.16f, 0.32f, 0.62f), ochre_v3(0.75f, 0.79f, 0.82f), expf(-5 * height));
     sky = ochre_vec3_lerp(sky, ochre_v3(1.5f, 1.45f, 1.4f), cloud);
     return (ochre_color){sky.x, sky.y, sky.z, 1};
 }

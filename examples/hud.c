@@ -39,36 +39,28 @@ static ochre_result make_paint(ochre_context *gfx, ochre_color color, float roug
     return ochre_material_create(gfx, &desc, out);
 }
 
-static ochre_result make_mesh(ochre_context *gfx, ochre_result made, ochre_geometry *shape, ochre_mesh *out)
-{
-    if (made == OCHRE_OK) made = ochre_mesh_create(gfx, shape, out);
-    ochre_geometry_free(shape);
-    return made;
-}
-
 static ochre_result init(ochre_app *app)
 {
     ochre_context *gfx = app->gfx;
-    ochre_geometry shape = {0};
-    ochre_result result = daylight_set_sky(gfx);
-    if (result == OCHRE_OK) result = make_mesh(gfx, ochre_geometry_cube(&shape), &shape, &cube);
-    if (result == OCHRE_OK) result = make_mesh(gfx, ochre_geometry_sphere(24, 48, &shape), &shape, &sphere);
-    if (result == OCHRE_OK) result = make_paint(gfx, ochre_rgb(88, 104, 78), 1, &ground);
-    if (result == OCHRE_OK) result = make_paint(gfx, ochre_rgb(140, 128, 114), 0.8f, &stone);
-    for (int i = 0; i < UNIT_COUNT && result == OCHRE_OK; i++)
-        result = make_paint(gfx, ochre_rgb(units[i].red, units[i].green, units[i].blue), 0.35f, &paints[i]);
-    return result;
+    OCHRE_TRY(daylight_set_sky(gfx));
+    cube = ochre_get_shape(gfx, OCHRE_SHAPE_CUBE);
+    sphere = ochre_get_shape(gfx, OCHRE_SHAPE_SPHERE);
+    OCHRE_TRY(make_paint(gfx, ochre_rgb(126, 134, 92), 1, &ground));
+    OCHRE_TRY(make_paint(gfx, ochre_rgb(140, 128, 114), 0.8f, &stone));
+    for (int i = 0; i < UNIT_COUNT; i++)
+        OCHRE_TRY(make_paint(gfx, ochre_rgb(units[i].red, units[i].green, units[i].blue), 0.35f, &paints[i]));
+    return OCHRE_OK;
 }
 
 static ochre_mat4 placed(ochre_vec3 position, float width, float height, float depth)
 {
-    return ochre_mat4_trs(position, ochre_quat_identity(), ochre_v3(width, height, depth));
+    return ochre_mat4_place(position, ochre_v3(width, height, depth));
 }
 
 static void draw_scene(ochre_context *gfx)
 {
     daylight_add_sun(gfx);
-    ochre_draw_mesh(gfx, cube, ground, placed(ochre_v3(0, -0.5f, 0), 400, 1, 400));
+    ochre_draw_mesh(gfx, cube, ground, placed(ochre_v3(0, -0.5f, 0), 4000, 1, 4000));
     ochre_draw_mesh(gfx, cube, stone, placed(ochre_v3(0, 1.75f, -2), 3.4f, 3.5f, 2));
     for (int i = 0; i < UNIT_COUNT; i++)
         ochre_draw_mesh(gfx, sphere, paints[i], placed(units[i].position, 1.2f, 1.2f, 1.2f));
@@ -79,8 +71,8 @@ static void draw_scene(ochre_context *gfx)
     ochre_draw_text_3d(gfx, "NORTH\nGATE", &(ochre_text_place){{0, 2.6f, -1}, .right = {1, 0, 0}, .up = {0, 1, 0}},
                        ochre_rgb(250, 226, 170),
                        &(ochre_text_style){.size = 40, .align = OCHRE_ALIGN_CENTER, .letter_spacing = 6});
-    ochre_draw_text_3d(gfx, "Parade ground", &(ochre_text_place){{0, 0, 4.4f}, .right = {1, 0, 0}, .up = {0, 0, -1}},
-                       ochre_color_with_alpha(WHITE, 0.6f), &(ochre_text_style){.size = 40});
+    ochre_draw_text_3d(gfx, "Parade ground", &(ochre_text_place){{1.9f, 0, 3.5f}, .right = {1, 0, 0}, .up = {0, 0, -1}},
+                       ochre_color_with_alpha(WHITE, 0.6f), &(ochre_text_style){.size = 30});
 }
 
 static void draw_shapes(ochre_context *gfx)

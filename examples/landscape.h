@@ -22,13 +22,6 @@ static inline float landscape_random(uint32_t a, uint32_t b)
     return (float)((bits ^ bits >> 13) * 0x297a2d39u >> 8) * 0x1p-24f;
 }
 
-static inline float landscape_step(float from, float to, float value)
-{
-    float t = (value - from) / (to - from);
-    if (t <= 0) return 0;
-    return t >= 1 ? 1 : t * t * (3 - 2 * t);
-}
-
 /* Value noise from 0 to 1 in X, and its slopes in Y and Z. It repeats after `mask` + 1, a power of two. */
 static inline ochre_vec3 landscape_noise(float x, float y, uint32_t mask)
 {
@@ -67,7 +60,7 @@ static inline float landscape_height(float x, float z)
         weight *= 0.5f;
         place = ochre_v2(1.6f * place.x - 1.2f * place.y, 1.2f * place.x + 1.6f * place.y);
     }
-    float wall = landscape_step(40, 760, fabsf(x - 130 * sinf(z / 330)) + 520 * landscape_step(-150, -1000, z));
+    float wall = ochre_smoothstep(40, 760, fabsf(x - 130 * sinf(z / 330)) + 520 * ochre_smoothstep(-150, -1000, z));
     return sum * (42 + 330 * wall) + 45 * wall - 20;
 }
 
@@ -83,7 +76,7 @@ static inline ochre_result landscape_texture(ochre_context *gfx, ochre_color dar
             float step = (float)period / LANDSCAPE_TEXTURE_SIDE;
             blend += 0.4f * (landscape_noise((float)i * step, (float)row * step, period - 1).x - 0.5f);
         }
-        blend = landscape_step(-0.1f, 1.1f, blend);
+        blend = ochre_smoothstep(-0.1f, 1.1f, blend);
         const float color[4] = {ochre_lerp(dark.r, light.r, blend), ochre_lerp(dark.g, light.g, blend),
                                 ochre_lerp(dark.b, light.b, blend), 1};
         for (int channel = 0; channel < 4; channel++)
@@ -96,9 +89,10 @@ static inline ochre_result landscape_texture(ochre_context *gfx, ochre_color dar
 /* How thickly trees grow, from 0 to 1. */
 static inline float landscape_woods(ochre_vec3 place, ochre_vec3 normal)
 {
-    return landscape_step(0.4f, 0.55f, landscape_patches(place.x, place.z, 170)) *
-           landscape_step(0.76f, 0.86f, normal.y) * landscape_step(LANDSCAPE_SHORE + 1, LANDSCAPE_SHORE + 5, place.y) *
-           landscape_step(LANDSCAPE_TREE_LINE, 0.6f * LANDSCAPE_TREE_LINE, place.y);
+    return ochre_smoothstep(0.4f, 0.55f, landscape_patches(place.x, place.z, 170)) *
+           ochre_smoothstep(0.76f, 0.86f, normal.y) *
+           ochre_smoothstep(LANDSCAPE_SHORE + 1, LANDSCAPE_SHORE + 5, place.y) *
+           ochre_smoothstep(LANDSCAPE_TREE_LINE, 0.6f * LANDSCAPE_TREE_LINE, place.y);
 }
 
 /* The weights of earth, grass, rock and snow. */
@@ -106,10 +100,10 @@ static inline void landscape_cover(ochre_vec3 place, ochre_vec3 normal, uint8_t 
 {
     float patches = landscape_patches(place.x, place.z, 28) - 0.5f;
     float height = place.y * (1 + 0.3f * patches);
-    float snow = landscape_step(-12, 12, height - LANDSCAPE_SNOW_LINE + 330 * (normal.y - 0.8f));
-    float rock = landscape_step(0.8f, 0.73f, normal.y + 0.1f * patches - 0.2f * landscape_step(130, 260, height));
-    float earth = fmaxf(landscape_step(LANDSCAPE_SHORE + 2.5f, LANDSCAPE_SHORE + 0.5f, height),
-                        0.45f * landscape_woods(place, normal) + 0.4f * landscape_step(0, 0.4f, patches));
+    float snow = ochre_smoothstep(-12, 12, height - LANDSCAPE_SNOW_LINE + 330 * (normal.y - 0.8f));
+    float rock = ochre_smoothstep(0.8f, 0.73f, normal.y + 0.1f * patches - 0.2f * ochre_smoothstep(130, 260, height));
+    float earth = fmaxf(ochre_smoothstep(LANDSCAPE_SHORE + 2.5f, LANDSCAPE_SHORE + 0.5f, height),
+                        0.45f * landscape_woods(place, normal) + 0.4f * ochre_smoothstep(0, 0.4f, patches));
     const float shares[4] = {earth * (1 - rock), (1 - earth) * (1 - rock), rock, 0};
     for (int i = 0; i < 4; i++)
         weights[i] = (uint8_t)(255 * (i < 3 ? shares[i] * (1 - snow) : snow));
@@ -146,20 +140,18 @@ static inline ochre_result landscape_create(ochre_context *gfx, uint32_t samples
     ochre_terrain_desc desc = ochre_terrain_default();
     desc.columns = desc.rows = samples;
     desc.cell = size / (float)(samples - 1);
-    ochre_result result = OCHRE_OK;
-    for (int i = 0; i < OCHRE_TERRAIN_LAYERS && result == OCHRE_OK; i++) {
+    for (int i = 0; i < OCHRE_TERRAIN_LAYERS; i++) {
         desc.layers[i].scale = scales[i];
-        result = landscape_texture(gfx, colors[i][0], colors[i][1], &desc.layers[i].texture);
+        OCHRE_TRY(landscape_texture(gfx, colors[i][0], colors[i][1], &desc.layers[i].texture));
     }
-    if (result == OCHRE_OK) result = ochre_terrain_create(gfx, &desc, out);
-    if (result != OCHRE_OK) return result;
+    OCHRE_TRY(ochre_terrain_create(gfx, &desc, out));
 
     float *height = ochre_terrain_heights(gfx, *out);
     for (uint32_t row = 0; row < samples; row++)
         for (uint32_t column = 0; column < samples; column++)
             *height++ = landscape_height((float)column * desc.cell - size / 2, (float)row * desc.cell - size / 2);
-    result = ochre_terrain_update(gfx, *out, 0, 0, INT32_MAX, INT32_MAX);
-    return result == OCHRE_OK ? landscape_paint(gfx, *out) : result;
+    OCHRE_TRY(ochre_terrain_update(gfx, *out, 0, 0, INT32_MAX, INT32_MAX));
+    return landscape_paint(gfx, *out);
 }
 
 /* Finds places for up to `count` things, likelier where `density` is higher. Returns how many it found. */
@@ -197,7 +189,7 @@ static inline ochre_result landscape_spruce_shape(ochre_color needles, ochre_geo
         ochre_vec3 middle = ochre_quat_rotate(droop, ochre_v3(0, length / 2, 0));
         middle.y += height * (0.2f + 0.77f * rise);
         ochre_mat4 bough = ochre_mat4_trs(middle, droop, ochre_v3(0.6f * length, length, 0.3f * length));
-        ochre_mat4 trunk = ochre_mat4_trs(ochre_v3(0, height / 2, 0), ochre_quat_identity(), ochre_v3(0.6f, 15, 0.6f));
+        ochre_mat4 trunk = ochre_mat4_place(ochre_v3(0, height / 2, 0), ochre_v3(0.6f, 15, 0.6f));
         float shade = 0.55f + 0.4f * rise + 0.5f * landscape_random(i, 3);
         ochre_color color = {needles.r * shade, needles.g * shade, needles.b * shade, 1};
         result = ochre_geometry_fill_color(&cone, i < BOUGHS ? color : ochre_rgb(74, 56, 40));
@@ -243,14 +235,11 @@ static inline ochre_result landscape_flood(ochre_context *gfx, float size, ochre
     water.base_color = ochre_rgb(22, 62, 72);
     water.roughness = 0.08f;
     water.no_shadow = true;
-    ochre_batch_item lake = {.world_from_mesh = ochre_mat4_trs(ochre_v3(0, LANDSCAPE_SHORE, 0), ochre_quat_identity(),
-                                                               ochre_v3(size, 1, size))};
-    ochre_geometry shape = {0};
-    ochre_result result = ochre_geometry_plane(1, &shape);
-    if (result == OCHRE_OK) result = ochre_mesh_create(gfx, &shape, &lake.mesh);
-    ochre_geometry_free(&shape);
-    if (result == OCHRE_OK) result = ochre_material_create(gfx, &water, &lake.material);
-    return result == OCHRE_OK ? ochre_batch_create(gfx, &lake, 1, out) : result;
+    ochre_batch_item lake = {.world_from_mesh =
+                                 ochre_mat4_place(ochre_v3(0, LANDSCAPE_SHORE, 0), ochre_v3(size, 1, size))};
+    lake.mesh = ochre_get_shape(gfx, OCHRE_SHAPE_PLANE);
+    OCHRE_TRY(ochre_material_create(gfx, &water, &lake.material));
+    return ochre_batch_create(gfx, &lake, 1, out);
 }
 
 static inline void landscape_set_sky(ochre_context *gfx)

@@ -49,8 +49,8 @@ static ochre_vec3 stack(temple *scene, ochre_mesh mesh, ochre_material material,
                         float height)
 {
     ochre_vec3 center = {foot.x, foot.y + height / 2, foot.z};
-    scene->items[scene->item_count++] = (ochre_batch_item){
-        mesh, material, ochre_mat4_trs(center, ochre_quat_identity(), ochre_v3(width, height, width))};
+    scene->items[scene->item_count++] =
+        (ochre_batch_item){mesh, material, ochre_mat4_place(center, ochre_v3(width, height, width))};
     return ochre_v3(foot.x, foot.y + height, foot.z);
 }
 
@@ -96,7 +96,7 @@ static void build(temple *scene)
 static ochre_result make_sky(ochre_context *gfx, ochre_environment *out)
 {
     const ochre_vec3 zenith = {0.2f, 0.34f, 0.66f};
-    const ochre_vec3 horizon = {0.8f, 0.84f, 0.9f};
+    const ochre_vec3 horizon = {0.56f, 0.7f, 1};
     const ochre_vec3 ground = {0.16f, 0.17f, 0.1f};
     ochre_color rows[SKY_ROWS];
     for (int row = 0; row < SKY_ROWS; row++) {
@@ -110,11 +110,11 @@ static ochre_result make_sky(ochre_context *gfx, ochre_environment *out)
 /* A failure has been logged, and leaves a null handle that the batch then refuses. */
 static void make_meshes(ochre_context *gfx, temple *scene)
 {
+    scene->cube = ochre_get_shape(gfx, OCHRE_SHAPE_CUBE);
+    scene->ball = ochre_get_shape(gfx, OCHRE_SHAPE_SPHERE);
+    scene->cylinder = ochre_get_shape(gfx, OCHRE_SHAPE_CYLINDER);
+    scene->cone = ochre_get_shape(gfx, OCHRE_SHAPE_CONE);
     ochre_geometry shape = {0};
-    if (!ochre_geometry_cube(&shape)) ochre_mesh_create(gfx, &shape, &scene->cube);
-    if (!ochre_geometry_sphere(16, 32, &shape)) ochre_mesh_create(gfx, &shape, &scene->ball);
-    if (!ochre_geometry_cylinder(64, &shape)) ochre_mesh_create(gfx, &shape, &scene->cylinder);
-    if (!ochre_geometry_cone(24, &shape)) ochre_mesh_create(gfx, &shape, &scene->cone);
     if (!ochre_geometry_torus(0.034f, 16, 96, &shape)) ochre_mesh_create(gfx, &shape, &scene->ring);
     ochre_geometry_free(&shape);
 }
@@ -142,10 +142,9 @@ static ochre_result init(ochre_app *app)
     glow.unlit = true;
     glow.no_shadow = true;
     build(scene);
-    ochre_result result = ochre_material_create(app->gfx, &glow, &scene->glow);
-    if (result == OCHRE_OK) result = make_sky(app->gfx, &scene->sky);
-    if (result == OCHRE_OK) result = ochre_batch_create(app->gfx, scene->items, scene->item_count, &scene->buildings);
-    return result;
+    OCHRE_TRY(ochre_material_create(app->gfx, &glow, &scene->glow));
+    OCHRE_TRY(make_sky(app->gfx, &scene->sky));
+    return ochre_batch_create(app->gfx, scene->items, scene->item_count, &scene->buildings);
 }
 
 static void update(ochre_app *app)
@@ -176,7 +175,7 @@ static float light_sky(ochre_context *gfx, const temple *scene)
         ochre_vec3_lerp(ochre_v3(6.5f, 3.2f, 1), ochre_v3(4.2f, 3.7f, 2.9f), ramp(height, 0.1f, 0.7f));
     light.color = ochre_vec3_scale(height > 0 ? sunlight : ochre_v3(0.2f, 0.28f, 0.55f), ramp(fabsf(height), 0, 0.12f));
     ochre_add_light(gfx, &light);
-    ochre_set_environment(gfx, scene->sky, ochre_lerp(0.06f, 0.8f, ramp(height, -0.2f, 0.5f)), 0);
+    ochre_set_environment(gfx, scene->sky, ochre_lerp(0.1f, 0.8f, ramp(height, -0.2f, 0.5f)), 0);
     return ramp(height, 0.2f, -0.05f);
 }
 
@@ -184,8 +183,7 @@ static void add_lamp(ochre_context *gfx, const temple *scene, ochre_light light,
 {
     float peak = fmaxf(light.color.x, fmaxf(light.color.y, light.color.z)) / 3;
     ochre_color tint = {light.color.x / peak, light.color.y / peak, light.color.z / peak, 1};
-    ochre_mat4 bulb =
-        ochre_mat4_trs(light.position, ochre_quat_identity(), ochre_vec3_scale(ochre_v3(size, size, size), darkness));
+    ochre_mat4 bulb = ochre_mat4_place(light.position, ochre_vec3_scale(ochre_v3(size, size, size), darkness));
     ochre_draw_mesh_with(gfx, scene->ball, scene->glow, bulb, &(ochre_draw_options){.tint = &tint});
     light.color = ochre_vec3_scale(light.color, darkness);
     ochre_add_light(gfx, &light);

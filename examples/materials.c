@@ -25,6 +25,12 @@ typedef enum feature {
     FEATURE_COUNT,
 } feature;
 
+static const char *const NAMES[FEATURE_COUNT] = {
+    "Plastic",         "Gold",    "Brushed",  "Clearcoat",  "Iridescent",     "Tinted specular", "Velvet",
+    "Wax, on a decal", "Fur",     "Emissive", "Cutout",     "Outline, x-ray", "Glass",           "Frosted",
+    "Absorbing",       "Blended", "Additive", "Stencilled",
+};
+
 enum {
     COLUMNS = 6,
     TEXTURE_SIDE = 128
@@ -41,7 +47,7 @@ typedef struct scene {
 /* Light and dark squares, of which the dark ones have no alpha. */
 static uint32_t checker_texel(int x, int y)
 {
-    return (2 * x / TEXTURE_SIDE + 2 * y / TEXTURE_SIDE) % 2 ? 0xffffffff : 0x00a8a8a8;
+    return (2 * x / TEXTURE_SIDE + 2 * y / TEXTURE_SIDE) % 2 ? 0xffffffff : 0x00d4d4d4;
 }
 
 static uint32_t noise_texel(int x, int y)
@@ -174,7 +180,7 @@ static ochre_material_desc describe(const scene *scene, feature feature)
 static ochre_result make_materials(ochre_context *gfx, scene *scene)
 {
     ochre_material_desc floor = ochre_material_default();
-    floor.base_color = ochre_rgb(175, 170, 165);
+    floor.base_color = ochre_rgb(214, 202, 184);
     floor.maps[OCHRE_MAP_BASE_COLOR].texture = scene->checker;
     floor.uv_transform.scale = ochre_v2(64, 64);
     ochre_material_desc mask = ochre_material_default();
@@ -183,45 +189,38 @@ static ochre_result make_materials(ochre_context *gfx, scene *scene)
     mask.stencil_value = 1;
     ochre_material_desc paint = ochre_material_default();
     paint.maps[OCHRE_MAP_BASE_COLOR].texture = scene->ring;
-    ochre_result result = ochre_material_create(gfx, &floor, &scene->floor);
-    if (!result) result = ochre_material_create(gfx, &mask, &scene->mask);
-    if (!result) result = ochre_material_create(gfx, &paint, &scene->paint);
-    for (int i = 0; !result && i < FEATURE_COUNT; i++) {
+    OCHRE_TRY(ochre_material_create(gfx, &floor, &scene->floor));
+    OCHRE_TRY(ochre_material_create(gfx, &mask, &scene->mask));
+    OCHRE_TRY(ochre_material_create(gfx, &paint, &scene->paint));
+    for (int i = 0; i < FEATURE_COUNT; i++) {
         ochre_material_desc desc = describe(scene, (feature)i);
-        result = ochre_material_create(gfx, &desc, &scene->spheres[i]);
+        OCHRE_TRY(ochre_material_create(gfx, &desc, &scene->spheres[i]));
     }
-    return result;
-}
-
-static ochre_result make_meshes(ochre_context *gfx, scene *scene)
-{
-    ochre_geometry shape = {0};
-    ochre_result result = ochre_geometry_sphere(48, 96, &shape);
-    if (!result) result = ochre_mesh_create(gfx, &shape, &scene->sphere);
-    if (!result) result = ochre_geometry_cube(&shape);
-    if (!result) result = ochre_mesh_create(gfx, &shape, &scene->cube);
-    ochre_geometry_free(&shape);
-    return result;
+    return OCHRE_OK;
 }
 
 static ochre_result init(ochre_app *app)
 {
     ochre_context *gfx = app->gfx;
     scene *scene = app->user;
-    ochre_result result = daylight_set_sky(gfx);
-    if (!result) result = make_meshes(gfx, scene);
-    if (!result)
-        result = make_texture(gfx, checker_texel, (ochre_texture_desc){.alpha_is_data = true}, &scene->checker);
-    if (!result) result = make_texture(gfx, noise_texel, (ochre_texture_desc){.linear = true}, &scene->noise);
-    if (!result) result = make_texture(gfx, ring_texel, (ochre_texture_desc){0}, &scene->ring);
-    return result ? result : make_materials(gfx, scene);
+    OCHRE_TRY(daylight_set_sky(gfx));
+    scene->sphere = ochre_get_shape(gfx, OCHRE_SHAPE_SPHERE);
+    scene->cube = ochre_get_shape(gfx, OCHRE_SHAPE_CUBE);
+    OCHRE_TRY(make_texture(gfx, checker_texel, (ochre_texture_desc){.alpha_is_data = true}, &scene->checker));
+    OCHRE_TRY(make_texture(gfx, noise_texel, (ochre_texture_desc){.linear = true}, &scene->noise));
+    OCHRE_TRY(make_texture(gfx, ring_texel, (ochre_texture_desc){0}, &scene->ring));
+    return make_materials(gfx, scene);
+}
+
+static ochre_vec3 center_of(feature feature)
+{
+    int row = (int)feature / COLUMNS;
+    return ochre_v3(1.45f * ((float)(feature % COLUMNS) - 2.5f), 0.5f, 2.15f * (float)(row - 1));
 }
 
 static ochre_mat4 box_by(feature feature, ochre_vec3 offset, ochre_vec3 size)
 {
-    int row = (int)feature / COLUMNS;
-    ochre_vec3 center = {1.45f * ((float)(feature % COLUMNS) - 2.5f), 0.5f, 1.9f * (float)(row - 1)};
-    return ochre_mat4_trs(ochre_vec3_add(center, offset), ochre_quat_identity(), size);
+    return ochre_mat4_place(ochre_vec3_add(center_of(feature), offset), size);
 }
 
 static void draw(ochre_app *app)
@@ -238,16 +237,22 @@ static void draw(ochre_app *app)
         ochre_draw_mesh(gfx, scene->sphere, scene->spheres[i],
                         box_by((feature)i, ochre_v3(0, 0, 0), ochre_v3(1, 1, 1)));
     ochre_draw_mesh(gfx, scene->cube, (ochre_material){0},
-                    box_by(OUTLINED, ochre_v3(0.15f, 0, 0.56f), ochre_v3(0.6f, 1, 0.08f)));
+                    box_by(OUTLINED, ochre_v3(0.3f, 0.2f, 0.56f), ochre_v3(0.5f, 0.7f, 0.04f)));
     ochre_draw_mesh(gfx, scene->cube, scene->mask,
                     box_by(MASKED, ochre_v3(0.1f, -0.1f, -0.55f), ochre_v3(0.8f, 0.8f, 0.05f)));
-    ochre_draw_decal(gfx, scene->paint, box_by(WAX, ochre_v3(0, -0.5f, 0), ochre_v3(1.6f, 0.1f, 1.6f)),
+    ochre_draw_decal(gfx, scene->paint, box_by(WAX, ochre_v3(0, -0.5f, 0), ochre_v3(1.1f, 0.1f, 1.1f)),
                      ochre_rgb(200, 40, 30));
+    for (int i = 0; i < FEATURE_COUNT; i++) {
+        ochre_vec2 place;
+        if (ochre_project(gfx, ochre_vec3_add(center_of((feature)i), ochre_v3(0, -0.5f, 0.5f)), &place))
+            ochre_draw_text(gfx, NAMES[i], place, ochre_rgb(20, 18, 16),
+                            &(ochre_text_style){.size = 18, .pivot = {0.5f, 0}});
+    }
 }
 
 int main(int argc, char **argv)
 {
-    scene scene = {.orbit = {.target = {0, 0.2f, 0.2f}, .pitch = 0.7f, .distance = 10.4f, .fov_y = 0.55f}};
+    scene scene = {.orbit = {.target = {0, 0.2f, 0.2f}, .pitch = 0.8f, .distance = 16, .fov_y = 0.36f}};
     return ochre_app_run(&(ochre_app_desc){
         .title = "Materials", .init = init, .draw = draw, .user = &scene, .argc = argc, .argv = argv});
 }

@@ -159,22 +159,18 @@ static ochre_result init(ochre_app *app)
     ochre_context *gfx = app->gfx;
     scene *scene = app->user;
     ochre_geometry shape = {0};
-    ochre_result result = make_texture(gfx, paint_puff, &scene->puff);
-    if (!result) result = make_texture(gfx, paint_tree, &scene->tree);
-    if (!result)
-        result =
-            upload(gfx, ochre_geometry_plane(1, &shape), &shape, (ochre_color){0.8f, 0.8f, 0.85f, 1}, &scene->plane);
-    if (!result)
-        result = upload(gfx, ochre_geometry_cylinder(12, &shape), &shape, (ochre_color){0.03f, 0.015f, 0.01f, 1},
-                        &scene->log);
-    if (!result)
-        result = upload(gfx, ochre_geometry_sphere(5, 7, &shape), &shape, (ochre_color){0.12f, 0.12f, 0.12f, 1},
-                        &scene->stone);
-    for (int i = 0; !result && i < EFFECT_COUNT; i++) {
+    OCHRE_TRY(make_texture(gfx, paint_puff, &scene->puff));
+    OCHRE_TRY(make_texture(gfx, paint_tree, &scene->tree));
+    OCHRE_TRY(upload(gfx, ochre_geometry_plane(1, &shape), &shape, (ochre_color){0.8f, 0.8f, 0.85f, 1}, &scene->plane));
+    OCHRE_TRY(
+        upload(gfx, ochre_geometry_cylinder(12, &shape), &shape, (ochre_color){0.03f, 0.015f, 0.01f, 1}, &scene->log));
+    OCHRE_TRY(
+        upload(gfx, ochre_geometry_sphere(5, 7, &shape), &shape, (ochre_color){0.12f, 0.12f, 0.12f, 1}, &scene->stone));
+    for (int i = 0; i < EFFECT_COUNT; i++) {
         ochre_emitter_desc desc = ochre_emitter_default();
         DESCRIBE[i](&desc);
-        result = ochre_emitter_create(gfx, &desc, &scene->emitters[i]);
-        if (!result) ochre_emitter_advance(gfx, scene->emitters[i], desc.lifetime);
+        OCHRE_TRY(ochre_emitter_create(gfx, &desc, &scene->emitters[i]));
+        ochre_emitter_advance(gfx, scene->emitters[i], desc.lifetime);
     }
 
     const ochre_vec3 night = {0.025f, 0.035f, 0.07f};
@@ -186,7 +182,7 @@ static ochre_result init(ochre_app *app)
     ochre_set_view(gfx, &view);
     ochre_set_ambient(gfx, night);
     ochre_set_fog(gfx, &(ochre_fog){.color = night, .density = 0.05f});
-    return result;
+    return OCHRE_OK;
 }
 
 static void update(ochre_app *app)
@@ -234,8 +230,7 @@ static void draw(ochre_app *app)
     ochre_add_light(gfx,
                     &(ochre_light){.color = {0.2f, 0.27f, 0.45f}, .direction = {0.3f, -0.7f, -0.6f}, .shadows = true});
 
-    ochre_draw_mesh(gfx, scene->plane, (ochre_material){0},
-                    ochre_mat4_trs(ochre_v3(0, 0, 0), ochre_quat_identity(), ochre_v3(400, 1, 400)));
+    ochre_draw_mesh(gfx, scene->plane, (ochre_material){0}, ochre_mat4_place(ochre_v3(0, 0, 0), ochre_v3(400, 1, 400)));
     draw_ring(gfx, scene->log, LOG_COUNT, ochre_v3(0.27f, 0.17f, 0), 1.0f, ochre_v3(0.11f, 0.7f, 0.11f));
     draw_ring(gfx, scene->stone, STONE_COUNT, ochre_v3(0.75f, 0.04f, 0), 0.3f, ochre_v3(0.26f, 0.2f, 0.32f));
     draw_trees(gfx, scene->tree);

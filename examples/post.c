@@ -117,21 +117,18 @@ static ochre_result init(ochre_app *app)
 {
     colonnade *scene = app->user;
     ochre_context *gfx = app->gfx;
-    ochre_geometry shape = {0};
-    if (!ochre_geometry_cube(&shape)) ochre_mesh_create(gfx, &shape, &scene->cube);
-    if (!ochre_geometry_sphere(24, 48, &shape)) ochre_mesh_create(gfx, &shape, &scene->ball);
-    if (!ochre_geometry_cylinder(32, &shape)) ochre_mesh_create(gfx, &shape, &scene->cylinder);
-    ochre_geometry_free(&shape);
+    scene->cube = ochre_get_shape(gfx, OCHRE_SHAPE_CUBE);
+    scene->ball = ochre_get_shape(gfx, OCHRE_SHAPE_SPHERE);
+    scene->cylinder = ochre_get_shape(gfx, OCHRE_SHAPE_CYLINDER);
     ochre_material_desc desc = ochre_material_default();
     desc.roughness = 0.7f;
-    ochre_result result = ochre_material_create(gfx, &desc, &scene->paint);
+    OCHRE_TRY(ochre_material_create(gfx, &desc, &scene->paint));
     desc.unlit = desc.no_shadow = true;
-    if (result == OCHRE_OK) result = ochre_material_create(gfx, &desc, &scene->glow);
-    if (result == OCHRE_OK) result = make_sky(gfx, &scene->sky);
-    if (result == OCHRE_OK)
-        result = scene->lut_path ? ochre_lut_load(gfx, scene->lut_path, &scene->lut) : make_lut(gfx, &scene->lut);
+    OCHRE_TRY(ochre_material_create(gfx, &desc, &scene->glow));
+    OCHRE_TRY(make_sky(gfx, &scene->sky));
+    OCHRE_TRY(scene->lut_path ? ochre_lut_load(gfx, scene->lut_path, &scene->lut) : make_lut(gfx, &scene->lut));
     ochre_set_environment(gfx, scene->sky, 1, 0);
-    return result;
+    return OCHRE_OK;
 }
 
 static void update(ochre_app *app)
@@ -158,13 +155,13 @@ static void place(const ochre_app *app, ochre_mesh mesh, ochre_color color, ochr
 {
     const colonnade *scene = app->user;
     ochre_draw_mesh_with(app->gfx, mesh, color.r + color.g + color.b > 3 ? scene->glow : scene->paint,
-                         ochre_mat4_trs(center, ochre_quat_identity(), size), &(ochre_draw_options){.tint = &color});
+                         ochre_mat4_place(center, size), &(ochre_draw_options){.tint = &color});
 }
 
 static ochre_mat4 blade_at(float time, int index)
 {
-    ochre_quat turn = ochre_quat_axis_angle(ochre_v3(0, 0, 1), 7 * time + (float)index * OCHRE_PI / 2);
-    return ochre_mat4_trs(ochre_v3(1.7f, 1.3f, 0.3f), turn, ochre_v3(1.9f, 0.16f, 0.05f));
+    ochre_quat turn = ochre_quat_axis_angle(ochre_v3(0, 0, 1), 7 * time + (float)index * OCHRE_PI / 3);
+    return ochre_mat4_trs(ochre_v3(1.7f, 1.3f, 0.3f), turn, ochre_v3(1.9f, 0.16f, 0.004f));
 }
 
 static void draw_colonnade(const ochre_app *app)
@@ -195,11 +192,11 @@ static void draw(ochre_app *app)
     draw_colonnade(app);
     place(app, scene->ball, ochre_rgb(214, 84, 56), ochre_v3(-0.5f, 0.6f, 0), ochre_v3(1.2f, 1.2f, 1.2f));
     place(app, scene->cube, ochre_rgb(90, 170, 170), ochre_v3(-1.6f, 0.4f, -0.3f), ochre_v3(0.8f, 0.8f, 0.8f));
-    place(app, scene->ball, ochre_rgb(236, 196, 96), ochre_v3(-0.9f, 0.5f, 4.4f), ochre_v3(1, 1, 1));
+    place(app, scene->ball, ochre_rgb(236, 196, 96), ochre_v3(-1.1f, 0.35f, 3.6f), ochre_v3(0.7f, 0.7f, 0.7f));
     place(app, scene->cylinder, ochre_rgb(90, 80, 76), ochre_v3(1.7f, 0.65f, 0.2f), ochre_v3(0.08f, 1.3f, 0.08f));
 
     /* What moves says where it was, for temporal anti-aliasing and motion blur. */
-    for (int i = 0; i < 2; i++) {
+    for (int i = 0; i < 3; i++) {
         ochre_mat4 previous = blade_at((float)app->time - app->delta, i);
         ochre_draw_mesh_with(app->gfx, scene->cube, scene->paint, blade_at((float)app->time, i),
                              &(ochre_draw_options){.previous_world_from_mesh = &previous});

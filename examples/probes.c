@@ -28,8 +28,7 @@ static const ochre_color GOLD = {1, 0.75f, 0.35f, 1};
 static void draw_part(ochre_context *gfx, ochre_mesh mesh, ochre_material material, ochre_color tint, ochre_vec3 center,
                       ochre_vec3 size)
 {
-    ochre_draw_mesh_with(gfx, mesh, material, ochre_mat4_trs(center, ochre_quat_identity(), size),
-                         &(ochre_draw_options){.tint = &tint});
+    ochre_draw_mesh_with(gfx, mesh, material, ochre_mat4_place(center, size), &(ochre_draw_options){.tint = &tint});
 }
 
 static void draw_wall(ochre_context *gfx, const house *scene, ochre_color tint, ochre_vec3 center, ochre_vec3 size)
@@ -82,30 +81,27 @@ static void draw_house(ochre_context *gfx, void *user)
     if (!scene->is_off[1]) ochre_add_light_grid(gfx, scene->grid, 1);
 }
 
-static bool make_material(ochre_context *gfx, float metallic, float roughness, bool unlit, ochre_material *out)
+static ochre_result make_material(ochre_context *gfx, float metallic, float roughness, bool unlit, ochre_material *out)
 {
     ochre_material_desc desc = ochre_material_default();
     desc.metallic = metallic;
     desc.roughness = roughness;
     desc.unlit = unlit;
-    return ochre_material_create(gfx, &desc, out) == OCHRE_OK;
+    return ochre_material_create(gfx, &desc, out);
 }
 
-static bool make_parts(ochre_context *gfx, house *scene)
+static ochre_result make_parts(ochre_context *gfx, house *scene)
 {
-    ochre_geometry cube = {0};
-    ochre_geometry sphere = {0};
-    bool made = ochre_geometry_cube(&cube) == OCHRE_OK && ochre_geometry_sphere(32, 64, &sphere) == OCHRE_OK &&
-                ochre_mesh_create(gfx, &cube, &scene->block) == OCHRE_OK &&
-                ochre_mesh_create(gfx, &sphere, &scene->ball) == OCHRE_OK;
-    ochre_geometry_free(&cube);
-    ochre_geometry_free(&sphere);
-    return made && make_material(gfx, 0, 0.9f, false, &scene->plaster) &&
-           make_material(gfx, 0, 0.08f, false, &scene->floor) && make_material(gfx, 1, 0, false, &scene->chrome) &&
-           make_material(gfx, 1, 0.4f, false, &scene->brushed) && make_material(gfx, 0, 1, true, &scene->glow);
+    scene->block = ochre_get_shape(gfx, OCHRE_SHAPE_CUBE);
+    scene->ball = ochre_get_shape(gfx, OCHRE_SHAPE_SPHERE);
+    OCHRE_TRY(make_material(gfx, 0, 0.9f, false, &scene->plaster));
+    OCHRE_TRY(make_material(gfx, 0, 0.08f, false, &scene->floor));
+    OCHRE_TRY(make_material(gfx, 1, 0, false, &scene->chrome));
+    OCHRE_TRY(make_material(gfx, 1, 0.4f, false, &scene->brushed));
+    return make_material(gfx, 0, 1, true, &scene->glow);
 }
 
-static bool make_probes(ochre_context *gfx, house *scene)
+static ochre_result make_probes(ochre_context *gfx, house *scene)
 {
     for (int i = 0; i < 2; i++) {
         ochre_probe_desc room = {
@@ -116,29 +112,29 @@ static bool make_probes(ochre_context *gfx, house *scene)
             .box_projection = true,
             .resolution = 256,
         };
-        if (ochre_probe_create(gfx, &room, &scene->probes[i]) != OCHRE_OK) return false;
+        OCHRE_TRY(ochre_probe_create(gfx, &room, &scene->probes[i]));
     }
     ochre_light_grid_desc grid = {
         .origin = {-6.5f, 0.9f, -4.3f}, .spacing = {13 / 9.0f, 1.1f, 1.7f}, .counts = {10, 3, 6}, .reach = 1};
-    return ochre_light_grid_create(gfx, &grid, &scene->grid) == OCHRE_OK;
+    return ochre_light_grid_create(gfx, &grid, &scene->grid);
 }
 
 static ochre_result init(ochre_app *app)
 {
     house *scene = app->user;
-    if (!make_parts(app->gfx, scene) || !make_probes(app->gfx, scene)) return OCHRE_ERROR_MEMORY;
+    OCHRE_TRY(make_parts(app->gfx, scene));
+    OCHRE_TRY(make_probes(app->gfx, scene));
     /* Each bake sees the one before it, and so adds a bounce. */
     house baking = *scene;
     memset(baking.is_off, 0, sizeof baking.is_off);
     ochre_set_ambient(app->gfx, ochre_v3(0.1f, 0.1f, 0.1f));
-    ochre_result result = OCHRE_OK;
-    for (int bounce = 0; bounce < BOUNCES && result == OCHRE_OK; bounce++) {
-        result = ochre_bake_light_grid(app->gfx, scene->grid, draw_house, &baking);
-        if (result == OCHRE_OK) result = ochre_bake_probes(app->gfx, scene->probes, 2, draw_house, &baking);
+    for (int bounce = 0; bounce < BOUNCES; bounce++) {
+        OCHRE_TRY(ochre_bake_light_grid(app->gfx, scene->grid, draw_house, &baking));
+        OCHRE_TRY(ochre_bake_probes(app->gfx, scene->probes, 2, draw_house, &baking));
         baking.is_baked = true;
     }
     scene->is_baked = true;
-    return result;
+    return OCHRE_OK;
 }
 
 static void update(ochre_app *app)

@@ -48,7 +48,7 @@ static ochre_material_desc describe(look look)
         desc.double_sided = true;
         break;
     case FLAG:
-        desc.base_color = ochre_rgb(190, 50, 30);
+        desc.base_color = ochre_rgb(218, 146, 48);
         desc.roughness = 0.9f;
         desc.double_sided = true;
         desc.vertex_bound = 0.2f;
@@ -58,30 +58,26 @@ static ochre_material_desc describe(look look)
     return desc;
 }
 
-static ochre_result upload(ochre_context *gfx, ochre_result made, ochre_geometry *shape, ochre_mesh *out)
-{
-    ochre_result result = made == OCHRE_OK ? ochre_mesh_create(gfx, shape, out) : made;
-    ochre_geometry_free(shape);
-    return result;
-}
-
 static ochre_result init(ochre_app *app)
 {
     ochre_context *gfx = app->gfx;
     scene *scene = app->user;
-    ochre_geometry shape = {0};
-    ochre_result result = daylight_set_sky(gfx);
-    if (!result) result = upload(gfx, ochre_geometry_plane(64, &shape), &shape, &scene->plane);
-    if (!result) result = upload(gfx, ochre_geometry_sphere(32, 64, &shape), &shape, &scene->sphere);
-    if (!result) result = upload(gfx, ochre_geometry_cylinder(64, &shape), &shape, &scene->post);
-    for (int i = 0; !result && i < SHADER_COUNT; i++)
-        result = ochre_shader_load(gfx, PATHS[i], &scene->shaders[i]);
-    for (int i = 0; !result && i < LOOK_COUNT; i++) {
+    ochre_geometry cloth = {0};
+    ochre_result result = ochre_geometry_plane(64, &cloth);
+    if (result == OCHRE_OK) result = ochre_mesh_create(gfx, &cloth, &scene->plane);
+    ochre_geometry_free(&cloth);
+    OCHRE_TRY(result);
+    scene->sphere = ochre_get_shape(gfx, OCHRE_SHAPE_SPHERE);
+    scene->post = ochre_get_shape(gfx, OCHRE_SHAPE_CYLINDER);
+    OCHRE_TRY(daylight_set_sky(gfx));
+    for (int i = 0; i < SHADER_COUNT; i++)
+        OCHRE_TRY(ochre_shader_load(gfx, PATHS[i], &scene->shaders[i]));
+    for (int i = 0; i < LOOK_COUNT; i++) {
         ochre_material_desc desc = describe((look)i);
         if (i < SHADER_COUNT) desc.shader = scene->shaders[i];
-        result = ochre_material_create(gfx, &desc, &scene->materials[i]);
+        OCHRE_TRY(ochre_material_create(gfx, &desc, &scene->materials[i]));
     }
-    return result;
+    return OCHRE_OK;
 }
 
 static void update(ochre_app *app)
@@ -118,7 +114,7 @@ static void draw(ochre_app *app)
 
 int main(int argc, char **argv)
 {
-    scene scene = {.orbit = {.target = {0, 0.6f, 0}, .pitch = 0.45f, .distance = 7.5f, .fov_y = 0.6f}};
+    scene scene = {.orbit = {.target = {-0.2f, 0.8f, 0}, .pitch = 0.48f, .distance = 6.4f, .fov_y = 0.6f}};
     return ochre_app_run(&(ochre_app_desc){
         .title = "Shaders", .init = init, .update = update, .draw = draw, .user = &scene, .argc = argc, .argv = argv});
 }

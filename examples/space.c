@@ -28,12 +28,6 @@ typedef struct flight {
     ochre_material rock, water, chrome, paint, gold, lamp;
 } flight;
 
-static float ramp(float from, float to, float value)
-{
-    float share = fminf(fmaxf((value - from) / (to - from), 0), 1);
-    return share * share * (3 - 2 * share);
-}
-
 /* From 0 to 1, and smooth between whole coordinates. */
 static float noise(float x, float y)
 {
@@ -44,9 +38,9 @@ static float noise(float x, float y)
         bits = (bits ^ bits >> 15) * 0x85ebca6bu;
         corners[i] = (float)(bits >> 16) / 0xffff;
     }
-    float across = ramp(0, 1, x - floorf(x));
+    float across = ochre_smoothstep(0, 1, x - floorf(x));
     return ochre_lerp(ochre_lerp(corners[0], corners[1], across), ochre_lerp(corners[2], corners[3], across),
-                      ramp(0, 1, y - floorf(y)));
+                      ochre_smoothstep(0, 1, y - floorf(y)));
 }
 
 /* Octaves of noise, each turned against the last. Ridged ones fold at their middle. */
@@ -72,9 +66,9 @@ static ochre_color color_of(ochre_vec3 color)
 static float land_height(float x, float z)
 {
     float distance = hypotf(x, z);
-    float valley = ramp(0, 900, hypotf(fmaxf(x, 0), z + 160 * sinf(x / 330)));
-    float rise =
-        ramp(100, 1300, distance) * ochre_lerp(0.2f, 1, valley) * (1 - ramp(0.4f, 0.5f, distance / LAND_WIDTH));
+    float valley = ochre_smoothstep(0, 900, hypotf(fmaxf(x, 0), z + 160 * sinf(x / 330)));
+    float rise = ochre_smoothstep(100, 1300, distance) * ochre_lerp(0.2f, 1, valley) *
+                 (1 - ochre_smoothstep(0.4f, 0.5f, distance / LAND_WIDTH));
     return PEAK_HEIGHT * rise * powf(fractal(x / 700, z / 700, true), 2) - 12;
 }
 
@@ -86,41 +80,41 @@ static ochre_result shape_land(ochre_geometry *land)
         for (int column = 0; column < LAND_SIDE; column++)
             heights[row][column] =
                 land_height((float)column * cell - LAND_WIDTH / 2, (float)row * cell - LAND_WIDTH / 2);
-    ochre_result result = ochre_geometry_heightfield(heights[0], LAND_SIDE, LAND_SIDE, cell, land);
-    if (result == OCHRE_OK) result = ochre_geometry_fill_color(land, (ochre_color){0});
-    for (uint32_t i = 0; result == OCHRE_OK && i < land->vertex_count; i++) {
+    OCHRE_TRY(ochre_geometry_heightfield(heights[0], LAND_SIDE, LAND_SIDE, cell, land));
+    OCHRE_TRY(ochre_geometry_fill_color(land, (ochre_color){0}));
+    for (uint32_t i = 0; i < land->vertex_count; i++) {
         float flatness = land->normals[i].y;
         float height = land->positions[i].y / PEAK_HEIGHT;
         float patch = fractal(land->positions[i].x / 90, land->positions[i].z / 90, false);
-        ochre_vec3 green =
-            ochre_vec3_lerp(ochre_v3(0.012f, 0.035f, 0.012f), ochre_v3(0.13f, 0.16f, 0.035f), ramp(0.45f, 0.6f, patch));
+        ochre_vec3 green = ochre_vec3_lerp(ochre_v3(0.012f, 0.035f, 0.012f), ochre_v3(0.13f, 0.16f, 0.035f),
+                                           ochre_smoothstep(0.45f, 0.6f, patch));
         ochre_vec3 rock = ochre_vec3_scale(ochre_v3(0.3f, 0.26f, 0.2f), patch);
-        ochre_vec3 color = ochre_vec3_lerp(rock, green, ramp(0.7f, 0.8f, flatness - 0.4f * height));
-        land->colors[i] = color_of(
-            ochre_vec3_lerp(color, ochre_v3(0.85f, 0.87f, 0.9f), ramp(0.85f, 0.92f, height + 0.5f * flatness)));
+        ochre_vec3 color = ochre_vec3_lerp(rock, green, ochre_smoothstep(0.7f, 0.8f, flatness - 0.4f * height));
+        land->colors[i] = color_of(ochre_vec3_lerp(color, ochre_v3(0.85f, 0.87f, 0.9f),
+                                                   ochre_smoothstep(0.85f, 0.92f, height + 0.5f * flatness)));
     }
-    return result;
+    return OCHRE_OK;
 }
 
 static ochre_color globe_color(float x, float z)
 {
-    float height = fractal(x / 90000 + 3, z / 90000, false) * ramp(0, 30000, hypotf(x, z));
+    float height = fractal(x / 90000 + 3, z / 90000, false) * ochre_smoothstep(0, 30000, hypotf(x, z));
     float swirl = 1.2f * noise(x / 70000, z / 70000 + 9);
-    float cloud = fractal(x / 26000 + swirl, z / 30000 - swirl, false) * ramp(0, 25000, hypotf(x, z));
-    ochre_vec3 sea =
-        ochre_vec3_lerp(ochre_v3(0.004f, 0.016f, 0.05f), ochre_v3(0.01f, 0.08f, 0.1f), ramp(0.48f, 0.54f, height));
-    ochre_vec3 soil =
-        ochre_vec3_lerp(ochre_v3(0.04f, 0.08f, 0.02f), ochre_v3(0.24f, 0.2f, 0.07f), ramp(0.55f, 0.7f, height));
-    ochre_vec3 ground = ochre_vec3_lerp(sea, soil, ramp(0.535f, 0.545f, height));
-    return color_of(ochre_vec3_lerp(ground, ochre_v3(0.8f, 0.9f, 1), powf(ramp(0.47f, 0.8f, cloud), 1.5f)));
+    float cloud = fractal(x / 26000 + swirl, z / 30000 - swirl, false) * ochre_smoothstep(0, 25000, hypotf(x, z));
+    ochre_vec3 sea = ochre_vec3_lerp(ochre_v3(0.004f, 0.016f, 0.05f), ochre_v3(0.01f, 0.08f, 0.1f),
+                                     ochre_smoothstep(0.48f, 0.54f, height));
+    ochre_vec3 soil = ochre_vec3_lerp(ochre_v3(0.04f, 0.08f, 0.02f), ochre_v3(0.24f, 0.2f, 0.07f),
+                                      ochre_smoothstep(0.55f, 0.7f, height));
+    ochre_vec3 ground = ochre_vec3_lerp(sea, soil, ochre_smoothstep(0.535f, 0.545f, height));
+    return color_of(ochre_vec3_lerp(ground, ochre_v3(0.8f, 0.9f, 1), powf(ochre_smoothstep(0.47f, 0.8f, cloud), 1.5f)));
 }
 
 /* The planet's surface, with its rings crowded towards the top, where the flight is. */
 static ochre_result shape_globe(ochre_geometry *globe)
 {
-    ochre_result result = ochre_geometry_sphere(GLOBE_RINGS, GLOBE_SEGMENTS, globe);
-    if (result == OCHRE_OK) result = ochre_geometry_fill_color(globe, (ochre_color){0});
-    for (uint32_t i = 0; result == OCHRE_OK && i < globe->vertex_count; i++) {
+    OCHRE_TRY(ochre_geometry_sphere(GLOBE_RINGS, GLOBE_SEGMENTS, globe));
+    OCHRE_TRY(ochre_geometry_fill_color(globe, (ochre_color){0}));
+    for (uint32_t i = 0; i < globe->vertex_count; i++) {
         ochre_vec3 normal = globe->normals[i];
         float share = atan2f(hypotf(normal.x, normal.z), normal.y) / OCHRE_PI;
         float angle = OCHRE_PI * share * (0.1f + 0.9f * share * share * share);
@@ -130,7 +124,7 @@ static ochre_result shape_globe(ochre_geometry *globe)
         globe->positions[i] = ochre_vec3_scale(ochre_v3(normal.x, normal.y - 1, normal.z), PLANET_RADIUS);
         globe->colors[i] = globe_color(angle * PLANET_RADIUS * cosf(turn), angle * PLANET_RADIUS * sinf(turn));
     }
-    return result;
+    return OCHRE_OK;
 }
 
 /* A band of light with lanes of dust, across the western sky. */
@@ -145,7 +139,8 @@ static ochre_result paint_galaxy(ochre_context *gfx, ochre_environment *out)
             float across = ochre_vec3_dot(at, ochre_v3(0.17f, 0.8f, 0.57f)) / 0.12f;
             float along = 9 * ochre_vec3_dot(at, ochre_v3(0, 0.57f, -0.8f)) + 4 * at.x;
             float clouds = 2 * fractal(along + 30, across, false);
-            float dust = ramp(0.4f, 0.65f, fractal(1.5f * along, 2 * across + 20, false)) * expf(-4 * across * across);
+            float dust = ochre_smoothstep(0.4f, 0.65f, fractal(1.5f * along, 2 * across + 20, false)) *
+                         expf(-4 * across * across);
             ochre_vec3 color =
                 ochre_vec3_lerp(ochre_v3(0.2f, 0.35f, 1), ochre_v3(0.6f, 0.65f, 1), expf(-2 * across * across));
             texels[row][column] =
@@ -180,16 +175,15 @@ static ochre_result make_materials(ochre_context *gfx, flight *scene)
         {&scene->gold, {1, 0.72f, 0.3f, 1}, 1, 0.35f},
         {&scene->lamp, {0, 0, 0, 1}, 0, 1, {3, 1.2f, 0.35f}},
     };
-    ochre_result result = OCHRE_OK;
-    for (size_t i = 0; result == OCHRE_OK && i < sizeof kinds / sizeof *kinds; i++) {
+    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
         ochre_material_desc desc = ochre_material_default();
         desc.base_color = kinds[i].color;
         desc.metallic = kinds[i].metallic;
         desc.roughness = kinds[i].roughness;
         desc.emissive = kinds[i].emissive;
-        result = ochre_material_create(gfx, &desc, kinds[i].handle);
+        OCHRE_TRY(ochre_material_create(gfx, &desc, kinds[i].handle));
     }
-    return result;
+    return OCHRE_OK;
 }
 
 static ochre_result init(ochre_app *app)
@@ -223,8 +217,8 @@ static void set_weather(ochre_context *gfx, const flight *scene)
 {
     float angle = (scene->hour - 12) * OCHRE_PI / 12;
     ochre_vec3 to_sun = {-sinf(angle), 0.75f * cosf(angle), 0.66f * cosf(angle)};
-    float day = ramp(-0.1f, 0.3f, to_sun.y);
-    float night = 1 - ramp(-0.2f, -0.05f, to_sun.y);
+    float day = ochre_smoothstep(-0.1f, 0.3f, to_sun.y);
+    float night = 1 - ochre_smoothstep(-0.2f, -0.05f, to_sun.y);
     ochre_add_light(gfx, &(ochre_light){.color = {3.2f, 3.1f, 3},
                                         .direction = ochre_vec3_scale(to_sun, -1),
                                         .shadows = true,
@@ -240,15 +234,15 @@ static void set_weather(ochre_context *gfx, const flight *scene)
     sky.space_intensity = ochre_lerp(0.004f, 0.045f, night);
     sky.ground = ochre_v3(0.04f, 0.06f, 0.1f);
     if (scene->is_gradient)
-        sky.vacuum = ramp(0, AIR_HEIGHT, scene->altitude);
+        sky.vacuum = ochre_smoothstep(0, AIR_HEIGHT, scene->altitude);
     else
         sky.atmosphere = ochre_atmosphere_default(AIR_HEIGHT);
-    sky.atmosphere.intensity = ochre_lerp(2.8f, 1.4f, ramp(0, 5 * AIR_HEIGHT, scene->altitude));
+    sky.atmosphere.intensity = ochre_lerp(2.8f, 1.4f, ochre_smoothstep(0, 5 * AIR_HEIGHT, scene->altitude));
     sky.atmosphere.night = ochre_vec3_scale(ochre_v3(0.009f, 0.014f, 0.026f), night);
     ochre_set_sky(gfx, &sky);
 
     ochre_vec3 mist = ochre_vec3_lerp(ochre_v3(0.014f, 0.02f, 0.035f), ochre_v3(0.45f, 0.53f, 0.62f), day * day);
-    float near_ground = 1 - ramp(100, 1000, scene->altitude);
+    float near_ground = 1 - ochre_smoothstep(100, 1000, scene->altitude);
     ochre_fog fog = {mist, .density = 3e-4f * near_ground, .height = 5, .height_falloff = 0.04f};
     ochre_set_fog(gfx, near_ground > 0 ? &fog : NULL);
 

@@ -28,8 +28,8 @@ typedef struct valley {
 
 static float stony(ochre_vec3 place, ochre_vec3 normal)
 {
-    return landscape_step(0.55f, 0.7f, landscape_patches(place.z, place.x, 40)) * landscape_step(0.8f, 0.9f, normal.y) *
-           landscape_step(120, 20, place.y);
+    return ochre_smoothstep(0.55f, 0.7f, landscape_patches(place.z, place.x, 40)) *
+           ochre_smoothstep(0.8f, 0.9f, normal.y) * ochre_smoothstep(120, 20, place.y);
 }
 
 static ochre_result make_rock(ochre_context *gfx, uint32_t rings, ochre_mesh *out)
@@ -53,27 +53,23 @@ static ochre_result make_rocks(ochre_context *gfx, valley *valley)
     valley->rock_count = landscape_scatter(gfx, valley->ground, 1, stony, valley->rocks, ROCKS);
     ochre_material_desc desc = ochre_material_default();
     desc.roughness = 0.9f;
-    ochre_result result = landscape_texture(gfx, ochre_rgb(92, 90, 84), ochre_rgb(160, 154, 144),
-                                            &desc.maps[OCHRE_MAP_BASE_COLOR].texture);
-    if (result == OCHRE_OK) result = ochre_material_create(gfx, &desc, &valley->stone);
-    if (result == OCHRE_OK) result = make_rock(gfx, 10, &valley->rock.meshes[0]);
-    return result == OCHRE_OK ? make_rock(gfx, 4, &valley->rock.meshes[1]) : result;
+    OCHRE_TRY(landscape_texture(gfx, ochre_rgb(92, 90, 84), ochre_rgb(160, 154, 144),
+                                &desc.maps[OCHRE_MAP_BASE_COLOR].texture));
+    OCHRE_TRY(ochre_material_create(gfx, &desc, &valley->stone));
+    OCHRE_TRY(make_rock(gfx, 10, &valley->rock.meshes[0]));
+    return make_rock(gfx, 4, &valley->rock.meshes[1]);
 }
 
 static ochre_result init(ochre_app *app)
 {
     ochre_context *gfx = app->gfx;
     valley *valley = app->user;
-    ochre_result result = landscape_create(gfx, SAMPLES, FIELD_METRES, &valley->ground);
-    if (result == OCHRE_OK)
-        result =
-            landscape_plant(gfx, valley->ground, ochre_rgb(52, 82, 44), SPRUCES, IMPOSTOR_METRES, &valley->spruces);
-    if (result == OCHRE_OK)
-        result =
-            landscape_plant(gfx, valley->ground, ochre_rgb(150, 134, 44), LARCHES, IMPOSTOR_METRES, &valley->larches);
-    if (result == OCHRE_OK) result = make_rocks(gfx, valley);
-    if (result == OCHRE_OK) result = landscape_flood(gfx, FIELD_METRES, &valley->lake);
-    if (result != OCHRE_OK) return result;
+    OCHRE_TRY(landscape_create(gfx, SAMPLES, FIELD_METRES, &valley->ground));
+    OCHRE_TRY(landscape_plant(gfx, valley->ground, ochre_rgb(52, 82, 44), SPRUCES, IMPOSTOR_METRES, &valley->spruces));
+    OCHRE_TRY(
+        landscape_plant(gfx, valley->ground, ochre_rgb(150, 134, 44), LARCHES, IMPOSTOR_METRES, &valley->larches));
+    OCHRE_TRY(make_rocks(gfx, valley));
+    OCHRE_TRY(landscape_flood(gfx, FIELD_METRES, &valley->lake));
 
     landscape_set_sky(gfx);
     ochre_view view = ochre_get_view(gfx);
@@ -97,7 +93,7 @@ static void dig(ochre_context *gfx, ochre_terrain ground, ochre_vec3 place, floa
         for (int x = column - reach; x <= column + reach; x++) {
             float distance = info.cell * hypotf((float)(x - column), (float)(z - row));
             if ((uint32_t)x < info.columns && (uint32_t)z < info.rows)
-                heights[z * SAMPLES + x] -= depth * landscape_step(SPADE_METRES, 0, distance);
+                heights[z * SAMPLES + x] -= depth * ochre_smoothstep(SPADE_METRES, 0, distance);
         }
     ochre_terrain_update(gfx, ground, column - reach, row - reach, column + reach, row + reach);
 }

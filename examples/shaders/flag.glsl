@@ -16,7 +16,7 @@ void ochre_move_vertex(inout ochre_vertex vertex)
 
 void ochre_edit_surface(ochre_point point, inout ochre_surface surface)
 {
-    float radius = length((point.uv - 0.5) * vec2(1.6, 1));
+    float from_band = abs(point.uv.y - 0.5 + 0.09 * sin(14 * point.uv.x));
     float pixel = length(point.uv_dx) + length(point.uv_dy);
-    surface.base_color = mix(vec3(0.9, 0.85, 0.7), surface.base_color, smoothstep(0.27, 0.27 + pixel, radius));
+    surface.base_color = mix(vec3(0.9, 0.85, 0.7), surface.base_color, smoothstep(0.1, 0.1 + pixel, from_band));
 }
