@@ -8,7 +8,7 @@
 #define FLOOR 0.3f
 #define WALL_RADIUS 5.0f
 #define WALL_HEIGHT 3.7f
-#define WALL_TURN -0.3f
+#define WALL_TURN (-0.3f)
 #define BAY_ANGLE 0.34f
 
 enum {
