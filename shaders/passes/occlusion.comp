@@ -16,6 +16,9 @@ const float MAX_RADIUS_SHARE = 1.0 / 6;
 const float LEAST_RISE = 0.05; // the sine of an elevation that is more than rounding
 const float SAME_PLANE_PIXELS = 1.5;
 
+// An occluder fades over one radius, up to this many. A quicker fade leaves an overhang a band too thin to sample.
+const float FADED_RADII = 1.5;
+
 struct spot {
     ivec3 pixel;
     vec3 position;
@@ -27,6 +30,7 @@ struct spot {
 
 shared vec3 positions[TILE_THREADS];
 shared vec2 sums[TILE_THREADS]; // the light that is hidden, and all that the slices could hold
+shared float shares[TILE_THREADS];
 
 // The cosine, from the eye, of the highest thing along a direction on the screen. `open` is that of the tangent plane.
 float find_horizon(view seen, spot at, vec2 direction, float phase, float open)
@@ -39,7 +43,7 @@ float find_horizon(view seen, spot at, vec2 direction, float phase, float open)
         float depth = load_depth(args.gbuffer, inside);
         vec3 way = (position_at(seen, inside.xy, depth) - at.position) / at.radius;
         float inverse_length = inversesqrt(dot(way, way));
-        float cosine = mix(open, dot(way, at.to_eye) * inverse_length, saturate(4 - 4 / inverse_length));
+        float cosine = mix(open, dot(way, at.to_eye) * inverse_length, saturate(FADED_RADII - 1 / inverse_length));
         if (depth > 0 && dot(way, at.normal) * inverse_length > LEAST_RISE) highest = max(highest, cosine);
     }
     return min(highest, 1);
@@ -77,14 +81,30 @@ vec2 measure(view seen, spot at)
     return sum;
 }
 
-float average_block(spot at, float tolerance)
+// A neighbour's weight is how well it lies in the spot's plane.
+float average_block(spot at, float tolerance, out float weights[9])
 {
     vec2 sum = vec2(0, 1e-9);
     for_unrolled (int i = 0; i < 9; i++) {
         int other = pooling_neighbour(i);
-        sum += sums[other] * saturate(2 - abs(dot(positions[other] - at.position, at.normal)) / tolerance);
+        weights[i] = saturate(2 - abs(dot(positions[other] - at.position, at.normal)) / tolerance);
+        sum += sums[other] * weights[i];
     }
     return saturate(sum.x / sum.y);
+}
+
+// Where one direction alone meets an occluder, it leaves a square the size of a block. The border has no averages, so
+// the texels beside it are smoothed along it only, which shifts nothing.
+float smooth_blocks(float weights[9])
+{
+    bvec2 is_beside_border = greaterThanEqual(gl_LocalInvocationID.xy - 2, uvec2(INNER_TILE_SIDE - 2));
+    vec2 sum = vec2(0, 1e-9);
+    for_unrolled (int i = 0; i < 9; i++) {
+        bool is_left_out = (i % 3 != 1 && is_beside_border.x) || (i / 3 != 1 && is_beside_border.y);
+        float tent = (i % 3 == 1 ? 2 : 1) * (i / 3 == 1 ? 2 : 1);
+        sum += vec2(shares[pooling_neighbour(i)], 1) * (is_left_out ? 0 : tent * weights[i]);
+    }
+    return sum.x / sum.y;
 }
 
 void main()
@@ -110,7 +130,12 @@ void main()
     sums[gl_LocalInvocationIndex] = sum;
     barrier();
 
+    float weights[9];
+    bool has_block = !is_pooling_border() && depth > 0;
+    shares[gl_LocalInvocationIndex] = has_block ? average_block(at, SAME_PLANE_PIXELS * pixel_size, weights) : 0;
+    barrier();
+
     if (is_pooling_border() || !is_inside(seen, 2 * texel.xy)) return;
-    float hidden = depth > 0 ? average_block(at, SAME_PLANE_PIXELS * pixel_size) : 0;
+    float hidden = has_block ? smooth_blocks(weights) : 0;
     imageStore(images[args.result], texel, vec4(pack_with_distance(1 - args.strength * hidden, distance)));
 }
