@@ -84,7 +84,6 @@ static void destroy_renderer(ochre_context *gfx, renderer *renderer)
     for (int i = 0; i < GPU_FRAMES_IN_FLIGHT; i++)
         flight_free(gfx, &renderer->flights[i]);
     memory_free(&gfx->hooks, renderer->queued.items);
-    memory_free(&gfx->hooks, renderer->views.items);
     memory_free(&gfx->hooks, renderer->lights.records.items);
     memory_free(&gfx->hooks, renderer->lights.spheres.items);
     memory_free(&gfx->hooks, renderer->shadows.views.items);

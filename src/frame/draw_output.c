@@ -43,18 +43,37 @@ static uint32_t slice_size(const ochre_context *gfx, const output *output, const
     return divide_up(count, slices);
 }
 
+/* A cut or a resize leaves no camera a past. */
+static ochre_result move_cameras(ochre_context *gfx, output *output, uint32_t count)
+{
+    output_settings *settings = &gfx->settings;
+    if (!ARRAY_RESERVE(&gfx->hooks, &output->views, count) ||
+        !ARRAY_RESERVE(&gfx->hooks, &output->previous_views, count))
+        return OCHRE_ERROR_MEMORY;
+    view *views = output->views.items;
+    bool follows = output->views.count && !settings->has_cut && views->size.x == settings->width &&
+                   views->size.y == settings->height;
+    uint32_t with_past = follows ? output->views.count : 0;
+    if (with_past != count) output_forget_pictures(output);
+    for (uint32_t i = 0; i < count; i++) {
+        view now = view_from_camera(camera_at(settings, i), settings->width, settings->height);
+        output->previous_views.items[i] = i < with_past ? views[i] : now;
+        views[i] = now;
+    }
+    output->views.count = output->previous_views.count = count;
+    settings->has_cut = false;
+    return OCHRE_OK;
+}
+
 static ochre_result prepare_output(ochre_context *gfx, output *output, uint32_t count)
 {
     renderer *renderer = gfx->renderer;
-    const output_settings *settings = &gfx->settings;
-    if (!ARRAY_RESERVE(&gfx->hooks, &renderer->views, count)) return OCHRE_ERROR_MEMORY;
-    for (uint32_t i = 0; i < count; i++)
-        renderer->views.items[i] = view_from_camera(camera_at(settings, i), settings->width, settings->height);
+    TRY(move_cameras(gfx, output, count));
     for (int which = 0; which < OCHRE_ATTACHMENT_COUNT; which++)
         if (pool_get(&gfx->textures, output->attachments[which].id)) TRY(output_attach(gfx, output, which));
 
-    uint32_t size = slice_size(gfx, output, renderer->views.items, count);
-    if (size != output->slice_size) output_forget(output);
+    uint32_t size = slice_size(gfx, output, output->views.items, count);
+    if (size != output->slice_size) output_forget_pictures(output);
     output->slice_size = size;
     while (output->histories.count < divide_up(count, size))
         if (!ARRAY_PUSH(&gfx->hooks, &output->histories, (history){0})) return OCHRE_ERROR_MEMORY;
@@ -68,13 +87,14 @@ static frame describe_slice(ochre_context *gfx, output *output, uint32_t first, 
 {
     renderer *renderer = gfx->renderer;
     const output_settings *settings = &gfx->settings;
-    frame frame = frame_of_views(gfx, output, renderer->views.items + first,
+    frame frame = frame_of_views(gfx, output, output->views.items + first,
                                  (gpu_extent){settings->width, settings->height, count});
     frame.settings = settings->view;
     frame.settings.samples = MAX(frame.settings.samples, output->desc.samples);
     if (count > 1) frame.settings.lighting = OCHRE_LIGHTING_CLUSTERS;
     frame.is_linear = output->desc.format != OCHRE_TARGET_SRGB;
     frame.keeps_light = output == &renderer->screen;
+    frame.previous_views = output->previous_views.items + first;
     frame.history = &output->histories.items[first / output->slice_size];
     frame.focus = mean_focus(settings, first, count);
     frame.is_exact = renderer->is_exact;
@@ -100,17 +120,19 @@ static void hand_over(frame *frame, const output *output, const picture *picture
     frame_time(frame, "publish");
 }
 
-/* A slice that may have outgrown a pool is waited for, and drawn again if it has, before anything can see it. */
-static ochre_result draw_slice(ochre_context *gfx, output *output, uint32_t first, uint32_t count)
+/* A slice that may have outgrown a pool is waited for, and drawn again if it has, before anything can see it. So are
+ * those after it, whose cameras may see more. */
+static ochre_result draw_slice(ochre_context *gfx, output *output, uint32_t first, uint32_t count, bool *must_check)
 {
     flight *flight = &gfx->renderer->flights[gfx->queue.flight];
     uint32_t timed_before = gfx->renderer->timer.count;
-    for (bool must_check = false;; must_check = true) {
+    for (;;) {
         frame frame = describe_slice(gfx, output, first, count);
-        frame.must_check = must_check;
+        frame.must_check = *must_check;
         picture picture;
         TRY(render_frame(&frame, flight_next_report(flight), &picture));
         bool must_redraw = false;
+        *must_check = frame.must_check;
         if (frame.must_check) TRY(flight_check(flight, &frame, &must_redraw));
         if (!must_redraw) {
             flight_add(flight, &frame);
@@ -125,7 +147,8 @@ ochre_result draw_output(ochre_context *gfx, output *output)
 {
     uint32_t count = 1 + gfx->settings.more_cameras.count;
     TRY(prepare_output(gfx, output, count));
+    bool must_check = false;
     for (uint32_t first = 0; first < count; first += output->slice_size)
-        TRY(draw_slice(gfx, output, first, MIN(output->slice_size, count - first)));
+        TRY(draw_slice(gfx, output, first, MIN(output->slice_size, count - first), &must_check));
     return OCHRE_OK;
 }

@@ -2,8 +2,6 @@
 
 #include "frame/views.h"
 
-#include <string.h>
-
 #define DEFAULT_BLEND 0.1f
 #define LEAST_BLEND 0.02f
 
@@ -70,8 +68,10 @@ static ochre_result begin_temporal(frame *frame, moment *now, const moment *befo
     return OCHRE_OK;
 }
 
-static void upload_previous(frame *frame, const view *cameras, const view *previous)
+static void upload_previous(frame *frame)
 {
+    const view *cameras = frame->views;
+    const view *previous = frame->previous_views;
     uint64_t size = frame->size.layers * sizeof(view);
     frame->constants.previous_cameras = gpu_scratch_buffer(frame->gpu, "previous cameras", size)->address;
     view *staged = gpu_stage(frame->gpu, frame->constants.previous_cameras, size);
@@ -95,20 +95,15 @@ static bool needs_motion(const frame *frame)
 
 ochre_result history_begin(frame *frame, history *history, uint64_t frame_number)
 {
-    const view *cameras = frame->views;
     const ochre_context *gfx = frame->context;
     if (history->moments[history->present].frame_number != frame_number) history->present ^= 1;
     moment *now = &history->moments[history->present];
     const moment *before = &history->moments[history->present ^ 1];
-    if (!before->frame_number || before->cut_count != gfx->settings.cut_count || !same_size(before->size, frame->size))
-        before = NULL;
+    if (!before->frame_number) before = NULL;
 
     bool is_temporal = frame->settings.antialiasing == OCHRE_ANTIALIASING_TEMPORAL;
     if (!is_temporal || !same_size(now->size, frame->size)) release_images(frame->gpu, now);
-    if (!ARRAY_RESERVE(&gfx->hooks, &now->cameras, frame->size.layers)) return OCHRE_ERROR_MEMORY;
-    memcpy(now->cameras.items, cameras, frame->size.layers * sizeof(view));
     now->frame_number = frame_number;
-    now->cut_count = gfx->settings.cut_count;
     now->size = frame->size;
     now->has_speeds = false;
     now->has_traces = false;
@@ -117,7 +112,7 @@ ochre_result history_begin(frame *frame, history *history, uint64_t frame_number
 
     frame->past.poses_have_changed = gfx->queue.deformations.past.jobs.count > 0;
     frame->past.objects_have_moved = frame->load->instances && (gfx->queue.has_moved || frame->past.poses_have_changed);
-    upload_previous(frame, cameras, before ? before->cameras.items : cameras);
+    upload_previous(frame);
     return is_temporal ? begin_temporal(frame, now, before) : OCHRE_OK;
 }
 
@@ -127,10 +122,8 @@ void history_forget(history *history)
         history->moments[i].frame_number = 0;
 }
 
-void history_free(ochre_context *gfx, history *history)
+void history_free(gpu *gpu, history *history)
 {
-    for (size_t i = 0; i < COUNT_OF(history->moments); i++) {
-        release_images(gfx->gpu, &history->moments[i]);
-        memory_free(&gfx->hooks, history->moments[i].cameras.items);
-    }
+    for (size_t i = 0; i < COUNT_OF(history->moments); i++)
+        release_images(gpu, &history->moments[i]);
 }

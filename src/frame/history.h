@@ -1,4 +1,4 @@
-/* What a target's cameras remember of the last frame. */
+/* What cameras that are drawn together remember of their last picture. */
 #pragma once
 
 #include "passes/frame.h"
@@ -6,9 +6,7 @@
 /* One frame's share. Two take turns. */
 typedef struct moment {
     uint64_t frame_number; /* zero: nothing is remembered */
-    uint32_t cut_count;
     gpu_extent size;
-    ARRAY(view) cameras;
     gpu_image *resolved, *speeds, *traces;
     bool has_speeds, has_traces;
     uint32_t age; /* the frames in `resolved` */
@@ -24,4 +22,4 @@ typedef struct history {
 ochre_result history_begin(frame *frame, history *history, uint64_t frame_number);
 
 void history_forget(history *history);
-void history_free(ochre_context *gfx, history *history);
+void history_free(gpu *gpu, history *history);

@@ -20,8 +20,10 @@ void output_free(ochre_context *gfx, output *output)
     gpu_buffer_release(gfx->gpu, output->hiding.pyramid);
     sky_cache_free(gfx->gpu, &output->sky);
     for (uint32_t i = 0; i < output->histories.count; i++)
-        history_free(gfx, &output->histories.items[i]);
+        history_free(gfx->gpu, &output->histories.items[i]);
     memory_free(&gfx->hooks, output->histories.items);
+    memory_free(&gfx->hooks, output->views.items);
+    memory_free(&gfx->hooks, output->previous_views.items);
 }
 
 output *output_find(const ochre_context *gfx, ochre_target handle)
@@ -109,10 +111,16 @@ ochre_texture ochre_get_attachment(ochre_context *gfx, ochre_target target, ochr
     return (ochre_texture){0};
 }
 
+void output_forget_pictures(output *output)
+{
+    for (uint32_t i = 0; i < output->histories.count; i++)
+        history_forget(&output->histories.items[i]);
+}
+
 void output_forget(output *output)
 {
     output->sky.hash = 0;
     output->hiding.frame = 0;
-    for (uint32_t i = 0; i < output->histories.count; i++)
-        history_forget(&output->histories.items[i]);
+    output->views.count = 0;
+    output_forget_pictures(output);
 }

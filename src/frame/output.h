@@ -18,7 +18,7 @@ typedef struct hiding_history {
 
 typedef struct output {
     ochre_target handle;    /* null for the frame */
-    ochre_target_desc desc; /* with its defaults filled in, and no label or size */
+    ochre_target_desc desc; /* with its defaults filled in and no label; the settings have its present size */
     ochre_texture attachments[OCHRE_ATTACHMENT_COUNT];
 
     /* The context has these two while the output is the current one. */
@@ -34,8 +34,10 @@ typedef struct output {
     budget budgets[BUDGET_COUNT];
     hiding_history hiding;
     sky_cache sky;
-    uint32_t slice_size;      /* how many of its cameras were drawn at a time */
-    ARRAY(history) histories; /* one for each slice */
+    ARRAY(view) views;          /* of its last picture */
+    ARRAY(view) previous_views; /* one for each of those, which is the same view if it has no past */
+    uint32_t slice_size;        /* how many of its cameras were drawn at a time */
+    ARRAY(history) histories;   /* one for each slice */
 } output;
 
 void output_init(output *output, ochre_target handle, const ochre_target_desc *desc);
@@ -56,6 +58,9 @@ ochre_result output_resize(ochre_context *gfx, output *output, uint32_t width, u
 
 /* Makes the attachment, unless it is there. */
 ochre_result output_attach(ochre_context *gfx, output *output, ochre_attachment which);
+
+/* Its next picture blends in nothing of the last. */
+void output_forget_pictures(output *output);
 
 /* Nothing that it has kept on the GPU can be relied on. */
 void output_forget(output *output);

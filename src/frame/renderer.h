@@ -54,7 +54,6 @@ typedef struct renderer {
     uint32_t refused_begins;
 
     /* Working memory. */
-    ARRAY(view) views;
     light_plan lights;
     shadow_plan shadows;
     gpu_buffer *spare_copies[SPARE_COPIES]; /* newest first; any may be null */

@@ -76,11 +76,12 @@ typedef struct frame {
     gpu *gpu;
     const workload *load;
     ochre_view settings;
-    gpu_extent size;   /* a layer for each camera */
-    const view *views; /* and a view */
-    uint32_t samples;  /* more than 1 only with a single camera */
-    float focus;       /* how far from the cameras their subject is */
-    view camera;       /* the first, with no jitter */
+    gpu_extent size;            /* a layer for each camera */
+    const view *views;          /* and a view */
+    const view *previous_views; /* null without a history */
+    uint32_t samples;           /* more than 1 only with a single camera */
+    float focus;                /* how far from the cameras their subject is */
+    view camera;                /* the first, with no jitter */
     uint32_t features;
     frame_constants constants;
 

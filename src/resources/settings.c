@@ -69,7 +69,7 @@ ochre_camera ochre_get_camera(const ochre_context *gfx)
 
 void ochre_cut_camera(ochre_context *gfx)
 {
-    gfx->settings.cut_count++;
+    gfx->settings.has_cut = true;
 }
 
 ochre_view ochre_view_plain(void)

@@ -11,7 +11,7 @@ typedef struct output_settings {
     uint32_t layer_count;
     ochre_camera camera;              /* the first */
     ARRAY(ochre_camera) more_cameras; /* for the layers after the first */
-    uint32_t cut_count;
+    bool has_cut;                     /* since its last picture */
     ochre_view view;
     ochre_vec3 ambient;
     ochre_environment environment;

@@ -165,6 +165,55 @@ static void layers_without_a_camera_keep_their_pictures(void **state)
     ochre_image_free(&image);
 }
 
+/* With 2D they are drawn one at a time, and the last has no past. A unit is 8 pixels. */
+static void motion_outlasts_a_change_in_how_cameras_are_grouped(void **state)
+{
+    stage *stage = *state;
+    ochre_target target = make_target(stage, (ochre_target_desc){0, 16, 16, 3});
+    ochre_get_attachment(stage->gfx, target, OCHRE_ATTACHMENT_MOTION);
+    for (uint32_t frame = 0; frame < 2; frame++) {
+        ochre_camera cameras[3];
+        for (uint32_t i = 0; i < 3; i++) {
+            float x = 0.25f * (float)(frame * (i + 1));
+            cameras[i] = (ochre_camera){{x, 0, 5}, {x, 0, 0}, .ortho_half_height = 1};
+        }
+        begin_plain(stage, target, (ochre_color){0});
+        ochre_set_cameras(stage->gfx, cameras, 2 + frame);
+        ochre_draw_mesh(stage->gfx, stage->quad, (ochre_material){0}, placed_at(0, 0, 0, 4));
+        if (frame) ochre_draw_rect(stage->gfx, (ochre_rect){0, 0, 1, 1}, (ochre_color){1, 1, 1, 1});
+        ochre_target_end(stage->gfx);
+        assert_ok(ochre_frame_end(stage->gfx));
+    }
+    ochre_image motion = read_attachment(stage, target, OCHRE_ATTACHMENT_MOTION);
+    const float expected[] = {-2, -4, 0};
+    for (size_t i = 0; i < 3; i++)
+        assert_near(((ochre_vec4 *)motion.pixels)[i * 16 * 16 + 100].x, expected[i], 1e-3);
+    ochre_image_free(&motion);
+    ochre_target_destroy(stage->gfx, target);
+}
+
+/* The first camera looks away, and the second sees more transparent fragments than the pool starts with. */
+static void a_first_picture_is_checked_for_every_camera(void **state)
+{
+    (void)state;
+    stage *stage = stage_open((ochre_desc){0});
+    ochre_target target = make_target(stage, (ochre_target_desc){.camera_count = 2});
+    ochre_material_desc desc = unlit_desc((ochre_color){1, 1, 1, 0.1f});
+    desc.alpha_mode = OCHRE_ALPHA_BLEND;
+    ochre_material veil = stage_material(stage, &desc);
+    const ochre_camera cameras[] = {{{0, 0, 5}, {0, 0, 9}}, {{0, 0, 5}, .ortho_half_height = 1}};
+    begin_plain(stage, target, (ochre_color){0});
+    ochre_set_cameras(stage->gfx, cameras, 2);
+    for (int i = 0; i < 20; i++)
+        ochre_draw_mesh(stage->gfx, stage->quad, veil, placed_at(0, 0, 0.1f * (float)i, 2));
+    ochre_draw_rect(stage->gfx, (ochre_rect){0, 0, 1, 1}, (ochre_color){1, 1, 1, 1});
+    ochre_target_end(stage->gfx);
+    assert_ok(ochre_frame_end(stage->gfx));
+    assert_ok(ochre_wait(stage->gfx));
+    assert_int_equal(ochre_get_stats(stage->gfx).overflows, 0);
+    stage_close(stage);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -173,6 +222,8 @@ int main(void)
         stage_test(cameras_far_apart_keep_sharp_shadows),
         stage_test(each_camera_gets_samples_and_2d),
         stage_test(layers_without_a_camera_keep_their_pictures),
+        stage_test(motion_outlasts_a_change_in_how_cameras_are_grouped),
+        stage_test(a_first_picture_is_checked_for_every_camera),
     };
     return cmocka_run_group_tests(tests, stage_setup, stage_teardown);
 }
