@@ -31,10 +31,11 @@ float ochre_parameter(int index)
     return args.parameters[clamp(index, 0, args.parameters.length() - 1)];
 }
 
+// The mode is what an attachment adds to the sampler.
 vec4 ochre_texture(vec2 uv)
 {
     uint image = args.images >> 16;
-    return image == 0 ? vec4(1) : sample_level(image, SAMPLER_ISOTROPIC, vec3(uv, 0), 0);
+    return image == 0 ? vec4(1) : sample_level(image, SAMPLER_ISOTROPIC | MODE, vec3(uv, 0), 0);
 }
 
 #ifdef OCHRE_CUSTOM_EFFECT

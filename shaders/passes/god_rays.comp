@@ -22,7 +22,7 @@ float gather_shafts(view seen, ivec3 cell)
     vec2 sun = vec2(dot(seen.rows[0].xyz, to_sun), dot(seen.rows[1].xyz, to_sun)) / max(facing, 1e-3);
     vec2 place = (vec2(cell.xy) + 0.5) * args.cell;
     vec2 way = sun + vec2(seen.size) / 2 - place;
-    float halos = length(way) * seen.pixel_size / HALO_TANGENT;
+    float halos = length(way * vec2(length(seen.step_x), seen.pixel_size)) / HALO_TANGENT;
     float phase = (float(pooling_turn() * 4 % 9) + 0.5) / 9;
 
     float weight = 1;

@@ -1,9 +1,6 @@
-/* Reads the frame's own picture, and picks. */
+/* Reads the frame's own picture. */
 #include "base/file.h"
 #include "frame/renderer.h"
-#include "resources/texture.h"
-
-#include <string.h>
 
 static void add_background(vec4 background, ochre_image *image)
 {
@@ -53,25 +50,4 @@ ochre_result ochre_save_image(ochre_context *gfx, const char *path)
     ochre_result result = ochre_image_save(&gfx->hooks, &image, path);
     ochre_image_free(&image);
     return result;
-}
-
-ochre_result ochre_pick(ochre_context *gfx, ochre_target target, ochre_vec2 place, uint32_t *id)
-{
-    *id = 0;
-    const output *output = output_find(gfx, target);
-    if (!output) return fail_stale(gfx, __func__, "target");
-    ochre_texture handle = output->attachments[OCHRE_ATTACHMENT_ID];
-    const texture *ids = pool_get(&gfx->textures, handle.id);
-    if (!ids)
-        return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT,
-                    "%s: ask ochre_get_attachment for OCHRE_ATTACHMENT_ID before the picture is drawn", __func__);
-    gpu_extent size = ids->image->desc.size;
-    vec2 scale = canvas_scale(&output_queue_of(gfx, output)->canvas, size.width, size.height);
-    vec2 pixel = {place.x * scale.x, place.y * scale.y};
-    if (!(pixel.x >= 0 && pixel.y >= 0 && pixel.x < (float)size.width && pixel.y < (float)size.height)) return OCHRE_OK;
-    ochre_image image;
-    TRY(ochre_texture_read(gfx, handle, &(ochre_region){(uint32_t)pixel.x, (uint32_t)pixel.y, 1, 1, 0, 1}, &image));
-    memcpy(id, image.pixels, sizeof *id);
-    ochre_image_free(&image);
-    return OCHRE_OK;
 }

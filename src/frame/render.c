@@ -1,4 +1,5 @@
 /* The one place that orders the passes. */
+#include "base/half.h"
 #include "frame/renderer.h"
 #include "passes/effects.h"
 #include "passes/passes.h"
@@ -81,8 +82,9 @@ static void set_constants(frame *frame)
     frame_constants *constants = &frame->constants;
     ochre_color color = frame->settings.background;
     float alpha = CLAMP(color.a, 0, 1);
-    constants->background =
-        (vec4){CLAMP(color.r, 0, 1) * alpha, CLAMP(color.g, 0, 1) * alpha, CLAMP(color.b, 0, 1) * alpha, alpha};
+    float most = frame->is_linear ? HALF_MAX : 1;
+    constants->background = (vec4){CLAMP(color.r, 0, most) * alpha, CLAMP(color.g, 0, most) * alpha,
+                                   CLAMP(color.b, 0, most) * alpha, alpha};
     constants->counters = frame_upload(frame, "counters", NULL, sizeof(frame_counters))->address;
     constants->detail_error = frame->settings.lod_error;
     constants->exposure = frame->settings.exposure;

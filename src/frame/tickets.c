@@ -103,7 +103,7 @@ static ochre_result request(ochre_context *gfx, const char *function, ochre_text
     *out = (ochre_ticket){0};
     const texture *texture = pool_get(&gfx->textures, handle.id);
     if (!texture) return fail_stale(gfx, function, "texture");
-    if (texture->format >= OCHRE_BC1)
+    if (format_is_compressed(texture->format))
         return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: a block-compressed texture cannot be read", function);
     gpu_extent size = texture->image->desc.size;
     ochre_region part = region ? *region : (ochre_region){0};

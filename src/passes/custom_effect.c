@@ -16,4 +16,5 @@ void pass_custom_effect(frame *frame, chain *chain, const gbuffer *gbuffer, cons
     if (texture) args.images |= chain_read(chain, texture->image) << 16;
     memcpy(args.parameters, settings->parameters, sizeof args.parameters);
     chain_set_stage(frame, chain, "custom effect", shader->code, &args, sizeof args);
+    if (texture) chain->kernel.features |= texture_sampler(texture, 0) << FEATURE_MODE_SHIFT;
 }

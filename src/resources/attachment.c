@@ -33,19 +33,13 @@ static texel_kind kind_of(ochre_attachment which, ochre_target_format format)
     return which == OCHRE_ATTACHMENT_COLOR ? colors[format] : others[which];
 }
 
-static gpu_extent level_extent(const gpu_image *image, uint32_t level)
-{
-    uvec2 size = texture_level_size(image, level);
-    return (gpu_extent){size.x, size.y, image->desc.size.layers};
-}
-
 static ochre_result make_image(gpu *gpu, gpu_image_desc desc, bool has_mips, gpu_image **out)
 {
     desc.level_count = has_mips ? texture_level_count(desc.size.width, desc.size.height) : 1;
     gpu_image *image;
     TRY(gpu_image_create(gpu, &desc, &image));
     for (uint32_t level = 0; level < desc.level_count; level++) {
-        gpu_extent size = level_extent(image, level);
+        gpu_extent size = texture_level_extent(image, level);
         publish_args args = {
             .mode = PUBLISH_CLEAR,
             .result = gpu_write_level(gpu, image, level),
@@ -118,7 +112,7 @@ static void filter_level(gpu *gpu, const texture *color, uint32_t from, uint32_t
         .result_image = gpu_write_level(gpu, color->image, to),
     };
     gpu_dispatch(gpu, (gpu_kernel){&shader_mips_comp, MIPS_OF_IMAGE << FEATURE_MODE_SHIFT},
-                 gpu_tile_groups(level_extent(color->image, to)), &args, sizeof args);
+                 gpu_tile_groups(texture_level_extent(color->image, to)), &args, sizeof args);
 }
 
 void attachment_publish(gpu *gpu, const texture *color, gpu_image *picture, uint32_t first_layer, bool may_be_clear)

@@ -7,17 +7,12 @@
 /* Fewer texels could not hold a share of coverage. */
 #define LEAST_SIDE 8
 
-static gpu_extent level_extent(gpu_extent size, uint32_t level)
-{
-    return (gpu_extent){MAX(size.width >> level, 1), MAX(size.height >> level, 1), 1};
-}
-
 void hole_map_refresh(gpu *gpu, const texture *texture)
 {
     gpu_image *map = texture->hole_map;
     if (!map) return;
     for (uint32_t level = 0; level < map->desc.level_count; level++) {
-        gpu_extent size = level_extent(map->desc.size, level);
+        gpu_extent size = texture_level_extent(map, level);
         hole_map_args args = {
             .source = gpu_read(gpu, texture->image),
             .result = gpu_write_level(gpu, map, level),
@@ -33,7 +28,7 @@ ochre_result hole_map_require(gpu *gpu, texture *texture)
 {
     if (texture->hole_map || texture->image->desc.level_count <= 1) return OCHRE_OK;
     /* An even mesh has margins too small for 8 bits. */
-    gpu_image_desc desc = {GPU_RGBA16F, level_extent(texture->image->desc.size, HOLE_FIRST_LEVEL), 0, GPU_WRITABLE};
+    gpu_image_desc desc = {GPU_RGBA16F, texture_level_extent(texture->image, HOLE_FIRST_LEVEL), 0, GPU_WRITABLE};
     while (MAX(desc.size.width, desc.size.height) >> desc.level_count >= LEAST_SIDE)
         desc.level_count++;
     if (desc.level_count == 0) return OCHRE_OK;

@@ -118,9 +118,8 @@ static void transform_rows(ochre_uv_transform outer, vec3 *u_row, vec3 *v_row)
 
 static uint32_t sampler_of(const ochre_map *map, const texture *texture)
 {
-    uint32_t filter = map->filter == OCHRE_FILTER_NEAREST || texture->is_nearest ? SAMPLER_NEAREST : 0;
-    if (texture->is_drawn && !texture->tiles) return filter + OCHRE_WRAP_CLAMP * (SAMPLER_WRAP_U + SAMPLER_WRAP_V);
-    return filter + map->wrap_u * SAMPLER_WRAP_U + map->wrap_v * SAMPLER_WRAP_V;
+    uint32_t filter = map->filter == OCHRE_FILTER_NEAREST ? SAMPLER_NEAREST : 0;
+    return texture_sampler(texture, filter + map->wrap_u * SAMPLER_WRAP_U + map->wrap_v * SAMPLER_WRAP_V);
 }
 
 static material_map describe_map(const ochre_map *map, const texture *texture, ochre_uv_transform shared)

@@ -39,7 +39,7 @@ bool particles_add_run(ochre_context *gfx, particle_run *run, uint32_t count, co
     run->hardness = 1 / MAX(style->soft, 1 / HARDEST);
     if (texture) {
         run->look |= texture->image->texture_index << LOOK_TEXTURE_SHIFT | LOOK_TEXTURED |
-                     (SAMPLER_CLAMP + (style->nearest || texture->is_nearest ? SAMPLER_NEAREST : 0));
+                     texture_sampler(texture, SAMPLER_CLAMP + (style->nearest ? SAMPLER_NEAREST : 0));
         workload_show(&gfx->queue.load, texture->source);
         run->texture_size = (vec2){(float)texture->image->desc.size.width, (float)texture->image->desc.size.height};
     }

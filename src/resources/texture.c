@@ -14,9 +14,11 @@ ochre_pixel_format texture_stored_format(const texture *texture)
     return texture->format == OCHRE_RGBA32F && !texture->is_drawn ? OCHRE_RGBA16F : texture->format;
 }
 
-static bool is_compressed(ochre_pixel_format format)
+uint32_t texture_sampler(const texture *texture, uint32_t sampler)
 {
-    return format >= OCHRE_BC1;
+    if (texture->is_nearest) sampler |= SAMPLER_NEAREST;
+    if (!texture->is_drawn || texture->tiles) return sampler;
+    return sampler % SAMPLER_WRAP_U + OCHRE_WRAP_CLAMP * (SAMPLER_WRAP_U + SAMPLER_WRAP_V);
 }
 
 uint32_t texture_level_count(uint32_t width, uint32_t height)
@@ -27,9 +29,16 @@ uint32_t texture_level_count(uint32_t width, uint32_t height)
     return count;
 }
 
+gpu_extent texture_level_extent(const gpu_image *image, uint32_t level)
+{
+    gpu_extent size = image->desc.size;
+    return (gpu_extent){MAX(size.width >> level, 1), MAX(size.height >> level, 1), size.layers};
+}
+
 uvec2 texture_level_size(const gpu_image *image, uint32_t level)
 {
-    return (uvec2){MAX(image->desc.size.width >> level, 1), MAX(image->desc.size.height >> level, 1)};
+    gpu_extent size = texture_level_extent(image, level);
+    return (uvec2){size.width, size.height};
 }
 
 static size_t stored_bytes(const texture *texture, uvec2 size)
@@ -122,7 +131,7 @@ static ochre_result check_image(const ochre_context *gfx, const ochre_image *ima
     if (image->level_count > texture_level_count(image->width, image->height))
         return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: an image of %ux%u cannot have %u levels", label,
                     image->width, image->height, image->level_count);
-    if (is_compressed(image->format) && !traits->block_compression)
+    if (format_is_compressed(image->format) && !traits->block_compression)
         return FAIL(&gfx->hooks, OCHRE_ERROR_UNSUPPORTED, "%s: this device has no BC texture formats", label);
     return OCHRE_OK;
 }
@@ -132,7 +141,7 @@ ochre_result texture_init(ochre_context *gfx, const ochre_image *image, const oc
     TRY(check_image(gfx, image, desc->label ? desc->label : "a texture"));
     bool is_color = !desc->linear && !desc->normal_map;
     bool srgb = is_color && image->format == OCHRE_RGBA8;
-    bool may_filter = image->level_count <= 1 && !is_compressed(image->format);
+    bool may_filter = image->level_count <= 1 && !format_is_compressed(image->format);
     *out = (texture){
         .format = image->format,
         .mip_flags = (srgb ? MIPS_SRGB : 0) | (srgb && !desc->alpha_is_data ? MIPS_COVERAGE : 0) |
@@ -193,7 +202,7 @@ ochre_result ochre_texture_write(ochre_context *gfx, ochre_texture handle, uint3
         return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: an attachment is drawn, and cannot be written", __func__);
     TRY(check_image(gfx, image, __func__));
     uvec2 whole = texture_level_size(texture->image, 0);
-    if (image->format != texture->format || is_compressed(image->format))
+    if (image->format != texture->format || format_is_compressed(image->format))
         return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the image must have the texture's format, and not a BC one",
                     __func__);
     if ((uint64_t)x + image->width > whole.x || (uint64_t)y + image->height > whole.y)

@@ -21,8 +21,17 @@ typedef struct texture {
 
 ochre_pixel_format texture_stored_format(const texture *texture);
 
+static inline bool format_is_compressed(ochre_pixel_format format)
+{
+    return format >= OCHRE_BC1;
+}
+
+/* An attachment's own filter and wrap override those of the sampler that it is shown with. */
+uint32_t texture_sampler(const texture *texture, uint32_t sampler);
+
 /* Of a full chain of mips. */
 uint32_t texture_level_count(uint32_t width, uint32_t height);
+gpu_extent texture_level_extent(const gpu_image *image, uint32_t level);
 uvec2 texture_level_size(const gpu_image *image, uint32_t level);
 
 /* For images that need no handle. Release `out->image` when done. */

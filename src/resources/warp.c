@@ -10,7 +10,7 @@ enum {
 warp warp_of_view(const ochre_view *view, ochre_vec2 size)
 {
     warp found = {.center = ochre_vec2_scale(size, 0.5f)};
-    if (view->occlusion.show) return found;
+    if (view->occlusion.show || view->show) return found;
     effect_list stack;
     list_effects(view, &stack);
     for (const ochre_effect *effect = stack.effects; effect < stack.effects + stack.count; effect++)

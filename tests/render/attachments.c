@@ -202,6 +202,48 @@ static void motion_is_of_the_object_and_the_camera(void **state)
     ochre_target_destroy(stage->gfx, target);
 }
 
+static void picking_follows_the_lens(void **state)
+{
+    stage *stage = *state;
+    ochre_target target = make_target(stage, (ochre_target_desc){0});
+    ochre_get_attachment(stage->gfx, target, OCHRE_ATTACHMENT_ID);
+    begin_plain(stage, target, (ochre_color){0});
+    ochre_view view = ochre_get_view(stage->gfx);
+    view.lens.distortion = 1;
+    ochre_set_view(stage->gfx, &view);
+    draw_with_id(stage, stage->quad, stage_unlit(stage, (ochre_color){1, 1, 1, 1}), placed_at(0.5f, 0.5f, 0, 0.1f), 7);
+    ochre_vec2 place;
+    assert_true(ochre_project(stage->gfx, ochre_v3(0.5f, 0.5f, 0), &place));
+    ochre_target_end(stage->gfx);
+    assert_ok(ochre_frame_end(stage->gfx));
+    uint8_t shown[4];
+    read_texel(stage, target, OCHRE_ATTACHMENT_COLOR, (uint32_t)place.x, (uint32_t)place.y, shown, sizeof shown);
+    assert_int_equal(shown[3], 255);
+    assert_int_equal(pick(stage, target, place.x, place.y), 7);
+    ochre_target_destroy(stage->gfx, target);
+}
+
+static void an_empty_scene_clears_every_attachment(void **state)
+{
+    stage *stage = *state;
+    ochre_target target = make_target(stage, (ochre_target_desc){0});
+    ask_for_all(stage, target);
+    for (int frame = 0; frame < 2; frame++) {
+        begin_plain(stage, target, (ochre_color){0});
+        if (frame == 0) draw_with_id(stage, stage->quad, (ochre_material){0}, placed_at(0, 0, 0, 2), 1);
+        ochre_target_end(stage->gfx);
+        assert_ok(ochre_frame_end(stage->gfx));
+    }
+    assert_near(depth_at(stage, target, OCHRE_ATTACHMENT_UNIT_DEPTH, 9, 9), 1, 0);
+    for (int which = 0; which < OCHRE_ATTACHMENT_COUNT; which++) {
+        ochre_image image = read_attachment(stage, target, which);
+        if (which != OCHRE_ATTACHMENT_UNIT_DEPTH)
+            assert_memory_equal(image.pixels, (uint8_t[16]){0}, ochre_image_level_size(image.format, 1, 1));
+        ochre_image_free(&image);
+    }
+    ochre_target_destroy(stage->gfx, target);
+}
+
 static uint32_t dispatches_of_a_frame(stage *stage)
 {
     for (int i = 0; i < 2; i++) {
@@ -302,6 +344,8 @@ int main(void)
         stage_test(materials_are_unlit_and_unexposed),
         stage_test(layers_count_when_they_are_solid_enough),
         stage_test(motion_is_of_the_object_and_the_camera),
+        stage_test(picking_follows_the_lens),
+        stage_test(an_empty_scene_clears_every_attachment),
         stage_test(the_frame_pays_only_while_it_is_asked),
         stage_test(a_view_can_show_an_attachment),
         stage_test(tickets_bring_the_frame_that_they_were_asked_of),

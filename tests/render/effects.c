@@ -299,6 +299,17 @@ static void a_custom_effect_sees_the_picture_distances_and_its_inputs(void **sta
     render_spot(stage, 0.5f, 0.5f, 0.25f, 1);
     assert_color(stage_light(stage, 16, 32), 0.5, 9, 0.6, 0.01);
     assert_color(stage_light(stage, 48, 32), 0, 4, 0.6, 0.01);
+
+    /* Every pixel samples past the corner of a target, which does not tile, and whose blue texel is there. */
+    ochre_target target;
+    assert_ok(ochre_target_create(stage->gfx, &(ochre_target_desc){0, 2, 1, .format = OCHRE_TARGET_HDR}, &target));
+    ochre_target_begin(stage->gfx, target);
+    ochre_draw_rect(stage->gfx, (ochre_rect){1, 0, 1, 1}, (ochre_color){0, 0, 1, 1});
+    ochre_target_end(stage->gfx);
+    custom.texture = ochre_get_attachment(stage->gfx, target, OCHRE_ATTACHMENT_COLOR);
+    set_stack(stage, {OCHRE_EFFECT_CUSTOM, {.custom = custom}});
+    render_spot(stage, 0.5f, 0.5f, 0.25f, 1);
+    assert_near(stage_light(stage, 16, 32).b, 3, 0.01);
     ochre_effect_shader_destroy(stage->gfx, custom.shader);
     render_spot(stage, 0.5f, 0.5f, 0.25f, 1);
     assert_color(stage_light(stage, 48, 32), 0.5, 0.5, 0.5, 0.01);

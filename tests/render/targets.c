@@ -158,6 +158,18 @@ static void formats_keep_what_they_can_hold(void **state)
     assert_color(stage_light(stage, 9, 9), 0.25f, 0.25f, 0.25f, 4e-3f);
 }
 
+static void a_background_is_clipped_only_where_it_must_be(void **state)
+{
+    stage *stage = *state;
+    ochre_target target = make_target(stage, (ochre_target_desc){.format = OCHRE_TARGET_HDR});
+    begin_plain(stage, target, (ochre_color){4, 0.5f, 0, 1});
+    ochre_target_end(stage->gfx);
+    assert_ok(ochre_frame_end(stage->gfx));
+    ochre_color light;
+    read_texel(stage, target, OCHRE_ATTACHMENT_COLOR, 9, 9, &light, sizeof light);
+    assert_color(light, 4, 0.5f, 0, 0);
+}
+
 static void a_clear_background_leaves_no_fringe(void **state)
 {
     stage *stage = *state;
@@ -357,6 +369,7 @@ int main(void)
         stage_test(targets_are_drawn_after_those_that_they_show),
         stage_test(one_that_shows_itself_sees_its_last_picture),
         stage_test(formats_keep_what_they_can_hold),
+        stage_test(a_background_is_clipped_only_where_it_must_be),
         stage_test(a_clear_background_leaves_no_fringe),
         stage_test(filters_and_wraps_follow_the_target),
         stage_test(updates_leave_each_outputs_draws_alone),
