@@ -1,4 +1,4 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c scenes/*.c)
 add_executable(ochre-bench ${sources})
-target_include_directories(ochre-bench PRIVATE . ../examples)
-target_link_libraries(ochre-bench PRIVATE ochre::ochre m)
+target_include_directories(ochre-bench PRIVATE .)
+target_link_libraries(ochre-bench PRIVATE example_content ochre::ochre m)

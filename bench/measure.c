@@ -82,7 +82,7 @@ static ochre_result submit_frame(run *run)
 
 static ochre_result finish_frame(run *run)
 {
-    TRY(submit_frame(run));
+    OCHRE_TRY(submit_frame(run));
     return ochre_wait(run->scene.gfx);
 }
 
@@ -97,16 +97,16 @@ static ochre_result draw_first_frame(run *run)
         .raster = options->raster,
         .validate = options->validate,
     };
-    TRY(ochre_create(&desc, &run->scene.gfx));
+    OCHRE_TRY(ochre_create(&desc, &run->scene.gfx));
     ochre_view view = options->defaults ? ochre_view_default() : ochre_view_plain();
     view.samples = options->samples;
     view.redraw_shadows = true;
     ochre_set_view(run->scene.gfx, &view);
 
     double created = now_ms();
-    TRY(run->type->create(&run->scene));
-    if (run->type->bake) TRY(run->type->bake(&run->scene));
-    TRY(finish_frame(run));
+    OCHRE_TRY(run->type->create(&run->scene));
+    if (run->type->bake) OCHRE_TRY(run->type->bake(&run->scene));
+    OCHRE_TRY(finish_frame(run));
     run->figures.first_frame_ms = now_ms() - start;
     run->figures.load_ms = now_ms() - created;
     return OCHRE_OK;
@@ -116,11 +116,11 @@ static ochre_result warm_up(run *run)
 {
     double end = now_ms() + WARM_UP_MS;
     for (uint32_t frames = 0; continues(run, frames, end); frames++)
-        TRY(submit_frame(run));
-    TRY(ochre_wait(run->scene.gfx));
+        OCHRE_TRY(submit_frame(run));
+    OCHRE_TRY(ochre_wait(run->scene.gfx));
     /* A frame that outgrew a pool has left work out. */
     for (uint32_t frames = 0; frames < MAX_GROWING_FRAMES && ochre_get_stats(run->scene.gfx).overflows; frames++)
-        TRY(finish_frame(run));
+        OCHRE_TRY(finish_frame(run));
     return OCHRE_OK;
 }
 
@@ -131,9 +131,9 @@ static ochre_result time_single_frames(run *run)
     uint32_t frames = 0;
     for (double end = now_ms() + LATENCY_MS; frames < MAX_SAMPLES && continues(run, frames, end); frames++) {
         double start = now_ms();
-        TRY(submit_frame(run));
+        OCHRE_TRY(submit_frame(run));
         double submitted = now_ms();
-        TRY(ochre_wait(run->scene.gfx));
+        OCHRE_TRY(ochre_wait(run->scene.gfx));
         latency[frames] = now_ms() - start;
         ochre_stats stats = ochre_get_stats(run->scene.gfx);
         cpu[frames] = submitted - start - stats.paced_ms;
@@ -149,10 +149,10 @@ static ochre_result time_frames_in_flight(run *run)
     figures *figures = &run->figures;
     double start = now_ms();
     for (; continues(run, figures->frames, start + THROUGHPUT_MS); figures->frames++) {
-        TRY(submit_frame(run));
+        OCHRE_TRY(submit_frame(run));
         figures->overflows += ochre_get_stats(run->scene.gfx).overflows;
     }
-    TRY(ochre_wait(run->scene.gfx));
+    OCHRE_TRY(ochre_wait(run->scene.gfx));
     figures->ms_per_frame = (now_ms() - start) / figures->frames;
     figures->stats = ochre_get_stats(run->scene.gfx);
     figures->overflows += figures->stats.overflows;
@@ -163,13 +163,13 @@ static ochre_result time_frames_in_flight(run *run)
 static ochre_result time_view(run *run, const ochre_view *view, double *best_ms)
 {
     ochre_set_view(run->scene.gfx, view);
-    TRY(submit_frame(run));
-    TRY(finish_frame(run));
+    OCHRE_TRY(submit_frame(run));
+    OCHRE_TRY(finish_frame(run));
     uint32_t frames = 0;
     double start = now_ms();
     for (; continues(run, frames, start + EFFECT_MS); frames++)
-        TRY(submit_frame(run));
-    TRY(ochre_wait(run->scene.gfx));
+        OCHRE_TRY(submit_frame(run));
+    OCHRE_TRY(ochre_wait(run->scene.gfx));
     *best_ms = fmin(*best_ms, (now_ms() - start) / frames);
     return OCHRE_OK;
 }
@@ -184,8 +184,8 @@ static ochre_result time_effects(run *run)
         double with_ms = INFINITY;
         double without_ms = INFINITY;
         for (int round = 0; round < EFFECT_ROUNDS; round++) {
-            TRY(time_view(run, &view, &with_ms));
-            TRY(time_view(run, &base, &without_ms));
+            OCHRE_TRY(time_view(run, &view, &with_ms));
+            OCHRE_TRY(time_view(run, &base, &without_ms));
         }
         run->figures.effects_ms[i] = with_ms - without_ms;
     }
@@ -209,7 +209,7 @@ static ochre_result time_passes(run *run)
     ochre_set_profiling(run->scene.gfx, true);
     uint32_t frames = 0;
     for (double end = now_ms() + PROFILE_MS; continues(run, frames, end); frames++) {
-        TRY(finish_frame(run));
+        OCHRE_TRY(finish_frame(run));
         ochre_stats stats = ochre_get_stats(run->scene.gfx);
         figures->gpu_ms += stats.gpu_ms;
         for (uint32_t i = 0; i < stats.pass_count; i++)
@@ -224,9 +224,9 @@ static ochre_result time_passes(run *run)
 /* The first bake did not see an earlier one, so the second still compiles pipelines. */
 static ochre_result time_bake(run *run)
 {
-    TRY(run->type->bake(&run->scene));
+    OCHRE_TRY(run->type->bake(&run->scene));
     double start = now_ms();
-    TRY(run->type->bake(&run->scene));
+    OCHRE_TRY(run->type->bake(&run->scene));
     run->figures.bake_ms = now_ms() - start;
     return OCHRE_OK;
 }
@@ -234,13 +234,13 @@ static ochre_result time_bake(run *run)
 static ochre_result save_picture(run *run)
 {
     run->next_frame = 0;
-    TRY(finish_frame(run));
+    OCHRE_TRY(finish_frame(run));
     const scene *scene = &run->scene;
     if (!scene->array.id) return ochre_save_image(scene->gfx, scene->options->picture);
     ochre_image layers;
     ochre_region first = {.layer_count = scene->options->n < PICTURED_LAYERS ? 0 : PICTURED_LAYERS};
-    TRY(ochre_texture_read(scene->gfx, ochre_get_attachment(scene->gfx, scene->array, OCHRE_ATTACHMENT_COLOR), &first,
-                           &layers));
+    OCHRE_TRY(ochre_texture_read(scene->gfx, ochre_get_attachment(scene->gfx, scene->array, OCHRE_ATTACHMENT_COLOR),
+                                 &first, &layers));
     ochre_result result = ochre_image_save(NULL, &layers, scene->options->picture);
     ochre_image_free(&layers);
     return result;
@@ -295,19 +295,19 @@ static void print_figures(const run *run)
 
 static ochre_result run_phases(run *run)
 {
-    TRY(draw_first_frame(run));
-    TRY(warm_up(run));
-    TRY(time_single_frames(run));
-    TRY(time_frames_in_flight(run));
-    TRY(time_effects(run));
-    TRY(time_passes(run));
-    if (run->type->bake) TRY(time_bake(run));
+    OCHRE_TRY(draw_first_frame(run));
+    OCHRE_TRY(warm_up(run));
+    OCHRE_TRY(time_single_frames(run));
+    OCHRE_TRY(time_frames_in_flight(run));
+    OCHRE_TRY(time_effects(run));
+    OCHRE_TRY(time_passes(run));
+    if (run->type->bake) OCHRE_TRY(time_bake(run));
     if (run->figures.stats.lights_refused) {
         complain("%s: %u lights were dropped", run->type->name, run->figures.stats.lights_refused);
         return OCHRE_ERROR_LIMIT;
     }
     if (run->figures.overflows) complain("%s: warning: a pool overflowed in a timed frame", run->type->name);
-    if (run->scene.options->picture) TRY(save_picture(run));
+    if (run->scene.options->picture) OCHRE_TRY(save_picture(run));
     print_figures(run);
     return OCHRE_OK;
 }

@@ -102,7 +102,7 @@ ochre_result scene_make_palette(scene *scene, ochre_material out[PALETTE_SIZE])
 {
     for (uint32_t i = 0; i < PALETTE_SIZE; i++) {
         ochre_material_desc desc = scene_palette(i);
-        TRY(ochre_material_create(scene->gfx, &desc, &out[i]));
+        OCHRE_TRY(ochre_material_create(scene->gfx, &desc, &out[i]));
     }
     return OCHRE_OK;
 }
@@ -151,15 +151,15 @@ ochre_result scene_set_floor(scene *scene, grid grid, ochre_batch_item *items, u
     ochre_batch_item *floor = &items[count];
     *floor = (ochre_batch_item){.world_from_mesh = scene_fit_floor(scene, grid)};
     ochre_geometry shape = {0};
-    TRY(scene_upload(scene, ochre_geometry_plane(1, &shape), &shape, &floor->mesh));
-    TRY(ochre_material_create(scene->gfx, &desc, &floor->material));
+    OCHRE_TRY(scene_upload(scene, ochre_geometry_plane(1, &shape), &shape, &floor->mesh));
+    OCHRE_TRY(ochre_material_create(scene->gfx, &desc, &floor->material));
     return ochre_batch_create(scene->gfx, items, count + 1, &scene->batch);
 }
 
 /* Seven octaves of crossed waves, down to the size of a few triangles. */
 static ochre_result make_rock(ochre_geometry *out)
 {
-    TRY(ochre_geometry_sphere(501, 1000, out));
+    OCHRE_TRY(ochre_geometry_sphere(501, 1000, out));
     for (uint32_t i = 0; i < out->vertex_count; i++) {
         ochre_vec3 at = out->positions[i];
         float swell = 1;
@@ -198,10 +198,10 @@ static ochre_result make_objects(scene *scene, grid grid, field_kind kind, ochre
     ochre_geometry shape = {0};
     ochre_mesh cube;
     ochre_mesh sphere;
-    TRY(scene_upload(scene, ochre_geometry_cube(&shape), &shape, &cube));
-    TRY(scene_upload(scene, field_make_ball(kind, &shape), &shape, &sphere));
+    OCHRE_TRY(scene_upload(scene, ochre_geometry_cube(&shape), &shape, &cube));
+    OCHRE_TRY(scene_upload(scene, field_make_ball(kind, &shape), &shape, &sphere));
     ochre_material materials[PALETTE_SIZE];
-    TRY(scene_make_palette(scene, materials));
+    OCHRE_TRY(scene_make_palette(scene, materials));
 
     for (uint32_t i = 0; i < count; i++) {
         field_object object = field_object_at(grid, kind, i);
@@ -228,7 +228,7 @@ ochre_result scene_set_field(scene *scene, grid grid, field_kind kind, uint32_t 
 ochre_result scene_set_cubes(scene *scene)
 {
     grid cubes = CUBES_GRID;
-    TRY(scene_set_field(scene, cubes, FIELD_CUBES, cubes.columns * cubes.rows));
+    OCHRE_TRY(scene_set_field(scene, cubes, FIELD_CUBES, cubes.columns * cubes.rows));
     scene_set_day(scene);
     return OCHRE_OK;
 }

@@ -5,8 +5,6 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
-#define TRY OCHRE_TRY
-
 #define FRAME_SECONDS (1 / 60.0f) /* scenes move by frame, not by the clock, so that every run draws the same */
 #define FOV_Y (OCHRE_PI / 3)
 #define GRID_PITCH_METRES 2.0f

@@ -70,14 +70,14 @@ static ochre_result draw_batch(stage *stage, film films[FILM_COUNT], const batch
 {
     ochre_camera cameras[MAX_BATCH_VIEWS];
     for (uint32_t view = 0; view < batch->count; view++) {
-        TRY(stage_set_shot(stage, batch->shots[view]));
+        OCHRE_TRY(stage_set_shot(stage, batch->shots[view]));
         cameras[view] = stage_camera(stage);
     }
     bool needed[FILM_COUNT] = {0};
     for (uint32_t i = 0; i < SOURCE_COUNT; i++) {
         film_kind kind = SOURCES[i].film;
         if (wanted_layers(batch, &SOURCES[i]).layer_count == 0) continue;
-        TRY(fit_film(stage->gfx, &films[kind], kind, batch));
+        OCHRE_TRY(fit_film(stage->gfx, &films[kind], kind, batch));
         textures[i] = ochre_get_attachment(stage->gfx, films[kind].target, SOURCES[i].attachment);
         needed[kind] = true;
     }
@@ -103,15 +103,15 @@ static void add_pictures(pile *pile, const batch *batch, const source *source, c
 ochre_result capture_batch(stage *stage, film films[FILM_COUNT], const batch *batch, capture *out)
 {
     ochre_texture textures[SOURCE_COUNT] = {0};
-    TRY(draw_batch(stage, films, batch, textures));
+    OCHRE_TRY(draw_batch(stage, films, batch, textures));
     for (uint32_t i = 0; i < SOURCE_COUNT; i++) {
         ochre_region region = wanted_layers(batch, &SOURCES[i]);
-        if (textures[i].id) TRY(ochre_texture_request(stage->gfx, textures[i], &region, &out->tickets[i]));
+        if (textures[i].id) OCHRE_TRY(ochre_texture_request(stage->gfx, textures[i], &region, &out->tickets[i]));
     }
     for (uint32_t i = 0; i < SOURCE_COUNT; i++) {
         if (!textures[i].id) continue;
         ochre_image layers;
-        TRY(ochre_ticket_image(stage->gfx, out->tickets[i], &layers));
+        OCHRE_TRY(ochre_ticket_image(stage->gfx, out->tickets[i], &layers));
         add_pictures(&out->pile, batch, &SOURCES[i], &layers);
     }
     return OCHRE_OK;

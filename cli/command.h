@@ -8,8 +8,6 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
-#define TRY OCHRE_TRY
-
 enum {
     EXIT_USAGE = 2,
     FIRST_NODE_ID = 1, /* zero is the background */

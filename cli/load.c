@@ -26,7 +26,7 @@ ochre_result load_asset(const options *options, ochre_asset **out)
 ochre_result inputs_load(const options *options, inputs *out)
 {
     *out = (inputs){0};
-    if (options->environment) TRY(ochre_image_load(&options->gfx.hooks, options->environment, &out->panorama));
+    if (options->environment) OCHRE_TRY(ochre_image_load(&options->gfx.hooks, options->environment, &out->panorama));
     ochre_result result = load_asset(options, &out->asset);
     if (result != OCHRE_OK) inputs_free(out);
     return result;

@@ -109,7 +109,7 @@ ochre_result pattern_apply(ochre_context *gfx, pattern pattern, ochre_material_d
             heights[y][x] = texel.height;
             raised |= texel.height != 0;
         }
-    TRY(ochre_texture_create(gfx, &image, NULL, &material->maps[OCHRE_MAP_BASE_COLOR].texture));
+    OCHRE_TRY(ochre_texture_create(gfx, &image, NULL, &material->maps[OCHRE_MAP_BASE_COLOR].texture));
     if (!raised) return OCHRE_OK;
 
     for (int y = 0; y < SIDE; y++)

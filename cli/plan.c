@@ -61,7 +61,7 @@ static bool is_finished(const char *path)
 ochre_result plan_create(const options *options, plan *out)
 {
     *out = (plan){options};
-    TRY(read_views(out));
+    OCHRE_TRY(read_views(out));
     uint64_t count = out->views.count;
     out->first = options->shard ? (uint32_t)(count * (options->shard - 1) / options->shard_count) : 0;
     out->end = (uint32_t)(options->shard ? count * options->shard / options->shard_count : count);
@@ -107,12 +107,12 @@ ochre_result plan_prepare(plan *plan, const ochre_contents *contents)
         shot_settle_size(&plan->views.shots[i], contents);
     if (!plan->options->views) return OCHRE_OK;
     for (uint32_t i = 0; i < plan->views.count; i++)
-        TRY(check_camera(plan, i, contents));
+        OCHRE_TRY(check_camera(plan, i, contents));
     const char *previous[OUTPUT_COUNT] = {0};
     for (uint32_t i = plan->first; i < plan->end; i++) {
         for (output_kind kind = 0; kind < OUTPUT_COUNT; kind++) {
             if (!(plan->wanted[i] & 1u << kind)) continue;
-            TRY(make_folders(plan->views.shots[i].outputs[kind], previous[kind]));
+            OCHRE_TRY(make_folders(plan->views.shots[i].outputs[kind], previous[kind]));
             previous[kind] = plan->views.shots[i].outputs[kind];
         }
     }

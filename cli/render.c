@@ -44,8 +44,8 @@ static ochre_result draw_batches(run *run)
     batch batch;
     for (uint32_t turn = 0; batcher_next(&batcher, &batch); turn++) {
         capture *capture = &run->captures[turn % CAPTURES_IN_FLIGHT];
-        TRY(retire(run, capture));
-        TRY(capture_batch(&run->stage, run->films, &batch, capture));
+        OCHRE_TRY(retire(run, capture));
+        OCHRE_TRY(capture_batch(&run->stage, run->films, &batch, capture));
         writer_add(&run->writer, &capture->pile);
         run->drawn_count += batch.count;
         show_progress(run);

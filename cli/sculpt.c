@@ -59,7 +59,7 @@ ochre_result sculpt_lathe(const lathe *lathe, ochre_geometry *out)
 {
     sample samples[MAX_SAMPLES];
     uint32_t count = trace(&lathe->outline, samples);
-    TRY(make_sheet(count, lathe->segments + 1, out));
+    OCHRE_TRY(make_sheet(count, lathe->segments + 1, out));
     for (uint32_t i = 0; i < out->vertex_count; i++) {
         const sample *sample = &samples[i % count];
         uint32_t row = i / count;
@@ -84,7 +84,7 @@ ochre_result sculpt_arch(const arch *arch, ochre_geometry *out)
     uint32_t count = trace(&(outline){{{pier, half}, {0, half, bevel}, {0, -half, bevel}, {pier, -half}}}, samples);
 
     /* The first and last rows are the feet of the jambs. The others fan out from the opening to the bay's edge. */
-    TRY(make_sheet(count, ARCH_STEPS + 3, out));
+    OCHRE_TRY(make_sheet(count, ARCH_STEPS + 3, out));
     for (uint32_t i = 0; i < out->vertex_count; i++) {
         const sample *sample = &samples[i % count];
         uint32_t row = i / count;

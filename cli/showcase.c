@@ -85,8 +85,8 @@ static void draw_for_probe(ochre_context *gfx, void *user)
 ochre_result showcase_create(ochre_context *gfx, showcase *out)
 {
     out->focus = FOCUS;
-    TRY(showcase_pieces_create(gfx, &out->batch));
-    TRY(create_sky(gfx, &out->sky));
-    TRY(ochre_probe_create(gfx, &PROBE, &out->probe));
+    OCHRE_TRY(showcase_pieces_create(gfx, &out->batch));
+    OCHRE_TRY(create_sky(gfx, &out->sky));
+    OCHRE_TRY(ochre_probe_create(gfx, &PROBE, &out->probe));
     return ochre_bake_probes(gfx, &out->probe, 1, draw_for_probe, out);
 }

@@ -218,7 +218,7 @@ static ochre_result create_material(ochre_context *gfx, finish finish, ochre_mat
         desc.attenuation_distance = 1.5f;
     }
     if (FINISHES[finish].pattern != PATTERN_NONE) desc.uv_transform.scale = FINISHES[finish].repeats;
-    TRY(pattern_apply(gfx, FINISHES[finish].pattern, &desc));
+    OCHRE_TRY(pattern_apply(gfx, FINISHES[finish].pattern, &desc));
     return ochre_material_create(gfx, &desc, out);
 }
 
@@ -294,9 +294,9 @@ ochre_result showcase_pieces_create(ochre_context *gfx, ochre_batch *out)
 {
     workshop shop = {0};
     for (shape i = 0; i < SHAPE_COUNT; i++)
-        TRY(create_mesh(gfx, i, &shop.meshes[i]));
+        OCHRE_TRY(create_mesh(gfx, i, &shop.meshes[i]));
     for (finish i = 0; i < FINISH_COUNT; i++)
-        TRY(create_material(gfx, i, &shop.materials[i]));
+        OCHRE_TRY(create_material(gfx, i, &shop.materials[i]));
     for (size_t i = 0; i < COUNT_OF(PIECES); i++)
         add(&shop, PIECES[i]);
     add_arcade(&shop);

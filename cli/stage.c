@@ -50,8 +50,8 @@ void stage_set_still(const stage *stage)
 ochre_result stage_set_panorama(stage *stage, const ochre_image *panorama)
 {
     ochre_environment environment;
-    TRY(panorama ? ochre_environment_create(stage->gfx, panorama, NULL, &environment)
-                 : studio_create(stage->gfx, &environment));
+    OCHRE_TRY(panorama ? ochre_environment_create(stage->gfx, panorama, NULL, &environment)
+                       : studio_create(stage->gfx, &environment));
     ochre_environment_destroy(stage->gfx, stage->environment);
     stage->environment = environment;
     stage->studio_lit = !panorama;
@@ -70,13 +70,13 @@ static ochre_result choose(const ochre_contents *contents, const char *kind, con
 
 static ochre_result pose_model(stage *stage)
 {
-    TRY(choose(stage->contents, "clip", stage->options.clip, ochre_find_clip, &stage->clip));
+    OCHRE_TRY(choose(stage->contents, "clip", stage->options.clip, ochre_find_clip, &stage->clip));
     if (stage->clip == OCHRE_NONE && stage->shot.has_time && stage->contents->clip_count) stage->clip = 0;
-    TRY(ochre_player_stop(stage->player, 0, 0));
+    OCHRE_TRY(ochre_player_stop(stage->player, 0, 0));
     if (stage->clip != OCHRE_NONE) {
-        TRY(ochre_player_play(stage->player, stage->clip,
-                              &(ochre_play_options){.once = stage->options.command == COMMAND_RENDER}));
-        TRY(ochre_player_seek(stage->player, 0, stage->shot.time));
+        OCHRE_TRY(ochre_player_play(stage->player, stage->clip,
+                                    &(ochre_play_options){.once = stage->options.command == COMMAND_RENDER}));
+        OCHRE_TRY(ochre_player_seek(stage->player, 0, stage->shot.time));
     }
     /* Twice, so that the pose before this one is the same, and nothing seems to move. */
     ochre_player_advance(stage->player, 0);
@@ -96,10 +96,10 @@ static ochre_result upload_model(stage *stage, const ochre_asset *asset)
 {
     const ochre_contents *contents = stage->contents = ochre_asset_contents(asset);
     stage->origin = origin_of(contents->bounds);
-    TRY(choose(contents, "variant", stage->options.variant, ochre_find_variant, &stage->variant));
-    TRY(choose(contents, "camera", stage->shot.camera, ochre_find_camera, &stage->camera));
-    TRY(ochre_player_create(contents, &stage->player));
-    TRY(ochre_model_create(stage->gfx, asset, &stage->model));
+    OCHRE_TRY(choose(contents, "variant", stage->options.variant, ochre_find_variant, &stage->variant));
+    OCHRE_TRY(choose(contents, "camera", stage->shot.camera, ochre_find_camera, &stage->camera));
+    OCHRE_TRY(ochre_player_create(contents, &stage->player));
+    OCHRE_TRY(ochre_model_create(stage->gfx, asset, &stage->model));
     return pose_model(stage);
 }
 
@@ -122,9 +122,9 @@ ochre_result stage_open(stage *stage, ochre_context *gfx, const options *options
 {
     *stage = (struct stage){
         gfx, *options, .clip = OCHRE_NONE, .variant = OCHRE_NONE, .camera = OCHRE_NONE, .shot = options->shot};
-    TRY(stage_set_panorama(stage, inputs->panorama.pixels ? &inputs->panorama : NULL));
+    OCHRE_TRY(stage_set_panorama(stage, inputs->panorama.pixels ? &inputs->panorama : NULL));
     if (inputs->asset) return stage_set_model(stage, options, inputs->asset);
-    TRY(showcase_create(gfx, &stage->showcase));
+    OCHRE_TRY(showcase_create(gfx, &stage->showcase));
     stage->bounds = stage->showcase.focus;
     return OCHRE_OK;
 }
@@ -133,7 +133,7 @@ ochre_result stage_set_shot(stage *stage, const shot *shot)
 {
     bool moves = shot->has_time != stage->shot.has_time || shot->time != stage->shot.time;
     stage->shot = *shot;
-    if (stage->contents && moves) TRY(pose_model(stage));
+    if (stage->contents && moves) OCHRE_TRY(pose_model(stage));
     stage->camera = shot->camera ? ochre_find_camera(stage->contents, shot->camera) : OCHRE_NONE;
     if (!shot->camera && !shot->has_pose) stage_aim(stage);
     return OCHRE_OK;

@@ -50,7 +50,7 @@ static void aim(stage *stage)
 static ochre_result init(ochre_app *app)
 {
     viewer *viewer = app->user;
-    TRY(stage_open(&viewer->stage, app->gfx, viewer->options, &viewer->first));
+    OCHRE_TRY(stage_open(&viewer->stage, app->gfx, viewer->options, &viewer->first));
     aim(&viewer->stage);
     stage_light(&viewer->stage);
     if (app->headless) stage_set_still(&viewer->stage);

@@ -33,7 +33,7 @@ static void defer_signals(void)
 
 static ochre_result save(ochre_image *image, const char *path)
 {
-    if (image->format == OCHRE_RGBA16F) TRY(ochre_image_premultiply(&FIRST_ERROR_HOOKS, image));
+    if (image->format == OCHRE_RGBA16F) OCHRE_TRY(ochre_image_premultiply(&FIRST_ERROR_HOOKS, image));
     saving_count++;
     ochre_result result = ending_signal ? OCHRE_ERROR_FILE : ochre_image_save(&FIRST_ERROR_HOOKS, image, path);
     saving_count--;

@@ -2,8 +2,8 @@
  * on a masked layer, turn their heads to the lantern and reach for it, and leave a footprint at each step's event.
  *
  *     example-animation [FILE]      a glTF character in place of the mannequin; it uses the clips and joints it has */
-#include "character.h"
-#include "daylight.h"
+#include "content/character.h"
+#include "content/daylight.h"
 
 #include <ochre/app.h>
 

@@ -1,6 +1,6 @@
 /* A city in one batch, nearly all of it hidden from the street. W, A, S, D and the mouse fly, and O turns occlusion
  * culling off and on: the counts change, and the picture does not. */
-#include "daylight.h"
+#include "content/daylight.h"
 
 #include <ochre/app.h>
 

@@ -1,7 +1,7 @@
 /* Ochre inside a program that owns its window and its Vulkan device, as an editor would. Ochre fills the program's
  * image, and the program draws a bar over it with commands of its own. Takes --frames N and --shot FILE.png; with no
  * display it draws one frame and saves embed.png. */
-#include "daylight.h"
+#include "content/daylight.h"
 
 #include <ochre/vulkan.h>
 
@@ -254,7 +254,7 @@ static void close_host(const host *host)
 
 typedef struct scene {
     ochre_context *gfx;
-    ochre_mesh ring, floor;
+    ochre_mesh ring;
     ochre_material gold, clay;
 } scene;
 
@@ -269,8 +269,6 @@ static scene create_scene(const host *host)
 
     ochre_geometry shape = {0};
     MUST(ochre_geometry_torus(0.2f, 32, 64, &shape) || ochre_mesh_create(scene.gfx, &shape, &scene.ring));
-    ochre_geometry_free(&shape);
-    MUST(ochre_geometry_plane(1, &shape) || ochre_mesh_create(scene.gfx, &shape, &scene.floor));
     ochre_geometry_free(&shape);
 
     ochre_material_desc look = ochre_material_default();
@@ -290,7 +288,8 @@ static void fill_viewport(const scene *scene, const host *host, long frame)
                                      ochre_quat_axis_angle(ochre_v3(1, 0, 0), OCHRE_PI / 2));
     ochre_draw_mesh(scene->gfx, scene->ring, scene->gold,
                     ochre_mat4_trs(ochre_v3(0, 0.7f, 0), turn, ochre_v3(1, 1, 1)));
-    ochre_draw_mesh(scene->gfx, scene->floor, scene->clay, ochre_mat4_scale(ochre_v3(400, 1, 400)));
+    ochre_draw_mesh(scene->gfx, ochre_get_shape(scene->gfx, OCHRE_SHAPE_PLANE), scene->clay,
+                    ochre_mat4_scale(ochre_v3(400, 1, 400)));
     daylight_add_sun(scene->gfx);
     MUST(ochre_frame_end(scene->gfx));
 

@@ -1,6 +1,6 @@
 /* A small game: walk along a lake at dusk and light its lamps. W, A, S and D steer, Shift runs, and dragging turns the
  * camera. It has terrain, a forest, water, an animated character, shadowed lamps, a minimap and a HUD. */
-#include "character.h"
+#include "content/character.h"
 #include "game_world.h"
 
 #include <ochre/app.h>

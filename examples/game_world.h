@@ -1,7 +1,7 @@
 /* The game's level: the valley at dusk, its lake, and a row of lamps along the shore. Lengths are metres. */
 #pragma once
 
-#include "landscape.h"
+#include "content/landscape.h"
 
 enum {
     LAMP_COUNT = 12,

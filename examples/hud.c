@@ -1,6 +1,6 @@
 /* A HUD over a scene: name plates, a map, text in the world, debug shapes and a panel of controls. F3 shows the stats.
  */
-#include "daylight.h"
+#include "content/daylight.h"
 
 #include <ochre/app.h>
 

@@ -1,5 +1,5 @@
 /* One sphere for each feature of a material, and a decal on the floor. Drag to look round. */
-#include "daylight.h"
+#include "content/daylight.h"
 
 #include <ochre/app.h>
 

@@ -1,6 +1,6 @@
 /* Render targets. A courtyard is drawn three times: for a mirror, from above for a map, and for the eye. Drag to turn,
  * and click a ball, in the scene or on the map, to pick it. */
-#include "daylight.h"
+#include "content/daylight.h"
 
 #include <ochre/app.h>
 

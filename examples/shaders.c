@@ -1,5 +1,5 @@
 /* Three custom shaders: water, a ball that burns away, and a flag. Edit their files while this runs. */
-#include "daylight.h"
+#include "content/daylight.h"
 
 #include <ochre/app.h>
 

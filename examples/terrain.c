@@ -1,5 +1,5 @@
 /* A wooded valley. W, A, S, D and the right button fly; the left button digs, and with Shift heaps the ground up. */
-#include "landscape.h"
+#include "content/landscape.h"
 
 #include <ochre/app.h>
 

@@ -73,7 +73,7 @@ static ochre_result add_merged(peer *renderer, const field *field)
 {
     for (uint32_t row = 0; row < field->grid.rows; row += BLOCK_SIDE)
         for (uint32_t column = 0; column < field->grid.columns; column += BLOCK_SIDE)
-            TRY(add_block(renderer, field, row, column));
+            OCHRE_TRY(add_block(renderer, field, row, column));
     return OCHRE_OK;
 }
 
@@ -85,12 +85,12 @@ static ochre_result add_field(peer *renderer, field *field, ochre_mat4 world_fro
     }
     ochre_material_desc desc = scene_floor_material();
     ochre_geometry plane = {0};
-    TRY(ochre_geometry_plane(1, &plane));
+    OCHRE_TRY(ochre_geometry_plane(1, &plane));
     peer_add_object(renderer, peer_add_mesh(renderer, &plane), peer_add_material(renderer, &desc), world_from_floor);
     ochre_geometry_free(&plane);
 
-    TRY(field_make_ball(field->kind, &field->ball));
-    TRY(ochre_geometry_cube(&field->cube));
+    OCHRE_TRY(field_make_ball(field->kind, &field->ball));
+    OCHRE_TRY(ochre_geometry_cube(&field->cube));
     if (field->kind == FIELD_MIXED) return add_merged(renderer, field);
     add_singly(renderer, field);
     return OCHRE_OK;

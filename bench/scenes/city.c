@@ -40,7 +40,7 @@ static ochre_result make_building(ochre_geometry *out)
     ochre_geometry shell = {.positions = positions, .indices = indices};
     shell.vertex_count = COUNT_OF(positions);
     shell.index_count = COUNT_OF(indices);
-    TRY(ochre_geometry_copy(&shell, out));
+    OCHRE_TRY(ochre_geometry_copy(&shell, out));
     return ochre_geometry_flat_shade(out);
 }
 
@@ -50,9 +50,9 @@ static ochre_result fill_lots(scene *scene, grid grid, ochre_batch_item *items, 
     ochre_mesh building;
     ochre_mesh prop;
     ochre_material materials[PALETTE_SIZE];
-    TRY(scene_upload(scene, make_building(&shape), &shape, &building));
-    TRY(scene_upload(scene, ochre_geometry_sphere(16, 17, &shape), &shape, &prop));
-    TRY(scene_make_palette(scene, materials));
+    OCHRE_TRY(scene_upload(scene, make_building(&shape), &shape, &building));
+    OCHRE_TRY(scene_upload(scene, ochre_geometry_sphere(16, 17, &shape), &shape, &prop));
+    OCHRE_TRY(scene_make_palette(scene, materials));
     for (uint32_t i = 0; i < count; i++) {
         bool is_street = i % grid.columns % BLOCK_LOTS == 0 || i / grid.columns % BLOCK_LOTS == 0;
         float width = is_street ? 1 + scene_random(3 * i) : LOT_METRES - 0.5f;

@@ -1,6 +1,6 @@
 /* Skinned characters, each with its own player, and always in the middle of a cross-fade. */
+#include "content/character.h"
 #include "scene.h"
-#include "scenes/character.h"
 
 enum {
     FADE_FRAMES = 45,
@@ -29,21 +29,21 @@ static uint32_t head_start(uint32_t index)
 static ochre_result create_crowd(scene *scene)
 {
     uint32_t count = scene->options->n;
-    TRY(scene_set_floor(scene, grid_square(count), &(ochre_batch_item){0}, 0));
+    OCHRE_TRY(scene_set_floor(scene, grid_square(count), &(ochre_batch_item){0}, 0));
     scene_set_day(scene);
-    TRY(scene_allocate_state(scene, sizeof(crowd) + count * sizeof(ochre_player *)));
+    OCHRE_TRY(scene_allocate_state(scene, sizeof(crowd) + count * sizeof(ochre_player *)));
     crowd *state = scene->state;
     for (uint32_t i = 0; i < PALETTE_SIZE; i++)
         state->tints[i] = scene_palette(i).base_color;
 
     ochre_asset *asset;
-    TRY(character_create(false, &asset));
+    OCHRE_TRY(character_create(false, &asset));
     ochre_result result = ochre_model_create(scene->gfx, asset, &state->model);
     ochre_asset_free(asset);
-    TRY(result);
+    OCHRE_TRY(result);
 
     for (uint32_t i = 0; i < count; i++) {
-        TRY(ochre_player_create(ochre_model_contents(scene->gfx, state->model), &state->players[i]));
+        OCHRE_TRY(ochre_player_create(ochre_model_contents(scene->gfx, state->model), &state->players[i]));
         for (uint32_t frame = 0; frame < head_start(i); frame += FADE_FRAMES) {
             uint32_t left = head_start(i) - frame;
             steer(state->players[i], frame);

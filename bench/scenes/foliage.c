@@ -33,7 +33,7 @@ static ochre_result make_leaves(scene *scene, ochre_material *out)
     ochre_image image = {TEXTURE_SIDE, TEXTURE_SIDE, OCHRE_RGBA8, .pixels = texels};
     ochre_result result = ochre_texture_create(scene->gfx, &image, NULL, &desc.maps[OCHRE_MAP_BASE_COLOR].texture);
     free(texels);
-    TRY(result);
+    OCHRE_TRY(result);
     return ochre_material_create(scene->gfx, &desc, out);
 }
 
@@ -64,8 +64,8 @@ static ochre_result create_foliage(scene *scene)
 {
     uint32_t count = scene->options->n;
     ochre_batch_item tree = {0};
-    TRY(make_leaves(scene, &tree.material));
-    TRY(make_crown(scene, &tree.mesh));
+    OCHRE_TRY(make_leaves(scene, &tree.material));
+    OCHRE_TRY(make_crown(scene, &tree.mesh));
     ochre_batch_item *items = scene_allocate((size_t)count + 1, sizeof *items);
     if (!items) return OCHRE_ERROR_MEMORY;
     for (uint32_t i = 0; i < count; i++) {

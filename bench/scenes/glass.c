@@ -15,19 +15,19 @@ typedef struct glass {
 
 static ochre_result create_glass(scene *scene)
 {
-    TRY(scene_set_cubes(scene));
-    TRY(scene_allocate_state(scene, sizeof(glass)));
+    OCHRE_TRY(scene_set_cubes(scene));
+    OCHRE_TRY(scene_allocate_state(scene, sizeof(glass)));
     glass *state = scene->state;
     ochre_geometry shape = {0};
-    TRY(scene_upload(scene, ochre_geometry_quad(&shape), &shape, &state->pane));
-    TRY(scene_upload(scene, ochre_geometry_sphere(32, 64, &shape), &shape, &state->ball));
+    OCHRE_TRY(scene_upload(scene, ochre_geometry_quad(&shape), &shape, &state->pane));
+    OCHRE_TRY(scene_upload(scene, ochre_geometry_sphere(32, 64, &shape), &shape, &state->ball));
 
     for (uint32_t i = 0; i < PALETTE_SIZE; i++) {
         ochre_material_desc tint = scene_palette(i);
         tint.alpha_mode = OCHRE_ALPHA_BLEND;
         tint.base_color.a = 0.08f;
         tint.no_shadow = true;
-        TRY(ochre_material_create(scene->gfx, &tint, &state->tints[i]));
+        OCHRE_TRY(ochre_material_create(scene->gfx, &tint, &state->tints[i]));
     }
     ochre_material_desc clear = ochre_material_default();
     clear.transmission = 1;

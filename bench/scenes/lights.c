@@ -30,8 +30,8 @@ static ochre_light random_lamp(const scene *scene, uint32_t index, float height,
 static ochre_result create_lights(scene *scene)
 {
     uint32_t count = scene->options->n;
-    TRY(scene_set_field(scene, grid_square(LIGHTS_OBJECTS), FIELD_MIXED, LIGHTS_OBJECTS));
-    TRY(scene_allocate_state(scene, count * sizeof(ochre_light)));
+    OCHRE_TRY(scene_set_field(scene, grid_square(LIGHTS_OBJECTS), FIELD_MIXED, LIGHTS_OBJECTS));
+    OCHRE_TRY(scene_allocate_state(scene, count * sizeof(ochre_light)));
     scene_set_sky(scene, (ochre_color){0.01f, 0.01f, 0.02f, 1}, 0.015f);
     float candela = LAMP_CANDELA * FULL_BRIGHTNESS_LAMPS / fmaxf((float)count, FULL_BRIGHTNESS_LAMPS);
     ochre_light *lamps = scene->state;
@@ -50,7 +50,7 @@ static void draw_lights(scene *scene, uint32_t frame)
 
 static ochre_result create_shadows(scene *scene)
 {
-    TRY(scene_set_field(scene, grid_square(SHADOWS_OBJECTS), FIELD_MIXED, SHADOWS_OBJECTS));
+    OCHRE_TRY(scene_set_field(scene, grid_square(SHADOWS_OBJECTS), FIELD_MIXED, SHADOWS_OBJECTS));
     scene_set_day(scene);
     scene_set_sky(scene, (ochre_color){0.03f, 0.04f, 0.09f, 1}, 0.08f);
     scene->sun.color = ochre_v3(1.1f, 0.85f, 0.65f);

@@ -3,9 +3,9 @@
 
 static ochre_result create_model(scene *scene)
 {
-    TRY(scene_allocate_state(scene, sizeof(ochre_model)));
+    OCHRE_TRY(scene_allocate_state(scene, sizeof(ochre_model)));
     ochre_model *model = scene->state;
-    TRY(ochre_model_load(scene->gfx, scene->options->file, model));
+    OCHRE_TRY(ochre_model_load(scene->gfx, scene->options->file, model));
 
     ochre_box bounds = ochre_model_contents(scene->gfx, *model)->bounds;
     scene->target = ochre_box_center(bounds);

@@ -4,7 +4,7 @@
 static ochre_result create_field(scene *scene, field_kind kind)
 {
     uint32_t count = scene->options->n;
-    TRY(scene_set_field(scene, grid_square(count), kind, count));
+    OCHRE_TRY(scene_set_field(scene, grid_square(count), kind, count));
     scene_set_day(scene);
     return OCHRE_OK;
 }

@@ -20,8 +20,8 @@ static void draw_hud(scene *scene, uint32_t frame)
 
 static ochre_result create_minimap(scene *scene)
 {
-    TRY(scene_allocate_state(scene, sizeof(ochre_target)));
-    TRY(scene_set_cubes(scene));
+    OCHRE_TRY(scene_allocate_state(scene, sizeof(ochre_target)));
+    OCHRE_TRY(scene_set_cubes(scene));
     return ochre_target_create(scene->gfx, &(ochre_target_desc){.width = MINIMAP_SIDE, .height = MINIMAP_SIDE},
                                scene->state);
 }

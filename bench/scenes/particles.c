@@ -13,8 +13,8 @@ typedef struct motes {
 
 static ochre_result create_particles(scene *scene)
 {
-    TRY(scene_set_cubes(scene));
-    TRY(scene_allocate_state(scene, sizeof(motes)));
+    OCHRE_TRY(scene_set_cubes(scene));
+    OCHRE_TRY(scene_allocate_state(scene, sizeof(motes)));
     motes *state = scene->state;
     float distance = ochre_vec3_distance(scene_camera(scene, 0).position, scene->target);
     float size = MOTE_PIXELS * 2 * tanf(FOV_Y / 2) * distance / (float)scene->options->height;
@@ -33,7 +33,7 @@ static ochre_result create_particles(scene *scene)
     desc.keys[0] = (ochre_life_key){0, size, {2, 1.2f, 0.3f, 0.5f}};
     desc.keys[1] = (ochre_life_key){1, size, {0.6f, 0.1f, 0.4f, 0.2f}};
     state->style.soft = 0.02f * distance;
-    TRY(ochre_emitter_create(scene->gfx, &desc, &state->emitter));
+    OCHRE_TRY(ochre_emitter_create(scene->gfx, &desc, &state->emitter));
     ochre_emitter_advance(scene->gfx, state->emitter, LIFETIME_SECONDS);
     return OCHRE_OK;
 }

@@ -52,7 +52,7 @@ static void turn_on_depth_of_field(ochre_view *view)
 
 static ochre_result create_post(scene *scene)
 {
-    TRY(scene_set_cubes(scene));
+    OCHRE_TRY(scene_set_cubes(scene));
     ochre_view view = ochre_get_view(scene->gfx);
     turn_on_occlusion(&view);
     turn_on_bloom(&view);
@@ -69,13 +69,13 @@ typedef struct sliding_cubes {
 
 static ochre_result create_effects(scene *scene)
 {
-    TRY(scene_allocate_state(scene, sizeof(sliding_cubes)));
+    OCHRE_TRY(scene_allocate_state(scene, sizeof(sliding_cubes)));
     sliding_cubes *cubes = scene->state;
     scene->size = 1; /* for the usual camera, which draw_effects replaces */
     scene->sun = (ochre_light){.color = {OCHRE_PI, OCHRE_PI, OCHRE_PI}, .direction = {0, -0.35f, 0.94f}};
     scene_set_sky(scene, (ochre_color){0, 0, 0, 1}, 0.2f);
     ochre_geometry shape = {0};
-    TRY(scene_upload(scene, ochre_geometry_cube(&shape), &shape, &cubes->mesh));
+    OCHRE_TRY(scene_upload(scene, ochre_geometry_cube(&shape), &shape, &cubes->mesh));
     ochre_material_desc white = ochre_material_default();
     white.roughness = 0.5f;
     return ochre_material_create(scene->gfx, &white, &cubes->material);

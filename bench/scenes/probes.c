@@ -45,7 +45,7 @@ static ochre_result add_walls(scene *scene, ochre_mesh cube, ochre_batch_item *i
         desc.roughness = walls[i].roughness;
         desc.metallic = walls[i].side.y < 0 ? 0.5f : 0;
         ochre_material material;
-        TRY(ochre_material_create(scene->gfx, &desc, &material));
+        OCHRE_TRY(ochre_material_create(scene->gfx, &desc, &material));
         ochre_vec3 center = ochre_vec3_add(ochre_v3(0, HEIGHT_METRES / 2, 0), ochre_vec3_mul(walls[i].side, size));
         items[i] = item_at(cube, material, center, size);
     }
@@ -57,18 +57,18 @@ static ochre_result build_hall(scene *scene)
     ochre_mesh cube;
     ochre_mesh sphere;
     ochre_geometry shape = {0};
-    TRY(scene_upload(scene, ochre_geometry_cube(&shape), &shape, &cube));
-    TRY(scene_upload(scene, ochre_geometry_sphere(24, 48, &shape), &shape, &sphere));
+    OCHRE_TRY(scene_upload(scene, ochre_geometry_cube(&shape), &shape, &cube));
+    OCHRE_TRY(scene_upload(scene, ochre_geometry_sphere(24, 48, &shape), &shape, &sphere));
     ochre_batch_item items[COLUMNS * ROWS + WALLS];
     for (uint32_t i = 0; i < COLUMNS * ROWS; i++) {
         ochre_material_desc desc = scene_palette(i % PALETTE_SIZE);
         ochre_material material;
-        TRY(ochre_material_create(scene->gfx, &desc, &material));
+        OCHRE_TRY(ochre_material_create(scene->gfx, &desc, &material));
         ochre_vec3 place = grid_place((grid){COLUMNS, ROWS}, i);
         place.y = 0.5f;
         items[WALLS + i] = item_at((i + i / COLUMNS) % 2 ? sphere : cube, material, place, ochre_v3(1, 1, 1));
     }
-    TRY(add_walls(scene, cube, items));
+    OCHRE_TRY(add_walls(scene, cube, items));
     return ochre_batch_create(scene->gfx, items, COUNT_OF(items), &scene->batch);
 }
 
@@ -92,7 +92,7 @@ static ochre_result make_probes(scene *scene, hall *state)
 {
     for (uint32_t i = 0; i < scene->options->n; i++) {
         ochre_probe_desc desc = describe_probe(i, scene->options->n);
-        TRY(ochre_probe_create(scene->gfx, &desc, &state->probes[i]));
+        OCHRE_TRY(ochre_probe_create(scene->gfx, &desc, &state->probes[i]));
     }
     float step = 2 * HALF_WIDTH_METRES / GRID_SIDE;
     ochre_light_grid_desc grid = {
@@ -115,8 +115,8 @@ static ochre_result create_hall(scene *scene)
     ochre_view view = ochre_get_view(scene->gfx);
     view.reflections.strength = 1;
     ochre_set_view(scene->gfx, &view);
-    TRY(scene_allocate_state(scene, sizeof(hall)));
-    TRY(build_hall(scene));
+    OCHRE_TRY(scene_allocate_state(scene, sizeof(hall)));
+    OCHRE_TRY(build_hall(scene));
     return make_probes(scene, scene->state);
 }
 
@@ -147,8 +147,8 @@ static void draw_for_bake(ochre_context *gfx, void *user)
 static ochre_result bake_hall(scene *scene)
 {
     hall *state = scene->state;
-    TRY(ochre_bake_light_grid(scene->gfx, state->grid, draw_for_bake, scene));
-    TRY(ochre_bake_probes(scene->gfx, state->probes, scene->options->n, draw_for_bake, scene));
+    OCHRE_TRY(ochre_bake_light_grid(scene->gfx, state->grid, draw_for_bake, scene));
+    OCHRE_TRY(ochre_bake_probes(scene->gfx, state->probes, scene->options->n, draw_for_bake, scene));
     state->is_baked = true;
     return OCHRE_OK;
 }

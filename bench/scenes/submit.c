@@ -39,12 +39,12 @@ static ochre_result create_resources(scene *scene, submit *state)
 {
     for (uint32_t i = 0; i < MESH_COUNT; i++) {
         ochre_geometry shape = {0};
-        TRY(scene_upload(scene, make_shape(i, &shape), &shape, &state->meshes[i]));
+        OCHRE_TRY(scene_upload(scene, make_shape(i, &shape), &shape, &state->meshes[i]));
     }
     for (uint32_t i = 0; i < MATERIAL_COUNT; i++) {
         ochre_material_desc desc = scene_palette(i);
         desc.roughness = ochre_lerp(0.25f, 0.9f, (float)i / MATERIAL_COUNT);
-        TRY(ochre_material_create(scene->gfx, &desc, &state->materials[i]));
+        OCHRE_TRY(ochre_material_create(scene->gfx, &desc, &state->materials[i]));
     }
     return OCHRE_OK;
 }
@@ -53,9 +53,9 @@ static ochre_result create_submit(scene *scene)
 {
     uint32_t count = scene->options->n;
     grid places = grid_square(count);
-    TRY(scene_set_floor(scene, places, &(ochre_batch_item){0}, 0));
+    OCHRE_TRY(scene_set_floor(scene, places, &(ochre_batch_item){0}, 0));
     scene_set_day(scene);
-    TRY(scene_allocate_state(scene, sizeof(submit) + count * sizeof(object)));
+    OCHRE_TRY(scene_allocate_state(scene, sizeof(submit) + count * sizeof(object)));
 
     submit *state = scene->state;
     for (uint32_t i = 0; i < SPIN_FRAMES; i++) {

@@ -1,5 +1,5 @@
 /* Wooded mountains, seen from above the valley. */
-#include "landscape.h"
+#include "content/landscape.h"
 #include "scene.h"
 
 #define FIELD_METRES 4096.0f
@@ -16,12 +16,12 @@ typedef struct mountains {
 
 static ochre_result create(scene *scene)
 {
-    TRY(scene_allocate_state(scene, sizeof(mountains)));
+    OCHRE_TRY(scene_allocate_state(scene, sizeof(mountains)));
     mountains *mountains = scene->state;
-    TRY(landscape_create(scene->gfx, scene->options->n, FIELD_METRES, &mountains->ground));
-    TRY(landscape_plant(scene->gfx, mountains->ground, ochre_rgb(52, 82, 44), TREES, IMPOSTOR_METRES,
-                        &mountains->forest));
-    TRY(landscape_flood(scene->gfx, FIELD_METRES, &scene->batch));
+    OCHRE_TRY(landscape_create(scene->gfx, scene->options->n, FIELD_METRES, &mountains->ground));
+    OCHRE_TRY(landscape_plant(scene->gfx, mountains->ground, ochre_rgb(52, 82, 44), TREES, IMPOSTOR_METRES,
+                              &mountains->forest));
+    OCHRE_TRY(landscape_flood(scene->gfx, FIELD_METRES, &scene->batch));
     landscape_set_sky(scene->gfx);
     scene->sun = landscape_sun();
     scene->sun.shadows = !scene->options->no_shadows;

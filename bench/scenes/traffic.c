@@ -15,10 +15,10 @@ typedef struct cloth {
 
 static ochre_result create_cloth(scene *scene)
 {
-    TRY(scene_allocate_state(scene, sizeof(cloth)));
+    OCHRE_TRY(scene_allocate_state(scene, sizeof(cloth)));
     cloth *cloth = scene->state;
-    TRY(scene_set_cubes(scene));
-    TRY(ochre_geometry_plane((uint32_t)fmaxf(sqrtf((float)scene->options->n / 2), 1), &cloth->sheet));
+    OCHRE_TRY(scene_set_cubes(scene));
+    OCHRE_TRY(ochre_geometry_plane((uint32_t)fmaxf(sqrtf((float)scene->options->n / 2), 1), &cloth->sheet));
     return ochre_mesh_create(scene->gfx, &cloth->sheet, &cloth->mesh);
 }
 
@@ -52,16 +52,16 @@ static ochre_result create_video(scene *scene)
 {
     uint32_t side = scene->options->n;
     size_t size = ochre_image_level_size(OCHRE_RGBA8, side, side);
-    TRY(scene_allocate_state(scene, sizeof(video) + size));
+    OCHRE_TRY(scene_allocate_state(scene, sizeof(video) + size));
     video *video = scene->state;
     for (size_t i = 0; i < size; i++)
         video->texels[i] = i % 4 == 3 ? 255 : (uint8_t)(i / 4 % side * (i % 4 + 1) ^ i / 4 / side);
     video->image = (ochre_image){side, side, OCHRE_RGBA8, .pixels = video->texels};
-    TRY(scene_set_cubes(scene));
-    TRY(ochre_texture_create(scene->gfx, &video->image, NULL, &video->texture));
+    OCHRE_TRY(scene_set_cubes(scene));
+    OCHRE_TRY(ochre_texture_create(scene->gfx, &video->image, NULL, &video->texture));
     ochre_material_desc desc = ochre_material_default();
     desc.maps[OCHRE_MAP_BASE_COLOR].texture = video->texture;
-    TRY(ochre_material_create(scene->gfx, &desc, &video->material));
+    OCHRE_TRY(ochre_material_create(scene->gfx, &desc, &video->material));
     ochre_geometry quad = {0};
     ochre_result result = ochre_geometry_quad(&quad);
     if (result == OCHRE_OK) result = ochre_mesh_create(scene->gfx, &quad, &video->screen);
@@ -81,7 +81,7 @@ static void draw_video(scene *scene, uint32_t frame)
 
 static ochre_result create_readback(scene *scene)
 {
-    TRY(scene_allocate_state(scene, sizeof(ochre_ticket[TICKETS_IN_FLIGHT])));
+    OCHRE_TRY(scene_allocate_state(scene, sizeof(ochre_ticket[TICKETS_IN_FLIGHT])));
     return scene_set_cubes(scene);
 }
 

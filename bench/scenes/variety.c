@@ -25,7 +25,7 @@ static ochre_result make_material(scene *scene, uint32_t index, ochre_material *
     ochre_material_desc desc = ochre_material_default();
     desc.roughness = ochre_lerp(0.2f, 1, scene_random(index));
     ochre_image image = {TEXTURE_SIDE, TEXTURE_SIDE, OCHRE_RGBA8, .pixels = texels};
-    TRY(ochre_texture_create(scene->gfx, &image, NULL, &desc.maps[OCHRE_MAP_BASE_COLOR].texture));
+    OCHRE_TRY(ochre_texture_create(scene->gfx, &image, NULL, &desc.maps[OCHRE_MAP_BASE_COLOR].texture));
     return ochre_material_create(scene->gfx, &desc, out);
 }
 
@@ -36,7 +36,7 @@ static ochre_result make_item(scene *scene, grid places, uint32_t index, ochre_b
         ochre_geometry_torus(ochre_lerp(0.1f, 0.24f, scene_random(index)), 6 + index % 5, 12 + index % 11, &shape);
     if (result == OCHRE_OK) result = ochre_mesh_create(scene->gfx, &shape, &out->mesh);
     ochre_geometry_free(&shape);
-    TRY(result);
+    OCHRE_TRY(result);
     out->world_from_mesh = field_object_at(places, FIELD_DENSE, index).world_from_mesh;
     return make_material(scene, index, &out->material);
 }

@@ -8,10 +8,10 @@ static ochre_result create_views(scene *scene)
 {
     ochre_context *gfx = scene->gfx;
     const options *options = scene->options;
-    TRY(scene_allocate_state(scene, options->n * sizeof(ochre_camera)));
+    OCHRE_TRY(scene_allocate_state(scene, options->n * sizeof(ochre_camera)));
     ochre_target_desc desc = {.width = options->width, .height = options->height, .camera_count = options->n};
-    TRY(ochre_target_create(gfx, &desc, &scene->array));
-    TRY(ochre_resize(gfx, 0, 0));
+    OCHRE_TRY(ochre_target_create(gfx, &desc, &scene->array));
+    OCHRE_TRY(ochre_resize(gfx, 0, 0));
     ochre_get_attachment(gfx, scene->array, OCHRE_ATTACHMENT_DEPTH);
     ochre_get_attachment(gfx, scene->array, OCHRE_ATTACHMENT_ID);
     ochre_view view = ochre_get_view(gfx);

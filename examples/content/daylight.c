@@ -1,11 +1,8 @@
-/* A sky with a few bright clouds for glossy things to reflect, and the sun that goes with it. */
-#pragma once
-
-#include <ochre/ochre.h>
+#include "daylight.h"
 
 #include <math.h>
 
-static inline ochre_color daylight_radiance(float longitude, float height)
+static ochre_color radiance_at(float longitude, float height)
 {
     if (height < -0.01f) return (ochre_color){0.20f, 0.18f, 0.15f, 1};
     height = fmaxf(height, 0);
@@ -22,7 +19,7 @@ static inline ochre_color daylight_radiance(float longitude, float height)
     return (ochre_color){sky.x, sky.y, sky.z, 1};
 }
 
-static inline ochre_result daylight_create(ochre_context *gfx, ochre_environment *out)
+ochre_result daylight_create(ochre_context *gfx, ochre_environment *out)
 {
     enum {
         WIDTH = 512,
@@ -31,12 +28,11 @@ static inline ochre_result daylight_create(ochre_context *gfx, ochre_environment
     static ochre_color texels[HEIGHT][WIDTH];
     for (int y = 0; y < HEIGHT; y++)
         for (int x = 0; x < WIDTH; x++)
-            texels[y][x] =
-                daylight_radiance(2 * OCHRE_PI * (float)x / WIDTH, cosf(OCHRE_PI * ((float)y + 0.5f) / HEIGHT));
+            texels[y][x] = radiance_at(2 * OCHRE_PI * (float)x / WIDTH, cosf(OCHRE_PI * ((float)y + 0.5f) / HEIGHT));
     return ochre_environment_create(gfx, &(ochre_image){WIDTH, HEIGHT, OCHRE_RGBA32F, .pixels = texels}, NULL, out);
 }
 
-static inline void daylight_show(ochre_context *gfx, ochre_environment sky)
+void daylight_show(ochre_context *gfx, ochre_environment sky)
 {
     ochre_set_environment(gfx, sky, 1, 0);
     ochre_view view = ochre_get_view(gfx);
@@ -44,7 +40,7 @@ static inline void daylight_show(ochre_context *gfx, ochre_environment sky)
     ochre_set_view(gfx, &view);
 }
 
-static inline ochre_result daylight_set_sky(ochre_context *gfx)
+ochre_result daylight_set_sky(ochre_context *gfx)
 {
     ochre_environment sky;
     OCHRE_TRY(daylight_create(gfx, &sky));
@@ -52,7 +48,7 @@ static inline ochre_result daylight_set_sky(ochre_context *gfx)
     return OCHRE_OK;
 }
 
-static inline void daylight_add_sun(ochre_context *gfx)
+void daylight_add_sun(ochre_context *gfx)
 {
     ochre_add_light(gfx,
                     &(ochre_light){.color = {2.6f, 2.4f, 2.1f}, .direction = {0.6f, -0.7f, -0.3f}, .shadows = true});

@@ -1,6 +1,7 @@
 #include "character.h"
 
 #include <math.h>
+#include <stdarg.h>
 #include <stddef.h>
 #include <stdio.h>
 #include <string.h>
@@ -185,6 +186,23 @@ static ochre_result fill_data(character_data *data)
     return OCHRE_OK;
 }
 
+typedef struct text {
+    char *end;
+    size_t room;
+} text;
+
+/* What does not fit is cut off, and the decoder then refuses the file. */
+OCHRE_PRINTF(2) static void append(text *json, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    size_t length = (size_t)vsnprintf(json->end, json->room, format, arguments);
+    va_end(arguments);
+    if (length > json->room) length = json->room;
+    json->end += length;
+    json->room -= length;
+}
+
 /* What goes before an element of a JSON array. */
 static const char *comma(int index)
 {
@@ -208,79 +226,79 @@ static void list_accessors(const character_data *data, accessor *out)
     }
 }
 
-static void write_accessors(FILE *json, const character_data *data)
+static void write_accessors(text *json, const character_data *data)
 {
     accessor accessors[ACCESSOR_COUNT];
     list_accessors(data, accessors);
-    fputs("\"bufferViews\":[", json);
+    append(json, "\"bufferViews\":[");
     for (int i = 0; i < ACCESSOR_COUNT; i++)
-        fprintf(json, "%s{\"buffer\":0,\"byteOffset\":%td,\"byteLength\":%zu}", comma(i),
-                (const char *)accessors[i].first - (const char *)data, accessors[i].size);
+        append(json, "%s{\"buffer\":0,\"byteOffset\":%td,\"byteLength\":%zu}", comma(i),
+               (const char *)accessors[i].first - (const char *)data, accessors[i].size);
 
-    fputs("],\"accessors\":[", json);
+    append(json, "],\"accessors\":[");
     for (int i = 0; i < ACCESSOR_COUNT; i++) {
-        fprintf(json, "%s{\"bufferView\":%d,\"componentType\":%d,\"type\":\"%s\",\"count\":%u", comma(i), i,
-                accessors[i].component, accessors[i].type, accessors[i].count);
+        append(json, "%s{\"bufferView\":%d,\"componentType\":%d,\"type\":\"%s\",\"count\":%u", comma(i), i,
+               accessors[i].component, accessors[i].type, accessors[i].count);
         ochre_box box = data->bounds;
         if (i == 0)
-            fprintf(json, ",\"min\":[%.9g,%.9g,%.9g],\"max\":[%.9g,%.9g,%.9g]", box.min.x, box.min.y, box.min.z,
-                    box.max.x, box.max.y, box.max.z);
+            append(json, ",\"min\":[%.9g,%.9g,%.9g],\"max\":[%.9g,%.9g,%.9g]", box.min.x, box.min.y, box.min.z,
+                   box.max.x, box.max.y, box.max.z);
         if (i % ACCESSORS_PER_CLIP == ACCESSOR_CLIPS)
-            fprintf(json, ",\"min\":[0],\"max\":[%.9g]", clips[i / ACCESSORS_PER_CLIP].seconds);
-        fputc('}', json);
+            append(json, ",\"min\":[0],\"max\":[%.9g]", clips[i / ACCESSORS_PER_CLIP].seconds);
+        append(json, "}");
     }
-    fputs("],", json);
+    append(json, "],");
 }
 
-static void write_skeleton(FILE *json)
+static void write_skeleton(text *json)
 {
-    fputs("\"nodes\":[", json);
+    append(json, "\"nodes\":[");
     for (int i = 0; i < JOINT_COUNT; i++) {
         joint joint = joint_at(i);
         ochre_vec3 offset = joint.parent < 0 ? joint.place : ochre_vec3_sub(joint.place, joint_at(joint.parent).place);
         const char *side = i < TRUNK_JOINTS + SIDE_JOINTS ? "left " : "right ";
-        fprintf(json, "{\"name\":\"%s%s\",\"translation\":[%g,%g,%g]", i < TRUNK_JOINTS ? "" : side, joint.name,
-                offset.x, offset.y, offset.z);
+        append(json, "{\"name\":\"%s%s\",\"translation\":[%g,%g,%g]", i < TRUNK_JOINTS ? "" : side, joint.name,
+               offset.x, offset.y, offset.z);
         int children = 0;
         for (int child = i + 1; child < JOINT_COUNT; child++) {
-            if (joint_at(child).parent == i) fprintf(json, "%s%d", children++ ? "," : ",\"children\":[", child);
+            if (joint_at(child).parent == i) append(json, "%s%d", children++ ? "," : ",\"children\":[", child);
         }
-        fputs(children ? "]}," : "},", json);
+        append(json, "%s},", children ? "]" : "");
     }
-    fprintf(json, "{\"mesh\":0,\"skin\":0}],\"scenes\":[{\"nodes\":[0,%d]}],", JOINT_COUNT);
-    fputs("\"skins\":[{\"inverseBindMatrices\":5,\"joints\":[", json);
+    append(json, "{\"mesh\":0,\"skin\":0}],\"scenes\":[{\"nodes\":[0,%d]}],", JOINT_COUNT);
+    append(json, "\"skins\":[{\"inverseBindMatrices\":5,\"joints\":[");
     for (int i = 0; i < JOINT_COUNT; i++)
-        fprintf(json, "%s%d", comma(i), i);
-    fputs("]}],", json);
+        append(json, "%s%d", comma(i), i);
+    append(json, "]}],");
 }
 
-static void write_clip(FILE *json, int clip, bool travels)
+static void write_clip(text *json, int clip, bool travels)
 {
     int times = ACCESSOR_CLIPS + clip * ACCESSORS_PER_CLIP;
-    fprintf(json, "%s{\"name\":\"%s\",\"samplers\":[", comma(clip), clips[clip].name);
+    append(json, "%s{\"name\":\"%s\",\"samplers\":[", comma(clip), clips[clip].name);
     for (int i = 0; i < JOINT_COUNT + travels; i++)
-        fprintf(json, "%s{\"input\":%d,\"output\":%d}", comma(i), times, times + 1 + i);
-    fputs("],\"channels\":[", json);
+        append(json, "%s{\"input\":%d,\"output\":%d}", comma(i), times, times + 1 + i);
+    append(json, "],\"channels\":[");
     for (int i = 0; i < JOINT_COUNT; i++)
-        fprintf(json, "%s{\"sampler\":%d,\"target\":{\"node\":%d,\"path\":\"rotation\"}}", comma(i), i, i);
-    if (travels) fprintf(json, ",{\"sampler\":%d,\"target\":{\"node\":0,\"path\":\"translation\"}}", JOINT_COUNT);
-    fputs("]}", json);
+        append(json, "%s{\"sampler\":%d,\"target\":{\"node\":%d,\"path\":\"rotation\"}}", comma(i), i, i);
+    if (travels) append(json, ",{\"sampler\":%d,\"target\":{\"node\":0,\"path\":\"translation\"}}", JOINT_COUNT);
+    append(json, "]}");
 }
 
-static void write_json(FILE *json, const character_data *data, bool travels)
+static void write_json(text *json, const character_data *data, bool travels)
 {
-    fprintf(json,
-            "{\"asset\":{\"version\":\"2.0\"},\"buffers\":[{\"byteLength\":%zu}],"
-            "\"materials\":[{\"pbrMetallicRoughness\":{\"metallicFactor\":0,\"roughnessFactor\":0.6}}],"
-            "\"meshes\":[{\"primitives\":[{\"material\":0,\"indices\":4,"
-            "\"attributes\":{\"POSITION\":0,\"NORMAL\":1,\"JOINTS_0\":2,\"WEIGHTS_0\":3}}]}],",
-            sizeof *data);
+    append(json,
+           "{\"asset\":{\"version\":\"2.0\"},\"buffers\":[{\"byteLength\":%zu}],"
+           "\"materials\":[{\"pbrMetallicRoughness\":{\"metallicFactor\":0,\"roughnessFactor\":0.6}}],"
+           "\"meshes\":[{\"primitives\":[{\"material\":0,\"indices\":4,"
+           "\"attributes\":{\"POSITION\":0,\"NORMAL\":1,\"JOINTS_0\":2,\"WEIGHTS_0\":3}}]}],",
+           sizeof *data);
     write_accessors(json, data);
     write_skeleton(json);
-    fputs("\"animations\":[", json);
+    append(json, "\"animations\":[");
     for (int clip = 0; clip < CHARACTER_CLIP_COUNT; clip++)
         write_clip(json, clip, travels);
-    fputs("]}", json);
+    append(json, "]}");
 }
 
 /* A whole GLB file. Its JSON is padded with spaces. */
@@ -305,16 +323,9 @@ ochre_result character_create(bool travels, ochre_asset **out)
         .data_size = sizeof file.data,
         .data_type = {'B', 'I', 'N'},
     };
-    ochre_result result = fill_data(&file.data);
-    if (result != OCHRE_OK) return result;
-    FILE *json = fmemopen(file.json, sizeof file.json, "w");
-    if (!json) {
-        perror("the character");
-        return OCHRE_ERROR_MEMORY;
-    }
-    write_json(json, &file.data, travels);
-    fclose(json);
-    size_t length = strnlen(file.json, sizeof file.json);
-    memset(file.json + length, ' ', sizeof file.json - length);
+    OCHRE_TRY(fill_data(&file.data));
+    text json = {file.json, sizeof file.json};
+    write_json(&json, &file.data, travels);
+    memset(json.end, ' ', json.room);
     return ochre_asset_decode(&file, sizeof file, "character.glb", NULL, out);
 }
