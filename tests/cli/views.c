@@ -84,23 +84,40 @@ static void write_ring(int count)
     check_run("rm -rf out whole", "");
 }
 
-/* The showcase has shadows, glass and ambient occlusion. */
+/* A floor, a wall and a pane of glass, from the square's corners: enough for shadows and ambient occlusion. */
+static void write_yard(void)
+{
+    command_write_json(
+        "yard.gltf",
+        "{'asset':{'version':'2.0'},'extensionsUsed':['KHR_materials_transmission'],'scenes':[{'nodes':[0,1,2]}],"
+        "'nodes':[{'mesh':0,'translation':[0,-1,0],'rotation':[-0.7071068,0,0,0.7071068],'scale':[3,3,3]},{'mesh':0},"
+        "{'mesh':1,'translation':[0.5,0,1]}],"
+        "'meshes':[{'primitives':[{'mode':5,'attributes':{'POSITION':0},'material':0}]},"
+        "{'primitives':[{'mode':5,'attributes':{'POSITION':0},'material':1}]}],"
+        "'materials':[{'doubleSided':true,'pbrMetallicRoughness':{'metallicFactor':0}},"
+        "{'pbrMetallicRoughness':{'baseColorFactor':[0.5,1,0.5,1],'metallicFactor':0,'roughnessFactor':0.2},"
+        "'extensions':{'KHR_materials_transmission':{'transmissionFactor':1}}}],"
+        "'buffers':[{'uri':'square.bin','byteLength':48}],'bufferViews':[{'buffer':0,'byteLength':48}],"
+        "'accessors':[{'bufferView':0,'componentType':5126,'count':4,'type':'VEC3','min':[-1,-1,0],'max':[1,1,0]}]}");
+}
+
 static void shards_and_reruns_give_the_same_bytes(void **state)
 {
     (void)state;
+    write_yard();
     write_ring(7);
-    check_run("ochre render --views v.json && mv out whole", "7 drawn");
-    check_run("ochre render --views v.json --shard 2/3 && ls out", "2.exr\n2.png\n3.exr\n3.png\n");
+    check_run("ochre render yard.gltf --views v.json && mv out whole", "7 drawn");
+    check_run("ochre render yard.gltf --views v.json --shard 2/3 && ls out", "2.exr\n2.png\n3.exr\n3.png\n");
     check_run("ls out | wc -l", "4\n");
-    check_run(
-        "seq 3 | HOME=. parallel --will-cite HOME=$HOME ochre render --views v.json --shard {}/3 && diff -r out whole",
-        "shard 2/3: 0 drawn");
+    check_run("seq 3 | HOME=. parallel --will-cite HOME=$HOME ochre render yard.gltf --views v.json --shard {}/3 && "
+              "diff -r out whole",
+              "shard 2/3: 0 drawn");
 
-    check_run("printf mine > out/1.exr; rm out/1.png; : > out/5.exr; ochre render --views v.json", "2 drawn");
+    check_run("printf mine > out/1.exr; rm out/1.png; : > out/5.exr; ochre render yard.gltf --views v.json", "2 drawn");
     check_run("cat out/1.exr && cp whole/1.exr out && diff -r out whole", "mine");
-    check_run("ochre render --views v.json --device abacus", "7 done before");
+    check_run("ochre render yard.gltf --views v.json --device abacus", "7 done before");
 
-    check_run("ochre render -o 4.png --depth 4.exr --orbit 40,70,10 --size 48x32 && cmp 4.exr whole/4.exr && "
+    check_run("ochre render yard.gltf -o 4.png --depth 4.exr --orbit 40,70,10 --size 48x32 && cmp 4.exr whole/4.exr && "
               "cmp 4.png whole/4.png",
               "");
 }
