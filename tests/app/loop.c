@@ -82,11 +82,7 @@ static void a_bad_argument_is_named(void **state)
 
 static void draw_too_much(ochre_app *app)
 {
-    static ochre_mesh cube;
-    ochre_geometry geometry = {0};
-    if (app->frame == 0 && ochre_geometry_cube(&geometry) == OCHRE_OK)
-        assert_ok(ochre_mesh_create(app->gfx, &geometry, &cube));
-    ochre_geometry_free(&geometry);
+    ochre_mesh cube = ochre_get_shape(app->gfx, OCHRE_SHAPE_CUBE);
     assert_ok(ochre_wait(app->gfx));
     for (int i = 0; i < (app->frame < 2 ? 2 : 3); i++)
         ochre_draw_mesh(app->gfx, cube, (ochre_material){0}, ochre_mat4_identity());

@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "support/screen.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>

@@ -21,11 +21,6 @@ static void draw_mirror(stage *stage)
     ochre_draw_mesh(stage->gfx, stage->quad, stage_metal(stage, 0), placed_at(0, 0, 0, 2));
 }
 
-static ochre_color light_at(const stage *stage, float x, float y)
-{
-    return stage_light_at(stage, ochre_v3(x, y, 0));
-}
-
 static void set_uniform_light(ochre_context *gfx, void *user)
 {
     (void)user;
@@ -46,7 +41,7 @@ static void a_uniform_environment_comes_back_at_every_roughness(void **state)
         ochre_draw_mesh(stage->gfx, stage->sphere, stage_metal(stage, (float)step / 4), placed_at(0, 0, 0, 2));
         stage_render(stage);
         for (int i = 0; i < 4; i++) {
-            ochre_color light = light_at(stage, 0.2f * (float)i, -0.2f * (float)i);
+            ochre_color light = stage_color_at(stage, 0.2f * (float)i, -0.2f * (float)i);
             assert_color(((ochre_color){light.r / 0.5f, light.g / 4, light.b / 80}), 1, 1, 1, 0.01);
         }
     }
@@ -171,9 +166,9 @@ static void one_floor_reflects_each_of_two_rooms(void **state)
         else
             draw_mirror(stage);
         stage_render(stage);
-        assert_color(light_at(stage, -0.02f, 0), 1, 0, 0, 0.01);
-        assert_color(light_at(stage, 0.02f, 0), 0, 1, 0, 0.01);
-        assert_color(light_at(stage, 0.5f, 0.5f), 1, 0, 0, 0.01);
+        assert_color(stage_color_at(stage, -0.02f, 0), 1, 0, 0, 0.01);
+        assert_color(stage_color_at(stage, 0.02f, 0), 0, 1, 0, 0.01);
+        assert_color(stage_color_at(stage, 0.5f, 0.5f), 1, 0, 0, 0.01);
     }
 }
 
@@ -189,9 +184,9 @@ static void priority_covers_size_and_size_covers_order(void **state)
         ochre_add_probe(stage->gfx, small, 1);
         draw_mirror(stage);
         stage_render(stage);
-        assert_color(light_at(stage, 0.3f, 0.3f), -priority, 1 + priority, 0, 0.01);
-        assert_color(light_at(stage, 0.4f, 0.4f), 1, 0, 0, 0.01);
-        assert_color(light_at(stage, 0.9f, 0), 0, 0, 1, 0.01);
+        assert_color(stage_color_at(stage, 0.3f, 0.3f), -priority, 1 + priority, 0, 0.01);
+        assert_color(stage_color_at(stage, 0.4f, 0.4f), 1, 0, 0, 0.01);
+        assert_color(stage_color_at(stage, 0.9f, 0), 0, 0, 1, 0.01);
     }
 }
 
@@ -216,7 +211,7 @@ static void the_margin_fades_into_what_lies_under_it(void **state)
     ochre_add_probe(stage->gfx, probe, 1);
     draw_mirror(stage);
     stage_render(stage);
-    assert_color(light_at(stage, 0, 0), 0, 0, 1, 0.01);
+    assert_color(stage_color_at(stage, 0, 0), 0, 0, 1, 0.01);
 }
 
 static ochre_vec3 tile_center(int index)
@@ -351,14 +346,14 @@ static void a_bad_bake_is_refused_and_the_probe_keeps_its_last(void **state)
     assert_refused(stage, ochre_bake_probes(gfx, probes, 1, draw_nothing, NULL), OCHRE_ERROR_ARGUMENT, "has draws");
     ochre_add_probe(gfx, probes[0], 1);
     stage_render(stage);
-    assert_color(light_at(stage, 0, 0), 1, 0, 0, 0.01);
+    assert_color(stage_color_at(stage, 0, 0), 1, 0, 0, 0.01);
 
     ochre_add_probe(gfx, probes[0], 1);
     assert_refused(stage, ochre_bake_probes(gfx, probes, 1, destroy_the_probe, probes), OCHRE_ERROR_ARGUMENT,
                    "destroyed");
     draw_mirror(stage);
     stage_render(stage);
-    assert_color(light_at(stage, 0, 0), 0, 0, 0, 0);
+    assert_color(stage_color_at(stage, 0, 0), 0, 0, 0, 0);
 }
 
 static void a_bad_probe_is_refused(void **state)

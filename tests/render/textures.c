@@ -1,4 +1,4 @@
-/* Textures, and the core maps of a material. */
+/* Textures: their formats, filters, levels and lifetimes. */
 #include "base/common.h"
 #include "support/scenery.h"
 
@@ -15,24 +15,13 @@ static ochre_material_desc showing(ochre_texture texture, ochre_filter filter)
     return desc;
 }
 
-static void fill_view(stage *stage, const ochre_material_desc *desc)
-{
-    ochre_draw_mesh(stage->gfx, stage->quad, stage_material(stage, desc), placed_at(0, 0, 0, 2));
-    stage_render(stage);
-}
-
 /* Repeated so often that only the last level is read. */
 static ochre_color average_of(stage *stage, ochre_texture texture)
 {
     ochre_material_desc desc = showing(texture, OCHRE_FILTER_LINEAR);
     desc.uv_transform.scale = ochre_v2(200, 200);
-    fill_view(stage, &desc);
+    stage_fill_view(stage, &desc);
     return stage_light(stage, 20, 20);
-}
-
-static ochre_texture solid(stage *stage, uint8_t red, uint8_t green, uint8_t blue, bool linear)
-{
-    return stage_texture(stage, 1, 1, (uint8_t[]){red, green, blue, 255}, linear);
 }
 
 static void every_srgb_value_comes_back_exactly(void **state)
@@ -42,11 +31,11 @@ static void every_srgb_value_comes_back_exactly(void **state)
     for (int i = 0; i < 256; i++)
         memcpy(texels[i], (uint8_t[]){(uint8_t)i, (uint8_t)~i, (uint8_t)(i * 7), 255}, 4);
     ochre_material_desc desc = showing(stage_texture(stage, 16, 16, texels[0], false), OCHRE_FILTER_NEAREST);
-    fill_view(stage, &desc);
+    stage_fill_view(stage, &desc);
     for (uint32_t i = 0; i < 256; i++)
         assert_memory_equal(stage_pixel(stage, i % 16 * 4 + 1, i / 16 * 4 + 1), texels[i], 4);
     assert_near(stage_light(stage, 1, 33).r, 0.2159, 2e-3);
-    assert_near(average_of(stage, solid(stage, 128, 0, 0, true)).r, 128.0 / 255, 1e-3);
+    assert_near(average_of(stage, stage_texel(stage, 128, 0, 0, true)).r, 128.0 / 255, 1e-3);
 }
 
 static void each_map_has_its_own_filter_and_wrap(void **state)
@@ -62,7 +51,7 @@ static void each_map_has_its_own_filter_and_wrap(void **state)
         int v = (u + 1) % 3;
         desc.maps[OCHRE_MAP_BASE_COLOR].wrap_u = u;
         desc.maps[OCHRE_MAP_BASE_COLOR].wrap_v = v;
-        fill_view(stage, &desc);
+        stage_fill_view(stage, &desc);
         for (uint32_t i = 0; i < 2; i++) {
             assert_near(stage_light(stage, 40 + 16 * i, 8).g, expected[u][i], 0);
             assert_near(stage_light(stage, 8, 40 + 16 * i).b, expected[v][i], 0);
@@ -72,7 +61,7 @@ static void each_map_has_its_own_filter_and_wrap(void **state)
     desc.maps[OCHRE_MAP_EMISSIVE].texture = texture;
     desc.base_color = RED;
     desc.emissive = ochre_v3(0, 1, 0);
-    fill_view(stage, &desc);
+    stage_fill_view(stage, &desc);
     assert_near(stage_light(stage, 24, 16).r, 1, 0);
     assert_near(stage_light(stage, 24, 16).g, 8.5 / 32, 0.02);
 }
@@ -135,11 +124,11 @@ static void the_level_follows_the_size_on_screen(void **state)
         int level = variant % 3;
         if (variant == 3) ochre_set_camera(stage->gfx, &(ochre_camera){.position = {0, 0, 1}, .fov_y = OCHRE_PI / 2});
         desc.uv_transform.scale = ochre_v2((float)(16 << level), (float)(16 << level));
-        fill_view(stage, &desc);
+        stage_fill_view(stage, &desc);
         assert_color(stage_light(stage, 9, 9), level == 0, level == 1, level == 2, 0.05);
     }
     desc.maps[OCHRE_MAP_BASE_COLOR].no_mips = true;
-    fill_view(stage, &desc);
+    stage_fill_view(stage, &desc);
     assert_color(stage_light(stage, 9, 9), 1, 0, 0, 0);
 }
 
@@ -148,11 +137,11 @@ static void a_region_is_written_and_its_mips_follow(void **state)
     stage *stage = *state;
     ochre_texture texture = stage_texture(stage, 2, 2, QUARTERS, false);
     ochre_material_desc desc = showing(texture, OCHRE_FILTER_NEAREST);
-    fill_view(stage, &desc);
+    stage_fill_view(stage, &desc);
     ochre_image blue = {1, 1, .pixels = (uint8_t[]){0, 0, 255, 255}};
     assert_ok(ochre_texture_write(stage->gfx, texture, 1, 0, &blue));
     assert_ok(ochre_texture_write(stage->gfx, texture, 1, 1, &blue));
-    fill_view(stage, &desc);
+    stage_fill_view(stage, &desc);
     assert_color(stage_light(stage, 16, 16), 1, 0, 0, 0);
     assert_color(stage_light(stage, 48, 16), 0, 0, 1, 0);
     assert_color(average_of(stage, texture), 0.25, 0, 0.75, 0.006);
@@ -201,7 +190,7 @@ static void cutouts_have_no_dark_fringe_and_keep_their_coverage(void **state)
     const float repeats[] = {0.5f, 3.1f, 11.3f, 47.7f};
     for (size_t i = 0; i < COUNT_OF(repeats); i++) {
         desc.uv_transform = (ochre_uv_transform){{0, 0}, i ? 0.3f : 0, {repeats[i], repeats[i]}};
-        fill_view(stage, &desc);
+        stage_fill_view(stage, &desc);
         assert_near(stage_count_red(stage, 0) / 4096.0, 0.25, 0.02);
         assert_int_equal(stage_count_red(stage, 0.99f), stage_count_red(stage, 0));
     }
@@ -229,7 +218,7 @@ static ochre_material_desc needles(stage *stage, uint8_t solid)
 
 static double solid_share(stage *stage, const ochre_material_desc *desc)
 {
-    fill_view(stage, desc);
+    stage_fill_view(stage, desc);
     return stage_count_red(stage, 0) / 4096.0;
 }
 
@@ -259,10 +248,10 @@ static void distant_cutouts_do_not_sparkle(void **state)
     for (int sharp = 0; sharp < 2; sharp++) {
         desc.maps[OCHRE_MAP_BASE_COLOR].no_mips = sharp;
         desc.uv_transform.offset.x = 0;
-        fill_view(stage, &desc);
+        stage_fill_view(stage, &desc);
         ochre_image before = stage_keep_light(stage);
         desc.uv_transform.offset.x = 1.0f / NEEDLES_SIDE;
-        fill_view(stage, &desc);
+        stage_fill_view(stage, &desc);
         changed[sharp] = stage_count_differences(stage, &before, 0.5f);
         ochre_image_free(&before);
     }
@@ -282,124 +271,22 @@ static void a_distant_ramp_is_cut_at_its_cutoff_and_follows_a_write(void **state
     desc.base_color.a = 0.8f;
     for (uint32_t edge = 8; edge < STAGE_SIDE; edge += 16) {
         desc.alpha_cutoff = 0.8f * (float)edge / STAGE_SIDE;
-        fill_view(stage, &desc);
+        stage_fill_view(stage, &desc);
         for (uint32_t i = 0; i < STAGE_SIDE * STAGE_SIDE; i++)
             assert_int_equal(stage_light(stage, i % STAGE_SIDE, i / STAGE_SIDE).r > 0, i % STAGE_SIDE >= edge);
     }
 }
 
-static void render_ball(stage *stage, const ochre_material_desc *desc)
-{
-    ochre_light sun = white_sun(ochre_v3(-1, -1, -1));
-    ochre_add_light(stage->gfx, &sun);
-    ochre_draw_mesh(stage->gfx, stage->sphere, stage_material(stage, desc), placed_at(0, 0, 0, 2));
-    stage_render(stage);
-}
-
-static void maps_multiply_their_factors(void **state)
-{
-    stage *stage = *state;
-    ochre_set_ambient(stage->gfx, ochre_v3(0.2f, 0.2f, 0.2f));
-    ochre_material_desc desc = ochre_material_default();
-    desc.base_color = (ochre_color){0.5f, 0.2f, 0, 1};
-    desc.roughness = 0.4f;
-    desc.metallic = 0.2f;
-    desc.emissive = ochre_v3(0, 0, 0.4f);
-    render_ball(stage, &desc);
-    ochre_image by_factors = stage_keep_light(stage);
-
-    desc.base_color = (ochre_color){0.5f, 1, 1, 1};
-    desc.maps[OCHRE_MAP_BASE_COLOR].texture = solid(stage, 255, 51, 0, true);
-    desc.roughness = desc.metallic = 0.5f;
-    desc.maps[OCHRE_MAP_METALLIC_ROUGHNESS].texture = solid(stage, 0, 204, 102, true);
-    desc.emissive = ochre_v3(1, 1, 1);
-    desc.emissive_strength = 2;
-    desc.maps[OCHRE_MAP_EMISSIVE].texture = solid(stage, 0, 0, 51, true);
-    render_ball(stage, &desc);
-    assert_int_equal(stage_count_differences(stage, &by_factors, 0.005f), 0);
-    ochre_image_free(&by_factors);
-}
-
-static void occlusion_dims_only_the_ambient_light(void **state)
-{
-    stage *stage = *state;
-    ochre_material_desc desc = matte_desc();
-    desc.maps[OCHRE_MAP_OCCLUSION].texture = solid(stage, 51, 0, 0, true);
-    desc.occlusion_strength = 0.5f;
-    ochre_set_ambient(stage->gfx, ochre_v3(1, 0, 0));
-    ochre_add_light(stage->gfx, &(ochre_light){.color = {0, OCHRE_PI, 0}, .direction = {0, 0, -1}});
-    fill_view(stage, &desc);
-    assert_color(stage_light(stage, 32, 32), 0.6, 1, 0, 0.005);
-}
-
-/* Three suns along the axes paint the normal as a colour, less any part that is negative. */
-static void normal_maps_lean_the_right_way(void **state)
-{
-    stage *stage = *state;
-    ochre_material_desc desc = matte_desc();
-    desc.maps[OCHRE_MAP_NORMAL].texture = solid(stage, 128 + 36, 128 + 54, 128 + 108, true);
-    for (int variant = 0; variant < 16; variant++) {
-        bool mirrored_uvs = variant & 1;
-        bool mirrored_instance = variant & 2;
-        float side = mirrored_uvs == mirrored_instance ? 1 : -1;
-        desc.normal_scale = variant & 8 ? 2 : 1;
-        ochre_geometry shape = {0};
-        assert_ok(ochre_geometry_quad(&shape));
-        for (uint32_t i = 0; mirrored_uvs && i < shape.vertex_count; i++)
-            shape.uvs[0][i].x = 1 - shape.uvs[0][i].x;
-        if (variant & 4) assert_ok(ochre_geometry_generate_tangents(&shape, 0));
-        ochre_add_light(stage->gfx, &(ochre_light){.color = {OCHRE_PI, 0, 0}, .direction = {-side, 0, 0}});
-        ochre_add_light(stage->gfx, &(ochre_light){.color = {0, OCHRE_PI, 0}, .direction = {0, -1, 0}});
-        ochre_add_light(stage->gfx, &(ochre_light){.color = {0, 0, OCHRE_PI}, .direction = {0, 0, -1}});
-        ochre_draw_mesh(stage->gfx, stage_mesh(stage, &shape), stage_material(stage, &desc),
-                        ochre_mat4_scale(ochre_v3(mirrored_instance ? -2 : 2, 2, 2)));
-        stage_render(stage);
-        ochre_vec3 normal = ochre_vec3_normalize(ochre_v3(2 * desc.normal_scale, 3 * desc.normal_scale, 6));
-        assert_color(stage_light(stage, 20, 30), normal.x, normal.y, normal.z, 0.005);
-    }
-}
-
-/* Facets that lean by 0.2 to each side in turn spread their slopes as a roughness of the root of 0.2 does. */
-static void bumps_too_small_to_see_become_roughness(void **state)
-{
-    stage *stage = *state;
-    uint8_t texels[4][4] = {{153, 128, 252, 7}, {103, 128, 252, 7}, {128, 153, 252, 7}, {128, 103, 252, 7}};
-    ochre_texture bumps;
-    assert_ok(ochre_texture_create(stage->gfx, &(ochre_image){2, 2, .pixels = texels},
-                                   &(ochre_texture_desc){.normal_map = true}, &bumps));
-    ochre_material_desc desc = ochre_material_default();
-    desc.metallic = 1;
-    desc.roughness = powf(powf(0.3f, 4) + 0.2f * 0.2f, 0.25f);
-    render_ball(stage, &desc);
-    ochre_image rough = stage_keep_light(stage);
-    desc.roughness = 0.3f;
-    desc.maps[OCHRE_MAP_NORMAL].texture = bumps;
-    desc.uv_transform.scale = ochre_v2(2000, 2000);
-    render_ball(stage, &desc);
-    assert_int_equal(stage_count_differences(stage, &rough, 0.05f), 0);
-    ochre_image_free(&rough);
-
-    /* Up close they are bumps, whatever the image's alpha. */
-    desc.uv_transform.scale = ochre_v2(1, 1);
-    desc.maps[OCHRE_MAP_NORMAL].no_mips = true;
-    render_ball(stage, &desc);
-    ochre_image near = stage_keep_light(stage);
-    desc.maps[OCHRE_MAP_NORMAL].texture = stage_texture(stage, 2, 2, texels[0], true);
-    render_ball(stage, &desc);
-    assert_int_equal(stage_count_differences(stage, &near, 0.001f), 0);
-    ochre_image_free(&near);
-}
-
 static void a_destroyed_texture_lasts_out_the_frame(void **state)
 {
     stage *stage = *state;
-    ochre_texture texture = solid(stage, 255, 0, 0, false);
+    ochre_texture texture = stage_texel(stage, 255, 0, 0, false);
     ochre_material_desc desc = showing(texture, OCHRE_FILTER_LINEAR);
     ochre_material paint = stage_material(stage, &desc);
     for (int frame = 0; frame < 6; frame++) {
         ochre_draw_mesh(stage->gfx, stage->quad, paint, placed_at(0, 0, 0, 2));
         ochre_texture_destroy(stage->gfx, texture);
-        solid(stage, 0, 0, 255, false);
+        stage_texel(stage, 0, 0, 255, false);
         stage_render(stage);
         assert_color(stage_light(stage, 32, 32), 1, frame > 0, frame > 0, 0);
     }
@@ -448,10 +335,6 @@ int main(void)
         stage_test(distant_cutouts_keep_their_coverage_at_any_cutoff),
         stage_test(distant_cutouts_do_not_sparkle),
         stage_test(a_distant_ramp_is_cut_at_its_cutoff_and_follows_a_write),
-        stage_test(maps_multiply_their_factors),
-        stage_test(occlusion_dims_only_the_ambient_light),
-        stage_test(normal_maps_lean_the_right_way),
-        stage_test(bumps_too_small_to_see_become_roughness),
         stage_test(a_destroyed_texture_lasts_out_the_frame),
         stage_test(bad_images_are_refused_by_name),
     };

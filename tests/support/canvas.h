@@ -1,9 +1,7 @@
 /* What the tests of 2D drawing share. */
 #pragma once
 
-#include "support/stage.h"
-
-static const ochre_color RED = {1, 0, 0, 1}, GREEN = {0, 1, 0, 1}, BLUE = {0, 0, 1, 1}, WHITE = {1, 1, 1, 1};
+#include "support/scenery.h"
 
 /* 0xRRGGBBAA */
 static inline uint32_t shown_at(const stage *stage, uint32_t x, uint32_t y)

@@ -21,6 +21,12 @@ static inline ochre_material stage_matte(stage *stage)
     return stage_material(stage, &desc);
 }
 
+/* A texture of one opaque texel. */
+static inline ochre_texture stage_texel(stage *stage, uint8_t red, uint8_t green, uint8_t blue, bool linear)
+{
+    return stage_texture(stage, 1, 1, (uint8_t[]){red, green, blue, 255}, linear);
+}
+
 static inline void stage_look(stage *stage, ochre_vec3 position, ochre_vec3 target)
 {
     ochre_set_camera(stage->gfx, &(ochre_camera){.position = position, .target = target});
@@ -47,6 +53,13 @@ static inline float stage_red_at(const stage *stage, float x, float y)
 static inline void stage_pane(stage *stage, const ochre_material_desc *desc, ochre_mat4 place)
 {
     ochre_draw_mesh(stage->gfx, stage->quad, stage_material(stage, desc), place);
+}
+
+/* Renders a pane that is all that the camera sees. */
+static inline void stage_fill_view(stage *stage, const ochre_material_desc *desc)
+{
+    stage_pane(stage, desc, placed_at(0, 0, 0, 2));
+    stage_render(stage);
 }
 
 /* The pixels that have more red light than this. */
