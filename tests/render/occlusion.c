@@ -116,6 +116,30 @@ static void a_ball_casts_no_halo_on_a_distant_wall(void **state)
         assert_near(stage_light(stage, x, 30).r, 1, 0.01);
 }
 
+/* The ball is round, so the floor can only grow lighter away from the line under it. */
+static void an_overhang_shades_the_floor_without_speckle(void **state)
+{
+    stage *stage = *state;
+    ochre_material_desc matte = matte_desc();
+    ochre_material material = stage_material(stage, &matte);
+    light_evenly(stage, 1);
+    assert_ok(ochre_resize(stage->gfx, 2 * SIDE, 4 * SIDE));
+    ochre_set_camera(stage->gfx, &(ochre_camera){.position = {0, 1, 2}});
+    ochre_draw_mesh(stage->gfx, stage->plane, material, placed_at(0, 0, 0, 20));
+    ochre_draw_mesh(stage->gfx, stage->sphere, material, placed_at(0, 0.4f, 0, 0.8f));
+    stage_render(stage);
+    assert_true(stage_light(stage, SIDE, 2 * SIDE + 12).r < 0.9f);
+    float worst = 0;
+    for (uint32_t y = 2 * SIDE + 12; y < 3 * SIDE; y++) {
+        float lightest = 0;
+        for (uint32_t x = SIDE; x < 2 * SIDE; x++) {
+            lightest = fmaxf(lightest, stage_light(stage, x, y).r);
+            worst = fmaxf(worst, lightest - stage_light(stage, x, y).r);
+        }
+    }
+    assert_near(worst, 0, 0.04);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -125,6 +149,7 @@ int main(void)
         stage_test(lights_and_emission_keep_their_strength),
         stage_test(a_rough_metal_loses_its_reflection_in_a_crease),
         stage_test(a_ball_casts_no_halo_on_a_distant_wall),
+        stage_test(an_overhang_shades_the_floor_without_speckle),
     };
     return cmocka_run_group_tests(tests, stage_setup, stage_teardown);
 }
