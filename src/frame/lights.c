@@ -66,15 +66,6 @@ static uint32_t first_slice(const frame *frame, float farthest)
     return MAX(bits + 2, slice_count(frame)) - slice_count(frame);
 }
 
-/* How far the cameras lie from the first. */
-static float camera_spread(const frame *frame)
-{
-    float spread = 0;
-    for (uint32_t i = 1; i < frame->size.layers; i++)
-        spread = fmaxf(spread, ochre_vec3_length(frame->views[i].offset));
-    return spread;
-}
-
 static ochre_result describe_local_lights(frame *frame, light_plan *plan)
 {
     const frame_queue *queue = &frame->context->queue;
@@ -91,7 +82,7 @@ static ochre_result describe_local_lights(frame *frame, light_plan *plan)
             frame->size.layers > 1 ? ochre_vec3_length(position) : ochre_vec3_dot(position, frame->camera.forward);
         if (light->range > 0) farthest = MAX(farthest, distance + light->range);
     }
-    frame->constants.first_light_slice = first_slice(frame, farthest + camera_spread(frame));
+    frame->constants.first_light_slice = first_slice(frame, farthest + frame->constants.camera_spread);
     return OCHRE_OK;
 }
 

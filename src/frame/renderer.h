@@ -118,8 +118,10 @@ ochre_result draw_output(ochre_context *gfx, output *output);
 
 /* targets.c */
 void targets_end_all(ochre_context *gfx);
-ochre_result targets_draw(ochre_context *gfx);
 void targets_restart(ochre_context *gfx);
+
+/* target_order.c */
+ochre_result targets_draw(ochre_context *gfx);
 
 /* budgets.c */
 typedef struct overflow {

@@ -192,8 +192,7 @@ static ochre_result upload_cameras(frame *frame)
     view *staged = gpu_stage(frame->gpu, frame->cameras.views->address, size);
     for (uint32_t i = 0; staged && i < frame->size.layers; i++) {
         staged[i] = view_shifted(frame->views[i], frame->past.jitter);
-        float distance = ochre_vec3_distance(frame->views[i].origin, frame->camera.origin);
-        frame->constants.camera_spread = MAX(frame->constants.camera_spread, distance);
+        frame->constants.camera_spread = MAX(frame->constants.camera_spread, ochre_vec3_length(frame->views[i].offset));
     }
     return OCHRE_OK;
 }

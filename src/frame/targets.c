@@ -1,7 +1,5 @@
-/* Makes, begins and destroys targets, and puts a frame's in order. */
+/* Makes, begins and destroys targets. */
 #include "frame/renderer.h"
-#include "resources/effect_list.h"
-#include "resources/texture.h"
 
 static void release_target(ochre_context *gfx, void *object)
 {
@@ -139,49 +137,6 @@ void targets_end_all(ochre_context *gfx)
     while (gfx->renderer->current->outer)
         ochre_target_end(gfx);
     gfx->renderer->refused_begins = 0;
-}
-
-/* Depth first. In a cycle, the target that is reached again shows its last picture. */
-static ochre_result draw_in_order(ochre_context *gfx, output *target) /* NOLINT(misc-no-recursion) */
-{
-    const renderer *renderer = gfx->renderer;
-    if (target->is_ordered) return OCHRE_OK;
-    target->is_ordered = true;
-    for (uint32_t i = 0; i < renderer->queued.count; i++) {
-        output *other = renderer->queued.items[i];
-        if (workload_shows(&target->queue.load, output_source(other))) TRY(draw_in_order(gfx, other));
-    }
-    output_make_current(gfx, target);
-    ochre_result result = draw_output(gfx, target);
-    output_make_current(gfx, &gfx->renderer->screen);
-    return result;
-}
-
-static void note_shown_texture(ochre_context *gfx, output *target, ochre_texture handle)
-{
-    const texture *texture = pool_get(&gfx->textures, handle.id);
-    if (texture) workload_show(&target->queue.load, texture->source);
-}
-
-static void note_effects(ochre_context *gfx, output *target)
-{
-    effect_list stack;
-    list_effects(&target->settings.view, &stack);
-    for (const ochre_effect *effect = stack.effects; effect < stack.effects + stack.count; effect++) {
-        if (effect->type == OCHRE_EFFECT_CUSTOM) note_shown_texture(gfx, target, effect->as.custom.texture);
-        if (effect->type == OCHRE_EFFECT_LUT) note_shown_texture(gfx, target, effect->as.lut.table);
-    }
-}
-
-ochre_result targets_draw(ochre_context *gfx)
-{
-    const renderer *renderer = gfx->renderer;
-    for (uint32_t i = 0; i < renderer->queued.count; i++)
-        note_effects(gfx, renderer->queued.items[i]);
-    /* From the last, so that a cycle is drawn in the order in which it was begun. */
-    for (uint32_t i = renderer->queued.count; i-- > 0;)
-        TRY(draw_in_order(gfx, renderer->queued.items[i]));
-    return OCHRE_OK;
 }
 
 void targets_restart(ochre_context *gfx)
