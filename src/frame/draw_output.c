@@ -130,10 +130,12 @@ static ochre_result draw_slice(ochre_context *gfx, output *output, uint32_t firs
         frame frame = describe_slice(gfx, output, first, count);
         frame.must_check = *must_check;
         picture picture;
-        TRY(render_frame(&frame, flight_next_report(flight), &picture));
-        bool must_redraw = false;
+        gpu_begin_attempt(gfx->gpu);
+        ochre_result recorded = render_frame(&frame, flight_next_report(flight), &picture);
+        bool must_redraw = !render_was_whole(&frame);
+        TRY(recorded);
         *must_check = frame.must_check;
-        if (frame.must_check) TRY(flight_check(flight, &frame, &must_redraw));
+        if (frame.must_check && !must_redraw) TRY(flight_check(flight, &frame, &must_redraw));
         if (!must_redraw) {
             flight_add(flight, &frame);
             hand_over(&frame, output, &picture);

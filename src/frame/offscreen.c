@@ -40,9 +40,12 @@ static ochre_result draw_batch(ochre_context *gfx, const camera_array *cameras, 
         frame.constants.least_alpha = cameras->least_alpha;
         frame.is_exact = true;
         gbuffer surfaces = {0};
-        TRY(cameras->take ? render_light(&frame, &surfaces.light) : render_surfaces(&frame, &surfaces));
-        bool must_redraw = false;
-        if (frame.must_check) TRY(check_pools(&frame, &must_redraw));
+        gpu_begin_attempt(gfx->gpu);
+        ochre_result recorded =
+            cameras->take ? render_light(&frame, &surfaces.light) : render_surfaces(&frame, &surfaces);
+        bool must_redraw = !render_was_whole(&frame);
+        TRY(recorded);
+        if (frame.must_check && !must_redraw) TRY(check_pools(&frame, &must_redraw));
         if (must_redraw) continue;
         if (cameras->take)
             cameras->take(cameras->user, &frame, surfaces.light, first);

@@ -140,3 +140,11 @@ ochre_result render_surfaces(frame *frame, gbuffer *gbuffer)
     draw_surfaces(frame, gbuffer);
     return OCHRE_OK;
 }
+
+bool render_was_whole(const frame *frame)
+{
+    if (gpu_end_attempt(frame->gpu)) return true;
+    if (frame->shadow_atlas) shadow_atlas_undo(frame->shadow_atlas);
+    frame->output->sky.hash = 0;
+    return false;
+}

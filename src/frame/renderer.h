@@ -72,6 +72,9 @@ typedef struct renderer {
 /* render.c: records every pass. The GPU leaves its frame_counters at `report`. */
 ochre_result render_frame(frame *frame, gpu_address report, picture *out);
 
+/* Ends the gpu_begin_attempt that came before one of these. If it returns false, the frame must be recorded again. */
+bool render_was_whole(const frame *frame);
+
 /* The same up to the scene's light, with no post-processing. */
 ochre_result render_light(frame *frame, gpu_image **light);
 

@@ -38,7 +38,7 @@ static void keep_unchanged(shadow_atlas *atlas, atlas_request *requests, uint32_
             atlas_entry *entry = &entries[at];
             at = at + 1 < atlas->entries.count ? at + 1 : 0;
             if (entry->key != request->key || entry->is_wanted) continue;
-            entry->is_wanted = true;
+            entry->is_wanted = entry->was_kept = true;
             assign(request, views, entry->first_texel, VIEW_CACHED);
         }
     }
@@ -89,10 +89,21 @@ ochre_result shadow_atlas_place(shadow_atlas *atlas, const ochre_hooks *hooks, g
     for (uint32_t i = 0; has_moved && i < count; i++)
         for (uint32_t face = 0; face < requests[i].view_count; face++)
             views[requests[i].first_view + face].flags &= ~VIEW_CACHED;
+    for (uint32_t i = 0; has_moved && i < atlas->entries.count; i++)
+        atlas->entries.items[i].was_kept = false;
     atlas->buffer = *buffer;
     atlas->buffer_size = (*buffer)->size;
     atlas->parity ^= 1;
     return OCHRE_OK;
+}
+
+void shadow_atlas_undo(shadow_atlas *atlas)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < atlas->entries.count; i++)
+        if (atlas->entries.items[i].was_kept) atlas->entries.items[kept++] = atlas->entries.items[i];
+    atlas->entries.count = kept;
+    atlas->parity ^= 1;
 }
 
 void shadow_atlas_forget(shadow_atlas *atlas)

@@ -16,6 +16,7 @@ typedef struct atlas_entry {
     uint64_t key;
     uint32_t first_texel, texel_count;
     bool is_wanted;
+    bool was_kept; /* by the last placing */
 } atlas_entry;
 
 typedef struct shadow_atlas {
@@ -31,6 +32,9 @@ typedef struct shadow_atlas {
  * for again give up their place. The views' offsets must still be zero. */
 ochre_result shadow_atlas_place(shadow_atlas *atlas, const ochre_hooks *hooks, gpu *gpu, atlas_request *requests,
                                 uint32_t count, view *views, gpu_buffer **buffer);
+
+/* Goes back to before the last placing, for a frame that was drawn in part and will be drawn again. */
+void shadow_atlas_undo(shadow_atlas *atlas);
 
 /* After a frame whose maps cannot be trusted. */
 void shadow_atlas_forget(shadow_atlas *atlas);

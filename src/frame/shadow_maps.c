@@ -262,7 +262,7 @@ ochre_result plan_shadows(frame *frame, light_plan *lights)
         TRY(plan_local_lights(frame, lights));
     }
     draw_list *list = &frame->shadows;
-    shadow_atlas *atlas = choose_atlas(frame);
+    shadow_atlas *atlas = frame->shadow_atlas = choose_atlas(frame);
     if (frame->settings.redraw_shadows) shadow_atlas_forget(atlas);
     TRY(shadow_atlas_place(atlas, &frame->context->hooks, frame->gpu, plan->requests.items, plan->requests.count,
                            plan->views.items, &list->target));

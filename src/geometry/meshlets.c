@@ -1,6 +1,7 @@
 #include "geometry/meshlets.h"
 
 #include "base/common.h"
+#include "base/parallel.h"
 #include "geometry/strays.h"
 
 #include <meshoptimizer.h>
@@ -11,7 +12,8 @@
 #define CONE_WEIGHT 0.25f
 
 enum {
-    NO_CONE = 127
+    NO_CONE = 127,
+    PIECE_INDICES = 3 << 15, /* a larger mesh is cut in pieces, on all cores */
 };
 
 /* A meshlet in meshoptimizer's form. */
@@ -27,13 +29,12 @@ static uint32_t share_of(float part, float whole)
     return part < whole ? (uint32_t)ceilf(part / whole * UINT8_MAX) : UINT8_MAX;
 }
 
-static meshlet describe(cut cut, const mesh_vertex *vertices, uint32_t vertex_count, uint32_t first_triangle)
+static meshlet describe(cut cut, const mesh_vertex *vertices, uint32_t vertex_count)
 {
     struct meshopt_Bounds bounds = meshopt_computeMeshletBounds(cut.vertices, cut.corners, cut.triangle_count,
                                                                 &vertices->position.x, vertex_count, sizeof *vertices);
     meshlet result = {
         .center = {bounds.center[0], bounds.center[1], bounds.center[2]},
-        .first_triangle = first_triangle,
         .counts = cut.vertex_count | cut.triangle_count << 8,
     };
     /* meshoptimizer leaves out triangles with no area, and the quads of lines have none until they are drawn. */
@@ -56,47 +57,95 @@ static meshlet describe(cut cut, const mesh_vertex *vertices, uint32_t vertex_co
     return result;
 }
 
-static bool append(const ochre_hooks *hooks, meshlet_list *list, cut cut, const mesh_vertex *vertices,
-                   uint32_t vertex_count)
+/* A piece keeps its vertices and corners at its own first index, and its meshlets at `most` times its number. */
+typedef struct cutting {
+    const mesh_vertex *vertices;
+    uint32_t vertex_count;
+    const uint32_t *indices;
+    uint32_t index_count;
+    bool in_order; /* or else grouped for the fewest vertices and the tightest bounds */
+
+    size_t most;
+    struct meshopt_Meshlet *cuts; /* each piece's end with one that is empty */
+    meshlet *meshlets;
+    uint32_t *cut_vertices;
+    uint8_t *cut_corners;
+} cutting;
+
+static cut cut_at(const cutting *job, uint32_t piece, size_t number)
+{
+    const struct meshopt_Meshlet *found = &job->cuts[piece * job->most + number];
+    size_t first = (size_t)piece * PIECE_INDICES;
+    return (cut){job->cut_vertices + first + found->vertex_offset, job->cut_corners + first + found->triangle_offset,
+                 found->vertex_count, found->triangle_count};
+}
+
+static void cut_piece(void *user, uint32_t piece)
+{
+    const cutting *job = user;
+    size_t first = (size_t)piece * PIECE_INDICES;
+    size_t index_count = MIN(job->index_count - first, PIECE_INDICES);
+    struct meshopt_Meshlet *cuts = job->cuts + piece * job->most;
+    size_t count = 0;
+    if (job->in_order)
+        count =
+            meshopt_buildMeshletsScan(cuts, job->cut_vertices + first, job->cut_corners + first, job->indices + first,
+                                      index_count, job->vertex_count, MESHLET_MAX_VERTICES, MESHLET_MAX_TRIANGLES);
+    else
+        count = meshopt_buildMeshlets(cuts, job->cut_vertices + first, job->cut_corners + first, job->indices + first,
+                                      index_count, &job->vertices->position.x, job->vertex_count, sizeof(mesh_vertex),
+                                      MESHLET_MAX_VERTICES, MESHLET_MAX_TRIANGLES, CONE_WEIGHT);
+    cuts[count] = (struct meshopt_Meshlet){0};
+    for (size_t i = 0; i < count; i++)
+        job->meshlets[piece * job->most + i] = describe(cut_at(job, piece, i), job->vertices, job->vertex_count);
+}
+
+static bool append(const ochre_hooks *hooks, meshlet_list *list, cut cut, meshlet described)
 {
     if (!ARRAY_RESERVE(hooks, &list->words, (size_t)list->words.count + cut.vertex_count + cut.triangle_count))
         return false;
     for (uint32_t i = cut.vertex_count; i-- > 0;)
         list->words.items[list->words.count++] = cut.vertices[i];
-    uint32_t first_triangle = list->words.count;
+    described.first_triangle = list->words.count;
     for (const uint8_t *corner = cut.corners; corner < cut.corners + 3 * cut.triangle_count; corner += 3)
         list->words.items[list->words.count++] = corner[0] | corner[1] << 8 | corner[2] << 16;
-    return ARRAY_PUSH(hooks, &list->meshlets, describe(cut, vertices, vertex_count, first_triangle));
+    return ARRAY_PUSH(hooks, &list->meshlets, described);
 }
 
-/* In their own order, or grouped for the fewest vertices and the tightest bounds. */
-static ochre_result build(const ochre_hooks *hooks, const mesh_vertex *vertices, uint32_t vertex_count,
-                          const uint32_t *indices, uint32_t index_count, bool in_order, meshlet_list *out)
+static ochre_result build(const ochre_hooks *hooks, cutting job, meshlet_list *out)
 {
-    if (index_count == 0) return OCHRE_OK;
-
-    size_t most = meshopt_buildMeshletsBound(index_count, MESHLET_MAX_VERTICES, MESHLET_MAX_TRIANGLES);
-    struct meshopt_Meshlet *cuts = memory_resize(hooks, NULL, most, sizeof *cuts);
-    uint32_t *cut_vertices = cuts ? memory_resize(hooks, NULL, index_count, sizeof *cut_vertices) : NULL;
-    uint8_t *cut_corners = cut_vertices ? memory_resize(hooks, NULL, index_count, 1) : NULL;
-    bool built = cut_corners != NULL;
-    size_t count = 0;
-    if (built && in_order)
-        count = meshopt_buildMeshletsScan(cuts, cut_vertices, cut_corners, indices, index_count, vertex_count,
-                                          MESHLET_MAX_VERTICES, MESHLET_MAX_TRIANGLES);
-    else if (built)
-        count = meshopt_buildMeshlets(cuts, cut_vertices, cut_corners, indices, index_count, &vertices->position.x,
-                                      vertex_count, sizeof *vertices, MESHLET_MAX_VERTICES, MESHLET_MAX_TRIANGLES,
-                                      CONE_WEIGHT);
-    for (size_t i = 0; built && i < count; i++) {
-        cut cut = {cut_vertices + cuts[i].vertex_offset, cut_corners + cuts[i].triangle_offset, cuts[i].vertex_count,
-                   cuts[i].triangle_count};
-        built = append(hooks, out, cut, vertices, vertex_count);
-    }
-    memory_free(hooks, cuts);
-    memory_free(hooks, cut_vertices);
-    memory_free(hooks, cut_corners);
+    if (job.index_count == 0) return OCHRE_OK;
+    uint32_t pieces = divide_up(job.index_count, PIECE_INDICES);
+    job.most = 1 + meshopt_buildMeshletsBound(MIN(job.index_count, PIECE_INDICES), MESHLET_MAX_VERTICES,
+                                              MESHLET_MAX_TRIANGLES);
+    job.cuts = memory_resize(hooks, NULL, pieces * job.most, sizeof *job.cuts);
+    job.meshlets = job.cuts ? memory_resize(hooks, NULL, pieces * job.most, sizeof(meshlet)) : NULL;
+    job.cut_vertices = job.meshlets ? memory_resize(hooks, NULL, job.index_count, sizeof(uint32_t)) : NULL;
+    job.cut_corners = job.cut_vertices ? memory_resize(hooks, NULL, job.index_count, 1) : NULL;
+    bool built = job.cut_corners != NULL;
+    if (built) parallel_for(pieces, cut_piece, &job);
+    for (uint32_t piece = 0; built && piece < pieces; piece++)
+        for (size_t i = 0; built && cut_at(&job, piece, i).triangle_count; i++)
+            built = append(hooks, out, cut_at(&job, piece, i), job.meshlets[piece * job.most + i]);
+    memory_free(hooks, job.cuts);
+    memory_free(hooks, job.meshlets);
+    memory_free(hooks, job.cut_vertices);
+    memory_free(hooks, job.cut_corners);
     return built ? OCHRE_OK : OCHRE_ERROR_MEMORY;
+}
+
+/* Sorting makes each piece compact, whatever order the triangles came in. */
+static ochre_result build_compact(const ochre_hooks *hooks, cutting job, meshlet_list *out)
+{
+    if (job.index_count <= PIECE_INDICES) return build(hooks, job, out);
+    uint32_t *sorted = memory_resize(hooks, NULL, job.index_count, sizeof *sorted);
+    if (!sorted) return OCHRE_ERROR_MEMORY;
+    meshopt_spatialSortTriangles(sorted, job.indices, job.index_count, &job.vertices->position.x, job.vertex_count,
+                                 sizeof(mesh_vertex));
+    job.indices = sorted;
+    ochre_result result = build(hooks, job, out);
+    memory_free(hooks, sorted);
+    return result;
 }
 
 ochre_result meshlets_build(const ochre_hooks *hooks, const mesh_vertex *vertices, uint32_t vertex_count,
@@ -106,9 +155,11 @@ ochre_result meshlets_build(const ochre_hooks *hooks, const mesh_vertex *vertice
     uint32_t stray_count;
     TRY(strays_separate(hooks, vertices, vertex_count, indices, index_count, &sorted, &stray_count));
     uint32_t regular = index_count - 3 * stray_count;
-    ochre_result result = build(hooks, vertices, vertex_count, sorted ? sorted : indices, regular, false, out);
+    ochre_result result =
+        build_compact(hooks, (cutting){vertices, vertex_count, sorted ? sorted : indices, regular}, out);
     if (sorted && result == OCHRE_OK)
-        result = build(hooks, vertices, vertex_count, sorted + regular, 3 * stray_count, true, out);
+        result =
+            build(hooks, (cutting){vertices, vertex_count, sorted + regular, 3 * stray_count, .in_order = true}, out);
     memory_free(hooks, sorted);
     return result;
 }

@@ -147,6 +147,7 @@ void gpu_record_dispatch(gpu *gpu, gpu_kernel kernel, gpu_extent groups, const v
 
 void gpu_dispatch(gpu *gpu, gpu_kernel kernel, gpu_extent groups, const void *args, size_t size)
 {
+    if (gpu_attempt_skips(gpu, &(gpu_pipeline_key){.first = kernel.code, .features = kernel.features})) return;
     if (gpu_begin_command(gpu, WORK_COMPUTE)) gpu_record_dispatch(gpu, kernel, groups, args, size);
 }
 
@@ -179,8 +180,6 @@ void gpu_draw(gpu *gpu, const gpu_draw_desc *draw, const void *args, size_t size
     if (draw->color) declare(gpu, &draw->color->usage, true);
     if (draw->depth) declare(gpu, &draw->depth->usage, writes_depth);
     if (draw->indirect) declare(gpu, &draw->indirect->usage, false);
-    VkCommandBuffer commands = gpu_begin_command(gpu, WORK_GRAPHICS);
-    if (!commands) return;
     gpu_pipeline_key key = {
         .first = draw->vertex,
         .fragment = draw->fragment,
@@ -189,7 +188,9 @@ void gpu_draw(gpu *gpu, const gpu_draw_desc *draw, const void *args, size_t size
         .color = draw->color ? (VkFormat)draw->color->desc.format : VK_FORMAT_UNDEFINED,
         .depth_mode = draw->depth_mode,
     };
-    VkPipeline pipeline = gpu_pipeline_get(gpu, &key);
+    if (gpu_attempt_skips(gpu, &key)) return;
+    VkCommandBuffer commands = gpu_begin_command(gpu, WORK_GRAPHICS);
+    VkPipeline pipeline = commands ? gpu_pipeline_get(gpu, &key) : VK_NULL_HANDLE;
     if (!pipeline) return;
 
     VkRenderingAttachmentInfo color = attachment(draw->color, true);

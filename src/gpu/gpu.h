@@ -188,6 +188,11 @@ typedef struct gpu_kernel {
 /* `groups` counts workgroups. `args` become the push constants, 128 bytes at most. */
 void gpu_dispatch(gpu *gpu, gpu_kernel kernel, gpu_extent groups, const void *args, size_t size);
 
+/* For work that can be recorded twice. From the first pipeline that has not been compiled, an attempt leaves out every
+ * dispatch and draw. Its end compiles all that were missing side by side, and returns false: record the work again. */
+void gpu_begin_attempt(gpu *gpu);
+bool gpu_end_attempt(gpu *gpu);
+
 /* Compiles kernels side by side, ahead of their first dispatch. */
 void gpu_prepare_kernels(gpu *gpu, const gpu_kernel *kernels, uint32_t count);
 

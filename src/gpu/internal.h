@@ -17,6 +17,7 @@ enum {
     GPU_MAX_ARGS_SIZE = 128,
     GPU_MAX_USES = 32,
     /* One more than the frames in flight, so that recording never waits before the frame does. */
+    GPU_MAX_MISSING = 64,
     GPU_SLOTS = GPU_FRAMES_IN_FLIGHT + 1,
     GPU_TEXTURE_CAPACITY = 65536,
     GPU_IMAGE_CAPACITY = 16384,
@@ -67,6 +68,19 @@ typedef struct gpu_pipeline {
     gpu_pipeline_key key;
     VkPipeline handle;
 } gpu_pipeline;
+
+typedef struct gpu_missing {
+    gpu_pipeline_key key;
+    VkPipeline handle;
+    ochre_result result;
+} gpu_missing;
+
+typedef struct gpu_attempt {
+    bool is_open;
+    uint32_t missing_count;
+    gpu_missing missing[GPU_MAX_MISSING]; /* any more are left for the next attempt */
+    gpu_counts counts_before;
+} gpu_attempt;
 
 typedef struct gpu_scratch {
     const char *name;
@@ -143,6 +157,7 @@ struct gpu {
     size_t cached_size;
     char cache_path[PATH_MAX];
     ARRAY(gpu_pipeline *) pipelines;
+    gpu_attempt attempt;
 
     VkQueryPool timers;
     VkSemaphore timeline;
@@ -208,6 +223,10 @@ void gpu_scratch_trim(gpu *gpu, uint64_t unused_frames);
 
 /* pipelines.c and pipeline_cache.c */
 VkPipeline gpu_pipeline_get(gpu *gpu, const gpu_pipeline_key *key);
+
+/* Whether the next command is to be left out of an attempt. If so, its declarations are dropped. */
+bool gpu_attempt_skips(gpu *gpu, const gpu_pipeline_key *key);
+
 ochre_result gpu_pipeline_cache_open(gpu *gpu, const char *folder);
 void gpu_pipeline_cache_close(gpu *gpu);
 

@@ -132,43 +132,69 @@ static VkPipeline keep(gpu *gpu, const gpu_pipeline_key *key, VkPipeline handle,
     return handle;
 }
 
-VkPipeline gpu_pipeline_get(gpu *gpu, const gpu_pipeline_key *key)
+static VkPipeline find(const gpu *gpu, const gpu_pipeline_key *key)
 {
     for (uint32_t i = 0; i < gpu->pipelines.count; i++)
         if (same_key(&gpu->pipelines.items[i]->key, key)) return gpu->pipelines.items[i]->handle;
-    VkPipeline handle = VK_NULL_HANDLE;
+    return VK_NULL_HANDLE;
+}
+
+VkPipeline gpu_pipeline_get(gpu *gpu, const gpu_pipeline_key *key)
+{
+    VkPipeline handle = find(gpu, key);
+    if (handle) return handle;
     ochre_result result = compile(gpu, key, &handle);
     return keep(gpu, key, handle, result);
 }
 
-typedef struct compile_job {
-    gpu *gpu;
-    gpu_pipeline_key key;
-    VkPipeline handle;
-    ochre_result result;
-} compile_job;
-
-static void run_compile_job(void *user, uint32_t index)
+void gpu_begin_attempt(gpu *gpu)
 {
-    compile_job *job = (compile_job *)user + index;
-    job->result = compile(job->gpu, &job->key, &job->handle);
+    gpu->attempt.is_open = true;
+    gpu->attempt.counts_before = gpu->counts;
+}
+
+bool gpu_attempt_skips(gpu *gpu, const gpu_pipeline_key *key)
+{
+    gpu_attempt *attempt = &gpu->attempt;
+    if (!attempt->is_open) return false;
+    bool is_known = find(gpu, key) != VK_NULL_HANDLE;
+    for (uint32_t i = 0; i < attempt->missing_count; i++)
+        is_known |= same_key(&attempt->missing[i].key, key);
+    if (!is_known && attempt->missing_count < GPU_MAX_MISSING)
+        attempt->missing[attempt->missing_count++] = (gpu_missing){.key = *key};
+    if (attempt->missing_count) gpu->use_count = 0;
+    return attempt->missing_count != 0;
+}
+
+static void compile_missing(void *user, uint32_t index)
+{
+    gpu *gpu = user;
+    gpu_missing *missing = &gpu->attempt.missing[index];
+    missing->result = compile(gpu, &missing->key, &missing->handle);
+}
+
+bool gpu_end_attempt(gpu *gpu)
+{
+    gpu_attempt *attempt = &gpu->attempt;
+    uint32_t count = gpu->failure == OCHRE_OK ? attempt->missing_count : 0;
+    attempt->is_open = false;
+    attempt->missing_count = 0;
+    if (count == 0) return true;
+    gpu->counts = attempt->counts_before;
+    parallel_for(count, compile_missing, gpu);
+    for (const gpu_missing *missing = attempt->missing; missing < attempt->missing + count; missing++)
+        keep(gpu, &missing->key, missing->handle, missing->result);
+    return false;
 }
 
 void gpu_prepare_kernels(gpu *gpu, const gpu_kernel *kernels, uint32_t count)
 {
     /* lavapipe does the real compiling at a kernel's first dispatch, so there is nothing to gain. */
     if (gpu->physical.traits.info.software) return;
-    compile_job *jobs = NEW(gpu->hooks, compile_job, count);
-    if (!jobs) {
-        gpu_fail(gpu, OCHRE_ERROR_MEMORY);
-        return;
-    }
+    gpu_begin_attempt(gpu);
     for (uint32_t i = 0; i < count; i++)
-        jobs[i] = (compile_job){gpu, {.first = kernels[i].code, .features = kernels[i].features}};
-    parallel_for(count, run_compile_job, jobs);
-    for (uint32_t i = 0; i < count; i++)
-        keep(gpu, &jobs[i].key, jobs[i].handle, jobs[i].result);
-    memory_free(gpu->hooks, jobs);
+        gpu_attempt_skips(gpu, &(gpu_pipeline_key){.first = kernels[i].code, .features = kernels[i].features});
+    gpu_end_attempt(gpu);
 }
 
 void gpu_forget_code(gpu *gpu, const gpu_code *code)

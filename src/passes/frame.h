@@ -86,6 +86,7 @@ typedef struct frame {
     frame_constants constants;
 
     draw_list cameras, shadows;
+    struct shadow_atlas *shadow_atlas;
     gpu_buffer *pyramid; /* null without occlusion culling */
     uint32_t cascade_count;
     uint32_t shadows_refused;
