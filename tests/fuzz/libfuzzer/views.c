@@ -8,7 +8,7 @@ static const char *const TEXTS[] = {
     "[{'output':'a.png','orbit':[30,60,2],'target':[0,1,0],'fov':40,'time':1},{'depth':'b/../d.exr','camera':2}]",
 
     "\xef\xbb\xbf{'views':[{'normals':'./n.exr','position':[1,2,3],'target':[0,0,0],'up':[0,0,1],'near':0.1,'far':9},"
-    "\r\n{'ids':'i\\u00e9.png','camera':'top','size':null}],'defaults':{'size':[64,48]},'extras':{'a':[']']}}",
+    "\r\n{'ids':'i\\u00e9.png','camera':'top','depth':null}],'defaults':{'size':[64,48]},'extras':{'a':[']']}}",
 
     "{'defaults':{'axes':'opencv','size':[8,8],'intrinsics':[[9,0,4],[0,9,4],[0,0,1]]},'views':["
     "{'output':'a.exr','pose':[[1,0,0,1],[0,1,0,2],[0,0,1,3]]},"
