@@ -70,12 +70,6 @@ float pack_with_distance(float value, float distance)
     return uintBitsToFloat(floatBitsToUint(distance) & ~255u | uint(saturate(value) * 255 + 0.5));
 }
 
-// The value, then the distance.
-vec2 unpack_with_distance(float both)
-{
-    return vec2(float(floatBitsToUint(both) & 255u) / 255, both);
-}
-
 float luminance(vec3 color)
 {
     return dot(color, vec3(0.2126, 0.7152, 0.0722));

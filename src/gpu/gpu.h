@@ -71,7 +71,6 @@ typedef enum gpu_format {
     GPU_RGBA8 = VK_FORMAT_R8G8B8A8_UNORM,
     GPU_RGBA8_SRGB = VK_FORMAT_R8G8B8A8_SRGB,
     GPU_R16F = VK_FORMAT_R16_SFLOAT,
-    GPU_RG16F = VK_FORMAT_R16G16_SFLOAT,
     GPU_RGBA16F = VK_FORMAT_R16G16B16A16_SFLOAT,
     GPU_R32F = VK_FORMAT_R32_SFLOAT,
     GPU_R32U = VK_FORMAT_R32_UINT,
@@ -250,7 +249,7 @@ typedef enum gpu_content {
     GPU_WORDS,
 } gpu_content;
 
-/* Checks the target, and submits. */
+/* The host here is the embedding program, and its image is on the GPU. Checks the target, and submits. */
 ochre_result gpu_copy_to_host_image(gpu *gpu, gpu_image *image, gpu_content content, const ochre_vulkan_image *target);
 
 /* A buffer for a reader outside. `info` comes with its buffer_size, and with -1 for each file descriptor. */

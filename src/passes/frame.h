@@ -77,7 +77,7 @@ typedef struct frame {
     const workload *load;
     ochre_view settings;
     gpu_extent size;            /* a layer for each camera */
-    const view *views;          /* and a view */
+    const view *views;          /* one for each camera */
     const view *previous_views; /* null without a history */
     uint32_t samples;           /* more than 1 only with a single camera */
     float focus;                /* how far from the cameras their subject is */
@@ -113,7 +113,7 @@ typedef struct frame {
     budget *budgets;
     bool is_exact;
     bool is_linear;   /* its picture is light, which is neither tone-mapped nor encoded */
-    bool keeps_light; /* that from before tone mapping may be read back */
+    bool keeps_light; /* the light from before tone mapping may be read back */
     bool sky_has_changed;
     bool must_check; /* it may outgrow a pool, and must be drawn again if it does */
 
@@ -147,13 +147,13 @@ uint64_t frame_sample_count(const frame *frame);
 /* The G-buffer's size: it has a layer for each camera, or for each sample. */
 gpu_extent frame_gbuffer_size(const frame *frame);
 
-/* Workgroups for a kernel whose own have SHADING_ROWS. */
+/* Workgroups for a shading kernel: each is a tile wide and SHADING_ROWS high. */
 gpu_extent shading_groups(gpu_extent size);
 
 /* Workgroups over the G-buffer for a kernel that goes by PIXEL_OF_TURN. */
 gpu_extent frame_turn_groups(const frame *frame);
 
-/* Whether it is to be written, or shown. */
+/* Whether an attachment is to be written, or shown. */
 bool frame_wants(const frame *frame, ochre_attachment which);
 
 /* Whether any draw goes into this kind of bin. */
@@ -167,7 +167,7 @@ void frame_read_visible(frame *frame);
 void frame_read_lights(frame *frame);
 gbuffer_indices frame_read_gbuffer(frame *frame, const gbuffer *gbuffer);
 
-/* All but depth. */
+/* Declares a write to all of it but depth. */
 gbuffer_indices frame_write_gbuffer(frame *frame, const gbuffer *gbuffer);
 
 /* For a kernel that includes lib/motion.glsl. */

@@ -32,7 +32,7 @@ gbuffer pass_surface(frame *frame);
 /* Paints over the G-buffer. */
 void pass_decals(frame *frame, const gbuffer *gbuffer);
 
-/* Unpacks it into the attachments that are wanted. */
+/* Unpacks the G-buffer into the attachments that are wanted. */
 void pass_attachments(frame *frame, const gbuffer *gbuffer);
 
 /* Ambient occlusion, at half the resolution; null when it is off. */
