@@ -11,7 +11,7 @@ typedef struct panorama {
 static ochre_result create_environment(scene *scene)
 {
     size_t width = scene->options->n;
-    TRY(scene_allocate_state(scene, sizeof(panorama) + width * (width / 2) * sizeof(ochre_color)));
+    OCHRE_TRY(scene_allocate_state(scene, sizeof(panorama) + width * (width / 2) * sizeof(ochre_color)));
     panorama *state = scene->state;
     for (size_t i = 0; i < width * (width / 2); i++) {
         float height = 1 - 2 * (float)i / (float)(width * width);
@@ -26,7 +26,7 @@ static ochre_result bake_environment(scene *scene)
     panorama *state = scene->state;
     ochre_environment_destroy(scene->gfx, state->environment);
     ochre_image image = {scene->options->n, scene->options->n / 2, OCHRE_RGBA32F, .pixels = state->texels};
-    TRY(ochre_environment_create(scene->gfx, &image, NULL, &state->environment));
+    OCHRE_TRY(ochre_environment_create(scene->gfx, &image, NULL, &state->environment));
     ochre_set_environment(scene->gfx, state->environment, 1, 0);
     return ochre_wait(scene->gfx);
 }
@@ -39,13 +39,13 @@ typedef struct ball {
 
 static ochre_result create_ball(scene *scene)
 {
-    TRY(scene_allocate_state(scene, sizeof(ball)));
+    OCHRE_TRY(scene_allocate_state(scene, sizeof(ball)));
     ball *state = scene->state;
     scene->size = 2;
     scene->radius = 1;
     scene_set_day(scene);
     uint32_t segments = 3 + (uint32_t)sqrtf((float)scene->options->n / 2);
-    TRY(ochre_geometry_sphere(segments, segments, &state->shape));
+    OCHRE_TRY(ochre_geometry_sphere(segments, segments, &state->shape));
     return ochre_mesh_create(scene->gfx, &state->shape, &state->mesh);
 }
 
@@ -53,7 +53,7 @@ static ochre_result bake_mesh(scene *scene)
 {
     ball *state = scene->state;
     ochre_mesh_destroy(scene->gfx, state->mesh);
-    TRY(ochre_mesh_create(scene->gfx, &state->shape, &state->mesh));
+    OCHRE_TRY(ochre_mesh_create(scene->gfx, &state->shape, &state->mesh));
     return ochre_wait(scene->gfx);
 }
 
@@ -64,7 +64,7 @@ static ochre_result bake_impostor(scene *scene)
     ochre_impostor_desc desc = ochre_impostor_default();
     desc.parts = &(ochre_batch_item){.mesh = state->mesh, .world_from_mesh = ochre_mat4_identity()};
     desc.part_count = 1;
-    TRY(ochre_impostor_bake(scene->gfx, &desc, &state->impostor));
+    OCHRE_TRY(ochre_impostor_bake(scene->gfx, &desc, &state->impostor));
     return ochre_wait(scene->gfx);
 }
 
