@@ -37,6 +37,8 @@ class EglPlatform final : public OpenGLPlatform
                                  EGL_OPENGL_BIT, //
                                  EGL_RED_SIZE,
                                  8,
+                                 EGL_ALPHA_SIZE,
+                                 8,
                                  EGL_DEPTH_SIZE,
                                  24,
                                  EGL_NONE};
@@ -53,7 +55,10 @@ class EglPlatform final : public OpenGLPlatform
         eglBindAPI(EGL_OPENGL_API);
         context = eglCreateContext(display, config, EGL_NO_CONTEXT, version);
         if (context == EGL_NO_CONTEXT) return false;
-        use(EGL_NO_SURFACE);
+        /* A context that is first used with no surface never draws to one. */
+        uint64_t flags = 0;
+        first_surface = createSwapChain(1, 1, flags);
+        use(first_surface);
         *name = reinterpret_cast<const char *>(glGetString(GL_RENDERER));
         eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
         return true;
@@ -68,7 +73,7 @@ class EglPlatform final : public OpenGLPlatform
     Driver *createDriver(void *shared_context) noexcept override
     {
         eglBindAPI(EGL_OPENGL_API);
-        use(EGL_NO_SURFACE);
+        use(first_surface);
         return createDefaultDriver(this, shared_context);
     }
 
@@ -130,6 +135,7 @@ class EglPlatform final : public OpenGLPlatform
     EGLDisplay display = EGL_NO_DISPLAY;
     EGLConfig config = nullptr;
     EGLContext context = EGL_NO_CONTEXT;
+    EGLSurface first_surface = EGL_NO_SURFACE;
 };
 
 } // namespace
