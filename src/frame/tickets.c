@@ -168,10 +168,10 @@ static ochre_result own_copy(const ochre_hooks *hooks, const ochre_image *lent, 
 
 ochre_result ticket_redeem(ochre_context *gfx, ochre_ticket ticket, ochre_image *out)
 {
-    ochre_image lent;
+    ochre_image lent = {0};
     ochre_result result = ochre_wait(gfx);
     if (result == OCHRE_OK) result = ochre_ticket_image(gfx, ticket, &lent);
-    if (result == OCHRE_OK) result = own_copy(&gfx->hooks, &lent, out);
+    if (lent.pixels) result = own_copy(&gfx->hooks, &lent, out);
     ochre_ticket_destroy(gfx, ticket);
     return result;
 }

@@ -152,8 +152,9 @@ static void layers_without_a_camera_keep_their_pictures(void **state)
     stage *stage = *state;
     ochre_target target = make_target(stage, (ochre_target_desc){0, 4, 4, 3});
     rig rig = make_rig(stage, ochre_view_plain(), 0);
+    const ochre_color colors[] = {{1, 0, 0, 1}, {0, 1, 0, 1}, {0, 0, 1, 1}};
     for (uint32_t count = 3; count > 0; count--) {
-        begin_plain(stage, target, (ochre_color){count == 1, count == 2, count == 3, 1});
+        begin_plain(stage, target, colors[count - 1]);
         ochre_set_cameras(stage->gfx, rig.cameras, count);
         ochre_target_end(stage->gfx);
         assert_ok(ochre_frame_end(stage->gfx));
