@@ -95,8 +95,9 @@ vec3 reflect_cluster(ochre_surface surface, response answer, site at)
         for (uvec2 lanes = TEAM_BALLOT(own != 0); lanes != uvec2(0);) {
             uint lane = take_lowest(lanes);
             uint first = 32 * TEAM_READ(word, lane);
+            // The bound is for lavapipe, which may load once more after the last thread has left.
             for (uint bits = TEAM_READ(own, lane); bits != 0; bits &= bits - 1)
-                total += reflect_local_light(first + findLSB(bits), surface, answer, at);
+                total += reflect_local_light(min(first + findLSB(bits), frame.light_count - 1), surface, answer, at);
         }
     }
     return total;

@@ -62,7 +62,8 @@ static void pack_influences(const uint16_t *joints, const float *weights, uint32
     for (uint32_t i = 0; i < count; i++) {
         running += MAX(weights[i], 0);
         uint32_t due = total > 0 && isfinite(total) ? (uint32_t)(running / total * UINT16_MAX + 0.5f) : UINT16_MAX;
-        out[i] = (uint32_t)joints[i] << 16 | (due - given);
+        /* A pose need not have a joint that weighs nothing. */
+        out[i] = due == given ? 0 : (uint32_t)joints[i] << 16 | (due - given);
         given = due;
     }
 }
