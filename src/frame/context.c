@@ -18,7 +18,6 @@ static void prepare_common_kernels(gpu *gpu)
 {
     const uint32_t shadow = FEATURE_CASTERS | SINK_DEPTH << FEATURE_MODE_SHIFT;
     const gpu_kernel kernels[] = {
-        {&shader_copy_comp},
         {&shader_clear_comp},
         {&shader_clear_shadows_comp},
         {&shader_mips_comp},

@@ -1,6 +1,8 @@
 /* The life of the device and of what lasts as long. */
 #include "gpu/internal.h"
 
+#include "shaders.h"
+
 /* Small blocks keep a small scene's memory small, and are quick to allocate. */
 #define MEMORY_BLOCK_BYTES (32u << 20)
 
@@ -33,7 +35,10 @@ static ochre_result start(gpu *gpu, const ochre_desc *desc)
     TRY(create_device(gpu));
     TRY(gpu_slots_create(gpu));
     TRY(gpu_bindless_create(gpu));
-    return gpu_pipeline_cache_open(gpu, desc->cache_folder);
+    TRY(gpu_pipeline_cache_open(gpu, desc->cache_folder));
+    /* Were it to fail later, uploads that had been reported as done would be lost. */
+    gpu_pipeline_get(gpu, &(gpu_pipeline_key){&shader_copy_comp});
+    return gpu->failure;
 }
 
 ochre_result gpu_create(const ochre_hooks *hooks, const ochre_desc *desc, gpu **out)

@@ -257,6 +257,8 @@ static ochre_result check_size(const gpu *gpu, const gpu_image_desc *desc)
 ochre_result gpu_image_create(gpu *gpu, const gpu_image_desc *desc, gpu_image **out)
 {
     TRY(check_size(gpu, desc));
+    /* Its layout could not be set. */
+    if (!gpu_recording(gpu)) return gpu->failure;
     gpu_image *image = NEW(gpu->hooks, gpu_image, 1);
     if (!image) return OCHRE_ERROR_MEMORY;
     image->object.destroy = destroy_image;

@@ -58,7 +58,11 @@ gpu_image *gpu_scratch_image(gpu *gpu, const char *name, const gpu_image_desc *d
     }
     gpu_image *image = NULL;
     if (make_room(gpu)) gpu_fail(gpu, gpu_image_create(gpu, desc, &image));
-    if (!image) return &gpu->null_image;
+    if (!image) {
+        /* Passes go on to divide by its size. */
+        gpu->null_image.desc = *desc;
+        return &gpu->null_image;
+    }
     gpu->scratch.items[gpu->scratch.count++] = (gpu_scratch){name, gpu->frame, .image = image};
     return image;
 }

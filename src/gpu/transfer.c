@@ -38,14 +38,22 @@ static ochre_result next_staging_buffer(gpu *gpu, gpu_slot *slot, uint64_t size)
     return OCHRE_OK;
 }
 
-static staged stage(gpu *gpu, uint64_t size)
+/* There is always room for the list of pieces besides, so that copies which were accepted need no memory to run. */
+static gpu_slot *make_room(gpu *gpu, uint64_t size)
 {
     gpu_slot *slot = gpu_recording(gpu);
-    if (!slot) return (staged){0};
-    size = align_up(size, GPU_COPY_ALIGNMENT);
+    if (!slot) return NULL;
+    size += align_up(gpu->pieces.count * sizeof(copy_piece), GPU_COPY_ALIGNMENT);
     if (!slot->staging_in_use || slot->staging_offset + size > slot->staging.items[slot->staging_in_use - 1]->size)
         gpu_fail(gpu, next_staging_buffer(gpu, slot, size));
-    if (gpu->failure != OCHRE_OK) return (staged){0};
+    return gpu->failure == OCHRE_OK ? slot : NULL;
+}
+
+static staged stage(gpu *gpu, uint64_t size)
+{
+    size = align_up(size, GPU_COPY_ALIGNMENT);
+    gpu_slot *slot = make_room(gpu, size);
+    if (!slot) return (staged){0};
     staged result = {slot->staging.items[slot->staging_in_use - 1], slot->staging_offset};
     slot->staging_offset += size;
     slot->staged_bytes += size;
@@ -59,6 +67,7 @@ static void *mapped(staged memory)
 
 void gpu_copy(gpu *gpu, gpu_address destination, gpu_address source, uint64_t size)
 {
+    make_room(gpu, align_up((size / PIECE_BYTES + 1) * sizeof(copy_piece), GPU_COPY_ALIGNMENT));
     for (uint64_t done = 0; done < size && gpu->failure == OCHRE_OK; done += PIECE_BYTES) {
         uint32_t count = divide_up((uint32_t)MIN(size - done, PIECE_BYTES), sizeof(uvec4));
         copy_piece piece = {.source = source ? source + done : 0, .destination = destination + done, .count = count};
@@ -88,13 +97,13 @@ void gpu_set_constants(gpu *gpu, const void *data, uint64_t size)
 /* A kernel, not vkCmdCopyBuffer: any number of copies costs one dispatch, and a frame stays on the compute units. */
 void gpu_flush_copies(gpu *gpu)
 {
-    if (gpu->pieces.count == 0) return;
-    size_t size = gpu->pieces.count * sizeof(copy_piece);
-    staged list = stage(gpu, size);
-    if (!list.buffer) return;
-    memcpy(mapped(list), gpu->pieces.items, size);
-    copy_args args = {.pieces = list.buffer->address + list.offset, .count = gpu->pieces.count};
+    if (gpu->pieces.count == 0 || gpu->failure != OCHRE_OK) return;
+    copy_args args = {.count = gpu->pieces.count};
     gpu->pieces.count = 0;
+    staged list = stage(gpu, args.count * sizeof(copy_piece));
+    if (!list.buffer) return;
+    memcpy(mapped(list), gpu->pieces.items, args.count * sizeof(copy_piece));
+    args.pieces = list.buffer->address + list.offset;
 
     gpu_barrier(gpu);
     gpu_synchronize(gpu, WORK_COMPUTE);

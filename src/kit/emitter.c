@@ -155,8 +155,9 @@ static uint32_t first_key(const emitter *emitter)
 }
 
 /* `args` has the times of the step. One that takes no time leaves the living alone. */
-static void step(gpu *gpu, emitter *emitter, uint64_t births, emitter_args args)
+static void step(ochre_context *gfx, emitter *emitter, uint64_t births, emitter_args args)
 {
+    gpu *gpu = gfx->gpu;
     const ochre_emitter_desc *desc = &emitter->desc;
     args.birth_count = (uint32_t)MIN(births, desc->capacity);
     emitter->births += births;
@@ -181,6 +182,8 @@ static void step(gpu *gpu, emitter *emitter, uint64_t births, emitter_args args)
     gpu_dispatch(gpu, (gpu_kernel){&shader_emitter_comp},
                  gpu_looping_groups(gpu, divide_up(args.count, PARTICLE_GROUP_SIZE), PARTICLE_GROUP_SIZE), &args,
                  sizeof args);
+    /* Those that were never written must not be drawn. */
+    if (!frame_check(gfx, gpu_settle_uploads(gpu))) emitter->count = 0;
 }
 
 void ochre_emitter_advance(ochre_context *gfx, ochre_emitter handle, float seconds)
@@ -206,13 +209,13 @@ void ochre_emitter_advance(ochre_context *gfx, ochre_emitter handle, float secon
         args.emitter_velocity = ochre_vec3_scale(ochre_vec3_sub(desc->position, emitter->last_position), 1 / seconds);
     emitter->last_position = desc->position;
     emitter->has_advanced = true;
-    step(gfx->gpu, emitter, (uint64_t)MIN(births, UINT32_MAX), args);
+    step(gfx, emitter, (uint64_t)MIN(births, UINT32_MAX), args);
 }
 
 void ochre_emitter_burst(ochre_context *gfx, ochre_emitter handle, uint32_t count)
 {
     emitter *emitter = find(gfx, handle, __func__);
-    if (emitter) step(gfx->gpu, emitter, count, (emitter_args){0});
+    if (emitter) step(gfx, emitter, count, (emitter_args){0});
 }
 
 void ochre_draw_emitter(ochre_context *gfx, ochre_emitter handle, const ochre_particle_style *style)

@@ -4,35 +4,61 @@
 
 #include FT_MODULE_H
 
+#include <stdlib.h>
+#include <string.h>
+
 extern const unsigned char built_in_font[];
 extern const size_t built_in_font_size;
 
-/* FreeType carries on after some failures, so the first is noted, and the rest of its call gets no memory. */
-static void *resize(FT_Memory memory, long old_size, long size, void *block)
-{
-    (void)old_size;
-    font *font = memory->user;
-    void *resized = font->ran_out ? NULL : memory_resize(font->hooks, block, (size_t)size, 1);
-    font->ran_out = !resized;
-    return resized;
-}
+typedef union block_header {
+    bool is_borrowed;
+    max_align_t alignment;
+} block_header;
 
+/* FreeType's hinter crashes when it is refused memory. So once the hooks have refused, it borrows from the C library's
+ * heap to finish its call, which then fails. */
 static void *allocate(FT_Memory memory, long size)
 {
-    return resize(memory, 0, size, NULL);
+    font *font = memory->user;
+    size_t bytes = sizeof(block_header) + (size_t)size;
+    block_header *header = font->ran_out ? NULL : memory_resize(font->hooks, NULL, bytes, 1);
+    font->ran_out = !header;
+    if (font->ran_out) header = malloc(bytes);
+    if (!header) return NULL;
+    header->is_borrowed = font->ran_out;
+    return header + 1;
 }
 
 static void release(FT_Memory memory, void *block)
 {
-    memory_free(((font *)memory->user)->hooks, block);
+    if (!block) return;
+    block_header *header = (block_header *)block - 1;
+    memory_free(header->is_borrowed ? NULL : ((font *)memory->user)->hooks, header);
+}
+
+static void *resize(FT_Memory memory, long old_size, long size, void *block)
+{
+    void *resized = allocate(memory, size);
+    if (!resized || !block) return resized;
+    memcpy(resized, block, (size_t)MIN(old_size, size));
+    release(memory, block);
+    return resized;
+}
+
+static void close_face(font *font)
+{
+    shaper_free(font);
+    if (font->library) FT_Done_Library(font->library);
+    font->shaper = NULL;
+    font->buffer = NULL;
+    font->library = NULL;
 }
 
 static void font_free(ochre_context *gfx, void *object)
 {
     font *font = object;
     atlas_free(gfx, &font->atlas);
-    shaper_free(font);
-    if (font->library) FT_Done_Library(font->library);
+    close_face(font);
     void *blocks[] = {font->label,        font->bytes,       font->code_points.items, font->characters.items,
                       font->glyphs.items, font->lines.items, font->field.items,       font->texels.items};
     for (size_t i = 0; i < COUNT_OF(blocks); i++)
@@ -51,13 +77,14 @@ static pool *fonts_of(ochre_context *gfx)
     return kit_pool(gfx, KIT_FONTS, font_free);
 }
 
-static ochre_result open_face(ochre_context *gfx, font *font, const void *bytes, size_t size)
+static ochre_result open_face(ochre_context *gfx, font *font)
 {
+    const void *bytes = font->bytes ? font->bytes : built_in_font;
     /* A library for each font, since one cannot be shared between threads. */
     font->memory = (struct FT_MemoryRec_){font, allocate, release, resize};
     if (FT_New_Library(&font->memory, &font->library)) return OCHRE_ERROR_MEMORY;
     FT_Add_Default_Modules(font->library);
-    FT_Error error = FT_New_Memory_Face(font->library, bytes, (FT_Long)size, 0, &font->face);
+    FT_Error error = FT_New_Memory_Face(font->library, bytes, (FT_Long)font->size, 0, &font->face);
     if (font->ran_out) return OCHRE_ERROR_MEMORY;
     if (error)
         return FAIL(&gfx->hooks, OCHRE_ERROR_FORMAT, "%s: not a TrueType or OpenType font, or a damaged one",
@@ -80,8 +107,9 @@ static ochre_result adopt(ochre_context *gfx, void *owned, size_t size, const ch
     kit_describe(gfx, KIT_FONTS, "font", measure_font);
     font->hooks = &gfx->hooks;
     font->bytes = owned;
+    font->size = size;
     font->label = memory_duplicate_string(&gfx->hooks, label);
-    ochre_result result = font->label ? open_face(gfx, font, owned ? owned : built_in_font, size) : OCHRE_ERROR_MEMORY;
+    ochre_result result = font->label ? open_face(gfx, font) : OCHRE_ERROR_MEMORY;
     if (result == OCHRE_OK) result = pool_label(fonts_of(gfx), out->id, label);
     if (result != OCHRE_OK) {
         ochre_font_destroy(gfx, *out);
@@ -112,6 +140,16 @@ void ochre_font_destroy(ochre_context *gfx, ochre_font handle)
     kit_destroy(gfx, KIT_FONTS, handle.id);
 }
 
+/* Gives back what was borrowed, and forgets any hints that FreeType measured while it had no memory. */
+static ochre_result reopen(ochre_context *gfx, font *font)
+{
+    close_face(font);
+    font->ran_out = false;
+    ochre_result result = open_face(gfx, font);
+    font->ran_out = result != OCHRE_OK;
+    return result;
+}
+
 font *font_find(ochre_context *gfx, ochre_font handle)
 {
     ochre_font *built_in = &gfx->built_in_font;
@@ -120,5 +158,5 @@ font *font_find(ochre_context *gfx, ochre_font handle)
         return NULL;
     font *font = pool_get(fonts_of(gfx), handle.id ? handle.id : built_in->id);
     if (!font) frame_report(gfx, OCHRE_ERROR_ARGUMENT, "a text is skipped: its font is destroyed or another context's");
-    return font;
+    return font && font->ran_out && !frame_check(gfx, reopen(gfx, font)) ? NULL : font;
 }

@@ -76,8 +76,9 @@ typedef struct font {
     const ochre_hooks *hooks;
     char *label;
     void *bytes; /* null for the built-in one */
+    size_t size;
     struct FT_MemoryRec_ memory;
-    bool ran_out; /* of it */
+    bool ran_out; /* of it, so that the face must be opened again */
     FT_Library library;
     FT_Face face;
     struct hb_font_t *shaper;

@@ -146,7 +146,6 @@ ochre_result atlas_find(ochre_context *gfx, font *font, glyph_key key, glyph_ima
     if (out->is_used) return OCHRE_OK;
     *out = (glyph_image){.key = key, .is_used = true};
     glyph_bitmap bitmap = {0};
-    font->ran_out = false;
     TRY(rasterise(font, key, &bitmap));
     /* A damaged glyph is remembered as empty, but this one can be had later. */
     if (font->ran_out) return OCHRE_ERROR_MEMORY;

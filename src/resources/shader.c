@@ -134,7 +134,7 @@ ochre_result ochre_shader_reload(ochre_context *gfx, ochre_shader handle)
     ochre_result result = OCHRE_OK;
     if (hash != shader->file_hash)
         result = ochre_shader_update(gfx, handle, &(ochre_shader_desc){shader->path, file.data, file.size});
-    shader->file_hash = hash;
+    if (result != OCHRE_ERROR_MEMORY) shader->file_hash = hash;
     memory_free(&gfx->hooks, file.data);
     return result;
 }
