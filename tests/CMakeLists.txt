@@ -8,7 +8,7 @@ target_compile_definitions(test_support PUBLIC
   TEST_ASSETS="${PROJECT_SOURCE_DIR}/../shared/assets"
   TEST_PROGRAMS="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 
-# Each tests/AREA/NAME.c is a program, run by CTest as AREA/NAME.
+# Each tests/AREA/NAME.c is a program, run by CTest as AREA/NAME. A large one has more files in tests/AREA/NAME/.
 file(GLOB tests RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */*.c)
 list(FILTER tests EXCLUDE REGEX "^support/")
 if(NOT OCHRE_PROGRAMS)
@@ -17,7 +17,8 @@ endif()
 foreach(source ${tests})
   string(REGEX REPLACE "\\.c$" "" name ${source})
   string(REPLACE "/" "_" target test_${name})
-  add_executable(${target} ${source})
+  file(GLOB parts CONFIGURE_DEPENDS ${name}/*.c)
+  add_executable(${target} ${source} ${parts})
   target_link_libraries(${target} PRIVATE test_support)
   if(name MATCHES "^app/")
     target_link_libraries(${target} PRIVATE ochre_app)

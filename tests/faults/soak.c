@@ -11,7 +11,7 @@
 
 enum {
     SHORT_RUN = 256,
-    FEWEST_ROUNDS = 4,
+    FEWEST_ROUNDS = 2,
     MOST_ROUNDS = 20,
     /* Frames between two that draw every exhibit: few enough that their working memory is kept. */
     WHOLE_FRAME_PERIOD = 32,

@@ -235,6 +235,15 @@ static void refuses_bad_input_and_keeps_the_frame(void **state)
     assert_int_equal(stage_count_red(stage, 0.5f), 16 * 16);
 }
 
+static void a_bake_keeps_the_2d_that_is_queued(void **state)
+{
+    stage *stage = *state;
+    ochre_draw_rect(stage->gfx, (ochre_rect){0, 0, 4, 4}, RED);
+    bake(stage, &(ochre_batch_item){stage->cube, {0}, ochre_mat4_identity()}, 1, 1);
+    stage_render(stage);
+    assert_int_equal(stage_pixel(stage, 1, 1)[0], 255);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -246,6 +255,7 @@ int main(void)
         stage_test(fades_from_its_model_with_no_gaps),
         stage_test(bakes_a_model_with_its_emission),
         stage_test(refuses_bad_input_and_keeps_the_frame),
+        stage_test(a_bake_keeps_the_2d_that_is_queued),
     };
     return cmocka_run_group_tests(tests, stage_setup, stage_teardown);
 }

@@ -76,6 +76,9 @@ void museum_queue(museum *museum);
 /* Ends that frame, and hashes its picture. */
 ochre_result museum_picture(museum *museum, uint64_t *hash);
 
+/* What its probe and its grid were baked from. `user` is the museum. */
+ochre_scene_function museum_surroundings;
+
 /* A triangle with two joints and a morph target. It points to constants. */
 ochre_geometry museum_posed_triangle(void);
 

@@ -308,7 +308,7 @@ static void draw_forest(museum *museum)
     ochre_draw_forest(museum->gfx, museum->forest);
 }
 
-static void queue_surroundings(ochre_context *gfx, void *user)
+void museum_surroundings(ochre_context *gfx, void *user)
 {
     museum *museum = user;
     museum_light(museum);
@@ -319,10 +319,10 @@ static ochre_result make_bakes(museum *museum)
 {
     ochre_context *gfx = museum->gfx;
     TRY(ochre_probe_create(gfx, &(ochre_probe_desc){{0.6f, 1.2f, 0}, .radius = 1}, &museum->probe));
-    TRY(ochre_bake_probes(gfx, &museum->probe, 1, queue_surroundings, museum));
+    TRY(ochre_bake_probes(gfx, &museum->probe, 1, museum_surroundings, museum));
     ochre_light_grid_desc desc = {{-1, 0, 0}, {1, 1, 1}, {2, 1, 1}, .resolution = 4};
     TRY(ochre_light_grid_create(gfx, &desc, &museum->grid));
-    return ochre_bake_light_grid(gfx, museum->grid, queue_surroundings, museum);
+    return ochre_bake_light_grid(gfx, museum->grid, museum_surroundings, museum);
 }
 
 static void destroy_bakes(museum *museum)
