@@ -10,6 +10,8 @@ ARGS(raster_args);
 #include "lib/snapping.glsl"
 
 layout(location = 0) flat out uint triangle_id;
+layout(location = 1) flat out float cutout_density;
+layout(location = 2) flat out mat3x4 cutout_planes;
 out float gl_ClipDistance[2];
 
 // Clipping moves an edge by a rounding, so it is kept this far out: past any triangle drawn in compute.
@@ -25,6 +27,11 @@ void main()
 
     triangle_id = args.whole_triangles.at[index];
     placed_meshlet placed = load_meshlet(triangle_id >> MESHLET_TRIANGLE_BITS);
+    if (HAS(FEATURE_CUTOUT)) {
+        cutout leaf = load_cutout(placed, triangle_id % MESHLET_MAX_TRIANGLES);
+        cutout_density = leaf.density;
+        cutout_planes = leaf.planes;
+    }
     uint corners = placed.draw.triangles.at[triangle_id % MESHLET_MAX_TRIANGLES];
     vec4 clip = corner_clip_position(placed, byte_of(corners, gl_VertexIndex % 3));
     vec2 size = vec2(placed.seen.size);
