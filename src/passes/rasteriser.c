@@ -8,6 +8,7 @@ enum {
      * the GPU while another waits for its last workgroups. Each of them needs a queue of its own. */
     MAX_BINS_AT_ONCE = 4,
     QUEUE_ALIGNMENT_BYTES = 16,
+    GROUPS_BESIDE_SHADOWS = 4096, /* about as many as the largest GPUs hold at once */
 };
 
 typedef struct bin_draw {
@@ -196,8 +197,10 @@ static void draw_queued(frame *frame, const bin_draw *draw)
         return;
     }
     const gpu_code *code = sink == SINK_WEIGH_LAYERS ? &shader_raster_weigh_comp : &shader_raster_tiles_comp;
-    run_kernel(frame, draw, (gpu_kernel){code, with_sink(draw->features, sink)},
-               (uint64_t)draw->args.triangle_capacity * RASTER_MAX_PARTS);
+    uint64_t jobs = (uint64_t)draw->args.triangle_capacity * RASTER_MAX_PARTS;
+    /* The shadow maps' dispatch starts only when all of this one's workgroups have. */
+    if (sink == SINK_VISIBILITY && frame->shadows.view_count) jobs = MIN(jobs, GROUPS_BESIDE_SHADOWS);
+    run_kernel(frame, draw, (gpu_kernel){code, with_sink(draw->features, sink)}, jobs);
 }
 
 static void draw_group(frame *frame, const bin_group *group, void (*draw_bin)(struct frame *, const bin_draw *))
