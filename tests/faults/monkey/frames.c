@@ -158,12 +158,11 @@ static void vulkan_copy(monkey *m)
 }
 
 /* Parts go before what owns them, as a careless program would have it. */
-#define KINDS(DO)                                                                                                      \
-    DO(mesh)                                                                                                           \
-    DO(texture)                                                                                                        \
-    DO(material)                                                                                                       \
-    DO(shader) DO(effect_shader) DO(environment) DO(batch) DO(model) DO(font) DO(emitter) DO(terrain) DO(impostor)     \
-        DO(forest) DO(probe) DO(light_grid) DO(target) DO(ticket) DO(export)
+/* clang-format off */
+#define KINDS(DO) \
+    DO(mesh) DO(texture) DO(material) DO(shader) DO(effect_shader) DO(environment) DO(batch) DO(model) DO(font) \
+    DO(emitter) DO(terrain) DO(impostor) DO(forest) DO(probe) DO(light_grid) DO(target) DO(ticket) DO(export)
+/* clang-format on */
 
 #define DEFINE_DESTROY(type)                                                                                           \
     static void type##_destroy(monkey *m)                                                                              \
