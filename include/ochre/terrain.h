@@ -51,8 +51,9 @@ OCHRE_API ochre_result ochre_terrain_set_splat(ochre_context *gfx, ochre_terrain
 OCHRE_API ochre_result ochre_terrain_set_layer(ochre_context *gfx, ochre_terrain terrain, uint32_t index,
                                                const ochre_terrain_layer *layer);
 
-/* The terrain's own, and yours to update, but for its shader, uniforms and vertex bound. Its UVs run from 0 to 1 over
- * the field, and its colour and roughness multiply the layers'. Null for a stale handle. */
+/* The terrain's own, and yours to update, but for its shader, that shader's maps and uniforms, and its vertex bound.
+ * Its UVs run from 0 to 1 over the field, and its colour and roughness multiply the layers'. Null for a stale handle.
+ */
 OCHRE_API ochre_material ochre_terrain_material(const ochre_context *gfx, ochre_terrain terrain);
 
 /* The world's Y on the finest level's triangles. Past the field it is that of the nearest edge. NaN for a stale

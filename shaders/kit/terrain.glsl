@@ -20,7 +20,8 @@ vec4 terrain_row(meshlet_draw draw, int axis)
 vec3 sample_point(vec2 place)
 {
     place = min(place, ochre_uniforms.terrain.last_sample);
-    float height = texelFetch(textures[nonuniformEXT(ochre_uniforms.terrain.heights)], ivec3(place, 0), 0).r;
+    uint map = frame.materials.at[custom_material].maps[MAP_SHADER + TERRAIN_HEIGHTS].texture_index;
+    float height = map != 0 ? texelFetch(textures[nonuniformEXT(map)], ivec3(place, 0), 0).r : 0;
     return vec3(place.x, height, place.y);
 }
 

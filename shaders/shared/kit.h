@@ -8,6 +8,7 @@
 CONSTANT(TERRAIN_LAYERS, 4);
 CONSTANT(TERRAIN_SPLAT, 4);
 CONSTANT(TERRAIN_NORMALS, 5);
+CONSTANT(TERRAIN_HEIGHTS, 6);
 
 /* A level starts to turn into the next at this share of its reach, and has done so just short of the end. */
 #define TERRAIN_MORPH_START 0.82f
@@ -24,7 +25,6 @@ STRUCT(terrain_uniforms)
     vec2 last_sample;
     float chunk_size;
     float coarsest_stride;
-    uint heights; /* a texture */
 };
 
 CONSTANT(IMPOSTOR_MAX_RINGS, 4);

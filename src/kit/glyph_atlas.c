@@ -49,15 +49,9 @@ static ochre_result remember(const ochre_hooks *hooks, glyph_atlas *atlas, const
 /* A texture, so that the glyphs of text in the world can be billboards. */
 static ochre_result make_page(ochre_context *gfx, uint32_t side, ochre_texture *out)
 {
-    gpu_image *image;
-    TRY(gpu_image_create(gfx->gpu, &(gpu_image_desc){GPU_R16F, {side, side, 1}}, &image));
-    texture *page = pool_add(&gfx->textures, sizeof *page, &out->id);
-    if (!page) {
-        gpu_image_release(gfx->gpu, image);
-        return OCHRE_ERROR_MEMORY;
-    }
-    *page = (texture){.image = image, .holds_glyphs = true};
-    pool_hide(&gfx->textures, out->id);
+    TRY(texture_create_hidden(gfx, &(gpu_image_desc){GPU_R16F, {side, side, 1}}, out));
+    texture *page = pool_get(&gfx->textures, out->id);
+    page->holds_glyphs = true;
     return OCHRE_OK;
 }
 

@@ -64,6 +64,7 @@ static ochre_result make_material(ochre_context *gfx, terrain *terrain, const oc
     for (uint32_t i = 0; i < TERRAIN_LAYERS; i++)
         TRY(put_layer(gfx, terrain, i, &layers[i], &desc, &terrain->uniforms));
 
+    desc.maps[OCHRE_MAP_SHADER + TERRAIN_HEIGHTS].texture = terrain->height_map;
     ochre_map *splat = &desc.maps[OCHRE_MAP_SHADER + TERRAIN_SPLAT];
     splat->wrap_u = splat->wrap_v = OCHRE_WRAP_CLAMP;
     /* A sample is at the centre of its texel. */
@@ -106,8 +107,7 @@ static ochre_result fill(ochre_context *gfx, terrain *terrain, const ochre_terra
                                      : NEW(&gfx->hooks, float, count);
     if (!terrain->heights) return OCHRE_ERROR_MEMORY;
     gpu_image_desc image = {GPU_R32F, {desc->columns, desc->rows, 1}};
-    TRY(gpu_image_create(gfx->gpu, &image, &terrain->height_image));
-    terrain->uniforms.heights = terrain->height_image->texture_index;
+    TRY(texture_create_hidden(gfx, &image, &terrain->height_map));
     sample_area all = {0, 0, desc->columns - 1, desc->rows - 1};
     TRY(terrain_take_samples(gfx, terrain, all, "ochre_terrain_create"));
     TRY(terrain_make_grid(gfx, terrain));
@@ -116,7 +116,8 @@ static ochre_result fill(ochre_context *gfx, terrain *terrain, const ochre_terra
 
 static void measure_resource(const ochre_context *gfx, const void *object, ochre_resource *out)
 {
-    resource_add_image(gfx, ((const terrain *)object)->height_image, out);
+    const texture *heights = pool_get(&gfx->textures, ((const terrain *)object)->height_map.id);
+    if (heights) resource_add_image(gfx, heights->image, out);
 }
 
 static void release(ochre_context *gfx, void *object)
@@ -126,7 +127,7 @@ static void release(ochre_context *gfx, void *object)
     ochre_mesh_destroy(gfx, terrain->grid);
     ochre_texture_destroy(gfx, terrain->normals);
     ochre_texture_destroy(gfx, terrain->splat);
-    gpu_image_release(gfx->gpu, terrain->height_image);
+    ochre_texture_destroy(gfx, terrain->height_map);
     for (uint32_t i = 0; i < terrain->tier_count; i++)
         memory_free(&gfx->hooks, terrain->tiers[i].ranges);
     memory_free(&gfx->hooks, terrain->heights);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "resources/context.h"
+#include "resources/texture.h"
 #include "shared/kit.h"
 
 #include <ochre/mesh.h>
@@ -42,7 +43,7 @@ typedef struct terrain {
     uint32_t id, draws;
 
     terrain_uniforms uniforms;
-    gpu_image *height_image;
+    ochre_texture height_map; /* a map of its material, so that no index comes from uniforms that a user can set */
     ochre_texture normals, splat;
     ochre_mesh grid;
     ochre_material material;

@@ -104,12 +104,15 @@ static ochre_result upload_normals(ochre_context *gfx, terrain *terrain, sample_
     return result;
 }
 
-static ochre_result upload_heights(gpu *gpu, const terrain *terrain, sample_area area)
+static ochre_result upload_heights(ochre_context *gfx, const terrain *terrain, sample_area area)
 {
+    gpu *gpu = gfx->gpu;
+    const texture *map = pool_get(&gfx->textures, terrain->height_map.id);
+    if (!map) return fail_stale(gfx, "terrain", "map of its heights");
     gpu_region region = {0, area.min_column, area.min_row, area.max_column - area.min_column + 1,
                          area.max_row - area.min_row + 1};
     size_t row_bytes = region.width * sizeof(float);
-    char *staged = gpu_stage_image(gpu, terrain->height_image, region, row_bytes * region.height);
+    char *staged = gpu_stage_image(gpu, map->image, region, row_bytes * region.height);
     for (uint32_t i = 0; staged && i < region.height; i++)
         memcpy(staged + i * row_bytes, row_of(terrain, region.y + i) + region.x, row_bytes);
     return gpu_settle_uploads(gpu);
@@ -125,7 +128,7 @@ ochre_result terrain_take_samples(ochre_context *gfx, terrain *terrain, sample_a
     /* A sample is a corner of the cells round it, and tilts its neighbours' normals. */
     sample_area touched = widen(terrain, area);
     refit(terrain, touched);
-    TRY(upload_heights(gfx->gpu, terrain, area));
+    TRY(upload_heights(gfx, terrain, area));
     return upload_normals(gfx, terrain, touched);
 }
 

@@ -180,6 +180,20 @@ ochre_result ochre_texture_create(ochre_context *gfx, const ochre_image *image, 
     return result;
 }
 
+ochre_result texture_create_hidden(ochre_context *gfx, const gpu_image_desc *desc, ochre_texture *out)
+{
+    gpu_image *image;
+    TRY(gpu_image_create(gfx->gpu, desc, &image));
+    texture *texture = pool_add(&gfx->textures, sizeof *texture, &out->id);
+    if (!texture) {
+        gpu_image_release(gfx->gpu, image);
+        return OCHRE_ERROR_MEMORY;
+    }
+    *texture = (struct texture){.image = image, .format = OCHRE_R32F};
+    pool_hide(&gfx->textures, out->id);
+    return OCHRE_OK;
+}
+
 ochre_result ochre_texture_load(ochre_context *gfx, const char *path, const ochre_texture_desc *desc,
                                 ochre_texture *out)
 {

@@ -34,5 +34,8 @@ uint32_t texture_level_count(uint32_t width, uint32_t height);
 gpu_extent texture_level_extent(const gpu_image *image, uint32_t level);
 uvec2 texture_level_size(const gpu_image *image, uint32_t level);
 
+/* The library's own, which the list of resources leaves out and nobody can write. Its texels are unknown. */
+ochre_result texture_create_hidden(ochre_context *gfx, const gpu_image_desc *desc, ochre_texture *out);
+
 /* For images that need no handle. Release `out->image` when done. */
 ochre_result texture_init(ochre_context *gfx, const ochre_image *image, const ochre_texture_desc *desc, texture *out);
