@@ -8,6 +8,7 @@
 #include "lib/lighting.glsl"
 #include "lib/occlusion.glsl"
 #include "lib/samples.glsl"
+#include "lib/screen.glsl"
 #include "lib/screen_ray.glsl"
 
 layout(local_size_x = TILE_SIDE, local_size_y = SHADING_ROWS) in;
@@ -17,6 +18,15 @@ ARGS(reflections_args);
 const float ROUGHNESS_FADE = 0.25;
 const float DISTANCE_FADE = 0.2;
 const float BORDER_FADE = 0.08;
+
+// A ray that clears an outline by this many spreads of its blur takes the blurred outline. By twice as many, none.
+const float OUTLINE_SPREADS = 2;
+
+// Something covers a hit if it is nearer to the eye by this share of the ray's length.
+const float COVER_SHARE = 0.25;
+
+// As a share of the screen's height.
+const float NARROW_SPREAD = 0.005;
 
 // A ray with no limit goes this many of its pixel's widths, which ends within a pixel of where it vanishes.
 const float ENDLESS_PIXELS = 1e7;
@@ -43,14 +53,34 @@ vec3 lobe_albedo(lobe mirror, ochre_surface surface, response answer)
     return (mirror.is_coat ? vec3(answer.coat_albedo) : answer.specular) * surface.occlusion;
 }
 
-// Exposed and premultiplied. Half of a GGX lobe lies within 2 alpha / sqrt(3) of the mirror ray in the plane of
-// incidence, and within that times the cosine across it.
-vec4 light_at_hit(view seen, int layer, screen_hit hit, float gap, lobe mirror, vec3 to_eye)
+// The radians from the mirror ray within which half of a GGX lobe lies. That is 2 alpha / sqrt(3) in the plane of
+// incidence, and that times the cosine across it: this is their geometric mean.
+float lobe_angle(lobe mirror, vec3 to_eye)
 {
-    float angle = 2 * square(mirror.roughness) * sqrt(facing(mirror.normal, to_eye) / 3);
-    float spread = angle * gap / pixel_size_at(seen, dot(hit.position, seen.forward));
+    return 2 * square(mirror.roughness) * sqrt(facing(mirror.normal, to_eye) / 3);
+}
+
+// Of the surfaces that a blur of this spread takes in.
+float least_distance_near(view seen, vec2 place, int layer, float spread)
+{
+    vec4 depths = vec4(0);
+    for_unrolled (uint i = 0; i < 4; i++) {
+        vec2 corner = place + (vec2(i % 2, i / 2) - 0.5) * (2 + 2 * spread);
+        depths = max(depths, gather_around(args.gbuffer.depth, corner, layer));
+    }
+    return distance_at_depth(seen, max(largest(depths.xyz), max(depths.w, 1e-30)));
+}
+
+// Exposed and premultiplied. What stands before a hit is no part of it: a wide blur only takes a tint from that, but a
+// narrow one would show it as specks, and is left out.
+vec4 light_at(view seen, vec2 place, int layer, float spread, bool is_beside_cover)
+{
     vec2 size = vec2(seen.size);
-    return sample_blurred(args.lit, args.blurred, vec3(hit.pixel / size, layer), size, spread);
+    if (is_beside_cover) {
+        place = floor(place) + 0.5;
+        spread *= saturate(spread / (NARROW_SPREAD * size.y) - 1);
+    }
+    return sample_blurred(args.lit, args.blurred, vec3(place / size, layer), size, spread);
 }
 
 vec3 reflect_screen(view seen, ivec3 pixel, float depth, vec3 light)
@@ -68,12 +98,21 @@ vec3 reflect_screen(view seen, ivec3 pixel, float depth, vec3 light)
     float reach = 1 / max(args.inverse_distance, 1 / (ENDLESS_PIXELS * pixel_size_at(seen, at.distance)));
     screen_ray path = project_ray(seen, layer, position, direction, reach);
     screen_hit hit = trace_screen(args.gbuffer, seen, path, direction, args.steps);
-    float gap = distance(hit.position, position);
+    if (hit.certainty == 0) return light;
+
+    vec2 place = place_beside(path, hit.travelled, hit.aside);
+    ray sight = ray_through(seen, place);
+    float hit_distance = distance_at_depth(seen, hit.depth);
+    float gap = distance(sight.origin + hit_distance * sight.direction, position);
+    float spread = lobe_angle(mirror, at.to_eye) * gap / pixel_size_at(seen, hit_distance);
+    share *= saturate(2 - hit.clearance / max(OUTLINE_SPREADS * spread, 1e-6));
     share *= hit.certainty * saturate((1 - gap * args.inverse_distance) / DISTANCE_FADE) *
              saturate((path.border - hit.travelled) / min(BORDER_FADE * float(seen.size.y), 0.5 * path.border));
     if (!(share > 0)) return light;
 
-    vec4 found = light_at_hit(seen, layer, hit, gap, mirror, at.to_eye);
+    bool is_beside_cover =
+        hit.clearance == COVERED || least_distance_near(seen, place, layer, spread) < hit_distance - COVER_SHARE * gap;
+    vec4 found = light_at(seen, place, layer, spread, is_beside_cover);
     // Read again, so that the surface takes no registers while the ray is traced.
     surface = load_surface(args.gbuffer, pixel);
     response answer = respond(surface, at.to_eye);

@@ -204,6 +204,90 @@ static void more_steps_find_thinner_things(void **state)
     assert_int_equal(found[1], 17);
 }
 
+static void begin_mirror(stage *stage, ochre_camera camera, float roughness, uint32_t steps)
+{
+    assert_ok(ochre_resize(stage->gfx, SIDE, SIDE));
+    ochre_set_camera(stage->gfx, &camera);
+    ochre_set_ambient(stage->gfx, ochre_v3(0, 0, 1));
+    set_reflections(stage, (ochre_reflections){1, .steps = steps});
+    ochre_draw_mesh(stage->gfx, stage->plane, stage_metal(stage, roughness), placed_at(0, 0, 0, 200));
+}
+
+/* A level camera 1 above the floor, and a red wall 20 away from it that is 6 high. */
+static void begin_far_wall(stage *stage, float roughness)
+{
+    begin_mirror(stage, (ochre_camera){.position = {0, 1, 20}, .target = {0, 1, 0}}, roughness, 0);
+    ochre_draw_mesh(stage->gfx, stage->quad, stage_unlit(stage, RED), stretched(ochre_v3(0, 3, 0), ochre_v3(60, 6, 1)));
+}
+
+/* Eight steps are as long here, against the ball, as 32 are against one a quarter of its size. */
+static void a_ball_keeps_its_round_outline_between_steps(void **state)
+{
+    stage *stage = *state;
+    begin_mirror(stage, (ochre_camera){.position = {0, 0.8f, 2.6f}}, 0, 8);
+    ochre_draw_mesh(stage->gfx, stage->sphere, stage_unlit(stage, RED), placed_at(0, 0.5f, 0, 1));
+    stage_render(stage);
+    stage_show(stage, "reflections_ball");
+    uint32_t inside = 0;
+    for (uint32_t pixel = 0; pixel < SIDE * SIDE; pixel++) {
+        ochre_ray ray = stage_ray(stage, pixel);
+        ochre_vec3 to_image = ochre_vec3_sub(ochre_v3(0, -0.5f, 0), ray.origin);
+        ochre_vec3 miss =
+            ochre_vec3_sub(ochre_vec3_scale(ray.direction, ochre_vec3_dot(to_image, ray.direction)), to_image);
+        if (miss.y > -0.2f) continue;
+        ochre_color light = stage_light(stage, pixel % SIDE, pixel / SIDE);
+        if (ochre_vec3_length(miss) > 0.53f) assert_color(light, 0, 0, 1, 0.02);
+        if (ochre_vec3_length(miss) > 0.48f) continue;
+        assert_color(light, 1, 0, 0, 0.02);
+        inside++;
+    }
+    assert_true(inside > 200);
+}
+
+/* The leaves are so near the camera that no ray from the floor which passes behind them can meet them. */
+static void leaves_before_a_hit_leave_no_specks(void **state)
+{
+    stage *stage = *state;
+    begin_far_wall(stage, 0.06f);
+    ochre_material leaf = stage_unlit(stage, GREEN);
+    for (int i = 0; i < 40; i++) {
+        float radius = 0.024f * sqrtf((float)i);
+        ochre_draw_mesh(
+            stage->gfx, stage->quad, leaf,
+            placed_at(2 * radius * cosf(2.4f * (float)i), 1.16f + 0.6f * radius * sinf(2.4f * (float)i), 19, 0.04f));
+    }
+    stage_render(stage);
+    stage_show(stage, "reflections_leaves");
+    for (int row = 4; row <= 28; row++)
+        for (int column = -40; column <= 40; column++)
+            assert_color(stage_light_at(stage, ochre_v3((float)column / 6, (float)-row / 6, 0)), 1, 0, 0, 0.05);
+}
+
+static void what_is_covered_ends_where_it_does_to_either_side(void **state)
+{
+    stage *stage = *state;
+    begin_far_wall(stage, 0);
+    ochre_draw_mesh(stage->gfx, stage->quad, stage_unlit(stage, GREEN),
+                    stretched(ochre_v3(0, 1.3f, 19), ochre_v3(0.1f, 0.2f, 1)));
+    stage_render(stage);
+    assert_color(stage_light_at(stage, ochre_v3(0, -5.6f, 0)), 1, 0, 0, 0.05);
+    assert_color(stage_light_at(stage, ochre_v3(0, -6.4f, 0)), 0, 0, 1, 0.05);
+}
+
+/* A blur spreads an edge evenly to both sides of where it lies. */
+static void roughness_blurs_an_outline_against_the_sky(void **state)
+{
+    stage *stage = *state;
+    begin_far_wall(stage, 0.2f);
+    stage_render(stage);
+    stage_show(stage, "reflections_outline");
+    float inside = stage_light_at(stage, ochre_v3(0, -5.6f, 0)).r;
+    float outside = stage_light_at(stage, ochre_v3(0, -6.4f, 0)).r;
+    assert_true(outside > 0.1f);
+    assert_near(inside + outside, 1, 0.15);
+    assert_color(stage_light_at(stage, ochre_v3(0, -9, 0)), 0, 0, 1, 0.02);
+}
+
 static void transparent_layers_lie_over_reflections(void **state)
 {
     stage *stage = *state;
@@ -239,6 +323,10 @@ int main(void)
         stage_test(roughness_blurs_until_its_limit),
         stage_test(a_ray_goes_no_farther_than_its_distance),
         stage_test(more_steps_find_thinner_things),
+        stage_test(a_ball_keeps_its_round_outline_between_steps),
+        stage_test(leaves_before_a_hit_leave_no_specks),
+        stage_test(what_is_covered_ends_where_it_does_to_either_side),
+        stage_test(roughness_blurs_an_outline_against_the_sky),
         stage_test(transparent_layers_lie_over_reflections),
         stage_test(bad_settings_are_refused),
     };
