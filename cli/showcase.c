@@ -58,8 +58,7 @@ void showcase_set_mood(ochre_context *gfx, bool is_shown, bool under_its_sky)
 {
     ochre_set_fog(gfx, under_its_sky ? &HAZE : NULL);
     ochre_view view = ochre_get_view(gfx);
-    view.reflections = is_shown ? (ochre_reflections){1, .roughness_limit = 0.1f, .distance = 30, .steps = 64}
-                                : (ochre_reflections){0};
+    view.reflections = is_shown ? (ochre_reflections){1} : (ochre_reflections){0};
     view.bloom.strength = is_shown ? 0.12f : 0;
     view.vignette = is_shown ? 0.12f : 0;
     ochre_set_view(gfx, &view);

@@ -75,7 +75,7 @@ static inline void world_set_dusk(ochre_context *gfx)
     ochre_view view = ochre_get_view(gfx);
     view.show_environment = true;
     view.bloom.strength = 0.3f;
-    view.reflections = (ochre_reflections){.strength = 1, .steps = 64};
+    view.reflections.strength = 1;
     view.vignette = 0.25f;
     ochre_set_view(gfx, &view);
 }

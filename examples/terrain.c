@@ -73,7 +73,7 @@ static ochre_result init(ochre_app *app)
 
     landscape_set_sky(gfx);
     ochre_view view = ochre_get_view(gfx);
-    view.reflections = (ochre_reflections){.strength = 1, .steps = 64};
+    view.reflections.strength = 1;
     view.exposure = 1.2f;
     ochre_set_view(gfx, &view);
     valley->camera = (ochre_fly){.position = landscape_ground(gfx, valley->ground, 260, 620), .speed = 60};
