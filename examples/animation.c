@@ -115,7 +115,7 @@ static ochre_result create_player(const ochre_contents *contents, const rig *rig
 {
     OCHRE_TRY(ochre_player_create(contents, out));
     OCHRE_TRY(ochre_player_play(*out, rig->walk, NULL));
-    ochre_player_set_root(*out, rig->pelvis);
+    if (rig->pelvis != OCHRE_NONE) ochre_player_set_root(*out, rig->pelvis);
     if (rig->wave != OCHRE_NONE) ochre_player_set_mask(*out, WAVE_LAYER, rig->left_shoulder, 1);
     const uint32_t gaits[] = {rig->walk, rig->run};
     for (int i = 0; i < (rig->walk == rig->run ? 1 : 2); i++) {

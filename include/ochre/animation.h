@@ -7,6 +7,7 @@
 
 #define OCHRE_MAX_LAYERS 8
 #define OCHRE_ALL_NODES (OCHRE_NONE - 1)
+#define OCHRE_NO_ROOT (OCHRE_NONE - 2)
 
 typedef struct ochre_player ochre_player;
 
@@ -96,7 +97,7 @@ OCHRE_API const ochre_event *ochre_player_events(const ochre_player *player, uin
 /* Root motion */
 
 /* Takes this node's travel in the model's XZ plane, and its turn about +Y, out of the base layer's clips, so that you
- * can move the model by them instead. OCHRE_NONE puts them back. */
+ * can move the model by them instead. OCHRE_NO_ROOT puts them back. */
 OCHRE_API ochre_result ochre_player_set_root(ochre_player *player, uint32_t node);
 
 typedef struct ochre_root_motion {

@@ -97,8 +97,8 @@ void root_strip(const ochre_player *player, uint32_t clip, float seconds, lanes 
 ochre_result ochre_player_set_root(ochre_player *player, uint32_t node)
 {
     if (!player) return player_check_node(player, node);
-    if (node != OCHRE_NONE) TRY(player_check_node(player, node));
-    player->root = node;
+    if (node != OCHRE_NO_ROOT) TRY(player_check_node(player, node));
+    player->root = node == OCHRE_NO_ROOT ? OCHRE_NONE : node;
     player->stale = STALE_SLOTS;
     return OCHRE_OK;
 }

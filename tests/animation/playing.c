@@ -196,6 +196,8 @@ static void bad_calls_are_reported_and_change_nothing(void **state)
     assert_logged(&file->host, "a name that was not found");
     ochre_player_set_mask(player, 0, ochre_find_node(file->contents, "absent"), 0);
     assert_logged(&file->host, "a name that was not found");
+    ochre_player_set_root(player, ochre_find_node(file->contents, "absent"));
+    assert_logged(&file->host, "a name that was not found");
     ochre_player_play(player, 0, &(ochre_play_options){.layer = OCHRE_MAX_LAYERS});
     assert_logged(&file->host, "layer 8 does not exist");
     ochre_player_blend(player, (ochre_blend_item[]){{0, 0}}, 1, NULL);

@@ -34,7 +34,7 @@ static void travel_leaves_the_pose_and_carries_on_across_loops(void **state)
     assert_xyz(position_of(file, 0), 5, 0.25f, 0);
     ochre_player_advance(player, -0.5f);
     assert_xyz(ochre_player_root_motion(player).translation, 0, 0, -1);
-    assert_ok(ochre_player_set_root(player, OCHRE_NONE));
+    assert_ok(ochre_player_set_root(player, OCHRE_NO_ROOT));
     assert_xyz(position_of(file, 0), 5, 0.75f, 1.5f);
 }
 
