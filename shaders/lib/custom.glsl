@@ -48,7 +48,9 @@ struct ochre_surface {
 
 // Where a surface is being looked at.
 struct ochre_point {
-    vec3 position;      // world space
+    vec3 position;    // world space
+    vec3 position_dx; // to the next pixel, in the triangle's plane
+    vec3 position_dy;
     vec3 mesh_position; // mesh space
     vec3 to_eye;
     vec3 normal; // before any map, on the side that is seen

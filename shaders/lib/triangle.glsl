@@ -100,14 +100,18 @@ ochre_point point_at(placed_meshlet placed, triangle shape, vec2 pixel, out vec3
 
     float spacing = has_flag(seen.flags, VIEW_ORTHOGRAPHIC) ? 1 : distance;
     vec3 slide = sight.direction * inverse_slope;
-    vec2 change_x = spacing * barycentric_change(shape, seen.step_x - slide * dot(seen.step_x, shape.normal));
-    vec2 change_y = spacing * barycentric_change(shape, seen.step_y - slide * dot(seen.step_y, shape.normal));
+    vec3 move_x = seen.step_x - slide * dot(seen.step_x, shape.normal);
+    vec2 change_x = spacing * barycentric_change(shape, move_x);
+    vec3 move_y = seen.step_y - slide * dot(seen.step_y, shape.normal);
+    vec2 change_y = spacing * barycentric_change(shape, move_y);
 
     weights = weights_inside(place, change_x, change_y);
 
     ochre_point point;
     point.relative_position = sight.origin + distance * sight.direction;
     point.position = point.relative_position + seen.origin;
+    point.position_dx = spacing * move_x;
+    point.position_dy = spacing * move_y;
     point.mesh_position = shape.mesh_positions * weights;
     point.to_eye = -normalize(sight.direction);
     point.pixel = pixel;

@@ -103,6 +103,20 @@ static void a_shader_can_add_a_layer_to_a_plain_material(void **state)
     assert_near(render_alone(stage, shaded(stage, mirror, (uniforms){.coats = 1})).r, 0.04 + 0.96 * 0.04, 1e-3);
 }
 
+/* A pixel is 2 / STAGE_SIDE across. On a quad that leans back by 45 degrees, a step down also comes as much nearer. */
+static void a_point_knows_how_far_the_next_pixel_lies(void **state)
+{
+    stage *stage = *state;
+    ochre_shader shader =
+        create(stage, PAINT("16 * vec3(point.position_dx.x, -point.position_dy.y, point.position_dy.z)"));
+    ochre_quat lean = ochre_quat_axis_angle(ochre_v3(1, 0, 0), -OCHRE_PI / 4);
+    ochre_draw_mesh(stage->gfx, stage->quad, painted(stage, shader),
+                    ochre_mat4_trs(ochre_v3(0, 0, 0), lean, ochre_v3(1, 2, 1)));
+    stage_render(stage);
+    const double step = 16 * 2.0 / STAGE_SIDE;
+    assert_color(stage_color_at(stage, 0, 0), step, step, step, 5e-3);
+}
+
 static void the_finish_sees_light_before_exposure(void **state)
 {
     stage *stage = *state;
@@ -320,6 +334,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         stage_test(each_material_has_its_own_uniforms_and_textures),
         stage_test(a_shader_can_add_a_layer_to_a_plain_material),
+        stage_test(a_point_knows_how_far_the_next_pixel_lies),
         stage_test(the_finish_sees_light_before_exposure),
         stage_test(vertices_move_and_holes_open_in_shadows_too),
         stage_test(a_declared_bound_decides_what_is_culled),
