@@ -27,6 +27,9 @@ const float FIRST_SIDE_LOOK = 0.006;
 const float SIDE_GROWTH = 2.7;
 const float SIDE_DOUBT = 0.001;
 
+// A side look finds the same surface if the ray is as deep as that within this share of the view's height.
+const float SAME_SURFACE = 0.01;
+
 // How often a ray looks again within a step that cleared the edge of what it was nearing.
 const uint EDGE_LOOKS = 4;
 
@@ -164,7 +167,7 @@ float look_before_edge(gbuffer_indices gbuffer, screen_ray path, float depth, fl
 screen_hit look_round_cover(gbuffer_indices gbuffer, view seen, screen_ray path, float depth, float nearest)
 {
     float level = travelled_to(path, depth);
-    float furthest = max(ray_place(path, level + HIDDEN_REACH * float(seen.size.y)).z, 0);
+    float furthest = max(ray_place(path, level + SAME_SURFACE * float(seen.size.y)).z, 0);
     screen_hit hit = screen_hit(level, 0, depth, 0, COVERED);
     float weights = SIDE_DOUBT;
     for_unrolled (int i = SIDE_LOOKS - 1; i >= 0; i--) {
@@ -198,12 +201,12 @@ screen_hit examine_miss(gbuffer_indices gbuffer, view seen, screen_ray path, vec
     float level = travelled_to(path, depth);
     if (!(level >= between.x && level < path.end)) return NO_HIT;
     float there = depth_under(gbuffer, path, level);
-    screen_hit hit = screen_hit(level, 0, depth, 1, level - between.x);
+    screen_hit hit = screen_hit(between.x, 0, depth, 1, level - between.x);
     if (there > 0 && is_hidden(path, level + 1, there)) {
         if (dot(load_face_normal(gbuffer, ray_pixel(path, between.x)), direction) >= 0) return NO_HIT;
         float nearest = ray_place(path, between.x - 2).z;
-        hit.clearance = COVERED;
-        if (there >= nearest) hit = look_round_cover(gbuffer, seen, path, depth, nearest);
+        hit = there >= nearest ? look_round_cover(gbuffer, seen, path, depth, nearest)
+                               : screen_hit(level, 0, depth, 1, COVERED);
     }
     hit.certainty *= hidden_certainty(seen, level - between.x);
     return hit;

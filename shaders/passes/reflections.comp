@@ -19,8 +19,8 @@ const float ROUGHNESS_FADE = 0.25;
 const float DISTANCE_FADE = 0.2;
 const float BORDER_FADE = 0.08;
 
-// A ray that clears an outline by this many spreads of its blur takes the blurred outline. By twice as many, none.
-const float OUTLINE_SPREADS = 2;
+// A ray that clears an outline takes some of its colour, and none by this many spreads of the blur.
+const float OUTLINE_SPREADS = 2.5;
 
 // Something covers a hit if it is nearer to the eye by this share of the ray's length.
 const float COVER_SHARE = 0.25;
@@ -105,7 +105,7 @@ vec3 reflect_screen(view seen, ivec3 pixel, float depth, vec3 light)
     float hit_distance = distance_at_depth(seen, hit.depth);
     float gap = distance(sight.origin + hit_distance * sight.direction, position);
     float spread = lobe_angle(mirror, at.to_eye) * gap / pixel_size_at(seen, hit_distance);
-    share *= saturate(2 - hit.clearance / max(OUTLINE_SPREADS * spread, 1e-6));
+    share *= saturate(1 - hit.clearance / max(OUTLINE_SPREADS * spread, 1e-6));
     share *= hit.certainty * saturate((1 - gap * args.inverse_distance) / DISTANCE_FADE) *
              saturate((path.border - hit.travelled) / min(BORDER_FADE * float(seen.size.y), 0.5 * path.border));
     if (!(share > 0)) return light;
