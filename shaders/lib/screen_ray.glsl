@@ -30,8 +30,9 @@ const float SIDE_DOUBT = 0.001;
 // A side look finds the same surface if the ray is as deep as that within this share of the view's height.
 const float SAME_SURFACE = 0.01;
 
-// How often a ray looks again within a step that cleared the edge of what it was nearing.
-const uint EDGE_LOOKS = 4;
+// How often a ray looks again within a step that cleared the edge of what it was nearing, each time more boldly.
+const uint EDGE_LOOKS = 8;
+const float OVERSHOOT_GROWTH = 1.3;
 
 // A ray goes on past a hit that is less certain than this.
 const float SURE = 0.99;
@@ -157,7 +158,7 @@ float look_before_edge(gbuffer_indices gbuffer, screen_ray path, float depth, fl
         if (level >= next) break;
         depth = depth_under(gbuffer, path, level);
         if (is_hidden(path, level, depth)) return level;
-        overshoot *= 1.5;
+        overshoot *= OVERSHOOT_GROWTH;
     }
     return 0;
 }
