@@ -240,8 +240,7 @@ static float finest_texel(const cascade_scene *scene, const ochre_light *sun, ui
 {
     view maps[OCHRE_MAX_CASCADES];
     float reach;
-    cascades_fit(scene, sun, side, maps, &reach);
-    return maps[0].pixel_size;
+    return cascades_fit(scene, sun, side, maps, &reach) ? maps[0].pixel_size : 0;
 }
 
 bool cascades_suit_all(const cascade_scene *scene, const ochre_light *sun, uint32_t side)
