@@ -34,7 +34,7 @@ static void must(int result, const char *call)
 }
 
 typedef struct host {
-    SDL_Window *window; /* null without a display */
+    SDL_Window *window; /* null for a shot, or without a display */
     VkInstance instance;
     VkSurfaceKHR surface;
     ochre_vulkan_needs needs;
@@ -58,6 +58,10 @@ static void open_window(host *host)
 {
     SDL_SetHint(SDL_HINT_VIDEO_DRIVER, getenv("WAYLAND_DISPLAY") ? "wayland,x11" : "x11,windows,cocoa");
     if (SDL_Init(SDL_INIT_VIDEO)) host->window = SDL_CreateWindow("Embed", WIDTH, HEIGHT, SDL_WINDOW_VULKAN);
+}
+
+static void open_instance(host *host)
+{
     VkApplicationInfo application = {VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_3};
     VkInstanceCreateInfo info = {VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
     if (host->window) info.ppEnabledExtensionNames = SDL_Vulkan_GetInstanceExtensions(&info.enabledExtensionCount);
@@ -317,7 +321,8 @@ int main(int argc, char **argv)
         }
     }
     host host = {0};
-    open_window(&host);
+    if (!shot) open_window(&host);
+    open_instance(&host);
     open_device(&host);
     create_viewport(&host);
     if (!host.window && !frames) frames = 1;
