@@ -55,7 +55,7 @@ static ochre_result create_video(scene *scene)
     OCHRE_TRY(scene_allocate_state(scene, sizeof(video) + size));
     video *video = scene->state;
     for (size_t i = 0; i < size; i++)
-        video->texels[i] = i % 4 == 3 ? 255 : (uint8_t)(i / 4 % side * (i % 4 + 1) ^ i / 4 / side);
+        video->texels[i] = (uint8_t)(i % 4 == 3 ? 255 : i / 4 % side * (i % 4 + 1) ^ i / 4 / side);
     video->image = (ochre_image){side, side, OCHRE_RGBA8, .pixels = video->texels};
     OCHRE_TRY(scene_set_cubes(scene));
     OCHRE_TRY(ochre_texture_create(scene->gfx, &video->image, NULL, &video->texture));

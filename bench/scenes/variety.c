@@ -20,7 +20,7 @@ static ochre_result make_material(scene *scene, uint32_t index, ochre_material *
     for (uint32_t i = 0; i < COUNT_OF(texels); i++) {
         uint32_t stripe = i % TEXTURE_SIDE / (2 + index % 7) % 2;
         for (uint32_t channel = 0; channel < 4; channel++)
-            texels[i][channel] = channel == 3 ? 255 : (uint8_t)(255 * scene_random(8 * index + 4 * stripe + channel));
+            texels[i][channel] = (uint8_t)(255 * (channel == 3 ? 1 : scene_random(8 * index + 4 * stripe + channel)));
     }
     ochre_material_desc desc = ochre_material_default();
     desc.roughness = ochre_lerp(0.2f, 1, scene_random(index));
