@@ -83,8 +83,9 @@ static void draw_submit(scene *scene, uint32_t frame)
     for (const object *item = state->objects; item < end; item++) {
         ochre_vec2 spin = ochre_vec2_scale(state->spin[(item->phase + frame) % SPIN_FRAMES], item->scale);
         float height = item->scale + 0.25f * spin.y;
-        ochre_mat4 world_from_mesh = {
-            {spin.x, 0, -spin.y, 0, 0, item->scale, 0, 0, spin.y, 0, spin.x, 0, item->x, height, item->z, 1}};
+        ochre_mat4 world_from_mesh =
+            ochre_mat4_from_axes(ochre_v3(spin.x, 0, -spin.y), ochre_v3(0, item->scale, 0), ochre_v3(spin.y, 0, spin.x),
+                                 ochre_v3(item->x, height, item->z));
         ochre_draw_mesh(scene->gfx, state->meshes[item->mesh], state->materials[item->material], world_from_mesh);
     }
 }

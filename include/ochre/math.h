@@ -5,6 +5,7 @@
 #include "base.h"
 
 #include <math.h>
+#include <string.h>
 
 #define OCHRE_PI 3.14159265358979323846f
 
@@ -284,23 +285,35 @@ OCHRE_API ochre_quat ochre_quat_slerp(ochre_quat a, ochre_quat b, float t);
 
 /* Matrices. */
 
-static inline ochre_mat4 ochre_mat4_scale(ochre_vec3 factors)
+/* Takes +X, +Y and +Z to these axes, and the origin to `origin`. */
+static inline ochre_mat4 ochre_mat4_from_axes(ochre_vec3 x, ochre_vec3 y, ochre_vec3 z, ochre_vec3 origin)
 {
-    ochre_mat4 m = {{factors.x, 0, 0, 0, 0, factors.y, 0, 0, 0, 0, factors.z, 0, 0, 0, 0, 1}};
-    return m;
-}
-
-static inline ochre_mat4 ochre_mat4_translate(ochre_vec3 offset)
-{
-    ochre_mat4 m = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, offset.x, offset.y, offset.z, 1}};
+#ifdef __GNUC__
+    /* A processor stalls on copying a column that has just been stored in parts. */
+    typedef float column __attribute__((vector_size(16)));
+#else
+    typedef ochre_vec4 column;
+#endif
+    column columns[4] = {{x.x, x.y, x.z, 0}, {y.x, y.y, y.z, 0}, {z.x, z.y, z.z, 0}, {origin.x, origin.y, origin.z, 1}};
+    ochre_mat4 m;
+    memcpy(&m, columns, sizeof m);
     return m;
 }
 
 /* Scales, then moves: a shape one unit across fills the box of this centre and size. */
 static inline ochre_mat4 ochre_mat4_place(ochre_vec3 center, ochre_vec3 size)
 {
-    ochre_mat4 m = {{size.x, 0, 0, 0, 0, size.y, 0, 0, 0, 0, size.z, 0, center.x, center.y, center.z, 1}};
-    return m;
+    return ochre_mat4_from_axes(ochre_v3(size.x, 0, 0), ochre_v3(0, size.y, 0), ochre_v3(0, 0, size.z), center);
+}
+
+static inline ochre_mat4 ochre_mat4_scale(ochre_vec3 factors)
+{
+    return ochre_mat4_place(ochre_v3(0, 0, 0), factors);
+}
+
+static inline ochre_mat4 ochre_mat4_translate(ochre_vec3 offset)
+{
+    return ochre_mat4_place(offset, ochre_v3(1, 1, 1));
 }
 
 static inline ochre_mat4 ochre_mat4_identity(void)

@@ -13,11 +13,8 @@ ochre_mat4 ochre_mat4_trs(ochre_vec3 translation, ochre_quat rotation, ochre_vec
     ochre_vec3 x = {1 - two * (q.y * q.y + q.z * q.z), two * (q.x * q.y + q.z * q.w), two * (q.x * q.z - q.y * q.w)};
     ochre_vec3 y = {two * (q.x * q.y - q.z * q.w), 1 - two * (q.x * q.x + q.z * q.z), two * (q.y * q.z + q.x * q.w)};
     ochre_vec3 z = {two * (q.x * q.z + q.y * q.w), two * (q.y * q.z - q.x * q.w), 1 - two * (q.x * q.x + q.y * q.y)};
-    x = ochre_vec3_scale(x, scale.x);
-    y = ochre_vec3_scale(y, scale.y);
-    z = ochre_vec3_scale(z, scale.z);
-    return (ochre_mat4){
-        {x.x, x.y, x.z, 0, y.x, y.y, y.z, 0, z.x, z.y, z.z, 0, translation.x, translation.y, translation.z, 1}};
+    return ochre_mat4_from_axes(ochre_vec3_scale(x, scale.x), ochre_vec3_scale(y, scale.y),
+                                ochre_vec3_scale(z, scale.z), translation);
 }
 
 ochre_mat4 ochre_mat4_rotate(float angle, ochre_vec3 axis)
@@ -92,5 +89,5 @@ ochre_mat4 ochre_mat4_for_normals(ochre_mat4 m)
 
 ochre_box ochre_box_transform(ochre_mat4 m, ochre_box box)
 {
-    return ochre_box_is_empty(box) ? ochre_box_empty() : narrow_box(placed_wide_box(&m, box));
+    return ochre_box_is_empty(box) ? ochre_box_empty() : narrow_box(placed_wide_box(&m, &box));
 }

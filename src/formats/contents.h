@@ -4,8 +4,8 @@
  * scale, then one slot for each morph weight and for each other property that a clip animates. */
 #pragma once
 
+#include "base/lanes.h"
 #include "formats/arena.h"
-#include "formats/lanes.h"
 
 #include <ochre/asset.h>
 

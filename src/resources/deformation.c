@@ -1,7 +1,7 @@
 #include "resources/deformation.h"
 
 #include "base/hash.h"
-#include "formats/lanes.h"
+#include "base/lanes.h"
 #include "resources/context.h"
 #include "resources/placement.h"
 

@@ -9,10 +9,14 @@
 
 static inline void rows_from_matrix(const ochre_mat4 *matrix, vec4 rows[3])
 {
-    const float *m = matrix->m;
-    rows[0] = (vec4){m[0], m[4], m[8], m[12]};
-    rows[1] = (vec4){m[1], m[5], m[9], m[13]};
-    rows[2] = (vec4){m[2], m[6], m[10], m[14]};
+    const lanes *columns = (const lanes *)matrix->m;
+    lanes tops[] = {__builtin_shufflevector(columns[0], columns[1], 0, 4, 1, 5),
+                    __builtin_shufflevector(columns[2], columns[3], 0, 4, 1, 5)};
+    lanes bottoms[] = {__builtin_shufflevector(columns[0], columns[1], 2, 6, 3, 7),
+                       __builtin_shufflevector(columns[2], columns[3], 2, 6, 3, 7)};
+    *(lanes *)&rows[0] = __builtin_shufflevector(tops[0], tops[1], 0, 1, 4, 5);
+    *(lanes *)&rows[1] = __builtin_shufflevector(tops[0], tops[1], 2, 3, 6, 7);
+    *(lanes *)&rows[2] = __builtin_shufflevector(bottoms[0], bottoms[1], 0, 1, 4, 5);
 }
 
 static inline ochre_mat4 matrix_from_rows(const vec4 rows[3])
@@ -23,11 +27,10 @@ static inline ochre_mat4 matrix_from_rows(const vec4 rows[3])
 
 static inline bool box_is_finite(ochre_box box)
 {
-    ochre_vec3 size = ochre_vec3_sub(box.max, box.min);
-    return isfinite(size.x + size.y + size.z);
+    return wide_box_is_finite(widen_box(box));
 }
 
 static inline bool transform_is_finite(const ochre_mat4 *matrix)
 {
-    return box_is_finite(narrow_box(placed_wide_box(matrix, (ochre_box){0})));
+    return wide_box_is_finite(placed_wide_box(matrix, &(ochre_box){0}));
 }

@@ -16,7 +16,7 @@ static void map_instances(frame_queue *queue)
 {
     const gpu_buffer *buffer = queue->instance_buffers[queue->flight];
     queue->instances = buffer ? buffer->mapped : NULL;
-    queue->instance_capacity = buffer ? (uint32_t)(buffer->size / sizeof(instance)) : 0;
+    queue->instance_capacity = buffer ? (uint32_t)(buffer->size / sizeof(instance)) - PREFETCHED_INSTANCES : 0;
 }
 
 static ochre_result grow_instances(ochre_context *gfx)
@@ -24,7 +24,7 @@ static ochre_result grow_instances(ochre_context *gfx)
     frame_queue *queue = &gfx->queue;
     uint64_t capacity = MAX((uint64_t)queue->instance_capacity * 2, FIRST_INSTANCE_CAPACITY);
     gpu_buffer *grown;
-    TRY(gpu_buffer_create(gfx->gpu, capacity * sizeof(instance), GPU_HOST, &grown));
+    TRY(gpu_buffer_create(gfx->gpu, (capacity + PREFETCHED_INSTANCES) * sizeof(instance), GPU_HOST, &grown));
     if (queue->instance_count) memcpy(grown->mapped, queue->instances, queue->instance_count * sizeof(instance));
     gpu_buffer_release(gfx->gpu, queue->instance_buffers[queue->flight]);
     queue->instance_buffers[queue->flight] = grown;
@@ -79,8 +79,7 @@ __attribute__((always_inline)) static inline void draw(ochre_context *gfx, ochre
     if (queue->instance_count == queue->instance_capacity && !frame_check(gfx, grow_instances(gfx))) return;
 
     instance *placed = &queue->instances[queue->instance_count];
-    __builtin_prefetch(&queue->instances[MIN(queue->instance_count + PREFETCHED_INSTANCES, queue->instance_capacity)],
-                       1);
+    __builtin_prefetch(placed + PREFETCHED_INSTANCES, 1);
     rows_from_matrix(world_from_mesh, placed->rows);
     placed->mesh = records_latest(&gfx->mesh_records, mesh->record);
     placed->material = records_latest(&gfx->material_records, material->record);
@@ -88,8 +87,8 @@ __attribute__((always_inline)) static inline void draw(ochre_context *gfx, ochre
     placed->extra = 0;
     ochre_box bounds = mesh->bounds;
     if (options && !frame_check(gfx, apply_options(gfx, mesh, world_from_mesh, options, placed, &bounds))) return;
-    wide_box world_bounds = placed_wide_box(world_from_mesh, bounds);
-    if (!box_is_finite(narrow_box(world_bounds))) {
+    wide_box world_bounds = placed_wide_box(world_from_mesh, options ? &bounds : &mesh->bounds);
+    if (!wide_box_is_finite(world_bounds)) {
         frame_report(gfx, OCHRE_ERROR_ARGUMENT, "a draw is skipped: its transform is not finite");
         return;
     }

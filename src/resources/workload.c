@@ -26,8 +26,8 @@ static void add_load(bin_load *load, bin_load more, uint64_t times)
 void workload_merge(workload *load, const workload *more, const bin_table *bins)
 {
     load->instances += more->instances;
-    wide_box_add(&load->caster_bounds, more->caster_bounds, 0);
-    wide_box_add(&load->bounds, more->bounds, 0);
+    wide_box_add(&load->caster_bounds, more->caster_bounds);
+    wide_box_add(&load->bounds, more->bounds);
     load->features |= more->features;
     load->widest_outline = MAX(load->widest_outline, more->widest_outline);
     for (size_t i = 0; i < COUNT_OF(load->shaders); i++)

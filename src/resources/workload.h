@@ -36,11 +36,11 @@ workload_add(workload *load, const mesh *mesh, const material *material, uint64_
 {
     bin_load added = {count * mesh->meshlet_count, count * mesh->triangle_count};
     if (added.meshlets == 0) return;
-    float reach = 0;
     if (material->vertex_reach > 0)
-        reach = material->vertex_reach * 0.5f * ochre_vec3_length(ochre_box_size(narrow_box(bounds)));
-    wide_box_add(&load->bounds, bounds, reach);
-    if (material->bins[ROLE_SHADOW] != NO_BIN) wide_box_add(&load->caster_bounds, bounds, reach);
+        bounds = wide_box_grown(bounds,
+                                material->vertex_reach * 0.5f * ochre_vec3_length(ochre_box_size(narrow_box(bounds))));
+    wide_box_add(&load->bounds, bounds);
+    if (material->bins[ROLE_SHADOW] != NO_BIN) wide_box_add(&load->caster_bounds, bounds);
     if (material->is_special) workload_add_special(load, material, added);
     bin_load *surface = &load->bins[material->bins[ROLE_SURFACE]];
     bin_load *shadow = &load->bins[material->bins[ROLE_SHADOW]];

@@ -85,6 +85,15 @@ static void matrices_apply_right_to_left(void **state)
     assert_near(ochre_mat4_transpose(trs).m[3], 10, 0);
 }
 
+static void axes_become_the_columns(void **state)
+{
+    (void)state;
+    ochre_mat4 m = ochre_mat4_from_axes(ochre_v3(1, 2, 3), ochre_v3(4, 5, 6), ochre_v3(7, 8, 9), ochre_v3(10, 11, 12));
+    const float expected[] = {1, 2, 3, 0, 4, 5, 6, 0, 7, 8, 9, 0, 10, 11, 12, 1};
+    for (int i = 0; i < 16; i++)
+        assert_near(m.m[i], expected[i], 0);
+}
+
 static void inverse_undoes_any_matrix(void **state)
 {
     (void)state;
@@ -160,6 +169,7 @@ int main(void)
         cmocka_unit_test(between_and_look_at_reach_every_direction),
         cmocka_unit_test(slerp_is_steady_and_takes_the_short_way),
         cmocka_unit_test(matrices_apply_right_to_left),
+        cmocka_unit_test(axes_become_the_columns),
         cmocka_unit_test(inverse_undoes_any_matrix),
         cmocka_unit_test(decompose_gives_back_the_matrix),
         cmocka_unit_test(transforms_compose_down_a_chain),
