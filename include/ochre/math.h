@@ -151,6 +151,11 @@ static inline ochre_vec3 ochre_vec3_max(ochre_vec3 a, ochre_vec3 b)
     return ochre_v3(a.x > b.x ? a.x : b.x, a.y > b.y ? a.y : b.y, a.z > b.z ? a.z : b.z);
 }
 
+static inline bool ochre_vec3_equal(ochre_vec3 a, ochre_vec3 b)
+{
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
 static inline bool ochre_vec3_is_finite(ochre_vec3 v)
 {
     return isfinite(v.x) && isfinite(v.y) && isfinite(v.z);

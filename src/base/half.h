@@ -19,6 +19,11 @@ static inline uint16_t half_from_float(float value)
     return (uint16_t)(sign | (magnitude - 0x38000000 + 0x1000) >> 13);
 }
 
+static inline uint32_t pack_halves(float low, float high)
+{
+    return half_from_float(low) | (uint32_t)half_from_float(high) << 16;
+}
+
 static inline float float_from_half(uint16_t half)
 {
     uint32_t magnitude = half & 0x7fffu;

@@ -96,15 +96,10 @@ view view_shifted(view view, ochre_vec2 pixels)
     return view;
 }
 
-static bool same_vector(ochre_vec3 a, ochre_vec3 b)
-{
-    return a.x == b.x && a.y == b.y && a.z == b.z;
-}
-
 bool views_match(const view *a, const view *b)
 {
-    return a->flags == b->flags && same_vector(a->origin, b->origin) && same_vector(a->corner, b->corner) &&
-           same_vector(a->step_x, b->step_x) && same_vector(a->step_y, b->step_y);
+    return a->flags == b->flags && ochre_vec3_equal(a->origin, b->origin) && ochre_vec3_equal(a->corner, b->corner) &&
+           ochre_vec3_equal(a->step_x, b->step_x) && ochre_vec3_equal(a->step_y, b->step_y);
 }
 
 void lens_aim(lens *lens, ochre_vec3 direction)

@@ -46,11 +46,6 @@ static uint32_t pack_direction(ochre_vec3 direction)
     return to_16_bits(copysignf(1 - fabsf(y), x)) | to_16_bits(copysignf(1 - fabsf(x), y)) << 16;
 }
 
-static uint32_t pack_halves(float low, float high)
-{
-    return half_from_float(low) | (uint32_t)half_from_float(high) << 16;
-}
-
 /* The weights come out summing to exactly 1, so that a skin far from the origin does not drift. */
 static void pack_influences(const uint16_t *joints, const float *weights, uint32_t count, uint32_t *out)
 {

@@ -5,11 +5,6 @@
 
 #define DEFAULT_WIDTH_PIXELS 2.0f
 
-static uint32_t pack_pair(float low, float high)
-{
-    return half_from_float(low) | (uint32_t)half_from_float(high) << 16;
-}
-
 void pass_edges(frame *frame, chain *chain, const gbuffer *gbuffer, ochre_edge_outline settings)
 {
     ochre_color color = settings.color;
@@ -17,7 +12,7 @@ void pass_edges(frame *frame, chain *chain, const gbuffer *gbuffer, ochre_edge_o
     chain_resolve(frame, chain);
     float width = effect_pixels(frame, settings.width > 0 ? settings.width : DEFAULT_WIDTH_PIXELS);
     outline_args args = {
-        .color = {pack_pair(color.r, color.g), pack_pair(color.b, color.a)},
+        .color = {pack_halves(color.r, color.g), pack_halves(color.b, color.a)},
         .width = (uint32_t)fmaxf(roundf(width), 1),
         .depth = chain_read(chain, gbuffer->depth),
         .thin = chain_read(chain, gbuffer->thin),

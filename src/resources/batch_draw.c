@@ -9,11 +9,6 @@
 /* Chunks uploaded between two looks at how much is staged. */
 #define CHUNKS_A_STEP 1024
 
-static bool same_point(ochre_vec3 a, ochre_vec3 b)
-{
-    return a.x == b.x && a.y == b.y && a.z == b.z;
-}
-
 bool batch_measure_group(const ochre_context *gfx, batch_group *group)
 {
     const mesh *mesh = pool_get(&gfx->meshes, group->mesh.id);
@@ -27,8 +22,8 @@ bool batch_measure_group(const ochre_context *gfx, batch_group *group)
         group->reach = record->vertex_reach;
         group->margin = is_endless ? ENDLESS : record->shell_length;
     }
-    return !same_point(before.mesh_bounds.min, group->mesh_bounds.min) ||
-           !same_point(before.mesh_bounds.max, group->mesh_bounds.max) || before.reach != group->reach ||
+    return !ochre_vec3_equal(before.mesh_bounds.min, group->mesh_bounds.min) ||
+           !ochre_vec3_equal(before.mesh_bounds.max, group->mesh_bounds.max) || before.reach != group->reach ||
            before.margin != group->margin;
 }
 

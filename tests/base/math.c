@@ -17,6 +17,8 @@ static void vectors_hold_at_any_scale(void **state)
     assert_vec3(ochre_vec3_normalize(ochre_v3(0, 0, 0)), 0, 0, 0);
     assert_vec3(ochre_vec3_cross(X, Y), 0, 0, 1);
     assert_false(ochre_vec3_is_finite(ochre_v3(0, NAN, 0)));
+    assert_true(ochre_vec3_equal(ochre_v3(0, 1, 2), ochre_v3(-0.0f, 1, 2)));
+    assert_false(ochre_vec3_equal(ochre_v3(0, 1, 2), ochre_v3(0, 1, 3)));
 }
 
 static void the_small_operations_give_what_algebra_does(void **state)
