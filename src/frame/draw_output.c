@@ -150,7 +150,10 @@ ochre_result draw_output(ochre_context *gfx, output *output)
     uint32_t count = 1 + gfx->settings.more_cameras.count;
     TRY(prepare_output(gfx, output, count));
     bool must_check = false;
-    for (uint32_t first = 0; first < count; first += output->slice_size)
+    /* A texture shows its first layer. That is written last, so that every camera sees the same picture in it. */
+    for (uint32_t slice = divide_up(count, output->slice_size); slice-- > 0;) {
+        uint32_t first = slice * output->slice_size;
         TRY(draw_slice(gfx, output, first, MIN(output->slice_size, count - first), &must_check));
+    }
     return OCHRE_OK;
 }

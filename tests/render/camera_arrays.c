@@ -193,7 +193,8 @@ static void motion_outlasts_a_change_in_how_cameras_are_grouped(void **state)
     ochre_target_destroy(stage->gfx, target);
 }
 
-/* The first camera looks away, and the second sees more transparent fragments than the pool starts with. */
+/* The camera that is drawn first looks away, and the other sees more transparent fragments than the pool starts with.
+ */
 static void a_first_picture_is_checked_for_every_camera(void **state)
 {
     (void)state;
@@ -202,7 +203,7 @@ static void a_first_picture_is_checked_for_every_camera(void **state)
     ochre_material_desc desc = unlit_desc((ochre_color){1, 1, 1, 0.1f});
     desc.alpha_mode = OCHRE_ALPHA_BLEND;
     ochre_material veil = stage_material(stage, &desc);
-    const ochre_camera cameras[] = {{{0, 0, 5}, {0, 0, 9}}, {{0, 0, 5}, .ortho_half_height = 1}};
+    const ochre_camera cameras[] = {{{0, 0, 5}, .ortho_half_height = 1}, {{0, 0, 5}, {0, 0, 9}}};
     begin_plain(stage, target, (ochre_color){0});
     ochre_set_cameras(stage->gfx, cameras, 2);
     for (int i = 0; i < 20; i++)
@@ -215,6 +216,31 @@ static void a_first_picture_is_checked_for_every_camera(void **state)
     stage_close(stage);
 }
 
+/* With 2D they are drawn one at a time. */
+static void all_cameras_see_the_arrays_last_picture(void **state)
+{
+    stage *stage = *state;
+    ochre_target target = make_target(stage, (ochre_target_desc){0, 4, 4, 3});
+    ochre_texture color = ochre_get_attachment(stage->gfx, target, OCHRE_ATTACHMENT_COLOR);
+    rig rig = make_rig(stage, ochre_view_plain(), 0);
+    const ochre_color backgrounds[] = {{1, 0, 0, 1}, {0, 0, 1, 1}};
+    for (int frame = 0; frame < 2; frame++) {
+        begin_plain(stage, target, backgrounds[frame]);
+        ochre_set_cameras(stage->gfx, rig.cameras, 3);
+        if (frame)
+            ochre_draw_sprite(stage->gfx, &(ochre_sprite){.texture = color, .position = {2, 0}},
+                              (ochre_color){1, 1, 1, 1});
+        ochre_target_end(stage->gfx);
+        assert_ok(ochre_frame_end(stage->gfx));
+    }
+    ochre_image image = read_attachment(stage, target, OCHRE_ATTACHMENT_COLOR);
+    const uint8_t(*layers)[4][4][4] = image.pixels;
+    for (int layer = 0; layer < 3; layer++)
+        assert_memory_equal(layers[layer][1][1], ((uint8_t[]){0, 0, 255, 255, 255, 0, 0, 255}), 8);
+    ochre_image_free(&image);
+    ochre_target_destroy(stage->gfx, target);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -225,6 +251,7 @@ int main(void)
         stage_test(layers_without_a_camera_keep_their_pictures),
         stage_test(motion_outlasts_a_change_in_how_cameras_are_grouped),
         stage_test(a_first_picture_is_checked_for_every_camera),
+        stage_test(all_cameras_see_the_arrays_last_picture),
     };
     return cmocka_run_group_tests(tests, stage_setup, stage_teardown);
 }
