@@ -101,7 +101,7 @@ bool ochre_panel_slider(ochre_panel *panel, const char *label, float *value, flo
     SDL_snprintf(number, sizeof number, fabsf(most - least) < 100 ? "%.2f" : "%.0f", *value);
     write_in(panel, caption, 0, label, TEXT);
     write_in(panel, caption, 1, number, TEXT);
-    ochre_vec2 knob = {start + length * fminf(fmaxf((*value - least) / (most - least), 0), 1), row.y + row.height / 2};
+    ochre_vec2 knob = {start + length * ochre_clamp((*value - least) / (most - least), 0, 1), row.y + row.height / 2};
     ochre_rect track = {row.x, knob.y - TRACK_WIDTH / 2, row.width, TRACK_WIDTH};
     ochre_draw_rounded_rect(gfx, track, TRACK_WIDTH, TRACK);
     track.width = knob.x - row.x;

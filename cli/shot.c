@@ -21,7 +21,7 @@ void shot_settle_size(shot *shot, const ochre_contents *contents)
     float aspect =
         shot->lens.aspect == 0 && camera != OCHRE_NONE ? contents->cameras[camera].aspect : shot->lens.aspect;
     float width = roundf((float)DEFAULT_HEIGHT * aspect);
-    shot->width = aspect == 0 ? DEFAULT_WIDTH : (uint32_t)fminf(fmaxf(width, 1), OCHRE_MAX_FRAME_SIDE);
+    shot->width = aspect == 0 ? DEFAULT_WIDTH : (uint32_t)ochre_clamp(width, 1, OCHRE_MAX_FRAME_SIDE);
     shot->height = DEFAULT_HEIGHT;
 }
 

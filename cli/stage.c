@@ -14,7 +14,7 @@ static const uint8_t BACKDROP_SRGB[3] = {86, 90, 98};
 
 static float diagonal(const stage *stage)
 {
-    return ochre_box_is_empty(stage->bounds) ? 0 : ochre_vec3_length(ochre_box_size(stage->bounds));
+    return ochre_vec3_length(ochre_box_size(stage->bounds));
 }
 
 void stage_light(stage *stage)

@@ -63,7 +63,7 @@ static ochre_result fill_lots(scene *scene, grid grid, ochre_batch_item *items, 
         items[i] = (ochre_batch_item){
             .mesh = is_street ? prop : building,
             .material = materials[(size_t)(PALETTE_SIZE * scene_random(3 * i + 2))],
-            .world_from_mesh = ochre_mat4_trs(place, ochre_quat_identity(), ochre_v3(width, height, width)),
+            .world_from_mesh = ochre_mat4_place(place, ochre_v3(width, height, width)),
         };
     }
     return OCHRE_OK;

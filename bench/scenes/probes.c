@@ -24,7 +24,7 @@ typedef struct hall {
 
 static ochre_batch_item item_at(ochre_mesh mesh, ochre_material material, ochre_vec3 center, ochre_vec3 size)
 {
-    return (ochre_batch_item){mesh, material, ochre_mat4_trs(center, ochre_quat_identity(), size)};
+    return (ochre_batch_item){mesh, material, ochre_mat4_place(center, size)};
 }
 
 static ochre_result add_walls(scene *scene, ochre_mesh cube, ochre_batch_item *items)

@@ -32,7 +32,7 @@ static void draw_cloth(scene *scene, uint32_t frame)
         point->y = sag * (point->x * point->x - point->z * point->z);
     ochre_mesh_update(scene->gfx, cloth->mesh, &cloth->sheet);
     ochre_draw_mesh(scene->gfx, cloth->mesh, (ochre_material){0},
-                    ochre_mat4_trs(ochre_v3(0, 2.5f, 0), ochre_quat_identity(), ochre_v3(7, 7, 7)));
+                    ochre_mat4_place(ochre_v3(0, 2.5f, 0), ochre_v3(7, 7, 7)));
 }
 
 static void destroy_cloth(scene *scene)
@@ -76,7 +76,7 @@ static void draw_video(scene *scene, uint32_t frame)
            (size_t)4 * video->image.width);
     ochre_texture_write(scene->gfx, video->texture, 0, 0, &video->image);
     ochre_draw_mesh(scene->gfx, video->screen, video->material,
-                    ochre_mat4_trs(ochre_v3(0, 3, -4), ochre_quat_identity(), ochre_v3(6, 6, 6)));
+                    ochre_mat4_place(ochre_v3(0, 3, -4), ochre_v3(6, 6, 6)));
 }
 
 static ochre_result create_readback(scene *scene)

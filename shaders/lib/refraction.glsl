@@ -4,6 +4,7 @@
 
 #include "lib/blurred.glsl"
 #include "lib/layer.glsl"
+#include "lib/screen.glsl"
 
 // The bent view through all of a pixel's glass.
 struct bent_view {
@@ -16,11 +17,6 @@ struct bent_view {
     float dispersion;
 };
 
-float opaque_distance(view seen, float depth)
-{
-    return depth > 0 ? distance_at_depth(seen, depth) : 1e30;
-}
-
 vec3 light_behind(view seen, ivec3 pixel, bent_view bent, float bend)
 {
     vec2 size = vec2(seen.size);
@@ -29,10 +25,10 @@ vec3 light_behind(view seen, ivec3 pixel, bent_view bent, float bend)
     // What stands in front of the glass must not show in it, not even as one of the four pixels that are blended.
     vec4 depths = textureGather(sampler2DArray(textures[args.depth], samplers[SAMPLER_CLAMP + SAMPLER_NEAREST]),
                                 vec3(place / size, pixel.z));
-    float distance = opaque_distance(seen, max(largest(depths.xyz), depths.w));
+    float distance = distance_or_nowhere(seen, max(largest(depths.xyz), depths.w));
     if (distance < bent.distance) {
         place = vec2(pixel.xy) + 0.5;
-        distance = opaque_distance(seen, texelFetch(textures[args.depth], pixel, 0).r);
+        distance = distance_or_nowhere(seen, texelFetch(textures[args.depth], pixel, 0).r);
     }
     // The blur grows with the gap between the glass and what is behind it.
     float spread = sqrt(bent.spread_squared);

@@ -9,7 +9,7 @@ ARGS(bake_args);
 #include "lib/bake.glsl"
 #include "lib/cube.glsl"
 #include "lib/probes.glsl"
-#include "lib/view.glsl"
+#include "lib/screen.glsl"
 
 // Alpha is the solid angle that the sum covers, up to a factor.
 shared vec4 partial_sums[HARMONIC_COUNT][HARMONICS_GROUP_SIZE];
@@ -43,7 +43,7 @@ void sum_own_texels(uint cell, uint lane)
 float distance_seen(view seen, vec2 place)
 {
     float depth = uintBitsToFloat(args.visibility.at[texel_index(seen, ivec2(place * float(args.side)))].y);
-    return depth > 0 ? distance_at_depth(seen, depth) : 1e30;
+    return distance_or_nowhere(seen, depth);
 }
 
 vec2 distances_seen(view seen)

@@ -4,7 +4,7 @@
 #include "shared/particles.h"
 
 #include "lib/panes.glsl"
-#include "lib/view.glsl"
+#include "lib/screen.glsl"
 
 const uint SCAN_SIZE = PARTICLE_GROUP_SIZE;
 #include "lib/scan.glsl"
@@ -157,7 +157,7 @@ void main()
     uvec2 place = tile + place_in_tile(scan_lane());
     ivec3 pixel = ivec3(min(place, seen.size - 1), CAMERA);
     float depth = texelFetch(textures[args.depth], pixel, 0).x;
-    scene_distance = depth > 0 ? distance_at_depth(seen, depth) : 1e30;
+    scene_distance = distance_or_nowhere(seen, depth);
     if (IS_AMONG_LAYERS) find_layers(texel_index(seen, pixel.xy));
     center = vec2(pixel.xy) + 0.5;
     block_first = subgroupMin(place);

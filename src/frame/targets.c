@@ -1,5 +1,6 @@
 /* Makes, begins and destroys targets. */
 #include "frame/renderer.h"
+#include "resources/checks.h"
 
 static void release_target(ochre_context *gfx, void *object)
 {
@@ -32,7 +33,7 @@ static ochre_result check_desc(const ochre_context *gfx, const ochre_target_desc
     TRY(check_size(gfx, function, desc->width, desc->height));
     if ((unsigned)desc->format > OCHRE_TARGET_MASK)
         return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the format is not an ochre_target_format", function);
-    if (desc->samples > 8 || (desc->samples & (desc->samples - 1)))
+    if (!is_sample_count(desc->samples))
         return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: samples is not 1, 2, 4 or 8", function);
     uint32_t most = gpu_get_traits(gfx->gpu)->max_layers;
     if (desc->camera_count > most)

@@ -16,8 +16,8 @@ enum {
     GPU_MAX_SWAPCHAIN_IMAGES = 16,
     GPU_MAX_ARGS_SIZE = 128,
     GPU_MAX_USES = 32,
-    /* One more than the frames in flight, so that recording never waits before the frame does. */
     GPU_MAX_MISSING = 64,
+    /* One more than the frames in flight, so that recording never waits before the frame does. */
     GPU_SLOTS = GPU_FRAMES_IN_FLIGHT + 1,
     GPU_TEXTURE_CAPACITY = 65536,
     GPU_IMAGE_CAPACITY = 16384,

@@ -65,7 +65,7 @@ void ochre_debug_cube(ochre_context *gfx, ochre_mat4 world_from_cube, ochre_colo
 void ochre_debug_box(ochre_context *gfx, ochre_box box, ochre_color color)
 {
     if (ochre_box_is_empty(box)) return;
-    ochre_debug_cube(gfx, ochre_mat4_trs(ochre_box_center(box), ochre_quat_identity(), ochre_box_size(box)), color);
+    ochre_debug_cube(gfx, ochre_mat4_place(ochre_box_center(box), ochre_box_size(box)), color);
 }
 
 void ochre_debug_sphere(ochre_context *gfx, ochre_vec3 center, float radius, ochre_color color)

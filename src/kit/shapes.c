@@ -10,10 +10,7 @@
 
 static vec2 size_in_pixels(const ochre_context *gfx)
 {
-    uint32_t width;
-    uint32_t height;
-    ochre_get_size(gfx, &width, &height);
-    return ochre_v2((float)width, (float)height);
+    return ochre_v2((float)gfx->settings.width, (float)gfx->settings.height);
 }
 
 ochre_vec2 ochre_get_view_size(const ochre_context *gfx)

@@ -64,14 +64,6 @@ static bool is_placed(ochre_context *gfx, bool is_finite, ochre_color color)
     return false;
 }
 
-static vec2 pixels_per_unit(const ochre_context *gfx)
-{
-    uint32_t width;
-    uint32_t height;
-    ochre_get_size(gfx, &width, &height);
-    return canvas_scale(&gfx->queue.canvas, width, height);
-}
-
 static vec4 texels_of(const glyph_image *image)
 {
     return (vec4){image->x, image->y, (float)(image->x + image->width), (float)(image->y + image->height)};
@@ -173,7 +165,7 @@ static vec2 corner_of(const block *block, vec2 position, vec2 pivot)
 static void add_flat(ochre_context *gfx, const block *block, vec2 position, ochre_color color)
 {
     vec2 corner = corner_of(block, position, block->style.pivot);
-    vec2 scale = pixels_per_unit(gfx);
+    vec2 scale = canvas_scale(&gfx->queue.canvas, gfx->settings.width, gfx->settings.height);
     bool is_square = fabsf(scale.x - scale.y) <= 1e-5f * scale.y;
     if (is_square && block->style.outline == 0 &&
         is_within(block->style.size * scale.y, SMALLEST_BITMAP_PIXELS, LARGEST_BITMAP_PIXELS))

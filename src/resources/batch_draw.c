@@ -29,8 +29,7 @@ bool batch_measure_group(const ochre_context *gfx, batch_group *group)
 
 static ochre_box grown_by(ochre_box box, float margin)
 {
-    ochre_vec3 step = {margin, margin, margin};
-    return (ochre_box){ochre_vec3_sub(box.min, step), ochre_vec3_add(box.max, step)};
+    return narrow_box(wide_box_grown(widen_box(box), margin));
 }
 
 static void include_entry(batch *batch, uint32_t place)

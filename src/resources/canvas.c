@@ -36,15 +36,10 @@ vec2 canvas_scale(const canvas *canvas, uint32_t width, uint32_t height)
     return (vec2){(float)width / canvas->view_size.x, (float)height / canvas->view_size.y};
 }
 
-static uint32_t half_up_to(float value, float most)
-{
-    return half_from_float(CLAMP(value, 0, most));
-}
-
 uvec2 canvas_color(ochre_color color)
 {
-    return (uvec2){half_up_to(color.r, HALF_MAX) | half_up_to(color.g, HALF_MAX) << 16,
-                   half_up_to(color.b, HALF_MAX) | half_up_to(color.a, 1) << 16};
+    return (uvec2){pack_halves(CLAMP(color.r, 0, HALF_MAX), CLAMP(color.g, 0, HALF_MAX)),
+                   pack_halves(CLAMP(color.b, 0, HALF_MAX), CLAMP(color.a, 0, 1))};
 }
 
 static bool has_room(ochre_context *gfx)

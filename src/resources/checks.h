@@ -4,6 +4,7 @@
 #include <ochre/math.h>
 
 #include <math.h>
+#include <stdint.h>
 
 static inline bool is_length(float value)
 {
@@ -23,6 +24,12 @@ static inline bool is_light(ochre_vec3 color)
 static inline bool color_is_finite(ochre_color color)
 {
     return isfinite(color.r + color.g + color.b + color.a);
+}
+
+/* Zero stands for 1. */
+static inline bool is_sample_count(uint32_t samples)
+{
+    return samples <= 8 && (samples & (samples - 1)) == 0;
 }
 
 static inline bool is_direction(ochre_vec3 vector)

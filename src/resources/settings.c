@@ -107,10 +107,10 @@ static const char *view_problem(const ochre_view *view)
 {
     if (!view) return "the settings are null";
     if (view->stamp != STAMP_VIEW) return "start the settings from ochre_view_default()";
-    if (!(view->exposure >= 0 && isfinite(view->exposure))) return "the exposure is negative or not finite";
+    if (!is_length(view->exposure)) return "the exposure is negative or not finite";
     if (!color_is_finite(view->background)) return "the background colour is not finite";
-    if (view->samples > 8 || (view->samples & (view->samples - 1))) return "samples is not 1, 2, 4 or 8";
-    if (!(view->lod_error >= 0 && isfinite(view->lod_error))) return "the lod_error is negative or not finite";
+    if (!is_sample_count(view->samples)) return "samples is not 1, 2, 4 or 8";
+    if (!is_length(view->lod_error)) return "the lod_error is negative or not finite";
     if ((unsigned)view->occlusion_culling > OCHRE_OCCLUSION_CULLING_NEVER)
         return "the occlusion_culling is not one of the enumeration";
     if ((unsigned)view->lighting > OCHRE_LIGHTING_VOLUMES) return "the lighting is not an ochre_lighting";

@@ -99,7 +99,7 @@ void shape_measure_cover(gltf_shape *shape, const ochre_geometry *geometry)
 
 static double diagonal_of(ochre_box box)
 {
-    return ochre_box_is_empty(box) ? 0 : ochre_vec3_length(ochre_box_size(box));
+    return ochre_vec3_length(ochre_box_size(box));
 }
 
 /* An upper bound on the area that a part's triangles are drawn with. */
