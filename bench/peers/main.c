@@ -154,7 +154,8 @@ int main(int count, char **words)
     options options;
     field field;
     bool understood = options_parse(count, words, &options) && choose_field(&options, &field);
-    if (!understood || options.raster != OCHRE_RASTER_AUTO || options.device || options.file || options.validate) {
+    if (!understood || options.raster != OCHRE_RASTER_AUTO || options.device || options.file || options.validate ||
+        options.defaults || options.samples) {
         fputs(peer_usage, stderr);
         return EXIT_USAGE;
     }
