@@ -4,7 +4,7 @@
 
 #include "math.h"
 
-#define OCHRE_UV_SETS 2
+#define OCHRE_UV_SETS 8
 #define OCHRE_MAX_INFLUENCES 16
 
 typedef enum ochre_topology {

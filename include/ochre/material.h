@@ -38,6 +38,13 @@ typedef enum ochre_filter {
     OCHRE_FILTER_NEAREST, /* sharp texels up close */
 } ochre_filter;
 
+/* The filter for where a pixel covers more than a texel. */
+typedef enum ochre_min_filter {
+    OCHRE_MIN_FILTER_SAME, /* as up close */
+    OCHRE_MIN_FILTER_LINEAR,
+    OCHRE_MIN_FILTER_NEAREST,
+} ochre_min_filter;
+
 typedef enum ochre_wrap {
     OCHRE_WRAP_REPEAT,
     OCHRE_WRAP_CLAMP,
@@ -53,11 +60,12 @@ typedef struct ochre_uv_transform {
 
 typedef struct ochre_map {
     ochre_texture texture; /* null: the factor alone */
-    uint32_t uv_set;       /* 0 or 1 */
+    uint32_t uv_set;       /* below OCHRE_UV_SETS */
     ochre_filter filter;
     bool no_mips; /* read the largest level only */
     ochre_wrap wrap_u, wrap_v;
     ochre_uv_transform transform;
+    ochre_min_filter min_filter;
 } ochre_map;
 
 typedef enum ochre_alpha_mode {

@@ -70,6 +70,11 @@ struct ochre_point {
     vec3 face_normal;
     float curvature;        // one over the radius
     vec3 relative_position; // from the view's origin
+
+    // The engine's own: what it takes to look up the UV sets past these two.
+    uint mesh;
+    uvec3 corner_indices;
+    mat3x2 barycentrics; // the second and the third, and their changes to the next pixel in X and in Y
 };
 
 #ifdef OCHRE_CUSTOM

@@ -38,10 +38,8 @@ vec4 ochre_sample(uint texture_number, vec2 uv)
 vec4 ochre_sample(uint texture_number, ochre_point point)
 {
     uint material = custom_material;
-    bool second =
-        has_flag(MATERIAL.maps[MAP_SHADER + min(texture_number, SHADER_TEXTURES - 1)].options, MAP_SECOND_UV_SET);
-    return ochre_sample(texture_number, second ? point.uv1 : point.uv, second ? point.uv1_dx : point.uv_dx,
-                        second ? point.uv1_dy : point.uv_dy);
+    uint slot = MAP_SHADER + min(texture_number, SHADER_TEXTURES - 1);
+    return has_flag(MATERIAL.map_mask, 1u << slot) ? sample_at(MATERIAL.maps[slot], point) : vec4(1);
 }
 
 #if defined(KIT_TERRAIN)

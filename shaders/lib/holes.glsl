@@ -55,7 +55,7 @@ cutout load_cutout(placed_meshlet placed, uint number)
     leaf.flags = MATERIAL.flags;
     leaf.cutoff = MATERIAL.alpha_cutoff;
 
-    mat3x2 uvs = has_flag(leaf.map.options, MAP_SECOND_UV_SET) ? leaf.shape.uvs[1] : leaf.shape.uvs[0];
+    mat3x2 uvs = corner_uvs(placed, leaf.shape, uv_set_of(leaf.map));
     float factor = MATERIAL.base_color.a * frame.extras.at[placed.draw.placement.at[0].extra].tint.a;
     mat3 corners;
     for_unrolled (int i = 0; i < 3; i++)
@@ -102,6 +102,7 @@ bool is_hole(placed_meshlet placed, cutout leaf, vec2 pixel)
     ochre_point point = point_at(placed, leaf.shape, pixel, weights);
     // Fur and a shader's own maps have no levels that keep their coverage, so their largest decides.
     point.uv_dx = point.uv_dy = point.uv1_dx = point.uv1_dy = vec2(0);
+    point.barycentrics[1] = point.barycentrics[2] = vec2(0);
     uint shell = HAS(FEATURE_SPREAD) ? shell_of(placed.draw) : 0;
     if (shell != 0 && sample_map(material, MAP_FUR, point).r * float(MATERIAL.shell_count) < float(shell) - 0.5)
         return true;

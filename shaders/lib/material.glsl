@@ -15,10 +15,7 @@ bool has_map(uint material, uint slot)
 vec4 sample_map(uint material, uint slot, ochre_point point)
 {
     if (!has_map(material, slot)) return vec4(1);
-    material_map map = MATERIAL.maps[slot];
-    bool second = has_flag(map.options, MAP_SECOND_UV_SET);
-    return sample_placed(map, second ? point.uv1 : point.uv, second ? point.uv1_dx : point.uv_dx,
-                         second ? point.uv1_dy : point.uv_dy);
+    return sample_at(MATERIAL.maps[slot], point);
 }
 
 // The bumps that a mip has averaged away widen the lobe: their slopes' variance adds to that of the facets.
@@ -101,9 +98,7 @@ ochre_surface mapped_surface(placed_meshlet placed, triangle shape, vec3 weights
     needs_tangents = true;
     custom_material = material;
 #endif
-    if (needs_tangents)
-        add_tangents(placed, shape, weights, mapped && has_flag(MATERIAL.maps[MAP_NORMAL].options, MAP_SECOND_UV_SET),
-                     point);
+    if (needs_tangents) add_tangents(placed, shape, weights, mapped ? uv_set_of(MATERIAL.maps[MAP_NORMAL]) : 0, point);
 
     vec4 base_color = base_factor_at(placed.draw, point) * sample_map(material, MAP_BASE_COLOR, point);
     vec4 metallic_roughness = sample_map(material, MAP_METALLIC_ROUGHNESS, point);

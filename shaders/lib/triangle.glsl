@@ -59,9 +59,10 @@ vec2 barycentric_change(triangle shape, vec3 move)
     return vec2(dot(shape.gradients[0], move), dot(shape.gradients[1], move));
 }
 
-mat2 uv_edges(mat3x2 uvs)
+mat3x2 corner_uvs(placed_meshlet placed, triangle shape, uint set)
 {
-    return mat2(uvs[1] - uvs[0], uvs[2] - uvs[0]);
+    if (HAS(FEATURE_RARE_MAPS) && set > 1) return stored_uvs(placed.draw.mesh, set, shape.indices);
+    return set == 1 ? shape.uvs[1] : shape.uvs[0];
 }
 
 // That of the mesh's bounding sphere, unless the triangle is far flatter: its own would show as facets.
@@ -123,6 +124,9 @@ ochre_point point_at(placed_meshlet placed, triangle shape, vec2 pixel, out vec3
     point.uv1 = shape.uvs[1][0] + uv_edges(shape.uvs[1]) * weights.yz;
     point.uv1_dx = uv_edges(shape.uvs[1]) * change_x;
     point.uv1_dy = uv_edges(shape.uvs[1]) * change_y;
+    point.mesh = placed.draw.mesh;
+    point.corner_indices = shape.indices;
+    point.barycentrics = mat3x2(weights.yz, change_x, change_y);
 
     // A one-sided triangle that was drawn is seen from the front, whatever rounding says of one that is edge on.
     bool is_wire = HAS(FEATURE_SPREAD) && has_flag(placed.mesh_flags, MESH_WIRE);
@@ -153,7 +157,7 @@ float bulge_at(placed_meshlet placed, triangle shape, vec3 weights, ochre_point 
 }
 
 // From the mesh's tangents, or else from the directions in which a UV set runs. V runs down an image.
-void add_tangents(placed_meshlet placed, triangle shape, vec3 weights, bool second_set, inout ochre_point point)
+void add_tangents(placed_meshlet placed, triangle shape, vec3 weights, uint uv_set, inout ochre_point point)
 {
     vec3 normal = point.front_facing ? point.normal : -point.normal;
     vec3 along_u;
@@ -165,7 +169,7 @@ void add_tangents(placed_meshlet placed, triangle shape, vec3 weights, bool seco
         along_u = linear_part(placed.rows) * (directions * weights);
         reversed = has_flag(words.x, 1) != has_flag(placed.draw.shape, DRAW_MIRRORED);
     } else {
-        mat2 steps = second_set ? uv_edges(shape.uvs[1]) : uv_edges(shape.uvs[0]);
+        mat2 steps = uv_edges(corner_uvs(placed, shape, uv_set));
         float turn = determinant(steps) < 0 ? -1 : 1;
         along_u = turn * (shape.edges[0] * steps[1].y - shape.edges[1] * steps[0].y);
         vec3 along_v = turn * (shape.edges[1] * steps[0].x - shape.edges[0] * steps[1].x);

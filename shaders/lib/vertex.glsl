@@ -3,6 +3,7 @@
 #define VERTEX_GLSL
 
 #include "lib/custom.glsl"
+#include "lib/maps.glsl"
 #include "lib/packing.glsl"
 #include "lib/view.glsl"
 
@@ -61,8 +62,7 @@ vec3 world_normal(placed_meshlet placed, vec3 normal, vec3 fallback)
 
 vec2 vertex_uv(placed_meshlet placed, uint set, uint index)
 {
-    vec2 uv =
-        has_flag(placed.mesh_flags, MESH_UV0 << set) ? frame.meshes.at[placed.draw.mesh].uvs[set].at[index] : vec2(0);
+    vec2 uv = stored_uv(placed.draw.mesh, placed.mesh_flags, set, index);
     if (!HAS(FEATURE_REGIONS)) return uv;
     vec4 region = frame.extras.at[placed.draw.placement.at[0].extra].region;
     return region == vec4(0) ? uv : mix(region.xy, region.zw, uv);

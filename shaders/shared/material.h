@@ -29,7 +29,7 @@ CONSTANT(MAP_SHADER, 20);
 CONSTANT(SHADER_TEXTURES, 8);
 CONSTANT(MAP_COUNT, MAP_SHADER + SHADER_TEXTURES);
 
-CONSTANT(MAP_SECOND_UV_SET, 1 << 8);
+CONSTANT(MAP_MIXED_FILTERS, 1 << 8); /* it is minified by the other filter than its sampler's */
 CONSTANT(MAP_NO_MIPS, 1 << 9);
 CONSTANT(MAP_TWO_CHANNELS, 1 << 10); /* a normal map whose Z is to be worked out */
 CONSTANT(MAP_HAS_SPREAD, 1 << 11);   /* a normal map whose alpha is 1 less the spread of the slopes under a texel */
@@ -44,7 +44,7 @@ STRUCT(material_map)
     vec3 u_row; /* u = dot(u_row, (uv, 1)) */
     uint texture_index;
     vec3 v_row;
-    uint options; /* the sampler in the low byte */
+    uint options; /* bytes: the sampler, MAP_ flags, the UV set */
 };
 
 CONSTANT(MATERIAL_DOUBLE_SIDED, 1 << 0);

@@ -25,7 +25,9 @@ STRUCT(mesh_vertex)
 DECLARE_POINTER(mesh_vertex, 16);
 
 /* A meshlet's words are its vertex indices in reverse, then its triangles (three bytes each). `first_triangle` is
- * the boundary, so one pointer reaches both. */
+ * the boundary, so one pointer reaches both. If they are TRIANGLE_RANKED, their ranks among the mesh's follow. */
+CONSTANT(TRIANGLE_RANKED, 1 << 24);
+
 STRUCT(meshlet)
 {
     vec3 center;
@@ -49,13 +51,14 @@ DECLARE_POINTER(detail_level, 16);
 
 CONSTANT(MESH_NORMALS, 1 << 0);
 CONSTANT(MESH_TANGENTS, 1 << 1);
-CONSTANT(MESH_UV0, 1 << 2);
-CONSTANT(MESH_UV1, 1 << 3);
+CONSTANT(MESH_MIRRORED, 1 << 2); /* by its pose */
+CONSTANT(MESH_OVERLAY, 1 << 3);  /* it may lie in the plane of another surface, as a label does */
 CONSTANT(MESH_COLORS, 1 << 4);
 CONSTANT(MESH_WIRE, 1 << 5); /* lines or points: four vertices each, spread into a quad on the screen */
 CONSTANT(MESH_POINTS, 1 << 6);
 CONSTANT(MESH_DEFORMED, 1 << 7); /* the meshlets' bounds no longer hold */
 CONSTANT(MESH_SOLID, 1 << 8);    /* closed, so its back faces add nothing to a shadow */
+CONSTANT(MESH_UV_SHIFT, 16);     /* from here up, a bit for each UV set that it has */
 
 STRUCT(mesh_record)
 {
@@ -67,12 +70,14 @@ STRUCT(mesh_record)
     uint flags;
     uint detail_count;
     vec3 extent; /* of its box, round the same centre */
-    uint padding;
+    uint vertex_count;
     READER(meshlet) meshlets;
     READER(uint) words;
     READER(uint) tangents; /* octahedral; the lowest bit is set when the bitangent is reversed */
     READER(uvec2) colors;  /* halves */
-    READER(vec2) uvs[2];
+    READER(vec2) uvs;      /* the sets that it has, one after another */
+    float pose_scale;      /* how much larger its skeleton makes it */
+    uint padding;
     READER(mesh_vertex) previous_vertices;
     READER(detail_level) details;
 };

@@ -26,11 +26,12 @@ CONSTANT(FEATURE_CLEARCOAT, 1 << 13); /* these three narrow FEATURE_LAYERED down
 CONSTANT(FEATURE_SHEEN, 1 << 14);
 CONSTANT(FEATURE_RARE_LAYERS, 1 << 15); /* iridescence, anisotropy and diffuse transmission */
 CONSTANT(FEATURE_BACKDROP, 1 << 17);
-CONSTANT(FEATURE_AIR, 1 << 18);     /* fog or an atmosphere */
-CONSTANT(FEATURE_PROBES, 1 << 19);  /* reflection probes or light grids */
-CONSTANT(FEATURE_CUSTOM, 1 << 20);  /* some draws have a custom shader */
-CONSTANT(FEATURE_REGIONS, 1 << 23); /* some draws show a region of their maps */
-CONSTANT(FEATURE_MODE_SHIFT, 24);   /* the bits from here up choose among a kernel's own modes */
+CONSTANT(FEATURE_RARE_MAPS, 1 << 16); /* a third UV set, or MAP_MIXED_FILTERS */
+CONSTANT(FEATURE_AIR, 1 << 18);       /* fog or an atmosphere */
+CONSTANT(FEATURE_PROBES, 1 << 19);    /* reflection probes or light grids */
+CONSTANT(FEATURE_CUSTOM, 1 << 20);    /* some draws have a custom shader */
+CONSTANT(FEATURE_REGIONS, 1 << 23);   /* some draws show a region of their maps */
+CONSTANT(FEATURE_MODE_SHIFT, 24);     /* the bits from here up choose among a kernel's own modes */
 
 STRUCT(instance)
 {

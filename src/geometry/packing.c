@@ -4,6 +4,7 @@
 #include "base/half.h"
 #include "base/hash.h"
 #include "base/report.h"
+#include "geometry/coplanar.h"
 #include "geometry/details.h"
 #include "geometry/validate.h"
 
@@ -83,8 +84,7 @@ static void pack_vertex(const ochre_geometry *geometry, uint32_t index, packed_m
         ((uint32_t *)(out->bytes + record->tangents))[index] =
             (pack_direction(ochre_v3(tangent.x, tangent.y, tangent.z)) & ~1u) | (tangent.w < 0);
     }
-    for (int set = 0; set < OCHRE_UV_SETS; set++)
-        if (geometry->uvs[set]) ((vec2 *)(out->bytes + record->uvs[set]))[index] = geometry->uvs[set][source];
+
     if (geometry->colors) {
         ochre_color color = geometry->colors[source];
         ((uvec2 *)(out->bytes + record->colors))[index] =
@@ -97,6 +97,14 @@ static void pack_vertex(const ochre_geometry *geometry, uint32_t index, packed_m
     for (size_t target = 0; target < geometry->morph_count; target++)
         ((morph_offset *)(out->bytes + out->morphs))[target * out->vertex_count + index] =
             morph_offset_at(&geometry->morphs[target], source);
+}
+
+static void pack_uvs(const ochre_geometry *geometry, packed_mesh *out)
+{
+    vec2 *uv = (vec2 *)(out->bytes + out->record.uvs);
+    for (int set = 0; set < OCHRE_UV_SETS; set++)
+        for (uint32_t i = 0; geometry->uvs[set] && i < out->vertex_count; i++)
+            *uv++ = geometry->uvs[set][source_vertex(geometry, i)];
 }
 
 /* An absent stream lies over the vertices, where any index is safe to read. */
@@ -112,16 +120,18 @@ static ochre_result pack_vertices(const ochre_hooks *hooks, const ochre_geometry
 {
     mesh_record *record = &out->record;
     record->flags = (geometry->normals ? MESH_NORMALS : 0) |
-                    (geometry->normals && geometry->tangents ? MESH_TANGENTS : 0) | (geometry->uvs[0] ? MESH_UV0 : 0) |
-                    (geometry->uvs[1] ? MESH_UV1 : 0) | (geometry->colors ? MESH_COLORS : 0) |
-                    (geometry->topology != OCHRE_TRIANGLES ? MESH_WIRE : 0) |
+                    (geometry->normals && geometry->tangents ? MESH_TANGENTS : 0) |
+                    (geometry->colors ? MESH_COLORS : 0) | (geometry->topology != OCHRE_TRIANGLES ? MESH_WIRE : 0) |
                     (geometry->topology == OCHRE_POINTS ? MESH_POINTS : 0);
     size_t count = out->vertex_count;
     record->vertices = reserve(out, count * sizeof(mesh_vertex));
     record->tangents = reserve(out, record->flags & MESH_TANGENTS ? count * sizeof(uint32_t) : 0);
     record->colors = reserve(out, geometry->colors ? count * sizeof(uvec2) : 0);
     for (int set = 0; set < OCHRE_UV_SETS; set++)
-        record->uvs[set] = reserve(out, geometry->uvs[set] ? count * sizeof(vec2) : 0);
+        record->flags |= (uint32_t)(geometry->uvs[set] != NULL) << (MESH_UV_SHIFT + set);
+    record->uvs = reserve(out, count * __builtin_popcount(record->flags >> MESH_UV_SHIFT) * sizeof(vec2));
+    record->vertex_count = out->vertex_count;
+    record->pose_scale = 1;
     out->influences = reserve(out, count * geometry->influence_count * sizeof(uint32_t));
     out->morphs = reserve(out, count * geometry->morph_count * sizeof(morph_offset));
 
@@ -129,6 +139,7 @@ static ochre_result pack_vertices(const ochre_hooks *hooks, const ochre_geometry
     if (!out->bytes) return OCHRE_ERROR_MEMORY;
     for (uint32_t i = 0; i < count; i++)
         pack_vertex(geometry, i, out);
+    pack_uvs(geometry, out);
     return OCHRE_OK;
 }
 
@@ -204,6 +215,12 @@ static ochre_result pack_triangles(const ochre_hooks *hooks, const ochre_geometr
     const mesh_vertex *vertices = (const mesh_vertex *)(out->bytes + out->record.vertices);
     ochre_result result = meshlets_build(hooks, vertices, out->vertex_count, indices, index_count, &list);
     out->record.meshlet_count = list.meshlets.count;
+    if (result == OCHRE_OK && geometry->topology == OCHRE_TRIANGLES) {
+        bool is_overlay = !(out->record.flags & MESH_SOLID) &&
+                          could_be_overlay(vertices, indices, out->triangle_count, out->record.radius);
+        out->record.flags |= is_overlay ? MESH_OVERLAY : 0;
+        result = meshlets_rank(hooks, indices, out->triangle_count, is_overlay, &list);
+    }
     if (result == OCHRE_OK && geometry->automatic_lod && geometry->topology == OCHRE_TRIANGLES)
         result = details_build(hooks, vertices, out->vertex_count, indices, index_count, &list, &details);
     if (result == OCHRE_OK) result = append_meshlets(hooks, &list, &details, out);

@@ -47,7 +47,8 @@ static uint32_t features_of(const frame *frame, const raster_round *round, bin_k
     uint32_t features =
         key.features |
         (round->list->casters ? FEATURE_CASTERS : frame->features & (FEATURE_SPREAD | FEATURE_MANY_CAMERAS));
-    if (key.features & FEATURE_CUTOUT) features |= FEATURE_MAPS | (frame->features & FEATURE_REGIONS);
+    if (key.features & FEATURE_CUTOUT)
+        features |= FEATURE_MAPS | (frame->features & (FEATURE_REGIONS | FEATURE_RARE_MAPS));
     if (!round->list->casters && round->bins != BIN_MARKS && round->bins != BIN_OCCLUDERS)
         features |= frame->features & FEATURE_MULTISAMPLED;
     if (round->sink == SINK_WEIGH_LAYERS)

@@ -78,6 +78,14 @@ static uint32_t layer_features(const ochre_context *gfx, const material_record *
            (is_custom || has_rare ? FEATURE_RARE_LAYERS : 0);
 }
 
+static uint32_t map_features(const material_record *record)
+{
+    uint32_t features = record->map_mask ? FEATURE_MAPS : 0;
+    for (const material_map *map = record->maps; map < record->maps + MAP_COUNT; map++)
+        if (map->options & MAP_MIXED_FILTERS || map->options >> 16 > 1) features |= FEATURE_RARE_MAPS;
+    return features;
+}
+
 static void find_sources(const ochre_context *gfx, material *material)
 {
     for (const ochre_map *map = material->desc.maps; map < material->desc.maps + OCHRE_MAP_COUNT; map++) {
@@ -110,7 +118,7 @@ static ochre_result build(ochre_context *gfx, uint64_t id, const ochre_material_
     out->is_special = out->shader_slot || out->source_count || record->camera_bins != out->bins[ROLE_SURFACE];
     gfx->layer_features |= layer_features(gfx, record);
     out->features = (record->flags & MATERIAL_LAYERED && record->transmission == 0 ? FEATURE_LAYERED : 0) |
-                    (record->map_mask ? FEATURE_MAPS : 0) | (desc->fur_shells ? FEATURE_SPREAD : 0) |
+                    map_features(record) | (desc->fur_shells ? FEATURE_SPREAD : 0) |
                     (record->transmission > 0 ? FEATURE_TRANSMISSION : 0);
     return OCHRE_OK;
 }

@@ -63,8 +63,8 @@ static const char *map_problem(const ochre_context *gfx, const ochre_map *map)
     ochre_uv_transform place = map->transform;
     if (!map->texture.id) return NULL;
     if (!pool_get(&gfx->textures, map->texture.id)) return "its texture is destroyed or another context's";
-    if (map->uv_set >= OCHRE_UV_SETS) return "its uv_set is not 0 or 1";
-    if ((unsigned)map->filter > OCHRE_FILTER_NEAREST ||
+    if (map->uv_set >= OCHRE_UV_SETS) return "its uv_set is not below OCHRE_UV_SETS";
+    if ((unsigned)map->filter > OCHRE_FILTER_NEAREST || (unsigned)map->min_filter > OCHRE_MIN_FILTER_NEAREST ||
         MAX((unsigned)map->wrap_u, (unsigned)map->wrap_v) > OCHRE_WRAP_MIRROR)
         return "its filter or wrap is not one of the enumeration";
     if (!isfinite(place.offset.x + place.offset.y + place.rotation + place.scale.x + place.scale.y))
@@ -122,13 +122,20 @@ static uint32_t sampler_of(const ochre_map *map, const texture *texture)
     return texture_sampler(texture, filter + map->wrap_u * SAMPLER_WRAP_U + map->wrap_v * SAMPLER_WRAP_V);
 }
 
+static bool mixes_filters(const ochre_map *map, const texture *texture)
+{
+    ochre_min_filter other = map->filter == OCHRE_FILTER_NEAREST ? OCHRE_MIN_FILTER_LINEAR : OCHRE_MIN_FILTER_NEAREST;
+    return map->min_filter == other && !texture->is_nearest;
+}
+
 static material_map describe_map(const ochre_map *map, const texture *texture, ochre_uv_transform shared)
 {
     material_map result = {
         .u_row = {1, 0, 0},
         .v_row = {0, 1, 0},
         .texture_index = texture->image->texture_index,
-        .options = sampler_of(map, texture) + (map->uv_set ? MAP_SECOND_UV_SET : 0) + (map->no_mips ? MAP_NO_MIPS : 0) +
+        .options = sampler_of(map, texture) + (map->uv_set << 16) +
+                   (mixes_filters(map, texture) ? MAP_MIXED_FILTERS : 0) + (map->no_mips ? MAP_NO_MIPS : 0) +
                    (texture->format == OCHRE_BC5 ? MAP_TWO_CHANNELS : 0) +
                    (texture->mip_flags & MIPS_NORMALS ? MAP_HAS_SPREAD : 0),
     };

@@ -81,8 +81,7 @@ static ochre_result make_content(ochre_context *gfx, const ochre_geometry *geome
     record->details += base;
     record->tangents += base;
     record->colors += base;
-    record->uvs[0] += base;
-    record->uvs[1] += base;
+    record->uvs += base;
     record->previous_vertices = record->vertices;
     gpu_upload(gfx->gpu, base, packed->bytes, packed->size);
     return gpu_settle_uploads(gfx->gpu);
@@ -156,7 +155,7 @@ static void share_meshlets(const ochre_context *gfx, const mesh *old, mesh *upda
     updated->meshlet_count = record->meshlet_count = before->meshlet_count;
     record->meshlets = before->meshlets;
     record->words = before->words;
-    record->flags |= MESH_DEFORMED;
+    record->flags |= MESH_DEFORMED | (before->flags & MESH_OVERLAY);
 }
 
 static void move_meshlet_buffer(mesh *old, mesh *updated)
