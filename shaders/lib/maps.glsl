@@ -2,6 +2,8 @@
 #ifndef MAPS_GLSL
 #define MAPS_GLSL
 
+#include "lib/material_types.glsl"
+
 #define MATERIAL frame.materials.at[material]
 
 // Without nonuniformEXT this passes validation and works on some GPUs, but corrupts others.

@@ -2,7 +2,7 @@
 #ifndef SURFACE_GLSL
 #define SURFACE_GLSL
 
-#include "lib/custom.glsl"
+#include "lib/material_types.glsl"
 
 // A white dielectric with an IOR of 1.5 and no layers.
 ochre_surface plain_surface(vec3 normal)

@@ -2,10 +2,13 @@
 #ifndef VERTEX_GLSL
 #define VERTEX_GLSL
 
-#include "lib/custom.glsl"
 #include "lib/maps.glsl"
 #include "lib/packing.glsl"
 #include "lib/view.glsl"
+
+#ifdef OCHRE_CUSTOM
+#include "lib/custom_api.glsl"
+#endif
 
 // A meshlet draw with what it points to.
 struct placed_meshlet {

@@ -1,6 +1,6 @@
-// The types that a custom shader sees, and the place where its code is compiled in.
-#ifndef CUSTOM_GLSL
-#define CUSTOM_GLSL
+// The types that materials are written in, custom shaders among them.
+#ifndef MATERIAL_TYPES_GLSL
+#define MATERIAL_TYPES_GLSL
 
 struct ochre_vertex {
     vec3 position; // mesh space
@@ -76,9 +76,5 @@ struct ochre_point {
     uvec3 corner_indices;
     mat3x2 barycentrics; // the second and the third, and their changes to the next pixel in X and in Y
 };
-
-#ifdef OCHRE_CUSTOM
-#include "lib/custom_api.glsl"
-#endif
 
 #endif
