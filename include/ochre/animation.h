@@ -138,4 +138,10 @@ OCHRE_API float ochre_player_morph(ochre_player *player, uint32_t node, uint32_t
 OCHRE_API ochre_camera ochre_player_camera(ochre_player *player, uint32_t camera);
 OCHRE_API ochre_light ochre_player_light(ochre_player *player, uint32_t light);
 
+/* The same with `origin`, a point of model space, taken off before anything is rounded to float. See `origin` in
+ * ochre_contents. A player that plays nothing gives the rest pose. */
+OCHRE_API ochre_mat4 ochre_player_node_matrix_relative(ochre_player *player, uint32_t node, ochre_dvec3 origin);
+OCHRE_API ochre_camera ochre_player_camera_relative(ochre_player *player, uint32_t camera, ochre_dvec3 origin);
+OCHRE_API ochre_light ochre_player_light_relative(ochre_player *player, uint32_t light, ochre_dvec3 origin);
+
 #endif

@@ -34,7 +34,7 @@ typedef struct ochre_part {
     uint32_t skin;               /* or OCHRE_NONE. A skinned part follows its joints, and ignores its own node */
     uint32_t instance_count;     /* at least 1 */
     const ochre_mat4 *instances; /* node_from_mesh for each; null: a single one, at the node */
-    ochre_box bounds;            /* in model space */
+    ochre_box bounds;            /* in model space: holds all its vertices, and may be loose */
 } ochre_part;
 
 typedef struct ochre_skin {
@@ -76,7 +76,19 @@ typedef struct ochre_asset_material {
  * the scene that was read. The asset, and the models and players made from it, share this; it lasts as long as any. */
 typedef struct ochre_contents {
     const char *file_name, *generator, *copyright;
-    ochre_box bounds; /* of the visible parts */
+
+    /* Of the vertices that can be seen. Hidden nodes, vertices that no index uses, triangles with no area and faces
+     * that alpha removes altogether have no say. */
+    ochre_box bounds;
+
+    /* Zero, unless the model lies too far out for floats, as one at map coordinates does: then a point of model space
+     * near its centre. The floats in this struct are still in model space, and so are rounded. For exact places, pass
+     * this or any nearby point as `origin` in ochre_model_options, and to the ochre_player_*_relative functions. */
+    ochre_dvec3 origin;
+    ochre_box relative_bounds; /* `bounds`, with `origin` taken off before they were rounded */
+
+    /* Where the file says that model space lies on its map (CESIUM_RTC). Nothing is moved by it. */
+    ochre_dvec3 map_offset;
 
     const ochre_node *nodes;
     const ochre_part *parts;
@@ -97,7 +109,8 @@ typedef struct ochre_contents {
     uint64_t triangle_count; /* as drawn, with every instance */
 } ochre_contents;
 
-/* Each gives the first with that name; failing that, reads the name as a decimal index; failing that, OCHRE_NONE. */
+/* A decimal index that exists, as "%u" prints it, always means that index. Any other text gives the first item with
+ * that name, or else OCHRE_NONE. Options that take "a name or an index" follow the same rule. */
 OCHRE_API uint32_t ochre_find_node(const ochre_contents *contents, const char *name);
 OCHRE_API uint32_t ochre_find_part(const ochre_contents *contents, const char *name);
 OCHRE_API uint32_t ochre_find_clip(const ochre_contents *contents, const char *name);
@@ -131,6 +144,9 @@ typedef struct ochre_asset_options {
     uint64_t memory_limit;
 
     ochre_hooks hooks;
+
+    /* Refuses a file for any defect that would otherwise be repaired or left out with a warning. */
+    bool strict;
 } ochre_asset_options;
 
 /* Reads a .gltf, a .glb, or a ZIP file that holds one of them; the content decides, not the name. Images and meshes

@@ -17,6 +17,11 @@ typedef struct ochre_vec3 {
     float x, y, z;
 } ochre_vec3;
 
+/* A place that a float is too coarse for: at five million metres, floats lie half a metre apart. */
+typedef struct ochre_dvec3 {
+    double x, y, z;
+} ochre_dvec3;
+
 typedef struct ochre_vec4 {
     float x, y, z, w;
 } ochre_vec4;
@@ -163,6 +168,37 @@ static inline bool ochre_vec3_is_finite(ochre_vec3 v)
 
 /* Some unit vector at a right angle to `v`; +X for zero. */
 OCHRE_API ochre_vec3 ochre_vec3_perpendicular(ochre_vec3 v);
+
+static inline ochre_dvec3 ochre_dv3(double x, double y, double z)
+{
+    ochre_dvec3 v = {x, y, z};
+    return v;
+}
+
+static inline ochre_dvec3 ochre_dvec3_from_vec3(ochre_vec3 v)
+{
+    return ochre_dv3(v.x, v.y, v.z);
+}
+
+static inline ochre_vec3 ochre_vec3_from_dvec3(ochre_dvec3 v)
+{
+    return ochre_v3((float)v.x, (float)v.y, (float)v.z);
+}
+
+static inline ochre_dvec3 ochre_dvec3_add(ochre_dvec3 a, ochre_dvec3 b)
+{
+    return ochre_dv3(a.x + b.x, a.y + b.y, a.z + b.z);
+}
+
+static inline ochre_dvec3 ochre_dvec3_sub(ochre_dvec3 a, ochre_dvec3 b)
+{
+    return ochre_dv3(a.x - b.x, a.y - b.y, a.z - b.z);
+}
+
+static inline bool ochre_dvec3_is_zero(ochre_dvec3 v)
+{
+    return v.x == 0 && v.y == 0 && v.z == 0;
+}
 
 static inline ochre_vec2 ochre_v2(float x, float y)
 {

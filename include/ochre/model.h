@@ -27,7 +27,7 @@ OCHRE_API void ochre_draw_model(ochre_context *gfx, ochre_model model, ochre_mat
 /* What a model's draw may add. A null pointer or a zero leaves that part out. */
 typedef struct ochre_model_options {
     ochre_player *player; /* the pose; made from this model's contents */
-    const char *variant;  /* a name or an index */
+    const char *variant;  /* a name, or an index in decimal, which always means that index */
 
     /* Asked for each part, with the material that it would have had; returns the one to draw it with. */
     ochre_material (*material)(void *user, uint32_t index, const ochre_part *part, ochre_material own);
@@ -42,17 +42,22 @@ typedef struct ochre_model_options {
 
     bool lights;        /* add the file's lights to the frame */
     bool light_shadows; /* and let them cast shadows */
+
+    /* A point of model space that is taken off every place, in double precision, before `world_from_model` applies. A
+     * model at map coordinates is drawn exactly round the world's origin with `origin` from its contents. Any other
+     * point is as exact, so choose one near the camera for a model that is hundreds of kilometres wide. */
+    ochre_dvec3 origin;
 } ochre_model_options;
 
 OCHRE_API void ochre_draw_model_with(ochre_context *gfx, ochre_model model, ochre_mat4 world_from_model,
                                      const ochre_model_options *options);
 
-/* Of the visible parts, in model space, in the player's pose or with null at rest. A pose visits every skinned or
- * morphed vertex. Empty for a stale handle. */
+/* Of the vertices that can be seen (see `bounds` in ochre_contents), in model space, in the player's pose or with null
+ * at rest. A pose visits every skinned or morphed vertex. Empty for a stale handle. */
 OCHRE_API ochre_box ochre_model_bounds(const ochre_context *gfx, ochre_model model, ochre_player *player);
 
-/* For each direction, the largest dot product with a vertex of a visible part, in world space: what a tight framing or
- * a place on the ground needs. It visits every vertex. With nothing visible, each result is -INFINITY. */
+/* For each direction, the largest dot product with a vertex that can be seen, in world space: what a tight framing or
+ * a place on the ground needs. With nothing visible, each result is -INFINITY. */
 OCHRE_API void ochre_model_extents(const ochre_context *gfx, ochre_model model, ochre_mat4 world_from_model,
                                    ochre_player *player, const ochre_vec3 *directions, uint32_t count, float *out);
 
@@ -61,5 +66,15 @@ OCHRE_API void ochre_model_extents(const ochre_context *gfx, ochre_model model, 
  * a ray comes near. */
 OCHRE_API bool ochre_model_intersect(ochre_context *gfx, ochre_model model, ochre_mat4 world_from_model,
                                      ochre_player *player, ochre_ray ray, ochre_hit *hit);
+
+/* The last three for the model as a draw with these options shows it. They read `player`, `variant` and `origin`, and
+ * so the bounds are relative to that origin. `options` may be null. */
+OCHRE_API ochre_box ochre_model_bounds_with(const ochre_context *gfx, ochre_model model,
+                                            const ochre_model_options *options);
+OCHRE_API void ochre_model_extents_with(const ochre_context *gfx, ochre_model model, ochre_mat4 world_from_model,
+                                        const ochre_model_options *options, const ochre_vec3 *directions,
+                                        uint32_t count, float *out);
+OCHRE_API bool ochre_model_intersect_with(ochre_context *gfx, ochre_model model, ochre_mat4 world_from_model,
+                                          const ochre_model_options *options, ochre_ray ray, ochre_hit *hit);
 
 #endif

@@ -42,6 +42,7 @@ static size_t lay_out(ochre_player *player, uint8_t *block)
                                             : player->posture.model_from_nodes;
     posture *postures[] = {&player->posture, &player->previous};
     for (size_t i = 0; i < COUNT_OF(postures); i++) {
+        if (contents->precise_nodes) postures[i]->precise_nodes = carve(block, &used, node_count, sizeof(affine));
         postures[i]->joints =
             carve(block, &used, contents->first_joints[contents->shown.skin_count], sizeof(ochre_mat4));
         postures[i]->morph_weights = carve(block, &used, contents->morph_weight_count, sizeof(float));
@@ -158,7 +159,8 @@ ochre_result ochre_player_set_node(ochre_player *player, uint32_t node, ochre_tr
     const contents *contents = player->contents;
     if (!ARRAY_RESERVE(&contents->hooks, &player->held, player->held.count + NODE_SLOTS)) return OCHRE_ERROR_MEMORY;
     hold(player, contents_node_slot(contents, SLOT_ROTATION, node), lanes_unit_rotation(rotation));
-    hold(player, contents_node_slot(contents, SLOT_TRANSLATION, node), lanes_of_vec3(local.position));
+    hold(player, contents_node_slot(contents, SLOT_TRANSLATION, node),
+         lanes_of_vec3(ochre_vec3_sub(local.position, contents_translation_base(contents, node))));
     hold(player, contents_node_slot(contents, SLOT_SCALE, node), lanes_of_vec3(local.scale));
     return OCHRE_OK;
 }
@@ -191,11 +193,17 @@ ochre_transform ochre_player_node_local(ochre_player *player, uint32_t node)
     return player_local(player, node);
 }
 
-ochre_mat4 ochre_player_node_matrix(ochre_player *player, uint32_t node)
+ochre_mat4 ochre_player_node_matrix_relative(ochre_player *player, uint32_t node, ochre_dvec3 origin)
 {
     if (player_check_node(player, node) != OCHRE_OK) return ochre_mat4_identity();
     player_refresh(player);
-    return player->posture.model_from_nodes[node];
+    const posture *posture = &player->posture;
+    return node_matrix_relative(posture->precise_nodes, node, &posture->model_from_nodes[node], origin);
+}
+
+ochre_mat4 ochre_player_node_matrix(ochre_player *player, uint32_t node)
+{
+    return ochre_player_node_matrix_relative(player, node, (ochre_dvec3){0});
 }
 
 bool ochre_player_node_visible(ochre_player *player, uint32_t node)
@@ -212,24 +220,35 @@ float ochre_player_morph(ochre_player *player, uint32_t node, uint32_t target)
     return player->slots[contents_morph_slot(player->contents, node, target)][0];
 }
 
-ochre_camera ochre_player_camera(ochre_player *player, uint32_t camera)
+ochre_camera ochre_player_camera_relative(ochre_player *player, uint32_t camera, ochre_dvec3 origin)
 {
     if (player_check_index(player, "camera", camera, player ? player->contents->shown.camera_count : 0) != OCHRE_OK)
         return (ochre_camera){0};
     const contents *contents = player->contents;
-    ochre_mat4 model_from_node = ochre_player_node_matrix(player, contents->shown.cameras[camera].node);
+    ochre_mat4 model_from_node =
+        ochre_player_node_matrix_relative(player, contents->shown.cameras[camera].node, origin);
     lens lens = *contents->lenses[camera];
     animated_fields_store(lens.animated, player->slots, &lens);
-    return lens_place(&lens, model_from_node, contents->shown.bounds);
+    return lens_place(&lens, model_from_node, contents_bounds_relative(contents, origin));
 }
 
-ochre_light ochre_player_light(ochre_player *player, uint32_t light)
+ochre_camera ochre_player_camera(ochre_player *player, uint32_t camera)
+{
+    return ochre_player_camera_relative(player, camera, (ochre_dvec3){0});
+}
+
+ochre_light ochre_player_light_relative(ochre_player *player, uint32_t light, ochre_dvec3 origin)
 {
     if (player_check_index(player, "light", light, player ? player->contents->shown.light_count : 0) != OCHRE_OK)
         return (ochre_light){0};
     const contents *contents = player->contents;
-    ochre_mat4 model_from_node = ochre_player_node_matrix(player, contents->shown.lights[light].node);
+    ochre_mat4 model_from_node = ochre_player_node_matrix_relative(player, contents->shown.lights[light].node, origin);
     lamp lamp = *contents->lamps[light];
     animated_fields_store(lamp.animated, player->slots, &lamp);
     return lamp_place(&lamp, model_from_node);
+}
+
+ochre_light ochre_player_light(ochre_player *player, uint32_t light)
+{
+    return ochre_player_light_relative(player, light, (ochre_dvec3){0});
 }

@@ -29,6 +29,7 @@ typedef struct layer {
 /* What is drawn. */
 typedef struct posture {
     ochre_mat4 *model_from_nodes;
+    affine *precise_nodes; /* null in an ordinary model */
     ochre_mat4 *joints;
     float *morph_weights;
 } posture;

@@ -43,14 +43,48 @@ static inline columns compose(lanes q, lanes translation, lanes scale)
     };
 }
 
+static bool slot_is_at_rest(const ochre_player *player, node_slot kind, uint32_t node)
+{
+    uint32_t slot = contents_node_slot(player->contents, kind, node);
+    lanes difference = player->slots[slot] - player->contents->rest[slot];
+    return lanes_dot(difference, difference) == 0;
+}
+
 static bool is_at_rest(const ochre_player *player, uint32_t node)
 {
-    for (node_slot kind = 0; kind < NODE_SLOTS; kind++) {
-        uint32_t slot = contents_node_slot(player->contents, kind, node);
-        lanes difference = player->slots[slot] - player->contents->rest[slot];
-        if (lanes_dot(difference, difference) != 0) return false;
-    }
+    for (node_slot kind = 0; kind < NODE_SLOTS; kind++)
+        if (!slot_is_at_rest(player, kind, node)) return false;
     return true;
+}
+
+/* What no clip has changed keeps all the digits that the file gave it. */
+static affine precise_local(const ochre_player *player, uint32_t node)
+{
+    const contents *contents = player->contents;
+    affine local = contents->precise_locals[node];
+    if (!slot_is_at_rest(player, SLOT_TRANSLATION, node)) {
+        ochre_vec3 offset = vec3_of_lanes(player->slots[contents_node_slot(contents, SLOT_TRANSLATION, node)]);
+        local.translation =
+            ochre_dvec3_add(ochre_dvec3_from_vec3(contents->translation_bases[node]), ochre_dvec3_from_vec3(offset));
+    }
+    if (slot_is_at_rest(player, SLOT_ROTATION, node) && slot_is_at_rest(player, SLOT_SCALE, node)) return local;
+    lanes q = player->slots[contents_node_slot(contents, SLOT_ROTATION, node)];
+    lanes scale = player->slots[contents_node_slot(contents, SLOT_SCALE, node)];
+    return affine_trs(local.translation, (double[]){q[0], q[1], q[2], q[3]}, (double[]){scale[0], scale[1], scale[2]});
+}
+
+static void place_precisely(ochre_player *player)
+{
+    const contents *contents = player->contents;
+    affine *nodes = player->posture.precise_nodes;
+    for (uint32_t i = 0; i < contents->shown.node_count; i++) {
+        uint32_t node = contents->order[i];
+        uint32_t parent = contents->rigs[node].parent;
+        affine local = precise_local(player, node);
+        nodes[node] = parent == OCHRE_NONE ? local : affine_mul(nodes[parent], local);
+        player->posture.model_from_nodes[node] = affine_rounded(nodes[node]);
+    }
+    place_precise_joints(contents, nodes, player->posture.joints);
 }
 
 static void place_nodes(ochre_player *player)
@@ -110,8 +144,12 @@ void player_refresh(ochre_player *player)
     player->stale = STALE_NOTHING;
 
     const contents *contents = player->contents;
-    place_nodes(player);
-    place_joints(player);
+    if (contents->precise_nodes) {
+        place_precisely(player);
+    } else {
+        place_nodes(player);
+        place_joints(player);
+    }
     for (uint32_t i = 0; i < contents->morph_weight_count; i++)
         player->posture.morph_weights[i] = player->slots[NODE_SLOTS * contents->shown.node_count + i][0];
     if (contents->animates_visibility) find_visible(player);
@@ -119,8 +157,9 @@ void player_refresh(ochre_player *player)
 
 ochre_transform player_local(const ochre_player *player, uint32_t node)
 {
+    ochre_vec3 offset = vec3_of_lanes(player->slots[contents_node_slot(player->contents, SLOT_TRANSLATION, node)]);
     return (ochre_transform){
-        .position = vec3_of_lanes(player->slots[contents_node_slot(player->contents, SLOT_TRANSLATION, node)]),
+        .position = ochre_vec3_add(contents_translation_base(player->contents, node), offset),
         .rotation = quat_of_lanes(player->slots[contents_node_slot(player->contents, SLOT_ROTATION, node)]),
         .scale = vec3_of_lanes(player->slots[contents_node_slot(player->contents, SLOT_SCALE, node)]),
     };
@@ -130,6 +169,7 @@ void player_place(const ochre_player *player, const posture *posture, placement 
 {
     const ochre_part *part = placement->part;
     placement->model_from_node = &posture->model_from_nodes[part->node];
+    if (placement->precise) placement->precise = &posture->precise_nodes[placement_node(player->contents, part)];
     placement->morph_weights = posture->morph_weights + player->contents->rigs[part->node].first_morph;
     if (player->contents->animates_visibility) placement->visible = player->visible[part->node];
     if (placement->joints) placement->joints = posture->joints + player->contents->first_joints[part->skin];

@@ -10,6 +10,7 @@ typedef struct root_path {
     const clip_keys *keys;
     uint32_t rotation_channel, translation_channel;
     ochre_transform rest;
+    ochre_vec3 base; /* of its translation keys */
     ochre_mat4 model_from_parent, parent_from_model;
     ochre_vec3 up; /* the axis in the parent's space that turns the model about +Y */
 } root_path;
@@ -24,6 +25,7 @@ static root_path path_of(const ochre_player *player, uint32_t clip)
         .rotation_channel = clip_find_channel(keys, contents_node_slot(contents, SLOT_ROTATION, player->root)),
         .translation_channel = clip_find_channel(keys, contents_node_slot(contents, SLOT_TRANSLATION, player->root)),
         .rest = root->local,
+        .base = contents_translation_base(contents, player->root),
         .model_from_parent =
             root->parent == OCHRE_NONE ? ochre_mat4_identity() : contents->shown.nodes[root->parent].model_from_node,
     };
@@ -38,7 +40,8 @@ static ochre_vec3 position_at(const root_path *path, float seconds)
 {
     ochre_vec3 local = path->rest.position;
     if (path->translation_channel != OCHRE_NONE)
-        local = vec3_of_lanes(clip_sample_channel(path->keys, path->translation_channel, seconds));
+        local = ochre_vec3_add(path->base,
+                               vec3_of_lanes(clip_sample_channel(path->keys, path->translation_channel, seconds)));
     return ochre_mat4_point(path->model_from_parent, local);
 }
 
@@ -85,7 +88,8 @@ void root_strip(const ochre_player *player, uint32_t clip, float seconds, lanes 
     if (path.translation_channel != OCHRE_NONE) {
         ochre_vec3 position = position_at(&path, 0);
         position.y = position_at(&path, seconds).y;
-        samples[path.translation_channel] = lanes_of_vec3(ochre_mat4_point(path.parent_from_model, position));
+        samples[path.translation_channel] =
+            lanes_of_vec3(ochre_vec3_sub(ochre_mat4_point(path.parent_from_model, position), path.base));
     }
     if (path.rotation_channel != OCHRE_NONE) {
         ochre_quat back = ochre_quat_axis_angle(path.up, -yaw_at(&path, seconds));

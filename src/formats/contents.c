@@ -22,6 +22,15 @@ void contents_release(const contents *contents)
     memory_free(&hooks, owned);
 }
 
+ochre_box contents_bounds_relative(const contents *contents, ochre_dvec3 origin)
+{
+    if (ochre_dvec3_is_zero(origin)) return contents->shown.bounds;
+    ochre_box bounds = contents->shown.relative_bounds;
+    ochre_dvec3 shift = ochre_dvec3_sub(contents->shown.origin, origin);
+    return (ochre_box){ochre_vec3_from_dvec3(ochre_dvec3_add(ochre_dvec3_from_vec3(bounds.min), shift)),
+                       ochre_vec3_from_dvec3(ochre_dvec3_add(ochre_dvec3_from_vec3(bounds.max), shift))};
+}
+
 void field_store(const field *field, const float *values, void *target)
 {
     float *stored = (float *)((char *)target + field->offset);
@@ -69,12 +78,15 @@ ochre_light lamp_place(const lamp *lamp, ochre_mat4 model_from_node)
 uint32_t find_named(const void *items, size_t stride, uint32_t count, const char *name)
 {
     if (!name || !name[0]) return OCHRE_NONE;
-    for (uint32_t i = 0; i < count; i++)
-        if (strcmp(*(const char *const *)((const char *)items + i * stride), name) == 0) return i;
-
     char *end;
     unsigned long long index = strtoull(name, &end, 10);
-    return isdigit((unsigned char)name[0]) && !*end && index < count ? (uint32_t)index : OCHRE_NONE;
+    bool is_index = isdigit((unsigned char)name[0]) && !*end && index < count;
+    /* Nobody prints an index as "007", so that is tried as a name first. */
+    if (is_index && (name[0] != '0' || !name[1])) return (uint32_t)index;
+
+    for (uint32_t i = 0; i < count; i++)
+        if (strcmp(*(const char *const *)((const char *)items + i * stride), name) == 0) return i;
+    return is_index ? (uint32_t)index : OCHRE_NONE;
 }
 
 uint32_t ochre_find_node(const ochre_contents *contents, const char *name)

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "base/lanes.h"
+#include "formats/affine.h"
 #include "formats/arena.h"
 
 #include <ochre/asset.h>
@@ -87,6 +88,10 @@ typedef struct contents {
     const uint32_t *first_joints; /* for each skin and one more: where it starts among the joints of all skins */
     const ochre_mat4 *rest_joints;
 
+    /* For each node, in a model that floats are too coarse for; otherwise null. */
+    const affine *precise_locals, *precise_nodes; /* at rest: in the parent's space, and in model space */
+    const ochre_vec3 *translation_bases;          /* what its translation slot and keys are measured from */
+
     const lens *const *lenses; /* for each camera */
     const lamp *const *lamps;  /* for each light */
     const animated_field *const *animated_materials;
@@ -118,6 +123,14 @@ static inline uint32_t contents_morph_slot(const contents *contents, uint32_t no
 {
     return NODE_SLOTS * contents->shown.node_count + contents->rigs[node].first_morph + target;
 }
+
+static inline ochre_vec3 contents_translation_base(const contents *contents, uint32_t node)
+{
+    return contents->translation_bases ? contents->translation_bases[node] : (ochre_vec3){0};
+}
+
+/* The bounds at rest, with `origin` taken off. */
+ochre_box contents_bounds_relative(const contents *contents, ochre_dvec3 origin);
 
 /* Both may be called from any thread. The last release frees it. */
 const contents *contents_retain(const contents *contents);

@@ -2,6 +2,28 @@
 
 #include "base/common.h"
 
+void place_precise_joints(const contents *contents, const affine *nodes, ochre_mat4 *out)
+{
+    for (uint32_t i = 0; i < contents->shown.skin_count; i++) {
+        const ochre_skin *skin = &contents->shown.skins[i];
+        for (uint32_t joint = 0; joint < skin->joint_count; joint++)
+            *out++ = affine_relative(affine_mul(nodes[skin->joints[joint]], affine_of_mat4(skin->inverse_binds[joint])),
+                                     nodes[skin_anchor(skin)].translation);
+    }
+}
+
+ochre_mat4 placement_precise_matrix(const placement *placement, const outer_space *outer, uint32_t instance)
+{
+    const affine *precise = placement->precise;
+    affine matrix = affine_translate((ochre_dvec3){0});
+    if (placement->joints && precise) matrix.translation = precise->translation;
+    if (placement->part->instances) matrix = affine_mul(affine_of_mat4(placement->part->instances[instance]), matrix);
+    if (!placement->joints)
+        matrix = affine_mul(precise ? *precise : affine_of_mat4(*placement->model_from_node), matrix);
+    matrix.translation = ochre_dvec3_sub(matrix.translation, outer->origin);
+    return affine_rounded(affine_mul(affine_of_mat4(outer->from_model), matrix));
+}
+
 placement placement_at_rest(const contents *contents, uint32_t part)
 {
     const ochre_part *placed = &contents->shown.parts[part];
@@ -9,6 +31,7 @@ placement placement_at_rest(const contents *contents, uint32_t part)
     placement placement = {
         .part = placed,
         .model_from_node = &node->model_from_node,
+        .precise = contents->precise_nodes ? &contents->precise_nodes[placement_node(contents, placed)] : NULL,
         .morph_weights = node->morph_weights,
         .morph_weight_count = node->morph_count,
         .visible = node->visible,
@@ -63,12 +86,12 @@ ochre_box placement_mesh_bounds(const placement *placement, const ochre_geometry
     return bounds;
 }
 
-ochre_box placement_bounds(const placement *placement, const ochre_geometry *geometry, ochre_box mesh_bounds)
+ochre_box placement_bounds(const placement *placement, ochre_box mesh_bounds)
 {
-    mesh_bounds = placement_mesh_bounds(placement, geometry, mesh_bounds);
+    outer_space model_space = model_space_from((ochre_dvec3){0});
     ochre_box bounds = ochre_box_empty();
     for (uint32_t i = 0; i < placement->part->instance_count; i++) {
-        ochre_mat4 model_from_mesh = placement_matrix(placement, ochre_mat4_identity(), i);
+        ochre_mat4 model_from_mesh = placement_matrix(placement, &model_space, i);
         if (!matrix_collapses(model_from_mesh))
             bounds = ochre_box_union(bounds, ochre_box_transform(model_from_mesh, mesh_bounds));
     }

@@ -44,6 +44,12 @@ ochre_result geometry_own(ochre_geometry *geometry);
 /* Replaces `out`, which may be `source`, with the vertices that `picks` lists, and no indices. */
 ochre_result geometry_gather(const ochre_geometry *source, const uint32_t *picks, uint32_t count, ochre_geometry *out);
 
+static inline uint32_t topology_corners(ochre_topology topology)
+{
+    if (topology == OCHRE_POINTS) return 1;
+    return topology == OCHRE_LINES ? 2 : 3;
+}
+
 /* A corner is one end of a primitive: an index, or a vertex where there are no indices. */
 static inline uint32_t geometry_corner_count(const ochre_geometry *geometry)
 {

@@ -173,24 +173,52 @@ ochre_material ochre_model_material(const ochre_context *gfx, ochre_model model,
     return found->materials[model_part_material(found, part, index)];
 }
 
-bool model_accepts(const model *model, ochre_player *player)
+bool model_pose(const ochre_context *gfx, model *model, const ochre_model_options *options, posed_model *out,
+                char problem[REPORT_MAX_LENGTH])
 {
-    if (player && player->contents != model->contents) return false;
-    if (player) player_refresh(player);
+    static const ochre_model_options DEFAULTS = {0};
+    if (!options) options = &DEFAULTS;
+    const ochre_contents *shown = &model->contents->shown;
+    *out = (posed_model){gfx, model, options, ochre_find_variant(shown, options->variant)};
+    if (options->player && options->player->contents != model->contents) {
+        snprintf(problem, REPORT_MAX_LENGTH, "%s: the player was made from the contents of another asset",
+                 shown->file_name);
+        return false;
+    }
+    if (options->variant && out->variant == OCHRE_NONE) {
+        snprintf(problem, REPORT_MAX_LENGTH, "%s: there is no variant \"%s\"", shown->file_name, options->variant);
+        return false;
+    }
+    if (options->player) player_refresh(options->player);
     return true;
 }
 
-model *model_posed(const ochre_context *gfx, ochre_model handle, ochre_player *player)
+bool model_find_posed(const ochre_context *gfx, ochre_model handle, const ochre_model_options *options,
+                      posed_model *out)
 {
     model *model = model_get(gfx, handle);
-    if (!model || model_accepts(model, player)) return model;
-    (void)FAIL(ochre_get_hooks(gfx), OCHRE_ERROR_ARGUMENT, FOREIGN_PLAYER, model->contents->shown.file_name);
-    return NULL;
+    if (!model) return false;
+    char problem[REPORT_MAX_LENGTH];
+    if (model_pose(gfx, model, options, out, problem)) return true;
+    (void)FAIL(ochre_get_hooks(gfx), OCHRE_ERROR_ARGUMENT, "%s", problem);
+    return false;
 }
 
-placement model_placement(const model *model, const ochre_player *player, uint32_t part)
+placement model_placement(const posed_model *posed, uint32_t part)
 {
-    placement placement = placement_at_rest(model->contents, part);
+    const ochre_player *player = posed->options->player;
+    placement placement = placement_at_rest(posed->model->contents, part);
     if (player) player_place(player, &player->posture, &placement);
     return placement;
+}
+
+bool model_animated_material(const posed_model *posed, uint32_t material, ochre_material_desc *out)
+{
+    const animated_field *animated = posed->model->contents->animated_materials[material];
+    if (!animated || !posed->options->player) return false;
+    const ochre_material_desc *own = ochre_material_get(posed->gfx, posed->model->materials[material]);
+    if (!own) return false;
+    *out = *own;
+    animated_fields_store(animated, posed->options->player->slots, out);
+    return true;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/memory.h"
+#include "base/report.h"
 #include "formats/placement.h"
 #include "geometry/ray_tree.h"
 
@@ -47,13 +48,23 @@ static inline uint32_t model_part_material(const model *model, uint32_t part, ui
     return variants && variant != OCHRE_NONE ? variants[variant] : model->contents->shown.parts[part].material;
 }
 
-/* Brings the player, which may be null, up to date. False if it was made for another file. */
-bool model_accepts(const model *model, ochre_player *player);
+/* A model as a set of options shows it. */
+typedef struct posed_model {
+    const ochre_context *gfx;
+    model *model;
+    const ochre_model_options *options; /* never null; the player is up to date */
+    uint32_t variant;                   /* or OCHRE_NONE */
+} posed_model;
 
-#define FOREIGN_PLAYER "%s: the player was made from the contents of another asset"
+/* False, with the reason in `problem`, for a player that was made for another file or a variant that this one lacks. */
+bool model_pose(const ochre_context *gfx, model *model, const ochre_model_options *options, posed_model *out,
+                char problem[REPORT_MAX_LENGTH]);
 
-/* model_get and model_accepts. Null for a stale handle, and for a foreign player, which is reported. */
-model *model_posed(const ochre_context *gfx, ochre_model handle, ochre_player *player);
+/* model_get and model_pose. False for a stale handle, and for bad options, which are reported. */
+bool model_find_posed(const ochre_context *gfx, ochre_model handle, const ochre_model_options *options,
+                      posed_model *out);
 
-/* In the pose of an accepted player, or at rest. */
-placement model_placement(const model *model, const ochre_player *player, uint32_t part);
+placement model_placement(const posed_model *posed, uint32_t part);
+
+/* Writes a material as the player's clips have changed it. False if none can, or if it was destroyed. */
+bool model_animated_material(const posed_model *posed, uint32_t material, ochre_material_desc *out);

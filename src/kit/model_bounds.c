@@ -1,86 +1,63 @@
 /* How far a model reaches, in any pose. */
 #include "kit/model.h"
 
-#include "base/common.h"
-#include "base/report.h"
+#include "formats/extents.h"
 
 #include <ochre/context.h>
 #include <ochre/mesh.h>
 
-enum {
-    MAX_REPEATED_VERTICES = 1 << 22 /* past this, an instanced part is measured by its instances' boxes */
-};
+static opacity posed_opacity(const posed_model *posed, uint32_t part)
+{
+    uint32_t material = model_part_material(posed->model, part, posed->variant);
+    ochre_material_desc animated;
+    if (model_animated_material(posed, material, &animated)) return opacity_of(&animated);
+    const ochre_material_desc *own = ochre_material_get(posed->gfx, posed->model->materials[material]);
+    return own ? opacity_of(own) : (opacity){OCHRE_ALPHA_OPAQUE};
+}
+
+static measured_part posed_part(const void *user, uint32_t index)
+{
+    const posed_model *posed = user;
+    placement placement = model_placement(posed, index);
+    ochre_mesh mesh = posed->model->meshes[placement.part->geometry];
+    return (measured_part){placement, ochre_mesh_geometry(posed->gfx, mesh), ochre_mesh_bounds(posed->gfx, mesh),
+                           posed_opacity(posed, index)};
+}
+
+ochre_box ochre_model_bounds_with(const ochre_context *gfx, ochre_model model, const ochre_model_options *options)
+{
+    posed_model posed;
+    if (!model_find_posed(gfx, model, options, &posed)) return ochre_box_empty();
+    const contents *contents = posed.model->contents;
+    ochre_dvec3 origin = posed.options->origin;
+    if (!posed.options->player && !posed.options->variant) return contents_bounds_relative(contents, origin);
+    return extents_box(&(measured_model){contents, posed_part, &posed, model_space_from(origin)});
+}
 
 ochre_box ochre_model_bounds(const ochre_context *gfx, ochre_model model, ochre_player *player)
 {
-    const struct model *found = model_posed(gfx, model, player);
-    if (found && !player) return found->contents->shown.bounds;
-    ochre_box bounds = ochre_box_empty();
-    for (uint32_t i = 0; found && i < found->contents->shown.part_count; i++) {
-        placement placement = model_placement(found, player, i);
-        ochre_mesh mesh = found->meshes[placement.part->geometry];
-        const ochre_geometry *geometry = ochre_mesh_geometry(gfx, mesh);
-        if (placement.visible && geometry)
-            bounds = ochre_box_union(bounds, placement_bounds(&placement, geometry, ochre_mesh_bounds(gfx, mesh)));
-    }
-    return bounds;
+    return ochre_model_bounds_with(gfx, model, &(ochre_model_options){.player = player});
 }
 
-typedef struct extents {
-    const ochre_vec3 *directions;
-    float *reaches;
-    uint32_t count;
-} extents;
-
-static inline void include_point(extents extents, ochre_vec3 point)
+void ochre_model_extents_with(const ochre_context *gfx, ochre_model model, ochre_mat4 world_from_model,
+                              const ochre_model_options *options, const ochre_vec3 *directions, uint32_t count,
+                              float *out)
 {
-    for (uint32_t i = 0; i < extents.count; i++)
-        extents.reaches[i] = MAX(extents.reaches[i], ochre_vec3_dot(extents.directions[i], point));
-}
-
-static void include_box(extents extents, ochre_mat4 world_from_mesh, ochre_box box)
-{
-    for (int i = 0; i < 8; i++) {
-        ochre_vec3 corner = {i & 1 ? box.max.x : box.min.x, i & 2 ? box.max.y : box.min.y,
-                             i & 4 ? box.max.z : box.min.z};
-        include_point(extents, ochre_mat4_point(world_from_mesh, corner));
+    for (uint32_t i = 0; i < count; i++)
+        out[i] = -INFINITY;
+    if (count && !directions) {
+        (void)FAIL(ochre_get_hooks(gfx), OCHRE_ERROR_ARGUMENT, "ochre_model_extents: the array of directions is null");
+        return;
     }
-}
-
-static void include_part(extents extents, const placement *placement, const ochre_geometry *geometry,
-                         ochre_box mesh_bounds, ochre_mat4 world_from_model)
-{
-    uint32_t instance_count = placement->part->instance_count;
-    bool by_boxes = (uint64_t)(instance_count - 1) * geometry->vertex_count > MAX_REPEATED_VERTICES;
-    if (by_boxes) mesh_bounds = placement_mesh_bounds(placement, geometry, mesh_bounds);
-    bool deforms = placement_deforms(placement);
-    for (uint32_t instance = 0; instance < instance_count; instance++) {
-        ochre_mat4 world_from_mesh = placement_matrix(placement, world_from_model, instance);
-        if (matrix_collapses(world_from_mesh)) continue;
-        if (by_boxes) include_box(extents, world_from_mesh, mesh_bounds);
-        for (uint32_t i = 0; !by_boxes && i < geometry->vertex_count; i++) {
-            ochre_vec3 vertex = deforms ? placement_vertex(placement, geometry, i) : geometry->positions[i];
-            include_point(extents, ochre_mat4_point(world_from_mesh, vertex));
-        }
-    }
+    posed_model posed;
+    if (!model_find_posed(gfx, model, options, &posed)) return;
+    measured_model measured = {posed.model->contents, posed_part, &posed, {world_from_model, posed.options->origin}};
+    extents_measure(&measured, directions, count, out);
 }
 
 void ochre_model_extents(const ochre_context *gfx, ochre_model model, ochre_mat4 world_from_model, ochre_player *player,
                          const ochre_vec3 *directions, uint32_t count, float *out)
 {
-    for (uint32_t i = 0; i < count; i++)
-        out[i] = -INFINITY;
-    if (count && !directions) {
-        (void)FAIL(ochre_get_hooks(gfx), OCHRE_ERROR_ARGUMENT, "%s: the array of directions is null", __func__);
-        return;
-    }
-    const struct model *found = model_posed(gfx, model, player);
-    for (uint32_t i = 0; found && i < found->contents->shown.part_count; i++) {
-        placement placement = model_placement(found, player, i);
-        ochre_mesh mesh = found->meshes[placement.part->geometry];
-        const ochre_geometry *geometry = ochre_mesh_geometry(gfx, mesh);
-        if (placement.visible && geometry)
-            include_part((extents){directions, out, count}, &placement, geometry, ochre_mesh_bounds(gfx, mesh),
-                         world_from_model);
-    }
+    ochre_model_extents_with(gfx, model, world_from_model, &(ochre_model_options){.player = player}, directions, count,
+                             out);
 }

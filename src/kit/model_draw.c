@@ -7,41 +7,33 @@
 
 typedef struct model_draw {
     ochre_context *gfx;
-    const model *model;
-    const ochre_model_options *options;
-    const ochre_mat4 *world_from_model;
-    uint32_t variant;
+    posed_model posed;
+    outer_space world, previous_world;
 } model_draw;
 
 /* An update leaves queued draws alone, so one twin serves every player. */
 static ochre_material posed_material(const model_draw *draw, uint32_t index)
 {
-    const model *model = draw->model;
-    const animated_field *animated = model->contents->animated_materials[index];
-    const ochre_material_desc *own =
-        animated && draw->options->player ? ochre_material_get(draw->gfx, model->materials[index]) : NULL;
-    if (!own) return model->materials[index];
-
-    ochre_material_desc desc = *own;
-    animated_fields_store(animated, draw->options->player->slots, &desc);
+    const model *model = draw->posed.model;
+    ochre_material_desc desc;
+    if (!model_animated_material(&draw->posed, index, &desc)) return model->materials[index];
     ochre_material twin = model->animated_materials[index];
     return ochre_material_update(draw->gfx, twin, &desc) == OCHRE_OK ? twin : model->materials[index];
 }
 
 static void draw_part(const model_draw *draw, uint32_t index)
 {
-    const ochre_model_options *options = draw->options;
-    placement now = model_placement(draw->model, options->player, index);
+    const ochre_model_options *options = draw->posed.options;
+    const model *model = draw->posed.model;
+    placement now = model_placement(&draw->posed, index);
     if (!now.visible) return;
     placement before = now;
     if (options->player) player_place(options->player, player_previous(options->player), &before);
 
-    ochre_material material = posed_material(draw, model_part_material(draw->model, index, draw->variant));
+    ochre_material material = posed_material(draw, model_part_material(model, index, draw->posed.variant));
     if (options->material) material = options->material(options->user, index, now.part, material);
 
-    const ochre_mat4 *previous_world_from_model =
-        options->previous_world_from_model ? options->previous_world_from_model : draw->world_from_model;
-    bool moves = options->previous_world_from_model || (options->player && !now.joints);
+    bool moves = options->previous_world_from_model || (options->player && (!now.joints || now.precise));
     ochre_mat4 previous_world_from_mesh;
     ochre_draw_options mesh_options = {
         .tint = options->tint,
@@ -56,23 +48,32 @@ static void draw_part(const model_draw *draw, uint32_t index)
         .previous_morph_weights = before.morph_weights == now.morph_weights ? NULL : before.morph_weights,
     };
     for (uint32_t instance = 0; instance < now.part->instance_count; instance++) {
-        if (moves) previous_world_from_mesh = placement_matrix(&before, *previous_world_from_model, instance);
-        ochre_draw_mesh_with(draw->gfx, draw->model->meshes[now.part->geometry], material,
-                             placement_matrix(&now, *draw->world_from_model, instance), &mesh_options);
+        if (moves) previous_world_from_mesh = placement_matrix(&before, &draw->previous_world, instance);
+        ochre_draw_mesh_with(draw->gfx, model->meshes[now.part->geometry], material,
+                             placement_matrix(&now, &draw->world, instance), &mesh_options);
     }
+}
+
+static ochre_light light_relative(const posed_model *posed, uint32_t index, ochre_dvec3 origin)
+{
+    if (posed->options->player) return ochre_player_light_relative(posed->options->player, index, origin);
+    const contents *contents = posed->model->contents;
+    uint32_t node = contents->shown.lights[index].node;
+    const ochre_mat4 *rounded = &contents->shown.nodes[node].model_from_node;
+    return lamp_place(contents->lamps[index], node_matrix_relative(contents->precise_nodes, node, rounded, origin));
 }
 
 static void add_light(const model_draw *draw, uint32_t index)
 {
-    const ochre_contents *shown = &draw->model->contents->shown;
-    ochre_player *player = draw->options->player;
+    const ochre_contents *shown = &draw->posed.model->contents->shown;
+    ochre_player *player = draw->posed.options->player;
     uint32_t node = shown->lights[index].node;
     if (!(player ? ochre_player_node_visible(player, node) : shown->nodes[node].visible)) return;
 
-    ochre_light light = player ? ochre_player_light(player, index) : shown->lights[index].light;
-    light.position = ochre_mat4_point(*draw->world_from_model, light.position);
-    light.direction = ochre_vec3_normalize(ochre_mat4_direction(*draw->world_from_model, light.direction));
-    light.shadows = draw->options->light_shadows;
+    ochre_light light = light_relative(&draw->posed, index, draw->world.origin);
+    light.position = ochre_mat4_point(draw->world.from_model, light.position);
+    light.direction = ochre_vec3_normalize(ochre_mat4_direction(draw->world.from_model, light.direction));
+    light.shadows = draw->posed.options->light_shadows;
     bool scaled_away = light.type != OCHRE_LIGHT_POINT && ochre_vec3_length(light.direction) == 0;
     if (!scaled_away) ochre_add_light(draw->gfx, &light);
 }
@@ -80,27 +81,25 @@ static void add_light(const model_draw *draw, uint32_t index)
 void ochre_draw_model_with(ochre_context *gfx, ochre_model model, ochre_mat4 world_from_model,
                            const ochre_model_options *options)
 {
-    static const ochre_model_options DEFAULTS = {0};
-    model_draw draw = {gfx, model_get(gfx, model), options ? options : &DEFAULTS, &world_from_model, OCHRE_NONE};
-    if (!draw.model) {
+    struct model *found = model_get(gfx, model);
+    if (!found) {
         frame_report(gfx, OCHRE_ERROR_ARGUMENT, "ochre_draw_model: the model is null or was destroyed");
         return;
     }
-    const ochre_contents *shown = &draw.model->contents->shown;
-    if (!model_accepts(draw.model, draw.options->player)) {
-        frame_report(gfx, OCHRE_ERROR_ARGUMENT, FOREIGN_PLAYER, shown->file_name);
+    model_draw draw = {gfx};
+    char problem[REPORT_MAX_LENGTH];
+    if (!model_pose(gfx, found, options, &draw.posed, problem)) {
+        frame_report(gfx, OCHRE_ERROR_ARGUMENT, "%s", problem);
         return;
     }
-    if (draw.options->variant) draw.variant = ochre_find_variant(shown, draw.options->variant);
-    if (draw.options->variant && draw.variant == OCHRE_NONE) {
-        frame_report(gfx, OCHRE_ERROR_ARGUMENT, "%s: there is no variant \"%s\"", shown->file_name,
-                     draw.options->variant);
-        return;
-    }
+    options = draw.posed.options;
+    draw.world = draw.previous_world = (outer_space){world_from_model, options->origin};
+    if (options->previous_world_from_model) draw.previous_world.from_model = *options->previous_world_from_model;
 
+    const ochre_contents *shown = &found->contents->shown;
     for (uint32_t i = 0; i < shown->part_count; i++)
         draw_part(&draw, i);
-    for (uint32_t i = 0; draw.options->lights && i < shown->light_count; i++)
+    for (uint32_t i = 0; options->lights && i < shown->light_count; i++)
         add_light(&draw, i);
 }
 

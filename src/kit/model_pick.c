@@ -90,17 +90,19 @@ static bool intersect_instance(ochre_context *gfx, model *model, const placement
     return tree && ray_tree_intersect(tree, &posed, world_from_mesh, ray, hit);
 }
 
-bool ochre_model_intersect(ochre_context *gfx, ochre_model model, ochre_mat4 world_from_model, ochre_player *player,
-                           ochre_ray ray, ochre_hit *hit)
+bool ochre_model_intersect_with(ochre_context *gfx, ochre_model model, ochre_mat4 world_from_model,
+                                const ochre_model_options *options, ochre_ray ray, ochre_hit *hit)
 {
-    struct model *found = model_posed(gfx, model, player);
+    posed_model posed;
+    if (!model_find_posed(gfx, model, options, &posed)) return false;
+    outer_space world = {world_from_model, posed.options->origin};
     ochre_hit nearest = {.distance = INFINITY};
-    for (uint32_t part = 0; found && part < found->contents->shown.part_count; part++) {
-        placement placement = model_placement(found, player, part);
+    for (uint32_t part = 0; part < posed.model->contents->shown.part_count; part++) {
+        placement placement = model_placement(&posed, part);
         for (uint32_t i = 0; placement.visible && i < placement.part->instance_count; i++) {
-            ochre_mat4 world_from_mesh = placement_matrix(&placement, world_from_model, i);
+            ochre_mat4 world_from_mesh = placement_matrix(&placement, &world, i);
             ochre_hit met;
-            if (!intersect_instance(gfx, found, &placement, world_from_mesh, ray, &met)) continue;
+            if (!intersect_instance(gfx, posed.model, &placement, world_from_mesh, ray, &met)) continue;
             met.part = part;
             if (met.distance < nearest.distance) nearest = met;
         }
@@ -108,4 +110,10 @@ bool ochre_model_intersect(ochre_context *gfx, ochre_model model, ochre_mat4 wor
     if (isinf(nearest.distance)) return false;
     if (hit) *hit = nearest;
     return true;
+}
+
+bool ochre_model_intersect(ochre_context *gfx, ochre_model model, ochre_mat4 world_from_model, ochre_player *player,
+                           ochre_ray ray, ochre_hit *hit)
+{
+    return ochre_model_intersect_with(gfx, model, world_from_model, &(ochre_model_options){.player = player}, ray, hit);
 }

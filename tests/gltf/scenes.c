@@ -15,13 +15,30 @@ static void nodes_compose_from_their_parents(void **state)
                    "{'name':'0','children':[0],'translation':[0,5,0],'scale':[-2,2,2]," QUARTER_TURN_ABOUT_Y "}]"));
     const ochre_contents *contents = file->contents;
     assert_int_equal(contents->nodes[ochre_find_node(contents, "tip")].parent, 1);
-    assert_int_equal(ochre_find_node(contents, "0"), 1);
+    assert_int_equal(ochre_find_node(contents, "0"), 0);
     assert_int_equal(ochre_find_node(contents, "1"), 1);
     assert_int_equal(ochre_find_node(contents, "2"), OCHRE_NONE);
     assert_string_equal(contents->parts[0].mesh_name, "sail");
     /* The shear takes (0, 1, 0) to (2, 1, 0), the mirror to (-4, 2, 0), and the turn to (0, 2, 4). */
     assert_xyz(ochre_mat4_point(contents->nodes[0].model_from_node, ochre_v3(0, 1, 0)), 0, 7, 4);
     assert_xyz(ochre_mat4_point(ochre_player_node_matrix(file->player, 0), ochre_v3(0, 1, 0)), 0, 7, 4);
+}
+
+static void an_index_always_means_that_index(void **state)
+{
+    test_gltf *file = *state;
+    assert_ok(test_gltf_read(file, "'nodes':[{'name':'1'},{'name':'2024'},{'name':'01'},{'name':'a'},{'name':'a'},{}],"
+                                   "'scenes':[{'name':'1'},{'name':'0'}]"));
+    static const char *const WANTED[] = {"0", "1", "2", "3", "4", "5"};
+    for (uint32_t i = 0; i < 6; i++)
+        assert_int_equal(ochre_find_node(file->contents, WANTED[i]), i);
+    assert_int_equal(ochre_find_node(file->contents, "2024"), 1);
+    assert_int_equal(ochre_find_node(file->contents, "01"), 2);
+    assert_int_equal(ochre_find_node(file->contents, "a"), 3);
+    assert_int_equal(ochre_find_node(file->contents, ""), OCHRE_NONE);
+    file->options.scene = "1";
+    assert_ok(test_gltf_read(file, "'scenes':[{'name':'1'},{'name':'0'}]"));
+    assert_int_equal(file->contents->scene, 1);
 }
 
 static void a_hierarchy_may_be_very_deep(void **state)
@@ -131,6 +148,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         gltf_test(nodes_compose_from_their_parents),
+        gltf_test(an_index_always_means_that_index),
         gltf_test(a_hierarchy_may_be_very_deep),
         gltf_test(the_scene_is_the_chosen_the_default_or_the_first),
         gltf_test(hidden_and_collapsed_parts_have_no_say_in_the_bounds),

@@ -318,6 +318,51 @@ static void a_context_frees_the_models_that_are_left(void **state)
     stage_close(other);
 }
 
+static void a_model_at_map_coordinates_is_drawn_measured_and_picked_from_an_origin(void **state)
+{
+    studio *studio = *state;
+    ochre_context *gfx = studio->stage->gfx;
+    make_model(studio,
+               PAINTS ",'meshes':[{'primitives':[{'mode':5,'attributes':{'POSITION':0},'material':0}]}],'nodes':["
+                      "{'translation':[50000000,0,0],'children':[1]},{'mesh':0,'translation':[0.6,0,0]}]");
+    ochre_player *players[] = {NULL, studio->file->player};
+    for (int i = 0; i < 2; i++) {
+        ochre_model_options options = {.player = players[i], .origin = {50000000.1, 0, 0}};
+        draw_at(studio, 0, 0, options);
+        stage_render(studio->stage);
+        assert_seen(studio, 0.3f, 0, 1, 0, 0);
+        assert_seen(studio, 0.2f, 0, 0, 0, 0);
+        assert_xyz(ochre_model_bounds_with(gfx, studio->model, &options).max, 0.75f, 0.25f, 0);
+        float reach;
+        ochre_model_extents_with(gfx, studio->model, placed_at(0, 0, 0, 2), &options, &(ochre_vec3){-1, 0, 0}, 1,
+                                 &reach);
+        assert_near(reach, -0.5, 1e-6);
+        ochre_ray ray = {{0.26f, 0, 1}, {0, 0, -1}};
+        assert_true(ochre_model_intersect_with(gfx, studio->model, ochre_mat4_identity(), &options, ray, NULL));
+        ray.origin.x = 0.24f;
+        assert_false(ochre_model_intersect_with(gfx, studio->model, ochre_mat4_identity(), &options, ray, NULL));
+    }
+}
+
+static void a_variant_is_drawn_and_measured_by_its_index(void **state)
+{
+    studio *studio = *state;
+    make_model(
+        studio,
+        "'materials':[{'alphaMode':'BLEND','pbrMetallicRoughness':{'baseColorFactor':[1,1,1,0]}}," PAINT(
+            "green",
+            "0,1,0") "],"
+                     "'extensions':{'KHR_materials_variants':{'variants':[{'name':'1'},{'name':'1'}]}}," ONE_PRIMITIVE(
+                         "", ",'mode':5,'material':0,'extensions':{'KHR_materials_variants':{'mappings':[{'material':1,"
+                             "'variants':[1]}]}}"));
+    ochre_model_options options = {.variant = "1"};
+    draw_at(studio, 0, 0, options);
+    stage_render(studio->stage);
+    assert_seen(studio, 0, 0, 0, 1, 0);
+    assert_true(ochre_box_is_empty(ochre_model_bounds(studio->stage->gfx, studio->model, studio->file->player)));
+    assert_xyz(ochre_model_bounds_with(studio->stage->gfx, studio->model, &options).max, 0.25f, 0.25f, 0);
+}
+
 #define studio_test(function) cmocka_unit_test_setup_teardown(function, studio_begin, studio_end)
 
 int main(void)
@@ -332,6 +377,8 @@ int main(void)
         studio_test(each_player_gives_an_animated_material_its_own_values),
         studio_test(the_files_lights_shine_when_asked_for),
         studio_test(bad_draws_are_reported_and_a_destroyed_model_finishes_its_frame),
+        studio_test(a_model_at_map_coordinates_is_drawn_measured_and_picked_from_an_origin),
+        studio_test(a_variant_is_drawn_and_measured_by_its_index),
         studio_test(a_context_frees_the_models_that_are_left),
     };
     return cmocka_run_group_tests(tests, stage_setup, stage_teardown);

@@ -108,9 +108,10 @@ static double cover_of(const gltf_shape *shape, const placement *placement, doub
     /* Joints may scale a skin as they like, and only its bounds tell. */
     const ochre_part *part = placement->part;
     double scale = placement->joints && !part->instances ? diagonal_of(part->bounds) / diagonal_of(shape->bounds) : 1;
+    outer_space model_space = model_space_from((ochre_dvec3){0});
     double cover = 0;
     for (uint32_t i = 0; i < part->instance_count; i++) {
-        ochre_mat4 matrix = placement_matrix(placement, ochre_mat4_identity(), i);
+        ochre_mat4 matrix = placement_matrix(placement, &model_space, i);
         double scales[3];
         for (int axis = 0; axis < 3; axis++)
             scales[axis] = scale * ochre_vec3_length(ochre_mat4_column(matrix, axis));
@@ -124,7 +125,11 @@ static double cover_of(const gltf_shape *shape, const placement *placement, doub
 bool gltf_check_overdraw(gltf_reader *reader)
 {
     const ochre_contents *shown = &reader->contents->shown;
-    double diagonal = diagonal_of(shown->bounds);
+    /* What cannot be seen is drawn all the same, so it counts on both sides. */
+    ochre_box drawn = ochre_box_empty();
+    for (uint32_t i = 0; i < shown->part_count; i++)
+        if (shown->nodes[shown->parts[i].node].visible) drawn = ochre_box_union(drawn, shown->parts[i].bounds);
+    double diagonal = fmax(diagonal_of(drawn), diagonal_of(shown->relative_bounds));
     double cover = 0;
     for (uint32_t i = 0; i < shown->part_count; i++) {
         placement placement = placement_at_rest(reader->contents, i);

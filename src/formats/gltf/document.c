@@ -12,6 +12,7 @@ enum {
 };
 
 static const char *const SUPPORTED_EXTENSIONS[] = {
+    "CESIUM_RTC",
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "EXT_texture_webp",
@@ -164,5 +165,8 @@ bool gltf_read_document(gltf_reader *reader, gltf_bytes file)
     shown->file_name = gltf_keep_text(reader, reader->name);
     shown->generator = gltf_keep_text(reader, gltf_text(reader, reader->root, "asset.generator", ""));
     shown->copyright = gltf_keep_text(reader, gltf_text(reader, reader->root, "asset.copyright", ""));
+    double center[3] = {0};
+    gltf_doubles(reader, reader->root, "extensions.CESIUM_RTC.center", center, 3);
+    shown->map_offset = ochre_dv3(center[0], center[1], center[2]);
     return read_extensions(reader);
 }

@@ -131,20 +131,42 @@ uint32_t gltf_choice(gltf_reader *reader, const json_t *owner, const char *key, 
     return fallback;
 }
 
-bool gltf_floats(gltf_reader *reader, const json_t *owner, const char *key, float *out, uint32_t count)
+static const json_t *find_numbers(gltf_reader *reader, const json_t *owner, const char *key, uint32_t count)
 {
     const json_t *value = gltf_member(reader, owner, key);
-    if (!value) return false;
-    bool valid = json_is_array(value) ? json_array_size(value) == count : count == 1;
-    for (uint32_t i = 0; valid && i < count; i++) {
-        const json_t *item = json_is_array(value) ? json_array_get(value, i) : value;
-        valid = json_is_number(item);
-        /* Exporters write the greatest double to mean infinity. */
-        out[i] = (float)CLAMP(json_number_value(item), -FLT_MAX, FLT_MAX);
-    }
-    if (valid) return true;
-    if (count == 1) return GLTF_INVALID(reader, owner, key, "must be one number");
-    return GLTF_INVALID(reader, owner, key, "must be an array of %u numbers", count);
+    if (!value) return NULL;
+    bool valid = json_is_array(value) ? json_array_size(value) == count : count == 1 && json_is_number(value);
+    for (size_t i = 0; valid && i < json_array_size(value); i++)
+        valid = json_is_number(json_array_get(value, i));
+    if (valid) return value;
+    if (count == 1)
+        (void)GLTF_INVALID(reader, owner, key, "must be one number");
+    else
+        (void)GLTF_INVALID(reader, owner, key, "must be an array of %u numbers", count);
+    return NULL;
+}
+
+/* Exporters write the greatest double to mean infinity. */
+static double number_at(const json_t *numbers, uint32_t position)
+{
+    double number = json_number_value(json_is_array(numbers) ? json_array_get(numbers, position) : numbers);
+    return CLAMP(number, -FLT_MAX, FLT_MAX);
+}
+
+bool gltf_floats(gltf_reader *reader, const json_t *owner, const char *key, float *out, uint32_t count)
+{
+    const json_t *numbers = find_numbers(reader, owner, key, count);
+    for (uint32_t i = 0; numbers && i < count; i++)
+        out[i] = (float)number_at(numbers, i);
+    return numbers != NULL;
+}
+
+bool gltf_doubles(gltf_reader *reader, const json_t *owner, const char *key, double *out, uint32_t count)
+{
+    const json_t *numbers = find_numbers(reader, owner, key, count);
+    for (uint32_t i = 0; numbers && i < count; i++)
+        out[i] = number_at(numbers, i);
+    return numbers != NULL;
 }
 
 void gltf_fields(gltf_reader *reader, const json_t *owner, const field *fields, size_t count, void *target)

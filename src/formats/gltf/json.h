@@ -38,6 +38,7 @@ uint32_t gltf_choice(gltf_reader *reader, const json_t *owner, const char *key, 
 
 /* An array of exactly `count` numbers, or a bare number if the count is 1. Returns whether `out` was written. */
 bool gltf_floats(gltf_reader *reader, const json_t *owner, const char *key, float *out, uint32_t count);
+bool gltf_doubles(gltf_reader *reader, const json_t *owner, const char *key, double *out, uint32_t count);
 
 /* Reads those of the fields that are present into `target`. */
 void gltf_fields(gltf_reader *reader, const json_t *owner, const field *fields, size_t count, void *target);

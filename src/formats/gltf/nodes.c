@@ -11,21 +11,31 @@ static void make_affine(ochre_mat4 *matrix)
     matrix->m[15] = 1;
 }
 
-static void read_transform(gltf_reader *reader, const json_t *json, ochre_node *node, node_rig *rig)
+static void read_transform(gltf_reader *reader, const json_t *json, uint32_t index)
 {
-    node->local = ochre_transform_identity();
-    gltf_floats(reader, json, "translation", (float *)&node->local.position, 3);
-    gltf_floats(reader, json, "rotation", (float *)&node->local.rotation, 4);
-    gltf_floats(reader, json, "scale", (float *)&node->local.scale, 3);
-    node->local.rotation = ochre_quat_normalize(node->local.rotation);
-
-    ochre_mat4 matrix;
-    if (!gltf_floats(reader, json, "matrix", matrix.m, 16)) return;
-    make_affine(&matrix);
-    ochre_mat4 *kept = KEEP(reader, json, ochre_mat4, 1);
-    if (kept) *kept = matrix;
-    rig->matrix = kept;
-    node->local = ochre_mat4_decompose(matrix);
+    ochre_node *node = &reader->nodes[index];
+    double m[16];
+    if (gltf_doubles(reader, json, "matrix", m, 16)) {
+        affine local = {{{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}}, {m[12], m[13], m[14]}};
+        ochre_mat4 *kept = KEEP(reader, json, ochre_mat4, 1);
+        if (kept) *kept = affine_rounded(local);
+        reader->rigs[index].matrix = kept;
+        reader->precise_locals[index] = local;
+        node->local = ochre_mat4_decompose(affine_rounded(local));
+        return;
+    }
+    double t[3] = {0};
+    double r[4] = {0, 0, 0, 1};
+    double s[3] = {1, 1, 1};
+    gltf_doubles(reader, json, "translation", t, 3);
+    gltf_doubles(reader, json, "rotation", r, 4);
+    gltf_doubles(reader, json, "scale", s, 3);
+    reader->precise_locals[index] = affine_trs(ochre_dv3(t[0], t[1], t[2]), r, s);
+    node->local = (ochre_transform){
+        .position = {(float)t[0], (float)t[1], (float)t[2]},
+        .rotation = ochre_quat_normalize((ochre_quat){(float)r[0], (float)r[1], (float)r[2], (float)r[3]}),
+        .scale = {(float)s[0], (float)s[1], (float)s[2]},
+    };
 }
 
 static void read_morph_weights(gltf_reader *reader, const json_t *json, ochre_node *node, node_rig *rig)
@@ -119,6 +129,7 @@ bool gltf_read_nodes(gltf_reader *reader)
     const json_t *array = gltf_objects(reader, reader->root, "nodes", &count);
     reader->nodes = KEEP(reader, array, ochre_node, count);
     reader->rigs = KEEP(reader, array, node_rig, count);
+    reader->precise_locals = SCRATCH(reader, array, affine, count);
     if (!gltf_ok(reader)) return false;
     reader->contents->shown.nodes = reader->nodes;
     reader->contents->shown.node_count = count;
@@ -132,7 +143,7 @@ bool gltf_read_nodes(gltf_reader *reader)
             .visible_slot = OCHRE_NONE,
             .shown = gltf_bool(reader, json, "extensions.KHR_node_visibility.visible", true),
         };
-        read_transform(reader, json, &reader->nodes[i], &reader->rigs[i]);
+        read_transform(reader, json, i);
         read_morph_weights(reader, json, &reader->nodes[i], &reader->rigs[i]);
     }
     for (uint32_t i = 0; i < count; i++)
@@ -177,7 +188,7 @@ bool gltf_read_skins(gltf_reader *reader)
         first_joints[i + 1] = first_joints[i] + skins[i].joint_count;
     }
 
-    ochre_mat4 *rest_joints = KEEP(reader, array, ochre_mat4, first_joints[count]);
+    ochre_mat4 *rest_joints = reader->rest_joints = KEEP(reader, array, ochre_mat4, first_joints[count]);
     for (uint32_t i = 0; rest_joints && i < count; i++)
         for (uint32_t k = 0; k < skins[i].joint_count; k++)
             rest_joints[first_joints[i] + k] =

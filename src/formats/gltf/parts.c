@@ -1,7 +1,7 @@
 /* The scene's parts: a primitive for each node that places it, with its instances. */
+#include "formats/extents.h"
 #include "formats/gltf/accessors.h"
 #include "formats/gltf/json.h"
-#include "formats/placement.h"
 #include "geometry/streams.h"
 
 static const field INSTANCE_FIELDS[] = {
@@ -148,28 +148,56 @@ static bool measure_part(gltf_reader *reader, uint32_t index)
         return GLTF_INVALID(reader, shape->json, NULL, "uses joint %u, but skin %u has %u joints",
                             shape->joints_needed - 1, part->skin, placement.joint_count);
 
-    part->bounds = placement_bounds(&placement, geometry, shape->bounds);
+    part->bounds = placement_bounds(&placement, placement_mesh_bounds(&placement, geometry, shape->bounds));
     if (overflows(part->bounds))
         return GLTF_INVALID(reader, reader->holdings[part->node].json, NULL, "its mesh's place overflows a float");
     if (!placement.visible) return true;
-    shown->bounds = ochre_box_union(shown->bounds, part->bounds);
     if (geometry->topology == OCHRE_TRIANGLES)
         shown->triangle_count += (uint64_t)part->instance_count * (geometry_corner_count(geometry) / 3);
     return true;
 }
 
+static measured_part part_at_rest(const void *user, uint32_t index)
+{
+    const gltf_reader *reader = user;
+    const ochre_part *part = &reader->parts[index];
+    const asset_mesh *mesh = &reader->asset->meshes[part->geometry];
+    return (measured_part){placement_at_rest(reader->contents, index), &mesh->geometry, mesh->packed.bounds,
+                           opacity_of(&reader->shown_materials[part->material].desc)};
+}
+
+/* Gives the model an origin if it lies far from that of its space. */
+static bool measure_bounds(gltf_reader *reader)
+{
+    static const float FAR_IN_DIAGONALS = 256;
+    ochre_contents *shown = &reader->contents->shown;
+    measured_model model = {reader->contents, part_at_rest, reader, model_space_from(shown->origin)};
+    shown->bounds = shown->relative_bounds = extents_box(&model);
+    ochre_vec3 center = ochre_box_center(shown->bounds);
+    float least =
+        (reader->contents->precise_nodes ? 1 : FAR_IN_DIAGONALS) * ochre_vec3_length(ochre_box_size(shown->bounds));
+    if (!(ochre_vec3_length(center) > least)) return true;
+    if (!gltf_make_precise(reader)) return false;
+    shown->origin = model.space.origin = ochre_dvec3_from_vec3(center);
+    shown->relative_bounds = extents_box(&model);
+    return true;
+}
+
 bool gltf_measure_scene(gltf_reader *reader)
 {
+    const contents *contents = reader->contents;
     ochre_contents *shown = &reader->contents->shown;
-    shown->bounds = ochre_box_empty();
+    if (gltf_has_far_places(reader) && !gltf_make_precise(reader)) return false;
     for (uint32_t i = 0; i < shown->part_count; i++)
         if (!measure_part(reader, i)) return false;
     for (uint32_t i = 0; i < shown->geometry_count; i++)
         shown->vertex_count += reader->asset->meshes[i].geometry.vertex_count;
+    if (!measure_bounds(reader)) return false;
     for (uint32_t i = 0; i < shown->camera_count; i++) {
         ochre_asset_camera *camera = &reader->cameras[i];
-        camera->camera =
-            lens_place(reader->contents->lenses[i], reader->nodes[camera->node].model_from_node, shown->bounds);
+        camera->camera = lens_place(contents->lenses[i], reader->nodes[camera->node].model_from_node, shown->bounds);
     }
+    for (uint32_t i = 0; i < shown->light_count; i++)
+        reader->lights[i].light = lamp_place(contents->lamps[i], reader->nodes[reader->lights[i].node].model_from_node);
     return true;
 }

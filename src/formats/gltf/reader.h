@@ -161,6 +161,9 @@ typedef struct gltf_reader {
     ochre_asset_material *shown_materials;
     ochre_node *nodes;
     node_rig *rigs;
+    affine *precise_locals;
+    ochre_mat4 *rest_joints;
+    ochre_asset_light *lights;
     ochre_part *parts;
     ochre_asset_camera *cameras;
 } gltf_reader;
@@ -237,6 +240,12 @@ uint32_t gltf_roughness_image(gltf_reader *reader, uint32_t source, float glossi
 
 /* The material of a primitive that names `material` or OCHRE_NONE; its images will be decoded. */
 uint32_t gltf_use_material(gltf_reader *reader, uint32_t material);
+
+/* Whether a node or a translation key lies so far out that floats are coarse there, whatever the model's size. */
+bool gltf_has_far_places(const gltf_reader *reader);
+
+/* From here on, the model's places are composed in double precision. */
+bool gltf_make_precise(gltf_reader *reader);
 
 bool gltf_use_mesh(gltf_reader *reader, uint32_t index);
 

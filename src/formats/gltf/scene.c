@@ -78,7 +78,7 @@ static bool place_cameras_and_lights(gltf_reader *reader, const gltf_holding *ho
     for (uint32_t i = 0; i < shown->node_count; i++)
         most += holdings[i].lens != OCHRE_NONE || holdings[i].lamp != OCHRE_NONE;
     reader->cameras = KEEP(reader, NULL, ochre_asset_camera, most);
-    ochre_asset_light *lights = KEEP(reader, NULL, ochre_asset_light, most);
+    ochre_asset_light *lights = reader->lights = KEEP(reader, NULL, ochre_asset_light, most);
     const lens **lenses = KEEP(reader, NULL, const lens *, most);
     const lamp **lamps = KEEP(reader, NULL, const lamp *, most);
     if (!gltf_ok(reader)) return false;
@@ -92,8 +92,7 @@ static bool place_cameras_and_lights(gltf_reader *reader, const gltf_holding *ho
         }
         if (holdings[i].lamp != OCHRE_NONE) {
             const lamp *lamp = lamps[shown->light_count] = &reader->lamps[holdings[i].lamp];
-            lights[shown->light_count++] = (ochre_asset_light){lamp->name[0] ? lamp->name : node->name, i,
-                                                               lamp_place(lamp, node->model_from_node)};
+            lights[shown->light_count++] = (ochre_asset_light){lamp->name[0] ? lamp->name : node->name, i};
         }
     }
     shown->cameras = reader->cameras;
