@@ -1,9 +1,12 @@
 # A front for CMake that also fetches the dependencies. With system packages, call CMake directly.
 BUILD ?= build
 OPTIONS ?=
+TESTS ?=
 PREFIX ?= /usr/local
 DEPS := $(CURDIR)/.deps
+TEST_TOOLS := $(BUILD)/test-tools
 CONDA := $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
+NEED_CONDA = $(if $(CONDA),,$(error The dependencies need micromamba, mamba or conda: see https://mamba.readthedocs.io))
 
 .PHONY: all run test install package peers clean
 
@@ -15,8 +18,11 @@ all: $(DEPS)/.ready
 run: all
 	@$(BUILD)/bin/ochre view
 
-test: all
-	@"$(DEPS)/bin/ctest" --test-dir $(BUILD) --output-on-failure --parallel 2
+test: all $(TEST_TOOLS)/.ready
+	@command -v Xvfb >/dev/null || echo "Xvfb is not installed, so the tests that open a window will be skipped."
+	@command -v openbox >/dev/null || echo "openbox is not installed, so the test under a window manager will be skipped."
+	@PATH="$(abspath $(TEST_TOOLS))/bin:$$PATH" "$(DEPS)/bin/ctest" --test-dir $(BUILD) --output-on-failure --parallel 2 \
+		$(if $(TESTS),--tests-regex '$(TESTS)')
 
 install: all
 	@"$(DEPS)/bin/cmake" --install $(BUILD) --prefix "$(patsubst ~/%,$(HOME)/%,$(PREFIX))"
@@ -36,8 +42,15 @@ clean:
 
 # The link puts the software driver and the validation layer where this Vulkan loader looks for them.
 $(DEPS)/.ready: environment.yml
-	$(if $(CONDA),,$(error The dependencies need micromamba, mamba or conda: see https://mamba.readthedocs.io))
+	$(NEED_CONDA)
 	rm -rf "$(DEPS)"
 	"$(CONDA)" env create --yes --quiet --prefix "$(DEPS)" --file environment.yml
 	mkdir -p "$(DEPS)/etc" && ln -s ../share/vulkan "$(DEPS)/etc/vulkan"
+	touch "$@"
+
+# The programs that only the tests run. GNU parallel brings its own Perl. conda-forge has no X server or window manager.
+$(TEST_TOOLS)/.ready: Makefile
+	$(NEED_CONDA)
+	rm -rf "$(TEST_TOOLS)"
+	"$(CONDA)" create --yes --quiet --prefix "$(abspath $(TEST_TOOLS))" --override-channels --channel conda-forge parallel xdotool
 	touch "$@"
