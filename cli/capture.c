@@ -44,6 +44,7 @@ static ochre_result fit_film(ochre_context *gfx, film *film, film_kind kind, con
         .height = shot->height,
         .camera_count = batch->count,
         .format = kind == FILM_LINEAR ? OCHRE_TARGET_HDR : OCHRE_TARGET_SRGB,
+        .nearest = true, /* a filtered target has colour bled into its clear pixels */
         .no_mips = true,
     };
     return ochre_target_create(gfx, &film->desc, &film->target);

@@ -1,7 +1,7 @@
 /* ochre info: the devices, or what a file holds. */
+#include "escape.h"
 #include "load.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,7 +14,7 @@ static int list_devices(void)
 {
     ochre_device_info devices[MAX_DEVICES];
     uint32_t count = 0;
-    if (ochre_list_devices(NULL, devices, MAX_DEVICES, &count) != OCHRE_OK) return EXIT_FAILURE;
+    if (ochre_list_devices(&MESSAGE_HOOKS, devices, MAX_DEVICES, &count) != OCHRE_OK) return EXIT_FAILURE;
     if (count == 0) puts("No Vulkan device was found.");
     for (uint32_t i = 0; i < count && i < MAX_DEVICES; i++) {
         const ochre_device_info *device = &devices[i];
@@ -28,11 +28,13 @@ static int list_devices(void)
     return EXIT_SUCCESS;
 }
 
-/* A file's own text must not steer the terminal. */
 static void print_text(const char *text)
 {
-    for (const unsigned char *at = (const unsigned char *)text; *at; at++)
-        printf(iscntrl(*at) ? "\\x%02x" : "%c", *at);
+    while (*text) {
+        char safe[256];
+        text = escape_controls(text, safe, sizeof safe);
+        fputs(safe, stdout);
+    }
 }
 
 static void print_field(const char *label, const char *text)

@@ -1,8 +1,10 @@
 #include "command.h"
 
+#include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const char HELP[] =
     "Usage:\n"
@@ -45,18 +47,26 @@ static const char HELP[] =
     "settings,\n"
     "F3 for the stats, F11 for full screen, Esc to quit. Drop a file to open it.\n";
 
+static int run_command(const options *options)
+{
+    switch (options->command) {
+    case COMMAND_VIEW: return command_view(options);
+    case COMMAND_RENDER: return command_render(options);
+    case COMMAND_INFO: return command_info(options);
+    case COMMAND_SHADER: return command_shader(options);
+    case COMMAND_HELP: fputs(HELP, stdout); break;
+    case COMMAND_VERSION: puts("ochre " OCHRE_VERSION); break;
+    }
+    return EXIT_SUCCESS;
+}
+
 int main(int argc, char **argv)
 {
     signal(SIGXFSZ, SIG_IGN); /* a limit on the size of files then fails the write, as a full disk does */
     options options;
     if (!options_read(argc, argv, &options)) return EXIT_USAGE;
-    switch (options.command) {
-    case COMMAND_VIEW: return command_view(&options);
-    case COMMAND_RENDER: return command_render(&options);
-    case COMMAND_INFO: return command_info(&options);
-    case COMMAND_SHADER: return command_shader(&options);
-    case COMMAND_HELP: fputs(HELP, stdout); break;
-    case COMMAND_VERSION: puts("ochre " OCHRE_VERSION); break;
-    }
-    return EXIT_SUCCESS;
+    int status = run_command(&options);
+    if (fflush(stdout) == 0 && !ferror(stdout)) return status;
+    complain("cannot write to the standard output: %s", strerror(errno));
+    return EXIT_FAILURE;
 }

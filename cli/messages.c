@@ -1,8 +1,11 @@
 #include "messages.h"
 
+#include "escape.h"
+
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -18,7 +21,9 @@ __attribute__((format(printf, 2, 0))) static void print_line(char ending, const 
 {
     char text[8192];
     vsnprintf(text, sizeof text, format, arguments);
-    fprintf(stderr, "ochre: %s%s%c", text, isatty(STDERR_FILENO) ? ERASE_LINE : "", ending);
+    char safe[sizeof text];
+    escape_controls(text, safe, sizeof safe);
+    fprintf(stderr, "ochre: %s%s%c", safe, isatty(STDERR_FILENO) ? ERASE_LINE : "", ending);
 }
 
 void complain(const char *format, ...)
@@ -29,15 +34,25 @@ void complain(const char *format, ...)
     va_end(arguments);
 }
 
-static void log_first_error(void *user, const ochre_message *message)
+/* The compiler and the validation layer write several lines. Elsewhere a line break could only be a file's own. */
+static void log_message(void *user, const ochre_message *message)
 {
     (void)user;
-    if (message->level == OCHRE_LOG_WARNING)
-        complain("warning: %s", message->text);
-    else if (!atomic_exchange(&failed, true))
-        complain("%s", message->text);
+    bool has_lines = message->result == OCHRE_ERROR_SHADER || message->result == OCHRE_ERROR_VALIDATION ||
+                     message->result == OCHRE_ERROR_DEVICE;
+    for (const char *line = message->text; *line;) {
+        size_t length = strcspn(line, has_lines ? "\n" : "");
+        complain("%s%.*s", message->level == OCHRE_LOG_WARNING ? "warning: " : "", (int)length, line);
+        line += length + (line[length] != '\0');
+    }
 }
 
+static void log_first_error(void *user, const ochre_message *message)
+{
+    if (message->level == OCHRE_LOG_WARNING || !atomic_exchange(&failed, true)) log_message(user, message);
+}
+
+const ochre_hooks MESSAGE_HOOKS = {.log = log_message};
 const ochre_hooks FIRST_ERROR_HOOKS = {.log = log_first_error};
 
 static double now_seconds(void)

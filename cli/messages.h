@@ -3,8 +3,11 @@
 
 #include <ochre/base.h>
 
-/* Prints one line in the library's form. */
+/* Prints one line in the library's form, with its controls escaped. */
 __attribute__((format(printf, 1, 2))) void complain(const char *format, ...);
+
+/* Hooks that print each of the library's messages in that way. */
+extern const ochre_hooks MESSAGE_HOOKS;
 
 /* Hooks that print warnings and the process's first error: threads that fail together nearly always share a cause. */
 extern const ochre_hooks FIRST_ERROR_HOOKS;

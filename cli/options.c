@@ -275,7 +275,7 @@ static bool check_together(const options *options)
 
 bool options_read(int argc, char **argv, options *out)
 {
-    *out = (options){.command = COMMAND_HELP};
+    *out = (options){.command = COMMAND_HELP, .gfx.hooks = MESSAGE_HOOKS};
     const char *first = argc > 1 ? argv[1] : "";
     if (strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0) return true;
     int command = strcmp(first, "--version") == 0 ? COMMAND_VERSION : find_word(COMMANDS, first);

@@ -105,8 +105,7 @@ ochre_result plan_prepare(plan *plan, const ochre_contents *contents)
 {
     for (uint32_t i = plan->first; i < plan->end; i++)
         shot_settle_size(&plan->views.shots[i], contents);
-    if (!plan->options->views) return OCHRE_OK;
-    for (uint32_t i = 0; i < plan->views.count; i++)
+    for (uint32_t i = 0; plan->options->views && i < plan->views.count; i++)
         OCHRE_TRY(check_camera(plan, i, contents));
     const char *previous[OUTPUT_COUNT] = {0};
     for (uint32_t i = plan->first; i < plan->end; i++) {

@@ -4,6 +4,7 @@
 
 int command_shader(const options *options)
 {
-    return ochre_shader_compile(NULL, options->file, options->shot.outputs[OUTPUT_COLOR]) == OCHRE_OK ? EXIT_SUCCESS
-                                                                                                      : EXIT_FAILURE;
+    return ochre_shader_compile(&options->gfx.hooks, options->file, options->shot.outputs[OUTPUT_COLOR]) == OCHRE_OK
+               ? EXIT_SUCCESS
+               : EXIT_FAILURE;
 }

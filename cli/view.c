@@ -1,4 +1,5 @@
 /* ochre view: the stage in a window. */
+#include "escape.h"
 #include "settings.h"
 #include "stage.h"
 
@@ -37,7 +38,9 @@ static void show_title(ochre_app *app, const viewer *viewer)
     char title[1024];
     snprintf(title, sizeof title, "%s%s%s%s%s%s - Ochre", contents ? base_name(contents->file_name) : "Showcase",
              *variant ? " - " : "", variant, clip, show ? " - " : "", show ? ATTACHMENT_NAMES[show] : "");
-    ochre_app_set_title(app, title);
+    char safe[sizeof title];
+    escape_controls(title, safe, sizeof safe);
+    ochre_app_set_title(app, safe);
 }
 
 /* Puts the camera back, for the window as it is now. */

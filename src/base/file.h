@@ -10,8 +10,19 @@ typedef struct file_bytes {
 
 ochre_result file_read(const ochre_hooks *hooks, const char *path, file_bytes *out);
 
-/* The file appears whole or not at all. */
+/* The file appears whole or not at all. A symbolic link is followed, and a file that is replaced hands on its mode. */
 ochre_result file_write(const ochre_hooks *hooks, const char *path, const void *data, size_t size);
+
+/* Makes those that lead to the file. Other processes may be making the same ones. */
+ochre_result file_make_folders(const ochre_hooks *hooks, const char *path);
+
+ochre_result file_hash(const ochre_hooks *hooks, const char *path, uint64_t *out);
+
+/* A hash that all the paths to one file share, through any links. Neither the file nor its folders need exist. */
+uint64_t file_identity(const char *path);
+
+/* What follows the last slash. */
+const char *file_base_name(const char *path);
 
 /* Ignores case. `extension` includes the dot. */
 bool file_has_extension(const char *path, const char *extension);

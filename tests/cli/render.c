@@ -189,6 +189,19 @@ static void a_panorama_is_the_only_light_and_the_default_background(void **state
     assert_int_equal(render_patch("--env black.png", 0).count, 96 * 64);
 }
 
+static void an_output_gets_its_folder_follows_a_link_and_keeps_its_mode(void **state)
+{
+    (void)state;
+    command_write_square("a.gltf", 1, 0);
+#define DRAW_TO " && ochre render a.gltf --size 8x8 -o "
+    command_output output = command_run(
+        "mkdir links && printf old >kept.png && chmod 640 kept.png && ln -s ../kept.png links/a.png && "
+        "ln -s later.png links/b.png && ln -s /dev/stdout links/c.png" DRAW_TO "new/deep/a.png" DRAW_TO
+        "links/a.png" DRAW_TO "links/b.png" DRAW_TO "links/c.png | cmp - kept.png && cmp new/deep/a.png kept.png && "
+        "cmp links/later.png kept.png && stat -c %%a kept.png && stat -c %%F links/?.png | uniq");
+    assert_string_equal(output.text, "640\nsymbolic link\n");
+}
+
 static void with_no_display_the_viewer_writes_the_showcase(void **state)
 {
     (void)state;
@@ -210,6 +223,7 @@ int main(void)
         cmocka_unit_test(depth_normals_and_ids_are_those_of_the_pixels_centre),
         cmocka_unit_test(an_exr_is_linear_exposed_and_premultiplied),
         cmocka_unit_test(a_panorama_is_the_only_light_and_the_default_background),
+        cmocka_unit_test(an_output_gets_its_folder_follows_a_link_and_keeps_its_mode),
         cmocka_unit_test(with_no_display_the_viewer_writes_the_showcase),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -67,7 +67,9 @@ static void bad_input_gives_1_and_leaves_the_output_alone(void **state)
         {"render square.gltf -o out/a.png --variant blue", "no variant 'blue'"},
         {"render square.gltf -o out/a.png --env missing.hdr", "missing.hdr"},
         {"render square.gltf -o out/a.png --device abacus", "abacus"},
-        {"render square.gltf -o nowhere/a.png --size 8x8", "nowhere/a.png"},
+        {"render square.gltf -o cut.gltf/a.png --size 8x8", "cut.gltf/a.png"},
+        {"info square.gltf 2>&1 >/dev/full", "No space left on device"},
+        {"--help 2>&1 >/dev/full", "No space left on device"},
         {"render square.gltf --views missing.json", "missing.json"},
         {"render square.gltf --views out", "not an ordinary file"},
         {"view missing.glb", "missing.glb"},
@@ -173,6 +175,25 @@ static void info_lists_a_file(void **state)
         if (!strstr(output.text, lines[i])) fail_msg("no '%s' in: %s", lines[i], output.text);
 }
 
+/* The name holds CSI, a right-to-left override, an isolate, a line separator and a letter that stays. */
+static void controls_are_never_printed_raw(void **state)
+{
+    (void)state;
+#define NAME "a\\u009b\\u202e\\u2066\\u2028\\u00e9"
+    static const char ESCAPED[] = "a\\u009b\\u202e\\u2066\\u2028\xc3\xa9";
+    command_write_json("named.gltf", "{'asset':{'version':'2.0','generator':'" NAME "'}}");
+    assert_non_null(strstr(command_run("ochre info named.gltf").text, ESCAPED));
+    command_write_json("needs.gltf", "{'asset':{'version':'2.0'},'extensionsRequired':['" NAME "']}");
+    command_write_json("v.json", "[{'" NAME "':1}]");
+    static const char *const lines[] = {"info needs.gltf",       "view needs.gltf",    "render needs.gltf -o a.png",
+                                        "render --views v.json", "'\xe2\x80\xae\x9b'", "shader '\xc2\x9b' -o a"};
+    for (size_t i = 0; i < COUNT_OF(lines); i++) {
+        command_output output = command_run("ochre %s", lines[i]);
+        assert_int_not_equal(output.status, 0);
+        if (strpbrk(output.text, "\x9b\xe2")) fail_msg("'ochre %s' printed a control", lines[i]);
+    }
+}
+
 static void info_lists_devices_and_help_lists_options(void **state)
 {
     (void)state;
@@ -192,6 +213,7 @@ int main(void)
         cmocka_unit_test(the_limits_of_a_views_file_are_named),
         cmocka_unit_test(root_widens_where_a_file_may_reach),
         cmocka_unit_test(info_lists_a_file),
+        cmocka_unit_test(controls_are_never_printed_raw),
         cmocka_unit_test(info_lists_devices_and_help_lists_options),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
