@@ -2,15 +2,13 @@
 #pragma once
 
 #include "messages.h"
-#include "shot.h"
 
-#include <ochre/model.h>
+#include <ochre/ochre.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 enum {
-    EXIT_USAGE = 2,
-    FIRST_NODE_ID = 1, /* zero is the background */
+    EXIT_USAGE = 2
 };
 
 typedef enum command_kind {
@@ -22,25 +20,15 @@ typedef enum command_kind {
     COMMAND_VERSION,
 } command_kind;
 
-typedef enum background_kind {
-    BACKGROUND_DEFAULT,
-    BACKGROUND_ENVIRONMENT,
-    BACKGROUND_COLOR,
-} background_kind;
-
 /* Text that was not given is null. */
 typedef struct options {
     command_kind command;
-    const char *file, *views, *environment, *root;
-    const char *clip, *variant;
-    shot shot;
-    uint32_t shard, shard_count; /* from 1 */
-    ochre_desc gfx;              /* but for the size, which is the shot's */
-
-    background_kind background;
-    ochre_color background_color;
-    ochre_tonemap tonemap;
-    float exposure; /* zero: not given */
+    ochre_dataset_desc dataset; /* the files; it does not point to the structs below */
+    ochre_asset_options asset;
+    ochre_studio_desc studio;
+    ochre_shot shot;
+    ochre_desc gfx; /* but for the size, which is the shot's */
+    bool has_shard, overwrite, keep_existing;
 } options;
 
 /* Returns false after printing what is wrong. */

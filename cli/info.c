@@ -58,6 +58,17 @@ static void print_item(const char *label, uint32_t index, uint32_t count, const 
     print_text(*name ? name : "(unnamed)");
 }
 
+/* Six digits would put a model at map coordinates metres from where it is. */
+static void print_place(const ochre_contents *contents)
+{
+    ochre_vec3 size = ochre_box_size(contents->relative_bounds);
+    ochre_dvec3 center =
+        ochre_dvec3_add(contents->origin, ochre_dvec3_from_vec3(ochre_box_center(contents->relative_bounds)));
+    int digits = ochre_dvec3_is_zero(contents->origin) ? 6 : 12;
+    printf("size        %g x %g x %g\n", size.x, size.y, size.z);
+    printf("centre      %.*g,%.*g,%.*g\n", digits, center.x, digits, center.y, digits, center.z);
+}
+
 static void print_summary(const ochre_contents *contents)
 {
     print_field("file", contents->file_name);
@@ -65,10 +76,7 @@ static void print_summary(const ochre_contents *contents)
     print_field("copyright", contents->copyright);
     for (uint32_t i = 0; i < contents->extension_count; i++)
         print_field(i ? "" : "extensions", contents->extensions[i]);
-    ochre_vec3 size = ochre_box_size(contents->bounds);
-    ochre_vec3 center = ochre_box_center(contents->bounds);
-    printf("size        %g x %g x %g\n", size.x, size.y, size.z);
-    printf("centre      %g,%g,%g\n", center.x, center.y, center.z);
+    print_place(contents);
     print_count("triangles", contents->triangle_count);
     print_count("vertices", contents->vertex_count);
     print_count("nodes", contents->node_count);
@@ -123,7 +131,7 @@ static void print_ids(const ochre_contents *contents)
     for (uint32_t i = 0; i < contents->part_count; i++) {
         const ochre_part *part = &contents->parts[i];
         if (i > 0 && part->node == part[-1].node) continue;
-        printf("  %u: node %u", FIRST_NODE_ID + part->node, part->node);
+        printf("  %u: node %u", OCHRE_FIRST_NODE_ID + part->node, part->node);
         if (*contents->nodes[part->node].name) putchar(' ');
         print_text(contents->nodes[part->node].name);
         if (*part->mesh_name) fputs(", mesh ", stdout);
@@ -134,9 +142,9 @@ static void print_ids(const ochre_contents *contents)
 
 int command_info(const options *options)
 {
-    if (!options->file) return list_devices();
+    if (!options->dataset.model) return list_devices();
     ochre_asset *asset;
-    if (load_asset(options, &asset) != OCHRE_OK) return EXIT_FAILURE;
+    if (load_asset(options, options->dataset.model, &asset) != OCHRE_OK) return EXIT_FAILURE;
     print_summary(ochre_asset_contents(asset));
     print_lists(ochre_asset_contents(asset));
     print_ids(ochre_asset_contents(asset));

@@ -1,19 +1,15 @@
-/* Reading the files that the options name, which needs no device. */
+/* Reads a model as the options say, and shows progress if that takes long. */
 #pragma once
 
 #include "command.h"
 
-/* Shows progress if it takes long. With no file, `out` is null. */
-ochre_result load_asset(const options *options, ochre_asset **out);
+typedef struct loading {
+    const char *path;
+    progress progress;
+} loading;
 
-typedef struct inputs {
-    ochre_asset *asset;   /* null: the showcase */
-    ochre_image panorama; /* with no pixels: the studio */
-} inputs;
+/* Starts the clock. The result points to `loading`. */
+ochre_asset_options loading_start(const options *options, const char *path, loading *loading);
 
-/* After a failure there is nothing to free. */
-ochre_result inputs_load(const options *options, inputs *out);
-void inputs_free(inputs *inputs);
-
-/* Null for the showcase. */
-const ochre_contents *inputs_contents(const inputs *inputs);
+/* With a null path, `out` is null. */
+ochre_result load_asset(const options *options, const char *path, ochre_asset **out);

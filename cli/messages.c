@@ -38,6 +38,7 @@ void complain(const char *format, ...)
 static void log_message(void *user, const ochre_message *message)
 {
     (void)user;
+    if (message->level == OCHRE_LOG_ERROR) failed = true;
     bool has_lines = message->result == OCHRE_ERROR_SHADER || message->result == OCHRE_ERROR_VALIDATION ||
                      message->result == OCHRE_ERROR_DEVICE;
     for (const char *line = message->text; *line;) {
@@ -47,13 +48,7 @@ static void log_message(void *user, const ochre_message *message)
     }
 }
 
-static void log_first_error(void *user, const ochre_message *message)
-{
-    if (message->level == OCHRE_LOG_WARNING || !atomic_exchange(&failed, true)) log_message(user, message);
-}
-
 const ochre_hooks MESSAGE_HOOKS = {.log = log_message};
-const ochre_hooks FIRST_ERROR_HOOKS = {.log = log_first_error};
 
 static double now_seconds(void)
 {
@@ -64,6 +59,7 @@ static double now_seconds(void)
 
 progress progress_start(void)
 {
+    failed = false;
     return (progress){now_seconds(), PATIENCE_SECONDS, isatty(STDERR_FILENO)};
 }
 

@@ -9,9 +9,6 @@ __attribute__((format(printf, 1, 2))) void complain(const char *format, ...);
 /* Hooks that print each of the library's messages in that way. */
 extern const ochre_hooks MESSAGE_HOOKS;
 
-/* Hooks that print warnings and the process's first error: threads that fail together nearly always share a cause. */
-extern const ochre_hooks FIRST_ERROR_HOOKS;
-
 /* Work that says how far it is, once it has taken long enough for someone to wonder. On a terminal one line is
  * rewritten, and a log gets a line now and then. */
 typedef struct progress {

@@ -1,9 +1,13 @@
 /* Reads the command line. Each option is a row of one table. */
 #include "command.h"
 
+#include <float.h>
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
+
+#define TEXT_OF(macro) QUOTED(macro)
+#define QUOTED(text) #text
 
 static const char *const COMMANDS[] = {"view", "render", "info", "shader", "help", NULL};
 static const char *const TONEMAPS[] = {"neutral", "aces", "agx", "none", NULL};
@@ -22,40 +26,48 @@ static int find_word(const char *const *words, const char *word)
     return -1;
 }
 
-/* Exactly `count` finite numbers, with commas between. */
-static bool read_numbers(const char *text, int count, float *numbers)
+/* Exactly `count` numbers that a float can hold, with commas between. */
+static bool read_numbers(const char *text, int count, double *numbers)
 {
     for (int i = 0; i < count; i++) {
         char *end;
-        numbers[i] = strtof(text, &end);
-        if (end == text || !isfinite(numbers[i]) || *end != (i + 1 < count ? ',' : '\0')) return false;
+        numbers[i] = strtod(text, &end);
+        if (end == text || !(fabs(numbers[i]) <= FLT_MAX) || *end != (i + 1 < count ? ',' : '\0')) return false;
         text = end + 1;
     }
     return true;
 }
 
+static bool read_float(const char *text, float *out)
+{
+    double number;
+    if (!read_numbers(text, 1, &number)) return false;
+    *out = (float)number;
+    return true;
+}
+
 static bool read_output(const char *text, options *out)
 {
-    out->shot.outputs[OUTPUT_COLOR] = text;
-    return out->command == COMMAND_SHADER || name_suits(text, OUTPUT_COLOR);
+    out->dataset.output = text;
+    return out->command == COMMAND_SHADER || !ochre_output_name_problem(OCHRE_OUTPUT_COLOR, text);
 }
 
 static bool read_depth(const char *text, options *out)
 {
-    out->shot.outputs[OUTPUT_DEPTH] = text;
-    return name_suits(text, OUTPUT_DEPTH);
+    out->dataset.depth = text;
+    return !ochre_output_name_problem(OCHRE_OUTPUT_DEPTH, text);
 }
 
 static bool read_normals(const char *text, options *out)
 {
-    out->shot.outputs[OUTPUT_NORMALS] = text;
-    return name_suits(text, OUTPUT_NORMALS);
+    out->dataset.normals = text;
+    return !ochre_output_name_problem(OCHRE_OUTPUT_NORMALS, text);
 }
 
 static bool read_ids(const char *text, options *out)
 {
-    out->shot.outputs[OUTPUT_IDS] = text;
-    return name_suits(text, OUTPUT_IDS);
+    out->dataset.ids = text;
+    return !ochre_output_name_problem(OCHRE_OUTPUT_IDS, text);
 }
 
 static bool read_shard(const char *text, options *out)
@@ -63,8 +75,9 @@ static bool read_shard(const char *text, options *out)
     char *end;
     long shard = strtol(text, &end, 10);
     long count = *end == '/' ? strtol(end + 1, &end, 10) : 0;
-    out->shard = (uint32_t)shard;
-    out->shard_count = (uint32_t)count;
+    out->has_shard = true;
+    out->dataset.shard = (uint32_t)shard - 1;
+    out->dataset.shard_count = (uint32_t)count;
     return !*end && shard >= 1 && shard <= count && count <= INT32_MAX;
 }
 
@@ -80,35 +93,35 @@ static bool read_size(const char *text, options *out)
 
 static bool read_background(const char *text, options *out)
 {
-    out->background = strcmp(text, "env") == 0 ? BACKGROUND_ENVIRONMENT : BACKGROUND_COLOR;
-    out->background_color = (ochre_color){0};
-    if (out->background == BACKGROUND_ENVIRONMENT || strcmp(text, "transparent") == 0) return true;
+    out->studio.background = strcmp(text, "env") == 0 ? OCHRE_BACKGROUND_ENVIRONMENT : OCHRE_BACKGROUND_COLOR;
+    out->studio.background_color = (ochre_color){0};
+    if (out->studio.background == OCHRE_BACKGROUND_ENVIRONMENT || strcmp(text, "transparent") == 0) return true;
     if (text[0] != '#' || strspn(text + 1, "0123456789abcdefABCDEF") != 6 || text[7]) return false;
     unsigned long bytes = strtoul(text + 1, NULL, 16);
-    out->background_color = ochre_rgb((uint8_t)(bytes >> 16), (uint8_t)(bytes >> 8), (uint8_t)bytes);
+    out->studio.background_color = ochre_rgb((uint8_t)(bytes >> 16), (uint8_t)(bytes >> 8), (uint8_t)bytes);
     return true;
 }
 
 static bool read_target(const char *text, options *out)
 {
-    float numbers[3] = {0};
+    double numbers[3] = {0};
     out->shot.has_target = read_numbers(text, 3, numbers);
-    out->shot.orbit.target = ochre_v3(numbers[0], numbers[1], numbers[2]);
+    out->shot.target = ochre_dv3(numbers[0], numbers[1], numbers[2]);
     return out->shot.has_target;
 }
 
 static bool read_orbit(const char *text, options *out)
 {
-    float numbers[3];
+    double numbers[3];
     if (!read_numbers(text, 3, numbers)) return false;
-    shot_set_orbit(&out->shot, numbers[0], numbers[1], numbers[2]);
+    ochre_shot_set_orbit(&out->shot, (float)numbers[0], (float)numbers[1], (float)numbers[2]);
     return numbers[2] >= 0;
 }
 
 static bool read_fov(const char *text, options *out)
 {
     float degrees;
-    if (!read_numbers(text, 1, &degrees)) return false;
+    if (!read_float(text, &degrees)) return false;
     out->shot.lens.fov_y = ochre_radians(degrees);
     return degrees > 0 && degrees < 180;
 }
@@ -116,7 +129,7 @@ static bool read_fov(const char *text, options *out)
 static bool read_tonemap(const char *text, options *out)
 {
     int index = find_word(TONEMAPS, text);
-    out->tonemap = (ochre_tonemap)index;
+    out->studio.tonemap = (ochre_tonemap)index;
     return index >= 0;
 }
 
@@ -129,25 +142,18 @@ static bool read_raster(const char *text, options *out)
 
 static bool read_exposure(const char *text, options *out)
 {
-    return read_numbers(text, 1, &out->exposure) && out->exposure > 0;
+    return read_float(text, &out->studio.exposure) && out->studio.exposure > 0;
 }
 
 static bool read_time(const char *text, options *out)
 {
-    out->shot.has_time = read_numbers(text, 1, &out->shot.time);
+    out->shot.has_time = read_float(text, &out->shot.time);
     return out->shot.has_time;
 }
 
 static bool read_limit_scale(const char *text, options *out)
 {
-    return read_numbers(text, 1, &out->gfx.hooks.limit_scale) && out->gfx.hooks.limit_scale > 0;
-}
-
-static bool read_validate(const char *text, options *out)
-{
-    (void)text;
-    out->gfx.validate = true;
-    return true;
+    return read_float(text, &out->gfx.hooks.limit_scale) && out->gfx.hooks.limit_scale > 0;
 }
 
 enum {
@@ -161,7 +167,7 @@ typedef struct option_rule {
     const char *takes; /* for messages; null: no value */
     unsigned commands;
     bool (*read)(const char *text, options *out);
-    size_t text_field; /* with no function, the offset at which the value is kept as it is */
+    size_t field; /* with no function, the offset of the text that is kept as it is, or of the flag */
 } option_rule;
 
 static const option_rule RULES[] = {
@@ -169,10 +175,10 @@ static const option_rule RULES[] = {
     {"depth", "a file name that ends in .exr", FOR_RENDER, read_depth},
     {"normals", "a file name that ends in .exr", FOR_RENDER, read_normals},
     {"ids", "a file name that ends in .png", FOR_RENDER, read_ids},
-    {"views", "a JSON file", FOR_RENDER, NULL, offsetof(options, views)},
+    {"views", "a JSON file", FOR_RENDER, NULL, offsetof(options, dataset.views)},
     {"shard", "I/N, with I from 1 to N", FOR_RENDER, read_shard},
     {"size", "WxH, each from 1 to " TEXT_OF(OCHRE_MAX_FRAME_SIDE), FOR_DRAWING, read_size},
-    {"env", "a panorama's file", FOR_DRAWING, NULL, offsetof(options, environment)},
+    {"env", "a panorama's file", FOR_DRAWING, NULL, offsetof(options, dataset.panorama)},
     {"background", "env, transparent or '#RRGGBB' (quote the #)", FOR_DRAWING, read_background},
     {"target", "X,Y,Z", FOR_DRAWING, read_target},
     {"orbit", "THETA,PHI,RADIUS, with a radius of zero or more", FOR_DRAWING, read_orbit},
@@ -180,14 +186,17 @@ static const option_rule RULES[] = {
     {"camera", "a name or an index", FOR_DRAWING, NULL, offsetof(options, shot.camera)},
     {"tonemap", "neutral, aces, agx or none", FOR_DRAWING, read_tonemap},
     {"exposure", "a factor above zero", FOR_DRAWING, read_exposure},
-    {"clip", "a name or an index", FOR_DRAWING, NULL, offsetof(options, clip)},
+    {"clip", "a name or an index", FOR_DRAWING, NULL, offsetof(options, studio.clip)},
     {"time", "a number of seconds", FOR_DRAWING, read_time},
-    {"variant", "a name or an index", FOR_DRAWING, NULL, offsetof(options, variant)},
-    {"root", "a folder", FOR_ALL, NULL, offsetof(options, root)},
+    {"variant", "a name or an index", FOR_DRAWING, NULL, offsetof(options, studio.variant)},
+    {"root", "a folder", FOR_ALL, NULL, offsetof(options, asset.root)},
     {"limit-scale", "a factor above zero", FOR_ALL, read_limit_scale},
     {"raster", "auto, compute, hybrid or hardware", FOR_DRAWING, read_raster},
     {"device", "a name, an index or a UUID", FOR_DRAWING, NULL, offsetof(options, gfx.device)},
-    {"validate", NULL, FOR_DRAWING, read_validate},
+    {"validate", NULL, FOR_DRAWING, NULL, offsetof(options, gfx.validate)},
+    {"strict", NULL, FOR_ALL, NULL, offsetof(options, asset.strict)},
+    {"overwrite", NULL, FOR_RENDER, NULL, offsetof(options, overwrite)},
+    {"keep-existing", NULL, FOR_RENDER, NULL, offsetof(options, keep_existing)},
 };
 
 /* The codes that getopt_long gives. A rule's is its index plus CODE_FIRST_RULE. */
@@ -208,7 +217,11 @@ static bool apply_rule(const option_rule *rule, const char *value, options *out)
         complain("'ochre %s' does not take --%s", COMMANDS[out->command], rule->name);
         return false;
     }
-    if (!rule->read) memcpy((char *)out + rule->text_field, &value, sizeof value);
+    if (!rule->takes) {
+        *(bool *)((char *)out + rule->field) = true;
+        return true;
+    }
+    if (!rule->read) memcpy((char *)out + rule->field, &value, sizeof value);
     if (rule->read ? rule->read(value, out) : *value != '\0') return true;
     complain("--%s takes %s, not '%s'", rule->name, rule->takes, value);
     return false;
@@ -216,11 +229,11 @@ static bool apply_rule(const option_rule *rule, const char *value, options *out)
 
 static bool add_file(const char *path, options *out)
 {
-    if (out->file) {
-        complain("only one file can be given, but there are '%s' and '%s'", out->file, path);
+    if (out->dataset.model) {
+        complain("only one file can be given, but there are '%s' and '%s'", out->dataset.model, path);
         return false;
     }
-    out->file = path;
+    out->dataset.model = path;
     return true;
 }
 
@@ -241,31 +254,35 @@ static bool apply_code(int code, const char *word, options *out)
 
 static const char *output_problem(const options *options)
 {
-    const shot *shot = &options->shot;
+    const ochre_shot *shot = &options->shot;
+    const ochre_dataset_desc *files = &options->dataset;
+    const char *outputs[] = {files->output, files->depth, files->normals, files->ids};
     bool has_output = false;
-    for (output_kind kind = 0; kind < OUTPUT_COUNT; kind++) {
-        if (!shot->outputs[kind]) continue;
-        has_output = true;
-        for (output_kind other = 0; other < kind; other++)
-            if (shot->outputs[other] && names_match(shot->outputs[other], shot->outputs[kind]))
+    for (size_t i = 0; i < COUNT_OF(outputs); i++) {
+        has_output |= outputs[i] != NULL;
+        for (size_t other = 0; outputs[i] && other < i; other++)
+            if (outputs[other] && strcmp(outputs[other], outputs[i]) == 0)
                 return "-o, --depth, --normals and --ids must name different files";
     }
-    if (options->views && (has_output || shot->camera || shot->has_orbit || shot->has_target))
+    if (options->dataset.views && (has_output || shot->camera || shot->has_orbit || shot->has_target))
         return "--views names the outputs and cameras, and cannot go with -o, --depth, --normals, --ids, --camera, "
                "--orbit or --target";
-    if (!options->views && !has_output) return "'ochre render' needs -o OUT.png, -o OUT.exr or --views FILE.json";
-    return options->shard && !options->views ? "--shard needs --views" : NULL;
+    if (!options->dataset.views && !has_output)
+        return "'ochre render' needs -o OUT.png, -o OUT.exr or --views FILE.json";
+    if (options->overwrite && options->keep_existing) return "--overwrite cannot go with --keep-existing";
+    if (options->keep_existing && !files->views) return "--keep-existing needs --views";
+    return options->has_shard && !files->views ? "--shard needs --views" : NULL;
 }
 
 static bool check_together(const options *options)
 {
-    const shot *shot = &options->shot;
+    const ochre_shot *shot = &options->shot;
     const char *problem = NULL;
-    if (options->command == COMMAND_SHADER && !(options->file && shot->outputs[OUTPUT_COLOR]))
+    if (options->command == COMMAND_SHADER && !(options->dataset.model && options->dataset.output))
         problem = "'ochre shader' needs a file and -o OUT";
     else if (shot->camera && (shot->has_orbit || shot->has_target))
         problem = "--camera cannot go with --orbit or --target";
-    else if (!options->file && (shot->camera || options->clip || options->variant))
+    else if (!options->dataset.model && (shot->camera || options->studio.clip || options->studio.variant))
         problem = "--camera, --clip and --variant need a file";
     else if (options->command == COMMAND_RENDER)
         problem = output_problem(options);
@@ -275,7 +292,13 @@ static bool check_together(const options *options)
 
 bool options_read(int argc, char **argv, options *out)
 {
-    *out = (options){.command = COMMAND_HELP, .gfx.hooks = MESSAGE_HOOKS};
+    *out = (options){
+        .command = COMMAND_HELP,
+        .dataset = ochre_dataset_desc_default(),
+        .studio = ochre_studio_desc_default(),
+        .shot = ochre_shot_default(),
+        .gfx.hooks = MESSAGE_HOOKS,
+    };
     const char *first = argc > 1 ? argv[1] : "";
     if (strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0) return true;
     int command = strcmp(first, "--version") == 0 ? COMMAND_VERSION : find_word(COMMANDS, first);

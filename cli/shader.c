@@ -4,7 +4,7 @@
 
 int command_shader(const options *options)
 {
-    return ochre_shader_compile(&options->gfx.hooks, options->file, options->shot.outputs[OUTPUT_COLOR]) == OCHRE_OK
-               ? EXIT_SUCCESS
-               : EXIT_FAILURE;
+    const ochre_dataset_desc *files = &options->dataset;
+    return ochre_shader_compile(&options->gfx.hooks, files->model, files->output) == OCHRE_OK ? EXIT_SUCCESS
+                                                                                              : EXIT_FAILURE;
 }

@@ -10,7 +10,8 @@ enum {
     PROBE_SHADOW_SIDE = 256,
 };
 
-static const ochre_box FOCUS = {{-4, -1.3f, -0.2f}, {4.4f, 3.7f, 0.2f}};
+static const float PITCH_DEGREES = 4;
+static const ochre_box FOCUS = {{-3.8f, -1.19f, -0.2f}, {4.2f, 3.59f, 0.2f}};
 static const ochre_light SUN = {
     .color = {4.9f, 4.0f, 2.85f}, .direction = {0.78f, -0.46f, -0.42f}, .shadows = true, .shadow_distance = 40};
 static const ochre_fog HAZE = {.color = {0.74f, 0.72f, 0.72f}, .density = 0.0018f};
@@ -64,10 +65,20 @@ void showcase_set_mood(ochre_context *gfx, bool is_shown, bool under_its_sky)
     ochre_set_view(gfx, &view);
 }
 
-void showcase_add_lights(ochre_context *gfx, const showcase *showcase)
+static void adjust(ochre_context *gfx, void *user, bool under_its_sky)
 {
-    ochre_add_light(gfx, &SUN);
-    ochre_add_probe(gfx, showcase->probe, 1);
+    (void)user;
+    showcase_set_mood(gfx, true, under_its_sky);
+}
+
+static void draw(ochre_context *gfx, void *user, bool with_lights)
+{
+    const showcase *showcase = user;
+    if (with_lights) {
+        ochre_add_light(gfx, &SUN);
+        ochre_add_probe(gfx, showcase->probe, 1);
+    }
+    ochre_draw_batch(gfx, showcase->batch);
 }
 
 static void draw_for_probe(ochre_context *gfx, void *user)
@@ -81,11 +92,25 @@ static void draw_for_probe(ochre_context *gfx, void *user)
     ochre_draw_batch(gfx, showcase->batch);
 }
 
-ochre_result showcase_create(ochre_context *gfx, showcase *out)
+static ochre_result create(ochre_context *gfx, void *user, ochre_environment *sky)
 {
-    out->focus = FOCUS;
-    OCHRE_TRY(showcase_pieces_create(gfx, &out->batch));
-    OCHRE_TRY(create_sky(gfx, &out->sky));
-    OCHRE_TRY(ochre_probe_create(gfx, &PROBE, &out->probe));
-    return ochre_bake_probes(gfx, &out->probe, 1, draw_for_probe, out);
+    showcase *showcase = user;
+    OCHRE_TRY(showcase_pieces_create(gfx, &showcase->batch));
+    OCHRE_TRY(create_sky(gfx, &showcase->sky));
+    *sky = showcase->sky;
+    OCHRE_TRY(ochre_probe_create(gfx, &PROBE, &showcase->probe));
+    return ochre_bake_probes(gfx, &showcase->probe, 1, draw_for_probe, showcase);
+}
+
+ochre_studio_scene showcase_scene(showcase *showcase)
+{
+    ochre_studio_scene scene = ochre_studio_scene_default();
+    scene.bounds = FOCUS;
+    scene.yaw = 0;
+    scene.pitch = ochre_radians(PITCH_DEGREES);
+    scene.user = showcase;
+    scene.create = create;
+    scene.adjust = adjust;
+    scene.draw = draw;
+    return scene;
 }

@@ -5,16 +5,12 @@
 
 typedef struct showcase {
     ochre_batch batch;
-    ochre_box focus; /* the part that the camera should frame */
     ochre_environment sky;
     ochre_probe probe;
 } showcase;
 
-/* Its resources last as long as the context. */
-ochre_result showcase_create(ochre_context *gfx, showcase *out);
+/* A studio that shows it keeps its resources in `showcase`. They last as long as the context. */
+ochre_studio_scene showcase_scene(showcase *showcase);
 
 /* Sets its effects, and the haze that goes with its own sky, or clears them. */
 void showcase_set_mood(ochre_context *gfx, bool is_shown, bool under_its_sky);
-
-/* Those that go with its own sky. */
-void showcase_add_lights(ochre_context *gfx, const showcase *showcase);

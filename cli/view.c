@@ -1,18 +1,28 @@
-/* ochre view: the stage in a window. */
+/* ochre view: a studio in a window. */
 #include "escape.h"
+#include "load.h"
 #include "settings.h"
-#include "stage.h"
+#include "showcase.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 static const float CLIP_FADE_SECONDS = 0.25f;
 
 typedef struct viewer {
     const options *options;
-    inputs first; /* read before the window opens, and freed once they are uploaded */
-    stage stage;
+    ochre_asset *first_asset; /* read before the window opens, and freed once they are uploaded */
+    ochre_image first_panorama;
+    showcase showcase;
+    ochre_studio *studio;
+
+    ochre_shot shot;
+    ochre_camera camera;
+    bool is_steered; /* the mouse has taken over from the shot */
+    ochre_orbit orbit;
+    uint32_t variant, file_camera; /* each may be OCHRE_NONE */
     bool paused;
     bool shows_settings;
 } viewer;
@@ -23,17 +33,23 @@ static const char *base_name(const char *path)
     return slash ? slash + 1 : path;
 }
 
+static uint32_t playing_clip(const viewer *viewer)
+{
+    ochre_player *player = ochre_studio_player(viewer->studio);
+    return player ? ochre_player_playback(player, 0).clip : OCHRE_NONE;
+}
+
 static void show_title(ochre_app *app, const viewer *viewer)
 {
-    const stage *stage = &viewer->stage;
-    const ochre_contents *contents = stage->contents;
+    const ochre_contents *contents = ochre_studio_contents(viewer->studio);
+    uint32_t playing = playing_clip(viewer);
     char clip[256] = "";
-    if (contents && stage->clip != OCHRE_NONE)
-        snprintf(clip, sizeof clip, " - clip %u: %s%s", stage->clip, contents->clips[stage->clip].name,
+    if (contents && playing != OCHRE_NONE)
+        snprintf(clip, sizeof clip, " - clip %u: %s%s", playing, contents->clips[playing].name,
                  viewer->paused ? " (paused)" : "");
     else if (contents && contents->clip_count)
         snprintf(clip, sizeof clip, " - Space plays");
-    const char *variant = contents && stage->variant != OCHRE_NONE ? contents->variants[stage->variant].name : "";
+    const char *variant = contents && viewer->variant != OCHRE_NONE ? contents->variants[viewer->variant].name : "";
     ochre_attachment show = ochre_get_view(app->gfx).show;
     char title[1024];
     snprintf(title, sizeof title, "%s%s%s%s%s%s - Ochre", contents ? base_name(contents->file_name) : "Showcase",
@@ -44,52 +60,74 @@ static void show_title(ochre_app *app, const viewer *viewer)
 }
 
 /* Puts the camera back, for the window as it is now. */
-static void aim(stage *stage)
+static ochre_result aim(const ochre_app *app, viewer *viewer)
 {
-    ochre_get_size(stage->gfx, &stage->shot.width, &stage->shot.height);
-    stage_aim(stage);
+    char index[16];
+    snprintf(index, sizeof index, "%u", viewer->file_camera);
+    ochre_shot shot = viewer->shot;
+    shot.camera = viewer->file_camera == OCHRE_NONE ? NULL : index;
+    ochre_get_size(app->gfx, &shot.width, &shot.height);
+    if (!shot.width || !shot.height) shot.width = shot.height = 0; /* minimised */
+    viewer->is_steered = false;
+    return ochre_studio_aim(viewer->studio, &shot, &viewer->camera);
+}
+
+static void free_first(viewer *viewer)
+{
+    ochre_asset_free(viewer->first_asset);
+    viewer->first_asset = NULL;
+    ochre_image_free(&viewer->first_panorama);
 }
 
 static ochre_result init(ochre_app *app)
 {
     viewer *viewer = app->user;
-    OCHRE_TRY(stage_open(&viewer->stage, app->gfx, viewer->options, &viewer->first));
-    aim(&viewer->stage);
-    stage_light(&viewer->stage);
-    if (app->headless) stage_set_still(&viewer->stage);
-    inputs_free(&viewer->first);
+    ochre_studio_scene scene = showcase_scene(&viewer->showcase);
+    ochre_studio_desc desc = viewer->options->studio;
+    desc.asset = viewer->first_asset;
+    desc.scene = &scene;
+    desc.panorama = viewer->first_panorama.pixels ? &viewer->first_panorama : NULL;
+    desc.loop = true;
+    OCHRE_TRY(ochre_studio_create(app->gfx, &desc, &viewer->studio));
+    free_first(viewer);
+    OCHRE_TRY(ochre_studio_aim(viewer->studio, &viewer->shot, &viewer->camera)); /* names a camera that is missing */
+    viewer->variant = ochre_find_variant(ochre_studio_contents(viewer->studio), desc.variant);
+    viewer->file_camera = ochre_find_camera(ochre_studio_contents(viewer->studio), viewer->shot.camera);
+    ochre_studio_set_view(viewer->studio, app->headless);
     show_title(app, viewer);
-    return OCHRE_OK;
+    return aim(app, viewer);
 }
 
 static bool is_panorama(const char *path)
 {
     static const char *const extensions[] = {".hdr", ".exr", ".png", ".jpg", ".jpeg", ".webp"};
-    for (size_t i = 0; i < COUNT_OF(extensions); i++)
-        if (name_ends_in(path, extensions[i])) return true;
+    const char *dot = strrchr(path, '.');
+    for (size_t i = 0; dot && i < COUNT_OF(extensions); i++)
+        if (strcasecmp(dot, extensions[i]) == 0) return true;
     return false;
 }
 
 /* A file that cannot be opened has been reported, and leaves the scene as it was. */
-static void open_dropped(viewer *viewer, const char *path)
+static void open_dropped(ochre_app *app, viewer *viewer, const char *path)
 {
     if (is_panorama(path)) {
         ochre_image panorama;
-        if (ochre_image_load(&viewer->options->gfx.hooks, path, &panorama) != OCHRE_OK) return;
-        if (stage_set_panorama(&viewer->stage, &panorama) == OCHRE_OK) stage_light(&viewer->stage);
+        if (ochre_image_load(ochre_get_hooks(app->gfx), path, &panorama) != OCHRE_OK) return;
+        if (ochre_studio_set_panorama(viewer->studio, &panorama) == OCHRE_OK)
+            ochre_studio_set_view(viewer->studio, false);
         ochre_image_free(&panorama);
         return;
     }
-    options fresh = *viewer->options;
-    fresh.file = path;
-    fresh.clip = fresh.variant = NULL;
-    fresh.shot = (shot){.lens = fresh.shot.lens};
     ochre_asset *asset;
-    if (load_asset(&fresh, &asset) != OCHRE_OK) return;
-    if (stage_set_model(&viewer->stage, &fresh, asset) == OCHRE_OK) {
+    if (load_asset(viewer->options, path, &asset) != OCHRE_OK) return;
+    if (ochre_studio_set_asset(viewer->studio, asset) == OCHRE_OK) {
+        viewer->shot = ochre_shot_default();
+        viewer->shot.lens = viewer->options->shot.lens;
+        viewer->variant = viewer->file_camera = OCHRE_NONE;
         viewer->paused = false;
-        aim(&viewer->stage);
-        stage_light(&viewer->stage);
+        aim(app, viewer);
+        showcase_set_mood(app->gfx, false, false);
+        ochre_studio_set_view(viewer->studio, false);
     }
     ochre_asset_free(asset);
 }
@@ -100,47 +138,55 @@ static uint32_t next_or_none(uint32_t index, uint32_t count)
     return index + 1 < count ? index + 1 : OCHRE_NONE;
 }
 
-static void switch_clip(viewer *viewer, bool forwards)
+static void switch_clip(viewer *viewer, uint32_t count, bool forwards)
 {
-    stage *stage = &viewer->stage;
-    uint32_t count = stage->contents->clip_count;
-    if (forwards)
-        stage->clip = (stage->clip + 1) % count;
-    else
-        stage->clip = (stage->clip == OCHRE_NONE || stage->clip == 0 ? count : stage->clip) - 1;
+    uint32_t clip = playing_clip(viewer);
+    clip = forwards ? (clip + 1) % count : (clip == OCHRE_NONE || clip == 0 ? count : clip) - 1;
     viewer->paused = false;
-    ochre_player_play(stage->player, stage->clip, &(ochre_play_options){.fade = CLIP_FADE_SECONDS});
+    ochre_player_play(ochre_studio_player(viewer->studio), clip, &(ochre_play_options){.fade = CLIP_FADE_SECONDS});
 }
 
-static void follow_model_keys(viewer *viewer, const ochre_switch *keys)
+static void switch_variant(viewer *viewer, uint32_t count)
 {
-    stage *stage = &viewer->stage;
-    if (keys[OCHRE_KEY_V].pressed) stage->variant = next_or_none(stage->variant, stage->contents->variant_count);
+    viewer->variant = next_or_none(viewer->variant, count);
+    char index[16];
+    snprintf(index, sizeof index, "%u", viewer->variant);
+    ochre_studio_set_variant(viewer->studio, viewer->variant == OCHRE_NONE ? NULL : index);
+}
+
+static void follow_model_keys(const ochre_app *app, viewer *viewer, const ochre_contents *contents)
+{
+    const ochre_switch *keys = app->input.keys;
+    if (keys[OCHRE_KEY_V].pressed) switch_variant(viewer, contents->variant_count);
     if (keys[OCHRE_KEY_C].pressed) {
-        stage->camera = next_or_none(stage->camera, stage->contents->camera_count);
-        aim(stage);
+        viewer->file_camera = next_or_none(viewer->file_camera, contents->camera_count);
+        aim(app, viewer);
     }
-    if (stage->contents->clip_count == 0) return;
+    if (contents->clip_count == 0) return;
     if (keys[OCHRE_KEY_SPACE].pressed) viewer->paused = !viewer->paused;
-    if (keys[OCHRE_KEY_RIGHT].pressed || (keys[OCHRE_KEY_SPACE].pressed && stage->clip == OCHRE_NONE))
-        switch_clip(viewer, true);
-    if (keys[OCHRE_KEY_LEFT].pressed) switch_clip(viewer, false);
+    if (keys[OCHRE_KEY_RIGHT].pressed || (keys[OCHRE_KEY_SPACE].pressed && playing_clip(viewer) == OCHRE_NONE))
+        switch_clip(viewer, contents->clip_count, true);
+    if (keys[OCHRE_KEY_LEFT].pressed) switch_clip(viewer, contents->clip_count, false);
 }
 
-/* Moving the mouse takes over from a file's camera, starting where that stands. */
-static void follow_mouse(stage *stage, const ochre_app *app)
+/* A camera that looks straight down does not show its yaw, so an orbit that was given keeps its own. */
+static ochre_orbit orbit_of_camera(const viewer *viewer)
 {
-    ochre_orbit orbit = stage->orbit;
-    if (stage->camera != OCHRE_NONE) {
-        ochre_camera camera = stage_camera(stage);
-        ochre_fly eye = {camera.position};
-        ochre_fly_look_at(&eye, camera.target);
-        orbit = (ochre_orbit){camera.target, eye.yaw, -eye.pitch, ochre_vec3_distance(camera.position, camera.target),
-                              camera.fov_y};
-    }
-    if (!ochre_orbit_update(&orbit, app)) return;
-    stage->orbit = orbit;
-    stage->camera = OCHRE_NONE;
+    const ochre_camera *camera = &viewer->camera;
+    ochre_fly eye = {camera->position, viewer->shot.yaw, -viewer->shot.pitch};
+    if (!viewer->shot.has_orbit || viewer->file_camera != OCHRE_NONE) ochre_fly_look_at(&eye, camera->target);
+    return (ochre_orbit){camera->target, eye.yaw, -eye.pitch, ochre_vec3_distance(camera->position, camera->target),
+                         camera->fov_y};
+}
+
+/* Moving the mouse takes over from the shot, starting where its camera stands. */
+static void follow_mouse(const ochre_app *app, viewer *viewer)
+{
+    if (!viewer->is_steered) viewer->orbit = orbit_of_camera(viewer);
+    if (!ochre_orbit_update(&viewer->orbit, app)) return;
+    viewer->is_steered = true;
+    viewer->file_camera = OCHRE_NONE;
+    viewer->camera = ochre_orbit_camera(&viewer->orbit);
 }
 
 static void show_next_attachment(ochre_context *gfx)
@@ -153,54 +199,64 @@ static void show_next_attachment(ochre_context *gfx)
 static void update(ochre_app *app)
 {
     viewer *viewer = app->user;
-    stage *stage = &viewer->stage;
     const ochre_switch *keys = app->input.keys;
     if (keys[OCHRE_KEY_ESCAPE].pressed) app->quit = true;
-    if (app->input.dropped_file) open_dropped(viewer, app->input.dropped_file);
+    if (app->input.dropped_file) open_dropped(app, viewer, app->input.dropped_file);
     viewer->shows_settings ^= keys[OCHRE_KEY_TAB].pressed;
-    if (keys[OCHRE_KEY_F].pressed) aim(stage);
+    if (keys[OCHRE_KEY_F].pressed) aim(app, viewer);
     if (keys[OCHRE_KEY_A].pressed) show_next_attachment(app->gfx);
-    if (stage->contents) follow_model_keys(viewer, keys);
-    follow_mouse(stage, app);
+    const ochre_contents *contents = ochre_studio_contents(viewer->studio);
+    if (contents) follow_model_keys(app, viewer, contents);
+    follow_mouse(app, viewer);
 
-    app->still = stage->clip == OCHRE_NONE || viewer->paused;
-    if (stage->clip != OCHRE_NONE) ochre_player_advance(stage->player, app->still || app->frame == 0 ? 0 : app->delta);
+    app->still = playing_clip(viewer) == OCHRE_NONE || viewer->paused;
+    if (playing_clip(viewer) != OCHRE_NONE)
+        ochre_player_advance(ochre_studio_player(viewer->studio), app->still || app->frame == 0 ? 0 : app->delta);
     show_title(app, viewer);
 }
 
 static void draw(ochre_app *app)
 {
-    const viewer *viewer = app->user;
+    viewer *viewer = app->user;
     if (viewer->shows_settings) settings_draw(app);
-    ochre_camera camera = stage_camera(&viewer->stage);
-    ochre_set_camera(app->gfx, &camera);
-    stage_draw(&viewer->stage, true);
+    if (viewer->file_camera != OCHRE_NONE) aim(app, viewer); /* it follows the clip and the window's shape */
+    ochre_set_camera(app->gfx, &viewer->camera);
+    ochre_studio_draw(viewer->studio);
 }
 
-static void close_stage(ochre_app *app)
+static void close_studio(ochre_app *app)
 {
     viewer *viewer = app->user;
-    stage_close(&viewer->stage);
+    ochre_studio_destroy(viewer->studio);
 }
 
-int command_view(const options *options)
+static ochre_result read_first(viewer *viewer)
 {
-    viewer viewer = {options};
-    if (inputs_load(options, &viewer.first) != OCHRE_OK) return EXIT_FAILURE;
-    shot shot = options->shot;
-    shot_settle_size(&shot, inputs_contents(&viewer.first));
-    ochre_desc desc = options->gfx;
-    desc.width = shot.width;
-    desc.height = shot.height;
-    int status = ochre_app_run(&(ochre_app_desc){
+    const options *options = viewer->options;
+    if (options->dataset.panorama)
+        OCHRE_TRY(ochre_image_load(&options->gfx.hooks, options->dataset.panorama, &viewer->first_panorama));
+    return load_asset(options, options->dataset.model, &viewer->first_asset);
+}
+
+static int run_window(viewer *viewer)
+{
+    ochre_desc desc = viewer->options->gfx;
+    ochre_shot_size(&viewer->shot, ochre_asset_contents(viewer->first_asset), &desc.width, &desc.height);
+    return ochre_app_run(&(ochre_app_desc){
         .gfx = desc,
         .init = init,
         .update = update,
         .draw = draw,
-        .shutdown = close_stage,
-        .user = &viewer,
-        .no_display_shot = options->file ? "view.png" : "showcase.png",
+        .shutdown = close_studio,
+        .user = viewer,
+        .no_display_shot = viewer->first_asset ? "view.png" : "showcase.png",
     });
-    inputs_free(&viewer.first);
+}
+
+int command_view(const options *options)
+{
+    viewer viewer = {options, .shot = options->shot};
+    int status = read_first(&viewer) == OCHRE_OK ? run_window(&viewer) : EXIT_FAILURE;
+    free_first(&viewer);
     return status;
 }

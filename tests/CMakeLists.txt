@@ -28,5 +28,4 @@ foreach(source ${tests})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
 
-target_sources(test_fuzz_mutations PRIVATE fuzz/libfuzzer/views.c ../cli/views.c ../cli/views_entry.c ../cli/shot.c)
-target_include_directories(test_fuzz_mutations PRIVATE ../cli)
+target_sources(test_fuzz_mutations PRIVATE fuzz/libfuzzer/views.c)

@@ -107,6 +107,9 @@ typedef struct ochre_contents {
     uint32_t geometry_count, image_count;
     uint64_t vertex_count;   /* as stored */
     uint64_t triangle_count; /* as drawn, with every instance */
+
+    const char *const *files; /* the paths that were read from the disk, the model's own among them; none from a pack */
+    uint32_t file_count;
 } ochre_contents;
 
 /* A decimal index that exists, as "%u" prints it, always means that index. Any other text gives the first item with

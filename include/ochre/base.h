@@ -54,6 +54,9 @@ typedef struct ochre_message {
     const char *text;    /* UTF-8, with no final newline; valid during the call */
 } ochre_message;
 
+/* See ochre/jobs.h. */
+typedef struct ochre_jobs ochre_jobs;
+
 /* A null function, or a null pointer to the whole struct, selects stderr and the C library's heap.
  * Loading a model calls both functions from several threads. */
 typedef struct ochre_hooks {
@@ -63,6 +66,9 @@ typedef struct ochre_hooks {
     void *user;
     /* Multiplies the limits on what a file may hold, decode to and draw (docs/reliability.md). Zero: 1. */
     float limit_scale;
+    /* Runs the work that is spread over cores. Null: a context keeps a thread pool of its own, and a call with no
+     * context starts threads and ends them. */
+    const ochre_jobs *jobs;
 } ochre_hooks;
 
 /* A renderer on one GPU. Use it from one thread at a time; separate contexts are independent. */

@@ -50,6 +50,8 @@ OCHRE_API ochre_result ochre_create(const ochre_desc *desc, ochre_context **out)
 OCHRE_API void ochre_destroy(ochre_context *gfx);
 
 OCHRE_API const ochre_device_info *ochre_get_device(const ochre_context *gfx);
+
+/* With the context's jobs. Once it is destroyed, set `jobs` to null in a copy that you still pass to calls. */
 OCHRE_API const ochre_hooks *ochre_get_hooks(const ochre_context *gfx);
 
 /* Takes effect with the frame being queued. While a side is zero, as in a minimised window, frames are skipped. */

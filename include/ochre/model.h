@@ -68,7 +68,8 @@ OCHRE_API bool ochre_model_intersect(ochre_context *gfx, ochre_model model, ochr
                                      ochre_player *player, ochre_ray ray, ochre_hit *hit);
 
 /* The last three for the model as a draw with these options shows it. They read `player`, `variant` and `origin`, and
- * so the bounds are relative to that origin. `options` may be null. */
+ * so the bounds are relative to that origin. The first two also ask `material`, so a clear one leaves a part out.
+ * `options` may be null. */
 OCHRE_API ochre_box ochre_model_bounds_with(const ochre_context *gfx, ochre_model model,
                                             const ochre_model_options *options);
 OCHRE_API void ochre_model_extents_with(const ochre_context *gfx, ochre_model model, ochre_mat4 world_from_model,

@@ -170,6 +170,6 @@ void ochre_player_advance_all(ochre_player *const *players, uint32_t count, floa
     /* With n threads it takes work / n + n * start, which is least when n is the root of work / start. */
     float nodes = (float)count * (float)players[0]->contents->shown.node_count;
     uint32_t threads = (uint32_t)sqrtf(nodes / NODES_PER_THREAD_START);
-    parallel_for(CLAMP(threads, 1, divide_up(count, PLAYERS_PER_TURN)), advance_some,
+    parallel_for(&players[0]->contents->hooks, CLAMP(threads, 1, divide_up(count, PLAYERS_PER_TURN)), advance_some,
                  &(crowd){players, count, seconds});
 }

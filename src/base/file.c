@@ -13,6 +13,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -52,6 +53,27 @@ ochre_result file_read(const ochre_hooks *hooks, const char *path, file_bytes *o
     ochre_result result = read_open_file(hooks, path, file, out);
     fclose(file);
     return result;
+}
+
+/* One byte more is mapped, since an empty map is refused. */
+ochre_result file_map(const ochre_hooks *hooks, const char *path, file_mapping *out)
+{
+    *out = (file_mapping){0};
+    int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (file < 0) return FAIL(hooks, OCHRE_ERROR_FILE, "%s: cannot read: %s", path, strerror(errno));
+    struct stat status;
+    bool is_ordinary = fstat(file, &status) == 0 && S_ISREG(status.st_mode);
+    void *data = is_ordinary ? mmap(NULL, (size_t)status.st_size + 1, PROT_READ, MAP_PRIVATE, file, 0) : MAP_FAILED;
+    const char *reason = is_ordinary ? strerror(errno) : "not an ordinary file";
+    close(file);
+    if (data == MAP_FAILED) return FAIL(hooks, OCHRE_ERROR_FILE, "%s: cannot read: %s", path, reason);
+    *out = (file_mapping){data, (size_t)status.st_size};
+    return OCHRE_OK;
+}
+
+void file_unmap(file_mapping mapping)
+{
+    munmap((void *)mapping.data, mapping.size + 1);
 }
 
 /* Follows the links of the path's last name, to a file that need not exist. False, with errno set, if it cannot. */

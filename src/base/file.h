@@ -10,6 +10,15 @@ typedef struct file_bytes {
 
 ochre_result file_read(const ochre_hooks *hooks, const char *path, file_bytes *out);
 
+/* For reading a large file, whose pages processes then share. No limit applies. */
+typedef struct file_mapping {
+    const char *data;
+    size_t size;
+} file_mapping;
+
+ochre_result file_map(const ochre_hooks *hooks, const char *path, file_mapping *out);
+void file_unmap(file_mapping mapping);
+
 /* The file appears whole or not at all. A symbolic link is followed, and a file that is replaced hands on its mode. */
 ochre_result file_write(const ochre_hooks *hooks, const char *path, const void *data, size_t size);
 

@@ -1,41 +1,79 @@
 #include "base/parallel.h"
 
 #include "base/common.h"
+#include "base/cores.h"
+#include "base/thread_pool.h"
 
-#include <pthread.h>
-#include <stdatomic.h>
-#include <unistd.h>
+/* The jobs of the loop whose task this thread is in. */
+static _Thread_local const ochre_jobs *enclosing;
 
-enum {
-    MAX_THREADS = 32
-};
-
-typedef struct job {
-    void (*task)(void *user, uint32_t index);
-    void *user;
-    uint32_t count;
-    atomic_uint_fast64_t next;
-} job;
-
-static void *work(void *argument)
+ochre_jobs ochre_jobs_default(void)
 {
-    job *job = argument;
-    for (uint64_t index; (index = atomic_fetch_add(&job->next, 1)) < job->count;)
-        job->task(job->user, (uint32_t)index);
-    return NULL;
+    return (ochre_jobs){.struct_size = sizeof(ochre_jobs), .thread_count = 1};
 }
 
-void parallel_for(uint32_t count, void (*task)(void *user, uint32_t index), void *user)
+static void run_tasks(void *data)
 {
-    job job = {.task = task, .user = user, .count = count};
-    long cores = count > 1 ? sysconf(_SC_NPROCESSORS_ONLN) : 1;
-    uint32_t wanted = MIN(count, (uint32_t)CLAMP(cores, 1, MAX_THREADS));
+    parallel_loop *loop = data;
+    const ochre_jobs *outer = enclosing;
+    if (loop->jobs) enclosing = loop->jobs;
+    for (uint64_t index; (index = atomic_fetch_add(&loop->next, 1)) < loop->count;)
+        loop->task(loop->user, (uint32_t)index);
+    enclosing = outer;
+}
 
-    pthread_t threads[MAX_THREADS];
-    uint32_t started = 0;
-    while (started + 1 < wanted && pthread_create(&threads[started], NULL, work, &job) == 0)
-        started++;
-    work(&job);
-    for (uint32_t i = 0; i < started; i++)
-        pthread_join(threads[i], NULL);
+/* A host's workers might all wait for jobs that none is left to run, so its jobs start no others. */
+static uint32_t usable_threads(const ochre_jobs *jobs)
+{
+    if (!jobs || jobs->struct_size != sizeof *jobs || !jobs->enqueue || !jobs->finish) return 1;
+    if (enclosing && !jobs_are_thread_pool(enclosing)) return 1;
+    return CLAMP(jobs->thread_count, 1, PARALLEL_MAX_THREADS);
+}
+
+static void start(const ochre_jobs *jobs, parallel_loop *loop, uint32_t count, parallel_task task, void *user,
+                  uint32_t helper_count)
+{
+    *loop = (parallel_loop){jobs, task, user, count};
+    while (loop->helper_count < helper_count && loop->next < count) {
+        void *helper = jobs->enqueue(jobs->user, run_tasks, loop);
+        if (!helper) return;
+        loop->helpers[loop->helper_count++] = helper;
+    }
+}
+
+/* The caller will mostly wait for a file or the GPU, so it leaves no core free for itself. */
+void parallel_start(const ochre_hooks *hooks, parallel_loop *loop, uint32_t count, parallel_task task, void *user)
+{
+    const ochre_jobs *jobs = hooks ? hooks->jobs : NULL;
+    uint32_t threads = usable_threads(jobs);
+    start(jobs, loop, count, task, user, threads > 1 ? MIN(count, threads) : 0);
+}
+
+void parallel_finish(parallel_loop *loop)
+{
+    run_tasks(loop);
+    while (loop->helper_count)
+        loop->jobs->finish(loop->jobs->user, loop->helpers[--loop->helper_count]);
+}
+
+static void run_loop(const ochre_jobs *jobs, uint32_t count, parallel_task task, void *user)
+{
+    parallel_loop loop;
+    start(jobs, &loop, count, task, user, MIN(count, usable_threads(jobs)) - 1);
+    parallel_finish(&loop);
+}
+
+void parallel_for(const ochre_hooks *hooks, uint32_t count, parallel_task task, void *user)
+{
+    const ochre_jobs *jobs = hooks && hooks->jobs ? hooks->jobs : enclosing;
+    if (count == 1) task(user, 0);
+    if (count <= 1) return;
+    if (jobs) {
+        run_loop(jobs, count, task, user);
+        return;
+    }
+    thread_pool pool;
+    thread_pool_init(&pool, usable_cores());
+    run_loop(&pool.jobs, count, task, user);
+    thread_pool_stop(&pool);
 }

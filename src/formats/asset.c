@@ -1,6 +1,7 @@
 #include "formats/asset.h"
 
 #include "base/report.h"
+#include "base/thread_pool.h"
 #include "formats/gltf/source.h"
 
 static bool create_asset(gltf_reader *reader)
@@ -8,6 +9,7 @@ static bool create_asset(gltf_reader *reader)
     reader->contents = NEW(&reader->hooks, contents, 1);
     if (!reader->contents) return false;
     reader->contents->hooks = reader->options->hooks;
+    jobs_retain(reader->contents->hooks.jobs);
     atomic_init(&reader->contents->references, 1);
     reader->asset = KEEP(reader, NULL, ochre_asset, 1);
     if (reader->asset)

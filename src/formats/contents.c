@@ -2,6 +2,7 @@
 
 #include "base/common.h"
 #include "base/memory.h"
+#include "base/thread_pool.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -18,8 +19,24 @@ void contents_release(const contents *contents)
     struct contents *owned = (struct contents *)contents;
     if (!owned || atomic_fetch_sub(&owned->references, 1) > 1) return;
     ochre_hooks hooks = owned->hooks;
+    for (uint32_t i = 0; i < owned->files.count; i++)
+        memory_free(&hooks, owned->files.items[i]);
+    memory_free(&hooks, owned->files.items);
     arena_free(&hooks, &owned->arena);
     memory_free(&hooks, owned);
+    jobs_release(hooks.jobs);
+}
+
+bool contents_note_file(const ochre_hooks *hooks, contents *contents, const char *path)
+{
+    char *copy = memory_duplicate_string(hooks, path);
+    if (!copy || !ARRAY_PUSH(hooks, &contents->files, copy)) {
+        memory_free(hooks, copy);
+        return false;
+    }
+    contents->shown.files = (const char *const *)contents->files.items;
+    contents->shown.file_count = contents->files.count;
+    return true;
 }
 
 ochre_box contents_bounds_relative(const contents *contents, ochre_dvec3 origin)

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "base/lanes.h"
+#include "base/memory.h"
 #include "formats/affine.h"
 #include "formats/arena.h"
 
@@ -98,6 +99,7 @@ typedef struct contents {
     const uint32_t *const *part_variants; /* for each part: its material in each variant, or null */
 
     ochre_hooks hooks;
+    ARRAY(char *) files;
     arena arena;
     atomic_uint references;
 } contents;
@@ -135,6 +137,9 @@ ochre_box contents_bounds_relative(const contents *contents, ochre_dvec3 origin)
 /* Both may be called from any thread. The last release frees it. */
 const contents *contents_retain(const contents *contents);
 void contents_release(const contents *contents);
+
+/* Adds to the list of files that were read. False if memory ran out. */
+bool contents_note_file(const ochre_hooks *hooks, contents *contents, const char *path);
 
 /* Writes a field of `target`. */
 void field_store(const field *field, const float *values, void *target);

@@ -123,7 +123,7 @@ static ochre_result build(const ochre_hooks *hooks, cutting job, meshlet_list *o
     job.cut_vertices = job.meshlets ? memory_resize(hooks, NULL, job.index_count, sizeof(uint32_t)) : NULL;
     job.cut_corners = job.cut_vertices ? memory_resize(hooks, NULL, job.index_count, 1) : NULL;
     bool built = job.cut_corners != NULL;
-    if (built) parallel_for(pieces, cut_piece, &job);
+    if (built) parallel_for(hooks, pieces, cut_piece, &job);
     for (uint32_t piece = 0; built && piece < pieces; piece++)
         for (size_t i = 0; built && cut_at(&job, piece, i).triangle_count; i++)
             built = append(hooks, out, cut_at(&job, piece, i), job.meshlets[piece * job.most + i]);

@@ -198,7 +198,7 @@ static ochre_result solve(tangent_work *work)
     work->indices = work->tangents ? NEW(hooks, uint32_t, work->corner_count) : NULL;
     if (!work->indices) return OCHRE_ERROR_MEMORY;
 
-    parallel_for(divide_up(work->corner_count / 3, TRIANGLES_PER_TASK), share_task, work);
+    parallel_for(hooks, divide_up(work->corner_count / 3, TRIANGLES_PER_TASK), share_task, work);
     for (uint32_t corner = work->corner_count; corner-- > 0;) {
         work->indices[corner] = geometry_corner_vertex(geometry, corner);
         work->next_corners[corner] = work->first_corners[welded_at(work, corner)];

@@ -181,7 +181,7 @@ bool gpu_end_attempt(gpu *gpu)
     attempt->missing_count = 0;
     if (count == 0) return true;
     gpu->counts = attempt->counts_before;
-    parallel_for(count, compile_missing, gpu);
+    parallel_for(gpu->hooks, count, compile_missing, gpu);
     for (const gpu_missing *missing = attempt->missing; missing < attempt->missing + count; missing++)
         keep(gpu, &missing->key, missing->handle, missing->result);
     return false;

@@ -10,9 +10,14 @@ static opacity posed_opacity(const posed_model *posed, uint32_t part)
 {
     uint32_t material = model_part_material(posed->model, part, posed->variant);
     ochre_material_desc animated;
-    if (model_animated_material(posed, material, &animated)) return opacity_of(&animated);
-    const ochre_material_desc *own = ochre_material_get(posed->gfx, posed->model->materials[material]);
-    return own ? opacity_of(own) : (opacity){OCHRE_ALPHA_OPAQUE};
+    const ochre_model_options *options = posed->options;
+    ochre_material own = posed->model->materials[material];
+    ochre_material drawn = options->material
+                               ? options->material(options->user, part, &posed->model->contents->shown.parts[part], own)
+                               : own;
+    if (drawn.id == own.id && model_animated_material(posed, material, &animated)) return opacity_of(&animated);
+    const ochre_material_desc *desc = drawn.id ? ochre_material_get(posed->gfx, drawn) : NULL;
+    return desc ? opacity_of(desc) : (opacity){OCHRE_ALPHA_OPAQUE};
 }
 
 static measured_part posed_part(const void *user, uint32_t index)
@@ -30,7 +35,8 @@ ochre_box ochre_model_bounds_with(const ochre_context *gfx, ochre_model model, c
     if (!model_find_posed(gfx, model, options, &posed)) return ochre_box_empty();
     const contents *contents = posed.model->contents;
     ochre_dvec3 origin = posed.options->origin;
-    if (!posed.options->player && !posed.options->variant) return contents_bounds_relative(contents, origin);
+    if (!posed.options->player && !posed.options->variant && !posed.options->material)
+        return contents_bounds_relative(contents, origin);
     return extents_box(&(measured_model){contents, posed_part, &posed, model_space_from(origin)});
 }
 

@@ -157,7 +157,7 @@ ochre_result glsl_compile(const ochre_hooks *hooks, const glsl_source *source, c
     char *private_text = glsl_make_private(hooks, without_byte_order_mark(source->text));
     if (!private_text) return OCHRE_ERROR_MEMORY;
     compilation job = {shaderc_compiler_initialize(), source, private_text, entries};
-    if (job.compiler) parallel_for(count, compile_entry, &job);
+    if (job.compiler) parallel_for(hooks, count, compile_entry, &job);
 
     ochre_result result = OCHRE_OK;
     for (uint32_t i = 0; i < count; i++) {

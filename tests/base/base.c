@@ -1,6 +1,5 @@
 #include "base/file.h"
 #include "base/half.h"
-#include "base/parallel.h"
 #include "base/pool.h"
 #include "support/test.h"
 
@@ -44,20 +43,6 @@ static void every_half_survives_a_round_trip(void **state)
     assert_true(float_from_half(0x3c00) == 1 && float_from_half(0x7bff) == HALF_MAX && float_from_half(1) == 0x1p-24f);
 }
 
-static void mark(void *user, uint32_t index)
-{
-    ((uint8_t *)user)[index]++;
-}
-
-static void parallel_for_visits_each_index_once(void **state)
-{
-    (void)state;
-    uint8_t visits[1000] = {0};
-    parallel_for(1000, mark, visits);
-    for (int i = 0; i < 1000; i++)
-        assert_int_equal(visits[i], 1);
-}
-
 static void files_round_trip_and_failures_name_the_path(void **state)
 {
     (void)state;
@@ -80,7 +65,6 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_removed_handle_never_matches_again),
         cmocka_unit_test(every_half_survives_a_round_trip),
-        cmocka_unit_test(parallel_for_visits_each_index_once),
         cmocka_unit_test(files_round_trip_and_failures_name_the_path),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -53,6 +53,38 @@ static void cameras_stand_where_they_are_told(void **state)
     check_square("a.gltf --target -1,2,0 " FACING, SQUARE_COLOR, 48, 40);
     check_square("a.gltf --target 0,0,4 --orbit 0,90,0 --fov 90", SQUARE_COLOR, 40, 24);
     check_square("a.gltf --camera flat --variant green", SQUARE_VARIANT_COLOR, 40, 24);
+    command_write_square("a.gltf", 1, 5.4e6);
+    check_square("a.gltf --target 5400000.125,0,0 " FACING, SQUARE_COLOR, 39, 24);
+}
+
+static void the_library_gives_the_commands_pixels(void **state)
+{
+    (void)state;
+    command_write_square("a.gltf", 1, 0);
+    ochre_image written = render("a.gltf --variant 0 --time 0.5");
+    ochre_context *gfx;
+    assert_ok(ochre_create(&(ochre_desc){.width = 1, .height = 1}, &gfx));
+    ochre_asset *asset;
+    assert_ok(ochre_asset_load(test_scratch_path("a.gltf"), NULL, &asset));
+    ochre_studio_desc desc = ochre_studio_desc_default();
+    desc.asset = asset;
+    desc.variant = "green";
+    desc.tonemap = OCHRE_TONEMAP_NONE;
+    ochre_studio *studio;
+    assert_ok(ochre_studio_create(gfx, &desc, &studio));
+    ochre_shot shot = ochre_shot_default();
+    shot.width = 96;
+    shot.height = 64;
+    shot.time = 0.5f;
+    shot.has_time = true;
+    ochre_image image;
+    assert_ok(ochre_studio_render(studio, &shot, OCHRE_OUTPUT_COLOR, &image));
+    ochre_studio_destroy(studio);
+    ochre_asset_free(asset);
+    ochre_destroy(gfx);
+    assert_memory_equal(image.pixels, written.pixels, 96 * 64 * 4);
+    ochre_image_free(&image);
+    ochre_image_free(&written);
 }
 
 static void clips_play_only_when_asked(void **state)
@@ -104,7 +136,7 @@ static void write_lit_wall(double candela)
                        candela);
 }
 
-static void the_files_lights_cast_shadows_and_set_the_exposure(void **state)
+static void the_files_lights_cast_shadows_and_are_dimmed(void **state)
 {
     (void)state;
     write_lit_wall(1e5);
@@ -216,10 +248,11 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(unlit_colour_and_background_are_exact),
         cmocka_unit_test(cameras_stand_where_they_are_told),
+        cmocka_unit_test(the_library_gives_the_commands_pixels),
         cmocka_unit_test(clips_play_only_when_asked),
         cmocka_unit_test(any_model_is_framed_alike),
         cmocka_unit_test(a_camera_gives_the_picture_its_shape),
-        cmocka_unit_test(the_files_lights_cast_shadows_and_set_the_exposure),
+        cmocka_unit_test(the_files_lights_cast_shadows_and_are_dimmed),
         cmocka_unit_test(depth_normals_and_ids_are_those_of_the_pixels_centre),
         cmocka_unit_test(an_exr_is_linear_exposed_and_premultiplied),
         cmocka_unit_test(a_panorama_is_the_only_light_and_the_default_background),

@@ -41,7 +41,9 @@ static void wrong_usage_gives_2_and_one_line(void **state)
         {"render a -o a.png --camera 0 --orbit 0,0,1", "cannot go with"},
         {"render --depth a.png", "--depth takes a file name that ends in .exr"},
         {"render --ids a.exr", "--ids takes"},
-        {"render -o a.png --ids ./a.png", "different files"},
+        {"render -o a.png --ids a.png", "different files"},
+        {"render -o a.png --keep-existing", "needs --views"},
+        {"render --views v.json --overwrite --keep-existing", "cannot go with"},
         {"render -o a.png --shard 1/2", "needs --views"},
         {"render --views v.json --shard 0/2", "from 1 to N"},
         {"render --views v.json --shard 3/2", "from 1 to N"},
@@ -156,6 +158,14 @@ static void root_widens_where_a_file_may_reach(void **state)
     check_refused("info square.gltf --limit-scale 1e-5", 1, "--limit-scale");
 }
 
+static void info_gives_a_place_on_the_map_exactly(void **state)
+{
+    (void)state;
+    command_write_square("square.gltf", 0.125, 0.5);
+    command_check("sed -i 's/\\[0.5,/[5400000.125,/' square.gltf && ochre info square.gltf",
+                  "size        0.25 x 0.25 x 0\ncentre      5400000.125,0,0\n");
+}
+
 static void info_lists_a_file(void **state)
 {
     (void)state;
@@ -212,6 +222,7 @@ int main(void)
         cmocka_unit_test(a_bad_views_file_is_refused_before_anything_is_drawn),
         cmocka_unit_test(the_limits_of_a_views_file_are_named),
         cmocka_unit_test(root_widens_where_a_file_may_reach),
+        cmocka_unit_test(info_gives_a_place_on_the_map_exactly),
         cmocka_unit_test(info_lists_a_file),
         cmocka_unit_test(controls_are_never_printed_raw),
         cmocka_unit_test(info_lists_devices_and_help_lists_options),

@@ -19,13 +19,6 @@ static int write_model(void **state)
     return 0;
 }
 
-static void check_run(const char *line, const char *words)
-{
-    command_output output = command_run("%s", line);
-    if (output.status != 0 || !strstr(output.text, words))
-        fail_msg("'%s' gave %d and: %s", line, output.status, output.text);
-}
-
 static void check_square(const char *name, uint32_t color, int left, int top, int width, int height)
 {
     ochre_image picture;
@@ -57,7 +50,7 @@ static void every_kind_of_camera_stands_where_it_is_told(void **state)
                        "{'output':'c/flat.png','camera':'flat'},\r\n"
                        "{'output':'c/rested.png','camera':0,'size':[128,64]}\r\n"
                        "],'defaults':{'size':[96,64],'fov':90,'position':[-1,2,4],'target':[-1,2,0]}}\r\n");
-    check_run(RENDER "--views v.json --validate", "v.json: 12 drawn");
+    command_check(RENDER "--views v.json --validate", "v.json: 12 drawn");
     check_square("c/orbit.png", SQUARE_COLOR, 48, 40, 16, 16);
     check_square("c/small.png", SQUARE_COLOR, 24, 20, 8, 8);
     check_square("c/position.png", SQUARE_COLOR, 48, 40, 16, 16);
@@ -81,7 +74,7 @@ static void write_ring(int count)
                 i ? ',' : '[', i, i, 10 * i, 6 + i % 5, i % 3 ? 48 : 32);
     fputs("]", file);
     assert_int_equal(fclose(file), 0);
-    check_run("rm -rf out whole", "");
+    command_check("rm -rf out whole", "");
 }
 
 /* A floor, a wall and a pane of glass, from the square's corners: enough for shadows and ambient occlusion. */
@@ -106,39 +99,54 @@ static void shards_and_reruns_give_the_same_bytes(void **state)
     (void)state;
     write_yard();
     write_ring(7);
-    check_run("ochre render yard.gltf --views v.json && mv out whole", "7 drawn");
-    check_run("ochre render yard.gltf --views v.json --shard 2/3 && ls out", "2.exr\n2.png\n3.exr\n3.png\n");
-    check_run("ls out | wc -l", "4\n");
-    check_run("seq 3 | HOME=. parallel --will-cite HOME=$HOME ochre render yard.gltf --views v.json --shard {}/3 && "
-              "diff -r out whole",
-              "shard 2/3: 0 drawn");
+    command_check("ochre render yard.gltf --views v.json && mv out whole", "7 drawn");
+    command_check("ochre render yard.gltf --views v.json --shard 2/3 && ls out", "2.exr\n2.png\n3.exr\n3.png\n");
+    command_check("ls out | wc -l", "4\n");
+    command_check(
+        "seq 3 | HOME=. parallel --will-cite HOME=$HOME ochre render yard.gltf --views v.json --shard {}/3 && "
+        "diff -r out whole",
+        "shard 2/3: 0 drawn");
 
-    check_run("printf mine > out/1.exr; rm out/1.png; : > out/5.exr; ochre render yard.gltf --views v.json", "2 drawn");
-    check_run("cat out/1.exr && cp whole/1.exr out && diff -r out whole", "mine");
-    check_run("ochre render yard.gltf --views v.json --device abacus", "7 done before");
+    command_check("rm out/1.png; : > out/5.exr; ochre render yard.gltf --views v.json", "2 drawn");
+    command_check("diff -r out whole", "");
+    command_check("ochre render yard.gltf --views v.json --device abacus", "7 done before");
 
-    check_run("ochre render yard.gltf -o 4.png --depth 4.exr --orbit 40,70,10 --size 48x32 && cmp 4.exr whole/4.exr && "
-              "cmp 4.png whole/4.png",
-              "");
+    command_check(
+        "ochre render yard.gltf -o 4.png --depth 4.exr --orbit 40,70,10 --size 48x32 && cmp 4.exr whole/4.exr && "
+        "cmp 4.png whole/4.png",
+        "");
+}
+
+/* The square rises, and each shard has one time of it. Clear pixels count too. */
+static void shards_frame_a_clip_alike(void **state)
+{
+    (void)state;
+    command_write_json("v.json", "[{'output':'out/0.png','time':0},{'output':'out/1.png','time':1},"
+                                 "{'output':'out/2.png','time':1,'fov':50}]");
+#define CLEAR RENDER "--views v.json --size 32x32 --background transparent "
+    command_check("rm -rf out whole && " CLEAR "&& mv out whole && for i in 1 2 3; do " CLEAR "--shard $i/3; done && "
+                  "diff -r out whole && ! cmp out/0.png out/1.png",
+                  "");
+    command_check("sed -i 's/\"time\":0/\"time\":0.5/' v.json && " CLEAR, "3 drawn");
 }
 
 static void a_killed_run_leaves_whole_files_and_is_finished_by_the_next(void **state)
 {
     (void)state;
     write_ring(36);
-    check_run(RENDER "--views v.json && mv out whole", "36 drawn");
-    check_run("for how in KILL TERM; do rm -rf out; " RENDER "--views v.json & "
-              "while [ ! -e out/0.png ] && kill -0 $!; do sleep 0.01; done; kill -$how $!; wait; "
-              "if diff -r out whole | grep -v '^Only in whole'; then exit 1; fi; done",
-              "");
-    check_run(RENDER "--views v.json && diff -r out whole", "");
+    command_check(RENDER "--views v.json && mv out whole", "36 drawn");
+    command_check("for how in KILL TERM; do rm -rf out; " RENDER "--views v.json & "
+                  "while [ ! -e out/0.png ] && kill -0 $!; do sleep 0.01; done; kill -$how $!; wait; "
+                  "if diff -r -x .ochre out whole | grep -v '^Only in whole'; then exit 1; fi; done",
+                  "");
+    command_check(RENDER "--views v.json && diff -r out whole", "");
 }
 
 /* The system ends the process in the middle of its write. */
 static void a_kill_while_writing_leaves_nothing(void **state)
 {
     (void)state;
-    check_run("mkdir killed", "");
+    command_check("mkdir killed", "");
     const char *path = test_scratch_path("killed/a");
     pid_t child = fork();
     if (child == 0) {
@@ -165,7 +173,7 @@ static void outputs_that_cannot_be_written_give_one_message(void **state)
 {
     (void)state;
     write_ring(7);
-    check_run("for i in $(seq 0 6); do mkdir -p out/$i.png; done", "");
+    command_check("for i in $(seq 0 6); do mkdir -p out/$i.png; done", "");
     check_one_failure(command_run(RENDER "--views v.json; echo status $?; ls out | grep part"), "Is a directory");
 }
 
@@ -175,10 +183,11 @@ static void a_full_disk_leaves_only_whole_files(void **state)
     (void)state;
     write_ring(7);
     if (command_run("mkdir out && unshare -rm mount -t tmpfs none out").status != 0) skip();
-    check_run(RENDER "--views v.json && mv out whole && mkdir out", "");
-    check_one_failure(command_run("unshare -rm sh -c 'mount -t tmpfs -o nr_blocks=5 none out && " RENDER
-                                  "--views v.json; echo status $?; diff -r out whole | grep -v \"^Only in whole\"'"),
-                      "No space left on device");
+    command_check(RENDER "--views v.json && mv out whole && mkdir out", "");
+    check_one_failure(
+        command_run("unshare -rm sh -c 'mount -t tmpfs -o nr_blocks=5 none out && " RENDER
+                    "--views v.json; echo status $?; diff -r -x .ochre out whole | grep -v \"^Only in whole\"'"),
+        "No space left on device");
 }
 
 int main(void)
@@ -186,6 +195,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_kind_of_camera_stands_where_it_is_told),
         cmocka_unit_test(shards_and_reruns_give_the_same_bytes),
+        cmocka_unit_test(shards_frame_a_clip_alike),
         cmocka_unit_test(a_killed_run_leaves_whole_files_and_is_finished_by_the_next),
         cmocka_unit_test(a_kill_while_writing_leaves_nothing),
         cmocka_unit_test(outputs_that_cannot_be_written_give_one_message),

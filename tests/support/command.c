@@ -30,6 +30,13 @@ command_output command_run(const char *format, ...)
     return output;
 }
 
+void command_check(const char *line, const char *words)
+{
+    command_output output = command_run("%s", line);
+    if (output.status != 0 || !strstr(output.text, words))
+        fail_msg("'%s' gave %d and: %s", line, output.status, output.text);
+}
+
 void command_write_json(const char *name, const char *format, ...)
 {
     char json[8192];

@@ -16,6 +16,9 @@ typedef struct command_output {
 /* Runs a line of shell in the scratch folder, with `ochre` on the path and no display. */
 __attribute__((format(printf, 1, 2))) command_output command_run(const char *format, ...);
 
+/* Asserts that the line succeeds, and prints `words`. */
+void command_check(const char *line, const char *words);
+
 /* Writes a file in the scratch folder, with each ' turned into ". */
 __attribute__((format(printf, 2, 3))) void command_write_json(const char *name, const char *format, ...);
 

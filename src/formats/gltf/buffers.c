@@ -149,6 +149,6 @@ bool gltf_read_buffers(gltf_reader *reader)
 
     for (uint32_t i = 0; i < reader->view_count; i++)
         if (!read_view(&buffers, json_array_get(views, i), &reader->views[i])) return false;
-    parallel_for(buffers.compressed_count, decode_view, &buffers);
+    parallel_for(&reader->hooks, buffers.compressed_count, decode_view, &buffers);
     return gltf_ok(reader);
 }

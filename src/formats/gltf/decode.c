@@ -87,8 +87,9 @@ bool gltf_decode(gltf_reader *reader)
     ochre_contents *shown = &reader->contents->shown;
     shown->geometry_count = reader->shapes.count;
     shown->image_count = reader->images.count;
-    parallel_for(list.count, run_task, &list);
-    if (gltf_ok(reader)) parallel_for(reader->images.count - reader->file_image_count, make_roughness_image, reader);
+    parallel_for(&reader->hooks, list.count, run_task, &list);
+    if (gltf_ok(reader))
+        parallel_for(&reader->hooks, reader->images.count - reader->file_image_count, make_roughness_image, reader);
 
     /* The hooks that they were made with end with the load, but their memory came from the user's. */
     for (uint32_t i = 0; i < shown->geometry_count; i++)

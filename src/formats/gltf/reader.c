@@ -31,7 +31,8 @@ void gltf_reader_init(gltf_reader *reader, const char *name, const ochre_asset_o
     *reader = (gltf_reader){
         .options = options,
         .name = name,
-        .hooks = {log_first_error, options->hooks.reallocate ? reallocate : NULL, reader, options->hooks.limit_scale},
+        .hooks = {log_first_error, options->hooks.reallocate ? reallocate : NULL, reader, options->hooks.limit_scale,
+                  options->hooks.jobs},
     };
 }
 

@@ -23,7 +23,7 @@ static bool read_disk(gltf_reader *reader, const char *path, gltf_bytes *out)
     if (file_read(&reader->hooks, path, &file) != OCHRE_OK || !keep_file(reader, file.data)) return false;
     reader->bytes_read += file.size;
     *out = (gltf_bytes){file.data, file.size};
-    return true;
+    return contents_note_file(&reader->hooks, reader->contents, path);
 }
 
 #if OCHRE_ZIP

@@ -38,11 +38,11 @@ static void convert_srgb_band(void *user, uint32_t band)
     }
 }
 
-static void convert_srgb(conversion *job)
+static void convert_srgb(const ochre_hooks *hooks, conversion *job)
 {
     for (size_t code = 0; code < COUNT_OF(job->half_from_srgb); code++)
         job->half_from_srgb[code] = half_from_float(ochre_srgb_to_linear((float)code / 255));
-    parallel_for(BAND_COUNT, convert_srgb_band, job);
+    parallel_for(hooks, BAND_COUNT, convert_srgb_band, job);
 }
 
 static inline float read_value(const ochre_image *image, size_t index)
@@ -78,14 +78,14 @@ static void convert_float_band(void *user, uint32_t band)
     }
 }
 
-static void convert_floats(conversion *job)
+static void convert_floats(const ochre_hooks *hooks, conversion *job)
 {
-    parallel_for(BAND_COUNT, find_band_peak, job);
+    parallel_for(hooks, BAND_COUNT, find_band_peak, job);
     for (uint32_t band = 0; band < BAND_COUNT; band++)
         job->peak = MAX(job->peak, job->band_peaks[band]);
     while (job->peak * job->inverse_scale > HALF_MAX)
         job->inverse_scale /= 2;
-    parallel_for(BAND_COUNT, convert_float_band, job);
+    parallel_for(hooks, BAND_COUNT, convert_float_band, job);
 }
 
 ochre_result image_to_linear_half(const ochre_hooks *hooks, const ochre_image *source, ochre_image *out, float *scale)
@@ -100,9 +100,9 @@ ochre_result image_to_linear_half(const ochre_hooks *hooks, const ochre_image *s
 
     conversion job = {.source = source, .halves = out->pixels, .inverse_scale = 1};
     if (is_float)
-        convert_floats(&job);
+        convert_floats(hooks, &job);
     else
-        convert_srgb(&job);
+        convert_srgb(hooks, &job);
     *scale = 1 / job.inverse_scale;
     return OCHRE_OK;
 }

@@ -223,7 +223,7 @@ static ochre_result read_image(exr_reader *reader)
     /* The library may have complained of an attribute that it could do without. */
     reader->problem.code = EXR_ERR_SUCCESS;
     reader->band_count = MIN(divide_up(reader->image->height, reader->chunk_height), MAX_BANDS);
-    parallel_for(reader->band_count, decode_band, reader);
+    parallel_for(reader->file->hooks, reader->band_count, decode_band, reader);
     return check(reader, reader->problem.code);
 }
 

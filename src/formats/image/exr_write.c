@@ -31,6 +31,7 @@ static const char *channel_name(const ochre_image *image, size_t index)
 
 typedef struct exr_writer {
     exr_problem problem;
+    const ochre_hooks *hooks;
     const ochre_image *image;
     exr_context_t context;
     uint8_t *bytes;
@@ -107,7 +108,7 @@ static void write_round(exr_writer *writer, uint32_t top)
     for (uint32_t i = 0; i < count; i++) {
         if (!prepare_chunk(writer, &writer->encoders[i], top + i * CHUNK_ROWS)) return;
     }
-    parallel_for(count, compress_chunk, writer);
+    parallel_for(writer->hooks, count, compress_chunk, writer);
     for (uint32_t i = 0; i < count && !writer->problem.code; i++) {
         const exr_encode_pipeline_t *encoder = &writer->encoders[i];
         succeeds(writer, exr_write_scanline_chunk(writer->context, 0, encoder->chunk.start_y,
@@ -129,7 +130,7 @@ static void write_image(exr_writer *writer, const char *path)
 ochre_result save_exr(const ochre_hooks *hooks, const ochre_image *image, const char *path)
 {
     /* A chunk that would grow is stored as it is. */
-    exr_writer writer = {.image = image};
+    exr_writer writer = {.hooks = hooks, .image = image};
     writer.capacity = HEADER_BYTES + ochre_image_level_size(image->format, image->width, image->height) +
                       divide_up(image->height, CHUNK_ROWS) * CHUNK_OVERHEAD_BYTES;
     writer.bytes = memory_resize(hooks, NULL, writer.capacity, 1);

@@ -155,7 +155,7 @@ static ochre_result write_strips(png_writer *writer, const char *path)
     for (uint32_t i = 0; i < writer->strip_count; i++) {
         if (!open_strip(writer, i)) return OCHRE_ERROR_MEMORY;
     }
-    parallel_for(writer->strip_count, compress_strip, writer);
+    parallel_for(writer->hooks, writer->strip_count, compress_strip, writer);
 
     size_t capacity = FRAMING_BYTES;
     for (uint32_t i = 0; i < writer->strip_count; i++)

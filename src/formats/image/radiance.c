@@ -172,7 +172,7 @@ static ochre_result read_pixels(const image_file *file, cursor *input, picture *
     }
     for (int exponent = 1; exponent < (int)COUNT_OF(picture->powers); exponent++)
         picture->powers[exponent] = ldexpf(1, exponent - EXPONENT_BIAS);
-    parallel_for(picture->across.length, convert_scanline, picture);
+    parallel_for(file->hooks, picture->across.length, convert_scanline, picture);
     return OCHRE_OK;
 }
 

@@ -24,6 +24,6 @@ target_compile_definitions(support PRIVATE TEST_ASSETS="")
 target_compile_options(support PRIVATE -fno-sanitize=fuzzer-no-link)
 target_link_libraries(support PUBLIC ochre_objects meshoptimizer::meshoptimizer cmocka::cmocka)
 
-add_executable(fuzzer main.c views.c ${root}/cli/views.c ${root}/cli/views_entry.c ${root}/cli/shot.c)
-target_include_directories(fuzzer PRIVATE ${root}/cli)
+add_executable(fuzzer main.c views.c ${root}/src/kit/studio/views.c ${root}/src/kit/studio/views_entry.c
+  ${root}/src/kit/studio/shot.c)
 target_link_libraries(fuzzer PRIVATE support -fsanitize=fuzzer)

@@ -14,8 +14,9 @@ size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t room);
 static const parser *chosen;
 
 /* Starting threads would take most of each run, and make its coverage vary. */
-void parallel_for(uint32_t count, void (*task)(void *user, uint32_t index), void *user)
+void parallel_for(const ochre_hooks *hooks, uint32_t count, parallel_task task, void *user)
 {
+    (void)hooks;
     for (uint32_t i = 0; i < count; i++)
         task(user, i);
 }

@@ -1,8 +1,8 @@
 /* Specimens of the command's views file, and what must hold of any such file. */
 #include "support/parsers.h"
 
+#include "kit/studio/views.h"
 #include "support/gltf.h"
-#include "views.h"
 
 static const char *const TEXTS[] = {
     "[{'output':'a.png','orbit':[30,60,2],'target':[0,1,0],'fov':40,'time':1},{'depth':'b/../d.exr','camera':2}]",
@@ -30,19 +30,20 @@ static bool specimen(uint32_t index, buffer *out)
 
 static bool check(const uint8_t *bytes, size_t size)
 {
+    test_host host = {0};
+    ochre_hooks hooks = test_hooks(&host);
+    ochre_shot base = ochre_shot_default();
     view_list list;
-    bool loaded = views_parse((const char *)bytes, size, "specimen", NULL, &list);
-    assert_true(loaded == !list.problem[0] && !strchr(list.problem, '\n'));
-    assert_true(loaded || (!list.shots && !list.names));
-    for (uint32_t i = 0; list.shots && i < list.count; i++) {
-        const shot *shot = &list.shots[i];
-        assert_null(ochre_camera_problem(&shot->lens));
-        assert_true(ochre_vec3_is_finite(shot->position) && ochre_vec3_is_finite(shot->orbit.target));
-        assert_true(isfinite(shot->orbit.yaw) && isfinite(shot->orbit.pitch) && isfinite(shot->time));
-        for (output_kind kind = 0; kind < OUTPUT_COUNT; kind++)
-            assert_true(!shot->outputs[kind] || name_suits(shot->outputs[kind], kind));
+    bool loaded = views_parse(&hooks, (const char *)bytes, size, "specimen", &base, &list) == OCHRE_OK;
+    assert_true(host.errors == !loaded && !strchr(host.last_message, '\n'));
+    for (uint32_t i = 0; i < list.count; i++) {
+        const dataset_view *view = &list.views[i];
+        assert_ok(shot_check(&hooks, &view->shot));
+        for (file_kind kind = 0; kind < FILE_KIND_COUNT; kind++)
+            assert_true(!view->files[kind] || !file_name_problem(kind, view->files[kind]));
     }
-    views_free(&list);
+    if (loaded) views_free(&hooks, &list);
+    assert_int_equal(host.live_allocations, 0);
     return loaded;
 }
 

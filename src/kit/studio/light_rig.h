@@ -1,10 +1,11 @@
 /* The light that a scene gets when no panorama is given. */
 #pragma once
 
-#include "command.h"
+#include <ochre/context.h>
+#include <ochre/light.h>
 
 /* A grey room with three soft boxes. */
-ochre_result studio_create(ochre_context *gfx, ochre_environment *out);
+ochre_result light_rig_create(ochre_context *gfx, ochre_environment *out);
 
 /* Shines from the brightest of them, and casts the shadows. */
-ochre_light studio_sun(void);
+ochre_light light_rig_sun(void);

@@ -1,13 +1,14 @@
 /* A tree of a million views would take gigabytes, so the JSON parser is given one view at a time. A first pass finds
  * where each ends, counts them, and finds the defaults, which may come last. */
-#include "views.h"
+#include "kit/studio/views.h"
 
-#include "views_entry.h"
+#include "base/memory.h"
+#include "base/report.h"
+#include "kit/studio/views_entry.h"
 
 #include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct span {
@@ -15,6 +16,8 @@ typedef struct span {
 } span;
 
 typedef struct parser {
+    const ochre_hooks *hooks;
+    ochre_result result;
     const char *name;
     span text;
     const char *at;
@@ -30,14 +33,14 @@ __attribute__((format(printf, 3, 4))) static bool fail(parser *parser, const cha
     size_t line = 1;
     for (const char *at = parser->text.start; at < place; at++)
         line += *at == '\n';
-    char *problem = parser->list->problem;
-    int length = snprintf(problem, sizeof parser->list->problem, "%.200s:%zu: ", parser->name, line);
+    char problem[REPORT_MAX_LENGTH / 2];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(problem + length, sizeof parser->list->problem - (size_t)length, format, arguments);
+    vsnprintf(problem, sizeof problem, format, arguments);
     va_end(arguments);
-    for (; *problem; problem++)
-        if (iscntrl((unsigned char)*problem)) *problem = '?'; /* a file's text must not steer the terminal */
+    for (char *at = problem; *at; at++)
+        if (iscntrl((unsigned char)*at)) *at = '?'; /* so that it stays one line */
+    parser->result = FAIL(parser->hooks, OCHRE_ERROR_FORMAT, "%.200s:%zu: %s", parser->name, line, problem);
     return false;
 }
 
@@ -190,91 +193,54 @@ static bool read_defaults(parser *parser)
     return ok || fail(parser, parser->defaults.start, "defaults%s", parser->entries.problem);
 }
 
-/* The outputs so far, in an open hash table. An output is 1 + OUTPUT_COUNT * its view + its kind. */
-typedef struct output_set {
-    struct {
-        uint32_t output, hash;
-    } * slots;
-    size_t capacity;
-} output_set;
-
-/* FNV-1a. */
-static uint64_t hash_name(const char *name)
-{
-    char simple[MAX_NAME_BYTES + 1];
-    name_simplify(name, simple);
-    uint64_t hash = 0xcbf29ce484222325;
-    for (const char *at = simple; *at; at++)
-        hash = (hash ^ (uint8_t)*at) * 0x100000001b3;
-    return hash;
-}
-
-static bool claim_output(parser *parser, output_set *set, uint32_t view, output_kind kind)
-{
-    const shot *shots = parser->list->shots;
-    const char *name = shots[view].outputs[kind];
-    uint64_t hash = hash_name(name);
-    size_t slot = hash % set->capacity;
-    for (; set->slots[slot].output; slot = (slot + 1) % set->capacity) {
-        uint32_t other_view = (set->slots[slot].output - 1) / OUTPUT_COUNT;
-        output_kind other_kind = (set->slots[slot].output - 1) % OUTPUT_COUNT;
-        if (set->slots[slot].hash == hash >> 32 && names_match(name, shots[other_view].outputs[other_kind]))
-            return fail(parser, parser->value.start, "views[%u].%s is the same file as views[%u].%s: \"%s\"", view,
-                        output_key(kind), other_view, output_key(other_kind), name);
-    }
-    set->slots[slot].output = 1 + OUTPUT_COUNT * view + kind;
-    set->slots[slot].hash = (uint32_t)(hash >> 32);
-    return true;
-}
-
-static bool read_view(parser *parser, output_set *outputs, uint32_t index)
+static bool read_view(parser *parser, uint32_t index)
 {
     json_t *object = parse(parser, skip_value(parser));
     if (!object) return false;
-    shot *shot = &parser->list->shots[index];
-    bool ok = entry_read_view(&parser->entries, object, shot);
+    bool ok = entry_read_view(&parser->entries, object, &parser->list->views[index]);
     json_decref(object);
     if (!ok) return fail(parser, parser->value.start, "views[%u]%s", index, parser->entries.problem);
-    for (output_kind kind = 0; kind < OUTPUT_COUNT; kind++)
-        if (shot->outputs[kind] && !claim_output(parser, outputs, index, kind)) return false;
     take(parser, ',');
     return true;
 }
 
-static bool read_views(parser *parser)
+static ochre_result read_views(parser *parser)
 {
     view_list *list = parser->list;
-    output_set outputs = {.capacity = (size_t)list->count * (OUTPUT_COUNT + 1) + 1};
-    outputs.slots = calloc(outputs.capacity, sizeof *outputs.slots);
-    list->shots = calloc((size_t)list->count + 1, sizeof *list->shots);
+    list->views = memory_resize(parser->hooks, NULL, (size_t)list->count + 1, sizeof *list->views);
+    if (!list->views) return OCHRE_ERROR_MEMORY;
     /* A name is never longer than the text that gave it, and pages that stay untouched cost nothing. */
-    list->names = parser->entries.names = malloc((size_t)(parser->text.end - parser->text.start) + 1);
-    bool ok = outputs.slots && list->shots && list->names;
-    if (!ok) fail(parser, parser->text.start, "there is not enough memory for %u views", list->count);
+    list->names = memory_resize(parser->hooks, NULL, (size_t)(parser->text.end - parser->text.start) + 1, 1);
+    if (!list->names) return OCHRE_ERROR_MEMORY;
+    parser->entries.names = list->names;
 
-    ok = ok && read_defaults(parser);
+    bool ok = read_defaults(parser);
     parser->at = parser->views;
     for (uint32_t i = 0; ok && i < list->count; i++)
-        ok = read_view(parser, &outputs, i);
-    free(outputs.slots);
-    return ok;
+        ok = read_view(parser, i);
+    return parser->result;
 }
 
-bool views_parse(const char *text, size_t size, const char *name, const shot *base, view_list *out)
+ochre_result views_parse(const ochre_hooks *hooks, const char *text, size_t size, const char *name,
+                         const ochre_shot *base, view_list *out)
 {
     *out = (view_list){0};
-    parser parser = {.name = name, .text = {text, text + size}, .at = text, .list = out};
-    if (base) parser.entries.base = *base;
-    if (survey(&parser) && read_views(&parser)) return true;
-    views_free(out);
-    return false;
+    parser parser = {.hooks = hooks, .name = name, .text = {text, text + size}, .at = text, .list = out};
+    ochre_shot *shared = &parser.entries.base;
+    *shared = ochre_shot_default();
+    shared->width = base->width;
+    shared->height = base->height;
+    shared->lens.fov_y = base->lens.fov_y;
+    shared->time = base->time;
+    shared->has_time = base->has_time;
+    ochre_result result = survey(&parser) ? read_views(&parser) : parser.result;
+    if (result != OCHRE_OK) views_free(hooks, out);
+    return result;
 }
 
-void views_free(view_list *list)
+void views_free(const ochre_hooks *hooks, view_list *list)
 {
-    free(list->shots);
-    free(list->names);
-    list->shots = NULL;
-    list->names = NULL;
-    list->count = 0;
+    memory_free(hooks, list->views);
+    memory_free(hooks, list->names);
+    *list = (view_list){0};
 }

@@ -1,4 +1,7 @@
-#include "studio.h"
+#include "kit/studio/light_rig.h"
+
+#include "base/common.h"
+#include "base/memory.h"
 
 enum {
     PANORAMA_WIDTH = 256,
@@ -36,7 +39,7 @@ static float box_coverage(const soft_box *box, ochre_vec3 direction)
            ochre_smoothstep(BOX_EDGE, -BOX_EDGE, y - box->half_size.y);
 }
 
-static ochre_color studio_radiance(ochre_vec3 direction)
+static ochre_color room_radiance(ochre_vec3 direction)
 {
     ochre_vec3 below = ochre_vec3_lerp(HORIZON_RADIANCE, FLOOR_RADIANCE, ochre_smoothstep(0, -0.6f, direction.y));
     ochre_vec3 above = ochre_vec3_lerp(WALL_RADIANCE, CEILING_RADIANCE, ochre_smoothstep(0, 0.8f, direction.y));
@@ -46,21 +49,25 @@ static ochre_color studio_radiance(ochre_vec3 direction)
     return (ochre_color){light.x, light.y, light.z, 1};
 }
 
-ochre_result studio_create(ochre_context *gfx, ochre_environment *out)
+ochre_result light_rig_create(ochre_context *gfx, ochre_environment *out)
 {
-    static ochre_color texels[PANORAMA_HEIGHT][PANORAMA_WIDTH];
+    ochre_color *texels = NEW(ochre_get_hooks(gfx), ochre_color, PANORAMA_HEIGHT * PANORAMA_WIDTH);
+    if (!texels) return OCHRE_ERROR_MEMORY;
     for (int y = 0; y < PANORAMA_HEIGHT; y++) {
         float down = ((float)y + 0.5f) / PANORAMA_HEIGHT * OCHRE_PI;
         for (int x = 0; x < PANORAMA_WIDTH; x++) {
             float round = (((float)x + 0.5f) / PANORAMA_WIDTH - 0.5f) * 2 * OCHRE_PI;
-            texels[y][x] = studio_radiance(ochre_v3(sinf(down) * cosf(round), cosf(down), sinf(down) * sinf(round)));
+            texels[y * PANORAMA_WIDTH + x] =
+                room_radiance(ochre_v3(sinf(down) * cosf(round), cosf(down), sinf(down) * sinf(round)));
         }
     }
     ochre_image panorama = {PANORAMA_WIDTH, PANORAMA_HEIGHT, OCHRE_RGBA32F, .pixels = texels};
-    return ochre_environment_create(gfx, &panorama, NULL, out);
+    ochre_result result = ochre_environment_create(gfx, &panorama, NULL, out);
+    memory_free(ochre_get_hooks(gfx), texels);
+    return result;
 }
 
-ochre_light studio_sun(void)
+ochre_light light_rig_sun(void)
 {
     return (ochre_light){
         .type = OCHRE_LIGHT_DIRECTIONAL,

@@ -1,5 +1,5 @@
 /* Each key is a row of one table. */
-#include "views_entry.h"
+#include "kit/studio/views_entry.h"
 
 #include <float.h>
 #include <stdarg.h>
@@ -10,7 +10,7 @@
 static const double ROTATION_TOLERANCE = 0.02; /* lets through one that was written to two decimals */
 
 typedef enum key {
-    KEY_SIZE = OUTPUT_COUNT,
+    KEY_SIZE = FILE_KIND_COUNT,
     KEY_CAMERA,
     KEY_ORBIT,
     KEY_POSITION,
@@ -33,7 +33,7 @@ typedef enum key {
 #define BIT(key) (1u << (key))
 
 enum {
-    OUTPUT_KEYS = BIT(OUTPUT_COUNT) - 1,
+    OUTPUT_KEYS = BIT(FILE_KIND_COUNT) - 1,
     AIMING_KEYS = BIT(KEY_ORBIT) | BIT(KEY_POSITION) | BIT(KEY_TARGET) | BIT(KEY_UP),
     MATRIX_KEYS = BIT(KEY_POSE) | BIT(KEY_EXTRINSICS),
 };
@@ -42,10 +42,10 @@ static const struct {
     const char *name, *takes;
     uint32_t excludes; /* said once for each pair */
 } KEYS[KEY_COUNT] = {
-    [OUTPUT_COLOR] = {"output", "a file name that ends in .png or .exr"},
-    [OUTPUT_DEPTH] = {"depth", "a file name that ends in .exr"},
-    [OUTPUT_NORMALS] = {"normals", "a file name that ends in .exr"},
-    [OUTPUT_IDS] = {"ids", "a file name that ends in .png"},
+    [FILE_COLOR] = {"output"},
+    [FILE_DEPTH] = {"depth"},
+    [FILE_NORMALS] = {"normals"},
+    [FILE_IDS] = {"ids"},
     [KEY_SIZE] = {"size", "[width, height], whole numbers from 1 to " TEXT_OF(OCHRE_MAX_FRAME_SIDE)},
     [KEY_CAMERA] = {"camera", "a name or an index", AIMING_KEYS | MATRIX_KEYS},
     [KEY_ORBIT] = {"orbit", "[theta, phi, radius], with a radius of zero or more", BIT(KEY_POSITION) | BIT(KEY_UP)},
@@ -66,7 +66,7 @@ static const struct {
     [KEY_EXTRAS] = {"extras"},
 };
 
-const char *output_key(output_kind kind)
+const char *file_key(file_kind kind)
 {
     return KEYS[kind].name;
 }
@@ -178,7 +178,8 @@ static bool read_value(entry_reader *reader, key key, const json_t *value, entry
     case KEY_FAR: return read_number(value, &out->far) && out->far > 0;
     case KEY_TIME: return read_number(value, &out->time);
     case KEY_EXTRAS: return true;
-    default: return read_name(reader, value, &out->outputs[key]) && name_suits(out->outputs[key], (output_kind)key);
+    default:
+        return read_name(reader, value, &out->outputs[key]) && !file_name_problem((file_kind)key, out->outputs[key]);
     }
 }
 
@@ -222,7 +223,9 @@ static bool read_entry(entry_reader *reader, json_t *object, entry *out, uint32_
         if (*own & rivals) return refuse(reader, ".%s cannot go with \"%s\"", name, first_name(*own & rivals));
         if (BIT(key) & OUTPUT_KEYS && json_string_length(value) > MAX_NAME_BYTES)
             return refuse(reader, ".%s is past the limit of %d bytes", name, MAX_NAME_BYTES);
-        if (!read_value(reader, key, value, out)) return refuse(reader, ".%s must be %s", name, KEYS[key].takes);
+        if (!read_value(reader, key, value, out))
+            return refuse(reader, ".%s must be %s", name,
+                          KEYS[key].takes ? KEYS[key].takes : file_name_problem((file_kind)key, NULL));
         *own |= BIT(key);
         out->given = (out->given & ~rivals) | BIT(key);
     }
@@ -244,6 +247,30 @@ static ochre_vec3 vector_of(const double numbers[3])
     return ochre_v3((float)numbers[0], (float)numbers[1], (float)numbers[2]);
 }
 
+static ochre_dvec3 place_of(const double numbers[3])
+{
+    return ochre_dv3(numbers[0], numbers[1], numbers[2]);
+}
+
+/* Solves R p + t = 0 by Cramer's rule. The transpose of a rotation that was rounded is not its inverse, and at map
+ * coordinates misses by metres. */
+static void locate_eye(const double m[4][4], double eye[3])
+{
+    double determinant = 0;
+    eye[0] = eye[1] = eye[2] = 0;
+    for (int row = 0; row < 3; row++) {
+        const double *next = m[(row + 1) % 3];
+        const double *last = m[(row + 2) % 3];
+        for (int i = 0; i < 3; i++) {
+            double cofactor = next[(i + 1) % 3] * last[(i + 2) % 3] - next[(i + 2) % 3] * last[(i + 1) % 3];
+            eye[i] -= cofactor * m[row][3];
+            if (row == 0) determinant += cofactor * m[0][i];
+        }
+    }
+    for (int i = 0; i < 3; i++)
+        eye[i] /= determinant;
+}
+
 static bool is_rotation(const ochre_vec3 axes[3])
 {
     for (int i = 0; i < 3; i++) {
@@ -254,7 +281,7 @@ static bool is_rotation(const ochre_vec3 axes[3])
     return true;
 }
 
-static bool place_by_matrix(entry_reader *reader, const entry *entry, shot *out)
+static bool place_by_matrix(entry_reader *reader, const entry *entry, ochre_shot *out)
 {
     const char *name = first_name(entry->given & MATRIX_KEYS);
     if (!(entry->given & BIT(KEY_AXES)))
@@ -266,17 +293,18 @@ static bool place_by_matrix(entry_reader *reader, const entry *entry, shot *out)
     double position[3];
     for (int i = 0; i < 3; i++) {
         axes[i] = inverse ? vector_of(m[i]) : vector_of((double[]){m[0][i], m[1][i], m[2][i]});
-        position[i] = inverse ? -(m[0][i] * m[0][3] + m[1][i] * m[1][3] + m[2][i] * m[2][3]) : m[i][3];
+        position[i] = m[i][3];
     }
     if (!is_rotation(axes))
         return refuse(reader, ".%s must only turn and move, but it scales, shears or mirrors", name);
-    out->position = vector_of(position);
+    if (inverse) locate_eye(m, position);
+    out->position = place_of(position);
     out->lens.target = ochre_vec3_scale(axes[2], entry->opencv_axes ? 1 : -1);
     out->lens.up = ochre_vec3_scale(axes[1], entry->opencv_axes ? -1 : 1);
-    return ochre_vec3_is_finite(out->position) || refuse(reader, ".%s is too far away", name);
+    return ochre_vec3_is_finite(vector_of(position)) || refuse(reader, ".%s is too far away", name);
 }
 
-static bool place_camera(entry_reader *reader, const entry *entry, uint32_t own, shot *out)
+static bool place_camera(entry_reader *reader, const entry *entry, uint32_t own, ochre_shot *out)
 {
     uint32_t given = entry->given;
     out->has_pose = given & (MATRIX_KEYS | BIT(KEY_POSITION));
@@ -285,18 +313,17 @@ static bool place_camera(entry_reader *reader, const entry *entry, uint32_t own,
         if (!(given & BIT(KEY_TARGET))) return refuse(reader, ".position needs \"target\"");
         const double *from = entry->position;
         const double *to = entry->target;
-        out->position = vector_of(from);
+        out->position = place_of(from);
         out->lens.target = vector_of((double[]){to[0] - from[0], to[1] - from[1], to[2] - from[2]});
         if (given & BIT(KEY_UP)) out->lens.up = vector_of(entry->up);
         return true;
     }
     if (own & BIT(KEY_UP)) return refuse(reader, ".up needs \"position\"");
-    out->lens.target = ochre_v3(0, 0, -1);
     out->has_target = given & BIT(KEY_TARGET);
-    out->orbit.target = vector_of(entry->target);
+    if (out->has_target) out->target = place_of(entry->target);
     if (given & BIT(KEY_CAMERA)) out->camera = entry->camera;
     if (given & BIT(KEY_ORBIT))
-        shot_set_orbit(out, (float)entry->orbit[0], (float)entry->orbit[1], (float)entry->orbit[2]);
+        ochre_shot_set_orbit(out, (float)entry->orbit[0], (float)entry->orbit[1], (float)entry->orbit[2]);
     return true;
 }
 
@@ -310,7 +337,7 @@ static const char *set_projection(const entry *entry, ochre_camera *lens)
                                        from_zero ? OCHRE_CLIP_DEPTH_FROM_ZERO : OCHRE_CLIP_DEPTH_FROM_MINUS_ONE);
 }
 
-static bool fit_lens(entry_reader *reader, const entry *entry, shot *out)
+static bool fit_lens(entry_reader *reader, const entry *entry, ochre_shot *out)
 {
     if (entry->given & BIT(KEY_FOV)) out->lens.fov_y = ochre_radians((float)entry->fov);
     if (entry->given & BIT(KEY_INTRINSICS)) {
@@ -330,15 +357,16 @@ static bool fit_lens(entry_reader *reader, const entry *entry, shot *out)
     return !problem || refuse(reader, " has a camera that cannot be used: %s", problem);
 }
 
-bool entry_read_view(entry_reader *reader, json_t *object, shot *out)
+bool entry_read_view(entry_reader *reader, json_t *object, dataset_view *view)
 {
     entry entry = reader->defaults;
     uint32_t own = 0;
     if (!read_entry(reader, object, &entry, &own)) return false;
     if (!(own & OUTPUT_KEYS)) return refuse(reader, " needs \"output\", \"depth\", \"normals\" or \"ids\"");
 
+    memcpy(view->files, entry.outputs, sizeof view->files);
+    ochre_shot *out = &view->shot;
     *out = reader->base;
-    memcpy(out->outputs, entry.outputs, sizeof out->outputs);
     if (entry.given & BIT(KEY_SIZE)) {
         out->width = (uint32_t)entry.size[0];
         out->height = (uint32_t)entry.size[1];

@@ -1,0 +1,146 @@
+#include "base/thread_pool.h"
+
+#include "base/common.h"
+#include "base/cores.h"
+#include "base/memory.h"
+#include "base/report.h"
+
+/* With the lock held, which it gives up meanwhile. */
+static void run_queued(thread_pool *pool, pool_job *job)
+{
+    job->previous->next = job->next;
+    job->next->previous = job->previous;
+    job->state = JOB_RUNNING;
+    pthread_mutex_unlock(&pool->lock);
+    job->run(job->data);
+    pthread_mutex_lock(&pool->lock);
+    job->state = JOB_DONE;
+    pool->unfinished_count--;
+}
+
+static void *work(void *user)
+{
+    thread_pool *pool = user;
+    pthread_mutex_lock(&pool->lock);
+    while (!pool->stopping) {
+        if (pool->queue.next == &pool->queue) {
+            pthread_cond_wait(&pool->job_queued, &pool->lock);
+        } else {
+            run_queued(pool, pool->queue.next);
+            pthread_cond_broadcast(&pool->job_done);
+        }
+    }
+    pthread_mutex_unlock(&pool->lock);
+    return NULL;
+}
+
+static pool_job *take_spare(thread_pool *pool)
+{
+    pool_job *job = pool->spares;
+    if (!job) return pool->used_count < MAX_POOL_JOBS ? &pool->storage[pool->used_count++] : NULL;
+    pool->spares = job->next;
+    return job;
+}
+
+/* If no thread can be started, `finish` runs the job. */
+static void *enqueue(void *user, void (*run)(void *data), void *data)
+{
+    thread_pool *pool = user;
+    pthread_mutex_lock(&pool->lock);
+    pool_job *job = take_spare(pool);
+    if (job) {
+        *job = (pool_job){pool->queue.previous, &pool->queue, run, data, JOB_QUEUED};
+        job->previous->next = pool->queue.previous = job;
+        pool->unfinished_count++;
+        if (pool->started_count < MIN(pool->unfinished_count, MIN(pool->jobs.thread_count, PARALLEL_MAX_THREADS)))
+            pool->started_count += pthread_create(&pool->threads[pool->started_count], NULL, work, pool) == 0;
+        pthread_cond_signal(&pool->job_queued);
+    }
+    pthread_mutex_unlock(&pool->lock);
+    return job;
+}
+
+static void finish(void *user, void *handle)
+{
+    thread_pool *pool = user;
+    pool_job *job = handle;
+    pthread_mutex_lock(&pool->lock);
+    if (job->state == JOB_QUEUED) run_queued(pool, job);
+    while (job->state != JOB_DONE)
+        pthread_cond_wait(&pool->job_done, &pool->lock);
+    job->next = pool->spares;
+    pool->spares = job;
+    pthread_mutex_unlock(&pool->lock);
+}
+
+void thread_pool_init(thread_pool *pool, uint32_t thread_count)
+{
+    *pool = (thread_pool){
+        .jobs = {sizeof(ochre_jobs), MIN(thread_count, PARALLEL_MAX_THREADS), enqueue, finish, pool},
+        .references = 1,
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .job_queued = PTHREAD_COND_INITIALIZER,
+        .job_done = PTHREAD_COND_INITIALIZER,
+        .queue = {&pool->queue, &pool->queue},
+    };
+}
+
+void thread_pool_stop(thread_pool *pool)
+{
+    pthread_mutex_lock(&pool->lock);
+    pool->stopping = true;
+    pthread_cond_broadcast(&pool->job_queued);
+    pthread_mutex_unlock(&pool->lock);
+    for (uint32_t i = 0; i < pool->started_count; i++)
+        pthread_join(pool->threads[i], NULL);
+    pthread_cond_destroy(&pool->job_queued);
+    pthread_cond_destroy(&pool->job_done);
+    pthread_mutex_destroy(&pool->lock);
+}
+
+bool jobs_are_thread_pool(const ochre_jobs *jobs)
+{
+    return jobs && jobs->enqueue == enqueue;
+}
+
+void jobs_retain(const ochre_jobs *jobs)
+{
+    if (jobs_are_thread_pool(jobs)) atomic_fetch_add(&((thread_pool *)jobs->user)->references, 1);
+}
+
+void jobs_release(const ochre_jobs *jobs)
+{
+    thread_pool *pool = jobs_are_thread_pool(jobs) ? jobs->user : NULL;
+    if (!pool || atomic_fetch_sub(&pool->references, 1) > 1) return;
+    thread_pool_stop(pool);
+    ochre_hooks hooks = pool->hooks;
+    memory_free(&hooks, pool);
+}
+
+ochre_result ochre_thread_pool_create(const ochre_hooks *hooks, uint32_t thread_count, ochre_jobs **out)
+{
+    if (!out) return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "a thread pool needs a place for the result");
+    *out = NULL;
+    thread_pool *pool = NEW(hooks, thread_pool, 1);
+    if (!pool) return OCHRE_ERROR_MEMORY;
+    thread_pool_init(pool, thread_count ? thread_count : usable_cores());
+    if (hooks) pool->hooks = *hooks;
+    *out = &pool->jobs;
+    return OCHRE_OK;
+}
+
+void ochre_thread_pool_destroy(ochre_jobs *pool)
+{
+    jobs_release(pool);
+}
+
+ochre_result jobs_provide(ochre_hooks *hooks)
+{
+    if (hooks->jobs && hooks->jobs->struct_size != sizeof(ochre_jobs))
+        return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "the hooks' jobs did not start from ochre_jobs_default()");
+    if (hooks->jobs) return OCHRE_OK;
+    ochre_jobs *pool;
+    TRY(ochre_thread_pool_create(hooks, 0, &pool));
+    hooks->jobs = pool;
+    return OCHRE_OK;
+}

@@ -1,0 +1,149 @@
+#include "kit/studio/capture.h"
+
+#include "base/common.h"
+#include "base/memory.h"
+#include "base/report.h"
+#include "kit/studio/studio.h"
+
+#include <ochre/sky.h>
+#include <ochre/view.h>
+
+static const struct {
+    film_kind film;
+    ochre_attachment attachment;
+} SOURCES[OCHRE_OUTPUT_COUNT] = {
+    [OCHRE_OUTPUT_COLOR] = {FILM_SRGB, OCHRE_ATTACHMENT_COLOR},
+    [OCHRE_OUTPUT_LINEAR] = {FILM_LINEAR, OCHRE_ATTACHMENT_COLOR},
+    [OCHRE_OUTPUT_DEPTH] = {FILM_SURFACES, OCHRE_ATTACHMENT_DEPTH},
+    [OCHRE_OUTPUT_NORMALS] = {FILM_SURFACES, OCHRE_ATTACHMENT_NORMAL},
+    [OCHRE_OUTPUT_IDS] = {FILM_SURFACES, OCHRE_ATTACHMENT_ID},
+};
+
+/* From the first shot that wants the output to the last. */
+static ochre_region wanted_layers(const shot_batch *batch, ochre_output output)
+{
+    ochre_region region = {0};
+    for (uint32_t i = 0; i < batch->count; i++) {
+        if (!(batch->wanted[i] & 1u << output)) continue;
+        if (region.layer_count == 0) region.first_layer = i;
+        region.layer_count = i + 1 - region.first_layer;
+    }
+    return region;
+}
+
+static ochre_result fit_film(ochre_studio *studio, film_kind kind, const shot_batch *batch)
+{
+    film *film = &studio->films[kind];
+    ochre_target_desc desc = {
+        .camera_count = batch->count,
+        .format = kind == FILM_LINEAR ? OCHRE_TARGET_HDR : OCHRE_TARGET_SRGB,
+        .nearest = true, /* a filtered target has colour bled into its clear pixels */
+        .no_mips = true,
+    };
+    ochre_shot_size(batch->shots[0], studio->subject.contents, &desc.width, &desc.height);
+    if (film->target.id && film->desc.width == desc.width && film->desc.height == desc.height &&
+        film->desc.camera_count >= batch->count)
+        return OCHRE_OK;
+    if (film->target.id) ochre_target_destroy(studio->gfx, film->target);
+    *film = (struct film){.desc = desc};
+    return ochre_target_create(studio->gfx, &desc, &film->target);
+}
+
+static void draw_film(ochre_studio *studio, film_kind kind, const ochre_camera *cameras, uint32_t count)
+{
+    ochre_target_begin(studio->gfx, studio->films[kind].target);
+    ochre_view view = kind == FILM_SURFACES ? ochre_view_plain() : ochre_view_default();
+    ochre_set_view(studio->gfx, &view);
+    ochre_set_fog(studio->gfx, NULL); /* a scene's, since replaced by a model */
+    ochre_set_cameras(studio->gfx, cameras, count);
+    ochre_cut_camera(studio->gfx);
+    if (kind == FILM_SURFACES) {
+        studio_draw_surfaces(studio);
+    } else {
+        ochre_studio_set_view(studio, true);
+        ochre_studio_draw(studio);
+    }
+    ochre_target_end(studio->gfx);
+}
+
+static ochre_result draw_batch(ochre_studio *studio, const shot_batch *batch,
+                               ochre_texture textures[OCHRE_OUTPUT_COUNT])
+{
+    ochre_camera cameras[MAX_BATCH_SHOTS];
+    for (uint32_t i = 0; i < batch->count; i++)
+        TRY(ochre_studio_aim(studio, batch->shots[i], &cameras[i]));
+    bool needed[FILM_COUNT] = {0};
+    for (ochre_output output = 0; output < OCHRE_OUTPUT_COUNT; output++) {
+        film_kind kind = SOURCES[output].film;
+        if (wanted_layers(batch, output).layer_count == 0) continue;
+        TRY(fit_film(studio, kind, batch));
+        textures[output] = ochre_get_attachment(studio->gfx, studio->films[kind].target, SOURCES[output].attachment);
+        needed[kind] = true;
+    }
+    for (film_kind kind = 0; kind < FILM_COUNT; kind++)
+        if (needed[kind]) draw_film(studio, kind, cameras, batch->count);
+    return ochre_frame_end(studio->gfx);
+}
+
+ochre_result capture_batch(ochre_studio *studio, const shot_batch *batch, capture *out)
+{
+    *out = (capture){0};
+    ochre_texture textures[OCHRE_OUTPUT_COUNT] = {0};
+    TRY(draw_batch(studio, batch, textures));
+    for (ochre_output output = 0; output < OCHRE_OUTPUT_COUNT; output++) {
+        ochre_region region = wanted_layers(batch, output);
+        if (textures[output].id)
+            TRY(ochre_texture_request(studio->gfx, textures[output], &region, &out->tickets[output]));
+    }
+    for (ochre_output output = 0; output < OCHRE_OUTPUT_COUNT; output++) {
+        ochre_region region = wanted_layers(batch, output);
+        if (region.layer_count == 0) continue;
+        TRY(ochre_ticket_image(studio->gfx, out->tickets[output], &out->first_images[output]));
+        out->first_images[output].height /= region.layer_count;
+        out->first_shots[output] = region.first_layer;
+    }
+    return OCHRE_OK;
+}
+
+void capture_release(ochre_context *gfx, capture *capture)
+{
+    for (ochre_output output = 0; output < OCHRE_OUTPUT_COUNT; output++)
+        if (capture->tickets[output].id) ochre_ticket_destroy(gfx, capture->tickets[output]);
+    *capture = (struct capture){0};
+}
+
+ochre_result capture_image(const ochre_hooks *hooks, const capture *capture, uint32_t shot, ochre_output output,
+                           ochre_image *out)
+{
+    *out = capture->first_images[output];
+    size_t size = ochre_image_level_size(out->format, out->width, out->height);
+    out->pixels = (char *)out->pixels + (shot - capture->first_shots[output]) * size;
+    return output == OCHRE_OUTPUT_LINEAR ? ochre_image_premultiply(hooks, out) : OCHRE_OK;
+}
+
+static ochre_result copy_image(const ochre_hooks *hooks, const capture *capture, ochre_output output, ochre_image *out)
+{
+    ochre_image image;
+    TRY(capture_image(hooks, capture, 0, output, &image));
+    image.pixels =
+        memory_duplicate(hooks, image.pixels, ochre_image_level_size(image.format, image.width, image.height), 1);
+    if (!image.pixels) return OCHRE_ERROR_MEMORY;
+    image.owned = true;
+    image.hooks = *hooks;
+    image.hooks.jobs = NULL; /* it may outlive the context's */
+    *out = image;
+    return OCHRE_OK;
+}
+
+ochre_result ochre_studio_render(ochre_studio *studio, const ochre_shot *shot, ochre_output output, ochre_image *out)
+{
+    const ochre_hooks *hooks = ochre_get_hooks(studio->gfx);
+    if (out) *out = (ochre_image){0};
+    if (!out || (unsigned)output >= OCHRE_OUTPUT_COUNT)
+        return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "%s needs an ochre_output, and a place for the result", __func__);
+    capture capture;
+    ochre_result result = capture_batch(studio, &(shot_batch){{shot}, {(uint8_t)(1u << output)}, 1}, &capture);
+    if (result == OCHRE_OK) result = copy_image(hooks, &capture, output, out);
+    capture_release(studio->gfx, &capture);
+    return result;
+}

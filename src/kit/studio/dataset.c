@@ -1,0 +1,143 @@
+/* A data set from start to end. The device opens while the files are read. */
+#include <ochre/dataset.h>
+
+#include "base/common.h"
+#include "base/parallel.h"
+#include "base/report.h"
+#include "base/thread_pool.h"
+#include "kit/studio/writer.h"
+
+typedef struct run {
+    ochre_dataset_desc desc; /* with the shot and the studio below */
+    ochre_shot shot;
+    ochre_studio_desc studio;
+    ochre_desc context;
+
+    ochre_hooks callers_hooks;
+    ochre_hooks hooks; /* those, passing the first error only: threads that fail together nearly always share a cause */
+    atomic_int first_error;
+
+    ochre_context *gfx;
+    plan plan;
+    ochre_asset *asset;
+    ochre_image panorama;
+    ochre_dataset_counts counts;
+} run;
+
+ochre_dataset_desc ochre_dataset_desc_default(void)
+{
+    return (ochre_dataset_desc){.struct_size = sizeof(ochre_dataset_desc), .shard_count = 1};
+}
+
+static void log_first_error(void *user, const ochre_message *message)
+{
+    run *run = user;
+    int none = OCHRE_OK;
+    if (message->level != OCHRE_LOG_ERROR || atomic_compare_exchange_strong(&run->first_error, &none, message->result))
+        report(&run->callers_hooks, message->level, message->result, "%s", message->text);
+}
+
+static void *reallocate(void *user, void *memory, size_t size)
+{
+    const ochre_hooks *hooks = &((run *)user)->callers_hooks;
+    return hooks->reallocate(hooks->user, memory, size);
+}
+
+/* It draws into targets alone. After a failure there is no context. */
+static void open_device(void *user, uint32_t index)
+{
+    (void)index;
+    run *run = user;
+    ochre_desc desc = run->context;
+    desc.width = desc.height = 1;
+    desc.exact = true;
+    desc.hooks = run->hooks;
+    if (ochre_create(&desc, &run->gfx) != OCHRE_OK || ochre_resize(run->gfx, 0, 0) == OCHRE_OK) return;
+    ochre_destroy(run->gfx);
+    run->gfx = NULL;
+}
+
+static ochre_result read_inputs(run *run)
+{
+    const ochre_dataset_desc *desc = &run->desc;
+    if (desc->panorama) TRY(ochre_image_load(&run->hooks, desc->panorama, &run->panorama));
+    ochre_asset_options options = desc->asset_options ? *desc->asset_options : (ochre_asset_options){0};
+    options.hooks = run->hooks;
+    if (desc->model) TRY(ochre_asset_load(desc->model, &options, &run->asset));
+    return plan_prepare(&run->plan, ochre_asset_contents(run->asset));
+}
+
+static void free_inputs(run *run)
+{
+    ochre_asset_free(run->asset);
+    run->asset = NULL;
+    ochre_image_free(&run->panorama);
+}
+
+static ochre_result draw(run *run)
+{
+    ochre_studio_desc desc = run->studio;
+    desc.asset = run->asset;
+    desc.panorama = run->desc.panorama ? &run->panorama : NULL;
+    ochre_studio *studio;
+    TRY(ochre_studio_create(run->gfx, &desc, &studio));
+    free_inputs(run);
+    ochre_result result = ochre_studio_set_framed_times(studio, run->plan.framed_times, run->plan.time_count);
+    if (result == OCHRE_OK) result = write_views(run->gfx, studio, &run->plan, &run->counts);
+    ochre_studio_destroy(studio);
+    return result;
+}
+
+static ochre_result render(run *run)
+{
+    TRY(plan_create(&run->hooks, &run->desc, &run->plan));
+    bool opens_early = !run->gfx && plan_lacks_files(&run->plan);
+    parallel_loop opening;
+    parallel_start(&run->hooks, &opening, opens_early, open_device, run);
+    ochre_result result = read_inputs(run);
+    parallel_finish(&opening);
+    TRY(result);
+
+    const plan *plan = &run->plan;
+    run->counts = (ochre_dataset_counts){0, plan->wanted_count, plan->end - plan->first - plan->wanted_count};
+    if (plan->wanted_count && !run->gfx && !opens_early) open_device(run, 0);
+    TRY((ochre_result)run->first_error);
+    return plan->wanted_count ? draw(run) : OCHRE_OK;
+}
+
+static ochre_result take_desc(run *run, const ochre_dataset_desc *desc)
+{
+    const ochre_hooks *hooks = &run->callers_hooks;
+    if (desc->shot) TRY(check_struct(hooks, desc->shot, sizeof *desc->shot, "ochre_shot_default"));
+    if (desc->studio) TRY(check_struct(hooks, desc->studio, sizeof *desc->studio, "ochre_studio_desc_default"));
+    run->shot = desc->shot ? *desc->shot : ochre_shot_default();
+    run->studio = desc->studio ? *desc->studio : ochre_studio_desc_default();
+    run->desc = *desc;
+    run->desc.shot = &run->shot;
+    run->desc.studio = &run->studio;
+    if (run->studio.asset || run->studio.panorama || (desc->asset_options && desc->asset_options->read))
+        return FAIL(hooks, OCHRE_ERROR_ARGUMENT,
+                    "a data set reads its model and its panorama from files, to record them");
+    return OCHRE_OK;
+}
+
+ochre_result ochre_dataset_render(ochre_context *gfx, const ochre_dataset_desc *desc, ochre_dataset_counts *counts)
+{
+    if (counts) *counts = (ochre_dataset_counts){0};
+    TRY(check_struct(gfx ? ochre_get_hooks(gfx) : NULL, desc, sizeof *desc, "ochre_dataset_desc_default"));
+    run run = {.gfx = gfx, .context = desc->context ? *desc->context : (ochre_desc){0}};
+    run.callers_hooks = run.hooks = gfx ? *ochre_get_hooks(gfx) : run.context.hooks;
+    TRY(take_desc(&run, desc));
+    TRY(jobs_provide(&run.hooks));
+    run.hooks.log = log_first_error;
+    run.hooks.reallocate = run.hooks.reallocate ? reallocate : NULL;
+    run.hooks.user = &run;
+
+    ochre_result result = render(&run);
+    free_inputs(&run);
+    plan_free(&run.plan);
+    if (!gfx) ochre_destroy(run.gfx);
+    if (!run.callers_hooks.jobs) jobs_release(run.hooks.jobs);
+    if (counts) *counts = run.counts;
+    return result;
+}

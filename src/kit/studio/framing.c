@@ -1,0 +1,165 @@
+#include "kit/studio/framing.h"
+
+#include "base/common.h"
+#include "base/memory.h"
+#include "base/report.h"
+
+#include <stdlib.h>
+
+static const float FILLED_SHARE = 0.9f;  /* of the picture's width or height */
+static const float NEAREST_SHARE = 0.1f; /* of the model's depth: the least room in front of it */
+static const float SLOPES_PER_OCTAVE = 16;
+
+static int compare_time_items(const void *first, const void *second)
+{
+    return compare_times(*(const float *)first, *(const float *)second);
+}
+
+uint32_t times_make_distinct(float *times, uint32_t count)
+{
+    qsort(times, count, sizeof *times, compare_time_items);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (kept == 0 || compare_times(times[kept - 1], times[i]) != 0) times[kept++] = times[i];
+    return kept;
+}
+
+ochre_result framing_set_times(framing *framing, const ochre_hooks *hooks, const float *times, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        if (!times || isinf(times[i]))
+            return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "the times to frame are null, or one is infinite");
+    float *copy = count ? memory_duplicate(hooks, times, count, sizeof *times) : NULL;
+    if (count && !copy) return OCHRE_ERROR_MEMORY;
+    memory_free(hooks, framing->times);
+    framing->times = copy;
+    framing->time_count = copy ? times_make_distinct(copy, count) : 0;
+    framing->is_measured = false;
+    return OCHRE_OK;
+}
+
+static uint32_t pose_count(const framing *framing)
+{
+    return MAX(framing->time_count, 1);
+}
+
+static ochre_result take_pose(const framing *framing, const subject *subject, uint32_t index, ochre_model_options *out)
+{
+    TRY(subject_pose(subject, subject->probe, framing->time_count ? framing->times[index] : framing->measured_time));
+    *out = subject_framed_parts(subject, subject->probe);
+    return OCHRE_OK;
+}
+
+static ochre_result measure_bounds(framing *framing, const subject *subject, float time)
+{
+    bool is_current = framing->is_measured && (framing->time_count || compare_times(time, framing->measured_time) == 0);
+    if (is_current || !subject->contents) return OCHRE_OK;
+    framing->measured_time = time;
+    framing->outline_count = 0;
+    framing->bounds = ochre_box_empty();
+    for (uint32_t i = 0; i < pose_count(framing); i++) {
+        ochre_model_options pose;
+        TRY(take_pose(framing, subject, i, &pose));
+        framing->bounds =
+            ochre_box_union(framing->bounds, ochre_model_bounds_with(subject->gfx, subject->model, &pose));
+    }
+    framing->is_measured = true;
+    return OCHRE_OK;
+}
+
+static void outline_directions(const framing *framing, ochre_vec2 slopes, ochre_vec3 out[OUTLINE_DIRECTIONS])
+{
+    const ochre_vec3 seen[OUTLINE_DIRECTIONS] = {{1, 0, slopes.x},  {-1, 0, slopes.x}, {0, 1, slopes.y},
+                                                 {0, -1, slopes.y}, {0, 0, 1},         {0, 0, -1}};
+    for (int i = 0; i < OUTLINE_DIRECTIONS; i++)
+        out[i] = ochre_quat_rotate(ochre_quat_euler(framing->yaw, -framing->pitch, 0), seen[i]);
+}
+
+static ochre_result measure_outline(const framing *framing, const subject *subject, outline *out)
+{
+    ochre_vec3 directions[OUTLINE_DIRECTIONS];
+    outline_directions(framing, out->slopes, directions);
+    ochre_vec3 half = ochre_vec3_scale(ochre_box_size(framing->bounds), 0.5f);
+    for (int i = 0; i < OUTLINE_DIRECTIONS; i++) {
+        ochre_vec3 corner = ochre_vec3_mul(directions[i], half);
+        out->reaches[i] = subject->contents ? -INFINITY : fabsf(corner.x) + fabsf(corner.y) + fabsf(corner.z);
+    }
+    ochre_mat4 from_middle = ochre_mat4_translate(ochre_vec3_scale(ochre_box_center(framing->bounds), -1));
+    for (uint32_t i = 0; subject->contents && i < pose_count(framing); i++) {
+        ochre_model_options pose;
+        TRY(take_pose(framing, subject, i, &pose));
+        float reaches[OUTLINE_DIRECTIONS];
+        ochre_model_extents_with(subject->gfx, subject->model, from_middle, &pose, directions, OUTLINE_DIRECTIONS,
+                                 reaches);
+        for (int k = 0; k < OUTLINE_DIRECTIONS; k++)
+            out->reaches[k] = fmaxf(out->reaches[k], reaches[k]);
+    }
+    return OCHRE_OK;
+}
+
+/* Views that each have their own time and lens would cost their number squared, so lenses share a narrower slope. */
+static float shared_slope(const framing *framing, float slope)
+{
+    return framing->time_count > 1 ? exp2f(floorf(log2f(slope) * SLOPES_PER_OCTAVE) / SLOPES_PER_OCTAVE) : slope;
+}
+
+static ochre_result find_outline(framing *framing, const subject *subject, const ochre_shot *shot, outline *out)
+{
+    float aspect = shot->lens.aspect > 0 ? shot->lens.aspect : (float)shot->width / (float)shot->height;
+    float fov_y = shot->lens.fov_y != 0 ? shot->lens.fov_y : ochre_radians(DEFAULT_FOV_DEGREES);
+    float slope = FILLED_SHARE * tanf(fov_y / 2);
+    *out = (outline){{shared_slope(framing, slope * aspect), shared_slope(framing, slope)}};
+    for (uint32_t i = 0; i < MIN(framing->outline_count, MAX_OUTLINES); i++) {
+        if (framing->outlines[i].slopes.x != out->slopes.x || framing->outlines[i].slopes.y != out->slopes.y) continue;
+        *out = framing->outlines[i];
+        return OCHRE_OK;
+    }
+    TRY(measure_outline(framing, subject, out));
+    framing->outlines[framing->outline_count++ % MAX_OUTLINES] = *out;
+    return OCHRE_OK;
+}
+
+/* Where along z an eye at this x has two opposite sides just touch or clear the model. */
+static float standing_place(const float reaches[2], float slope, float x)
+{
+    return fmaxf(reaches[0] - x, reaches[1] + x) / slope;
+}
+
+/* Moves the orbit, without turning it, until the outline fills the picture. */
+static void fit(const framing *framing, outline outline, bool may_slide, orbit *orbit)
+{
+    ochre_vec3 directions[OUTLINE_DIRECTIONS];
+    outline_directions(framing, outline.slopes, directions);
+    float *reaches = outline.reaches;
+    for (int i = 0; i < OUTLINE_DIRECTIONS; i++)
+        reaches[i] += ochre_vec3_dot(directions[i], ochre_vec3_sub(ochre_box_center(framing->bounds), orbit->target));
+
+    float x = may_slide ? (reaches[0] - reaches[1]) / 2 : 0;
+    float y = may_slide ? (reaches[2] - reaches[3]) / 2 : 0;
+    float nearest = reaches[4] + NEAREST_SHARE * (reaches[4] + reaches[5]);
+    float distance = fmaxf(
+        fmaxf(standing_place(reaches, outline.slopes.x, x), standing_place(reaches + 2, outline.slopes.y, y)), nearest);
+    bool has_extent = distance > 0 && isfinite(distance);
+    orbit->distance = has_extent ? distance : 1;
+    if (!has_extent) return;
+    ochre_quat turn = ochre_quat_euler(orbit->yaw, -orbit->pitch, 0);
+    ochre_vec3 right = ochre_quat_rotate(turn, ochre_v3(1, 0, 0));
+    ochre_vec3 up = ochre_quat_rotate(turn, ochre_v3(0, 1, 0));
+    orbit->target = ochre_vec3_add(orbit->target, ochre_vec3_add(ochre_vec3_scale(right, x), ochre_vec3_scale(up, y)));
+}
+
+ochre_result framing_orbit(framing *framing, const subject *subject, const ochre_shot *shot, orbit *out)
+{
+    *out = (orbit){ochre_vec3_from_dvec3(ochre_dvec3_sub(shot->target, subject->origin)), shot->yaw, shot->pitch,
+                   shot->distance};
+    if (!shot_is_framed(shot)) return OCHRE_OK;
+    TRY(measure_bounds(framing, subject, shot_time(shot)));
+    if (!shot->has_target) out->target = ochre_box_center(framing->bounds);
+    if (shot->has_orbit) return OCHRE_OK;
+    out->yaw = framing->yaw;
+    out->pitch = framing->pitch;
+    outline outline;
+    TRY(find_outline(framing, subject, shot, &outline));
+    fit(framing, outline, subject->contents && !shot->has_target, out);
+    return OCHRE_OK;
+}

@@ -1,0 +1,95 @@
+#include "kit/studio/record.h"
+
+#include "base/common.h"
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/memory.h"
+#include "kit/studio/shot.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
+#define DRAWN "drawn"
+#define KEPT "kept"
+
+enum {
+    PATH_BYTES = MAX_NAME_BYTES + 32,
+    LINE_BYTES = 64,
+};
+
+/* Named by a hash, since the output's own name may be as long as names can be, and would match its patterns. */
+static void record_path(const char *path, char out[PATH_BYTES])
+{
+    const char *name = file_base_name(path);
+    snprintf(out, PATH_BYTES, "%.*s.ochre/%016" PRIx64, (int)(name - path), path, hash_bytes(0, name, strlen(name)));
+}
+
+/* A record is one line: where the file came from, the hash of its bytes, and the recipe. */
+static size_t format_line(const char *source, uint64_t content, uint64_t recipe, char out[LINE_BYTES])
+{
+    return (size_t)snprintf(out, LINE_BYTES, "%s %016" PRIx64 " %016" PRIx64 "\n", source, content, recipe);
+}
+
+/* A machine that lost power may have kept a file's name and not its bytes. */
+bool output_exists(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0;
+}
+
+static output_state judge(const char *record, uint64_t content, uint64_t recipe)
+{
+    char line[LINE_BYTES];
+    format_line(KEPT, content, recipe, line);
+    if (strcmp(record, line) == 0) return OUTPUT_DONE;
+    format_line(DRAWN, content, recipe, line);
+    if (strcmp(record, line) == 0) return OUTPUT_DONE;
+    bool is_as_drawn = strncmp(record, line, (size_t)(strrchr(line, ' ') - line)) == 0;
+    return is_as_drawn || !record[0] ? OUTPUT_DUE : OUTPUT_UNRECORDED;
+}
+
+ochre_result record_check(const ochre_hooks *hooks, const char *path, uint64_t recipe, output_state *out)
+{
+    char name[PATH_BYTES];
+    record_path(path, name);
+    struct stat status;
+    *out = output_exists(path) ? OUTPUT_UNRECORDED : OUTPUT_DUE;
+    if (*out == OUTPUT_DUE || stat(name, &status) != 0) return OCHRE_OK;
+    uint64_t content;
+    TRY(file_hash(hooks, path, &content));
+    file_bytes record;
+    TRY(file_read(hooks, name, &record));
+    *out = judge((const char *)record.data, content, recipe);
+    memory_free(hooks, record.data);
+    return OCHRE_OK;
+}
+
+static ochre_result write_record(const ochre_hooks *hooks, const char *path, const char *name, const char *source,
+                                 uint64_t recipe)
+{
+    uint64_t content;
+    TRY(file_hash(hooks, path, &content));
+    char line[LINE_BYTES];
+    return file_write(hooks, name, line, format_line(source, content, recipe, line));
+}
+
+ochre_result record_keep(const ochre_hooks *hooks, const char *path, uint64_t recipe)
+{
+    char name[PATH_BYTES];
+    record_path(path, name);
+    TRY(file_make_folders(hooks, name));
+    return write_record(hooks, path, name, KEPT, recipe);
+}
+
+ochre_result record_save(const ochre_hooks *hooks, const char *path, uint64_t recipe, const ochre_image *image)
+{
+    char name[PATH_BYTES];
+    record_path(path, name);
+    TRY(file_make_folders(hooks, name));
+    TRY(file_write(hooks, name, "", 0));
+    ochre_result result = ochre_image_save(hooks, image, path);
+    if (output_exists(path)) return result == OCHRE_OK ? write_record(hooks, path, name, DRAWN, recipe) : result;
+    remove(name); /* it failed, or went to a pipe or a device: a file that appears there later is not ours */
+    return result;
+}

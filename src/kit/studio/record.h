@@ -1,0 +1,22 @@
+/* What made an output. Each has a small file of its own in the folder `.ochre` beside it, so that shards share nothing
+ * and a data set can be moved or copied. It is empty while the output is being replaced. */
+#pragma once
+
+#include <ochre/image.h>
+
+typedef enum output_state {
+    OUTPUT_DONE,
+    OUTPUT_DUE,        /* missing, or drawn from another recipe */
+    OUTPUT_UNRECORDED, /* somebody else's, or changed since, or kept for another recipe */
+} output_state;
+
+bool output_exists(const char *path);
+
+/* A recipe is a hash of all that decides the output's bytes. */
+ochre_result record_check(const ochre_hooks *hooks, const char *path, uint64_t recipe, output_state *out);
+
+/* Lets the file that is there count as done. */
+ochre_result record_keep(const ochre_hooks *hooks, const char *path, uint64_t recipe);
+
+/* Writes the output and its record. Wherever a kill stops it, the output is due or done. */
+ochre_result record_save(const ochre_hooks *hooks, const char *path, uint64_t recipe, const ochre_image *image);

@@ -1,0 +1,84 @@
+#include "kit/studio/shot.h"
+
+#include "base/file.h"
+#include "base/report.h"
+
+#include <string.h>
+
+static const uint32_t DEFAULT_WIDTH = 1280;
+static const uint32_t DEFAULT_HEIGHT = 720;
+
+ochre_shot ochre_shot_default(void)
+{
+    return (ochre_shot){.struct_size = sizeof(ochre_shot), .lens.target.z = -1};
+}
+
+void ochre_shot_set_orbit(ochre_shot *shot, float theta, float phi, float radius)
+{
+    shot->yaw = ochre_radians(theta);
+    shot->pitch = ochre_radians(90 - phi);
+    shot->distance = radius;
+    shot->has_orbit = true;
+}
+
+void ochre_shot_size(const ochre_shot *shot, const ochre_contents *contents, uint32_t *width, uint32_t *height)
+{
+    if (shot->width) {
+        *width = shot->width;
+        *height = shot->height;
+        return;
+    }
+    uint32_t camera = contents && shot->camera ? ochre_find_camera(contents, shot->camera) : OCHRE_NONE;
+    float aspect =
+        shot->lens.aspect == 0 && camera != OCHRE_NONE ? contents->cameras[camera].aspect : shot->lens.aspect;
+    float shaped = roundf((float)DEFAULT_HEIGHT * aspect);
+    *width = aspect > 0 ? (uint32_t)ochre_clamp(shaped, 1, OCHRE_MAX_FRAME_SIDE) : DEFAULT_WIDTH;
+    *height = DEFAULT_HEIGHT;
+}
+
+ochre_result check_struct(const ochre_hooks *hooks, const void *given, size_t size, const char *maker)
+{
+    if (given && *(const uint32_t *)given == size) return OCHRE_OK;
+    return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "a struct is null, or did not start from %s() of this version", maker);
+}
+
+static const char *shot_problem(const ochre_shot *shot)
+{
+    if (!shot->width != !shot->height || shot->width > OCHRE_MAX_FRAME_SIDE || shot->height > OCHRE_MAX_FRAME_SIDE)
+        return "its width and height are not both from 1 to " TEXT_OF(OCHRE_MAX_FRAME_SIDE);
+    if (!ochre_vec3_is_finite(ochre_vec3_from_dvec3(shot->target)) ||
+        !ochre_vec3_is_finite(ochre_vec3_from_dvec3(shot->position)) || !isfinite(shot->time))
+        return "its target, position or time is not finite";
+    if (!ochre_vec3_is_finite(ochre_v3(shot->yaw, shot->pitch, shot->distance)) || shot->distance < 0)
+        return "its orbit is not finite, or has a negative distance";
+    return ochre_camera_problem(&shot->lens);
+}
+
+ochre_result shot_check(const ochre_hooks *hooks, const ochre_shot *shot)
+{
+    OCHRE_TRY(check_struct(hooks, shot, sizeof *shot, "ochre_shot_default"));
+    const char *problem = shot_problem(shot);
+    return problem ? FAIL(hooks, OCHRE_ERROR_ARGUMENT, "the shot cannot be used: %s", problem) : OCHRE_OK;
+}
+
+ochre_output file_output(file_kind kind, const char *name)
+{
+    static const ochre_output OUTPUTS[FILE_KIND_COUNT] = {OCHRE_OUTPUT_COLOR, OCHRE_OUTPUT_DEPTH, OCHRE_OUTPUT_NORMALS,
+                                                          OCHRE_OUTPUT_IDS};
+    return kind == FILE_COLOR && file_has_extension(name, ".exr") ? OCHRE_OUTPUT_LINEAR : OUTPUTS[kind];
+}
+
+const char *file_name_problem(file_kind kind, const char *name)
+{
+    return ochre_output_name_problem(file_output(kind, NULL), name);
+}
+
+const char *ochre_output_name_problem(ochre_output output, const char *name)
+{
+    if (name && strlen(name) > MAX_NAME_BYTES) return "a file name within " TEXT_OF(MAX_NAME_BYTES) " bytes";
+    bool png = file_has_extension(name, ".png");
+    bool exr = file_has_extension(name, ".exr");
+    if (output == OCHRE_OUTPUT_COLOR) return png || exr ? NULL : "a file name that ends in .png or .exr";
+    if (output == OCHRE_OUTPUT_IDS) return png ? NULL : "a file name that ends in .png";
+    return exr ? NULL : "a file name that ends in .exr";
+}

@@ -1,0 +1,220 @@
+#include "kit/studio/studio.h"
+
+#include "base/common.h"
+#include "base/memory.h"
+#include "base/report.h"
+#include "kit/studio/light_rig.h"
+#include "kit/studio/metering.h"
+#include "kit/studio/shot_camera.h"
+
+#include <ochre/view.h>
+
+static const uint32_t STILL_SAMPLES = 4;
+static const float OCCLUSION_RADIUS_SHARE = 0.08f; /* of the model's diagonal */
+static const float LEAST_FILL_SHARE = 0.25f;       /* of the rig's usual light, beside bright lights of the model's */
+static const uint8_t BACKDROP_SRGB[3] = {86, 90, 98};
+
+ochre_studio_scene ochre_studio_scene_default(void)
+{
+    return (ochre_studio_scene){.struct_size = sizeof(ochre_studio_scene),
+                                .yaw = ochre_radians(DEFAULT_YAW_DEGREES),
+                                .pitch = ochre_radians(DEFAULT_PITCH_DEGREES)};
+}
+
+ochre_studio_desc ochre_studio_desc_default(void)
+{
+    return (ochre_studio_desc){.struct_size = sizeof(ochre_studio_desc)};
+}
+
+ochre_result ochre_studio_set_panorama(ochre_studio *studio, const ochre_image *panorama)
+{
+    ochre_environment environment;
+    TRY(panorama ? ochre_environment_create(studio->gfx, panorama, NULL, &environment)
+                 : light_rig_create(studio->gfx, &environment));
+    ochre_environment_destroy(studio->gfx, studio->environment);
+    studio->environment = environment;
+    studio->has_panorama = panorama != NULL;
+    return OCHRE_OK;
+}
+
+static ochre_result pose(ochre_studio *studio, float time, bool meters)
+{
+    const subject *subject = &studio->subject;
+    if (!subject->contents) return OCHRE_OK;
+    meters |= subject_clip(subject, time) != subject_clip(subject, studio->time);
+    if (meters && studio->desc.exposure == 0) TRY(meter_lights(subject, time, &studio->light_scale));
+    TRY(subject_pose(subject, subject->player, time));
+    ochre_model_options parts = subject_framed_parts(subject, subject->player);
+    studio->bounds = ochre_model_bounds_with(studio->gfx, subject->model, &parts);
+    studio->time = time;
+    return OCHRE_OK;
+}
+
+static ochre_result set_subject(ochre_studio *studio, const ochre_studio_desc *desc)
+{
+    subject next;
+    ochre_result result = subject_open(&next, studio->gfx, desc);
+    subject_close(result == OCHRE_OK ? &studio->subject : &next);
+    TRY(result);
+    studio->subject = next;
+    studio->scene = desc->asset ? ochre_studio_scene_default() : *desc->scene;
+    studio->scene_sky = (ochre_environment){0};
+    studio->bounds = studio->framing.bounds = studio->scene.bounds;
+    studio->framing.yaw = studio->scene.yaw;
+    studio->framing.pitch = studio->scene.pitch;
+    studio->framing.is_measured = false;
+    studio->light_scale = 1;
+    if (studio->scene.create) TRY(studio->scene.create(studio->gfx, studio->scene.user, &studio->scene_sky));
+    return pose(studio, NAN, true);
+}
+
+ochre_result ochre_studio_set_asset(ochre_studio *studio, const ochre_asset *asset)
+{
+    if (!asset) return FAIL(ochre_get_hooks(studio->gfx), OCHRE_ERROR_ARGUMENT, "%s: the asset is null", __func__);
+    ochre_studio_desc desc = studio->desc;
+    desc.asset = asset;
+    return set_subject(studio, &desc);
+}
+
+ochre_result ochre_studio_set_variant(ochre_studio *studio, const char *variant)
+{
+    studio->framing.is_measured = false;
+    return subject_set_variant(&studio->subject, variant);
+}
+
+ochre_result ochre_studio_set_framed_times(ochre_studio *studio, const float *times, uint32_t count)
+{
+    return framing_set_times(&studio->framing, ochre_get_hooks(studio->gfx), times, count);
+}
+
+static ochre_result check_desc(const ochre_hooks *hooks, const ochre_studio_desc *desc)
+{
+    TRY(check_struct(hooks, desc, sizeof *desc, "ochre_studio_desc_default"));
+    if (!desc->asset && !desc->scene) return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "a studio needs a model or a scene");
+    if (!desc->asset) TRY(check_struct(hooks, desc->scene, sizeof *desc->scene, "ochre_studio_scene_default"));
+    if (!(desc->exposure >= 0 && isfinite(desc->exposure)))
+        return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "a studio's exposure is negative or not finite");
+    if ((unsigned)desc->background > OCHRE_BACKGROUND_COLOR || (unsigned)desc->tonemap > OCHRE_TONEMAP_NONE)
+        return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "a studio's background or tonemap is not one of its enum");
+    return OCHRE_OK;
+}
+
+ochre_result ochre_studio_create(ochre_context *gfx, const ochre_studio_desc *desc, ochre_studio **out)
+{
+    const ochre_hooks *hooks = ochre_get_hooks(gfx);
+    if (!out) return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "a studio needs a place for the result");
+    *out = NULL;
+    TRY(check_desc(hooks, desc));
+    ochre_studio *studio = NEW(hooks, ochre_studio, 1);
+    if (!studio) return OCHRE_ERROR_MEMORY;
+    studio->gfx = studio->subject.gfx = gfx;
+    studio->desc = *desc;
+    studio->desc.asset = NULL;
+    studio->desc.scene = NULL;
+    studio->desc.panorama = NULL;
+    studio->desc.clip = studio->desc.variant = NULL;
+    ochre_result result = ochre_studio_set_panorama(studio, desc->panorama);
+    if (result == OCHRE_OK) result = set_subject(studio, desc);
+    if (result == OCHRE_OK)
+        *out = studio;
+    else
+        ochre_studio_destroy(studio);
+    return result;
+}
+
+void ochre_studio_destroy(ochre_studio *studio)
+{
+    if (!studio) return;
+    for (film_kind kind = 0; kind < FILM_COUNT; kind++)
+        if (studio->films[kind].target.id) ochre_target_destroy(studio->gfx, studio->films[kind].target);
+    subject_close(&studio->subject);
+    ochre_environment_destroy(studio->gfx, studio->environment);
+    memory_free(ochre_get_hooks(studio->gfx), studio->framing.times);
+    memory_free(ochre_get_hooks(studio->gfx), studio);
+}
+
+ochre_dvec3 ochre_studio_origin(const ochre_studio *studio)
+{
+    return studio->subject.origin;
+}
+
+const ochre_contents *ochre_studio_contents(const ochre_studio *studio)
+{
+    return studio->subject.contents;
+}
+
+ochre_player *ochre_studio_player(const ochre_studio *studio)
+{
+    return studio->subject.player;
+}
+
+ochre_result ochre_studio_aim(ochre_studio *studio, const ochre_shot *shot, ochre_camera *out)
+{
+    TRY(shot_check(ochre_get_hooks(studio->gfx), shot));
+    if (compare_times(shot_time(shot), studio->time) != 0) TRY(pose(studio, shot_time(shot), false));
+    return shot_camera(&studio->framing, &studio->subject, studio->bounds, shot, out);
+}
+
+static bool is_under_scene_sky(const ochre_studio *studio)
+{
+    return !studio->has_panorama && studio->scene_sky.id;
+}
+
+/* Zero if a panorama or a scene's sky has taken its place. */
+static float rig_strength(const ochre_studio *studio)
+{
+    return studio->has_panorama || studio->scene_sky.id ? 0 : fmaxf(studio->light_scale, LEAST_FILL_SHARE);
+}
+
+void ochre_studio_set_view(ochre_studio *studio, bool still)
+{
+    const ochre_studio_desc *desc = &studio->desc;
+    float rig = rig_strength(studio);
+    ochre_view view = ochre_get_view(studio->gfx);
+    view.background = desc->background == OCHRE_BACKGROUND_COLOR
+                          ? desc->background_color
+                          : ochre_rgb(BACKDROP_SRGB[0], BACKDROP_SRGB[1], BACKDROP_SRGB[2]);
+    view.show_environment =
+        desc->background == OCHRE_BACKGROUND_ENVIRONMENT || (desc->background == OCHRE_BACKGROUND_DEFAULT && rig == 0);
+    view.exposure = desc->exposure > 0 ? desc->exposure : 1;
+    view.tonemap = desc->tonemap;
+    view.occlusion.radius = OCCLUSION_RADIUS_SHARE * ochre_vec3_length(ochre_box_size(studio->bounds));
+    if (still) {
+        view.samples = STILL_SAMPLES;
+        view.antialiasing = OCHRE_ANTIALIASING_NONE;
+    }
+    ochre_set_view(studio->gfx, &view);
+    ochre_set_environment(studio->gfx, is_under_scene_sky(studio) ? studio->scene_sky : studio->environment,
+                          rig > 0 ? rig : 1, 0);
+    if (studio->scene.adjust) studio->scene.adjust(studio->gfx, studio->scene.user, is_under_scene_sky(studio));
+}
+
+static void draw_subject(const ochre_studio *studio, bool with_scene_lights)
+{
+    if (studio->subject.contents) subject_draw(&studio->subject);
+    if (studio->scene.draw) studio->scene.draw(studio->gfx, studio->scene.user, with_scene_lights);
+}
+
+void studio_draw_surfaces(const ochre_studio *studio)
+{
+    draw_subject(studio, false);
+}
+
+static void add_light(ochre_context *gfx, ochre_light light, float scale)
+{
+    light.color = ochre_vec3_scale(light.color, scale);
+    light.shadows = true;
+    ochre_add_light(gfx, &light);
+}
+
+/* The model's lights are dimmed, and not the exposure, which would take unlit and emissive colour down with them. */
+void ochre_studio_draw(ochre_studio *studio)
+{
+    const subject *subject = &studio->subject;
+    if (rig_strength(studio) > 0) add_light(studio->gfx, light_rig_sun(), rig_strength(studio));
+    for (uint32_t i = 0; subject->contents && i < subject->contents->light_count; i++) {
+        ochre_light light;
+        if (subject_light(subject, subject->player, i, &light)) add_light(studio->gfx, light, studio->light_scale);
+    }
+    draw_subject(studio, is_under_scene_sky(studio));
+}

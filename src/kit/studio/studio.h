@@ -1,0 +1,26 @@
+/* A studio's state. */
+#pragma once
+
+#include "kit/studio/capture.h"
+#include "kit/studio/framing.h"
+
+struct ochre_studio {
+    ochre_context *gfx;
+    ochre_studio_desc desc; /* without its pointers */
+    ochre_studio_scene scene;
+    ochre_environment scene_sky;
+    ochre_environment environment;
+    bool has_panorama;
+
+    subject subject;
+    framing framing;
+    film films[FILM_COUNT];
+
+    /* Of the last shot. */
+    float time;
+    ochre_box bounds;  /* in the world, without a sky dome */
+    float light_scale; /* for the model's own lights */
+};
+
+/* What ochre_studio_draw queues, less the lights. */
+void studio_draw_surfaces(const ochre_studio *studio);

@@ -1,0 +1,141 @@
+#include "kit/studio/subject.h"
+
+#include "base/common.h"
+#include "base/memory.h"
+#include "base/report.h"
+#include "kit/studio/sky_dome.h"
+
+#include <stdio.h>
+
+ochre_result subject_find(const ochre_hooks *hooks, const ochre_contents *contents, const char *kind, const char *name,
+                          uint32_t (*find)(const ochre_contents *, const char *), uint32_t *out)
+{
+    *out = name && contents ? find(contents, name) : OCHRE_NONE;
+    if (!name || *out != OCHRE_NONE) return OCHRE_OK;
+    return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "%s has no %s '%s'; 'ochre info' lists those that it has",
+                contents ? contents->file_name : "the scene", kind, name);
+}
+
+ochre_result subject_set_variant(subject *subject, const char *name)
+{
+    uint32_t index;
+    TRY(subject_find(ochre_get_hooks(subject->gfx), subject->contents, "variant", name, ochre_find_variant, &index));
+    subject->variant[0] = '\0';
+    if (name) snprintf(subject->variant, sizeof subject->variant, "%u", index);
+    return OCHRE_OK;
+}
+
+/* The point of the bounds that is nearest to zero: it makes no coordinate larger, and owes nothing to any camera. */
+static ochre_dvec3 origin_of(const ochre_contents *contents)
+{
+    const ochre_vec3 zero = {0};
+    ochre_box bounds = contents->relative_bounds;
+    ochre_vec3 nearest =
+        ochre_box_is_empty(bounds) ? zero : ochre_vec3_min(ochre_vec3_max(zero, bounds.min), bounds.max);
+    return ochre_dvec3_add(contents->origin, ochre_dvec3_from_vec3(nearest));
+}
+
+static ochre_result create_stand_ins(subject *subject)
+{
+    ochre_material_desc clear = ochre_material_default();
+    clear.alpha_mode = OCHRE_ALPHA_BLEND;
+    clear.base_color.a = 0;
+    TRY(ochre_material_create(subject->gfx, &clear, &subject->clear_material));
+    return ochre_material_create(subject->gfx, &clear, &subject->dome_material);
+}
+
+ochre_result subject_open(subject *subject, ochre_context *gfx, const ochre_studio_desc *desc)
+{
+    const ochre_contents *contents = ochre_asset_contents(desc->asset);
+    *subject = (struct subject){.gfx = gfx, .contents = contents, .loop = desc->loop};
+    TRY(subject_set_variant(subject, desc->variant));
+    TRY(subject_find(ochre_get_hooks(gfx), contents, "clip", desc->clip, ochre_find_clip, &subject->clip));
+    if (!contents) return OCHRE_OK;
+    subject->origin = origin_of(contents);
+    TRY(ochre_player_create(contents, &subject->player));
+    TRY(ochre_player_create(contents, &subject->probe));
+    TRY(ochre_model_create(gfx, desc->asset, &subject->model));
+    TRY(sky_dome_find(subject));
+    return subject->roles ? create_stand_ins(subject) : OCHRE_OK;
+}
+
+void subject_close(subject *subject)
+{
+    ochre_player_destroy(subject->player);
+    ochre_player_destroy(subject->probe);
+    ochre_model_destroy(subject->gfx, subject->model);
+    ochre_material_destroy(subject->gfx, subject->dome_material);
+    ochre_material_destroy(subject->gfx, subject->clear_material);
+    memory_free(ochre_get_hooks(subject->gfx), subject->roles);
+}
+
+uint32_t subject_clip(const subject *subject, float time)
+{
+    return subject->clip == OCHRE_NONE && !isnan(time) && subject->contents->clip_count ? 0 : subject->clip;
+}
+
+ochre_result subject_pose(const subject *subject, ochre_player *player, float time)
+{
+    uint32_t clip = subject_clip(subject, time);
+    TRY(ochre_player_stop(player, 0, 0));
+    if (clip != OCHRE_NONE) {
+        TRY(ochre_player_play(player, clip, &(ochre_play_options){.once = !subject->loop}));
+        TRY(ochre_player_seek(player, 0, isnan(time) ? 0 : time));
+    }
+    /* Twice, so that the pose before this one is the same, and nothing seems to move. */
+    ochre_player_advance(player, 0);
+    ochre_player_advance(player, 0);
+    return OCHRE_OK;
+}
+
+static ochre_model_options options_for(const subject *subject, ochre_player *player)
+{
+    return (ochre_model_options){
+        .player = ochre_player_playback(player, 0).clip == OCHRE_NONE ? NULL : player,
+        .variant = subject->variant[0] ? subject->variant : NULL,
+        .origin = subject->origin,
+        .user = (void *)subject,
+    };
+}
+
+static ochre_material without_dome(void *user, uint32_t index, const ochre_part *part, ochre_material own)
+{
+    (void)part;
+    const subject *subject = user;
+    return subject->roles[index] & PART_IS_NOT_FRAMED ? subject->clear_material : own;
+}
+
+ochre_model_options subject_framed_parts(const subject *subject, ochre_player *player)
+{
+    ochre_model_options options = options_for(subject, player);
+    if (subject->roles) options.material = without_dome;
+    return options;
+}
+
+bool subject_light(const subject *subject, ochre_player *player, uint32_t index, ochre_light *out)
+{
+    if (!ochre_player_node_visible(player, subject->contents->lights[index].node)) return false;
+    *out = ochre_player_light_relative(player, index, subject->origin);
+    return out->type == OCHRE_LIGHT_POINT || ochre_vec3_length(out->direction) > 0;
+}
+
+/* An update leaves queued draws alone, so one material serves every part. */
+static ochre_material without_dome_shadow(void *user, uint32_t index, const ochre_part *part, ochre_material own)
+{
+    (void)part;
+    const subject *subject = user;
+    if (!(subject->roles[index] & PART_CASTS_NO_SHADOW)) return own;
+    ochre_material_desc desc = *ochre_material_get(subject->gfx, own);
+    desc.no_shadow = true;
+    return ochre_material_update(subject->gfx, subject->dome_material, &desc) == OCHRE_OK ? subject->dome_material
+                                                                                          : own;
+}
+
+void subject_draw(const subject *subject)
+{
+    ochre_model_options options = options_for(subject, subject->player);
+    options.id = OCHRE_FIRST_NODE_ID;
+    options.id_per_node = true;
+    if (subject->roles) options.material = without_dome_shadow;
+    ochre_draw_model_with(subject->gfx, subject->model, ochre_mat4_identity(), &options);
+}

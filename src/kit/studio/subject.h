@@ -1,0 +1,52 @@
+/* The model that a studio shows: its resources and its pose. */
+#pragma once
+
+#include "kit/studio/shot.h"
+
+#include <ochre/model.h>
+
+/* What the studio makes of a part. */
+enum {
+    PART_CASTS_NO_SHADOW = 1,
+    PART_IS_NOT_FRAMED = 2,
+};
+
+typedef struct subject {
+    ochre_context *gfx;
+    ochre_model model;
+    const ochre_contents *contents; /* null: there is no model */
+    ochre_dvec3 origin;             /* the point of it that is drawn at the world's origin, where floats are finest */
+    uint32_t clip;                  /* that was asked for, or OCHRE_NONE */
+    bool loop;
+    char variant[sizeof "4294967295"]; /* its index, or empty */
+
+    ochre_player *player;
+    ochre_player *probe; /* measures other times, and leaves the pose that is shown alone */
+
+    uint8_t *roles; /* for each part; null if it has no sky dome */
+    ochre_material dome_material, clear_material;
+} subject;
+
+/* The index of what `name` names, or OCHRE_NONE if that is null. */
+ochre_result subject_find(const ochre_hooks *hooks, const ochre_contents *contents, const char *kind, const char *name,
+                          uint32_t (*find)(const ochre_contents *, const char *), uint32_t *out);
+
+/* Close it even if this fails. */
+ochre_result subject_open(subject *subject, ochre_context *gfx, const ochre_studio_desc *desc);
+void subject_close(subject *subject);
+
+ochre_result subject_set_variant(subject *subject, const char *name);
+
+/* The clip that plays at a shot's time, or OCHRE_NONE. */
+uint32_t subject_clip(const subject *subject, float time);
+
+/* Poses either player for a shot's time. */
+ochre_result subject_pose(const subject *subject, ochre_player *player, float time);
+
+/* For measuring what is framed, in the world. */
+ochre_model_options subject_framed_parts(const subject *subject, ochre_player *player);
+
+/* False for a light that is hidden or scaled away. */
+bool subject_light(const subject *subject, ochre_player *player, uint32_t index, ochre_light *out);
+
+void subject_draw(const subject *subject);
