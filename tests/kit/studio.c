@@ -169,14 +169,22 @@ static void a_sky_dome_is_not_framed_and_casts_no_shadow(void **state)
     }
 }
 
-/* An unlit floor, an unlit wall, and a ball with little room round what is inside. Each must fit in the picture. */
+static void the_camera_stays_inside_a_dome_that_would_hide_everything(void **state)
+{
+    (void)state;
+    open_nodes(GREY_SQUARE ",'scale':[20,20,20]}," TWO_SIDED_BALL "," FAR "}", 0);
+    ochre_vec3 eye = aim().position;
+    assert_near(fabsf(eye.x) + fabsf(eye.y) + fabsf(eye.z), 47.5, 1);
+}
+
+/* An unlit floor, an unlit wall, and a ball with something that sticks out of it. Each must fit in the picture. */
 static void other_unlit_things_are_framed(void **state)
 {
     (void)state;
     static const char *const scenes[] = {
         GREY_SQUARE "}," UNLIT_SQUARE "," FAR ",'translation':[0,-1,0],'rotation':[-0.70710678,0,0,0.70710678]}",
         GREY_SQUARE "}," UNLIT_SQUARE "," FAR ",'translation':[0,0,-1]}",
-        GREY_SQUARE ",'scale':[20,20,20]}," TWO_SIDED_BALL "," FAR "}",
+        GREY_SQUARE ",'scale':[55,9,9]}," TWO_SIDED_BALL "," FAR "}",
     };
     for (size_t i = 0; i < COUNT_OF(scenes); i++) {
         open_nodes(scenes[i], 0);
@@ -297,6 +305,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(one_framing_holds_every_time, reset),
         cmocka_unit_test_setup(a_sky_dome_is_not_framed_and_casts_no_shadow, reset),
+        cmocka_unit_test_setup(the_camera_stays_inside_a_dome_that_would_hide_everything, reset),
         cmocka_unit_test_setup(other_unlit_things_are_framed, reset),
         cmocka_unit_test_setup(bright_lamps_are_dimmed_and_what_glows_is_not, reset),
         cmocka_unit_test_setup(a_narrow_picture_shows_all_that_the_files_camera_sees, reset),

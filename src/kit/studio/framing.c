@@ -3,11 +3,13 @@
 #include "base/common.h"
 #include "base/memory.h"
 #include "base/report.h"
+#include "kit/studio/sky_dome.h"
 
 #include <stdlib.h>
 
 static const float FILLED_SHARE = 0.9f;  /* of the picture's width or height */
 static const float NEAREST_SHARE = 0.1f; /* of the model's depth: the least room in front of it */
+static const float DOME_SHARE = 0.95f;   /* of the way to a sky dome: the furthest that the camera backs off */
 static const float SLOPES_PER_OCTAVE = 16;
 
 static int compare_time_items(const void *first, const void *second)
@@ -161,5 +163,10 @@ ochre_result framing_orbit(framing *framing, const subject *subject, const ochre
     outline outline;
     TRY(find_outline(framing, subject, shot, &outline));
     fit(framing, outline, subject->contents && !shot->has_target, out);
+    if (!subject->roles) return OCHRE_OK;
+    ochre_model_options pose;
+    TRY(take_pose(framing, subject, 0, &pose));
+    ochre_vec3 back = ochre_quat_rotate(ochre_quat_euler(out->yaw, -out->pitch, 0), ochre_v3(0, 0, 1));
+    out->distance = fminf(out->distance, DOME_SHARE * sky_dome_distance(subject, (ochre_ray){out->target, back}));
     return OCHRE_OK;
 }

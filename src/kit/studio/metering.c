@@ -18,8 +18,7 @@ static ochre_vec3 arriving_light(const ochre_light *light, ochre_box bounds)
 {
     float strength = fmaxf(light->color.x, fmaxf(light->color.y, light->color.z));
     if (light->type == OCHRE_LIGHT_DIRECTIONAL) return ochre_vec3_scale(light->direction, -strength);
-    bool inside =
-        ochre_vec3_equal(light->position, ochre_vec3_min(ochre_vec3_max(light->position, bounds.min), bounds.max));
+    bool inside = box_holds(bounds, light->position);
     float least = ochre_vec3_length(ochre_box_size(bounds)) * (inside ? LEAST_DISTANCE_INSIDE : LEAST_DISTANCE_OUTSIDE);
     if (light->range > 0) least = fminf(least, light->range / 2);
     ochre_vec3 offset = ochre_vec3_sub(light->position, ochre_box_center(bounds));

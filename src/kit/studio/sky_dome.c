@@ -11,6 +11,8 @@
 static const double LEAST_COVER = 0.4;           /* of all directions: a half sphere has 0.5 */
 static const double LEAST_COVER_OVERHEAD = 0.15; /* which a floor or a bowl lacks */
 static const float LEAST_THICKNESS = 0.1f;       /* of its diagonal, which a wall lacks */
+static const float RIM_SHARE = 0.05f;            /* of the ground, that may reach past it */
+static const float STRAY_SHARE = 0.02f;          /* of its triangles, that may face the other way */
 static const float PIECE_SHARE = 0.5f;           /* of the largest piece's diagonal: the faces of a sky box */
 
 /* A dome that is this many times the size of the rest would make a speck of it. One that faces outwards could also be
@@ -19,7 +21,8 @@ static const float UNFRAMED_SIZE_INWARDS = 2;
 static const float UNFRAMED_SIZE_OUTWARDS = 4;
 
 enum {
-    MAX_TRIES = 8
+    MAX_TRIES = 8,
+    MAX_CHECKED_PIECES = 16,
 };
 
 typedef struct piece {
@@ -32,6 +35,7 @@ typedef struct piece {
 /* Shares of all directions. The fronts of triangles count as positive, and their backs as negative. */
 typedef struct cover {
     double all, overhead;
+    uint32_t fronts, backs; /* counts of triangles */
 } cover;
 
 static float diagonal(ochre_box box)
@@ -80,6 +84,11 @@ static double share_of_sphere(const ochre_vec3 corners[3])
     return atan2(ochre_vec3_dot(corners[0], ochre_vec3_cross(corners[2], corners[1])), divisor) / (2 * OCHRE_PI);
 }
 
+static const ochre_material_desc *material_of(const subject *subject, uint32_t part)
+{
+    return &subject->contents->materials[subject->contents->parts[part].material].desc;
+}
+
 static void add_cover(const subject *subject, uint32_t index, ochre_vec3 eye, cover *sum)
 {
     const ochre_geometry *mesh =
@@ -96,8 +105,26 @@ static void add_cover(const subject *subject, uint32_t index, ochre_vec3 eye, co
         }
         double share = sign * share_of_sphere(corners);
         sum->all += share;
+        sum->fronts += share > 0;
+        sum->backs += share < 0;
         if (corners[0].y + corners[1].y + corners[2].y > 0) sum->overhead += share;
     }
+}
+
+/* The pieces from `first` to `end`, beside the rest of the list. */
+typedef struct candidate {
+    const subject *subject;
+    const piece *pieces;
+    uint32_t count, first, end;
+    ochre_box bounds, rest;
+} candidate;
+
+static cover cover_from(const candidate *dome, ochre_vec3 eye)
+{
+    cover cover = {0};
+    for (uint32_t i = dome->first; i < dome->end; i++)
+        add_cover(dome->subject, dome->pieces[i].part, eye, &cover);
+    return cover;
 }
 
 /* A half sphere may start a little above what stands under it. */
@@ -106,33 +133,49 @@ static bool has_room_for(ochre_box dome, ochre_vec3 point)
     ochre_vec3 size = ochre_box_size(dome);
     float slack = LEAST_THICKNESS * diagonal(dome);
     dome.min.y -= slack;
-    return fminf(size.x, fminf(size.y, size.z)) > slack &&
-           ochre_vec3_equal(point, ochre_vec3_min(ochre_vec3_max(point, dome.min), dome.max));
+    return fminf(size.x, fminf(size.y, size.z)) > slack && box_holds(dome, point);
 }
 
-/* The roles that the pieces from `first` to `end` have together, beside the others. Zero if they are no dome. */
+/* Whether nothing else could be seen from outside, in which case the model was made to be seen from within. */
+static bool hides_the_rest(const candidate *dome)
+{
+    for (uint32_t i = dome->first; i < dome->end; i++) {
+        const ochre_material_desc *material = material_of(dome->subject, dome->pieces[i].part);
+        if (!material->double_sided || material->alpha_mode != OCHRE_ALPHA_OPAQUE) return false;
+    }
+    ochre_vec3 middle = ochre_box_center(dome->rest);
+    if (!has_room_for(dome->bounds, ochre_vec3_lerp(dome->rest.min, middle, RIM_SHARE)) ||
+        !has_room_for(dome->bounds, ochre_vec3_lerp(dome->rest.max, middle, RIM_SHARE)))
+        return false;
+    for (uint32_t i = 0; i < dome->count; i += divide_up(dome->count, MAX_CHECKED_PIECES)) {
+        bool is_dome = i >= dome->first && i < dome->end;
+        if (!is_dome && fabs(cover_from(dome, ochre_box_center(dome->pieces[i].bounds)).all) < LEAST_COVER)
+            return false;
+    }
+    return true;
+}
+
+/* The roles that the pieces from `first` to `end` have together. Zero if they are no dome. */
 static uint8_t judge(const subject *subject, const piece *pieces, uint32_t count, uint32_t first, uint32_t end)
 {
-    ochre_box dome = ochre_box_empty();
-    ochre_box rest = ochre_box_empty();
-    for (uint32_t i = 0; i < count; i++) {
-        ochre_box *box = i >= first && i < end ? &dome : &rest;
-        *box = ochre_box_union(*box, pieces[i].bounds);
-    }
-    if (diagonal(rest) == 0 || !has_room_for(dome, ochre_box_center(rest))) return 0;
-
-    cover cover = {0};
+    candidate dome = {subject, pieces, count, first, end, ochre_box_empty(), ochre_box_empty()};
     bool has_backs = true;
-    for (uint32_t i = first; i < end; i++) {
-        add_cover(subject, pieces[i].part, ochre_box_center(rest), &cover);
-        has_backs &= subject->contents->materials[subject->contents->parts[pieces[i].part].material].desc.double_sided;
+    for (uint32_t i = 0; i < count; i++) {
+        bool is_dome = i >= first && i < end;
+        ochre_box *box = is_dome ? &dome.bounds : &dome.rest;
+        *box = ochre_box_union(*box, pieces[i].bounds);
+        has_backs &= !is_dome || material_of(subject, pieces[i].part)->double_sided;
     }
-    float ratio = diagonal(dome) / diagonal(rest);
+    if (diagonal(dome.rest) == 0 || !has_room_for(dome.bounds, ochre_box_center(dome.rest))) return 0;
+    cover cover = cover_from(&dome, ochre_box_center(dome.rest));
+    if (fabs(cover.all) < LEAST_COVER || fabs(cover.overhead) < LEAST_COVER_OVERHEAD) return 0;
+
+    /* From inside a body, its limbs show their fronts. */
+    float ratio = diagonal(dome.bounds) / diagonal(dome.rest);
     bool inwards = cover.all > 0;
-    bool surrounds = fabs(cover.all) >= LEAST_COVER && fabs(cover.overhead) >= LEAST_COVER_OVERHEAD;
-    if (!surrounds || !(inwards || (has_backs && ratio >= 1))) return 0;
+    if (!inwards && !(has_backs && ratio >= 1 && (float)cover.fronts <= STRAY_SHARE * (float)cover.backs)) return 0;
     bool dwarfs = ratio >= (inwards ? UNFRAMED_SIZE_INWARDS : UNFRAMED_SIZE_OUTWARDS);
-    return PART_CASTS_NO_SHADOW | (dwarfs ? PART_IS_NOT_FRAMED : 0);
+    return PART_CASTS_NO_SHADOW | (dwarfs || hides_the_rest(&dome) ? PART_IS_NOT_FRAMED : 0);
 }
 
 /* Those that glow come first, the largest leading. */
@@ -207,4 +250,17 @@ ochre_result sky_dome_find(subject *subject)
         memory_free(hooks, roles);
     memory_free(hooks, pieces);
     return result;
+}
+
+float sky_dome_distance(const subject *subject, ochre_ray ray)
+{
+    float distance = INFINITY;
+    for (uint32_t i = 0; subject->roles && i < subject->contents->part_count; i++) {
+        if (!(subject->roles[i] & PART_IS_NOT_FRAMED) || !material_of(subject, i)->double_sided) continue;
+        ochre_hit hit;
+        if (ochre_mesh_intersect(subject->gfx, ochre_model_mesh(subject->gfx, subject->model, i),
+                                 world_from_mesh(subject, &subject->contents->parts[i]), ray, &hit))
+            distance = fminf(distance, hit.distance);
+    }
+    return distance;
 }

@@ -5,3 +5,6 @@
 
 /* Sets the subject's roles if it has any such part. It goes by the rest pose and the file's own materials. */
 ochre_result sky_dome_find(subject *subject);
+
+/* How far a ray in the world goes before it leaves a dome that cannot be seen into, in the probe's pose. */
+float sky_dome_distance(const subject *subject, ochre_ray ray);

@@ -27,6 +27,11 @@ typedef struct subject {
     ochre_material dome_material, clear_material;
 } subject;
 
+static inline bool box_holds(ochre_box box, ochre_vec3 point)
+{
+    return ochre_vec3_equal(point, ochre_vec3_min(ochre_vec3_max(point, box.min), box.max));
+}
+
 /* The index of what `name` names, or OCHRE_NONE if that is null. */
 ochre_result subject_find(const ochre_hooks *hooks, const ochre_contents *contents, const char *kind, const char *name,
                           uint32_t (*find)(const ochre_contents *, const char *), uint32_t *out);
