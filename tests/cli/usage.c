@@ -196,7 +196,7 @@ static void controls_are_never_printed_raw(void **state)
     command_write_json("needs.gltf", "{'asset':{'version':'2.0'},'extensionsRequired':['" NAME "']}");
     command_write_json("v.json", "[{'" NAME "':1}]");
     static const char *const lines[] = {"info needs.gltf",       "view needs.gltf",    "render needs.gltf -o a.png",
-                                        "render --views v.json", "'\xe2\x80\xae\x9b'", "shader '\xc2\x9b' -o a"};
+                                        "render --views v.json", "'\xe2\x80\x8f\x9b'", "shader '\xc2\x9b' -o a"};
     for (size_t i = 0; i < COUNT_OF(lines); i++) {
         command_output output = command_run("ochre %s", lines[i]);
         assert_int_not_equal(output.status, 0);

@@ -165,7 +165,7 @@ static void a_sky_dome_is_not_framed_and_casts_no_shadow(void **state)
         open_nodes(skies[i], 0);
         assert_near(ochre_vec3_distance(aim().position, alone.position), 0, 1e-5);
         render(OCHRE_OUTPUT_COLOR, 0);
-        assert_near(pixels[SIDE / 2][SIDE / 2][0], lit, 1);
+        assert_int_in_range(pixels[SIDE / 2][SIDE / 2][0], lit - 1, lit + 1);
     }
 }
 

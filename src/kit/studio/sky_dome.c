@@ -10,6 +10,7 @@
 
 static const double LEAST_COVER = 0.4;           /* of all directions: a half sphere has 0.5 */
 static const double LEAST_COVER_OVERHEAD = 0.15; /* which a floor or a bowl lacks */
+static const double LEAST_TRIANGLE_COVER = 1e-6; /* below which its facing is rounding, as at a pole */
 static const float LEAST_THICKNESS = 0.1f;       /* of its diagonal, which a wall lacks */
 static const float RIM_SHARE = 0.05f;            /* of the ground, that may reach past it */
 static const float STRAY_SHARE = 0.02f;          /* of its triangles, that may face the other way */
@@ -105,8 +106,8 @@ static void add_cover(const subject *subject, uint32_t index, ochre_vec3 eye, co
         }
         double share = sign * share_of_sphere(corners);
         sum->all += share;
-        sum->fronts += share > 0;
-        sum->backs += share < 0;
+        sum->fronts += share > LEAST_TRIANGLE_COVER;
+        sum->backs += share < -LEAST_TRIANGLE_COVER;
         if (corners[0].y + corners[1].y + corners[2].y > 0) sum->overhead += share;
     }
 }
