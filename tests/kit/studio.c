@@ -174,7 +174,8 @@ static void the_camera_stays_inside_a_dome_that_would_hide_everything(void **sta
     (void)state;
     open_nodes(GREY_SQUARE ",'scale':[20,20,20]}," TWO_SIDED_BALL "," FAR "}", 0);
     ochre_vec3 eye = aim().position;
-    assert_near(fabsf(eye.x) + fabsf(eye.y) + fabsf(eye.z), 47.5, 1);
+    assert_near(fabsf(eye.x) + fabsf(eye.y) + fabsf(eye.z), 47.5, 1e-3);
+    assert_near(ochre_vec3_length(aim().target), 0, 1e-5);
 }
 
 /* An unlit floor, an unlit wall, and a ball with something that sticks out of it. Each must fit in the picture. */

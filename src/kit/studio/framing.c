@@ -150,6 +150,19 @@ static void fit(const framing *framing, outline outline, bool may_slide, orbit *
     orbit->target = ochre_vec3_add(orbit->target, ochre_vec3_add(ochre_vec3_scale(right, x), ochre_vec3_scale(up, y)));
 }
 
+/* A camera that cannot back off far enough looks at the target that it had before it slid. */
+static ochre_result stay_in_dome(const framing *framing, const subject *subject, ochre_vec3 target, orbit *orbit)
+{
+    ochre_model_options pose;
+    TRY(take_pose(framing, subject, 0, &pose));
+    ochre_vec3 back = ochre_quat_rotate(ochre_quat_euler(orbit->yaw, -orbit->pitch, 0), ochre_v3(0, 0, 1));
+    float room = DOME_SHARE * sky_dome_distance(subject, (ochre_ray){target, back});
+    if (room >= orbit->distance) return OCHRE_OK;
+    orbit->target = target;
+    orbit->distance = room;
+    return OCHRE_OK;
+}
+
 ochre_result framing_orbit(framing *framing, const subject *subject, const ochre_shot *shot, orbit *out)
 {
     *out = (orbit){ochre_vec3_from_dvec3(ochre_dvec3_sub(shot->target, subject->origin)), shot->yaw, shot->pitch,
@@ -162,11 +175,7 @@ ochre_result framing_orbit(framing *framing, const subject *subject, const ochre
     out->pitch = framing->pitch;
     outline outline;
     TRY(find_outline(framing, subject, shot, &outline));
+    ochre_vec3 target = out->target;
     fit(framing, outline, subject->contents && !shot->has_target, out);
-    if (!subject->roles) return OCHRE_OK;
-    ochre_model_options pose;
-    TRY(take_pose(framing, subject, 0, &pose));
-    ochre_vec3 back = ochre_quat_rotate(ochre_quat_euler(out->yaw, -out->pitch, 0), ochre_v3(0, 0, 1));
-    out->distance = fminf(out->distance, DOME_SHARE * sky_dome_distance(subject, (ochre_ray){out->target, back}));
-    return OCHRE_OK;
+    return subject->roles ? stay_in_dome(framing, subject, target, out) : OCHRE_OK;
 }
