@@ -1,57 +1,39 @@
 #include "formats/asset.h"
 
+#include "base/file.h"
 #include "base/report.h"
-#include "base/thread_pool.h"
-#include "formats/gltf/source.h"
+#include "formats/builder/builder.h"
+#include "formats/gltf/gltf.h"
+#include "formats/load/source.h"
 
-static bool create_asset(gltf_reader *reader)
+typedef struct model_format {
+    const char *extensions[4];          /* by which a model is told from the other files in a ZIP file */
+    bool (*recognizes)(byte_span file); /* null for the last, which takes what no other does */
+    bool (*read)(asset_builder *builder, byte_span file);
+} model_format;
+
+static const model_format FORMATS[] = {
+    {{".gltf", ".glb"}, NULL, gltf_read},
+};
+
+static bool is_model(const char *path)
 {
-    reader->contents = NEW(&reader->hooks, contents, 1);
-    if (!reader->contents) return false;
-    reader->contents->hooks = reader->options->hooks;
-    jobs_retain(reader->contents->hooks.jobs);
-    atomic_init(&reader->contents->references, 1);
-    reader->asset = KEEP(reader, NULL, ochre_asset, 1);
-    if (reader->asset)
-        reader->asset->contents = reader->contents;
-    else
-        contents_release(reader->contents);
-    return reader->asset != NULL;
+    for (const model_format *format = FORMATS; format < FORMATS + COUNT_OF(FORMATS); format++)
+        for (size_t i = 0; i < COUNT_OF(format->extensions) && format->extensions[i]; i++)
+            if (file_has_extension(path, format->extensions[i])) return true;
+    return false;
 }
 
-static bool read_outline(gltf_reader *reader, gltf_bytes file)
+static const model_format *format_of(byte_span file)
 {
-    return gltf_read_document(reader, file) && gltf_read_buffers(reader) && gltf_read_accessors(reader) &&
-           gltf_read_materials(reader) && gltf_read_meshes(reader) && gltf_read_nodes(reader) &&
-           gltf_read_skins(reader) && gltf_read_lenses_and_lamps(reader) && gltf_read_scene(reader) &&
-           gltf_read_clips(reader);
+    const model_format *format = FORMATS;
+    while (format->recognizes && !format->recognizes(file))
+        format++;
+    return format;
 }
 
-/* Images are planned first, since their files raise the limits. The draws are checked again once decoded, since Draco
- * may hold more than its accessors declare. */
-static bool read_file(gltf_reader *reader, gltf_bytes file)
-{
-    bool fits = read_outline(reader, file) && gltf_plan_images(reader) && gltf_plan_parts(reader) &&
-                gltf_plan_shapes(reader) && gltf_check_draws(reader);
-    return fits && gltf_place_parts(reader) && gltf_decode(reader) && gltf_check_draws(reader) &&
-           gltf_measure_scene(reader) && gltf_check_overdraw(reader);
-}
-
-static void close_reader(gltf_reader *reader)
-{
-    json_decref(reader->root);
-    json_decref(reader->known);
-    gltf_close_pack(reader);
-    for (uint32_t i = 0; i < reader->files.count; i++)
-        memory_free(&reader->hooks, reader->files.items[i]);
-    memory_free(&reader->hooks, reader->files.items);
-    memory_free(&reader->hooks, reader->images.items);
-    memory_free(&reader->hooks, reader->shapes.items);
-    arena_free(&reader->hooks, &reader->scratch);
-}
-
-static ochre_result load(const char *name, const ochre_asset_options *options, gltf_bytes file,
-                         bool (*open)(gltf_reader *, gltf_bytes *), ochre_asset **out)
+static ochre_result load_asset(const char *name, const ochre_asset_options *options, byte_span file,
+                               bool (*open)(loader *, model_test *, byte_span *), ochre_asset **out)
 {
     static const ochre_asset_options DEFAULTS = {0};
     if (!options) options = &DEFAULTS;
@@ -60,27 +42,25 @@ static ochre_result load(const char *name, const ochre_asset_options *options, g
         return FAIL(&options->hooks, OCHRE_ERROR_ARGUMENT,
                     "reading an asset needs a path or bytes, and a place for the result");
 
-    gltf_reader reader;
-    gltf_reader_init(&reader, name, options);
-    if (create_asset(&reader) && open(&reader, &file) && read_file(&reader, file) && options->progress)
-        options->progress(options->user, 1);
-    close_reader(&reader);
-    if (gltf_ok(&reader))
-        *out = reader.asset;
-    else
-        ochre_asset_free(reader.asset);
-    return atomic_load(&reader.result);
+    loader load;
+    asset_builder builder;
+    loader_begin(&load, name, options);
+    bool loaded =
+        builder_begin(&builder, &load) && open(&load, is_model, &file) && format_of(file)->read(&builder, file);
+    if (loaded && options->progress) options->progress(options->user, 1);
+    *out = builder_end(&builder);
+    return loader_end(&load);
 }
 
 ochre_result ochre_asset_load(const char *path, const ochre_asset_options *options, ochre_asset **out)
 {
-    return load(path, options, (gltf_bytes){0}, gltf_open_path, out);
+    return load_asset(path, options, (byte_span){0}, source_open_path, out);
 }
 
 ochre_result ochre_asset_decode(const void *bytes, size_t size, const char *name, const ochre_asset_options *options,
                                 ochre_asset **out)
 {
-    return load(name ? name : "model", options, (gltf_bytes){bytes, size}, gltf_open_memory, out);
+    return load_asset(name ? name : "model", options, (byte_span){bytes, size}, source_open_memory, out);
 }
 
 void ochre_asset_free(ochre_asset *asset)

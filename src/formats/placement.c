@@ -70,6 +70,13 @@ bool placement_deforms(const placement *placement)
     return placement->joints != NULL;
 }
 
+bool matrix_is_finite(const ochre_mat4 *matrix)
+{
+    for (size_t i = 0; i < COUNT_OF(matrix->m); i++)
+        if (!isfinite(matrix->m[i])) return false;
+    return true;
+}
+
 bool matrix_collapses(ochre_mat4 matrix)
 {
     for (int axis = 0; axis < 3; axis++)

@@ -68,6 +68,8 @@ static inline ochre_mat4 placement_matrix(const placement *placement, const oute
 /* A vertex after morphs and skinning. */
 ochre_vec3 placement_vertex(const placement *placement, const ochre_geometry *geometry, uint32_t vertex);
 
+bool matrix_is_finite(const ochre_mat4 *matrix);
+
 /* Whether it takes everything to one point, which is how files hide things. */
 bool matrix_collapses(ochre_mat4 matrix);
 

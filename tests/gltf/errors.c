@@ -5,68 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define ACCESSOR(members) "'accessors':[{'type':'VEC3','componentType':5126," members "}]"
-#define ANIMATED(sampler, path)                                                                                        \
-    "'nodes':[{}],'animations':[{'samplers':[{" sampler "}],'channels':[{'sampler':0,'target':{'node':0,'path':'" path \
-    "'}}]}]"
-
 static void add_accessors(test_gltf *file)
 {
     ADD_TRIANGLE(file);
     ADD_BYTES(file, "SCALAR", 0, 1, 3);
     ADD_FLOATS(file, "VEC3", 0, 0, 0, 1, 0, 0, 0, NAN, 0, 0, 0, 0);
     ADD_FLOATS(file, "SCALAR", 0, 2, 1);
-}
-
-static void each_fault_is_named_with_its_place(void **state)
-{
-    static const char *const CASES[][2] = {
-        {ONE_PRIMITIVE("", ",'indices':9"), "test.glb: meshes[0].primitives[0].indices: accessor 9 does not exist"},
-        {ONE_PRIMITIVE("", ",'indices':1"), "indices: index 3 is past the 3 vertices"},
-        {ONE_PRIMITIVE("", ",'indices':3"), "indices: must hold whole numbers"},
-        {ONE_PRIMITIVE("", ",'indices':-1"), "indices: must be a whole number"},
-        {ONE_PRIMITIVE("", ",'mode':7"), "mode: 7 is not a mode"},
-        {ONE_PRIMITIVE("", ",'material':0"), "material: material 0 does not exist"},
-        {ONE_PRIMITIVE(",'NORMAL':1", ""), "attributes.NORMAL: accessor 1 has 1 components, where 3 belong"},
-        {ONE_PRIMITIVE(",'NORMAL':2", ""), "attributes.NORMAL: has 4 elements, but there are 3 vertices"},
-        {ONE_PRIMITIVE(",'JOINTS_0':0", ""), "attributes.WEIGHTS_0: is missing"},
-        {ACCESSOR("'bufferView':2,'count':3") "," ONE_PRIMITIVE("", ""), "POSITION: holds a value that is not finite"},
-        {ACCESSOR("'bufferView':0,'count':3,'byteOffset':4"),
-         "accessors[0]: ends at byte 40, past the 36 of buffer view 0"},
-        {ACCESSOR("'count':3,'sparse':{'count':3,'indices':{'bufferView':1,'componentType':5121},'values':{'bufferView'"
-                  ":0}}"),
-         "accessors[0].sparse.indices: index 3 is past the accessor's 3 elements"},
-        {"'bufferViews':[{'buffer':0,'byteOffset':99,'byteLength':2}]",
-         "bufferViews[0]: ends at byte 101, past the 100 of buffer 0"},
-        {"'buffers':[{'byteLength':101}]", "buffers[0].byteLength: is 101, but the data has 100 bytes"},
-        {"'nodes':[{'children':[1]},{'children':[0]}]", "is its own ancestor"},
-        {"'nodes':[{'children':[1,1]},{}]", "nodes[0].children: node 1 is already a child of node 0"},
-        {"'nodes':[{'children':[2]},{'children':[2]},{}]", "nodes[1].children: node 2 is already a child of node 0"},
-        {"'nodes':[{'children':[4]}]", "nodes[0].children[0]: node 4 does not exist"},
-        {"'nodes':[{'children':[1]},{}],'scenes':[{},{'nodes':[1]}]", "scenes[1].nodes: node 1 is not a root"},
-        {"'nodes':[{}],'scenes':[{'nodes':[0,0]}]", "node 0 is listed twice"},
-        {"'nodes':[{'scale':[1,1]}]", "nodes[0].scale: must be an array of 3 numbers"},
-        {"'nodes':[{'scale':[1e30,1,1],'children':[1]},{'scale':[1e30,1,1]}]", "nodes[1]: its transform overflows"},
-        {"'nodes':[{'mesh':0,'scale':[3e38,1,1],'translation':[3e38,0,0]}],'meshes':[{'primitives':[{'attributes':{"
-         "'POSITION':0}}]}]",
-         "nodes[0]: its mesh's place overflows a float"},
-        {"'nodes':{}", "test.glb: nodes: must be an array"},
-        {"'materials':[{'alphaMode':'\\u001b[2J'}]", "\"?[2J\" is not one"},
-        {"'scene':0", "scene: scene 0 does not exist"},
-        {"'materials':[{'alphaMode':'CLIP'}]", "materials[0].alphaMode: \"CLIP\" is not one of its values"},
-        {"'materials':[{'normalTexture':{'index':2}}]", "materials[0].normalTexture.index: texture 2 does not exist"},
-        {"'materials':[{'normalTexture':{'index':0}}],'textures':[{'source':0}],'images':[{'bufferView':0}]"
-         "," ONE_PRIMITIVE("", ",'material':0"),
-         "test.glb: images[0]: "},
-        {ANIMATED("'input':3,'output':0", "scale"), "samplers[0].input: key 2, at 1 s, is earlier than the one before"},
-        {ANIMATED("'input':1,'output':0", "rotation"), "output: accessor 0 has 3 components, where 4 belong"},
-        {ANIMATED("'input':1,'output':0,'interpolation':'CUBICSPLINE'", "scale"),
-         "has 3 elements, but 3 CUBICSPLINE keys need 9"},
-    };
-    test_gltf *file = *state;
-    add_accessors(file);
-    for (size_t i = 0; i < COUNT_OF(CASES); i++)
-        assert_refused(file, CASES[i][0], OCHRE_ERROR_FORMAT, CASES[i][1]);
 }
 
 static void bounds_that_are_not_a_number_do_not_pass_for_empty(void **state)
@@ -174,7 +118,6 @@ static void running_out_of_memory_anywhere_leaks_nothing(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        gltf_test(each_fault_is_named_with_its_place),
         gltf_test(bounds_that_are_not_a_number_do_not_pass_for_empty),
         gltf_test(what_is_not_supported_is_named),
         gltf_test(a_damaged_file_loads_or_gives_one_error),

@@ -95,6 +95,33 @@ static void uris_that_leave_the_folder_need_a_wider_root(void **state)
     assert_logged(&file->host, "buffers[0].uri: \"scheme:a.bin\" is refused");
 }
 
+static void links_into_the_folder_of_a_linked_model_are_followed(void **state)
+{
+    test_gltf *file = *state;
+    static const char *const LINKS[][2] = {{"../blobs/1", "snapshot/a.gltf"},
+                                           {"../blobs/2", "snapshot/a.bin"},
+                                           {"../far.bin", "snapshot/out.bin"},
+                                           {"../blobs/sub/3", "snapshot/deep.bin"}};
+    static const char *const FOLDERS[] = {"blobs", "blobs/sub", "snapshot"};
+    for (size_t i = 0; i < COUNT_OF(FOLDERS); i++)
+        mkdir(test_scratch_path(FOLDERS[i]), 0700);
+    for (size_t i = 0; i < COUNT_OF(LINKS); i++)
+        assert_int_equal(symlink(LINKS[i][0], test_scratch_path(LINKS[i][1])), 0);
+    write_file("blobs/2", CORNERS, sizeof CORNERS);
+    write_file("blobs/sub/3", CORNERS, sizeof CORNERS);
+
+    static const char *const URIS[] = {"a.bin", "out.bin", "deep.bin", "../blobs/2"};
+    for (size_t i = 0; i < COUNT_OF(URIS); i++) {
+        const char *text = model_text(URIS[i], NULL);
+        write_file("blobs/1", text, strlen(text));
+        assert_int_equal(test_gltf_load(file, test_scratch_path("snapshot/a.gltf")), i ? OCHRE_ERROR_FILE : OCHRE_OK);
+        if (i)
+            assert_logged(&file->host, "is refused");
+        else
+            assert_xyz(file->contents->bounds.max, 1, 2, 0);
+    }
+}
+
 static void a_missing_or_damaged_file_is_named(void **state)
 {
     test_gltf *file = *state;
@@ -102,8 +129,9 @@ static void a_missing_or_damaged_file_is_named(void **state)
     assert_logged(&file->host, "MODEL.GLB: buffers[0].uri: cannot read \"gone.bin\": No such file");
     assert_int_equal(load_with(file, "a b.bin", "gone.png"), OCHRE_ERROR_FILE);
     assert_logged(&file->host, "images[0].uri: cannot read \"gone.png\"");
+    file->options.strict = true;
     assert_int_equal(load_with(file, "a b.bin", "100%.bin"), OCHRE_ERROR_FORMAT);
-    assert_logged(&file->host, "images[0] (100%.bin)");
+    assert_logged(&file->host, "images[0]: \"100%.bin\": not a PNG");
     assert_int_equal(load_with(file, "data:;base64,!!", NULL), OCHRE_ERROR_FORMAT);
     assert_logged(&file->host, "not valid base64");
     assert_int_equal(test_gltf_load(file, test_scratch_path("gone.glb")), OCHRE_ERROR_FILE);
@@ -216,6 +244,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         gltf_test(uris_are_found_as_people_write_them),
         gltf_test(uris_that_leave_the_folder_need_a_wider_root),
+        gltf_test(links_into_the_folder_of_a_linked_model_are_followed),
         gltf_test(a_missing_or_damaged_file_is_named),
         gltf_test(a_file_in_memory_reads_no_other_unless_allowed),
         gltf_test(a_name_ends_at_its_first_zero),

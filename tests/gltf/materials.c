@@ -69,6 +69,7 @@ static void each_map_has_its_own_uv_set_transform_and_sampler(void **state)
     assert_xyz(ochre_v3(normal->transform.offset.y, normal->transform.rotation, normal->transform.scale.y), 0.25f, 1,
                3);
     assert_true(normal->uv_set == 1 && normal->filter == OCHRE_FILTER_NEAREST && normal->no_mips);
+    assert_int_equal(normal->min_filter, OCHRE_MIN_FILTER_LINEAR);
     assert_true(normal->wrap_u == OCHRE_WRAP_MIRROR && normal->wrap_v == OCHRE_WRAP_CLAMP);
     assert_true(occlusion->uv_set == 0 && occlusion->wrap_u == OCHRE_WRAP_REPEAT && !occlusion->no_mips);
     assert_xyz(ochre_v3(occlusion->transform.scale.x, material->desc.normal_scale, material->desc.occlusion_strength),
@@ -76,17 +77,36 @@ static void each_map_has_its_own_uv_set_transform_and_sampler(void **state)
     assert_int_equal(material->images[OCHRE_MAP_BASE_COLOR], OCHRE_NONE);
 }
 
-static void a_high_uv_set_takes_a_free_place(void **state)
+static void every_map_of_a_material_and_its_variants_has_its_uv_set(void **state)
 {
     test_gltf *file = *state;
     ADD_TRIANGLE(file);
     test_gltf_texel(file, 0, 0, 0, 0);
-    ADD_FLOATS(file, "VEC2", 5, 0, 0, 0, 0, 0);
-    assert_ok(
-        test_gltf_read(file, ONE_PRIMITIVE(",'TEXCOORD_3':1", ",'material':0") TEXTURED
-                       ",'materials':[{'emissiveTexture':{'index':0},'occlusionTexture':{'index':0,'texCoord':3}}]"));
-    assert_int_equal(file->contents->materials[0].desc.maps[OCHRE_MAP_OCCLUSION].uv_set, 1);
-    assert_near(ochre_asset_geometry(file->asset, 0)->uvs[1][0].x, 5, 0);
+    for (int i = 1; i <= 4; i++)
+        ADD_FLOATS(file, "VEC2", (float)i, 0, 0, 0, 0, 0);
+    assert_ok(test_gltf_read(
+        file,
+        ONE_PRIMITIVE(
+            ",'TEXCOORD_2':1,'TEXCOORD_3':1,'TEXCOORD_7':2,'TEXCOORD_11':3,'TEXCOORD_12':4",
+            ",'material':0,'extensions':{'KHR_materials_variants':{'mappings':[{'material':1,'variants':[0]}]}}")
+            TEXTURED ",'extensions':{'KHR_materials_variants':{'variants':[{}]}},'materials':["
+                     "{'emissiveTexture':{'index':0,'texCoord':2},'occlusionTexture':{'index':0,'texCoord':11},'"
+                     "normalTexture':{'index':0}},"
+                     "{'emissiveTexture':{'index':0,'texCoord':7},'occlusionTexture':{'index':0,'texCoord':12}}]"));
+    const ochre_geometry *geometry = ochre_asset_geometry(file->asset, 0);
+    for (int i = 0; i < 2; i++) {
+        const ochre_map *maps = file->contents->materials[i].desc.maps;
+        assert_near(geometry->uvs[maps[OCHRE_MAP_EMISSIVE].uv_set][0].x, 1 + i, 0);
+        assert_near(geometry->uvs[maps[OCHRE_MAP_OCCLUSION].uv_set][0].x, 3 + i, 0);
+    }
+    assert_null(geometry->uvs[3]);
+    assert_int_equal(file->host.warnings, 0);
+}
+
+static void a_mask_that_cuts_nothing_is_opaque(void **state)
+{
+    const ochre_asset_material *material = READ_MATERIAL(*state, "'materials':[{'alphaMode':'MASK','alphaCutoff':0}]");
+    assert_int_equal(material->desc.alpha_mode, OCHRE_ALPHA_OPAQUE);
 }
 
 static void specular_glossiness_keeps_its_reflectance_and_its_map(void **state)
@@ -133,7 +153,8 @@ int main(void)
         gltf_test(no_material_is_rough_white_metal),
         gltf_test(every_extension_reaches_its_field),
         gltf_test(each_map_has_its_own_uv_set_transform_and_sampler),
-        gltf_test(a_high_uv_set_takes_a_free_place),
+        gltf_test(every_map_of_a_material_and_its_variants_has_its_uv_set),
+        gltf_test(a_mask_that_cuts_nothing_is_opaque),
         gltf_test(specular_glossiness_keeps_its_reflectance_and_its_map),
         gltf_test(an_unlit_material_ignores_its_fallback),
         gltf_test(a_basis_texture_uses_its_fallback),

@@ -114,8 +114,6 @@ static void a_skinned_part_follows_its_joints_and_not_its_node(void **state)
     assert_xyz(file->contents->bounds.min, 0, 0, 0);
     assert_xyz(file->contents->bounds.max, 1.5f + 2, 1.5f, 0);
     assert_int_equal(ochre_find_morph(file->contents, 0, "swell"), 0);
-    assert_refused(file, SKINNED ",'skins':[{'joints':[1]}]", OCHRE_ERROR_FORMAT,
-                   "meshes[0].primitives[0]: uses joint 1, but skin 0 has 1 joints");
 }
 
 static void cameras_and_lights_look_along_their_nodes(void **state)

@@ -7,6 +7,7 @@
 #include <string.h>
 
 static const char *const TYPES[] = {"SCALAR", "VEC2", "VEC3", "VEC4", "MAT2", "MAT3", "MAT4", NULL};
+static const char ACCESSOR_LEFT_OUT[] = "what uses this accessor is left out";
 static const uint32_t TYPE_WIDTHS[] = {1, 2, 3, 4, 4, 9, 16};
 
 uint32_t gltf_component_size(gltf_component component)
@@ -61,6 +62,10 @@ static void convert_floats(const gltf_accessor *accessor, conversion run)
 
 static void convert_uints(const gltf_accessor *accessor, conversion run)
 {
+    if (accessor->component == GLTF_FLOAT) {
+        CONVERT(float, uint32_t, value >= 0 && value < 0x1p32f && value == floorf(value) ? (uint32_t)value : UINT32_MAX)
+        return;
+    }
     switch (gltf_component_size(accessor->component)) {
     case 1: CONVERT(uint8_t, uint32_t, value) break;
     case 2: CONVERT(uint16_t, uint32_t, value) break;
@@ -101,7 +106,7 @@ static void read_run(const gltf_accessor *accessor, uint32_t first, conversion r
     for (uint32_t i = first_override_from(accessor, first); i < accessor->sparse_count; i++) {
         gltf_override override = accessor->overrides[i];
         if (override.element - first >= run.count) break;
-        run.source = accessor->sparse_values + override.value * element_size(accessor);
+        run.source = accessor->sparse_values + override.value * accessor->element_bytes;
         convert(accessor, one_element(run, override.element - first));
     }
 }
@@ -113,78 +118,101 @@ static void read_elements(const gltf_accessor *accessor, uint32_t first, convers
         read_run(accessor, first + accessor->picks[i], one_element(run, i), convert);
 }
 
-bool gltf_read_floats(const gltf_accessor *accessor, uint32_t first, uint32_t count, float *out, uint32_t out_width)
+void gltf_read_floats(const gltf_accessor *accessor, uint32_t first, uint32_t count, float *out, uint32_t out_width)
 {
-    read_elements(accessor, first, (conversion){.count = count, .out = out, .out_width = out_width}, convert_floats);
+    conversion run = {.count = count, .out_width = out_width};
+    run.out = out;
+    read_elements(accessor, first, run, convert_floats);
+}
+
+bool gltf_make_finite(float *values, size_t count)
+{
     bool finite = true;
-    for (size_t element = 0; accessor->component == GLTF_FLOAT && element < count; element++) {
-        float *values = out + element * out_width;
-        for (uint32_t i = 0; i < accessor->width; i++) {
-            if (isfinite(values[i])) continue;
-            values[i] = 0;
-            finite = false;
-        }
+    for (size_t i = 0; i < count; i++) {
+        if (isfinite(values[i])) continue;
+        values[i] = 0;
+        finite = false;
     }
     return finite;
 }
 
-void gltf_read_uints(const gltf_accessor *accessor, uint32_t first, uint32_t count, uint32_t *out)
+void gltf_read_uints(const gltf_accessor *accessor, uint32_t first, uint32_t count, uint32_t *out, uint32_t out_width)
 {
-    conversion run = {.count = count, .out_width = accessor->width};
+    conversion run = {.count = count, .out_width = out_width};
     run.out = out;
     read_elements(accessor, first, run, convert_uints);
 }
 
-bool gltf_check_whole(gltf_reader *reader, const json_t *owner, const char *key, const gltf_accessor *accessor)
+void gltf_check_whole(gltf_reader *reader, const json_t *owner, const char *key, const gltf_accessor *accessor)
 {
-    return accessor->component != GLTF_FLOAT || GLTF_INVALID(reader, owner, key, "must hold whole numbers, not floats");
+    if (accessor->component == GLTF_FLOAT)
+        loader_defect(reader->load, "they are converted", owner, key, "must hold whole numbers, not floats");
 }
 
-float *gltf_all_floats(gltf_reader *reader, arena *arena, const gltf_accessor *accessor)
+float *gltf_all_floats(gltf_reader *reader, arena *arena, const gltf_accessor *accessor, const char *outcome)
 {
-    float *values = gltf_allocate(reader, arena, accessor->json, accessor->count, accessor->width * sizeof(float));
-    if (!values || gltf_read_floats(accessor, 0, accessor->count, values, accessor->width)) return values;
-    (void)GLTF_INVALID(reader, accessor->json, NULL, "holds a value that is not finite");
+    float *values =
+        loader_allocate(reader->load, arena, accessor->json, accessor->count, accessor->width * sizeof(float));
+    if (!values) return NULL;
+    gltf_read_floats(accessor, 0, accessor->count, values, accessor->width);
+    if (gltf_make_finite(values, (size_t)accessor->count * accessor->width)) return values;
+    loader_defect(reader->load, outcome, accessor->json, NULL, "holds a value that is not finite");
     return NULL;
 }
 
 gltf_accessor *gltf_accessor_of(gltf_reader *reader, const json_t *owner, const char *key, uint32_t least,
-                                uint32_t most)
+                                const char *outcome)
 {
-    uint32_t index = gltf_index(reader, owner, key, "accessor", reader->accessor_count);
-    if (index == OCHRE_NONE) return NULL;
+    if (!gltf_names_item(reader, owner, key)) return NULL;
+    uint32_t index = gltf_required_index(reader, owner, key, "accessor", reader->accessor_count, outcome);
+    if (index == OCHRE_NONE || reader->accessors[index].broken) return NULL;
     gltf_accessor *accessor = &reader->accessors[index];
-    if (accessor->width >= least && accessor->width <= most) return accessor;
-    (void)GLTF_INVALID(reader, owner, key, "accessor %u has %u components, where %u belong", index, accessor->width,
-                       most);
+    if (accessor->width >= least) return accessor;
+    loader_defect(reader->load, outcome, owner, key, "accessor %u has %u components, where %u belong", index,
+                  accessor->width, least);
     return NULL;
 }
 
-static gltf_component read_component(gltf_reader *reader, const json_t *json)
+void gltf_narrow(gltf_reader *reader, const json_t *owner, const char *key, uint32_t most, gltf_accessor *copy)
 {
-    uint32_t component = gltf_require(reader, json, "componentType") ? gltf_uint(reader, json, "componentType", 0) : 0;
-    if (component >= GLTF_BYTE && component <= GLTF_FLOAT && component != GLTF_INT) return component;
-    (void)GLTF_INVALID(reader, json, "componentType", "%u is not a type of component", component);
-    return GLTF_FLOAT;
+    if (copy->width <= most) return;
+    loader_defect(reader->load, "the first are used", owner, key, "has %u components, where %u belong", copy->width,
+                  most);
+    copy->width = most;
+}
+
+static bool read_component(gltf_reader *reader, const json_t *json, gltf_accessor *accessor)
+{
+    if (!gltf_require(reader, json, "componentType", ACCESSOR_LEFT_OUT)) return false;
+    uint32_t component = gltf_uint(reader, json, "componentType", 0);
+    bool is_known = component >= GLTF_BYTE && component <= GLTF_FLOAT;
+    if (!is_known || component == GLTF_INT)
+        loader_defect(reader->load, is_known ? "it is read as a signed word" : ACCESSOR_LEFT_OUT, json, "componentType",
+                      "%u is not a type of component", component);
+    accessor->component = is_known ? component : GLTF_FLOAT;
+    accessor->element_bytes = element_size(accessor);
+    return is_known;
 }
 
 /* Points the accessor at the view and offset that `json` names. */
 static bool locate(gltf_reader *reader, const json_t *json, gltf_accessor *accessor)
 {
-    uint32_t index = gltf_required_index(reader, json, "bufferView", "buffer view", reader->view_count);
+    uint32_t index =
+        gltf_required_index(reader, json, "bufferView", "buffer view", reader->view_count, ACCESSOR_LEFT_OUT);
     uint64_t offset = gltf_size(reader, json, "byteOffset");
-    if (!gltf_ok(reader)) return false;
+    if (index == OCHRE_NONE || reader->views[index].broken) return false;
 
     const gltf_view *view = &reader->views[index];
     size_t size = element_size(accessor);
     accessor->stride = view->stride ? view->stride : size;
     if (accessor->stride < size)
-        return GLTF_INVALID(reader, json, NULL, "its elements of %zu bytes overlap: buffer view %u has a stride of %u",
-                            size, index, view->stride);
+        return LOAD_DEFECT(reader->load, ACCESSOR_LEFT_OUT, json, NULL,
+                           "its elements of %zu bytes overlap: buffer view %u has a stride of %u", size, index,
+                           view->stride);
     uint64_t end = offset + (accessor->count ? (uint64_t)(accessor->count - 1) * accessor->stride + size : 0);
     if (end > view->bytes.size)
-        return GLTF_INVALID(reader, json, NULL, "ends at byte %" PRIu64 ", past the %zu of buffer view %u", end,
-                            view->bytes.size, index);
+        return LOAD_DEFECT(reader->load, ACCESSOR_LEFT_OUT, json, NULL,
+                           "ends at byte %" PRIu64 ", past the %zu of buffer view %u", end, view->bytes.size, index);
     accessor->data = accessor->count ? view->bytes.data + offset : NULL;
     return true;
 }
@@ -213,52 +241,61 @@ static uint32_t sort_overrides(gltf_override *overrides, uint32_t count)
 
 static bool read_sparse(gltf_reader *reader, const json_t *json, gltf_accessor *accessor)
 {
-    if (!gltf_require(reader, json, "count") || !gltf_require(reader, json, "indices") ||
-        !gltf_require(reader, json, "values"))
-        return false;
     uint32_t count = gltf_uint(reader, json, "count", 0);
-    const json_t *indices_json = gltf_object(reader, json, "indices");
-    gltf_accessor indices = {.count = count, .width = 1, .component = read_component(reader, indices_json)};
-    gltf_accessor values = {.count = count, .width = accessor->width, .component = accessor->component};
-    if (!gltf_check_whole(reader, indices_json, NULL, &indices) || !locate(reader, indices_json, &indices) ||
-        !locate(reader, gltf_object(reader, json, "values"), &values))
+    if (count == 0) {
+        loader_defect(reader->load, IT_IS_IGNORED, json, NULL, "has no values");
+        return true;
+    }
+    if (!gltf_require(reader, json, "indices", ACCESSOR_LEFT_OUT) ||
+        !gltf_require(reader, json, "values", ACCESSOR_LEFT_OUT))
         return false;
+    const json_t *indices_json = gltf_object(reader, json, "indices");
+    const json_t *values_json = gltf_object(reader, json, "values");
+    gltf_accessor indices = {.count = count, .width = 1};
+    gltf_accessor values = {.count = count, .width = accessor->width, .component = accessor->component};
+    if (!indices_json || !values_json || !read_component(reader, indices_json, &indices) ||
+        !locate(reader, indices_json, &indices) || !locate(reader, values_json, &values))
+        return false;
+    gltf_check_whole(reader, indices_json, NULL, &indices);
 
-    gltf_override *overrides = SCRATCH(reader, json, gltf_override, count);
+    gltf_override *overrides = SCRATCH(reader->load, json, gltf_override, count);
     if (!overrides) return false;
     read_run(&indices, 0, (conversion){.count = count, .out = overrides, .out_width = 2}, convert_uints);
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < count; i++)
         overrides[i].value = i;
-        if (overrides[i].element >= accessor->count)
-            return GLTF_INVALID(reader, indices_json, NULL, "index %u is past the accessor's %u elements",
-                                overrides[i].element, accessor->count);
-    }
     accessor->sparse_count = sort_overrides(overrides, count);
     accessor->overrides = overrides;
     accessor->sparse_values = values.data;
+    uint32_t last = overrides[accessor->sparse_count - 1].element;
+    if (last >= accessor->count)
+        loader_defect(reader->load, IT_IS_IGNORED, indices_json, NULL, "index %u is past the accessor's %u elements",
+                      last, accessor->count);
     return true;
 }
 
 static bool read_accessor(gltf_reader *reader, const json_t *json, gltf_accessor *accessor)
 {
-    if (!gltf_require(reader, json, "count") || !gltf_require(reader, json, "type")) return false;
-    *accessor = (gltf_accessor){
-        .json = json,
-        .count = gltf_uint(reader, json, "count", 0),
-        .width = TYPE_WIDTHS[gltf_choice(reader, json, "type", TYPES, 0)],
-        .component = read_component(reader, json),
-        .normalized = gltf_bool(reader, json, "normalized", false),
-    };
-    if (gltf_member(reader, json, "bufferView") && !locate(reader, json, accessor)) return false;
+    if (!gltf_require(reader, json, "count", ACCESSOR_LEFT_OUT) ||
+        !gltf_require(reader, json, "type", ACCESSOR_LEFT_OUT))
+        return false;
+    uint32_t count = gltf_uint(reader, json, "count", OCHRE_NONE);
+    uint32_t type = gltf_choice(reader, json, "type", TYPES, OCHRE_NONE);
+    if (count == OCHRE_NONE || type == OCHRE_NONE) return false;
+    *accessor = (gltf_accessor){.json = json,
+                                .count = count,
+                                .width = TYPE_WIDTHS[type],
+                                .normalized = gltf_bool(reader, json, "normalized", false)};
+    if (!read_component(reader, json, accessor)) return false;
+    if (gltf_names_item(reader, json, "bufferView") && !locate(reader, json, accessor)) return false;
     const json_t *sparse = gltf_object(reader, json, "sparse");
-    return gltf_ok(reader) && (!sparse || read_sparse(reader, sparse, accessor));
+    return !sparse || read_sparse(reader, sparse, accessor);
 }
 
 bool gltf_read_accessors(gltf_reader *reader)
 {
     const json_t *array = gltf_objects(reader, reader->root, "accessors", &reader->accessor_count);
-    reader->accessors = SCRATCH(reader, array, gltf_accessor, reader->accessor_count);
-    for (uint32_t i = 0; reader->accessors && i < reader->accessor_count; i++)
-        if (!read_accessor(reader, json_array_get(array, i), &reader->accessors[i])) return false;
-    return gltf_ok(reader);
+    reader->accessors = SCRATCH(reader->load, array, gltf_accessor, reader->accessor_count);
+    for (uint32_t i = 0; loader_ok(reader->load) && i < reader->accessor_count; i++)
+        reader->accessors[i].broken = !read_accessor(reader, json_array_get(array, i), &reader->accessors[i]);
+    return loader_ok(reader->load);
 }

@@ -5,17 +5,24 @@
 
 uint32_t gltf_component_size(gltf_component component);
 
-/* The accessor that a member names, which must have from `least` to `most` components. Null if absent or wrong. */
+/* The accessor that a member names, which must have at least `least` components. Null if it is absent or wrong, which
+ * has this outcome. */
 gltf_accessor *gltf_accessor_of(gltf_reader *reader, const json_t *owner, const char *key, uint32_t least,
-                                uint32_t most);
+                                const char *outcome);
 
-/* Reads `count` elements from `first` on, to places `out_width` floats apart. Returns whether all are finite; any that
- * is not becomes zero. */
-bool gltf_read_floats(const gltf_accessor *accessor, uint32_t first, uint32_t count, float *out, uint32_t out_width);
+/* Makes a copy of an accessor give no more than its first `most` components. Having more is a defect. */
+void gltf_narrow(gltf_reader *reader, const json_t *owner, const char *key, uint32_t most, gltf_accessor *copy);
 
-/* The same, tightly packed, from an accessor that gltf_check_whole has passed. */
-void gltf_read_uints(const gltf_accessor *accessor, uint32_t first, uint32_t count, uint32_t *out);
-bool gltf_check_whole(gltf_reader *reader, const json_t *owner, const char *key, const gltf_accessor *accessor);
+/* Reads `count` elements from `first` on, to places `out_width` floats apart. They need not be finite. */
+void gltf_read_floats(const gltf_accessor *accessor, uint32_t first, uint32_t count, float *out, uint32_t out_width);
 
-/* Every element, tightly packed in an arena, for the loading thread. A value that is not finite fails the load. */
-float *gltf_all_floats(gltf_reader *reader, arena *arena, const gltf_accessor *accessor);
+/* Sets those that are not finite to zero, and returns whether all were. */
+bool gltf_make_finite(float *values, size_t count);
+
+/* Reads whole numbers. Floats are a defect that gltf_check_whole reports; one that is no whole number becomes the
+ * greatest. */
+void gltf_read_uints(const gltf_accessor *accessor, uint32_t first, uint32_t count, uint32_t *out, uint32_t out_width);
+void gltf_check_whole(gltf_reader *reader, const json_t *owner, const char *key, const gltf_accessor *accessor);
+
+/* Every element, tightly packed in an arena, for the loading thread. Null, with this outcome, if one is not finite. */
+float *gltf_all_floats(gltf_reader *reader, arena *arena, const gltf_accessor *accessor, const char *outcome);

@@ -1,6 +1,6 @@
 /* Buffers and their views, with meshopt compression undone. */
 #include "formats/gltf/json.h"
-#include "formats/gltf/source.h"
+#include "formats/load/uri.h"
 
 #include "base/parallel.h"
 
@@ -28,9 +28,12 @@ typedef enum meshopt_filter {
 static const char *const MODES[] = {"ATTRIBUTES", "TRIANGLES", "INDICES", NULL};
 static const char *const FILTERS[] = {"NONE", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL", "COLOR", NULL};
 
+static const char VIEW_LEFT_OUT[] = "what uses this view is left out";
+
 typedef struct compressed_view {
     const json_t *json;
-    gltf_bytes source;
+    byte_span source;
+    gltf_view *view;
     uint8_t *decoded;
     uint32_t count, stride;
     meshopt_mode mode;
@@ -40,7 +43,8 @@ typedef struct compressed_view {
 typedef struct buffer_set {
     gltf_reader *reader;
     const json_t *json;
-    gltf_bytes *loaded;
+    byte_span *loaded;
+    uint64_t *declared_sizes;
     uint32_t count;
     compressed_view *compressed;
     uint32_t compressed_count;
@@ -52,32 +56,46 @@ static bool load_buffer(buffer_set *buffers, uint32_t index)
     if (buffers->loaded[index].data) return true;
     gltf_reader *reader = buffers->reader;
     const json_t *json = json_array_get(buffers->json, index);
-    gltf_bytes bytes = reader->binary_chunk;
+    byte_span bytes = reader->binary_chunk;
     bool in_chunk = index == 0 && bytes.data && !gltf_member(reader, json, "uri");
-    if (!gltf_require(reader, json, "byteLength") || (!in_chunk && !gltf_fetch(reader, json, false, &bytes)))
+    if (!in_chunk && !uri_fetch(reader->load, json, gltf_text(reader, json, "uri", NULL), URI_BUFFER, &bytes))
         return false;
-
-    uint64_t length = gltf_size(reader, json, "byteLength");
-    if (length > bytes.size)
-        return GLTF_INVALID(reader, json, "byteLength", "is %" PRIu64 ", but the data has %zu bytes", length,
-                            bytes.size);
-    buffers->loaded[index] = (gltf_bytes){bytes.data, length};
-    return gltf_ok(reader);
+    gltf_require(reader, json, "byteLength", "the data's length is used");
+    buffers->declared_sizes[index] = gltf_size(reader, json, "byteLength");
+    buffers->loaded[index] = (byte_span){bytes.data ? bytes.data : (const uint8_t *)"", bytes.size};
+    return loader_ok(reader->load);
 }
 
-static bool read_range(buffer_set *buffers, const json_t *json, gltf_bytes *out)
+/* A buffer that is shorter than it says has been cut if a view needs the rest, and otherwise has a wrong length. */
+static bool check_length(buffer_set *buffers, uint32_t index, uint64_t end)
+{
+    loader *load = buffers->reader->load;
+    const json_t *json = json_array_get(buffers->json, index);
+    uint64_t declared = buffers->declared_sizes[index];
+    size_t size = buffers->loaded[index].size;
+    if (end > size && declared > size)
+        return LOAD_INVALID(load, json, "byteLength", "is %" PRIu64 ", but the data has %zu bytes", declared, size);
+    if (declared > size || (declared > 0 && end > declared && end <= size))
+        loader_defect(load, "the data's length is used", json, "byteLength",
+                      "is %" PRIu64 ", but the data has %zu bytes", declared, size);
+    return true;
+}
+
+static bool read_range(buffer_set *buffers, const json_t *json, byte_span *out)
 {
     gltf_reader *reader = buffers->reader;
-    uint32_t index = gltf_required_index(reader, json, "buffer", "buffer", buffers->count);
+    uint32_t index = gltf_required_index(reader, json, "buffer", "buffer", buffers->count, VIEW_LEFT_OUT);
     uint64_t offset = gltf_size(reader, json, "byteOffset");
-    uint64_t length = gltf_size(reader, json, "byteLength");
-    if (!gltf_require(reader, json, "byteLength") || !gltf_ok(reader) || !load_buffer(buffers, index)) return false;
+    uint64_t end = offset + gltf_size(reader, json, "byteLength");
+    if (index == OCHRE_NONE || !load_buffer(buffers, index) || !check_length(buffers, index, end)) return false;
 
-    gltf_bytes buffer = buffers->loaded[index];
-    if (offset + length > buffer.size)
-        return GLTF_INVALID(reader, json, NULL, "ends at byte %" PRIu64 ", past the %zu of buffer %u", offset + length,
-                            buffer.size, index);
-    *out = (gltf_bytes){buffer.data ? buffer.data + offset : NULL, length};
+    byte_span buffer = buffers->loaded[index];
+    if (end > buffer.size)
+        loader_defect(reader->load, offset < buffer.size ? "it ends with the buffer" : VIEW_LEFT_OUT, json, NULL,
+                      "ends at byte %" PRIu64 ", past the %zu of buffer %u", end, buffer.size, index);
+    if (end > buffer.size && offset >= buffer.size) return false;
+    if (!gltf_require(reader, json, "byteLength", "the view ends with the buffer")) end = buffer.size;
+    *out = (byte_span){buffer.data + offset, MIN(end, buffer.size) - offset};
     return true;
 }
 
@@ -91,26 +109,29 @@ static bool stride_suits(const compressed_view *view)
     return view->stride > 0 && view->stride <= MAX_STRIDE_BYTES && view->stride % 4 == 0;
 }
 
-static bool plan_decoding(buffer_set *buffers, const json_t *json, gltf_bytes *out)
+static bool plan_decoding(buffer_set *buffers, const json_t *json, gltf_view *out)
 {
     gltf_reader *reader = buffers->reader;
-    compressed_view *view = &buffers->compressed[buffers->compressed_count++];
+    compressed_view *view = &buffers->compressed[buffers->compressed_count];
     *view = (compressed_view){
         .json = json,
+        .view = out,
         .count = gltf_uint(reader, json, "count", 0),
         .stride = gltf_uint(reader, json, "byteStride", 0),
         .mode = gltf_choice(reader, json, "mode", MODES, MODE_ATTRIBUTES),
         .filter = gltf_choice(reader, json, "filter", FILTERS, FILTER_NONE),
     };
-    if (!gltf_require(reader, json, "mode") || !read_range(buffers, json, &view->source)) return false;
+    if (!gltf_require(reader, json, "mode", VIEW_LEFT_OUT) || !read_range(buffers, json, &view->source)) return false;
     if (!stride_suits(view))
-        return GLTF_INVALID(reader, json, "byteStride", "%u does not suit mode %s with filter %s", view->stride,
-                            MODES[view->mode], FILTERS[view->filter]);
+        return LOAD_DEFECT(reader->load, VIEW_LEFT_OUT, json, "byteStride", "%u does not suit mode %s with filter %s",
+                           view->stride, MODES[view->mode], FILTERS[view->filter]);
     if (view->count == 0 || (view->mode == MODE_TRIANGLES && view->count % 3))
-        return GLTF_INVALID(reader, json, "count", "%u does not suit mode %s", view->count, MODES[view->mode]);
+        return LOAD_DEFECT(reader->load, VIEW_LEFT_OUT, json, "count", "%u does not suit mode %s", view->count,
+                           MODES[view->mode]);
 
-    view->decoded = SCRATCH(reader, json, uint8_t, (uint64_t)view->count * view->stride);
-    *out = (gltf_bytes){view->decoded, (size_t)view->count * view->stride};
+    view->decoded = SCRATCH(reader->load, json, uint8_t, (uint64_t)view->count * view->stride);
+    buffers->compressed_count++;
+    out->bytes = (byte_span){view->decoded, (size_t)view->count * view->stride};
     return view->decoded != NULL;
 }
 
@@ -122,8 +143,10 @@ static void decode_view(void *user, uint32_t index)
                                                                 meshopt_decodeFilterExp, meshopt_decodeFilterColor};
     buffer_set *buffers = user;
     const compressed_view *view = &buffers->compressed[index];
-    if (DECODERS[view->mode](view->decoded, view->count, view->stride, view->source.data, view->source.size) != 0)
-        (void)GLTF_INVALID(buffers->reader, view->json, NULL, "the compressed data is damaged");
+    view->view->broken =
+        DECODERS[view->mode](view->decoded, view->count, view->stride, view->source.data, view->source.size) != 0;
+    if (view->view->broken)
+        loader_defect(buffers->reader->load, VIEW_LEFT_OUT, view->json, NULL, "the compressed data is damaged");
     else if (view->filter != FILTER_NONE)
         UNFILTERS[view->filter](view->decoded, view->count, view->stride);
 }
@@ -134,7 +157,7 @@ static bool read_view(buffer_set *buffers, const json_t *json, gltf_view *view)
     view->stride = gltf_uint(reader, json, "byteStride", 0);
     const json_t *compression = gltf_object(reader, json, "extensions.KHR_meshopt_compression");
     if (!compression) compression = gltf_object(reader, json, "extensions.EXT_meshopt_compression");
-    return compression ? plan_decoding(buffers, compression, &view->bytes) : read_range(buffers, json, &view->bytes);
+    return compression ? plan_decoding(buffers, compression, view) : read_range(buffers, json, &view->bytes);
 }
 
 bool gltf_read_buffers(gltf_reader *reader)
@@ -142,13 +165,15 @@ bool gltf_read_buffers(gltf_reader *reader)
     buffer_set buffers = {.reader = reader};
     buffers.json = gltf_objects(reader, reader->root, "buffers", &buffers.count);
     const json_t *views = gltf_objects(reader, reader->root, "bufferViews", &reader->view_count);
-    buffers.loaded = SCRATCH(reader, buffers.json, gltf_bytes, buffers.count);
-    buffers.compressed = SCRATCH(reader, views, compressed_view, reader->view_count);
-    reader->views = SCRATCH(reader, views, gltf_view, reader->view_count);
-    if (!gltf_ok(reader)) return false;
+    buffers.loaded = SCRATCH(reader->load, buffers.json, byte_span, buffers.count);
+    buffers.declared_sizes = SCRATCH(reader->load, buffers.json, uint64_t, buffers.count);
+    buffers.compressed = SCRATCH(reader->load, views, compressed_view, reader->view_count);
+    reader->views = SCRATCH(reader->load, views, gltf_view, reader->view_count);
+    if (!loader_ok(reader->load)) return false;
 
-    for (uint32_t i = 0; i < reader->view_count; i++)
-        if (!read_view(&buffers, json_array_get(views, i), &reader->views[i])) return false;
-    parallel_for(&reader->hooks, buffers.compressed_count, decode_view, &buffers);
-    return gltf_ok(reader);
+    for (uint32_t i = 0; i < reader->view_count && loader_ok(reader->load); i++)
+        reader->views[i].broken = !read_view(&buffers, json_array_get(views, i), &reader->views[i]);
+    if (!loader_ok(reader->load)) return false;
+    parallel_for(&reader->load->hooks, buffers.compressed_count, decode_view, &buffers);
+    return loader_ok(reader->load);
 }

@@ -1,36 +1,41 @@
 #include "formats/gltf/json.h"
 
 #include <float.h>
+#include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 static const double MAX_EXACT_WHOLE = 0x1p53;
 
 const json_t *gltf_member(gltf_reader *reader, const json_t *owner, const char *key)
 {
-    while (owner && !json_is_null(owner)) {
-        if (!key) return owner;
-        if (!json_is_object(owner)) {
-            (void)GLTF_INVALID(reader, owner, NULL, "must be an object, which may hold %s", key);
+    const json_t *value = owner;
+    for (const char *rest = key; value && !json_is_null(value);) {
+        if (!rest) return value;
+        if (!json_is_object(value)) {
+            char passed[128];
+            snprintf(passed, sizeof passed, "%.*s", rest == key ? 0 : (int)(rest - key - 1), key);
+            loader_defect(reader->load, IT_IS_IGNORED, owner, passed, "must be an object");
             break;
         }
-        const char *dot = strchr(key, '.');
-        owner = json_object_getn(owner, key, dot ? (size_t)(dot - key) : strlen(key));
-        key = dot ? dot + 1 : NULL;
+        const char *dot = strchr(rest, '.');
+        value = json_object_getn(value, rest, dot ? (size_t)(dot - rest) : strlen(rest));
+        rest = dot ? dot + 1 : NULL;
     }
     return NULL;
 }
 
-bool gltf_require(gltf_reader *reader, const json_t *owner, const char *key)
+bool gltf_require(gltf_reader *reader, const json_t *owner, const char *key, const char *outcome)
 {
-    return gltf_member(reader, owner, key) || GLTF_INVALID(reader, owner, key, "is missing");
+    return gltf_member(reader, owner, key) || LOAD_DEFECT(reader->load, outcome, owner, key, "is missing");
 }
 
 static const json_t *typed_member(gltf_reader *reader, const json_t *owner, const char *key, json_type type,
                                   const char *description)
 {
     const json_t *value = gltf_member(reader, owner, key);
-    if (!value || (json_is_false(value) ? JSON_TRUE : json_typeof(value)) == type) return value;
-    (void)GLTF_INVALID(reader, owner, key, "must be %s", description);
+    if (!value || json_typeof(value) == type) return value;
+    loader_defect(reader->load, IT_IS_IGNORED, owner, key, "must be %s", description);
     return NULL;
 }
 
@@ -51,8 +56,12 @@ const json_t *gltf_objects(gltf_reader *reader, const json_t *owner, const char 
     const json_t *array = gltf_array(reader, owner, key, count);
     for (uint32_t i = 0; i < *count; i++) {
         if (json_is_object(json_array_get(array, i))) continue;
-        (void)GLTF_INVALID(reader, owner, key, "item %u must be an object", i);
-        *count = 0;
+        loader_defect(reader->load, "it is read as an empty one", owner, key, "item %u must be an object", i);
+        if (!loader_spend(reader->load, array, JSON_OBJECT_BYTES) ||
+            json_array_set_new((json_t *)array, i, json_object()) != 0) {
+            loader_fail(reader->load, OCHRE_ERROR_MEMORY, NULL, NULL, "out of memory");
+            *count = 0;
+        }
     }
     return array;
 }
@@ -65,59 +74,98 @@ const char *gltf_text(gltf_reader *reader, const json_t *owner, const char *key,
 
 const char *gltf_name(gltf_reader *reader, const json_t *owner)
 {
-    return gltf_keep_text(reader, gltf_text(reader, owner, "name", ""));
+    const json_t *value = gltf_member(reader, owner, "name");
+    if (!json_is_number(value)) return loader_keep_text(reader->load, gltf_text(reader, owner, "name", ""));
+    loader_defect(reader->load, IT_IS_REPAIRED, owner, "name", "must be a string");
+    char text[32];
+    snprintf(text, sizeof text, "%.15g", json_number_value(value));
+    return loader_keep_text(reader->load, text);
+}
+
+/* Of a number or a boolean, or of either in quotes; otherwise NaN. */
+static double number_meant(const json_t *value)
+{
+    enum {
+        LONGEST_NUMBER = 64
+    };
+    json_t *unquoted = NULL;
+    if (json_is_string(value) && json_string_length(value) < LONGEST_NUMBER)
+        value = unquoted = json_loads(json_string_value(value), JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL, NULL);
+    double number = json_is_boolean(value) ? (double)json_is_true(value) : NAN;
+    if (json_is_number(value)) number = json_number_value(value);
+    json_decref(unquoted);
+    return number;
 }
 
 bool gltf_bool(gltf_reader *reader, const json_t *owner, const char *key, bool fallback)
 {
-    const json_t *value = typed_member(reader, owner, key, JSON_TRUE, "true or false");
-    return value ? json_is_true(value) : fallback;
+    const json_t *value = gltf_member(reader, owner, key);
+    if (!value) return fallback;
+    double number = number_meant(value);
+    if (!json_is_boolean(value))
+        loader_defect(reader->load, isnan(number) ? IT_IS_IGNORED : IT_IS_REPAIRED, owner, key,
+                      "must be true or false");
+    return isnan(number) ? fallback : number != 0;
 }
 
-static bool is_whole(gltf_reader *reader, const json_t *owner, const char *key, const json_t *value, double greatest)
+/* Negative if it is absent or wrong. */
+static double whole_number(gltf_reader *reader, const json_t *owner, const char *key, const json_t *value,
+                           double greatest, const char *outcome)
 {
-    double number = json_number_value(value);
-    if (json_is_number(value) && number >= 0 && number <= greatest && number == floor(number)) return true;
-    return GLTF_INVALID(reader, owner, key, "must be a whole number from 0 to %.0f", greatest);
+    if (!value) return -1;
+    double number = json_is_boolean(value) ? NAN : number_meant(value);
+    bool is_whole = number >= 0 && number <= greatest && number == floor(number);
+    if (!is_whole || !json_is_number(value))
+        loader_defect(reader->load, is_whole ? IT_IS_REPAIRED : outcome, owner, key,
+                      "must be a whole number from 0 to %.0f", greatest);
+    return is_whole ? number : -1;
 }
 
 uint64_t gltf_size(gltf_reader *reader, const json_t *owner, const char *key)
 {
-    const json_t *value = gltf_member(reader, owner, key);
-    return value && is_whole(reader, owner, key, value, MAX_EXACT_WHOLE) ? (uint64_t)json_number_value(value) : 0;
+    double number = whole_number(reader, owner, key, gltf_member(reader, owner, key), MAX_EXACT_WHOLE, IT_IS_IGNORED);
+    return number < 0 ? 0 : (uint64_t)number;
 }
 
 uint32_t gltf_uint(gltf_reader *reader, const json_t *owner, const char *key, uint32_t fallback)
 {
-    const json_t *value = gltf_member(reader, owner, key);
-    return value && is_whole(reader, owner, key, value, INT32_MAX) ? (uint32_t)json_number_value(value) : fallback;
+    double number = whole_number(reader, owner, key, gltf_member(reader, owner, key), INT32_MAX, IT_IS_IGNORED);
+    return number < 0 ? fallback : (uint32_t)number;
 }
 
 static uint32_t checked_index(gltf_reader *reader, const json_t *owner, const char *key, const json_t *value,
-                              const char *noun, uint32_t count)
+                              const char *noun, uint32_t count, const char *outcome)
 {
-    if (!value || !is_whole(reader, owner, key, value, MAX_EXACT_WHOLE)) return OCHRE_NONE;
-    if (json_number_value(value) < count) return (uint32_t)json_number_value(value);
-    (void)GLTF_INVALID(reader, owner, key, "%s %.0f does not exist", noun, json_number_value(value));
-    return OCHRE_NONE;
+    double number = whole_number(reader, owner, key, value, MAX_EXACT_WHOLE, outcome);
+    if (number >= count) loader_defect(reader->load, outcome, owner, key, "%s %.0f does not exist", noun, number);
+    return number >= 0 && number < count ? (uint32_t)number : OCHRE_NONE;
 }
 
 uint32_t gltf_index(gltf_reader *reader, const json_t *owner, const char *key, const char *noun, uint32_t count)
 {
-    return checked_index(reader, owner, key, gltf_member(reader, owner, key), noun, count);
+    return checked_index(reader, owner, key, gltf_member(reader, owner, key), noun, count, IT_IS_IGNORED);
 }
 
 uint32_t gltf_required_index(gltf_reader *reader, const json_t *owner, const char *key, const char *noun,
-                             uint32_t count)
+                             uint32_t count, const char *outcome)
 {
-    return gltf_require(reader, owner, key) ? gltf_index(reader, owner, key, noun, count) : OCHRE_NONE;
+    gltf_require(reader, owner, key, outcome);
+    return checked_index(reader, owner, key, gltf_member(reader, owner, key), noun, count, outcome);
 }
 
-uint32_t gltf_index_at(gltf_reader *reader, const json_t *array, uint32_t position, const char *noun, uint32_t count)
+bool gltf_names_item(gltf_reader *reader, const json_t *owner, const char *key)
+{
+    const json_t *value = gltf_member(reader, owner, key);
+    if (json_number_value(value) < 0) whole_number(reader, owner, key, value, MAX_EXACT_WHOLE, IT_IS_IGNORED);
+    return value && json_number_value(value) >= 0;
+}
+
+uint32_t gltf_index_at(gltf_reader *reader, const json_t *array, uint32_t position, const char *noun, uint32_t count,
+                       const char *outcome)
 {
     const json_t *value = json_array_get(array, position);
     /* Numbers are separate values, so they can be named as the place; true, false and null are not. */
-    return checked_index(reader, json_is_number(value) ? value : array, NULL, value, noun, count);
+    return checked_index(reader, json_is_number(value) ? value : array, NULL, value, noun, count, outcome);
 }
 
 uint32_t gltf_choice(gltf_reader *reader, const json_t *owner, const char *key, const char *const *choices,
@@ -125,56 +173,65 @@ uint32_t gltf_choice(gltf_reader *reader, const json_t *owner, const char *key, 
 {
     const char *text = gltf_text(reader, owner, key, NULL);
     if (!text) return fallback;
-    for (uint32_t i = 0; choices[i]; i++)
-        if (strcmp(choices[i], text) == 0) return i;
-    (void)GLTF_INVALID(reader, owner, key, "\"%s\" is not one of its values, such as \"%s\"", text, choices[0]);
-    return fallback;
+    uint32_t i = 0;
+    while (choices[i] && strcasecmp(choices[i], text) != 0)
+        i++;
+    if (!choices[i] || strcmp(choices[i], text) != 0)
+        loader_defect(reader->load, choices[i] ? IT_IS_REPAIRED : IT_IS_IGNORED, owner, key,
+                      "\"%s\" is not one of its values, such as \"%s\"", text, choices[choices[i] ? i : 0]);
+    return choices[i] ? i : fallback;
 }
 
-static const json_t *find_numbers(gltf_reader *reader, const json_t *owner, const char *key, uint32_t count)
+/* NaN if there is none. Exporters write the greatest double to mean infinity. */
+static double number_at(const json_t *numbers, uint32_t position)
+{
+    const json_t *bare = position == 0 ? numbers : NULL;
+    double number = number_meant(json_is_array(numbers) ? json_array_get(numbers, position) : bare);
+    return isnan(number) ? number : CLAMP(number, -FLT_MAX, FLT_MAX);
+}
+
+static const json_t *find_numbers(gltf_reader *reader, const json_t *owner, const char *key, uint32_t least,
+                                  uint32_t count)
 {
     const json_t *value = gltf_member(reader, owner, key);
     if (!value) return NULL;
-    bool valid = json_is_array(value) ? json_array_size(value) == count : count == 1 && json_is_number(value);
-    for (size_t i = 0; valid && i < json_array_size(value); i++)
-        valid = json_is_number(json_array_get(value, i));
-    if (valid) return value;
-    if (count == 1)
-        (void)GLTF_INVALID(reader, owner, key, "must be one number");
-    else
-        (void)GLTF_INVALID(reader, owner, key, "must be an array of %u numbers", count);
-    return NULL;
+    size_t length = json_is_array(value) ? json_array_size(value) : 1;
+    bool valid = length == count;
+    bool usable = false;
+    for (uint32_t i = 0; i < MIN(length, count); i++) {
+        valid &= json_is_number(json_is_array(value) ? json_array_get(value, i) : value);
+        usable |= length >= least && !isnan(number_at(value, i));
+    }
+    const char *outcome = usable ? IT_IS_REPAIRED : IT_IS_IGNORED;
+    if (!valid && count == 1) loader_defect(reader->load, outcome, owner, key, "must be one number");
+    if (!valid && count > 1) loader_defect(reader->load, outcome, owner, key, "must be an array of %u numbers", count);
+    return usable ? value : NULL;
 }
 
-/* Exporters write the greatest double to mean infinity. */
-static double number_at(const json_t *numbers, uint32_t position)
+bool gltf_floats(gltf_reader *reader, const json_t *owner, const char *key, float *out, uint32_t least, uint32_t count)
 {
-    double number = json_number_value(json_is_array(numbers) ? json_array_get(numbers, position) : numbers);
-    return CLAMP(number, -FLT_MAX, FLT_MAX);
-}
-
-bool gltf_floats(gltf_reader *reader, const json_t *owner, const char *key, float *out, uint32_t count)
-{
-    const json_t *numbers = find_numbers(reader, owner, key, count);
+    const json_t *numbers = find_numbers(reader, owner, key, least, count);
     for (uint32_t i = 0; numbers && i < count; i++)
-        out[i] = (float)number_at(numbers, i);
+        if (!isnan(number_at(numbers, i))) out[i] = (float)number_at(numbers, i);
     return numbers != NULL;
 }
 
 bool gltf_doubles(gltf_reader *reader, const json_t *owner, const char *key, double *out, uint32_t count)
 {
-    const json_t *numbers = find_numbers(reader, owner, key, count);
+    const json_t *numbers = find_numbers(reader, owner, key, count, count);
     for (uint32_t i = 0; numbers && i < count; i++)
-        out[i] = number_at(numbers, i);
+        if (!isnan(number_at(numbers, i))) out[i] = number_at(numbers, i);
     return numbers != NULL;
 }
 
 void gltf_fields(gltf_reader *reader, const json_t *owner, const field *fields, size_t count, void *target)
 {
-    for (size_t i = 0; i < count; i++) {
+    for (const field *field = fields; field < fields + count; field++) {
         float values[4];
-        if (gltf_floats(reader, owner, fields[i].path, values, fields[i].count))
-            field_store(&fields[i], values, target);
+        memcpy(values, (const char *)target + field->offset, field->count * sizeof(float));
+        /* A field of four is a colour, which may lack its alpha. */
+        if (gltf_floats(reader, owner, field->path, values, MIN(field->count, 3), field->count))
+            field_store(field, values, target);
     }
 }
 

@@ -1,18 +1,23 @@
 /* Typed members of JSON objects. A key may be a dotted path, and a null owner has no members. A member that is absent
- * or null gives the fallback; a wrong one fails the load, and gives the fallback too. */
+ * or null gives the fallback. A wrong one is a defect: it is converted where its meaning is plain, as for a number in
+ * quotes, and otherwise gives the fallback too. */
 #pragma once
 
 #include "formats/gltf/reader.h"
 
+enum {
+    JSON_OBJECT_BYTES = 224 /* of an empty one, in the parser's tree */
+};
+
 const json_t *gltf_member(gltf_reader *reader, const json_t *owner, const char *key);
 
-/* Fails the load if the member is absent. */
-bool gltf_require(gltf_reader *reader, const json_t *owner, const char *key);
+/* An absent member is a defect, with this outcome. */
+bool gltf_require(gltf_reader *reader, const json_t *owner, const char *key, const char *outcome);
 
 const json_t *gltf_object(gltf_reader *reader, const json_t *owner, const char *key);
 const json_t *gltf_array(gltf_reader *reader, const json_t *owner, const char *key, uint32_t *count);
 
-/* An array whose items are all objects. */
+/* An array of objects. Any other item is replaced with an empty one, so this is for the loading thread. */
 const json_t *gltf_objects(gltf_reader *reader, const json_t *owner, const char *key, uint32_t *count);
 
 const char *gltf_text(gltf_reader *reader, const json_t *owner, const char *key, const char *fallback);
@@ -29,15 +34,21 @@ uint32_t gltf_uint(gltf_reader *reader, const json_t *owner, const char *key, ui
 /* An index below `count` into the things called `noun`, or OCHRE_NONE. */
 uint32_t gltf_index(gltf_reader *reader, const json_t *owner, const char *key, const char *noun, uint32_t count);
 uint32_t gltf_required_index(gltf_reader *reader, const json_t *owner, const char *key, const char *noun,
-                             uint32_t count);
-uint32_t gltf_index_at(gltf_reader *reader, const json_t *array, uint32_t position, const char *noun, uint32_t count);
+                             uint32_t count, const char *outcome);
+
+/* Whether the member is there and is not negative, which is how some exporters write "none". */
+bool gltf_names_item(gltf_reader *reader, const json_t *owner, const char *key);
+
+uint32_t gltf_index_at(gltf_reader *reader, const json_t *array, uint32_t position, const char *noun, uint32_t count,
+                       const char *outcome);
 
 /* The position of a string in `choices`, which ends with null. */
 uint32_t gltf_choice(gltf_reader *reader, const json_t *owner, const char *key, const char *const *choices,
                      uint32_t fallback);
 
-/* An array of exactly `count` numbers, or a bare number if the count is 1. Returns whether `out` was written. */
-bool gltf_floats(gltf_reader *reader, const json_t *owner, const char *key, float *out, uint32_t count);
+/* An array of `count` numbers, or a bare number if the count is 1. One that is too long is cut, one of `least` numbers
+ * or more fills the start of `out`, and an item that is no number leaves its place alone. False if none was written. */
+bool gltf_floats(gltf_reader *reader, const json_t *owner, const char *key, float *out, uint32_t least, uint32_t count);
 bool gltf_doubles(gltf_reader *reader, const json_t *owner, const char *key, double *out, uint32_t count);
 
 /* Reads those of the fields that are present into `target`. */

@@ -85,28 +85,12 @@ bool gltf_material_field(const char *path, field *out)
     return gltf_find_field(FACTORS, COUNT_OF(FACTORS), path, out);
 }
 
-static ochre_asset_material default_material(void)
-{
-    ochre_asset_material material = {.name = "", .desc = ochre_material_default()};
-    material.desc.metallic = 1;
-    material.desc.roughness = 1;
-    for (int slot = 0; slot < OCHRE_MAP_COUNT; slot++)
-        material.images[slot] = OCHRE_NONE;
-    return material;
-}
-
 static void read_map(gltf_reader *reader, const json_t *owner, const char *key, ochre_asset_material *material,
                      int slot)
 {
     const json_t *info = gltf_object(reader, owner, key);
     gltf_read_texture(reader, info, &material->desc.maps[slot], &material->images[slot]);
     gltf_fields(reader, info, MAP_FIELDS, COUNT_OF(MAP_FIELDS), &material->desc.maps[slot]);
-}
-
-static void clear_map(ochre_asset_material *material, int slot)
-{
-    material->desc.maps[slot] = (ochre_map){.transform.scale = {1, 1}};
-    material->images[slot] = OCHRE_NONE;
 }
 
 /* The older workflow is a dielectric whose reflectance is given outright, so it converts with nothing lost, as the
@@ -129,15 +113,15 @@ static void read_specular_glossiness(gltf_reader *reader, const json_t *json, oc
     float glossiness = desc->roughness;
     desc->roughness = 1 - glossiness;
 
-    clear_map(material, OCHRE_MAP_BASE_COLOR);
-    clear_map(material, OCHRE_MAP_METALLIC_ROUGHNESS);
+    material_clear_map(material, OCHRE_MAP_BASE_COLOR);
+    material_clear_map(material, OCHRE_MAP_METALLIC_ROUGHNESS);
     read_map(reader, json, "diffuseTexture", material, OCHRE_MAP_BASE_COLOR);
     read_map(reader, json, "specularGlossinessTexture", material, OCHRE_MAP_SPECULAR_COLOR);
     uint32_t image = material->images[OCHRE_MAP_SPECULAR_COLOR];
     if (image == OCHRE_NONE) return;
     desc->roughness = 1;
     desc->maps[OCHRE_MAP_METALLIC_ROUGHNESS] = desc->maps[OCHRE_MAP_SPECULAR_COLOR];
-    material->images[OCHRE_MAP_METALLIC_ROUGHNESS] = gltf_roughness_image(reader, image, glossiness);
+    material->images[OCHRE_MAP_METALLIC_ROUGHNESS] = builder_roughness_image(reader->builder, image, glossiness);
 }
 
 /* Of glTF's unlit material only the base colour counts; the rest is a fallback for other renderers. */
@@ -146,69 +130,38 @@ static void make_unlit(ochre_asset_material *material)
     material->desc.unlit = true;
     material->desc.emissive = ochre_v3(0, 0, 0);
     for (int slot = 0; slot < OCHRE_MAP_COUNT; slot++)
-        if (slot != OCHRE_MAP_BASE_COLOR) clear_map(material, slot);
+        if (slot != OCHRE_MAP_BASE_COLOR) material_clear_map(material, slot);
 }
 
-/* Sets 0 and 1 keep their numbers. A higher one takes the place of whichever of them the material leaves free. */
-static void assign_uv_sets(gltf_reader *reader, const json_t *json, ochre_asset_material *material, uint32_t *sources)
-{
-    bool taken[OCHRE_UV_SETS] = {false};
-    for (int slot = 0; slot < OCHRE_MAP_COUNT; slot++) {
-        uint32_t source = material->desc.maps[slot].uv_set;
-        if (material->images[slot] != OCHRE_NONE && source < OCHRE_UV_SETS) taken[source] = true;
-    }
-    for (int slot = 0; slot < OCHRE_MAP_COUNT; slot++) {
-        ochre_map *map = &material->desc.maps[slot];
-        if (map->uv_set < OCHRE_UV_SETS) continue;
-        uint32_t set = 0;
-        while (set < OCHRE_UV_SETS && taken[set] && sources[set] != map->uv_set)
-            set++;
-        if (set == OCHRE_UV_SETS) {
-            GLTF_WARN(reader, json, MAPS[slot], "left out, since a material can use only %d UV sets", OCHRE_UV_SETS);
-            clear_map(material, slot);
-            continue;
-        }
-        taken[set] = true;
-        sources[set] = map->uv_set;
-        map->uv_set = set;
-    }
-}
-
-static uint32_t add_material(gltf_reader *reader, const ochre_asset_material *material)
-{
-    uint32_t index = reader->contents->shown.material_count++;
-    reader->shown_materials[index] = *material;
-    reader->materials[index] = (gltf_material){.uv_sources = {0, 1}};
-    return index;
-}
-
-static void read_material(gltf_reader *reader, const json_t *json)
+static void read_material(gltf_reader *reader, const json_t *json, ochre_asset_material *material)
 {
     static const char *const ALPHA_MODES[] = {
         [OCHRE_ALPHA_OPAQUE] = "OPAQUE", [OCHRE_ALPHA_CUTOUT] = "MASK", [OCHRE_ALPHA_BLEND] = "BLEND", NULL};
-    ochre_asset_material material = default_material();
-    material.name = gltf_name(reader, json);
-    material.desc.alpha_mode = gltf_choice(reader, json, "alphaMode", ALPHA_MODES, OCHRE_ALPHA_OPAQUE);
-    material.desc.double_sided = gltf_bool(reader, json, "doubleSided", false);
-    gltf_fields(reader, json, FACTORS, COUNT_OF(FACTORS), &material.desc);
+    material->name = gltf_name(reader, json);
+    material->desc.alpha_mode = gltf_choice(reader, json, "alphaMode", ALPHA_MODES, OCHRE_ALPHA_OPAQUE);
+    material->desc.double_sided = gltf_bool(reader, json, "doubleSided", false);
+    gltf_fields(reader, json, FACTORS, COUNT_OF(FACTORS), &material->desc);
     for (int slot = 0; slot < OCHRE_MAP_COUNT; slot++)
-        if (MAPS[slot]) read_map(reader, json, MAPS[slot], &material, slot);
+        if (MAPS[slot]) read_map(reader, json, MAPS[slot], material, slot);
 
     float ior;
-    if (gltf_floats(reader, json, KHR("ior.ior"), &ior, 1) && ior == 0) material.desc.ior = IOR_OF_A_MIRROR;
+    if (gltf_floats(reader, json, KHR("ior.ior"), &ior, 1, 1) && ior == 0) material->desc.ior = IOR_OF_A_MIRROR;
     const json_t *old_workflow = gltf_object(reader, json, KHR("pbrSpecularGlossiness"));
-    if (old_workflow) read_specular_glossiness(reader, old_workflow, &material);
-    if (gltf_object(reader, json, KHR("unlit"))) make_unlit(&material);
+    if (old_workflow) read_specular_glossiness(reader, old_workflow, material);
+    /* It has no members, and an exporter's empty object may come out as an empty array. */
+    if (gltf_member(reader, json, KHR("unlit"))) make_unlit(material);
 
-    uint32_t index = add_material(reader, &material);
-    assign_uv_sets(reader, json, &reader->shown_materials[index], reader->materials[index].uv_sources);
+    /* Not every exporter declares the extensions that it uses. */
+    json_t *extensions = json_object_get(json, "extensions");
+    for (void *member = json_object_iter(extensions); member; member = json_object_iter_next(extensions, member))
+        gltf_note_extension(reader, json_object_iter_key(member));
 }
 
 static void read_variants(gltf_reader *reader)
 {
-    ochre_contents *shown = &reader->contents->shown;
+    ochre_contents *shown = &reader->builder->contents->shown;
     const json_t *array = gltf_objects(reader, reader->root, KHR("variants.variants"), &shown->variant_count);
-    ochre_variant *variants = KEEP(reader, array, ochre_variant, shown->variant_count);
+    ochre_variant *variants = KEEP(reader->load, array, ochre_variant, shown->variant_count);
     for (uint32_t i = 0; variants && i < shown->variant_count; i++)
         variants[i].name = gltf_name(reader, json_array_get(array, i));
     shown->variants = variants;
@@ -216,29 +169,11 @@ static void read_variants(gltf_reader *reader)
 
 bool gltf_read_materials(gltf_reader *reader)
 {
-    const json_t *array = gltf_objects(reader, reader->root, "materials", &reader->file_material_count);
-    uint64_t most = (uint64_t)reader->file_material_count + 1; /* with the default material */
-    reader->shown_materials = KEEP(reader, array, ochre_asset_material, most);
-    reader->materials = SCRATCH(reader, array, gltf_material, most);
-    reader->contents->shown.materials = reader->shown_materials;
-    reader->default_material = OCHRE_NONE;
+    const json_t *array = gltf_objects(reader, reader->root, "materials", &reader->material_count);
+    builder_reserve_materials(reader->builder, array, reader->material_count);
     gltf_list_images(reader);
     read_variants(reader);
-    for (uint32_t i = 0; gltf_ok(reader) && i < reader->file_material_count; i++)
-        read_material(reader, json_array_get(array, i));
-    return gltf_ok(reader);
-}
-
-uint32_t gltf_use_material(gltf_reader *reader, uint32_t material)
-{
-    if (material == OCHRE_NONE && reader->default_material == OCHRE_NONE) {
-        ochre_asset_material implied = default_material();
-        reader->default_material = add_material(reader, &implied);
-    }
-    if (material == OCHRE_NONE) material = reader->default_material;
-    for (int slot = 0; slot < OCHRE_MAP_COUNT; slot++) {
-        uint32_t image = reader->shown_materials[material].images[slot];
-        if (image != OCHRE_NONE) reader->images.items[image].used = true;
-    }
-    return material;
+    for (uint32_t i = 0; loader_ok(reader->load) && i < reader->material_count; i++)
+        read_material(reader, json_array_get(array, i), &reader->builder->materials[i]);
+    return loader_ok(reader->load) && gltf_assign_uv_sets(reader, array);
 }

@@ -39,36 +39,45 @@ bool gltf_lamp_field(const char *path, field *out)
     return gltf_find_field(LAMP_FIELDS, COUNT_OF(LAMP_FIELDS), path, out);
 }
 
-static void read_lens(gltf_reader *reader, const json_t *json, lens *lens)
+/* These return false for one that is left out. */
+
+static bool read_lens(gltf_reader *reader, const json_t *json, lens *lens)
 {
     static const char *const TYPES[] = {"perspective", "orthographic", NULL};
-    gltf_require(reader, json, "type");
+    gltf_require(reader, json, "type", "its other members decide");
     lens->name = gltf_name(reader, json);
-    if (gltf_choice(reader, json, "type", TYPES, 0) == 0) {
-        gltf_require(reader, json, "perspective.yfov");
+    if (gltf_choice(reader, json, "type", TYPES, gltf_member(reader, json, TYPES[1]) != NULL) == 0) {
+        gltf_require(reader, json, "perspective.yfov", "the default is used");
         gltf_fields(reader, json, PERSPECTIVE_FIELDS, COUNT_OF(PERSPECTIVE_FIELDS), lens);
-        return;
-    }
-    gltf_fields(reader, json, ORTHOGRAPHIC_FIELDS, COUNT_OF(ORTHOGRAPHIC_FIELDS), lens);
-    if (lens->half_height == 0)
-        (void)GLTF_INVALID(reader, json, "orthographic.ymag", "is missing or zero");
-    else
+    } else {
+        gltf_fields(reader, json, ORTHOGRAPHIC_FIELDS, COUNT_OF(ORTHOGRAPHIC_FIELDS), lens);
+        if (lens->half_height == 0)
+            return LOAD_DEFECT(reader->load, "the camera is left out", json, "orthographic.ymag", "is missing or zero");
         lens->aspect = fabsf(lens->half_width / lens->half_height);
+    }
+    if (lens->z_far > 0 && lens->z_far <= lens->z_near) {
+        loader_defect(reader->load, "both are ignored", json, NULL, "its zfar is not beyond its znear");
+        lens->z_near = lens->z_far = 0;
+    }
+    return true;
 }
 
-static void read_lamp(gltf_reader *reader, const json_t *json, lamp *lamp)
+static bool read_lamp(gltf_reader *reader, const json_t *json, lamp *lamp)
 {
     static const char *const TYPES[] = {
         [OCHRE_LIGHT_DIRECTIONAL] = "directional", [OCHRE_LIGHT_POINT] = "point", [OCHRE_LIGHT_SPOT] = "spot", NULL};
-    gltf_require(reader, json, "type");
+    gltf_require(reader, json, "type", "the light is left out");
+    uint32_t type = gltf_choice(reader, json, "type", TYPES, OCHRE_NONE);
+    if (type == OCHRE_NONE) return false;
     lamp->name = gltf_name(reader, json);
     lamp->intensity = 1;
     lamp->light = (ochre_light){
-        .type = gltf_choice(reader, json, "type", TYPES, OCHRE_LIGHT_POINT),
+        .type = type,
         .color = {1, 1, 1},
         .outer_angle = OCHRE_PI / 4,
     };
     gltf_fields(reader, json, LAMP_FIELDS, COUNT_OF(LAMP_FIELDS), lamp);
+    return true;
 }
 
 bool gltf_read_lenses_and_lamps(gltf_reader *reader)
@@ -76,11 +85,13 @@ bool gltf_read_lenses_and_lamps(gltf_reader *reader)
     const json_t *cameras = gltf_objects(reader, reader->root, "cameras", &reader->lens_count);
     const json_t *lights =
         gltf_objects(reader, reader->root, "extensions.KHR_lights_punctual.lights", &reader->lamp_count);
-    reader->lenses = KEEP(reader, cameras, lens, reader->lens_count);
-    reader->lamps = KEEP(reader, lights, lamp, reader->lamp_count);
-    for (uint32_t i = 0; gltf_ok(reader) && i < reader->lens_count; i++)
-        read_lens(reader, json_array_get(cameras, i), &reader->lenses[i]);
-    for (uint32_t i = 0; gltf_ok(reader) && i < reader->lamp_count; i++)
-        read_lamp(reader, json_array_get(lights, i), &reader->lamps[i]);
-    return gltf_ok(reader);
+    reader->builder->lenses = KEEP(reader->load, cameras, lens, reader->lens_count);
+    reader->builder->lamps = KEEP(reader->load, lights, lamp, reader->lamp_count);
+    reader->lens_left_out = SCRATCH(reader->load, cameras, bool, reader->lens_count);
+    reader->lamp_left_out = SCRATCH(reader->load, lights, bool, reader->lamp_count);
+    for (uint32_t i = 0; loader_ok(reader->load) && i < reader->lens_count; i++)
+        reader->lens_left_out[i] = !read_lens(reader, json_array_get(cameras, i), &reader->builder->lenses[i]);
+    for (uint32_t i = 0; loader_ok(reader->load) && i < reader->lamp_count; i++)
+        reader->lamp_left_out[i] = !read_lamp(reader, json_array_get(lights, i), &reader->builder->lamps[i]);
+    return loader_ok(reader->load);
 }

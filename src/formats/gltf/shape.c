@@ -2,27 +2,17 @@
 #include "formats/gltf/shape.h"
 
 #include "formats/gltf/json.h"
-#include "geometry/streams.h"
-#include "geometry/tangents.h"
 
 #include <stdio.h>
 
 void *shape_allocate(shape_job *job, uint64_t count, size_t size)
 {
-    return memory_resize(&job->reader->hooks, NULL, count, size);
+    return memory_resize(&job->reader->load->hooks, NULL, count, size);
 }
 
 void *shape_scratch(shape_job *job, uint64_t count, size_t size)
 {
-    return arena_allocate(&job->reader->hooks, &job->scratch, count * size);
-}
-
-/* For when the shape turns out larger than was planned. */
-static bool afford(shape_job *job, double bytes)
-{
-    double more = bytes - job->bytes_counted;
-    job->bytes_counted = MAX(job->bytes_counted, bytes);
-    return more <= 0 || gltf_spend(job->reader, job->shape->json, more);
+    return arena_allocate(&job->reader->load->hooks, &job->scratch, count * size);
 }
 
 #if OCHRE_DRACO
@@ -30,18 +20,22 @@ static bool afford(shape_job *job, double bytes)
 static bool afford_draco(void *user, draco_counts counts)
 {
     shape_job *job = user;
-    return afford(job, shape_bytes(job->shape, counts.vertices, 3.0 * counts.faces, (double)counts.components / 4));
+    return builder_afford_shape(job->reader->builder, job->index, counts.vertices, 3.0 * counts.faces,
+                                (double)counts.components / 4);
 }
 
 static bool open_draco(shape_job *job, const json_t *json)
 {
     gltf_reader *reader = job->reader;
-    uint32_t view = gltf_required_index(reader, json, "bufferView", "buffer view", reader->view_count);
-    job->shape->mode = GLTF_TRIANGLES;
+    uint32_t view =
+        gltf_required_index(reader, json, "bufferView", "buffer view", reader->view_count, PRIMITIVE_LEFT_OUT);
+    reader->builder->shapes.items[job->index].topology = OCHRE_TRIANGLES;
     job->draco_attributes = gltf_object(reader, json, "attributes");
-    if (!gltf_ok(reader) || !gltf_spend(reader, json, (double)reader->views[view].bytes.size)) return false;
+    if (view == OCHRE_NONE || reader->views[view].broken ||
+        !loader_spend(reader->load, json, (double)reader->views[view].bytes.size))
+        return false;
     if (!draco_decode(reader->views[view].bytes.data, reader->views[view].bytes.size, afford_draco, job, &job->draco))
-        return GLTF_INVALID(reader, json, NULL, "the compressed data is damaged");
+        return LOAD_DEFECT(reader->load, PRIMITIVE_LEFT_OUT, json, NULL, "the compressed data is damaged");
     job->stored_count = job->draco.vertex_count;
     return true;
 }
@@ -54,8 +48,8 @@ static bool take_from_draco(shape_job *job, const char *name, gltf_accessor *acc
     if (id == OCHRE_NONE) return true;
     draco_attribute attribute;
     if (!draco_describe(&job->draco, id, &attribute) || attribute.width != accessor->width)
-        return GLTF_INVALID(reader, job->draco_attributes, name, "the compressed data has no attribute %u of its type",
-                            id);
+        return LOAD_DEFECT(reader->load, IT_IS_LEFT_OUT, job->draco_attributes, name,
+                           "the compressed data has no attribute %u of its type", id);
 
     size_t stride = (size_t)attribute.width * gltf_component_size(attribute.component);
     uint8_t *data = shape_scratch(job, job->stored_count, stride);
@@ -72,7 +66,8 @@ static bool take_from_draco(shape_job *job, const char *name, gltf_accessor *acc
 #else
 
 #define open_draco(job, json)                                                                                          \
-    GLTF_FAIL((job)->reader, OCHRE_ERROR_UNSUPPORTED, json, NULL, "this build has no Draco decoder (see OCHRE_DRACO)")
+    LOAD_FAIL((job)->reader->load, OCHRE_ERROR_UNSUPPORTED, json, NULL,                                                \
+              "this build has no Draco decoder (see OCHRE_DRACO)")
 #define take_from_draco(job, name, accessor) true
 #define draco_free(mesh) (void)(mesh)
 
@@ -81,107 +76,116 @@ static bool take_from_draco(shape_job *job, const char *name, gltf_accessor *acc
 bool shape_attribute(shape_job *job, const json_t *owner, const char *name, uint32_t least, uint32_t most,
                      gltf_accessor *out)
 {
-    const gltf_accessor *accessor = gltf_accessor_of(job->reader, owner, name, least, most);
+    const gltf_accessor *accessor = gltf_accessor_of(job->reader, owner, name, least, IT_IS_LEFT_OUT);
     if (!accessor) return false;
     *out = *accessor;
     out->picks = job->picks;
     if (owner == job->attributes && !take_from_draco(job, name, out)) return false;
-    return out->count == job->stored_count ||
-           GLTF_INVALID(job->reader, owner, name, "has %u elements, but there are %u vertices", out->count,
-                        job->stored_count);
+    gltf_narrow(job->reader, owner, name, most, out);
+    bool covers = out->count >= job->span;
+    if (out->count != job->stored_count)
+        loader_defect(job->reader->load, covers ? "the first are used" : IT_IS_LEFT_OUT, owner, name,
+                      "has %u elements, but there are %u vertices", out->count, job->stored_count);
+    return covers;
 }
 
-/* Null if it is absent. Only positions have to be finite: exporters do leave NaN in the normals of collapsed faces. */
-static void *read_attribute(shape_job *job, const json_t *owner, const char *name, uint32_t least, uint32_t width,
-                            bool is_position)
+/* A last component that the accessor lacks is `filler`. */
+static float *read_values(shape_job *job, const gltf_accessor *accessor, uint32_t width, float filler)
 {
-    gltf_accessor accessor;
-    if (!shape_attribute(job, owner, name, least, width, &accessor)) return NULL;
     uint32_t count = job->geometry->vertex_count;
     float *values = shape_allocate(job, count, width * sizeof(float));
     if (!values) return NULL;
-    for (size_t i = 0; accessor.width < width && i < count; i++)
-        values[i * width + width - 1] = 1;
-    if (!gltf_read_floats(&accessor, job->first_vertex, count, values, width) && is_position)
-        (void)GLTF_INVALID(job->reader, owner, name, "holds a value that is not finite");
+    for (size_t i = 0; accessor->width < width && i < count; i++)
+        values[i * width + width - 1] = filler;
+    gltf_read_floats(accessor, job->first_vertex, count, values, width);
     return values;
+}
+
+static void *made_finite(shape_job *job, const json_t *owner, const char *name, float *values, uint32_t width)
+{
+    if (values && !gltf_make_finite(values, (size_t)job->geometry->vertex_count * width))
+        loader_defect(job->reader->load, "it is read as zero", owner, name, "holds a value that is not finite");
+    return values;
+}
+
+/* Null if it is absent or left out. */
+static void *read_attribute(shape_job *job, const json_t *owner, const char *name, uint32_t width)
+{
+    gltf_accessor accessor;
+    if (!shape_attribute(job, owner, name, width, width, &accessor)) return NULL;
+    return made_finite(job, owner, name, read_values(job, &accessor, width, 0), width);
+}
+
+static void *read_positions(shape_job *job)
+{
+    gltf_accessor accessor;
+    if (!shape_attribute(job, job->attributes, "POSITION", 2, 3, &accessor)) return NULL;
+    if (accessor.width == 2)
+        loader_defect(job->reader->load, "Z is zero", job->attributes, "POSITION", "has 2 components, where 3 belong");
+    return read_values(job, &accessor, 3, 0);
+}
+
+static void *read_colors(shape_job *job)
+{
+    gltf_accessor accessor;
+    if (!shape_attribute(job, job->attributes, "COLOR_0", 3, 4, &accessor)) return NULL;
+    if (accessor.component != GLTF_FLOAT && !accessor.normalized)
+        loader_defect(job->reader->load, IT_IS_REPAIRED, job->attributes, "COLOR_0",
+                      "holds whole numbers that are not normalized");
+    accessor.normalized = true;
+    return made_finite(job, job->attributes, "COLOR_0", read_values(job, &accessor, 4, 1), 4);
 }
 
 static bool read_vertices(shape_job *job)
 {
     ochre_geometry *geometry = job->geometry;
-    geometry->positions = read_attribute(job, job->attributes, "POSITION", 3, 3, true);
-    geometry->normals = read_attribute(job, job->attributes, "NORMAL", 3, 3, false);
-    if (geometry->normals) geometry->tangents = read_attribute(job, job->attributes, "TANGENT", 4, 4, false);
-    geometry->colors = read_attribute(job, job->attributes, "COLOR_0", 3, 4, false);
+    geometry->positions = read_positions(job);
+    geometry->normals = read_attribute(job, job->attributes, "NORMAL", 3);
+    if (geometry->normals) geometry->tangents = read_attribute(job, job->attributes, "TANGENT", 4);
+    geometry->colors = read_colors(job);
     for (int set = 0; set < OCHRE_UV_SETS; set++) {
+        if (job->shape->uv_sources.of[set] == OCHRE_NONE) continue;
         char name[32];
-        snprintf(name, sizeof name, "TEXCOORD_%u", job->shape->uv_sources[set]);
-        geometry->uvs[set] = read_attribute(job, job->attributes, name, 2, 2, false);
+        snprintf(name, sizeof name, "TEXCOORD_%u", job->shape->uv_sources.of[set]);
+        geometry->uvs[set] = read_attribute(job, job->attributes, name, 2);
     }
-    return gltf_ok(job->reader);
+    return geometry->positions != NULL;
 }
 
-static bool read_morphs(shape_job *job)
+static void read_morphs(shape_job *job)
 {
     ochre_geometry *geometry = job->geometry;
     uint32_t count;
     const json_t *targets = gltf_array(job->reader, job->shape->json, "targets", &count);
     if (count) geometry->morphs = shape_allocate(job, count, sizeof(ochre_morph_target));
-    for (uint32_t i = 0; i < count && gltf_ok(job->reader); i++) {
+    for (uint32_t i = 0; i < count && loader_ok(job->reader->load); i++) {
         const json_t *target = json_array_get(targets, i);
         geometry->morphs[geometry->morph_count++] = (ochre_morph_target){
-            .positions = read_attribute(job, target, "POSITION", 3, 3, true),
-            .normals = geometry->normals ? read_attribute(job, target, "NORMAL", 3, 3, false) : NULL,
-            .tangents = geometry->tangents ? read_attribute(job, target, "TANGENT", 3, 3, false) : NULL,
+            .positions = read_attribute(job, target, "POSITION", 3),
+            .normals = geometry->normals ? read_attribute(job, target, "NORMAL", 3) : NULL,
+            .tangents = geometry->tangents ? read_attribute(job, target, "TANGENT", 3) : NULL,
         };
     }
-    return gltf_ok(job->reader);
 }
 
-static bool afford_vertices(void *user, uint32_t vertex_count)
+bool gltf_decode_shape(void *reader, uint32_t index, ochre_geometry *out)
 {
-    shape_job *job = user;
-    return afford(job, shape_bytes(job->shape, vertex_count, geometry_corner_count(job->geometry), 0));
-}
-
-static bool complete_tangents(shape_job *job)
-{
-    ochre_geometry *geometry = job->geometry;
-    uint32_t set = job->shape->tangent_uv_set;
-    bool possible =
-        set != OCHRE_NONE && geometry->uvs[set] && geometry->normals && geometry->topology == OCHRE_TRIANGLES;
-    return geometry->tangents || !possible || tangents_generate(geometry, set, afford_vertices, job) == OCHRE_OK;
-}
-
-static bool read_geometry(shape_job *job)
-{
-    const json_t *draco = gltf_object(job->reader, job->shape->json, GLTF_DRACO);
-    bool decoded = (!draco || open_draco(job, draco)) && shape_read_indices(job) && read_vertices(job) &&
-                   shape_read_skin(job) && read_morphs(job) && complete_tangents(job);
-    draco_free(&job->draco);
-    arena_free(&job->reader->hooks, &job->scratch);
-    return decoded;
-}
-
-void gltf_decode_shape(gltf_reader *reader, uint32_t index)
-{
-    gltf_shape *shape = &reader->shapes.items[index];
-    asset_mesh *mesh = &reader->asset->meshes[index];
-    mesh->geometry = (ochre_geometry){.owned = true, .hooks = reader->hooks};
+    const gltf_shape *shape = &((gltf_reader *)reader)->shapes.items[index];
     shape_job job = {
         .reader = reader,
         .shape = shape,
-        .geometry = &mesh->geometry,
+        .index = index,
+        .geometry = out,
         .attributes = gltf_object(reader, shape->json, "attributes"),
         .stored_count = shape->stored_count,
-        .bytes_counted = shape_bytes(shape, shape->vertex_count, shape->corner_count, 0),
     };
-    if (!read_geometry(&job)) return;
-    mesh->geometry.automatic_lod = reader->options->automatic_lod;
-    if (mesh_pack(&reader->hooks, &mesh->geometry, &mesh->packed) != OCHRE_OK) return;
-    shape->bounds = mesh->packed.bounds;
-    shape->vertex_count = mesh->geometry.vertex_count;
-    shape->corner_count = geometry_corner_count(&mesh->geometry);
-    shape_measure_cover(shape, &mesh->geometry);
+    const json_t *draco = gltf_object(reader, shape->json, GLTF_DRACO);
+    bool decoded = (!draco || open_draco(&job, draco)) && shape_read_indices(&job) && read_vertices(&job);
+    if (decoded) {
+        shape_read_skin(&job);
+        read_morphs(&job);
+    }
+    draco_free(&job.draco);
+    arena_free(&job.reader->load->hooks, &job.scratch);
+    return decoded;
 }

@@ -1,14 +1,15 @@
 /* A primitive's indices, with strips, fans and loops turned into lists. */
 #include "formats/gltf/json.h"
 #include "formats/gltf/shape.h"
+#include "geometry/streams.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static uint32_t corners_of(gltf_mode mode)
+ochre_topology shape_topology(gltf_mode mode)
 {
-    if (mode == GLTF_POINTS) return 1;
-    return mode < GLTF_TRIANGLES ? 2 : 3;
+    if (mode == GLTF_POINTS) return OCHRE_POINTS;
+    return mode < GLTF_TRIANGLES ? OCHRE_LINES : OCHRE_TRIANGLES;
 }
 
 static bool is_list(gltf_mode mode)
@@ -18,7 +19,7 @@ static bool is_list(gltf_mode mode)
 
 uint64_t shape_list_length(gltf_mode mode, uint64_t count)
 {
-    uint32_t corners = corners_of(mode);
+    uint32_t corners = topology_corners(shape_topology(mode));
     if (is_list(mode) || count < corners) return count - count % corners;
     return corners * (mode == GLTF_LINE_LOOP ? count : count - corners + 1);
 }
@@ -33,30 +34,83 @@ static uint32_t source_of(gltf_mode mode, uint32_t count, uint32_t entry)
     return triangle + (triangle % 2 && corner ? 3 - corner : corner);
 }
 
+/* The index that ends one strip and starts the next, as in OpenGL, unless a vertex has it. */
+static uint64_t restart_index(const shape_job *job, const gltf_accessor *stored)
+{
+    uint64_t greatest = (UINT64_C(1) << 8 * gltf_component_size(stored->component)) - 1;
+    return greatest >= job->stored_count ? greatest : UINT64_MAX;
+}
+
+static bool allows_restart(const gltf_reader *reader)
+{
+    const ochre_contents *shown = &reader->builder->contents->shown;
+    for (uint32_t i = 0; i < shown->extension_count; i++)
+        if (strstr(shown->extensions[i], "_mesh_primitive_restart")) return true;
+    return false;
+}
+
+/* `strip` is null for vertices in their own order. A list may be moved up in place. */
+static void append_strip(ochre_geometry *geometry, gltf_mode mode, const uint32_t *strip, uint32_t count)
+{
+    uint32_t length = (uint32_t)shape_list_length(mode, count);
+    uint32_t *list = geometry->indices + geometry->index_count;
+    geometry->index_count += length;
+    for (uint32_t i = 0; list != strip && i < length; i++) {
+        uint32_t source = is_list(mode) ? i : source_of(mode, count, i);
+        list[i] = strip ? strip[source] : source;
+    }
+}
+
 /* `stored` is null for vertices in their own order. */
 static bool make_list(shape_job *job, gltf_mode mode, const gltf_accessor *stored)
 {
     ochre_geometry *geometry = job->geometry;
     uint32_t count = stored ? stored->count : job->stored_count;
-    uint64_t length = shape_list_length(mode, count);
-    if (length > UINT32_MAX)
-        return GLTF_FAIL(job->reader, OCHRE_ERROR_LIMIT, job->shape->json, NULL, "has too many indices");
-    geometry->index_count = (uint32_t)length;
-    geometry->indices = shape_allocate(job, length, sizeof(uint32_t));
+    uint64_t room = MAX(shape_list_length(mode, count), count);
+    if (room > UINT32_MAX)
+        return LOAD_FAIL(job->reader->load, OCHRE_ERROR_LIMIT, job->shape->json, NULL, "has too many indices");
+    geometry->indices = shape_allocate(job, room, sizeof(uint32_t));
     if (!geometry->indices) return false;
-    if (length == 0) return true;
-    if (stored && is_list(mode)) {
-        gltf_read_uints(stored, 0, geometry->index_count, geometry->indices);
+    if (!stored) {
+        append_strip(geometry, mode, NULL, count);
         return true;
     }
 
-    uint32_t *strip = stored ? shape_scratch(job, count, sizeof *strip) : NULL;
-    if (strip) gltf_read_uints(stored, 0, count, strip);
-    for (uint32_t i = 0; i < length; i++) {
-        uint32_t source = source_of(mode, count, i);
-        geometry->indices[i] = strip ? strip[source] : source;
+    uint32_t *strips = is_list(mode) ? geometry->indices : shape_scratch(job, count, sizeof *strips);
+    if (!strips) return false;
+    gltf_read_uints(stored, 0, count, strips, 1);
+    uint64_t restart = restart_index(job, stored);
+    uint32_t start = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (strips[i] != restart) continue;
+        append_strip(geometry, mode, strips + start, i - start);
+        start = i + 1;
     }
-    return gltf_ok(job->reader);
+    append_strip(geometry, mode, strips + start, count - start);
+    if (start > 0 && !allows_restart(job->reader))
+        loader_defect(job->reader->load, "it restarts the primitive", job->shape->json, "indices",
+                      "holds the restart index %u", (uint32_t)restart);
+    return true;
+}
+
+/* Returns false if that leaves none. */
+static bool drop_faces_out_of_range(shape_job *job)
+{
+    ochre_geometry *geometry = job->geometry;
+    uint32_t corners = topology_corners(geometry->topology);
+    uint32_t count = geometry->index_count;
+    uint32_t worst = 0;
+    geometry->index_count = 0;
+    for (const uint32_t *face = geometry->indices; face < geometry->indices + count; face += corners) {
+        uint32_t highest = MAX(face[0], MAX(face[corners / 2], face[corners - 1]));
+        worst = MAX(worst, highest);
+        for (uint32_t i = 0; highest < job->stored_count && i < corners; i++)
+            geometry->indices[geometry->index_count++] = face[i];
+    }
+    if (geometry->index_count == count) return true;
+    loader_defect(job->reader->load, "the faces there are left out", job->shape->json, "indices",
+                  "index %u is past the %u vertices", worst, job->stored_count);
+    return geometry->index_count > 0;
 }
 
 static int compare_indices(const void *left, const void *right)
@@ -97,21 +151,18 @@ static bool narrow_to_used(shape_job *job)
         lowest = MIN(lowest, indices[i]);
         highest = MAX(highest, indices[i]);
     }
-    if (highest >= job->stored_count)
-        return GLTF_INVALID(job->reader, job->shape->json, "indices", "index %u is past the %u vertices", highest,
-                            job->stored_count);
     for (uint32_t i = 0; lowest && i < count; i++)
         indices[i] -= lowest;
     job->first_vertex = lowest;
+    job->span = highest + 1;
     geometry->vertex_count = highest - lowest + 1;
     return geometry->vertex_count <= count || pick_used(job);
 }
 
 bool shape_read_indices(shape_job *job)
 {
-    static const ochre_topology BY_CORNERS[] = {[1] = OCHRE_POINTS, [2] = OCHRE_LINES, [3] = OCHRE_TRIANGLES};
-    gltf_mode mode = job->shape->mode;
-    job->geometry->topology = BY_CORNERS[corners_of(mode)];
+    gltf_mode mode = job->draco.decoded ? GLTF_TRIANGLES : job->shape->mode;
+    job->geometry->topology = shape_topology(mode);
 
     const gltf_accessor faces = {
         .data = (const uint8_t *)job->draco.indices,
@@ -121,11 +172,11 @@ bool shape_read_indices(shape_job *job)
         .component = GLTF_UNSIGNED_INT,
     };
     const gltf_accessor *stored =
-        job->draco.decoded ? &faces : gltf_accessor_of(job->reader, job->shape->json, "indices", 1, 1);
+        job->draco.decoded ? &faces : gltf_accessor_of(job->reader, job->shape->json, "indices", 1, PRIMITIVE_LEFT_OUT);
     if (!stored && is_list(mode)) {
-        job->geometry->vertex_count = (uint32_t)shape_list_length(mode, job->stored_count);
-        return gltf_ok(job->reader);
+        job->span = job->geometry->vertex_count = (uint32_t)shape_list_length(mode, job->stored_count);
+        return true;
     }
-    if (stored && !gltf_check_whole(job->reader, job->shape->json, "indices", stored)) return false;
-    return make_list(job, mode, stored) && narrow_to_used(job);
+    if (stored) gltf_check_whole(job->reader, job->shape->json, "indices", stored);
+    return make_list(job, mode, stored) && drop_faces_out_of_range(job) && narrow_to_used(job);
 }

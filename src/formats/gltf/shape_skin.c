@@ -1,6 +1,7 @@
 /* A primitive's joints and weights. */
 #include "formats/gltf/json.h"
 #include "formats/gltf/shape.h"
+#include "geometry/streams.h"
 
 #include <stdio.h>
 
@@ -26,13 +27,23 @@ static bool read_set(shape_job *job, uint32_t set, uint32_t *joints, float *weig
     snprintf(weights_name, sizeof weights_name, "WEIGHTS_%u", set);
     gltf_accessor joint_accessor;
     gltf_accessor weight_accessor;
-    if (!gltf_require(job->reader, job->attributes, weights_name) ||
-        !shape_attribute(job, job->attributes, joints_name, SET_WIDTH, SET_WIDTH, &joint_accessor) ||
-        !shape_attribute(job, job->attributes, weights_name, SET_WIDTH, SET_WIDTH, &weight_accessor) ||
-        !gltf_check_whole(job->reader, job->attributes, joints_name, &joint_accessor))
+    if (!gltf_require(job->reader, job->attributes, weights_name, "those joints are left out") ||
+        !shape_attribute(job, job->attributes, joints_name, 1, SET_WIDTH, &joint_accessor) ||
+        !shape_attribute(job, job->attributes, weights_name, 1, SET_WIDTH, &weight_accessor))
         return false;
-    gltf_read_uints(&joint_accessor, job->first_vertex, job->geometry->vertex_count, joints);
-    gltf_read_floats(&weight_accessor, job->first_vertex, job->geometry->vertex_count, weights, SET_WIDTH);
+    gltf_check_whole(job->reader, job->attributes, joints_name, &joint_accessor);
+    if (MIN(joint_accessor.width, weight_accessor.width) < SET_WIDTH)
+        loader_defect(job->reader->load, "the rest weigh nothing", job->attributes, joints_name,
+                      "it or its weights have fewer than 4 components");
+    weight_accessor.width = MIN(joint_accessor.width, weight_accessor.width);
+
+    uint32_t count = job->geometry->vertex_count;
+    memset(weights, 0, (size_t)count * SET_WIDTH * sizeof *weights);
+    gltf_read_uints(&joint_accessor, job->first_vertex, count, joints, SET_WIDTH);
+    gltf_read_floats(&weight_accessor, job->first_vertex, count, weights, SET_WIDTH);
+    if (!gltf_make_finite(weights, (size_t)count * SET_WIDTH))
+        loader_defect(job->reader->load, "it is read as zero", job->attributes, weights_name,
+                      "holds a value that is not finite");
     return true;
 }
 
@@ -51,47 +62,38 @@ static void add_influence(ochre_geometry *geometry, size_t vertex, uint16_t join
     weights[place] = weight;
 }
 
-/* A vertex with no weight at all follows the first joint, and does not fall to the origin. */
-static void normalize_weights(ochre_geometry *geometry)
-{
-    for (size_t vertex = 0; vertex < geometry->vertex_count; vertex++) {
-        float *weights = geometry->weights + vertex * geometry->influence_count;
-        if (weights[0] == 0) weights[0] = 1;
-        double sum = 0;
-        for (uint32_t i = 0; i < geometry->influence_count; i++)
-            sum += weights[i];
-        for (uint32_t i = 0; i < geometry->influence_count; i++)
-            weights[i] = (float)(weights[i] / sum);
-    }
-}
-
-bool shape_read_skin(shape_job *job)
+void shape_read_skin(shape_job *job)
 {
     gltf_reader *reader = job->reader;
     ochre_geometry *geometry = job->geometry;
     uint32_t set_count = count_sets(job);
-    if (set_count == 0) return true;
+    if (set_count == 0) return;
 
     geometry->influence_count = SET_WIDTH * MIN(set_count, OCHRE_MAX_INFLUENCES / SET_WIDTH);
     size_t total = (size_t)geometry->vertex_count * geometry->influence_count;
     size_t in_set = (size_t)geometry->vertex_count * SET_WIDTH;
-    geometry->joints = NEW(&reader->hooks, uint16_t, total);
-    geometry->weights = NEW(&reader->hooks, float, total);
+    geometry->joints = NEW(&reader->load->hooks, uint16_t, total);
+    geometry->weights = NEW(&reader->load->hooks, float, total);
     uint32_t *joints = shape_scratch(job, in_set, sizeof *joints);
     float *weights = shape_scratch(job, in_set, sizeof *weights);
-    if (!gltf_ok(reader)) return false;
+    if (!loader_ok(reader->load)) return;
 
+    bool has_any = false;
     uint32_t highest = 0;
     for (uint32_t set = 0; set < set_count; set++) {
-        if (!read_set(job, set, joints, weights)) return false;
+        if (!read_set(job, set, joints, weights)) continue;
+        has_any = true;
         for (size_t i = 0; i < in_set; i++) {
             if (weights[i] <= 0) continue;
             highest = MAX(highest, joints[i]);
-            add_influence(geometry, i / SET_WIDTH, (uint16_t)joints[i], weights[i]);
+            if (joints[i] <= UINT16_MAX) add_influence(geometry, i / SET_WIDTH, (uint16_t)joints[i], weights[i]);
         }
     }
-    if (highest > UINT16_MAX) return GLTF_INVALID(reader, job->attributes, NULL, "joint %u is past 65535", highest);
-    job->shape->joints_needed = highest + 1;
-    normalize_weights(geometry);
-    return true;
+    if (highest > UINT16_MAX)
+        loader_defect(reader->load, "those weights are left out", job->attributes, NULL, "joint %u is past 65535",
+                      highest);
+    if (has_any) return;
+    stream_drop(geometry, STREAM_JOINTS);
+    stream_drop(geometry, STREAM_WEIGHTS);
+    geometry->influence_count = 0;
 }

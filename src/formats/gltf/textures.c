@@ -4,6 +4,8 @@
 enum {
     FILTER_NEAREST = 9728,
     FILTER_LINEAR = 9729,
+    FILTER_NEAREST_MIPMAP_NEAREST = 9984,
+    FILTER_NEAREST_MIPMAP_LINEAR = 9986,
     WRAP_REPEAT = 10497,
     WRAP_CLAMP = 33071,
     WRAP_MIRROR = 33648,
@@ -11,28 +13,21 @@ enum {
 
 bool gltf_list_images(gltf_reader *reader)
 {
-    uint32_t count;
-    const json_t *array = gltf_objects(reader, reader->root, "images", &count);
-    for (uint32_t i = 0; i < count; i++) {
-        gltf_image image = {.json = json_array_get(array, i), .glossiness_source = OCHRE_NONE};
-        if (!ARRAY_PUSH(&reader->hooks, &reader->images, image)) return false;
+    const json_t *array = gltf_objects(reader, reader->root, "images", &reader->image_count);
+    for (uint32_t i = 0; i < reader->image_count && loader_ok(reader->load); i++) {
+        const json_t *json = json_array_get(array, i);
+        builder_image image = {json, gltf_text(reader, json, "uri", NULL)};
+        uint32_t view = gltf_index(reader, json, "bufferView", "buffer view", reader->view_count);
+        if (view != OCHRE_NONE)
+            image = (builder_image){json, NULL, reader->views[view].bytes, reader->views[view].broken};
+        else
+            image.left_out = !image.uri && gltf_member(reader, json, "bufferView");
+        builder_add_image(reader->builder, image);
     }
-    reader->file_image_count = count;
+    uint32_t count;
     gltf_objects(reader, reader->root, "textures", &count);
     gltf_objects(reader, reader->root, "samplers", &count);
-    return gltf_ok(reader);
-}
-
-uint32_t gltf_roughness_image(gltf_reader *reader, uint32_t source, float glossiness)
-{
-    gltf_image image = {
-        .json = reader->images.items[source].json, .glossiness_source = source, .glossiness = glossiness};
-    double identity[] = {source, glossiness};
-    gltf_key key = {"roughness", identity, sizeof identity};
-    uint32_t index = reader->images.count;
-    if (gltf_recall(reader, key, &index)) return index;
-    bool added = ARRAY_PUSH(&reader->hooks, &reader->images, image) && gltf_remember(reader, key, &index, sizeof index);
-    return added ? index : OCHRE_NONE;
+    return loader_ok(reader->load);
 }
 
 /* The item of one of the file's top arrays that a member names. */
@@ -59,7 +54,7 @@ static uint32_t choose_image(gltf_reader *reader, const json_t *texture)
     };
     uint32_t image = OCHRE_NONE;
     for (size_t i = 0; i < COUNT_OF(SOURCES) && image == OCHRE_NONE; i++)
-        image = gltf_index(reader, texture, SOURCES[i], "image", reader->file_image_count);
+        image = gltf_index(reader, texture, SOURCES[i], "image", reader->image_count);
     return image;
 }
 
@@ -68,14 +63,20 @@ static ochre_wrap read_wrap(gltf_reader *reader, const json_t *sampler, const ch
     uint32_t wrap = gltf_uint(reader, sampler, key, WRAP_REPEAT);
     if (wrap == WRAP_CLAMP) return OCHRE_WRAP_CLAMP;
     if (wrap == WRAP_MIRROR) return OCHRE_WRAP_MIRROR;
-    if (wrap != WRAP_REPEAT) (void)GLTF_INVALID(reader, sampler, key, "%u is not a way to wrap", wrap);
+    if (wrap != WRAP_REPEAT) loader_defect(reader->load, "it repeats", sampler, key, "%u is not a way to wrap", wrap);
     return OCHRE_WRAP_REPEAT;
 }
 
-bool gltf_read_texture(gltf_reader *reader, const json_t *info, ochre_map *map, uint32_t *image)
+static ochre_min_filter min_filter_of(uint32_t code)
 {
-    if (!info) return true;
-    if (!gltf_require(reader, info, "index")) return false;
+    bool is_nearest =
+        code == FILTER_NEAREST || code == FILTER_NEAREST_MIPMAP_NEAREST || code == FILTER_NEAREST_MIPMAP_LINEAR;
+    return is_nearest ? OCHRE_MIN_FILTER_NEAREST : OCHRE_MIN_FILTER_LINEAR;
+}
+
+void gltf_read_texture(gltf_reader *reader, const json_t *info, ochre_map *map, uint32_t *image)
+{
+    if (!info || !gltf_require(reader, info, "index", "the map is left out")) return;
     const json_t *texture = named_item(reader, info, "index", "texture", "textures");
     const json_t *sampler = named_item(reader, texture, "sampler", "sampler", "samplers");
     *image = choose_image(reader, texture);
@@ -85,8 +86,8 @@ bool gltf_read_texture(gltf_reader *reader, const json_t *info, ochre_map *map, 
     map->uv_set = gltf_uint(reader, info, "extensions.KHR_texture_transform.texCoord", uv_set);
     map->filter =
         gltf_uint(reader, sampler, "magFilter", 0) == FILTER_NEAREST ? OCHRE_FILTER_NEAREST : OCHRE_FILTER_LINEAR;
+    map->min_filter = min_filter_of(minifying);
     map->no_mips = minifying == FILTER_NEAREST || minifying == FILTER_LINEAR;
     map->wrap_u = read_wrap(reader, sampler, "wrapS");
     map->wrap_v = read_wrap(reader, sampler, "wrapT");
-    return gltf_ok(reader);
 }

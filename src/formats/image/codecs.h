@@ -5,6 +5,8 @@
 
 #include <ochre/image.h>
 
+#include <string.h>
+
 typedef struct image_file {
     const ochre_hooks *hooks;
     const char *name;
@@ -23,6 +25,12 @@ ochre_result image_measure(image_file file, double *bytes);
 #define FAIL_DAMAGED(file, type, cause)                                                                                \
     FAIL((file)->hooks, OCHRE_ERROR_FORMAT, "%s: damaged %s: %s", (file)->name, type, cause)
 #define CAUSE_TRUNCATED "the file is truncated"
+
+/* By the message of its failure. OpenEXR cannot tell a cut from other damage, and says both. */
+static inline bool image_may_be_cut(const char *message)
+{
+    return strstr(message, "truncated") != NULL;
+}
 
 /* Refuses a header that promises more decoded bytes than the file may have. */
 ochre_result image_check_expansion(const image_file *file, double decoded_size);

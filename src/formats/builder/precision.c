@@ -1,5 +1,5 @@
 /* Double precision, for the models that need it. */
-#include "formats/gltf/reader.h"
+#include "formats/builder/stages.h"
 #include "formats/placement.h"
 
 /* Floats lie 8 mm apart here, if the unit is a metre. */
@@ -41,13 +41,13 @@ static void note_far_keys(void *found, translation_keys keys)
     *(bool *)found |= is_far(vec3_of_lanes(*keys.first));
 }
 
-bool gltf_has_far_places(const gltf_reader *reader)
+bool builder_has_far_places(const asset_builder *builder)
 {
     bool found = false;
-    for (uint32_t i = 0; i < reader->contents->shown.node_count; i++)
+    for (uint32_t i = 0; i < builder->contents->shown.node_count; i++)
         found |=
-            is_far(reader->nodes[i].local.position) || is_far(ochre_mat4_column(reader->nodes[i].model_from_node, 3));
-    visit_translations(reader->contents, note_far_keys, &found);
+            is_far(builder->nodes[i].local.position) || is_far(ochre_mat4_column(builder->nodes[i].model_from_node, 3));
+    visit_translations(builder->contents, note_far_keys, &found);
     return found;
 }
 
@@ -85,25 +85,25 @@ static void rebase_translations(contents *contents, ochre_vec3 *bases)
     contents->translation_bases = bases;
 }
 
-bool gltf_make_precise(gltf_reader *reader)
+bool builder_make_precise(asset_builder *builder)
 {
-    contents *contents = reader->contents;
+    contents *contents = builder->contents;
     if (contents->precise_nodes) return true;
     uint32_t count = contents->shown.node_count;
-    affine *locals = KEEP(reader, NULL, affine, count);
-    affine *nodes = KEEP(reader, NULL, affine, count);
-    ochre_vec3 *bases = KEEP(reader, NULL, ochre_vec3, count);
+    affine *locals = KEEP(builder->load, NULL, affine, count);
+    affine *nodes = KEEP(builder->load, NULL, affine, count);
+    ochre_vec3 *bases = KEEP(builder->load, NULL, ochre_vec3, count);
     if (!locals || !nodes || !bases) return false;
-    memcpy(locals, reader->precise_locals, count * sizeof *locals);
+    memcpy(locals, builder->precise_locals, count * sizeof *locals);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t node = contents->order[i];
-        uint32_t parent = reader->nodes[node].parent;
+        uint32_t parent = builder->nodes[node].parent;
         nodes[node] = parent == OCHRE_NONE ? locals[node] : affine_mul(nodes[parent], locals[node]);
-        reader->nodes[node].model_from_node = affine_rounded(nodes[node]);
+        builder->nodes[node].model_from_node = affine_rounded(nodes[node]);
     }
     contents->precise_locals = locals;
     contents->precise_nodes = nodes;
-    place_precise_joints(contents, nodes, reader->rest_joints);
+    place_precise_joints(contents, nodes, builder->rest_joints);
     rebase_translations(contents, bases);
     return true;
 }

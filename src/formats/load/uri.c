@@ -1,6 +1,6 @@
-/* URIs: data, or a file that must lie where the load is allowed to read. */
-#include "formats/gltf/json.h"
-#include "formats/gltf/source.h"
+#include "formats/load/uri.h"
+
+#include "formats/load/source.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -55,19 +55,25 @@ static bool base64_decode(const uint8_t *text, size_t length, uint8_t *out, size
     return true;
 }
 
-static bool fetch_data(gltf_reader *reader, const json_t *owner, const char *uri, gltf_bytes *out)
+static bool malformed(loader *load, const void *owner, uri_use use, const char *cause)
+{
+    if (use == URI_IMAGE) return LOAD_DEFECT(load, "the image is left out", owner, "uri", "%s", cause);
+    return LOAD_INVALID(load, owner, "uri", "%s", cause);
+}
+
+static bool fetch_data(loader *load, const void *owner, const char *uri, uri_use use, byte_span *out)
 {
     static const char BASE64[] = ";base64";
     const char *comma = strchr(uri, ',');
-    if (!comma) return GLTF_INVALID(reader, owner, "uri", "the data URI has no comma");
-    uint8_t *data = SCRATCH(reader, owner, uint8_t, strlen(comma));
+    if (!comma) return malformed(load, owner, use, "the data URI has no comma");
+    uint8_t *data = SCRATCH(load, owner, uint8_t, strlen(comma));
     if (!data) return false;
 
-    *out = (gltf_bytes){data, percent_decode(comma + 1, (char *)data)};
+    *out = (byte_span){data, percent_decode(comma + 1, (char *)data)};
     size_t marker = sizeof BASE64 - 1;
     if ((size_t)(comma - uri) < marker || strncasecmp(comma - marker, BASE64, marker) != 0) return true;
     return base64_decode(data, out->size, data, &out->size) ||
-           GLTF_INVALID(reader, owner, "uri", "the data URI is not valid base64");
+           malformed(load, owner, use, "the data URI is not valid base64");
 }
 
 /* Removes empty, "." and ".." names in place. Returns false if the path climbs above its start. */
@@ -101,56 +107,65 @@ static bool lies_under(const char *path, const char *folder)
     return strncmp(path, folder, length) == 0 && (length == 1 || path[length] == '/');
 }
 
-static bool refuse(gltf_reader *reader, const json_t *owner, const char *uri, const char *reason)
+static bool refuse(loader *load, const void *owner, const char *uri, const char *reason)
 {
-    return GLTF_FAIL(reader, OCHRE_ERROR_FILE, owner, "uri", "\"%s\" is refused: %s", uri, reason);
+    return LOAD_FAIL(load, OCHRE_ERROR_FILE, owner, "uri", "\"%s\" is refused: %s", uri, reason);
 }
 
-static bool fetch_virtual(gltf_reader *reader, const json_t *owner, const char *uri, const char *relative,
-                          gltf_bytes *out)
+static bool fetch_virtual(loader *load, const void *owner, const char *uri, const char *relative, byte_span *out)
 {
     char path[2 * PATH_MAX];
-    const char *slash = strrchr(reader->path, '/');
-    snprintf(path, sizeof path, "%.*s%s", slash ? (int)(slash + 1 - reader->path) : 0, reader->path, relative);
-    if (relative[0] == '/' || !normalize(path)) return refuse(reader, owner, uri, "it leaves the top folder");
-    return gltf_read_file(reader, owner, path, out);
+    const char *slash = strrchr(load->source.path, '/');
+    snprintf(path, sizeof path, "%.*s%s", slash ? (int)(slash + 1 - load->source.path) : 0, load->source.path,
+             relative);
+    if (relative[0] == '/' || !normalize(path)) return refuse(load, owner, uri, "it leaves the top folder");
+    return source_read(load, owner, path, out);
 }
 
 /* Finds the real paths of the model's folder, and of the one that this URI must stay in. */
-static bool find_folders(gltf_reader *reader, bool is_image, char folder[PATH_MAX], char root[PATH_MAX])
+static bool find_folders(loader *load, bool is_image, char folder[PATH_MAX], char root[PATH_MAX])
 {
     char copy[PATH_MAX];
-    snprintf(copy, sizeof copy, "%s", reader->path);
+    snprintf(copy, sizeof copy, "%s", load->source.path);
     if (!realpath(dirname(copy), folder))
-        return GLTF_FAIL(reader, OCHRE_ERROR_FILE, NULL, NULL, "cannot find its folder: %s", strerror(errno));
+        return LOAD_FAIL(load, OCHRE_ERROR_FILE, NULL, NULL, "cannot find its folder: %s", strerror(errno));
 
     memcpy(copy, folder, PATH_MAX);
-    const char *wanted = reader->options->root;
+    const char *wanted = load->options->root;
     if (!wanted) wanted = is_image ? dirname(copy) : copy;
     return realpath(wanted, root) ||
-           GLTF_FAIL(reader, OCHRE_ERROR_FILE, NULL, NULL, "cannot find the root %s: %s", wanted, strerror(errno));
+           LOAD_FAIL(load, OCHRE_ERROR_FILE, NULL, NULL, "cannot find the root %s: %s", wanted, strerror(errno));
 }
 
-static bool fetch_disk(gltf_reader *reader, const json_t *owner, const char *uri, const char *given, bool is_image,
-                       gltf_bytes *out)
+/* A download cache keeps its files in one folder, under hashes, and gives them their names by links from another. */
+static bool lies_beside_model(const loader *load, const char *real)
+{
+    char model[PATH_MAX];
+    if (load->options->root || !realpath(load->source.path, model)) return false;
+    size_t length = (size_t)(strrchr(model, '/') + 1 - model);
+    return strncmp(real, model, length) == 0 && !strchr(real + length, '/');
+}
+
+static bool fetch_disk(loader *load, const void *owner, const char *uri, const char *given, bool is_image,
+                       byte_span *out)
 {
     static const char OUTSIDE[] = "it leaves the folder that may be read; set a wider root (--root) to allow it";
     char folder[PATH_MAX];
     char root[PATH_MAX];
-    if (!find_folders(reader, is_image, folder, root)) return false;
+    if (!find_folders(load, is_image, folder, root)) return false;
 
     bool absolute = given[0] == '/';
     char path[2 * PATH_MAX];
     snprintf(path, sizeof path, "%s/%s", absolute ? "" : folder, given);
-    if ((absolute && !reader->options->root) || !normalize(path)) return refuse(reader, owner, uri, OUTSIDE);
+    if ((absolute && !load->options->root) || !normalize(path)) return refuse(load, owner, uri, OUTSIDE);
 
     /* The real path decides, so that a link cannot lead out; but nothing is told of what exists outside. */
     char real[PATH_MAX];
     bool found = realpath(path, real) != NULL;
-    if (!lies_under(found ? real : path, root)) return refuse(reader, owner, uri, OUTSIDE);
-    if (!found)
-        return GLTF_FAIL(reader, OCHRE_ERROR_FILE, owner, "uri", "cannot read \"%s\": %s", uri, strerror(errno));
-    return gltf_read_file(reader, owner, real, out);
+    bool is_cached = found && lies_under(path, root) && lies_beside_model(load, real);
+    if (!is_cached && !lies_under(found ? real : path, root)) return refuse(load, owner, uri, OUTSIDE);
+    if (!found) return LOAD_FAIL(load, OCHRE_ERROR_FILE, owner, "uri", "cannot read \"%s\": %s", uri, strerror(errno));
+    return source_read(load, owner, real, out);
 }
 
 static bool has_scheme(const char *uri)
@@ -159,30 +174,28 @@ static bool has_scheme(const char *uri)
     return isalpha((unsigned char)uri[0]) && uri[length] == ':';
 }
 
-bool gltf_is_data_uri(const char *uri)
+bool uri_is_data(const char *uri)
 {
     return strncasecmp(uri, "data:", strlen("data:")) == 0;
 }
 
-bool gltf_fetch(gltf_reader *reader, const json_t *owner, bool is_image, gltf_bytes *out)
+bool uri_fetch(loader *load, const void *owner, const char *uri, uri_use use, byte_span *out)
 {
     static const char FILE_SCHEME[] = "file://";
-    const char *uri = gltf_text(reader, owner, "uri", NULL);
-    if (!uri) return GLTF_INVALID(reader, owner, "uri", "is missing");
-    if (gltf_is_data_uri(uri)) return fetch_data(reader, owner, uri, out);
-    if (!reader->path) return refuse(reader, owner, uri, "a file in memory needs a root, a pack or a read function");
+    if (!uri || !uri[0]) return malformed(load, owner, use, "is missing or empty");
+    if (uri_is_data(uri)) return fetch_data(load, owner, uri, use, out);
+    if (!load->source.path) return refuse(load, owner, uri, "a file in memory needs a root, a pack or a read function");
 
     size_t skipped = strncasecmp(uri, FILE_SCHEME, strlen(FILE_SCHEME)) == 0 ? strlen(FILE_SCHEME) : 0;
     if (has_scheme(uri) && !(skipped && uri[skipped] == '/'))
-        return refuse(reader, owner, uri, "only data and local files are read, never a scheme or a drive");
+        return refuse(load, owner, uri, "only data and local files are read, never a scheme or a drive");
 
     char path[PATH_MAX];
-    if (strlen(uri) >= sizeof path) return GLTF_INVALID(reader, owner, "uri", "is too long for a path");
+    if (strlen(uri) >= sizeof path) return LOAD_INVALID(load, owner, "uri", "is too long for a path");
     size_t length = percent_decode(uri + skipped, path);
-    if (length == 0 || length != strlen(path))
-        return GLTF_INVALID(reader, owner, "uri", "\"%s\" is no file's name", uri);
+    if (length == 0 || length != strlen(path)) return LOAD_INVALID(load, owner, "uri", "\"%s\" is no file's name", uri);
     for (char *backslash = path; (backslash = strchr(backslash, '\\'));)
         *backslash = '/';
-    return gltf_is_virtual(reader) ? fetch_virtual(reader, owner, uri, path, out)
-                                   : fetch_disk(reader, owner, uri, path, is_image, out);
+    return source_is_virtual(load) ? fetch_virtual(load, owner, uri, path, out)
+                                   : fetch_disk(load, owner, uri, path, use == URI_IMAGE, out);
 }

@@ -1,6 +1,5 @@
 /* What the meshes will cost to decode and to draw, against the limits. */
-#include "formats/gltf/json.h"
-#include "formats/gltf/shape.h"
+#include "formats/builder/stages.h"
 
 #include "base/limits.h"
 #include "formats/placement.h"
@@ -21,53 +20,60 @@ static const double PIXELS_ACROSS = 1024;
 static const double TRANSPARENT_WEIGHT = 16;
 
 /* Each line or point is drawn as a quad. */
-static double quad_count(const gltf_shape *shape, double corner_count)
+static double quad_count(const builder_shape *shape, double corner_count)
 {
-    if (shape->mode >= GLTF_TRIANGLES) return 0;
-    return shape->mode == GLTF_POINTS ? corner_count : corner_count / 2;
+    if (shape->topology == OCHRE_TRIANGLES) return 0;
+    return shape->topology == OCHRE_POINTS ? corner_count : corner_count / 2;
 }
 
-double shape_bytes(const gltf_shape *shape, double vertex_count, double corner_count, double attribute_count)
+/* What decoding and packing the shape would take, if it had these counts and at least this many attributes. */
+static double shape_bytes(const builder_shape *shape, double vertex_count, double corner_count, double attribute_count)
 {
-    double declared = (double)json_object_size(json_object_get(shape->json, "attributes"));
-    double targets = (double)json_array_size(json_object_get(shape->json, "targets"));
-    double vertex_bytes = MAX(attribute_count, declared) * ATTRIBUTE_BYTES + targets * sizeof(morph_offset);
+    double vertex_bytes = MAX(attribute_count, shape->attribute_count) * ATTRIBUTE_BYTES +
+                          (double)shape->morph_count * sizeof(morph_offset);
     double corner_bytes = CORNER_BYTES + (shape->tangent_uv_set == OCHRE_NONE ? 0 : TANGENT_CORNER_BYTES);
     double quads = quad_count(shape, corner_count);
     if (quads > 0) return (vertex_count + 4 * quads) * vertex_bytes + 6 * quads * CORNER_BYTES;
     return 2 * vertex_count * vertex_bytes + corner_count * corner_bytes;
 }
 
-bool gltf_plan_shapes(gltf_reader *reader)
+bool builder_plan_shapes(asset_builder *builder)
 {
-    for (uint32_t i = 0; i < reader->shapes.count; i++) {
-        gltf_shape *shape = &reader->shapes.items[i];
-        const gltf_accessor *indices = gltf_accessor_of(reader, shape->json, "indices", 1, 1);
-        shape->corner_count = (double)shape_list_length(shape->mode, indices ? indices->count : shape->stored_count);
-        shape->vertex_count = MIN(shape->stored_count, shape->corner_count);
-        if (!gltf_plan(reader, shape->json, shape_bytes(shape, shape->vertex_count, shape->corner_count, 0)))
-            return false;
+    for (uint32_t i = 0; i < builder->shapes.count; i++) {
+        builder_shape *shape = &builder->shapes.items[i];
+        shape->bytes_counted = shape_bytes(shape, shape->vertex_count, shape->corner_count, 0);
+        if (!loader_plan(builder->load, shape->owner, shape->bytes_counted)) return false;
     }
-    return gltf_ok(reader);
+    return true;
 }
 
-bool gltf_check_draws(gltf_reader *reader)
+bool builder_afford_shape(asset_builder *builder, uint32_t shape, double vertex_count, double corner_count,
+                          double attribute_count)
+{
+    builder_shape *grown = &builder->shapes.items[shape];
+    double more = shape_bytes(grown, vertex_count, corner_count, attribute_count) - grown->bytes_counted;
+    if (more <= 0) return true;
+    grown->bytes_counted += more;
+    return loader_spend(builder->load, grown->owner, more);
+}
+
+bool builder_check_draws(asset_builder *builder)
 {
     double triangles = 0;
     double deformed_bytes = 0; /* each deformed draw has vertices of its own, and visits every morph target */
-    for (uint32_t i = 0; i < reader->shapes.count; i++) {
-        const gltf_shape *shape = &reader->shapes.items[i];
+    for (uint32_t i = 0; i < builder->shapes.count; i++) {
+        const builder_shape *shape = &builder->shapes.items[i];
         double quads = quad_count(shape, shape->corner_count);
-        double targets = (double)json_array_size(json_object_get(shape->json, "targets"));
         triangles += shape->draw_count * (quads > 0 ? 2 * quads : shape->corner_count / 3);
-        deformed_bytes += shape->deformed_count * (shape->vertex_count + 4 * quads) * (DEFORMED_VERTEX_BYTES + targets);
+        deformed_bytes += shape->deformed_count * (shape->vertex_count + 4 * quads) *
+                          (DEFORMED_VERTEX_BYTES + (double)shape->morph_count);
     }
-    double most = limit_for(&reader->hooks, LIMIT_TRIANGLES, reader->bytes_read);
+    double most = limit_for(&builder->load->hooks, LIMIT_TRIANGLES, builder->load->bytes_read);
     if (triangles > most)
-        return GLTF_FAIL(reader, OCHRE_ERROR_LIMIT, NULL, NULL,
+        return LOAD_FAIL(builder->load, OCHRE_ERROR_LIMIT, NULL, NULL,
                          "it draws %.0f triangles, past its limit of %.0f" LIMIT_ADVICE, triangles, most);
-    bool fits = gltf_plan(reader, NULL, deformed_bytes);
-    reader->bytes_planned -= deformed_bytes;
+    bool fits = loader_plan(builder->load, NULL, deformed_bytes);
+    builder->load->bytes_planned -= deformed_bytes;
     return fits;
 }
 
@@ -78,7 +84,7 @@ static void step_between(ochre_vec3 from, ochre_vec3 to, double step[3])
     step[2] = (double)to.z - from.z;
 }
 
-void shape_measure_cover(gltf_shape *shape, const ochre_geometry *geometry)
+void shape_measure_cover(builder_shape *shape, const ochre_geometry *geometry)
 {
     if (geometry->topology == OCHRE_POINTS) return;
     uint32_t corners = geometry->topology == OCHRE_LINES ? 2 : 3;
@@ -103,11 +109,13 @@ static double diagonal_of(ochre_box box)
 }
 
 /* An upper bound on the area that a part's triangles are drawn with. */
-static double cover_of(const gltf_shape *shape, const placement *placement, double pixel)
+static double cover_of(const asset_builder *builder, const placement *placement, double pixel)
 {
+    const builder_shape *shape = &builder->shapes.items[placement->part->geometry];
+    ochre_box stored = builder->asset->meshes[placement->part->geometry].packed.bounds;
     /* Joints may scale a skin as they like, and only its bounds tell. */
     const ochre_part *part = placement->part;
-    double scale = placement->joints && !part->instances ? diagonal_of(part->bounds) / diagonal_of(shape->bounds) : 1;
+    double scale = placement->joints && !part->instances ? diagonal_of(part->bounds) / diagonal_of(stored) : 1;
     outer_space model_space = model_space_from((ochre_dvec3){0});
     double cover = 0;
     for (uint32_t i = 0; i < part->instance_count; i++) {
@@ -122,9 +130,9 @@ static double cover_of(const gltf_shape *shape, const placement *placement, doub
     return isnan(cover) ? 0 : cover;
 }
 
-bool gltf_check_overdraw(gltf_reader *reader)
+bool builder_check_overdraw(asset_builder *builder)
 {
-    const ochre_contents *shown = &reader->contents->shown;
+    const ochre_contents *shown = &builder->contents->shown;
     /* What cannot be seen is drawn all the same, so it counts on both sides. */
     ochre_box drawn = ochre_box_empty();
     for (uint32_t i = 0; i < shown->part_count; i++)
@@ -132,16 +140,15 @@ bool gltf_check_overdraw(gltf_reader *reader)
     double diagonal = fmax(diagonal_of(drawn), diagonal_of(shown->relative_bounds));
     double cover = 0;
     for (uint32_t i = 0; i < shown->part_count; i++) {
-        placement placement = placement_at_rest(reader->contents, i);
+        placement placement = placement_at_rest(builder->contents, i);
         if (!placement.visible) continue;
         const ochre_material_desc *look = &shown->materials[placement.part->material].desc;
         double weight = look->alpha_mode == OCHRE_ALPHA_BLEND || look->transmission > 0 ? TRANSPARENT_WEIGHT : 1;
-        cover +=
-            weight * cover_of(&reader->shapes.items[placement.part->geometry], &placement, diagonal / PIXELS_ACROSS);
+        cover += weight * cover_of(builder, &placement, diagonal / PIXELS_ACROSS);
     }
     double layers = diagonal > 0 ? cover / (diagonal * diagonal) : 0;
-    double most = limit_for(&reader->hooks, LIMIT_OVERDRAW, 0);
+    double most = limit_for(&builder->load->hooks, LIMIT_OVERDRAW, 0);
     return !(layers > most) ||
-           GLTF_FAIL(reader, OCHRE_ERROR_LIMIT, NULL, NULL,
+           LOAD_FAIL(builder->load, OCHRE_ERROR_LIMIT, NULL, NULL,
                      "its faces pile up to an overdraw of %.0f, past the limit of %.0f" LIMIT_ADVICE, layers, most);
 }

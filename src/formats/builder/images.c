@@ -1,0 +1,144 @@
+/* The images that the scene uses: found, measured and decoded. */
+#include "formats/builder/stages.h"
+
+#include "formats/image/codecs.h"
+#include "formats/image/convert.h"
+#include "formats/load/uri.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static uint32_t add_image(asset_builder *builder, builder_image image)
+{
+    image.original = builder->images.count;
+    return ARRAY_PUSH(&builder->load->hooks, &builder->images, image) ? image.original : OCHRE_NONE;
+}
+
+uint32_t builder_add_image(asset_builder *builder, builder_image image)
+{
+    image.glossiness_source = OCHRE_NONE;
+    return add_image(builder, image);
+}
+
+uint32_t builder_roughness_image(asset_builder *builder, uint32_t source, float glossiness)
+{
+    double identity[] = {source, glossiness};
+    table_key key = {"roughness", identity, sizeof identity};
+    uint32_t index;
+    if (loader_recall(builder->load, key, &index)) return index;
+    index = add_image(builder, (builder_image){builder->images.items[source].owner, .glossiness_source = source,
+                                               .glossiness = glossiness});
+    return loader_remember(builder->load, key, &index, sizeof index) ? index : OCHRE_NONE;
+}
+
+/* An image file whose error is held back, since it need not fail the load. */
+typedef struct image_attempt {
+    const loader *load;
+    ochre_hooks hooks;
+    char cause[REPORT_MAX_LENGTH / 2];
+} image_attempt;
+
+static void hold_error(void *user, const ochre_message *message)
+{
+    image_attempt *attempt = user;
+    /* The file has an empty name, which a message starts with. */
+    if (message->level == OCHRE_LOG_ERROR)
+        snprintf(attempt->cause, sizeof attempt->cause, "%s", message->text + strspn(message->text, ": "));
+}
+
+static void *reallocate(void *user, void *memory, size_t size)
+{
+    const ochre_hooks *hooks = &((image_attempt *)user)->load->hooks;
+    return hooks->reallocate(hooks->user, memory, size);
+}
+
+/* It needs no limit of its own, since the load's plan counts it. */
+static image_file begin_attempt(const loader *load, const builder_image *image, image_attempt *attempt)
+{
+    *attempt = (image_attempt){
+        load,
+        {hold_error, load->hooks.reallocate ? reallocate : NULL, attempt, load->hooks.limit_scale, load->hooks.jobs}};
+    return (image_file){&attempt->hooks, "", image->bytes.data, image->bytes.size, INFINITY};
+}
+
+/* A damaged or unknown image is left out. A cut one, a limit and a lack of support are errors. */
+static void end_attempt(loader *load, builder_image *image, const image_attempt *attempt, ochre_result result)
+{
+    if (result == OCHRE_OK) return;
+    image->left_out = true;
+    char file[REPORT_MAX_LENGTH / 4] = "";
+    if (image->uri && !uri_is_data(image->uri)) snprintf(file, sizeof file, "\"%s\": ", image->uri);
+    if (result == OCHRE_ERROR_FORMAT && image->bytes.size > 0 && !image_may_be_cut(attempt->cause))
+        loader_defect(load, "its maps are left out", image->owner, NULL, "%s%s", file, attempt->cause);
+    else
+        loader_fail(load, result, image->owner, NULL, "%s%s", file, attempt->cause);
+}
+
+static void find_image(loader *load, builder_image *image)
+{
+    if (!image->left_out && !image->bytes.data)
+        image->left_out = !uri_fetch(load, image->owner, image->uri, URI_IMAGE, &image->bytes);
+    if (image->left_out) return;
+    table_key key = {"image", &image->bytes, sizeof image->bytes};
+    image->used = !loader_recall(load, key, &image->original) &&
+                  loader_remember(load, key, &image->original, sizeof image->original);
+}
+
+static double measure_image(loader *load, builder_image *image)
+{
+    image_attempt attempt;
+    double size;
+    end_attempt(load, image, &attempt, image_measure(begin_attempt(load, image, &attempt), &size));
+    return size;
+}
+
+bool builder_plan_images(asset_builder *builder)
+{
+    loader *load = builder->load;
+    builder_image *images = builder->images.items;
+    for (uint32_t i = 0; i < builder->images.count && loader_ok(load); i++) {
+        if (images[i].glossiness_source != OCHRE_NONE)
+            images[i].glossiness_source = images[images[i].glossiness_source].original;
+        else if (images[i].used)
+            find_image(load, &images[i]);
+    }
+    double *sizes = SCRATCH(load, NULL, double, builder->images.count);
+    for (uint32_t i = 0; i < builder->images.count && loader_ok(load); i++) {
+        builder_image *image = &images[i];
+        /* Images may share their bytes in part, so reading them counts too. */
+        if (!image->used || image->left_out || !loader_spend(load, image->owner, (double)image->bytes.size)) continue;
+        sizes[i] =
+            image->glossiness_source == OCHRE_NONE ? measure_image(load, image) : sizes[image->glossiness_source];
+        loader_plan(load, image->owner, sizes[i]);
+    }
+    return loader_ok(load);
+}
+
+void builder_decode_image(asset_builder *builder, uint32_t index)
+{
+    builder_image *image = &builder->images.items[index];
+    image_attempt attempt;
+    image_file file = begin_attempt(builder->load, image, &attempt);
+    end_attempt(builder->load, image, &attempt, image_decode(&file, &builder->asset->images[index]));
+}
+
+void builder_make_roughness_image(asset_builder *builder, uint32_t index)
+{
+    builder_image *image = &builder->images.items[index];
+    if (!image->used || image->glossiness_source == OCHRE_NONE) return;
+    const ochre_image *source = &builder->asset->images[image->glossiness_source];
+    ochre_image *result = &builder->asset->images[index];
+    image->left_out = !source->pixels || source->format != OCHRE_RGBA8;
+    if (source->pixels && image->left_out)
+        loader_warn(builder->load, image->owner, NULL,
+                    "its glossiness is ignored, since it is not a plain 8-bit image");
+    if (image->left_out) return;
+    size_t size = ochre_image_level_size(OCHRE_RGBA8, source->width, source->height);
+    if (image_allocate(&builder->load->hooks, OCHRE_RGBA8, source->width, source->height, result) != OCHRE_OK) return;
+
+    const uint8_t *from = source->pixels;
+    uint8_t *to = result->pixels;
+    memset(to, UINT8_MAX, size);
+    for (size_t i = 0; i < size; i += 4)
+        to[i + 1] = (uint8_t)(UINT8_MAX + 0.5f - image->glossiness * (float)from[i + 3]);
+}
