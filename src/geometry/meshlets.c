@@ -1,12 +1,14 @@
 #include "geometry/meshlets.h"
 
 #include "base/common.h"
+#include "base/hash.h"
 #include "base/parallel.h"
 #include "geometry/strays.h"
 
 #include <meshoptimizer.h>
 
 #include <math.h>
+#include <stdatomic.h>
 
 /* How much a narrow cone of normals counts against a compact shape. */
 #define CONE_WEIGHT 0.25f
@@ -14,6 +16,7 @@
 enum {
     NO_CONE = 127,
     PIECE_INDICES = 3 << 15, /* a larger mesh is cut in pieces, on all cores */
+    MAX_WORKERS = 32,
 };
 
 /* A meshlet in meshoptimizer's form. */
@@ -57,6 +60,42 @@ static meshlet describe(cut cut, const mesh_vertex *vertices, uint32_t vertex_co
     return result;
 }
 
+/* A piece with vertices of its own. meshoptimizer's time follows the number of vertices that it is told of, so with
+ * those of the whole mesh, cutting all the pieces would be quadratic. */
+typedef struct local_piece {
+    uint32_t *indices;
+    uint32_t *sources; /* the mesh's vertex behind each */
+    ochre_vec3 *positions;
+    uint32_t *table; /* from the hash of a source to its vertex + 1 */
+    uint32_t vertex_count;
+} local_piece;
+
+enum {
+    TABLE_SLOTS = 2, /* for each index */
+    LOCAL_WORDS = 2 + sizeof(ochre_vec3) / sizeof(uint32_t) + TABLE_SLOTS,
+};
+
+/* `space` has LOCAL_WORDS for each index. */
+static local_piece localize(const mesh_vertex *vertices, const uint32_t *indices, size_t count, uint32_t *space)
+{
+    size_t slots = TABLE_SLOTS * count;
+    local_piece piece = {space, space + count, (ochre_vec3 *)(space + 2 * count + slots), space + 2 * count};
+    memset(piece.table, 0, slots * sizeof *piece.table);
+    for (size_t i = 0; i < count; i++) {
+        size_t slot = (hash_mix(indices[i]) >> 32) * slots >> 32;
+        while (piece.table[slot] && piece.sources[piece.table[slot] - 1] != indices[i])
+            slot = slot + 1 == slots ? 0 : slot + 1;
+        if (!piece.table[slot]) {
+            piece.sources[piece.vertex_count] = indices[i];
+            piece.table[slot] = ++piece.vertex_count;
+        }
+        piece.indices[i] = piece.table[slot] - 1;
+    }
+    for (uint32_t i = 0; i < piece.vertex_count; i++)
+        piece.positions[i] = vertices[piece.sources[i]].position;
+    return piece;
+}
+
 /* A piece keeps its vertices and corners at its own first index, and its meshlets at `most` times its number. */
 typedef struct cutting {
     const mesh_vertex *vertices;
@@ -70,6 +109,9 @@ typedef struct cutting {
     meshlet *meshlets;
     uint32_t *cut_vertices;
     uint8_t *cut_corners;
+    uint32_t *spaces; /* one for each worker to make its pieces local in */
+    size_t space_words;
+    atomic_uint next_piece;
 } cutting;
 
 static cut cut_at(const cutting *job, uint32_t piece, size_t number)
@@ -80,24 +122,34 @@ static cut cut_at(const cutting *job, uint32_t piece, size_t number)
                  found->vertex_count, found->triangle_count};
 }
 
-static void cut_piece(void *user, uint32_t piece)
+static void cut_piece(const cutting *job, uint32_t piece, uint32_t *space)
 {
-    const cutting *job = user;
     size_t first = (size_t)piece * PIECE_INDICES;
     size_t index_count = MIN(job->index_count - first, PIECE_INDICES);
     struct meshopt_Meshlet *cuts = job->cuts + piece * job->most;
+    local_piece local = localize(job->vertices, job->indices + first, index_count, space);
+    uint32_t *cut_vertices = job->cut_vertices + first;
     size_t count = 0;
     if (job->in_order)
-        count =
-            meshopt_buildMeshletsScan(cuts, job->cut_vertices + first, job->cut_corners + first, job->indices + first,
-                                      index_count, job->vertex_count, MESHLET_MAX_VERTICES, MESHLET_MAX_TRIANGLES);
+        count = meshopt_buildMeshletsScan(cuts, cut_vertices, job->cut_corners + first, local.indices, index_count,
+                                          local.vertex_count, MESHLET_MAX_VERTICES, MESHLET_MAX_TRIANGLES);
     else
-        count = meshopt_buildMeshlets(cuts, job->cut_vertices + first, job->cut_corners + first, job->indices + first,
-                                      index_count, &job->vertices->position.x, job->vertex_count, sizeof(mesh_vertex),
-                                      MESHLET_MAX_VERTICES, MESHLET_MAX_TRIANGLES, CONE_WEIGHT);
+        count = meshopt_buildMeshlets(cuts, cut_vertices, job->cut_corners + first, local.indices, index_count,
+                                      &local.positions->x, local.vertex_count, sizeof(ochre_vec3), MESHLET_MAX_VERTICES,
+                                      MESHLET_MAX_TRIANGLES, CONE_WEIGHT);
     cuts[count] = (struct meshopt_Meshlet){0};
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        for (size_t k = cuts[i].vertex_offset; k < cuts[i].vertex_offset + cuts[i].vertex_count; k++)
+            cut_vertices[k] = local.sources[cut_vertices[k]];
         job->meshlets[piece * job->most + i] = describe(cut_at(job, piece, i), job->vertices, job->vertex_count);
+    }
+}
+
+static void cut_pieces(void *user, uint32_t worker)
+{
+    cutting *job = user;
+    for (uint32_t piece; (piece = atomic_fetch_add(&job->next_piece, 1)) < divide_up(job->index_count, PIECE_INDICES);)
+        cut_piece(job, piece, job->spaces + worker * job->space_words);
 }
 
 static bool append(const ochre_hooks *hooks, meshlet_list *list, cut cut, meshlet described)
@@ -122,8 +174,11 @@ static ochre_result build(const ochre_hooks *hooks, cutting job, meshlet_list *o
     job.meshlets = job.cuts ? memory_resize(hooks, NULL, pieces * job.most, sizeof(meshlet)) : NULL;
     job.cut_vertices = job.meshlets ? memory_resize(hooks, NULL, job.index_count, sizeof(uint32_t)) : NULL;
     job.cut_corners = job.cut_vertices ? memory_resize(hooks, NULL, job.index_count, 1) : NULL;
-    bool built = job.cut_corners != NULL;
-    if (built) parallel_for(hooks, pieces, cut_piece, &job);
+    uint32_t workers = MIN(pieces, MAX_WORKERS);
+    job.space_words = LOCAL_WORDS * (size_t)MIN(job.index_count, PIECE_INDICES);
+    job.spaces = job.cut_corners ? memory_resize(hooks, NULL, workers * job.space_words, sizeof(uint32_t)) : NULL;
+    bool built = job.spaces != NULL;
+    if (built) parallel_for(hooks, workers, cut_pieces, &job);
     for (uint32_t piece = 0; built && piece < pieces; piece++)
         for (size_t i = 0; built && cut_at(&job, piece, i).triangle_count; i++)
             built = append(hooks, out, cut_at(&job, piece, i), job.meshlets[piece * job.most + i]);
@@ -131,6 +186,7 @@ static ochre_result build(const ochre_hooks *hooks, cutting job, meshlet_list *o
     memory_free(hooks, job.meshlets);
     memory_free(hooks, job.cut_vertices);
     memory_free(hooks, job.cut_corners);
+    memory_free(hooks, job.spaces);
     return built ? OCHRE_OK : OCHRE_ERROR_MEMORY;
 }
 
