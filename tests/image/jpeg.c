@@ -89,14 +89,35 @@ static void the_content_decides_and_stray_bytes_are_harmless(void **state)
     ochre_image_free(&image);
 }
 
+static void only_the_end_marker_may_be_missing(void **state)
+{
+    (void)state;
+    for (int progressive = 0; progressive < 2; progressive++) {
+        buffer file;
+        encode(&(recipe){20, JCS_RGB, JCS_YCbCr, 3, {200, 100, 30}, .progressive = progressive}, &file);
+        ochre_image whole = decode(&file, OCHRE_RGBA8, 20, 20);
+        test_host host = {0};
+        ochre_hooks hooks = test_hooks(&host);
+        for (size_t lost = 1; lost <= 2; lost++) {
+            ochre_image image;
+            assert_ok(ochre_image_decode(&hooks, file.bytes, file.size - lost, "test", &image));
+            assert_memory_equal(image.pixels, whole.pixels, 20 * 20 * 4);
+            assert_int_equal(host.warnings, lost);
+            ochre_image_free(&image);
+        }
+        ochre_image_free(&whole);
+    }
+}
+
 static void damage_is_an_error(void **state)
 {
     (void)state;
     for (int progressive = 0; progressive < 2; progressive++) {
         buffer file;
         encode(&(recipe){20, JCS_RGB, JCS_YCbCr, 3, {200, 100, 30}, .progressive = progressive}, &file);
+        file.size -= 2;
         assert_damage_is_handled(&file);
-        file.size -= 5;
+        file.size -= 3;
         assert_refused(&file, OCHRE_ERROR_FORMAT, "truncated");
     }
 }
@@ -134,6 +155,7 @@ int main(void)
         cmocka_unit_test(baseline_progressive_grey_and_single_pixel_files_decode),
         cmocka_unit_test(inks_become_light),
         cmocka_unit_test(the_content_decides_and_stray_bytes_are_harmless),
+        cmocka_unit_test(only_the_end_marker_may_be_missing),
         cmocka_unit_test(damage_is_an_error),
         cmocka_unit_test(sizes_and_scans_are_limited),
     };

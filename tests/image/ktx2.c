@@ -70,6 +70,38 @@ static void assert_refused_with(size_t word, uint32_t value, ochre_result result
     assert_refused(&file, result, words);
 }
 
+static void swizzle_and_orientation_reach_every_level(void **state)
+{
+    (void)state;
+    static const uint8_t TEXELS[] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10};
+    buffer file;
+    encode_ktx2((uint32_t[HEADER_WORDS]){16, [WIDTH] = 2, [HEIGHT] = 2, [LEVELS] = 2}, TEXELS, (size_t[]){8, 2}, &file);
+    add_ktx2_layout(&file, "r10g", "ru");
+    ochre_image image = decode(&file, OCHRE_RGBA8, 2, 2);
+    assert_memory_equal(image.pixels,
+                        ((uint8_t[]){5, 255, 0, 6, 7, 255, 0, 8, 1, 255, 0, 2, 3, 255, 0, 4, 9, 255, 0, 10}), 20);
+    ochre_image_free(&image);
+}
+
+/* The block's first row runs from its first end through its second to the two steps between. */
+static void blocks_are_decoded_only_if_their_layout_needs_it(void **state)
+{
+    (void)state;
+    static const uint8_t BC3[] = {210, 70, 0x88, 0x06, 0, 0, 0, 0, 0x00, 0xf8, 0x1f, 0x00, 0xe4, 0, 0, 0};
+    buffer file;
+    encode_ktx2((uint32_t[HEADER_WORDS]){137, [WIDTH] = 4, [HEIGHT] = 3}, BC3, (size_t[]){16}, &file);
+    add_ktx2_layout(&file, "rgba", "rd");
+    ochre_image image = decode(&file, OCHRE_BC3, 4, 3);
+    ochre_image_free(&image);
+    add_ktx2_layout(&file, "bgra", "lu");
+    image = decode(&file, OCHRE_RGBA8, 4, 3);
+    assert_texel(&image, 3, 2, 0, 0, 0, 255, 210);
+    assert_texel(&image, 2, 2, 0, 255, 0, 0, 70);
+    assert_texel(&image, 1, 2, 0, 85, 0, 170, 190);
+    assert_texel(&image, 0, 2, 0, 170, 0, 85, 170);
+    ochre_image_free(&image);
+}
+
 static void what_cannot_be_read_is_named(void **state)
 {
     (void)state;
@@ -88,6 +120,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(blocks_and_their_mips_are_kept_under_every_scheme),
         cmocka_unit_test(plain_formats_become_rgba),
+        cmocka_unit_test(swizzle_and_orientation_reach_every_level),
+        cmocka_unit_test(blocks_are_decoded_only_if_their_layout_needs_it),
         cmocka_unit_test(what_cannot_be_read_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

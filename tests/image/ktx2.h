@@ -14,6 +14,7 @@ enum {
     FACES = 6,
     LEVELS = 7,
     SCHEME = 8,
+    PAIRS_OFFSET = 11,
     HEADER_WORDS = 17,
 };
 
@@ -53,4 +54,16 @@ static inline void encode_ktx2(const uint32_t header[HEADER_WORDS], const void *
         memcpy(index + level * sizeof entry, entry, sizeof entry);
         file->size += size;
     }
+}
+
+/* Adds key/value data with a swizzle of four letters and an orientation of two. */
+static inline void add_ktx2_layout(buffer *file, const char *swizzle, const char *orientation)
+{
+    uint32_t start = (uint32_t)file->size;
+    append(file, "\x12\0\0\0KTXorientation", 19);
+    append(file, orientation, 2);
+    append(file, (uint8_t[3]){0}, 3);
+    append(file, "\x10\0\0\0KTXswizzle", 15);
+    append(file, swizzle, 5);
+    memcpy(file->bytes + 12 + 4 * PAIRS_OFFSET, (uint32_t[]){start, (uint32_t)file->size - start}, 8);
 }

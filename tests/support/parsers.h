@@ -19,7 +19,8 @@ typedef struct parser {
     void (*mutate)(buffer *file, uint32_t *seed, byte_mutator mutate_bytes);
 } parser;
 
-extern const parser GLTF_PARSER, GLB_PARSER, RADIANCE_PARSER, KTX2_PARSER, CUBE_PARSER, PNG_PARSER;
+extern const parser GLTF_PARSER, GLB_PARSER, RADIANCE_PARSER, KTX2_PARSER, CUBE_PARSER, PNG_PARSER, BMP_PARSER,
+    TGA_PARSER;
 extern const parser VIEWS_PARSER; /* only where the command's sources are linked in */
 
 /* One change, of either kind. */

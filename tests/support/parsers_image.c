@@ -3,6 +3,7 @@
 
 #include "formats/cube.h"
 #include "formats/image/convert.h"
+#include "image/bitmaps.h"
 #include "image/ktx2.h"
 
 #include <math.h>
@@ -74,7 +75,30 @@ static bool ktx2_specimen(uint32_t index, buffer *out)
         FORMATS[index / 3].vulkan_format, [WIDTH] = 6, [HEIGHT] = 4, [FACES] = 1, [LEVELS] = 3,
         [SCHEME] = SCHEMES[index % 3]};
     encode_ktx2(header, TEXELS, FORMATS[index / 3].sizes, out);
+    if (index % 2) add_ktx2_layout(out, "g0r1", "lu");
     return true;
+}
+
+static bool check_bmp(const uint8_t *bytes, size_t size)
+{
+    return check_image(bytes, size, 'B');
+}
+
+static bool bmp_specimen(uint32_t index, buffer *out)
+{
+    encode_bmp(&BMP_RECIPES[index % COUNT_OF(BMP_RECIPES)], out);
+    return index < COUNT_OF(BMP_RECIPES);
+}
+
+static bool check_tga(const uint8_t *bytes, size_t size)
+{
+    return check_image(bytes, size, 1);
+}
+
+static bool tga_specimen(uint32_t index, buffer *out)
+{
+    encode_tga(&TGA_RECIPES[index % COUNT_OF(TGA_RECIPES)], out);
+    return index < COUNT_OF(TGA_RECIPES);
 }
 
 static bool cube_specimen(uint32_t index, buffer *out)
@@ -190,5 +214,7 @@ static bool check_png(const uint8_t *bytes, size_t size)
 
 const parser RADIANCE_PARSER = {"radiance", radiance_specimen, check_radiance};
 const parser KTX2_PARSER = {"ktx2", ktx2_specimen, check_ktx2};
+const parser BMP_PARSER = {"bmp", bmp_specimen, check_bmp};
+const parser TGA_PARSER = {"tga", tga_specimen, check_tga};
 const parser CUBE_PARSER = {"cube", cube_specimen, check_cube};
 const parser PNG_PARSER = {"png", png_specimen, check_png, mutate_png};

@@ -31,19 +31,20 @@ uint32_t builder_roughness_image(asset_builder *builder, uint32_t source, float 
     return loader_remember(builder->load, key, &index, sizeof index) ? index : OCHRE_NONE;
 }
 
-/* An image file whose error is held back, since it need not fail the load. */
+/* An image file whose last message is held back, since it need not fail the load. */
 typedef struct image_attempt {
     const loader *load;
     ochre_hooks hooks;
+    ochre_result kind;
     char cause[REPORT_MAX_LENGTH / 2];
 } image_attempt;
 
-static void hold_error(void *user, const ochre_message *message)
+static void hold_message(void *user, const ochre_message *message)
 {
     image_attempt *attempt = user;
+    attempt->kind = message->result;
     /* The file has an empty name, which a message starts with. */
-    if (message->level == OCHRE_LOG_ERROR)
-        snprintf(attempt->cause, sizeof attempt->cause, "%s", message->text + strspn(message->text, ": "));
+    snprintf(attempt->cause, sizeof attempt->cause, "%s", message->text + strspn(message->text, ": "));
 }
 
 static void *reallocate(void *user, void *memory, size_t size)
@@ -57,18 +58,22 @@ static image_file begin_attempt(const loader *load, const builder_image *image, 
 {
     *attempt = (image_attempt){
         load,
-        {hold_error, load->hooks.reallocate ? reallocate : NULL, attempt, load->hooks.limit_scale, load->hooks.jobs}};
+        {hold_message, load->hooks.reallocate ? reallocate : NULL, attempt, load->hooks.limit_scale, load->hooks.jobs}};
     return (image_file){&attempt->hooks, "", image->bytes.data, image->bytes.size, INFINITY};
 }
 
 /* A damaged or unknown image is left out. A cut one, a limit and a lack of support are errors. */
 static void end_attempt(loader *load, builder_image *image, const image_attempt *attempt, ochre_result result)
 {
-    if (result == OCHRE_OK) return;
-    image->left_out = true;
+    if (result == OCHRE_OK && attempt->kind == OCHRE_OK) return;
+    image->left_out = result != OCHRE_OK;
     char file[REPORT_MAX_LENGTH / 4] = "";
     if (image->uri && !uri_is_data(image->uri)) snprintf(file, sizeof file, "\"%s\": ", image->uri);
-    if (result == OCHRE_ERROR_FORMAT && image->bytes.size > 0 && !image_may_be_cut(attempt->cause))
+    if (result == OCHRE_OK && attempt->kind == OCHRE_ERROR_FORMAT)
+        loader_defect(load, "it is read all the same", image->owner, NULL, "%s%s", file, attempt->cause);
+    else if (result == OCHRE_OK)
+        loader_warn(load, image->owner, NULL, "%s%s", file, attempt->cause);
+    else if (result == OCHRE_ERROR_FORMAT && image->bytes.size > 0 && !image_may_be_cut(attempt->cause))
         loader_defect(load, "its maps are left out", image->owner, NULL, "%s%s", file, attempt->cause);
     else
         loader_fail(load, result, image->owner, NULL, "%s%s", file, attempt->cause);
@@ -88,7 +93,8 @@ static double measure_image(loader *load, builder_image *image)
 {
     image_attempt attempt;
     double size;
-    end_attempt(load, image, &attempt, image_measure(begin_attempt(load, image, &attempt), &size));
+    ochre_result result = image_measure(begin_attempt(load, image, &attempt), &size);
+    end_attempt(load, image, &attempt, result);
     return size;
 }
 

@@ -45,6 +45,11 @@ ochre_result decode_webp(const image_file *file, ochre_image *out);
 ochre_result decode_radiance(const image_file *file, ochre_image *out);
 ochre_result decode_exr(const image_file *file, ochre_image *out);
 ochre_result decode_ktx2(const image_file *file, ochre_image *out);
+ochre_result decode_bmp(const image_file *file, ochre_image *out);
+ochre_result decode_tga(const image_file *file, ochre_image *out);
+
+/* TGA has no signature, so it is known by a header that makes sense. decode_tga needs this to hold. */
+bool looks_like_tga(const image_file *file);
 
 /* The caller has checked the image's size and format. */
 ochre_result save_png(const ochre_hooks *hooks, const ochre_image *image, const char *path);

@@ -20,6 +20,7 @@ typedef struct jpeg_reader {
     struct jpeg_progress_mgr progress;
     jmp_buf on_error;
     ochre_result error;
+    bool ran_out; /* of bytes, after which the library reads an end marker */
 } jpeg_reader;
 
 static void fail(j_common_ptr jpeg)
@@ -28,14 +29,13 @@ static void fail(j_common_ptr jpeg)
     const image_file *file = reader->file;
     char cause[JMSG_LENGTH_MAX];
     jpeg->err->format_message(jpeg, cause);
-    switch (jpeg->err->msg_code) {
+    switch (reader->ran_out ? JWRN_JPEG_EOF : jpeg->err->msg_code) {
     case JERR_OUT_OF_MEMORY: reader->error = FAIL(file->hooks, OCHRE_ERROR_MEMORY, "%s: %s", file->name, cause); break;
     case JERR_BAD_PRECISION:
     case JERR_SOF_UNSUPPORTED:
         reader->error = FAIL(file->hooks, OCHRE_ERROR_UNSUPPORTED, "%s: %s", file->name, cause);
         break;
-    case JWRN_JPEG_EOF: reader->error = FAIL_DAMAGED(file, "JPEG", CAUSE_TRUNCATED); break;
-    default: reader->error = FAIL_DAMAGED(file, "JPEG", cause);
+    default: reader->error = FAIL_DAMAGED(file, "JPEG", reader->ran_out ? CAUSE_TRUNCATED : cause);
     }
     longjmp(reader->on_error, 1);
 }
@@ -44,8 +44,8 @@ static void fail(j_common_ptr jpeg)
 static void fail_if_pixels_are_lost(j_common_ptr jpeg, int level)
 {
     int code = jpeg->err->msg_code;
-    bool lost =
-        code == JWRN_JPEG_EOF || code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC;
+    if (code == JWRN_JPEG_EOF) ((jpeg_reader *)jpeg->client_data)->ran_out = true;
+    bool lost = code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC;
     if (level < 0 && lost) fail(jpeg);
 }
 
@@ -69,6 +69,17 @@ static void convert_cmyk_row(uint8_t *row, size_t width, bool is_adobe)
     }
 }
 
+/* A cut between two scans raises no complaint, and nor does any cut in arithmetic coding. */
+static bool has_every_scan(const struct jpeg_decompress_struct *jpeg)
+{
+    for (int i = 0; i < jpeg->num_components; i++) {
+        if (!jpeg->comp_info[i].quant_table) return false;
+        for (int k = 0; jpeg->progressive_mode && k < DCTSIZE2; k++)
+            if (jpeg->coef_bits[i][k] != 0) return false;
+    }
+    return !jpeg->arith_code;
+}
+
 static ochre_result read_image(jpeg_reader *reader, ochre_image *out)
 {
     struct jpeg_decompress_struct *jpeg = &reader->jpeg;
@@ -76,6 +87,7 @@ static ochre_result read_image(jpeg_reader *reader, ochre_image *out)
     jpeg->progress = &reader->progress;
     jpeg_mem_src(jpeg, reader->file->bytes, reader->file->size);
     jpeg_read_header(jpeg, TRUE);
+    if (reader->ran_out) return FAIL_DAMAGED(reader->file, "JPEG", CAUSE_TRUNCATED);
     out->format = OCHRE_RGBA8;
     out->width = jpeg->image_width;
     out->height = jpeg->image_height;
@@ -89,7 +101,10 @@ static ochre_result read_image(jpeg_reader *reader, ochre_image *out)
         jpeg_read_scanlines(jpeg, &row, 1);
         if (is_cmyk) convert_cmyk_row(row, out->width, jpeg->saw_Adobe_marker);
     }
+    if (reader->ran_out && !has_every_scan(jpeg)) return FAIL_DAMAGED(reader->file, "JPEG", CAUSE_TRUNCATED);
     jpeg_finish_decompress(jpeg);
+    if (reader->ran_out)
+        WARN(reader->file->hooks, OCHRE_ERROR_FORMAT, "%s: the JPEG lacks its end marker", reader->file->name);
     return OCHRE_OK;
 }
 

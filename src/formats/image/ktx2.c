@@ -1,7 +1,8 @@
 /* Two-dimensional textures in the Khronos KTX File Format 2.0. */
 #include "base/common.h"
 #include "base/half.h"
-#include "formats/image/codecs.h"
+#include "formats/image/convert.h"
+#include "formats/image/ktx2_layout.h"
 
 #include <string.h>
 #include <zlib.h>
@@ -21,7 +22,9 @@ typedef struct ktx_header {
     uint32_t width, height, depth;
     uint32_t layer_count, face_count, level_count;
     uint32_t scheme;
-    uint8_t metadata_index[32];
+    uint32_t descriptor_offset, descriptor_size;
+    uint32_t pairs_offset, pairs_size; /* of the key/value data */
+    uint64_t global_offset, global_size;
 } ktx_header;
 
 typedef struct ktx_level {
@@ -140,6 +143,11 @@ ochre_result decode_ktx2(const image_file *file, ochre_image *out)
     out->width = header.width;
     out->height = MAX(header.height, 1);
     out->level_count = header.level_count;
+    ktx_layout layout = ktx_read_layout(file, header.pairs_offset, header.pairs_size);
+    if (ktx_layout_decodes(&layout, out->format) && out->width > 0) {
+        ochre_image decoded = {out->width, out->height, OCHRE_RGBA8, out->level_count};
+        TRY(image_check_expansion(file, (double)image_size(out) + (double)image_size(&decoded)));
+    }
     TRY(image_allocate_for_file(file, out));
 
     uint8_t *texels = out->pixels;
@@ -153,5 +161,5 @@ ochre_result decode_ktx2(const image_file *file, ochre_image *out)
         if (format->channel_count < 4 || format->blue_first) expand_to_rgba(format, texels, (size_t)width * height);
         texels += size;
     }
-    return OCHRE_OK;
+    return ktx_apply_layout(file, &layout, out);
 }

@@ -1,0 +1,124 @@
+#include "formats/image/ktx2_layout.h"
+
+#include "base/common.h"
+#include "base/half.h"
+#include "formats/image/blocks.h"
+#include "formats/image/texels.h"
+
+#include <math.h>
+
+static const char CHANNELS[] = "rgba01";
+
+/* Copies the start of the pair's value if it has this key. */
+static bool value_of(const uint8_t *pair, size_t length, const char *key, char out[4])
+{
+    size_t key_size = strlen(key) + 1;
+    if (length < key_size || memcmp(pair, key, key_size) != 0) return false;
+    memcpy(out, pair + key_size, MIN(length - key_size, 4));
+    return true;
+}
+
+ktx_layout ktx_read_layout(const image_file *file, size_t offset, size_t size)
+{
+    ktx_layout layout = {{'r', 'g', 'b', 'a'}};
+    size_t end = MIN(offset + size, file->size);
+    for (size_t at = offset; at + 4 <= end;) {
+        size_t length = read_little_endian(file->bytes + at, 4);
+        if (length > end - at - 4) break;
+        const uint8_t *pair = file->bytes + at + 4;
+        char value[5] = "";
+        if (value_of(pair, length, "KTXswizzle", value) && strspn(value, CHANNELS) == 4)
+            memcpy(layout.swizzle, value, 4);
+        if (value_of(pair, length, "KTXorientation", value)) {
+            layout.leftwards = value[0] == 'l';
+            layout.upwards = value[1] == 'u';
+        }
+        at += 4 + align_up(length, 4);
+    }
+    return layout;
+}
+
+static bool swizzles(const ktx_layout *layout, ochre_pixel_format format)
+{
+    static const char *const AS_READ[OCHRE_PIXEL_FORMAT_COUNT] = {
+        [OCHRE_BC4] = "r001", [OCHRE_BC5] = "rg01", [OCHRE_BC6H] = "rgb1"};
+    for (int i = 0; i < 4; i++)
+        if (layout->swizzle[i] != CHANNELS[i] && !(AS_READ[format] && layout->swizzle[i] == AS_READ[format][i]))
+            return true;
+    return false;
+}
+
+static bool changes(const ktx_layout *layout, ochre_pixel_format format)
+{
+    return layout->leftwards || layout->upwards || swizzles(layout, format);
+}
+
+bool ktx_layout_decodes(const ktx_layout *layout, ochre_pixel_format format)
+{
+    return blocks_can_decode(format) && changes(layout, format);
+}
+
+static void swizzle(const ktx_layout *layout, ochre_pixel_format format, uint8_t *texels, size_t count)
+{
+    size_t size = ochre_image_level_size(format, 1, 1) / 4;
+    uint8_t sources[(sizeof CHANNELS - 1) * sizeof(float)] = {0};
+    uint8_t *one = sources + 5 * size;
+    if (format == OCHRE_RGBA8) *one = UINT8_MAX;
+    if (format == OCHRE_RGBA16F) memcpy(one, &(uint16_t){half_from_float(1)}, size);
+    if (format == OCHRE_RGBA32F) memcpy(one, &(float){1}, size);
+    size_t offsets[4];
+    for (int i = 0; i < 4; i++)
+        offsets[i] = (size_t)(strchr(CHANNELS, layout->swizzle[i]) - CHANNELS) * size;
+    for (uint8_t *texel = texels; texel < texels + count * 4 * size; texel += 4 * size) {
+        memcpy(sources, texel, 4 * size);
+        for (size_t i = 0; i < 4; i++)
+            memcpy(texel + i * size, sources + offsets[i], size);
+    }
+}
+
+/* A BC5 texture is a normal map whose Z is implied, and once decoded it has to hold it. */
+static void complete_normals(uint8_t *texels, size_t count)
+{
+    for (uint8_t *texel = texels; texel < texels + 4 * count; texel += 4) {
+        float x = (float)texel[0] / 127.5f - 1;
+        float y = (float)texel[1] / 127.5f - 1;
+        texel[2] = (uint8_t)(sqrtf(fmaxf(1 - x * x - y * y, 0)) * 127.5f + 128);
+    }
+}
+
+/* `result` may be `source`. */
+static void rewrite(const ktx_layout *layout, const ochre_image *source, ochre_image *result)
+{
+    const uint8_t *from = source->pixels;
+    uint8_t *to = result->pixels;
+    for (uint32_t level = 0; level < result->level_count; level++) {
+        uint32_t width = MAX(result->width >> level, 1);
+        uint32_t height = MAX(result->height >> level, 1);
+        if (result != source) blocks_decode(from, source->format, width, height, to);
+        if (swizzles(layout, source->format))
+            swizzle(layout, result->format, to, (size_t)width * height);
+        else if (source->format == OCHRE_BC5)
+            complete_normals(to, (size_t)width * height);
+        texels_flip(to, result->format, width, height, layout->leftwards, layout->upwards);
+        from += ochre_image_level_size(source->format, width, height);
+        to += ochre_image_level_size(result->format, width, height);
+    }
+}
+
+ochre_result ktx_apply_layout(const image_file *file, const ktx_layout *layout, ochre_image *image)
+{
+    if (!changes(layout, image->format)) return OCHRE_OK;
+    if (image->format == OCHRE_BC6H || image->format == OCHRE_BC7) {
+        WARN(file->hooks, OCHRE_ERROR_UNSUPPORTED, "%s: the swizzle and orientation of BC6H and BC7 are ignored",
+             file->name);
+    } else if (blocks_can_decode(image->format)) {
+        ochre_image decoded = {image->width, image->height, OCHRE_RGBA8, image->level_count};
+        TRY(image_allocate_for_file(file, &decoded));
+        rewrite(layout, image, &decoded);
+        ochre_image_free(image);
+        *image = decoded;
+    } else {
+        rewrite(layout, image, image);
+    }
+    return OCHRE_OK;
+}
