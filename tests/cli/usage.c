@@ -158,6 +158,18 @@ static void root_widens_where_a_file_may_reach(void **state)
     check_refused("info square.gltf --limit-scale 1e-5", 1, "--limit-scale");
 }
 
+/* The scene's root has a parent outside the scene. */
+static void strict_refuses_what_is_otherwise_repaired(void **state)
+{
+    (void)state;
+    command_write_json("odd.gltf",
+                       "{'asset':{'version':'2.0'},'scenes':[{'nodes':[0]}],'nodes':[{},{'children':[0]}]}");
+    command_check("ochre info odd.gltf", "warning");
+    check_refused("info odd.gltf --strict", 1, "odd.gltf");
+    check_refused("view odd.gltf --strict", 1, "odd.gltf");
+    check_refused("render odd.gltf -o odd.png --strict", 1, "odd.gltf");
+}
+
 static void info_gives_a_place_on_the_map_exactly(void **state)
 {
     (void)state;
@@ -222,6 +234,7 @@ int main(void)
         cmocka_unit_test(a_bad_views_file_is_refused_before_anything_is_drawn),
         cmocka_unit_test(the_limits_of_a_views_file_are_named),
         cmocka_unit_test(root_widens_where_a_file_may_reach),
+        cmocka_unit_test(strict_refuses_what_is_otherwise_repaired),
         cmocka_unit_test(info_gives_a_place_on_the_map_exactly),
         cmocka_unit_test(info_lists_a_file),
         cmocka_unit_test(controls_are_never_printed_raw),
