@@ -8,6 +8,7 @@
 
 enum {
     CACHED_VERTICES = 1024,
+    CORNERS_AHEAD = 32, /* are fetched early, for vertices in random order */
 
     /* A small file can pile up billions of corners by repeating a mesh. Past this many visits, and a share for each
      * vertex that it stores, the remaining instances are measured by their boxes. */
@@ -114,6 +115,8 @@ static void include_corners(extents extents, const instance *instance, uint32_t 
     memset(settled, UINT8_MAX, (mask + 1) * sizeof *settled);
     for (uint32_t corner = 0; corner < count; corner++) {
         uint32_t vertex = geometry_corner_vertex(geometry, corner);
+        if (count - corner > CORNERS_AHEAD)
+            __builtin_prefetch(&geometry->positions[geometry_corner_vertex(geometry, corner + CORNERS_AHEAD)]);
         if (settled[vertex & mask] == vertex) continue;
         ochre_vec3 point = ochre_mat4_point(instance->matrix, posed_vertex(instance, vertex));
         if (reaches_further(extents, point)) {

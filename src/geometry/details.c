@@ -20,6 +20,9 @@
 /* The simplifier's time follows the number of triangles round the average corner, which is about 6. */
 #define MAX_MEAN_VALENCE 256
 
+/* About as many as the simplifier can work on within the cache. */
+#define CACHED_VERTICES 16384
+
 typedef struct simplifier {
     const mesh_vertex *vertices;
     uint32_t vertex_count;
@@ -71,6 +74,15 @@ static bool is_tangled(const uint32_t *indices, uint32_t index_count, uint32_t *
     return 2 * pairs > (uint64_t)MAX_MEAN_VALENCE * index_count;
 }
 
+/* Whether most triangles lie far in memory from the one before, in a mesh too large for the cache. */
+static bool is_scattered(const uint32_t *indices, uint32_t index_count)
+{
+    uint32_t jumps = 0;
+    for (uint32_t i = 3; i < index_count; i += 3)
+        jumps += MAX(indices[i], indices[i - 3]) - MIN(indices[i], indices[i - 3]) > CACHED_VERTICES;
+    return jumps > index_count / 6;
+}
+
 ochre_result details_build(const ochre_hooks *hooks, const mesh_vertex *vertices, uint32_t vertex_count,
                            const uint32_t *indices, uint32_t index_count, meshlet_list *list, detail_chain *out)
 {
@@ -81,6 +93,12 @@ ochre_result details_build(const ochre_hooks *hooks, const mesh_vertex *vertices
     if (is_tangled(indices, index_count, buffers)) {
         memory_free(hooks, buffers);
         return OCHRE_OK;
+    }
+    /* The first level is written to the first buffer, so the second is free until then. */
+    if (is_scattered(indices, index_count)) {
+        meshopt_spatialSortTriangles(buffers + index_count, indices, index_count, &vertices->position.x, vertex_count,
+                                     sizeof *vertices);
+        indices = buffers + index_count;
     }
     simplifier mesh = {vertices, vertex_count,
                        meshopt_simplifyScale(&vertices->position.x, vertex_count, sizeof *vertices),
