@@ -102,6 +102,20 @@ static void blocks_are_decoded_only_if_their_layout_needs_it(void **state)
     ochre_image_free(&image);
 }
 
+/* Mode 6, from black with no alpha to white. Only the last texel has an index: 8, which weighs 34 64ths. */
+static void bc7_is_decoded_to_be_turned(void **state)
+{
+    (void)state;
+    static const uint8_t BC7[] = {0x40, 0xc0, 0x1f, 0xf0, 0x07, 0xfc, 0x01, 0x7f, 0x01, [15] = 0x80};
+    buffer file;
+    encode_ktx2((uint32_t[HEADER_WORDS]){145, [WIDTH] = 4, [HEIGHT] = 4}, BC7, (size_t[]){16}, &file);
+    add_ktx2_layout(&file, "rg0a", "ru");
+    ochre_image image = decode(&file, OCHRE_RGBA8, 4, 4);
+    assert_texel(&image, 3, 0, 0, 135, 135, 0, 135);
+    assert_texel(&image, 3, 3, 0, 0, 0, 0, 0);
+    ochre_image_free(&image);
+}
+
 static void what_cannot_be_read_is_named(void **state)
 {
     (void)state;
@@ -122,6 +136,7 @@ int main(void)
         cmocka_unit_test(plain_formats_become_rgba),
         cmocka_unit_test(swizzle_and_orientation_reach_every_level),
         cmocka_unit_test(blocks_are_decoded_only_if_their_layout_needs_it),
+        cmocka_unit_test(bc7_is_decoded_to_be_turned),
         cmocka_unit_test(what_cannot_be_read_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -194,7 +194,7 @@ static bool read_component(gltf_reader *reader, const json_t *json, gltf_accesso
     return is_known;
 }
 
-/* Points the accessor at the view and offset that `json` names. */
+/* Points the accessor at the view and offset that `json` names, and cuts its count to what the view holds. */
 static bool locate(gltf_reader *reader, const json_t *json, gltf_accessor *accessor)
 {
     uint32_t index =
@@ -210,9 +210,13 @@ static bool locate(gltf_reader *reader, const json_t *json, gltf_accessor *acces
                            "its elements of %zu bytes overlap: buffer view %u has a stride of %u", size, index,
                            view->stride);
     uint64_t end = offset + (accessor->count ? (uint64_t)(accessor->count - 1) * accessor->stride + size : 0);
-    if (end > view->bytes.size)
-        return LOAD_DEFECT(reader->load, ACCESSOR_LEFT_OUT, json, NULL,
-                           "ends at byte %" PRIu64 ", past the %zu of buffer view %u", end, view->bytes.size, index);
+    if (end > view->bytes.size) {
+        bool has_any = offset + size <= view->bytes.size;
+        loader_defect(reader->load, has_any ? "it ends with the view" : ACCESSOR_LEFT_OUT, json, NULL,
+                      "ends at byte %" PRIu64 ", past the %zu of buffer view %u", end, view->bytes.size, index);
+        if (!has_any) return false;
+        accessor->count = (uint32_t)((view->bytes.size - offset - size) / accessor->stride + 1);
+    }
     accessor->data = accessor->count ? view->bytes.data + offset : NULL;
     return true;
 }
@@ -257,6 +261,7 @@ static bool read_sparse(gltf_reader *reader, const json_t *json, gltf_accessor *
         !locate(reader, indices_json, &indices) || !locate(reader, values_json, &values))
         return false;
     gltf_check_whole(reader, indices_json, NULL, &indices);
+    count = MIN(indices.count, values.count);
 
     gltf_override *overrides = SCRATCH(reader->load, json, gltf_override, count);
     if (!overrides) return false;

@@ -46,6 +46,7 @@ static void decode_block(const uint8_t *block, ochre_pixel_format format, uint8_
 {
     for (int i = 0; i < TEXELS; i++)
         memcpy(out[i], (uint8_t[]){0, 0, 0, UINT8_MAX}, 4);
+    if (format == OCHRE_BC7) block_decode_bc7(block, out);
     if (format == OCHRE_BC1) decode_colors(block, true, out);
     if (format == OCHRE_BC2 || format == OCHRE_BC3) decode_colors(block + HALF_BYTES, false, out);
     for (int i = 0; format == OCHRE_BC2 && i < TEXELS; i++)

@@ -108,9 +108,8 @@ static void rewrite(const ktx_layout *layout, const ochre_image *source, ochre_i
 ochre_result ktx_apply_layout(const image_file *file, const ktx_layout *layout, ochre_image *image)
 {
     if (!changes(layout, image->format)) return OCHRE_OK;
-    if (image->format == OCHRE_BC6H || image->format == OCHRE_BC7) {
-        WARN(file->hooks, OCHRE_ERROR_UNSUPPORTED, "%s: the swizzle and orientation of BC6H and BC7 are ignored",
-             file->name);
+    if (image->format == OCHRE_BC6H) {
+        WARN(file->hooks, OCHRE_ERROR_UNSUPPORTED, "%s: the swizzle and orientation of BC6H are ignored", file->name);
     } else if (blocks_can_decode(image->format)) {
         ochre_image decoded = {image->width, image->height, OCHRE_RGBA8, image->level_count};
         TRY(image_allocate_for_file(file, &decoded));
