@@ -14,6 +14,7 @@ enum {
      * vertex that it stores, the remaining instances are measured by their boxes. */
     FREE_VISITS = 1 << 26,
     VISITS_PER_VERTEX = 8,
+    MORPHS_PER_VISIT = 4,
 };
 
 /* What rounding may leave of a length that should be zero, as a share of the coordinates. */
@@ -44,9 +45,8 @@ static void include_point(extents extents, ochre_vec3 point)
         extents.reaches[i] = fmaxf(extents.reaches[i], ochre_vec3_dot(extents.directions[i], point));
 }
 
-static ochre_vec3 box_corner(const instance *instance, int corner)
+static ochre_vec3 box_corner(const instance *instance, ochre_box box, int corner)
 {
-    ochre_box box = instance->part->mesh_bounds;
     return ochre_mat4_point(instance->matrix,
                             ochre_v3(corner & 1 ? box.max.x : box.min.x, corner & 2 ? box.max.y : box.min.y,
                                      corner & 4 ? box.max.z : box.min.z));
@@ -55,7 +55,7 @@ static ochre_vec3 box_corner(const instance *instance, int corner)
 static bool box_reaches_further(extents extents, const instance *instance)
 {
     for (int corner = 0; corner < 8; corner++)
-        if (reaches_further(extents, box_corner(instance, corner))) return true;
+        if (reaches_further(extents, box_corner(instance, instance->part->mesh_bounds, corner))) return true;
     return false;
 }
 
@@ -107,8 +107,10 @@ static bool face_shows(const instance *instance, uint32_t corner)
     return shows && (corners == 1 || has_size(instance, points, corners == 2));
 }
 
-static void include_corners(extents extents, const instance *instance, uint32_t count)
+/* Returns false if the visits ran out. */
+static bool include_corners(extents extents, const instance *instance, uint32_t count, int64_t *visits_left)
 {
+    uint32_t posing_visits = instance->deforms ? instance->part->placement.morph_weight_count / MORPHS_PER_VISIT : 0;
     const ochre_geometry *geometry = instance->part->geometry;
     uint32_t settled[CACHED_VERTICES];
     uint32_t mask = count < CACHED_VERTICES ? 0 : CACHED_VERTICES - 1;
@@ -117,7 +119,9 @@ static void include_corners(extents extents, const instance *instance, uint32_t 
         uint32_t vertex = geometry_corner_vertex(geometry, corner);
         if (count - corner > CORNERS_AHEAD)
             __builtin_prefetch(&geometry->positions[geometry_corner_vertex(geometry, corner + CORNERS_AHEAD)]);
+        if (--*visits_left < 0) return false;
         if (settled[vertex & mask] == vertex) continue;
+        *visits_left -= posing_visits;
         ochre_vec3 point = ochre_mat4_point(instance->matrix, posed_vertex(instance, vertex));
         if (reaches_further(extents, point)) {
             if (!face_shows(instance, corner)) continue;
@@ -125,19 +129,17 @@ static void include_corners(extents extents, const instance *instance, uint32_t 
         }
         settled[vertex & mask] = vertex;
     }
+    return true;
 }
 
 static void include_instance(extents extents, const instance *instance, int64_t *visits_left)
 {
     if (!instance->deforms && !box_reaches_further(extents, instance)) return;
-    if (instance->deforms || *visits_left > 0) {
-        uint32_t count = geometry_corner_count(instance->part->geometry);
-        *visits_left -= count;
-        include_corners(extents, instance, count);
-        return;
-    }
+    const measured_part *part = instance->part;
+    if (include_corners(extents, instance, geometry_corner_count(part->geometry), visits_left)) return;
+    ochre_box box = placement_mesh_bounds(&part->placement, part->geometry, part->mesh_bounds);
     for (int corner = 0; corner < 8; corner++)
-        include_point(extents, box_corner(instance, corner));
+        include_point(extents, box_corner(instance, box, corner));
 }
 
 /* With null for `visits_left`, it takes only the first corner of each instance. */
@@ -154,7 +156,7 @@ static void include_parts(extents extents, const measured_model *model, int64_t 
             if (visits_left)
                 include_instance(extents, &instance, visits_left);
             else
-                include_corners(extents, &instance, 1);
+                include_corners(extents, &instance, 1, &(int64_t){1});
         }
     }
 }

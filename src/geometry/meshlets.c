@@ -79,8 +79,8 @@ enum {
 static local_piece localize(const mesh_vertex *vertices, const uint32_t *indices, size_t count, uint32_t *space)
 {
     size_t slots = TABLE_SLOTS * count;
-    local_piece piece = {space, space + count, (ochre_vec3 *)(space + 2 * count + slots), space + 2 * count};
-    memset(piece.table, 0, slots * sizeof *piece.table);
+    uint32_t *table = memset(space, 0, slots * sizeof *space);
+    local_piece piece = {table + slots, table + slots + count, (ochre_vec3 *)(table + slots + 2 * count), table};
     for (size_t i = 0; i < count; i++) {
         size_t slot = (hash_mix(indices[i]) >> 32) * slots >> 32;
         while (piece.table[slot] && piece.sources[piece.table[slot] - 1] != indices[i])

@@ -1,6 +1,9 @@
 /* Bounds, and places at map coordinates. */
 #include "support/clips.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+
 #define MESH "'meshes':[{'primitives':[{'attributes':{'POSITION':0}}]}]"
 #define PAINTED(attributes, material) ONE_PRIMITIVE(attributes, ",'material':0") ",'materials':[{" material "}]"
 #define ALPHA(value) ",'pbrMetallicRoughness':{'baseColorFactor':[1,1,1," #value "]}"
@@ -32,6 +35,27 @@ static void unused_vertices_and_faces_with_no_area_are_not_measured(void **state
     assert_xyz(file->contents->bounds.max, 1, 1, 0);
     assert_ok(test_gltf_read(file, MESH ",'nodes':[{'mesh':0,'scale':[9,0,0]}]"));
     assert_true(ochre_box_is_empty(file->contents->bounds));
+}
+
+/* 300,000 faces with no area, each of which would have to be posed through 400 morph targets to find that out. */
+static void a_pile_that_takes_too_long_to_measure_is_taken_by_its_box(void **state)
+{
+    test_gltf *file = *state;
+    ADD_FLOATS(file, "VEC3", 1, 2, 3);
+    char *members = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&members, &size);
+    fputs("'accessors':[{'bufferView':0,'type':'VEC3','componentType':5126,'count':1},"
+          "{'type':'SCALAR','componentType':5121,'count':900000}],'nodes':[{'mesh':0,'weights':[1]}],"
+          "'meshes':[{'primitives':[{'attributes':{'POSITION':0},'indices':1,'targets':[{'POSITION':0}",
+          stream);
+    for (int i = 1; i < 400; i++)
+        fputs(",{}", stream);
+    fputs("]}]}]", stream);
+    fclose(stream);
+    assert_ok(test_gltf_read(file, members));
+    free(members);
+    assert_xyz(file->contents->bounds.max, 2, 4, 6);
 }
 
 static void faces_that_alpha_removes_are_not_measured(void **state)
@@ -115,6 +139,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         gltf_test(bounds_are_those_of_the_vertices_and_not_of_a_turned_box),
         gltf_test(unused_vertices_and_faces_with_no_area_are_not_measured),
+        gltf_test(a_pile_that_takes_too_long_to_measure_is_taken_by_its_box),
         gltf_test(faces_that_alpha_removes_are_not_measured),
         gltf_test(nodes_cameras_and_lights_keep_their_digits),
         gltf_test(skins_and_instances_keep_their_digits),
