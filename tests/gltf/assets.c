@@ -38,10 +38,12 @@ static void every_model_loads_or_says_that_it_is_basis_universal(void **state)
         if (result != OCHRE_OK) fail_msg("%s", file->host.last_message);
         assert_true(file->contents->triangle_count > 0);
         assert_false(ochre_box_is_empty(file->contents->bounds));
+        bool scatters = strstr(path, "/DiffuseTransmissionCube/");
+        assert_int_equal(atomic_exchange(&file->host.warnings, 0), scatters);
+        if (scatters) assert_non_null(strstr(file->host.last_message, "KHR_materials_volume_scatter"));
         play_every_clip(file);
     }
     globfree(&found);
-    assert_int_equal(file->host.warnings, 0);
 }
 
 /* The exporter wrote the bounds of what it compressed into each accessor. */

@@ -112,7 +112,7 @@ static bool refuse_pack(loader *load)
 
 #define open_pack(load, name, bytes) refuse_pack(load)
 #define read_packed(load, owner, path, out) refuse_pack(load)
-#define read_only_model(load, is_model, out) refuse_pack(load)
+#define read_only_model(load, is_model, out) ((void)(is_model), refuse_pack(load))
 
 #define close_pack(load) (void)(load)
 
