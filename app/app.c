@@ -61,7 +61,7 @@ static ochre_result create_context(app_state *state)
     gfx.width = gfx.width ? gfx.width : DEFAULT_WIDTH;
     gfx.height = gfx.height ? gfx.height : DEFAULT_HEIGHT;
     gfx.window = NULL;
-    gfx.exact |= app->headless;
+
     app->size = ochre_v2((float)gfx.width, (float)gfx.height);
     if (app->headless) return ochre_create(&gfx, &app->gfx);
 

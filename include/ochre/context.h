@@ -24,8 +24,9 @@ typedef struct ochre_desc {
     const char *device;                /* part of a name, an index or a UUID; null: the best one */
     const ochre_vulkan_device *vulkan; /* the host's own device, in place of `device`; null: the context opens one */
     ochre_raster raster;
-    bool validate;            /* load the Vulkan validation layer, and fail the frame on any message from it */
-    bool exact;               /* wait for each frame, and draw it again if it outgrew a pool: for offline rendering */
+    bool validate; /* load the Vulkan validation layer, and fail the frame on any message from it */
+    bool exact; /* with a window or the host's device too, wait for a frame that may outgrow a pool, and draw it again
+                   if it has */
     const char *cache_folder; /* for compiled pipelines; null: the user's cache folder; "": keep none */
     ochre_hooks hooks;
 } ochre_desc;

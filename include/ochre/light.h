@@ -5,8 +5,8 @@
 #include "image.h"
 #include "math.h"
 
-#define OCHRE_MAX_DIRECTIONAL_LIGHTS 8
-#define OCHRE_MAX_LIGHTS 65536 /* point and spot */
+#define OCHRE_MAX_DIRECTIONAL_LIGHTS 32 /* each after these joins the one that is nearest in direction */
+#define OCHRE_MAX_LIGHTS 65536          /* point and spot */
 #define OCHRE_MAX_SHADOWED_LIGHTS 1024
 #define OCHRE_MAX_CASCADES 8
 

@@ -61,6 +61,9 @@ void ochre_move_vertex(inout ochre_vertex vertex)
 
     vertex.position =
         HAS(FEATURE_CASTERS) ? behind_model(vertex.position, to_view) : above_ground(vertex.position, to_view);
-    if (distance(vertex.world_from_mesh[3].xyz, ochre_uniforms.impostor.eye) < ochre_uniforms.impostor.hidden_distance)
+    vec3 eye = ochre_uniforms.impostor.eye;
+    if (ochre_uniforms.impostor.follows_cameras != 0)
+        eye = HAS(FEATURE_CASTERS) ? frame.camera.origin : custom_view.origin;
+    if (distance(vertex.world_from_mesh[3].xyz, eye) < ochre_uniforms.impostor.hidden_distance)
         vertex.position = ochre_uniforms.impostor.center;
 }

@@ -8,6 +8,7 @@
 #include "lib/shadow_cache.glsl"
 
 const uint SCAN_SIZE = CHUNK_SIZE;
+#include "lib/extras.glsl"
 #include "lib/scan.glsl"
 
 // Keeps a caster that is coarser than what the camera sees within the shadow's bias of it.
@@ -150,7 +151,8 @@ detail_level choose_detail(uint view_index, vec4 rows[3], uint mesh_index)
     float allowed = error_in_mesh(view_of(view_index), 0, rows, mesh, pixels);
     // A caster finer than what a camera sees would stick out of that, and shade it. Cameras share their shadow maps, so
     // they also share a level that divides theirs from the casters'.
-    float divide = error_in_mesh(frame.camera, frame.camera_spread, rows, mesh, frame.detail_error);
+    float divide =
+        error_in_mesh(frame.camera, frame.camera_spread, rows, mesh, frame.detail_error * frame.finest_pixel);
     if (HAS(FEATURE_CASTERS))
         allowed = max(allowed, divide);
     else if (HAS(FEATURE_MANY_CAMERAS) && !IS_NULL(frame.shadow_atlas))
@@ -171,11 +173,14 @@ candidate examine(uint view_index, uint chunk, uint lane)
     if (index >= run.count) return found;
     instance placed = found.placement.at[0];
     if (placed.mesh == NO_MESH) return found;
-    if (HAS(FEATURE_MANY_CAMERAS) && placed.extra != 0 && frame.extras.at[placed.extra].copies != 0) {
-        found.placement = READ_ELEMENT(instance, found.placement, frame.extras.at[placed.extra].copies + view_index);
+    if (HAS(FEATURE_MANY_CAMERAS) && placed.extra != 0 && EXTRA_OF(found.placement).copies != 0) {
+        found.placement = READ_ELEMENT(instance, found.placement, EXTRA_OF(found.placement).copies + view_index);
         placed = found.placement.at[0];
     }
 
+    if (placed.extra != 0 && EXTRA_OF(found.placement).range.far != 0 &&
+        abs(dissolve_in(view_of(view_index), found.placement)) == 1)
+        return found;
     found.mesh = placed.mesh;
     found.material = placed.material;
     while (run.batch_number >= frame.meshes.at[found.mesh].header.replaced_at)

@@ -41,10 +41,19 @@ const bool TESTS_DEPTH_FIRST = HAS(FEATURE_CUTOUT);
 const bool TESTS_DEPTH_FIRST = false;
 #endif
 
-bool is_hidden(uint material, uint texel, uint depth)
+// How far apart snapping and rounding can put the depths of two triangles that lie in one plane.
+float tie_margin(view seen, float depth, vec2 slope)
 {
+    float rounding = depth * (has_flag(seen.flags, VIEW_ORTHOGRAPHIC) ? 0.5e-6 : 8e-6);
+    return min((abs(slope.x) + abs(slope.y)) / 64, depth / 256) + rounding;
+}
+
+bool is_hidden(uint material, uint texel, uint depth, float margin)
+{
+    uint raised = floatBitsToUint(uintBitsToFloat(depth) + margin);
     if (MAKES_LAYERS && passes_depth_test) return false;
-    if (MAKES_LAYERS) return depth < args.opaque.at[texel].y && !has_flag(MATERIAL.flags, MATERIAL_NO_DEPTH_TEST);
+    if (MAKES_LAYERS) return raised < args.opaque.at[texel].y && !has_flag(MATERIAL.flags, MATERIAL_NO_DEPTH_TEST);
+    if (MODE == SINK_TIES) return raised < args.target.at[2 * texel + 1];
     if (MODE == SINK_ID_HALF) return depth != args.target.at[2 * texel + 1];
     if (!TESTS_DEPTH_FIRST || MODE == SINK_STENCIL) return false;
     return depth < args.target.at[MODE == SINK_DEPTH ? texel : 2 * texel + 1];
@@ -81,12 +90,13 @@ void add_layer(placed_meshlet placed, uint id, ivec2 pixel, uint mask, uint dept
 }
 
 // Returns whether the sample passes its tests. Positive floats order as their bits do.
-bool emit_sample(placed_meshlet placed, cutout leaf, uint id, vec2 place, uint texel, float depth_value)
+bool emit_sample(placed_meshlet placed, cutout leaf, uint id, vec2 place, uint texel, float depth_value, vec2 slope)
 {
     if (!(depth_value > 0)) return false;
     uint depth = floatBitsToUint(depth_value);
     uint material = placed.draw.material;
-    if (is_hidden(material, texel, depth)) return false;
+    if (MODE == SINK_TIES && args.target.at[2 * texel] >= id) return false;
+    if (is_hidden(material, texel, depth, tie_margin(placed.seen, depth_value, slope))) return false;
     if (HAS(FEATURE_STENCIL_TEST) && !passes_stencil(material, texel)) return false;
     if (HAS(FEATURE_CUTOUT) && is_hole(placed, leaf, place)) return false;
 
@@ -95,7 +105,7 @@ bool emit_sample(placed_meshlet placed, cutout leaf, uint id, vec2 place, uint t
 #endif
     if (MODE == SINK_DEPTH) atomicMax(args.target.at[texel], depth);
     if (MODE == SINK_DEPTH_HALF) atomicMax(args.target.at[2 * texel + 1], depth);
-    if (MODE == SINK_ID_HALF) atomicMax(args.target.at[2 * texel], id);
+    if (MODE == SINK_ID_HALF || MODE == SINK_TIES) atomicMax(args.target.at[2 * texel], id);
     if (MODE == SINK_STENCIL)
         atomicMax(args.target.at[texel], max(depth & ~0xffu, 0x100) | byte_of(MATERIAL.stencil, 2));
     return true;
@@ -111,7 +121,7 @@ void emit_fragment(placed_meshlet placed, cutout leaf, uint id, ivec2 pixel, uin
         uint number = HAS(FEATURE_MULTISAMPLED) ? findLSB(mask) : 0;
         vec2 offset = vec2(sample_offset(number)) / 16;
         precise float moved = HAS(FEATURE_MULTISAMPLED) ? fma(slope.x, offset.x, fma(slope.y, offset.y, depth)) : depth;
-        if (emit_sample(placed, leaf, id, vec2(pixel) + 0.5 + offset, sample_index(texel, number), moved))
+        if (emit_sample(placed, leaf, id, vec2(pixel) + 0.5 + offset, sample_index(texel, number), moved, slope))
             passed |= 1u << number;
         mask &= mask - 1;
     } while (HAS(FEATURE_MULTISAMPLED) && mask != 0);

@@ -56,7 +56,7 @@ cutout load_cutout(placed_meshlet placed, uint number)
     leaf.cutoff = MATERIAL.alpha_cutoff;
 
     mat3x2 uvs = corner_uvs(placed, leaf.shape, uv_set_of(leaf.map));
-    float factor = MATERIAL.base_color.a * frame.extras.at[placed.draw.placement.at[0].extra].tint.a;
+    float factor = MATERIAL.base_color.a * EXTRA_OF(placed.draw.placement).tint.a;
     mat3 corners;
     for_unrolled (int i = 0; i < 3; i++)
         corners[i] = vec3(placed_uv(leaf.map, uvs[i]), factor * leaf.shape.colors[i].a);
@@ -87,17 +87,25 @@ float cutout_alpha(cutout leaf, vec2 pixel)
 }
 
 // A pixel's samples differ in X, and so do the frames of temporal anti-aliasing, which thus smooth the pattern.
-bool has_dissolved(meshlet_draw draw, vec2 pixel)
+bool has_dissolved(placed_meshlet placed, vec2 pixel)
 {
-    float share = frame.extras.at[draw.placement.at[0].extra].dissolve;
+    float share = dissolve_in(placed.seen, placed.draw.placement);
     float noise = fract(gradient_noise(ivec2(pixel)) + fract(pixel.x) + (HAS(FEATURE_CASTERS) ? 0 : frame.jitter.x));
     return share >= 0 ? noise < share : noise >= 1 + share;
+}
+
+bool is_clear(placed_meshlet placed, triangle shape, vec3 weights, ochre_point point)
+{
+    ochre_surface surface = mapped_surface(placed, shape, weights, point);
+    surface.transmission = transmission_at(placed.draw.material, point);
+    surface = edited_surface(placed.draw.material, point, surface);
+    return surface.transmission * (1 - surface.metallic) >= CLEAR_TRANSMISSION;
 }
 
 bool is_hole(placed_meshlet placed, cutout leaf, vec2 pixel)
 {
     uint material = placed.draw.material;
-    if (has_flag(leaf.flags, MATERIAL_DISSOLVES) && has_dissolved(placed.draw, pixel)) return true;
+    if (has_flag(leaf.flags, MATERIAL_DISSOLVES) && has_dissolved(placed, pixel)) return true;
     vec3 weights;
     ochre_point point = point_at(placed, leaf.shape, pixel, weights);
     // Fur and a shader's own maps have no levels that keep their coverage, so their largest decides.
@@ -105,6 +113,9 @@ bool is_hole(placed_meshlet placed, cutout leaf, vec2 pixel)
     point.barycentrics[1] = point.barycentrics[2] = vec2(0);
     uint shell = HAS(FEATURE_SPREAD) ? shell_of(placed.draw) : 0;
     if (shell != 0 && sample_map(material, MAP_FUR, point).r * float(MATERIAL.shell_count) < float(shell) - 0.5)
+        return true;
+    if (HAS(FEATURE_TRANSMISSION) && HAS(FEATURE_CASTERS) && has_flag(leaf.flags, MATERIAL_CLEAR_IN_PARTS) &&
+        is_clear(placed, leaf.shape, weights, point))
         return true;
     // Blended surfaces cast a shadow where they are more than half there.
     if (!has_flag(leaf.flags, HAS(FEATURE_CASTERS) ? MATERIAL_CUTOUT | MATERIAL_BLEND : MATERIAL_CUTOUT)) return false;

@@ -38,7 +38,7 @@ void refract_through(uint material, ochre_surface surface, ochre_point point, in
 float glyph_coverage(uint id, ochre_point point)
 {
     meshlet_draw draw = frame.visible.at[id >> MESHLET_TRIANGLE_BITS];
-    draw_extra extra = frame.extras.at[draw.placement.at[0].extra];
+    draw_extra extra = EXTRA_OF(draw.placement);
     uint page = frame.materials.at[draw.material].maps[MAP_BASE_COLOR].texture_index;
     vec2 size = textureSize(textures[nonuniformEXT(page)], 0).xy;
     footprint seen = footprint(point.uv * size, point.uv_dx * size, point.uv_dy * size);
@@ -54,8 +54,7 @@ layer shade_layer(uint id, view seen, ivec3 pixel)
     float alpha = has_flag(flags, MATERIAL_BLEND | MATERIAL_ADDITIVE) ? saturate(surface.alpha) : 1;
     if (HAS(FEATURE_REGIONS) && has_flag(flags, MATERIAL_GLYPHS)) alpha *= glyph_coverage(id, point);
 
-    site at =
-        site(pixel, point.relative_position + seen.offset, dot(point.relative_position, seen.forward), point.to_eye);
+    site at = site(pixel, point.inner_position + seen.offset, dot(point.inner_position, seen.forward), point.to_eye);
     response answer = respond(surface, at.to_eye);
     vec3 light = shade(surface, answer, at, frame.sun_count);
 #ifdef OCHRE_HAS_FINISH

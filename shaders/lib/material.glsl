@@ -35,8 +35,13 @@ vec3 mapped_normal(uint material, uint slot, float scale, ochre_point point, ino
 vec4 base_factor_at(meshlet_draw draw, ochre_point point)
 {
     uint material = draw.material;
-    vec4 tint = frame.extras.at[draw.placement.at[0].extra].tint;
+    vec4 tint = EXTRA_OF(draw.placement).tint;
     return MATERIAL.base_color * tint * point.color;
+}
+
+float transmission_at(uint material, ochre_point point)
+{
+    return MATERIAL.transmission * sample_map(material, MAP_TRANSMISSION, point).r;
 }
 
 // The formulas of the KHR_materials extensions.
@@ -71,8 +76,9 @@ void add_layers(placed_meshlet placed, ochre_point point, inout ochre_surface su
     }
 
     float thickness = sample_map(material, MAP_THICKNESS, point).g;
-    surface.thickness = MATERIAL.thickness * thickness * mean_scale(placed);
-    surface.transmission = MATERIAL.transmission * sample_map(material, MAP_TRANSMISSION, point).r;
+    surface.thickness =
+        MATERIAL.thickness * thickness * mean_scale(placed) * frame.meshes.at[placed.draw.mesh].pose_scale;
+    surface.transmission = transmission_at(material, point);
 
     // Subsurface light is diffuse transmission of the base colour: at most half, so that the lit side stays lit.
     float through = MATERIAL.diffuse_transmission * sample_map(material, MAP_DIFFUSE_TRANSMISSION, point).a;

@@ -71,7 +71,8 @@ struct ochre_point {
     float curvature;        // one over the radius
     vec3 relative_position; // from the view's origin
 
-    // The engine's own: what it takes to look up the UV sets past these two.
+    // The engine's own.
+    vec3 inner_position; // under multisampling, the relative position or the nearest that is in the triangle
     uint mesh;
     uvec3 corner_indices;
     mat3x2 barycentrics; // the second and the third, and their changes to the next pixel in X and in Y

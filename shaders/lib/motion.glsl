@@ -40,7 +40,7 @@ vec3 displacement_at(uint id, view seen, ivec2 pixel, vec3 position)
     placed_meshlet placed = place_meshlet(frame.visible.at[id >> MESHLET_TRIANGLE_BITS], seen);
     uint extra = placed.draw.placement.at[0].extra;
     bool is_deformed = MODE == MOTION_OF_POSES && has_flag(placed.mesh_flags, MESH_DEFORMED);
-    if (extra == 0 ? !is_deformed : frame.extras.at[extra].is_billboard != 0) return vec3(0);
+    if (extra == 0 ? !is_deformed : EXTRA_OF(placed.draw.placement).is_billboard != 0) return vec3(0);
 
     vec3 pose_change = is_deformed ? pose_change_at(placed, id % MESHLET_MAX_TRIANGLES, pixel) : vec3(0);
     vec4 local = vec4(mesh_position_of(placed, position), 1);
@@ -48,7 +48,7 @@ vec3 displacement_at(uint id, view seen, ivec2 pixel, vec3 position)
     vec3 displacement;
     for_unrolled (uint i = 0; i < 3; i++) {
         vec4 row = placed.draw.placement.at[0].rows[i];
-        vec4 previous_row = extra != 0 ? frame.extras.at[extra].previous_rows[i] : row;
+        vec4 previous_row = extra != 0 ? EXTRA_OF(placed.draw.placement).previous_rows[i] : row;
         displacement[i] = dot(previous_row - row, local);
         if (is_deformed) displacement[i] += dot(previous_row.xyz, pose_change);
     }

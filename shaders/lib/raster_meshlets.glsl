@@ -88,7 +88,7 @@ bool draw_small(placed_meshlet placed, uint id, screen_vertex a, screen_vertex b
         uint mask = covered_samples(walk, edges);
         if (mask != 0) {
             if (HAS(FEATURE_QUEUE_ALL)) return true;
-            emit_fragment(placed, leaf, id, pixel, mask, depth_at(walk, a, pixel), walk.depth_slope * SUBPIXELS);
+            emit_fragment(placed, leaf, id, pixel, mask, depth_at(walk, pixel), walk.depth_slope * SUBPIXELS);
         }
         // The search for holes is slow, so each thread comes to it with a covered pixel.
         do {
@@ -154,9 +154,9 @@ void draw_meshlet(uint job)
 void main()
 {
     if (MODE == SINK_WEIGH_LAYERS && frame.counters.at[0].full_tiles == 0) return;
-    uint skipped = args.is_late != 0 ? args.bin.at[0].drawn_early : 0;
+    uint skipped = args.share == SHARE_LATE ? args.bin.at[0].drawn_early : 0;
     first_binned = args.bin.at[0].first + skipped;
-    uint count = args.bin.at[0].count - skipped;
+    uint count = args.share == SHARE_OVERLAYS ? args.bin.at[0].overlay_count : args.bin.at[0].count - skipped;
     are_few = count < FEW_MESHLETS;
     RUN_JOBS(are_few ? count * ROUNDS : count, draw_meshlet);
     store_held_fragment();

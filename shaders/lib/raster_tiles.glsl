@@ -60,6 +60,18 @@ uint clip_polygon()
     return count;
 }
 
+// Depth as a function of pixels from the view's centre. Clipped corners are far out and rounded, so it comes from the
+// triangle's own. Olano and Greer, "Triangle Scan Conversion using 2D Homogeneous Coordinates", 1997.
+shared vec3 depth_plane;
+
+vec3 depth_plane_of(vec4 corner, vec4 first_edge, vec4 second_edge)
+{
+    vec3 normal = cross(first_edge.xyw, second_edge.xyw);
+    return (corner.z * normal + first_edge.z * cross(second_edge.xyw, corner.xyw) +
+            second_edge.z * cross(corner.xyw, first_edge.xyw)) /
+           dot(corner.xyw, normal);
+}
+
 // Worked out in 64 bits at a tile's corner, an edge function can be stepped across the tile in 32.
 int edge_at(edge_walk walk, int edge, screen_vertex from, ivec2 pixel)
 {
@@ -70,7 +82,7 @@ int edge_at(edge_walk walk, int edge, screen_vertex from, ivec2 pixel)
 
 // Holds a column of a transparent triangle against all the opaque depths behind it at once, so that most pixels then
 // need not wait for their own. Returns whether any of it can show.
-bool test_column(placed_meshlet placed, ivec2 top, int last_y, vec2 depths)
+bool test_column(placed_meshlet placed, ivec2 top, int last_y, vec2 depths, vec2 slope)
 {
     uint material = placed.draw.material;
     passes_depth_test = has_flag(MATERIAL.flags, MATERIAL_NO_DEPTH_TEST);
@@ -83,7 +95,8 @@ bool test_column(placed_meshlet placed, ivec2 top, int last_y, vec2 depths)
         }
     }
     passes_depth_test = min(depths.x, depths.y) >= uintBitsToFloat(opaque.y);
-    return max(depths.x, depths.y) >= uintBitsToFloat(opaque.x);
+    float nearest = max(depths.x, depths.y);
+    return nearest + tie_margin(placed.seen, nearest, slope) >= uintBitsToFloat(opaque.x);
 }
 
 // The first and last of a column's rows that may be inside, given the edge functions at its top.
@@ -98,7 +111,7 @@ ivec2 column_span(edge_walk walk, ivec3 edges)
 }
 
 void draw_tiles(placed_meshlet placed, cutout leaf, uint id, screen_vertex a, screen_vertex b, screen_vertex c,
-                float doubled_area, uint part, uint part_count)
+                float doubled_area, bool clipped, uint part, uint part_count)
 {
     ivec2 low;
     ivec2 high;
@@ -106,6 +119,11 @@ void draw_tiles(placed_meshlet placed, cutout leaf, uint id, screen_vertex a, sc
                         max(a.position, max(b.position, c.position)), low, high))
         return;
     edge_walk walk = start_walk(a, b, c, doubled_area);
+    if (clipped) {
+        walk.depth_slope = depth_plane.xy / SUBPIXELS;
+        walk.depth_origin = ivec2(placed.seen.size) * (SUBPIXELS / 2);
+        walk.depth = depth_plane.z;
+    }
     bool is_sliver = !MAKES_LAYERS && area_in_pixels(doubled_area) < SLIVER_ROWS * float(high.x - low.x + 1);
     ivec3 reach = HAS(FEATURE_MULTISAMPLED) ? (abs(walk.step_x) + abs(walk.step_y)) / 2 + 1 : ivec3(0);
     // Where pixels are slow, the threads that a narrow triangle has no columns for share its rows.
@@ -123,7 +141,8 @@ void draw_tiles(placed_meshlet placed, cutout leaf, uint id, screen_vertex a, sc
         ivec3 best = edges + reach + max(walk.step_y, 0) * (last_y - corner.y);
         if (x > high.x || (best.x | best.y | best.z) < 0) continue;
         if (MAKES_LAYERS &&
-            !test_column(placed, top, last_y, vec2(depth_at(walk, a, top), depth_at(walk, a, ivec2(x, last_y)))))
+            !test_column(placed, top, last_y, vec2(depth_at(walk, top), depth_at(walk, ivec2(x, last_y))),
+                         walk.depth_slope * SUBPIXELS))
             continue;
         // Threads that stay on one row write to the same lines of memory, so only a sliver's go their own ways.
         ivec2 span = is_sliver ? column_span(walk, edges + reach) : ivec2(0, SIDE);
@@ -134,7 +153,7 @@ void draw_tiles(placed_meshlet placed, cutout leaf, uint id, screen_vertex a, sc
              pixel.y += stride, edges += stride * walk.step_y) {
             uint mask = covered_samples(walk, edges);
             if (mask != 0)
-                emit_fragment(placed, leaf, id, pixel, mask, depth_at(walk, a, pixel), walk.depth_slope * SUBPIXELS);
+                emit_fragment(placed, leaf, id, pixel, mask, depth_at(walk, pixel), walk.depth_slope * SUBPIXELS);
         }
     }
 }
@@ -149,6 +168,8 @@ void draw_part(uint id, uint part, uint part_count)
     barrier();
     bool clipped = needs_clipping(polygons[0][0]) || needs_clipping(polygons[0][1]) || needs_clipping(polygons[0][2]);
     barrier();
+    if (lane == 0 && clipped)
+        depth_plane = depth_plane_of(polygons[0][0], polygons[0][1] - polygons[0][0], polygons[0][2] - polygons[0][0]);
     if (lane == 0) corner_count = clipped ? clip_polygon() : 3;
     barrier();
 
@@ -162,8 +183,8 @@ void draw_part(uint id, uint part, uint part_count)
         int64_t doubled_area = wide_cross(b.position - a.position, c.position - a.position);
         bool clockwise = doubled_area > 0;
         if (doubled_area != 0)
-            draw_tiles(placed, leaf, id, a, clockwise ? b : c, clockwise ? c : b, abs(float(doubled_area)), part,
-                       part_count);
+            draw_tiles(placed, leaf, id, a, clockwise ? b : c, clockwise ? c : b, abs(float(doubled_area)), clipped,
+                       part, part_count);
     }
 }
 

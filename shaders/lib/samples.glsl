@@ -23,6 +23,42 @@ ivec2 sample_offset(uint number)
     return ivec2(digits >> 4 * number & 15) - 8;
 }
 
+// A triangle that misses the pixel's centre is lit at its sample, since its plane may go on into a shadow. The lowest
+// bits of the G-buffer's depth say so. The depth is still that of the centre's ray, which the effects go by, unless the
+// triangle is so nearly edge on that the ray meets its plane far away.
+const uint LIT_AT_SAMPLE = 1;
+const uint DEPTH_AT_SAMPLE = 2;
+
+ray ray_through_sample(view seen, ivec3 pixel)
+{
+    return ray_through(seen, vec2(pixel.xy) + 0.5 + vec2(sample_offset(pixel.z)) / 16);
+}
+
+// `center` is where the centre's ray meets the plane, and `inner` a point of the triangle: the same, if that is one.
+float sample_depth(view seen, ivec3 pixel, float raster_depth, vec3 center, vec3 inner, vec3 normal)
+{
+    float depth = depth_of(seen, center);
+    uint flags = center == inner && depth > 0 ? 0 : LIT_AT_SAMPLE;
+    if (flags != 0 && !refines(seen, raster_depth, center)) {
+        ray sight = ray_through_sample(seen, pixel);
+        depth =
+            refined_depth(seen, raster_depth, sight.origin + distance_to_plane(sight, inner, normal) * sight.direction);
+        flags |= DEPTH_AT_SAMPLE;
+    }
+    return uintBitsToFloat(floatBitsToUint(depth) & ~(LIT_AT_SAMPLE | DEPTH_AT_SAMPLE) | flags);
+}
+
+// From the view's origin, for a depth that sample_depth gave and the position that it has on the centre's ray.
+vec3 sample_position(view seen, ivec3 pixel, float depth, vec3 center, vec3 normal)
+{
+    ray sight = ray_through_sample(seen, pixel);
+    float distance = distance_at_depth(seen, depth);
+    float most = (MAX_REFINEMENT_PIXELS + 1) * pixel_size_at(seen, distance);
+    float slide = distance_to_plane(sight, center, normal) - distance;
+    if (!has_flag(floatBitsToUint(depth), DEPTH_AT_SAMPLE) && !isnan(slide)) distance += clamp(slide, -most, most);
+    return sight.origin + distance * sight.direction;
+}
+
 uint sample_index(uint texel, uint number)
 {
     return texel + number * frame.pixel_count;

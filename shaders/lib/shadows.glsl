@@ -80,7 +80,7 @@ float sun_shadow(directional_light sun, vec3 position, vec3 normal, float distan
     float shaded = 0;
     for (uint i = 0; i < sun.cascade_count && strength > 0; i++) {
         shadow_lookup map = frame.cascades[sun.first_cascade + i];
-        float weight = strength * cascade_weight(map, i + 1 == sun.cascade_count && sun.last_holds_all != 0, position);
+        float weight = strength * cascade_weight(map, has_flag(sun.whole_cascades, 1u << i), position);
         if (weight > 0) shaded += weight * (1 - filter_shadow(map, true, position, normal));
         strength -= weight;
     }

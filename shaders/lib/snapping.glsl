@@ -73,6 +73,8 @@ struct edge_walk {
     ivec3 bias;       // the top-left rule
     ivec3 remainders; // the bits below a whole step, the same at every pixel
     vec2 depth_slope; // for each subpixel
+    ivec2 depth_origin;
+    float depth; // there
 };
 
 edge_walk start_walk(screen_vertex a, screen_vertex b, screen_vertex c, float doubled_area)
@@ -91,6 +93,8 @@ edge_walk start_walk(screen_vertex a, screen_vertex b, screen_vertex c, float do
                           vec2(walk.step_x.x, walk.step_y.x) * (c.depth - a.depth)) *
                          (1 / doubled_area);
     walk.depth_slope = slope;
+    walk.depth_origin = a.position;
+    walk.depth = a.depth;
     return walk;
 }
 
@@ -112,10 +116,10 @@ uint covered_samples(edge_walk walk, ivec3 edges)
     return mask;
 }
 
-float depth_at(edge_walk walk, screen_vertex a, ivec2 pixel)
+float depth_at(edge_walk walk, ivec2 pixel)
 {
-    vec2 offset = vec2(pixel_center(pixel) - a.position);
-    precise float depth = fma(walk.depth_slope.x, offset.x, fma(walk.depth_slope.y, offset.y, a.depth));
+    vec2 offset = vec2(pixel_center(pixel) - walk.depth_origin);
+    precise float depth = fma(walk.depth_slope.x, offset.x, fma(walk.depth_slope.y, offset.y, walk.depth));
     return depth;
 }
 

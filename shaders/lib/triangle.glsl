@@ -110,6 +110,10 @@ ochre_point point_at(placed_meshlet placed, triangle shape, vec2 pixel, out vec3
 
     ochre_point point;
     point.relative_position = sight.origin + distance * sight.direction;
+    bool is_beside = HAS(FEATURE_MULTISAMPLED) && !((distance > 0 || has_flag(seen.flags, VIEW_ORTHOGRAPHIC)) &&
+                                                    min(place.x, place.y) >= 0 && place.x + place.y <= 1);
+    point.inner_position =
+        is_beside ? shape.corner + mat2x3(shape.edges[0], shape.edges[1]) * weights.yz : point.relative_position;
     point.position = point.relative_position + seen.origin;
     point.position_dx = spacing * move_x;
     point.position_dy = spacing * move_y;

@@ -2,6 +2,7 @@
 #ifndef VERTEX_GLSL
 #define VERTEX_GLSL
 
+#include "lib/extras.glsl"
 #include "lib/maps.glsl"
 #include "lib/packing.glsl"
 #include "lib/view.glsl"
@@ -60,14 +61,15 @@ vec3 world_normal(placed_meshlet placed, vec3 normal, vec3 fallback)
     vec3 y = placed.rows[1].xyz;
     vec3 z = placed.rows[2].xyz;
     vec3 turned = normal * mat3(cross(y, z), cross(z, x), cross(x, y));
-    return normalize_or(has_flag(placed.draw.shape, DRAW_MIRRORED) ? -turned : turned, fallback);
+    bool is_mirrored = has_flag(placed.draw.shape, DRAW_MIRRORED) != has_flag(placed.mesh_flags, MESH_MIRRORED);
+    return normalize_or(is_mirrored ? -turned : turned, fallback);
 }
 
 vec2 vertex_uv(placed_meshlet placed, uint set, uint index)
 {
     vec2 uv = stored_uv(placed.draw.mesh, placed.mesh_flags, set, index);
     if (!HAS(FEATURE_REGIONS)) return uv;
-    vec4 region = frame.extras.at[placed.draw.placement.at[0].extra].region;
+    vec4 region = EXTRA_OF(placed.draw.placement).region;
     return region == vec4(0) ? uv : mix(region.xy, region.zw, uv);
 }
 

@@ -41,12 +41,29 @@ vec4 clip_position(view seen, vec3 position)
 
 // A rasteriser's depth carries its snapping and clipping. The ray's meeting with the triangle does not, but it runs
 // away on a triangle that is seen edge on.
-float refined_depth(view seen, float raster_depth, vec3 position)
+const float MAX_REFINEMENT_PIXELS = 4;
+
+float depth_of(view seen, vec3 position)
 {
-    float depth = apply_row(seen.rows[2], position) / apply_row(seen.rows[3], position);
+    return apply_row(seen.rows[2], position) / apply_row(seen.rows[3], position);
+}
+
+bool refines(view seen, float raster_depth, vec3 position)
+{
     float distance = distance_at_depth(seen, raster_depth);
     float error = abs(dot(position, seen.forward) - distance);
-    return depth > 0 && error < 4 * pixel_size_at(seen, distance) ? depth : raster_depth;
+    return depth_of(seen, position) > 0 && error < MAX_REFINEMENT_PIXELS * pixel_size_at(seen, distance);
+}
+
+float refined_depth(view seen, float raster_depth, vec3 position)
+{
+    return refines(seen, raster_depth, position) ? depth_of(seen, position) : raster_depth;
+}
+
+// Along the view's axis.
+float distance_to_plane(ray sight, vec3 point, vec3 normal)
+{
+    return dot(point - sight.origin, normal) / dot(sight.direction, normal);
 }
 
 uint texel_index(view seen, ivec2 pixel)

@@ -20,15 +20,15 @@ uvec2 hash_caster(candidate found)
     uint flags = frame.materials.at[found.material].flags;
     uvec2 state = uvec2(hash(hash(frame.meshes.at[found.mesh].header.version) + found.first_meshlet),
                         hash(frame.materials.at[found.material].header.version + 1));
-    if (has_flag(flags, MATERIAL_CUTOUT | MATERIAL_BLEND)) {
+    if (has_flag(flags, MATERIAL_HOLES_IN_SHADOW)) {
         state.x = hash(state.x + frame.texture_version);
-        state.y = hash(state.y + floatBitsToUint(frame.extras.at[placed.extra].tint.a));
-        uvec4 region = floatBitsToUint(frame.extras.at[placed.extra].region);
+        state.y = hash(state.y + floatBitsToUint(EXTRA_OF(found.placement).tint.a));
+        uvec4 region = floatBitsToUint(EXTRA_OF(found.placement).region);
         state = uvec2(hash(hash(state.x + region.x) + region.y), hash(hash(state.y + region.z) + region.w));
     }
     if (has_flag(flags, MATERIAL_DISSOLVES))
-        state.x = hash(state.x + floatBitsToUint(frame.extras.at[placed.extra].dissolve));
-    if (has_flag(flags, MATERIAL_CUSTOM) && has_flag(flags, MATERIAL_CUTOUT | MATERIAL_BLEND | MATERIAL_MOVES_VERTICES))
+        state.x = hash(state.x + floatBitsToUint(dissolve_in(frame.camera, found.placement)));
+    if (has_flag(flags, MATERIAL_CUSTOM) && has_flag(flags, MATERIAL_HOLES_IN_SHADOW | MATERIAL_MOVES_VERTICES))
         state.x = hash(state.x + frame.number);
     for_unrolled (int i = 0; i < 3; i++) {
         uvec4 bits = floatBitsToUint(placed.rows[i]);

@@ -82,12 +82,12 @@ uint test_meshlet(uint pair, uint rank, out meshlet_draw draw, inout uint id)
     float volume = dot(rows[0].xyz, cross(rows[1].xyz, rows[2].xyz));
     uint flags = frame.materials.at[draw.material].flags;
     // An open mesh hides light from either side, like the single sheet of a roof.
-    bool two_sided = has_flag(flags, MATERIAL_DOUBLE_SIDED) || has_flag(mesh.flags, MESH_WIRE) ||
-                     (HAS(FEATURE_CASTERS) &&
-                      (!has_flag(mesh.flags, MESH_SOLID) || has_flag(flags, MATERIAL_CUTOUT | MATERIAL_BLEND)));
+    bool two_sided =
+        has_flag(flags, MATERIAL_DOUBLE_SIDED) || has_flag(mesh.flags, MESH_WIRE) ||
+        (HAS(FEATURE_CASTERS) && (!has_flag(mesh.flags, MESH_SOLID) || has_flag(flags, MATERIAL_HOLES_IN_SHADOW)));
     draw.triangles = READ_ELEMENT(uint, mesh.words, bounds.first_triangle);
-    draw.shape =
-        bounds.counts | (two_sided ? DRAW_TWO_SIDED : 0) | (volume < 0 ? DRAW_MIRRORED : 0) | shell << DRAW_SHELL_SHIFT;
+    draw.shape = bounds.counts | (two_sided ? DRAW_TWO_SIDED : 0) |
+                 (volume < 0 != has_flag(mesh.flags, MESH_MIRRORED) ? DRAW_MIRRORED : 0) | shell << DRAW_SHELL_SHIFT;
 
     bool is_hidden = false;
     if (!has_flag(mesh.flags, MESH_DEFORMED) && !has_flag(flags, MATERIAL_MOVES_VERTICES)) {
@@ -124,6 +124,16 @@ void list_under_bins(uint bins, uint slot, uint lane)
     for_unrolled (uint role = 0; role < ROLE_SHADOW; role++)
         if (role < role_count && byte_of(bins, role) != NO_BIN)
             args.binned.at[bin_counts[byte_of(bins, role)] + places[role]] = slot;
+}
+
+void list_overlay(uint chunk, meshlet_draw draw, uint bin, uint slot)
+{
+    if (!has_flag(frame.meshes.at[draw.mesh].flags, MESH_OVERLAY) || bin == NO_BIN ||
+        has_flag(frame.materials.at[draw.material].flags, MATERIAL_MOVES_VERTICES) ||
+        segment_of(chunk).is_unordered != 0)
+        return;
+    args.binned.at[args.overlay_offset + args.bins.at[bin].first + atomicAdd(args.bins.at[bin].overlay_count, 1)] =
+        slot;
 }
 
 // A shadow's draws need no order, so they are packed.
@@ -167,6 +177,7 @@ void run_task(uint index)
     if (bins != 0 && !HAS(FEATURE_CASTERS)) {
         tally(TALLY_MESHLETS_DRAWN, 1);
         tally(TALLY_TRIANGLES_DRAWN, byte_of(draw.shape, 1));
+        if (args.overlay_offset != 0) list_overlay(task.x % frame.chunk_count, draw, byte_of(bins, ROLE_SURFACE), slot);
     }
     list_under_bins(bins, slot, lane);
 }

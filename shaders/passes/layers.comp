@@ -57,7 +57,7 @@ void keep_pane(view seen, uint place, uint depth, vec3 light, vec3 through)
 // Premultiplied: alpha is the share of the straight view that the layers take.
 vec4 composite(view seen, ivec3 pixel, layer_list list)
 {
-    sort_fragments(list);
+    sort_fragments(seen, pixel.xy, list);
     vec3 light = vec3(0);
     float straight = 1;
     bent_view bent = bent_view(vec3(0), vec3(0), vec3(0), vec3(0), 1e30, 0, 0);

@@ -15,7 +15,7 @@ void main()
     if (!is_inside(seen, pixel.xy)) return;
     layer_list list = args.lists.at[texel_index(seen, pixel.xy)];
     if (!has_fragments(list)) return;
-    sort_fragments(list);
+    sort_fragments(seen, pixel.xy, list);
     for (uint place = list.first; place < list.end; place += LAYER_STRIDE) {
         uint id = args.fragments.at[place].x;
         if (visible_shader(id) == args.shader_slot) store_layer(place, shade_layer(id, seen, pixel));

@@ -19,6 +19,9 @@ void light_pixel(view seen, ivec3 pixel, float depth)
         site at = site_at(seen, pixel, depth);
         float open = args.occlusion != 0 ? occlusion_at(args.occlusion, seen, pixel, at.distance) : 1;
         ochre_surface surface = load_surface(args.gbuffer, pixel);
+        if (HAS(FEATURE_MULTISAMPLED) && has_flag(floatBitsToUint(depth), LIT_AT_SAMPLE))
+            at.position =
+                sample_position(seen, pixel, depth, at.position - seen.offset, surface.face_normal) + seen.offset;
         response answer = respond(surface, at.to_eye);
         occlude(open, surface, answer);
         light = vec4(shade(surface, answer, at, args.sun_count), 1);

@@ -11,7 +11,9 @@ ARGS(mips_args);
 
 vec4 load_texel(uvec2 place)
 {
-    if (MODE == MIPS_OF_IMAGE) return texelFetch(textures[args.source_image], ivec3(place, 0), int(args.source_level));
+    if (MODE == MIPS_OF_IMAGE)
+        return texelFetch(textures[args.source_image], ivec3(place, args.first_layer + gl_WorkGroupID.z),
+                          int(args.source_level));
     uint index = place.y * args.source_size.x + place.x;
     if (has_flag(args.flags, MIPS_HALF)) return unpack_halves(uvec2_pointer(args.source).at[index]);
     vec4 texel = unpackUnorm4x8(args.source.at[index]);
@@ -23,7 +25,7 @@ void store_texel(uvec2 place, vec4 texel)
     uint index = place.y * args.size.x + place.x;
     if (has_flag(args.flags, MIPS_SRGB)) texel.rgb = srgb_from_linear(texel.rgb);
     if (MODE == MIPS_OF_IMAGE)
-        imageStore(images[args.result_image], ivec3(place, 0), texel);
+        imageStore(images[args.result_image], ivec3(place, args.first_layer + gl_WorkGroupID.z), texel);
     else if (has_flag(args.flags, MIPS_HALF))
         uvec2_pointer(args.result).at[index] = pack_halves(texel);
     else
@@ -36,7 +38,9 @@ void bleed(uvec2 place)
     if (load_texel(place).a > 0) return;
     vec4 sum = vec4(0);
     for (uint i = 0; i < 9; i++) {
-        vec4 texel = load_texel((place + args.size + uvec2(i % 3, i / 3) - 1) % args.size);
+        ivec2 beside = ivec2(place + uvec2(i % 3, i / 3)) - 1;
+        if (has_flag(args.flags, MIPS_CLAMPED)) beside = clamp(beside, ivec2(0), ivec2(args.size) - 1);
+        vec4 texel = load_texel((uvec2(beside) + args.size) % args.size);
         sum += vec4(texel.rgb, 1) * texel.a;
     }
     if (sum.a > 0) store_texel(place, vec4(sum.rgb / sum.a, 0));

@@ -42,6 +42,7 @@ STRUCT(impostor_uniforms)
     float pitch_step;
     uint views;
     uint rings;
+    uint follows_cameras; /* each camera of an array is its own `eye` */
 };
 
 /* An impostor's atlases: a column for each view, and a row for each ring. */

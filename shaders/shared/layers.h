@@ -24,6 +24,7 @@ STRUCT(layers_args)
     POINTER(uvec4) sums;      /* for each pixel of a tile that found the pool full; may be null */
     POINTER(uvec2) shaded;    /* for each fragment, what its custom shader made of it */
     POINTER(pane) panes;      /* for each fragment; null without particles */
+    uint is_sorted;           /* by an earlier dispatch */
     uint shader_slot;
     uint capacity;
     uint opaque;

@@ -4,8 +4,8 @@
 
 #include "language.h"
 
-CONSTANT(MAX_DIRECTIONAL_LIGHTS, 8);
-CONSTANT(MAX_CASCADE_MAPS, 8 * MAX_DIRECTIONAL_LIGHTS);
+CONSTANT(MAX_DIRECTIONAL_LIGHTS, 32);
+CONSTANT(MAX_CASCADE_MAPS, 64);
 
 /* A light is a bit in a mask for each tile that it reaches. For each slice of depth, one mask has the lights that start
  * in or before it and another those that end in or after it. Slices are ranges of a float's bits. */
@@ -42,7 +42,7 @@ STRUCT(directional_light)
     float shadow_reach; /* from the camera */
     uint first_cascade;
     uint cascade_count;
-    uint last_holds_all; /* the last cascade has every caster in it, however far behind them a receiver lies */
+    uint whole_cascades; /* a bit for each that is VIEW_ALL_CASTERS */
     uint padding;
 };
 

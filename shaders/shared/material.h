@@ -60,6 +60,12 @@ CONSTANT(MATERIAL_CUSTOM, 1 << 9);
 CONSTANT(MATERIAL_NEVER_HIDDEN, 1 << 10); /* it has an effect even behind other things, or no known bounds */
 CONSTANT(MATERIAL_GLYPHS, 1 << 11);       /* its base colour's map is a distance field, and not in its mask */
 CONSTANT(MATERIAL_DISSOLVES, 1 << 12);
+CONSTANT(MATERIAL_CLEAR, 1 << 13);
+CONSTANT(MATERIAL_CLEAR_IN_PARTS, 1 << 14);
+CONSTANT(MATERIAL_HOLES_IN_SHADOW, MATERIAL_CUTOUT | MATERIAL_BLEND | MATERIAL_CLEAR_IN_PARTS);
+
+/* Glass casts no shadow where it lets this much through. */
+#define CLEAR_TRANSMISSION 0.5f
 
 /* A bin is the meshlets that one raster pipeline draws into one target. A material has a bin in each of its roles. */
 CONSTANT(MAX_BINS, 256);

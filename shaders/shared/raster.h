@@ -25,7 +25,7 @@ STRUCT(bin_state)
     uint first; /* of its run in the list of binned draws */
     uint count;
     uint drawn_early;
-    uint padding;
+    uint overlay_count;       /* they are listed again, in a run of their own */
     triangle_queue queues[3]; /* one for each time that a bin is drawn */
 };
 DECLARE_POINTER(bin_state, 16);
@@ -68,6 +68,7 @@ STRUCT(cull_args)
     POINTER(uint) target;
     POINTER(meshlet_draw) draws;
     POINTER(uint) binned;
+    uint overlay_offset; /* from a bin's run to that of its overlays; zero: they are not listed */
     uint view_count;
     uint task_capacity;
     uint draw_capacity;
@@ -81,9 +82,10 @@ CONSTANT(SINK_DEPTH, 1);      /* the nearest depth */
 CONSTANT(SINK_DEPTH_HALF, 2); /* without 64-bit atomics, visibility takes two rounds: depth, */
 CONSTANT(SINK_ID_HALF, 3);    /* and then the id of whatever has that depth */
 CONSTANT(SINK_STENCIL, 4);    /* the nearest writer's value, under the upper bits of its depth */
-CONSTANT(SINK_COUNT_LAYERS, 5);
-CONSTANT(SINK_FILL_LAYERS, 6);
-CONSTANT(SINK_WEIGH_LAYERS, 7); /* shades and sums the fragments of tiles that found the pool full */
+CONSTANT(SINK_TIES, 5);       /* the latest id among what lies in the plane of the nearest surface */
+CONSTANT(SINK_COUNT_LAYERS, 6);
+CONSTANT(SINK_FILL_LAYERS, 7);
+CONSTANT(SINK_WEIGH_LAYERS, 8); /* shades and sums the fragments of tiles that found the pool full */
 
 /* A pixel's transparent fragments. Those of LAYER_STRIDE neighbours are interleaved, so that they fill whole lines of
  * memory together. `end` first counts them, in strides, and then climbs from `first` as they are filled in. */
@@ -97,6 +99,11 @@ STRUCT(layer_list)
     uint first;
 };
 DECLARE_POINTER(layer_list, 8);
+
+/* Which of a bin's draws are drawn. */
+CONSTANT(SHARE_ALL, 0);
+CONSTANT(SHARE_LATE, 1);
+CONSTANT(SHARE_OVERLAYS, 2);
 
 STRUCT(raster_args)
 {
@@ -115,7 +122,7 @@ STRUCT(raster_args)
     uint triangle_capacity;
     uint stencil_plane_count;
     uint stencil_plane_size;
-    uint is_late;
+    uint share;    /* SHARE_ */
     vec2 viewport; /* hardware: every view is drawn at its top left corner */
 };
 

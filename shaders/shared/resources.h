@@ -9,6 +9,7 @@ CONSTANT(MIPS_HALF, 1 << 1);
 CONSTANT(MIPS_COVERAGE, 1 << 2);
 CONSTANT(MIPS_IN_PLACE, 1 << 3); /* transparent texels take their neighbours' colour; normals lose their alpha */
 CONSTANT(MIPS_NORMALS, 1 << 4);  /* alpha is as MAP_HAS_SPREAD says */
+CONSTANT(MIPS_CLAMPED, 1 << 5);  /* its opposite edges are not neighbours */
 
 /* The kernel's mode for an image that can be written, in place of a buffer. */
 CONSTANT(MIPS_OF_IMAGE, 1);
@@ -20,7 +21,7 @@ STRUCT(mips_args)
     uvec2 source_size;
     uvec2 size;
     uint flags;
-    uint source_image, source_level, result_image;
+    uint source_image, source_level, result_image, first_layer;
 };
 
 STRUCT(hole_map_args)

@@ -39,9 +39,24 @@ STRUCT(instance)
     uint mesh;
     uint material;
     uint id;
-    uint extra; /* the first is white, and stands for no motion */
+    uint extra; /* of the frame's, of which the first is white and stands for no motion; or see below */
 };
+
+/* With this bit, the rest of `extra` is the distance from the instance to its extra, in units of 16 bytes. */
+CONSTANT(EXTRA_IN_BATCH, 1 << 30);
+
 DECLARE_POINTER(instance, 16);
+
+/* For one of the levels of detail among which each camera of an array chooses: how far from the anchor it is drawn. It
+ * fades in until `near`, and out until `far`, over that share of the way there. */
+STRUCT(detail_range)
+{
+    vec3 anchor;
+    float near;
+    float far; /* zero: every camera draws it */
+    float fade;
+    vec2 padding;
+};
 
 /* What few draws have. */
 STRUCT(draw_extra)
@@ -53,6 +68,7 @@ STRUCT(draw_extra)
     uint copies;       /* how many instances further on it has one for each camera; zero: it serves them all */
     float growth;      /* texels by which a glyph's edge moves out */
     float dissolve;
+    detail_range range;
 };
 DECLARE_POINTER(draw_extra, 16);
 
@@ -78,7 +94,7 @@ STRUCT(segment)
     uint count;
     uint first_chunk;
     uint batch_number; /* from 1; zero for immediate draws */
-    uint padding;
+    uint is_unordered; /* its instances are not in the order in which they were given */
 };
 DECLARE_POINTER(segment, 8);
 
@@ -170,6 +186,7 @@ STRUCT(frame_constants)
     uint early_rule;
     float detail_error;  /* pixels */
     float camera_spread; /* how far the furthest camera is from the first */
+    float finest_pixel;  /* of any camera, as a share of the first one's */
     uint segment_count;
     uint chunk_count;
     uint sun_count;

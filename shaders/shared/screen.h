@@ -12,8 +12,9 @@ CONSTANT(TILE_SIDE, 16);
 CONSTANT(SHADING_ROWS, 8);
 
 CONSTANT(VIEW_ORTHOGRAPHIC, 1 << 0);
-CONSTANT(VIEW_CACHED, 1 << 1);      /* a shadow map whose texels are still those of the last frame */
-CONSTANT(VIEW_ALL_CASTERS, 1 << 2); /* a cascade that holds every caster, however far behind a receiver lies */
+CONSTANT(VIEW_CACHED, 1 << 1); /* a shadow map whose texels are still those of the last frame */
+CONSTANT(VIEW_ALL_CASTERS,
+         1 << 2); /* a cascade that holds every caster near the cameras, however far behind a receiver lies */
 
 /* A camera, a cascade, a spot map or a cube face. Positions are relative to `origin`, to keep them precise. */
 STRUCT(view)

@@ -14,6 +14,9 @@
 /* By default shadows reach this many times the distance at which the camera seems to be working. */
 #define REACH_OVER_FOCUS 16.0f
 
+/* The finest maps are fitted to the islands that come within this many times that distance. */
+#define NEAR_OVER_FOCUS 2.0f
+
 /* The shaders fade shadows over the last tenth of the reach. */
 #define UNFADED_SHARE 0.9f
 
@@ -204,11 +207,9 @@ static depth_range measure_for_all(const cascade_scene *scene, bool *orthographi
     return all;
 }
 
-uint32_t cascades_fit(const cascade_scene *scene, const ochre_light *sun, uint32_t side, view maps[OCHRE_MAX_CASCADES],
-                      float *reach)
+static uint32_t fit_ladder(const cascade_scene *scene, const ochre_light *sun, lens light,
+                           view maps[OCHRE_MAX_CASCADES], float *reach)
 {
-    lens light = {.orthographic = true, .width = side, .height = side};
-    lens_aim(&light, sun->direction);
     footprint casters = fit_box(&light, scene->caster_bounds);
     bool orthographic;
     depth_range range = measure_for_all(scene, &orthographic);
@@ -233,6 +234,70 @@ uint32_t cascades_fit(const cascade_scene *scene, const ochre_light *sun, uint32
         if (scene->camera_count == 1 && !orthographic) keep_to_view(&maps[count], &light, scene->cameras);
         count++;
     }
+    return count;
+}
+
+/* Where the cameras are, and how far from there their subject is. An orthographic one is taken to be at its target. */
+static ochre_box viewpoints(const cascade_scene *scene, float *scale)
+{
+    ochre_box places = ochre_box_empty();
+    *scale = 0;
+    for (const view *camera = scene->cameras; camera < scene->cameras + scene->camera_count; camera++) {
+        bool orthographic = camera->flags & VIEW_ORTHOGRAPHIC;
+        places = ochre_box_add_point(places, around(camera, orthographic ? scene->focus : 0, 0).center);
+        *scale = MAX(*scale, scene->focus + (orthographic ? camera->half_diagonal : 0));
+    }
+    *scale = MAX(*scale, islands_distance(scene->islands, places));
+    return places;
+}
+
+static bool shades(const lens *light, ochre_box casters, ochre_box receivers)
+{
+    ochre_vec3 between = ochre_vec3_sub(ochre_box_center(receivers), ochre_box_center(casters));
+    ochre_vec2 across = seen_from(light, between);
+    return !ochre_box_is_empty(casters) && ochre_vec3_dot(between, light->forward) > 0 &&
+           fabsf(across.x) <= extent_along(casters, light->right) + extent_along(receivers, light->right) &&
+           fabsf(across.y) <= extent_along(casters, light->up) + extent_along(receivers, light->up);
+}
+
+/* The islands within a distance, and the casters of any other whose shadow falls on them. */
+static cascade_scene narrowed(const cascade_scene *scene, const lens *light, ochre_box places, float distance)
+{
+    island near = islands_near(scene->islands, places, distance);
+    cascade_scene part = *scene;
+    part.bounds = narrow_box(near.bounds);
+    for (const island *other = scene->islands->items; other < scene->islands->items + scene->islands->count; other++)
+        if (shades(light, narrow_box(other->caster_bounds), part.bounds))
+            wide_box_add(&near.caster_bounds, other->caster_bounds);
+    part.caster_bounds = narrow_box(near.caster_bounds);
+    return part;
+}
+
+/* The maps are fitted to what is near the cameras, so that nothing far away changes a shadow there. What else lies
+ * within the shadows' reach gets the maps that are left, and at least one. */
+uint32_t cascades_fit(const cascade_scene *scene, const ochre_light *sun, uint32_t side, view maps[OCHRE_MAX_CASCADES],
+                      float *reach)
+{
+    lens light = {.orthographic = true, .width = side, .height = side};
+    lens_aim(&light, sun->direction);
+    float scale;
+    ochre_box places = viewpoints(scene, &scale);
+    float farthest = MAX(sun->shadow_distance, REACH_OVER_FOCUS * scale);
+    cascade_scene near = narrowed(scene, &light, places, NEAR_OVER_FOCUS * scale);
+    cascade_scene all = narrowed(scene, &light, places, farthest);
+    if (ochre_box_is_empty(all.caster_bounds)) all = narrowed(scene, &light, places, INFINITY);
+    bool is_all_near =
+        ochre_vec3_equal(near.bounds.min, all.bounds.min) && ochre_vec3_equal(near.bounds.max, all.bounds.max);
+    if (is_all_near || ochre_box_is_empty(near.caster_bounds)) return fit_ladder(&all, sun, light, maps, reach);
+
+    view wider[OCHRE_MAX_CASCADES];
+    uint32_t count = fit_ladder(&near, sun, light, maps, reach);
+    uint32_t wider_count = fit_ladder(&all, sun, light, wider, reach);
+    count = MIN(count, sun->cascade_count - 1);
+    uint32_t kept = count;
+    for (uint32_t i = wider_count - MIN(wider_count, sun->cascade_count - kept); i < wider_count; i++)
+        if (i + 1 == wider_count || kept == 0 || wider[i].pixel_size > maps[kept - 1].pixel_size)
+            maps[count++] = wider[i];
     return count;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "frame/views.h"
+#include "resources/islands.h"
 
 #include <ochre/light.h>
 
@@ -9,7 +10,8 @@ typedef struct cascade_scene {
     const view *cameras; /* which share the maps */
     uint32_t camera_count;
     float focus; /* the distance to their subject */
-    ochre_box bounds, caster_bounds;
+    const islands *islands;
+    ochre_box bounds, caster_bounds; /* of those that are being fitted; cascades.c fills these in */
 } cascade_scene;
 
 /* Returns how many maps it made, finest first, and how far from the camera they count. */

@@ -44,7 +44,7 @@ static ochre_result start(ochre_context *gfx, const ochre_desc *desc)
     TRY(jobs_provide(&gfx->hooks));
     gfx->renderer = NEW(&gfx->hooks, renderer, 1);
     if (!gfx->renderer) return OCHRE_ERROR_MEMORY;
-    gfx->renderer->is_exact = desc->exact;
+    gfx->renderer->is_exact = desc->exact || (!desc->window && !desc->vulkan);
     ochre_target_desc screen = {
         .width = desc->width ? desc->width : DEFAULT_WIDTH,
         .height = desc->height ? desc->height : DEFAULT_HEIGHT,

@@ -22,7 +22,9 @@ static void lay_out_bins(frame *frame, draw_list *list)
         if (bin != NO_BIN && belongs(frame, list, bin))
             total += MIN(frame->load->bins[bin].meshlets * list->view_count, list->draw_capacity);
     }
-    list->binned = gpu_scratch_buffer(frame->gpu, NAME(list, "binned draws"), total * sizeof(uint32_t));
+    if (!list->casters && workload_may_tie(frame->load)) list->overlay_offset = (uint32_t)total;
+    list->binned =
+        gpu_scratch_buffer(frame->gpu, NAME(list, "binned draws"), (total + list->overlay_offset) * sizeof(uint32_t));
 }
 
 void prepare_draw_list(frame *frame, draw_list *list)

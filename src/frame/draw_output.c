@@ -9,16 +9,11 @@
 /* What an output has learnt of its pools' needs goes stale when it rests for this long. */
 #define TRUSTED_FRAMES 60
 
-static const ochre_camera *camera_at(const output_settings *settings, uint32_t index)
-{
-    return index ? &settings->more_cameras.items[index - 1] : &settings->camera;
-}
-
 static float mean_focus(const output_settings *settings, uint32_t first, uint32_t count)
 {
     float sum = 0;
     for (uint32_t i = first; i < first + count; i++)
-        sum += ochre_vec3_distance(camera_at(settings, i)->position, camera_at(settings, i)->target);
+        sum += ochre_vec3_distance(settings_camera(settings, i)->position, settings_camera(settings, i)->target);
     return sum / (float)count;
 }
 
@@ -31,11 +26,23 @@ static bool all_share_shadows(const ochre_context *gfx, const view *views, uint3
     return true;
 }
 
+static bool has_shadows(const frame_queue *queue)
+{
+    bool has_any = false;
+    for (uint32_t i = 0; i < queue->sun_count; i++)
+        has_any |= queue->suns[i].shadows;
+    for (uint32_t i = 0; i < queue->lights.count; i++)
+        has_any |= queue->lights.items[i].shadows;
+    return has_any;
+}
+
 static uint32_t slice_size(const ochre_context *gfx, const output *output, const view *views, uint32_t count)
 {
     /* Samples take the G-buffer's layers, and the CPU places a canvas for one camera. */
     bool needs_own_frame =
         MAX(output->desc.samples, gfx->settings.view.samples) > 1 || canvas_count(&gfx->queue.canvas);
+    /* A shadow map holds one camera's levels of detail. */
+    needs_own_frame |= gfx->queue.has_ranges && has_shadows(&gfx->queue);
     if (count == 1 || needs_own_frame) return 1;
     uint32_t slices = divide_up(count, cameras_at_once(gfx, SLICE_PIXELS / (views->size.x * views->size.y)));
     while (slices < count && !all_share_shadows(gfx, views, count, divide_up(count, slices)))
@@ -54,9 +61,10 @@ static ochre_result move_cameras(ochre_context *gfx, output *output, uint32_t co
     bool follows = output->views.count && !settings->has_cut && views->size.x == settings->width &&
                    views->size.y == settings->height;
     uint32_t with_past = follows ? output->views.count : 0;
+    output->follows_on = follows;
     if (with_past != count) output_forget_pictures(output);
     for (uint32_t i = 0; i < count; i++) {
-        view now = view_from_camera(camera_at(settings, i), settings->width, settings->height);
+        view now = view_from_camera(settings_camera(settings, i), settings->width, settings->height);
         output->previous_views.items[i] = i < with_past ? views[i] : now;
         views[i] = now;
     }
@@ -97,7 +105,7 @@ static frame describe_slice(ochre_context *gfx, output *output, uint32_t first, 
     frame.previous_views = output->previous_views.items + first;
     frame.history = &output->histories.items[first / output->slice_size];
     frame.focus = mean_focus(settings, first, count);
-    frame.is_exact = renderer->is_exact;
+    frame.is_exact = renderer->is_exact || output->is_read || !output->follows_on;
     frame.timer = renderer->is_profiling ? &renderer->timer : NULL;
     frame.first_layer = first;
     for (int which = 0; which < OCHRE_ATTACHMENT_COUNT; which++) {
@@ -137,6 +145,7 @@ static ochre_result draw_slice(ochre_context *gfx, output *output, uint32_t firs
         *must_check = frame.must_check;
         if (frame.must_check && !must_redraw) TRY(flight_check(flight, &frame, &must_redraw));
         if (!must_redraw) {
+            if (!frame.must_check) output->unchecked_frame = output->last_frame;
             flight_add(flight, &frame);
             hand_over(&frame, output, &picture);
             return OCHRE_OK;

@@ -14,6 +14,7 @@ typedef struct source_image {
     gpu_extent size;
     ochre_pixel_format format;
     gpu_content content;
+    const texture *texture; /* null for the frame's picture */
 } source_image;
 
 static ochre_result find_source(ochre_context *gfx, const char *function, ochre_texture handle, source_image *out)
@@ -24,7 +25,8 @@ static ochre_result find_source(ochre_context *gfx, const char *function, ochre_
     if (!handle.id) return OCHRE_OK;
     const texture *texture = pool_get(&gfx->textures, handle.id);
     if (!texture) return fail_stale(gfx, function, "texture");
-    *out = (source_image){texture->image, texture->image->desc.size, texture_stored_format(texture), GPU_VALUES};
+    *out =
+        (source_image){texture->image, texture->image->desc.size, texture_stored_format(texture), GPU_VALUES, texture};
     if (texture->image->desc.format == GPU_RGBA8_SRGB) out->content = GPU_SRGB_COLOR;
     if (texture->format == OCHRE_R32U) out->content = GPU_WORDS;
     return OCHRE_OK;
@@ -134,6 +136,8 @@ static ochre_result find_planes(ochre_context *gfx, const frame_export *export, 
     const char *function = "ochre_export_send";
     for (uint32_t i = 0; i < export->desc.texture_count; i++) {
         TRY(find_drawn(gfx, function, export->desc.textures[i], &sources[i]));
+        const texture *texture = sources[i].texture;
+        if (!texture || texture->is_drawn) TRY(output_begin_reading(gfx, function, texture ? texture->source : 0));
         ochre_export_plane now = plane_of(&sources[i]);
         const ochre_export_plane *was = &export->planes[i];
         if (now.width != was->width || now.height != was->height || now.size != was->size)

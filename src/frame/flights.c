@@ -112,7 +112,9 @@ static void collect(ochre_context *gfx, flight *flight)
         output *output = output_find(gfx, slice->target);
         if (!output) continue;
         hiding_learn(&output->hiding, renderer->frame_number, reports[i].tallies);
-        flight->stats.overflows += budgets_follow(gfx, output->budgets, slice->limits, reports[i].demands).count;
+        overflow found = budgets_follow(gfx, output->budgets, slice->limits, reports[i].demands);
+        flight->stats.overflows += found.count;
+        if (found.can_do_better) output->spoilt_frame = MAX(output->spoilt_frame, flight->stats.frame);
     }
     if (flight->stats.frame >= renderer->stats.frame) renderer->stats = flight->stats;
 }

@@ -111,6 +111,19 @@ ochre_texture ochre_get_attachment(ochre_context *gfx, ochre_target target, ochr
     return (ochre_texture){0};
 }
 
+ochre_result output_begin_reading(ochre_context *gfx, const char *function, uint32_t source)
+{
+    output *output = output_find(gfx, (ochre_target){source ? pool_id_at(&gfx->kit[KIT_TARGETS], source - 1) : 0});
+    if (!output || !output->last_frame) return OCHRE_OK;
+    if (!output->is_read && output->unchecked_frame == output->last_frame) TRY(ochre_wait(gfx));
+    output->is_read = true;
+    if (output->spoilt_frame != output->last_frame) return OCHRE_OK;
+    return FAIL(&gfx->hooks, OCHRE_ERROR_LIMIT,
+                "%s: that picture outgrew the GPU's lists while nothing read it; the next will be whole, and with "
+                "'exact' all are",
+                function);
+}
+
 void output_forget_pictures(output *output)
 {
     for (uint32_t i = 0; i < output->histories.count; i++)

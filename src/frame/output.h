@@ -28,14 +28,18 @@ typedef struct output {
     struct output *outer; /* while it is begun: the one that was current before */
     bool is_queued;       /* it has been begun in this frame */
     bool is_ordered;
+    bool is_read;      /* one of its pictures has been read back */
     bool is_destroyed; /* it goes when the frame ends */
 
-    uint64_t last_frame; /* in which it was drawn */
+    uint64_t last_frame;      /* in which it was drawn */
+    uint64_t unchecked_frame; /* the last that could have outgrown a pool, and was not waited for */
+    uint64_t spoilt_frame;    /* the last that did, and could have been whole */
     budget budgets[BUDGET_COUNT];
     hiding_history hiding;
     sky_cache sky;
     ARRAY(view) views;          /* of its last picture */
     ARRAY(view) previous_views; /* one for each of those, which is the same view if it has no past */
+    bool follows_on;            /* from the picture before: there was no cut or resize */
     uint32_t slice_size;        /* how many of its cameras were drawn at a time */
     ARRAY(history) histories;   /* one for each slice */
 } output;
@@ -58,6 +62,9 @@ ochre_result output_resize(ochre_context *gfx, output *output, uint32_t width, u
 
 /* Makes the attachment, unless it is there. */
 ochre_result output_attach(ochre_context *gfx, output *output, ochre_attachment which);
+
+/* Before a picture of the frame or of a target is read: none that is read may lack anything. `source` is as below. */
+ochre_result output_begin_reading(ochre_context *gfx, const char *function, uint32_t source);
 
 /* Its next picture blends in nothing of the last. */
 void output_forget_pictures(output *output);

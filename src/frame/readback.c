@@ -34,6 +34,7 @@ ochre_result ochre_read_image(ochre_context *gfx, ochre_pixel_format format, och
     TRY(gpu_status(gfx->gpu));
     if (!renderer->picture.image)
         return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "there is no picture to read: call ochre_frame_end first");
+    TRY(output_begin_reading(gfx, __func__, 0));
     bool is_light = format == OCHRE_RGBA32F;
     ochre_ticket ticket;
     TRY(ticket_for_image(gfx, is_light ? make_light(gfx) : renderer->picture.image, is_light ? OCHRE_RGBA16F : format,

@@ -20,6 +20,7 @@ static void draw_surfaces(frame *frame, gbuffer *gbuffer)
         pass_cull_late(frame);
         pass_raster_late(frame);
     }
+    pass_ties(frame);
     *gbuffer = pass_surface(frame);
     pass_decals(frame, gbuffer);
     pass_attachments(frame, gbuffer);

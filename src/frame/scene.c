@@ -187,11 +187,15 @@ static ochre_result upload_cameras(frame *frame)
     if (frame->history) TRY(history_begin(frame, frame->history, frame->context->renderer->frame_number));
     uint64_t size = frame->size.layers * sizeof(view);
     frame->camera = frame->views[0];
+    frame->constants.finest_pixel = 1;
     frame->constants.camera = view_shifted(frame->camera, frame->past.jitter);
     frame->cameras.views = gpu_scratch_buffer(frame->gpu, "cameras", size);
     view *staged = gpu_stage(frame->gpu, frame->cameras.views->address, size);
     for (uint32_t i = 0; staged && i < frame->size.layers; i++) {
         staged[i] = view_shifted(frame->views[i], frame->past.jitter);
+        if (frame->views[i].flags == frame->camera.flags)
+            frame->constants.finest_pixel =
+                MIN(frame->constants.finest_pixel, frame->views[i].pixel_size / frame->camera.pixel_size);
         frame->constants.camera_spread = MAX(frame->constants.camera_spread, ochre_vec3_length(frame->views[i].offset));
     }
     return OCHRE_OK;

@@ -42,8 +42,7 @@ static ochre_result add_maps(frame *frame, const view *maps, uint32_t count)
 
 static cascade_scene describe_scene(const ochre_context *gfx, const view *cameras, uint32_t count, float focus)
 {
-    const workload *load = &gfx->queue.load;
-    return (cascade_scene){cameras, count, focus, narrow_box(load->bounds), narrow_box(load->caster_bounds)};
+    return (cascade_scene){cameras, count, focus, &gfx->queue.load.islands};
 }
 
 static uint32_t cascade_side(const frame_queue *queue, const ochre_light *sun)
@@ -58,7 +57,7 @@ bool suns_suit_all(const ochre_context *gfx, const view *cameras, uint32_t count
 {
     const frame_queue *queue = &gfx->queue;
     cascade_scene scene = describe_scene(gfx, cameras, count, focus);
-    if (ochre_box_is_empty(scene.caster_bounds)) return true;
+    if (ochre_box_is_empty(narrow_box(islands_whole(scene.islands).caster_bounds))) return true;
     for (const ochre_light *sun = queue->suns; sun < queue->suns + queue->sun_count; sun++)
         if (sun->shadows && !cascades_suit_all(&scene, sun, cascade_side(queue, sun))) return false;
     return true;
@@ -69,14 +68,17 @@ static ochre_result plan_suns(frame *frame)
     const ochre_context *gfx = frame->context;
     cascade_scene scene = describe_scene(gfx, frame->views, frame->size.layers, frame->focus);
     for (uint32_t i = 0; i < gfx->queue.sun_count; i++) {
-        const ochre_light *sun = &gfx->queue.suns[i];
+        ochre_light rationed = gfx->queue.suns[i];
+        const ochre_light *sun = &rationed;
         if (!sun->shadows) continue;
+        rationed.cascade_count = MIN(sun->cascade_count, MAX_CASCADE_MAPS / gfx->queue.sun_count);
         uint32_t side = cascade_side(&gfx->queue, sun);
         view maps[OCHRE_MAX_CASCADES];
         directional_light *record = &frame->constants.suns[i];
         record->first_cascade = frame->cascade_count;
         record->cascade_count = cascades_fit(&scene, sun, side, maps, &record->shadow_reach);
-        record->last_holds_all = maps[record->cascade_count - 1].flags & VIEW_ALL_CASTERS;
+        for (uint32_t map = 0; map < record->cascade_count; map++)
+            record->whole_cascades |= (maps[map].flags & VIEW_ALL_CASTERS ? 1u : 0) << map;
         record->shadow_lightness = sun->shadow_lightness;
         frame->cascade_count += record->cascade_count;
         for (uint32_t map = 0; map < record->cascade_count; map++)
@@ -90,11 +92,16 @@ static uint32_t face_count(const ochre_light *light)
     return light->type == OCHRE_LIGHT_SPOT && light->outer_angle <= MAX_SPOT_MAP_ANGLE ? 1 : CUBE_FACES;
 }
 
-/* A light with no range is taken to reach the farthest caster, in octaves so that its maps stay as casters move. */
+/* A light with no range is taken to reach the farthest of the casters round it, in octaves so that its maps stay as
+ * casters move. */
 static float reach_of(const frame *frame, const ochre_light *light)
 {
     if (light->range > 0) return light->range;
-    ochre_box casters = narrow_box(frame->load->caster_bounds);
+    const ochre_box place = {light->position, light->position};
+    const islands *all = &frame->load->islands;
+    ochre_box casters =
+        narrow_box(islands_near(all, place, 2 * MAX(frame->focus, islands_distance(all, place))).caster_bounds);
+    if (ochre_box_is_empty(casters)) casters = narrow_box(islands_whole(all).caster_bounds);
     float farthest = ochre_vec3_distance(light->position, ochre_box_center(casters)) +
                      0.5f * ochre_vec3_length(ochre_box_size(casters));
     return exp2f(ceilf(log2f(MAX(farthest, 1e-20f))));

@@ -112,6 +112,7 @@ static ochre_result request(ochre_context *gfx, const char *function, ochre_text
         return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT,
                     "%s: the region leaves the texture, which is %ux%u with %u layers", function, size.width,
                     size.height, size.layers);
+    if (texture->is_drawn) TRY(output_begin_reading(gfx, function, texture->source));
     return start_copy(gfx, texture->image, texture_stored_format(texture), part, out);
 }
 

@@ -118,6 +118,10 @@ ochre_result gpu_buffer_create(gpu *gpu, uint64_t size, gpu_memory memory, gpu_b
     VmaAllocationInfo placed;
     VkResult result = vmaCreateBufferWithAlignment(gpu->allocator, &info, &placement, BUFFER_ALIGNMENT, &buffer->handle,
                                                    &buffer->allocation, &placed);
+    if (result == VK_SUCCESS && memory != GPU_DEVICE && !placed.pMappedData) {
+        vmaDestroyBuffer(gpu->allocator, buffer->handle, buffer->allocation);
+        result = VK_ERROR_MEMORY_MAP_FAILED;
+    }
     if (result != VK_SUCCESS) {
         memory_free(gpu->hooks, buffer);
         return gpu_check_allocation(gpu, result, "a buffer", size);

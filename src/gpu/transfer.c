@@ -43,9 +43,11 @@ static gpu_slot *make_room(gpu *gpu, uint64_t size)
 {
     gpu_slot *slot = gpu_recording(gpu);
     if (!slot) return NULL;
-    size += align_up(gpu->pieces.count * sizeof(copy_piece), GPU_COPY_ALIGNMENT);
-    if (!slot->staging_in_use || slot->staging_offset + size > slot->staging.items[slot->staging_in_use - 1]->size)
-        gpu_fail(gpu, next_staging_buffer(gpu, slot, size));
+    uint64_t list_size = align_up(gpu->pieces.count * sizeof(copy_piece), GPU_COPY_ALIGNMENT);
+    /* A new buffer has as much again to spare, or each copy after it would need another. */
+    if (!slot->staging_in_use ||
+        slot->staging_offset + size + list_size > slot->staging.items[slot->staging_in_use - 1]->size)
+        gpu_fail(gpu, next_staging_buffer(gpu, slot, size + 2 * list_size));
     return gpu->failure == OCHRE_OK ? slot : NULL;
 }
 

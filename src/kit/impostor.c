@@ -7,6 +7,7 @@
 
 #include <ochre/model.h>
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -172,9 +173,13 @@ ochre_material ochre_impostor_material(const ochre_context *gfx, ochre_impostor 
 
 bool impostor_draw_near(ochre_context *gfx, const impostor *impostor, const ochre_mat4 *world_from_model)
 {
-    float distance = ochre_vec3_distance(gfx->settings.camera.position, ochre_mat4_column(*world_from_model, 3));
-    if (!(distance < impostor->distance)) return false;
-    float share = fade_share(distance, impostor->distance, impostor->fade);
+    ochre_vec3 anchor = ochre_mat4_column(*world_from_model, 3);
+    ochre_vec2 distances = settings_distances(&gfx->settings, anchor);
+    if (!(distances.x < impostor->distance)) return false;
+    /* Cameras that disagree get both, and the GPU chooses. */
+    bool disagree = distances.y > distances.x && distances.y >= impostor->distance * (1 - impostor->fade);
+    float share = disagree ? 0 : fade_share(distances.x, impostor->distance, impostor->fade);
+    if (disagree) gfx->queue.range = (detail_range){anchor, 0, impostor->distance, impostor->fade};
     if (impostor->model.id)
         ochre_draw_model_with(gfx, impostor->model, *world_from_model, &(ochre_model_options){.dissolve = share});
     for (uint32_t i = 0; i < impostor->part_count; i++) {
@@ -182,9 +187,11 @@ bool impostor_draw_near(ochre_context *gfx, const impostor *impostor, const ochr
         ochre_draw_mesh_with(gfx, part->mesh, part->material, ochre_mat4_mul(*world_from_model, part->world_from_mesh),
                              &(ochre_draw_options){.id = part->id, .dissolve = share});
     }
-    if (share > 0)
+    if (disagree) gfx->queue.range = (detail_range){anchor, impostor->distance, FLT_MAX, impostor->fade};
+    if (share > 0 || disagree)
         ochre_draw_mesh_with(gfx, impostor->card, impostor->material, *world_from_model,
-                             &(ochre_draw_options){.dissolve = share - 1});
+                             &(ochre_draw_options){.dissolve = disagree ? 0 : share - 1});
+    gfx->queue.range = (detail_range){0};
     return true;
 }
 

@@ -95,7 +95,7 @@ static ochre_result draw_views(bake *bake, const ochre_impostor_desc *desc)
     ochre_context *gfx = bake->gfx;
     queue_source(bake);
     TRY(gfx->queue.error);
-    ochre_box bounds = narrow_box(gfx->queue.load.bounds);
+    ochre_box bounds = workload_bounds(&gfx->queue.load);
     float radius = ochre_vec3_length(ochre_box_size(bounds)) / 2;
     if (radius == 0) return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "ochre_impostor_bake: there is nothing to bake");
     bake->impostor->uniforms = (impostor_uniforms){

@@ -123,10 +123,12 @@ void ochre_forest_destroy(ochre_context *gfx, ochre_forest handle)
 
 static void draw_near_trees(ochre_context *gfx, const forest *forest, const impostor *impostor)
 {
-    ochre_vec3 eye = gfx->settings.camera.position;
+    ochre_box eyes = ochre_box_empty();
+    for (uint32_t i = 0; i < settings_camera_count(&gfx->settings); i++)
+        eyes = ochre_box_add_point(eyes, settings_camera(&gfx->settings, i)->position);
     float reach = impostor->distance;
-    uvec2 first = cell_at(forest, eye.x - reach, eye.z - reach);
-    uvec2 last = cell_at(forest, eye.x + reach, eye.z + reach);
+    uvec2 first = cell_at(forest, eyes.min.x - reach, eyes.min.z - reach);
+    uvec2 last = cell_at(forest, eyes.max.x + reach, eyes.max.z + reach);
     for (uint32_t row = first.y; row <= last.y; row++) {
         const uint32_t *starts = forest->starts + row * forest->side;
         for (uint32_t i = starts[first.x]; i < starts[last.x + 1]; i++)
@@ -144,6 +146,7 @@ void ochre_draw_forest(ochre_context *gfx, ochre_forest handle)
     }
     impostor_uniforms uniforms = impostor->uniforms;
     uniforms.eye = gfx->settings.camera.position;
+    uniforms.follows_cameras = settings_camera_count(&gfx->settings) > 1;
     uniforms.hidden_distance = HIDDEN_SHARE * impostor->distance;
     if (!frame_check(gfx, ochre_material_set_uniforms(gfx, forest->material, &uniforms, sizeof uniforms))) return;
     ochre_draw_batch(gfx, forest->cards);

@@ -3,6 +3,7 @@
 
 #include <ochre/draw.h>
 
+#include <float.h>
 #include <math.h>
 
 ochre_result terrain_make_grid(ochre_context *gfx, terrain *terrain)
@@ -60,11 +61,11 @@ static bool is_split(const terrain *terrain, terrain_node node)
     return ochre_vec3_dot(gap, gap) < reach * reach;
 }
 
-static ochre_result follow_camera(ochre_context *gfx, terrain *terrain)
+static ochre_result follow_camera(ochre_context *gfx, terrain *terrain, ochre_vec3 position)
 {
     terrain_uniforms *uniforms = &terrain->uniforms;
     height_range range = *terrain_range(terrain, root_of(terrain));
-    ochre_vec3 eye = ochre_vec3_sub(gfx->settings.camera.position, uniforms->origin);
+    ochre_vec3 eye = ochre_vec3_sub(position, uniforms->origin);
     eye.y = distance_outside(eye.y, range.low, range.high);
     uniforms->eye = ochre_vec3_scale(eye, 1 / uniforms->cell);
     return ochre_material_set_uniforms(gfx, terrain->material, uniforms, sizeof *uniforms);
@@ -81,15 +82,8 @@ static void draw_node(ochre_context *gfx, terrain *terrain, terrain_node node)
     terrain->draws++;
 }
 
-void ochre_draw_terrain(ochre_context *gfx, ochre_terrain handle)
+static void draw_nodes(ochre_context *gfx, terrain *terrain)
 {
-    terrain *terrain = terrain_get(gfx, handle);
-    if (!terrain) {
-        frame_check(gfx, fail_stale(gfx, __func__, "terrain"));
-        return;
-    }
-    if (!frame_check(gfx, follow_camera(gfx, terrain))) return;
-    terrain->draws = 0;
     terrain_node stack[TERRAIN_STACK_SIZE] = {root_of(terrain)};
     for (uint32_t count = 1; count > 0;) {
         terrain_node node = stack[--count];
@@ -103,6 +97,34 @@ void ochre_draw_terrain(ochre_context *gfx, ochre_terrain handle)
             if (child.column < below->columns && child.row < below->rows) stack[count++] = child;
         }
     }
+}
+
+static bool shares_place_with_earlier(const output_settings *settings, uint32_t camera)
+{
+    for (uint32_t i = 0; i < camera; i++)
+        if (ochre_vec3_equal(settings_camera(settings, i)->position, settings_camera(settings, camera)->position))
+            return true;
+    return false;
+}
+
+/* Each place that a camera is at gets nodes of its own. The first camera's come last, for ochre_terrain_get_chunk. */
+void ochre_draw_terrain(ochre_context *gfx, ochre_terrain handle)
+{
+    terrain *terrain = terrain_get(gfx, handle);
+    if (!terrain) {
+        frame_check(gfx, fail_stale(gfx, __func__, "terrain"));
+        return;
+    }
+    terrain->draws = 0;
+    bool has_many = settings_distances(&gfx->settings, gfx->settings.camera.position).y > 0;
+    for (uint32_t i = settings_camera_count(&gfx->settings); i-- > 0;) {
+        ochre_vec3 position = settings_camera(&gfx->settings, i)->position;
+        if (shares_place_with_earlier(&gfx->settings, i)) continue;
+        if (!frame_check(gfx, follow_camera(gfx, terrain, position))) break;
+        if (has_many) gfx->queue.range = (detail_range){position, .far = FLT_MIN};
+        draw_nodes(gfx, terrain);
+    }
+    gfx->queue.range = (detail_range){0};
 }
 
 ochre_terrain_info ochre_terrain_get_info(const ochre_context *gfx, ochre_terrain handle)

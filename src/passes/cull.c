@@ -18,6 +18,7 @@ static cull_args args_of(const frame *frame, const draw_list *list)
         .target = list->target->address,
         .draws = list->draws->address,
         .binned = list->binned->address,
+        .overlay_offset = list->overlay_offset,
         .view_count = list->view_count,
         .task_capacity = list->task_capacity,
         .draw_capacity = list->draw_capacity,

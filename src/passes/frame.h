@@ -22,6 +22,7 @@ typedef struct draw_list {
     gpu_extent largest_view;
     uint64_t meshlet_bound; /* over all views */
     uint32_t task_capacity, draw_capacity;
+    uint32_t overlay_offset; /* in `binned`; zero if no ties are to be settled */
     uint32_t parity;
     gpu_buffer *views, *counters, *bins, *tasks, *chunk_totals, *block_totals, *hashes, *draws, *binned;
     gpu_buffer *target; /* the visibility buffer, or the shadow atlas */

@@ -8,6 +8,7 @@ typedef struct layer_pool {
     gpu_buffer *sums;   /* for tiles that find the pool full; null in a frame that would be drawn again instead */
     gpu_buffer *shaded; /* null without custom shaders */
     uint32_t capacity;
+    bool is_sorted;
 } layer_pool;
 
 static layer_pool make_pool(frame *frame)
@@ -35,6 +36,7 @@ static layers_args declare_pool(frame *frame, const layer_pool *pool)
         .fragments = gpu_write_buffer(frame->gpu, pool->fragments),
         .sums = pool->sums ? gpu_write_buffer(frame->gpu, pool->sums) : 0,
         .shaded = pool->shaded ? gpu_write_buffer(frame->gpu, pool->shaded) : 0,
+        .is_sorted = pool->is_sorted,
         .capacity = pool->capacity,
     };
 }
@@ -79,6 +81,7 @@ static void shade_custom_fragments(frame *frame, layer_pool *pool)
         layers_args args = declare_pool(frame, pool);
         args.shader_slot = key.shader_slot;
         shade(frame, shader_code(frame->context, key.shader_slot, &shader_layers_custom_comp), 0, &args);
+        pool->is_sorted = true;
     }
 }
 

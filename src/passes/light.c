@@ -14,8 +14,8 @@ void pass_light(frame *frame, const gbuffer *gbuffer, gpu_image *picture)
     };
     args.gbuffer.emission = gpu_read(frame->gpu, gbuffer->light);
     frame_read_lights(frame);
-    uint32_t features =
-        FEATURE_BACKDROP | (is_direct ? LIGHTING_FEATURES : FEATURE_LAYERED | FEATURE_AIR | FEATURE_PROBES);
+    uint32_t features = FEATURE_BACKDROP | FEATURE_MULTISAMPLED |
+                        (is_direct ? LIGHTING_FEATURES : FEATURE_LAYERED | FEATURE_AIR | FEATURE_PROBES);
     gpu_dispatch(frame->gpu, frame_kernel(frame, &shader_light_comp, features), frame_turn_groups(frame), &args,
                  sizeof args);
     frame_time(frame, "light");

@@ -26,6 +26,9 @@ void pass_pyramid(frame *frame);
 void pass_cull_late(frame *frame);
 void pass_raster_late(frame *frame);
 
+/* Draws overlays again, so that the later of two surfaces in one plane shows all over. */
+void pass_ties(frame *frame);
+
 /* Evaluates materials once for each visible pixel. */
 gbuffer pass_surface(frame *frame);
 

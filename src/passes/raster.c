@@ -26,8 +26,18 @@ void pass_raster(frame *frame)
 
 void pass_raster_late(frame *frame)
 {
-    rasterise(frame,
-              &(raster_round){&frame->cameras, BIN_OPAQUE, SINK_VISIBILITY, frame->cameras.target, 1, .is_late = true},
-              1);
+    rasterise(
+        frame,
+        &(raster_round){&frame->cameras, BIN_OPAQUE, SINK_VISIBILITY, frame->cameras.target, 1, .share = SHARE_LATE},
+        1);
     frame_time(frame, "late raster");
+}
+
+void pass_ties(frame *frame)
+{
+    if (!frame->cameras.overlay_offset) return;
+    rasterise(
+        frame,
+        &(raster_round){&frame->cameras, BIN_OPAQUE, SINK_TIES, frame->cameras.target, 2, .share = SHARE_OVERLAYS}, 1);
+    frame_time(frame, "ties");
 }

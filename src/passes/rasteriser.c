@@ -31,12 +31,17 @@ static ochre_raster mode_of(const frame *frame)
     return gpu_get_traits(frame->gpu)->info.raster;
 }
 
+static bin_load load_of(const frame *frame, const raster_round *round, uint32_t bin)
+{
+    return round->share == SHARE_OVERLAYS ? frame->load->overlays[bin] : frame->load->bins[bin];
+}
+
 /* Returns MAX_BINS when there are no more. */
 static uint32_t next_bin(const frame *frame, const raster_round *round, uint32_t after)
 {
     const bin_table *bins = &frame->context->bins;
     for (uint32_t bin = after + 1; round->list->view_count && bin < bins->count; bin++)
-        if (frame->load->bins[bin].meshlets && bins->keys[bin].target == round->bins &&
+        if (load_of(frame, round, bin).meshlets && bins->keys[bin].target == round->bins &&
             (round->bins != BIN_STENCIL || frame->stencil.plane_of_bin[bin] == round->plane))
             return bin;
     return MAX_BINS;
@@ -60,7 +65,7 @@ static uint32_t features_of(const frame *frame, const raster_round *round, bin_k
 static bin_draw prepare(frame *frame, const raster_round *round, uint32_t bin)
 {
     const draw_list *list = round->list;
-    bin_load load = frame->load->bins[bin];
+    bin_load load = load_of(frame, round, bin);
     uint32_t capacity = frame_budget(frame, BUDGET_TRIANGLES, load.triangles * list->view_count);
     bin_draw draw = {
         .round = round,
@@ -74,7 +79,8 @@ static bin_draw prepare(frame *frame, const raster_round *round, uint32_t bin)
         .views = list->views->address,
         .draws = list->draws->address,
         .bin = state,
-        .binned = list->binned->address,
+        .binned =
+            list->binned->address + (round->share == SHARE_OVERLAYS ? list->overlay_offset * sizeof(uint32_t) : 0),
         .queue = state + offsetof(bin_state, queues) + round->repeat * sizeof(triangle_queue),
         .target = round->target->address + round->plane * plane_size * sizeof(uint32_t),
         .opaque = frame->cameras.target->address,
@@ -84,7 +90,7 @@ static bin_draw prepare(frame *frame, const raster_round *round, uint32_t bin)
         .triangle_capacity = capacity,
         .stencil_plane_count = frame->stencil.count,
         .stencil_plane_size = (uint32_t)plane_size,
-        .is_late = round->is_late,
+        .share = round->share,
         .viewport = {(float)list->largest_view.width, (float)list->largest_view.height},
     };
     return draw;

@@ -12,7 +12,7 @@ typedef struct raster_round {
     uint32_t repeat;       /* how many times these bins have been drawn before in this frame */
     uint32_t plane;        /* stencil: only the bins that write this plane */
     gpu_buffer *fragments; /* layers */
-    bool is_late;          /* only what the late round of culling has added */
+    uint32_t share;        /* SHARE_ */
 } raster_round;
 
 /* The rounds run side by side and share their barriers. They must have different lists, unless the second weighs the

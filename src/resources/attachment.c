@@ -65,7 +65,7 @@ ochre_result attachment_create(ochre_context *gfx, const ochre_target_desc *desc
     bool is_color = which == OCHRE_ATTACHMENT_COLOR;
     *texture = (struct texture){
         .format = kind.format,
-        .mip_flags = MIPS_COVERAGE | (kind.is_srgb ? MIPS_SRGB : 0),
+        .mip_flags = MIPS_COVERAGE | (kind.is_srgb ? MIPS_SRGB : 0) | (desc->repeat ? 0 : MIPS_CLAMPED),
         .makes_levels = is_color && !desc->no_mips && desc->camera_count == 1,
         .is_drawn = true,
         .is_nearest = !is_color || desc->nearest,
@@ -101,18 +101,22 @@ ochre_result attachment_resize(ochre_context *gfx, ochre_texture handle, uint32_
     return OCHRE_OK;
 }
 
-static void filter_level(gpu *gpu, const texture *color, uint32_t from, uint32_t to)
+static void filter_level(gpu *gpu, const texture *color, uint32_t from, uint32_t to, uint32_t first_layer,
+                         uint32_t layer_count)
 {
+    gpu_extent size = texture_level_extent(color->image, to);
+    size.layers = layer_count;
     mips_args args = {
         .source_size = texture_level_size(color->image, from),
         .size = texture_level_size(color->image, to),
         .flags = color->mip_flags | (from == to ? MIPS_IN_PLACE : 0),
         .source_image = gpu_read(gpu, color->image),
         .source_level = from,
+        .first_layer = first_layer,
         .result_image = gpu_write_level(gpu, color->image, to),
     };
-    gpu_dispatch(gpu, (gpu_kernel){&shader_mips_comp, MIPS_OF_IMAGE << FEATURE_MODE_SHIFT},
-                 gpu_tile_groups(texture_level_extent(color->image, to)), &args, sizeof args);
+    gpu_dispatch(gpu, (gpu_kernel){&shader_mips_comp, MIPS_OF_IMAGE << FEATURE_MODE_SHIFT}, gpu_tile_groups(size),
+                 &args, sizeof args);
 }
 
 void attachment_publish(gpu *gpu, const texture *color, gpu_image *picture, uint32_t first_layer, bool may_be_clear)
@@ -128,11 +132,10 @@ void attachment_publish(gpu *gpu, const texture *color, gpu_image *picture, uint
     gpu_dispatch(gpu, (gpu_kernel){&shader_publish_comp}, gpu_tile_groups(size), &args, sizeof args);
 
     /* Filtering would give what is drawn on a clear background a dark fringe. */
-    bool bleeds =
-        may_be_clear && color->format != OCHRE_R8 && !color->is_nearest && color->image->desc.size.layers == 1;
+    bool bleeds = may_be_clear && color->format != OCHRE_R8 && !color->is_nearest;
     for (uint32_t level = 0; level < color->image->desc.level_count; level++) {
-        if (level > 0) filter_level(gpu, color, level - 1, level);
-        if (bleeds) filter_level(gpu, color, level, level);
+        if (level > 0) filter_level(gpu, color, level - 1, level, first_layer, size.layers);
+        if (bleeds) filter_level(gpu, color, level, level, first_layer, size.layers);
     }
     hole_map_refresh(gpu, color);
 }

@@ -6,6 +6,7 @@
 #include "resources/placement.h"
 
 #include <meshoptimizer.h>
+#include <string.h>
 
 /* A batch of more items than this is put in order of place, so that its chunks are compact. */
 #define MAX_UNSORTED_ITEMS 4096
@@ -63,8 +64,24 @@ static ochre_result describe(ochre_context *gfx, batch *batch, const ochre_batch
     return OCHRE_OK;
 }
 
+/* Before an entry is replaced. One with another id is another object, which has no past. */
+static ochre_result note_move(const ochre_hooks *hooks, batch *batch, uint32_t place, const batch_entry *next)
+{
+    if (!batch->last_queue) return OCHRE_OK;
+    if (batch->moves_are_drawn) batch_forget_moves(batch);
+    batch_entry *entry = &batch->entries.items[place];
+    if (!entry->move) {
+        if (!ARRAY_PUSH(hooks, &batch->moves, (batch_move){{entry->rows[0], entry->rows[1], entry->rows[2]}, place}))
+            return OCHRE_ERROR_MEMORY;
+        entry->move = batch->moves.count;
+    }
+    batch->moves.items[entry->move - 1].is_new |= entry->group == BATCH_NONE || entry->id != next->id;
+    return OCHRE_OK;
+}
+
 static void put(batch *batch, uint32_t place, batch_entry entry)
 {
+    entry.move = batch->entries.items[place].move;
     uint32_t old_group = batch->entries.items[place].group;
     if (old_group != BATCH_NONE) {
         batch->groups.items[old_group].count--;
@@ -92,7 +109,7 @@ static ochre_result extend(const ochre_hooks *hooks, batch *batch, uint32_t coun
         return OCHRE_ERROR_MEMORY;
     while (batch->entries.count < total) {
         batch->places.items[batch->places.count++] = batch->entries.count;
-        batch->entries.items[batch->entries.count++].group = BATCH_NONE;
+        batch->entries.items[batch->entries.count++] = (batch_entry){.group = BATCH_NONE};
     }
     while (batch->chunks.count < chunk_count)
         batch->chunks.items[batch->chunks.count++] = (batch_chunk){ochre_box_empty()};
@@ -120,7 +137,8 @@ static ochre_result fill(ochre_context *gfx, batch *batch, const ochre_batch_ite
     batch->first_removed = BATCH_NONE;
     batch->has_changed = true;
     TRY(extend(&gfx->hooks, batch, count));
-    if (count > MAX_UNSORTED_ITEMS) TRY(order_by_place(gfx, items, count, batch->places.items));
+    batch->is_unordered = count > MAX_UNSORTED_ITEMS;
+    if (batch->is_unordered) TRY(order_by_place(gfx, items, count, batch->places.items));
     for (uint32_t i = 0; i < count; i++) {
         batch_entry entry;
         TRY(describe(gfx, batch, &items[i], i, &entry));
@@ -159,6 +177,7 @@ ochre_result ochre_batch_set(ochre_context *gfx, ochre_batch handle, uint32_t in
     batch_entry entry;
     TRY(find_item(gfx, handle, index, __func__, &batch));
     TRY(describe(gfx, batch, item, index, &entry));
+    TRY(note_move(&gfx->hooks, batch, batch->places.items[index], &entry));
     put(batch, batch->places.items[index], entry);
     return OCHRE_OK;
 }
@@ -180,10 +199,13 @@ ochre_result ochre_batch_add(ochre_context *gfx, ochre_batch handle, const ochre
     uint32_t chosen = reuses ? batch->first_removed : batch->places.count;
     batch_entry entry;
     TRY(describe(gfx, batch, item, chosen, &entry));
+    /* So that nothing can fail once the place is taken. */
+    if (!ARRAY_RESERVE(&gfx->hooks, &batch->moves, batch->moves.count + 1)) return OCHRE_ERROR_MEMORY;
     if (reuses)
         batch->first_removed = batch->entries.items[batch->places.items[chosen]].id;
     else
         TRY(extend(&gfx->hooks, batch, 1));
+    TRY(note_move(&gfx->hooks, batch, batch->places.items[chosen], &entry));
     put(batch, batch->places.items[chosen], entry);
     if (index) *index = chosen;
     return OCHRE_OK;
@@ -206,6 +228,7 @@ void ochre_batch_destroy(ochre_context *gfx, ochre_batch handle)
     gpu_buffer_release(gfx->gpu, batch->buffer);
     memory_free(&gfx->hooks, batch->entries.items);
     memory_free(&gfx->hooks, batch->places.items);
+    memory_free(&gfx->hooks, batch->moves.items);
     memory_free(&gfx->hooks, batch->groups.items);
     memory_free(&gfx->hooks, batch->group_links);
     memory_free(&gfx->hooks, batch->chunks.items);

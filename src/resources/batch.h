@@ -24,7 +24,15 @@ typedef struct batch_entry {
     vec4 rows[3];
     uint32_t group; /* BATCH_NONE: removed, and `id` is the next removed item */
     uint32_t id;
+    uint32_t move; /* a link into the batch's moves: an index + 1 */
 } batch_entry;
+
+/* Where an entry was when the batch was last drawn. */
+typedef struct batch_move {
+    vec4 rows[3];
+    uint32_t place;
+    bool is_new; /* it was not there at all */
+} batch_move;
 
 typedef struct batch_chunk {
     ochre_box bounds;
@@ -35,17 +43,23 @@ typedef struct batch {
     ARRAY(batch_entry) entries; /* in the GPU's order */
     ARRAY(uint32_t) places;     /* of each item among the entries */
     uint32_t count, first_removed;
+    bool is_unordered;
 
     ARRAY(batch_group) groups;
     uint32_t *group_links; /* an open-addressed table of index + 1 */
     size_t group_mask;
 
+    islands islands; /* of the entries, whether they cast shadows or not */
     ARRAY(batch_chunk) chunks;
     ARRAY(uint32_t) dirty_chunks; /* with room for all */
     uint32_t loosenings;          /* edits since the boxes were last made tight */
 
-    gpu_buffer *buffer; /* the chunks' boxes, then the instances */
-    uint32_t chunk_capacity;
+    ARRAY(batch_move) moves;
+    bool moves_are_drawn;
+    uint64_t reused_queue; /* the last that drew it both before and after an edit, so that its edits are not motion */
+
+    gpu_buffer *buffer; /* the chunks' boxes, the instances, and an extra for each move */
+    uint32_t chunk_capacity, move_capacity;
     uint64_t last_queue; /* the number of the queue that last drew it */
 
     bool has_changed;
@@ -58,3 +72,6 @@ bool batch_measure_group(const ochre_context *gfx, batch_group *group);
 
 /* Makes the boxes hold the entry, and marks it for upload. */
 void batch_touch(batch *batch, uint32_t place);
+
+/* Its entries have stood still since they were last drawn. */
+void batch_forget_moves(batch *batch);

@@ -45,6 +45,7 @@ static void include_entry(batch *batch, uint32_t place)
         float radius = 0.5f * ochre_vec3_length(ochre_box_size(group->mesh_bounds));
         box = ochre_box_transform(matrix, grown_by(group->mesh_bounds, group->reach * radius));
     }
+    islands_add(&batch->islands, widen_box(box), false);
     batch_chunk *chunk = &batch->chunks.items[place / CHUNK_SIZE];
     chunk->bounds = ochre_box_union(chunk->bounds, grown_by(box, group->margin));
 }
@@ -65,9 +66,20 @@ void batch_touch(batch *batch, uint32_t place)
     batch->has_changed = true;
 }
 
+void batch_forget_moves(batch *batch)
+{
+    for (; batch->moves.count; batch->moves.count--) {
+        uint32_t place = batch->moves.items[batch->moves.count - 1].place;
+        batch->entries.items[place].move = 0;
+        mark_dirty(batch, place, place + 1);
+    }
+    batch->moves_are_drawn = false;
+}
+
 /* Edits only ever grow the boxes. */
 static void tighten(batch *batch)
 {
+    batch->islands.count = 0;
     for (uint32_t i = 0; i < batch->groups.count; i++)
         batch->groups.items[i].bounds = ochre_box_empty();
     for (uint32_t i = 0; i < batch->chunks.count; i++) {
@@ -77,6 +89,17 @@ static void tighten(batch *batch)
     for (uint32_t place = 0; place < batch->entries.count; place++)
         include_entry(batch, place);
     batch->loosenings = 0;
+}
+
+/* A group's box spans all the islands that it has items on. */
+static void part_islands(batch *batch)
+{
+    wide_box casters = islands_whole(&batch->load.islands).caster_bounds;
+    batch->load.islands = batch->islands;
+    for (island *part = batch->load.islands.items; part < batch->load.islands.items + batch->islands.count; part++) {
+        wide_box shared = {lanes_max(part->bounds.min, casters.min), lanes_min(part->bounds.max, casters.max)};
+        if (!ochre_box_is_empty(narrow_box(shared))) part->caster_bounds = shared;
+    }
 }
 
 static void sum_up(const ochre_context *gfx, batch *batch)
@@ -93,6 +116,8 @@ static void sum_up(const ochre_context *gfx, batch *batch)
         if (!ochre_box_is_empty(group->mesh_bounds))
             workload_add(&batch->load, pool_get(&gfx->meshes, group->mesh.id),
                          material_or_default(gfx, group->material), group->count, widen_box(group->bounds));
+    if (batch->islands.count > 1) part_islands(batch);
+    if (batch->is_unordered) workload_drop_overlays(&batch->load, &gfx->bins);
     batch->has_changed = false;
     batch->edits = gfx->edits;
 }
@@ -100,6 +125,30 @@ static void sum_up(const ochre_context *gfx, batch *batch)
 static gpu_address instances_of(const batch *batch)
 {
     return batch->buffer->address + batch->chunk_capacity * sizeof(chunk_bounds);
+}
+
+static uint64_t instance_bytes(const batch *batch)
+{
+    return batch->chunk_capacity * sizeof(instance[CHUNK_SIZE]);
+}
+
+static uint32_t extra_of(const batch *batch, uint32_t place)
+{
+    uint32_t move = batch->entries.items[place].move;
+    if (!move || batch->moves.items[move - 1].is_new) return 0;
+    return EXTRA_IN_BATCH |
+           (uint32_t)((instance_bytes(batch) + (move - 1) * sizeof(draw_extra) - place * sizeof(instance)) /
+                      sizeof(vec4));
+}
+
+static void upload_moves(gpu *gpu, const batch *batch)
+{
+    draw_extra *staged =
+        gpu_stage(gpu, instances_of(batch) + instance_bytes(batch), batch->moves.count * sizeof *staged);
+    for (uint32_t i = 0; staged && i < batch->moves.count; i++) {
+        const vec4 *rows = batch->moves.items[i].rows;
+        staged[i] = (draw_extra){.tint = {1, 1, 1, 1}, .previous_rows = {rows[0], rows[1], rows[2]}};
+    }
 }
 
 static void upload_chunk(gpu *gpu, batch *batch, uint32_t index)
@@ -120,7 +169,8 @@ static void upload_chunk(gpu *gpu, batch *batch, uint32_t index)
         staged[i] = (instance){{entry->rows[0], entry->rows[1], entry->rows[2]},
                                group ? group->mesh_record : NO_MESH,
                                group ? group->material_record : 0,
-                               entry->id};
+                               entry->id,
+                               extra_of(batch, chunk->dirty_begin + i)};
     }
     chunk->dirty_end = 0;
 }
@@ -131,7 +181,10 @@ static ochre_result start_new_buffer(gpu *gpu, batch *batch)
     batch->buffer = NULL;
     if (batch->chunk_capacity < batch->chunks.count)
         batch->chunk_capacity = batch->chunks.count + (batch->chunk_capacity ? batch->chunks.count / 2 : 0);
-    uint64_t size = batch->chunk_capacity * (sizeof(chunk_bounds) + sizeof(instance[CHUNK_SIZE]));
+    if (batch->move_capacity < batch->moves.count)
+        batch->move_capacity = MIN(4 * batch->moves.count, batch->chunk_capacity * CHUNK_SIZE);
+    uint64_t size = batch->chunk_capacity * sizeof(chunk_bounds) + instance_bytes(batch) +
+                    batch->move_capacity * sizeof(draw_extra);
     TRY(gpu_buffer_create(gpu, size, GPU_DEVICE, &batch->buffer));
     for (uint32_t begin = 0; begin < batch->entries.count; begin += CHUNK_SIZE)
         mark_dirty(batch, begin, MIN(begin + CHUNK_SIZE, batch->entries.count));
@@ -154,10 +207,16 @@ static ochre_result fork_buffer(gpu *gpu, batch *batch)
 
 static ochre_result upload(ochre_context *gfx, batch *batch)
 {
-    if (!batch->buffer || batch->chunk_capacity < batch->chunks.count)
+    bool is_drawn_again = batch->last_queue == gfx->queue.number;
+    if (is_drawn_again && batch->dirty_chunks.count) batch->reused_queue = gfx->queue.number;
+    if (batch->reused_queue >= batch->last_queue || (batch->moves_are_drawn && !is_drawn_again))
+        batch_forget_moves(batch);
+
+    if (!batch->buffer || batch->chunk_capacity < batch->chunks.count || batch->move_capacity < batch->moves.count)
         TRY(start_new_buffer(gfx->gpu, batch));
-    else if (batch->dirty_chunks.count && batch->last_queue == gfx->queue.number)
+    else if (batch->dirty_chunks.count && is_drawn_again)
         TRY(fork_buffer(gfx->gpu, batch));
+    if (batch->moves.count && batch->dirty_chunks.count) upload_moves(gfx->gpu, batch);
     while (batch->dirty_chunks.count) {
         upload_chunk(gfx->gpu, batch, batch->dirty_chunks.items[--batch->dirty_chunks.count]);
         ochre_result result = batch->dirty_chunks.count % CHUNKS_A_STEP ? OCHRE_OK : gpu_settle_uploads(gfx->gpu);
@@ -174,7 +233,7 @@ ochre_box ochre_batch_bounds(ochre_context *gfx, ochre_batch handle)
     batch *batch = pool_get(&gfx->batches, handle.id);
     if (!batch) return ochre_box_empty();
     sum_up(gfx, batch);
-    return narrow_box(batch->load.bounds);
+    return workload_bounds(&batch->load);
 }
 
 static ochre_result enqueue(ochre_context *gfx, batch *batch)
@@ -187,9 +246,12 @@ static ochre_result enqueue(ochre_context *gfx, batch *batch)
         .chunks = batch->buffer->address,
         .count = batch->entries.count,
         .batch_number = queue->batch_count + 1,
+        .is_unordered = batch->is_unordered,
     };
     if (!ARRAY_PUSH(&gfx->hooks, &queue->segments, run)) return OCHRE_ERROR_MEMORY;
     batch->last_queue = queue->number;
+    batch->moves_are_drawn = true;
+    queue->has_moved |= batch->moves.count > 0;
     queue->batch_count++;
     workload_merge(&queue->load, &batch->load, &gfx->bins);
     return OCHRE_OK;

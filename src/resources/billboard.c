@@ -17,6 +17,12 @@ static ochre_result make_quad(ochre_context *gfx)
     ochre_result result = ochre_mesh_create(gfx, &quad, &gfx->billboard_quad);
     ochre_geometry_free(&quad);
     pool_hide(&gfx->meshes, gfx->billboard_quad.id);
+    /* Billboards are many, and those that lie on a surface are lifted off it. */
+    mesh *made = pool_get(&gfx->meshes, gfx->billboard_quad.id);
+    if (made) {
+        made->is_overlay = false;
+        ((mesh_record *)records_edit(&gfx->mesh_records, made->record))->flags &= ~MESH_OVERLAY;
+    }
     return result;
 }
 

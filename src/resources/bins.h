@@ -14,7 +14,7 @@ typedef enum bin_target {
 
 typedef struct bin_key {
     bin_target target;
-    uint32_t features;    /* FEATURE_CUTOUT and FEATURE_STENCIL_TEST */
+    uint32_t features;    /* FEATURE_CUTOUT, FEATURE_STENCIL_TEST, and for shadows FEATURE_TRANSMISSION */
     uint32_t shader_slot; /* zero, unless a custom shader moves vertices, cuts holes or is transparent */
     uint64_t round;       /* a material that both tests and writes stencil has a bin of its own: its handle */
 } bin_key;

@@ -122,6 +122,22 @@ static uint32_t pose_version(uint32_t mesh_version, const vec4 *rows, uint32_t c
     return (uint32_t)hash_mix(hash);
 }
 
+/* One joint stands for the skeleton: the main one, unless it is scaled away. */
+static void follow_skeleton(const mesh *mesh, const ochre_mat4 *joints, mesh_record *posed)
+{
+    for (uint32_t i = 0; i < mesh->joint_count; i++) {
+        uint32_t joint = (mesh->main_joint + i) % mesh->joint_count;
+        ochre_vec3 x = ochre_mat4_column(joints[joint], 0);
+        ochre_vec3 y = ochre_mat4_column(joints[joint], 1);
+        ochre_vec3 z = ochre_mat4_column(joints[joint], 2);
+        float volume = ochre_vec3_dot(x, ochre_vec3_cross(y, z));
+        if (volume == 0 || ochre_box_is_empty(mesh->joint_bounds[joint])) continue;
+        posed->flags |= volume < 0 ? MESH_MIRRORED : 0;
+        posed->pose_scale = (ochre_vec3_length(x) + ochre_vec3_length(y) + ochre_vec3_length(z)) / 3;
+        return;
+    }
+}
+
 static ochre_result skip(ochre_context *gfx, const char *reason, uint32_t number)
 {
     frame_report(gfx, OCHRE_ERROR_ARGUMENT, "a draw is skipped: %s %u joints", reason, number);
@@ -156,7 +172,7 @@ ochre_result deformation_add(ochre_context *gfx, const mesh *mesh, const ochre_d
     if (place.has_past) TRY(add_job(gfx, &queue->past, mesh, &posed, before));
     posed.header.version = pose_version(posed.header.version, queue->present.rows.items + first_row,
                                         queue->present.rows.count - first_row);
-    posed.flags |= MESH_DEFORMED;
+    if (now.joints) follow_skeleton(mesh, now.joints, &posed);
     record_set_bounds(&posed, *bounds);
     TRY(records_add_temporary(&gfx->mesh_records, &posed, &place.record));
     *record = place.record;

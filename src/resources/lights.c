@@ -32,6 +32,20 @@ static ochre_light resolve(ochre_light light)
     return light;
 }
 
+static void join_nearest_sun(frame_queue *queue, ochre_light light)
+{
+    ochre_light *nearest = queue->suns;
+    for (ochre_light *sun = queue->suns; sun < queue->suns + queue->sun_count; sun++)
+        if (ochre_vec3_dot(sun->direction, light.direction) > ochre_vec3_dot(nearest->direction, light.direction))
+            nearest = sun;
+    float strength = ochre_vec3_length(light.color);
+    if (strength == 0) return;
+    ochre_vec3 mean =
+        ochre_vec3_lerp(nearest->direction, light.direction, strength / (strength + ochre_vec3_length(nearest->color)));
+    if (is_direction(mean)) nearest->direction = ochre_vec3_normalize(mean);
+    nearest->color = ochre_vec3_add(nearest->color, light.color);
+}
+
 static bool keep(ochre_context *gfx, const ochre_light *light)
 {
     frame_queue *queue = &gfx->queue;
@@ -42,13 +56,14 @@ static bool keep(ochre_context *gfx, const ochre_light *light)
         return false;
     }
     bool is_sun = light->type == OCHRE_LIGHT_DIRECTIONAL;
-    uint32_t limit = is_sun ? OCHRE_MAX_DIRECTIONAL_LIGHTS : OCHRE_MAX_LIGHTS;
-    if ((is_sun ? queue->sun_count : queue->lights.count) == limit) {
-        frame_report(gfx, OCHRE_ERROR_LIMIT, "ochre_add_light: a frame holds at most %u %s lights", limit,
-                     is_sun ? "directional" : "point and spot");
+    if (!is_sun && queue->lights.count == OCHRE_MAX_LIGHTS) {
+        frame_report(gfx, OCHRE_ERROR_LIMIT, "ochre_add_light: a frame holds at most %u point and spot lights",
+                     OCHRE_MAX_LIGHTS);
         return false;
     }
-    if (is_sun)
+    if (is_sun && queue->sun_count == OCHRE_MAX_DIRECTIONAL_LIGHTS)
+        join_nearest_sun(queue, resolve(*light));
+    else if (is_sun)
         queue->suns[queue->sun_count++] = resolve(*light);
     else if (!ARRAY_PUSH(&gfx->hooks, &queue->lights, resolve(*light)))
         return frame_check(gfx, OCHRE_ERROR_MEMORY);

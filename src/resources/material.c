@@ -15,8 +15,8 @@ static bool is_layer(const ochre_material_desc *desc, const material_record *rec
 
 static bool casts_shadow(const ochre_material_desc *desc, const material_record *record)
 {
-    return !desc->no_shadow && !desc->no_depth_test && !desc->no_depth_write && !(record->flags & MATERIAL_ADDITIVE) &&
-           record->transmission < 0.5f;
+    return !desc->no_shadow && !desc->no_depth_test && !desc->no_depth_write &&
+           !(record->flags & (MATERIAL_ADDITIVE | MATERIAL_CLEAR));
 }
 
 static ochre_result acquire_bin(ochre_context *gfx, const material_record *record, bin_key key, uint8_t *bin)
@@ -31,6 +31,8 @@ static ochre_result acquire_bins(ochre_context *gfx, uint64_t id, const material
     const ochre_material_desc *desc = &out->desc;
     uint32_t cutout = record->flags & (MATERIAL_CUTOUT | MATERIAL_DISSOLVES) ? FEATURE_CUTOUT : 0;
     uint32_t stencil = desc->stencil_test != OCHRE_STENCIL_ALWAYS ? FEATURE_STENCIL_TEST : 0;
+    uint32_t shadow_holes = (record->flags & MATERIAL_HOLES_IN_SHADOW ? FEATURE_CUTOUT : 0) |
+                            (record->flags & MATERIAL_CLEAR_IN_PARTS ? FEATURE_TRANSMISSION : 0);
     bin_target surface = out->is_layer ? BIN_LAYERS : BIN_OPAQUE;
     if (id == gfx->occluder_material.id) surface = BIN_OCCLUDERS;
     const struct {
@@ -41,8 +43,7 @@ static ochre_result acquire_bins(ochre_context *gfx, uint64_t id, const material
         [ROLE_STENCIL] = {desc->stencil_write, {BIN_STENCIL, cutout | stencil, .round = stencil ? id : 0}},
         [ROLE_MARK] = {desc->outline_width > 0 || desc->xray_color.a > 0, {BIN_MARKS, cutout | stencil}},
         [ROLE_FUR] = {desc->fur_shells > 0, {surface, FEATURE_CUTOUT | stencil}},
-        [ROLE_SHADOW] = {casts_shadow(desc, record),
-                         {BIN_SHADOWS, record->flags & MATERIAL_BLEND ? FEATURE_CUTOUT : cutout}},
+        [ROLE_SHADOW] = {casts_shadow(desc, record), {BIN_SHADOWS, shadow_holes | cutout}},
     };
     for (int role = 0; role < ROLE_COUNT; role++)
         if (roles[role].applies) TRY(acquire_bin(gfx, record, roles[role].key, &out->bins[role]));
@@ -103,6 +104,7 @@ static ochre_result build(ochre_context *gfx, uint64_t id, const ochre_material_
     *out = (material){.dissolves = out->dissolves,
                       .twin = out->twin,
                       .is_layer = is_layer(desc, record),
+                      .moves_vertices = record->flags & MATERIAL_MOVES_VERTICES,
                       .shader_slot = record->shader_slot,
                       .vertex_reach = record->vertex_reach,
                       .desc = *desc};

@@ -160,7 +160,9 @@ static bool is_layered(const ochre_material_desc *desc, uint32_t map_mask)
 static uint32_t describe_flags(const ochre_material_desc *desc, uint32_t map_mask)
 {
     static const uint32_t alpha_flags[] = {0, MATERIAL_CUTOUT, MATERIAL_BLEND, MATERIAL_ADDITIVE};
-    return alpha_flags[desc->alpha_mode] | (desc->double_sided ? MATERIAL_DOUBLE_SIDED : 0) |
+    /* The back of a volume's face is its inside, as KHR_materials_volume says. */
+    bool has_volume = !desc->unlit && desc->transmission > 0 && desc->thickness > 0;
+    return alpha_flags[desc->alpha_mode] | (desc->double_sided && !has_volume ? MATERIAL_DOUBLE_SIDED : 0) |
            (desc->unlit ? MATERIAL_UNLIT : 0) | (!desc->unlit && is_layered(desc, map_mask) ? MATERIAL_LAYERED : 0) |
            (desc->no_depth_test ? MATERIAL_NO_DEPTH_TEST : 0);
 }
@@ -185,6 +187,17 @@ static void describe_shader(const ochre_context *gfx, const ochre_material_desc 
     if (!(traits & PROGRAM_VERTEX)) return;
     record->flags |= MATERIAL_MOVES_VERTICES | (desc->vertex_bound == 0 ? MATERIAL_UNBOUNDED : 0);
     record->vertex_reach = desc->vertex_bound;
+}
+
+/* Metal lets nothing through, and maps only ever lower their factors. */
+static uint32_t describe_clearness(const material_record *record, uint32_t traits)
+{
+    if (record->transmission > 0 && traits & PROGRAM_TRANSMISSION) return MATERIAL_CLEAR_IN_PARTS;
+    bool metal_varies = record->map_mask & 1 << MAP_METALLIC_ROUGHNESS;
+    float most = record->transmission * (metal_varies ? 1 : 1 - record->metallic);
+    float least = record->map_mask & 1 << MAP_TRANSMISSION ? 0 : record->transmission * (1 - record->metallic);
+    if (most < CLEAR_TRANSMISSION) return 0;
+    return least < CLEAR_TRANSMISSION ? MATERIAL_CLEAR_IN_PARTS : MATERIAL_CLEAR;
 }
 
 material_record material_describe(const ochre_context *gfx, const ochre_material_desc *desc)
@@ -238,5 +251,6 @@ material_record material_describe(const ochre_context *gfx, const ochre_material
     }
     record.flags |= describe_flags(desc, record.map_mask);
     describe_shader(gfx, desc, &record);
+    record.flags |= describe_clearness(&record, shader_traits(gfx, record.shader_slot));
     return record;
 }

@@ -32,12 +32,16 @@ static ochre_result bound_joints(const ochre_hooks *hooks, const packed_mesh *pa
     for (size_t i = 0; i < each * packed->vertex_count; i++)
         if (influences[i] & UINT16_MAX) mesh->joint_count = MAX(mesh->joint_count, (influences[i] >> 16) + 1);
     mesh->joint_bounds = new_boxes(hooks, mesh->joint_count);
-    if (!mesh->joint_bounds) return OCHRE_ERROR_MEMORY;
+    uint64_t *weights = mesh->joint_bounds ? NEW(hooks, uint64_t, mesh->joint_count) : NULL;
+    if (!weights) return OCHRE_ERROR_MEMORY;
     for (size_t i = 0; i < each * packed->vertex_count; i++) {
         if (!(influences[i] & UINT16_MAX)) continue;
-        ochre_box *box = &mesh->joint_bounds[influences[i] >> 16];
-        *box = ochre_box_add_point(*box, vertices[i / each].position);
+        uint32_t joint = influences[i] >> 16;
+        mesh->joint_bounds[joint] = ochre_box_add_point(mesh->joint_bounds[joint], vertices[i / each].position);
+        weights[joint] += influences[i] & UINT16_MAX;
+        if (weights[joint] > weights[mesh->main_joint]) mesh->main_joint = joint;
     }
+    memory_free(hooks, weights);
     return OCHRE_OK;
 }
 
@@ -62,6 +66,7 @@ static ochre_result make_content(ochre_context *gfx, const ochre_geometry *geome
         .meshlet_count = packed->record.meshlet_count,
         .triangle_count = packed->triangle_count,
         .features = (packed->record.flags & MESH_WIRE ? FEATURE_SPREAD : 0) | (geometry->colors ? FEATURE_MAPS : 0),
+        .is_overlay = packed->record.flags & MESH_OVERLAY,
         .bounds = packed->bounds,
         .vertex_count = packed->vertex_count,
         .geometry.hooks = gfx->hooks,
@@ -156,6 +161,7 @@ static void share_meshlets(const ochre_context *gfx, const mesh *old, mesh *upda
     record->meshlets = before->meshlets;
     record->words = before->words;
     record->flags |= MESH_DEFORMED | (before->flags & MESH_OVERLAY);
+    updated->is_overlay = old->is_overlay;
 }
 
 static void move_meshlet_buffer(mesh *old, mesh *updated)

@@ -12,6 +12,7 @@ typedef struct mesh {
     uint32_t record;
     uint32_t meshlet_count, triangle_count;
     uint32_t features;
+    bool is_overlay;
     ochre_box bounds;
     bool has_own_bounds; /* set by hand */
 
@@ -20,6 +21,7 @@ typedef struct mesh {
     uint32_t vertex_count;      /* as packed */
     gpu_address influences, morphs;
     uint32_t joint_count;
+    uint32_t main_joint;     /* carries the most weight */
     ochre_box *joint_bounds; /* of the vertices that each joint moves */
     ochre_box *morph_bounds; /* of each target's offsets */
 

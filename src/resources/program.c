@@ -5,6 +5,8 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "base/report.h"
+#include "resources/glsl_names.h"
+#include "resources/spirv.h"
 #include "shaders.h"
 
 #include <string.h>
@@ -80,14 +82,18 @@ static ochre_result compile(const ochre_hooks *hooks, program *program, uint32_t
     return OCHRE_OK;
 }
 
-/* A word in a comment counts too, which costs only speed. */
-static bool mentions_layers(const char *text)
+static ochre_result find_written_fields(const ochre_hooks *hooks, program *program)
 {
-    static const char *const fields[] = {".reflectance", ".specular",   ".clearcoat",           ".sheen_color",
-                                         ".iridescence", ".anisotropy", ".diffuse_transmission"};
-    for (size_t i = 0; i < COUNT_OF(fields); i++)
-        if (strstr(text, fields[i])) return true;
-    return false;
+    static const char *const functions[] = {GLSL_PRIVATE_PREFIX, "ochre_edit_surface(", NULL};
+    static const char *const fields[] = {
+        "transmission", "metallic",    "layered",    "reflectance",          "specular", "clearcoat",
+        "sheen_color",  "iridescence", "anisotropy", "diffuse_transmission", NULL};
+    const uint32_t clearness_fields = 3;
+    uint32_t written;
+    TRY(spirv_find_writes(hooks, program->codes[0], functions, "ochre_surface", fields, &written));
+    program->traits |=
+        (written & clearness_fields ? PROGRAM_TRANSMISSION : 0) | (written & ~clearness_fields ? PROGRAM_LAYERED : 0);
+    return OCHRE_OK;
 }
 
 static ochre_result read_text(const ochre_hooks *hooks, const char *label, size_t label_size, const char *text,
@@ -152,7 +158,7 @@ static ochre_result read_program(const ochre_hooks *hooks, const ochre_shader_de
     if (out->traits) return OCHRE_OK;
 
     out->traits = glsl_find_names(out->text, trait_names, COUNT_OF(trait_names));
-    if (out->traits & PROGRAM_SURFACE && mentions_layers(out->text)) out->traits |= PROGRAM_LAYERED;
+
     return OCHRE_OK;
 }
 
@@ -162,9 +168,11 @@ static ochre_result build(const ochre_hooks *hooks, const ochre_shader_desc *des
 {
     if (!desc) return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "a shader's description is null");
     TRY(read_program(hooks, desc, program));
+    bool was_compiled = program->codes[0] != NULL;
     for (uint32_t i = 0; i < PROGRAM_ENTRY_COUNT; i++)
         if (i == 0 || (entries[i].modes >> raster & 1 && entries[i].functions & program->traits)) wanted |= 1u << i;
     TRY(compile(hooks, program, wanted));
+    if (!was_compiled && program->traits & PROGRAM_SURFACE) TRY(find_written_fields(hooks, program));
     if (program->traits & ANY_FUNCTION) return OCHRE_OK;
     return FAIL(hooks, OCHRE_ERROR_SHADER, "%s: defines none of %s, %s and %s", program->label, trait_names[0],
                 trait_names[1], trait_names[2]);

@@ -43,7 +43,9 @@ static ochre_result add_extra(ochre_context *gfx, const ochre_mat4 *world_from_m
         return OCHRE_ERROR_ARGUMENT;
     }
     draw_extra extra = {.tint = {MAX(tint.r, 0), MAX(tint.g, 0), MAX(tint.b, 0), CLAMP(tint.a, 0, 1)},
-                        .dissolve = options->dissolve};
+                        .dissolve = options->dissolve,
+                        .range = gfx->queue.range};
+    gfx->queue.has_ranges |= extra.range.far != 0;
     rows_from_matrix(previous, extra.previous_rows);
     if (!ARRAY_PUSH(&gfx->hooks, &gfx->queue.extras, extra)) return OCHRE_ERROR_MEMORY;
     for (size_t i = 0; i < COUNT_OF(previous->m); i++)
@@ -56,7 +58,7 @@ static ochre_result apply_options(ochre_context *gfx, const mesh *mesh, const oc
                                   const ochre_draw_options *options, instance *placed, ochre_box *bounds)
 {
     placed->id = options->id;
-    if (options->tint || options->previous_world_from_mesh || options->dissolve != 0)
+    if (options->tint || options->previous_world_from_mesh || options->dissolve != 0 || gfx->queue.range.far != 0)
         TRY(add_extra(gfx, world_from_mesh, options, placed));
     return deformation_add(gfx, mesh, options, &placed->mesh, bounds);
 }
@@ -105,7 +107,8 @@ void ochre_draw_mesh(ochre_context *gfx, ochre_mesh mesh, ochre_material materia
 void ochre_draw_mesh_with(ochre_context *gfx, ochre_mesh mesh, ochre_material material, ochre_mat4 world_from_mesh,
                           const ochre_draw_options *options)
 {
-    if (options && options->dissolve != 0 && !frame_check(gfx, material_dissolving(gfx, options->dissolve, &material)))
+    if (options && (options->dissolve != 0 || gfx->queue.range.fade > 0) &&
+        !frame_check(gfx, material_dissolving(gfx, options->dissolve, &material)))
         return;
     draw(gfx, mesh, material, &world_from_mesh, options);
 }
@@ -141,6 +144,7 @@ static void clear_draws(ochre_context *gfx)
     queue->extras.count = 0;
     queue->billboards.count = 0;
     queue->has_moved = false;
+    queue->has_ranges = false;
     deformation_clear(&queue->deformations);
     workload_clear(&queue->load, &gfx->bins);
 }

@@ -40,8 +40,10 @@ typedef struct frame_queue {
     ARRAY(ochre_light) lights;
     uint32_t sun_count;
     uint32_t lights_refused;
-    bool has_moved; /* a draw has another transform than in the last frame */
-    bool is_bake;   /* it stands in for the frame's own while a bake's scene function runs */
+    bool has_moved;     /* a draw has another transform than in the last frame */
+    detail_range range; /* of the draws with options that are queued from now on */
+    bool has_ranges;
+    bool is_bake; /* it stands in for the frame's own while a bake's scene function runs */
     probe_queue local;
 } frame_queue;
 

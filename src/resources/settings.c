@@ -20,6 +20,16 @@ output_settings settings_default(uint32_t width, uint32_t height, uint32_t layer
     };
 }
 
+ochre_vec2 settings_distances(const output_settings *settings, ochre_vec3 point)
+{
+    ochre_vec2 range = {INFINITY, 0};
+    for (uint32_t i = 0; i < settings_camera_count(settings); i++) {
+        float distance = ochre_vec3_distance(settings_camera(settings, i)->position, point);
+        range = ochre_v2(MIN(range.x, distance), MAX(range.y, distance));
+    }
+    return range;
+}
+
 void ochre_get_size(const ochre_context *gfx, uint32_t *width, uint32_t *height)
 {
     *width = gfx->settings.width;

@@ -21,3 +21,16 @@ typedef struct output_settings {
 } output_settings;
 
 output_settings settings_default(uint32_t width, uint32_t height, uint32_t layer_count);
+
+static inline uint32_t settings_camera_count(const output_settings *settings)
+{
+    return 1 + settings->more_cameras.count;
+}
+
+static inline const ochre_camera *settings_camera(const output_settings *settings, uint32_t index)
+{
+    return index ? &settings->more_cameras.items[index - 1] : &settings->camera;
+}
+
+/* The least and the greatest, over all cameras. */
+ochre_vec2 settings_distances(const output_settings *settings, ochre_vec3 point);

@@ -7,7 +7,7 @@
 void workload_clear(workload *load, const bin_table *bins)
 {
     memset(load, 0, offsetof(workload, bins) + bins->count * sizeof(bin_load));
-    load->bounds = load->caster_bounds = widen_box(ochre_box_empty());
+    workload_drop_overlays(load, bins);
 }
 
 static void add_round(workload *load, uint8_t bin)
@@ -26,8 +26,10 @@ static void add_load(bin_load *load, bin_load more, uint64_t times)
 void workload_merge(workload *load, const workload *more, const bin_table *bins)
 {
     load->instances += more->instances;
-    wide_box_add(&load->caster_bounds, more->caster_bounds);
-    wide_box_add(&load->bounds, more->bounds);
+    for (uint32_t i = 0; i < more->islands.count; i++)
+        islands_merge(&load->islands, more->islands.items[i]);
+    load->overlay_count += more->overlay_count;
+    load->overlay_top = MAX(load->overlay_top, more->overlay_top);
     load->features |= more->features;
     load->widest_outline = MAX(load->widest_outline, more->widest_outline);
     for (size_t i = 0; i < COUNT_OF(load->shaders); i++)
@@ -38,8 +40,31 @@ void workload_merge(workload *load, const workload *more, const bin_table *bins)
     for (uint32_t i = 0; i < MIN(more->round_count, MAX_STENCIL_ROUNDS); i++)
         add_round(load, more->rounds[i]);
     load->round_count = MAX(load->round_count, more->round_count);
-    for (uint32_t bin = 0; bin < bins->count; bin++)
+    for (uint32_t bin = 0; bin < bins->count; bin++) {
         add_load(&load->bins[bin], more->bins[bin], 1);
+        add_load(&load->overlays[bin], more->overlays[bin], 1);
+    }
+}
+
+void workload_add_overlays(workload *load, const material *material, uint64_t count, bin_load added, float top)
+{
+    if (material->is_layer || material->moves_vertices) return;
+    load->overlay_count += count;
+    load->overlay_top = MAX(load->overlay_top, top);
+    add_load(&load->overlays[material->bins[ROLE_SURFACE]], added, 1);
+}
+
+void workload_drop_overlays(workload *load, const bin_table *bins)
+{
+    load->overlay_count = 0;
+    load->overlay_top = -INFINITY;
+    memset(load->overlays, 0, bins->count * sizeof(bin_load));
+}
+
+/* A lone floor under all else is common, and costly to draw again. What lies in its plane faces away from it. */
+bool workload_may_tie(const workload *load)
+{
+    return load->overlay_count > 1 || (load->overlay_count == 1 && load->overlay_top > workload_bounds(load).min.y);
 }
 
 void workload_show_maps(workload *load, const material *material)
@@ -57,8 +82,8 @@ void workload_add_special(workload *load, const material *material, bin_load eac
     add_load(&load->bins[material->bins[ROLE_MARK]], each, 1);
     add_load(&load->bins[material->bins[ROLE_FUR]], each, desc->fur_shells);
     workload_show_maps(load, material);
-    load->holes_are_drawn |=
-        material->source_count && material->bins[ROLE_SHADOW] != NO_BIN && desc->alpha_mode != OCHRE_ALPHA_OPAQUE;
+    load->holes_are_drawn |= material->source_count && material->bins[ROLE_SHADOW] != NO_BIN &&
+                             (desc->alpha_mode != OCHRE_ALPHA_OPAQUE || desc->transmission > 0);
     load->widest_outline = MAX(load->widest_outline, desc->outline_width);
     if (!material->is_layer) load->shaders[material->shader_slot / 64] |= 1ull << material->shader_slot % 64;
 }

@@ -1,6 +1,7 @@
 /* What the CPU knows of a set of draws without looking at each again. */
 #pragma once
 
+#include "resources/islands.h"
 #include "resources/material.h"
 #include "resources/mesh.h"
 #include "resources/placement.h"
@@ -13,8 +14,9 @@ enum {
 
 typedef struct workload {
     uint64_t instances;
-    wide_box caster_bounds;
-    wide_box bounds; /* of everything */
+    islands islands;
+    uint64_t overlay_count;
+    float overlay_top; /* the greatest Y of any */
     uint32_t features;
     float widest_outline;
     uint64_t shaders[MAX_SHADERS / 64];         /* a bit for each slot with opaque draws */
@@ -23,12 +25,23 @@ typedef struct workload {
     bool holes_are_drawn;                       /* a caster takes its alpha from an attachment */
     uint64_t shown[OCHRE_MAX_TARGETS / 64 + 1]; /* a bit for each target whose attachments are in use */
     bin_load bins[MAX_BINS];
+    bin_load overlays[MAX_BINS]; /* those of the bins' opaque draws that may lie in the plane of another */
 } workload;
 
 void workload_clear(workload *load, const bin_table *bins);
 void workload_merge(workload *load, const workload *more, const bin_table *bins);
 void workload_show_maps(workload *load, const material *material);
 void workload_add_special(workload *load, const material *material, bin_load each);
+void workload_add_overlays(workload *load, const material *material, uint64_t count, bin_load added, float top);
+void workload_drop_overlays(workload *load, const bin_table *bins);
+
+/* Whether two of its opaque surfaces could show in one plane. */
+bool workload_may_tie(const workload *load);
+
+static inline ochre_box workload_bounds(const workload *load)
+{
+    return narrow_box(islands_whole(&load->islands).bounds);
+}
 
 /* Adds `count` draws that lie within `bounds`. */
 __attribute__((always_inline)) static inline void
@@ -39,8 +52,8 @@ workload_add(workload *load, const mesh *mesh, const material *material, uint64_
     if (material->vertex_reach > 0)
         bounds = wide_box_grown(bounds,
                                 material->vertex_reach * 0.5f * ochre_vec3_length(ochre_box_size(narrow_box(bounds))));
-    wide_box_add(&load->bounds, bounds);
-    if (material->bins[ROLE_SHADOW] != NO_BIN) wide_box_add(&load->caster_bounds, bounds);
+    islands_add(&load->islands, bounds, material->bins[ROLE_SHADOW] != NO_BIN);
+    if (mesh->is_overlay) workload_add_overlays(load, material, count, added, bounds.max[1]);
     if (material->is_special) workload_add_special(load, material, added);
     bin_load *surface = &load->bins[material->bins[ROLE_SURFACE]];
     bin_load *shadow = &load->bins[material->bins[ROLE_SHADOW]];

@@ -61,7 +61,8 @@ static void layers_sort_in_every_raster_mode_and_past_the_pool(void **state)
     }
 }
 
-/* A frame that has not doubled is not checked, so it is the one that can overflow: the same panes come into view. */
+/* A window's frame that has not doubled is not checked, so it is the one that can overflow: the same panes come into
+ * view. */
 static void check_fallback(ochre_raster raster)
 {
     stage *stage = stage_open((ochre_desc){.raster = raster});
@@ -73,7 +74,7 @@ static void check_fallback(ochre_raster raster)
 
     ochre_set_camera(stage->gfx, &camera);
     double exact = draw_64_layers(stage);
-    stage_render(stage);
+    stage_render_as_window(stage);
     assert_int_equal(ochre_get_stats(stage->gfx).overflows, 1);
     double covered = 1 - pow(1 - 0.0625, 64);
     uint32_t weighted = 0;
@@ -90,6 +91,48 @@ static void check_fallback(ochre_raster raster)
     assert_int_equal(ochre_get_stats(stage->gfx).overflows, 0);
     assert_int_equal(stage_count_red(stage, (float)exact - 2e-3f), STAGE_SIDE * STAGE_SIDE);
     stage_close(stage);
+}
+
+/* The panes fill a sixty-fourth of the view, and then all of it. Returns what the second frame should show. */
+static double jump_to_the_panes(stage *stage, bool cuts, bool reads_first)
+{
+    ochre_camera camera = ochre_get_camera(stage->gfx);
+    ochre_set_camera(stage->gfx, &(ochre_camera){.position = {0, 0, 5}, .ortho_half_height = 8});
+    draw_64_layers(stage);
+    if (reads_first)
+        stage_render(stage);
+    else
+        assert_ok(ochre_frame_end(stage->gfx));
+    ochre_set_camera(stage->gfx, &camera);
+    if (cuts) ochre_cut_camera(stage->gfx);
+    return draw_64_layers(stage);
+}
+
+static void a_frame_is_whole_if_it_is_headless_or_follows_a_cut_or_is_read(void **state)
+{
+    (void)state;
+    enum {
+        HEADLESS,
+        CUT,
+        READ,
+        NONE
+    };
+    for (int reason = HEADLESS; reason <= NONE; reason++) {
+        stage *stage = stage_open((ochre_desc){0});
+        if (reason != HEADLESS) stage_act_as_window(stage);
+        double red = jump_to_the_panes(stage, reason == CUT, reason == READ);
+        if (reason == NONE) {
+            ochre_image image;
+            assert_ok(ochre_frame_end(stage->gfx));
+            assert_int_equal(ochre_read_image(stage->gfx, OCHRE_RGBA8, &image), OCHRE_ERROR_LIMIT);
+            assert_logged(&stage->host, "the next will be whole");
+            draw_64_layers(stage);
+        }
+        stage_render(stage);
+        for (uint32_t i = 0; i < STAGE_SIDE * STAGE_SIDE; i++)
+            assert_near(stage_light(stage, i % STAGE_SIDE, i / STAGE_SIDE).r, red, 2e-3);
+        stage_close(stage);
+    }
 }
 
 static void a_full_pool_falls_back_to_weights_for_one_frame(void **state)
@@ -187,6 +230,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         stage_test(layers_sort_in_every_raster_mode_and_past_the_pool),
         stage_test(a_full_pool_falls_back_to_weights_for_one_frame),
+        stage_test(a_frame_is_whole_if_it_is_headless_or_follows_a_cut_or_is_read),
         stage_test(at_one_depth_the_later_draw_is_on_top),
         stage_test(additive_light_hides_nothing_and_is_dimmed_by_what_is_in_front),
         stage_test(draws_without_a_depth_test_lie_on_top_in_call_order),

@@ -383,6 +383,8 @@ static void a_full_pool_is_drawn_again_or_grows(void **state)
 {
     stage *exact = *state;
     stage *ordinary = open_in_mode(false);
+    draw_shadowed_yard(ordinary);
+    stage_render(ordinary);
     draw_shadowed_yard(exact);
     stage_render(exact);
     ochre_image expected = stage_keep_light(exact);
@@ -394,7 +396,7 @@ static void a_full_pool_is_drawn_again_or_grows(void **state)
 
         const budget *pool = shrink_pool(ordinary, POOLS[i]);
         draw_shadowed_yard(ordinary);
-        stage_render(ordinary);
+        stage_render_as_window(ordinary);
         assert_int_equal(ochre_get_stats(ordinary->gfx).overflows, 1);
         assert_int_equal(ochre_get_stats(ordinary->gfx).waits, 0);
         assert_true(pool->limit > 1);

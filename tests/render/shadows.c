@@ -352,7 +352,7 @@ static void a_bent_normal_draws_no_light_through_a_wall(void **state)
 static void each_of_eight_suns_casts(void **state)
 {
     stage *stage = *state;
-    ochre_vec3 ways[OCHRE_MAX_DIRECTIONAL_LIGHTS];
+    ochre_vec3 ways[8];
     for (size_t i = 0; i < COUNT_OF(ways); i++) {
         ways[i] = ochre_v3(0.75f * cosf((float)i * OCHRE_PI / 4), 0.75f * sinf((float)i * OCHRE_PI / 4), -1);
         ochre_light sun = small_sun(ways[i]);

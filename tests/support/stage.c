@@ -1,4 +1,5 @@
 #include "support/stage.h"
+#include "frame/renderer.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -76,13 +77,33 @@ int stage_reset(void **state)
     return ochre_resize(stage->gfx, STAGE_SIDE, STAGE_SIDE) != OCHRE_OK;
 }
 
-void stage_render(stage *stage)
+static void read_frame(stage *stage)
 {
-    if (ochre_frame_end(stage->gfx) != OCHRE_OK) fail_msg("%s", stage->host.last_message);
     ochre_image_free(&stage->light);
     ochre_image_free(&stage->picture);
     assert_ok(ochre_read_image(stage->gfx, OCHRE_RGBA32F, &stage->light));
     assert_ok(ochre_read_image(stage->gfx, OCHRE_RGBA8, &stage->picture));
+}
+
+void stage_render(stage *stage)
+{
+    if (ochre_frame_end(stage->gfx) != OCHRE_OK) fail_msg("%s", stage->host.last_message);
+    read_frame(stage);
+}
+
+void stage_act_as_window(stage *stage)
+{
+    stage->gfx->renderer->is_exact = false;
+    stage->gfx->renderer->screen.is_read = false;
+}
+
+void stage_render_as_window(stage *stage)
+{
+    stage_act_as_window(stage);
+    assert_ok(ochre_frame_end(stage->gfx));
+    assert_ok(ochre_wait(stage->gfx));
+    stage->gfx->renderer->screen.spoilt_frame = 0;
+    read_frame(stage);
 }
 
 ochre_color stage_light(const stage *stage, uint32_t x, uint32_t y)

@@ -17,6 +17,12 @@ typedef struct stage {
 /* Zero fields of `desc` get the stage's own; validation and the hooks always do. */
 stage *stage_open(ochre_desc desc);
 
+/* Makes its frames overlap as a window's do, and forgets that any was read. */
+void stage_act_as_window(stage *stage);
+
+/* Renders as a window does, and reads the frame even if it lacks something. */
+void stage_render_as_window(stage *stage);
+
 /* Fails the test if anything leaked. */
 void stage_close(stage *stage);
 
