@@ -6,5 +6,5 @@ foreach(name ${FILES})
   string(APPEND table "    {\"${name}\", (const char[]){${bytes}0}},\n")
 endforeach()
 string(SUBSTRING ${stamp} 0 16 stamp)
-file(WRITE ${OUTPUT} "#include \"resources/glsl.h\"\nconst uint64_t glsl_stamp = 0x${stamp}u;\n"
+file(WRITE ${OUTPUT} "#include \"shading/glsl.h\"\nconst uint64_t glsl_stamp = 0x${stamp}u;\n"
   "#if OCHRE_SHADERC\nconst glsl_file glsl_files[] = {\n${table}    {0}};\n#endif\n")

@@ -1,4 +1,4 @@
-# Compiles each shaders/passes/NAME.STAGE to SPIR-V and embeds it as `shader_NAME_STAGE`, declared in "shaders.h".
+# Compiles each shaders/FOLDER/NAME.STAGE to SPIR-V and embeds it as `shader_NAME_STAGE`, declared in "shaders.h".
 set(OCHRE_SPIRV "" CACHE PATH "The generated/ folder of another build of this source, whose shaders are used as they are")
 if(NOT OCHRE_SPIRV)
   find_program(OCHRE_GLSLC glslc REQUIRED)
@@ -21,7 +21,7 @@ endfunction()
 function(ochre_embed_shaders target)
   set(root ${PROJECT_SOURCE_DIR}/shaders)
   set(out ${PROJECT_BINARY_DIR}/generated)
-  file(GLOB entries CONFIGURE_DEPENDS ${root}/passes/*.comp ${root}/passes/*.vert ${root}/passes/*.frag)
+  file(GLOB entries CONFIGURE_DEPENDS ${root}/*/*.comp ${root}/*/*.vert ${root}/*/*.frag)
   set(header "#pragma once\n#include \"gpu/gpu.h\"\n")
   set(source "#include \"shaders.h\"\n")
   foreach(entry ${entries})
@@ -45,7 +45,8 @@ function(ochre_embed_program target name traits)
   list(TRANSFORM traits PREPEND -DOCHRE_HAS_ OUTPUT_VARIABLE options)
   list(JOIN traits " | PROGRAM_" bits)
   foreach(entry ${ARGN})
-    ochre_compile_shader(${target} ${PROJECT_SOURCE_DIR}/shaders/passes/${entry} ${name}_${entry}
+    file(GLOB path ${PROJECT_SOURCE_DIR}/shaders/*/${entry})
+    ochre_compile_shader(${target} ${path} ${name}_${entry}
                          -DOCHRE_CUSTOM -D${define} ${options})
     string(MAKE_C_IDENTIFIER ${entry} words)
     string(APPEND arrays "static const uint32_t ${words}[] =\n#include \"${name}_${entry}.inc\"\n;\n")
@@ -53,7 +54,7 @@ function(ochre_embed_program target name traits)
   endforeach()
   set(out ${PROJECT_BINARY_DIR}/generated/program_${name})
   set(symbol "const built_in_program program_${name}")
-  file(CONFIGURE OUTPUT ${out}.h CONTENT "#pragma once\n#include \"resources/program.h\"\nextern ${symbol};\n")
+  file(CONFIGURE OUTPUT ${out}.h CONTENT "#pragma once\n#include \"shading/program.h\"\nextern ${symbol};\n")
   file(CONFIGURE OUTPUT ${out}.c
     CONTENT "#include \"program_${name}.h\"\n${arrays}${symbol} = {\"${define}\", PROGRAM_${bits}, {${codes}}};\n")
   target_sources(${target} PRIVATE ${out}.c)

@@ -22,7 +22,7 @@ typedef struct ochre_light_grid {
 /* Queues the draws and lights that a bake sees, as for a frame, which it must not end. A bake calls it once, and takes
  * back what it sets. It may add probes and grids that are baked already, for one more bounce of light.
  *
- * A bake waits for the GPU, and is refused once the frame has draws. It fails if a call in this function did. */
+ * A bake may run at any time, and waits for the GPU. It fails if a call in this function did. */
 typedef void ochre_scene_function(ochre_context *gfx, void *user);
 
 /* The probe holds what is in its volume, the walls included. Give it either an extent or a radius. */

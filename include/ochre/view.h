@@ -78,6 +78,9 @@ typedef struct ochre_view {
 
     ochre_attachment show; /* any but the colour replaces the scene's picture, in false colours: for debugging */
 
+    /* Renders this share of the width and of the height, and stretches the picture. From 0.25 to 1; zero: 1. */
+    float render_scale;
+
     uint32_t stamp; /* set by ochre_view_default */
 } ochre_view;
 

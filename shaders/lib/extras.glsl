@@ -6,8 +6,9 @@ draw_extra_reader extra_pointer(instance_reader placement)
 {
     uint extra = placement.at[0].extra;
     uint64_t in_batch = uint64_t(placement) + 16 * uint64_t(extra & ~EXTRA_IN_BATCH);
-    return draw_extra_reader(has_flag(extra, EXTRA_IN_BATCH) ? in_batch
-                                                             : uint64_t(ELEMENT(draw_extra, frame.extras, extra)));
+    uint64_t in_frame = uint64_t(ELEMENT(draw_extra, frame.extras, extra));
+    // Not a branch, which lavapipe would leave null where no thread is active, and load from all the same.
+    return draw_extra_reader(mix(in_frame, in_batch, has_flag(extra, EXTRA_IN_BATCH)));
 }
 
 #define EXTRA_OF(placement) extra_pointer(placement).at[0]

@@ -3,7 +3,7 @@
 #define MOTION_GLSL
 
 #include "lib/screen.glsl"
-#include "lib/triangle.glsl"
+#include "surface/triangle.glsl"
 
 struct movement {
     vec2 back;       // pixels, to where it was

@@ -72,10 +72,21 @@ uvec2 place_in_tile(uint lane)
     return uvec2((lane & 7) | (lane >> 2 & 8), (lane >> 3 & 3) | (lane >> 4 & 12));
 }
 
+// The G-buffer has a layer for each camera: those of the first sample, then those of the second, and so on.
+uint camera_in(uint layer)
+{
+    return !HAS(FEATURE_MANY_CAMERAS) ? 0 : HAS(FEATURE_MULTISAMPLED) ? layer % frame.camera_count : layer;
+}
+
+uint sample_in(uint layer)
+{
+    return !HAS(FEATURE_MULTISAMPLED) ? 0 : HAS(FEATURE_MANY_CAMERAS) ? layer / frame.camera_count : layer;
+}
+
 // A single camera lies in the constants, where it takes neither a load nor registers.
 view camera_of(uint layer)
 {
-    if (HAS(FEATURE_MANY_CAMERAS)) return frame.cameras.at[layer];
+    if (HAS(FEATURE_MANY_CAMERAS)) return frame.cameras.at[camera_in(layer)];
     return frame.camera;
 }
 

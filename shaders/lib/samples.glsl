@@ -31,7 +31,7 @@ const uint DEPTH_AT_SAMPLE = 2;
 
 ray ray_through_sample(view seen, ivec3 pixel)
 {
-    return ray_through(seen, vec2(pixel.xy) + 0.5 + vec2(sample_offset(pixel.z)) / 16);
+    return ray_through(seen, vec2(pixel.xy) + 0.5 + vec2(sample_offset(sample_in(pixel.z))) / 16);
 }
 
 // `center` is where the centre's ray meets the plane, and `inner` a point of the triangle: the same, if that is one.
@@ -90,7 +90,7 @@ uvec2 load_visible(uvec2_reader visibility, view seen, ivec3 pixel)
     const uvec2 follower = uvec2(0, floatBitsToUint(FOLLOWER));
     if (!is_inside(seen, pixel.xy)) return follower;
     uint texel = texel_index(seen, pixel.xy);
-    uint number = HAS(FEATURE_MULTISAMPLED) ? pixel.z : 0;
+    uint number = sample_in(pixel.z);
     return leader_of(visibility, texel, number) == number ? load_sample(visibility, texel, number) : follower;
 }
 

@@ -29,7 +29,7 @@ vec4 sample_between(uint image, vec2 place, int layer)
     return sample_level(image, SAMPLER_CLAMP, vec3(place / vec2(size_of(image)), layer), 0);
 }
 
-// Asking an image for its size takes as long as a fetch, which then has to wait for the answer.
+// Asking an image for its size takes as long as a fetch, which then has to wait for the bsdf.
 ivec2 frame_size()
 {
     return ivec2(frame.camera.size);
@@ -52,7 +52,7 @@ vec4 gather_around(uint image, vec2 place, int layer)
     return gather_texels(image, frame_size(), place, layer);
 }
 
-float distance_or_nowhere(view seen, float depth)
+float distance_or_far(view seen, float depth)
 {
     return depth > 0 ? distance_at_depth(seen, depth) : NOWHERE;
 }

@@ -3,12 +3,12 @@
 #define VERTEX_GLSL
 
 #include "lib/extras.glsl"
-#include "lib/maps.glsl"
 #include "lib/packing.glsl"
 #include "lib/view.glsl"
+#include "surface/maps.glsl"
 
 #ifdef OCHRE_CUSTOM
-#include "lib/custom_api.glsl"
+#include "surface/custom_api.glsl"
 #endif
 
 // A meshlet draw with what it points to.

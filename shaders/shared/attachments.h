@@ -21,7 +21,7 @@ CONSTANT(ATTACHMENT_COUNT, 10);
 STRUCT(attachments_args)
 {
     READER(uvec2) visibility;
-    READER(layer_list) lists; /* of sorted transparent fragments */
+    READER(fragment_list) lists; /* of sorted transparent fragments */
     READER(uvec2) fragments;
     gbuffer_indices gbuffer;
     uint images[ATTACHMENT_COUNT]; /* zero: not wanted. The colour's place holds the image of false colours */

@@ -2,7 +2,7 @@
 #ifndef SHARED_PARTICLES_H
 #define SHARED_PARTICLES_H
 
-#include "layers.h"
+#include "transparency.h"
 
 CONSTANT(PARTICLE_GROUP_SIZE, 256);
 CONSTANT(MAX_LIFE_KEYS, 6);
@@ -27,18 +27,18 @@ STRUCT(particle)
 DECLARE_POINTER(particle, 8);
 
 /* A particle of an emitter, which keeps them in a ring in order of birth. */
-STRUCT(mote)
+STRUCT(simulated_particle)
 {
     vec3 position;
     float age;
     vec3 velocity;
     float lifetime;
 };
-DECLARE_POINTER(mote, 16);
+DECLARE_POINTER(simulated_particle, 16);
 
 STRUCT(ring_span)
 {
-    POINTER(mote) motes;
+    POINTER(simulated_particle) simulated_particles;
     uint capacity;
     uint oldest; /* a slot */
 };
@@ -104,17 +104,17 @@ STRUCT(sprite)
 };
 DECLARE_POINTER(sprite, 16);
 
-/* The screen is cut into at most this many districts, each of which lists its sprites. A district has DISTRICT_CELLS
+/* The screen is cut into at most this many macrotiles, each of which lists its sprites. A macrotile has MACROTILE_CELLS
  * cells a side, and a cell is one tile or more. */
-CONSTANT(MAX_DISTRICTS, 512);
-CONSTANT(DISTRICT_CELL_BITS, 2);
-CONSTANT(DISTRICT_CELLS, 1 << DISTRICT_CELL_BITS);
+CONSTANT(MAX_MACROTILES, 512);
+CONSTANT(MACROTILE_CELL_BITS, 2);
+CONSTANT(MACROTILE_CELLS, 1 << MACROTILE_CELL_BITS);
 
 /* A workgroup looks through this many of a list at a time. */
 CONSTANT(SPRITE_BATCH, 4 * PARTICLE_GROUP_SIZE);
 
 /* Bits of the kernels' mode. */
-CONSTANT(PARTICLES_AMONG_LAYERS, 1 << 0);
+CONSTANT(PARTICLES_AMONG_FRAGMENTS, 1 << 0);
 CONSTANT(PARTICLES_LEAVE_TRACES, 1 << 1); /* for temporal anti-aliasing */
 
 /* A dispatch has a layer of workgroups for each of several cameras, and the buffers from `sprites` to `entries` a part.
@@ -124,15 +124,15 @@ STRUCT(particles_args)
     READER(particle_run) runs;
     READER(particle) listed;
     POINTER(sprite) sprites;
-    POINTER(uvec2) boxes;     /* each sprite's first and last pixel, 16 bits an axis */
-    POINTER(uint) starts;     /* for each district and group of sprites: how many it has, and then where they go */
-    POINTER(uvec2) districts; /* each list's start and length; after them, the entries taken so far */
-    POINTER(uint) entries;    /* a sprite's index, over a bit for each row and column of cells that it touches */
-    READER(layer_list) layer_lists;
-    READER(pane) panes;
+    POINTER(uvec2) boxes;      /* each sprite's first and last pixel, 16 bits an axis */
+    POINTER(uint) starts;      /* for each macrotile and group of sprites: how many it has, and then where they go */
+    POINTER(uvec2) macrotiles; /* each list's start and length; after them, the entries taken so far */
+    POINTER(uint) entries;     /* a sprite's index, over a bit for each row and column of cells that it touches */
+    READER(fragment_list) fragment_lists;
+    READER(transmittance_node) nodes;
     uint run_count, count, group_count;
     uint capacity; /* of entries, for a camera; zero: there are no lists */
-    uint cell_shift, district_columns, district_count;
+    uint cell_shift, macrotile_columns, macrotile_count;
     uint first_camera;
     uint depth, light, result, traces;
 };

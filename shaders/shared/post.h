@@ -58,7 +58,7 @@ CONSTANT(MOTION_OF_POSES, 2);
 STRUCT(temporal_args)
 {
     READER(uvec2) visibility;
-    READER(uvec2) layer_counts; /* in x; null unless transparent pixels should forget sooner */
+    READER(uvec2) fragment_counts; /* in x; null unless transparent pixels should forget sooner */
     uint depth;
     uint colors; /* a pair */
     uint speeds; /* a pair */
@@ -69,8 +69,8 @@ STRUCT(motion_args)
 {
     READER(uvec2) visibility;
     uint depth;
-    uint smears; /* each pixel's reach, as a share of the limit */
-    uint tiles;  /* the longest reach in each, and its direction */
+    uint blur_vectors; /* each pixel's reach, as a share of the limit */
+    uint tiles;        /* the longest reach in each, and its direction */
     float strength;
     float limit; /* pixels */
 };
@@ -81,7 +81,7 @@ CONSTANT(MOTION_MAX_TILES, (TILE_SIDE - 1) / 2);
 STRUCT(motion_blur_args)
 {
     uint depth;
-    uint smears;
+    uint blur_vectors;
     uint tiles;
     float limit;
     uint pairs; /* of samples */
@@ -181,6 +181,14 @@ STRUCT(custom_effect_args)
 {
     float parameters[CHAIN_STAGE_WORDS - 1];
     uint images; /* the depth, and in the upper half the user's texture */
+};
+
+STRUCT(upscale_args)
+{
+    uint source;
+    uint result;
+    uvec2 size;
+    uint is_encoded; /* sRGB with straight alpha; otherwise premultiplied light */
 };
 
 #endif

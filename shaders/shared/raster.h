@@ -83,22 +83,22 @@ CONSTANT(SINK_DEPTH_HALF, 2); /* without 64-bit atomics, visibility takes two ro
 CONSTANT(SINK_ID_HALF, 3);    /* and then the id of whatever has that depth */
 CONSTANT(SINK_STENCIL, 4);    /* the nearest writer's value, under the upper bits of its depth */
 CONSTANT(SINK_TIES, 5);       /* the latest id among what lies in the plane of the nearest surface */
-CONSTANT(SINK_COUNT_LAYERS, 6);
-CONSTANT(SINK_FILL_LAYERS, 7);
-CONSTANT(SINK_WEIGH_LAYERS, 8); /* shades and sums the fragments of tiles that found the pool full */
+CONSTANT(SINK_COUNT_FRAGMENTS, 6);
+CONSTANT(SINK_FILL_FRAGMENTS, 7);
+CONSTANT(SINK_WEIGH_FRAGMENTS, 8); /* shades and sums the fragments of tiles that found the pool full */
 
-/* A pixel's transparent fragments. Those of LAYER_STRIDE neighbours are interleaved, so that they fill whole lines of
- * memory together. `end` first counts them, in strides, and then climbs from `first` as they are filled in. */
-CONSTANT(LAYER_STRIDE, 4);
+/* A pixel's transparent fragments. Those of FRAGMENT_STRIDE neighbours are interleaved, so that they fill whole lines
+ * of memory together. `end` first counts them, in strides, and then climbs from `first` as they are filled in. */
+CONSTANT(FRAGMENT_STRIDE, 4);
 CONSTANT(NO_LIST, 1 << 30);
 CONSTANT(ON_TOP_DEPTH, 0x7fffffff); /* the bits of a depth that is nearer than any float */
 
-STRUCT(layer_list)
+STRUCT(fragment_list)
 {
     uint end;
     uint first;
 };
-DECLARE_POINTER(layer_list, 8);
+DECLARE_POINTER(fragment_list, 8);
 
 /* Which of a bin's draws are drawn. */
 CONSTANT(SHARE_ALL, 0);
@@ -115,8 +115,8 @@ STRUCT(raster_args)
     POINTER(uint) whole_triangles;
     POINTER(uvec2) parts;
     POINTER(uint) target;
-    READER(uvec2) opaque;     /* layers: the visibility buffer, for their depth test */
-    POINTER(uvec2) fragments; /* layers: id and depth, or the sums */
+    READER(uvec2) opaque;     /* fragments: the visibility buffer, for their depth test */
+    POINTER(uvec2) fragments; /* fragments: id and depth, or the sums */
     POINTER(uint) stencil_planes;
     POINTER(uint) stencil_rounds; /* for each bin that writes stencil, its plane */
     uint triangle_capacity;

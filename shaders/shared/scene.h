@@ -181,6 +181,7 @@ STRUCT(frame_constants)
     READER(local_light) lights;
     POINTER(uint) light_masks; /* for each camera, its tiles and then its slices */
 
+    uint camera_count;
     uint sample_count;
     uint pixel_count; /* over all cameras: the distance between the samples of a pixel in a buffer */
     uint early_rule;

@@ -1,9 +1,10 @@
 #include "frame/bake.h"
 
 #include "frame/renderer.h"
-#include "frame/views.h"
+#include "render/views.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Of the focus. Reversed float depth lets it be this close. */
 #define NEAR_SHARE 1e-4f
@@ -11,39 +12,45 @@
 /* A highlight much smaller than a pixel would be missed from most places, and blinding from the rest. */
 #define LEAST_ALPHA_PIXELS 0.5f
 
-static const char *bake_problem(const ochre_context *gfx, ochre_scene_function *scene)
+ochre_result bake_scene(ochre_context *gfx, const scene_settings *settings, ochre_scene_function *queue, void *user,
+                        ochre_result (*draw)(ochre_context *gfx, void *job), void *job)
 {
-    if (!scene) return "the scene function is null";
-    if (gfx->queue.is_bake) return "a bake's scene function cannot bake";
-    if (queue_next_batch(&gfx->queue))
-        return "the frame has draws already: bake before the first, or after ochre_frame_end";
-    return NULL;
+    scene baked = {*settings, .is_bake = true};
+    memset(&baked.settings.more_cameras, 0, sizeof baked.settings.more_cameras);
+    queue_empty(&baked.queue, &gfx->resources.bins, 0);
+
+    scene *outer = gfx->scene;
+    const deferred_errors errors = gfx->resources.errors;
+    const bool had_draws = gfx->resources.queued.exist;
+    const uint32_t refused_begins = gfx->renderer->refused_begins;
+    const float time = gfx->time;
+    gfx->scene = &baked;
+    gfx->resources.errors = (deferred_errors){0};
+    gfx->renderer->refused_begins = 0;
+
+    queue(gfx, user);
+    /* The directional light that the disc stands for lights the scene already. */
+    baked.settings.sky.sun = ochre_v3(0, 0, 0);
+    ochre_result result = gfx->resources.errors.first;
+    if (result == OCHRE_OK) result = draw(gfx, job);
+
+    gfx->scene = outer;
+    gfx->resources.errors = errors;
+    gfx->renderer->refused_begins = refused_begins;
+    gfx->time = time;
+    scene_free(&gfx->hooks, gfx->gpu, &baked);
+    if (!had_draws) resources_forget_draws(&gfx->resources);
+    ochre_result waited = ochre_wait(gfx);
+    return result == OCHRE_OK ? waited : result;
 }
 
 ochre_result bake(ochre_context *gfx, const char *function, ochre_scene_function *scene, void *user,
                   ochre_result (*draw)(ochre_context *gfx, void *job), void *job)
 {
-    const char *problem = bake_problem(gfx, scene);
-    if (problem) return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: %s", function, problem);
-    const ochre_context before = *gfx;
-    gfx->queue = (frame_queue){.number = before.queue.number, .is_bake = true};
-    queue_restart(gfx, 0);
-
-    scene(gfx, user);
-    /* The directional light that the disc stands for lights the scene already. */
-    gfx->settings.sky.sun = ochre_v3(0, 0, 0);
-    ochre_result result = gfx->queue.error;
-    if (result == OCHRE_OK) result = draw(gfx, job);
-
-    uint64_t next_number = gfx->queue.number + 1;
-    queue_free(gfx, &gfx->queue);
-    gfx->renderer->refused_begins = 0;
-    gfx->queue = before.queue;
-    gfx->queue.number = next_number;
-    gfx->settings = before.settings;
-    gfx->time = before.time;
-    ochre_result waited = ochre_wait(gfx);
-    return result == OCHRE_OK ? waited : result;
+    if (!scene) return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the scene function is null", function);
+    if (gfx->scene->is_bake)
+        return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: a bake's scene function cannot bake", function);
+    return bake_scene(gfx, &gfx->scene->settings, scene, user, draw, job);
 }
 
 camera_array bake_cameras(uint32_t count, uint32_t side, float focus)
@@ -52,10 +59,11 @@ camera_array bake_cameras(uint32_t count, uint32_t side, float focus)
         .width = side,
         .height = side,
         .count = count * BAKE_FACES,
-        .group = BAKE_FACES,
-        .focus = focus,
-        .least_alpha = LEAST_ALPHA_PIXELS * 2 / (float)side,
-        .settings = {.exposure = 1, .lod_error = 1, .show_environment = true},
+        .together = BAKE_FACES,
+        .like = {RENDER_LIGHT,
+                 {.exposure = 1, .lod_error = 1, .show_environment = true},
+                 .focus = focus,
+                 .least_alpha = LEAST_ALPHA_PIXELS * 2 / (float)side},
     };
 }
 
@@ -75,7 +83,7 @@ view bake_view(const camera_array *cameras, ochre_vec3 place, uint32_t face)
         .pixel_size = 2 / (float)cameras->width,
         .width = cameras->width,
         .height = cameras->height,
-        .z_near = NEAR_SHARE * cameras->focus,
+        .z_near = NEAR_SHARE * cameras->like.focus,
         .z_far = INFINITY,
     });
 }

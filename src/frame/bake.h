@@ -1,4 +1,4 @@
-/* What the bakes of probes and of light grids share. */
+/* What the bakes of probes, light grids and impostors share. */
 #pragma once
 
 #include "frame/offscreen.h"
@@ -7,8 +7,12 @@ enum {
     BAKE_FACES = 6
 };
 
-/* Queues the user's scene apart from the frame, calls `draw` to render it, and puts the frame and the settings back.
- * The scene may have destroyed any resource by the time that `draw` is called. */
+/* Has `queue` fill a scene of its own, which starts from `settings`, and `draw` render that. All that was queued or set
+ * before is left alone. `queue` may have destroyed any resource by the time that `draw` is called. */
+ochre_result bake_scene(ochre_context *gfx, const scene_settings *settings, ochre_scene_function *queue, void *user,
+                        ochre_result (*draw)(ochre_context *gfx, void *job), void *job);
+
+/* The same for a user's scene function, under the present settings. */
 ochre_result bake(ochre_context *gfx, const char *function, ochre_scene_function *scene, void *user,
                   ochre_result (*draw)(ochre_context *gfx, void *job), void *job);
 

@@ -23,13 +23,14 @@ static view view_at(void *user, uint32_t index)
     return bake_view(&job->cameras, ochre_vec3_add(job->desc.origin, offset), index % BAKE_FACES);
 }
 
-static void take_faces(void *user, frame *frame, gpu_image *light, uint32_t first)
+static void take_faces(void *user, const recording *drawn, uint32_t first)
 {
+    const frame *frame = &drawn->frame;
     const grid_bake *job = user;
     bake_args args = {
         .sights = gpu_write_buffer(frame->gpu, job->sights) + first / BAKE_FACES * sizeof(cell_sight),
-        .visibility = gpu_read_buffer(frame->gpu, frame->cameras.target),
-        .light = gpu_read(frame->gpu, light),
+        .visibility = gpu_read_buffer(frame->gpu, drawn->visibility.cameras.target),
+        .light = gpu_read(frame->gpu, drawn->light.image),
         .side = frame->size.width,
     };
     gpu_dispatch(frame->gpu, frame_kernel(frame, &shader_bake_harmonics_comp, 0),
@@ -74,7 +75,7 @@ static ochre_result fill_cells(ochre_context *gfx, grid_bake *job, uint32_t coun
     job->cameras.view_at = view_at;
     job->cameras.take = take_faces;
     job->cameras.user = job;
-    TRY(render_offscreen(gfx, &job->cameras));
+    TRY(render_offscreen(gfx, gfx->scene, &job->cameras));
     TRY(gpu_wait(gfx->gpu, gpu_last_submission(gfx->gpu)));
 
     ochre_grid_cell *cells = NEW(&gfx->hooks, ochre_grid_cell, count);
@@ -89,7 +90,7 @@ static ochre_result fill_cells(ochre_context *gfx, grid_bake *job, uint32_t coun
 static ochre_result draw_grid(ochre_context *gfx, void *user)
 {
     grid_bake *job = user;
-    const light_grid *grid = pool_get(&gfx->light_grids, job->handle.id);
+    const light_grid *grid = pool_get(&gfx->resources.light_grids, job->handle.id);
     if (!grid) return fail_stale(gfx, "ochre_bake_light_grid", "light grid");
     job->desc = grid->desc;
     TRY(gpu_buffer_create(gfx->gpu, grid->cell_count * sizeof(cell_sight), GPU_HOST, &job->sights));

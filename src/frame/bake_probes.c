@@ -21,15 +21,16 @@ static view view_at(void *user, uint32_t index)
     return bake_view(&job->cameras, job->drawing[index / BAKE_FACES].probe->desc.position, index % BAKE_FACES);
 }
 
-static void take_faces(void *user, frame *frame, gpu_image *light, uint32_t first)
+static void take_faces(void *user, const recording *drawn, uint32_t first)
 {
+    const frame *frame = &drawn->frame;
     const probe_bake *job = user;
     gpu *gpu = frame->gpu;
     gpu_image_desc desc = sharp_cube_desc(frame->size.width);
     gpu_image *sharp = gpu_scratch_image(gpu, "sharp cube", &desc);
     for (uint32_t layer = 0; layer < frame->size.layers; layer += BAKE_FACES) {
         bake_args args = {
-            .light = gpu_read(gpu, light),
+            .light = gpu_read(gpu, drawn->light.image),
             .side = frame->size.width,
             .first_layer = layer,
             .cube = gpu_write(gpu, sharp),
@@ -46,7 +47,7 @@ static ochre_result draw_resolution(ochre_context *gfx, probe_bake *job, uint32_
     float focus = 0;
     gpu_image_desc cube = reflections_cube_desc(side);
     for (uint32_t i = 0; i < job->count; i++) {
-        probe *probe = pool_get(&gfx->probes, job->handles[i].id);
+        probe *probe = pool_get(&gfx->resources.probes, job->handles[i].id);
         if (!probe) return fail_stale(gfx, "ochre_bake_probes", "probe");
         if (probe->desc.resolution != side) continue;
         target *target = &job->targets[(*done)++];
@@ -59,7 +60,7 @@ static ochre_result draw_resolution(ochre_context *gfx, probe_bake *job, uint32_
     job->cameras.view_at = view_at;
     job->cameras.take = take_faces;
     job->cameras.user = job;
-    return render_offscreen(gfx, &job->cameras);
+    return render_offscreen(gfx, gfx->scene, &job->cameras);
 }
 
 static ochre_result draw_probes(ochre_context *gfx, void *user)

@@ -2,6 +2,7 @@
 #include "base/thread_pool.h"
 #include "frame/renderer.h"
 #include "resources/environment.h"
+#include "shading/shader.h"
 
 enum {
     DEFAULT_WIDTH = 1280,
@@ -50,14 +51,15 @@ static ochre_result start(ochre_context *gfx, const ochre_desc *desc)
         .height = desc->height ? desc->height : DEFAULT_HEIGHT,
     };
     output_init(&gfx->renderer->screen, (ochre_target){0}, &screen);
-    output_init(&gfx->renderer->nowhere, (ochre_target){0}, &screen);
+    gfx->renderer->discarded.settings = gfx->renderer->screen.scene.settings;
     gfx->renderer->current = &gfx->renderer->screen;
-    gfx->settings = gfx->renderer->screen.settings;
+    gfx->scene = &gfx->renderer->screen.scene;
     TRY(output_check_size(gfx, "frame", screen.width, screen.height));
     TRY(gpu_create(&gfx->hooks, desc, &gfx->gpu));
     TRY(resources_create(gfx));
+    queue_empty(&gfx->scene->queue, &gfx->resources.bins, 0);
     prepare_common_kernels(gfx->gpu);
-    return reflectance_table_create(gfx->gpu, &gfx->renderer->reflectance_table);
+    return reflectance_table_create(gfx->gpu, &gfx->resources.reflectance_table);
 }
 
 ochre_result ochre_create(const ochre_desc *desc, ochre_context **out)
@@ -79,30 +81,37 @@ ochre_result ochre_create(const ochre_desc *desc, ochre_context **out)
 
 static void destroy_renderer(ochre_context *gfx, renderer *renderer)
 {
-    gpu_image_release(gfx->gpu, renderer->reflectance_table);
     output_free(gfx, &renderer->screen);
-    output_free(gfx, &renderer->nowhere);
-    tickets_drop_spares(gfx);
+    scene_free(&gfx->hooks, gfx->gpu, &renderer->discarded);
+    frame_drop_spare_copies(gfx);
     for (int i = 0; i < GPU_FRAMES_IN_FLIGHT; i++)
-        flight_free(gfx, &renderer->flights[i]);
+        pending_free(gfx, &renderer->pending[i]);
+    shadow_atlas_free(&renderer->screen_shadows, &gfx->hooks, gfx->gpu);
+    shadow_atlas_free(&renderer->shared_shadows, &gfx->hooks, gfx->gpu);
+    sky_cache_free(gfx->gpu, &renderer->bake_sky);
+    light_plan_free(&gfx->hooks, &renderer->lights);
     memory_free(&gfx->hooks, renderer->queued.items);
-    memory_free(&gfx->hooks, renderer->lights.records.items);
-    memory_free(&gfx->hooks, renderer->lights.spheres.items);
-    memory_free(&gfx->hooks, renderer->shadows.views.items);
-    memory_free(&gfx->hooks, renderer->shadows.requests.items);
-    for (size_t i = 0; i < COUNT_OF(renderer->shadows.atlases); i++)
-        memory_free(&gfx->hooks, renderer->shadows.atlases[i].entries.items);
     memory_free(&gfx->hooks, renderer);
 }
 
 void ochre_destroy(ochre_context *gfx)
 {
     if (!gfx) return;
-    if (gfx->renderer) targets_end_all(gfx);
-    if (gfx->gpu) resources_destroy(gfx);
+    resources_forget_draws(&gfx->resources);
+    registry_release_all(gfx);
     if (gfx->renderer) destroy_renderer(gfx, gfx->renderer);
+    if (gfx->resources.gpu) {
+        resources_destroy(gfx);
+        shaders_destroy(gfx);
+    }
+    registry_free(&gfx->registry);
     gpu_destroy(gfx->gpu);
     ochre_hooks hooks = gfx->hooks;
     memory_free(&hooks, gfx);
     jobs_release(hooks.jobs);
+}
+
+uint32_t ochre_max_samples(const ochre_context *gfx)
+{
+    return render_samples(gfx->gpu, UINT32_MAX, 1);
 }

@@ -7,20 +7,19 @@ void output_init(output *output, ochre_target handle, const ochre_target_desc *d
     output->desc = *desc;
     output->desc.label = NULL;
     output->desc.camera_count = MAX(desc->camera_count, 1);
-    output->settings = settings_default(desc->width, desc->height, output->desc.camera_count);
-    budgets_init(output->budgets);
+    output->scene.settings = settings_default(desc->width, desc->height, output->desc.camera_count);
+    output->budgets = budgets_first();
 }
 
 void output_free(ochre_context *gfx, output *output)
 {
     for (int which = 0; which < OCHRE_ATTACHMENT_COUNT; which++)
         ochre_texture_destroy(gfx, output->attachments[which]);
-    if (output != gfx->renderer->current) queue_free(gfx, &output->queue);
-    memory_free(&gfx->hooks, output_settings_of(gfx, output)->more_cameras.items);
-    gpu_buffer_release(gfx->gpu, output->hiding.pyramid);
+    scene_free(&gfx->hooks, gfx->gpu, &output->scene);
+    gpu_buffer_release(gfx->gpu, output->occlusion.pyramid);
     sky_cache_free(gfx->gpu, &output->sky);
     for (uint32_t i = 0; i < output->histories.count; i++)
-        history_free(gfx->gpu, &output->histories.items[i]);
+        temporal_history_free(gfx->gpu, &output->histories.items[i]);
     memory_free(&gfx->hooks, output->histories.items);
     memory_free(&gfx->hooks, output->views.items);
     memory_free(&gfx->hooks, output->previous_views.items);
@@ -29,28 +28,8 @@ void output_free(ochre_context *gfx, output *output)
 output *output_find(const ochre_context *gfx, ochre_target handle)
 {
     if (!handle.id) return &gfx->renderer->screen;
-    output **found = pool_get(&gfx->kit[KIT_TARGETS], handle.id);
+    output **found = registry_find(gfx, &target_kind, handle.id);
     return found && !(*found)->is_destroyed ? *found : NULL;
-}
-
-void output_make_current(ochre_context *gfx, output *next)
-{
-    output *last = gfx->renderer->current;
-    if (next == last) return;
-    last->settings = gfx->settings;
-    gfx->settings = next->settings;
-    queue_exchange(gfx, &last->queue, &next->queue);
-    gfx->renderer->current = next;
-}
-
-output_settings *output_settings_of(ochre_context *gfx, output *output)
-{
-    return output == gfx->renderer->current ? &gfx->settings : &output->settings;
-}
-
-const frame_queue *output_queue_of(const ochre_context *gfx, const output *output)
-{
-    return output == gfx->renderer->current ? &gfx->queue : &output->queue;
 }
 
 ochre_result output_check_size(const ochre_context *gfx, const char *what, uint32_t width, uint32_t height)
@@ -62,21 +41,26 @@ ochre_result output_check_size(const ochre_context *gfx, const char *what, uint3
                 height, limit);
 }
 
-static ochre_result resize_attachments(ochre_context *gfx, const output *output, uint32_t width, uint32_t height)
+/* The colour is that which is shown. The other attachments describe the pixels that are rendered. */
+static uvec2 attachment_size(const scene_settings *settings, ochre_attachment which)
 {
-    for (int which = 0; which < OCHRE_ATTACHMENT_COUNT; which++)
-        TRY(attachment_resize(gfx, output->attachments[which], MAX(width, 1), MAX(height, 1)));
-    return OCHRE_OK;
+    uvec2 size =
+        which == OCHRE_ATTACHMENT_COLOR ? (uvec2){settings->width, settings->height} : settings_rendered_size(settings);
+    return (uvec2){MAX(size.x, 1), MAX(size.y, 1)};
 }
 
 ochre_result output_resize(ochre_context *gfx, output *output, uint32_t width, uint32_t height)
 {
-    output_settings *settings = output_settings_of(gfx, output);
+    scene_settings resized = output->scene.settings;
     /* So that dragging a window's edge does not pile sizes up. */
-    if (width != settings->width || height != settings->height) gpu_drop_idle_images(gfx->gpu);
-    TRY(resize_attachments(gfx, output, width, height));
-    settings->width = width;
-    settings->height = height;
+    if (width != resized.width || height != resized.height) gpu_drop_idle_images(gfx->gpu);
+    resized.width = width;
+    resized.height = height;
+    for (int which = 0; which < OCHRE_ATTACHMENT_COUNT; which++) {
+        uvec2 size = attachment_size(&resized, which);
+        TRY(attachment_resize(gfx, output->attachments[which], size.x, size.y));
+    }
+    output->scene.settings = resized;
     return OCHRE_OK;
 }
 
@@ -88,14 +72,15 @@ ochre_result output_attach(ochre_context *gfx, output *output, ochre_attachment 
         "depth attachment",  "unit depth attachment",         "id attachment",
         "motion attachment",
     };
-    const output_settings *settings = output_settings_of(gfx, output);
+    uvec2 size = attachment_size(&output->scene.settings, which);
     ochre_target_desc desc = output->desc;
     desc.label = labels[which];
-    desc.width = MAX(settings->width, 1);
-    desc.height = MAX(settings->height, 1);
+    desc.width = size.x;
+    desc.height = size.y;
     ochre_texture *texture = &output->attachments[which];
     /* A resize that failed part of the way may have left it with another size. */
-    if (pool_get(&gfx->textures, texture->id)) return attachment_resize(gfx, *texture, desc.width, desc.height);
+    if (pool_get(&gfx->resources.textures, texture->id))
+        return attachment_resize(gfx, *texture, desc.width, desc.height);
     return attachment_create(gfx, &desc, which, output_source(output), texture);
 }
 
@@ -113,7 +98,8 @@ ochre_texture ochre_get_attachment(ochre_context *gfx, ochre_target target, ochr
 
 ochre_result output_begin_reading(ochre_context *gfx, const char *function, uint32_t source)
 {
-    output *output = output_find(gfx, (ochre_target){source ? pool_id_at(&gfx->kit[KIT_TARGETS], source - 1) : 0});
+    output *output =
+        output_find(gfx, (ochre_target){source ? pool_id_at(registry_pool(gfx, &target_kind), source - 1) : 0});
     if (!output || !output->last_frame) return OCHRE_OK;
     if (!output->is_read && output->unchecked_frame == output->last_frame) TRY(ochre_wait(gfx));
     output->is_read = true;
@@ -127,13 +113,13 @@ ochre_result output_begin_reading(ochre_context *gfx, const char *function, uint
 void output_forget_pictures(output *output)
 {
     for (uint32_t i = 0; i < output->histories.count; i++)
-        history_forget(&output->histories.items[i]);
+        output->histories.items[i].committed.age = 0;
 }
 
 void output_forget(output *output)
 {
     output->sky.hash = 0;
-    output->hiding.frame = 0;
+    output->occlusion.frame_number = 0;
     output->views.count = 0;
     output_forget_pictures(output);
 }

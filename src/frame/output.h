@@ -1,29 +1,14 @@
-/* What is drawn into: the frame itself, or a target. */
+/* What is drawn into: the frame itself, or a target. It has a scene, and what its pictures remember of one another. */
 #pragma once
 
-#include "frame/history.h"
-
-typedef struct sky_cache {
-    sky_images images;
-    uint64_t hash; /* of the record that they were made from; zero: none */
-} sky_cache;
-
-/* What occlusion culling keeps of the last frame that had it. */
-typedef struct hiding_history {
-    uint64_t frame;
-    gpu_buffer *pyramid;
-    view camera;
-    uint64_t rests_until;
-} hiding_history;
+#include "render/render.h"
+#include "resources/context.h"
 
 typedef struct output {
     ochre_target handle;    /* null for the frame */
     ochre_target_desc desc; /* with its defaults filled in and no label; the settings have its present size */
     ochre_texture attachments[OCHRE_ATTACHMENT_COUNT];
-
-    /* The context has these two while the output is the current one. */
-    output_settings settings;
-    frame_queue queue;
+    scene scene;
 
     struct output *outer; /* while it is begun: the one that was current before */
     bool is_queued;       /* it has been begun in this frame */
@@ -32,17 +17,18 @@ typedef struct output {
     bool is_destroyed; /* it goes when the frame ends */
 
     uint64_t last_frame;      /* in which it was drawn */
-    uint64_t unchecked_frame; /* the last that could have outgrown a pool, and was not waited for */
-    uint64_t spoilt_frame;    /* the last that did, and could have been whole */
-    budget budgets[BUDGET_COUNT];
-    hiding_history hiding;
+    uint64_t unchecked_frame; /* the last that was not waited for */
+    uint64_t spoilt_frame;    /* the last that outgrew a pool, and could have been whole */
+    budgets budgets;
+    occlusion_history occlusion;
     sky_cache sky;
-    ARRAY(view) views;          /* of its last picture */
-    ARRAY(view) previous_views; /* one for each of those, which is the same view if it has no past */
-    bool follows_on;            /* from the picture before: there was no cut or resize */
-    uint32_t slice_size;        /* how many of its cameras were drawn at a time */
-    ARRAY(history) histories;   /* one for each slice */
+    ARRAY(view) views;                 /* of its last picture */
+    ARRAY(view) previous_views;        /* one for each of those, which is the same view if it has no past */
+    uint32_t group_size;               /* how many of its cameras were drawn at a time */
+    ARRAY(temporal_history) histories; /* one for each group */
 } output;
+
+extern const resource_kind target_kind;
 
 void output_init(output *output, ochre_target handle, const ochre_target_desc *desc);
 void output_free(ochre_context *gfx, output *output);
@@ -50,17 +36,10 @@ void output_free(ochre_context *gfx, output *output);
 /* The frame's for a null handle, and null for a stale one. */
 output *output_find(const ochre_context *gfx, ochre_target handle);
 
-/* Gives the context the output's settings and queue. */
-void output_make_current(ochre_context *gfx, output *next);
-
-/* Wherever they are at present. */
-output_settings *output_settings_of(ochre_context *gfx, output *output);
-const frame_queue *output_queue_of(const ochre_context *gfx, const output *output);
-
 ochre_result output_check_size(const ochre_context *gfx, const char *what, uint32_t width, uint32_t height);
 ochre_result output_resize(ochre_context *gfx, output *output, uint32_t width, uint32_t height);
 
-/* Makes the attachment, unless it is there. */
+/* Makes the attachment unless it is there, and gives it the right size. */
 ochre_result output_attach(ochre_context *gfx, output *output, ochre_attachment which);
 
 /* Before a picture of the frame or of a target is read: none that is read may lack anything. `source` is as below. */

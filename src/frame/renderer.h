@@ -2,121 +2,64 @@
 #pragma once
 
 #include "frame/output.h"
-#include "frame/shadow_atlas.h"
-#include "passes/chain.h"
-
-#include <ochre/readback.h>
 
 enum {
     SPARE_COPIES = 16
 };
 
-/* Some of an output's cameras, which were drawn together. */
-typedef struct flown_slice {
+/* What it takes to make sense of a group's report. */
+typedef struct drawn_group {
     ochre_target target;
-    uint32_t limits[BUDGET_COUNT];
-} flown_slice;
+    budgets budgets;
+} drawn_group;
 
 /* A frame on its way through the GPU. */
-typedef struct flight {
+typedef struct pending_frame {
     uint64_t submission; /* zero once its figures have been collected */
-    ARRAY(flown_slice) slices;
+    ARRAY(drawn_group) groups;
     gpu_buffer *reports; /* frame_counters for each of those */
     ochre_stats stats;
-} flight;
-
-/* The frame's point and spot lights, in the order of the queue. */
-typedef struct light_plan {
-    ARRAY(local_light) records;
-    ARRAY(vec4) spheres; /* round all that each one lights */
-} light_plan;
-
-typedef struct shadow_plan {
-    ARRAY(view) views;
-    ARRAY(atlas_request) requests;
-    shadow_atlas atlases[2]; /* the frame's own, and one for all else, which would push its maps out */
-} shadow_plan;
-
-typedef struct picture {
-    gpu_image *image;
-    chain light; /* makes the image that the tone mapper was given */
-} picture;
+} pending_frame;
 
 typedef struct renderer {
     bool is_exact;
     bool is_profiling;
-    gpu_image *reflectance_table;
+    uint64_t frame_number;
 
     output screen;
-    output nowhere; /* for bakes, and for what is meant for a target that could not be begun */
     output *current;
     ARRAY(output *) queued; /* the targets begun in this frame */
+    scene discarded;        /* takes what is meant for a target that could not be begun */
     uint32_t refused_begins;
 
-    /* Working memory. */
+    /* The frame's own shadow maps, and one atlas for all else, which would push those out. */
+    shadow_atlas screen_shadows, shared_shadows;
+    sky_cache bake_sky;
     light_plan lights;
-    shadow_plan shadows;
-    gpu_buffer *spare_copies[SPARE_COPIES]; /* newest first; any may be null */
-    uint64_t last_copy_frame;
 
-    uint64_t frame_number;
-    flight flights[GPU_FRAMES_IN_FLIGHT];
+    pending_frame pending[GPU_FRAMES_IN_FLIGHT];
+    uint32_t slot; /* that the frame being queued will take */
     pass_timer timer;
     ochre_stats stats;
 
-    /* Of the last frame. The image is null if there was none. */
+    /* Of the last frame, for read-back. The image is null if there was none. */
     picture picture;
     frame_constants constants;
+    gpu_buffer *spare_copies[SPARE_COPIES]; /* newest first; any may be null */
+    uint64_t last_copy_frame;
 } renderer;
 
-/* render.c: records every pass. The GPU leaves its frame_counters at `report`. */
-ochre_result render_frame(frame *frame, gpu_address report, picture *out);
+typedef struct group_check {
+    const frame_counters *report; /* the host's side of the group's */
+    bool must_check; /* once a group has been waited for, so are those after it, whose cameras may see more */
+    uint32_t waits;
+} group_check;
 
-/* Ends the gpu_begin_attempt that came before one of these. If it returns false, the frame must be recorded again. */
-bool render_was_whole(const frame *frame);
+/* group.c: records the group until that is whole, and commits its history. */
+ochre_result draw_group(renderer *renderer, const world *world, const camera_group *group,
+                        const render_history *history, group_check *check, recording *out);
 
-/* The same up to the scene's light, with no post-processing. */
-ochre_result render_light(frame *frame, gpu_image **light);
-
-/* The same up to the G-buffer, with no lighting. */
-ochre_result render_surfaces(frame *frame, gbuffer *gbuffer);
-
-/* stack.c: runs the view's effects and leaves the last of them waiting for pass_output. */
-void run_stack(frame *frame, chain *pending, const gbuffer *gbuffer, chain *light);
-
-/* scene.c, lights.c and probes.c: upload what was queued, and size what the passes will need. */
-ochre_result prepare_scene(frame *frame);
-ochre_result prepare_lights(frame *frame);
-void prepare_probes(frame *frame);
-
-/* sky.c: after the lights, since the first is its sun. */
-ochre_result prepare_sky(frame *frame);
-void sky_cache_free(gpu *gpu, sky_cache *cache);
-
-/* canvas.c: for an image of the frame's size, and its first camera. */
-ochre_result prepare_canvas(frame *frame, canvas *canvas, canvas_list *list);
-
-/* shadow_maps.c: chooses the frame's maps, and tells the lights of theirs. */
-ochre_result plan_shadows(frame *frame, light_plan *lights);
-
-/* Whether these cameras lose no sharpness by sharing the suns' maps. */
-bool suns_suit_all(const ochre_context *gfx, const view *cameras, uint32_t count, float focus);
-void forget_shadow_maps(renderer *renderer);
-
-/* hiding.c: after the scene. It gives the frame a pyramid if it is to cull by occlusion. */
-ochre_result prepare_hiding(frame *frame);
-void hiding_learn(hiding_history *history, uint64_t frame_number, const uint32_t *tallies);
-
-/* draw_lists.c: `list` has its views and its target already. */
-void prepare_draw_list(frame *frame, draw_list *list);
-
-/* scene.c: a frame of all that is queued, with no settings. It fills in each view's offset and first texel. */
-frame frame_of_views(ochre_context *gfx, output *output, view *views, gpu_extent size);
-
-/* How many cameras can be drawn together, up to `most`, were each to see all that is queued. At least 1. */
-uint32_t cameras_at_once(const ochre_context *gfx, uint32_t most);
-
-/* draw_output.c: the output must be the current one. */
+/* draw_output.c */
 ochre_result draw_output(ochre_context *gfx, output *output);
 
 /* targets.c */
@@ -126,38 +69,21 @@ void targets_restart(ochre_context *gfx);
 /* target_order.c */
 ochre_result targets_draw(ochre_context *gfx);
 
-/* budgets.c */
-typedef struct overflow {
-    uint32_t count;
-    bool can_do_better; /* one of those pools has grown since */
-} overflow;
-
-void budgets_init(budget *budgets);
-void budget_raise(budget *budgets, int which, uint64_t wanted);
-overflow budgets_follow(ochre_context *gfx, budget *budgets, const uint32_t *limits, const uint32_t *demands);
-
-/* Of demands that no pool can grow to meet. */
-void budgets_warn(const ochre_hooks *hooks, const uint32_t *demands);
-
-/* flights.c: a flight is started, takes slices, and is sent. A slice's report comes before it is checked or added. */
-ochre_result flight_start(ochre_context *gfx, flight *flight, uint32_t most_slices);
-gpu_address flight_next_report(const flight *flight);
-void flight_add(flight *flight, const frame *frame);
-void flight_send(ochre_context *gfx, flight *flight);
-void flight_free(ochre_context *gfx, flight *flight);
-
-/* Waits for the slice, and says whether it outgrew a pool that has now grown. */
-ochre_result flight_check(flight *flight, const frame *frame, bool *must_redraw);
+/* pending.c: a frame is started, takes groups, and is sent. */
+ochre_result pending_start(ochre_context *gfx, pending_frame *pending, uint32_t most_groups);
+void pending_add(pending_frame *pending, ochre_target target, const camera_group *group, const recording *recording);
+void pending_send(ochre_context *gfx, pending_frame *pending);
+void pending_free(ochre_context *gfx, pending_frame *pending);
 
 /* Takes the figures of every frame that has finished. */
-void flights_collect(ochre_context *gfx);
+void pending_collect(ochre_context *gfx);
 
-/* frame_end.c: nothing that a failed frame was to upload or draw can be relied on. */
+/* frame_end.c: after a frame that failed, or that lacked something, the shadow maps cannot be relied on. */
+void renderer_forget_shadows(renderer *renderer);
+
+/* Nor, after one that failed, can anything else that it was to upload or draw. */
 void frame_recover(ochre_context *gfx);
 
-/* tickets.c */
-ochre_result ticket_for_image(ochre_context *gfx, gpu_image *source, ochre_pixel_format format, ochre_ticket *out);
-void tickets_drop_spares(ochre_context *gfx);
-
-/* Waits, gives an image as ochre_texture_read does, and destroys the ticket. */
-ochre_result ticket_redeem(ochre_context *gfx, ochre_ticket ticket, ochre_image *out);
+/* Puts into effect what waited for the queued draws, if there are none. */
+void frame_settle(ochre_context *gfx);
+void frame_drop_spare_copies(ochre_context *gfx);

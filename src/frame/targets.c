@@ -13,12 +13,14 @@ static void release_target(ochre_context *gfx, void *object)
 static void measure_target(const ochre_context *gfx, const void *object, ochre_resource *out)
 {
     const output *target = *(output *const *)object;
-    const output_settings *settings = target == gfx->renderer->current ? &gfx->settings : &target->settings;
-    resource_add_image(gfx, target->sky.images.reflections, out);
+    const scene_settings *settings = &target->scene.settings;
+    resource_add_image(gfx, target->sky.reflections, out);
     out->width = settings->width;
     out->height = settings->height;
     out->count = settings->layer_count;
 }
+
+const resource_kind target_kind = {"target", release_target, measure_target};
 
 static ochre_result check_size(const ochre_context *gfx, const char *function, uint32_t width, uint32_t height)
 {
@@ -57,16 +59,14 @@ ochre_result ochre_target_create(ochre_context *gfx, const ochre_target_desc *de
 {
     *out = (ochre_target){0};
     TRY(check_desc(gfx, desc));
-    kit_describe(gfx, KIT_TARGETS, "target", measure_target);
     ochre_target handle;
-    output **slot =
-        pool_add_labelled(kit_pool(gfx, KIT_TARGETS, release_target), sizeof(output *), desc->label, &handle.id);
+    output **slot = pool_add_labelled(registry_pool(gfx, &target_kind), sizeof(output *), desc->label, &handle.id);
     if (!slot) return OCHRE_ERROR_MEMORY;
     ochre_result result = start_target(gfx, handle, desc, slot);
     if (result == OCHRE_OK)
         *out = handle;
     else
-        kit_destroy(gfx, KIT_TARGETS, handle.id);
+        registry_destroy(gfx, &target_kind, handle.id);
     return result;
 }
 
@@ -89,9 +89,9 @@ void ochre_target_destroy(ochre_context *gfx, ochre_target handle)
     if (!target) return;
     target->is_destroyed = true;
     if (target->is_queued)
-        pool_hide(&gfx->kit[KIT_TARGETS], handle.id);
+        pool_hide(registry_pool(gfx, &target_kind), handle.id);
     else
-        kit_destroy(gfx, KIT_TARGETS, handle.id);
+        registry_destroy(gfx, &target_kind, handle.id);
 }
 
 static bool can_begin(ochre_context *gfx, output *target)
@@ -99,7 +99,7 @@ static bool can_begin(ochre_context *gfx, output *target)
     const char *problem = NULL;
     if (!target) problem = "the target is null, destroyed or another context's";
     if (target && target->outer) problem = "the target has been begun and not ended";
-    if (gfx->queue.is_bake) problem = "a bake's scene function cannot draw into a target";
+    if (gfx->scene->is_bake) problem = "a bake's scene function cannot draw into a target";
     if (problem) frame_report(gfx, OCHRE_ERROR_ARGUMENT, "ochre_target_begin: %s", problem);
     if (problem || target->is_queued) return !problem;
     return ARRAY_PUSH(&gfx->hooks, &gfx->renderer->queued, target) || frame_check(gfx, OCHRE_ERROR_MEMORY);
@@ -111,33 +111,39 @@ void ochre_target_begin(ochre_context *gfx, ochre_target handle)
     output *target = find_target(gfx, handle);
     if (renderer->refused_begins || !can_begin(gfx, target)) {
         /* What was meant for the target must not land in the frame. */
-        if (renderer->refused_begins++ || gfx->queue.is_bake) return;
-        target = &renderer->nowhere;
+        if (renderer->refused_begins++ || gfx->scene->is_bake) return;
+        gfx->scene = &renderer->discarded;
+        queue_empty(&gfx->scene->queue, &gfx->resources.bins, 0);
+        return;
     }
+    if (!target->is_queued) queue_empty(&target->scene.queue, &gfx->resources.bins, renderer->slot);
+    target->is_queued = true;
     target->outer = renderer->current;
-    output_make_current(gfx, target);
-    if (!target->is_queued) queue_empty(gfx);
-    target->is_queued = target->handle.id != 0;
+    renderer->current = target;
+    gfx->scene = &target->scene;
 }
 
 void ochre_target_end(ochre_context *gfx)
 {
     renderer *renderer = gfx->renderer;
     output *target = renderer->current;
-    if (renderer->refused_begins && (--renderer->refused_begins || gfx->queue.is_bake)) return;
-    if (!target->outer || gfx->queue.is_bake) {
+    if (renderer->refused_begins) {
+        if (--renderer->refused_begins == 0 && !gfx->scene->is_bake) gfx->scene = &target->scene;
+        return;
+    }
+    if (!target->outer || gfx->scene->is_bake) {
         frame_report(gfx, OCHRE_ERROR_ARGUMENT, "%s: no target has been begun", __func__);
         return;
     }
-    output_make_current(gfx, target->outer);
+    renderer->current = target->outer;
+    gfx->scene = &renderer->current->scene;
     target->outer = NULL;
 }
 
 void targets_end_all(ochre_context *gfx)
 {
-    while (gfx->renderer->current->outer)
+    while (gfx->renderer->refused_begins || gfx->renderer->current->outer)
         ochre_target_end(gfx);
-    gfx->renderer->refused_begins = 0;
 }
 
 void targets_restart(ochre_context *gfx)
@@ -146,6 +152,6 @@ void targets_restart(ochre_context *gfx)
     for (; renderer->queued.count; renderer->queued.count--) {
         output *target = renderer->queued.items[renderer->queued.count - 1];
         target->is_queued = target->is_ordered = false;
-        if (target->is_destroyed) kit_destroy(gfx, KIT_TARGETS, target->handle.id);
+        if (target->is_destroyed) registry_destroy(gfx, &target_kind, target->handle.id);
     }
 }

@@ -128,6 +128,9 @@ uint64_t gpu_image_bytes(const gpu *gpu, const gpu_image *image);
 gpu_buffer *gpu_scratch_buffer(gpu *gpu, const char *name, uint64_t size);
 gpu_image *gpu_scratch_image(gpu *gpu, const char *name, const gpu_image_desc *desc);
 
+/* A scratch buffer that is filled by a copy, as below. Null data is zeroes. */
+gpu_buffer *gpu_scratch_upload(gpu *gpu, const char *name, const void *data, uint64_t size);
+
 /* Frees the images that the frame before this one did not use, as after a resize. */
 void gpu_drop_idle_images(gpu *gpu);
 

@@ -48,6 +48,16 @@ gpu_buffer *gpu_scratch_buffer(gpu *gpu, const char *name, uint64_t size)
     return buffer;
 }
 
+gpu_buffer *gpu_scratch_upload(gpu *gpu, const char *name, const void *data, uint64_t size)
+{
+    gpu_buffer *buffer = gpu_scratch_buffer(gpu, name, size);
+    if (data)
+        gpu_upload(gpu, buffer->address, data, size);
+    else
+        gpu_copy(gpu, buffer->address, 0, size);
+    return buffer;
+}
+
 gpu_image *gpu_scratch_image(gpu *gpu, const char *name, const gpu_image_desc *desc)
 {
     for (uint32_t i = 0; i < gpu->scratch.count; i++) {

@@ -1,5 +1,6 @@
 #include "kit/font.h"
 #include "resources/checks.h"
+#include "scene/scene.h"
 
 #include <ochre/debug.h>
 
@@ -15,7 +16,7 @@ enum {
 void ochre_debug_line_width(ochre_context *gfx, float width)
 {
     if (is_length(width))
-        gfx->queue.canvas.line_width = width;
+        gfx->scene->queue.canvas.line_width = width;
     else
         frame_report(gfx, OCHRE_ERROR_ARGUMENT, "%s: the width is negative or not finite", __func__);
 }
@@ -32,7 +33,7 @@ static bool check(ochre_context *gfx, const vec3 *points, size_t count, ochre_co
 
 static void add_line(ochre_context *gfx, vec3 from, vec3 to, uvec2 color)
 {
-    canvas_add_line(gfx, &(canvas_line){from, to, color, gfx->queue.canvas.line_width});
+    canvas_add_line(gfx, &(canvas_line){from, to, color, gfx->scene->queue.canvas.line_width});
 }
 
 void ochre_debug_line(ochre_context *gfx, ochre_vec3 from, ochre_vec3 to, ochre_color color)

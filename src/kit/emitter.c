@@ -3,6 +3,7 @@
 #include "base/stamps.h"
 #include "resources/checks.h"
 #include "resources/context.h"
+#include "scene/particles.h"
 #include "shaders.h"
 
 #include <string.h>
@@ -16,7 +17,7 @@ _Static_assert(sizeof(life_key[MAX_LIFE_KEYS]) == sizeof(ochre_life_key[OCHRE_MA
 
 typedef struct emitter {
     ochre_emitter_desc desc; /* with the capacity filled in */
-    gpu_buffer *motes;
+    gpu_buffer *simulated_particles;
     uint64_t births;
     uint32_t count;      /* the newest this many may be alive */
     double owed;         /* the part of a birth that the last step left over */
@@ -27,7 +28,7 @@ typedef struct emitter {
 
 static void release(ochre_context *gfx, void *object)
 {
-    gpu_buffer_release(gfx->gpu, ((emitter *)object)->motes);
+    gpu_buffer_release(gfx->gpu, ((emitter *)object)->simulated_particles);
 }
 
 static void measure(const ochre_context *gfx, const void *object, ochre_resource *out)
@@ -35,12 +36,14 @@ static void measure(const ochre_context *gfx, const void *object, ochre_resource
     (void)gfx;
     const emitter *emitter = object;
     out->count = emitter->desc.capacity;
-    out->gpu_bytes = emitter->motes->size;
+    out->gpu_bytes = emitter->simulated_particles->size;
 }
+
+static const resource_kind emitter_kind = {"emitter", release, measure};
 
 static pool *emitters_of(ochre_context *gfx)
 {
-    return kit_pool(gfx, KIT_EMITTERS, release);
+    return registry_pool(gfx, &emitter_kind);
 }
 
 ochre_emitter_desc ochre_emitter_default(void)
@@ -99,12 +102,12 @@ ochre_result ochre_emitter_create(ochre_context *gfx, const ochre_emitter_desc *
                     OCHRE_MAX_PARTICLES);
 
     ochre_emitter handle;
-    kit_describe(gfx, KIT_EMITTERS, "emitter", measure);
     emitter *emitter = pool_add(emitters_of(gfx), sizeof *emitter, &handle.id);
     if (!emitter) return OCHRE_ERROR_MEMORY;
     emitter->desc = *desc;
     emitter->desc.capacity = (uint32_t)capacity;
-    ochre_result result = gpu_buffer_create(gfx->gpu, (uint64_t)capacity * sizeof(mote), GPU_DEVICE, &emitter->motes);
+    ochre_result result = gpu_buffer_create(gfx->gpu, (uint64_t)capacity * sizeof(simulated_particle), GPU_DEVICE,
+                                            &emitter->simulated_particles);
     if (result == OCHRE_OK)
         *out = handle;
     else
@@ -126,13 +129,13 @@ ochre_result ochre_emitter_update(ochre_context *gfx, ochre_emitter handle, cons
 
 const ochre_emitter_desc *ochre_emitter_get(const ochre_context *gfx, ochre_emitter handle)
 {
-    const emitter *emitter = pool_get(&gfx->kit[KIT_EMITTERS], handle.id);
+    const emitter *emitter = registry_find(gfx, &emitter_kind, handle.id);
     return emitter ? &emitter->desc : NULL;
 }
 
 void ochre_emitter_destroy(ochre_context *gfx, ochre_emitter handle)
 {
-    kit_destroy(gfx, KIT_EMITTERS, handle.id);
+    registry_destroy(gfx, &emitter_kind, handle.id);
 }
 
 static emitter *find(ochre_context *gfx, ochre_emitter handle, const char *function)
@@ -146,7 +149,8 @@ static emitter *find(ochre_context *gfx, ochre_emitter handle, const char *funct
 static ring_span newest(const emitter *emitter, uint32_t count)
 {
     uint32_t capacity = emitter->desc.capacity;
-    return (ring_span){emitter->motes->address, capacity, (uint32_t)((emitter->births - count) % capacity)};
+    return (ring_span){emitter->simulated_particles->address, capacity,
+                       (uint32_t)((emitter->births - count) % capacity)};
 }
 
 static uint32_t first_key(const emitter *emitter)
@@ -178,7 +182,7 @@ static void step(ochre_context *gfx, emitter *emitter, uint64_t births, emitter_
     args.lifetime_variation = desc->lifetime_variation;
     args.gravity = desc->gravity;
     args.damping = desc->damping;
-    gpu_write_buffer(gpu, emitter->motes);
+    gpu_write_buffer(gpu, emitter->simulated_particles);
     gpu_dispatch(gpu, (gpu_kernel){&shader_emitter_comp},
                  gpu_looping_groups(gpu, divide_up(args.count, PARTICLE_GROUP_SIZE), PARTICLE_GROUP_SIZE), &args,
                  sizeof args);

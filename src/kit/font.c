@@ -72,9 +72,11 @@ static void measure_font(const ochre_context *gfx, const void *object, ochre_res
         resource_add_image(gfx, page_image(gfx, atlas->pages[i]), out);
 }
 
+static const resource_kind font_kind = {"font", font_free, measure_font};
+
 static pool *fonts_of(ochre_context *gfx)
 {
-    return kit_pool(gfx, KIT_FONTS, font_free);
+    return registry_pool(gfx, &font_kind);
 }
 
 static ochre_result open_face(ochre_context *gfx, font *font)
@@ -104,7 +106,6 @@ static ochre_result adopt(ochre_context *gfx, void *owned, size_t size, const ch
         memory_free(&gfx->hooks, owned);
         return OCHRE_ERROR_MEMORY;
     }
-    kit_describe(gfx, KIT_FONTS, "font", measure_font);
     font->hooks = &gfx->hooks;
     font->bytes = owned;
     font->size = size;
@@ -137,7 +138,7 @@ ochre_result ochre_font_load(ochre_context *gfx, const char *path, ochre_font *o
 
 void ochre_font_destroy(ochre_context *gfx, ochre_font handle)
 {
-    kit_destroy(gfx, KIT_FONTS, handle.id);
+    registry_destroy(gfx, &font_kind, handle.id);
 }
 
 /* Gives back what was borrowed, and forgets any hints that FreeType measured while it had no memory. */
@@ -152,11 +153,13 @@ static ochre_result reopen(ochre_context *gfx, font *font)
 
 font *font_find(ochre_context *gfx, ochre_font handle)
 {
-    ochre_font *built_in = &gfx->built_in_font;
-    if (!handle.id && !pool_get(fonts_of(gfx), built_in->id) &&
-        !frame_check(gfx, adopt(gfx, NULL, built_in_font_size, "the built-in font", built_in)))
-        return NULL;
-    font *font = pool_get(fonts_of(gfx), handle.id ? handle.id : built_in->id);
+    uint64_t *built_in = &registry_entry_of(gfx, &font_kind)->default_id;
+    if (!handle.id && !pool_get(fonts_of(gfx), *built_in)) {
+        ochre_font made;
+        if (!frame_check(gfx, adopt(gfx, NULL, built_in_font_size, "the built-in font", &made))) return NULL;
+        *built_in = made.id;
+    }
+    font *font = pool_get(fonts_of(gfx), handle.id ? handle.id : *built_in);
     if (!font) frame_report(gfx, OCHRE_ERROR_ARGUMENT, "a text is skipped: its font is destroyed or another context's");
     return font && font->ran_out && !frame_check(gfx, reopen(gfx, font)) ? NULL : font;
 }

@@ -103,7 +103,7 @@ void atlas_free(ochre_context *gfx, glyph_atlas *atlas);
 
 static inline gpu_image *page_image(const ochre_context *gfx, ochre_texture page)
 {
-    return ((const texture *)pool_get(&gfx->textures, page.id))->image;
+    return ((const texture *)pool_get(&gfx->resources.textures, page.id))->image;
 }
 
 /* glyph_field.c: the result lasts until the next call. It is left alone for an outline that is damaged. */

@@ -50,7 +50,7 @@ static ochre_result remember(const ochre_hooks *hooks, glyph_atlas *atlas, const
 static ochre_result make_page(ochre_context *gfx, uint32_t side, ochre_texture *out)
 {
     TRY(texture_create_hidden(gfx, &(gpu_image_desc){GPU_R16F, {side, side, 1}}, out));
-    texture *page = pool_get(&gfx->textures, out->id);
+    texture *page = pool_get(&gfx->resources.textures, out->id);
     page->holds_glyphs = true;
     return OCHRE_OK;
 }

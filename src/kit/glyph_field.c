@@ -2,6 +2,7 @@
  * from a bitmap, which makes large text wobble. */
 #include "base/half.h"
 #include "kit/font.h"
+#include "shared/canvas.h"
 
 #include FT_OUTLINE_H
 

@@ -4,6 +4,8 @@
 #include "base/stamps.h"
 #include "kit/fade.h"
 #include "program_impostor.h"
+#include "scene/scene.h"
+#include "shading/shader.h"
 
 #include <ochre/model.h>
 
@@ -34,7 +36,7 @@ ochre_impostor_desc ochre_impostor_default(void)
                                  .stamp = STAMP_IMPOSTOR};
 }
 
-static const char *desc_problem(const ochre_context *gfx, const ochre_impostor_desc *desc)
+static const char *desc_problem(const ochre_impostor_desc *desc)
 {
     if (!desc) return "the description is null";
     if (desc->stamp != STAMP_IMPOSTOR) return "the description must start from ochre_impostor_default()";
@@ -45,8 +47,7 @@ static const char *desc_problem(const ochre_context *gfx, const ochre_impostor_d
     if (!(fabsf(desc->pitch) < OCHRE_PI / 2)) return "pitch must be less than a right angle";
     if (!(desc->distance >= 0)) return "distance must not be negative";
     if (!fade_is_valid(desc->fade)) return "fade must be from 0 to 1";
-    if (desc->part_count && !desc->parts) return "parts is null";
-    return queue_next_batch(&gfx->queue) ? "draws are queued: bake before the frame's first" : NULL;
+    return desc->part_count && !desc->parts ? "parts is null" : NULL;
 }
 
 static ochre_result make_card(ochre_context *gfx, impostor *impostor)
@@ -134,14 +135,15 @@ static void release(ochre_context *gfx, void *object)
     memory_free(&gfx->hooks, impostor->parts);
 }
 
+const resource_kind impostor_kind = {"impostor", release};
+
 ochre_result ochre_impostor_bake(ochre_context *gfx, const ochre_impostor_desc *desc, ochre_impostor *out)
 {
     *out = (ochre_impostor){0};
-    const char *problem = desc_problem(gfx, desc);
+    const char *problem = desc_problem(desc);
     if (problem) return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: %s", __func__, problem);
     ochre_impostor handle;
-    kit_describe(gfx, KIT_IMPOSTORS, "impostor", NULL);
-    impostor *impostor = pool_add(kit_pool(gfx, KIT_IMPOSTORS, release), sizeof *impostor, &handle.id);
+    impostor *impostor = pool_add(registry_pool(gfx, &impostor_kind), sizeof *impostor, &handle.id);
     if (!impostor) return OCHRE_ERROR_MEMORY;
     ochre_result result = fill(gfx, impostor, desc);
     if (result == OCHRE_OK)
@@ -153,7 +155,7 @@ ochre_result ochre_impostor_bake(ochre_context *gfx, const ochre_impostor_desc *
 
 void ochre_impostor_destroy(ochre_context *gfx, ochre_impostor handle)
 {
-    kit_destroy(gfx, KIT_IMPOSTORS, handle.id);
+    registry_destroy(gfx, &impostor_kind, handle.id);
 }
 
 ochre_result ochre_impostor_set_distance(ochre_context *gfx, ochre_impostor handle, float distance)
@@ -174,12 +176,12 @@ ochre_material ochre_impostor_material(const ochre_context *gfx, ochre_impostor 
 bool impostor_draw_near(ochre_context *gfx, const impostor *impostor, const ochre_mat4 *world_from_model)
 {
     ochre_vec3 anchor = ochre_mat4_column(*world_from_model, 3);
-    ochre_vec2 distances = settings_distances(&gfx->settings, anchor);
+    ochre_vec2 distances = settings_distances(&gfx->scene->settings, anchor);
     if (!(distances.x < impostor->distance)) return false;
     /* Cameras that disagree get both, and the GPU chooses. */
     bool disagree = distances.y > distances.x && distances.y >= impostor->distance * (1 - impostor->fade);
     float share = disagree ? 0 : fade_share(distances.x, impostor->distance, impostor->fade);
-    if (disagree) gfx->queue.range = (detail_range){anchor, 0, impostor->distance, impostor->fade};
+    if (disagree) gfx->scene->queue.range = (detail_range){anchor, 0, impostor->distance, impostor->fade};
     if (impostor->model.id)
         ochre_draw_model_with(gfx, impostor->model, *world_from_model, &(ochre_model_options){.dissolve = share});
     for (uint32_t i = 0; i < impostor->part_count; i++) {
@@ -187,11 +189,11 @@ bool impostor_draw_near(ochre_context *gfx, const impostor *impostor, const ochr
         ochre_draw_mesh_with(gfx, part->mesh, part->material, ochre_mat4_mul(*world_from_model, part->world_from_mesh),
                              &(ochre_draw_options){.id = part->id, .dissolve = share});
     }
-    if (disagree) gfx->queue.range = (detail_range){anchor, impostor->distance, FLT_MAX, impostor->fade};
+    if (disagree) gfx->scene->queue.range = (detail_range){anchor, impostor->distance, FLT_MAX, impostor->fade};
     if (share > 0 || disagree)
         ochre_draw_mesh_with(gfx, impostor->card, impostor->material, *world_from_model,
                              &(ochre_draw_options){.dissolve = disagree ? 0 : share - 1});
-    gfx->queue.range = (detail_range){0};
+    gfx->scene->queue.range = (detail_range){0};
     return true;
 }
 

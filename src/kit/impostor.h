@@ -20,9 +20,11 @@ typedef struct impostor {
 } impostor;
 
 /* Null for a stale handle. */
+extern const resource_kind impostor_kind;
+
 static inline impostor *impostor_get(const ochre_context *gfx, ochre_impostor handle)
 {
-    return pool_get(&gfx->kit[KIT_IMPOSTORS], handle.id);
+    return registry_find(gfx, &impostor_kind, handle.id);
 }
 
 /* Queues what it stands for, and the card as that fades in. From its distance on it queues nothing, and returns false.

@@ -1,8 +1,9 @@
 /* Draws all of an impostor's views as one array of cameras, and keeps their surfaces, not their light. */
 #include "kit/impostor.h"
 
-#include "frame/offscreen.h"
-#include "frame/views.h"
+#include "frame/bake.h"
+#include "render/views.h"
+#include "scene/scene.h"
 
 #include <ochre/model.h>
 
@@ -15,26 +16,27 @@
 /* Transparent, but not the zero of a texel that is still empty. */
 #define REACHED_COLOR 0x00010100u
 
-typedef struct bake {
+typedef struct impostor_job {
     ochre_context *gfx;
     impostor *impostor;
+    const ochre_impostor_desc *desc;
     uint32_t side;
     ochre_material cutout; /* stands in for each transparent material in turn */
     uint32_t atlas_count;
     gpu_buffer *texels;
-} bake;
+} impostor_job;
 
 /* Only what reaches the G-buffer can be baked. */
-static ochre_material solid_material(const bake *bake, ochre_material own)
+static ochre_material solid_material(const impostor_job *job, ochre_material own)
 {
-    const material *material = pool_get(&bake->gfx->materials, own.id);
-    if (!material || !material->is_layer) return own;
+    const material *material = pool_get(&job->gfx->resources.materials, own.id);
+    if (!material || !material->is_transparent) return own;
     ochre_material_desc desc = material->desc;
     if (desc.alpha_mode != OCHRE_ALPHA_OPAQUE) desc.alpha_mode = OCHRE_ALPHA_CUTOUT;
     desc.transmission = 0;
     desc.no_depth_test = desc.no_depth_write = false;
-    frame_check(bake->gfx, ochre_material_update(bake->gfx, bake->cutout, &desc));
-    return bake->cutout;
+    frame_check(job->gfx, ochre_material_update(job->gfx, job->cutout, &desc));
+    return job->cutout;
 }
 
 static ochre_material part_material(void *user, uint32_t index, const ochre_part *part, ochre_material own)
@@ -44,63 +46,65 @@ static ochre_material part_material(void *user, uint32_t index, const ochre_part
     return solid_material(user, own);
 }
 
-static void queue_source(bake *bake)
+static void queue_source(ochre_context *gfx, void *user)
 {
-    const impostor *impostor = bake->impostor;
+    impostor_job *job = user;
+    const impostor *impostor = job->impostor;
     if (impostor->model.id)
-        ochre_draw_model_with(bake->gfx, impostor->model, ochre_mat4_identity(),
-                              &(ochre_model_options){.material = part_material, .user = bake});
+        ochre_draw_model_with(gfx, impostor->model, ochre_mat4_identity(),
+                              &(ochre_model_options){.material = part_material, .user = job});
     for (uint32_t i = 0; i < impostor->part_count; i++) {
         const ochre_batch_item *part = &impostor->parts[i];
-        ochre_draw_mesh(bake->gfx, part->mesh, solid_material(bake, part->material), part->world_from_mesh);
+        ochre_draw_mesh(gfx, part->mesh, solid_material(job, part->material), part->world_from_mesh);
     }
 }
 
 static view view_at(void *user, uint32_t index)
 {
-    const bake *bake = user;
-    const impostor_uniforms *shape = &bake->impostor->uniforms;
+    const impostor_job *job = user;
+    const impostor_uniforms *shape = &job->impostor->uniforms;
     uint32_t ring = index / shape->views;
     ochre_camera camera = ochre_camera_orbit(shape->center, 2 * OCHRE_PI * (float)index / (float)shape->views,
                                              shape->pitch + (float)ring * shape->pitch_step, 2 * shape->radius);
     camera.ortho_half_height = shape->radius;
     camera.z_far = 4 * shape->radius;
-    return view_from_camera(&camera, bake->side, bake->side);
+    return view_from_camera(&camera, job->side, job->side);
 }
 
-static void take_surfaces(void *user, frame *frame, const gbuffer *gbuffer, uint32_t first)
+static void take_surfaces(void *user, const recording *drawn, uint32_t first)
 {
-    const bake *bake = user;
+    const frame *frame = &drawn->frame;
+    const gbuffer *gbuffer = &drawn->gbuffer;
+    const impostor_job *job = user;
     impostor_bake_args args = {
-        .texels = gpu_write_buffer(frame->gpu, bake->texels),
-        .gbuffer = frame_read_gbuffer(frame, gbuffer),
+        .texels = gpu_write_buffer(frame->gpu, job->texels),
+        .gbuffer = gbuffer_read(frame, gbuffer),
         .first_view = first,
-        .views = bake->impostor->uniforms.views,
-        .rings = bake->impostor->uniforms.rings,
+        .views = job->impostor->uniforms.views,
+        .rings = job->impostor->uniforms.rings,
     };
-    args.gbuffer.emission = gpu_read(frame->gpu, gbuffer->light);
+    args.gbuffer.emission = gpu_read(frame->gpu, gbuffer->emission);
     gpu_dispatch(frame->gpu, frame_kernel(frame, &shader_impostor_bake_comp, FEATURE_LAYERED),
                  gpu_tile_groups(frame->size), &args, sizeof args);
 }
 
-static ochre_image atlas_image(const bake *bake, uint32_t atlas)
+static ochre_image atlas_image(const impostor_job *job, uint32_t atlas)
 {
-    ochre_image image = {bake->impostor->uniforms.views * bake->side, bake->impostor->uniforms.rings * bake->side};
-    image.pixels = (uint32_t *)bake->texels->mapped + (size_t)atlas * image.width * image.height;
+    ochre_image image = {job->impostor->uniforms.views * job->side, job->impostor->uniforms.rings * job->side};
+    image.pixels = (uint32_t *)job->texels->mapped + (size_t)atlas * image.width * image.height;
     return image;
 }
 
-static ochre_result draw_views(bake *bake, const ochre_impostor_desc *desc)
+static ochre_result draw_views(ochre_context *gfx, void *user)
 {
-    ochre_context *gfx = bake->gfx;
-    queue_source(bake);
-    TRY(gfx->queue.error);
-    ochre_box bounds = workload_bounds(&gfx->queue.load);
+    impostor_job *job = user;
+    const ochre_impostor_desc *desc = job->desc;
+    ochre_box bounds = workload_bounds(&gfx->scene->queue.load);
     float radius = ochre_vec3_length(ochre_box_size(bounds)) / 2;
     if (radius == 0) return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "ochre_impostor_bake: there is nothing to bake");
-    bake->impostor->uniforms = (impostor_uniforms){
+    job->impostor->uniforms = (impostor_uniforms){
         .center = ochre_box_center(bounds),
-        .radius = radius * (float)bake->side / (float)(bake->side - 2 * MARGIN_TEXELS),
+        .radius = radius * (float)job->side / (float)(job->side - 2 * MARGIN_TEXELS),
         .foot = bounds.min.y,
         .pitch = desc->pitch,
         .pitch_step = (OCHRE_PI / 2 - desc->pitch) / ((float)desc->rings - 0.5f),
@@ -108,52 +112,33 @@ static ochre_result draw_views(bake *bake, const ochre_impostor_desc *desc)
         .rings = desc->rings,
     };
 
-    bake->atlas_count = gfx->queue.load.features & FEATURE_LAYERED ? IMPOSTOR_ATLASES : IMPOSTOR_PLAIN_ATLASES;
-    uint64_t size = ochre_image_level_size(OCHRE_RGBA8, desc->views * bake->side, desc->rings * bake->side);
-    TRY(gpu_buffer_create(gfx->gpu, bake->atlas_count * size, GPU_HOST, &bake->texels));
+    job->atlas_count = gfx->scene->queue.load.features & FEATURE_LAYERED ? IMPOSTOR_ATLASES : IMPOSTOR_PLAIN_ATLASES;
+    uint64_t size = ochre_image_level_size(OCHRE_RGBA8, desc->views * job->side, desc->rings * job->side);
+    TRY(gpu_buffer_create(gfx->gpu, job->atlas_count * size, GPU_HOST, &job->texels));
 
     camera_array cameras = {
-        .width = bake->side,
-        .height = bake->side,
+        .width = job->side,
+        .height = job->side,
         .count = desc->views * desc->rings,
-        .focus = 2 * radius,
-        .settings = {.exposure = 1},
+        .like = {RENDER_SURFACES, {.exposure = 1}, .focus = 2 * radius},
         .view_at = view_at,
-        .take_surfaces = take_surfaces,
-        .user = bake,
+        .take = take_surfaces,
+        .user = job,
     };
-    TRY(render_offscreen(gfx, &cameras));
-    return gpu_wait(gfx->gpu, gpu_last_submission(gfx->gpu));
-}
-
-/* Borrows the queue, which holds no draws, and gives it back with its lights and its error. */
-static ochre_result draw_aside(bake *bake, const ochre_impostor_desc *desc)
-{
-    frame_queue *queue = &bake->gfx->queue;
-    ochre_result error = queue->error;
-    uint32_t sun_count = queue->sun_count;
-    uint32_t light_count = queue->lights.count;
-    queue->error = OCHRE_OK;
-    queue->sun_count = queue->lights.count = 0;
-    ochre_result result = draw_views(bake, desc);
-    queue_drop_draws(bake->gfx);
-    queue->error = error;
-    queue->sun_count = sun_count;
-    queue->lights.count = light_count;
-    return result;
+    return render_offscreen(gfx, gfx->scene, &cameras);
 }
 
 /* A card covers only what its ring's views show, since each of its pixels costs a look at the atlas. */
-static vec4 crop_of(const bake *bake, uint32_t ring)
+static vec4 crop_of(const impostor_job *job, uint32_t ring)
 {
-    ochre_image atlas = atlas_image(bake, IMPOSTOR_COLOR);
-    const uint32_t *texel = (const uint32_t *)atlas.pixels + (size_t)ring * bake->side * atlas.width;
-    float middle = (float)bake->side / 2;
+    ochre_image atlas = atlas_image(job, IMPOSTOR_COLOR);
+    const uint32_t *texel = (const uint32_t *)atlas.pixels + (size_t)ring * job->side * atlas.width;
+    float middle = (float)job->side / 2;
     ochre_box shown = ochre_box_empty();
-    for (uint32_t y = 0; y < bake->side; y++)
+    for (uint32_t y = 0; y < job->side; y++)
         for (uint32_t x = 0; x < atlas.width; x++)
             if (*texel++)
-                shown = ochre_box_add_point(shown, ochre_v3((float)(x % bake->side) - middle, middle - (float)y, 0));
+                shown = ochre_box_add_point(shown, ochre_v3((float)(x % job->side) - middle, middle - (float)y, 0));
     if (ochre_box_is_empty(shown)) return (vec4){0};
     return ochre_vec4_scale((vec4){shown.min.x, shown.min.y - 1, shown.max.x + 1, shown.max.y}, 1 / middle);
 }
@@ -166,12 +151,12 @@ static bool is_plain(const ochre_image *atlas)
 }
 
 /* Gives each empty texel the surface of the nearest covered one, or the mips would thin a sparse tree's out. */
-static ochre_result flood(const bake *bake)
+static ochre_result flood(const impostor_job *job)
 {
-    ochre_image color = atlas_image(bake, IMPOSTOR_COLOR);
+    ochre_image color = atlas_image(job, IMPOSTOR_COLOR);
     uint32_t *texels = color.pixels;
     uint32_t count = color.width * color.height;
-    uint32_t *reached = NEW(&bake->gfx->hooks, uint32_t, count);
+    uint32_t *reached = NEW(&job->gfx->hooks, uint32_t, count);
     if (!reached) return OCHRE_ERROR_MEMORY;
     uint32_t end = 0;
     for (uint32_t i = 0; i < count; i++)
@@ -182,43 +167,44 @@ static ochre_result flood(const bake *bake)
         for (const uint32_t *to = neighbours; to < neighbours + COUNT_OF(neighbours); to++) {
             if (*to >= count || texels[*to]) continue;
             texels[*to] = REACHED_COLOR;
-            for (size_t atlas = IMPOSTOR_COLOR + 1; atlas < bake->atlas_count; atlas++)
+            for (size_t atlas = IMPOSTOR_COLOR + 1; atlas < job->atlas_count; atlas++)
                 texels[atlas * count + *to] = texels[atlas * count + from];
             reached[end++] = *to;
         }
     }
-    memory_free(&bake->gfx->hooks, reached);
+    memory_free(&job->gfx->hooks, reached);
     return OCHRE_OK;
 }
 
-static ochre_result make_atlases(const bake *bake)
+static ochre_result make_atlases(const impostor_job *job)
 {
-    impostor *impostor = bake->impostor;
+    impostor *impostor = job->impostor;
     for (uint32_t ring = 0; ring < impostor->uniforms.rings; ring++)
-        impostor->uniforms.crops[ring] = crop_of(bake, ring);
+        impostor->uniforms.crops[ring] = crop_of(job, ring);
     bool is_needed[IMPOSTOR_ATLASES] = {[IMPOSTOR_COLOR] = true};
-    for (uint32_t i = IMPOSTOR_COLOR + 1; i < bake->atlas_count; i++) {
-        ochre_image image = atlas_image(bake, i);
+    for (uint32_t i = IMPOSTOR_COLOR + 1; i < job->atlas_count; i++) {
+        ochre_image image = atlas_image(job, i);
         is_needed[i] = !is_plain(&image);
     }
-    TRY(flood(bake));
-    for (uint32_t i = 0; i < bake->atlas_count; i++) {
-        ochre_image image = atlas_image(bake, i);
+    TRY(flood(job));
+    for (uint32_t i = 0; i < job->atlas_count; i++) {
+        ochre_image image = atlas_image(job, i);
         ochre_texture_desc desc = {"an impostor's atlas", .linear = i == IMPOSTOR_FACTORS || i == IMPOSTOR_CLEARCOAT,
                                    .alpha_is_data = i != IMPOSTOR_COLOR, .normal_map = i == IMPOSTOR_NORMAL};
-        if (is_needed[i]) TRY(ochre_texture_create(bake->gfx, &image, &desc, &impostor->atlases[i]));
+        if (is_needed[i]) TRY(ochre_texture_create(job->gfx, &image, &desc, &impostor->atlases[i]));
     }
     return OCHRE_OK;
 }
 
 ochre_result impostor_bake(ochre_context *gfx, impostor *impostor, const ochre_impostor_desc *desc)
 {
-    bake bake = {gfx, impostor, desc->resolution};
+    impostor_job job = {gfx, impostor, desc, desc->resolution};
     ochre_material_desc plain = ochre_material_default();
-    TRY(ochre_material_create(gfx, &plain, &bake.cutout));
-    ochre_result result = draw_aside(&bake, desc);
-    if (result == OCHRE_OK) result = make_atlases(&bake);
-    ochre_material_destroy(gfx, bake.cutout);
-    gpu_buffer_release(gfx->gpu, bake.texels);
+    TRY(ochre_material_create(gfx, &plain, &job.cutout));
+    const scene_settings settings = settings_default(job.side, job.side, 1);
+    ochre_result result = bake_scene(gfx, &settings, queue_source, &job, draw_views, &job);
+    if (result == OCHRE_OK) result = make_atlases(&job);
+    ochre_material_destroy(gfx, job.cutout);
+    gpu_buffer_release(gfx->gpu, job.texels);
     return result;
 }

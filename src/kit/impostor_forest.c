@@ -2,6 +2,7 @@
 #include "kit/impostor.h"
 
 #include "resources/placement.h"
+#include "scene/scene.h"
 
 #include <math.h>
 
@@ -94,6 +95,8 @@ static void release(ochre_context *gfx, void *object)
     memory_free(&gfx->hooks, forest->trees);
 }
 
+static const resource_kind forest_kind = {"forest", release};
+
 ochre_result ochre_forest_create(ochre_context *gfx, ochre_impostor impostor, const ochre_mat4 *world_from_model,
                                  uint32_t count, ochre_forest *out)
 {
@@ -104,8 +107,7 @@ ochre_result ochre_forest_create(ochre_context *gfx, ochre_impostor impostor, co
         return FAIL(&gfx->hooks, OCHRE_ERROR_LIMIT, "%s: %u copies are past the limit of %d", __func__, count,
                     OCHRE_MAX_BATCH_ITEMS);
     ochre_forest handle;
-    kit_describe(gfx, KIT_FORESTS, "forest", NULL);
-    forest *forest = pool_add(kit_pool(gfx, KIT_FORESTS, release), sizeof *forest, &handle.id);
+    forest *forest = pool_add(registry_pool(gfx, &forest_kind), sizeof *forest, &handle.id);
     if (!forest) return OCHRE_ERROR_MEMORY;
     forest->impostor = impostor;
     ochre_result result = fill(gfx, forest, world_from_model, count);
@@ -118,14 +120,14 @@ ochre_result ochre_forest_create(ochre_context *gfx, ochre_impostor impostor, co
 
 void ochre_forest_destroy(ochre_context *gfx, ochre_forest handle)
 {
-    kit_destroy(gfx, KIT_FORESTS, handle.id);
+    registry_destroy(gfx, &forest_kind, handle.id);
 }
 
 static void draw_near_trees(ochre_context *gfx, const forest *forest, const impostor *impostor)
 {
     ochre_box eyes = ochre_box_empty();
-    for (uint32_t i = 0; i < settings_camera_count(&gfx->settings); i++)
-        eyes = ochre_box_add_point(eyes, settings_camera(&gfx->settings, i)->position);
+    for (uint32_t i = 0; i < settings_camera_count(&gfx->scene->settings); i++)
+        eyes = ochre_box_add_point(eyes, settings_camera(&gfx->scene->settings, i)->position);
     float reach = impostor->distance;
     uvec2 first = cell_at(forest, eyes.min.x - reach, eyes.min.z - reach);
     uvec2 last = cell_at(forest, eyes.max.x + reach, eyes.max.z + reach);
@@ -138,15 +140,15 @@ static void draw_near_trees(ochre_context *gfx, const forest *forest, const impo
 
 void ochre_draw_forest(ochre_context *gfx, ochre_forest handle)
 {
-    const forest *forest = pool_get(&gfx->kit[KIT_FORESTS], handle.id);
+    const forest *forest = registry_find(gfx, &forest_kind, handle.id);
     const impostor *impostor = forest ? impostor_get(gfx, forest->impostor) : NULL;
     if (!impostor) {
         frame_check(gfx, fail_stale(gfx, __func__, forest ? "forest's impostor" : "forest"));
         return;
     }
     impostor_uniforms uniforms = impostor->uniforms;
-    uniforms.eye = gfx->settings.camera.position;
-    uniforms.follows_cameras = settings_camera_count(&gfx->settings) > 1;
+    uniforms.eye = gfx->scene->settings.camera.position;
+    uniforms.follows_cameras = settings_camera_count(&gfx->scene->settings) > 1;
     uniforms.hidden_distance = HIDDEN_SHARE * impostor->distance;
     if (!frame_check(gfx, ochre_material_set_uniforms(gfx, forest->material, &uniforms, sizeof uniforms))) return;
     ochre_draw_batch(gfx, forest->cards);

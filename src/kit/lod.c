@@ -1,5 +1,6 @@
 #include "kit/fade.h"
 #include "resources/context.h"
+#include "scene/scene.h"
 
 #include <float.h>
 #include <ochre/lod.h>
@@ -25,18 +26,18 @@ static void draw_for_many(ochre_context *gfx, const ochre_lod *lod, ochre_materi
                           ochre_draw_options options)
 {
     ochre_vec3 anchor = ochre_mat4_column(world_from_mesh, 3);
-    ochre_vec2 distances = settings_distances(&gfx->settings, anchor);
+    ochre_vec2 distances = settings_distances(&gfx->scene->settings, anchor);
     float fade = options.dissolve == 0 ? lod->fade : 0;
     uint32_t first = ochre_lod_pick(lod, distances.x);
     uint32_t last = ochre_lod_pick(lod, fade < 1 ? distances.y / (1 - fade) : INFINITY);
     for (uint32_t level = first; level <= last; level++) {
         bool is_last = level == COUNT_OF(lod->distances) || lod->distances[level] == 0;
         if (first < last)
-            gfx->queue.range = (detail_range){anchor, level ? lod->distances[level - 1] : 0,
-                                              is_last ? FLT_MAX : lod->distances[level], fade};
+            gfx->scene->queue.range = (detail_range){anchor, level ? lod->distances[level - 1] : 0,
+                                                     is_last ? FLT_MAX : lod->distances[level], fade};
         if (lod->meshes[level].id) ochre_draw_mesh_with(gfx, lod->meshes[level], material, world_from_mesh, &options);
     }
-    gfx->queue.range = (detail_range){0};
+    gfx->scene->queue.range = (detail_range){0};
 }
 
 void ochre_draw_lod(ochre_context *gfx, const ochre_lod *lod, ochre_material material, ochre_mat4 world_from_mesh,
@@ -52,11 +53,11 @@ void ochre_draw_lod(ochre_context *gfx, const ochre_lod *lod, ochre_material mat
         return;
     }
     ochre_draw_options own = options ? *options : (ochre_draw_options){0};
-    if (settings_camera_count(&gfx->settings) > 1) {
+    if (settings_camera_count(&gfx->scene->settings) > 1) {
         draw_for_many(gfx, lod, material, world_from_mesh, own);
         return;
     }
-    float distance = ochre_vec3_distance(gfx->settings.camera.position, ochre_mat4_column(world_from_mesh, 3));
+    float distance = ochre_vec3_distance(gfx->scene->settings.camera.position, ochre_mat4_column(world_from_mesh, 3));
     uint32_t level = ochre_lod_pick(lod, distance);
     bool may_fade = own.dissolve == 0 && level < COUNT_OF(lod->distances) && lod->distances[level] > 0;
     float share = may_fade ? fade_share(distance, lod->distances[level], lod->fade) : 0;

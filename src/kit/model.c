@@ -4,8 +4,8 @@
 #include "base/common.h"
 #include "base/report.h"
 #include "formats/asset.h"
-#include "resources/kit_pool.h"
 #include "resources/mesh.h"
+#include "resources/registry.h"
 
 #include <ochre/context.h>
 #include <ochre/mesh.h>
@@ -38,9 +38,11 @@ static void measure(const ochre_context *gfx, const void *object, ochre_resource
     out->count = ((const model *)object)->contents->shown.triangle_count;
 }
 
+static const resource_kind model_kind = {"model", release, measure};
+
 static pool *models_of(const ochre_context *gfx)
 {
-    return kit_pool((ochre_context *)gfx, KIT_MODELS, release);
+    return registry_pool((ochre_context *)gfx, &model_kind);
 }
 
 model *model_get(const ochre_context *gfx, ochre_model handle)
@@ -124,7 +126,6 @@ ochre_result ochre_model_create(ochre_context *gfx, const ochre_asset *asset, oc
     if (!asset || !out)
         return FAIL(ochre_get_hooks(gfx), OCHRE_ERROR_ARGUMENT, "a model needs an asset, and a place for the result");
     ochre_model handle;
-    kit_describe(gfx, KIT_MODELS, "model", measure);
     model *model = pool_add_labelled(models_of(gfx), sizeof *model, asset->contents->shown.file_name, &handle.id);
     if (!model) return OCHRE_ERROR_MEMORY;
     model->contents = contents_retain(asset->contents);
@@ -148,7 +149,7 @@ ochre_result ochre_model_load(ochre_context *gfx, const char *path, ochre_model 
 
 void ochre_model_destroy(ochre_context *gfx, ochre_model model)
 {
-    kit_destroy(gfx, KIT_MODELS, model.id);
+    registry_destroy(gfx, &model_kind, model.id);
 }
 
 const ochre_contents *ochre_model_contents(const ochre_context *gfx, ochre_model model)

@@ -2,6 +2,8 @@
 #include "kit/model.h"
 
 #include "resources/context.h"
+#include "resources/mesh.h"
+#include "scene/deformation.h"
 
 #include <string.h>
 
@@ -53,7 +55,8 @@ static const ray_tree *pose_tree(ochre_context *gfx, model *model, const mesh *m
     if (!model->posed_shapes) model->posed_shapes = NEW(hooks, posed_shape, model->contents->shown.geometry_count);
     if (!model->posed_shapes) return NULL;
     posed_shape *shape = &model->posed_shapes[placement->part->geometry];
-    const mesh_record *record = records_get(&gfx->mesh_records, records_latest(&gfx->mesh_records, mesh->record));
+    const mesh_record *record =
+        records_get(&gfx->resources.mesh_records, records_latest(&gfx->resources.mesh_records, mesh->record));
     if (shape->mesh_version != record->header.version) {
         posed_shape_free(hooks, shape);
         if (ray_tree_build(hooks, &mesh->geometry, &shape->tree) != OCHRE_OK) return NULL;
@@ -81,7 +84,7 @@ static bool intersect_instance(ochre_context *gfx, model *model, const placement
                                ochre_ray ray, ochre_hit *hit)
 {
     ochre_mesh handle = model->meshes[placement->part->geometry];
-    const mesh *mesh = pool_get(&gfx->meshes, handle.id);
+    const mesh *mesh = pool_get(&gfx->resources.meshes, handle.id);
     if (!mesh) return false;
     if (!placement_deforms(placement)) return ochre_mesh_intersect(gfx, handle, world_from_mesh, ray, hit);
     if (!may_meet(mesh, placement, world_from_mesh, ray)) return false;

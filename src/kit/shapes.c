@@ -2,7 +2,8 @@
 #include "resources/checks.h"
 #include "resources/context.h"
 #include "resources/texture.h"
-#include "resources/warp.h"
+#include "scene/scene.h"
+#include "scene/warp.h"
 
 #include <ochre/context.h>
 
@@ -10,12 +11,12 @@
 
 static vec2 size_in_pixels(const ochre_context *gfx)
 {
-    return ochre_v2((float)gfx->settings.width, (float)gfx->settings.height);
+    return ochre_v2((float)gfx->scene->settings.width, (float)gfx->scene->settings.height);
 }
 
 ochre_vec2 ochre_get_view_size(const ochre_context *gfx)
 {
-    return gfx->queue.canvas.view_size.x > 0 ? gfx->queue.canvas.view_size : size_in_pixels(gfx);
+    return gfx->scene->queue.canvas.view_size.x > 0 ? gfx->scene->queue.canvas.view_size : size_in_pixels(gfx);
 }
 
 static vec2 rescale(vec2 place, vec2 old_size, vec2 size)
@@ -26,8 +27,8 @@ static vec2 rescale(vec2 place, vec2 old_size, vec2 size)
 bool ochre_project(const ochre_context *gfx, ochre_vec3 point, ochre_vec2 *out)
 {
     vec2 size = size_in_pixels(gfx);
-    if (size.x * size.y == 0 || !ochre_camera_project(&gfx->settings.camera, size, point, out)) return false;
-    warp warp = warp_of_view(&gfx->settings.view, size);
+    if (size.x * size.y == 0 || !ochre_camera_project(&gfx->scene->settings.camera, size, point, out)) return false;
+    warp warp = warp_of_view(&gfx->scene->settings.imaging, size);
     *out = rescale(warp_apply(&warp, *out), size, ochre_get_view_size(gfx));
     return true;
 }
@@ -35,9 +36,10 @@ bool ochre_project(const ochre_context *gfx, ochre_vec3 point, ochre_vec2 *out)
 ochre_ray ochre_screen_ray(const ochre_context *gfx, ochre_vec2 place)
 {
     vec2 size = size_in_pixels(gfx);
-    if (size.x * size.y == 0) return ochre_camera_screen_ray(&gfx->settings.camera, ochre_v2(2, 2), ochre_v2(1, 1));
-    warp warp = warp_of_view(&gfx->settings.view, size);
-    return ochre_camera_screen_ray(&gfx->settings.camera, size,
+    if (size.x * size.y == 0)
+        return ochre_camera_screen_ray(&gfx->scene->settings.camera, ochre_v2(2, 2), ochre_v2(1, 1));
+    warp warp = warp_of_view(&gfx->scene->settings.imaging, size);
+    return ochre_camera_screen_ray(&gfx->scene->settings.camera, size,
                                    warp_undo(&warp, rescale(place, ochre_get_view_size(gfx), size)));
 }
 
@@ -59,7 +61,7 @@ void ochre_draw_sprite(ochre_context *gfx, const ochre_sprite *sprite, ochre_col
         frame_report(gfx, OCHRE_ERROR_ARGUMENT, "a sprite is skipped: it is null");
         return;
     }
-    const texture *texture = pool_get(&gfx->textures, sprite->texture.id);
+    const texture *texture = pool_get(&gfx->resources.textures, sprite->texture.id);
     if (!texture) {
         frame_report(gfx, OCHRE_ERROR_ARGUMENT,
                      "a sprite is skipped: its texture is null, destroyed or another context's");
@@ -85,7 +87,7 @@ void ochre_draw_sprite(ochre_context *gfx, const ochre_sprite *sprite, ochre_col
         .source = texture->image->texture_index | (texture->tiles ? SOURCE_TILES : 0),
         .texels = {region.x, region.y, region.x + region.width, region.y + region.height},
     };
-    workload_show(&gfx->queue.load, texture->source);
+    workload_show(&gfx->scene->queue.load, texture->source);
     add(gfx, &shape, tint, "sprite");
 }
 

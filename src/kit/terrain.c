@@ -3,6 +3,7 @@
 
 #include "base/stamps.h"
 #include "program_terrain.h"
+#include "shading/shader.h"
 
 #include <math.h>
 #include <string.h>
@@ -116,7 +117,7 @@ static ochre_result fill(ochre_context *gfx, terrain *terrain, const ochre_terra
 
 static void measure_resource(const ochre_context *gfx, const void *object, ochre_resource *out)
 {
-    const texture *heights = pool_get(&gfx->textures, ((const terrain *)object)->height_map.id);
+    const texture *heights = pool_get(&gfx->resources.textures, ((const terrain *)object)->height_map.id);
     if (heights) resource_add_image(gfx, heights->image, out);
 }
 
@@ -133,6 +134,8 @@ static void release(ochre_context *gfx, void *object)
     memory_free(&gfx->hooks, terrain->heights);
 }
 
+const resource_kind terrain_kind = {"terrain", release, measure_resource};
+
 ochre_result ochre_terrain_create(ochre_context *gfx, const ochre_terrain_desc *desc, ochre_terrain *out)
 {
     *out = (ochre_terrain){0};
@@ -144,8 +147,7 @@ ochre_result ochre_terrain_create(ochre_context *gfx, const ochre_terrain_desc *
                     __func__, desc->columns, desc->rows, max_side);
 
     ochre_terrain handle;
-    kit_describe(gfx, KIT_TERRAINS, "terrain", measure_resource);
-    terrain *terrain = pool_add(kit_pool(gfx, KIT_TERRAINS, release), sizeof *terrain, &handle.id);
+    terrain *terrain = pool_add(registry_pool(gfx, &terrain_kind), sizeof *terrain, &handle.id);
     if (!terrain) return OCHRE_ERROR_MEMORY;
     ochre_result result = fill(gfx, terrain, desc);
     if (result == OCHRE_OK && desc->splat) result = ochre_terrain_set_splat(gfx, handle, desc->splat);
@@ -158,7 +160,7 @@ ochre_result ochre_terrain_create(ochre_context *gfx, const ochre_terrain_desc *
 
 void ochre_terrain_destroy(ochre_context *gfx, ochre_terrain handle)
 {
-    kit_destroy(gfx, KIT_TERRAINS, handle.id);
+    registry_destroy(gfx, &terrain_kind, handle.id);
 }
 
 ochre_material ochre_terrain_material(const ochre_context *gfx, ochre_terrain handle)

@@ -50,9 +50,11 @@ typedef struct terrain {
 } terrain;
 
 /* Null for a stale handle. */
+extern const resource_kind terrain_kind;
+
 static inline terrain *terrain_get(const ochre_context *gfx, ochre_terrain handle)
 {
-    return pool_get(&gfx->kit[KIT_TERRAINS], handle.id);
+    return registry_find(gfx, &terrain_kind, handle.id);
 }
 
 static inline height_range *terrain_range(const terrain *terrain, terrain_node node)

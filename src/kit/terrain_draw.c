@@ -1,5 +1,6 @@
 /* Chooses a terrain's nodes. Each is one draw of the same grid, which shaders/kit/terrain.glsl lifts. */
 #include "kit/terrain.h"
+#include "scene/scene.h"
 
 #include <ochre/draw.h>
 
@@ -99,7 +100,7 @@ static void draw_nodes(ochre_context *gfx, terrain *terrain)
     }
 }
 
-static bool shares_place_with_earlier(const output_settings *settings, uint32_t camera)
+static bool shares_place_with_earlier(const scene_settings *settings, uint32_t camera)
 {
     for (uint32_t i = 0; i < camera; i++)
         if (ochre_vec3_equal(settings_camera(settings, i)->position, settings_camera(settings, camera)->position))
@@ -116,15 +117,15 @@ void ochre_draw_terrain(ochre_context *gfx, ochre_terrain handle)
         return;
     }
     terrain->draws = 0;
-    bool has_many = settings_distances(&gfx->settings, gfx->settings.camera.position).y > 0;
-    for (uint32_t i = settings_camera_count(&gfx->settings); i-- > 0;) {
-        ochre_vec3 position = settings_camera(&gfx->settings, i)->position;
-        if (shares_place_with_earlier(&gfx->settings, i)) continue;
+    bool has_many = settings_distances(&gfx->scene->settings, gfx->scene->settings.camera.position).y > 0;
+    for (uint32_t i = settings_camera_count(&gfx->scene->settings); i-- > 0;) {
+        ochre_vec3 position = settings_camera(&gfx->scene->settings, i)->position;
+        if (shares_place_with_earlier(&gfx->scene->settings, i)) continue;
         if (!frame_check(gfx, follow_camera(gfx, terrain, position))) break;
-        if (has_many) gfx->queue.range = (detail_range){position, .far = FLT_MIN};
+        if (has_many) gfx->scene->queue.range = (detail_range){position, .far = FLT_MIN};
         draw_nodes(gfx, terrain);
     }
-    gfx->queue.range = (detail_range){0};
+    gfx->scene->queue.range = (detail_range){0};
 }
 
 ochre_terrain_info ochre_terrain_get_info(const ochre_context *gfx, ochre_terrain handle)

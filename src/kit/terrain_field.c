@@ -107,7 +107,7 @@ static ochre_result upload_normals(ochre_context *gfx, terrain *terrain, sample_
 static ochre_result upload_heights(ochre_context *gfx, const terrain *terrain, sample_area area)
 {
     gpu *gpu = gfx->gpu;
-    const texture *map = pool_get(&gfx->textures, terrain->height_map.id);
+    const texture *map = pool_get(&gfx->resources.textures, terrain->height_map.id);
     if (!map) return fail_stale(gfx, "terrain", "map of its heights");
     gpu_region region = {0, area.min_column, area.min_row, area.max_column - area.min_column + 1,
                          area.max_row - area.min_row + 1};

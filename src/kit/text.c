@@ -1,6 +1,8 @@
 /* Queues the glyphs of laid-out text. */
 #include "kit/font.h"
 #include "resources/checks.h"
+#include "scene/billboard.h"
+#include "scene/scene.h"
 
 #include <ochre/context.h>
 
@@ -165,7 +167,7 @@ static vec2 corner_of(const block *block, vec2 position, vec2 pivot)
 static void add_flat(ochre_context *gfx, const block *block, vec2 position, ochre_color color)
 {
     vec2 corner = corner_of(block, position, block->style.pivot);
-    vec2 scale = canvas_scale(&gfx->queue.canvas, gfx->settings.width, gfx->settings.height);
+    vec2 scale = canvas_scale(&gfx->scene->queue.canvas, gfx->scene->settings.width, gfx->scene->settings.height);
     bool is_square = fabsf(scale.x - scale.y) <= 1e-5f * scale.y;
     if (is_square && block->style.outline == 0 &&
         is_within(block->style.size * scale.y, SMALLEST_BITMAP_PIXELS, LARGEST_BITMAP_PIXELS))

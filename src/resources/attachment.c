@@ -59,7 +59,7 @@ ochre_result attachment_create(ochre_context *gfx, const ochre_target_desc *desc
                                uint32_t source, ochre_texture *out)
 {
     uint64_t id;
-    texture *texture = pool_add_labelled(&gfx->textures, sizeof *texture, desc->label, &id);
+    texture *texture = pool_add_labelled(&gfx->resources.textures, sizeof *texture, desc->label, &id);
     if (!texture) return OCHRE_ERROR_MEMORY;
     texel_kind kind = kind_of(which, desc->format);
     bool is_color = which == OCHRE_ATTACHMENT_COLOR;
@@ -81,13 +81,13 @@ ochre_result attachment_create(ochre_context *gfx, const ochre_target_desc *desc
     if (result == OCHRE_OK)
         out->id = id;
     else
-        pool_remove(&gfx->textures, id);
+        pool_remove(&gfx->resources.textures, id);
     return result;
 }
 
 ochre_result attachment_resize(ochre_context *gfx, ochre_texture handle, uint32_t width, uint32_t height)
 {
-    texture *texture = pool_get(&gfx->textures, handle.id);
+    texture *texture = pool_get(&gfx->resources.textures, handle.id);
     if (!texture) return OCHRE_OK;
     gpu_image *old = texture->image;
     gpu_image_desc desc = old->desc;

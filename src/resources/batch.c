@@ -41,7 +41,7 @@ static ochre_result describe(ochre_context *gfx, batch *batch, const ochre_batch
                              batch_entry *out)
 {
     if (!item) return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "a batch's item %u is null", index);
-    const mesh *mesh = pool_get(&gfx->meshes, item->mesh.id);
+    const mesh *mesh = pool_get(&gfx->resources.meshes, item->mesh.id);
     const material *material = material_or_default(gfx, item->material);
     if (!mesh || !material)
         return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT,
@@ -55,8 +55,8 @@ static ochre_result describe(ochre_context *gfx, batch *batch, const ochre_batch
         batch_group *group = &batch->groups.items[batch->groups.count++];
         *group = (batch_group){item->mesh, item->material, mesh->record, material->record, .bounds = ochre_box_empty()};
         batch_measure_group(gfx, group);
-        records_retain(&gfx->mesh_records, mesh->record);
-        records_retain(&gfx->material_records, material->record);
+        records_retain(&gfx->resources.mesh_records, mesh->record);
+        records_retain(&gfx->resources.material_records, material->record);
         *link = batch->groups.count;
     }
     *out = (batch_entry){.group = *link - 1, .id = item->id};
@@ -122,7 +122,7 @@ static ochre_result order_by_place(ochre_context *gfx, const ochre_batch_item *i
     ochre_vec3 *centers = NEW(&gfx->hooks, ochre_vec3, count);
     if (!centers) return OCHRE_ERROR_MEMORY;
     for (uint32_t i = 0; i < count; i++) {
-        const mesh *mesh = pool_get(&gfx->meshes, items[i].mesh.id);
+        const mesh *mesh = pool_get(&gfx->resources.meshes, items[i].mesh.id);
         if (!mesh || mesh->meshlet_count == 0) continue;
         ochre_box box = ochre_box_transform(items[i].world_from_mesh, mesh->bounds);
         if (box_is_finite(box)) centers[i] = ochre_box_center(box);
@@ -152,7 +152,7 @@ ochre_result ochre_batch_create(ochre_context *gfx, const ochre_batch_item *item
     *out = (ochre_batch){0};
     if (count && !items) return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the array of items is null", __func__);
     ochre_batch handle;
-    batch *batch = pool_add(&gfx->batches, sizeof *batch, &handle.id);
+    batch *batch = pool_add(&gfx->resources.batches, sizeof *batch, &handle.id);
     if (!batch) return OCHRE_ERROR_MEMORY;
     ochre_result result = fill(gfx, batch, items, count);
     if (result == OCHRE_OK)
@@ -164,7 +164,7 @@ ochre_result ochre_batch_create(ochre_context *gfx, const ochre_batch_item *item
 
 static ochre_result find_item(ochre_context *gfx, ochre_batch handle, uint32_t index, const char *function, batch **out)
 {
-    batch *batch = *out = pool_get(&gfx->batches, handle.id);
+    batch *batch = *out = pool_get(&gfx->resources.batches, handle.id);
     if (!batch) return fail_stale(gfx, function, "batch");
     if (index >= batch->places.count || batch->entries.items[batch->places.items[index]].group == BATCH_NONE)
         return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the batch has no item %u", function, index);
@@ -193,7 +193,7 @@ ochre_result ochre_batch_remove(ochre_context *gfx, ochre_batch handle, uint32_t
 
 ochre_result ochre_batch_add(ochre_context *gfx, ochre_batch handle, const ochre_batch_item *item, uint32_t *index)
 {
-    batch *batch = pool_get(&gfx->batches, handle.id);
+    batch *batch = pool_get(&gfx->resources.batches, handle.id);
     if (!batch) return fail_stale(gfx, __func__, "batch");
     bool reuses = batch->first_removed != BATCH_NONE;
     uint32_t chosen = reuses ? batch->first_removed : batch->places.count;
@@ -213,17 +213,17 @@ ochre_result ochre_batch_add(ochre_context *gfx, ochre_batch handle, const ochre
 
 uint32_t ochre_batch_count(const ochre_context *gfx, ochre_batch handle)
 {
-    const batch *batch = pool_get(&gfx->batches, handle.id);
+    const batch *batch = pool_get(&gfx->resources.batches, handle.id);
     return batch ? batch->count : 0;
 }
 
 void ochre_batch_destroy(ochre_context *gfx, ochre_batch handle)
 {
-    batch *batch = pool_get(&gfx->batches, handle.id);
+    batch *batch = pool_get(&gfx->resources.batches, handle.id);
     if (!batch) return;
     for (uint32_t i = 0; i < batch->groups.count; i++) {
-        records_release(&gfx->mesh_records, batch->groups.items[i].mesh_record);
-        records_release(&gfx->material_records, batch->groups.items[i].material_record);
+        records_release(&gfx->resources.mesh_records, batch->groups.items[i].mesh_record);
+        records_release(&gfx->resources.material_records, batch->groups.items[i].material_record);
     }
     gpu_buffer_release(gfx->gpu, batch->buffer);
     memory_free(&gfx->hooks, batch->entries.items);
@@ -233,5 +233,5 @@ void ochre_batch_destroy(ochre_context *gfx, ochre_batch handle)
     memory_free(&gfx->hooks, batch->group_links);
     memory_free(&gfx->hooks, batch->chunks.items);
     memory_free(&gfx->hooks, batch->dirty_chunks.items);
-    pool_remove(&gfx->batches, handle.id);
+    pool_remove(&gfx->resources.batches, handle.id);
 }

@@ -75,3 +75,6 @@ void batch_touch(batch *batch, uint32_t place);
 
 /* Its entries have stood still since they were last drawn. */
 void batch_forget_moves(batch *batch);
+
+/* Brings its summary and its copy on the GPU up to date, and describes that but for its number. */
+ochre_result batch_prepare_draw(ochre_context *gfx, batch *batch, segment *out);

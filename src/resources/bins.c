@@ -9,12 +9,11 @@ static bool same_key(bin_key a, bin_key b)
 
 ochre_result bin_acquire(ochre_context *gfx, bin_key key, uint8_t *bin)
 {
-    bin_table *table = &gfx->bins;
+    bin_table *table = &gfx->resources.bins;
     table->count = MAX(table->count, NO_BIN + 1);
     uint32_t chosen = table->count;
     for (uint32_t i = table->count; --i > NO_BIN;) {
-        bool is_idle =
-            table->references[i] == 0 && gfx->queue.load.bins[i].meshlets == 0 && !gfx->queue.bins_in_company[i];
+        bool is_idle = table->references[i] == 0 && table->busy_until[i] < gfx->resources.queued.number;
         bool matches = same_key(table->keys[i], key);
         if (is_idle || matches) chosen = i;
         if (matches) break;
@@ -32,5 +31,7 @@ ochre_result bin_acquire(ochre_context *gfx, bin_key key, uint8_t *bin)
 
 void bin_release(ochre_context *gfx, uint8_t bin)
 {
-    if (bin != NO_BIN) gfx->bins.references[bin]--;
+    if (bin == NO_BIN) return;
+    gfx->resources.bins.references[bin]--;
+    if (gfx->resources.queued.exist) gfx->resources.bins.busy_until[bin] = gfx->resources.queued.number;
 }

@@ -5,7 +5,7 @@
 
 typedef enum bin_target {
     BIN_OPAQUE,
-    BIN_LAYERS,
+    BIN_TRANSPARENT,
     BIN_STENCIL,
     BIN_MARKS,
     BIN_OCCLUDERS,
@@ -22,7 +22,8 @@ typedef struct bin_key {
 typedef struct bin_table {
     bin_key keys[MAX_BINS];
     uint32_t references[MAX_BINS];
-    uint32_t count; /* none from here on has ever been used */
+    uint64_t busy_until[MAX_BINS]; /* the number of the last queued draws that may be in it with no material left */
+    uint32_t count;                /* none from here on has ever been used */
 } bin_table;
 
 /* Upper bounds on the work of a set of draws in one view, from which the frame sizes its pools. */

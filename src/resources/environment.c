@@ -50,7 +50,7 @@ ochre_result ochre_environment_create(ochre_context *gfx, const ochre_image *pan
     if (!panorama->pixels || !panorama->width || !panorama->height || (unsigned)panorama->format > OCHRE_RGBA32F)
         return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the panorama is empty or block-compressed", __func__);
     ochre_environment handle;
-    environment *environment = pool_add(&gfx->environments, sizeof *environment, &handle.id);
+    environment *environment = pool_add(&gfx->resources.environments, sizeof *environment, &handle.id);
     if (!environment) return OCHRE_ERROR_MEMORY;
     ochre_result result = build(gfx, panorama, side, environment);
     if (result == OCHRE_OK)
@@ -77,17 +77,18 @@ ochre_result ochre_environment_load(ochre_context *gfx, const char *path, const 
 
 void ochre_environment_destroy(ochre_context *gfx, ochre_environment handle)
 {
-    environment *environment = pool_get(&gfx->environments, handle.id);
+    environment *environment = pool_get(&gfx->resources.environments, handle.id);
     if (!environment) return;
     gpu_image_release(gfx->gpu, environment->panorama.image);
     gpu_image_release(gfx->gpu, environment->reflections);
     gpu_image_release(gfx->gpu, environment->irradiance);
-    pool_remove(&gfx->environments, handle.id);
+    pool_remove(&gfx->resources.environments, handle.id);
 }
 
-ambient_light describe_environment(const ochre_context *gfx, ochre_environment handle, float intensity, float rotation)
+ambient_light describe_environment(const resources *resources, ochre_environment handle, float intensity,
+                                   float rotation)
 {
-    const environment *environment = pool_get(&gfx->environments, handle.id);
+    const environment *environment = pool_get(&resources->environments, handle.id);
     if (!environment) return (ambient_light){0};
     intensity *= environment->scale;
     return (ambient_light){

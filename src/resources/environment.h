@@ -1,6 +1,7 @@
 /* Prefiltered panoramas. */
 #pragma once
 
+#include "resources/resources.h"
 #include "resources/texture.h"
 #include "shared/light.h"
 
@@ -12,7 +13,8 @@ typedef struct environment {
 } environment;
 
 /* Black for a handle that is null or stale. */
-ambient_light describe_environment(const ochre_context *gfx, ochre_environment handle, float intensity, float rotation);
+ambient_light describe_environment(const resources *resources, ochre_environment handle, float intensity,
+                                   float rotation);
 
 /* The albedo of the specular and sheen lobes, which lighting looks up. */
 ochre_result reflectance_table_create(gpu *gpu, gpu_image **out);

@@ -2,6 +2,7 @@
 #include "base/half.h"
 #include "resources/checks.h"
 #include "resources/context.h"
+#include "resources/probe.h"
 
 #include <math.h>
 
@@ -44,7 +45,7 @@ ochre_result ochre_light_grid_create(ochre_context *gfx, const ochre_light_grid_
     light_grid made = {.desc = *desc, .cell_count = desc->counts[0] * desc->counts[1] * desc->counts[2]};
     made.desc.resolution = desc->resolution ? desc->resolution : DEFAULT_RESOLUTION;
     made.cells = NEW(&gfx->hooks, ochre_grid_cell, made.cell_count);
-    light_grid *grid = made.cells ? pool_add(&gfx->light_grids, sizeof *grid, &out->id) : NULL;
+    light_grid *grid = made.cells ? pool_add(&gfx->resources.light_grids, sizeof *grid, &out->id) : NULL;
     if (!grid) {
         memory_free(&gfx->hooks, made.cells);
         return OCHRE_ERROR_MEMORY;
@@ -55,17 +56,17 @@ ochre_result ochre_light_grid_create(ochre_context *gfx, const ochre_light_grid_
 
 void ochre_light_grid_destroy(ochre_context *gfx, ochre_light_grid handle)
 {
-    light_grid *grid = pool_get(&gfx->light_grids, handle.id);
+    light_grid *grid = pool_get(&gfx->resources.light_grids, handle.id);
     if (!grid) return;
     gpu_image_release(gfx->gpu, grid->texels);
     memory_free(&gfx->hooks, grid->cells);
-    pool_remove(&gfx->light_grids, handle.id);
+    pool_remove(&gfx->resources.light_grids, handle.id);
 }
 
 static ochre_result find_grid(const ochre_context *gfx, const char *function, ochre_light_grid handle, uint32_t count,
                               light_grid **out)
 {
-    *out = pool_get(&gfx->light_grids, handle.id);
+    *out = pool_get(&gfx->resources.light_grids, handle.id);
     if (!*out) return fail_stale(gfx, function, "light grid");
     if (count != (*out)->cell_count)
         return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the grid has %u cells, and not %u", function,
@@ -152,20 +153,4 @@ ochre_result ochre_light_grid_write(ochre_context *gfx, ochre_light_grid handle,
     grid->texels = image;
     memcpy(grid->cells, cells, count * sizeof *cells);
     return OCHRE_OK;
-}
-
-void ochre_add_light_grid(ochre_context *gfx, ochre_light_grid handle, float intensity)
-{
-    probe_queue *queue = &gfx->queue.local;
-    const light_grid *grid = pool_get(&gfx->light_grids, handle.id);
-    if (!grid)
-        frame_check(gfx, fail_stale(gfx, __func__, "light grid"));
-    else if (!grid->texels)
-        frame_report(gfx, OCHRE_ERROR_ARGUMENT, "%s: the grid has been neither baked nor written", __func__);
-    else if (!is_length(intensity))
-        frame_report(gfx, OCHRE_ERROR_ARGUMENT, "%s: the intensity is negative or not finite", __func__);
-    else if (queue->grid_count == MAX_LIGHT_GRIDS)
-        frame_report(gfx, OCHRE_ERROR_LIMIT, "%s: a frame holds at most %d grids", __func__, MAX_LIGHT_GRIDS);
-    else
-        queue->grids[queue->grid_count++] = (queued_grid){handle, intensity};
 }

@@ -13,7 +13,7 @@ static bool is_strip(uint32_t width, uint32_t height)
 
 bool lut_can_be(const ochre_context *gfx, ochre_texture handle)
 {
-    const texture *table = pool_get(&gfx->textures, handle.id);
+    const texture *table = pool_get(&gfx->resources.textures, handle.id);
     if (!table) return true;
     const gpu_image_desc *desc = &table->image->desc;
     return is_strip(desc->size.width, desc->size.height) && desc->format != GPU_RGBA8_SRGB;

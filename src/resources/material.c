@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* Whatever must not simply replace what lies behind it in the visibility buffer is a layer. */
-static bool is_layer(const ochre_material_desc *desc, const material_record *record)
+static bool is_transparent(const ochre_material_desc *desc, const material_record *record)
 {
     return record->flags & (MATERIAL_BLEND | MATERIAL_ADDITIVE) || record->transmission > 0 || desc->no_depth_test ||
            desc->no_depth_write;
@@ -21,7 +21,7 @@ static bool casts_shadow(const ochre_material_desc *desc, const material_record 
 
 static ochre_result acquire_bin(ochre_context *gfx, const material_record *record, bin_key key, uint8_t *bin)
 {
-    if (record->flags & MATERIAL_MOVES_VERTICES || key.features & FEATURE_CUTOUT || key.target == BIN_LAYERS)
+    if (record->flags & MATERIAL_MOVES_VERTICES || key.features & FEATURE_CUTOUT || key.target == BIN_TRANSPARENT)
         key.shader_slot = record->shader_slot;
     return bin_acquire(gfx, key, bin);
 }
@@ -33,8 +33,8 @@ static ochre_result acquire_bins(ochre_context *gfx, uint64_t id, const material
     uint32_t stencil = desc->stencil_test != OCHRE_STENCIL_ALWAYS ? FEATURE_STENCIL_TEST : 0;
     uint32_t shadow_holes = (record->flags & MATERIAL_HOLES_IN_SHADOW ? FEATURE_CUTOUT : 0) |
                             (record->flags & MATERIAL_CLEAR_IN_PARTS ? FEATURE_TRANSMISSION : 0);
-    bin_target surface = out->is_layer ? BIN_LAYERS : BIN_OPAQUE;
-    if (id == gfx->occluder_material.id) surface = BIN_OCCLUDERS;
+    bin_target surface = out->is_transparent ? BIN_TRANSPARENT : BIN_OPAQUE;
+    if (id == gfx->resources.occluder_material.id) surface = BIN_OCCLUDERS;
     const struct {
         bool applies;
         bin_key key;
@@ -59,7 +59,7 @@ static void release_bins(ochre_context *gfx, const material *material)
 static ochre_result attach_hole_map(ochre_context *gfx, const ochre_material_desc *desc, material_record *record)
 {
     const ochre_map *map = &desc->maps[OCHRE_MAP_BASE_COLOR];
-    texture *texture = pool_get(&gfx->textures, map->texture.id);
+    texture *texture = pool_get(&gfx->resources.textures, map->texture.id);
     bool has_holes = record->flags & MATERIAL_CUTOUT || (record->flags & MATERIAL_BLEND && casts_shadow(desc, record));
     if (!texture || !has_holes || map->no_mips) return OCHRE_OK;
     TRY(hole_map_require(gfx->gpu, texture));
@@ -72,7 +72,7 @@ static ochre_result attach_hole_map(ochre_context *gfx, const ochre_material_des
 
 static uint32_t layer_features(const ochre_context *gfx, const material_record *record)
 {
-    bool is_custom = record->shader_slot != 0 && shader_traits(gfx, record->shader_slot) & PROGRAM_LAYERED;
+    bool is_custom = record->shader_slot != 0 && shader_traits(&gfx->resources, record->shader_slot) & PROGRAM_LAYERED;
     bool has_sheen = record->sheen_color.x + record->sheen_color.y + record->sheen_color.z > 0;
     bool has_rare = record->iridescence + record->anisotropy + record->diffuse_transmission + record->subsurface > 0;
     return (is_custom || record->clearcoat > 0 ? FEATURE_CLEARCOAT : 0) | (is_custom || has_sheen ? FEATURE_SHEEN : 0) |
@@ -90,7 +90,7 @@ static uint32_t map_features(const material_record *record)
 static void find_sources(const ochre_context *gfx, material *material)
 {
     for (const ochre_map *map = material->desc.maps; map < material->desc.maps + OCHRE_MAP_COUNT; map++) {
-        const texture *texture = pool_get(&gfx->textures, map->texture.id);
+        const texture *texture = pool_get(&gfx->resources.textures, map->texture.id);
         if (texture && texture->is_drawn) material->sources[material->source_count++] = (uint16_t)texture->source;
     }
 }
@@ -103,7 +103,7 @@ static ochre_result build(ochre_context *gfx, uint64_t id, const ochre_material_
     if (out->dissolves) record->flags |= MATERIAL_DISSOLVES;
     *out = (material){.dissolves = out->dissolves,
                       .twin = out->twin,
-                      .is_layer = is_layer(desc, record),
+                      .is_transparent = is_transparent(desc, record),
                       .moves_vertices = record->flags & MATERIAL_MOVES_VERTICES,
                       .shader_slot = record->shader_slot,
                       .vertex_reach = record->vertex_reach,
@@ -113,12 +113,12 @@ static ochre_result build(ochre_context *gfx, uint64_t id, const ochre_material_
     for (int role = 0; role < ROLE_SHADOW; role++)
         record->camera_bins |= (uint32_t)out->bins[role] << 8 * role;
     if (record->camera_bins != out->bins[ROLE_SURFACE] ||
-        record->flags & (MATERIAL_NO_DEPTH_TEST | MATERIAL_UNBOUNDED) || id == gfx->occluder_material.id)
+        record->flags & (MATERIAL_NO_DEPTH_TEST | MATERIAL_UNBOUNDED) || id == gfx->resources.occluder_material.id)
         record->flags |= MATERIAL_NEVER_HIDDEN;
     record->shadow_bin = out->bins[ROLE_SHADOW];
     find_sources(gfx, out);
     out->is_special = out->shader_slot || out->source_count || record->camera_bins != out->bins[ROLE_SURFACE];
-    gfx->layer_features |= layer_features(gfx, record);
+    gfx->resources.layer_features |= layer_features(gfx, record);
     out->features = (record->flags & MATERIAL_LAYERED && record->transmission == 0 ? FEATURE_LAYERED : 0) |
                     map_features(record) | (desc->fur_shells ? FEATURE_SPREAD : 0) |
                     (record->transmission > 0 ? FEATURE_TRANSMISSION : 0);
@@ -128,18 +128,18 @@ static ochre_result build(ochre_context *gfx, uint64_t id, const ochre_material_
 static ochre_result create(ochre_context *gfx, const ochre_material_desc *desc, bool dissolves, ochre_material *out)
 {
     uint64_t id;
-    material *material = pool_add(&gfx->materials, sizeof *material, &id);
+    material *material = pool_add(&gfx->resources.materials, sizeof *material, &id);
     if (!material) return OCHRE_ERROR_MEMORY;
     material->dissolves = dissolves;
     material_record record;
     ochre_result result = build(gfx, id, desc, material, &record);
-    if (result == OCHRE_OK) result = records_add(&gfx->material_records, &record, &material->record);
+    if (result == OCHRE_OK) result = records_add(&gfx->resources.material_records, &record, &material->record);
     if (result == OCHRE_OK) {
         out->id = id;
         return OCHRE_OK;
     }
     release_bins(gfx, material);
-    pool_remove(&gfx->materials, id);
+    pool_remove(&gfx->resources.materials, id);
     return result;
 }
 
@@ -156,12 +156,13 @@ static ochre_result rebuild(ochre_context *gfx, uint64_t id, material *old, cons
     material_record record;
     ochre_result result = build(gfx, id, desc, &updated, &record);
     if (result == OCHRE_OK)
-        result = records_replace(&gfx->material_records, old->record, &record, queue_next_batch(&gfx->queue));
+        result = records_replace(&gfx->resources.material_records, old->record, &record,
+                                 resources_next_batch(&gfx->resources));
     release_bins(gfx, result == OCHRE_OK ? old : &updated);
     if (result != OCHRE_OK) return result;
     updated.record = old->record;
     *old = updated;
-    gfx->edits++;
+    gfx->resources.edits++;
     return OCHRE_OK;
 }
 
@@ -171,12 +172,12 @@ ochre_result material_dissolving(ochre_context *gfx, float share, ochre_material
         return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "a draw is skipped: its dissolve is not from -1 to 1");
     material *own = material_or_default(gfx, *handle);
     if (!own) return OCHRE_OK;
-    material *twin = pool_get(&gfx->materials, own->twin.id);
+    material *twin = pool_get(&gfx->resources.materials, own->twin.id);
     if (!twin)
         TRY(create(gfx, &own->desc, true, &own->twin));
     else if (!own->twin_is_current)
         TRY(rebuild(gfx, own->twin.id, twin, &own->desc));
-    pool_hide(&gfx->materials, own->twin.id);
+    pool_hide(&gfx->resources.materials, own->twin.id);
     own->twin_is_current = true;
     *handle = own->twin;
     return OCHRE_OK;
@@ -189,18 +190,18 @@ ochre_result material_make_occluder(ochre_context *gfx)
     desc.no_shadow = true;
     ochre_material handle;
     TRY(ochre_material_create(gfx, &desc, &handle));
-    gfx->occluder_material = handle;
-    pool_hide(&gfx->materials, handle.id);
-    ochre_result result = rebuild(gfx, handle.id, pool_get(&gfx->materials, handle.id), &desc);
+    gfx->resources.occluder_material = handle;
+    pool_hide(&gfx->resources.materials, handle.id);
+    ochre_result result = rebuild(gfx, handle.id, pool_get(&gfx->resources.materials, handle.id), &desc);
     if (result == OCHRE_OK) return OCHRE_OK;
     ochre_material_destroy(gfx, handle);
-    gfx->occluder_material.id = 0;
+    gfx->resources.occluder_material.id = 0;
     return result;
 }
 
 ochre_result ochre_material_update(ochre_context *gfx, ochre_material handle, const ochre_material_desc *desc)
 {
-    material *material = pool_get(&gfx->materials, handle.id);
+    material *material = pool_get(&gfx->resources.materials, handle.id);
     if (!material) return fail_stale(gfx, __func__, "material");
     TRY(material_check(gfx, desc, __func__));
     return rebuild(gfx, handle.id, material, desc);
@@ -208,7 +209,7 @@ ochre_result ochre_material_update(ochre_context *gfx, ochre_material handle, co
 
 ochre_result ochre_material_set_uniforms(ochre_context *gfx, ochre_material handle, const void *data, size_t size)
 {
-    const material *material = pool_get(&gfx->materials, handle.id);
+    const material *material = pool_get(&gfx->resources.materials, handle.id);
     if (!material) return fail_stale(gfx, __func__, "material");
     if (size && !data) return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the data is null", __func__);
     if (size > OCHRE_SHADER_UNIFORM_BYTES)
@@ -221,23 +222,23 @@ ochre_result ochre_material_set_uniforms(ochre_context *gfx, ochre_material hand
 
 const ochre_material_desc *ochre_material_get(const ochre_context *gfx, ochre_material handle)
 {
-    const material *material = pool_get(&gfx->materials, handle.id);
+    const material *material = pool_get(&gfx->resources.materials, handle.id);
     return material ? &material->desc : NULL;
 }
 
 static void destroy(ochre_context *gfx, ochre_material handle)
 {
-    material *material = pool_get(&gfx->materials, handle.id);
+    material *material = pool_get(&gfx->resources.materials, handle.id);
     if (!material) return;
-    records_retire(&gfx->material_records, material->record, queue_next_batch(&gfx->queue));
+    records_retire(&gfx->resources.material_records, material->record, resources_next_batch(&gfx->resources));
     release_bins(gfx, material);
-    pool_remove(&gfx->materials, handle.id);
-    gfx->edits++;
+    pool_remove(&gfx->resources.materials, handle.id);
+    gfx->resources.edits++;
 }
 
 void ochre_material_destroy(ochre_context *gfx, ochre_material handle)
 {
-    const material *material = pool_get(&gfx->materials, handle.id);
+    const material *material = pool_get(&gfx->resources.materials, handle.id);
     if (material) destroy(gfx, material->twin);
     destroy(gfx, handle);
 }
@@ -246,11 +247,11 @@ static bool drop_stale_handles(const ochre_context *gfx, ochre_material_desc *de
 {
     bool dropped = false;
     for (ochre_map *map = desc->maps; map < desc->maps + OCHRE_MAP_COUNT; map++) {
-        if (!map->texture.id || pool_get(&gfx->textures, map->texture.id)) continue;
+        if (!map->texture.id || pool_get(&gfx->resources.textures, map->texture.id)) continue;
         map->texture.id = 0;
         dropped = true;
     }
-    if (desc->shader.id && !shader_slot_of(gfx, desc->shader)) {
+    if (desc->shader.id && !shader_slot_of(&gfx->resources, desc->shader)) {
         desc->shader.id = 0;
         dropped = true;
     }
@@ -260,15 +261,15 @@ static bool drop_stale_handles(const ochre_context *gfx, ochre_material_desc *de
 /* Those of the slot are rebuilt even if they name nothing stale. */
 static void refresh(ochre_context *gfx, uint32_t shader_slot)
 {
-    for (uint32_t i = 0; i < gfx->materials.slots.count; i++) {
-        material *material = gfx->materials.slots.items[i].object;
+    for (uint32_t i = 0; i < gfx->resources.materials.slots.count; i++) {
+        material *material = gfx->resources.materials.slots.items[i].object;
         if (!material) continue;
         bool dropped = drop_stale_handles(gfx, &material->desc);
         if (!dropped && material->shader_slot != shader_slot) continue;
         if (dropped && !material->dissolves)
             WARN(&gfx->hooks, OCHRE_ERROR_ARGUMENT,
                  "a material's texture or shader was destroyed; it is drawn without it");
-        frame_check(gfx, rebuild(gfx, pool_id_at(&gfx->materials, i), material, &material->desc));
+        frame_check(gfx, rebuild(gfx, pool_id_at(&gfx->resources.materials, i), material, &material->desc));
     }
 }
 
@@ -285,21 +286,21 @@ void materials_follow_shader(ochre_context *gfx, uint32_t slot)
 /* It needs no memory, and keeps a record from reading an image that has gone. */
 static void drop_maps(ochre_context *gfx, const material *material)
 {
-    material_record *record =
-        records_edit(&gfx->material_records, records_latest(&gfx->material_records, material->record));
+    material_record *record = records_edit(&gfx->resources.material_records,
+                                           records_latest(&gfx->resources.material_records, material->record));
     record->map_mask = 0;
     record->hole_map_size = (vec2){0};
 }
 
 void materials_follow_texture(ochre_context *gfx, ochre_texture texture)
 {
-    for (uint32_t i = 0; i < gfx->materials.slots.count; i++) {
-        material *material = gfx->materials.slots.items[i].object;
+    for (uint32_t i = 0; i < gfx->resources.materials.slots.count; i++) {
+        material *material = gfx->resources.materials.slots.items[i].object;
         bool names_it = false;
         for (int slot = 0; material && material->source_count && slot < OCHRE_MAP_COUNT; slot++)
             names_it |= material->desc.maps[slot].texture.id == texture.id;
         if (!names_it) continue;
-        ochre_result result = rebuild(gfx, pool_id_at(&gfx->materials, i), material, &material->desc);
+        ochre_result result = rebuild(gfx, pool_id_at(&gfx->resources.materials, i), material, &material->desc);
         if (!frame_check(gfx, result)) drop_maps(gfx, material);
     }
 }

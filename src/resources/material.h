@@ -10,7 +10,7 @@ typedef struct material {
     uint32_t features;
     uint8_t bins[ROLE_COUNT];
     bool is_special; /* has a custom shader, an attachment, or a role beyond its surface and its shadow */
-    bool is_layer;
+    bool is_transparent;
     bool moves_vertices;
     uint32_t shader_slot;
     float vertex_reach;

@@ -62,7 +62,7 @@ static const char *map_problem(const ochre_context *gfx, const ochre_map *map)
 {
     ochre_uv_transform place = map->transform;
     if (!map->texture.id) return NULL;
-    if (!pool_get(&gfx->textures, map->texture.id)) return "its texture is destroyed or another context's";
+    if (!pool_get(&gfx->resources.textures, map->texture.id)) return "its texture is destroyed or another context's";
     if (map->uv_set >= OCHRE_UV_SETS) return "its uv_set is not below OCHRE_UV_SETS";
     if ((unsigned)map->filter > OCHRE_FILTER_NEAREST || (unsigned)map->min_filter > OCHRE_MIN_FILTER_NEAREST ||
         MAX((unsigned)map->wrap_u, (unsigned)map->wrap_v) > OCHRE_WRAP_MIRROR)
@@ -81,7 +81,8 @@ static const char *choice_problem(const ochre_context *gfx, const ochre_material
     if (!(desc->attenuation_distance > 0)) return "attenuation_distance must be above zero";
     if (desc->fur_shells > OCHRE_MAX_FUR_SHELLS) return "fur_shells is past OCHRE_MAX_FUR_SHELLS";
     if (desc->outline_width > OCHRE_MAX_OUTLINE_WIDTH) return "outline_width is past OCHRE_MAX_OUTLINE_WIDTH";
-    if (desc->shader.id && !shader_slot_of(gfx, desc->shader)) return "its shader is destroyed or another context's";
+    if (desc->shader.id && !shader_slot_of(&gfx->resources, desc->shader))
+        return "its shader is destroyed or another context's";
     return NULL;
 }
 
@@ -179,9 +180,9 @@ static vec4 from_color(ochre_color color)
 
 static void describe_shader(const ochre_context *gfx, const ochre_material_desc *desc, material_record *record)
 {
-    record->shader_slot = shader_slot_of(gfx, desc->shader);
+    record->shader_slot = shader_slot_of(&gfx->resources, desc->shader);
     if (record->shader_slot == 0) return;
-    uint32_t traits = shader_traits(gfx, record->shader_slot);
+    uint32_t traits = shader_traits(&gfx->resources, record->shader_slot);
     record->flags |= MATERIAL_CUSTOM | (traits & PROGRAM_LAYERED ? MATERIAL_LAYERED : 0);
     memcpy(record->uniforms, desc->uniforms, sizeof record->uniforms);
     if (!(traits & PROGRAM_VERTEX)) return;
@@ -241,7 +242,7 @@ material_record material_describe(const ochre_context *gfx, const ochre_material
         .xray_color = from_color(desc->xray_color),
     };
     for (int slot = 0; slot < OCHRE_MAP_COUNT; slot++) {
-        const texture *texture = pool_get(&gfx->textures, desc->maps[slot].texture.id);
+        const texture *texture = pool_get(&gfx->resources.textures, desc->maps[slot].texture.id);
         if (!texture) continue;
         if (texture->holds_glyphs)
             record.flags |= MATERIAL_GLYPHS;
@@ -251,6 +252,6 @@ material_record material_describe(const ochre_context *gfx, const ochre_material
     }
     record.flags |= describe_flags(desc, record.map_mask);
     describe_shader(gfx, desc, &record);
-    record.flags |= describe_clearness(&record, shader_traits(gfx, record.shader_slot));
+    record.flags |= describe_clearness(&record, shader_traits(&gfx->resources, record.shader_slot));
     return record;
 }

@@ -97,17 +97,17 @@ ochre_result mesh_create_packed(ochre_context *gfx, const ochre_geometry *geomet
 {
     *out = (ochre_mesh){0};
     uint64_t id;
-    mesh *mesh = pool_add(&gfx->meshes, sizeof *mesh, &id);
+    mesh *mesh = pool_add(&gfx->resources.meshes, sizeof *mesh, &id);
     if (!mesh) return OCHRE_ERROR_MEMORY;
     mesh_record record;
     ochre_result result = make_content(gfx, geometry, packed, mesh, &record);
-    if (result == OCHRE_OK) result = records_add(&gfx->mesh_records, &record, &mesh->record);
+    if (result == OCHRE_OK) result = records_add(&gfx->resources.mesh_records, &record, &mesh->record);
     if (result == OCHRE_OK) {
         out->id = id;
         return OCHRE_OK;
     }
     release_content(gfx, mesh);
-    pool_remove(&gfx->meshes, id);
+    pool_remove(&gfx->resources.meshes, id);
     return result;
 }
 
@@ -130,17 +130,17 @@ static void use_bounds(mesh *mesh, mesh_record *record, ochre_box bounds)
 
 ochre_result ochre_mesh_set_bounds(ochre_context *gfx, ochre_mesh handle, ochre_box bounds)
 {
-    mesh *found = pool_get(&gfx->meshes, handle.id);
+    mesh *found = pool_get(&gfx->resources.meshes, handle.id);
     if (!found) return fail_stale(gfx, __func__, "mesh");
     if (ochre_box_is_empty(bounds) || !box_is_finite(bounds))
         return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the box is empty or not finite", __func__);
     mesh updated = *found;
-    mesh_record record =
-        *(const mesh_record *)records_get(&gfx->mesh_records, records_latest(&gfx->mesh_records, found->record));
+    mesh_record record = *(const mesh_record *)records_get(&gfx->resources.mesh_records,
+                                                           records_latest(&gfx->resources.mesh_records, found->record));
     use_bounds(&updated, &record, bounds);
-    TRY(records_replace(&gfx->mesh_records, found->record, &record, queue_next_batch(&gfx->queue)));
+    TRY(records_replace(&gfx->resources.mesh_records, found->record, &record, resources_next_batch(&gfx->resources)));
     *found = updated;
-    gfx->edits++;
+    gfx->resources.edits++;
     return OCHRE_OK;
 }
 
@@ -156,7 +156,8 @@ static bool has_same_triangles(const ochre_geometry *old, const ochre_geometry *
 /* Their bounds no longer hold, so the mesh is culled as a whole, as a skinned one is. */
 static void share_meshlets(const ochre_context *gfx, const mesh *old, mesh *updated, mesh_record *record)
 {
-    const mesh_record *before = records_get(&gfx->mesh_records, records_latest(&gfx->mesh_records, old->record));
+    const mesh_record *before =
+        records_get(&gfx->resources.mesh_records, records_latest(&gfx->resources.mesh_records, old->record));
     updated->meshlet_count = record->meshlet_count = before->meshlet_count;
     record->meshlets = before->meshlets;
     record->words = before->words;
@@ -173,7 +174,7 @@ static void move_meshlet_buffer(mesh *old, mesh *updated)
 
 ochre_result ochre_mesh_update(ochre_context *gfx, ochre_mesh handle, const ochre_geometry *geometry)
 {
-    mesh *old = pool_get(&gfx->meshes, handle.id);
+    mesh *old = pool_get(&gfx->resources.meshes, handle.id);
     if (!old) return fail_stale(gfx, __func__, "mesh");
     packed_mesh packed;
     bool keeps_meshlets = has_same_triangles(&old->geometry, geometry);
@@ -185,32 +186,33 @@ ochre_result ochre_mesh_update(ochre_context *gfx, ochre_mesh handle, const ochr
     if (result == OCHRE_OK && keeps_meshlets) share_meshlets(gfx, old, &updated, &record);
     if (result == OCHRE_OK && old->has_own_bounds) use_bounds(&updated, &record, old->bounds);
     if (result == OCHRE_OK)
-        result = records_replace(&gfx->mesh_records, old->record, &record, queue_next_batch(&gfx->queue));
+        result =
+            records_replace(&gfx->resources.mesh_records, old->record, &record, resources_next_batch(&gfx->resources));
     if (result == OCHRE_OK && keeps_meshlets) move_meshlet_buffer(old, &updated);
     release_content(gfx, result == OCHRE_OK ? old : &updated);
     if (result != OCHRE_OK) return result;
     updated.record = old->record;
     *old = updated;
-    gfx->edits++;
+    gfx->resources.edits++;
     return OCHRE_OK;
 }
 
 const ochre_geometry *ochre_mesh_geometry(const ochre_context *gfx, ochre_mesh handle)
 {
-    const mesh *mesh = pool_get(&gfx->meshes, handle.id);
+    const mesh *mesh = pool_get(&gfx->resources.meshes, handle.id);
     return mesh ? &mesh->geometry : NULL;
 }
 
 ochre_box ochre_mesh_bounds(const ochre_context *gfx, ochre_mesh handle)
 {
-    const mesh *mesh = pool_get(&gfx->meshes, handle.id);
+    const mesh *mesh = pool_get(&gfx->resources.meshes, handle.id);
     return mesh ? mesh->bounds : ochre_box_empty();
 }
 
 bool ochre_mesh_intersect(ochre_context *gfx, ochre_mesh handle, ochre_mat4 world_from_mesh, ochre_ray ray,
                           ochre_hit *out)
 {
-    mesh *mesh = pool_get(&gfx->meshes, handle.id);
+    mesh *mesh = pool_get(&gfx->resources.meshes, handle.id);
     if (!mesh) {
         fail_stale(gfx, __func__, "mesh");
         return false;
@@ -221,10 +223,10 @@ bool ochre_mesh_intersect(ochre_context *gfx, ochre_mesh handle, ochre_mat4 worl
 
 void ochre_mesh_destroy(ochre_context *gfx, ochre_mesh handle)
 {
-    mesh *mesh = pool_get(&gfx->meshes, handle.id);
+    mesh *mesh = pool_get(&gfx->resources.meshes, handle.id);
     if (!mesh) return;
-    records_retire(&gfx->mesh_records, mesh->record, queue_next_batch(&gfx->queue));
+    records_retire(&gfx->resources.mesh_records, mesh->record, resources_next_batch(&gfx->resources));
     release_content(gfx, mesh);
-    pool_remove(&gfx->meshes, handle.id);
-    gfx->edits++;
+    pool_remove(&gfx->resources.meshes, handle.id);
+    gfx->resources.edits++;
 }

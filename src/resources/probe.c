@@ -1,4 +1,5 @@
 /* Makes reflection probes, and queues them in the order in which they cover one another. */
+#include "resources/probe.h"
 #include "resources/checks.h"
 #include "resources/context.h"
 #include "resources/prefilter.h"
@@ -40,7 +41,7 @@ ochre_result ochre_probe_create(ochre_context *gfx, const ochre_probe_desc *desc
     *out = (ochre_probe){0};
     ochre_probe_desc resolved;
     TRY(resolve(gfx, __func__, desc, &resolved));
-    probe *probe = pool_add(&gfx->probes, sizeof *probe, &out->id);
+    probe *probe = pool_add(&gfx->resources.probes, sizeof *probe, &out->id);
     if (!probe) return OCHRE_ERROR_MEMORY;
     probe->desc = resolved;
     return OCHRE_OK;
@@ -48,62 +49,16 @@ ochre_result ochre_probe_create(ochre_context *gfx, const ochre_probe_desc *desc
 
 ochre_result ochre_probe_update(ochre_context *gfx, ochre_probe handle, const ochre_probe_desc *desc)
 {
-    probe *probe = pool_get(&gfx->probes, handle.id);
+    probe *probe = pool_get(&gfx->resources.probes, handle.id);
     return probe ? resolve(gfx, __func__, desc, &probe->desc) : fail_stale(gfx, __func__, "probe");
 }
 
 void ochre_probe_destroy(ochre_context *gfx, ochre_probe handle)
 {
-    probe *probe = pool_get(&gfx->probes, handle.id);
+    probe *probe = pool_get(&gfx->resources.probes, handle.id);
     if (!probe) return;
     gpu_image_release(gfx->gpu, probe->cube);
-    pool_remove(&gfx->probes, handle.id);
+    pool_remove(&gfx->resources.probes, handle.id);
 }
 
 /* An eighth of it. */
-static double volume_of(const ochre_probe_desc *desc)
-{
-    return (double)desc->extent.x * desc->extent.y * desc->extent.z +
-           OCHRE_PI / 6.0 * desc->radius * desc->radius * desc->radius;
-}
-
-static bool covers(const ochre_probe_desc *a, const ochre_probe_desc *b)
-{
-    return a->priority != b->priority ? a->priority > b->priority : volume_of(a) < volume_of(b);
-}
-
-static const char *use_problem(const probe *probe, float intensity)
-{
-    if (!probe) return "it is null, destroyed or another context's";
-    if (!probe->cube) return "it has not been baked";
-    if (!is_length(intensity)) return "its intensity is negative or not finite";
-    return NULL;
-}
-
-static bool keep(ochre_context *gfx, ochre_probe handle, float intensity)
-{
-    probe_queue *queue = &gfx->queue.local;
-    const probe *probe = pool_get(&gfx->probes, handle.id);
-    const char *problem = use_problem(probe, intensity);
-    if (problem) {
-        frame_report(gfx, OCHRE_ERROR_ARGUMENT, "ochre_add_probe: probe %u of the frame is skipped: %s",
-                     queue->probes.count + queue->refused, problem);
-        return false;
-    }
-    if (queue->probes.count == OCHRE_MAX_PROBES) {
-        frame_report(gfx, OCHRE_ERROR_LIMIT, "ochre_add_probe: a frame holds at most %d probes", OCHRE_MAX_PROBES);
-        return false;
-    }
-    if (!ARRAY_RESERVE(&gfx->hooks, &queue->probes, queue->probes.count + 1))
-        return frame_check(gfx, OCHRE_ERROR_MEMORY);
-    queued_probe *place = &queue->probes.items[queue->probes.count++];
-    for (; place > queue->probes.items && covers(&probe->desc, &place[-1].desc); place--)
-        *place = place[-1];
-    *place = (queued_probe){handle, probe->desc, intensity};
-    return true;
-}
-
-void ochre_add_probe(ochre_context *gfx, ochre_probe handle, float intensity)
-{
-    if (!keep(gfx, handle, intensity)) gfx->queue.local.refused++;
-}

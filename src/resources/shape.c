@@ -24,8 +24,8 @@ ochre_mesh ochre_get_shape(ochre_context *gfx, ochre_shape shape)
         frame_report(gfx, OCHRE_ERROR_ARGUMENT, "%s: %d is not an ochre_shape", __func__, (int)shape);
         return (ochre_mesh){0};
     }
-    ochre_mesh *mesh = &gfx->shapes[shape];
-    if (pool_get(&gfx->meshes, mesh->id)) return *mesh;
+    ochre_mesh *mesh = &gfx->resources.shapes[shape];
+    if (pool_get(&gfx->resources.meshes, mesh->id)) return *mesh;
 
     *mesh = (ochre_mesh){0};
     ochre_geometry geometry = {.hooks = gfx->hooks};

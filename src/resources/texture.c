@@ -170,13 +170,13 @@ ochre_result ochre_texture_create(ochre_context *gfx, const ochre_image *image, 
 {
     *out = (ochre_texture){0};
     uint64_t id;
-    texture *texture = pool_add_labelled(&gfx->textures, sizeof *texture, desc ? desc->label : NULL, &id);
+    texture *texture = pool_add_labelled(&gfx->resources.textures, sizeof *texture, desc ? desc->label : NULL, &id);
     if (!texture) return OCHRE_ERROR_MEMORY;
     ochre_result result = texture_init(gfx, image, desc ? desc : &(ochre_texture_desc){0}, texture);
     if (result == OCHRE_OK)
         out->id = id;
     else
-        pool_remove(&gfx->textures, id);
+        pool_remove(&gfx->resources.textures, id);
     return result;
 }
 
@@ -184,13 +184,13 @@ ochre_result texture_create_hidden(ochre_context *gfx, const gpu_image_desc *des
 {
     gpu_image *image;
     TRY(gpu_image_create(gfx->gpu, desc, &image));
-    texture *texture = pool_add(&gfx->textures, sizeof *texture, &out->id);
+    texture *texture = pool_add(&gfx->resources.textures, sizeof *texture, &out->id);
     if (!texture) {
         gpu_image_release(gfx->gpu, image);
         return OCHRE_ERROR_MEMORY;
     }
     *texture = (struct texture){.image = image, .format = OCHRE_R32F};
-    pool_hide(&gfx->textures, out->id);
+    pool_hide(&gfx->resources.textures, out->id);
     return OCHRE_OK;
 }
 
@@ -210,7 +210,7 @@ ochre_result ochre_texture_load(ochre_context *gfx, const char *path, const ochr
 ochre_result ochre_texture_write(ochre_context *gfx, ochre_texture handle, uint32_t x, uint32_t y,
                                  const ochre_image *image)
 {
-    texture *texture = pool_get(&gfx->textures, handle.id);
+    texture *texture = pool_get(&gfx->resources.textures, handle.id);
     if (!texture) return fail_stale(gfx, __func__, "texture");
     if (texture->is_drawn)
         return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: an attachment is drawn, and cannot be written", __func__);
@@ -234,24 +234,30 @@ ochre_result ochre_texture_write(ochre_context *gfx, ochre_texture handle, uint3
         make_levels(gpu, texture, buffer, regions);
     }
     hole_map_refresh(gpu, texture);
-    gfx->texture_version++;
+    gfx->resources.texture_version++;
     return gpu_settle_uploads(gpu);
 }
 
 void ochre_texture_size(const ochre_context *gfx, ochre_texture handle, uint32_t *width, uint32_t *height)
 {
-    const texture *texture = pool_get(&gfx->textures, handle.id);
+    const texture *texture = pool_get(&gfx->resources.textures, handle.id);
     *width = texture ? texture->image->desc.size.width : 0;
     *height = texture ? texture->image->desc.size.height : 0;
 }
 
+void billboard_looks_destroy(ochre_context *gfx, const billboard_looks *looks)
+{
+    for (int look = 0; look < BILLBOARD_LOOK_COUNT; look++)
+        ochre_material_destroy(gfx, looks->materials[look]);
+}
+
 void ochre_texture_destroy(ochre_context *gfx, ochre_texture handle)
 {
-    texture *texture = pool_get(&gfx->textures, handle.id);
+    texture *texture = pool_get(&gfx->resources.textures, handle.id);
     if (!texture) return;
     billboard_looks_destroy(gfx, &texture->billboards);
     gpu_image_release(gfx->gpu, texture->image);
     gpu_image_release(gfx->gpu, texture->hole_map);
-    pool_remove(&gfx->textures, handle.id);
-    gfx->materials_are_stale = true;
+    pool_remove(&gfx->resources.textures, handle.id);
+    gfx->resources.materials_are_stale = true;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gpu/gpu.h"
-#include "resources/billboard.h"
+#include "resources/billboard_looks.h"
 
 #include <ochre/texture.h>
 

@@ -48,7 +48,7 @@ void workload_merge(workload *load, const workload *more, const bin_table *bins)
 
 void workload_add_overlays(workload *load, const material *material, uint64_t count, bin_load added, float top)
 {
-    if (material->is_layer || material->moves_vertices) return;
+    if (material->is_transparent || material->moves_vertices) return;
     load->overlay_count += count;
     load->overlay_top = MAX(load->overlay_top, top);
     add_load(&load->overlays[material->bins[ROLE_SURFACE]], added, 1);
@@ -85,5 +85,5 @@ void workload_add_special(workload *load, const material *material, bin_load eac
     load->holes_are_drawn |= material->source_count && material->bins[ROLE_SHADOW] != NO_BIN &&
                              (desc->alpha_mode != OCHRE_ALPHA_OPAQUE || desc->transmission > 0);
     load->widest_outline = MAX(load->widest_outline, desc->outline_width);
-    if (!material->is_layer) load->shaders[material->shader_slot / 64] |= 1ull << material->shader_slot % 64;
+    if (!material->is_transparent) load->shaders[material->shader_slot / 64] |= 1ull << material->shader_slot % 64;
 }

@@ -1,6 +1,6 @@
 /* Separate contexts share nothing. docs/reliability.md says how to run this under ThreadSanitizer. */
 #include "base/common.h"
-#include "resources/glsl.h"
+#include "shading/glsl.h"
 #include "support/museum.h"
 
 #include <pthread.h>

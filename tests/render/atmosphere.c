@@ -2,7 +2,7 @@
 #include "base/common.h"
 #include "base/half.h"
 #include "frame/offscreen.h"
-#include "frame/views.h"
+#include "render/views.h"
 #include "support/outdoors.h"
 
 #define HEIGHT 60000.0
@@ -238,9 +238,10 @@ static view view_at(void *user, uint32_t index)
     return view_from_camera(&CAMERAS[index], 1, 1);
 }
 
-static void take_light(void *user, frame *frame, gpu_image *light, uint32_t first)
+static void take_light(void *user, const recording *drawn, uint32_t first)
 {
-    gpu_copy_from_image(frame->gpu, user, light, (gpu_region){.offset = first * sizeof(uint16_t[4])});
+    gpu_copy_from_image(drawn->frame.gpu, user, drawn->light.image,
+                        (gpu_region){.offset = first * sizeof(uint16_t[4])});
 }
 
 static void each_of_many_cameras_has_its_own_altitude(void **state)
@@ -257,12 +258,11 @@ static void each_of_many_cameras_has_its_own_altitude(void **state)
     camera_array cameras = {.width = 1,
                             .height = 1,
                             .count = count,
-                            .focus = 1,
-                            .settings = ochre_get_view(gfx),
+                            .like = {RENDER_LIGHT, ochre_get_view(gfx), .focus = 1},
                             .view_at = view_at,
                             .take = take_light,
                             .user = light};
-    assert_ok(render_offscreen(gfx, &cameras));
+    assert_ok(render_offscreen(gfx, gfx->scene, &cameras));
     assert_ok(ochre_wait(gfx));
     for (uint32_t i = 0; i < count; i++) {
         const uint16_t *texel = (const uint16_t *)light->mapped + (size_t)4 * i;

@@ -137,8 +137,8 @@ static void materials_are_unlit_and_unexposed(void **state)
     desc.metallic = 0.2f;
     desc.roughness = 0.6f;
     desc.emissive = ochre_v3(5, 0, 0.5f);
-    for (int is_layer = 0; is_layer < 2; is_layer++) {
-        desc.alpha_mode = is_layer ? OCHRE_ALPHA_BLEND : OCHRE_ALPHA_OPAQUE;
+    for (int is_transparent = 0; is_transparent < 2; is_transparent++) {
+        desc.alpha_mode = is_transparent ? OCHRE_ALPHA_BLEND : OCHRE_ALPHA_OPAQUE;
         begin_plain(stage, target, (ochre_color){0});
         ochre_view view = ochre_get_view(stage->gfx);
         view.exposure = 4;

@@ -374,7 +374,7 @@ static const uint32_t POOLS[] = {BUDGET_TASKS, BUDGET_CAMERA_DRAWS, BUDGET_SHADO
 /* As if the scene had outgrown the pool little by little, so that nothing makes the frame check. */
 static budget *shrink_pool(stage *stage, uint32_t which)
 {
-    budget *pool = &stage->gfx->renderer->screen.budgets[which];
+    budget *pool = &stage->gfx->renderer->screen.budgets.of[which];
     *pool = (budget){.limit = 1, .checked_bound = UINT32_MAX};
     return pool;
 }

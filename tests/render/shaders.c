@@ -207,7 +207,7 @@ static void glass_with_a_shader_bends_as_other_glass_does(void **state)
     ochre_image_free(&plain);
 }
 
-/* Eight panes come into view at once, which the pool of an ordinary context cannot hold. */
+/* Eight panes come into view at once, which the pool of a window's frame cannot hold. */
 static void a_shader_still_runs_where_the_pool_is_full(void **state)
 {
     (void)state;
@@ -218,7 +218,7 @@ static void a_shader_still_runs_where_the_pool_is_full(void **state)
     for (int frame = 0; frame < 2; frame++) {
         for (int i = 0; i < 8; i++)
             stage_pane(stage, &desc, placed_at(0, 0, 0, frame ? 2 : 0.1f));
-        stage_render(stage);
+        stage_render_as_window(stage);
     }
     assert_int_equal(ochre_get_stats(stage->gfx).overflows, 1);
     for (uint32_t i = 0; i < 128 * 128; i++)

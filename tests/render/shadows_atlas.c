@@ -153,7 +153,7 @@ static void a_caster_goes_only_to_the_maps_that_it_reaches(void **state)
 
 static uint32_t side_of_map(const stage *stage, uint32_t request)
 {
-    const shadow_plan *plan = &stage->gfx->renderer->shadows;
+    const shadow_plan *plan = &stage->gfx->renderer->lights.shadows;
     return plan->views.items[plan->requests.items[request].first_view].size.x;
 }
 
@@ -174,7 +174,7 @@ static void cascades_keep_their_size_and_move_by_whole_texels(void **state)
         stage_render(stage);
         assert_int_equal(ochre_get_stats(stage->gfx).shadow_views, 4);
         for (int i = 0; i < 4; i++) {
-            const view *map = &stage->gfx->renderer->shadows.views.items[i];
+            const view *map = &stage->gfx->renderer->lights.shadows.views.items[i];
             ochre_vec3 offset = ochre_vec3_sub(fixed, map->origin);
             for (int axis = 0; axis < 2; axis++) {
                 vec4 row = map->rows[axis];

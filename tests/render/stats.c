@@ -146,6 +146,7 @@ static void draw_busy_scene(const busy_scene *scene, uint32_t frame)
 static busy_scene make_busy_scene(test_gltf *file)
 {
     stage *stage = stage_open((ochre_desc){0});
+    stage_act_as_window(stage);
     busy_scene scene = {stage, make_model(stage, file)};
     scene.player = file->player;
     assert_ok(ochre_player_play(scene.player, 0, NULL));

@@ -1,6 +1,7 @@
 #include "base/half.h"
 #include "base/hash.h"
 #include "kit/font.h"
+#include "shared/canvas.h"
 #include "support/canvas.h"
 
 #include <math.h>

@@ -1,0 +1,73 @@
+#version 460
+// Sums each cell's six faces under the shapes of the spherical harmonics, and measures how far they see: a workgroup a
+// cell.
+#include "lib/prelude.glsl"
+
+layout(local_size_x = HARMONICS_GROUP_SIZE) in;
+ARGS(bake_args);
+
+#include "frame/bake.glsl"
+#include "lib/cube.glsl"
+#include "lib/screen.glsl"
+#include "lighting/probes.glsl"
+
+// Alpha is the solid angle that the sum covers, up to a factor.
+shared vec4 partial_sums[HARMONIC_COUNT][HARMONICS_GROUP_SIZE];
+
+void sum_own_texels(uint cell, uint lane)
+{
+    vec3 sums[HARMONIC_COUNT];
+    for_unrolled (uint term = 0; term < HARMONIC_COUNT; term++)
+        sums[term] = vec3(0);
+    float covered = 0;
+    uint face_texels = args.side * args.side;
+    for (uint i = lane; i < 6 * face_texels; i += HARMONICS_GROUP_SIZE) {
+        uvec3 texel = uvec3(i % args.side, i % face_texels / args.side, i / face_texels);
+        vec3 point = cube_point(texel.z, (vec2(texel.xy) + 0.5) / float(args.side));
+        vec3 light = baked_light(6 * cell, texel) * texel_weight(point);
+        covered += texel_weight(point);
+        vec4 low;
+        vec4 high;
+        float last;
+        harmonic_shapes(normalize(point), low, high, last);
+        for_unrolled (uint term = 0; term < 4; term++) {
+            sums[term] += low[term] * light;
+            sums[4 + term] += high[term] * light;
+        }
+        sums[8] += last * light;
+    }
+    for_unrolled (uint term = 0; term < HARMONIC_COUNT; term++)
+        partial_sums[term][lane] = vec4(sums[term], covered);
+}
+
+float distance_seen(view seen, vec2 place)
+{
+    float depth = uintBitsToFloat(args.visibility.at[texel_index(seen, ivec2(place * float(args.side)))].y);
+    return distance_or_far(seen, depth);
+}
+
+vec2 distances_seen(view seen)
+{
+    const uint LOOKS_A_SIDE = 8;
+    float furthest = 0;
+    for (uint i = 0; i < LOOKS_A_SIDE * LOOKS_A_SIDE; i++) {
+        vec2 look = (vec2(i % LOOKS_A_SIDE, i / LOOKS_A_SIDE) + 0.5) / float(LOOKS_A_SIDE);
+        furthest = max(furthest, distance_seen(seen, 0.25 + 0.5 * look));
+    }
+    return vec2(distance_seen(seen, vec2(0.5)), furthest);
+}
+
+void main()
+{
+    uint lane = gl_LocalInvocationID.x;
+    sum_own_texels(gl_WorkGroupID.x, lane);
+    barrier();
+    if (lane >= HARMONIC_COUNT) return;
+    uint face = min(lane, 5);
+    vec2 distances = distances_seen(camera_of(6 * gl_WorkGroupID.x + face));
+    if (lane == face) args.sights.at[gl_WorkGroupID.x].distances[face] = distances;
+    vec4 sum = vec4(0);
+    for (uint i = 0; i < HARMONICS_GROUP_SIZE; i++)
+        sum += partial_sums[lane][i];
+    args.sights.at[gl_WorkGroupID.x].sums[lane] = sum.rgb * (4 * PI / sum.a);
+}

@@ -1,0 +1,62 @@
+// What fog and the atmosphere do to a surface's light.
+#ifndef AIR_GLSL
+#define AIR_GLSL
+
+#include "lighting/atmosphere.glsl"
+
+// Most surfaces are near enough for one step.
+const float SURFACE_STEPS_A_HEIGHT = 8;
+const float MOST_SURFACE_STEPS = 16;
+
+// What lies in front of something: the light that it adds, and the share that it lets through.
+struct scattering {
+    vec3 light;
+    vec3 through;
+};
+
+vec3 seen_through(scattering front, vec3 light)
+{
+    return front.light + front.through * light;
+}
+
+scattering fog_before(float distance, float height)
+{
+    float amount =
+        max(saturate(distance * frame.fog.ramp.x + frame.fog.ramp.y), 1 - exp(-frame.fog.density * distance));
+    amount *= exp(-frame.fog.falloff * max(height - frame.fog.height, 0));
+    return scattering(amount * frame.fog.color, vec3(1 - amount));
+}
+
+// `position` is from the first camera's origin.
+scattering air_before(view seen, vec3 position, vec3 to_eye)
+{
+    if (!HAS(FEATURE_AIR)) return scattering(vec3(0), vec3(1));
+    float distance = max(dot(seen.offset - position, to_eye), 0);
+    scattering fog = fog_before(distance, position.y);
+    if (!has_atmosphere()) return fog;
+
+    vec3 eye = has_flag(seen.flags, VIEW_ORTHOGRAPHIC) ? position + distance * to_eye : seen.offset;
+    air_path path = air_towards(eye_altitude(eye), -to_eye, distance * ATMOSPHERE.heights_a_unit,
+                                SURFACE_STEPS_A_HEIGHT, MOST_SURFACE_STEPS);
+    return scattering(radiance_of(path, -to_eye) + path.through * fog.light, path.through * fog.through);
+}
+
+vec3 through_air(view seen, vec3 position, vec3 to_eye, vec3 light)
+{
+    return HAS(FEATURE_AIR) ? seen_through(air_before(seen, position, to_eye), light) : light;
+}
+
+// The share of a directional light that reaches a surface. Only the first, the sky's sun, is dimmed.
+vec3 sun_through_air(uint index, uint camera, vec3 position)
+{
+    if (!HAS(FEATURE_AIR) || index != 0 || !has_atmosphere()) return vec3(1);
+    vec3 eye = camera_of(camera).offset;
+    float altitude = eye_altitude(eye);
+    vec3 from_center = (ATMOSPHERE.radius + altitude) * frame.sky.up;
+    vec3 from_eye = (position - eye) * ATMOSPHERE.heights_a_unit;
+    altitude = altitude_at(excess_at(altitude) + dot(from_eye, 2 * from_center + from_eye));
+    float cosine = dot(normalize(from_center + from_eye), frame.sky.to_sun);
+    return mix(vec3(1), sunlight_at(altitude, cosine), frame.sky.air);
+}
+
+#endif

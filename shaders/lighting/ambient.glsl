@@ -1,0 +1,85 @@
+// Light from all round: a constant, or a prefiltered panorama.
+#ifndef AMBIENT_GLSL
+#define AMBIENT_GLSL
+
+#include "lighting/brdf.glsl"
+#include "lighting/probes.glsl"
+
+vec2 panorama_uv(vec3 direction)
+{
+    float longitude = direction.x == 0 && direction.z == 0 ? 0 : atan(direction.z, direction.x);
+    return vec2(0.5 + longitude / (2 * PI), atan(length(direction.xz), direction.y) / PI);
+}
+
+vec3 to_panorama(ambient_light source, vec3 direction)
+{
+    vec2 turn = source.rotation;
+    return vec3(turn.x * direction.x - turn.y * direction.z, direction.y, turn.y * direction.x + turn.x * direction.z);
+}
+
+vec3 prefiltered_radiance(ambient_light source, vec3 direction, float roughness)
+{
+    if (source.reflections == 0) return source.intensity;
+    float level = pow(max(roughness, 1e-6), 1 / 1.5) * source.last_level;
+    return source.intensity * sample_cube(source.reflections, to_panorama(source, direction), level);
+}
+
+vec3 ambient_radiance(vec3 direction, float roughness)
+{
+    return prefiltered_radiance(frame.ambient, direction, roughness);
+}
+
+// Over pi: what a white surface with this normal would show.
+vec3 ambient_irradiance(vec3 normal)
+{
+    if (frame.ambient.irradiance == 0) return frame.ambient.intensity;
+    return frame.ambient.intensity * sample_cube(frame.ambient.irradiance, to_panorama(frame.ambient, normal), 0);
+}
+
+vec3 irradiance_at(vec3 position, vec3 normal)
+{
+    if (!HAS(FEATURE_PROBES)) return ambient_irradiance(normal);
+    vec4 local = grid_irradiance(position, normalize(normal));
+    return local.a > 0 ? local.rgb + local.a * ambient_irradiance(normal) : local.rgb;
+}
+
+// A rough lobe leans from the mirror direction towards the normal. Lagarde and de Rousiers, "Moving Frostbite to
+// Physically Based Rendering", 2014.
+vec3 reflection_of(vec3 position, vec3 face_normal, vec3 normal, vec3 to_eye, float roughness)
+{
+    float smoothness = 1 - square(roughness);
+    vec3 direction = mix(normal, reflect(-to_eye, normal), smoothness * (sqrt(smoothness) + square(roughness)));
+    if (!HAS(FEATURE_PROBES)) return ambient_radiance(direction, roughness);
+    vec4 local = probe_radiance(position, face_normal, direction, roughness);
+    return local.a > 0 ? local.rgb + local.a * ambient_radiance(direction, roughness) : local.rgb;
+}
+
+// Stretches reflections across the grain, as KHR_materials_anisotropy suggests.
+vec3 reflecting_normal(ochre_surface surface, vec3 to_eye)
+{
+    if (!is_layered(surface) || surface.anisotropy == 0) return surface.normal;
+    vec3 across = grain_frame(surface)[1];
+    vec3 bent = cross(cross(across, to_eye), across);
+    float kept = square(square(1 - surface.anisotropy * (1 - surface.roughness)));
+    return normalize_or(mix(bent, surface.normal, kept), surface.normal);
+}
+
+vec3 reflect_ambient(ochre_surface surface, bsdf_terms bsdf, vec3 position)
+{
+    vec3 irradiance = irradiance_at(position, surface.normal);
+    vec3 result = bsdf.diffuse * irradiance + bsdf.specular * reflection_of(position, surface.face_normal,
+                                                                            reflecting_normal(surface, bsdf.to_eye),
+                                                                            bsdf.to_eye, surface.roughness);
+    if (!is_layered(surface)) return result * surface.occlusion;
+
+    if (surface.diffuse_transmission > 0) result += bsdf.back_diffuse * irradiance_at(position, -surface.normal);
+    // Sheen gathers light from a wide band near the horizon, mostly on the eye's side.
+    if (bsdf.sheen_albedo > 0)
+        result += bsdf.sheen * bsdf.sheen_albedo * irradiance_at(position, surface.normal + 0.5 * bsdf.to_eye);
+    if (surface.clearcoat > 0)
+        result += bsdf.coat_albedo * reflection_of(position, surface.face_normal, surface.clearcoat_normal, bsdf.to_eye,
+                                                   surface.clearcoat_roughness);
+    return result * surface.occlusion;
+}
+
+#endif

@@ -1,0 +1,56 @@
+#version 460
+// Lights the G-buffer into the HDR image: exposed, premultiplied, and clear where the background colour will show.
+#include "lib/prelude.glsl"
+
+#include "lib/samples.glsl"
+#include "lighting/backdrop.glsl"
+#include "lighting/lighting.glsl"
+#include "lighting/occlusion.glsl"
+#include "post/steps.glsl"
+#include "surface/gbuffer.glsl"
+
+layout(local_size_x = TILE_SIDE, local_size_y = SHADING_ROWS) in;
+ARGS(light_args);
+
+void light_pixel(view seen, ivec3 pixel, float depth)
+{
+    vec4 light = vec4(0);
+    if (depth > 0) {
+        shading_point at = shading_point_at(seen, pixel, depth);
+        float open = args.occlusion != 0 ? occlusion_at(args.occlusion, seen, pixel, at.distance) : 1;
+        ochre_surface surface = load_surface(args.gbuffer, pixel);
+        if (HAS(FEATURE_MULTISAMPLED) && has_flag(floatBitsToUint(depth), LIT_AT_SAMPLE))
+            at.position =
+                sample_position(seen, pixel, depth, at.position - seen.offset, surface.face_normal) + seen.offset;
+        bsdf_terms bsdf = prepare_bsdf(surface, at.to_eye);
+        occlude(open, surface, bsdf);
+        light = vec4(shade(surface, bsdf, at, args.sun_count), 1);
+        light.rgb = through_air(seen, at.position, at.to_eye, light.rgb);
+    } else if (HAS(FEATURE_BACKDROP)) {
+        light = vec4(backdrop(seen, vec2(pixel.xy) + 0.5), 1);
+    }
+    light.rgb = storable(light.rgb * frame.exposure);
+    // Read-back, which is all that then wants the light, finds the background by its depth.
+    if (args.picture == 0 || (args.result != 0 && light.a > 0)) imageStore(images[args.result], pixel, light);
+    if (args.picture == 0) return;
+    vec4 shown = light.a > 0 ? tonemap_over_background(light, args.tonemap) : frame.background;
+    imageStore(images[args.picture], pixel, encode(shown, pixel.xy, args.dithers != 0));
+}
+
+void main()
+{
+    view seen = camera_of(gl_WorkGroupID.z);
+    vec4 depths = vec4(FOLLOWER);
+    for_unrolled (uint turn = 0; turn < LAYERED_TURNS; turn++) {
+        ivec3 pixel = PIXEL_OF_TURN(turn);
+        if (turn < TURNS && is_inside(seen, pixel.xy)) depths[turn] = load_depth(args.gbuffer, pixel);
+    }
+    uint turn = 0;
+    [[dont_unroll]] do
+    {
+        if (depths.x != FOLLOWER) light_pixel(seen, PIXEL_OF_TURN(turn), depths.x);
+        depths = depths.yzww;
+    }
+    while (++turn < TURNS)
+        ;
+}

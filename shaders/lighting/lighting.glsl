@@ -1,0 +1,122 @@
+// Lights a surface. Opaque pixels, transparent layers and light volumes all come here.
+#ifndef LIGHTING_GLSL
+#define LIGHTING_GLSL
+
+#include "lighting/air.glsl"
+#include "lighting/ambient.glsl"
+#include "lighting/clusters.glsl"
+#include "shadows/shadows.glsl"
+
+// Where the surface being lit is.
+struct shading_point {
+    ivec3 pixel;    // and camera
+    vec3 position;  // from the first camera's origin
+    float distance; // along the camera's axis
+    vec3 to_eye;
+};
+
+shading_point shading_point_at(view seen, ivec3 pixel, float depth)
+{
+    ray sight = ray_through(seen, vec2(pixel.xy) + 0.5);
+    float distance = distance_at_depth(seen, depth);
+    return shading_point(ivec3(pixel.xy, camera_in(pixel.z)), sight.origin + distance * sight.direction + seen.offset,
+                         distance, -normalize(sight.direction));
+}
+
+// Where light grazes a coarse mesh, the point rises onto the curved surface, or its facets would shadow one another.
+// Light that comes through a translucent surface is looked up where it went in.
+void shadow_receiver(ochre_surface surface, vec3 to_light, inout vec3 position, out vec3 normal)
+{
+    normal = surface.face_normal;
+    float cosine = dot(surface.normal, to_light);
+    if (!is_layered(surface) || surface.diffuse_transmission == 0 || cosine > 0) {
+        position += normal * surface.bulge * smoothstep(0.0, 1.0, 2 - cosine / TERMINATOR_COSINE);
+        return;
+    }
+    position += to_light * surface.thickness;
+    normal = -normal;
+}
+
+vec3 reflect_sun(uint index, ochre_surface surface, bsdf_terms bsdf, shading_point at)
+{
+    directional_light sun = frame.suns[index];
+    if (!catches_light(surface, sun.to_light)) return vec3(0);
+    float lit = 1;
+    if (HAS(FEATURE_SHADOWS) && sun.cascade_count != 0) {
+        vec3 normal;
+        shadow_receiver(surface, sun.to_light, at.position, normal);
+        lit = sun_shadow(sun, at.position, normal, at.distance);
+    }
+    return lit * sun.color * sun_through_air(index, at.pixel.z, at.position) *
+           reflect_light(surface, bsdf, sun.to_light);
+}
+
+// Falloff and cone as KHR_lights_punctual recommends.
+vec3 reflect_local_light(uint index, ochre_surface surface, bsdf_terms bsdf, shading_point at)
+{
+    local_light light = frame.lights.at[index];
+    vec3 to_light = light.position - at.position;
+    float distance_squared = max(dot(to_light, to_light), 1e-20);
+    float strength = 1 - square(distance_squared * light.inverse_range_squared);
+    if (strength <= 0 || !catches_light(surface, to_light)) return vec3(0);
+
+    float inverse_distance = inversesqrt(distance_squared);
+    to_light *= inverse_distance;
+    strength *= square(inverse_distance);
+    if (has_flag(light.shape, LIGHT_SPOT)) {
+        strength *= square(saturate(light.cone.w - dot(light.cone.xyz, to_light)));
+        if (strength == 0) return vec3(0);
+    }
+    if (HAS(FEATURE_SHADOWS) && has_flag(light.shape, LIGHT_SHADOWED)) {
+        vec3 normal;
+        shadow_receiver(surface, to_light, at.position, normal);
+        strength *= local_shadow(light.shape, at.position, normal, to_light);
+    }
+    return strength * light.color * reflect_light(surface, bsdf, to_light);
+}
+
+// In the order in which they were added, so that the sum is the same in every run. The threads of a subgroup lie in
+// one tile: they read its masks between them, and then take each light together.
+vec3 reflect_cluster(ochre_surface surface, bsdf_terms bsdf, shading_point at)
+{
+    uvec2 tile = uvec2(at.pixel.xy) / LIGHT_TILE_SIDE;
+    uint slice = light_slice(at.distance);
+    uint in_tile = light_mask(at.pixel.z, tile.y * frame.light_tiles.x + tile.x);
+    uint started = light_mask(at.pixel.z, light_tile_count() + TEAM_MAX(slice));
+    uint unfinished = light_mask(at.pixel.z, light_tile_count() + light_slice_count() + TEAM_MIN(slice));
+    uint_reader masks = uint_reader(frame.light_masks);
+    vec3 total = vec3(0);
+    uint rank = TEAM_RANK;
+    uint team_size = TEAM_SIZE;
+    for (uint round = 0; round < frame.light_words; round += team_size) {
+        uint word = round + rank;
+        uint own = word < frame.light_words
+                       ? masks.at[in_tile + word] & masks.at[started + word] & masks.at[unfinished + word]
+                       : 0;
+        for (uvec2 lanes = TEAM_BALLOT(own != 0); lanes != uvec2(0);) {
+            uint lane = take_lowest(lanes);
+            uint first = 32 * TEAM_READ(word, lane);
+            // The bound is for lavapipe, which may load once more after the last thread has left.
+            for (uint bits = TEAM_READ(own, lane); bits != 0; bits &= bits - 1)
+                total += reflect_local_light(min(first + findLSB(bits), frame.light_count - 1), surface, bsdf, at);
+        }
+    }
+    return total;
+}
+
+// All that leaves the surface towards the eye, but for what refracts through it.
+vec3 shade(ochre_surface surface, bsdf_terms bsdf, shading_point at, uint sun_count)
+{
+    if (surface.unlit) return surface.base_color + surface.emissive;
+    vec3 total = surface.emissive * bsdf.under_coat + reflect_ambient(surface, bsdf, at.position);
+    if (HAS(FEATURE_MANY_CAMERAS)) {
+        bsdf.alpha = max(bsdf.alpha, frame.least_alpha);
+        surface.clearcoat_roughness = max(surface.clearcoat_roughness, sqrt(frame.least_alpha));
+    }
+    for (uint i = 0; i < sun_count; i++)
+        total += reflect_sun(i, surface, bsdf, at);
+    if (HAS(FEATURE_LOCAL_LIGHTS)) total += reflect_cluster(surface, bsdf, at);
+    return total;
+}
+
+#endif

@@ -1,4 +1,0 @@
-#version 460
-#include "lib/prelude.glsl"
-
-#include "lib/raster_meshlets.glsl"

@@ -1,6 +1,0 @@
-#version 460
-// For devices without 64-bit atomics.
-#define NO_ATOMICS_64
-#include "lib/prelude.glsl"
-
-#include "lib/raster_fragment.glsl"

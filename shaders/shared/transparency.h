@@ -1,0 +1,44 @@
+/* The arguments of the transparency kernels. */
+#ifndef SHARED_TRANSPARENCY_H
+#define SHARED_TRANSPARENCY_H
+
+#include "raster.h"
+
+CONSTANT(SHADED_GLASS_WORDS, 4); /* of 8 bytes; one is enough in a frame without glass */
+
+/* The mode of the compositing kernel in a frame with particles. */
+CONSTANT(KEEPS_TRANSMITTANCE, 1);
+
+/* A sorted fragment together with all that are in front of it, as they act on a particle behind them. */
+STRUCT(transmittance_node)
+{
+    float distance; /* along the view's axis */
+    uint colors[3]; /* for each channel, two halves: the light that they add, and the share that they let through */
+};
+DECLARE_POINTER(transmittance_node, 16);
+
+STRUCT(transparency_args)
+{
+    POINTER(fragment_list) lists;
+    POINTER(uvec2) fragments;          /* id and depth */
+    POINTER(uvec4) sums;               /* for each pixel of a tile that found the pool full; may be null */
+    POINTER(uvec2) shaded;             /* for each fragment, what its custom shader made of it */
+    POINTER(transmittance_node) nodes; /* for each fragment; null without particles */
+    uint is_sorted;                    /* by an earlier dispatch */
+    uint shader_slot;
+    uint capacity;
+    uint opaque;
+    uint depth;
+    uint blurred;
+    uint result;
+};
+
+STRUCT(halve_args)
+{
+    uint source;
+    float source_level;
+    uint result;
+    uvec2 size;
+};
+
+#endif

@@ -1,0 +1,112 @@
+#version 460
+// Sorts each pixel's transparent fragments, and shades and composites them from the front.
+#include "lib/prelude.glsl"
+#include "shared/transparency.h"
+
+layout(local_size_x = TILE_SIDE, local_size_y = SHADING_ROWS) in;
+ARGS(transparency_args);
+
+#include "lib/samples.glsl"
+#include "transparency/fragment_lists.glsl"
+#include "transparency/refraction.glsl"
+
+// Less than a half float can add to what is in front.
+const float UNSEEN = 1e-4;
+
+void bend_view(shaded_fragment glass, view seen, ivec3 pixel, inout bent_view bent)
+{
+    if (largest(glass.refracted) == 0) return;
+    ray straight = ray_through(seen, vec2(pixel.xy) + 0.5);
+    vec3 sight = normalize(straight.direction);
+    // What lies behind a lens is taken to be one thickness away: its true distance would tear the picture at each edge.
+    vec3 turn = 2 * glass.roundness * (normalize_or(glass.exit, sight) - sight);
+    vec3 move = glass.exit + length(glass.exit) * (turn - sight * dot(sight, turn));
+    bent.position = straight.origin + glass.distance * straight.direction + bent.shift + move;
+    bent.shift += move - sight * dot(sight, move);
+    bent.turn += turn;
+    bent.distance = min(bent.distance, glass.distance);
+    bent.spread_squared += square(glass.spread);
+    bent.dispersion = max(bent.dispersion, glass.dispersion);
+}
+
+// Fragments that follow one another and share no sample lie side by side, as neighbouring triangles do. They make one
+// sheet, and do not dim each other.
+struct sheet {
+    uint mask;
+    float coverage;
+    vec3 refracted;
+};
+
+void pass_through(inout sheet last, inout float straight, inout vec3 bent)
+{
+    bent = bent * (1 - last.coverage) + (straight + bent) * last.refracted;
+    straight *= 1 - last.coverage;
+    last = sheet(0, 0, vec3(0));
+}
+
+void keep_transmittance(view seen, uint place, uint depth, vec3 light, vec3 through)
+{
+    float distance = depth >> 8 == ON_TOP_DEPTH >> 8 ? -1e30 : distance_at_depth(seen, uintBitsToFloat(depth));
+    light = storable(light);
+    uint colors[3];
+    for_unrolled (int i = 0; i < 3; i++)
+        colors[i] = packHalf2x16(vec2(light[i], through[i]));
+    args.nodes.at[place] = transmittance_node(distance, colors);
+}
+
+// Premultiplied: alpha is the share of the straight view that the fragments take.
+vec4 composite(view seen, ivec3 pixel, fragment_list list)
+{
+    sort_fragments(seen, pixel.xy, list);
+    vec3 light = vec3(0);
+    float straight = 1;
+    bent_view bent = bent_view(vec3(0), vec3(0), vec3(0), vec3(0), 1e30, 0, 0);
+    sheet open = sheet(0, 0, vec3(0));
+    uint place = list.first;
+    for (; place < list.end && straight + largest(bent.weight) > UNSEEN; place += FRAGMENT_STRIDE) {
+        uvec2 fragment = args.fragments.at[place];
+        shaded_fragment one = HAS(FEATURE_CUSTOM) && visible_shader(fragment.x) != 0
+                                  ? load_shaded(place)
+                                  : shade_fragment(fragment.x, seen, pixel);
+        if (HAS(FEATURE_MULTISAMPLED)) {
+            uint mask = byte_of(fragment.y, 0);
+            thin_out(one, float(bitCount(mask)) / float(sample_count()));
+            if (has_flag(open.mask, mask)) pass_through(open, straight, bent.weight);
+            open.mask |= mask;
+        }
+        light += (straight + bent.weight) * one.light;
+        open.coverage += one.coverage;
+        if (HAS(FEATURE_TRANSMISSION)) {
+            // A sheet bends the view once, however many triangles it has in this pixel.
+            if (!HAS(FEATURE_MULTISAMPLED) || largest(open.refracted) == 0) bend_view(one, seen, pixel, bent);
+            open.refracted += one.refracted;
+        }
+        if (MODE == KEEPS_TRANSMITTANCE)
+            keep_transmittance(seen, place, fragment.y, light,
+                               (straight + bent.weight) * (1 - open.coverage + open.refracted));
+        if (!HAS(FEATURE_MULTISAMPLED)) pass_through(open, straight, bent.weight);
+    }
+    // Fragments that cannot be seen have no nodes.
+    if (MODE == KEEPS_TRANSMITTANCE) args.lists.at[texel_index(seen, pixel.xy)].end = place;
+    pass_through(open, straight, bent.weight);
+    if (HAS(FEATURE_TRANSMISSION) && largest(bent.weight) > 0) light += refracted_light(seen, pixel, bent);
+    return vec4(light, 1 - straight);
+}
+
+void main()
+{
+    ivec3 pixel = SHADING_PIXEL;
+    view seen = camera_of(pixel.z);
+    if (!is_inside(seen, pixel.xy)) return;
+    uint texel = texel_index(seen, pixel.xy);
+    fragment_list list = args.lists.at[texel];
+    vec4 front = vec4(0);
+    if (has_fragments(list))
+        front = composite(seen, pixel, list);
+    else if (list.first == NO_LIST && !IS_NULL(args.sums))
+        front = mix_weighed_fragments(args.sums.at[texel]);
+    else if (!HAS(FEATURE_TRANSMISSION))
+        return;
+    vec4 result = front + (1 - front.a) * texelFetch(textures[args.opaque], pixel, 0);
+    imageStore(images[args.result], pixel, vec4(storable(result.rgb), result.a));
+}

@@ -1,0 +1,6 @@
+#version 460
+// For devices without 64-bit atomics.
+#define NO_ATOMICS_64
+#include "lib/prelude.glsl"
+
+#include "visibility/raster_fragment.glsl"

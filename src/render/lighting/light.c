@@ -1,0 +1,27 @@
+#include "render/lighting/lighting.h"
+
+static void shade(const frame *frame, const scene_light *light, gpu_image *picture)
+{
+    bool is_direct = frame->imaging.lighting == OCHRE_LIGHTING_CLUSTERS;
+    light_args args = {
+        .gbuffer = gbuffer_read(frame, light->gbuffer),
+        .result = !picture || light->is_kept ? gpu_write(frame->gpu, light->image) : 0,
+        .sun_count = is_direct ? frame->constants.sun_count : 0,
+        .occlusion = light->occlusion ? gpu_read(frame->gpu, light->occlusion) : 0,
+        .picture = picture ? gpu_write(frame->gpu, picture) : 0,
+        .tonemap = frame->imaging.tonemap,
+        .dithers = frame->imaging.dither,
+    };
+    args.gbuffer.emission = gpu_read(frame->gpu, light->image);
+    frame_declare(frame, &light->lights->reads);
+    uint32_t features = FEATURE_BACKDROP | FEATURE_MULTISAMPLED |
+                        (is_direct ? LIGHTING_FEATURES : FEATURE_LAYERED | FEATURE_AIR | FEATURE_PROBES);
+    gpu_dispatch(frame->gpu, frame_kernel(frame, &shader_light_comp, features), gbuffer_groups(frame), &args,
+                 sizeof args);
+    frame_time(frame, "light");
+}
+
+scene_light pass_light(const gbuffer *gbuffer, const lights *lights, gpu_image *occlusion)
+{
+    return (scene_light){gbuffer->emission, shade, gbuffer, lights, occlusion};
+}

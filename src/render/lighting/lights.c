@@ -1,0 +1,136 @@
+/* Turns the frame's lights into the GPU's records. */
+#include "render/lighting/lighting.h"
+#include "resources/environment.h"
+
+#include <math.h>
+#include <string.h>
+
+_Static_assert(OCHRE_MAX_DIRECTIONAL_LIGHTS == MAX_DIRECTIONAL_LIGHTS, "the constants must hold every sun");
+
+/* The radius of a light with no range: beyond any scene, yet its square is still a float. */
+#define ENDLESS_RADIUS 1e18f
+
+/* In cosine: a sharper edge would be noise. */
+#define MIN_CONE_RAMP 1e-5f
+
+static ambient_light describe_ambient(const frame *frame)
+{
+    ambient_light ambient =
+        describe_environment(frame->resources, frame->scene->settings.environment,
+                             frame->scene->settings.environment_intensity, frame->scene->settings.environment_rotation);
+    if (!ambient.panorama) ambient.intensity = frame->scene->settings.ambient;
+    ambient.reflectance_table = frame->resources->reflectance_table->texture_index;
+    return ambient;
+}
+
+/* The smallest sphere round a cone: through its tip when it is narrow, and round its rim when it is wide. */
+static vec4 sphere_round(const ochre_light *light, ochre_vec3 position)
+{
+    float radius = light->range > 0 ? light->range : ENDLESS_RADIUS;
+    if (light->type == OCHRE_LIGHT_SPOT && light->range > 0) {
+        bool is_narrow = light->outer_angle < OCHRE_PI / 4;
+        float cosine = cosf(light->outer_angle);
+        float along = light->range * (is_narrow ? 0.5f / cosine : cosine);
+        position = ochre_vec3_add(position, ochre_vec3_scale(light->direction, along));
+        radius = is_narrow ? along : light->range * sinf(light->outer_angle);
+    }
+    return (vec4){position.x, position.y, position.z, radius};
+}
+
+static local_light describe_local(const ochre_light *light, ochre_vec3 position)
+{
+    local_light record = {
+        .position = position,
+        .inverse_range_squared = light->range > 0 ? 1 / (light->range * light->range) : 0,
+        .color = light->color,
+    };
+    if (light->type != OCHRE_LIGHT_SPOT) return record;
+    float edge = cosf(light->outer_angle);
+    float scale = 1 / MAX(cosf(light->inner_angle) - edge, MIN_CONE_RAMP);
+    record.shape = LIGHT_SPOT;
+    record.cone =
+        (vec4){light->direction.x * scale, light->direction.y * scale, light->direction.z * scale, -edge * scale};
+    return record;
+}
+
+static uint32_t slice_count(const frame *frame)
+{
+    return frame->features & FEATURE_MANY_CAMERAS ? ARRAY_LIGHT_SLICES : LIGHT_SLICES;
+}
+
+/* The slices end where the farthest light does. */
+static uint32_t first_slice(const frame *frame, float farthest)
+{
+    uint32_t bits;
+    memcpy(&bits, &farthest, sizeof bits);
+    bits >>= frame->features & FEATURE_MANY_CAMERAS ? ARRAY_LIGHT_SLICE_SHIFT : LIGHT_SLICE_SHIFT;
+    return MAX(bits + 2, slice_count(frame)) - slice_count(frame);
+}
+
+static ochre_result describe_local_lights(frame *frame, light_plan *plan)
+{
+    const scene_queue *queue = &frame->scene->queue;
+    if (!ARRAY_RESERVE(frame->resources->hooks, &plan->records, queue->lights.count) ||
+        !ARRAY_RESERVE(frame->resources->hooks, &plan->spheres, queue->lights.count))
+        return OCHRE_ERROR_MEMORY;
+    float farthest = 0;
+    for (uint32_t i = 0; i < queue->lights.count; i++) {
+        const ochre_light *light = &queue->lights.items[i];
+        ochre_vec3 position = ochre_vec3_sub(light->position, frame->views->origin);
+        plan->records.items[i] = describe_local(light, position);
+        plan->spheres.items[i] = sphere_round(light, position);
+        float distance =
+            frame->size.layers > 1 ? ochre_vec3_length(position) : ochre_vec3_dot(position, frame->views->forward);
+        if (light->range > 0) farthest = MAX(farthest, distance + light->range);
+    }
+    frame->constants.first_light_slice = first_slice(frame, farthest + frame->constants.camera_spread);
+    return OCHRE_OK;
+}
+
+static void upload_local_lights(frame *frame, const light_plan *plan, uint32_t count, lights *lights)
+{
+    frame_constants *constants = &frame->constants;
+    constants->lights =
+        gpu_scratch_upload(frame->gpu, "lights", plan->records.items, count * sizeof(local_light))->address;
+    if (count == 0) return;
+    constants->light_spheres =
+        gpu_scratch_upload(frame->gpu, "light spheres", plan->spheres.items, count * sizeof(vec4))->address;
+    constants->light_count = count;
+    constants->light_words = divide_up(count, 32);
+    constants->light_tiles =
+        (uvec2){divide_up(frame->size.width, LIGHT_TILE_SIDE), divide_up(frame->size.height, LIGHT_TILE_SIDE)};
+    lights->cell_count = constants->light_tiles.x * constants->light_tiles.y + 2 * slice_count(frame);
+    uint64_t cells = (uint64_t)lights->cell_count * frame->size.layers;
+    lights->masks = gpu_scratch_buffer(frame->gpu, "light masks", cells * constants->light_words * sizeof(uint32_t));
+    constants->light_masks = lights->masks->address;
+    frame->features |= FEATURE_LOCAL_LIGHTS;
+}
+
+ochre_result lights_prepare(frame *frame, light_plan *plan, shadow_atlas *atlas, sky_cache *sky, lights *out)
+{
+    const scene_queue *queue = &frame->scene->queue;
+    *out = (lights){0};
+    frame->constants.ambient = describe_ambient(frame);
+    frame->constants.sun_count = queue->sun_count;
+    for (uint32_t i = 0; i < queue->sun_count; i++)
+        frame->constants.suns[i] = (directional_light){.to_light = ochre_vec3_scale(queue->suns[i].direction, -1),
+                                                       .color = queue->suns[i].color};
+    TRY(describe_local_lights(frame, plan));
+    TRY(shadows_prepare(frame, plan->records.items, plan->spheres.items, &plan->shadows, atlas, &out->shadows));
+    upload_local_lights(frame, plan, queue->lights.count, out);
+    TRY(sky_prepare(frame, sky, out));
+    probes_prepare(frame);
+
+    gpu_buffer *maps = out->shadows.casters.target;
+    out->reads = out->new_sky ? (indirect_reads){{maps, out->masks}, {sky->table, sky->reflections, sky->irradiance}}
+                              : (indirect_reads){{maps, out->masks}};
+    return OCHRE_OK;
+}
+
+void light_plan_free(const ochre_hooks *hooks, light_plan *plan)
+{
+    memory_free(hooks, plan->records.items);
+    memory_free(hooks, plan->spheres.items);
+    memory_free(hooks, plan->shadows.views.items);
+    memory_free(hooks, plan->shadows.requests.items);
+}

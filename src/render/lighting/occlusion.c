@@ -1,0 +1,20 @@
+#include "render/lighting/lighting.h"
+#include "shared/post.h"
+
+gpu_image *pass_occlusion(const frame *frame, const gbuffer *gbuffer)
+{
+    ochre_occlusion settings = frame->imaging.occlusion;
+    if (settings.strength == 0 || frame->load->instances == 0) return NULL;
+    gpu_extent size = frame_grid(frame, 2);
+    gpu_image *result = frame_image(frame, "occlusion", GPU_R32F, size);
+    occlusion_args args = {
+        .gbuffer = gbuffer_read(frame, gbuffer),
+        .result = gpu_write(frame->gpu, result),
+        .strength = settings.strength,
+        .radius = settings.radius,
+    };
+    gpu_dispatch(frame->gpu, frame_kernel(frame, &shader_occlusion_comp, 0), frame_grid(frame, 2 * INNER_TILE_SIDE),
+                 &args, sizeof args);
+    frame_time(frame, "occlusion");
+    return result;
+}

@@ -1,0 +1,136 @@
+/* Turns the sky and the fog into the GPU's records, and keeps the sky's images until a record changes. */
+#include "base/hash.h"
+#include "render/lighting/lighting.h"
+#include "resources/environment.h"
+
+#include <float.h>
+#include <math.h>
+
+/* The air straight overhead would be this many heights deep at the ground's density. */
+#define AIR_COLUMN (8.0f / 60)
+
+static fog_record describe_fog(const ochre_fog *fog, float eye_height)
+{
+    fog_record record = {
+        .color = fog->color,
+        .density = fog->density,
+        .height = fog->height - eye_height,
+        .falloff = fog->height_falloff,
+    };
+    if (fog->end > fog->start)
+        record.ramp = (vec2){1 / (fog->end - fog->start), -fog->start / (fog->end - fog->start)};
+    else if (fog->density == 0 && fog->height_falloff > 0)
+        record.ramp.y = 1;
+    return record;
+}
+
+/* What the air scatters out of a slanting beam, twice as long as the column, spread over the sphere. */
+static float skylight_from(float rayleigh, float scale)
+{
+    return scale * (1 - expf(-2 * AIR_COLUMN * rayleigh)) / (4 * OCHRE_PI);
+}
+
+static atmosphere_record describe_atmosphere(const ochre_atmosphere *air, float eye_height, const gpu_image *table)
+{
+    if (air->height == 0) return (atmosphere_record){0};
+    ochre_vec3 rayleigh = ochre_vec3_scale(air->rayleigh, air->height);
+    return (atmosphere_record){
+        .rayleigh = rayleigh,
+        .mie = air->mie * air->height,
+        .extinction = ochre_vec3_add(rayleigh, ochre_vec3_scale(air->ozone, air->height)),
+        .forward = air->forward,
+        .skylight = {skylight_from(rayleigh.x, air->skylight), skylight_from(rayleigh.y, air->skylight),
+                     skylight_from(rayleigh.z, air->skylight)},
+        .intensity = air->intensity,
+        .night = air->night,
+        .radius = air->planet_radius / air->height,
+        .altitude = (air->altitude + eye_height) / air->height,
+        .heights_a_unit = 1 / air->height,
+        .table = table->texture_index,
+    };
+}
+
+static sky_record describe_sky(const frame *frame, const sky_cache *cache)
+{
+    const ochre_sky *sky = &frame->scene->settings.sky;
+    ochre_vec3 up = ochre_vec3_normalize(sky->up);
+    directional_light sun = frame->constants.sun_count ? frame->constants.suns[0] : (directional_light){.to_light = up};
+    return (sky_record){
+        .up = up,
+        .horizon_cosine = -cosf(sky->ground_angle),
+        .zenith = sky->zenith,
+        .air = 1 - sky->vacuum,
+        .horizon = sky->horizon,
+        .haze = sky->haze,
+        .ground = sky->ground,
+        .stars = sky->stars,
+        .to_sun = sun.to_light,
+        .sun_size = sky->sun_size,
+        .sunlight = sun.color,
+        .disc = ochre_vec3_mul(sky->sun, sun.color),
+        .is_set = true,
+        .space = describe_environment(frame->resources, sky->space, sky->space_intensity, sky->space_rotation),
+        .atmosphere = describe_atmosphere(&sky->atmosphere, ochre_vec3_dot(frame->views->origin, up), cache->table),
+    };
+}
+
+/* The cubes hold radiance over this, so that half floats serve a scene in any unit of light. */
+static float cube_scale(const sky_record *sky)
+{
+    ochre_vec3 most =
+        ochre_vec3_max(ochre_vec3_max(sky->zenith, sky->horizon), ochre_vec3_max(sky->ground, sky->sunlight));
+    most = ochre_vec3_max(most, sky->atmosphere.night);
+    return MAX(MAX(MAX(most.x, most.y), MAX(most.z, sky->space.intensity.x)), FLT_MIN);
+}
+
+static ochre_result create_images(gpu *gpu, sky_cache *images)
+{
+    const uint32_t cube = GPU_WRITABLE | GPU_CUBE;
+    const uint32_t small = SKY_CUBE_SIDE >> SKY_IRRADIANCE_LEVEL;
+    gpu_image_desc table = {GPU_RGBA16F, {SKY_TABLE_WIDTH, SKY_TABLE_HEIGHT, SKY_TABLE_LAYERS}, 1, GPU_WRITABLE};
+    gpu_image_desc reflections = {GPU_RGBA16F, {SKY_CUBE_SIDE, SKY_CUBE_SIDE, 6}, SKY_CUBE_LEVELS, cube};
+    gpu_image_desc irradiance = {GPU_RGBA16F, {small, small, 6}, 1, cube};
+    if (!images->table) TRY(gpu_image_create(gpu, &table, &images->table));
+    if (!images->reflections) TRY(gpu_image_create(gpu, &reflections, &images->reflections));
+    if (!images->irradiance) TRY(gpu_image_create(gpu, &irradiance, &images->irradiance));
+    return OCHRE_OK;
+}
+
+static void light_with_sky(frame *frame, const sky_cache *cache)
+{
+    ambient_light *ambient = &frame->constants.ambient;
+    float scale = cube_scale(&frame->constants.sky);
+    ambient->intensity = ochre_v3(scale, scale, scale);
+    ambient->reflections = cache->reflections->texture_index;
+    ambient->irradiance = cache->irradiance->texture_index;
+    ambient->rotation = (vec2){1, 0};
+    ambient->last_level = SKY_CUBE_LEVELS - 1;
+}
+
+ochre_result sky_prepare(frame *frame, sky_cache *cache, lights *lights)
+{
+    frame_constants *constants = &frame->constants;
+    constants->fog = describe_fog(&frame->scene->settings.fog, frame->views->origin.y);
+    if (frame->scene->settings.fog.end > frame->scene->settings.fog.start || frame->scene->settings.fog.density > 0 ||
+        frame->scene->settings.fog.height_falloff > 0)
+        frame->features |= FEATURE_AIR;
+    if (frame->imaging.show_environment) frame->features |= FEATURE_BACKDROP;
+    if (!frame->scene->settings.sky.stamp || constants->ambient.panorama) return OCHRE_OK;
+
+    TRY(create_images(frame->gpu, cache));
+    constants->sky = describe_sky(frame, cache);
+    if (frame->scene->settings.sky.atmosphere.height > 0) frame->features |= FEATURE_AIR;
+    light_with_sky(frame, cache);
+
+    /* A new environment may get the texture indices of an old one. */
+    lights->sky_hash = hash_bytes(frame->scene->settings.sky.space.id, &constants->sky, sizeof constants->sky);
+    if (lights->sky_hash != cache->hash) lights->new_sky = cache;
+    return OCHRE_OK;
+}
+
+void sky_cache_free(gpu *gpu, sky_cache *cache)
+{
+    gpu_image_release(gpu, cache->table);
+    gpu_image_release(gpu, cache->reflections);
+    gpu_image_release(gpu, cache->irradiance);
+}

@@ -1,0 +1,27 @@
+/* What is drawn over the scene: x-ray and outlines, debug lines and 2D. */
+#pragma once
+
+#include "render/surface/surface.h"
+
+/* The nearest marked surface in each pixel, hidden or not; null if nothing is marked. */
+gpu_buffer *pass_raster_marks(frame *frame, const visibility *visibility);
+
+/* Draws x-ray and outlines over the light. */
+void pass_marks(const frame *frame, const visibility *visibility, gpu_buffer *marks, scene_light *light);
+
+/* A canvas's shapes on the GPU, in order and in pixels. */
+typedef struct canvas_list {
+    bool takes_effects;
+    gpu_buffer *shapes;
+    uint32_t count;
+    gpu_address bends; /* of the lenses that come before it */
+    uint32_t bend_count;
+    uvec2 min, max; /* round all of them */
+    uint64_t mask_bytes;
+} canvas_list;
+
+/* For the image that `camera` fills. */
+ochre_result canvas_prepare(const frame *frame, canvas *canvas, const view *camera, canvas_list *list);
+
+/* Draws in place, on an encoded picture or on light. */
+void pass_canvas(const frame *frame, const canvas_list *list, gpu_image *target);

@@ -1,0 +1,182 @@
+/* The one place that orders the passes. */
+#include "render/render.h"
+
+#include "base/half.h"
+
+_Static_assert(sizeof(frame_constants) <= GPU_CONSTANTS_SIZE, "the uniform block is too small");
+
+/* The pool of transparent fragments starts with this many for each pixel. */
+#define FRAGMENTS_A_PIXEL 2
+
+static void start_constants(frame *frame, const camera_group *group)
+{
+    const world *world = frame->world;
+    ochre_color color = frame->imaging.background;
+    float alpha = CLAMP(color.a, 0, 1);
+    float most = frame->is_linear ? HALF_MAX : 1;
+    uint32_t number = (uint32_t)world->desc.frame_number;
+    frame->constants = (frame_constants){
+        .background = {CLAMP(color.r, 0, most) * alpha, CLAMP(color.g, 0, most) * alpha,
+                       CLAMP(color.b, 0, most) * alpha, alpha},
+        .meshes = world->meshes,
+        .materials = world->materials,
+        .extras = world->extras,
+        .segments = world->segments,
+        .segment_count = world->segment_count,
+        .chunk_count = world->chunk_count,
+        .counters = gpu_scratch_upload(frame->gpu, "counters", NULL, sizeof(frame_counters))->address,
+        .camera_count = group->count,
+        .sample_count = frame->samples,
+        .pixel_count = (uint32_t)frame_pixel_count(frame),
+        .detail_error = frame->imaging.lod_error,
+        .exposure = frame->imaging.exposure,
+        .time = world->desc.time,
+        .texture_version = frame->resources->texture_version + (frame->load->holes_are_drawn ? number : 0),
+        .number = number,
+        .least_alpha = group->least_alpha,
+    };
+    for (int i = 0; i < BUDGET_COUNT; i++)
+        frame->constants.budget_marks[i] = frame->pools.budgets.of[i].limit / 4 * 3;
+}
+
+static void start_frame(const world *world, const camera_group *group, const budgets *budgets, frame *out)
+{
+    view *views = group->views;
+    for (uint32_t i = 0; i < group->count; i++) {
+        views[i].offset = ochre_vec3_sub(views[i].origin, views[0].origin);
+        views[i].first_texel = i * views->size.x * views->size.y;
+    }
+    *out = (frame){
+        .gpu = world->desc.resources->gpu,
+        .resources = world->desc.resources,
+        .world = world,
+        .scene = world->desc.scene,
+        .load = &world->desc.scene->queue.load,
+        .imaging = group->imaging,
+        .size = {views->size.x, views->size.y, group->count},
+        .views = views,
+        .focus = group->focus,
+        .is_linear = group->is_linear,
+        .pools = {*budgets, group->is_exact},
+    };
+    out->samples = render_samples(out->gpu, group->imaging.samples, frame_pixel_count(out));
+    out->features = out->load->features | (group->count > 1 ? FEATURE_MANY_CAMERAS : 0) |
+                    (out->samples > 1 ? FEATURE_MULTISAMPLED : 0);
+    /* Volumes reach one layer only, and clusters give the same picture. */
+    if (group->count * out->samples > 1) out->imaging.lighting = OCHRE_LIGHTING_CLUSTERS;
+    budget_raise(&out->pools.budgets, BUDGET_FRAGMENTS, FRAGMENTS_A_PIXEL * frame_pixel_count(out));
+    start_constants(out, group);
+}
+
+static ochre_result prepare(const camera_group *group, const render_history *history, light_plan *plan, recording *out)
+{
+    frame *frame = &out->frame;
+    if (history->temporal) TRY(motion_prepare(frame, group->previous_views, history->temporal, &out->motion));
+    TRY(visibility_prepare(frame, history->occlusion, &out->visibility));
+    TRY(lights_prepare(frame, plan, history->shadows, history->sky, &out->lights));
+    if (group->goal == RENDER_PICTURE)
+        TRY(canvas_prepare(frame, &frame->world->desc.scene->queue.canvas,
+                           scene_is_flat(frame->scene) ? frame->views : &group->shown, &out->canvas));
+    gpu_set_constants(frame->gpu, &frame->constants,
+                      offsetof(frame_constants, cascades) + out->lights.shadows.cascade_count * sizeof(shadow_lookup));
+    frame_time(frame, "upload");
+    return OCHRE_OK;
+}
+
+static void rasterise_opaque(frame *frame, const visibility *visibility, const draw_list *casters)
+{
+    pass_cull(frame, visibility, casters);
+    pass_raster(frame, visibility, casters);
+    if (visibility->pyramid) pass_pyramid(frame, visibility);
+    if (visibility->pyramid && frame->constants.early_rule != EARLY_ALL) {
+        pass_cull_late(frame, visibility);
+        pass_raster_late(frame, visibility);
+    }
+    pass_ties(frame, visibility);
+}
+
+static void send_report(const frame *frame, gpu_address report)
+{
+    gpu_copy_to_host(frame->gpu, report, frame->constants.counters, sizeof(frame_counters));
+}
+
+static void finish_picture(const camera_group *group, const post_inputs *inputs, recording *out)
+{
+    const frame *frame = &out->frame;
+    chain pending = chain_start(frame, &out->light);
+    pass_temporal(frame, &pending, inputs);
+    if (out->canvas.takes_effects) pass_canvas(frame, &out->canvas, chain_resolve(frame, &pending));
+    pass_stack(frame, &pending, inputs, &out->picture.light);
+    /* Just before the last dispatch over the frame, it shares that one's barrier. */
+    if (!out->checkpoint) send_report(frame, group->report);
+    pass_output(frame, &pending, &out->picture);
+    out->picture.image =
+        pass_upscale(frame, out->picture.image, (gpu_extent){group->shown.size.x, group->shown.size.y, group->count});
+    if (!out->canvas.takes_effects) pass_canvas(frame, &out->canvas, out->picture.image);
+}
+
+ochre_result render_record(const world *world, const camera_group *group, const render_history *history,
+                           light_plan *plan, recording *out)
+{
+    *out = (recording){0};
+    frame *frame = &out->frame;
+    const visibility *visibility = &out->visibility;
+    const lights *lights = &out->lights;
+    const motion *motion = &out->motion;
+    start_frame(world, group, history->budgets, frame);
+    TRY(prepare(group, history, plan, out));
+
+    pass_billboards(frame);
+    pass_sky(frame, lights);
+    pass_clusters(frame, lights);
+    rasterise_opaque(frame, visibility, &lights->shadows.casters);
+    fragment_pool fragments =
+        group->goal != RENDER_SURFACES ? pass_list_fragments(frame, visibility, lights) : (fragment_pool){0};
+    gpu_buffer *marks = group->goal == RENDER_PICTURE ? pass_raster_marks(frame, visibility) : NULL;
+
+    /* No later pass takes from a pool. So the CPU waits only this far, and the GPU stays busy with the rest. */
+    if (frame->pools.must_check) {
+        send_report(frame, group->report);
+        TRY(gpu_submit(frame->gpu));
+        out->checkpoint = gpu_last_submission(frame->gpu);
+    }
+
+    out->gbuffer = pass_surface(frame, visibility);
+    pass_decals(frame, &out->gbuffer);
+    if (group->goal == RENDER_SURFACES) return OCHRE_OK;
+    gpu_image *false_colors = pass_attachments(frame, visibility, motion, &out->gbuffer, &group->attachments);
+
+    gpu_image *occlusion = pass_occlusion(frame, &out->gbuffer);
+    scene_light *light = &out->light;
+    *light = pass_light(&out->gbuffer, lights, occlusion);
+    light->is_kept = group->keeps_light;
+    pass_light_volumes(frame, light);
+    pass_reflections(frame, light);
+    pass_finish(frame, visibility, light);
+    pass_resolve(frame, visibility, light);
+
+    pass_composite(frame, visibility, &fragments, light);
+    pass_transparent_attachments(frame, visibility, motion, fragments.lists, fragments.fragments, &group->attachments);
+    pass_particles(frame, motion, &fragments, light);
+    pass_marks(frame, visibility, marks, light);
+
+    if (group->goal == RENDER_LIGHT)
+        light_image(frame, light);
+    else
+        finish_picture(
+            group, &(post_inputs){visibility, motion, &out->gbuffer, fragments.lists, occlusion, false_colors}, out);
+    return OCHRE_OK;
+}
+
+void render_commit(const recording *recording, const render_history *history)
+{
+    const frame *frame = &recording->frame;
+    for (int i = 0; i < BUDGET_COUNT; i++) {
+        budget_raise(history->budgets, i, frame->pools.budgets.of[i].limit);
+        history->budgets->of[i].checked_bound = frame->pools.budgets.of[i].checked_bound;
+    }
+    shadow_atlas_commit(history->shadows, !frame->imaging.redraw_shadows);
+    if (recording->lights.new_sky) history->sky->hash = recording->lights.sky_hash;
+    if (recording->visibility.pyramid) occlusion_culling_commit(frame, history->occlusion);
+    if (history->temporal) history->temporal->committed = recording->motion.next;
+}

@@ -1,0 +1,65 @@
+/* A world, a group of cameras and their history make a picture. */
+#pragma once
+
+#include "render/overlay/overlay.h"
+#include "render/post/post.h"
+#include "render/transparency/transparency.h"
+
+typedef enum render_goal {
+    RENDER_PICTURE,
+    RENDER_LIGHT,    /* with no post-processing */
+    RENDER_SURFACES, /* the G-buffer, with no lighting */
+} render_goal;
+
+/* Cameras that are drawn together. */
+typedef struct camera_group {
+    render_goal goal;
+    ochre_view imaging;
+    uint32_t count;
+    view *views;                /* of the size that is rendered. Recording fills in their offsets and first texels */
+    const view *previous_views; /* may be null unless the world needs motion */
+    view shown;                 /* for a picture: the first camera, at the size that is shown */
+    float focus;                /* how far from the cameras their subject is */
+    float least_alpha;          /* widens the lights' highlights to this square of a roughness */
+    attachment_images attachments;
+    bool is_linear;     /* the picture is light, which is neither tone-mapped nor encoded */
+    bool keeps_light;   /* the light from before tone mapping may be read back */
+    bool is_exact;      /* it must be checked whenever it could outgrow a pool */
+    gpu_address report; /* where the GPU leaves its frame_counters */
+} camera_group;
+
+/* What a frame takes from the last, and leaves for the next. Recording allocates in it, but only a commit changes what
+ * it is known to hold: so a recording that is dropped needs no undoing. */
+typedef struct render_history {
+    budgets *budgets;
+    shadow_atlas *shadows;
+    sky_cache *sky;
+    occlusion_history *occlusion; /* these two may be null */
+    temporal_history *temporal;
+} render_history;
+
+/* The passes' results. It must not move, and lasts until the next recording. */
+typedef struct recording {
+    frame frame;
+    motion motion;
+    visibility visibility;
+    lights lights;
+    canvas_list canvas;
+    gbuffer gbuffer;
+    scene_light light;
+    picture picture;
+    uint64_t
+        checkpoint; /* the submission that ends with the report, for a frame that must be checked; otherwise zero */
+} recording;
+
+ochre_result render_record(const world *world, const camera_group *group, const render_history *history,
+                           light_plan *plan, recording *out);
+
+/* Once the recording is known to be whole. */
+void render_commit(const recording *recording, const render_history *history);
+
+/* limits.c: the count that the device has for that many samples of so many pixels. */
+uint32_t render_samples(const gpu *gpu, uint32_t wanted, uint64_t pixels);
+
+/* How many cameras can be drawn together, up to `most`, were each to see all of the scene. At least 1. */
+uint32_t render_cameras_at_once(const resources *resources, const scene *scene, uint32_t samples, uint32_t most);

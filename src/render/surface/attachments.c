@@ -1,0 +1,60 @@
+#include "shared/attachments.h"
+#include "render/surface/surface.h"
+
+_Static_assert((int)ATTACHMENT_COUNT == OCHRE_ATTACHMENT_COUNT, "the shaders number attachments as the API does");
+
+static bool any_is_wanted(const frame *frame, const attachment_images *attachments)
+{
+    bool is_wanted = frame->imaging.show != OCHRE_ATTACHMENT_COLOR;
+    for (int which = OCHRE_ATTACHMENT_COLOR + 1; which < OCHRE_ATTACHMENT_COUNT; which++)
+        is_wanted |= attachments->images[which] != NULL;
+    return is_wanted;
+}
+
+static gpu_image *false_colors(const frame *frame)
+{
+    return frame->imaging.show ? frame_image(frame, "false colours", GPU_RGBA16F, frame->size) : NULL;
+}
+
+static void write_attachments(const frame *frame, const motion *motion, const attachment_images *attachments,
+                              gpu_kernel kernel, attachments_args *args)
+{
+    gpu *gpu = frame->gpu;
+    args->first_layer = attachments->first_layer;
+    args->shown = frame->imaging.show;
+    args->focus = frame->focus;
+    if (args->shown) args->images[ATTACHMENT_COLOR] = gpu_write(gpu, false_colors(frame));
+    for (int which = OCHRE_ATTACHMENT_COLOR + 1; which < OCHRE_ATTACHMENT_COUNT; which++)
+        if (attachments->images[which]) args->images[which] = gpu_write(gpu, attachments->images[which]);
+
+    if (attachments->images[OCHRE_ATTACHMENT_MOTION] || args->shown == OCHRE_ATTACHMENT_MOTION)
+        kernel.features |= motion_kernel(frame, motion, kernel.code).features;
+    gpu_dispatch(gpu, kernel, gpu_tile_groups(frame->size), args, sizeof *args);
+    frame_time(frame, "attachments");
+}
+
+gpu_image *pass_attachments(const frame *frame, const visibility *visibility, const motion *motion,
+                            const gbuffer *gbuffer, const attachment_images *attachments)
+{
+    if (!any_is_wanted(frame, attachments)) return NULL;
+    attachments_args args = {
+        .visibility = gpu_read_buffer(frame->gpu, visibility->cameras.target),
+        .gbuffer = {.depth = gpu_read(frame->gpu, gbuffer->depth),
+                    .thin = gpu_read(frame->gpu, gbuffer->thin),
+                    .emission = gpu_read(frame->gpu, gbuffer->emission)},
+    };
+    visibility_read(frame, visibility);
+    write_attachments(frame, motion, attachments, frame_kernel(frame, &shader_attachments_comp, 0), &args);
+    return false_colors(frame);
+}
+
+void pass_transparent_attachments(const frame *frame, const visibility *visibility, const motion *motion,
+                                  gpu_buffer *lists, gpu_buffer *fragments, const attachment_images *attachments)
+{
+    if (!lists || !any_is_wanted(frame, attachments)) return;
+    attachments_args args = {.lists = gpu_read_buffer(frame->gpu, lists),
+                             .fragments = gpu_read_buffer(frame->gpu, fragments)};
+    visibility_read(frame, visibility);
+    gpu_kernel kernel = frame_kernel(frame, &shader_attachments_transparent_comp, SURFACE_FEATURES & ~FEATURE_LAYERED);
+    write_attachments(frame, motion, attachments, kernel, &args);
+}

@@ -1,0 +1,126 @@
+#include "render/world.h"
+
+#include "base/common.h"
+#include "shaders.h"
+
+#include <string.h>
+
+/* The past poses follow the present ones, so that one dispatch deforms them all. */
+static deform_args upload_poses(gpu *gpu, const pose_list *present, const pose_list *past)
+{
+    uint64_t job_bytes = present->jobs.count * sizeof(deform_job);
+    uint64_t row_bytes = present->rows.count * sizeof(vec4);
+    deform_args args = {
+        .jobs = gpu_scratch_buffer(gpu, "deform jobs", job_bytes + past->jobs.count * sizeof(deform_job))->address,
+        .poses = gpu_scratch_buffer(gpu, "poses", row_bytes + past->rows.count * sizeof(vec4))->address,
+        .job_count = present->jobs.count + past->jobs.count,
+        .group_count = present->group_count + past->group_count,
+    };
+    gpu_upload(gpu, args.poses, present->rows.items, row_bytes);
+    gpu_upload(gpu, args.poses + row_bytes, past->rows.items, past->rows.count * sizeof(vec4));
+
+    deform_job *staged = gpu_stage(gpu, args.jobs, args.job_count * sizeof(deform_job));
+    if (staged) memcpy(staged, present->jobs.items, job_bytes);
+    for (uint32_t i = 0; staged && i < past->jobs.count; i++) {
+        deform_job job = past->jobs.items[i];
+        job.first_group += present->group_count;
+        job.first_joint_row += present->rows.count;
+        job.first_morph_row += present->rows.count;
+        staged[present->jobs.count + i] = job;
+    }
+    return args;
+}
+
+static deform_args prepare_deformation(world *world)
+{
+    resources *resources = world->desc.resources;
+    const deformation_queue *queue = &world->desc.scene->queue.deformations;
+    if (queue->present.jobs.count == 0) return (deform_args){0};
+
+    bool wants_past = world->objects_have_moved;
+    deform_args args = upload_poses(resources->gpu, &queue->present, wants_past ? &queue->past : &(pose_list){0});
+    uint64_t vertex_bytes = args.group_count * sizeof(mesh_vertex[DEFORM_GROUP_SIZE]);
+    uint64_t tangent_bytes = queue->present.group_count * sizeof(uint32_t[DEFORM_GROUP_SIZE]);
+    world->posed_vertices = gpu_scratch_buffer(resources->gpu, "posed vertices", vertex_bytes + tangent_bytes);
+    args.vertices = world->posed_vertices->address;
+    args.tangents = args.vertices + vertex_bytes;
+
+    for (uint32_t i = 0; i < queue->records.count; i++) {
+        const posed_record *posed = &queue->records.items[i];
+        uint32_t past = wants_past && posed->has_past ? queue->present.group_count + posed->past_group : posed->group;
+        mesh_record *record = records_edit(&resources->mesh_records, posed->record);
+        record->vertices = args.vertices + posed->group * sizeof(mesh_vertex[DEFORM_GROUP_SIZE]);
+        record->tangents = args.tangents + posed->group * sizeof(uint32_t[DEFORM_GROUP_SIZE]);
+        record->previous_vertices = args.vertices + past * sizeof(mesh_vertex[DEFORM_GROUP_SIZE]);
+    }
+    return args;
+}
+
+static void deform(const world *world, gpu *gpu, const deform_args *args)
+{
+    if (args->job_count == 0) return;
+    gpu_write_buffer(gpu, world->posed_vertices);
+    gpu_dispatch(gpu, (gpu_kernel){&shader_deform_comp}, gpu_looping_groups(gpu, args->group_count, DEFORM_GROUP_SIZE),
+                 args, sizeof *args);
+    timer_mark(world->desc.timer, gpu, "deform");
+}
+
+#define UPLOAD_ARRAY(gpu, name, array)                                                                                 \
+    gpu_scratch_upload(gpu, name, (array).items, (array).count * sizeof *(array).items)->address
+
+/* Each camera of a group gets its own copy of every billboard, after the instances. */
+static gpu_address upload_instances(world *world, gpu *gpu, const scene_queue *queue)
+{
+    uint64_t size = queue->instance_count * sizeof(instance);
+    uint64_t copies = world->desc.most_cameras > 1 ? (uint64_t)world->desc.most_cameras * queue->billboards.count : 0;
+    gpu_address instances = size ? gpu_scratch_buffer(gpu, "instances", size + copies * sizeof(instance))->address : 0;
+    if (size) gpu_copy(gpu, instances, queue->instance_buffers[queue->slot]->address, size);
+
+    world->extras = gpu_scratch_buffer(gpu, "extras", (1 + queue->extras.count) * sizeof(draw_extra))->address;
+    gpu_upload(gpu, world->extras, &(draw_extra){.tint = {1, 1, 1, 1}}, sizeof(draw_extra));
+    gpu_upload(gpu, world->extras + sizeof(draw_extra), queue->extras.items, queue->extras.count * sizeof(draw_extra));
+
+    world->billboards = (billboards_args){
+        .instances = instances, .count = queue->billboards.count, .first_copy = queue->instance_count};
+    if (queue->billboards.count) world->billboards.billboards = UPLOAD_ARRAY(gpu, "billboards", queue->billboards);
+    return instances;
+}
+
+static void upload_segments(world *world, gpu *gpu, const scene_queue *queue)
+{
+    gpu_address immediate = upload_instances(world, gpu, queue);
+    world->segment_count = queue->segments.count;
+    world->segments = gpu_scratch_buffer(gpu, "segments", queue->segments.count * sizeof(segment))->address;
+    segment *staged = gpu_stage(gpu, world->segments, queue->segments.count * sizeof(segment));
+    for (uint32_t i = 0; staged && i < queue->segments.count; i++) {
+        segment run = queue->segments.items[i];
+        if (run.batch_number == 0) run.instances += immediate;
+        run.first_chunk = world->chunk_count;
+        world->chunk_count += divide_up(run.count, CHUNK_SIZE);
+        staged[i] = run;
+    }
+}
+
+ochre_result world_make(const world_desc *desc, world *out)
+{
+    resources *resources = desc->resources;
+    gpu *gpu = resources->gpu;
+    scene_queue *queue = &desc->scene->queue;
+    *out = (world){*desc};
+    if (queue->particles.count) {
+        out->particle_runs = UPLOAD_ARRAY(gpu, "particle runs", queue->particles.runs);
+        out->listed_particles = UPLOAD_ARRAY(gpu, "particles", queue->particles.listed);
+    }
+    if (queue->load.instances == 0) return OCHRE_OK;
+
+    out->poses_have_changed = desc->needs_motion && queue->deformations.past.jobs.count > 0;
+    out->objects_have_moved = out->poses_have_changed || (desc->needs_motion && queue->has_moved);
+    TRY(queue_close_segment(resources->hooks, queue));
+    deform_args deformation = prepare_deformation(out);
+    TRY(records_upload(&resources->mesh_records, gpu, &out->meshes));
+    TRY(records_upload(&resources->material_records, gpu, &out->materials));
+    upload_segments(out, gpu, queue);
+    if (queue->decals.count) out->decals = UPLOAD_ARRAY(gpu, "decals", queue->decals);
+    deform(out, gpu, &deformation);
+    return OCHRE_OK;
+}

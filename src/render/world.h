@@ -1,0 +1,29 @@
+/* A scene on the GPU: all that is done once, however many cameras follow. */
+#pragma once
+
+#include "render/timer.h"
+#include "resources/resources.h"
+#include "scene/scene.h"
+
+typedef struct world_desc {
+    resources *resources;
+    scene *scene;
+    float time;
+    uint64_t frame_number;
+    uint32_t most_cameras; /* that will be drawn together */
+    bool needs_motion;
+    pass_timer *timer; /* null unless profiling */
+} world_desc;
+
+/* It lasts until the next is made. */
+typedef struct world {
+    world_desc desc;
+    gpu_address meshes, materials, extras, segments, decals, particle_runs, listed_particles;
+    uint32_t segment_count, chunk_count;
+    billboards_args billboards;
+    gpu_buffer *posed_vertices;                  /* null if nothing is skinned or morphed */
+    bool objects_have_moved, poses_have_changed; /* false unless motion is needed */
+} world;
+
+/* Uploads the scene's draws, and morphs and skins. */
+ochre_result world_make(const world_desc *desc, world *out);

@@ -1,0 +1,252 @@
+/* Keeps a batch's boxes, its summary and its copy on the GPU up to date. */
+#include "resources/batch.h"
+#include "resources/context.h"
+#include "resources/placement.h"
+
+/* Beyond any scene, yet its square is still a float. */
+#define ENDLESS 1e18f
+
+/* Chunks uploaded between two looks at how much is staged. */
+#define CHUNKS_A_STEP 1024
+
+bool batch_measure_group(const ochre_context *gfx, batch_group *group)
+{
+    const mesh *mesh = pool_get(&gfx->resources.meshes, group->mesh.id);
+    const material *material = material_or_default(gfx, group->material);
+    batch_group before = *group;
+    group->mesh_bounds = mesh && material && mesh->meshlet_count ? mesh->bounds : ochre_box_empty();
+    if (mesh && material) {
+        const material_record *record = records_get(&gfx->resources.material_records,
+                                                    records_latest(&gfx->resources.material_records, material->record));
+        bool is_endless = record->flags & MATERIAL_UNBOUNDED || mesh->geometry.topology != OCHRE_TRIANGLES;
+        group->reach = record->vertex_reach;
+        group->margin = is_endless ? ENDLESS : record->shell_length;
+    }
+    return !ochre_vec3_equal(before.mesh_bounds.min, group->mesh_bounds.min) ||
+           !ochre_vec3_equal(before.mesh_bounds.max, group->mesh_bounds.max) || before.reach != group->reach ||
+           before.margin != group->margin;
+}
+
+static ochre_box grown_by(ochre_box box, float margin)
+{
+    return narrow_box(wide_box_grown(widen_box(box), margin));
+}
+
+static void include_entry(batch *batch, uint32_t place)
+{
+    const batch_entry *entry = &batch->entries.items[place];
+    if (entry->group == BATCH_NONE) return;
+    batch_group *group = &batch->groups.items[entry->group];
+    if (ochre_box_is_empty(group->mesh_bounds)) return;
+    ochre_mat4 matrix = matrix_from_rows(entry->rows);
+    ochre_box box = ochre_box_transform(matrix, group->mesh_bounds);
+    group->bounds = ochre_box_union(group->bounds, box);
+    if (group->reach > 0) {
+        float radius = 0.5f * ochre_vec3_length(ochre_box_size(group->mesh_bounds));
+        box = ochre_box_transform(matrix, grown_by(group->mesh_bounds, group->reach * radius));
+    }
+    islands_add(&batch->islands, widen_box(box), false);
+    batch_chunk *chunk = &batch->chunks.items[place / CHUNK_SIZE];
+    chunk->bounds = ochre_box_union(chunk->bounds, grown_by(box, group->margin));
+}
+
+static void mark_dirty(batch *batch, uint32_t begin, uint32_t end)
+{
+    batch_chunk *chunk = &batch->chunks.items[begin / CHUNK_SIZE];
+    bool was_clean = chunk->dirty_end == 0;
+    if (was_clean) batch->dirty_chunks.items[batch->dirty_chunks.count++] = begin / CHUNK_SIZE;
+    chunk->dirty_begin = was_clean ? begin : MIN(chunk->dirty_begin, begin);
+    chunk->dirty_end = MAX(chunk->dirty_end, end);
+}
+
+void batch_touch(batch *batch, uint32_t place)
+{
+    include_entry(batch, place);
+    mark_dirty(batch, place, place + 1);
+    batch->has_changed = true;
+}
+
+void batch_forget_moves(batch *batch)
+{
+    for (; batch->moves.count; batch->moves.count--) {
+        uint32_t place = batch->moves.items[batch->moves.count - 1].place;
+        batch->entries.items[place].move = 0;
+        mark_dirty(batch, place, place + 1);
+    }
+    batch->moves_are_drawn = false;
+}
+
+/* Edits only ever grow the boxes. */
+static void tighten(batch *batch)
+{
+    batch->islands.count = 0;
+    for (uint32_t i = 0; i < batch->groups.count; i++)
+        batch->groups.items[i].bounds = ochre_box_empty();
+    for (uint32_t i = 0; i < batch->chunks.count; i++) {
+        batch->chunks.items[i].bounds = ochre_box_empty();
+        mark_dirty(batch, i * CHUNK_SIZE, i * CHUNK_SIZE + 1);
+    }
+    for (uint32_t place = 0; place < batch->entries.count; place++)
+        include_entry(batch, place);
+    batch->loosenings = 0;
+}
+
+/* A group's box spans all the islands that it has items on. */
+static void part_islands(batch *batch)
+{
+    wide_box casters = islands_whole(&batch->load.islands).caster_bounds;
+    batch->load.islands = batch->islands;
+    for (island *part = batch->load.islands.items; part < batch->load.islands.items + batch->islands.count; part++) {
+        wide_box shared = {lanes_max(part->bounds.min, casters.min), lanes_min(part->bounds.max, casters.max)};
+        if (!ochre_box_is_empty(narrow_box(shared))) part->caster_bounds = shared;
+    }
+}
+
+static void sum_up(const ochre_context *gfx, batch *batch)
+{
+    if (!batch->has_changed && batch->edits == gfx->resources.edits) return;
+    bool is_loose = batch->loosenings > batch->count / 4;
+    for (uint32_t i = 0; i < batch->groups.count; i++)
+        is_loose |= batch_measure_group(gfx, &batch->groups.items[i]) && batch->groups.items[i].count;
+    if (is_loose) tighten(batch);
+
+    workload_clear(&batch->load, &gfx->resources.bins);
+    batch->load.instances = batch->count;
+    for (const batch_group *group = batch->groups.items; group < batch->groups.items + batch->groups.count; group++)
+        if (!ochre_box_is_empty(group->mesh_bounds))
+            workload_add(&batch->load, pool_get(&gfx->resources.meshes, group->mesh.id),
+                         material_or_default(gfx, group->material), group->count, widen_box(group->bounds));
+    if (batch->islands.count > 1) part_islands(batch);
+    if (batch->is_unordered) workload_drop_overlays(&batch->load, &gfx->resources.bins);
+    batch->has_changed = false;
+    batch->edits = gfx->resources.edits;
+}
+
+static gpu_address instances_of(const batch *batch)
+{
+    return batch->buffer->address + batch->chunk_capacity * sizeof(chunk_bounds);
+}
+
+static uint64_t instance_bytes(const batch *batch)
+{
+    return batch->chunk_capacity * sizeof(instance[CHUNK_SIZE]);
+}
+
+static uint32_t extra_of(const batch *batch, uint32_t place)
+{
+    uint32_t move = batch->entries.items[place].move;
+    if (!move || batch->moves.items[move - 1].is_new) return 0;
+    return EXTRA_IN_BATCH |
+           (uint32_t)((instance_bytes(batch) + (move - 1) * sizeof(draw_extra) - place * sizeof(instance)) /
+                      sizeof(vec4));
+}
+
+static void upload_moves(gpu *gpu, const batch *batch)
+{
+    draw_extra *staged =
+        gpu_stage(gpu, instances_of(batch) + instance_bytes(batch), batch->moves.count * sizeof *staged);
+    for (uint32_t i = 0; staged && i < batch->moves.count; i++) {
+        const vec4 *rows = batch->moves.items[i].rows;
+        staged[i] = (draw_extra){.tint = {1, 1, 1, 1}, .previous_rows = {rows[0], rows[1], rows[2]}};
+    }
+}
+
+static void upload_chunk(gpu *gpu, batch *batch, uint32_t index)
+{
+    batch_chunk *chunk = &batch->chunks.items[index];
+    chunk_bounds bounds = {.extent = {-ENDLESS, -ENDLESS, -ENDLESS}};
+    if (!ochre_box_is_empty(chunk->bounds))
+        bounds = (chunk_bounds){.center = ochre_box_center(chunk->bounds),
+                                .extent = ochre_vec3_scale(ochre_box_size(chunk->bounds), 0.5f)};
+    gpu_upload(gpu, batch->buffer->address + index * sizeof bounds, &bounds, sizeof bounds);
+
+    uint32_t count = chunk->dirty_end - chunk->dirty_begin;
+    instance *staged =
+        gpu_stage(gpu, instances_of(batch) + chunk->dirty_begin * sizeof(instance), count * sizeof(instance));
+    for (uint32_t i = 0; staged && i < count; i++) {
+        const batch_entry *entry = &batch->entries.items[chunk->dirty_begin + i];
+        const batch_group *group = entry->group != BATCH_NONE ? &batch->groups.items[entry->group] : NULL;
+        staged[i] = (instance){{entry->rows[0], entry->rows[1], entry->rows[2]},
+                               group ? group->mesh_record : NO_MESH,
+                               group ? group->material_record : 0,
+                               entry->id,
+                               extra_of(batch, chunk->dirty_begin + i)};
+    }
+    chunk->dirty_end = 0;
+}
+
+static ochre_result start_new_buffer(gpu *gpu, batch *batch)
+{
+    gpu_buffer_release(gpu, batch->buffer);
+    batch->buffer = NULL;
+    if (batch->chunk_capacity < batch->chunks.count)
+        batch->chunk_capacity = batch->chunks.count + (batch->chunk_capacity ? batch->chunks.count / 2 : 0);
+    if (batch->move_capacity < batch->moves.count)
+        batch->move_capacity = MIN(4 * batch->moves.count, batch->chunk_capacity * CHUNK_SIZE);
+    uint64_t size = batch->chunk_capacity * sizeof(chunk_bounds) + instance_bytes(batch) +
+                    batch->move_capacity * sizeof(draw_extra);
+    TRY(gpu_buffer_create(gpu, size, GPU_DEVICE, &batch->buffer));
+    for (uint32_t begin = 0; begin < batch->entries.count; begin += CHUNK_SIZE)
+        mark_dirty(batch, begin, MIN(begin + CHUNK_SIZE, batch->entries.count));
+    return OCHRE_OK;
+}
+
+/* Leaves the old buffer to the draws that are queued already. The GPU makes the copy, so an edit stays cheap. */
+static ochre_result fork_buffer(gpu *gpu, batch *batch)
+{
+    gpu_buffer *old = batch->buffer;
+    gpu_buffer *copy;
+    TRY(gpu_buffer_create(gpu, old->size, GPU_DEVICE, &copy));
+    gpu_flush_copies(gpu);
+    gpu_copy(gpu, copy->address, old->address, old->size);
+    gpu_flush_copies(gpu);
+    gpu_buffer_release(gpu, old);
+    batch->buffer = copy;
+    return OCHRE_OK;
+}
+
+static ochre_result upload(ochre_context *gfx, batch *batch)
+{
+    bool is_drawn_again = batch->last_queue == gfx->resources.queued.number;
+    if (is_drawn_again && batch->dirty_chunks.count) batch->reused_queue = gfx->resources.queued.number;
+    if (batch->reused_queue >= batch->last_queue || (batch->moves_are_drawn && !is_drawn_again))
+        batch_forget_moves(batch);
+
+    if (!batch->buffer || batch->chunk_capacity < batch->chunks.count || batch->move_capacity < batch->moves.count)
+        TRY(start_new_buffer(gfx->gpu, batch));
+    else if (batch->dirty_chunks.count && is_drawn_again)
+        TRY(fork_buffer(gfx->gpu, batch));
+    if (batch->moves.count && batch->dirty_chunks.count) upload_moves(gfx->gpu, batch);
+    while (batch->dirty_chunks.count) {
+        upload_chunk(gfx->gpu, batch, batch->dirty_chunks.items[--batch->dirty_chunks.count]);
+        ochre_result result = batch->dirty_chunks.count % CHUNKS_A_STEP ? OCHRE_OK : gpu_settle_uploads(gfx->gpu);
+        if (result == OCHRE_OK) continue;
+        gpu_buffer_release(gfx->gpu, batch->buffer);
+        batch->buffer = NULL;
+        return result;
+    }
+    return OCHRE_OK;
+}
+
+ochre_box ochre_batch_bounds(ochre_context *gfx, ochre_batch handle)
+{
+    batch *batch = pool_get(&gfx->resources.batches, handle.id);
+    if (!batch) return ochre_box_empty();
+    sum_up(gfx, batch);
+    return workload_bounds(&batch->load);
+}
+
+ochre_result batch_prepare_draw(ochre_context *gfx, batch *batch, segment *out)
+{
+    sum_up(gfx, batch);
+    TRY(upload(gfx, batch));
+    batch->last_queue = gfx->resources.queued.number;
+    batch->moves_are_drawn = true;
+    *out = (segment){
+        .instances = instances_of(batch),
+        .chunks = batch->buffer->address,
+        .count = batch->entries.count,
+        .is_unordered = batch->is_unordered,
+    };
+    return OCHRE_OK;
+}

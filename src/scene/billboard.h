@@ -1,0 +1,14 @@
+/* Queues billboards. */
+#pragma once
+
+#include <ochre/billboard.h>
+
+/* What the glyphs of text in the world have beyond a billboard. */
+typedef struct billboard_details {
+    ochre_vec3 right, up; /* unit directions; zero: it turns to the camera */
+    float lift;           /* pixels, off its plane */
+    float growth;         /* texels by which a glyph's edge moves out */
+} billboard_details;
+
+/* Takes no notice of `upright`, and checks nothing but the texture, the tint and the place. */
+ochre_result billboard_add(ochre_context *gfx, const ochre_billboard *given, const billboard_details *details);

@@ -1,0 +1,16 @@
+/* A view's settings and its own stack, as the one list that a frame runs. */
+#pragma once
+
+#include <ochre/view.h>
+
+enum {
+    SETTING_EFFECTS = 10 /* those that a view has a field for */
+};
+
+typedef struct effect_list {
+    ochre_effect effects[SETTING_EFFECTS + OCHRE_MAX_EFFECTS];
+    uint32_t count;
+    uint32_t tonemap; /* its index */
+} effect_list;
+
+void list_effects(const ochre_view *view, effect_list *list);

@@ -1,0 +1,99 @@
+/* Checks and queues the frame's lights. */
+#include "resources/checks.h"
+#include "resources/context.h"
+#include "scene/scene.h"
+
+#include <math.h>
+
+static const char *light_problem(const ochre_light *light)
+{
+    if (!light) return "it is null";
+    if ((unsigned)light->type > OCHRE_LIGHT_SPOT) return "its type is not an ochre_light_type";
+    if (!is_light(light->color)) return "its colour is negative or not finite";
+    if (!ochre_vec3_is_finite(light->position)) return "its position is not finite";
+    if (light->type != OCHRE_LIGHT_POINT && !is_direction(light->direction))
+        return "its direction is zero or not finite";
+    if (!(light->range >= 0)) return "its range is negative or not a number";
+    /* Files write pi / 2 to a few digits. */
+    if (!is_length(light->inner_angle) || !is_length(light->outer_angle) || light->outer_angle > OCHRE_PI / 2 + 1e-3f)
+        return "its cone's angles must lie between 0 and pi / 2";
+    if (!(light->shadow_lightness >= 0 && light->shadow_lightness <= 1))
+        return "its shadow_lightness must lie between 0 and 1";
+    if (!is_length(light->shadow_distance)) return "its shadow_distance is negative or not finite";
+    return NULL;
+}
+
+static ochre_light resolve(ochre_light light)
+{
+    light.direction = light.type == OCHRE_LIGHT_POINT ? ochre_v3(0, 0, 1) : ochre_vec3_normalize(light.direction);
+    light.range = isinf(light.range) ? 0 : light.range;
+    light.outer_angle = light.outer_angle > 0 ? MIN(light.outer_angle, OCHRE_PI / 2) : OCHRE_PI / 4;
+    light.inner_angle = MIN(light.inner_angle, light.outer_angle);
+    light.cascade_count = light.cascade_count ? MIN(light.cascade_count, OCHRE_MAX_CASCADES) : 4;
+    return light;
+}
+
+static void join_nearest_sun(scene_queue *queue, ochre_light light)
+{
+    ochre_light *nearest = queue->suns;
+    for (ochre_light *sun = queue->suns; sun < queue->suns + queue->sun_count; sun++)
+        if (ochre_vec3_dot(sun->direction, light.direction) > ochre_vec3_dot(nearest->direction, light.direction))
+            nearest = sun;
+    float strength = ochre_vec3_length(light.color);
+    if (strength == 0) return;
+    ochre_vec3 mean =
+        ochre_vec3_lerp(nearest->direction, light.direction, strength / (strength + ochre_vec3_length(nearest->color)));
+    if (is_direction(mean)) nearest->direction = ochre_vec3_normalize(mean);
+    nearest->color = ochre_vec3_add(nearest->color, light.color);
+}
+
+static bool keep(ochre_context *gfx, const ochre_light *light)
+{
+    scene_queue *queue = &gfx->scene->queue;
+    const char *problem = light_problem(light);
+    if (problem) {
+        frame_report(gfx, OCHRE_ERROR_ARGUMENT, "ochre_add_light: light %u of the frame is skipped: %s",
+                     queue->sun_count + queue->lights.count + queue->lights_refused, problem);
+        return false;
+    }
+    bool is_sun = light->type == OCHRE_LIGHT_DIRECTIONAL;
+    if (!is_sun && queue->lights.count == OCHRE_MAX_LIGHTS) {
+        frame_report(gfx, OCHRE_ERROR_LIMIT, "ochre_add_light: a frame holds at most %u point and spot lights",
+                     OCHRE_MAX_LIGHTS);
+        return false;
+    }
+    if (is_sun && queue->sun_count == OCHRE_MAX_DIRECTIONAL_LIGHTS)
+        join_nearest_sun(queue, resolve(*light));
+    else if (is_sun)
+        queue->suns[queue->sun_count++] = resolve(*light);
+    else if (!ARRAY_PUSH(&gfx->hooks, &queue->lights, resolve(*light)))
+        return frame_check(gfx, OCHRE_ERROR_MEMORY);
+    return true;
+}
+
+void ochre_add_light(ochre_context *gfx, const ochre_light *light)
+{
+    if (!keep(gfx, light)) gfx->scene->queue.lights_refused++;
+}
+
+void ochre_set_ambient(ochre_context *gfx, ochre_vec3 radiance)
+{
+    if (is_light(radiance))
+        gfx->scene->settings.ambient = radiance;
+    else
+        frame_report(gfx, OCHRE_ERROR_ARGUMENT, "ochre_set_ambient: the radiance is negative or not finite");
+}
+
+void ochre_set_environment(ochre_context *gfx, ochre_environment environment, float intensity, float rotation)
+{
+    if (environment.id && !pool_get(&gfx->resources.environments, environment.id)) {
+        frame_check(gfx, fail_stale(gfx, __func__, "environment"));
+    } else if (!is_length(intensity) || !isfinite(rotation)) {
+        frame_report(gfx, OCHRE_ERROR_ARGUMENT,
+                     "ochre_set_environment: the intensity is negative, or a value is not finite");
+    } else {
+        gfx->scene->settings.environment = environment;
+        gfx->scene->settings.environment_intensity = intensity;
+        gfx->scene->settings.environment_rotation = rotation;
+    }
+}

@@ -1,0 +1,19 @@
+/* A scene is a value: what was set, and what was queued. The frame, each target and each bake have one. */
+#pragma once
+
+#include "scene/queue.h"
+#include "scene/settings.h"
+
+typedef struct scene {
+    scene_settings settings;
+    scene_queue queue;
+    bool is_bake;
+} scene;
+
+void scene_free(const ochre_hooks *hooks, gpu *gpu, scene *scene);
+
+/* Whether it is 2D alone, which then takes the effects. */
+static inline bool scene_is_flat(const scene *scene)
+{
+    return scene->queue.canvas.takes_effects && scene->queue.load.instances == 0;
+}

@@ -1,0 +1,162 @@
+/* The camera and the view's settings. */
+#include "base/stamps.h"
+#include "resources/checks.h"
+#include "resources/context.h"
+#include "scene/effect_checks.h"
+#include "scene/scene.h"
+
+#include <ochre/target.h>
+
+#include <math.h>
+#include <ochre/shader.h>
+
+scene_settings settings_default(uint32_t width, uint32_t height, uint32_t layer_count)
+{
+    return (scene_settings){
+        .width = width,
+        .height = height,
+        .layer_count = layer_count,
+        .camera = {.position = {0, 0, 5}},
+        .imaging = ochre_view_default(),
+        .ambient = {0.3f, 0.3f, 0.3f},
+    };
+}
+
+uvec2 settings_rendered_size(const scene_settings *settings)
+{
+    float scale = settings->imaging.render_scale > 0 ? settings->imaging.render_scale : 1;
+    return (uvec2){(uint32_t)ceilf((float)settings->width * scale), (uint32_t)ceilf((float)settings->height * scale)};
+}
+
+ochre_vec2 settings_distances(const scene_settings *settings, ochre_vec3 point)
+{
+    ochre_vec2 range = {INFINITY, 0};
+    for (uint32_t i = 0; i < settings_camera_count(settings); i++) {
+        float distance = ochre_vec3_distance(settings_camera(settings, i)->position, point);
+        range = ochre_v2(MIN(range.x, distance), MAX(range.y, distance));
+    }
+    return range;
+}
+
+void ochre_get_size(const ochre_context *gfx, uint32_t *width, uint32_t *height)
+{
+    *width = gfx->scene->settings.width;
+    *height = gfx->scene->settings.height;
+}
+
+void ochre_set_camera(ochre_context *gfx, const ochre_camera *camera)
+{
+    const char *problem = ochre_camera_problem(camera);
+    if (problem) {
+        frame_report(gfx, OCHRE_ERROR_ARGUMENT, "ochre_set_camera: %s", problem);
+        return;
+    }
+    gfx->scene->settings.camera = *camera;
+    gfx->scene->settings.more_cameras.count = 0;
+}
+
+void ochre_set_cameras(ochre_context *gfx, const ochre_camera *cameras, uint32_t count)
+{
+    scene_settings *settings = &gfx->scene->settings;
+    uint32_t layer_count = gfx->scene->is_bake ? 1 : settings->layer_count;
+    if (!cameras || count == 0 || count > layer_count) {
+        frame_report(gfx, OCHRE_ERROR_ARGUMENT, "%s: %u cameras were given, and what is being drawn takes from 1 to %u",
+                     __func__, cameras ? count : 0, layer_count);
+        return;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const char *problem = ochre_camera_problem(&cameras[i]);
+        if (!problem) continue;
+        frame_report(gfx, OCHRE_ERROR_ARGUMENT, "%s: camera %u: %s", __func__, i, problem);
+        return;
+    }
+    if (count > 1 && !ARRAY_RESERVE(&gfx->hooks, &settings->more_cameras, count - 1)) {
+        frame_check(gfx, OCHRE_ERROR_MEMORY);
+        return;
+    }
+    settings->camera = cameras[0];
+    settings->more_cameras.count = count - 1;
+    for (uint32_t i = 1; i < count; i++)
+        settings->more_cameras.items[i - 1] = cameras[i];
+}
+
+ochre_camera ochre_get_camera(const ochre_context *gfx)
+{
+    return gfx->scene->settings.camera;
+}
+
+void ochre_cut_camera(ochre_context *gfx)
+{
+    gfx->scene->settings.has_cut = true;
+}
+
+ochre_view ochre_view_plain(void)
+{
+    return (ochre_view){
+        .background = {0, 0, 0, 1},
+        .exposure = 1,
+        .lod_error = 1,
+        .bloom.threshold = 1,
+        .grade = {1, 1},
+        .lut.strength = 1,
+        .stamp = STAMP_VIEW,
+    };
+}
+
+ochre_view ochre_view_default(void)
+{
+    ochre_view view = ochre_view_plain();
+    view.antialiasing = OCHRE_ANTIALIASING_FXAA;
+    view.occlusion.strength = 0.6f;
+    view.dither = true;
+    return view;
+}
+
+static const char *reflections_problem(const ochre_reflections *reflections)
+{
+    if (!is_within(reflections->strength, 0, 1)) return "reflections.strength is not from 0 to 1";
+    if (!is_within(reflections->roughness_limit, 0, 1)) return "reflections.roughness_limit is not from 0 to 1";
+    if (!(reflections->distance >= 0)) return "reflections.distance is negative or not a number";
+    if (reflections->steps > OCHRE_MAX_REFLECTION_STEPS) return "reflections.steps is past OCHRE_MAX_REFLECTION_STEPS";
+    return NULL;
+}
+
+static const char *view_problem(const ochre_view *view)
+{
+    if (!view) return "the settings are null";
+    if (view->stamp != STAMP_VIEW) return "start the settings from ochre_view_default()";
+    if (!is_length(view->exposure)) return "the exposure is negative or not finite";
+    if (!color_is_finite(view->background)) return "the background colour is not finite";
+    if (!is_sample_count(view->samples)) return "samples is not 1, 2, 4 or 8";
+    if (view->render_scale != 0 && !is_within(view->render_scale, 0.25f, 1))
+        return "the render_scale is not from 0.25 to 1";
+    if (!is_length(view->lod_error)) return "the lod_error is negative or not finite";
+    if ((unsigned)view->occlusion_culling > OCHRE_OCCLUSION_CULLING_NEVER)
+        return "the occlusion_culling is not one of the enumeration";
+    if ((unsigned)view->lighting > OCHRE_LIGHTING_VOLUMES) return "the lighting is not an ochre_lighting";
+    if ((unsigned)view->show >= OCHRE_ATTACHMENT_COUNT) return "show is not an ochre_attachment";
+    return reflections_problem(&view->reflections);
+}
+
+void ochre_set_view(ochre_context *gfx, const ochre_view *view)
+{
+    const char *problem = view_problem(view);
+    if (!problem) problem = effects_problem(gfx, view);
+    if (problem)
+        frame_report(gfx, OCHRE_ERROR_ARGUMENT, "ochre_set_view: %s", problem);
+    else
+        gfx->scene->settings.imaging = *view;
+}
+
+ochre_view ochre_get_view(const ochre_context *gfx)
+{
+    return gfx->scene->settings.imaging;
+}
+
+void ochre_set_time(ochre_context *gfx, float seconds)
+{
+    if (isfinite(seconds))
+        gfx->time = seconds;
+    else
+        frame_report(gfx, OCHRE_ERROR_ARGUMENT, "ochre_set_time: the time is not finite");
+}

@@ -1,0 +1,40 @@
+/* What the frame and each target have of their own, and keep until it is set again. */
+#pragma once
+
+#include "base/memory.h"
+#include "shared/language.h"
+
+#include <ochre/sky.h>
+#include <ochre/view.h>
+
+typedef struct scene_settings {
+    uint32_t width, height;
+    uint32_t layer_count;
+    ochre_camera camera;              /* the first */
+    ARRAY(ochre_camera) more_cameras; /* for the layers after the first */
+    bool has_cut;                     /* since its last picture */
+    ochre_view imaging;               /* how its light becomes a picture */
+    ochre_vec3 ambient;
+    ochre_environment environment;
+    float environment_intensity, environment_rotation;
+    ochre_sky sky; /* zeroed: none */
+    ochre_fog fog;
+} scene_settings;
+
+scene_settings settings_default(uint32_t width, uint32_t height, uint32_t layer_count);
+
+/* The size that is shown, times the render scale. */
+uvec2 settings_rendered_size(const scene_settings *settings);
+
+static inline uint32_t settings_camera_count(const scene_settings *settings)
+{
+    return 1 + settings->more_cameras.count;
+}
+
+static inline const ochre_camera *settings_camera(const scene_settings *settings, uint32_t index)
+{
+    return index ? &settings->more_cameras.items[index - 1] : &settings->camera;
+}
+
+/* The least and the greatest, over all cameras. */
+ochre_vec2 settings_distances(const scene_settings *settings, ochre_vec3 point);

@@ -1,0 +1,105 @@
+/* Checks and keeps the settings of the sky and the fog. */
+#include "base/stamps.h"
+#include "resources/checks.h"
+#include "resources/context.h"
+#include "scene/scene.h"
+
+#define EARTH_HEIGHT_METRES 60000.0f
+#define MAX_RADIUS_HEIGHTS 1e6f
+#define MAX_FORWARD 0.99f
+
+/* Rayleigh's figures and the hue of ozone are from Hillaire, "A Scalable and Production Ready Sky and Atmosphere
+ * Rendering Technique", 2020. Ozone is spread as the air is, so less of it has the same effect at sunset. */
+ochre_atmosphere ochre_atmosphere_default(float height)
+{
+    float metres = height > 0 ? EARTH_HEIGHT_METRES / height : 0;
+    return (ochre_atmosphere){
+        .height = height,
+        .planet_radius = 100 * height,
+        .rayleigh = ochre_vec3_scale(ochre_v3(5.802e-6f, 13.558e-6f, 33.1e-6f), metres),
+        .ozone = ochre_vec3_scale(ochre_v3(0.78e-6f, 2.257e-6f, 0.102e-6f), metres),
+        .mie = 8e-6f * metres,
+        .forward = 0.76f,
+        .intensity = 3,
+        .skylight = 1,
+        .stamp = STAMP_ATMOSPHERE,
+    };
+}
+
+ochre_sky ochre_sky_default(void)
+{
+    return (ochre_sky){
+        .up = {0, 1, 0},
+        .zenith = {0.06f, 0.17f, 0.52f},
+        .horizon = {0.5f, 0.6f, 0.74f},
+        .ground = {0.12f, 0.11f, 0.1f},
+        .ground_angle = OCHRE_PI / 2,
+        .sun = {40, 40, 40},
+        .sun_size = 0.012f,
+        .haze = 1,
+        .space_intensity = 1,
+        .stamp = STAMP_SKY,
+    };
+}
+
+static const char *atmosphere_problem(const ochre_atmosphere *air)
+{
+    if (!is_length(air->height)) return "the atmosphere's height is negative or not finite";
+    if (air->height == 0) return NULL;
+    if (air->stamp != STAMP_ATMOSPHERE) return "start the atmosphere from ochre_atmosphere_default()";
+    if (!is_within(air->planet_radius / air->height, 1, MAX_RADIUS_HEIGHTS))
+        return "planet_radius must lie between 1 and a million times the atmosphere's height";
+    if (!isfinite(air->altitude)) return "the altitude is not finite";
+    if (!is_light(air->rayleigh) || !is_light(air->ozone) || !is_length(air->mie))
+        return "rayleigh, ozone or mie is negative or not finite";
+    if (!is_light(air->night)) return "the atmosphere's night colour is negative or not finite";
+    if (!is_within(air->forward, -MAX_FORWARD, MAX_FORWARD)) return "forward must lie between -0.99 and 0.99";
+    if (!is_length(air->intensity) || !is_length(air->skylight))
+        return "the atmosphere's intensity or skylight is negative or not finite";
+    return NULL;
+}
+
+static const char *sky_problem(const ochre_context *gfx, const ochre_sky *sky)
+{
+    if (sky->stamp != STAMP_SKY) return "start the settings from ochre_sky_default()";
+    if (!is_direction(sky->up)) return "up is zero or not finite";
+    if (!is_light(sky->zenith) || !is_light(sky->horizon) || !is_light(sky->ground) || !is_light(sky->sun))
+        return "a colour is negative or not finite";
+    if (!is_within(sky->ground_angle, 0, OCHRE_PI / 2) || !is_within(sky->sun_size, 0, OCHRE_PI / 2))
+        return "ground_angle and sun_size must lie between 0 and pi / 2";
+    if (!is_within(sky->vacuum, 0, 1)) return "vacuum must lie between 0 and 1";
+    if (!is_length(sky->haze) || !is_length(sky->stars) || !is_length(sky->space_intensity))
+        return "haze, stars or space_intensity is negative or not finite";
+    if (!isfinite(sky->space_rotation)) return "space_rotation is not finite";
+    if (sky->space.id && !pool_get(&gfx->resources.environments, sky->space.id))
+        return "the environment in `space` is destroyed or another context's";
+    return atmosphere_problem(&sky->atmosphere);
+}
+
+void ochre_set_sky(ochre_context *gfx, const ochre_sky *sky)
+{
+    const char *problem = sky ? sky_problem(gfx, sky) : NULL;
+    if (problem)
+        frame_report(gfx, OCHRE_ERROR_ARGUMENT, "ochre_set_sky: %s", problem);
+    else
+        gfx->scene->settings.sky = sky ? *sky : (ochre_sky){0};
+}
+
+static const char *fog_problem(const ochre_fog *fog)
+{
+    if (!is_light(fog->color)) return "the colour is negative or not finite";
+    if (!isfinite(fog->start + fog->end + fog->height)) return "start, end or height is not finite";
+    if (fog->end <= fog->start && (fog->start != 0 || fog->end != 0)) return "end must lie beyond start";
+    if (!is_length(fog->density) || !is_length(fog->height_falloff))
+        return "density or height_falloff is negative or not finite";
+    return NULL;
+}
+
+void ochre_set_fog(ochre_context *gfx, const ochre_fog *fog)
+{
+    const char *problem = fog ? fog_problem(fog) : NULL;
+    if (problem)
+        frame_report(gfx, OCHRE_ERROR_ARGUMENT, "ochre_set_fog: %s", problem);
+    else
+        gfx->scene->settings.fog = fog ? *fog : (ochre_fog){0};
+}
