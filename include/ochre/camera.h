@@ -15,6 +15,9 @@ typedef struct ochre_camera {
     float z_far;      /* zero: no limit; when orthographic, 100 times the larger of that distance and the height */
     float aspect;     /* the width of what it sees over the height; zero: the picture's, which makes pixels square */
     ochre_vec2 shift; /* slides what it sees right and up, by these shares of its width and height, without turning */
+
+    /* What `position` and `target` are measured from, in a large world. Zero: the scene's origin. */
+    ochre_dvec3 origin;
 } ochre_camera;
 
 /* Null if the camera can be used; otherwise a sentence fragment that says what is wrong with it. */

@@ -42,6 +42,9 @@ typedef struct ochre_batch_item {
     uint32_t id;
 } ochre_batch_item;
 
+/* Draws each item for this frame alone, as ochre_draw_mesh_with would with its id. */
+OCHRE_API void ochre_draw_meshes(ochre_context *gfx, const ochre_batch_item *items, uint32_t count);
+
 /* Uploads the items once, so that drawing them costs the CPU the same whatever their number. The batch follows updates
  * of its meshes and materials; items whose mesh or material is destroyed are no longer drawn. */
 OCHRE_API ochre_result ochre_batch_create(ochre_context *gfx, const ochre_batch_item *items, uint32_t count,
@@ -54,6 +57,18 @@ OCHRE_API ochre_result ochre_batch_set(ochre_context *gfx, ochre_batch batch, ui
 OCHRE_API ochre_result ochre_batch_add(ochre_context *gfx, ochre_batch batch, const ochre_batch_item *item,
                                        uint32_t *index);
 OCHRE_API ochre_result ochre_batch_remove(ochre_context *gfx, ochre_batch batch, uint32_t index);
+
+/* The same for `count` items. Null `indices` are 0, 1, 2 and so on, and are not given back. Each stops at the first
+ * that fails, which the message names; those before it are done. */
+OCHRE_API ochre_result ochre_batch_set_items(ochre_context *gfx, ochre_batch batch, const uint32_t *indices,
+                                             const ochre_batch_item *items, uint32_t count);
+OCHRE_API ochre_result ochre_batch_add_items(ochre_context *gfx, ochre_batch batch, const ochre_batch_item *items,
+                                             uint32_t count, uint32_t *indices);
+OCHRE_API ochre_result ochre_batch_remove_items(ochre_context *gfx, ochre_batch batch, const uint32_t *indices,
+                                                uint32_t count);
+
+/* The point of the world that its items are measured from, wherever the scene's origin is. Null: the scene's. */
+OCHRE_API ochre_result ochre_batch_set_origin(ochre_context *gfx, ochre_batch batch, const ochre_dvec3 *origin);
 
 OCHRE_API uint32_t ochre_batch_count(const ochre_context *gfx, ochre_batch batch);
 

@@ -35,6 +35,7 @@ typedef struct ochre_light {
 
 /* A light with a bad value is reported and skipped. */
 OCHRE_API void ochre_add_light(ochre_context *gfx, const ochre_light *light);
+OCHRE_API void ochre_add_lights(ochre_context *gfx, const ochre_light *lights, uint32_t count);
 
 /* The same radiance from every direction, used while there is no environment. It starts at 0.3. */
 OCHRE_API void ochre_set_ambient(ochre_context *gfx, ochre_vec3 radiance);

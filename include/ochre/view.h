@@ -10,6 +10,12 @@
 OCHRE_API void ochre_set_camera(ochre_context *gfx, const ochre_camera *camera);
 OCHRE_API ochre_camera ochre_get_camera(const ochre_context *gfx);
 
+/* The point of the world from which every draw, light and probe is measured, so that floats stay fine in a world of any
+ * size. Keep it near the camera; it may move in any frame, before that frame's draws. Null: the first camera's origin.
+ */
+OCHRE_API void ochre_set_origin(ochre_context *gfx, const ochre_dvec3 *origin);
+OCHRE_API ochre_dvec3 ochre_get_origin(const ochre_context *gfx);
+
 /* Says that the next frame does not follow from the last, so that nothing is blended or smeared across the cut. */
 OCHRE_API void ochre_cut_camera(ochre_context *gfx);
 

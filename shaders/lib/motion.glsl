@@ -25,8 +25,7 @@ vec3 mesh_position_of(placed_meshlet placed, vec3 position)
 vec3 pose_change_at(placed_meshlet placed, uint number, ivec2 pixel)
 {
     triangle shape = load_triangle(placed, number);
-    vec3 weights;
-    point_at(placed, shape, vec2(pixel) + 0.5, weights);
+    vec3 weights = hit_under_pixel(placed.seen, shape, vec2(pixel) + 0.5).weights;
     mesh_vertex_reader before = frame.meshes.at[placed.draw.mesh].previous_vertices;
     vec3 change = vec3(0);
     for_unrolled (uint i = 0; i < 3; i++)

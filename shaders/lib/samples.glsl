@@ -23,7 +23,7 @@ ivec2 sample_offset(uint number)
     return ivec2(digits >> 4 * number & 15) - 8;
 }
 
-// A triangle that misses the pixel's centre is lit at its sample, since its plane may go on into a shadow. The lowest
+// A triangle that has only part of a pixel is lit at its sample, since at the centre it may lie in a shadow. The lowest
 // bits of the G-buffer's depth say so. The depth is still that of the centre's ray, which the effects go by, unless the
 // triangle is so nearly edge on that the ray meets its plane far away.
 const uint LIT_AT_SAMPLE = 1;
@@ -34,11 +34,11 @@ ray ray_through_sample(view seen, ivec3 pixel)
     return ray_through(seen, vec2(pixel.xy) + 0.5 + vec2(sample_offset(sample_in(pixel.z))) / 16);
 }
 
-// `center` is where the centre's ray meets the plane, and `inner` a point of the triangle: the same, if that is one.
-float sample_depth(view seen, ivec3 pixel, float raster_depth, vec3 center, vec3 inner, vec3 normal)
+// `center` is where the centre's ray meets the plane, and `inner` is a point of the triangle.
+float sample_depth(view seen, ivec3 pixel, bool is_whole, float raster_depth, vec3 center, vec3 inner, vec3 normal)
 {
     float depth = depth_of(seen, center);
-    uint flags = center == inner && depth > 0 ? 0 : LIT_AT_SAMPLE;
+    uint flags = is_whole && depth > 0 ? 0 : LIT_AT_SAMPLE;
     if (flags != 0 && !refines(seen, raster_depth, center)) {
         ray sight = ray_through_sample(seen, pixel);
         depth =
@@ -82,6 +82,15 @@ uint leader_of(uvec2_reader visibility, uint texel, uint number)
     for (uint other = 0; other < number; other++)
         if (same_triangle(own, load_sample(visibility, texel, other))) leader = min(leader, other);
     return leader;
+}
+
+bool has_one_leader(uvec2_reader visibility, uint texel)
+{
+    uvec2 first = load_sample(visibility, texel, 0);
+    bool all_follow = true;
+    for (uint number = 1; number < frame.sample_count; number++)
+        all_follow = all_follow && same_triangle(first, load_sample(visibility, texel, number));
+    return all_follow;
 }
 
 // The id and depth for a texel of the G-buffer. Pixels outside the view count as followers.

@@ -1,10 +1,10 @@
-// Lights a surface. Opaque pixels, transparent layers and light volumes all come here.
+// Lights a surface in a picture, with the lights of its cluster and their shadow maps. Opaque pixels, transparent
+// fragments and light volumes all come here.
 #ifndef LIGHTING_GLSL
 #define LIGHTING_GLSL
 
-#include "lighting/air.glsl"
-#include "lighting/ambient.glsl"
 #include "lighting/clusters.glsl"
+#include "lighting/lights.glsl"
 #include "shadows/shadows.glsl"
 
 // Where the surface being lit is.
@@ -47,32 +47,22 @@ vec3 reflect_sun(uint index, ochre_surface surface, bsdf_terms bsdf, shading_poi
         shadow_receiver(surface, sun.to_light, at.position, normal);
         lit = sun_shadow(sun, at.position, normal, at.distance);
     }
-    return lit * sun.color * sun_through_air(index, at.pixel.z, at.position) *
-           reflect_light(surface, bsdf, sun.to_light);
+    return reflect_incident(surface, bsdf, sun_incidence(index, at.pixel.z, at.position), lit);
 }
 
-// Falloff and cone as KHR_lights_punctual recommends.
 vec3 reflect_local_light(uint index, ochre_surface surface, bsdf_terms bsdf, shading_point at)
 {
     local_light light = frame.lights.at[index];
-    vec3 to_light = light.position - at.position;
-    float distance_squared = max(dot(to_light, to_light), 1e-20);
-    float strength = 1 - square(distance_squared * light.inverse_range_squared);
-    if (strength <= 0 || !catches_light(surface, to_light)) return vec3(0);
+    incident_light incident = local_incidence(light, surface, at.position);
+    if (incident.falloff == 0) return vec3(0);
 
-    float inverse_distance = inversesqrt(distance_squared);
-    to_light *= inverse_distance;
-    strength *= square(inverse_distance);
-    if (has_flag(light.shape, LIGHT_SPOT)) {
-        strength *= square(saturate(light.cone.w - dot(light.cone.xyz, to_light)));
-        if (strength == 0) return vec3(0);
-    }
+    float lit = 1;
     if (HAS(FEATURE_SHADOWS) && has_flag(light.shape, LIGHT_SHADOWED)) {
         vec3 normal;
-        shadow_receiver(surface, to_light, at.position, normal);
-        strength *= local_shadow(light.shape, at.position, normal, to_light);
+        shadow_receiver(surface, incident.to_light, at.position, normal);
+        lit = local_shadow(light.shape, at.position, normal, incident.to_light);
     }
-    return strength * light.color * reflect_light(surface, bsdf, to_light);
+    return reflect_incident(surface, bsdf, incident, lit);
 }
 
 // In the order in which they were added, so that the sum is the same in every run. The threads of a subgroup lie in

@@ -14,21 +14,12 @@ vec4 light_of(ivec2 pixel, uint number)
     return texelFetch(textures[args.samples], ivec3(pixel, leader * frame.camera_count + gl_WorkGroupID.z), 0);
 }
 
-bool has_one_leader(uint texel)
-{
-    uvec2 first = load_sample(args.visibility, texel, 0);
-    bool all_follow = true;
-    for (uint number = 1; number < frame.sample_count; number++)
-        all_follow = all_follow && same_triangle(first, load_sample(args.visibility, texel, number));
-    return all_follow;
-}
-
 void main()
 {
     ivec2 pixel = THREAD_PIXEL.xy;
     if (!is_inside(camera_of(gl_WorkGroupID.z), pixel)) return;
 
-    if (has_one_leader(texel_index(camera_of(gl_WorkGroupID.z), pixel))) {
+    if (has_one_leader(args.visibility, texel_index(camera_of(gl_WorkGroupID.z), pixel))) {
         imageStore(images[args.result], THREAD_PIXEL, texelFetch(textures[args.samples], THREAD_PIXEL, 0));
         return;
     }

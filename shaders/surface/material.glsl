@@ -139,9 +139,10 @@ ochre_surface edited_surface(uint material, ochre_point point, ochre_surface sur
     return surface;
 }
 
-ochre_surface surface_at(placed_meshlet placed, triangle shape, vec3 weights, inout ochre_point point)
+ochre_surface surface_of(placed_meshlet placed, triangle shape, hit found, out ochre_point point)
 {
-    ochre_surface surface = mapped_surface(placed, shape, weights, point);
+    point = point_of(placed, shape, found);
+    ochre_surface surface = mapped_surface(placed, shape, found.weights, point);
     return edited_surface(placed.draw.material, point, surface);
 }
 
@@ -150,9 +151,7 @@ ochre_surface visible_surface(uint id, view seen, vec2 pixel, out ochre_point po
 {
     placed_meshlet placed = place_meshlet(frame.visible.at[id >> MESHLET_TRIANGLE_BITS], seen);
     triangle shape = load_triangle(placed, id % MESHLET_MAX_TRIANGLES);
-    vec3 weights;
-    point = point_at(placed, shape, pixel, weights);
-    return surface_at(placed, shape, weights, point);
+    return surface_of(placed, shape, hit_under_pixel(seen, shape, pixel), point);
 }
 
 uint visible_material(uint id)

@@ -29,7 +29,8 @@ void evaluate(view seen, ivec3 pixel, uvec2 visible)
         ochre_point point;
         store_surface(args.gbuffer, pixel, visible_surface(visible.x, seen, vec2(pixel.xy) + 0.5, point));
         depth = HAS(FEATURE_MULTISAMPLED)
-                    ? sample_depth(seen, pixel, depth, point.relative_position, point.inner_position, point.face_normal)
+                    ? sample_depth(seen, pixel, has_one_leader(args.visibility, texel_index(seen, pixel.xy)), depth,
+                                   point.relative_position, point.inner_position, point.face_normal)
                     : refined_depth(seen, depth, point.relative_position);
     }
     imageStore(images[args.gbuffer.depth], pixel, vec4(depth));

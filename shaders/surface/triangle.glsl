@@ -89,37 +89,63 @@ vec3 weights_inside(vec2 place, vec2 change_x, vec2 change_y)
     return weights / max(weights.x + weights.y + weights.z, 1e-9);
 }
 
-// Fills in all but the tangents. Rays are met with the triangle's plane, so derivatives need no neighbouring pixels.
-ochre_point point_at(placed_meshlet placed, triangle shape, vec2 pixel, out vec3 weights)
+// Where a ray meets a triangle. With the triangle and its instance, it is all that a material needs.
+struct hit {
+    vec3 weights;        // barycentric
+    vec3 position;       // from the view's origin
+    vec3 inner_position; // the same, or under multisampling the nearest that is in the triangle
+    vec3 direction;      // of the ray
+    mat2x3 footprint;    // in the triangle's plane, to the neighbouring rays in X and in Y
+    mat2 weight_changes; // of the second and third weights, over those two steps
+    vec2 pixel;
+};
+
+// Rays are met with the triangle's plane, so the footprint needs no neighbouring pixels.
+hit hit_under_pixel(view seen, triangle shape, vec2 pixel)
 {
-    view seen = placed.seen;
+    bool orthographic = has_flag(seen.flags, VIEW_ORTHOGRAPHIC);
     ray sight = ray_through(seen, pixel);
     float slope = dot(sight.direction, shape.normal);
     float inverse_slope = 1 / (slope > 0 ? max(slope, 1e-9) : min(slope, -1e-9));
     float distance = dot(shape.corner - sight.origin, shape.normal) * inverse_slope;
     vec2 place = barycentric_change(shape, sight.origin + distance * sight.direction - shape.corner);
 
-    float spacing = has_flag(seen.flags, VIEW_ORTHOGRAPHIC) ? 1 : distance;
+    float spacing = orthographic ? 1 : distance;
     vec3 slide = sight.direction * inverse_slope;
     vec3 move_x = seen.step_x - slide * dot(seen.step_x, shape.normal);
-    vec2 change_x = spacing * barycentric_change(shape, move_x);
     vec3 move_y = seen.step_y - slide * dot(seen.step_y, shape.normal);
-    vec2 change_y = spacing * barycentric_change(shape, move_y);
 
-    weights = weights_inside(place, change_x, change_y);
+    hit found;
+    found.footprint = mat2x3(spacing * move_x, spacing * move_y);
+    found.weight_changes =
+        mat2(spacing * barycentric_change(shape, move_x), spacing * barycentric_change(shape, move_y));
+    found.weights = weights_inside(place, found.weight_changes[0], found.weight_changes[1]);
+    found.position = sight.origin + distance * sight.direction;
+    bool is_beside = HAS(FEATURE_MULTISAMPLED) &&
+                     !((distance > 0 || orthographic) && min(place.x, place.y) >= 0 && place.x + place.y <= 1);
+    found.inner_position =
+        is_beside ? shape.corner + mat2x3(shape.edges[0], shape.edges[1]) * found.weights.yz : found.position;
+    found.direction = sight.direction;
+    found.pixel = pixel;
+    return found;
+}
+
+// Fills in all but the tangents.
+ochre_point point_of(placed_meshlet placed, triangle shape, hit found)
+{
+    vec3 weights = found.weights;
+    vec2 change_x = found.weight_changes[0];
+    vec2 change_y = found.weight_changes[1];
 
     ochre_point point;
-    point.relative_position = sight.origin + distance * sight.direction;
-    bool is_beside = HAS(FEATURE_MULTISAMPLED) && !((distance > 0 || has_flag(seen.flags, VIEW_ORTHOGRAPHIC)) &&
-                                                    min(place.x, place.y) >= 0 && place.x + place.y <= 1);
-    point.inner_position =
-        is_beside ? shape.corner + mat2x3(shape.edges[0], shape.edges[1]) * weights.yz : point.relative_position;
-    point.position = point.relative_position + seen.origin;
-    point.position_dx = spacing * move_x;
-    point.position_dy = spacing * move_y;
+    point.relative_position = found.position;
+    point.inner_position = found.inner_position;
+    point.position = found.position + placed.seen.origin;
+    point.position_dx = found.footprint[0];
+    point.position_dy = found.footprint[1];
     point.mesh_position = shape.mesh_positions * weights;
-    point.to_eye = -normalize(sight.direction);
-    point.pixel = pixel;
+    point.to_eye = -normalize(found.direction);
+    point.pixel = found.pixel;
     point.id = placed.draw.placement.at[0].id;
     point.color = has_colors(placed) ? shape.colors * weights : vec4(1);
     point.uv = shape.uvs[0][0] + uv_edges(shape.uvs[0]) * weights.yz;
@@ -134,7 +160,7 @@ ochre_point point_at(placed_meshlet placed, triangle shape, vec2 pixel, out vec3
 
     // A one-sided triangle that was drawn is seen from the front, whatever rounding says of one that is edge on.
     bool is_wire = HAS(FEATURE_SPREAD) && has_flag(placed.mesh_flags, MESH_WIRE);
-    point.front_facing = slope < 0 || !has_flag(placed.draw.shape, DRAW_TWO_SIDED);
+    point.front_facing = dot(found.direction, shape.normal) < 0 || !has_flag(placed.draw.shape, DRAW_TWO_SIDED);
     point.face_normal = point.front_facing ? shape.normal : -shape.normal;
     point.front_facing = point.front_facing || is_wire;
     point.normal = point.face_normal;

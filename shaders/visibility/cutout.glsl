@@ -106,8 +106,9 @@ bool is_hole(placed_meshlet placed, cutout leaf, vec2 pixel)
 {
     uint material = placed.draw.material;
     if (has_flag(leaf.flags, MATERIAL_DISSOLVES) && has_dissolved(placed, pixel)) return true;
-    vec3 weights;
-    ochre_point point = point_at(placed, leaf.shape, pixel, weights);
+    hit found = hit_under_pixel(placed.seen, leaf.shape, pixel);
+    vec3 weights = found.weights;
+    ochre_point point = point_of(placed, leaf.shape, found);
     // Fur and a shader's own maps have no levels that keep their coverage, so their largest decides.
     point.uv_dx = point.uv_dy = point.uv1_dx = point.uv1_dy = vec2(0);
     point.barycentrics[1] = point.barycentrics[2] = vec2(0);

@@ -1,6 +1,7 @@
 #include <ochre/camera.h>
 
 #include "base/common.h"
+#include "base/doubles.h"
 
 static const float DEFAULT_FOV_Y_DEGREES = 60;
 static const float NEAR_PER_DISTANCE = 0.001f;
@@ -34,6 +35,7 @@ ochre_camera ochre_camera_resolve(const ochre_camera *camera)
 const char *ochre_camera_problem(const ochre_camera *camera)
 {
     if (!camera) return "it is null";
+    if (!dvec3_is_finite(camera->origin)) return "the origin is not finite";
     ochre_camera full = ochre_camera_resolve(camera);
     ochre_vec3 sight = ochre_vec3_sub(full.target, full.position);
     if (!ochre_vec3_is_finite(sight) || !ochre_vec3_is_finite(full.up))

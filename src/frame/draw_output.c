@@ -13,7 +13,7 @@ static float mean_focus(const scene_settings *settings, uint32_t first, uint32_t
 {
     float sum = 0;
     for (uint32_t i = first; i < first + count; i++)
-        sum += ochre_vec3_distance(settings_camera(settings, i)->position, settings_camera(settings, i)->target);
+        sum += ochre_vec3_distance(settings_camera(settings, i).position, settings_camera(settings, i).target);
     return sum / (float)count;
 }
 
@@ -50,7 +50,7 @@ static uint32_t group_size(const ochre_context *gfx, const output *output)
 /* It sees just what is shown, even if rounding has given the size another shape. */
 static view view_at_size(const scene_settings *settings, uint32_t index, uvec2 size)
 {
-    ochre_camera camera = *settings_camera(settings, index);
+    ochre_camera camera = settings_camera(settings, index);
     bool is_scaled = size.x != settings->width || size.y != settings->height;
     if (is_scaled && camera.aspect == 0) camera.aspect = (float)settings->width / (float)settings->height;
     return view_from_camera(&camera, size.x, size.y);
@@ -69,6 +69,12 @@ static ochre_result move_cameras(const ochre_hooks *hooks, output *output, bool 
     *follows = output->views.count && !settings->has_cut && views->size.x == size.x && views->size.y == size.y;
     uint32_t with_past = *follows ? output->views.count : 0;
     if (with_past != count) output_forget_pictures(output);
+    ochre_dvec3 origin = settings_origin(settings);
+    for (uint32_t i = 0; i < with_past; i++)
+        views[i].origin = dvec3_move(views[i].origin, dvec3_sub(output->origin, origin));
+    output->origin = origin;
+    if (!*follows) output->first_origin = origin;
+
     for (uint32_t i = 0; i < count; i++) {
         view now = view_at_size(settings, i, size);
         output->previous_views.items[i] = i < with_past ? views[i] : now;
@@ -168,6 +174,7 @@ ochre_result draw_output(ochre_context *gfx, output *output)
         .resources = &gfx->resources,
         .scene = &output->scene,
         .time = gfx->time,
+        .origin_drift = dvec3_sub(output->origin, output->first_origin),
         .frame_number = renderer->frame_number,
         .most_cameras = output->group_size,
         .needs_motion = imaging_needs_motion(&group.imaging) || group.attachments.images[OCHRE_ATTACHMENT_MOTION],

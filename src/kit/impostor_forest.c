@@ -127,7 +127,7 @@ static void draw_near_trees(ochre_context *gfx, const forest *forest, const impo
 {
     ochre_box eyes = ochre_box_empty();
     for (uint32_t i = 0; i < settings_camera_count(&gfx->scene->settings); i++)
-        eyes = ochre_box_add_point(eyes, settings_camera(&gfx->scene->settings, i)->position);
+        eyes = ochre_box_add_point(eyes, settings_camera(&gfx->scene->settings, i).position);
     float reach = impostor->distance;
     uvec2 first = cell_at(forest, eyes.min.x - reach, eyes.min.z - reach);
     uvec2 last = cell_at(forest, eyes.max.x + reach, eyes.max.z + reach);
@@ -147,7 +147,7 @@ void ochre_draw_forest(ochre_context *gfx, ochre_forest handle)
         return;
     }
     impostor_uniforms uniforms = impostor->uniforms;
-    uniforms.eye = gfx->scene->settings.camera.position;
+    uniforms.eye = settings_camera(&gfx->scene->settings, 0).position;
     uniforms.follows_cameras = settings_camera_count(&gfx->scene->settings) > 1;
     uniforms.hidden_distance = HIDDEN_SHARE * impostor->distance;
     if (!frame_check(gfx, ochre_material_set_uniforms(gfx, forest->material, &uniforms, sizeof uniforms))) return;

@@ -57,7 +57,8 @@ void ochre_draw_lod(ochre_context *gfx, const ochre_lod *lod, ochre_material mat
         draw_for_many(gfx, lod, material, world_from_mesh, own);
         return;
     }
-    float distance = ochre_vec3_distance(gfx->scene->settings.camera.position, ochre_mat4_column(world_from_mesh, 3));
+    float distance =
+        ochre_vec3_distance(settings_camera(&gfx->scene->settings, 0).position, ochre_mat4_column(world_from_mesh, 3));
     uint32_t level = ochre_lod_pick(lod, distance);
     bool may_fade = own.dissolve == 0 && level < COUNT_OF(lod->distances) && lod->distances[level] > 0;
     float share = may_fade ? fade_share(distance, lod->distances[level], lod->fade) : 0;

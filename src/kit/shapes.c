@@ -27,7 +27,8 @@ static vec2 rescale(vec2 place, vec2 old_size, vec2 size)
 bool ochre_project(const ochre_context *gfx, ochre_vec3 point, ochre_vec2 *out)
 {
     vec2 size = size_in_pixels(gfx);
-    if (size.x * size.y == 0 || !ochre_camera_project(&gfx->scene->settings.camera, size, point, out)) return false;
+    const ochre_camera camera = settings_camera(&gfx->scene->settings, 0);
+    if (size.x * size.y == 0 || !ochre_camera_project(&camera, size, point, out)) return false;
     warp warp = warp_of_view(&gfx->scene->settings.imaging, size);
     *out = rescale(warp_apply(&warp, *out), size, ochre_get_view_size(gfx));
     return true;
@@ -36,11 +37,10 @@ bool ochre_project(const ochre_context *gfx, ochre_vec3 point, ochre_vec2 *out)
 ochre_ray ochre_screen_ray(const ochre_context *gfx, ochre_vec2 place)
 {
     vec2 size = size_in_pixels(gfx);
-    if (size.x * size.y == 0)
-        return ochre_camera_screen_ray(&gfx->scene->settings.camera, ochre_v2(2, 2), ochre_v2(1, 1));
+    const ochre_camera camera = settings_camera(&gfx->scene->settings, 0);
+    if (size.x * size.y == 0) return ochre_camera_screen_ray(&camera, ochre_v2(2, 2), ochre_v2(1, 1));
     warp warp = warp_of_view(&gfx->scene->settings.imaging, size);
-    return ochre_camera_screen_ray(&gfx->scene->settings.camera, size,
-                                   warp_undo(&warp, rescale(place, ochre_get_view_size(gfx), size)));
+    return ochre_camera_screen_ray(&camera, size, warp_undo(&warp, rescale(place, ochre_get_view_size(gfx), size)));
 }
 
 static void add(ochre_context *gfx, canvas_shape *shape, ochre_color color, const char *what)

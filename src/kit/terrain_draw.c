@@ -103,7 +103,7 @@ static void draw_nodes(ochre_context *gfx, terrain *terrain)
 static bool shares_place_with_earlier(const scene_settings *settings, uint32_t camera)
 {
     for (uint32_t i = 0; i < camera; i++)
-        if (ochre_vec3_equal(settings_camera(settings, i)->position, settings_camera(settings, camera)->position))
+        if (ochre_vec3_equal(settings_camera(settings, i).position, settings_camera(settings, camera).position))
             return true;
     return false;
 }
@@ -117,9 +117,9 @@ void ochre_draw_terrain(ochre_context *gfx, ochre_terrain handle)
         return;
     }
     terrain->draws = 0;
-    bool has_many = settings_distances(&gfx->scene->settings, gfx->scene->settings.camera.position).y > 0;
+    bool has_many = settings_distances(&gfx->scene->settings, settings_camera(&gfx->scene->settings, 0).position).y > 0;
     for (uint32_t i = settings_camera_count(&gfx->scene->settings); i-- > 0;) {
-        ochre_vec3 position = settings_camera(&gfx->scene->settings, i)->position;
+        ochre_vec3 position = settings_camera(&gfx->scene->settings, i).position;
         if (shares_place_with_earlier(&gfx->scene->settings, i)) continue;
         if (!frame_check(gfx, follow_camera(gfx, terrain, position))) break;
         if (has_many) gfx->scene->queue.range = (detail_range){position, .far = FLT_MIN};

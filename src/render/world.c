@@ -2,6 +2,7 @@
 
 #include "base/common.h"
 #include "shaders.h"
+#include "shared/shift.h"
 
 #include <string.h>
 
@@ -86,15 +87,54 @@ static gpu_address upload_instances(world *world, gpu *gpu, const scene_queue *q
     return instances;
 }
 
-static void upload_segments(world *world, gpu *gpu, const scene_queue *queue)
+/* Their copies lie one after another from `copies`. */
+static shift_args upload_shifts(gpu *gpu, const scene_queue *queue, gpu_address *copies)
+{
+    shift_args args = {.job_count = queue->shifts.count};
+    if (args.job_count == 0) return args;
+    uint64_t size = 0;
+    for (uint32_t i = 0; i < args.job_count; i++)
+        size += queue->shifts.items[i].size;
+    gpu_address copy = *copies = gpu_scratch_buffer(gpu, "shifted batches", size)->address;
+    args.jobs = gpu_scratch_buffer(gpu, "shift jobs", args.job_count * sizeof(shift_job))->address;
+
+    shift_job *staged = gpu_stage(gpu, args.jobs, args.job_count * sizeof(shift_job));
+    for (const shifted_batch *shift = queue->shifts.items; staged && shift < queue->shifts.items + args.job_count;
+         shift++) {
+        const segment *run = &queue->segments.items[shift->segment];
+        vec3 high = dvec3_move(ochre_v3(0, 0, 0), shift->offset);
+        vec3 low = dvec3_move(ochre_vec3_scale(high, -1), shift->offset);
+        *staged++ = (shift_job){run->chunks, run->instances, copy, high, low, run->count, args.chunk_count};
+        args.chunk_count += divide_up(run->count, CHUNK_SIZE);
+        copy += shift->size;
+    }
+    return args;
+}
+
+static void shift_batches(const world *world, gpu *gpu, const shift_args *args)
+{
+    if (args->job_count == 0) return;
+    gpu_dispatch(gpu, (gpu_kernel){&shader_shift_comp}, gpu_looping_groups(gpu, args->chunk_count, CHUNK_SIZE), args,
+                 sizeof *args);
+    /* Instances are reached without a declaration. */
+    gpu_barrier(gpu);
+    timer_mark(world->desc.timer, gpu, "shift batches");
+}
+
+static void upload_segments(world *world, gpu *gpu, const scene_queue *queue, gpu_address copy)
 {
     gpu_address immediate = upload_instances(world, gpu, queue);
     world->segment_count = queue->segments.count;
     world->segments = gpu_scratch_buffer(gpu, "segments", queue->segments.count * sizeof(segment))->address;
     segment *staged = gpu_stage(gpu, world->segments, queue->segments.count * sizeof(segment));
-    for (uint32_t i = 0; staged && i < queue->segments.count; i++) {
+    for (uint32_t i = 0, shift = 0; staged && i < queue->segments.count; i++) {
         segment run = queue->segments.items[i];
         if (run.batch_number == 0) run.instances += immediate;
+        if (shift < queue->shifts.count && queue->shifts.items[shift].segment == i) {
+            run.instances += copy - run.chunks;
+            run.chunks = copy;
+            copy += queue->shifts.items[shift++].size;
+        }
         run.first_chunk = world->chunk_count;
         world->chunk_count += divide_up(run.count, CHUNK_SIZE);
         staged[i] = run;
@@ -119,8 +159,11 @@ ochre_result world_make(const world_desc *desc, world *out)
     deform_args deformation = prepare_deformation(out);
     TRY(records_upload(&resources->mesh_records, gpu, &out->meshes));
     TRY(records_upload(&resources->material_records, gpu, &out->materials));
-    upload_segments(out, gpu, queue);
+    gpu_address copies = 0;
+    shift_args shifts = upload_shifts(gpu, queue, &copies);
+    upload_segments(out, gpu, queue, copies);
     if (queue->decals.count) out->decals = UPLOAD_ARRAY(gpu, "decals", queue->decals);
     deform(out, gpu, &deformation);
+    shift_batches(out, gpu, &shifts);
     return OCHRE_OK;
 }

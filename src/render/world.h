@@ -12,7 +12,8 @@ typedef struct world_desc {
     uint64_t frame_number;
     uint32_t most_cameras; /* that will be drawn together */
     bool needs_motion;
-    pass_timer *timer; /* null unless profiling */
+    pass_timer *timer;        /* null unless profiling */
+    ochre_dvec3 origin_drift; /* how far the scene's origin has moved, which shadow maps' texels must not */
 } world_desc;
 
 /* It lasts until the next is made. */

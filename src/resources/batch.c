@@ -1,6 +1,7 @@
 /* A batch's items, and their edits. */
 #include "resources/batch.h"
 
+#include "base/doubles.h"
 #include "base/hash.h"
 #include "resources/context.h"
 #include "resources/placement.h"
@@ -208,6 +209,49 @@ ochre_result ochre_batch_add(ochre_context *gfx, ochre_batch handle, const ochre
     TRY(note_move(&gfx->hooks, batch, batch->places.items[chosen], &entry));
     put(batch, batch->places.items[chosen], entry);
     if (index) *index = chosen;
+    return OCHRE_OK;
+}
+
+static ochre_result check_array(ochre_context *gfx, const char *function, ochre_batch handle, bool is_missing)
+{
+    if (!pool_get(&gfx->resources.batches, handle.id)) return fail_stale(gfx, function, "batch");
+    return is_missing ? FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the array of items is null", function) : OCHRE_OK;
+}
+
+ochre_result ochre_batch_set_items(ochre_context *gfx, ochre_batch batch, const uint32_t *indices,
+                                   const ochre_batch_item *items, uint32_t count)
+{
+    TRY(check_array(gfx, __func__, batch, count && !items));
+    for (uint32_t i = 0; i < count; i++)
+        TRY(ochre_batch_set(gfx, batch, indices ? indices[i] : i, &items[i]));
+    return OCHRE_OK;
+}
+
+ochre_result ochre_batch_add_items(ochre_context *gfx, ochre_batch batch, const ochre_batch_item *items, uint32_t count,
+                                   uint32_t *indices)
+{
+    TRY(check_array(gfx, __func__, batch, count && !items));
+    for (uint32_t i = 0; i < count; i++)
+        TRY(ochre_batch_add(gfx, batch, &items[i], indices ? &indices[i] : NULL));
+    return OCHRE_OK;
+}
+
+ochre_result ochre_batch_remove_items(ochre_context *gfx, ochre_batch batch, const uint32_t *indices, uint32_t count)
+{
+    TRY(check_array(gfx, __func__, batch, false));
+    for (uint32_t i = 0; i < count; i++)
+        TRY(ochre_batch_remove(gfx, batch, indices ? indices[i] : i));
+    return OCHRE_OK;
+}
+
+ochre_result ochre_batch_set_origin(ochre_context *gfx, ochre_batch handle, const ochre_dvec3 *origin)
+{
+    batch *batch = pool_get(&gfx->resources.batches, handle.id);
+    if (!batch) return fail_stale(gfx, __func__, "batch");
+    if (origin && !dvec3_is_finite(*origin))
+        return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the origin is not finite", __func__);
+    batch->has_origin = origin != NULL;
+    if (origin) batch->origin = *origin;
     return OCHRE_OK;
 }
 

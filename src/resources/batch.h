@@ -44,6 +44,8 @@ typedef struct batch {
     ARRAY(uint32_t) places;     /* of each item among the entries */
     uint32_t count, first_removed;
     bool is_unordered;
+    bool has_origin;
+    ochre_dvec3 origin;
 
     ARRAY(batch_group) groups;
     uint32_t *group_links; /* an open-addressed table of index + 1 */

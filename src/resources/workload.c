@@ -23,13 +23,18 @@ static void add_load(bin_load *load, bin_load more, uint64_t times)
     load->triangles += times * more.triangles;
 }
 
-void workload_merge(workload *load, const workload *more, const bin_table *bins)
+void workload_merge(workload *load, const workload *more, ochre_vec3 offset, const bin_table *bins)
 {
     load->instances += more->instances;
-    for (uint32_t i = 0; i < more->islands.count; i++)
-        islands_merge(&load->islands, more->islands.items[i]);
+    for (uint32_t i = 0; i < more->islands.count; i++) {
+        island moved = more->islands.items[i];
+        lanes by = lanes_of_vec3(offset);
+        moved.bounds = (wide_box){moved.bounds.min + by, moved.bounds.max + by};
+        moved.caster_bounds = (wide_box){moved.caster_bounds.min + by, moved.caster_bounds.max + by};
+        islands_merge(&load->islands, moved);
+    }
     load->overlay_count += more->overlay_count;
-    load->overlay_top = MAX(load->overlay_top, more->overlay_top);
+    load->overlay_top = MAX(load->overlay_top, more->overlay_top + offset.y);
     load->features |= more->features;
     load->widest_outline = MAX(load->widest_outline, more->widest_outline);
     for (size_t i = 0; i < COUNT_OF(load->shaders); i++)

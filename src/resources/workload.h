@@ -29,7 +29,7 @@ typedef struct workload {
 } workload;
 
 void workload_clear(workload *load, const bin_table *bins);
-void workload_merge(workload *load, const workload *more, const bin_table *bins);
+void workload_merge(workload *load, const workload *more, ochre_vec3 offset, const bin_table *bins);
 void workload_show_maps(workload *load, const material *material);
 void workload_add_special(workload *load, const material *material, bin_load each);
 void workload_add_overlays(workload *load, const material *material, uint64_t count, bin_load added, float top);

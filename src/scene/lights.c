@@ -76,6 +76,13 @@ void ochre_add_light(ochre_context *gfx, const ochre_light *light)
     if (!keep(gfx, light)) gfx->scene->queue.lights_refused++;
 }
 
+void ochre_add_lights(ochre_context *gfx, const ochre_light *lights, uint32_t count)
+{
+    if (count && !lights) frame_report(gfx, OCHRE_ERROR_ARGUMENT, "%s: the array is null", __func__);
+    for (uint32_t i = 0; lights && i < count; i++)
+        ochre_add_light(gfx, &lights[i]);
+}
+
 void ochre_set_ambient(ochre_context *gfx, ochre_vec3 radiance)
 {
     if (is_light(radiance))

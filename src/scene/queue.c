@@ -58,7 +58,7 @@ static ochre_result add_extra(ochre_context *gfx, const ochre_mat4 *world_from_m
 static ochre_result apply_options(ochre_context *gfx, const mesh *mesh, const ochre_mat4 *world_from_mesh,
                                   const ochre_draw_options *options, instance *placed, ochre_box *bounds)
 {
-    placed->id = options->id;
+
     if (options->tint || options->previous_world_from_mesh || options->dissolve != 0 ||
         gfx->scene->queue.range.far != 0)
         TRY(add_extra(gfx, world_from_mesh, options, placed));
@@ -68,7 +68,7 @@ static ochre_result apply_options(ochre_context *gfx, const mesh *mesh, const oc
 /* Inlined, so that a plain draw carries none of the code for options. */
 __attribute__((always_inline)) static inline void draw(ochre_context *gfx, ochre_mesh mesh_handle,
                                                        ochre_material material_handle,
-                                                       const ochre_mat4 *world_from_mesh,
+                                                       const ochre_mat4 *world_from_mesh, uint32_t id,
                                                        const ochre_draw_options *options)
 {
     scene_queue *queue = &gfx->scene->queue;
@@ -87,7 +87,7 @@ __attribute__((always_inline)) static inline void draw(ochre_context *gfx, ochre
     rows_from_matrix(world_from_mesh, placed->rows);
     placed->mesh = records_latest(&gfx->resources.mesh_records, mesh->record);
     placed->material = records_latest(&gfx->resources.material_records, material->record);
-    placed->id = 0;
+    placed->id = id;
     placed->extra = 0;
     ochre_box bounds = mesh->bounds;
     if (options && !frame_check(gfx, apply_options(gfx, mesh, world_from_mesh, options, placed, &bounds))) return;
@@ -104,7 +104,7 @@ __attribute__((always_inline)) static inline void draw(ochre_context *gfx, ochre
 
 void ochre_draw_mesh(ochre_context *gfx, ochre_mesh mesh, ochre_material material, ochre_mat4 world_from_mesh)
 {
-    draw(gfx, mesh, material, &world_from_mesh, NULL);
+    draw(gfx, mesh, material, &world_from_mesh, 0, NULL);
 }
 
 void ochre_draw_mesh_with(ochre_context *gfx, ochre_mesh mesh, ochre_material material, ochre_mat4 world_from_mesh,
@@ -113,7 +113,14 @@ void ochre_draw_mesh_with(ochre_context *gfx, ochre_mesh mesh, ochre_material ma
     if (options && (options->dissolve != 0 || gfx->scene->queue.range.fade > 0) &&
         !frame_check(gfx, material_dissolving(gfx, options->dissolve, &material)))
         return;
-    draw(gfx, mesh, material, &world_from_mesh, options);
+    draw(gfx, mesh, material, &world_from_mesh, options ? options->id : 0, options);
+}
+
+void ochre_draw_meshes(ochre_context *gfx, const ochre_batch_item *items, uint32_t count)
+{
+    if (count && !items) frame_report(gfx, OCHRE_ERROR_ARGUMENT, "%s: the array is null", __func__);
+    for (uint32_t i = 0; items && i < count; i++)
+        draw(gfx, items[i].mesh, items[i].material, &items[i].world_from_mesh, items[i].id, NULL);
 }
 
 void ochre_add_occluder(ochre_context *gfx, ochre_mesh mesh, ochre_mat4 world_from_mesh)
@@ -138,6 +145,7 @@ void queue_empty(scene_queue *queue, const bin_table *bins, uint32_t slot)
     queue->instance_count = 0;
     queue->instances_in_segments = 0;
     queue->segments.count = 0;
+    queue->shifts.count = 0;
     queue->extras.count = 0;
     queue->billboards.count = 0;
     queue->has_moved = false;
@@ -164,6 +172,7 @@ void scene_free(const ochre_hooks *hooks, gpu *gpu, scene *scene)
     for (int i = 0; i < GPU_FRAMES_IN_FLIGHT; i++)
         gpu_buffer_release(gpu, queue->instance_buffers[i]);
     memory_free(hooks, queue->segments.items);
+    memory_free(hooks, queue->shifts.items);
     memory_free(hooks, queue->extras.items);
     memory_free(hooks, queue->billboards.items);
     memory_free(hooks, queue->decals.items);

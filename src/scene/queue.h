@@ -11,6 +11,13 @@
 
 #include <ochre/light.h>
 
+/* A batch whose origin is not the scene's. */
+typedef struct shifted_batch {
+    uint32_t segment;
+    uint64_t size; /* of its buffer, which starts with its chunks */
+    ochre_dvec3 offset;
+} shifted_batch;
+
 typedef struct scene_queue {
 
     /* Immediate draws go straight into mapped memory: one buffer for each frame in flight. */
@@ -21,6 +28,7 @@ typedef struct scene_queue {
     uint32_t instances_in_segments;
 
     ARRAY(segment) segments; /* those of immediate draws hold a byte offset in place of an address */
+    ARRAY(shifted_batch) shifts;
     ARRAY(draw_extra) extras;
     ARRAY(billboard) billboards;
     deformation_queue deformations;

@@ -32,7 +32,7 @@ ochre_vec2 settings_distances(const scene_settings *settings, ochre_vec3 point)
 {
     ochre_vec2 range = {INFINITY, 0};
     for (uint32_t i = 0; i < settings_camera_count(settings); i++) {
-        float distance = ochre_vec3_distance(settings_camera(settings, i)->position, point);
+        float distance = ochre_vec3_distance(settings_camera(settings, i).position, point);
         range = ochre_v2(MIN(range.x, distance), MAX(range.y, distance));
     }
     return range;
@@ -83,6 +83,21 @@ void ochre_set_cameras(ochre_context *gfx, const ochre_camera *cameras, uint32_t
 ochre_camera ochre_get_camera(const ochre_context *gfx)
 {
     return gfx->scene->settings.camera;
+}
+
+void ochre_set_origin(ochre_context *gfx, const ochre_dvec3 *origin)
+{
+    if (origin && !dvec3_is_finite(*origin)) {
+        frame_report(gfx, OCHRE_ERROR_ARGUMENT, "%s: the origin is not finite", __func__);
+        return;
+    }
+    gfx->scene->settings.has_origin = origin != NULL;
+    if (origin) gfx->scene->settings.origin = *origin;
+}
+
+ochre_dvec3 ochre_get_origin(const ochre_context *gfx)
+{
+    return settings_origin(&gfx->scene->settings);
 }
 
 void ochre_cut_camera(ochre_context *gfx)

@@ -1,6 +1,7 @@
 /* What the frame and each target have of their own, and keep until it is set again. */
 #pragma once
 
+#include "base/doubles.h"
 #include "base/memory.h"
 #include "shared/language.h"
 
@@ -12,8 +13,10 @@ typedef struct scene_settings {
     uint32_t layer_count;
     ochre_camera camera;              /* the first */
     ARRAY(ochre_camera) more_cameras; /* for the layers after the first */
-    bool has_cut;                     /* since its last picture */
-    ochre_view imaging;               /* how its light becomes a picture */
+    bool has_origin;
+    ochre_dvec3 origin;
+    bool has_cut;       /* since its last picture */
+    ochre_view imaging; /* how its light becomes a picture */
     ochre_vec3 ambient;
     ochre_environment environment;
     float environment_intensity, environment_rotation;
@@ -31,9 +34,21 @@ static inline uint32_t settings_camera_count(const scene_settings *settings)
     return 1 + settings->more_cameras.count;
 }
 
-static inline const ochre_camera *settings_camera(const scene_settings *settings, uint32_t index)
+static inline ochre_dvec3 settings_origin(const scene_settings *settings)
 {
-    return index ? &settings->more_cameras.items[index - 1] : &settings->camera;
+    return settings->has_origin ? settings->origin : settings->camera.origin;
+}
+
+/* Measured from the scene's origin. */
+static inline ochre_camera settings_camera(const scene_settings *settings, uint32_t index)
+{
+    ochre_camera camera = index ? settings->more_cameras.items[index - 1] : settings->camera;
+    if (dvec3_is_zero(camera.origin)) return camera;
+    ochre_dvec3 offset = dvec3_sub(camera.origin, settings_origin(settings));
+    camera.position = dvec3_move(camera.position, offset);
+    camera.target = dvec3_move(camera.target, offset);
+    camera.origin = (ochre_dvec3){0};
+    return camera;
 }
 
 /* The least and the greatest, over all cameras. */

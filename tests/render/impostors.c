@@ -222,11 +222,11 @@ static void refuses_bad_input_and_keeps_the_frame(void **state)
     bad[2].pitch = 2;
     bad[3].part_count = 0;
     bad[4].model.id = 99;
-    const char *words[] = {"ochre_impostor_default", "views", "pitch", "nothing to bake", "model", "draws are queued"};
+    const char *words[] = {"ochre_impostor_default", "views", "pitch", "nothing to bake", "model"};
     ochre_light sun = white_sun(ochre_v3(0, 0, -1));
     ochre_add_light(stage->gfx, &sun);
-    for (int i = 0; i < 6; i++) {
-        if (i == 5) ochre_draw_mesh(stage->gfx, stage->quad, (ochre_material){0}, placed_at(0, 0, -1, 0.5f));
+    ochre_draw_mesh(stage->gfx, stage->quad, (ochre_material){0}, placed_at(0, 0, -1, 0.5f));
+    for (int i = 0; i < 5; i++) {
         ochre_impostor impostor;
         assert_int_equal(ochre_impostor_bake(stage->gfx, &bad[i], &impostor), OCHRE_ERROR_ARGUMENT);
         assert_logged(&stage->host, words[i]);

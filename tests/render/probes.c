@@ -343,7 +343,7 @@ static void a_bad_bake_is_refused_and_the_probe_keeps_its_last(void **state)
     assert_ok(ochre_bake_probes(gfx, NULL, 0, bake_again, probes));
     assert_logged(&stage->host, "cannot bake");
     draw_mirror(stage);
-    assert_refused(stage, ochre_bake_probes(gfx, probes, 1, draw_nothing, NULL), OCHRE_ERROR_ARGUMENT, "has draws");
+
     ochre_add_probe(gfx, probes[0], 1);
     stage_render(stage);
     assert_color(stage_color_at(stage, 0, 0), 1, 0, 0, 0.01);

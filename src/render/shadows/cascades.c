@@ -63,14 +63,15 @@ static double dot_wide(ochre_vec3 a, ochre_vec3 b)
     return (double)a.x * b.x + (double)a.y * b.y + (double)a.z * b.z;
 }
 
-static view make_map(lens light, footprint area)
+static view make_map(lens light, footprint area, ochre_dvec3 drift)
 {
     light.pixel_size = 2 * area.radius / (float)(light.width - 2 * (SHADOW_MARGIN_TEXELS + 1));
     const ochre_vec3 axes[3] = {light.right, light.up, light.forward};
     double snapped[3];
     double origin[3] = {0};
     for (int i = 0; i < 3; i++) {
-        snapped[i] = round(dot_wide(area.center, axes[i]) / light.pixel_size) * light.pixel_size;
+        double phase = fmod(drift.x * axes[i].x + drift.y * axes[i].y + drift.z * axes[i].z, light.pixel_size);
+        snapped[i] = round((dot_wide(area.center, axes[i]) + phase) / light.pixel_size) * light.pixel_size - phase;
         origin[0] += snapped[i] * axes[i].x;
         origin[1] += snapped[i] * axes[i].y;
         origin[2] += snapped[i] * axes[i].z;
@@ -225,12 +226,12 @@ static uint32_t fit_ladder(const cascade_scene *scene, const ochre_light *sun, l
         if (!orthographic && to < range.nearest && i + 1 < sun->cascade_count) continue;
         footprint area = fit_shared_cascade(scene, i, to);
         if (casters.radius <= 1.25f * area.radius) {
-            maps[count] = make_map(light, casters);
+            maps[count] = make_map(light, casters, scene->origin_drift);
             maps[count].flags |= VIEW_ALL_CASTERS;
             if (!is_given) *reach = FLT_MAX;
             return count + 1;
         }
-        maps[count] = make_map(light, area);
+        maps[count] = make_map(light, area, scene->origin_drift);
         if (scene->camera_count == 1 && !orthographic) keep_to_view(&maps[count], &light, scene->cameras);
         count++;
     }

@@ -11,6 +11,7 @@ typedef struct cascade_scene {
     uint32_t camera_count;
     float focus; /* the distance to their subject */
     const islands *islands;
+    ochre_dvec3 origin_drift;        /* from where the grid of texels is fixed */
     ochre_box bounds, caster_bounds; /* of those that are being fitted; cascades.c fills these in */
 } cascade_scene;
 

@@ -70,7 +70,8 @@ bool shadows_suit_all(const scene_queue *queue, const view *cameras, uint32_t co
 
 static ochre_result plan_suns(frame *frame, shadows *shadows)
 {
-    cascade_scene scene = {frame->views, frame->size.layers, frame->focus, &frame->load->islands};
+    cascade_scene scene = {frame->views, frame->size.layers, frame->focus, &frame->load->islands,
+                           frame->world->desc.origin_drift};
     for (uint32_t i = 0; i < frame->scene->queue.sun_count; i++) {
         ochre_light rationed = frame->scene->queue.suns[i];
         const ochre_light *sun = &rationed;

@@ -1,0 +1,44 @@
+// What each light sends to a point, and what a surface makes of it. Nothing here knows of pixels, of lists of lights
+// or of shadow maps: the caller chooses the lights, and says how much of each is visible.
+#ifndef LIGHTS_GLSL
+#define LIGHTS_GLSL
+
+#include "lighting/air.glsl"
+#include "lighting/ambient.glsl"
+#include "lighting/brdf.glsl"
+
+struct incident_light {
+    vec3 to_light;
+    vec3 color;
+    float falloff; // zero: it does not reach the point
+    vec3 through_air;
+};
+
+// Positions are from the first camera's origin.
+incident_light sun_incidence(uint index, uint camera, vec3 position)
+{
+    return incident_light(frame.suns[index].to_light, frame.suns[index].color, 1,
+                          sun_through_air(index, camera, position));
+}
+
+// Falloff and cone as KHR_lights_punctual recommends.
+incident_light local_incidence(local_light light, ochre_surface surface, vec3 position)
+{
+    vec3 to_light = light.position - position;
+    float distance_squared = max(dot(to_light, to_light), 1e-20);
+    float falloff = 1 - square(distance_squared * light.inverse_range_squared);
+    if (falloff <= 0 || !catches_light(surface, to_light)) return incident_light(to_light, light.color, 0, vec3(1));
+
+    float inverse_distance = inversesqrt(distance_squared);
+    to_light *= inverse_distance;
+    falloff *= square(inverse_distance);
+    if (has_flag(light.shape, LIGHT_SPOT)) falloff *= square(saturate(light.cone.w - dot(light.cone.xyz, to_light)));
+    return incident_light(to_light, light.color, falloff, vec3(1));
+}
+
+vec3 reflect_incident(ochre_surface surface, bsdf_terms bsdf, incident_light light, float visibility)
+{
+    return light.falloff * visibility * light.color * light.through_air * reflect_light(surface, bsdf, light.to_light);
+}
+
+#endif
