@@ -11,7 +11,8 @@ STRUCT(triangle_queue)
     uint instance_count;
     uvec2 zero;
     uint part_count;
-    uint padding[3];
+    uint spill_count;
+    uint padding[2];
 };
 DECLARE_POINTER(triangle_queue, 16);
 
@@ -113,7 +114,7 @@ STRUCT(raster_args)
     READER(uint) binned;
     POINTER(triangle_queue) queue;
     POINTER(uint) whole_triangles;
-    POINTER(uvec2) parts;
+    POINTER(uvec2) parts; /* the spills follow the whole triangles */
     POINTER(uint) target;
     READER(uvec2) opaque;     /* fragments: the visibility buffer, for their depth test */
     POINTER(uvec2) fragments; /* fragments: id and depth, or the sums */

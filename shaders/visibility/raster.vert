@@ -7,6 +7,7 @@
 ARGS(raster_args);
 
 #include "visibility/fragments.glsl"
+#include "visibility/queue.glsl"
 #include "visibility/snapping.glsl"
 
 layout(location = 0) flat out uint triangle_id;
@@ -19,13 +20,13 @@ const float CLIP_MARGIN_PIXELS = 40;
 
 void main()
 {
-    uint index = gl_VertexIndex / 3;
+    uint id = queued_triangle(gl_VertexIndex / 3);
     gl_Position = vec4(0);
     gl_ClipDistance[0] = gl_ClipDistance[1] = -1;
     triangle_id = 0;
-    if (index >= args.triangle_capacity) return;
+    if (id == NO_TRIANGLE) return;
 
-    triangle_id = args.whole_triangles.at[index];
+    triangle_id = id;
     placed_meshlet placed = load_meshlet(triangle_id >> MESHLET_TRIANGLE_BITS);
     if (HAS(FEATURE_CUTOUT)) {
         cutout leaf = load_cutout(placed, triangle_id % MESHLET_MAX_TRIANGLES);

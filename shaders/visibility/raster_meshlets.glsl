@@ -7,6 +7,7 @@ ARGS(raster_args);
 
 #include "visibility/budget.glsl"
 #include "visibility/fragments.glsl"
+#include "visibility/queue.glsl"
 #include "visibility/snapping.glsl"
 
 // A small triangle's box: short enough for 32-bit edge functions, and few enough pixels for one thread.
@@ -22,6 +23,7 @@ bool are_few;
 uint first_binned;
 
 shared uvec4 projected[MESHLET_MAX_VERTICES];
+shared uint spilled[ROUNDS];
 
 screen_vertex projected_corner(uint corners, uint corner)
 {
@@ -57,7 +59,10 @@ void queue_triangle(uint id, uint part_count)
         if (fits) return;
     }
     uint index = atomicAdd(args.queue.at[0].corner_count, 3) / 3;
-    if (budget_allows(BUDGET_TRIANGLES, index + 1, args.triangle_capacity)) args.whole_triangles.at[index] = id;
+    if (budget_allows(BUDGET_TRIANGLES, index + 1, args.triangle_capacity))
+        args.whole_triangles.at[index] = id;
+    else
+        atomicOr(spilled[id % MESHLET_MAX_TRIANGLES / RASTER_GROUP_SIZE], 1u << id % RASTER_GROUP_SIZE);
 }
 
 // Of a triangle that needs clipping, from homogeneous coordinates, which hold behind the eye too.
@@ -129,6 +134,14 @@ uint draw_triangle(placed_meshlet placed, uint id, uint corners, int small_area)
     return uint(draw_small(placed, id, a, clockwise ? b : c, clockwise ? c : b, abs(int(doubled_area)), low, high));
 }
 
+void spill_round(uint slot, uint round)
+{
+    uint number = atomicAdd(args.queue.at[0].spill_count, 1);
+    SPILLS.at[number] = uvec2(slot << MESHLET_TRIANGLE_BITS | round * RASTER_GROUP_SIZE, spilled[round]);
+    atomicMax(args.queue.at[0].corner_count, 3 * (args.triangle_capacity + (number + 1) * RASTER_GROUP_SIZE));
+    spilled[round] = 0;
+}
+
 void draw_meshlet(uint job)
 {
     uint lane = gl_LocalInvocationID.x;
@@ -149,6 +162,7 @@ void draw_meshlet(uint job)
         if (part_count != 0) queue_triangle(id, part_count);
     }
     barrier();
+    if (lane < ROUNDS && spilled[lane] != 0) spill_round(slot, lane);
 }
 
 void main()
@@ -158,6 +172,7 @@ void main()
     first_binned = args.bin.at[0].first + skipped;
     uint count = args.share == SHARE_OVERLAYS ? args.bin.at[0].overlay_count : args.bin.at[0].count - skipped;
     are_few = count < FEW_MESHLETS;
+    if (gl_LocalInvocationID.x < ROUNDS) spilled[gl_LocalInvocationID.x] = 0;
     RUN_JOBS(are_few ? count * ROUNDS : count, draw_meshlet);
     store_held_fragment();
 }

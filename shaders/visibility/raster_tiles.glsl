@@ -5,6 +5,7 @@ layout(local_size_x = RASTER_GROUP_SIZE) in;
 ARGS(raster_args);
 
 #include "visibility/fragments.glsl"
+#include "visibility/queue.glsl"
 #include "visibility/snapping.glsl"
 
 const int SIDE = int(RASTER_GROUP_SIZE);
@@ -199,15 +200,15 @@ void run_job(uint number)
 {
     uint index = number >> division;
     uvec2 job = index < queued_parts ? args.parts.at[min(index, RASTER_PART_CAPACITY - 1)]
-                                     : uvec2(args.whole_triangles.at[max(index, queued_parts) - queued_parts], 1 << 16);
-    if (job.y != 0)
+                                     : uvec2(queued_triangle(max(index, queued_parts) - queued_parts), 1 << 16);
+    if (job.y != 0 && job.x != NO_TRIANGLE)
         draw_part(job.x, (job.y & 0xffff) + (job.y >> 16) * (number - (index << division)), job.y >> 16 << division);
 }
 
 void main()
 {
     queued_parts = min(args.queue.at[0].part_count, RASTER_PART_CAPACITY);
-    uint count = queued_parts + min(args.queue.at[0].corner_count / 3, args.triangle_capacity);
+    uint count = queued_parts + queue_length();
     division = uint(clamp(findMSB(gl_NumWorkGroups.x / max(count, 1)), 0, int(MAX_DIVISION)));
     RUN_JOBS(count << division, run_job);
     store_held_fragment();

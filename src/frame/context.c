@@ -58,6 +58,7 @@ static ochre_result start(ochre_context *gfx, const ochre_desc *desc)
     TRY(gpu_create(&gfx->hooks, desc, &gfx->gpu));
     TRY(resources_create(gfx));
     queue_empty(&gfx->scene->queue, &gfx->resources.bins, 0);
+    TRY(gpu_buffer_create(gfx->gpu, sizeof(frame_counters), GPU_HOST, &gfx->renderer->checkpoint_report));
     prepare_common_kernels(gfx->gpu);
     return reflectance_table_create(gfx->gpu, &gfx->resources.reflectance_table);
 }
@@ -89,6 +90,7 @@ static void destroy_renderer(ochre_context *gfx, renderer *renderer)
     shadow_atlas_free(&renderer->screen_shadows, &gfx->hooks, gfx->gpu);
     shadow_atlas_free(&renderer->shared_shadows, &gfx->hooks, gfx->gpu);
     sky_cache_free(gfx->gpu, &renderer->bake_sky);
+    gpu_buffer_release(gfx->gpu, renderer->checkpoint_report);
     light_plan_free(&gfx->hooks, &renderer->lights);
     memory_free(&gfx->hooks, renderer->queued.items);
     memory_free(&gfx->hooks, renderer);

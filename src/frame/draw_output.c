@@ -109,6 +109,7 @@ static camera_group describe_groups(const ochre_context *gfx, const output *outp
     camera_group group = {
         .imaging = output->scene.settings.imaging,
         .is_linear = output->desc.format != OCHRE_TARGET_SRGB,
+
         .keeps_light = output == &gfx->renderer->screen,
         .is_exact = gfx->renderer->is_exact || output->is_read || !follows,
     };
@@ -144,8 +145,7 @@ static ochre_result draw_cameras(ochre_context *gfx, output *output, const world
     group->shown = view_at_size(settings, first, (uvec2){settings->width, settings->height});
     group->focus = mean_focus(settings, first, group->count);
     group->attachments.first_layer = first;
-    group->report = pending->reports->address + pending->groups.count * sizeof(frame_counters);
-    check->report = (const frame_counters *)pending->reports->mapped + pending->groups.count;
+    group->final_report = pending->reports->address + pending->groups.count * sizeof(frame_counters);
 
     const render_history history = {
         .budgets = &output->budgets,

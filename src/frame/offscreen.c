@@ -13,8 +13,7 @@ static uint32_t group_size(const ochre_context *gfx, const scene *scene, const c
     return divide_up(cameras->count / together, groups) * together;
 }
 
-static ochre_result draw_groups(ochre_context *gfx, const world_desc *desc, const camera_array *cameras, view *views,
-                                const gpu_buffer *report)
+static ochre_result draw_groups(ochre_context *gfx, const world_desc *desc, const camera_array *cameras, view *views)
 {
     renderer *renderer = gfx->renderer;
     budgets budgets = budgets_first();
@@ -27,15 +26,16 @@ static ochre_result draw_groups(ochre_context *gfx, const world_desc *desc, cons
     camera_group group = cameras->like;
     group.views = views;
     group.is_exact = true;
-    group.report = report->address;
+
     for (uint32_t first = 0; first < cameras->count; first += desc->most_cameras) {
         group.count = MIN(desc->most_cameras, cameras->count - first);
         for (uint32_t i = 0; i < group.count; i++)
             views[i] = cameras->view_at(cameras->user, first + i);
-        group_check check = {report->mapped};
+        group_check check = {0};
         recording drawn;
         TRY(draw_group(renderer, &world, &group, &history, &check, &drawn));
-        if (drawn.checkpoint) budgets_warn(&gfx->hooks, check.report->demands);
+        if (drawn.checkpoint)
+            budgets_warn(&gfx->hooks, ((frame_counters *)renderer->checkpoint_report->mapped)->demands);
         cameras->take(cameras->user, &drawn, first);
         TRY(gpu_submit(gfx->gpu));
     }
@@ -49,14 +49,12 @@ ochre_result render_offscreen(ochre_context *gfx, scene *scene, const camera_arr
                              group_size(gfx, scene, cameras)};
     view *views = NEW(&gfx->hooks, view, desc.most_cameras);
     if (!views) return OCHRE_ERROR_MEMORY;
-    gpu_buffer *report = NULL;
-    ochre_result result = gpu_buffer_create(gfx->gpu, sizeof(frame_counters), GPU_HOST, &report);
-    if (result == OCHRE_OK) result = draw_groups(gfx, &desc, cameras, views, report);
+    ochre_result result = draw_groups(gfx, &desc, cameras, views);
     if (result != OCHRE_OK) {
         gpu_submit(gfx->gpu);
         frame_recover(gfx);
     }
-    gpu_buffer_release(gfx->gpu, report);
+
     memory_free(&gfx->hooks, views);
     return result;
 }

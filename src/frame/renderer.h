@@ -36,6 +36,7 @@ typedef struct renderer {
     shadow_atlas screen_shadows, shared_shadows;
     sky_cache bake_sky;
     light_plan lights;
+    gpu_buffer *checkpoint_report;
 
     pending_frame pending[GPU_FRAMES_IN_FLIGHT];
     uint32_t slot; /* that the frame being queued will take */
@@ -50,7 +51,7 @@ typedef struct renderer {
 } renderer;
 
 typedef struct group_check {
-    const frame_counters *report; /* the host's side of the group's */
+
     bool must_check; /* once a group has been waited for, so are those after it, whose cameras may see more */
     uint32_t waits;
 } group_check;

@@ -6,12 +6,12 @@
 /* Only a scene that could need more than the first limit ever allocates that much. */
 static const struct {
     uint32_t first, greatest;
-    const char *what;
+    const char *what; /* null: what does not fit is drawn all the same, more slowly */
 } rules[BUDGET_COUNT] = {
     [BUDGET_TASKS] = {1u << 20, 1u << 27, "culling tasks"},
     [BUDGET_CAMERA_DRAWS] = {1u << 21, MAX_MESHLET_DRAWS, "meshlets in view"},
     [BUDGET_SHADOW_DRAWS] = {1u << 21, MAX_MESHLET_DRAWS, "meshlets in shadow maps"},
-    [BUDGET_TRIANGLES] = {1u << 22, 1u << 28, "queued triangles"},
+    [BUDGET_TRIANGLES] = {1u << 21, 1u << 28},
     [BUDGET_FRAGMENTS] = {1u << 16, 1u << 28, "transparent fragments"},
 };
 
@@ -33,7 +33,7 @@ overflow budgets_follow(budgets *next, const budgets *used, const uint32_t *dema
     overflow found = {0};
     for (int i = 0; i < BUDGET_COUNT; i++) {
         budget_raise(next, i, (uint64_t)demands[i] * 2);
-        if (demands[i] <= used->of[i].limit) continue;
+        if (!rules[i].what || demands[i] <= used->of[i].limit) continue;
         found.count++;
         found.can_do_better |= used->of[i].limit < rules[i].greatest;
     }
@@ -43,7 +43,7 @@ overflow budgets_follow(budgets *next, const budgets *used, const uint32_t *dema
 void budgets_warn(const ochre_hooks *hooks, const uint32_t *demands)
 {
     for (int i = 0; i < BUDGET_COUNT; i++)
-        if (demands[i] > rules[i].greatest)
+        if (rules[i].what && demands[i] > rules[i].greatest)
             WARN(hooks, OCHRE_ERROR_LIMIT, "the frame has %u %s, past the limit of %u, and is not exact", demands[i],
                  rules[i].what, rules[i].greatest);
 }

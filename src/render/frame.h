@@ -29,7 +29,7 @@ typedef struct frame {
     struct {
         budgets budgets;
         bool is_exact;
-        bool must_check; /* it may outgrow one, and must be drawn again if it does */
+        uint32_t to_check; /* a bit for each that it may outgrow, and must then be drawn again for */
     } pools;
 } frame;
 

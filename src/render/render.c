@@ -85,7 +85,6 @@ static ochre_result prepare(const camera_group *group, const render_history *his
 
 static void rasterise_opaque(frame *frame, const visibility *visibility, const draw_list *casters)
 {
-    pass_cull(frame, visibility, casters);
     pass_raster(frame, visibility, casters);
     if (visibility->pyramid) pass_pyramid(frame, visibility);
     if (visibility->pyramid && frame->constants.early_rule != EARLY_ALL) {
@@ -100,6 +99,17 @@ static void send_report(const frame *frame, gpu_address report)
     gpu_copy_to_host(frame->gpu, report, frame->constants.counters, sizeof(frame_counters));
 }
 
+/* Comes after the last pass that could outgrow a pool: the CPU waits only this far, and the GPU stays busy with the
+ * rest. */
+static ochre_result send_checkpoint(const camera_group *group, recording *out)
+{
+    if (out->checkpoint || !(out->frame.pools.to_check || group->must_check)) return OCHRE_OK;
+    send_report(&out->frame, group->report);
+    TRY(gpu_submit(out->frame.gpu));
+    out->checkpoint = gpu_last_submission(out->frame.gpu);
+    return OCHRE_OK;
+}
+
 static void finish_picture(const camera_group *group, const post_inputs *inputs, recording *out)
 {
     const frame *frame = &out->frame;
@@ -108,7 +118,7 @@ static void finish_picture(const camera_group *group, const post_inputs *inputs,
     if (out->canvas.takes_effects) pass_canvas(frame, &out->canvas, chain_resolve(frame, &pending));
     pass_stack(frame, &pending, inputs, &out->picture.light);
     /* Just before the last dispatch over the frame, it shares that one's barrier. */
-    if (!out->checkpoint) send_report(frame, group->report);
+    send_report(frame, group->final_report);
     pass_output(frame, &pending, &out->picture);
     out->picture.image =
         pass_upscale(frame, out->picture.image, (gpu_extent){group->shown.size.x, group->shown.size.y, group->count});
@@ -129,17 +139,13 @@ ochre_result render_record(const world *world, const camera_group *group, const 
     pass_billboards(frame);
     pass_sky(frame, lights);
     pass_clusters(frame, lights);
+    pass_cull(frame, visibility, &lights->shadows.casters);
+    if (!frame_has(frame, BIN_TRANSPARENT) && !(frame->pools.to_check & 1 << BUDGET_TASKS))
+        TRY(send_checkpoint(group, out));
     rasterise_opaque(frame, visibility, &lights->shadows.casters);
     fragment_pool fragments =
         group->goal != RENDER_SURFACES ? pass_list_fragments(frame, visibility, lights) : (fragment_pool){0};
-    gpu_buffer *marks = group->goal == RENDER_PICTURE ? pass_raster_marks(frame, visibility) : NULL;
-
-    /* No later pass takes from a pool. So the CPU waits only this far, and the GPU stays busy with the rest. */
-    if (frame->pools.must_check) {
-        send_report(frame, group->report);
-        TRY(gpu_submit(frame->gpu));
-        out->checkpoint = gpu_last_submission(frame->gpu);
-    }
+    TRY(send_checkpoint(group, out));
 
     out->gbuffer = pass_surface(frame, visibility);
     pass_decals(frame, &out->gbuffer);
@@ -158,7 +164,7 @@ ochre_result render_record(const world *world, const camera_group *group, const 
     pass_composite(frame, visibility, &fragments, light);
     pass_transparent_attachments(frame, visibility, motion, fragments.lists, fragments.fragments, &group->attachments);
     pass_particles(frame, motion, &fragments, light);
-    pass_marks(frame, visibility, marks, light);
+    if (group->goal == RENDER_PICTURE) pass_marks(frame, visibility, light);
 
     if (group->goal == RENDER_LIGHT)
         light_image(frame, light);

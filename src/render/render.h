@@ -22,10 +22,12 @@ typedef struct camera_group {
     float focus;                /* how far from the cameras their subject is */
     float least_alpha;          /* widens the lights' highlights to this square of a roughness */
     attachment_images attachments;
-    bool is_linear;     /* the picture is light, which is neither tone-mapped nor encoded */
-    bool keeps_light;   /* the light from before tone mapping may be read back */
-    bool is_exact;      /* it must be checked whenever it could outgrow a pool */
-    gpu_address report; /* where the GPU leaves its frame_counters */
+    bool is_linear;   /* the picture is light, which is neither tone-mapped nor encoded */
+    bool keeps_light; /* the light from before tone mapping may be read back */
+    bool is_exact;    /* it must be checked whenever it could outgrow a pool */
+    bool must_check;  /* even if it seems safe */
+    /* Where the GPU leaves its frame_counters at the checkpoint, and at the end of a picture. */
+    gpu_address report, final_report;
 } camera_group;
 
 /* What a frame takes from the last, and leaves for the next. Recording allocates in it, but only a commit changes what

@@ -369,7 +369,7 @@ static void draw_shadowed_yard(stage *stage)
     ochre_set_view(stage->gfx, &view);
 }
 
-static const uint32_t POOLS[] = {BUDGET_TASKS, BUDGET_CAMERA_DRAWS, BUDGET_SHADOW_DRAWS, BUDGET_TRIANGLES};
+static const uint32_t POOLS[] = {BUDGET_TASKS, BUDGET_CAMERA_DRAWS, BUDGET_SHADOW_DRAWS};
 
 /* As if the scene had outgrown the pool little by little, so that nothing makes the frame check. */
 static budget *shrink_pool(stage *stage, uint32_t which)
@@ -404,6 +404,15 @@ static void a_full_pool_is_drawn_again_or_grows(void **state)
         assert_renders_as(ordinary, &expected, 0, 0);
         assert_int_equal(ochre_get_stats(ordinary->gfx).overflows, 0);
     }
+    /* Triangles that find their queue full are drawn all the same. */
+    const budget *queue = shrink_pool(exact, BUDGET_TRIANGLES);
+    draw_shadowed_yard(exact);
+    ochre_view view = ochre_get_view(exact->gfx);
+    view.redraw_shadows = true;
+    ochre_set_view(exact->gfx, &view);
+    assert_renders_as(exact, &expected, 0, 0);
+    assert_int_equal(ochre_get_stats(exact->gfx).waits + ochre_get_stats(exact->gfx).overflows, 0);
+    assert_true(queue->limit > 1);
     ochre_image_free(&expected);
     stage_close(ordinary);
 }

@@ -184,7 +184,8 @@ static ochre_image render_array(stage *stage, ochre_mesh figure, const ochre_cam
     ochre_context *gfx = stage->gfx;
     ochre_target target;
     assert_ok(ochre_target_create(
-        gfx, &(ochre_target_desc){.width = 32, .height = 32, .samples = 4, .camera_count = count}, &target));
+        gfx, &(ochre_target_desc){.width = 32, .height = 32, .no_mips = true, .samples = 4, .camera_count = count},
+        &target));
     ochre_material_desc film = unlit_desc((ochre_color){1, 0, 0, 0.5f});
     film.alpha_mode = OCHRE_ALPHA_BLEND;
     ochre_view view = ochre_view_default();

@@ -118,7 +118,7 @@ static void only_changed_maps_are_redrawn(void **state)
     assert_int_equal(ochre_get_stats(stage->gfx).shadow_redraws, 0);
 }
 
-static void maps_are_drawn_again_after_a_long_minimise(void **state)
+static void maps_outlast_a_long_minimise(void **state)
 {
     stage *stage = *state;
     pair pair = {casts_nothing(stage), stage_matte(stage), .is_absent = true};
@@ -131,7 +131,7 @@ static void maps_are_drawn_again_after_a_long_minimise(void **state)
     ochre_resize(stage->gfx, STAGE_SIDE, STAGE_SIDE);
     draw_pair(stage, &pair);
     assert_renders_as(stage, &before, 0, 0);
-    assert_int_equal(ochre_get_stats(stage->gfx).shadow_redraws, 2);
+    assert_int_equal(ochre_get_stats(stage->gfx).shadow_redraws, 0);
     ochre_image_free(&before);
 }
 
@@ -258,7 +258,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         stage_test(only_changed_maps_are_redrawn),
-        stage_test(maps_are_drawn_again_after_a_long_minimise),
+        stage_test(maps_outlast_a_long_minimise),
         stage_test(a_caster_goes_only_to_the_maps_that_it_reaches),
         stage_test(cascades_keep_their_size_and_move_by_whole_texels),
         stage_test(each_of_256_lights_casts),

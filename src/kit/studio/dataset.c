@@ -44,10 +44,8 @@ static void *reallocate(void *user, void *memory, size_t size)
 }
 
 /* It draws into targets alone. After a failure there is no context. */
-static void open_device(void *user, uint32_t index)
+static void open_device(run *run)
 {
-    (void)index;
-    run *run = user;
     ochre_desc desc = run->context;
     desc.width = desc.height = 1;
     desc.exact = true;
@@ -65,6 +63,18 @@ static ochre_result read_inputs(run *run)
     options.hooks = run->hooks;
     if (desc->model) TRY(ochre_asset_load(desc->model, &options, &run->asset));
     return plan_prepare(&run->plan, ochre_asset_contents(run->asset));
+}
+
+typedef struct reading {
+    run *run;
+    ochre_result result;
+} reading;
+
+static void read_inputs_aside(void *user, uint32_t index)
+{
+    (void)index;
+    reading *job = user;
+    job->result = read_inputs(job->run);
 }
 
 static void free_inputs(run *run)
@@ -92,15 +102,17 @@ static ochre_result render(run *run)
 {
     TRY(plan_create(&run->hooks, &run->desc, &run->plan));
     bool opens_early = !run->gfx && plan_lacks_files(&run->plan);
-    parallel_loop opening;
-    parallel_start(&run->hooks, &opening, opens_early, open_device, run);
-    ochre_result result = read_inputs(run);
-    parallel_finish(&opening);
-    TRY(result);
+    /* The device opens here, since a pool's thread would outlive the driver, and NVIDIA's crashes it at its end. */
+    reading job = {run};
+    parallel_loop loop;
+    parallel_start(&run->hooks, &loop, 1, read_inputs_aside, &job);
+    if (opens_early) open_device(run);
+    parallel_finish(&loop);
+    TRY(job.result);
 
     const plan *plan = &run->plan;
     run->counts = (ochre_dataset_counts){0, plan->wanted_count, plan->end - plan->first - plan->wanted_count};
-    if (plan->wanted_count && !run->gfx && !opens_early) open_device(run, 0);
+    if (plan->wanted_count && !run->gfx && !opens_early) open_device(run);
     TRY((ochre_result)run->first_error);
     return plan->wanted_count ? draw(run) : OCHRE_OK;
 }

@@ -4,24 +4,15 @@
 
 #include <math.h>
 
-gpu_buffer *pass_raster_marks(frame *frame, const visibility *visibility)
+void pass_marks(frame *frame, const visibility *visibility, scene_light *light)
 {
-    if (!frame_has(frame, BIN_MARKS)) return NULL;
+    if (!frame_has(frame, BIN_MARKS)) return;
+    gpu_image *lit = light_image(frame, light);
     gpu *gpu = frame->gpu;
     uint64_t pixels = frame_pixel_count(frame);
     gpu_buffer *marks = gpu_scratch_buffer(gpu, "marks", pixels * sizeof(uvec2));
     frame_clear(frame, marks, pixels * sizeof(uvec2));
     rasterise(frame, visibility, &(raster_round){&visibility->cameras, BIN_MARKS, SINK_VISIBILITY, marks}, 1);
-    frame_time(frame, "raster marks");
-    return marks;
-}
-
-void pass_marks(const frame *frame, const visibility *visibility, gpu_buffer *marks, scene_light *light)
-{
-    if (!marks) return;
-    gpu *gpu = frame->gpu;
-    gpu_image *lit = light_image(frame, light);
-    uint64_t pixels = frame_pixel_count(frame);
 
     uint32_t search = (uint32_t)ceilf(frame->load->widest_outline);
     gpu_buffer *seeds = gpu_scratch_buffer(gpu, "outline seeds", 2 * pixels * sizeof(uint32_t));

@@ -3,11 +3,8 @@
 
 #include "render/surface/surface.h"
 
-/* The nearest marked surface in each pixel, hidden or not; null if nothing is marked. */
-gpu_buffer *pass_raster_marks(frame *frame, const visibility *visibility);
-
 /* Draws x-ray and outlines over the light. */
-void pass_marks(const frame *frame, const visibility *visibility, gpu_buffer *marks, scene_light *light);
+void pass_marks(frame *frame, const visibility *visibility, scene_light *light);
 
 /* A canvas's shapes on the GPU, in order and in pixels. */
 typedef struct canvas_list {

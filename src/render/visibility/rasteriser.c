@@ -17,7 +17,7 @@ typedef struct bin_draw {
     const visibility *visibility;
     const raster_round *round;
     bin_key key;
-    uint64_t meshlet_bound;
+    uint64_t meshlet_bound, spill_bound;
     uint32_t features;
     raster_args args;
 } bin_draw;
@@ -69,13 +69,16 @@ static bin_draw prepare(frame *frame, const visibility *visibility, const raster
 {
     const draw_list *list = round->list;
     bin_load load = load_of(frame, round, bin);
-    uint32_t capacity = frame_budget(frame, BUDGET_TRIANGLES, load.triangles * list->view_count);
+    uint64_t bound = load.triangles * list->view_count;
+    uint32_t capacity = (uint32_t)align_up(MIN(bound, frame->pools.budgets.of[BUDGET_TRIANGLES].limit), 2);
     bin_draw draw = {
         .visibility = visibility,
         .round = round,
         .key = frame->resources->bins.keys[bin],
         .meshlet_bound = load.meshlets * list->view_count,
     };
+    if (bound > capacity)
+        draw.spill_bound = MIN(draw.meshlet_bound, list->draw_capacity) * (MESHLET_MAX_TRIANGLES / RASTER_GROUP_SIZE);
     draw.features = features_of(frame, round, draw.key);
     gpu_address state = list->bins->address + bin * sizeof(bin_state);
     uint64_t plane_size = align_up(frame_sample_count(frame), 4);
@@ -105,7 +108,8 @@ static void make_queues(frame *frame, bin_group *group)
     uint64_t part_bytes = mode_of(frame) == OCHRE_RASTER_COMPUTE ? RASTER_PART_CAPACITY * sizeof(uvec2) : 0;
     uint64_t starts[MAX_BINS_AT_ONCE + 1] = {0};
     for (uint32_t i = 0; i < group->count; i++) {
-        uint64_t triangle_bytes = group->draws[i].args.triangle_capacity * sizeof(uint32_t);
+        uint64_t triangle_bytes =
+            group->draws[i].args.triangle_capacity * sizeof(uint32_t) + group->draws[i].spill_bound * sizeof(uvec2);
         starts[i + 1] = starts[i] + part_bytes + align_up(triangle_bytes, QUEUE_ALIGNMENT_BYTES);
     }
     const raster_round *round = group->draws[0].round;
