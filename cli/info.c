@@ -1,5 +1,4 @@
 /* ochre info: the devices, or what a file holds. */
-#include "escape.h"
 #include "load.h"
 
 #include <inttypes.h>
@@ -32,7 +31,7 @@ static void print_text(const char *text)
 {
     while (*text) {
         char safe[256];
-        text = escape_controls(text, safe, sizeof safe);
+        text = ochre_escape_text(text, safe, sizeof safe);
         fputs(safe, stdout);
     }
 }

@@ -58,7 +58,7 @@ static int run_command(const options *options)
     case COMMAND_INFO: return command_info(options);
     case COMMAND_SHADER: return command_shader(options);
     case COMMAND_HELP: fputs(HELP, stdout); break;
-    case COMMAND_VERSION: puts("ochre " OCHRE_VERSION); break;
+    case COMMAND_VERSION: printf("ochre %s\n", ochre_version()); break;
     }
     return EXIT_SUCCESS;
 }

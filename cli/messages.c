@@ -1,7 +1,5 @@
 #include "messages.h"
 
-#include "escape.h"
-
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -22,7 +20,7 @@ __attribute__((format(printf, 2, 0))) static void print_line(char ending, const 
     char text[8192];
     vsnprintf(text, sizeof text, format, arguments);
     char safe[sizeof text];
-    escape_controls(text, safe, sizeof safe);
+    ochre_escape_text(text, safe, sizeof safe);
     fprintf(stderr, "ochre: %s%s%c", safe, isatty(STDERR_FILENO) ? ERASE_LINE : "", ending);
 }
 

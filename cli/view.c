@@ -1,5 +1,4 @@
 /* ochre view: a studio in a window. */
-#include "escape.h"
 #include "load.h"
 #include "settings.h"
 #include "showcase.h"
@@ -55,7 +54,7 @@ static void show_title(ochre_app *app, const viewer *viewer)
     snprintf(title, sizeof title, "%s%s%s%s%s%s - Ochre", contents ? base_name(contents->file_name) : "Showcase",
              *variant ? " - " : "", variant, clip, show ? " - " : "", show ? ATTACHMENT_NAMES[show] : "");
     char safe[sizeof title];
-    escape_controls(title, safe, sizeof safe);
+    ochre_escape_text(title, safe, sizeof safe);
     ochre_app_set_title(app, safe);
 }
 

@@ -22,6 +22,14 @@
 
 #define OCHRE_VERSION "0.1.0"
 
+/* The OCHRE_VERSION of the library that is loaded, which may be newer than these headers. */
+OCHRE_API const char *ochre_version(void);
+
+/* A struct that begins with `struct_size` may gain fields in later versions. Start it from its inline `_default`
+ * function, or from another language call the `_init` beside that with the size of your own declaration. The library
+ * touches only that many bytes, and takes defaults for the rest. It refuses one that is zeroed or longer than its own.
+ */
+
 /* A call that fails has also logged one message, which names the cause. */
 typedef enum ochre_result {
     OCHRE_OK,
@@ -54,6 +62,9 @@ typedef struct ochre_message {
     const char *text;    /* UTF-8, with no final newline; valid during the call */
 } ochre_message;
 
+/* Holds the last error that was logged through the hooks that name it. Any threads and contexts may share one. */
+typedef struct ochre_error_slot ochre_error_slot;
+
 /* See ochre/jobs.h. */
 typedef struct ochre_jobs ochre_jobs;
 
@@ -69,7 +80,27 @@ typedef struct ochre_hooks {
     /* Runs the work that is spread over cores. Null: a context keeps a thread pool of its own, and a call with no
      * context starts threads and ends them. */
     const ochre_jobs *jobs;
+    /* Gets each error, as the log does. Null: a context keeps a slot of its own, for ochre_last_error. */
+    ochre_error_slot *error_slot;
 } ochre_hooks;
+
+/* A `log` that drops every message, for programs that ask for errors. */
+OCHRE_API void ochre_log_nothing(void *user, const ochre_message *message);
+
+OCHRE_API ochre_result ochre_error_slot_create(const ochre_hooks *hooks, ochre_error_slot **out);
+
+/* Contexts, assets, models and players that were made with it keep it until they end. Null is harmless. */
+OCHRE_API void ochre_error_slot_destroy(ochre_error_slot *slot);
+
+#define OCHRE_MAX_MESSAGE_BYTES 2048 /* with the final zero */
+
+/* Returns the kind of the last error, or OCHRE_OK if there has been none, and copies as many whole characters of its
+ * message as fit. Neither reading nor a later success clears it. With no capacity, `text` may be null. */
+OCHRE_API ochre_result ochre_error_slot_read(ochre_error_slot *slot, char *text, size_t capacity);
+
+/* Makes text from a file safe for a terminal: controls, direction marks and bytes that are not UTF-8 are spelled as
+ * \x1b or \u202e. It stops once fewer than 7 bytes are left, and returns the rest of the text. */
+OCHRE_API const char *ochre_escape_text(const char *text, char *out, size_t capacity);
 
 /* A renderer on one GPU. Use it from one thread at a time; separate contexts are independent. */
 typedef struct ochre_context ochre_context;

@@ -7,6 +7,7 @@
 
 /* Start from ochre_billboard_default(). Fields with no default stated start at zero. */
 typedef struct ochre_billboard {
+    uint32_t struct_size;
     ochre_texture texture; /* null: the tint alone */
     ochre_vec4 region;     /* of the texture, from 0 to 1: left, top, right, bottom; zero: all of it */
     ochre_color tint;      /* default white */
@@ -22,11 +23,18 @@ typedef struct ochre_billboard {
     bool nearest; /* sharp texels */
     ochre_material material; /* replaces the texture and those four; the region applies to all of its maps */
 
-    uint32_t id;    /* yours, as in ochre_draw_options */
-    uint32_t stamp; /* set by ochre_billboard_default */
+    uint32_t id; /* yours, as in ochre_draw_options */
+    uint32_t padding;
 } ochre_billboard;
 
-OCHRE_API ochre_billboard ochre_billboard_default(void);
+OCHRE_API void ochre_billboard_init(ochre_billboard *billboard, size_t size);
+
+static inline ochre_billboard ochre_billboard_default(void)
+{
+    ochre_billboard billboard;
+    ochre_billboard_init(&billboard, sizeof billboard);
+    return billboard;
+}
 
 /* It faces the camera that the frame ends with, even one that is set after this call. */
 OCHRE_API void ochre_draw_billboard(ochre_context *gfx, const ochre_billboard *billboard);

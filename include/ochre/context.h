@@ -52,8 +52,11 @@ OCHRE_API void ochre_destroy(ochre_context *gfx);
 
 OCHRE_API const ochre_device_info *ochre_get_device(const ochre_context *gfx);
 
-/* With the context's jobs. Once it is destroyed, set `jobs` to null in a copy that you still pass to calls. */
+/* With the context's jobs and error slot. Once it is destroyed, set both to null in a copy that you still use. */
 OCHRE_API const ochre_hooks *ochre_get_hooks(const ochre_context *gfx);
+
+/* As ochre_error_slot_read, for calls on this context or with its hooks. */
+OCHRE_API ochre_result ochre_last_error(const ochre_context *gfx, char *text, size_t capacity);
 
 /* Takes effect with the frame being queued. While a side is zero, as in a minimised window, frames are skipped. */
 OCHRE_API ochre_result ochre_resize(ochre_context *gfx, uint32_t width, uint32_t height);

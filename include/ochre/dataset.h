@@ -45,7 +45,14 @@ typedef struct ochre_dataset_desc {
     void *user;
 } ochre_dataset_desc;
 
-OCHRE_API ochre_dataset_desc ochre_dataset_desc_default(void);
+OCHRE_API void ochre_dataset_desc_init(ochre_dataset_desc *desc, size_t size);
+
+static inline ochre_dataset_desc ochre_dataset_desc_default(void)
+{
+    ochre_dataset_desc desc;
+    ochre_dataset_desc_init(&desc, sizeof desc);
+    return desc;
+}
 
 /* Null if that file can hold the output; otherwise what its name must be, as a sentence fragment. OCHRE_OUTPUT_COLOR
  * takes an .exr too, which then holds OCHRE_OUTPUT_LINEAR. */

@@ -14,6 +14,8 @@ typedef struct ochre_impostor {
 
 /* Start from ochre_impostor_default(). */
 typedef struct ochre_impostor_desc {
+    uint32_t struct_size;
+
     /* What it stands for: a model at rest, meshes, or both. The list is copied, and the resources are borrowed. */
     ochre_model model;
     const ochre_batch_item *parts;
@@ -26,10 +28,17 @@ typedef struct ochre_impostor_desc {
     float distance;      /* from which it replaces the model; default 50 */
     float fade;          /* the share of that distance, just short of it, over which they cross-fade; default 0.1 */
 
-    uint32_t stamp; /* set by ochre_impostor_default */
+    uint32_t padding;
 } ochre_impostor_desc;
 
-OCHRE_API ochre_impostor_desc ochre_impostor_default(void);
+OCHRE_API void ochre_impostor_init(ochre_impostor_desc *desc, size_t size);
+
+static inline ochre_impostor_desc ochre_impostor_default(void)
+{
+    ochre_impostor_desc desc;
+    ochre_impostor_init(&desc, sizeof desc);
+    return desc;
+}
 
 /* Draws the views and waits for them, so call it before a frame's first draw. */
 OCHRE_API ochre_result ochre_impostor_bake(ochre_context *gfx, const ochre_impostor_desc *desc, ochre_impostor *out);

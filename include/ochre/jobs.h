@@ -21,7 +21,14 @@ struct ochre_jobs {
 };
 
 /* With no functions, so that all work stays on the calling thread. */
-OCHRE_API ochre_jobs ochre_jobs_default(void);
+OCHRE_API void ochre_jobs_init(ochre_jobs *jobs, size_t size);
+
+static inline ochre_jobs ochre_jobs_default(void)
+{
+    ochre_jobs jobs;
+    ochre_jobs_init(&jobs, sizeof jobs);
+    return jobs;
+}
 
 /* Ochre's own pool, which any number of contexts and threads may share. A count of zero is that of the cores which the
  * process may use. Threads start when they are first needed, and then stay. */

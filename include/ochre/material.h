@@ -89,6 +89,7 @@ typedef enum ochre_stencil_test {
 
 /* Start from ochre_material_default(). Fields with no default stated start at zero, and zero is literal. */
 typedef struct ochre_material_desc {
+    uint32_t struct_size;
     ochre_color base_color;   /* default white */
     float metallic;           /* 0 to 1 */
     float roughness;          /* 0, a mirror, to 1; default 0.6 */
@@ -156,10 +157,17 @@ typedef struct ochre_material_desc {
     ochre_map maps[OCHRE_MAP_COUNT];
     ochre_uv_transform uv_transform; /* for every map, before the map's own */
 
-    uint32_t stamp; /* set by ochre_material_default */
+    uint32_t reserved[31]; /* for later versions; leave it as it is */
 } ochre_material_desc;
 
-OCHRE_API ochre_material_desc ochre_material_default(void);
+OCHRE_API void ochre_material_init(ochre_material_desc *desc, size_t size);
+
+static inline ochre_material_desc ochre_material_default(void)
+{
+    ochre_material_desc desc;
+    ochre_material_init(&desc, sizeof desc);
+    return desc;
+}
 
 OCHRE_API ochre_result ochre_material_create(ochre_context *gfx, const ochre_material_desc *desc, ochre_material *out);
 

@@ -57,6 +57,7 @@ typedef struct ochre_life_key {
 /* Start from ochre_emitter_default(). Fields with no default stated start at zero. A variation is the share, from 0
  * to 1, by which a particle's own value may fall short. */
 typedef struct ochre_emitter_desc {
+    uint32_t struct_size;
     float rate;     /* births a second; default 100 */
     float lifetime; /* seconds; default 1 */
     float lifetime_variation;
@@ -81,10 +82,17 @@ typedef struct ochre_emitter_desc {
     float stretch;  /* seconds: in place of turning, each lies along its motion, longer by what it travels in these */
     uint32_t columns, rows; /* the texture is a grid of frames, played once over a life; zero: 1 */
 
-    uint32_t stamp; /* set by ochre_emitter_default */
+    uint32_t reserved[32]; /* for later versions; leave it as it is */
 } ochre_emitter_desc;
 
-OCHRE_API ochre_emitter_desc ochre_emitter_default(void);
+OCHRE_API void ochre_emitter_init(ochre_emitter_desc *desc, size_t size);
+
+static inline ochre_emitter_desc ochre_emitter_default(void)
+{
+    ochre_emitter_desc desc;
+    ochre_emitter_init(&desc, sizeof desc);
+    return desc;
+}
 
 OCHRE_API ochre_result ochre_emitter_create(ochre_context *gfx, const ochre_emitter_desc *desc, ochre_emitter *out);
 

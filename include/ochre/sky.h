@@ -8,6 +8,7 @@
 /* Air that scatters the sun's light. It colours the sky, dims and tints what is far away, and reddens the sun itself.
  * The planet lies straight below the camera. Start from ochre_atmosphere_default(). */
 typedef struct ochre_atmosphere {
+    uint32_t struct_size;
     float height;        /* how deep the air is, in world units: Earth's 60 km. Zero: no atmosphere */
     float planet_radius; /* from 1 to a million heights; default 100 */
     float altitude;      /* of the world's origin; a camera's is this plus its position along the sky's `up` */
@@ -23,14 +24,22 @@ typedef struct ochre_atmosphere {
 
     ochre_vec3 night; /* the radiance of thick air with no sun at all, as from a moon; default black */
 
-    uint32_t stamp; /* set by ochre_atmosphere_default */
+    uint32_t reserved[15]; /* for later versions; leave it as it is */
 } ochre_atmosphere;
 
 /* Earth's air, scaled to this height. */
-OCHRE_API ochre_atmosphere ochre_atmosphere_default(float height);
+OCHRE_API void ochre_atmosphere_init(ochre_atmosphere *air, size_t size, float height);
+
+static inline ochre_atmosphere ochre_atmosphere_default(float height)
+{
+    ochre_atmosphere air;
+    ochre_atmosphere_init(&air, sizeof air, height);
+    return air;
+}
 
 /* Start from ochre_sky_default(), which is a clear day. Colours are radiance, as ochre_set_ambient's is. */
 typedef struct ochre_sky {
+    uint32_t struct_size;
     ochre_vec3 up; /* default +Y */
     ochre_vec3 zenith, horizon;
     ochre_vec3 ground;  /* below the horizon. With an atmosphere it is the planet's albedo, which the sun lights */
@@ -48,11 +57,16 @@ typedef struct ochre_sky {
     float space_rotation;    /* about +Y */
 
     ochre_atmosphere atmosphere; /* with a height, it replaces zenith, horizon, ground_angle and haze */
-
-    uint32_t stamp; /* set by ochre_sky_default */
 } ochre_sky;
 
-OCHRE_API ochre_sky ochre_sky_default(void);
+OCHRE_API void ochre_sky_init(ochre_sky *sky, size_t size);
+
+static inline ochre_sky ochre_sky_default(void)
+{
+    ochre_sky sky;
+    ochre_sky_init(&sky, sizeof sky);
+    return sky;
+}
 
 /* Lights the scene in place of the ambient light; null goes back to that. An environment replaces the whole sky.
  * ochre_view.show_environment draws it. A sky with a bad value is reported, and the previous one stays. */

@@ -37,7 +37,14 @@ typedef struct ochre_shot {
     ochre_camera lens;
 } ochre_shot;
 
-OCHRE_API ochre_shot ochre_shot_default(void);
+OCHRE_API void ochre_shot_init(ochre_shot *shot, size_t size);
+
+static inline ochre_shot ochre_shot_default(void)
+{
+    ochre_shot shot;
+    ochre_shot_init(&shot, sizeof shot);
+    return shot;
+}
 
 /* Sets an orbit as the command takes it: degrees from +Z towards +X, degrees down from +Y, and the distance. */
 OCHRE_API void ochre_shot_set_orbit(ochre_shot *shot, float theta, float phi, float radius);
@@ -69,7 +76,14 @@ typedef struct ochre_studio_scene {
     void (*draw)(ochre_context *gfx, void *user, bool with_lights);
 } ochre_studio_scene;
 
-OCHRE_API ochre_studio_scene ochre_studio_scene_default(void);
+OCHRE_API void ochre_studio_scene_init(ochre_studio_scene *scene, size_t size);
+
+static inline ochre_studio_scene ochre_studio_scene_default(void)
+{
+    ochre_studio_scene scene;
+    ochre_studio_scene_init(&scene, sizeof scene);
+    return scene;
+}
 
 /* Start from ochre_studio_desc_default(). Nothing that it points to is kept. */
 typedef struct ochre_studio_desc {
@@ -87,7 +101,14 @@ typedef struct ochre_studio_desc {
     float exposure; /* zero: 1, and the model's own lights are dimmed if they would burn it out */
 } ochre_studio_desc;
 
-OCHRE_API ochre_studio_desc ochre_studio_desc_default(void);
+OCHRE_API void ochre_studio_desc_init(ochre_studio_desc *desc, size_t size);
+
+static inline ochre_studio_desc ochre_studio_desc_default(void)
+{
+    ochre_studio_desc desc;
+    ochre_studio_desc_init(&desc, sizeof desc);
+    return desc;
+}
 
 /* It belongs to its context: use both from one thread at a time, and destroy the studio first. */
 typedef struct ochre_studio ochre_studio;

@@ -20,6 +20,7 @@ typedef struct ochre_terrain_layer {
 
 /* Start from ochre_terrain_default(). */
 typedef struct ochre_terrain_desc {
+    uint32_t struct_size;
     const float *heights;   /* heights[row * columns + column], above `center`; copied. Null: flat */
     uint32_t columns, rows; /* along +X and +Z: from 2 to the device's limit for a texture's side */
     float cell;             /* world units between samples; default 1 */
@@ -32,11 +33,19 @@ typedef struct ochre_terrain_desc {
     const ochre_image *splat; /* see ochre_terrain_set_splat; null: the first layer everywhere */
     ochre_terrain_layer layers[OCHRE_TERRAIN_LAYERS];
 
-    uint32_t id;    /* yours, to tell objects apart in a frame's attachments */
-    uint32_t stamp; /* set by ochre_terrain_default */
+    uint32_t id; /* yours, to tell objects apart in a frame's attachments */
+    uint32_t padding;
 } ochre_terrain_desc;
 
-OCHRE_API ochre_terrain_desc ochre_terrain_default(void);
+OCHRE_API void ochre_terrain_init(ochre_terrain_desc *desc, size_t size);
+
+static inline ochre_terrain_desc ochre_terrain_default(void)
+{
+    ochre_terrain_desc desc;
+    ochre_terrain_init(&desc, sizeof desc);
+    return desc;
+}
+
 OCHRE_API ochre_result ochre_terrain_create(ochre_context *gfx, const ochre_terrain_desc *desc, ochre_terrain *out);
 
 /* Draws already queued still appear. The layers' textures are left alone. */

@@ -49,6 +49,8 @@ typedef enum ochre_occlusion_culling {
 
 /* Start from ochre_view_default() or ochre_get_view(). */
 typedef struct ochre_view {
+    uint32_t struct_size;
+
     /* Behind everything, and exact: exposure and tone mapping leave it alone. Default opaque black. */
     ochre_color background;
     bool show_environment; /* the environment, the sky or the ambient light, in place of the background colour */
@@ -86,20 +88,40 @@ typedef struct ochre_view {
 
     /* Renders this share of the width and of the height, and stretches the picture. From 0.25 to 1; zero: 1. */
     float render_scale;
-
-    uint32_t stamp; /* set by ochre_view_default */
 } ochre_view;
 
 /* The most samples that this device can take. A view that asks for more gets this many. */
 OCHRE_API uint32_t ochre_max_samples(const ochre_context *gfx);
 
-OCHRE_API ochre_view ochre_view_default(void);
+OCHRE_API void ochre_view_init(ochre_view *view, size_t size);
+
+static inline ochre_view ochre_view_default(void)
+{
+    ochre_view view;
+    ochre_view_init(&view, sizeof view);
+    return view;
+}
 
 /* The defaults without FXAA, ambient occlusion and dithering. */
-OCHRE_API ochre_view ochre_view_plain(void);
+OCHRE_API void ochre_view_init_plain(ochre_view *view, size_t size);
+
+static inline ochre_view ochre_view_plain(void)
+{
+    ochre_view view;
+    ochre_view_init_plain(&view, sizeof view);
+    return view;
+}
 
 /* Settings with a bad value are reported, and the previous ones stay. */
 OCHRE_API void ochre_set_view(ochre_context *gfx, const ochre_view *view);
-OCHRE_API ochre_view ochre_get_view(const ochre_context *gfx);
+
+OCHRE_API void ochre_copy_view(const ochre_context *gfx, ochre_view *view, size_t size);
+
+static inline ochre_view ochre_get_view(const ochre_context *gfx)
+{
+    ochre_view view;
+    ochre_copy_view(gfx, &view, sizeof view);
+    return view;
+}
 
 #endif

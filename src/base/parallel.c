@@ -2,14 +2,16 @@
 
 #include "base/common.h"
 #include "base/cores.h"
+#include "base/sized.h"
 #include "base/thread_pool.h"
 
 /* The jobs of the loop whose task this thread is in. */
 static _Thread_local const ochre_jobs *enclosing;
 
-ochre_jobs ochre_jobs_default(void)
+void ochre_jobs_init(ochre_jobs *jobs, size_t size)
 {
-    return (ochre_jobs){.struct_size = sizeof(ochre_jobs), .thread_count = 1};
+    const ochre_jobs defaults = {.thread_count = 1};
+    SIZED_WRITE(jobs, size, defaults);
 }
 
 static void run_tasks(void *data)
@@ -25,17 +27,19 @@ static void run_tasks(void *data)
 /* A host's workers might all wait for jobs that none is left to run, so its jobs start no others. */
 static uint32_t usable_threads(const ochre_jobs *jobs)
 {
-    if (!jobs || jobs->struct_size != sizeof *jobs || !jobs->enqueue || !jobs->finish) return 1;
+    ochre_jobs whole = jobs_whole(jobs);
+    if (!whole.enqueue || !whole.finish) return 1;
     if (enclosing && !jobs_are_thread_pool(enclosing)) return 1;
-    return CLAMP(jobs->thread_count, 1, PARALLEL_MAX_THREADS);
+    return CLAMP(whole.thread_count, 1, PARALLEL_MAX_THREADS);
 }
 
 static void start(const ochre_jobs *jobs, parallel_loop *loop, uint32_t count, parallel_task task, void *user,
                   uint32_t helper_count)
 {
     *loop = (parallel_loop){jobs, task, user, count};
+    ochre_jobs whole = jobs_whole(jobs);
     while (loop->helper_count < helper_count && loop->next < count) {
-        void *helper = jobs->enqueue(jobs->user, run_tasks, loop);
+        void *helper = whole.enqueue(whole.user, run_tasks, loop);
         if (!helper) return;
         loop->helpers[loop->helper_count++] = helper;
     }
@@ -52,8 +56,9 @@ void parallel_start(const ochre_hooks *hooks, parallel_loop *loop, uint32_t coun
 void parallel_finish(parallel_loop *loop)
 {
     run_tasks(loop);
+    ochre_jobs whole = jobs_whole(loop->jobs);
     while (loop->helper_count)
-        loop->jobs->finish(loop->jobs->user, loop->helpers[--loop->helper_count]);
+        whole.finish(whole.user, loop->helpers[--loop->helper_count]);
 }
 
 static void run_loop(const ochre_jobs *jobs, uint32_t count, parallel_task task, void *user)

@@ -4,7 +4,7 @@
 #include <ochre/base.h>
 
 enum {
-    REPORT_MAX_LENGTH = 2048
+    REPORT_MAX_LENGTH = OCHRE_MAX_MESSAGE_BYTES
 };
 
 __attribute__((format(printf, 4, 5))) void report(const ochre_hooks *hooks, ochre_log_level level, ochre_result result,

@@ -4,6 +4,7 @@
 #include "base/cores.h"
 #include "base/memory.h"
 #include "base/report.h"
+#include "base/sized.h"
 
 /* With the lock held, which it gives up meanwhile. */
 static void run_queued(thread_pool *pool, pool_job *job)
@@ -98,9 +99,20 @@ void thread_pool_stop(thread_pool *pool)
     pthread_mutex_destroy(&pool->lock);
 }
 
+static const char *complete_jobs(const ochre_jobs **jobs, ochre_jobs *spare)
+{
+    return SIZED_COMPLETE(jobs, spare, ochre_jobs_default());
+}
+
+ochre_jobs jobs_whole(const ochre_jobs *jobs)
+{
+    ochre_jobs whole;
+    return complete_jobs(&jobs, &whole) ? ochre_jobs_default() : *jobs;
+}
+
 bool jobs_are_thread_pool(const ochre_jobs *jobs)
 {
-    return jobs && jobs->enqueue == enqueue;
+    return jobs_whole(jobs).enqueue == enqueue;
 }
 
 void jobs_retain(const ochre_jobs *jobs)
@@ -136,9 +148,12 @@ void ochre_thread_pool_destroy(ochre_jobs *pool)
 
 ochre_result jobs_provide(ochre_hooks *hooks)
 {
-    if (hooks->jobs && hooks->jobs->struct_size != sizeof(ochre_jobs))
-        return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "the hooks' jobs did not start from ochre_jobs_default()");
-    if (hooks->jobs) return OCHRE_OK;
+    if (hooks->jobs) {
+        const ochre_jobs *jobs = hooks->jobs;
+        ochre_jobs whole;
+        const char *problem = complete_jobs(&jobs, &whole);
+        return problem ? FAIL(hooks, OCHRE_ERROR_ARGUMENT, "the hooks' jobs: %s", problem) : OCHRE_OK;
+    }
     ochre_jobs *pool;
     TRY(ochre_thread_pool_create(hooks, 0, &pool));
     hooks->jobs = pool;

@@ -40,6 +40,9 @@ typedef struct thread_pool {
 void thread_pool_init(thread_pool *pool, uint32_t thread_count);
 void thread_pool_stop(thread_pool *pool);
 
+/* With defaults for what a shorter struct lacks, and for the whole of one that is null or cannot be used. */
+ochre_jobs jobs_whole(const ochre_jobs *jobs);
+
 bool jobs_are_thread_pool(const ochre_jobs *jobs);
 
 /* For what keeps a copy of its hooks. They do nothing for null, or for a host's jobs. */

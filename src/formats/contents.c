@@ -1,8 +1,8 @@
 #include "formats/contents.h"
 
 #include "base/common.h"
+#include "base/hooks.h"
 #include "base/memory.h"
-#include "base/thread_pool.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -24,7 +24,7 @@ void contents_release(const contents *contents)
     memory_free(&hooks, owned->files.items);
     arena_free(&hooks, &owned->arena);
     memory_free(&hooks, owned);
-    jobs_release(hooks.jobs);
+    hooks_release(&hooks);
 }
 
 bool contents_note_file(const ochre_hooks *hooks, contents *contents, const char *path)

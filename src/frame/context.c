@@ -1,5 +1,5 @@
 /* Makes and destroys contexts. */
-#include "base/thread_pool.h"
+#include "base/hooks.h"
 #include "frame/renderer.h"
 #include "resources/environment.h"
 #include "shading/shader.h"
@@ -42,6 +42,7 @@ static ochre_result start(ochre_context *gfx, const ochre_desc *desc)
 {
     if ((unsigned)desc->raster > OCHRE_RASTER_HARDWARE)
         return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "ochre_create: raster is not an ochre_raster");
+    if (!gfx->hooks.error_slot) TRY(ochre_error_slot_create(&desc->hooks, &gfx->hooks.error_slot));
     TRY(jobs_provide(&gfx->hooks));
     gfx->renderer = NEW(&gfx->hooks, renderer, 1);
     if (!gfx->renderer) return OCHRE_ERROR_MEMORY;
@@ -71,7 +72,7 @@ ochre_result ochre_create(const ochre_desc *desc, ochre_context **out)
     ochre_context *gfx = NEW(&desc->hooks, ochre_context, 1);
     if (!gfx) return OCHRE_ERROR_MEMORY;
     gfx->hooks = desc->hooks;
-    jobs_retain(gfx->hooks.jobs);
+    hooks_retain(&gfx->hooks);
     ochre_result result = start(gfx, desc);
     if (result == OCHRE_OK)
         *out = gfx;
@@ -110,7 +111,7 @@ void ochre_destroy(ochre_context *gfx)
     gpu_destroy(gfx->gpu);
     ochre_hooks hooks = gfx->hooks;
     memory_free(&hooks, gfx);
-    jobs_release(hooks.jobs);
+    hooks_release(&hooks);
 }
 
 uint32_t ochre_max_samples(const ochre_context *gfx)

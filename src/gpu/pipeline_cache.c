@@ -14,15 +14,11 @@
 /* Drivers trust the content, so the file starts with a hash of it and of the driver that made it. */
 typedef uint64_t checksum;
 
-static void ignore_message(void *user, const ochre_message *message)
-{
-    (void)user, (void)message;
-}
-
 static ochre_hooks silent_hooks(const gpu *gpu)
 {
     ochre_hooks hooks = gpu->hooks ? *gpu->hooks : (ochre_hooks){0};
-    hooks.log = ignore_message;
+    hooks.log = ochre_log_nothing;
+    hooks.error_slot = NULL;
     return hooks;
 }
 

@@ -1,6 +1,6 @@
 /* Emitters. A step is recorded when it is asked for, outside the frame's passes, which may be recorded twice. */
 #include "base/hash.h"
-#include "base/stamps.h"
+#include "base/sized.h"
 #include "resources/checks.h"
 #include "resources/context.h"
 #include "scene/particles.h"
@@ -46,16 +46,16 @@ static pool *emitters_of(ochre_context *gfx)
     return registry_pool(gfx, &emitter_kind);
 }
 
-ochre_emitter_desc ochre_emitter_default(void)
+void ochre_emitter_init(ochre_emitter_desc *desc, size_t size)
 {
-    return (ochre_emitter_desc){
+    const ochre_emitter_desc defaults = {
         .rate = 100,
         .lifetime = 1,
         .velocity = {0, 1, 0},
         .keys = {{0, 0.1f, {1, 1, 1, 1}}, {1, 0.1f, {1, 1, 1, 0}}},
         .key_count = 2,
-        .stamp = STAMP_EMITTER,
     };
+    SIZED_WRITE(desc, size, defaults);
 }
 
 static const char *keys_problem(const ochre_emitter_desc *desc)
@@ -74,7 +74,6 @@ static const char *keys_problem(const ochre_emitter_desc *desc)
 
 static const char *desc_problem(const ochre_emitter_desc *desc)
 {
-    if (!desc || desc->stamp != STAMP_EMITTER) return "start the description from ochre_emitter_default()";
     if (!is_length(desc->lifetime) || desc->lifetime == 0) return "lifetime must be finite and above zero";
     if (!is_length(desc->rate) || !is_length(desc->damping) || !is_length(desc->stretch))
         return "rate, damping or stretch is negative or not finite";
@@ -91,11 +90,20 @@ static const char *desc_problem(const ochre_emitter_desc *desc)
     return keys_problem(desc);
 }
 
+static ochre_result take_desc(const ochre_context *gfx, const ochre_emitter_desc **desc, ochre_emitter_desc *spare,
+                              const char *function)
+{
+    const char *problem = SIZED_COMPLETE(desc, spare, ochre_emitter_default());
+    if (!problem) problem = RESERVED_PROBLEM(*desc);
+    if (!problem) problem = desc_problem(*desc);
+    return problem ? FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: %s", function, problem) : OCHRE_OK;
+}
+
 ochre_result ochre_emitter_create(ochre_context *gfx, const ochre_emitter_desc *desc, ochre_emitter *out)
 {
     *out = (ochre_emitter){0};
-    const char *problem = desc_problem(desc);
-    if (problem) return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: %s", __func__, problem);
+    ochre_emitter_desc whole;
+    TRY(take_desc(gfx, &desc, &whole, __func__));
     double capacity = desc->capacity ? desc->capacity : ceil((double)desc->rate * desc->lifetime) + BURST_ROOM;
     if (capacity > OCHRE_MAX_PARTICLES)
         return FAIL(&gfx->hooks, OCHRE_ERROR_LIMIT, "%s: %.0f particles are past the limit of %d", __func__, capacity,
@@ -119,8 +127,8 @@ ochre_result ochre_emitter_update(ochre_context *gfx, ochre_emitter handle, cons
 {
     emitter *emitter = pool_get(emitters_of(gfx), handle.id);
     if (!emitter) return fail_stale(gfx, __func__, "emitter");
-    const char *problem = desc_problem(desc);
-    if (problem) return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: %s", __func__, problem);
+    ochre_emitter_desc whole;
+    TRY(take_desc(gfx, &desc, &whole, __func__));
     uint32_t capacity = emitter->desc.capacity;
     emitter->desc = *desc;
     emitter->desc.capacity = capacity;

@@ -1,7 +1,7 @@
 /* An impostor's life, and its draws. */
 #include "kit/impostor.h"
 
-#include "base/stamps.h"
+#include "base/sized.h"
 #include "kit/fade.h"
 #include "program_impostor.h"
 #include "scene/scene.h"
@@ -25,21 +25,15 @@ enum {
 /* The card's mesh spans the cube round the model, which a card that slides may leave a little. */
 #define VERTEX_BOUND 0.02f
 
-ochre_impostor_desc ochre_impostor_default(void)
+void ochre_impostor_init(ochre_impostor_desc *desc, size_t size)
 {
-    return (ochre_impostor_desc){.views = 8,
-                                 .rings = 3,
-                                 .pitch = ochre_radians(15),
-                                 .resolution = 128,
-                                 .distance = 50,
-                                 .fade = 0.1f,
-                                 .stamp = STAMP_IMPOSTOR};
+    const ochre_impostor_desc defaults = {
+        .views = 8, .rings = 3, .pitch = ochre_radians(15), .resolution = 128, .distance = 50, .fade = 0.1f};
+    SIZED_WRITE(desc, size, defaults);
 }
 
 static const char *desc_problem(const ochre_impostor_desc *desc)
 {
-    if (!desc) return "the description is null";
-    if (desc->stamp != STAMP_IMPOSTOR) return "the description must start from ochre_impostor_default()";
     if (desc->views == 0 || desc->views > OCHRE_MAX_IMPOSTOR_VIEWS) return "views must be from 1 to 32";
     if (desc->rings == 0 || desc->rings > OCHRE_MAX_IMPOSTOR_RINGS) return "rings must be from 1 to 4";
     if (desc->resolution < MIN_RESOLUTION || desc->resolution > OCHRE_MAX_IMPOSTOR_RESOLUTION)
@@ -140,7 +134,9 @@ const resource_kind impostor_kind = {"impostor", release};
 ochre_result ochre_impostor_bake(ochre_context *gfx, const ochre_impostor_desc *desc, ochre_impostor *out)
 {
     *out = (ochre_impostor){0};
-    const char *problem = desc_problem(desc);
+    ochre_impostor_desc whole;
+    const char *problem = SIZED_COMPLETE(&desc, &whole, ochre_impostor_default());
+    if (!problem) problem = desc_problem(desc);
     if (problem) return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: %s", __func__, problem);
     ochre_impostor handle;
     impostor *impostor = pool_add(registry_pool(gfx, &impostor_kind), sizeof *impostor, &handle.id);

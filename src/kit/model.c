@@ -2,6 +2,7 @@
 
 #include "animation/player.h"
 #include "base/common.h"
+#include "base/material_table.h"
 #include "base/report.h"
 #include "formats/asset.h"
 #include "resources/mesh.h"
@@ -53,19 +54,12 @@ model *model_get(const ochre_context *gfx, ochre_model handle)
 /* Maps that read alpha alone are usually packed with a colour, and then share its texture. */
 static texture_use use_of(const ochre_material_desc *desc, ochre_map_slot slot)
 {
-    switch (slot) {
-    case OCHRE_MAP_BASE_COLOR: return desc->alpha_mode == OCHRE_ALPHA_OPAQUE ? USE_COLOR : USE_COVERAGE;
-    case OCHRE_MAP_EMISSIVE:
-    case OCHRE_MAP_SPECULAR:
-    case OCHRE_MAP_SPECULAR_COLOR:
-    case OCHRE_MAP_SHEEN_COLOR:
-    case OCHRE_MAP_SHEEN_ROUGHNESS:
-    case OCHRE_MAP_DIFFUSE_TRANSMISSION:
-    case OCHRE_MAP_DIFFUSE_TRANSMISSION_COLOR: return USE_COLOR;
-    case OCHRE_MAP_NORMAL:
-    case OCHRE_MAP_CLEARCOAT_NORMAL: return USE_NORMALS;
-    default: return USE_DATA;
-    }
+    static const texture_use USES[] = {[MAP_HOLDS_LINEAR] = USE_DATA,
+                                       [MAP_HOLDS_SRGB] = USE_COLOR,
+                                       [MAP_HOLDS_ALPHA] = USE_COLOR,
+                                       [MAP_HOLDS_NORMALS] = USE_NORMALS};
+    if (slot == OCHRE_MAP_BASE_COLOR && desc->alpha_mode != OCHRE_ALPHA_OPAQUE) return USE_COVERAGE;
+    return USES[material_map_content(slot)];
 }
 
 static ochre_result find_texture(ochre_context *gfx, const ochre_asset *asset, model *model, uint32_t image,

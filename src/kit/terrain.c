@@ -1,7 +1,7 @@
 /* A terrain's life, and its material. */
 #include "kit/terrain.h"
 
-#include "base/stamps.h"
+#include "base/sized.h"
 #include "program_terrain.h"
 #include "shading/shader.h"
 
@@ -19,19 +19,17 @@ _Static_assert(OCHRE_TERRAIN_LAYERS == TERRAIN_LAYERS, "the shader has as many")
 /* The vertices stay in their node's box, but a bound of zero would mean that they are never culled. */
 #define VERTEX_BOUND 1e-3f
 
-ochre_terrain_desc ochre_terrain_default(void)
+void ochre_terrain_init(ochre_terrain_desc *desc, size_t size)
 {
-    ochre_terrain_desc desc = {.cell = 1, .chunk_size = 32, .stamp = STAMP_TERRAIN};
+    ochre_terrain_desc defaults = {.cell = 1, .chunk_size = 32};
     for (int i = 0; i < OCHRE_TERRAIN_LAYERS; i++)
-        desc.layers[i] = (ochre_terrain_layer){.color = {1, 1, 1}, .scale = 8, .roughness = 0.9f};
-    return desc;
+        defaults.layers[i] = (ochre_terrain_layer){.color = {1, 1, 1}, .scale = 8, .roughness = 0.9f};
+    SIZED_WRITE(desc, size, defaults);
 }
 
 static const char *desc_problem(const ochre_terrain_desc *desc)
 {
-    if (!desc) return "the description is null";
     uint32_t chunk = desc->chunk_size;
-    if (desc->stamp != STAMP_TERRAIN) return "the description must start from ochre_terrain_default()";
     if (desc->columns < 2 || desc->rows < 2) return "a field needs at least 2 columns and 2 rows";
     if (!(desc->cell > 0) || !isfinite(desc->cell)) return "the cell must be positive and finite";
     if (!ochre_vec3_is_finite(desc->center)) return "the centre is not finite";
@@ -139,7 +137,9 @@ const resource_kind terrain_kind = {"terrain", release, measure_resource};
 ochre_result ochre_terrain_create(ochre_context *gfx, const ochre_terrain_desc *desc, ochre_terrain *out)
 {
     *out = (ochre_terrain){0};
-    const char *problem = desc_problem(desc);
+    ochre_terrain_desc whole;
+    const char *problem = SIZED_COMPLETE(&desc, &whole, ochre_terrain_default());
+    if (!problem) problem = desc_problem(desc);
     if (problem) return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: %s", __func__, problem);
     uint32_t max_side = MIN(gpu_get_traits(gfx->gpu)->max_image_side, OCHRE_MAX_IMAGE_SIDE);
     if (MAX(desc->columns, desc->rows) > max_side)

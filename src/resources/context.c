@@ -37,6 +37,11 @@ const ochre_hooks *ochre_get_hooks(const ochre_context *gfx)
     return &gfx->hooks;
 }
 
+ochre_result ochre_last_error(const ochre_context *gfx, char *text, size_t capacity)
+{
+    return ochre_error_slot_read(gfx->hooks.error_slot, text, capacity);
+}
+
 const ochre_device_info *ochre_get_device(const ochre_context *gfx)
 {
     return &gpu_get_traits(gfx->gpu)->info;

@@ -1,5 +1,6 @@
 #include "resources/material.h"
 
+#include "base/material_table.h"
 #include "resources/context.h"
 #include "resources/hole_map.h"
 
@@ -70,13 +71,14 @@ static ochre_result attach_hole_map(ochre_context *gfx, const ochre_material_des
     return OCHRE_OK;
 }
 
-static uint32_t layer_features(const ochre_context *gfx, const material_record *record)
+static uint32_t layer_features(const ochre_context *gfx, const ochre_material_desc *desc, const material_record *record)
 {
     bool is_custom = record->shader_slot != 0 && shader_traits(&gfx->resources, record->shader_slot) & PROGRAM_LAYERED;
-    bool has_sheen = record->sheen_color.x + record->sheen_color.y + record->sheen_color.z > 0;
-    bool has_rare = record->iridescence + record->anisotropy + record->diffuse_transmission + record->subsurface > 0;
-    return (is_custom || record->clearcoat > 0 ? FEATURE_CLEARCOAT : 0) | (is_custom || has_sheen ? FEATURE_SHEEN : 0) |
-           (is_custom || has_rare ? FEATURE_RARE_LAYERS : 0);
+    uint32_t lobes = is_custom ? UINT32_MAX : material_lobes(desc, record->map_mask);
+    uint32_t features = 0;
+#define ADD_FEATURE(name, feature, surface_field) features |= lobes & 1u << LOBE_##name ? (feature) : 0;
+    MATERIAL_LOBES(ADD_FEATURE)
+    return features;
 }
 
 static uint32_t map_features(const material_record *record)
@@ -118,7 +120,7 @@ static ochre_result build(ochre_context *gfx, uint64_t id, const ochre_material_
     record->shadow_bin = out->bins[ROLE_SHADOW];
     find_sources(gfx, out);
     out->is_special = out->shader_slot || out->source_count || record->camera_bins != out->bins[ROLE_SURFACE];
-    gfx->resources.layer_features |= layer_features(gfx, record);
+    gfx->resources.layer_features |= layer_features(gfx, desc, record);
     out->features = (record->flags & MATERIAL_LAYERED && record->transmission == 0 ? FEATURE_LAYERED : 0) |
                     map_features(record) | (desc->fur_shells ? FEATURE_SPREAD : 0) |
                     (record->transmission > 0 ? FEATURE_TRANSMISSION : 0);
@@ -146,7 +148,8 @@ static ochre_result create(ochre_context *gfx, const ochre_material_desc *desc, 
 ochre_result ochre_material_create(ochre_context *gfx, const ochre_material_desc *desc, ochre_material *out)
 {
     *out = (ochre_material){0};
-    TRY(material_check(gfx, desc, __func__));
+    ochre_material_desc whole;
+    TRY(material_take(gfx, &desc, &whole, __func__));
     return create(gfx, desc, false, out);
 }
 
@@ -203,7 +206,8 @@ ochre_result ochre_material_update(ochre_context *gfx, ochre_material handle, co
 {
     material *material = pool_get(&gfx->resources.materials, handle.id);
     if (!material) return fail_stale(gfx, __func__, "material");
-    TRY(material_check(gfx, desc, __func__));
+    ochre_material_desc whole;
+    TRY(material_take(gfx, &desc, &whole, __func__));
     return rebuild(gfx, handle.id, material, desc);
 }
 

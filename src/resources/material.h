@@ -38,7 +38,9 @@ void materials_follow_texture(ochre_context *gfx, ochre_texture texture);
 
 /* material_record.c */
 
-ochre_result material_check(const ochre_context *gfx, const ochre_material_desc *desc, const char *function);
+/* Checks a caller's description, and makes it whole as SIZED_COMPLETE does. */
+ochre_result material_take(const ochre_context *gfx, const ochre_material_desc **given, ochre_material_desc *spare,
+                           const char *function);
 
 /* All but what depends on bins. */
 material_record material_describe(const ochre_context *gfx, const ochre_material_desc *desc);

@@ -1,5 +1,6 @@
 /* Checks a material's description, and turns it into the GPU's record. */
-#include "base/stamps.h"
+#include "base/material_table.h"
+#include "base/sized.h"
 #include "resources/context.h"
 #include "resources/texture.h"
 #include "shared/resources.h"
@@ -8,55 +9,11 @@
 #include <math.h>
 #include <string.h>
 
+#define SAME_SLOT(name, ...)                                                                                           \
+    _Static_assert((int)OCHRE_MAP_##name == MAP_##name, "the shaders number " #name " otherwise");
+MATERIAL_MAPS(SAME_SLOT)
 _Static_assert((int)OCHRE_MAP_COUNT == MAP_COUNT, "the shaders' map slots must follow the public ones");
 _Static_assert(OCHRE_SHADER_UNIFORM_BYTES == 4 * SHADER_UNIFORM_WORDS, "and so must their uniforms");
-
-/* clang-format off */
-#define FIELD(name, low) {#name, offsetof(ochre_material_desc, name), sizeof(((ochre_material_desc *)0)->name), low}
-/* clang-format on */
-
-/* Each is made of floats, which must be finite and no lower than `low`. Factors above 1 are clamped later. */
-static const struct {
-    const char *name;
-    size_t offset, size;
-    float low;
-} fields[] = {
-    FIELD(base_color, 0),
-    FIELD(metallic, 0),
-    FIELD(roughness, 0),
-    FIELD(emissive, 0),
-    FIELD(emissive_strength, 0),
-    FIELD(normal_scale, -FLT_MAX),
-    FIELD(occlusion_strength, 0),
-    FIELD(alpha_cutoff, 0),
-    FIELD(ior, 0),
-    FIELD(specular, 0),
-    FIELD(specular_color, 0),
-    FIELD(clearcoat, 0),
-    FIELD(clearcoat_roughness, 0),
-    FIELD(clearcoat_normal_scale, -FLT_MAX),
-    FIELD(sheen_color, 0),
-    FIELD(sheen_roughness, 0),
-    FIELD(iridescence, 0),
-    FIELD(iridescence_ior, 0),
-    FIELD(iridescence_thickness_min, 0),
-    FIELD(iridescence_thickness, 0),
-    FIELD(anisotropy, 0),
-    FIELD(anisotropy_rotation, -FLT_MAX),
-    FIELD(transmission, 0),
-    FIELD(thickness, 0),
-    FIELD(attenuation_color, 0),
-    FIELD(dispersion, 0),
-    FIELD(diffuse_transmission, 0),
-    FIELD(diffuse_transmission_color, 0),
-    FIELD(subsurface, 0),
-    FIELD(fur_length, 0),
-    FIELD(outline_width, 0),
-    FIELD(outline_color, 0),
-    FIELD(xray_color, 0),
-    FIELD(vertex_bound, 0),
-    FIELD(uv_transform, -FLT_MAX),
-};
 
 static const char *map_problem(const ochre_context *gfx, const ochre_map *map)
 {
@@ -74,8 +31,6 @@ static const char *map_problem(const ochre_context *gfx, const ochre_map *map)
 
 static const char *choice_problem(const ochre_context *gfx, const ochre_material_desc *desc)
 {
-    if (!desc) return "the description is null";
-    if (desc->stamp != STAMP_MATERIAL) return "start the description from ochre_material_default()";
     if ((unsigned)desc->alpha_mode > OCHRE_ALPHA_ADDITIVE) return "alpha_mode is not an ochre_alpha_mode";
     if ((unsigned)desc->stencil_test > OCHRE_STENCIL_GREATER) return "stencil_test is not an ochre_stencil_test";
     if (!(desc->attenuation_distance > 0)) return "attenuation_distance must be above zero";
@@ -86,17 +41,17 @@ static const char *choice_problem(const ochre_context *gfx, const ochre_material
     return NULL;
 }
 
-ochre_result material_check(const ochre_context *gfx, const ochre_material_desc *desc, const char *function)
+ochre_result material_take(const ochre_context *gfx, const ochre_material_desc **given, ochre_material_desc *spare,
+                           const char *function)
 {
-    const char *problem = choice_problem(gfx, desc);
+    const char *problem = SIZED_COMPLETE(given, spare, ochre_material_default());
+    const ochre_material_desc *desc = *given;
+    if (!problem) problem = RESERVED_PROBLEM(desc);
+    if (!problem) problem = choice_problem(gfx, desc);
     if (problem) return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: %s", function, problem);
-    for (size_t i = 0; i < COUNT_OF(fields); i++) {
-        const float *values = (const float *)((const char *)desc + fields[i].offset);
-        for (size_t at = 0; at < fields[i].size / sizeof(float); at++)
-            if (!(values[at] >= fields[i].low && isfinite(values[at])))
-                return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: %s cannot be %g", function, fields[i].name,
-                            values[at]);
-    }
+    float value;
+    const char *factor = material_bad_factor(desc, &value);
+    if (factor) return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: %s cannot be %g", function, factor, value);
     for (int slot = 0; slot < OCHRE_MAP_COUNT; slot++) {
         problem = map_problem(gfx, &desc->maps[slot]);
         if (problem) return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: maps[%d]: %s", function, slot, problem);
@@ -145,26 +100,14 @@ static material_map describe_map(const ochre_map *map, const texture *texture, o
     return result;
 }
 
-static bool differs(ochre_vec3 color, float value)
-{
-    return color.x != value || color.y != value || color.z != value;
-}
-
-static bool is_layered(const ochre_material_desc *desc, uint32_t map_mask)
-{
-    return desc->ior != 1.5f || desc->specular != 1 || differs(desc->specular_color, 1) ||
-           map_mask & (1 << MAP_SPECULAR | 1 << MAP_SPECULAR_COLOR) || desc->clearcoat > 0 ||
-           differs(desc->sheen_color, 0) || desc->iridescence > 0 || desc->anisotropy > 0 || desc->transmission > 0 ||
-           desc->diffuse_transmission > 0 || desc->subsurface > 0;
-}
-
 static uint32_t describe_flags(const ochre_material_desc *desc, uint32_t map_mask)
 {
     static const uint32_t alpha_flags[] = {0, MATERIAL_CUTOUT, MATERIAL_BLEND, MATERIAL_ADDITIVE};
     /* The back of a volume's face is its inside, as KHR_materials_volume says. */
     bool has_volume = !desc->unlit && desc->transmission > 0 && desc->thickness > 0;
     return alpha_flags[desc->alpha_mode] | (desc->double_sided && !has_volume ? MATERIAL_DOUBLE_SIDED : 0) |
-           (desc->unlit ? MATERIAL_UNLIT : 0) | (!desc->unlit && is_layered(desc, map_mask) ? MATERIAL_LAYERED : 0) |
+           (desc->unlit ? MATERIAL_UNLIT : 0) |
+           (!desc->unlit && material_lobes(desc, map_mask) ? MATERIAL_LAYERED : 0) |
            (desc->no_depth_test ? MATERIAL_NO_DEPTH_TEST : 0);
 }
 
@@ -201,9 +144,24 @@ static uint32_t describe_clearness(const material_record *record, uint32_t trait
     return least < CLEAR_TRANSMISSION ? MATERIAL_CLEAR_IN_PARTS : MATERIAL_CLEAR;
 }
 
+static inline void copy_clamped(void *to, const void *from, size_t size, float least, float most)
+{
+    for (size_t at = 0; at < size / sizeof(float); at++)
+        ((float *)to)[at] = CLAMP(((const float *)from)[at], least, most);
+}
+
+static void copy_factors(const ochre_material_desc *desc, material_record *record)
+{
+#define COPIED(name, least, most)                                                                                      \
+    _Static_assert(sizeof record->name == sizeof desc->name, #name " has another size in the record");                 \
+    copy_clamped(&record->name, &desc->name, sizeof desc->name, least, most);
+#define DERIVED IGNORE_ROW
+#define COPY(name, least, most, lobe, how, ...) how(name, least, most)
+    MATERIAL_FIELDS(COPY, IGNORE_ROW)
+}
+
 material_record material_describe(const ochre_context *gfx, const ochre_material_desc *desc)
 {
-    const ochre_vec3 white = {1, 1, 1};
     ochre_vec3 kept = desc->attenuation_color;
     float distance = desc->attenuation_distance;
     material_record record = {
@@ -211,36 +169,16 @@ material_record material_describe(const ochre_context *gfx, const ochre_material
         .shell_length = desc->fur_shells ? desc->fur_length : 0,
         .base_color = from_color(desc->base_color),
         .emissive = ochre_vec3_scale(desc->emissive, desc->emissive_strength),
-        .metallic = MIN(desc->metallic, 1),
-        .roughness = MIN(desc->roughness, 1),
-        .normal_scale = desc->normal_scale,
-        .occlusion_strength = MIN(desc->occlusion_strength, 1),
-        .alpha_cutoff = desc->alpha_cutoff,
         .stencil = desc->stencil_test | desc->stencil_reference << 8 | desc->stencil_value << 16,
-        .specular_color = desc->specular_color,
-        .specular = MIN(desc->specular, 1),
         .ior = desc->ior,
-        .clearcoat = MIN(desc->clearcoat, 1),
-        .clearcoat_roughness = MIN(desc->clearcoat_roughness, 1),
-        .clearcoat_normal_scale = desc->clearcoat_normal_scale,
-        .sheen_color = ochre_vec3_min(desc->sheen_color, white),
-        .sheen_roughness = MIN(desc->sheen_roughness, 1),
-        .iridescence = MIN(desc->iridescence, 1),
-        .iridescence_ior = MAX(desc->iridescence_ior, 1),
         .iridescence_thickness = {desc->iridescence_thickness_min, desc->iridescence_thickness},
         .anisotropy_direction = {cosf(desc->anisotropy_rotation), sinf(desc->anisotropy_rotation)},
-        .anisotropy = MIN(desc->anisotropy, 1),
-        .subsurface = MIN(desc->subsurface, 1),
-        .diffuse_transmission_color = ochre_vec3_min(desc->diffuse_transmission_color, white),
-        .diffuse_transmission = MIN(desc->diffuse_transmission, 1),
         .absorption = {absorption(kept.x, distance), absorption(kept.y, distance), absorption(kept.z, distance)},
         .transmission = desc->unlit ? 0 : MIN(desc->transmission, 1),
-        .thickness = desc->thickness,
-        .dispersion = desc->dispersion,
-        .outline_width = desc->outline_width,
         .outline_color = from_color(desc->outline_color),
         .xray_color = from_color(desc->xray_color),
     };
+    copy_factors(desc, &record);
     for (int slot = 0; slot < OCHRE_MAP_COUNT; slot++) {
         const texture *texture = pool_get(&gfx->resources.textures, desc->maps[slot].texture.id);
         if (!texture) continue;

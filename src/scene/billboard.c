@@ -1,5 +1,5 @@
 #include "scene/billboard.h"
-#include "base/stamps.h"
+#include "base/sized.h"
 #include "resources/checks.h"
 #include "resources/context.h"
 #include "resources/texture.h"
@@ -7,9 +7,10 @@
 
 #include <ochre/draw.h>
 
-ochre_billboard ochre_billboard_default(void)
+void ochre_billboard_init(ochre_billboard *billboard, size_t size)
 {
-    return (ochre_billboard){.tint = {1, 1, 1, 1}, .size = {1, 1}, .stamp = STAMP_BILLBOARD};
+    const ochre_billboard defaults = {.tint = {1, 1, 1, 1}, .size = {1, 1}};
+    SIZED_WRITE(billboard, size, defaults);
 }
 
 static ochre_result make_quad(ochre_context *gfx)
@@ -66,7 +67,6 @@ static ochre_result find_material(ochre_context *gfx, const ochre_billboard *bil
 
 static const char *billboard_problem(const ochre_billboard *billboard)
 {
-    if (!billboard || billboard->stamp != STAMP_BILLBOARD) return "start it from ochre_billboard_default()";
     ochre_vec4 region = billboard->region;
     if (!is_length(billboard->size.x) || !is_length(billboard->size.y)) return "its size is negative or not finite";
     if (!isfinite(billboard->offset.x + billboard->offset.y + region.x + region.y + region.z + region.w))
@@ -111,7 +111,9 @@ ochre_result billboard_add(ochre_context *gfx, const ochre_billboard *given, con
 
 void ochre_draw_billboard(ochre_context *gfx, const ochre_billboard *billboard)
 {
-    const char *problem = billboard_problem(billboard);
+    ochre_billboard whole;
+    const char *problem = SIZED_COMPLETE(&billboard, &whole, ochre_billboard_default());
+    if (!problem) problem = billboard_problem(billboard);
     if (problem)
         frame_report(gfx, OCHRE_ERROR_ARGUMENT, "a billboard is skipped: %s", problem);
     else if (billboard->size.x > 0 && billboard->size.y > 0)

@@ -1,5 +1,5 @@
 /* The camera and the view's settings. */
-#include "base/stamps.h"
+#include "base/sized.h"
 #include "resources/checks.h"
 #include "resources/context.h"
 #include "scene/effect_checks.h"
@@ -105,26 +105,26 @@ void ochre_cut_camera(ochre_context *gfx)
     gfx->scene->settings.has_cut = true;
 }
 
-ochre_view ochre_view_plain(void)
+void ochre_view_init_plain(ochre_view *view, size_t size)
 {
-    return (ochre_view){
+    const ochre_view defaults = {
         .background = {0, 0, 0, 1},
         .exposure = 1,
         .lod_error = 1,
         .bloom.threshold = 1,
         .grade = {1, 1},
         .lut.strength = 1,
-        .stamp = STAMP_VIEW,
     };
+    SIZED_WRITE(view, size, defaults);
 }
 
-ochre_view ochre_view_default(void)
+void ochre_view_init(ochre_view *view, size_t size)
 {
-    ochre_view view = ochre_view_plain();
-    view.antialiasing = OCHRE_ANTIALIASING_FXAA;
-    view.occlusion.strength = 0.6f;
-    view.dither = true;
-    return view;
+    ochre_view defaults = ochre_view_plain();
+    defaults.antialiasing = OCHRE_ANTIALIASING_FXAA;
+    defaults.occlusion.strength = 0.6f;
+    defaults.dither = true;
+    SIZED_WRITE(view, size, defaults);
 }
 
 static const char *reflections_problem(const ochre_reflections *reflections)
@@ -138,8 +138,6 @@ static const char *reflections_problem(const ochre_reflections *reflections)
 
 static const char *view_problem(const ochre_view *view)
 {
-    if (!view) return "the settings are null";
-    if (view->stamp != STAMP_VIEW) return "start the settings from ochre_view_default()";
     if (!is_length(view->exposure)) return "the exposure is negative or not finite";
     if (!color_is_finite(view->background)) return "the background colour is not finite";
     if (!is_sample_count(view->samples)) return "samples is not 1, 2, 4 or 8";
@@ -155,7 +153,9 @@ static const char *view_problem(const ochre_view *view)
 
 void ochre_set_view(ochre_context *gfx, const ochre_view *view)
 {
-    const char *problem = view_problem(view);
+    ochre_view whole;
+    const char *problem = SIZED_COMPLETE(&view, &whole, ochre_view_default());
+    if (!problem) problem = view_problem(view);
     if (!problem) problem = effects_problem(gfx, view);
     if (problem)
         frame_report(gfx, OCHRE_ERROR_ARGUMENT, "ochre_set_view: %s", problem);
@@ -163,9 +163,9 @@ void ochre_set_view(ochre_context *gfx, const ochre_view *view)
         gfx->scene->settings.imaging = *view;
 }
 
-ochre_view ochre_get_view(const ochre_context *gfx)
+void ochre_copy_view(const ochre_context *gfx, ochre_view *view, size_t size)
 {
-    return gfx->scene->settings.imaging;
+    SIZED_WRITE(view, size, gfx->scene->settings.imaging);
 }
 
 void ochre_set_time(ochre_context *gfx, float seconds)

@@ -1,5 +1,5 @@
 /* Checks and keeps the settings of the sky and the fog. */
-#include "base/stamps.h"
+#include "base/sized.h"
 #include "resources/checks.h"
 #include "resources/context.h"
 #include "scene/scene.h"
@@ -10,10 +10,10 @@
 
 /* Rayleigh's figures and the hue of ozone are from Hillaire, "A Scalable and Production Ready Sky and Atmosphere
  * Rendering Technique", 2020. Ozone is spread as the air is, so less of it has the same effect at sunset. */
-ochre_atmosphere ochre_atmosphere_default(float height)
+void ochre_atmosphere_init(ochre_atmosphere *air, size_t size, float height)
 {
     float metres = height > 0 ? EARTH_HEIGHT_METRES / height : 0;
-    return (ochre_atmosphere){
+    const ochre_atmosphere defaults = {
         .height = height,
         .planet_radius = 100 * height,
         .rayleigh = ochre_vec3_scale(ochre_v3(5.802e-6f, 13.558e-6f, 33.1e-6f), metres),
@@ -22,13 +22,13 @@ ochre_atmosphere ochre_atmosphere_default(float height)
         .forward = 0.76f,
         .intensity = 3,
         .skylight = 1,
-        .stamp = STAMP_ATMOSPHERE,
     };
+    SIZED_WRITE(air, size, defaults);
 }
 
-ochre_sky ochre_sky_default(void)
+void ochre_sky_init(ochre_sky *sky, size_t size)
 {
-    return (ochre_sky){
+    const ochre_sky defaults = {
         .up = {0, 1, 0},
         .zenith = {0.06f, 0.17f, 0.52f},
         .horizon = {0.5f, 0.6f, 0.74f},
@@ -38,15 +38,14 @@ ochre_sky ochre_sky_default(void)
         .sun_size = 0.012f,
         .haze = 1,
         .space_intensity = 1,
-        .stamp = STAMP_SKY,
     };
+    SIZED_WRITE(sky, size, defaults);
 }
 
 static const char *atmosphere_problem(const ochre_atmosphere *air)
 {
     if (!is_length(air->height)) return "the atmosphere's height is negative or not finite";
     if (air->height == 0) return NULL;
-    if (air->stamp != STAMP_ATMOSPHERE) return "start the atmosphere from ochre_atmosphere_default()";
     if (!is_within(air->planet_radius / air->height, 1, MAX_RADIUS_HEIGHTS))
         return "planet_radius must lie between 1 and a million times the atmosphere's height";
     if (!isfinite(air->altitude)) return "the altitude is not finite";
@@ -61,7 +60,6 @@ static const char *atmosphere_problem(const ochre_atmosphere *air)
 
 static const char *sky_problem(const ochre_context *gfx, const ochre_sky *sky)
 {
-    if (sky->stamp != STAMP_SKY) return "start the settings from ochre_sky_default()";
     if (!is_direction(sky->up)) return "up is zero or not finite";
     if (!is_light(sky->zenith) || !is_light(sky->horizon) || !is_light(sky->ground) || !is_light(sky->sun))
         return "a colour is negative or not finite";
@@ -76,13 +74,27 @@ static const char *sky_problem(const ochre_context *gfx, const ochre_sky *sky)
     return atmosphere_problem(&sky->atmosphere);
 }
 
+static const char *take_sky(const ochre_context *gfx, const ochre_sky *sky, ochre_sky *out)
+{
+    ochre_sky whole;
+    const char *problem = SIZED_COMPLETE(&sky, &whole, ochre_sky_default());
+    if (problem) return problem;
+    *out = *sky;
+    const ochre_atmosphere *air = &sky->atmosphere;
+    float height = air->height;
+    if (height > 0) problem = SIZED_COMPLETE(&air, &out->atmosphere, ochre_atmosphere_default(height));
+    if (!problem) problem = RESERVED_PROBLEM(air);
+    return problem ? problem : sky_problem(gfx, out);
+}
+
 void ochre_set_sky(ochre_context *gfx, const ochre_sky *sky)
 {
-    const char *problem = sky ? sky_problem(gfx, sky) : NULL;
+    ochre_sky taken = {0};
+    const char *problem = sky ? take_sky(gfx, sky, &taken) : NULL;
     if (problem)
         frame_report(gfx, OCHRE_ERROR_ARGUMENT, "ochre_set_sky: %s", problem);
     else
-        gfx->scene->settings.sky = sky ? *sky : (ochre_sky){0};
+        gfx->scene->settings.sky = taken;
 }
 
 static const char *fog_problem(const ochre_fog *fog)

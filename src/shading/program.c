@@ -3,6 +3,7 @@
 #include "base/common.h"
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/material_table.h"
 #include "base/memory.h"
 #include "base/report.h"
 #include "shaders.h"
@@ -85,10 +86,10 @@ static ochre_result compile(const ochre_hooks *hooks, program *program, uint32_t
 static ochre_result find_written_fields(const ochre_hooks *hooks, program *program)
 {
     static const char *const functions[] = {GLSL_PRIVATE_PREFIX, "ochre_edit_surface(", NULL};
-    static const char *const fields[] = {
-        "transmission", "metallic",    "layered",    "reflectance",          "specular", "clearcoat",
-        "sheen_color",  "iridescence", "anisotropy", "diffuse_transmission", NULL};
-    const uint32_t clearness_fields = 3;
+#define SURFACE_FIELD(name, feature, field) [LOBE_##name] = (field),
+    /* Metal is no lobe, but like transmission it decides what light gets through. */
+    static const char *const fields[] = {[LOBE_NONE] = "metallic", MATERIAL_LOBES(SURFACE_FIELD) "layered", NULL};
+    const uint32_t clearness_fields = 1u << LOBE_NONE | 1u << LOBE_TRANSMISSION;
     uint32_t written;
     TRY(spirv_find_writes(hooks, program->codes[0], functions, "ochre_surface", fields, &written));
     program->traits |=

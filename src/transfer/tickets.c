@@ -1,6 +1,7 @@
 /* Brings textures back to the host. */
 #include "transfer/tickets.h"
 #include "base/half.h"
+#include "base/hooks.h"
 #include "resources/texture.h"
 
 #include <ochre/readback.h>
@@ -149,8 +150,7 @@ static ochre_result own_copy(const ochre_hooks *hooks, const ochre_image *lent, 
 {
     bool widens = lent->format == OCHRE_RGBA16F;
     ochre_image image = {lent->width, lent->height,  widens ? OCHRE_RGBA32F : lent->format,
-                         1,           .owned = true, .hooks = *hooks};
-    image.hooks.jobs = NULL; /* it may outlive the context's */
+                         1,           .owned = true, .hooks = hooks_detached(hooks)};
     size_t size = ochre_image_level_size(image.format, image.width, image.height);
     image.pixels = memory_resize(hooks, NULL, size, 1);
     if (!image.pixels) return OCHRE_ERROR_MEMORY;

@@ -217,7 +217,7 @@ static void refuses_bad_input_and_keeps_the_frame(void **state)
     ochre_impostor_desc good = ochre_impostor_default();
     good.parts = &(ochre_batch_item){stage->cube, {0}, ochre_mat4_identity()};
     good.part_count = 1;
-    ochre_impostor_desc bad[] = {{.stamp = 0}, good, good, good, good, good};
+    ochre_impostor_desc bad[] = {{.struct_size = 0}, good, good, good, good, good};
     bad[1].views = 33;
     bad[2].pitch = 2;
     bad[3].part_count = 0;

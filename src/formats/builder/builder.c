@@ -1,6 +1,6 @@
 #include "formats/builder/stages.h"
 
-#include "base/thread_pool.h"
+#include "base/hooks.h"
 
 bool builder_begin(asset_builder *builder, loader *load)
 {
@@ -9,7 +9,7 @@ bool builder_begin(asset_builder *builder, loader *load)
     contents *contents = builder->contents;
     if (!contents) return false;
     contents->hooks = load->options->hooks;
-    jobs_retain(contents->hooks.jobs);
+    hooks_retain(&contents->hooks);
     atomic_init(&contents->references, 1);
     load->contents = contents;
     contents->shown.file_name = loader_keep_text(load, load->name);

@@ -227,6 +227,7 @@ bool gltf_doubles(gltf_reader *reader, const json_t *owner, const char *key, dou
 void gltf_fields(gltf_reader *reader, const json_t *owner, const field *fields, size_t count, void *target)
 {
     for (const field *field = fields; field < fields + count; field++) {
+        if (!field->path) continue;
         float values[4];
         memcpy(values, (const char *)target + field->offset, field->count * sizeof(float));
         /* A field of four is a colour, which may lack its alpha. */
@@ -238,7 +239,7 @@ void gltf_fields(gltf_reader *reader, const json_t *owner, const field *fields, 
 bool gltf_find_field(const field *fields, size_t count, const char *path, field *out)
 {
     for (size_t i = 0; i < count; i++) {
-        if (strcmp(fields[i].path, path) != 0) continue;
+        if (!fields[i].path || strcmp(fields[i].path, path) != 0) continue;
         *out = fields[i];
         return true;
     }

@@ -1,70 +1,21 @@
 /* Materials and their extensions. The same tables say what an animation pointer can reach. */
+#include "base/material_table.h"
 #include "formats/gltf/json.h"
 
 #include <float.h>
 #include <string.h>
 
-#define CORE(name) "pbrMetallicRoughness." name
-#define KHR(name) "extensions.KHR_materials_" name
 #define FACTOR(path, member, low, high) FIELD(path, ochre_material_desc, member, low, high)
 
 /* An index of refraction at which a dielectric reflects all that its specular colour says. glTF spells it 0. */
 static const float IOR_OF_A_MIRROR = 1000;
 
-static const field FACTORS[] = {
-    FACTOR(CORE("baseColorFactor"), base_color, 0, 1),
-    FACTOR(CORE("metallicFactor"), metallic, 0, 1),
-    FACTOR(CORE("roughnessFactor"), roughness, 0, 1),
-    FACTOR("emissiveFactor", emissive, 0, FLT_MAX),
-    FACTOR("normalTexture.scale", normal_scale, -FLT_MAX, FLT_MAX),
-    FACTOR("occlusionTexture.strength", occlusion_strength, 0, 1),
-    FACTOR("alphaCutoff", alpha_cutoff, 0, FLT_MAX),
-    FACTOR(KHR("emissive_strength.emissiveStrength"), emissive_strength, 0, FLT_MAX),
-    FACTOR(KHR("ior.ior"), ior, 1, FLT_MAX),
-    FACTOR(KHR("specular.specularFactor"), specular, 0, 1),
-    FACTOR(KHR("specular.specularColorFactor"), specular_color, 0, FLT_MAX),
-    FACTOR(KHR("clearcoat.clearcoatFactor"), clearcoat, 0, 1),
-    FACTOR(KHR("clearcoat.clearcoatRoughnessFactor"), clearcoat_roughness, 0, 1),
-    FACTOR(KHR("clearcoat.clearcoatNormalTexture.scale"), clearcoat_normal_scale, -FLT_MAX, FLT_MAX),
-    FACTOR(KHR("sheen.sheenColorFactor"), sheen_color, 0, 1),
-    FACTOR(KHR("sheen.sheenRoughnessFactor"), sheen_roughness, 0, 1),
-    FACTOR(KHR("iridescence.iridescenceFactor"), iridescence, 0, 1),
-    FACTOR(KHR("iridescence.iridescenceIor"), iridescence_ior, 1, FLT_MAX),
-    FACTOR(KHR("iridescence.iridescenceThicknessMinimum"), iridescence_thickness_min, 0, FLT_MAX),
-    FACTOR(KHR("iridescence.iridescenceThicknessMaximum"), iridescence_thickness, 0, FLT_MAX),
-    FACTOR(KHR("anisotropy.anisotropyStrength"), anisotropy, 0, 1),
-    FACTOR(KHR("anisotropy.anisotropyRotation"), anisotropy_rotation, -FLT_MAX, FLT_MAX),
-    FACTOR(KHR("transmission.transmissionFactor"), transmission, 0, 1),
-    FACTOR(KHR("volume.thicknessFactor"), thickness, 0, FLT_MAX),
-    FACTOR(KHR("volume.attenuationColor"), attenuation_color, 0, 1),
-    FACTOR(KHR("volume.attenuationDistance"), attenuation_distance, FLT_MIN, FLT_MAX),
-    FACTOR(KHR("dispersion.dispersion"), dispersion, 0, FLT_MAX),
-    FACTOR(KHR("diffuse_transmission.diffuseTransmissionFactor"), diffuse_transmission, 0, 1),
-    FACTOR(KHR("diffuse_transmission.diffuseTransmissionColorFactor"), diffuse_transmission_color, 0, 1),
-};
+/* Paths are null for what glTF lacks. */
+#define FACTOR_ROW(name, least, most, lobe, record, path, ...) FACTOR(path, name, least, most),
+static const field FACTORS[] = {MATERIAL_FIELDS(FACTOR_ROW, IGNORE_ROW)};
 
-/* Null for the maps that glTF lacks. */
-static const char *const MAPS[OCHRE_MAP_COUNT] = {
-    [OCHRE_MAP_BASE_COLOR] = CORE("baseColorTexture"),
-    [OCHRE_MAP_METALLIC_ROUGHNESS] = CORE("metallicRoughnessTexture"),
-    [OCHRE_MAP_NORMAL] = "normalTexture",
-    [OCHRE_MAP_OCCLUSION] = "occlusionTexture",
-    [OCHRE_MAP_EMISSIVE] = "emissiveTexture",
-    [OCHRE_MAP_SPECULAR] = KHR("specular.specularTexture"),
-    [OCHRE_MAP_SPECULAR_COLOR] = KHR("specular.specularColorTexture"),
-    [OCHRE_MAP_CLEARCOAT] = KHR("clearcoat.clearcoatTexture"),
-    [OCHRE_MAP_CLEARCOAT_ROUGHNESS] = KHR("clearcoat.clearcoatRoughnessTexture"),
-    [OCHRE_MAP_CLEARCOAT_NORMAL] = KHR("clearcoat.clearcoatNormalTexture"),
-    [OCHRE_MAP_SHEEN_COLOR] = KHR("sheen.sheenColorTexture"),
-    [OCHRE_MAP_SHEEN_ROUGHNESS] = KHR("sheen.sheenRoughnessTexture"),
-    [OCHRE_MAP_IRIDESCENCE] = KHR("iridescence.iridescenceTexture"),
-    [OCHRE_MAP_IRIDESCENCE_THICKNESS] = KHR("iridescence.iridescenceThicknessTexture"),
-    [OCHRE_MAP_ANISOTROPY] = KHR("anisotropy.anisotropyTexture"),
-    [OCHRE_MAP_TRANSMISSION] = KHR("transmission.transmissionTexture"),
-    [OCHRE_MAP_THICKNESS] = KHR("volume.thicknessTexture"),
-    [OCHRE_MAP_DIFFUSE_TRANSMISSION] = KHR("diffuse_transmission.diffuseTransmissionTexture"),
-    [OCHRE_MAP_DIFFUSE_TRANSMISSION_COLOR] = KHR("diffuse_transmission.diffuseTransmissionColorTexture"),
-};
+#define MAP_PATH(name, content, lobe, path) [OCHRE_MAP_##name] = (path),
+static const char *const MAPS[] = {MATERIAL_MAPS(MAP_PATH)};
 
 static const field MAP_FIELDS[] = {
     FIELD("extensions.KHR_texture_transform.offset", ochre_map, transform.offset, -FLT_MAX, FLT_MAX),
@@ -145,11 +96,11 @@ static void read_material(gltf_reader *reader, const json_t *json, ochre_asset_m
         if (MAPS[slot]) read_map(reader, json, MAPS[slot], material, slot);
 
     float ior;
-    if (gltf_floats(reader, json, KHR("ior.ior"), &ior, 1, 1) && ior == 0) material->desc.ior = IOR_OF_A_MIRROR;
-    const json_t *old_workflow = gltf_object(reader, json, KHR("pbrSpecularGlossiness"));
+    if (gltf_floats(reader, json, GLTF_KHR("ior.ior"), &ior, 1, 1) && ior == 0) material->desc.ior = IOR_OF_A_MIRROR;
+    const json_t *old_workflow = gltf_object(reader, json, GLTF_KHR("pbrSpecularGlossiness"));
     if (old_workflow) read_specular_glossiness(reader, old_workflow, material);
     /* It has no members, and an exporter's empty object may come out as an empty array. */
-    if (gltf_member(reader, json, KHR("unlit"))) make_unlit(material);
+    if (gltf_member(reader, json, GLTF_KHR("unlit"))) make_unlit(material);
 
     /* Not every exporter declares the extensions that it uses. */
     json_t *extensions = json_object_get(json, "extensions");
@@ -160,7 +111,7 @@ static void read_material(gltf_reader *reader, const json_t *json, ochre_asset_m
 static void read_variants(gltf_reader *reader)
 {
     ochre_contents *shown = &reader->builder->contents->shown;
-    const json_t *array = gltf_objects(reader, reader->root, KHR("variants.variants"), &shown->variant_count);
+    const json_t *array = gltf_objects(reader, reader->root, GLTF_KHR("variants.variants"), &shown->variant_count);
     ochre_variant *variants = KEEP(reader->load, array, ochre_variant, shown->variant_count);
     for (uint32_t i = 0; variants && i < shown->variant_count; i++)
         variants[i].name = gltf_name(reader, json_array_get(array, i));

@@ -1,6 +1,7 @@
 /* Images in memory, and the choice of a codec for a file. */
 #include "base/common.h"
 #include "base/file.h"
+#include "base/hooks.h"
 #include "base/limits.h"
 #include "base/memory.h"
 #include "formats/image/codecs.h"
@@ -53,7 +54,7 @@ static ochre_result allocate_pixels(const ochre_hooks *hooks, ochre_image *image
     image->pixels = memory_resize(hooks, NULL, image_size(image), 1);
     if (!image->pixels) return OCHRE_ERROR_MEMORY;
     image->owned = true;
-    if (hooks) image->hooks = *hooks;
+    if (hooks) image->hooks = hooks_detached(hooks);
     return OCHRE_OK;
 }
 

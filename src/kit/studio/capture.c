@@ -1,6 +1,7 @@
 #include "kit/studio/capture.h"
 
 #include "base/common.h"
+#include "base/hooks.h"
 #include "base/memory.h"
 #include "base/report.h"
 #include "kit/studio/studio.h"
@@ -129,8 +130,7 @@ static ochre_result copy_image(const ochre_hooks *hooks, const capture *capture,
         memory_duplicate(hooks, image.pixels, ochre_image_level_size(image.format, image.width, image.height), 1);
     if (!image.pixels) return OCHRE_ERROR_MEMORY;
     image.owned = true;
-    image.hooks = *hooks;
-    image.hooks.jobs = NULL; /* it may outlive the context's */
+    image.hooks = hooks_detached(hooks);
     *out = image;
     return OCHRE_OK;
 }
@@ -141,6 +141,8 @@ ochre_result ochre_studio_render(ochre_studio *studio, const ochre_shot *shot, o
     if (out) *out = (ochre_image){0};
     if (!out || (unsigned)output >= OCHRE_OUTPUT_COUNT)
         return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "%s needs an ochre_output, and a place for the result", __func__);
+    ochre_shot whole;
+    TRY(shot_take(hooks, &shot, &whole));
     capture capture;
     ochre_result result = capture_batch(studio, &(shot_batch){{shot}, {(uint8_t)(1u << output)}, 1}, &capture);
     if (result == OCHRE_OK) result = copy_image(hooks, &capture, output, out);

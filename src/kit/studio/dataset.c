@@ -4,13 +4,16 @@
 #include "base/common.h"
 #include "base/parallel.h"
 #include "base/report.h"
+#include "base/sized.h"
 #include "base/thread_pool.h"
+#include "kit/studio/studio.h"
 #include "kit/studio/writer.h"
 
 typedef struct run {
     ochre_dataset_desc desc; /* with the shot and the studio below */
     ochre_shot shot;
     ochre_studio_desc studio;
+    ochre_studio_scene scene;
     ochre_desc context;
 
     ochre_hooks callers_hooks;
@@ -24,9 +27,10 @@ typedef struct run {
     ochre_dataset_counts counts;
 } run;
 
-ochre_dataset_desc ochre_dataset_desc_default(void)
+void ochre_dataset_desc_init(ochre_dataset_desc *desc, size_t size)
 {
-    return (ochre_dataset_desc){.struct_size = sizeof(ochre_dataset_desc), .shard_count = 1};
+    const ochre_dataset_desc defaults = {.shard_count = 1};
+    SIZED_WRITE(desc, size, defaults);
 }
 
 static void log_first_error(void *user, const ochre_message *message)
@@ -120,10 +124,11 @@ static ochre_result render(run *run)
 static ochre_result take_desc(run *run, const ochre_dataset_desc *desc)
 {
     const ochre_hooks *hooks = &run->callers_hooks;
-    if (desc->shot) TRY(check_struct(hooks, desc->shot, sizeof *desc->shot, "ochre_shot_default"));
-    if (desc->studio) TRY(check_struct(hooks, desc->studio, sizeof *desc->studio, "ochre_studio_desc_default"));
-    run->shot = desc->shot ? *desc->shot : ochre_shot_default();
-    run->studio = desc->studio ? *desc->studio : ochre_studio_desc_default();
+    const ochre_shot *shot = desc->shot;
+    if (shot) TRY(shot_take(hooks, &shot, &run->shot));
+    run->shot = shot ? *shot : ochre_shot_default();
+    run->studio = ochre_studio_desc_default();
+    if (desc->studio) TRY(studio_take_desc(hooks, desc->studio, &run->studio, &run->scene));
     run->desc = *desc;
     run->desc.shot = &run->shot;
     run->desc.studio = &run->studio;
@@ -136,7 +141,9 @@ static ochre_result take_desc(run *run, const ochre_dataset_desc *desc)
 ochre_result ochre_dataset_render(ochre_context *gfx, const ochre_dataset_desc *desc, ochre_dataset_counts *counts)
 {
     if (counts) *counts = (ochre_dataset_counts){0};
-    TRY(check_struct(gfx ? ochre_get_hooks(gfx) : NULL, desc, sizeof *desc, "ochre_dataset_desc_default"));
+    ochre_dataset_desc whole;
+    const char *problem = SIZED_COMPLETE(&desc, &whole, ochre_dataset_desc_default());
+    if (problem) return FAIL(gfx ? ochre_get_hooks(gfx) : NULL, OCHRE_ERROR_ARGUMENT, "%s: %s", __func__, problem);
     run run = {.gfx = gfx, .context = desc->context ? *desc->context : (ochre_desc){0}};
     run.callers_hooks = run.hooks = gfx ? *ochre_get_hooks(gfx) : run.context.hooks;
     TRY(take_desc(&run, desc));
@@ -144,6 +151,7 @@ ochre_result ochre_dataset_render(ochre_context *gfx, const ochre_dataset_desc *
     run.hooks.log = log_first_error;
     run.hooks.reallocate = run.hooks.reallocate ? reallocate : NULL;
     run.hooks.user = &run;
+    run.hooks.error_slot = NULL;
 
     ochre_result result = render(&run);
     free_inputs(&run);

@@ -45,7 +45,6 @@ ochre_result plan_create(const ochre_hooks *hooks, const ochre_dataset_desc *des
     if (desc->shard >= desc->shard_count)
         return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "there is no shard %u among %u, counted from 0", desc->shard,
                     desc->shard_count);
-    TRY(shot_check(hooks, desc->shot));
     TRY(desc->views ? read_views_file(out) : take_single_view(out));
     uint64_t count = out->list.count;
     out->first = (uint32_t)(count * desc->shard / desc->shard_count);

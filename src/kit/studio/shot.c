@@ -2,27 +2,49 @@
 
 #include "base/file.h"
 #include "base/report.h"
+#include "base/sized.h"
 
 #include <string.h>
 
 static const uint32_t DEFAULT_WIDTH = 1280;
 static const uint32_t DEFAULT_HEIGHT = 720;
 
-ochre_shot ochre_shot_default(void)
+void ochre_shot_init(ochre_shot *shot, size_t size)
 {
-    return (ochre_shot){.struct_size = sizeof(ochre_shot), .lens.target.z = -1};
+    const ochre_shot defaults = {.lens.target.z = -1};
+    SIZED_WRITE(shot, size, defaults);
+}
+
+static const char *complete(const ochre_shot **shot, ochre_shot *spare)
+{
+    return SIZED_COMPLETE(shot, spare, ochre_shot_default());
+}
+
+/* For calls that cannot fail: a struct that is no good is reported when it is drawn. */
+static ochre_shot whole_shot(const ochre_shot *shot)
+{
+    ochre_shot whole;
+    complete(&shot, &whole);
+    return *shot;
 }
 
 void ochre_shot_set_orbit(ochre_shot *shot, float theta, float phi, float radius)
 {
-    shot->yaw = ochre_radians(theta);
-    shot->pitch = ochre_radians(90 - phi);
-    shot->distance = radius;
-    shot->has_orbit = true;
+    ochre_shot whole = whole_shot(shot);
+    whole.yaw = ochre_radians(theta);
+    whole.pitch = ochre_radians(90 - phi);
+    whole.distance = radius;
+    whole.has_orbit = true;
+    if (sized_is_shorter(shot, sizeof whole))
+        SIZED_WRITE(shot, shot->struct_size, whole);
+    else
+        *shot = whole;
 }
 
 void ochre_shot_size(const ochre_shot *shot, const ochre_contents *contents, uint32_t *width, uint32_t *height)
 {
+    const ochre_shot whole = whole_shot(shot);
+    shot = &whole;
     if (shot->width) {
         *width = shot->width;
         *height = shot->height;
@@ -34,12 +56,6 @@ void ochre_shot_size(const ochre_shot *shot, const ochre_contents *contents, uin
     float shaped = roundf((float)DEFAULT_HEIGHT * aspect);
     *width = aspect > 0 ? (uint32_t)ochre_clamp(shaped, 1, OCHRE_MAX_FRAME_SIDE) : DEFAULT_WIDTH;
     *height = DEFAULT_HEIGHT;
-}
-
-ochre_result check_struct(const ochre_hooks *hooks, const void *given, size_t size, const char *maker)
-{
-    if (given && *(const uint32_t *)given == size) return OCHRE_OK;
-    return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "a struct is null, or did not start from %s() of this version", maker);
 }
 
 static const char *shot_problem(const ochre_shot *shot)
@@ -54,10 +70,10 @@ static const char *shot_problem(const ochre_shot *shot)
     return ochre_camera_problem(&shot->lens);
 }
 
-ochre_result shot_check(const ochre_hooks *hooks, const ochre_shot *shot)
+ochre_result shot_take(const ochre_hooks *hooks, const ochre_shot **shot, ochre_shot *spare)
 {
-    OCHRE_TRY(check_struct(hooks, shot, sizeof *shot, "ochre_shot_default"));
-    const char *problem = shot_problem(shot);
+    const char *problem = complete(shot, spare);
+    if (!problem) problem = shot_problem(*shot);
     return problem ? FAIL(hooks, OCHRE_ERROR_ARGUMENT, "the shot cannot be used: %s", problem) : OCHRE_OK;
 }
 

@@ -27,10 +27,8 @@ ochre_output file_output(file_kind kind, const char *name);
 /* As ochre_output_name_problem. */
 const char *file_name_problem(file_kind kind, const char *name);
 
-/* Checks a caller's struct, whose first field is its size. `maker` names its default function. */
-ochre_result check_struct(const ochre_hooks *hooks, const void *given, size_t size, const char *maker);
-
-ochre_result shot_check(const ochre_hooks *hooks, const ochre_shot *shot);
+/* Checks a caller's shot, and makes it whole as SIZED_COMPLETE does. */
+ochre_result shot_take(const ochre_hooks *hooks, const ochre_shot **shot, ochre_shot *spare);
 
 /* Whether its camera depends on where the model is. */
 static inline bool shot_is_framed(const ochre_shot *shot)

@@ -3,6 +3,7 @@
 #include "base/common.h"
 #include "base/memory.h"
 #include "base/report.h"
+#include "base/sized.h"
 #include "kit/studio/light_rig.h"
 #include "kit/studio/metering.h"
 #include "kit/studio/shot_camera.h"
@@ -14,16 +15,17 @@ static const float OCCLUSION_RADIUS_SHARE = 0.08f; /* of the model's diagonal */
 static const float LEAST_FILL_SHARE = 0.25f;       /* of the rig's usual light, beside bright lights of the model's */
 static const uint8_t BACKDROP_SRGB[3] = {86, 90, 98};
 
-ochre_studio_scene ochre_studio_scene_default(void)
+void ochre_studio_scene_init(ochre_studio_scene *scene, size_t size)
 {
-    return (ochre_studio_scene){.struct_size = sizeof(ochre_studio_scene),
-                                .yaw = ochre_radians(DEFAULT_YAW_DEGREES),
-                                .pitch = ochre_radians(DEFAULT_PITCH_DEGREES)};
+    const ochre_studio_scene defaults = {.yaw = ochre_radians(DEFAULT_YAW_DEGREES),
+                                         .pitch = ochre_radians(DEFAULT_PITCH_DEGREES)};
+    SIZED_WRITE(scene, size, defaults);
 }
 
-ochre_studio_desc ochre_studio_desc_default(void)
+void ochre_studio_desc_init(ochre_studio_desc *desc, size_t size)
 {
-    return (ochre_studio_desc){.struct_size = sizeof(ochre_studio_desc)};
+    const ochre_studio_desc defaults = {0};
+    SIZED_WRITE(desc, size, defaults);
 }
 
 ochre_result ochre_studio_set_panorama(ochre_studio *studio, const ochre_image *panorama)
@@ -89,9 +91,7 @@ ochre_result ochre_studio_set_framed_times(ochre_studio *studio, const float *ti
 
 static ochre_result check_desc(const ochre_hooks *hooks, const ochre_studio_desc *desc)
 {
-    TRY(check_struct(hooks, desc, sizeof *desc, "ochre_studio_desc_default"));
     if (!desc->asset && !desc->scene) return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "a studio needs a model or a scene");
-    if (!desc->asset) TRY(check_struct(hooks, desc->scene, sizeof *desc->scene, "ochre_studio_scene_default"));
     if (!(desc->exposure >= 0 && isfinite(desc->exposure)))
         return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "a studio's exposure is negative or not finite");
     if ((unsigned)desc->background > OCHRE_BACKGROUND_COLOR || (unsigned)desc->tonemap > OCHRE_TONEMAP_NONE)
@@ -99,11 +99,25 @@ static ochre_result check_desc(const ochre_hooks *hooks, const ochre_studio_desc
     return OCHRE_OK;
 }
 
+ochre_result studio_take_desc(const ochre_hooks *hooks, const ochre_studio_desc *desc, ochre_studio_desc *out,
+                              ochre_studio_scene *spare)
+{
+    const char *problem = SIZED_COMPLETE(&desc, out, ochre_studio_desc_default());
+    if (!problem) *out = *desc;
+    if (!problem && !out->asset && out->scene)
+        problem = SIZED_COMPLETE(&out->scene, spare, ochre_studio_scene_default());
+    return problem ? FAIL(hooks, OCHRE_ERROR_ARGUMENT, "a studio cannot be made: %s", problem) : OCHRE_OK;
+}
+
 ochre_result ochre_studio_create(ochre_context *gfx, const ochre_studio_desc *desc, ochre_studio **out)
 {
     const ochre_hooks *hooks = ochre_get_hooks(gfx);
     if (!out) return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "a studio needs a place for the result");
     *out = NULL;
+    ochre_studio_desc whole;
+    ochre_studio_scene scene;
+    TRY(studio_take_desc(hooks, desc, &whole, &scene));
+    desc = &whole;
     TRY(check_desc(hooks, desc));
     ochre_studio *studio = NEW(hooks, ochre_studio, 1);
     if (!studio) return OCHRE_ERROR_MEMORY;
@@ -150,7 +164,8 @@ ochre_player *ochre_studio_player(const ochre_studio *studio)
 
 ochre_result ochre_studio_aim(ochre_studio *studio, const ochre_shot *shot, ochre_camera *out)
 {
-    TRY(shot_check(ochre_get_hooks(studio->gfx), shot));
+    ochre_shot whole;
+    TRY(shot_take(ochre_get_hooks(studio->gfx), &shot, &whole));
     if (compare_times(shot_time(shot), studio->time) != 0) TRY(pose(studio, shot_time(shot), false));
     return shot_camera(&studio->framing, &studio->subject, studio->bounds, shot, out);
 }

@@ -24,3 +24,7 @@ struct ochre_studio {
 
 /* What ochre_studio_draw queues, less the lights. */
 void studio_draw_surfaces(const ochre_studio *studio);
+
+/* Makes a caller's description whole, with its scene in `spare` if that was shorter. */
+ochre_result studio_take_desc(const ochre_hooks *hooks, const ochre_studio_desc *desc, ochre_studio_desc *out,
+                              ochre_studio_scene *spare);

@@ -115,7 +115,7 @@ ochre_result sky_prepare(frame *frame, sky_cache *cache, lights *lights)
         frame->scene->settings.fog.height_falloff > 0)
         frame->features |= FEATURE_AIR;
     if (frame->imaging.show_environment) frame->features |= FEATURE_BACKDROP;
-    if (!frame->scene->settings.sky.stamp || constants->ambient.panorama) return OCHRE_OK;
+    if (!frame->scene->settings.sky.struct_size || constants->ambient.panorama) return OCHRE_OK;
 
     TRY(create_images(frame->gpu, cache));
     constants->sky = describe_sky(frame, cache);

@@ -89,7 +89,7 @@ static void draw_billboard(monkey *m)
     billboard.cutout = below(m, 2);
     billboard.position = any_point(m);
     FLOAT_FIELDS(m, billboard.region, billboard.offset);
-    billboard.stamp = choice(m, billboard.stamp);
+    billboard.struct_size = choice(m, billboard.struct_size);
     ochre_draw_billboard(m->gfx, NEEDED(m, &billboard));
     judge_queued(m);
 }

@@ -82,7 +82,7 @@ static ochre_emitter_desc any_emitter(monkey *m)
     FLOAT_FIELDS(m, desc.size_variation, desc.stretch);
     desc.columns = number(m, 2);
     desc.rows = number(m, 2);
-    desc.stamp = choice(m, desc.stamp);
+    desc.struct_size = choice(m, desc.struct_size);
     return desc;
 }
 
@@ -134,7 +134,7 @@ static void terrain_create(monkey *m)
     desc.lod_distance = real(m, 0);
     desc.splat = OPTIONAL(m, &splat);
     desc.layers[below(m, OCHRE_TERRAIN_LAYERS)] = any_layer(m);
-    desc.stamp = choice(m, desc.stamp);
+    desc.struct_size = choice(m, desc.struct_size);
     judge(m, ochre_terrain_create(m->gfx, NEEDED(m, &desc), &(ochre_terrain){0}));
 }
 
@@ -199,7 +199,7 @@ static void impostor_bake(monkey *m)
     desc.pitch = real(m, desc.pitch);
     desc.distance = real(m, 4);
     desc.fade = real(m, desc.fade);
-    desc.stamp = choice(m, desc.stamp);
+    desc.struct_size = choice(m, desc.struct_size);
     expect(m, MAY_FAIL); /* the frame may have draws */
     judge(m, ochre_impostor_bake(m->gfx, NEEDED(m, &desc), &(ochre_impostor){0}));
 }

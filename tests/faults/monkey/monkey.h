@@ -92,7 +92,7 @@ void spoil_floats(monkey *m, void *floats, size_t size, verdict for_nan);
 
 /* Each returns its argument, or something worse. */
 uint32_t number(monkey *m, uint32_t good); /* zero, odd or huge */
-uint32_t choice(monkey *m, uint32_t good); /* an enumeration, an index or a stamp, far out of range */
+uint32_t choice(monkey *m, uint32_t good); /* an enumeration, an index or a size, far out of range */
 #define NEEDED(m, pointer) (spoils(m, MUST_FAIL) ? NULL : (pointer))
 #define OPTIONAL(m, pointer) (spoils(m, MAY_FAIL) ? NULL : (pointer))
 float real(monkey *m, float good);

@@ -1,4 +1,5 @@
 /* Meshes, textures, materials, shaders and batches. */
+#include "base/material_table.h"
 #include "monkey.h"
 
 /* A posed triangle with every stream. */
@@ -127,8 +128,17 @@ static void turn_features_on(monkey *m, ochre_material_desc *desc)
     desc->stencil_write = !below(m, 8);
     desc->stencil_test = below(m, 8) ? OCHRE_STENCIL_ALWAYS : OCHRE_STENCIL_EQUAL;
     desc->shader = HANDLE_OR_NULL(m, shader);
-    FLOAT_FIELDS(m, desc->ior, desc->subsurface);
-    FLOAT_FIELDS(m, desc->outline_width, desc->vertex_bound);
+}
+
+static void spoil_a_factor(monkey *m, ochre_material_desc *desc)
+{
+#define PLACE(name, ...) {&desc->name, sizeof desc->name},
+    const struct {
+        void *floats;
+        size_t size;
+    } factors[] = {MATERIAL_FIELDS(PLACE, IGNORE_ROW)};
+    uint32_t chosen = below(m, COUNT_OF(factors));
+    spoil_floats(m, factors[chosen].floats, factors[chosen].size, MUST_FAIL);
 }
 
 static ochre_material_desc any_material(monkey *m)
@@ -136,14 +146,17 @@ static ochre_material_desc any_material(monkey *m)
     ochre_material_desc desc = ochre_material_default();
     desc.alpha_mode = choice(m, below(m, OCHRE_ALPHA_ADDITIVE + 1));
     desc.double_sided = below(m, 2);
-    if (m->is_wild && below(m, 2)) turn_features_on(m, &desc);
+    if (m->is_wild && below(m, 2)) {
+        turn_features_on(m, &desc);
+        spoil_a_factor(m, &desc);
+    }
     FLOAT_FIELDS(m, desc.base_color, desc.occlusion_strength);
     FLOATS(m, desc.alpha_cutoff);
     FLOATS(m, desc.uv_transform);
     LOOSE_FLOATS(m, desc.uniforms);
     desc.fur_shells = choice(m, desc.fur_shells);
     desc.stencil_test = choice(m, desc.stencil_test);
-    desc.stamp = choice(m, desc.stamp);
+    desc.struct_size = choice(m, desc.struct_size);
     if (spoils(m, MUST_FAIL)) desc.shader.id = m->museum.cube.id;
 
     ochre_map *map = &desc.maps[below(m, 2) ? OCHRE_MAP_BASE_COLOR : below(m, OCHRE_MAP_COUNT)];

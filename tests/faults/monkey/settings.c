@@ -83,7 +83,7 @@ static void set_view(monkey *m)
     view.reflections.steps = spoils(m, MUST_FAIL) ? UINT32_MAX : 0;
     view.occlusion_culling = choice(m, view.occlusion_culling);
     view.lighting = choice(m, view.lighting);
-    view.stamp = choice(m, view.stamp);
+    view.struct_size = choice(m, view.struct_size);
     ochre_set_view(m->gfx, NEEDED(m, &view));
     assert_true(ochre_get_view(m->gfx).effect_count <= OCHRE_MAX_EFFECTS);
     judge_queued(m);
@@ -111,8 +111,8 @@ static void set_sky(monkey *m)
     FLOAT_FIELDS(m, sky.up, sky.stars);
     FLOAT_FIELDS(m, sky.space_intensity, sky.space_rotation);
     FLOAT_FIELDS(m, sky.atmosphere.height, sky.atmosphere.night);
-    sky.atmosphere.stamp = choice(m, sky.atmosphere.stamp);
-    sky.stamp = choice(m, sky.stamp);
+    sky.atmosphere.struct_size = choice(m, sky.atmosphere.struct_size);
+    sky.struct_size = choice(m, sky.struct_size);
     ochre_set_sky(m->gfx, OPTIONAL(m, &sky));
     judge_queued(m);
 }

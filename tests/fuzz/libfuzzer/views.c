@@ -38,7 +38,7 @@ static bool check(const uint8_t *bytes, size_t size)
     assert_true(host.errors == !loaded && !strchr(host.last_message, '\n'));
     for (uint32_t i = 0; i < list.count; i++) {
         const dataset_view *view = &list.views[i];
-        assert_ok(shot_check(&hooks, &view->shot));
+        assert_ok(shot_take(&hooks, &(const ochre_shot *){&view->shot}, &(ochre_shot){0}));
         for (file_kind kind = 0; kind < FILE_KIND_COUNT; kind++)
             assert_true(!view->files[kind] || !file_name_problem(kind, view->files[kind]));
     }

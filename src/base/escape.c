@@ -1,7 +1,6 @@
-#include "escape.h"
+/* Text from a file must not steer a terminal, nor reorder what it shows. */
+#include <ochre/base.h>
 
-#include <stdbool.h>
-#include <stdint.h>
 #include <stdio.h>
 
 /* Returns the character's length in bytes, or zero if they are not UTF-8. */
@@ -27,9 +26,9 @@ static bool is_control(uint32_t code)
            (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
 }
 
-const char *escape_controls(const char *text, char *out, size_t capacity)
+const char *ochre_escape_text(const char *text, char *out, size_t capacity)
 {
-    *out = '\0';
+    if (capacity) *out = '\0';
     for (size_t used = 0; *text && used + sizeof "\\u0000" <= capacity;) {
         uint32_t code;
         int length = decode((const unsigned char *)text, &code);
