@@ -114,6 +114,9 @@ static void save(gpu *gpu)
         checksum sum = hash_bytes(driver_hash(gpu), data + sizeof sum, size);
         memcpy(data, &sum, sizeof sum);
         make_parent_folders(gpu->cache_path);
+        /* file_write would write into a pipe, and wait for ever for a reader. */
+        struct stat status;
+        if (stat(gpu->cache_path, &status) == 0 && S_ISFIFO(status.st_mode)) remove(gpu->cache_path);
         file_write(&hooks, gpu->cache_path, data, sizeof sum + size);
     }
     memory_free(&hooks, data);
