@@ -155,7 +155,9 @@ ochre_result ochre_material_create(ochre_context *gfx, const ochre_material_desc
 
 static ochre_result rebuild(ochre_context *gfx, uint64_t id, material *old, const ochre_material_desc *desc)
 {
-    material updated = {.dissolves = old->dissolves, .twin = old->twin};
+    material updated; /* large, and build fills in the rest */
+    updated.dissolves = old->dissolves;
+    updated.twin = old->twin;
     material_record record;
     ochre_result result = build(gfx, id, desc, &updated, &record);
     if (result == OCHRE_OK)
