@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(ochre VERSION 0.1.0 DESCRIPTION "A real-time 3D renderer on Vulkan" LANGUAGES C CXX)
+project(ochre VERSION 0.2.0 DESCRIPTION "A real-time 3D renderer on Vulkan" LANGUAGES C CXX)
 
 option(OCHRE_APP "Build the app library, which needs SDL3" ${PROJECT_IS_TOP_LEVEL})
 option(OCHRE_PROGRAMS "Build the command, the benchmarks and the examples, which need OCHRE_APP" ${OCHRE_APP})

@@ -20,7 +20,7 @@ install(FILES README.md CHANGELOG.md LICENSE LICENSE-FONT TYPE DOC)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/ochre)
 install(EXPORT ochre NAMESPACE ochre:: FILE ochre-targets.cmake DESTINATION ${package_folder})
-write_basic_package_version_file(ochre-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(ochre-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/ochre-config-version.cmake DESTINATION ${package_folder})
 
 foreach(variable libraries PROJECT_VERSION PROJECT_DESCRIPTION PROJECT_BINARY_DIR CMAKE_OBJDUMP CMAKE_STRIP

@@ -20,7 +20,7 @@
 #define OCHRE_API OCHRE_EXPORT
 #endif
 
-#define OCHRE_VERSION "0.1.0"
+#define OCHRE_VERSION "0.2.0"
 
 /* The OCHRE_VERSION of the library that is loaded, which may be newer than these headers. */
 OCHRE_API const char *ochre_version(void);

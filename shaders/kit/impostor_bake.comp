@@ -14,7 +14,7 @@ uint pack_srgb(vec3 color, float alpha)
     return pack_bytes(vec4(srgb_from_linear(color), alpha));
 }
 
-// Where a layer is absent its other fields are zero too, so that an atlas that nothing needs is the same all over.
+// Where a lobe is absent its other fields are zero too, so that an atlas that nothing needs is the same all over.
 void main()
 {
     ivec3 pixel = THREAD_PIXEL;
@@ -42,6 +42,6 @@ void main()
     uint number = args.first_view + pixel.z;
     uvec2 place = uvec2(number % args.views, number / args.views) * seen.size + pixel.xy;
     uvec2 size = uvec2(args.views, args.rings) * seen.size;
-    for_unrolled (uint i = 0; i < (HAS(FEATURE_LAYERED) ? IMPOSTOR_ATLASES : IMPOSTOR_PLAIN_ATLASES); i++)
+    for_unrolled (uint i = 0; i < (HAS(FEATURE_LOBES) ? IMPOSTOR_ATLASES : IMPOSTOR_PLAIN_ATLASES); i++)
         args.texels.at[(i * size.y + place.y) * size.x + place.x] = words[i];
 }

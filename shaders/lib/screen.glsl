@@ -11,7 +11,7 @@ const uint SAMPLER_GATHER = SAMPLER_CLAMP + SAMPLER_NEAREST;
 const uint SAMPLER_MIRROR = SAMPLER_ISOTROPIC + 2 * SAMPLER_WRAP_U + 2 * SAMPLER_WRAP_V;
 
 // The distance of the background.
-const float NOWHERE = 1e30;
+const float INFINITE_DISTANCE = 1e30;
 
 ivec2 size_of(uint image)
 {
@@ -54,7 +54,7 @@ vec4 gather_around(uint image, vec2 place, int layer)
 
 float distance_or_far(view seen, float depth)
 {
-    return depth > 0 ? distance_at_depth(seen, depth) : NOWHERE;
+    return depth > 0 ? distance_at_depth(seen, depth) : INFINITE_DISTANCE;
 }
 
 // From the view's origin.

@@ -57,7 +57,7 @@ vec3 reflection_of(vec3 position, vec3 face_normal, vec3 normal, vec3 to_eye, fl
 // Stretches reflections across the grain, as KHR_materials_anisotropy suggests.
 vec3 reflecting_normal(ochre_surface surface, vec3 to_eye)
 {
-    if (!is_layered(surface) || surface.anisotropy == 0) return surface.normal;
+    if (!has_lobes(surface) || surface.anisotropy == 0) return surface.normal;
     vec3 across = grain_frame(surface)[1];
     vec3 bent = cross(cross(across, to_eye), across);
     float kept = square(square(1 - surface.anisotropy * (1 - surface.roughness)));
@@ -70,7 +70,7 @@ vec3 reflect_ambient(ochre_surface surface, bsdf_terms bsdf, vec3 position)
     vec3 result = bsdf.diffuse * irradiance + bsdf.specular * reflection_of(position, surface.face_normal,
                                                                             reflecting_normal(surface, bsdf.to_eye),
                                                                             bsdf.to_eye, surface.roughness);
-    if (!is_layered(surface)) return result * surface.occlusion;
+    if (!has_lobes(surface)) return result * surface.occlusion;
 
     if (surface.diffuse_transmission > 0) result += bsdf.back_diffuse * irradiance_at(position, -surface.normal);
     // Sheen gathers light from a wide band near the horizon, mostly on the eye's side.

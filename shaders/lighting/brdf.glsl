@@ -1,4 +1,4 @@
-// How a surface answers light. Each layer takes its share of the energy, and the one below gets the rest.
+// The BRDF. Each lobe takes its share of the energy, and the one below gets the rest.
 #ifndef BRDF_GLSL
 #define BRDF_GLSL
 
@@ -47,7 +47,7 @@ float facing(vec3 normal, vec3 direction)
     return clamp(dot(normal, direction), 1e-4, 1.0);
 }
 
-void respond_with_layers(ochre_surface surface, vec3 entering, inout bsdf_terms result)
+void weigh_lobes(ochre_surface surface, vec3 entering, inout bsdf_terms result)
 {
     result.refracted = result.diffuse * surface.transmission;
     result.diffuse *= (1 - surface.transmission) * (1 - surface.diffuse_transmission);
@@ -87,11 +87,11 @@ bsdf_terms prepare_bsdf(ochre_surface surface, vec3 to_eye)
         bsdf_terms(to_eye, facing(surface.normal, to_eye), square(max(surface.roughness, MIN_ROUGHNESS)), vec3(0),
                    vec3(0), vec3(0), vec3(0), vec3(0), vec3(0), vec3(0), 0, 1, 0, 1);
     vec3 base_color = clamp(surface.base_color, 0.0, 1.0);
-    vec3 dielectric_face_on = is_layered(surface) ? surface.reflectance * surface.specular : vec3(0.04);
-    vec3 dielectric_grazing = vec3(is_layered(surface) ? surface.specular : 1);
+    vec3 dielectric_face_on = has_lobes(surface) ? surface.reflectance * surface.specular : vec3(0.04);
+    vec3 dielectric_grazing = vec3(has_lobes(surface) ? surface.specular : 1);
     vec3 metal_face_on = base_color;
     vec3 metal_grazing = vec3(1);
-    if (is_layered(surface) && surface.iridescence > 0) {
+    if (has_lobes(surface) && surface.iridescence > 0) {
         if (surface.metallic < 1) cover_with_film(surface, result.n_dot_v, dielectric_face_on, dielectric_grazing);
         if (surface.metallic > 0) cover_with_film(surface, result.n_dot_v, metal_face_on, metal_grazing);
     }
@@ -104,7 +104,7 @@ bsdf_terms prepare_bsdf(ochre_surface surface, vec3 to_eye)
     vec3 entering = vec3((1 - surface.metallic) *
                          saturate(1 - largest(dielectric_face_on * split.x + dielectric_grazing * split.y)));
     result.diffuse = entering * base_color;
-    if (is_layered(surface)) respond_with_layers(surface, entering, result);
+    if (has_lobes(surface)) weigh_lobes(surface, entering, result);
     result.specular = result.face_on * split.x + result.grazing * split.y;
     return result;
 }
@@ -117,7 +117,7 @@ mat3 grain_frame(ochre_surface surface)
 
 float specular_lobe(ochre_surface surface, bsdf_terms bsdf, vec3 halfway, vec3 to_light, float n_dot_l)
 {
-    if (!is_layered(surface) || surface.anisotropy == 0)
+    if (!has_lobes(surface) || surface.anisotropy == 0)
         return ggx_lobe(dot(surface.normal, halfway), bsdf.n_dot_v, n_dot_l, bsdf.alpha);
     mat3 grain = grain_frame(surface);
     return anisotropic_lobe(halfway * grain, vec3((bsdf.to_eye * grain).xy, bsdf.n_dot_v), to_light * grain,
@@ -128,7 +128,7 @@ float specular_lobe(ochre_surface surface, bsdf_terms bsdf, vec3 halfway, vec3 t
 bool catches_light(ochre_surface surface, vec3 to_light)
 {
     return dot(surface.normal, to_light) > 0 ||
-           (is_layered(surface) && (surface.diffuse_transmission > 0 || surface.clearcoat > 0));
+           (has_lobes(surface) && (surface.diffuse_transmission > 0 || surface.clearcoat > 0));
 }
 
 // The radiance towards the eye for each unit of illuminance from one direction.
@@ -143,7 +143,7 @@ vec3 reflect_light(ochre_surface surface, bsdf_terms bsdf, vec3 to_light)
         float lobe = specular_lobe(surface, bsdf, halfway, to_light, n_dot_l);
         result = (bsdf.diffuse / PI + lobe * mix(bsdf.face_on, bsdf.grazing, fresnel)) * n_dot_l;
     }
-    if (!is_layered(surface)) return result;
+    if (!has_lobes(surface)) return result;
 
     if (n_dot_l < 0) result = bsdf.back_diffuse / PI * -n_dot_l;
     if (n_dot_l > 0 && bsdf.sheen_albedo > 0)

@@ -41,7 +41,7 @@ void main()
 {
     view seen = camera_of(gl_WorkGroupID.z);
     vec4 depths = vec4(FOLLOWER);
-    for_unrolled (uint turn = 0; turn < LAYERED_TURNS; turn++) {
+    for_unrolled (uint turn = 0; turn < LOBE_TURNS; turn++) {
         ivec3 pixel = PIXEL_OF_TURN(turn);
         if (turn < TURNS && is_inside(seen, pixel.xy)) depths[turn] = load_depth(args.gbuffer, pixel);
     }

@@ -29,7 +29,7 @@ void shadow_receiver(ochre_surface surface, vec3 to_light, inout vec3 position, 
 {
     normal = surface.face_normal;
     float cosine = dot(surface.normal, to_light);
-    if (!is_layered(surface) || surface.diffuse_transmission == 0 || cosine > 0) {
+    if (!has_lobes(surface) || surface.diffuse_transmission == 0 || cosine > 0) {
         position += normal * surface.bulge * smoothstep(0.0, 1.0, 2 - cosine / TERMINATOR_COSINE);
         return;
     }

@@ -43,7 +43,7 @@ struct lobe {
 
 lobe smoother_lobe(ochre_surface surface, vec3 to_eye)
 {
-    if (is_layered(surface) && surface.clearcoat > 0 && surface.clearcoat_roughness < surface.roughness)
+    if (has_lobes(surface) && surface.clearcoat > 0 && surface.clearcoat_roughness < surface.roughness)
         return lobe(surface.clearcoat_normal, surface.clearcoat_roughness, true);
     return lobe(reflecting_normal(surface, to_eye), surface.roughness, false);
 }

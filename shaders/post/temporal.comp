@@ -10,9 +10,9 @@
 #define PREVIOUS(pair) ((pair) >> 16)
 
 const float STILL_PIXELS = 0.01;
-const float MOVING_DEVIATIONS = 1.25; // how far history may be from the neighbourhood's mean while it moves
-const float LAYERED_BLEND = 0.4;      // the motion is that of what lies behind a transparent layer
-const float TRACE_GAIN = 4;           // the blend for each unit by which the particles' trace has changed
+const float MOVING_DEVIATIONS = 1.25;    // how far history may be from the neighbourhood's mean while it moves
+const float BLEND_UNDER_FRAGMENTS = 0.4; // the motion is that of what lies behind a transparent fragment
+const float TRACE_GAIN = 4;              // the blend for each unit by which the particles' trace has changed
 
 shared uvec2 colors[BORDERED_TEXELS];
 shared float depths[BORDERED_TEXELS];
@@ -111,7 +111,7 @@ vec4 resolve(view seen, ivec3 pixel, vec4 color, neighbourhood around, movement 
     // Something was moving there that is not here now, so it has uncovered this pixel.
     float blend = max(frame.temporal_blend, saturate(2 * (speed_then - 2 * moved.own_speed) - 0.25));
     if (!IS_NULL(args.fragment_counts) && args.fragment_counts.at[texel_index(seen, pixel.xy)].x != 0)
-        blend = max(blend, LAYERED_BLEND);
+        blend = max(blend, BLEND_UNDER_FRAGMENTS);
     if (args.traces != 0) blend = max(blend, saturate(TRACE_GAIN * change_in_particles(pixel, place)));
     // Light past white counts for less, or a bright edge would never settle.
     vec2 weights = vec2(1 - blend, blend) / max(vec2(largest(history.rgb), largest(color.rgb)), 1.0);

@@ -49,7 +49,7 @@ STRUCT(material_map)
 
 CONSTANT(MATERIAL_DOUBLE_SIDED, 1 << 0);
 CONSTANT(MATERIAL_UNLIT, 1 << 1);
-CONSTANT(MATERIAL_LAYERED, 1 << 2); /* needs more than the thin G-buffer holds */
+CONSTANT(MATERIAL_HAS_LOBES, 1 << 2); /* needs more than the thin G-buffer holds */
 CONSTANT(MATERIAL_CUTOUT, 1 << 3);
 CONSTANT(MATERIAL_BLEND, 1 << 4);
 CONSTANT(MATERIAL_ADDITIVE, 1 << 5);

@@ -9,7 +9,7 @@
 #include "sky.h"
 
 /* Bits of specialisation constant 0. A shader compiled without one pays nothing for the feature. */
-CONSTANT(FEATURE_LAYERED, 1 << 0);
+CONSTANT(FEATURE_LOBES, 1 << 0);
 CONSTANT(FEATURE_LOCAL_LIGHTS, 1 << 1);
 CONSTANT(FEATURE_SHADOWS, 1 << 2);
 CONSTANT(FEATURE_SPREAD, 1 << 3);  /* lines, points or fur shells */
@@ -22,9 +22,9 @@ CONSTANT(FEATURE_QUEUE_ALL, 1 << 9); /* small triangles too */
 CONSTANT(FEATURE_TRANSMISSION, 1 << 10);
 CONSTANT(FEATURE_MANY_CAMERAS, 1 << 11);
 CONSTANT(FEATURE_MULTISAMPLED, 1 << 12);
-CONSTANT(FEATURE_CLEARCOAT, 1 << 13); /* these three narrow FEATURE_LAYERED down */
+CONSTANT(FEATURE_CLEARCOAT, 1 << 13); /* these three narrow FEATURE_LOBES down */
 CONSTANT(FEATURE_SHEEN, 1 << 14);
-CONSTANT(FEATURE_RARE_LAYERS, 1 << 15); /* iridescence, anisotropy and diffuse transmission */
+CONSTANT(FEATURE_RARE_LOBES, 1 << 15); /* iridescence, anisotropy and diffuse transmission */
 CONSTANT(FEATURE_BACKDROP, 1 << 17);
 CONSTANT(FEATURE_RARE_MAPS, 1 << 16); /* a third UV set, or MAP_MIXED_FILTERS */
 CONSTANT(FEATURE_AIR, 1 << 18);       /* fog or an atmosphere */

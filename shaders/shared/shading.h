@@ -8,7 +8,7 @@ STRUCT(gbuffer_indices)
 {
     uint depth;
     uint thin;
-    uint layers[2];
+    uint lobes[2];
     uint emission; /* the HDR image, before it is lit */
 };
 
@@ -40,9 +40,9 @@ STRUCT(resolve_args)
     float white; /* the most that one sample of an edge counts for */
 };
 
-/* Kernels with layered materials run few threads at a time, so each takes this many pixels, far apart, and loads for
+/* Kernels with lobes run few threads at a time, so each takes this many pixels, far apart, and loads for
  * all of them at once: empty parts of the frame then cost little. */
-CONSTANT(LAYERED_TURNS, 4);
+CONSTANT(LOBE_TURNS, 4);
 
 /* A light volume is a grid of latitudes and longitudes, with one more ring that closes on the light. */
 CONSTANT(VOLUME_RINGS, 6);

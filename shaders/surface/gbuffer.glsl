@@ -6,15 +6,15 @@
 #include "shared/shading.h"
 #include "surface/surface.glsl"
 
-const uint TURNS = HAS(FEATURE_LAYERED) ? LAYERED_TURNS : 1;
+const uint TURNS = HAS(FEATURE_LOBES) ? LOBE_TURNS : 1;
 
 #define PIXEL_OF_TURN(turn) (SHADING_PIXEL + ivec3(0, (turn)*gl_NumWorkGroups.y * SHADING_ROWS, 0))
 
 // The thin record is 16 bytes: base colour and occlusion; normal; metallic, roughness and these flags; face normal.
-// Emission goes straight into the HDR image, and the layers into two more records, only for pixels that have them.
+// Emission goes straight into the HDR image, and the lobes into two more records, only for pixels that have them.
 const uint GBUFFER_EMITS = 1 << 16;
 const uint GBUFFER_UNLIT = 1 << 17;
-const uint GBUFFER_LAYERED = 1 << 18;
+const uint GBUFFER_LOBES = 1 << 18;
 const uint GBUFFER_BULGE_SHIFT = 20; // above the flags: a float's exponent, and four bits of its mantissa
 
 uvec4 pack_coating(ochre_surface surface)
@@ -37,7 +37,7 @@ void store_surface(gbuffer_indices gbuffer, ivec3 pixel, ochre_surface surface)
 {
     vec3 emission = surface.emissive + (surface.unlit ? surface.base_color : vec3(0));
     uint flags = (largest(emission) > 0 ? GBUFFER_EMITS : 0) | (surface.unlit ? GBUFFER_UNLIT : 0) |
-                 (is_layered(surface) ? GBUFFER_LAYERED : 0) |
+                 (has_lobes(surface) ? GBUFFER_LOBES : 0) |
                  floatBitsToUint(surface.bulge) >> GBUFFER_BULGE_SHIFT - 1 << GBUFFER_BULGE_SHIFT;
     imageStore(word_images[gbuffer.thin], pixel,
                uvec4(pack_tint(surface.base_color, surface.occlusion), pack_direction(surface.normal),
@@ -45,12 +45,12 @@ void store_surface(gbuffer_indices gbuffer, ivec3 pixel, ochre_surface surface)
                      pack_direction(surface.face_normal)));
     if (has_flag(flags, GBUFFER_EMITS))
         imageStore(images[gbuffer.emission], pixel, vec4(storable(emission * frame.exposure), 1));
-    if (!is_layered(surface)) return;
-    imageStore(word_images[gbuffer.layers[0]], pixel, pack_coating(surface));
-    if (HAS(FEATURE_RARE_LAYERS)) imageStore(word_images[gbuffer.layers[1]], pixel, pack_body(surface));
+    if (!has_lobes(surface)) return;
+    imageStore(word_images[gbuffer.lobes[0]], pixel, pack_coating(surface));
+    if (HAS(FEATURE_RARE_LOBES)) imageStore(word_images[gbuffer.lobes[1]], pixel, pack_body(surface));
 }
 
-void unpack_layers(uvec4 coating, uvec4 body, inout ochre_surface surface)
+void unpack_lobes(uvec4 coating, uvec4 body, inout ochre_surface surface)
 {
     vec4 specular = unpack_tint(coating.x);
     vec4 sheen = unpack_tint(coating.y);
@@ -91,10 +91,10 @@ ochre_surface load_surface(gbuffer_indices gbuffer, ivec3 pixel)
     surface.bulge = uintBitsToFloat(thin.z >> GBUFFER_BULGE_SHIFT << GBUFFER_BULGE_SHIFT - 1);
     if (has_flag(thin.z, GBUFFER_EMITS) && gbuffer.emission != 0)
         surface.emissive = texelFetch(textures[gbuffer.emission], pixel, 0).rgb / frame.exposure;
-    if (HAS(FEATURE_LAYERED) && has_flag(thin.z, GBUFFER_LAYERED))
-        unpack_layers(texelFetch(word_textures[gbuffer.layers[0]], pixel, 0),
-                      HAS(FEATURE_RARE_LAYERS) ? texelFetch(word_textures[gbuffer.layers[1]], pixel, 0) : uvec4(0),
-                      surface);
+    if (HAS(FEATURE_LOBES) && has_flag(thin.z, GBUFFER_LOBES))
+        unpack_lobes(texelFetch(word_textures[gbuffer.lobes[0]], pixel, 0),
+                     HAS(FEATURE_RARE_LOBES) ? texelFetch(word_textures[gbuffer.lobes[1]], pixel, 0) : uvec4(0),
+                     surface);
     drop_absent_layers(surface);
     return surface;
 }

@@ -45,7 +45,7 @@ float transmission_at(uint material, ochre_point point)
 }
 
 // The formulas of the KHR_materials extensions.
-void add_layers(placed_meshlet placed, ochre_point point, inout ochre_surface surface)
+void add_lobes(placed_meshlet placed, ochre_point point, inout ochre_surface surface)
 {
     uint material = placed.draw.material;
     surface.layered = true;
@@ -66,7 +66,7 @@ void add_layers(placed_meshlet placed, ochre_point point, inout ochre_surface su
     surface.iridescence_thickness = mix(MATERIAL.iridescence_thickness.x, MATERIAL.iridescence_thickness.y,
                                         sample_map(material, MAP_IRIDESCENCE_THICKNESS, point).g);
 
-    if (HAS(FEATURE_RARE_LAYERS) && MATERIAL.anisotropy > 0) {
+    if (HAS(FEATURE_RARE_LOBES) && MATERIAL.anisotropy > 0) {
         vec3 texel = sample_map(material, MAP_ANISOTROPY, point).rgb;
         vec2 grain = has_map(material, MAP_ANISOTROPY) ? texel.rg * 2 - 1 : vec2(1, 0);
         vec2 turn = MATERIAL.anisotropy_direction;
@@ -84,7 +84,7 @@ void add_layers(placed_meshlet placed, ochre_point point, inout ochre_surface su
     float through = MATERIAL.diffuse_transmission * sample_map(material, MAP_DIFFUSE_TRANSMISSION, point).a;
     float scattered =
         MATERIAL.subsurface * 0.5 * (1 - through) * (has_map(material, MAP_THICKNESS) ? 1 - thickness : 1);
-    if (HAS(FEATURE_RARE_LAYERS) && through + scattered > 0) {
+    if (HAS(FEATURE_RARE_LOBES) && through + scattered > 0) {
         vec3 tint =
             MATERIAL.diffuse_transmission_color * sample_map(material, MAP_DIFFUSE_TRANSMISSION_COLOR, point).rgb;
         surface.diffuse_transmission = through + scattered;
@@ -97,9 +97,9 @@ void add_layers(placed_meshlet placed, ochre_point point, inout ochre_surface su
 ochre_surface mapped_surface(placed_meshlet placed, triangle shape, vec3 weights, inout ochre_point point)
 {
     uint material = placed.draw.material;
-    bool layered = HAS(FEATURE_LAYERED) && has_flag(MATERIAL.flags, MATERIAL_LAYERED);
+    bool lobed = HAS(FEATURE_LOBES) && has_flag(MATERIAL.flags, MATERIAL_HAS_LOBES);
     bool mapped = has_map(material, MAP_NORMAL);
-    bool needs_tangents = mapped || (layered && (has_map(material, MAP_CLEARCOAT_NORMAL) || MATERIAL.anisotropy > 0));
+    bool needs_tangents = mapped || (lobed && (has_map(material, MAP_CLEARCOAT_NORMAL) || MATERIAL.anisotropy > 0));
 #ifdef OCHRE_CUSTOM
     needs_tangents = true;
     custom_material = material;
@@ -120,7 +120,7 @@ ochre_surface mapped_surface(placed_meshlet placed, triangle shape, vec3 weights
     surface.emissive = MATERIAL.emissive * sample_map(material, MAP_EMISSIVE, point).rgb;
     surface.unlit = has_flag(MATERIAL.flags, MATERIAL_UNLIT) ||
                     (HAS(FEATURE_SPREAD) && (placed.mesh_flags & (MESH_WIRE | MESH_NORMALS)) == MESH_WIRE);
-    if (layered) add_layers(placed, point, surface);
+    if (lobed) add_lobes(placed, point, surface);
 
     // Fur shades itself: it is darker towards the skin.
     if (HAS(FEATURE_SPREAD) && MATERIAL.shell_count > 0)

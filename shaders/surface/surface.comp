@@ -44,7 +44,7 @@ void main()
     view seen = camera_of(gl_WorkGroupID.z);
     uvec4 ids = uvec4(0);
     uvec4 depths = uvec4(0);
-    for_unrolled (uint turn = 0; turn < LAYERED_TURNS; turn++) {
+    for_unrolled (uint turn = 0; turn < LOBE_TURNS; turn++) {
         uvec2 visible = turn < TURNS ? load_visible(args.visibility, seen, PIXEL_OF_TURN(turn)) : uvec2(0);
         ids[turn] = visible.x;
         depths[turn] = visible.y;

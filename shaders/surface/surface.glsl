@@ -4,7 +4,7 @@
 
 #include "surface/material_types.glsl"
 
-// A white dielectric with an IOR of 1.5 and no layers.
+// A white dielectric with an IOR of 1.5 and no lobes.
 ochre_surface plain_surface(vec3 normal)
 {
     ochre_surface surface;
@@ -50,17 +50,17 @@ void tidy_surface(inout ochre_surface surface)
     surface.clearcoat_normal = normalize_or(surface.clearcoat_normal, surface.face_normal);
 }
 
-// Zeroes that the compiler can see remove the code of the layers that no material has.
+// Zeroes that the compiler can see remove the code of the lobes that no material has.
 void drop_absent_layers(inout ochre_surface surface)
 {
     if (!HAS(FEATURE_CLEARCOAT)) surface.clearcoat = 0;
     if (!HAS(FEATURE_SHEEN)) surface.sheen_color = vec3(0);
-    if (!HAS(FEATURE_RARE_LAYERS)) surface.iridescence = surface.anisotropy = surface.diffuse_transmission = 0;
+    if (!HAS(FEATURE_RARE_LOBES)) surface.iridescence = surface.anisotropy = surface.diffuse_transmission = 0;
 }
 
-bool is_layered(ochre_surface surface)
+bool has_lobes(ochre_surface surface)
 {
-    return HAS(FEATURE_LAYERED) && surface.layered;
+    return HAS(FEATURE_LOBES) && surface.layered;
 }
 
 #endif

@@ -64,7 +64,7 @@ shaded_fragment shade_fragment(uint id, view seen, ivec3 pixel)
     shaded_fragment result =
         shaded_fragment(storable(light * frame.exposure) * alpha, has_flag(flags, MATERIAL_ADDITIVE) ? 0 : alpha,
                         vec3(0), vec3(0), 0, 0, 0, at.distance);
-    if (is_layered(surface) && surface.transmission > 0) {
+    if (has_lobes(surface) && surface.transmission > 0) {
         result.refracted = bsdf.refracted * result.coverage;
         refract_through(material, surface, point, result);
     }

@@ -12,16 +12,16 @@
 #define GLTF_CORE(name) "pbrMetallicRoughness." name
 #define GLTF_KHR(name) "extensions.KHR_materials_" name
 
-/* What a material may have beyond metal and roughness. One with any of them is layered.
+/* What a material may have beyond metal and roughness.
  *     LOBE(name, the FEATURE_ bit that compiles it in, the field of ochre_surface by which a shader turns it on) */
 #define MATERIAL_LOBES(LOBE) \
     LOBE(REFLECTANCE,          0,                   "reflectance") \
     LOBE(SPECULAR,             0,                   "specular") \
     LOBE(CLEARCOAT,            FEATURE_CLEARCOAT,   "clearcoat") \
     LOBE(SHEEN,                FEATURE_SHEEN,       "sheen_color") \
-    LOBE(IRIDESCENCE,          FEATURE_RARE_LAYERS, "iridescence") \
-    LOBE(ANISOTROPY,           FEATURE_RARE_LAYERS, "anisotropy") \
-    LOBE(DIFFUSE_TRANSMISSION, FEATURE_RARE_LAYERS, "diffuse_transmission") \
+    LOBE(IRIDESCENCE,          FEATURE_RARE_LOBES, "iridescence") \
+    LOBE(ANISOTROPY,           FEATURE_RARE_LOBES, "anisotropy") \
+    LOBE(DIFFUSE_TRANSMISSION, FEATURE_RARE_LOBES, "diffuse_transmission") \
     LOBE(TRANSMISSION,         0,                   "transmission")
 
 /* Every field of ochre_material_desc, in its order; material_table.c does not compile while one is missing.

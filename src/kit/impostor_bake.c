@@ -84,7 +84,7 @@ static void take_surfaces(void *user, const recording *drawn, uint32_t first)
         .rings = job->impostor->uniforms.rings,
     };
     args.gbuffer.emission = gpu_read(frame->gpu, gbuffer->emission);
-    gpu_dispatch(frame->gpu, frame_kernel(frame, &shader_impostor_bake_comp, FEATURE_LAYERED),
+    gpu_dispatch(frame->gpu, frame_kernel(frame, &shader_impostor_bake_comp, FEATURE_LOBES),
                  gpu_tile_groups(frame->size), &args, sizeof args);
 }
 
@@ -112,7 +112,7 @@ static ochre_result draw_views(ochre_context *gfx, void *user)
         .rings = desc->rings,
     };
 
-    job->atlas_count = gfx->scene->queue.load.features & FEATURE_LAYERED ? IMPOSTOR_ATLASES : IMPOSTOR_PLAIN_ATLASES;
+    job->atlas_count = gfx->scene->queue.load.features & FEATURE_LOBES ? IMPOSTOR_ATLASES : IMPOSTOR_PLAIN_ATLASES;
     uint64_t size = ochre_image_level_size(OCHRE_RGBA8, desc->views * job->side, desc->rings * job->side);
     TRY(gpu_buffer_create(gfx->gpu, job->atlas_count * size, GPU_HOST, &job->texels));
 

@@ -69,9 +69,9 @@ bool frame_has(const frame *frame, bin_target target)
 gpu_kernel frame_kernel(const frame *frame, const gpu_code *code, uint32_t features)
 {
     features = frame->features & (features | FEATURE_MANY_CAMERAS);
-    /* Glass is layered, but never reaches the G-buffer. */
-    if (features & FEATURE_TRANSMISSION) features |= FEATURE_LAYERED;
-    /* Which layers to compile follows the materials that exist, not those drawn, so that it seldom changes. */
-    if (features & FEATURE_LAYERED) features |= frame->resources->layer_features;
+    /* Glass has lobes, but never reaches the G-buffer. */
+    if (features & FEATURE_TRANSMISSION) features |= FEATURE_LOBES;
+    /* Which lobes to compile follows the materials that exist, not those drawn, so that it seldom changes. */
+    if (features & FEATURE_LOBES) features |= frame->resources->lobe_features;
     return (gpu_kernel){code, features};
 }

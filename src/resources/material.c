@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-/* Whatever must not simply replace what lies behind it in the visibility buffer is a layer. */
+/* Whatever must not simply replace what lies behind it in the visibility buffer is listed as fragments. */
 static bool is_transparent(const ochre_material_desc *desc, const material_record *record)
 {
     return record->flags & (MATERIAL_BLEND | MATERIAL_ADDITIVE) || record->transmission > 0 || desc->no_depth_test ||
@@ -71,9 +71,9 @@ static ochre_result attach_hole_map(ochre_context *gfx, const ochre_material_des
     return OCHRE_OK;
 }
 
-static uint32_t layer_features(const ochre_context *gfx, const ochre_material_desc *desc, const material_record *record)
+static uint32_t lobe_features(const ochre_context *gfx, const ochre_material_desc *desc, const material_record *record)
 {
-    bool is_custom = record->shader_slot != 0 && shader_traits(&gfx->resources, record->shader_slot) & PROGRAM_LAYERED;
+    bool is_custom = record->shader_slot != 0 && shader_traits(&gfx->resources, record->shader_slot) & PROGRAM_LOBES;
     uint32_t lobes = is_custom ? UINT32_MAX : material_lobes(desc, record->map_mask);
     uint32_t features = 0;
 #define ADD_FEATURE(name, feature, surface_field) features |= lobes & 1u << LOBE_##name ? (feature) : 0;
@@ -120,8 +120,8 @@ static ochre_result build(ochre_context *gfx, uint64_t id, const ochre_material_
     record->shadow_bin = out->bins[ROLE_SHADOW];
     find_sources(gfx, out);
     out->is_special = out->shader_slot || out->source_count || record->camera_bins != out->bins[ROLE_SURFACE];
-    gfx->resources.layer_features |= layer_features(gfx, desc, record);
-    out->features = (record->flags & MATERIAL_LAYERED && record->transmission == 0 ? FEATURE_LAYERED : 0) |
+    gfx->resources.lobe_features |= lobe_features(gfx, desc, record);
+    out->features = (record->flags & MATERIAL_HAS_LOBES && record->transmission == 0 ? FEATURE_LOBES : 0) |
                     map_features(record) | (desc->fur_shells ? FEATURE_SPREAD : 0) |
                     (record->transmission > 0 ? FEATURE_TRANSMISSION : 0);
     return OCHRE_OK;

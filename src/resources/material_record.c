@@ -107,7 +107,7 @@ static uint32_t describe_flags(const ochre_material_desc *desc, uint32_t map_mas
     bool has_volume = !desc->unlit && desc->transmission > 0 && desc->thickness > 0;
     return alpha_flags[desc->alpha_mode] | (desc->double_sided && !has_volume ? MATERIAL_DOUBLE_SIDED : 0) |
            (desc->unlit ? MATERIAL_UNLIT : 0) |
-           (!desc->unlit && material_lobes(desc, map_mask) ? MATERIAL_LAYERED : 0) |
+           (!desc->unlit && material_lobes(desc, map_mask) ? MATERIAL_HAS_LOBES : 0) |
            (desc->no_depth_test ? MATERIAL_NO_DEPTH_TEST : 0);
 }
 
@@ -126,7 +126,7 @@ static void describe_shader(const ochre_context *gfx, const ochre_material_desc 
     record->shader_slot = shader_slot_of(&gfx->resources, desc->shader);
     if (record->shader_slot == 0) return;
     uint32_t traits = shader_traits(&gfx->resources, record->shader_slot);
-    record->flags |= MATERIAL_CUSTOM | (traits & PROGRAM_LAYERED ? MATERIAL_LAYERED : 0);
+    record->flags |= MATERIAL_CUSTOM | (traits & PROGRAM_LOBES ? MATERIAL_HAS_LOBES : 0);
     memcpy(record->uniforms, desc->uniforms, sizeof record->uniforms);
     if (!(traits & PROGRAM_VERTEX)) return;
     record->flags |= MATERIAL_MOVES_VERTICES | (desc->vertex_bound == 0 ? MATERIAL_UNBOUNDED : 0);

@@ -40,8 +40,8 @@ typedef struct resources {
     billboard_looks plain_billboards;
     ochre_material occluder_material;
 
-    uint64_t edits;          /* counts changes to meshes and materials, so that batches know when to look again */
-    uint32_t layer_features; /* of all the materials that there have been */
+    uint64_t edits;         /* counts changes to meshes and materials, so that batches know when to look again */
+    uint32_t lobe_features; /* of all the materials that there have been */
     uint32_t texture_version;
     bool materials_are_stale; /* a texture that they may name has gone */
 

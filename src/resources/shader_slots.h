@@ -10,7 +10,7 @@ enum {
     PROGRAM_SURFACE = 1 << 1,
     PROGRAM_FINISH = 1 << 2,
     PROGRAM_UNIFORMS = 1 << 3,
-    PROGRAM_LAYERED = 1 << 4,      /* it may set a field that the thin G-buffer does not hold */
+    PROGRAM_LOBES = 1 << 4,        /* it may set a field that the thin G-buffer does not hold */
     PROGRAM_TRANSMISSION = 1 << 5, /* it may change how much light goes through */
 };
 

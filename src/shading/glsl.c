@@ -40,10 +40,10 @@ typedef struct compilation {
     shaderc_compilation_result_t results[GLSL_MAX_ENTRIES];
 } compilation;
 
-/* Includes nest, so one answer for each depth is enough. */
+/* Includes nest, so one result for each depth is enough. */
 typedef struct includer {
     const char *user_text;
-    shaderc_include_result answers[MAX_INCLUDE_DEPTH];
+    shaderc_include_result results[MAX_INCLUDE_DEPTH];
 } includer;
 
 static const char *without_byte_order_mark(const char *text)
@@ -71,15 +71,15 @@ static shaderc_include_result *include(void *user, const char *name, int type, c
     const glsl_file *file = find_file(includer_path, name);
     if (!file) file = strcmp(name, USER_PATH) == 0 ? &users : find_file("", name);
     if (!file || strcmp(includer_path, USER_PATH) == 0) file = &refusal;
-    shaderc_include_result *answer = &files->answers[depth % MAX_INCLUDE_DEPTH];
-    *answer = (shaderc_include_result){file->path, strlen(file->path), file->text, strlen(file->text)};
-    return answer;
+    shaderc_include_result *result = &files->results[depth % MAX_INCLUDE_DEPTH];
+    *result = (shaderc_include_result){file->path, strlen(file->path), file->text, strlen(file->text)};
+    return result;
 }
 
-static void release_include(void *user, shaderc_include_result *answer)
+static void release_include(void *user, shaderc_include_result *result)
 {
     (void)user;
-    (void)answer;
+    (void)result;
 }
 
 static shaderc_shader_kind stage_of(const char *name)

@@ -93,7 +93,7 @@ static ochre_result find_written_fields(const ochre_hooks *hooks, program *progr
     uint32_t written;
     TRY(spirv_find_writes(hooks, program->codes[0], functions, "ochre_surface", fields, &written));
     program->traits |=
-        (written & clearness_fields ? PROGRAM_TRANSMISSION : 0) | (written & ~clearness_fields ? PROGRAM_LAYERED : 0);
+        (written & clearness_fields ? PROGRAM_TRANSMISSION : 0) | (written & ~clearness_fields ? PROGRAM_LOBES : 0);
     return OCHRE_OK;
 }
 

@@ -27,7 +27,7 @@ void pass_reflections(const frame *frame, scene_light *light)
     frame_declare(frame, &light->lights->reads);
     gpu_dispatch(gpu,
                  frame_kernel(frame, &shader_reflections_comp,
-                              FEATURE_LAYERED | FEATURE_MULTISAMPLED | FEATURE_AIR | FEATURE_PROBES),
+                              FEATURE_LOBES | FEATURE_MULTISAMPLED | FEATURE_AIR | FEATURE_PROBES),
                  shading_groups(size), &args, sizeof args);
     light->image = result;
     frame_time(frame, "reflections");

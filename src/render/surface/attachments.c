@@ -55,6 +55,6 @@ void pass_transparent_attachments(const frame *frame, const visibility *visibili
     attachments_args args = {.lists = gpu_read_buffer(frame->gpu, lists),
                              .fragments = gpu_read_buffer(frame->gpu, fragments)};
     visibility_read(frame, visibility);
-    gpu_kernel kernel = frame_kernel(frame, &shader_attachments_transparent_comp, SURFACE_FEATURES & ~FEATURE_LAYERED);
+    gpu_kernel kernel = frame_kernel(frame, &shader_attachments_transparent_comp, SURFACE_FEATURES & ~FEATURE_LOBES);
     write_attachments(frame, motion, attachments, kernel, &args);
 }

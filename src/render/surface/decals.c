@@ -10,7 +10,7 @@ void pass_decals(const frame *frame, const gbuffer *gbuffer)
         .result = gbuffer_write(frame, gbuffer),
     };
     args.source.emission = gpu_read(frame->gpu, gbuffer->emission);
-    gpu_kernel kernel = frame_kernel(frame, &shader_decals_comp, FEATURE_LAYERED | FEATURE_MULTISAMPLED);
+    gpu_kernel kernel = frame_kernel(frame, &shader_decals_comp, FEATURE_LOBES | FEATURE_MULTISAMPLED);
     kernel.features |= FEATURE_MAPS;
     gpu_dispatch(frame->gpu, kernel, gpu_tile_groups(gbuffer_size(frame)), &args, sizeof args);
     frame_time(frame, "decals");

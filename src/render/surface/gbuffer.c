@@ -8,7 +8,7 @@ gpu_extent gbuffer_size(const frame *frame)
 gpu_extent gbuffer_groups(const frame *frame)
 {
     gpu_extent groups = shading_groups(gbuffer_size(frame));
-    if (frame->features & FEATURE_LAYERED) groups.height = divide_up(groups.height, LAYERED_TURNS);
+    if (frame->features & FEATURE_LOBES) groups.height = divide_up(groups.height, LOBE_TURNS);
     return groups;
 }
 
@@ -16,8 +16,8 @@ gbuffer_indices gbuffer_read(const frame *frame, const gbuffer *gbuffer)
 {
     gpu *gpu = frame->gpu;
     gbuffer_indices indices = {.depth = gpu_read(gpu, gbuffer->depth), .thin = gpu_read(gpu, gbuffer->thin)};
-    for (size_t i = 0; i < COUNT_OF(indices.layers) && gbuffer->layers[i]; i++)
-        indices.layers[i] = gpu_read(gpu, gbuffer->layers[i]);
+    for (size_t i = 0; i < COUNT_OF(indices.lobes) && gbuffer->lobes[i]; i++)
+        indices.lobes[i] = gpu_read(gpu, gbuffer->lobes[i]);
     return indices;
 }
 
@@ -25,7 +25,7 @@ gbuffer_indices gbuffer_write(const frame *frame, const gbuffer *gbuffer)
 {
     gpu *gpu = frame->gpu;
     gbuffer_indices indices = {.thin = gpu_write(gpu, gbuffer->thin), .emission = gpu_write(gpu, gbuffer->emission)};
-    for (size_t i = 0; i < COUNT_OF(indices.layers) && gbuffer->layers[i]; i++)
-        indices.layers[i] = gpu_write(gpu, gbuffer->layers[i]);
+    for (size_t i = 0; i < COUNT_OF(indices.lobes) && gbuffer->lobes[i]; i++)
+        indices.lobes[i] = gpu_write(gpu, gbuffer->lobes[i]);
     return indices;
 }

@@ -11,10 +11,10 @@ static gbuffer make_gbuffer(const frame *frame)
         .thin = frame_image(frame, "thin record", GPU_RGBA32U, size),
         .emission = gpu_scratch_image(frame->gpu, "light", &light),
     };
-    if (frame->features & FEATURE_LAYERED) {
-        result.layers[0] = frame_image(frame, "coating record", GPU_RGBA32U, size);
-        if (frame->resources->layer_features & FEATURE_RARE_LAYERS)
-            result.layers[1] = frame_image(frame, "body record", GPU_RGBA32U, size);
+    if (frame->features & FEATURE_LOBES) {
+        result.lobes[0] = frame_image(frame, "coating record", GPU_RGBA32U, size);
+        if (frame->resources->lobe_features & FEATURE_RARE_LOBES)
+            result.lobes[1] = frame_image(frame, "body record", GPU_RGBA32U, size);
     }
     return result;
 }

@@ -6,7 +6,7 @@
 
 /* Its images have a layer for each camera: those of the first sample, then those of the second, and so on. */
 typedef struct gbuffer {
-    gpu_image *depth, *thin, *layers[2];
+    gpu_image *depth, *thin, *lobes[2];
     gpu_image *emission;      /* exposed and premultiplied. Lighting adds to it in place */
     gpu_buffer *tile_shaders; /* null without custom shaders */
 } gbuffer;
