@@ -2,6 +2,7 @@
 #include "measure.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,7 +18,7 @@ static const scene_type *const scenes[] = {
     &glass_scene,       &crowd_scene,  &particles_scene, &post_scene,     &effects_scene, &probes_scene,
     &terrain_scene,     &city_scene,   &lod_scene,       &views_scene,    &empty_scene,   &distinct_scene,
     &foliage_scene,     &cloth_scene,  &video_scene,     &readback_scene, &hud_scene,     &minimap_scene,
-    &environment_scene, &mesh_scene,   &impostor_scene,
+    &environment_scene, &mesh_scene,   &impostor_scene,  &level_scene,    &game_scene,    &copies_scene,
 };
 
 /* What `all` runs. */
@@ -25,7 +26,20 @@ static const struct {
     const scene_type *type;
     uint32_t n;
     ochre_raster raster;
+    const char *asset; /* below --assets */
 } cases[] = {
+    {&level_scene, 0, OCHRE_RASTER_AUTO, "levels/living-room.glb"},
+    {&level_scene, 0, OCHRE_RASTER_AUTO, "levels/hall.glb"},
+    {&level_scene, 0, OCHRE_RASTER_AUTO, "levels/sponza.glb"},
+    {&level_scene, 0, OCHRE_RASTER_HYBRID, "levels/living-room.glb"},
+    {&level_scene, 0, OCHRE_RASTER_HYBRID, "levels/hall.glb"},
+    {&level_scene, 0, OCHRE_RASTER_HYBRID, "levels/sponza.glb"},
+    {&level_scene, 0, OCHRE_RASTER_HARDWARE, "levels/sponza.glb"},
+    {&game_scene, 0, OCHRE_RASTER_AUTO, "levels/sponza.glb"},
+    {&game_scene, 0, OCHRE_RASTER_HYBRID, "levels/sponza.glb"},
+    {&foliage_scene, 2000},
+    {&foliage_scene, 2000, OCHRE_RASTER_HYBRID},
+    {&copies_scene, 10000, OCHRE_RASTER_AUTO, "levels/living-room.glb"},
     {&post_scene, 24},
     {&instances_scene, 10000},
     {&instances_scene, 100000},
@@ -34,7 +48,7 @@ static const struct {
     {&lights_scene, 1024},
     {&lights_scene, 4096},
     {&dense_scene, 1000},
-    {&model_scene, 0},
+    {&model_scene, 0, OCHRE_RASTER_AUTO, "gltf/GlamVelvetSofa/GlamVelvetSofa.glb"},
     {&submit_scene, 100000},
     {&shadows_scene, 64},
     {&glass_scene, 4},
@@ -77,11 +91,18 @@ static int run_all(options options)
         return EXIT_USAGE;
     }
     int status = EXIT_SUCCESS;
+    const char *model = options.file;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         options.n = cases[i].n;
         options.raster = cases[i].raster;
-        if (cases[i].type->loads_file && !options.file)
-            complain("%s: left out, as there is no --file", cases[i].type->name);
+        char path[PATH_MAX];
+        options.file = cases[i].type == &model_scene ? model : NULL;
+        if (!options.file && cases[i].asset && options.assets) {
+            snprintf(path, sizeof path, "%s/%s", options.assets, cases[i].asset);
+            options.file = path;
+        }
+        if (cases[i].asset && !options.file)
+            complain("%s: left out, as there is no --assets", cases[i].type->name);
         else if (!run_apart(run_case, cases[i].type, &options))
             status = EXIT_FAILURE;
     }

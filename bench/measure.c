@@ -70,7 +70,7 @@ static ochre_result submit_frame(run *run)
 {
     scene *scene = &run->scene;
     uint32_t frame = run->next_frame++;
-    ochre_camera camera = scene_camera(scene, frame);
+    ochre_camera camera = (run->type->camera ? run->type->camera : scene_camera)(scene, frame);
     if (scene->array.id) ochre_target_begin(scene->gfx, scene->array);
     ochre_set_camera(scene->gfx, &camera);
     if (scene->sun.color.x > 0) ochre_add_light(scene->gfx, &scene->sun);
@@ -275,6 +275,11 @@ static void print_figures(const run *run)
     printf("{\"renderer\":\"ochre\",\"scene\":\"%s\",\"n\":%u,\"size\":\"%ux%u\",\"device\":", run->type->name,
            options->n, options->width, options->height);
     print_string(ochre_get_device(run->scene.gfx)->name);
+    if (run->type->loads_file) {
+        const char *slash = strrchr(options->file, '/');
+        printf(",\"file\":");
+        print_string(slash ? slash + 1 : options->file);
+    }
     printf(",\"raster\":\"%s\",\"shadows\":%s", raster_name(options->raster), options->no_shadows ? "false" : "true");
     printf(",\"frames\":%u,\"ms_per_frame\":%.4f,\"latency_ms\":%.4f,\"cpu_ms\":%.4f,\"gpu_ms\":%.4f", figures->frames,
            figures->ms_per_frame, figures->latency_ms, figures->cpu_ms, figures->gpu_ms);

@@ -72,6 +72,13 @@ float scene_random(uint32_t seed)
     return (float)((hash ^ hash >> 16) >> 8) * 0x1p-24f;
 }
 
+ochre_vec3 scene_lamp_color(uint32_t index)
+{
+    uint32_t seed = LAMP_SEED + 8 * index;
+    return ochre_v3(0.1f + 0.9f * scene_random(seed + 2), 0.1f + 0.9f * scene_random(seed + 3),
+                    0.1f + 0.9f * scene_random(seed + 4));
+}
+
 ochre_result scene_upload(scene *scene, ochre_result made, ochre_geometry *shape, ochre_mesh *out)
 {
     ochre_geometry untextured = *shape;

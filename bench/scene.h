@@ -45,15 +45,16 @@ typedef struct scene_type {
     scene_effect effects[MAX_SCENE_EFFECTS]; /* up to the first with no name */
     bool loads_file;                         /* it needs --file, and reports load_ms */
     ochre_result (*create)(scene *scene);
-    void (*draw)(scene *scene, uint32_t frame); /* what the sun and the batch leave; may be null */
-    ochre_result (*bake)(scene *scene);         /* after `create`, and again for bake_ms; may be null */
-    void (*destroy)(scene *scene);              /* may be null; also called after `create` has failed */
+    ochre_camera (*camera)(const scene *scene, uint32_t frame); /* null: scene_camera */
+    void (*draw)(scene *scene, uint32_t frame);                 /* what the sun and the batch leave; may be null */
+    ochre_result (*bake)(scene *scene);                         /* after `create`, and again for bake_ms; may be null */
+    void (*destroy)(scene *scene);                              /* may be null; also called after `create` has failed */
 } scene_type;
 
 extern const scene_type instances_scene, dense_scene, lights_scene, shadows_scene, submit_scene, glass_scene,
     model_scene, terrain_scene, crowd_scene, particles_scene, post_scene, effects_scene, probes_scene, city_scene,
     lod_scene, views_scene, empty_scene, distinct_scene, foliage_scene, cloth_scene, video_scene, readback_scene,
-    hud_scene, minimap_scene, environment_scene, mesh_scene, impostor_scene;
+    hud_scene, minimap_scene, environment_scene, mesh_scene, impostor_scene, level_scene, game_scene, copies_scene;
 
 /* Zeroed memory, or null after a complaint. */
 void *scene_allocate(size_t count, size_t size);
@@ -69,6 +70,10 @@ ochre_camera scene_camera(const scene *scene, uint32_t frame);
 
 /* From 0 to 1. The same seed gives the same value as in the peers' benchmarks. */
 float scene_random(uint32_t seed);
+
+/* A lamp has the eight seeds from LAMP_SEED + 8 * index, and its colour takes the third to the fifth. */
+#define LAMP_SEED 0x1000000u
+ochre_vec3 scene_lamp_color(uint32_t index);
 
 /* Uploads a shape's positions and normals, and frees it. `made` is the result of the call that made it. */
 ochre_result scene_upload(scene *scene, ochre_result made, ochre_geometry *shape, ochre_mesh *out);

@@ -10,19 +10,17 @@ enum {
     LIGHTS_OBJECTS = 2000,
     SHADOWS_OBJECTS = 10000,
     SHADOWS_CASCADES = 4,
-    LAMP_SEED = 0x1000000,
 };
 
 /* Of a random colour, somewhere over the field. */
 static ochre_light random_lamp(const scene *scene, uint32_t index, float height, float candela, float range)
 {
     uint32_t seed = LAMP_SEED + 8 * index;
-    ochre_vec3 color = {0.1f + 0.9f * scene_random(seed + 2), 0.1f + 0.9f * scene_random(seed + 3),
-                        0.1f + 0.9f * scene_random(seed + 4)};
+
     return (ochre_light){
         .type = OCHRE_LIGHT_POINT,
         .position = {(scene_random(seed) - 0.5f) * scene->size, height, (scene_random(seed + 1) - 0.5f) * scene->size},
-        .color = ochre_vec3_scale(color, candela),
+        .color = ochre_vec3_scale(scene_lamp_color(index), candela),
         .range = range,
     };
 }

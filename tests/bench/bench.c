@@ -62,6 +62,9 @@ static void every_scene_does_the_work_that_it_is_named_for(void **state)
         {"particles 3000", "instances_drawn", 24 + 1},
         {"crowd 2", "instances_drawn", 2 + 1},
         {"model --file square.gltf", "instances_drawn", 1},
+        {"level --file square.gltf", "instances_drawn", 1},
+        {"game --file square.gltf --no-shadows", "lights", 64 + 1},
+        {"copies 4 --file square.gltf", "instances_drawn", 4},
     };
     command_write_square("square.gltf", 1, 0);
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
