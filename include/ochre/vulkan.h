@@ -20,6 +20,13 @@ struct ochre_window {
     VkSurfaceKHR surface;
 };
 
+/* An extension's one feature. It has the layout of Vulkan's struct for it, which older headers lack. */
+typedef struct ochre_vulkan_feature {
+    VkStructureType sType;
+    void *pNext;
+    VkBool32 enabled;
+} ochre_vulkan_feature;
+
 /* All that vkCreateDevice needs to make a device for Ochre. Add your own features, extensions and queues to it. It
  * points into itself, so it must not be copied. */
 typedef struct ochre_vulkan_needs {
@@ -31,6 +38,7 @@ typedef struct ochre_vulkan_needs {
     VkPhysicalDeviceVulkan12Features v12;
     VkPhysicalDeviceVulkan13Features v13;                /* the end of the chain */
     const char *extensions[OCHRE_VULKAN_MAX_EXTENSIONS]; /* the first info.enabledExtensionCount */
+    ochre_vulkan_feature reconvergence, statistics;      /* in the chain before v12, if their extensions are listed */
 } ochre_vulkan_needs;
 
 /* The instance must be of Vulkan 1.3 or later. A null `physical_device` chooses the best one. `surface` may be null.

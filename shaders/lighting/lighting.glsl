@@ -7,6 +7,12 @@
 #include "lighting/lights.glsl"
 #include "shadows/shadows.glsl"
 
+// A team must be together again after each light, though its threads branch apart inside it.
+#ifndef SHADES_FRAGMENTS
+#extension GL_EXT_maximal_reconvergence : require
+void main() [[maximally_reconverges]];
+#endif
+
 // Where the surface being lit is.
 struct shading_point {
     ivec3 pixel;    // and camera

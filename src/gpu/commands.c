@@ -3,6 +3,9 @@
 
 #include "shared/screen.h"
 
+/* For a thread or a fragment of an ordinary pass. */
+#define USUAL_STEPS 4
+
 static void declare(gpu *gpu, gpu_usage *usage, bool writes)
 {
     if (gpu->use_count < GPU_MAX_USES)
@@ -38,6 +41,18 @@ gpu_address gpu_write_buffer(gpu *gpu, gpu_buffer *buffer)
 {
     declare(gpu, &buffer->usage, true);
     return buffer->address;
+}
+
+void gpu_expect(gpu *gpu, uint64_t steps)
+{
+    gpu->expected_steps = steps;
+}
+
+static uint64_t take_steps(gpu *gpu, uint64_t usual)
+{
+    uint64_t steps = gpu->expected_steps ? gpu->expected_steps : usual;
+    gpu->expected_steps = 0;
+    return steps;
 }
 
 void gpu_barrier(gpu *gpu)
@@ -133,22 +148,69 @@ static ochre_result check_groups(const gpu *gpu, gpu_kernel kernel, gpu_extent g
                 kernel.code->name, groups.width, groups.height, groups.layers, most[0], most[1], most[2]);
 }
 
-void gpu_record_dispatch(gpu *gpu, gpu_kernel kernel, gpu_extent groups, const void *args, size_t size)
+static uint64_t count_of(gpu_extent size)
 {
-    gpu_fail(gpu, check_groups(gpu, kernel, groups));
-    if (gpu->failure != OCHRE_OK) return;
-    VkPipeline pipeline = gpu_pipeline_get(gpu, &(gpu_pipeline_key){.first = kernel.code, .features = kernel.features});
-    if (!pipeline) return;
+    return (uint64_t)size.width * size.height * size.layers;
+}
+
+static uint64_t usual_steps(gpu_extent groups)
+{
+    return count_of(groups) * TILE_SIDE * TILE_SIDE * USUAL_STEPS;
+}
+
+/* Returns false after a failure. */
+static bool bind_kernel(gpu *gpu, const gpu_pipeline_key *key, uint64_t steps, const void *args, size_t size)
+{
+    VkPipeline pipeline = gpu_spend(gpu, steps) ? gpu_pipeline_get(gpu, key) : VK_NULL_HANDLE;
+    if (!pipeline) return false;
     vkCmdBindPipeline(gpu->slot->commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
     push_args(gpu, args, size);
-    vkCmdDispatch(gpu->slot->commands, groups.width, groups.height, groups.layers);
     gpu->counts.dispatches++;
+    return true;
+}
+
+void gpu_record_dispatch(gpu *gpu, gpu_kernel kernel, gpu_extent groups, uint64_t steps, const void *args, size_t size)
+{
+    gpu_fail(gpu, check_groups(gpu, kernel, groups));
+    if (bind_kernel(gpu, &(gpu_pipeline_key){.first = kernel.code, .features = kernel.features}, steps, args, size))
+        vkCmdDispatch(gpu->slot->commands, groups.width, groups.height, groups.layers);
 }
 
 void gpu_dispatch(gpu *gpu, gpu_kernel kernel, gpu_extent groups, const void *args, size_t size)
 {
+    uint64_t steps = take_steps(gpu, usual_steps(groups));
     if (gpu_attempt_skips(gpu, &(gpu_pipeline_key){.first = kernel.code, .features = kernel.features})) return;
-    if (gpu_begin_command(gpu, WORK_COMPUTE)) gpu_record_dispatch(gpu, kernel, groups, args, size);
+    if (gpu_begin_command(gpu, WORK_COMPUTE)) gpu_record_dispatch(gpu, kernel, groups, steps, args, size);
+}
+
+/* By whole layers, or else by columns of workgroups. */
+static void record_divided(gpu *gpu, const gpu_pipeline_key *key, gpu_extent groups, uint64_t steps, const void *args,
+                           size_t size)
+{
+    uint64_t column_steps = MAX(steps / groups.layers / groups.width, 1);
+    uint64_t columns_a_part = gpu->physical.steps_a_part / column_steps;
+    uint32_t width = (uint32_t)CLAMP(columns_a_part, 1, groups.width);
+    uint32_t layers = (uint32_t)CLAMP(columns_a_part / groups.width, 1, groups.layers);
+    for (uint32_t layer = 0; layer < groups.layers; layer += layers)
+        for (uint32_t x = 0; x < groups.width; x += width) {
+            gpu_extent part = {MIN(width, groups.width - x), groups.height, MIN(layers, groups.layers - layer)};
+            if (!bind_kernel(gpu, key, column_steps * part.width * part.layers, args, size)) return;
+            vkCmdDispatchBase(gpu->slot->commands, x, 0, layer, part.width, part.height, part.layers);
+        }
+}
+
+void gpu_dispatch_long(gpu *gpu, gpu_kernel kernel, gpu_extent groups, uint64_t steps, const void *args, size_t size)
+{
+    steps += usual_steps(groups);
+    if (steps <= gpu->physical.steps_a_part || count_of(groups) == 0) {
+        gpu_expect(gpu, steps);
+        gpu_dispatch(gpu, kernel, groups, args, size);
+        return;
+    }
+    const gpu_pipeline_key key = {.first = kernel.code, .features = kernel.features, .is_divided = true};
+    if (gpu_attempt_skips(gpu, &key) || !gpu_begin_command(gpu, WORK_COMPUTE)) return;
+    gpu_fail(gpu, check_groups(gpu, kernel, groups));
+    record_divided(gpu, &key, groups, steps, args, size);
 }
 
 gpu_extent gpu_looping_groups(const gpu *gpu, uint64_t jobs, uint32_t group_size)
@@ -188,8 +250,10 @@ void gpu_draw(gpu *gpu, const gpu_draw_desc *draw, const void *args, size_t size
         .color = draw->color ? (VkFormat)draw->color->desc.format : VK_FORMAT_UNDEFINED,
         .depth_mode = draw->depth_mode,
     };
+    uint64_t steps = take_steps(gpu, (uint64_t)draw->size.width * draw->size.height * USUAL_STEPS);
     if (gpu_attempt_skips(gpu, &key)) return;
-    VkCommandBuffer commands = gpu_begin_command(gpu, WORK_GRAPHICS);
+    gpu_begin_command(gpu, WORK_GRAPHICS);
+    VkCommandBuffer commands = gpu_spend(gpu, steps);
     VkPipeline pipeline = commands ? gpu_pipeline_get(gpu, &key) : VK_NULL_HANDLE;
     if (!pipeline) return;
 

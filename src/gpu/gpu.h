@@ -190,6 +190,14 @@ typedef struct gpu_kernel {
 /* `groups` counts workgroups. `args` become the push constants, 128 bytes at most. */
 void gpu_dispatch(gpu *gpu, gpu_kernel kernel, gpu_extent groups, const void *args, size_t size);
 
+/* Drivers reset a GPU that stays too long in one submission, so the stream is cut by an estimate of its work, in steps.
+ * A step is about one texture sample or one light on one pixel. Unless told more, a thread is taken to make a few. */
+void gpu_expect(gpu *gpu, uint64_t steps); /* of the whole of the next dispatch or draw */
+
+/* For a kernel that may be too long even alone. Its grid is then divided, so of gl_NumWorkGroups it may read only y.
+ * `steps` are those of the whole grid, beyond the usual few for each thread. */
+void gpu_dispatch_long(gpu *gpu, gpu_kernel kernel, gpu_extent groups, uint64_t steps, const void *args, size_t size);
+
 /* For work that can be recorded twice. From the first pipeline that has not been compiled, an attempt leaves out every
  * dispatch and draw. Its end compiles all that were missing side by side, and returns false: record the work again. */
 void gpu_begin_attempt(gpu *gpu);

@@ -32,10 +32,13 @@ typedef enum gpu_work {
     WORK_TRANSFER,
 } gpu_work;
 
-/* What one submission owns. */
+/* What one submission owns. A long one reaches the driver in parts, each a command buffer of its own. */
 typedef struct gpu_slot {
     VkCommandPool pool;
-    VkCommandBuffer commands;
+    ARRAY(VkCommandBuffer) parts;
+    uint32_t part_count;      /* that have been begun */
+    VkCommandBuffer commands; /* the last of those */
+    uint64_t steps;           /* that it is thought to take */
     VkSemaphore image_acquired;
     uint64_t submission;
     ARRAY(gpu_buffer *) staging;
@@ -61,6 +64,7 @@ typedef struct gpu_pipeline_key {
     uint32_t samples;
     VkFormat color;
     gpu_depth_mode depth_mode;
+    bool is_divided; /* its dispatches cover a part of their grid */
 } gpu_pipeline_key;
 
 typedef struct gpu_pipeline {
@@ -73,6 +77,7 @@ typedef struct gpu_missing {
     gpu_pipeline_key key;
     VkPipeline handle;
     ochre_result result;
+    double compile_ms;
 } gpu_missing;
 
 typedef struct gpu_attempt {
@@ -116,6 +121,8 @@ typedef enum gpu_extension {
     GPU_PORTABILITY_SUBSET,
     GPU_MEMORY_FD,
     GPU_SEMAPHORE_FD,
+    GPU_RECONVERGENCE,
+    GPU_STATISTICS,
     GPU_EXTENSION_COUNT,
 } gpu_extension;
 
@@ -128,6 +135,8 @@ typedef struct gpu_candidate {
     uint32_t timestamp_bits;
     uint64_t largest_allocation; /* bytes */
     uint8_t uuid[VK_UUID_SIZE];
+    uint64_t steps_a_part;  /* of a submission */
+    uint32_t subgroup_size; /* to require of kernels; zero: the driver chooses */
     bool anisotropy;
     bool extensions[GPU_EXTENSION_COUNT];
 } gpu_candidate;
@@ -177,6 +186,7 @@ struct gpu {
     gpu_work work;                            /* the kind of the last command */
     gpu_use uses[GPU_MAX_USES];
     uint32_t use_count;
+    uint64_t expected_steps; /* of the next command; zero: as its size suggests */
 
     uint64_t frame;
     ARRAY(gpu_scratch) scratch;
@@ -199,6 +209,12 @@ ochre_result gpu_examine(gpu *gpu, VkPhysicalDevice handle, gpu_candidate *devic
 void gpu_require(gpu_candidate *device, bool present, const char *what);
 bool gpu_format_can(const gpu_candidate *device, VkFormat format, VkFormatFeatureFlags features);
 void gpu_describe_needs(const gpu *gpu, ochre_vulkan_needs *out);
+
+/* tuning.c */
+ochre_raster gpu_best_raster(const VkPhysicalDeviceProperties *properties);
+uint64_t gpu_steps_a_part(const VkPhysicalDeviceProperties *properties);
+uint32_t gpu_subgroup_size(const VkPhysicalDeviceVulkan11Properties *v11,
+                           const VkPhysicalDeviceVulkan13Properties *v13);
 
 /* selection.c */
 /* Considers only the device `given`, unless that is null. */
@@ -230,6 +246,15 @@ bool gpu_attempt_skips(gpu *gpu, const gpu_pipeline_key *key);
 ochre_result gpu_pipeline_cache_open(gpu *gpu, const char *folder);
 void gpu_pipeline_cache_close(gpu *gpu);
 
+/* reconvergence.c */
+/* Copies the code without its request for maximal reconvergence, and returns the copy's size in bytes. */
+size_t gpu_drop_reconvergence(const gpu_code *code, uint32_t *out);
+
+/* statistics.c */
+/* Null unless the user asks for statistics. */
+const char *gpu_statistics_path(void);
+void gpu_statistics_append(const gpu *gpu, const gpu_pipeline_key *key, VkPipeline pipeline, double compile_ms);
+
 /* submission.c */
 ochre_result gpu_slots_create(gpu *gpu);
 void gpu_slots_destroy(gpu *gpu);
@@ -242,13 +267,16 @@ void gpu_drain(gpu *gpu);
 void gpu_fail(gpu *gpu, ochre_result result);
 /* Starts recording if need be. Null after a failure. */
 gpu_slot *gpu_recording(gpu *gpu);
+/* Comes before a command, and begins another part of the submission if it would make this one too long. Returns
+ * where to record it, or null after a failure. */
+VkCommandBuffer gpu_spend(gpu *gpu, uint64_t steps);
 
 /* commands.c */
 /* Records the copies and the barrier that are due before a command of this kind. Null after a failure. */
 VkCommandBuffer gpu_begin_command(gpu *gpu, gpu_work work);
 void gpu_synchronize(gpu *gpu, gpu_work work);
 void gpu_record_barrier(gpu *gpu, gpu_work next);
-void gpu_record_dispatch(gpu *gpu, gpu_kernel kernel, gpu_extent groups, const void *args, size_t size);
+void gpu_record_dispatch(gpu *gpu, gpu_kernel kernel, gpu_extent groups, uint64_t steps, const void *args, size_t size);
 void gpu_record_layout(gpu *gpu, VkImage image, VkImageSubresourceRange range, VkImageLayout from, VkImageLayout to);
 
 /* transfer.c */

@@ -1,14 +1,29 @@
 /* Pipelines, compiled on first use. */
 #include "gpu/internal.h"
 
+#include "base/clock.h"
 #include "base/parallel.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
-static VkResult create_compute(gpu *gpu, const VkPipelineShaderStageCreateInfo *stage, VkPipeline *out)
+static VkPipelineCreateFlags flags_of(const gpu *gpu, const gpu_pipeline_key *key)
 {
-    VkComputePipelineCreateInfo info = {
-        .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, .stage = *stage, .layout = gpu->pipeline_layout};
+    return (key->is_divided ? VK_PIPELINE_CREATE_DISPATCH_BASE_BIT : 0) |
+           (gpu->physical.extensions[GPU_STATISTICS] ? VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR : 0);
+}
+
+static VkResult create_compute(gpu *gpu, const gpu_pipeline_key *key, const VkPipelineShaderStageCreateInfo *stage,
+                               VkPipeline *out)
+{
+    VkPipelineShaderStageRequiredSubgroupSizeCreateInfo subgroup = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
+        .requiredSubgroupSize = gpu->physical.subgroup_size};
+    VkComputePipelineCreateInfo info = {.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+                                        .flags = flags_of(gpu, key),
+                                        .stage = *stage,
+                                        .layout = gpu->pipeline_layout};
+    if (subgroup.requiredSubgroupSize) info.stage.pNext = &subgroup;
     return vkCreateComputePipelines(gpu->device, gpu->pipeline_cache, 1, &info, NULL, out);
 }
 
@@ -59,6 +74,7 @@ static VkResult create_graphics(gpu *gpu, const gpu_pipeline_key *key, const VkP
     VkGraphicsPipelineCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
         .pNext = &formats,
+        .flags = flags_of(gpu, key),
         .stageCount = 2,
         .pStages = stages,
         .pVertexInputState = &input,
@@ -83,11 +99,23 @@ static VkResult create_stage(gpu *gpu, const gpu_code *code, VkShaderStageFlagBi
                                              .pSpecializationInfo = features};
     VkShaderModuleCreateInfo module = {
         .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = code->size, .pCode = code->words};
-    return vkCreateShaderModule(gpu->device, &module, NULL, &out->module);
+    uint32_t *copy = NULL;
+    if (!gpu->physical.extensions[GPU_RECONVERGENCE]) {
+        /* The C heap, like the driver that compiles it: this runs on any thread. */
+        module.pCode = copy = malloc(code->size);
+        if (!copy) return VK_ERROR_OUT_OF_HOST_MEMORY;
+        module.codeSize = gpu_drop_reconvergence(code, copy);
+    }
+    VkResult result = vkCreateShaderModule(gpu->device, &module, NULL, &out->module);
+    free(copy);
+    return result;
 }
 
-static ochre_result compile(gpu *gpu, const gpu_pipeline_key *key, VkPipeline *out)
+static void compile(gpu *gpu, gpu_missing *missing)
 {
+    const gpu_pipeline_key *key = &missing->key;
+    VkPipeline *out = &missing->handle;
+    double start = clock_ms();
     VkSpecializationInfo features = {1, &(VkSpecializationMapEntry){0, 0, sizeof key->features}, sizeof key->features,
                                      &key->features};
     VkPipelineShaderStageCreateInfo stages[2] = {0};
@@ -96,13 +124,14 @@ static ochre_result compile(gpu *gpu, const gpu_pipeline_key *key, VkPipeline *o
     if (result == VK_SUCCESS && key->fragment)
         result = create_stage(gpu, key->fragment, VK_SHADER_STAGE_FRAGMENT_BIT, &features, &stages[1]);
     if (result == VK_SUCCESS)
-        result = key->fragment ? create_graphics(gpu, key, stages, out) : create_compute(gpu, stages, out);
+        result = key->fragment ? create_graphics(gpu, key, stages, out) : create_compute(gpu, key, stages, out);
     vkDestroyShaderModule(gpu->device, stages[0].module, NULL);
     vkDestroyShaderModule(gpu->device, stages[1].module, NULL);
 
     char action[128];
     snprintf(action, sizeof action, "compile %s", key->first->name);
-    return gpu_check(gpu, result, action);
+    missing->result = gpu_check(gpu, result, action);
+    missing->compile_ms = clock_ms() - start;
 }
 
 static void destroy_pipeline(gpu *gpu, gpu_object *object)
@@ -114,12 +143,16 @@ static void destroy_pipeline(gpu *gpu, gpu_object *object)
 static bool same_key(const gpu_pipeline_key *a, const gpu_pipeline_key *b)
 {
     return a->first == b->first && a->features == b->features && a->fragment == b->fragment &&
-           a->samples == b->samples && a->color == b->color && a->depth_mode == b->depth_mode;
+           a->samples == b->samples && a->color == b->color && a->depth_mode == b->depth_mode &&
+           a->is_divided == b->is_divided;
 }
 
 /* Takes the result of compiling it. Returns null after a failure. */
-static VkPipeline keep(gpu *gpu, const gpu_pipeline_key *key, VkPipeline handle, ochre_result result)
+static VkPipeline keep(gpu *gpu, const gpu_missing *compiled)
 {
+    const gpu_pipeline_key *key = &compiled->key;
+    VkPipeline handle = compiled->handle;
+    ochre_result result = compiled->result;
     bool has_room = result == OCHRE_OK && ARRAY_RESERVE(gpu->hooks, &gpu->pipelines, gpu->pipelines.count + 1);
     gpu_pipeline *pipeline = has_room ? NEW(gpu->hooks, gpu_pipeline, 1) : NULL;
     if (!pipeline) {
@@ -129,6 +162,7 @@ static VkPipeline keep(gpu *gpu, const gpu_pipeline_key *key, VkPipeline handle,
     }
     *pipeline = (gpu_pipeline){.object.destroy = destroy_pipeline, .key = *key, .handle = handle};
     gpu->pipelines.items[gpu->pipelines.count++] = pipeline;
+    if (gpu->physical.extensions[GPU_STATISTICS]) gpu_statistics_append(gpu, key, handle, compiled->compile_ms);
     return handle;
 }
 
@@ -143,8 +177,9 @@ VkPipeline gpu_pipeline_get(gpu *gpu, const gpu_pipeline_key *key)
 {
     VkPipeline handle = find(gpu, key);
     if (handle) return handle;
-    ochre_result result = compile(gpu, key, &handle);
-    return keep(gpu, key, handle, result);
+    gpu_missing missing = {*key};
+    compile(gpu, &missing);
+    return keep(gpu, &missing);
 }
 
 void gpu_begin_attempt(gpu *gpu)
@@ -169,8 +204,7 @@ bool gpu_attempt_skips(gpu *gpu, const gpu_pipeline_key *key)
 static void compile_missing(void *user, uint32_t index)
 {
     gpu *gpu = user;
-    gpu_missing *missing = &gpu->attempt.missing[index];
-    missing->result = compile(gpu, &missing->key, &missing->handle);
+    compile(gpu, &gpu->attempt.missing[index]);
 }
 
 bool gpu_end_attempt(gpu *gpu)
@@ -183,7 +217,7 @@ bool gpu_end_attempt(gpu *gpu)
     gpu->counts = attempt->counts_before;
     parallel_for(gpu->hooks, count, compile_missing, gpu);
     for (const gpu_missing *missing = attempt->missing; missing < attempt->missing + count; missing++)
-        keep(gpu, &missing->key, missing->handle, missing->result);
+        keep(gpu, missing);
     return false;
 }
 

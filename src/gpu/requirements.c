@@ -6,7 +6,6 @@
 
 enum {
     MAX_QUEUE_FAMILIES = 16,
-    VENDOR_NVIDIA = 0x10de,
     SUBPIXEL_BITS = 8,
     LARGEST_WORKGROUP = 256,
     SHARED_MEMORY_BYTES = 32 << 10,
@@ -58,6 +57,8 @@ static const char *const extension_names[GPU_EXTENSION_COUNT] = {
     [GPU_PORTABILITY_SUBSET] = "VK_KHR_portability_subset",
     [GPU_MEMORY_FD] = VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME,
     [GPU_SEMAPHORE_FD] = VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME,
+    [GPU_RECONVERGENCE] = VK_KHR_SHADER_MAXIMAL_RECONVERGENCE_EXTENSION_NAME,
+    [GPU_STATISTICS] = VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME,
 };
 
 static VkBool32 *feature_at(ochre_vulkan_needs *needs, size_t index)
@@ -65,24 +66,37 @@ static VkBool32 *feature_at(ochre_vulkan_needs *needs, size_t index)
     return (VkBool32 *)((char *)needs + required_features[index].offset);
 }
 
-static void chain_features(ochre_vulkan_needs *needs)
+static void chain_feature(ochre_vulkan_needs *needs, ochre_vulkan_feature *feature)
+{
+    feature->pNext = needs->core.pNext;
+    needs->core.pNext = feature;
+}
+
+static void chain_features(const gpu_candidate *device, ochre_vulkan_needs *needs)
 {
     *needs = (ochre_vulkan_needs){
         .core = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, .pNext = &needs->v12},
         .v12 = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, .pNext = &needs->v13},
         .v13 = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES},
+        .reconvergence.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MAXIMAL_RECONVERGENCE_FEATURES_KHR,
+        .statistics.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR,
     };
+    if (device->extensions[GPU_RECONVERGENCE]) chain_feature(needs, &needs->reconvergence);
+    if (device->extensions[GPU_STATISTICS]) chain_feature(needs, &needs->statistics);
 }
 
 void gpu_describe_needs(const gpu *gpu, ochre_vulkan_needs *out)
 {
     const gpu_candidate *device = &gpu->physical;
-    chain_features(out);
+    chain_features(device, out);
     for (size_t i = 0; i < COUNT_OF(required_features); i++)
         *feature_at(out, i) = VK_TRUE;
     out->core.features.samplerAnisotropy = device->anisotropy;
     out->core.features.textureCompressionBC = device->traits.block_compression;
     out->v12.shaderBufferInt64Atomics = device->traits.atomics_64;
+    out->v13.subgroupSizeControl = device->subgroup_size != 0;
+    out->reconvergence.enabled = device->extensions[GPU_RECONVERGENCE];
+    out->statistics.enabled = device->extensions[GPU_STATISTICS];
 
     out->physical_device = device->handle;
     out->queue_priority = 1;
@@ -171,13 +185,15 @@ static void read_enabled_features(const VkDeviceCreateInfo *info, ochre_vulkan_n
         if (link->sType == out->core.sType) out->core = *(const VkPhysicalDeviceFeatures2 *)link;
         if (link->sType == out->v12.sType) out->v12 = *(const VkPhysicalDeviceVulkan12Features *)link;
         if (link->sType == out->v13.sType) out->v13 = *(const VkPhysicalDeviceVulkan13Features *)link;
+        if (link->sType == out->reconvergence.sType) memcpy(&out->reconvergence, link, sizeof out->reconvergence);
+        if (link->sType == out->statistics.sType) memcpy(&out->statistics, link, sizeof out->statistics);
     }
 }
 
 static void examine_features(const gpu *gpu, gpu_candidate *device)
 {
     ochre_vulkan_needs has;
-    chain_features(&has);
+    chain_features(device, &has);
     if (gpu->host.info)
         read_enabled_features(gpu->host.info, &has);
     else
@@ -185,6 +201,9 @@ static void examine_features(const gpu *gpu, gpu_candidate *device)
     for (size_t i = 0; i < COUNT_OF(required_features); i++)
         gpu_require(device, *feature_at(&has, i), strrchr(required_features[i].path, '.') + 1);
     device->traits.atomics_64 = has.v12.shaderBufferInt64Atomics;
+    device->extensions[GPU_RECONVERGENCE] &= has.reconvergence.enabled;
+    device->extensions[GPU_STATISTICS] &= has.statistics.enabled && gpu_statistics_path();
+    if (!has.v13.subgroupSizeControl) device->subgroup_size = 0;
     device->traits.block_compression = has.core.features.textureCompressionBC;
     /* lavapipe's anisotropic filter takes its footprint from neighbouring threads, which fringes triangle edges. */
     device->anisotropy = has.core.features.samplerAnisotropy && !device->traits.info.software;
@@ -269,15 +288,7 @@ static void examine_limits(gpu_candidate *device)
     device->traits.max_layers = limits->maxImageArrayLayers;
     device->traits.sample_counts = limits->standardSampleLocations ? limits->framebufferNoAttachmentsSampleCounts : 1;
     device->largest_allocation = MIN(all.v11.maxMemoryAllocationSize, all.v13.maxBufferSize);
-}
-
-/* On Hopper only 2 of some 66 processor clusters run vertex and fragment shaders. */
-static bool has_few_graphics_units(const VkPhysicalDeviceProperties *properties)
-{
-    static const char *const models[] = {"H100", "H800", "H20"};
-    for (size_t i = 0; properties->vendorID == VENDOR_NVIDIA && i < COUNT_OF(models); i++)
-        if (strstr(properties->deviceName, models[i])) return true;
-    return false;
+    device->subgroup_size = gpu_subgroup_size(&all.v11, &all.v13);
 }
 
 ochre_result gpu_examine(gpu *gpu, VkPhysicalDevice handle, gpu_candidate *device)
@@ -296,13 +307,12 @@ ochre_result gpu_examine(gpu *gpu, VkPhysicalDevice handle, gpu_candidate *devic
 
     gpu_require(device, device->properties.apiVersion >= VK_API_VERSION_1_3, "Vulkan 1.3");
     if (info->lacks[0]) return OCHRE_OK;
-    examine_features(gpu, device);
+    TRY(examine_extensions(gpu, device));
     examine_limits(device);
+    examine_features(gpu, device);
     examine_formats(device);
     examine_queues(gpu, device);
-    if (!device->traits.atomics_64)
-        info->raster = OCHRE_RASTER_HARDWARE;
-    else
-        info->raster = has_few_graphics_units(&device->properties) ? OCHRE_RASTER_COMPUTE : OCHRE_RASTER_HYBRID;
-    return examine_extensions(gpu, device);
+    info->raster = device->traits.atomics_64 ? gpu_best_raster(&device->properties) : OCHRE_RASTER_HARDWARE;
+    device->steps_a_part = gpu_steps_a_part(&device->properties);
+    return OCHRE_OK;
 }

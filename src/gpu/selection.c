@@ -40,6 +40,7 @@ ochre_result gpu_select(gpu *gpu, const ochre_desc *desc, VkPhysicalDevice given
     uint32_t count = given ? 1 : enumerate(gpu, handles);
     char found[REPORT_MAX_LENGTH] = "";
     int best = 0;
+    bool refused_a_gpu = false;
     for (uint32_t i = 0; i < count; i++) {
         gpu_candidate device;
         TRY(gpu_examine(gpu, handles[i], &device));
@@ -52,6 +53,7 @@ ochre_result gpu_select(gpu *gpu, const ochre_desc *desc, VkPhysicalDevice given
         size_t length = strlen(found);
         snprintf(found + length, sizeof found - length, "%s%u, %s%s%s", i ? "; " : "", i, info->name,
                  info->lacks[0] ? ", lacks " : "", info->lacks);
+        refused_a_gpu |= info->lacks[0] && !info->software;
         if (info->lacks[0] || !(given || matches(info, i, desc->device)) || preference(&device) <= best) continue;
         best = preference(&device);
         gpu->physical = device;
@@ -62,6 +64,9 @@ ochre_result gpu_select(gpu *gpu, const ochre_desc *desc, VkPhysicalDevice given
     if (!best && desc->device)
         return FAIL(gpu->hooks, OCHRE_ERROR_DEVICE, "no usable device matches \"%s\". Found: %s", desc->device, found);
     if (!best) return FAIL(gpu->hooks, OCHRE_ERROR_DEVICE, "no device can be used. Found: %s", found);
+    if (refused_a_gpu && gpu->physical.traits.info.software && !(desc->device && desc->device[0]))
+        WARN(gpu->hooks, OCHRE_ERROR_UNSUPPORTED,
+             "no GPU can be used, so the software driver draws, which is far slower. Found: %s", found);
     if (desc->raster != OCHRE_RASTER_AUTO) gpu->physical.traits.info.raster = desc->raster;
     return OCHRE_OK;
 }

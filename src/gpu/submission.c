@@ -6,6 +6,16 @@
 /* Uploads past this are sent without waiting for a frame, so that loading a level does not hold all of it twice. */
 #define STAGING_FLUSH_BYTES (64u << 20)
 
+static ochre_result add_part(gpu *gpu, gpu_slot *slot)
+{
+    if (!ARRAY_RESERVE(gpu->hooks, &slot->parts, slot->parts.count + 1)) return OCHRE_ERROR_MEMORY;
+    VkCommandBufferAllocateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = slot->pool, .commandBufferCount = 1};
+    VkResult result = vkAllocateCommandBuffers(gpu->device, &info, &slot->parts.items[slot->parts.count]);
+    slot->parts.count += result == VK_SUCCESS;
+    return gpu_check(gpu, result, "make a command buffer");
+}
+
 static ochre_result create_slot(gpu *gpu, gpu_slot *slot)
 {
     const char *action = "make a command buffer";
@@ -13,9 +23,7 @@ static ochre_result create_slot(gpu *gpu, gpu_slot *slot)
                                     .flags = VK_COMMAND_POOL_CREATE_TRANSIENT_BIT,
                                     .queueFamilyIndex = gpu->physical.queue_family};
     TRY(gpu_check(gpu, vkCreateCommandPool(gpu->device, &pool, NULL, &slot->pool), action));
-    VkCommandBufferAllocateInfo commands = {
-        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = slot->pool, .commandBufferCount = 1};
-    TRY(gpu_check(gpu, vkAllocateCommandBuffers(gpu->device, &commands, &slot->commands), action));
+    TRY(add_part(gpu, slot));
     VkSemaphoreCreateInfo semaphore = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
     return gpu_check(gpu, vkCreateSemaphore(gpu->device, &semaphore, NULL, &slot->image_acquired), action);
 }
@@ -46,6 +54,7 @@ void gpu_slots_destroy(gpu *gpu)
         for (uint32_t i = 0; i < slot->staging.count; i++)
             gpu_buffer_release(gpu, slot->staging.items[i]);
         memory_free(gpu->hooks, slot->staging.items);
+        memory_free(gpu->hooks, slot->parts.items);
         vkDestroySemaphore(gpu->device, slot->image_acquired, NULL);
         vkDestroyCommandPool(gpu->device, slot->pool, NULL);
     }
@@ -59,20 +68,40 @@ void gpu_fail(gpu *gpu, ochre_result result)
     if (gpu->failure == OCHRE_OK) gpu->failure = result;
 }
 
+static ochre_result begin_part(gpu *gpu, gpu_slot *slot)
+{
+    if (slot->part_count == slot->parts.count) TRY(add_part(gpu, slot));
+    VkCommandBuffer commands = slot->parts.items[slot->part_count];
+    VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+                                      .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+    TRY(gpu_check(gpu, vkBeginCommandBuffer(commands, &begin), "record commands"));
+    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, gpu->pipeline_layout, 0, 1, &gpu->set, 0, NULL);
+    slot->part_count++;
+    slot->commands = commands;
+    slot->steps = 0;
+    return OCHRE_OK;
+}
+
 static ochre_result begin_recording(gpu *gpu)
 {
     gpu_slot *slot = &gpu->slots[gpu->submitted % GPU_SLOTS];
     TRY(gpu_wait(gpu, slot->submission));
     gpu_staging_reset(gpu, slot);
-    const char *action = "record commands";
-    TRY(gpu_check(gpu, vkResetCommandPool(gpu->device, slot->pool, 0), action));
-    VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
-                                      .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
-    TRY(gpu_check(gpu, vkBeginCommandBuffer(slot->commands, &begin), action));
-    vkCmdBindDescriptorSets(slot->commands, VK_PIPELINE_BIND_POINT_COMPUTE, gpu->pipeline_layout, 0, 1, &gpu->set, 0,
-                            NULL);
+    TRY(gpu_check(gpu, vkResetCommandPool(gpu->device, slot->pool, 0), "record commands"));
+    slot->part_count = 0;
+    TRY(begin_part(gpu, slot));
     gpu->slot = slot;
     return OCHRE_OK;
+}
+
+/* The parts are sent together, so staged memory and the numbers of submissions know nothing of them. */
+VkCommandBuffer gpu_spend(gpu *gpu, uint64_t steps)
+{
+    gpu_slot *slot = gpu_recording(gpu);
+    if (!slot) return VK_NULL_HANDLE;
+    if (slot->steps && slot->steps + steps > gpu->physical.steps_a_part) gpu_fail(gpu, begin_part(gpu, slot));
+    slot->steps += steps;
+    return gpu->failure == OCHRE_OK ? slot->commands : VK_NULL_HANDLE;
 }
 
 gpu_slot *gpu_recording(gpu *gpu)
@@ -99,7 +128,8 @@ static VkSemaphoreSubmitInfo describe_signal(gpu_signal signal, VkPipelineStageF
                                    .stageMask = stage};
 }
 
-static VkResult enqueue(gpu *gpu, VkCommandBuffer commands)
+/* The last part signals for all, since a signal comes after everything that was submitted before it. */
+static VkResult enqueue(gpu *gpu, VkCommandBuffer commands, bool is_last)
 {
     /* Only the blit into another's image has to wait; the frame before it goes ahead. */
     VkSemaphoreSubmitInfo wait = describe_signal(gpu->wait, VK_PIPELINE_STAGE_2_ALL_TRANSFER_BIT);
@@ -109,15 +139,17 @@ static VkResult enqueue(gpu *gpu, VkCommandBuffer commands)
     };
     VkSubmitInfo2 submit = {
         .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO_2,
-        .waitSemaphoreInfoCount = wait.semaphore ? 1 : 0,
         .pWaitSemaphoreInfos = &wait,
         .commandBufferInfoCount = 1,
         .pCommandBufferInfos = &(VkCommandBufferSubmitInfo){.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO,
                                                             .commandBuffer = commands},
-        .signalSemaphoreInfoCount = gpu->signal.semaphore ? 2 : 1,
         .pSignalSemaphoreInfos = signals,
     };
-    gpu->wait = gpu->signal = (gpu_signal){0};
+    if (is_last) {
+        submit.waitSemaphoreInfoCount = wait.semaphore ? 1 : 0;
+        submit.signalSemaphoreInfoCount = gpu->signal.semaphore ? 2 : 1;
+        gpu->wait = gpu->signal = (gpu_signal){0};
+    }
     gpu_lock_queue(gpu);
     VkResult result = vkQueueSubmit2(gpu->queue, 1, &submit, VK_NULL_HANDLE);
     gpu_unlock_queue(gpu);
@@ -128,8 +160,11 @@ static ochre_result send(gpu *gpu, gpu_slot *slot)
 {
     const char *action = "submit commands";
     gpu_record_barrier(gpu, WORK_NONE);
-    VkResult result = vkEndCommandBuffer(slot->commands);
-    if (result == VK_SUCCESS) result = enqueue(gpu, slot->commands);
+    VkResult result = VK_SUCCESS;
+    for (uint32_t i = 0; i < slot->part_count && result == VK_SUCCESS; i++) {
+        result = vkEndCommandBuffer(slot->parts.items[i]);
+        if (result == VK_SUCCESS) result = enqueue(gpu, slot->parts.items[i], i + 1 == slot->part_count);
+    }
     if (result == VK_ERROR_DEVICE_LOST) return gpu_check(gpu, result, action);
     /* Uploads that were reported as done went with them, so nothing on the device can be trusted. */
     if (result != VK_SUCCESS) return gpu_lose(gpu, action, "the driver ran out of memory");

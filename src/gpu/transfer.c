@@ -96,6 +96,21 @@ void gpu_set_constants(gpu *gpu, const void *data, uint64_t size)
     gpu->constants_staged = true;
 }
 
+/* A byte that crosses the bus counts as a step. */
+static void record_pieces(gpu *gpu, copy_args all)
+{
+    uint64_t most = gpu->physical.steps_a_part / PIECE_BYTES;
+    for (uint32_t first = 0; first < all.count;) {
+        copy_args args = {.pieces = all.pieces + first * sizeof(copy_piece),
+                          .count = (uint32_t)MIN(all.count - first, most)};
+        uint64_t bytes = 0;
+        for (uint32_t end = first + args.count; first < end; first++)
+            bytes += gpu->pieces.items[first].count * sizeof(uvec4);
+        gpu_record_dispatch(gpu, (gpu_kernel){&shader_copy_comp}, gpu_looping_groups(gpu, args.count, COPY_GROUP_SIZE),
+                            bytes, &args, sizeof args);
+    }
+}
+
 /* A kernel, not vkCmdCopyBuffer: any number of copies costs one dispatch, and a frame stays on the compute units. */
 void gpu_flush_copies(gpu *gpu)
 {
@@ -109,8 +124,7 @@ void gpu_flush_copies(gpu *gpu)
 
     gpu_barrier(gpu);
     gpu_synchronize(gpu, WORK_COMPUTE);
-    gpu_record_dispatch(gpu, (gpu_kernel){&shader_copy_comp}, gpu_looping_groups(gpu, args.count, COPY_GROUP_SIZE),
-                        &args, sizeof args);
+    record_pieces(gpu, args);
     gpu->constants_changed = gpu->constants_staged;
     gpu->constants_staged = false;
     gpu_barrier(gpu);
@@ -137,14 +151,24 @@ static VkBufferImageCopy describe_region(const gpu_image *image, gpu_region regi
     };
 }
 
+/* Taken for 8 bytes a texel, which few formats pass. */
+static uint64_t steps_of_copy(const VkBufferImageCopy *copy)
+{
+    return 8ull * copy->imageExtent.width * copy->imageExtent.height * copy->imageSubresource.layerCount;
+}
+
 void gpu_copy_to_image(gpu *gpu, gpu_image *image, gpu_buffer *buffer, const gpu_region *regions, uint32_t count)
 {
     VkBufferImageCopy copies[GPU_MAX_LEVELS];
-    for (uint32_t i = 0; i < count; i++)
+    uint64_t steps = 0;
+    for (uint32_t i = 0; i < count; i++) {
         copies[i] = describe_region(image, regions[i]);
+        steps += steps_of_copy(&copies[i]);
+    }
     gpu_read_buffer(gpu, buffer);
     gpu_write(gpu, image);
-    VkCommandBuffer commands = gpu_begin_command(gpu, WORK_TRANSFER);
+    gpu_begin_command(gpu, WORK_TRANSFER);
+    VkCommandBuffer commands = gpu_spend(gpu, steps);
     if (commands)
         vkCmdCopyBufferToImage(commands, buffer->handle, image->handle, VK_IMAGE_LAYOUT_GENERAL, count, copies);
 }
@@ -162,6 +186,7 @@ void gpu_copy_from_image(gpu *gpu, gpu_buffer *buffer, gpu_image *image, gpu_reg
     VkBufferImageCopy copy = describe_region(image, region);
     gpu_read(gpu, image);
     gpu_write_buffer(gpu, buffer);
-    VkCommandBuffer commands = gpu_begin_command(gpu, WORK_TRANSFER);
+    gpu_begin_command(gpu, WORK_TRANSFER);
+    VkCommandBuffer commands = gpu_spend(gpu, steps_of_copy(&copy));
     if (commands) vkCmdCopyImageToBuffer(commands, image->handle, VK_IMAGE_LAYOUT_GENERAL, buffer->handle, 1, &copy);
 }

@@ -28,14 +28,23 @@ static gpu_image_desc cube_desc(uint32_t side, uint32_t smallest)
     return (gpu_image_desc){GPU_RGBA16F, {side, side, 6}, levels_down_to(side, smallest), GPU_WRITABLE | GPU_CUBE};
 }
 
+static uint64_t samples_a_texel(cube_args args)
+{
+    switch (args.mode) {
+    case CUBE_FROM_PANORAMA: return (uint64_t)args.count * args.count;
+    case CUBE_SUM_LOBE: return 6ull * args.count * args.count;
+    default: return args.count;
+    }
+}
+
 static void make_level(gpu *gpu, gpu_image *source, gpu_image *cube, uint32_t level, cube_args args)
 {
     args.source = gpu_read(gpu, source);
     args.result = gpu_write_level(gpu, cube, level);
     args.side = cube->desc.size.width >> level;
     args.source_side = (float)source->desc.size.width;
-    gpu_dispatch(gpu, (gpu_kernel){&shader_cube_comp}, gpu_tile_groups((gpu_extent){args.side, args.side, 6}), &args,
-                 sizeof args);
+    gpu_dispatch_long(gpu, (gpu_kernel){&shader_cube_comp}, gpu_tile_groups((gpu_extent){args.side, args.side, 6}),
+                      samples_a_texel(args) * args.side * args.side * 6, &args, sizeof args);
 }
 
 static cube_args lobe_args(const gpu_image *sharp, uint32_t side, uint32_t summed_side, float roughness)

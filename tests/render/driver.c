@@ -9,6 +9,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef enum call {
     CALL_NONE,
@@ -28,7 +29,14 @@ static struct driver {
     uint32_t allocations, shared_memory, largest_subgroup; /* zero: the real limit */
     VkDeviceSize largest_allocation;
     bool is_least; /* in its images and dispatches */
+    uint32_t vendor_id, device_id;
+    bool has_poor_gpu; /* of Vulkan 1.2, listed before the real device */
+    bool lacks_reconvergence;
+    int reconverging_modules;
 } driver;
+
+/* Only its properties and memory are ever asked for. */
+#define POOR_GPU ((VkPhysicalDevice)&driver)
 
 static VkResult injected(call call)
 {
@@ -104,10 +112,48 @@ static void lower_limits(VkPhysicalDeviceLimits *limits)
         limits->maxComputeWorkGroupCount[axis] = 65535;
 }
 
+VkResult vkEnumeratePhysicalDevices(VkInstance instance, uint32_t *count, VkPhysicalDevice *devices)
+{
+    if (!driver.has_poor_gpu) return LOADER(vkEnumeratePhysicalDevices)(instance, count, devices);
+    devices[0] = POOR_GPU;
+    *count -= 1;
+    VkResult result = LOADER(vkEnumeratePhysicalDevices)(instance, count, devices + 1);
+    *count += 1;
+    return result;
+}
+
+void vkGetPhysicalDeviceMemoryProperties(VkPhysicalDevice device, VkPhysicalDeviceMemoryProperties *out)
+{
+    *out = (VkPhysicalDeviceMemoryProperties){0};
+    if (device != POOR_GPU) LOADER(vkGetPhysicalDeviceMemoryProperties)(device, out);
+}
+
 void vkGetPhysicalDeviceProperties(VkPhysicalDevice device, VkPhysicalDeviceProperties *out)
 {
+    *out = (VkPhysicalDeviceProperties){
+        .apiVersion = VK_API_VERSION_1_2, .deviceType = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU, .deviceName = "Antique"};
+    if (device == POOR_GPU) return;
     LOADER(vkGetPhysicalDeviceProperties)(device, out);
     lower_limits(&out->limits);
+    if (driver.vendor_id) out->vendorID = driver.vendor_id;
+    if (driver.device_id) out->deviceID = driver.device_id;
+}
+
+VkResult vkEnumerateDeviceExtensionProperties(VkPhysicalDevice device, const char *layer, uint32_t *count,
+                                              VkExtensionProperties *out)
+{
+    VkResult result = LOADER(vkEnumerateDeviceExtensionProperties)(device, layer, count, out);
+    for (uint32_t i = 0; out && driver.lacks_reconvergence && i < *count; i++)
+        if (strstr(out[i].extensionName, "maximal_reconvergence")) out[i].extensionName[0] = 0;
+    return result;
+}
+
+VkResult vkCreateShaderModule(VkDevice device, const VkShaderModuleCreateInfo *info,
+                              const VkAllocationCallbacks *allocator, VkShaderModule *out)
+{
+    static const char name[] = "SPV_KHR_maximal_reconvergence";
+    if (memmem(info->pCode, info->codeSize, name, sizeof name)) driver.reconverging_modules++;
+    return LOADER(vkCreateShaderModule)(device, info, allocator, out);
 }
 
 void vkGetPhysicalDeviceProperties2(VkPhysicalDevice device, VkPhysicalDeviceProperties2 *out)
@@ -231,6 +277,73 @@ static void the_message_names_each_device_or_says_that_there_is_no_driver(void *
     unsetenv("VK_LOADER_DRIVERS_DISABLE");
 }
 
+static void falling_back_to_software_is_explained_once(void **state)
+{
+    (void)state;
+    driver.has_poor_gpu = true;
+    test_host log = {0};
+    ochre_context *gfx;
+    assert_ok(ochre_create(&(ochre_desc){.hooks = test_hooks(&log)}, &gfx));
+    bool is_software = gpu_get_traits(gfx->gpu)->info.software;
+    ochre_destroy(gfx);
+    assert_int_equal(log.warnings, is_software);
+    if (is_software) assert_non_null(strstr(log.last_message, "Antique, lacks Vulkan 1.3"));
+
+    /* The user who names a device knows. */
+    log = (test_host){0};
+    assert_ok(ochre_create(&(ochre_desc){.hooks = test_hooks(&log), .device = "1"}, &gfx));
+    ochre_destroy(gfx);
+    assert_int_equal(log.warnings, 0);
+}
+
+/* The ids are those of the PCI ID Repository. */
+static void the_rasteriser_follows_the_chip(void **state)
+{
+    (void)state;
+    static const struct {
+        uint32_t vendor, device;
+        ochre_raster raster;
+    } chips[] = {
+        {0x10de, 0x20b0, OCHRE_RASTER_COMPUTE}, /* A100 */
+        {0x10de, 0x20b7, OCHRE_RASTER_COMPUTE}, /* A30 */
+        {0x10de, 0x20f5, OCHRE_RASTER_COMPUTE}, /* A800 */
+        {0x10de, 0x2330, OCHRE_RASTER_COMPUTE}, /* H100 */
+        {0x10de, 0x2335, OCHRE_RASTER_COMPUTE}, /* H200 */
+        {0x10de, 0x2901, OCHRE_RASTER_COMPUTE}, /* B200 */
+        {0x10de, 0x3182, OCHRE_RASTER_COMPUTE}, /* B300 */
+        {0x10de, 0x1eb8, OCHRE_RASTER_HYBRID},  /* T4 */
+        {0x10de, 0x2182, OCHRE_RASTER_HYBRID},  /* GTX 1660 Ti */
+        {0x10de, 0x2235, OCHRE_RASTER_HYBRID},  /* A40 */
+        {0x10de, 0x2b85, OCHRE_RASTER_HYBRID},  /* RTX 5090 */
+        {0x8086, 0x2330, OCHRE_RASTER_HYBRID},
+    };
+    for (size_t i = 0; i < COUNT_OF(chips); i++) {
+        driver = (struct driver){.vendor_id = chips[i].vendor, .device_id = chips[i].device};
+        ochre_device_info device;
+        uint32_t count;
+        assert_ok(ochre_list_devices(NULL, &device, 1, &count));
+        assert_int_equal(device.raster, chips[i].raster);
+    }
+}
+
+/* Validation would object to code that asks for what the device was not given. */
+static void reconvergence_is_asked_for_only_where_the_device_has_it(void **state)
+{
+    (void)state;
+    for (int lacks = 0; lacks < 2; lacks++) {
+        driver = (struct driver){.lacks_reconvergence = lacks};
+        stage *stage = stage_open((ochre_desc){0});
+        ochre_material_desc matte = matte_desc();
+        ochre_add_light(stage->gfx,
+                        &(ochre_light){.type = OCHRE_LIGHT_POINT, .color = {4, 4, 4}, .position = {0, 0, 2}});
+        ochre_draw_mesh(stage->gfx, stage->quad, stage_material(stage, &matte), ochre_mat4_identity());
+        stage_render(stage);
+        assert_color(stage_light_at(stage, ochre_v3(0, 0, 0)), 1 / OCHRE_PI, 1 / OCHRE_PI, 1 / OCHRE_PI, 0.005);
+        assert_int_equal(driver.reconverging_modules > 0, !lacks);
+        stage_close(stage);
+    }
+}
+
 static void what_is_past_a_limit_is_refused_and_the_context_goes_on(void **state)
 {
     (void)state;
@@ -327,6 +440,9 @@ int main(void)
         cmocka_unit_test_setup(a_loss_is_reported_once_and_a_new_context_works, reset_driver),
         cmocka_unit_test_setup(a_device_that_cannot_serve_is_refused, reset_driver),
         cmocka_unit_test_setup(the_message_names_each_device_or_says_that_there_is_no_driver, reset_driver),
+        cmocka_unit_test_setup(falling_back_to_software_is_explained_once, reset_driver),
+        cmocka_unit_test_setup(the_rasteriser_follows_the_chip, reset_driver),
+        cmocka_unit_test_setup(reconvergence_is_asked_for_only_where_the_device_has_it, reset_driver),
         cmocka_unit_test_setup(what_is_past_a_limit_is_refused_and_the_context_goes_on, reset_driver),
         cmocka_unit_test_setup(the_count_of_allocations_is_kept_to, reset_driver),
         cmocka_unit_test_setup(a_stale_swapchain_is_replaced_and_no_frame_is_dropped, reset_driver),

@@ -16,8 +16,8 @@ static void shade(const frame *frame, const scene_light *light, gpu_image *pictu
     frame_declare(frame, &light->lights->reads);
     uint32_t features = FEATURE_BACKDROP | FEATURE_MULTISAMPLED |
                         (is_direct ? LIGHTING_FEATURES : FEATURE_LOBES | FEATURE_AIR | FEATURE_PROBES);
-    gpu_dispatch(frame->gpu, frame_kernel(frame, &shader_light_comp, features), gbuffer_groups(frame), &args,
-                 sizeof args);
+    gpu_dispatch_long(frame->gpu, frame_kernel(frame, &shader_light_comp, features), gbuffer_groups(frame),
+                      lights_steps(light->lights, frame_pixel_count(frame)), &args, sizeof args);
     frame_time(frame, "light");
 }
 

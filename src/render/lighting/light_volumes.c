@@ -34,6 +34,7 @@ void pass_light_volumes(const frame *frame, scene_light *light)
     };
     gbuffer_read(frame, light->gbuffer);
     frame_declare(frame, &light->lights->reads);
+    gpu_expect(frame->gpu, lights_steps(light->lights, frame_pixel_count(frame)));
     gpu_draw(frame->gpu, &volumes, &args, sizeof args);
     frame_time(frame, "volumes");
 }

@@ -21,6 +21,7 @@ typedef struct lights {
     shadows shadows;
     gpu_buffer *masks;        /* null with no point or spot light */
     uint32_t cell_count;      /* for each camera */
+    float lights_a_pixel;     /* an estimate, of point and spot lights */
     const sky_cache *new_sky; /* null unless it is to be made again */
     uint64_t sky_hash;
     indirect_reads reads; /* for a pass that shades */
@@ -28,6 +29,9 @@ typedef struct lights {
 
 ochre_result lights_prepare(frame *frame, light_plan *plan, shadow_atlas *atlas, sky_cache *sky, lights *out);
 void light_plan_free(const ochre_hooks *hooks, light_plan *plan);
+
+/* The GPU's work in lighting so many surfaces: see gpu_expect. */
+uint64_t lights_steps(const lights *lights, uint64_t surfaces);
 
 /* Parts of that. The sky comes after the suns, since the first is its own. */
 ochre_result sky_prepare(frame *frame, sky_cache *cache, lights *lights);

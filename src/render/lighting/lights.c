@@ -13,6 +13,9 @@ _Static_assert(OCHRE_MAX_DIRECTIONAL_LIGHTS == MAX_DIRECTIONAL_LIGHTS, "the cons
 /* In cosine: a sharper edge would be noise. */
 #define MIN_CONE_RAMP 1e-5f
 
+/* For the suns, their shadows and ambient light. */
+#define SURFACE_STEPS 8
+
 static ambient_light describe_ambient(const frame *frame)
 {
     ambient_light ambient =
@@ -87,6 +90,25 @@ static ochre_result describe_local_lights(frame *frame, light_plan *plan)
     return OCHRE_OK;
 }
 
+/* By the share of the first camera's picture that each light's sphere would cover, were it in the middle. */
+static float mean_lights_a_pixel(const view *seen, const vec4 *spheres, uint32_t count)
+{
+    float picture_area = (float)seen->size.x * (float)seen->size.y * seen->pixel_size * seen->pixel_size;
+    float sum = 0;
+    for (const vec4 *sphere = spheres; sphere < spheres + count; sphere++) {
+        float radius_squared = sphere->w * sphere->w;
+        float tangent_squared = sphere->x * sphere->x + sphere->y * sphere->y + sphere->z * sphere->z - radius_squared;
+        float area = seen->flags & VIEW_ORTHOGRAPHIC ? picture_area : picture_area * tangent_squared;
+        sum += OCHRE_PI * radius_squared < area ? OCHRE_PI * radius_squared / area : 1;
+    }
+    return sum;
+}
+
+uint64_t lights_steps(const lights *lights, uint64_t surfaces)
+{
+    return (uint64_t)((double)surfaces * (SURFACE_STEPS + lights->lights_a_pixel));
+}
+
 static void upload_local_lights(frame *frame, const light_plan *plan, uint32_t count, lights *lights)
 {
     frame_constants *constants = &frame->constants;
@@ -95,6 +117,7 @@ static void upload_local_lights(frame *frame, const light_plan *plan, uint32_t c
     if (count == 0) return;
     constants->light_spheres =
         gpu_scratch_upload(frame->gpu, "light spheres", plan->spheres.items, count * sizeof(vec4))->address;
+    lights->lights_a_pixel = mean_lights_a_pixel(frame->views, plan->spheres.items, count);
     constants->light_count = count;
     constants->light_words = divide_up(count, 32);
     constants->light_tiles =

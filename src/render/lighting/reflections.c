@@ -25,10 +25,10 @@ void pass_reflections(const frame *frame, scene_light *light)
         .steps = settings->steps ? settings->steps : DEFAULT_STEPS,
     };
     frame_declare(frame, &light->lights->reads);
-    gpu_dispatch(gpu,
-                 frame_kernel(frame, &shader_reflections_comp,
-                              FEATURE_LOBES | FEATURE_MULTISAMPLED | FEATURE_AIR | FEATURE_PROBES),
-                 shading_groups(size), &args, sizeof args);
+    gpu_dispatch_long(gpu,
+                      frame_kernel(frame, &shader_reflections_comp,
+                                   FEATURE_LOBES | FEATURE_MULTISAMPLED | FEATURE_AIR | FEATURE_PROBES),
+                      shading_groups(size), frame_pixel_count(frame) * args.steps, &args, sizeof args);
     light->image = result;
     frame_time(frame, "reflections");
 }
