@@ -67,15 +67,32 @@ OCHRE_API ochre_result ochre_batch_add_items(ochre_context *gfx, ochre_batch bat
 OCHRE_API ochre_result ochre_batch_remove_items(ochre_context *gfx, ochre_batch batch, const uint32_t *indices,
                                                 uint32_t count);
 
+/* Multiplies the base colour of an item, until it is removed. The array form is like those above. */
+OCHRE_API ochre_result ochre_batch_set_tint(ochre_context *gfx, ochre_batch batch, uint32_t index, ochre_color tint);
+OCHRE_API ochre_result ochre_batch_set_tints(ochre_context *gfx, ochre_batch batch, const uint32_t *indices,
+                                             const ochre_color *tints, uint32_t count);
+
 /* The point of the world that its items are measured from, wherever the scene's origin is. Null: the scene's. */
 OCHRE_API ochre_result ochre_batch_set_origin(ochre_context *gfx, ochre_batch batch, const ochre_dvec3 *origin);
 
 OCHRE_API uint32_t ochre_batch_count(const ochre_context *gfx, ochre_batch batch);
 
-/* After edits it may be larger than it need be. */
+/* Of its items, before any transform of the whole. After edits it may be larger than it need be. */
 OCHRE_API ochre_box ochre_batch_bounds(ochre_context *gfx, ochre_batch batch);
 OCHRE_API void ochre_batch_destroy(ochre_context *gfx, ochre_batch batch);
 
 OCHRE_API void ochre_draw_batch(ochre_context *gfx, ochre_batch batch);
+
+/* What a batch's draw may add. A null pointer or a zero leaves that part out. */
+typedef struct ochre_batch_options {
+    const ochre_color *tint;                     /* multiplies every item's */
+    uint32_t id;                                 /* is added to every item's */
+    const ochre_mat4 *previous_world_from_batch; /* where it was in the last frame, for motion */
+} ochre_batch_options;
+
+/* Draws the batch as one object, as often in a frame as you like. The transform applies after each item's own, about
+ * the batch's origin. It too costs the CPU the same whatever the number of items. `options` may be null. */
+OCHRE_API void ochre_draw_batch_with(ochre_context *gfx, ochre_batch batch, ochre_mat4 world_from_batch,
+                                     const ochre_batch_options *options);
 
 #endif

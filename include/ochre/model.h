@@ -52,6 +52,15 @@ typedef struct ochre_model_options {
 OCHRE_API void ochre_draw_model_with(ochre_context *gfx, ochre_model model, ochre_mat4 world_from_model,
                                      const ochre_model_options *options);
 
+/* Make all the visible parts one item of a batch, which ochre_batch_remove and ochre_batch_set_tint take like any
+ * other. They read `variant`, `material`, `tint`, the ids and `origin`, and from `player` where its nodes are now. A
+ * skinned or morphed part is an error. `options` and the first one's `index` may be null. */
+OCHRE_API ochre_result ochre_batch_add_model(ochre_context *gfx, ochre_batch batch, ochre_model model,
+                                             ochre_mat4 world_from_model, const ochre_model_options *options,
+                                             uint32_t *index);
+OCHRE_API ochre_result ochre_batch_set_model(ochre_context *gfx, ochre_batch batch, uint32_t index, ochre_model model,
+                                             ochre_mat4 world_from_model, const ochre_model_options *options);
+
 /* Of the vertices that can be seen (see `bounds` in ochre_contents), in model space, in the player's pose or with null
  * at rest. A pose visits every skinned or morphed vertex. Empty for a stale handle. */
 OCHRE_API ochre_box ochre_model_bounds(const ochre_context *gfx, ochre_model model, ochre_player *player);

@@ -2,10 +2,15 @@
 #ifndef EXTRAS_GLSL
 #define EXTRAS_GLSL
 
+uint64_t extra_in_batch(instance_reader placement)
+{
+    return uint64_t(placement) + 16 * uint64_t(placement.at[0].extra & ~EXTRA_IN_BATCH);
+}
+
 draw_extra_reader extra_pointer(instance_reader placement)
 {
     uint extra = placement.at[0].extra;
-    uint64_t in_batch = uint64_t(placement) + 16 * uint64_t(extra & ~EXTRA_IN_BATCH);
+    uint64_t in_batch = extra_in_batch(placement);
     uint64_t in_frame = uint64_t(ELEMENT(draw_extra, frame.extras, extra));
     // Not a branch, which lavapipe would leave null where no thread is active, and load from all the same.
     return draw_extra_reader(mix(in_frame, in_batch, has_flag(extra, EXTRA_IN_BATCH)));

@@ -39,7 +39,7 @@ vec3 displacement_at(uint id, view seen, ivec2 pixel, vec3 position)
     placed_meshlet placed = place_meshlet(frame.visible.at[id >> MESHLET_TRIANGLE_BITS], seen);
     uint extra = placed.draw.placement.at[0].extra;
     bool is_deformed = MODE == MOTION_OF_POSES && has_flag(placed.mesh_flags, MESH_DEFORMED);
-    if (extra == 0 ? !is_deformed : EXTRA_OF(placed.draw.placement).is_billboard != 0) return vec3(0);
+    if (extra == 0 ? !is_deformed : EXTRA_OF(placed.draw.placement).is_still != 0) return vec3(0);
 
     vec3 pose_change = is_deformed ? pose_change_at(placed, id % MESHLET_MAX_TRIANGLES, pixel) : vec3(0);
     vec4 local = vec4(mesh_position_of(placed, position), 1);

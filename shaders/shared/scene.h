@@ -63,14 +63,16 @@ STRUCT(draw_extra)
 {
     vec4 tint;
     vec4 previous_rows[3];
-    vec4 region;       /* the UVs that (0, 0) and (1, 1) become; zero leaves them alone */
-    uint is_billboard; /* it has no motion of its own */
-    uint copies;       /* how many instances further on it has one for each camera; zero: it serves them all */
-    float growth;      /* texels by which a glyph's edge moves out */
+    vec4 region;   /* the UVs that (0, 0) and (1, 1) become; zero leaves them alone */
+    uint is_still; /* it has no motion of its own, whatever its previous rows are */
+    uint copies;   /* how many instances further on it has one for each camera; zero: it serves them all */
+    float growth;  /* texels by which a glyph's edge moves out */
     float dissolve;
     detail_range range;
 };
 DECLARE_POINTER(draw_extra, 16);
+
+CONSTANT(DRAW_EXTRA_ROWS, 8); /* its size, in units of 16 bytes */
 
 /* Instances are culled in chunks of this many. */
 CONSTANT(CHUNK_SIZE, 256);
@@ -86,14 +88,14 @@ STRUCT(chunk_bounds)
 };
 DECLARE_POINTER(chunk_bounds, 16);
 
-/* A run of instances in order of submission: a batch, or the immediate draws between two batches. */
+/* A run of instances in order of submission: a batch, or the immediate draws and copies between two. */
 STRUCT(segment)
 {
     READER(instance) instances;
-    READER(chunk_bounds) chunks; /* of a batch */
+    READER(chunk_bounds) chunks; /* null if it has only immediate draws */
     uint count;
     uint first_chunk;
-    uint batch_number; /* from 1; zero for immediate draws */
+    uint batch_number; /* from 1; zero unless the instances are in a batch's own buffer */
     uint is_unordered; /* its instances are not in the order in which they were given */
 };
 DECLARE_POINTER(segment, 8);

@@ -116,7 +116,7 @@ bool chunk_may_show(uint pair)
     if (MODE == ROUND_LATE) return args.chunk_totals.at[pair] != 0;
     uint chunk = pair % frame.chunk_count;
     segment run = segment_of(chunk);
-    if (run.batch_number == 0) return true;
+    if (IS_NULL(run.chunks)) return true;
     chunk_bounds box = run.chunks.at[chunk - run.first_chunk];
     view seen = view_of(pair / frame.chunk_count);
     vec3 center = box.center - seen.origin;

@@ -29,6 +29,12 @@ static inline void wide_box_add(wide_box *box, wide_box more)
     box->max = lanes_max(box->max, more.max);
 }
 
+static inline bool wide_box_holds(wide_box box, wide_box inner)
+{
+    lanes outside = lanes_max(box.min - inner.min, inner.max - box.max);
+    return !(outside[0] > 0 || outside[1] > 0 || outside[2] > 0);
+}
+
 static inline bool wide_box_is_finite(wide_box box)
 {
     lanes size = box.max - box.min;
@@ -37,15 +43,18 @@ static inline bool wide_box_is_finite(wide_box box)
 
 /* The box round a transformed box that is not empty. It is not finite if the matrix is not. Arvo, "Transforming
  * Axis-Aligned Bounding Boxes" (Graphics Gems, 1990). */
-static inline wide_box placed_wide_box(const ochre_mat4 *matrix, const ochre_box *box)
+static inline wide_box wide_box_transform(const ochre_mat4 *matrix, wide_box box)
 {
     const lanes *column = (const lanes *)matrix->m;
-    lanes low = *(const lanes *)box;
-    lanes last = *(const lanes *)((const float *)box + 2);
-    lanes high = __builtin_shufflevector(last, last, 1, 2, 3, 3);
-    lanes center = (low + high) * 0.5f;
-    lanes half = high - center;
+    lanes center = (box.min + box.max) * 0.5f;
+    lanes half = box.max - center;
     lanes middle = column[0] * center[0] + column[1] * center[1] + column[2] * center[2] + column[3];
     lanes reach = lanes_abs(column[0]) * half[0] + lanes_abs(column[1]) * half[1] + lanes_abs(column[2]) * half[2];
     return (wide_box){middle - reach, middle + reach};
+}
+
+static inline wide_box placed_wide_box(const ochre_mat4 *matrix, const ochre_box *box)
+{
+    lanes last = *(const lanes *)((const float *)box + 2);
+    return wide_box_transform(matrix, (wide_box){*(const lanes *)box, __builtin_shufflevector(last, last, 1, 2, 3, 3)});
 }

@@ -18,6 +18,10 @@ static void release(ochre_context *gfx, void *object)
 {
     model *model = object;
     const ochre_contents *shown = &model->contents->shown;
+    for (uint32_t i = 0; i < model->looks.count; i++)
+        ochre_batch_destroy(gfx, model->looks.items[i].batch);
+    memory_free(ochre_get_hooks(gfx), model->looks.items);
+    memory_free(ochre_get_hooks(gfx), model->listed.items);
     for (uint32_t i = 0; model->materials && i < 2 * shown->material_count; i++)
         ochre_material_destroy(gfx, model->materials[i]);
     for (uint32_t i = 0; model->textures && i < USE_COUNT * shown->image_count; i++)
@@ -107,6 +111,7 @@ static ochre_result upload(ochre_context *gfx, const ochre_asset *asset, model *
     for (uint32_t i = 0; i < shown->geometry_count; i++)
         TRY(mesh_create_packed(gfx, &asset->meshes[i].geometry, &asset->meshes[i].packed, &model->meshes[i]));
     for (uint32_t part = 0; part < shown->part_count; part++) {
+        model->instance_count += shown->parts[part].instance_count;
         TRY(upload_material(gfx, asset, model, shown->parts[part].material));
         for (uint32_t variant = 0; model->contents->part_variants[part] && variant < shown->variant_count; variant++)
             TRY(upload_material(gfx, asset, model, model_part_material(model, part, variant)));
@@ -174,7 +179,8 @@ bool model_pose(const ochre_context *gfx, model *model, const ochre_model_option
     static const ochre_model_options DEFAULTS = {0};
     if (!options) options = &DEFAULTS;
     const ochre_contents *shown = &model->contents->shown;
-    *out = (posed_model){gfx, model, options, ochre_find_variant(shown, options->variant)};
+    *out =
+        (posed_model){gfx, model, options, options->variant ? ochre_find_variant(shown, options->variant) : OCHRE_NONE};
     if (options->player && options->player->contents != model->contents) {
         snprintf(problem, REPORT_MAX_LENGTH, "%s: the player was made from the contents of another asset",
                  shown->file_name);

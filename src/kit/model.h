@@ -6,6 +6,7 @@
 #include "formats/placement.h"
 #include "geometry/ray_tree.h"
 
+#include <ochre/draw.h>
 #include <ochre/model.h>
 
 /* An image becomes one texture for each way in which it is read. */
@@ -28,6 +29,19 @@ typedef struct posed_shape {
 
 void posed_shape_free(const ochre_hooks *hooks, posed_shape *shape);
 
+/* What the parts of a model at rest depend on. */
+typedef struct look_key {
+    uint32_t variant;
+    bool id_per_part, id_per_node, dissolves;
+} look_key;
+
+/* Those parts, kept on the GPU from the first draw that was a copy of them. */
+typedef struct model_look {
+    look_key key;
+    ochre_batch batch; /* null or stale if they have to be queued one by one */
+    uint64_t edits;    /* the context's, when they were last checked */
+} model_look;
+
 /* Handles are null for what the scene does not use. */
 typedef struct model {
     const contents *contents;
@@ -36,6 +50,9 @@ typedef struct model {
     ochre_material *materials;
     ochre_material *animated_materials; /* twins that take a player's values, just before each draw */
     posed_shape *posed_shapes;          /* for each geometry; null until one is needed */
+    uint64_t instance_count;            /* of all parts */
+    ARRAY(model_look) looks;
+    ARRAY(ochre_batch_item) listed; /* working space */
 } model;
 
 /* Null for a stale handle. */
@@ -65,6 +82,17 @@ bool model_find_posed(const ochre_context *gfx, ochre_model handle, const ochre_
                       posed_model *out);
 
 placement model_placement(const posed_model *posed, uint32_t part);
+
+static inline uint32_t model_part_id(const posed_model *posed, uint32_t part)
+{
+    const ochre_model_options *options = posed->options;
+    return options->id + (options->id_per_part ? part : 0) +
+           (options->id_per_node ? posed->model->contents->shown.parts[part].node : 0);
+}
+
+/* The batch of a model at rest in its own space, with ids from zero. It is null if the parts cannot be a batch. */
+struct batch;
+ochre_result model_find_batch(ochre_context *gfx, const posed_model *posed, bool dissolves, struct batch **out);
 
 /* Writes a material as the player's clips have changed it. False if none can, or if it was destroyed. */
 bool model_animated_material(const posed_model *posed, uint32_t material, ochre_material_desc *out);

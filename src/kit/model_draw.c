@@ -2,8 +2,12 @@
 
 #include "animation/player.h"
 #include "resources/context.h"
+#include "scene/scene.h"
 
 #include <ochre/draw.h>
+
+/* Up to this many instances in a scene, parts cost the CPU little, and the GPU is spared the pass that copies need. */
+#define MAX_INSTANCES_BY_PART 1024
 
 typedef struct model_draw {
     ochre_context *gfx;
@@ -37,7 +41,7 @@ static void draw_part(const model_draw *draw, uint32_t index)
     ochre_mat4 previous_world_from_mesh;
     ochre_draw_options mesh_options = {
         .tint = options->tint,
-        .id = options->id + (options->id_per_part ? index : 0) + (options->id_per_node ? now.part->node : 0),
+        .id = model_part_id(&draw->posed, index),
         .previous_world_from_mesh = moves ? &previous_world_from_mesh : NULL,
         .dissolve = options->dissolve,
         .joints = now.joints,
@@ -52,6 +56,24 @@ static void draw_part(const model_draw *draw, uint32_t index)
         ochre_draw_mesh_with(draw->gfx, model->meshes[now.part->geometry], material,
                              placement_matrix(&now, &draw->world, instance), &mesh_options);
     }
+}
+
+/* Returns whether it has dealt with the parts. */
+static bool draw_as_copy(const model_draw *draw)
+{
+    ochre_context *gfx = draw->gfx;
+    const scene_queue *queue = &gfx->scene->queue;
+    const model *model = draw->posed.model;
+    const ochre_model_options *options = draw->posed.options;
+    if (options->player || options->material || model->contents->precise_nodes || !dvec3_is_zero(options->origin) ||
+        !(fabsf(options->dissolve) <= 1) || queue_next_place(queue) + model->instance_count <= MAX_INSTANCES_BY_PART)
+        return false;
+    batch *parts = NULL;
+    if (!frame_check(gfx, model_find_batch(gfx, &draw->posed, queue_dissolves(queue, options->dissolve), &parts)))
+        return true;
+    ochre_draw_options whole = {options->tint, options->id, options->previous_world_from_model, options->dissolve};
+    if (parts) frame_check(gfx, copies_add(gfx, parts, &draw->world.from_model, &whole));
+    return parts != NULL;
 }
 
 static ochre_light light_relative(const posed_model *posed, uint32_t index, ochre_dvec3 origin)
@@ -86,7 +108,8 @@ void ochre_draw_model_with(ochre_context *gfx, ochre_model model, ochre_mat4 wor
         frame_report(gfx, OCHRE_ERROR_ARGUMENT, "ochre_draw_model: the model is null or was destroyed");
         return;
     }
-    model_draw draw = {gfx};
+    model_draw draw; /* large, and all filled in below */
+    draw.gfx = gfx;
     char problem[REPORT_MAX_LENGTH];
     if (!model_pose(gfx, found, options, &draw.posed, problem)) {
         frame_report(gfx, OCHRE_ERROR_ARGUMENT, "%s", problem);
@@ -97,7 +120,8 @@ void ochre_draw_model_with(ochre_context *gfx, ochre_model model, ochre_mat4 wor
     if (options->previous_world_from_model) draw.previous_world.from_model = *options->previous_world_from_model;
 
     const ochre_contents *shown = &found->contents->shown;
-    for (uint32_t i = 0; i < shown->part_count; i++)
+    bool is_drawn = draw_as_copy(&draw);
+    for (uint32_t i = 0; !is_drawn && i < shown->part_count; i++)
         draw_part(&draw, i);
     for (uint32_t i = 0; options->lights && i < shown->light_count; i++)
         add_light(&draw, i);

@@ -1,8 +1,8 @@
 #include "render/world.h"
 
 #include "base/common.h"
+#include "render/instances.h"
 #include "shaders.h"
-#include "shared/shift.h"
 
 #include <string.h>
 
@@ -66,81 +66,6 @@ static void deform(const world *world, gpu *gpu, const deform_args *args)
     timer_mark(world->desc.timer, gpu, "deform");
 }
 
-#define UPLOAD_ARRAY(gpu, name, array)                                                                                 \
-    gpu_scratch_upload(gpu, name, (array).items, (array).count * sizeof *(array).items)->address
-
-/* Each camera of a group gets its own copy of every billboard, after the instances. */
-static gpu_address upload_instances(world *world, gpu *gpu, const scene_queue *queue)
-{
-    uint64_t size = queue->instance_count * sizeof(instance);
-    uint64_t copies = world->desc.most_cameras > 1 ? (uint64_t)world->desc.most_cameras * queue->billboards.count : 0;
-    gpu_address instances = size ? gpu_scratch_buffer(gpu, "instances", size + copies * sizeof(instance))->address : 0;
-    if (size) gpu_copy(gpu, instances, queue->instance_buffers[queue->slot]->address, size);
-
-    world->extras = gpu_scratch_buffer(gpu, "extras", (1 + queue->extras.count) * sizeof(draw_extra))->address;
-    gpu_upload(gpu, world->extras, &(draw_extra){.tint = {1, 1, 1, 1}}, sizeof(draw_extra));
-    gpu_upload(gpu, world->extras + sizeof(draw_extra), queue->extras.items, queue->extras.count * sizeof(draw_extra));
-
-    world->billboards = (billboards_args){
-        .instances = instances, .count = queue->billboards.count, .first_copy = queue->instance_count};
-    if (queue->billboards.count) world->billboards.billboards = UPLOAD_ARRAY(gpu, "billboards", queue->billboards);
-    return instances;
-}
-
-/* Their copies lie one after another from `copies`. */
-static shift_args upload_shifts(gpu *gpu, const scene_queue *queue, gpu_address *copies)
-{
-    shift_args args = {.job_count = queue->shifts.count};
-    if (args.job_count == 0) return args;
-    uint64_t size = 0;
-    for (uint32_t i = 0; i < args.job_count; i++)
-        size += queue->shifts.items[i].size;
-    gpu_address copy = *copies = gpu_scratch_buffer(gpu, "shifted batches", size)->address;
-    args.jobs = gpu_scratch_buffer(gpu, "shift jobs", args.job_count * sizeof(shift_job))->address;
-
-    shift_job *staged = gpu_stage(gpu, args.jobs, args.job_count * sizeof(shift_job));
-    for (const shifted_batch *shift = queue->shifts.items; staged && shift < queue->shifts.items + args.job_count;
-         shift++) {
-        const segment *run = &queue->segments.items[shift->segment];
-        vec3 high = dvec3_move(ochre_v3(0, 0, 0), shift->offset);
-        vec3 low = dvec3_move(ochre_vec3_scale(high, -1), shift->offset);
-        *staged++ = (shift_job){run->chunks, run->instances, copy, high, low, run->count, args.chunk_count};
-        args.chunk_count += divide_up(run->count, CHUNK_SIZE);
-        copy += shift->size;
-    }
-    return args;
-}
-
-static void shift_batches(const world *world, gpu *gpu, const shift_args *args)
-{
-    if (args->job_count == 0) return;
-    gpu_dispatch(gpu, (gpu_kernel){&shader_shift_comp}, gpu_looping_groups(gpu, args->chunk_count, CHUNK_SIZE), args,
-                 sizeof *args);
-    /* Instances are reached without a declaration. */
-    gpu_barrier(gpu);
-    timer_mark(world->desc.timer, gpu, "shift batches");
-}
-
-static void upload_segments(world *world, gpu *gpu, const scene_queue *queue, gpu_address copy)
-{
-    gpu_address immediate = upload_instances(world, gpu, queue);
-    world->segment_count = queue->segments.count;
-    world->segments = gpu_scratch_buffer(gpu, "segments", queue->segments.count * sizeof(segment))->address;
-    segment *staged = gpu_stage(gpu, world->segments, queue->segments.count * sizeof(segment));
-    for (uint32_t i = 0, shift = 0; staged && i < queue->segments.count; i++) {
-        segment run = queue->segments.items[i];
-        if (run.batch_number == 0) run.instances += immediate;
-        if (shift < queue->shifts.count && queue->shifts.items[shift].segment == i) {
-            run.instances += copy - run.chunks;
-            run.chunks = copy;
-            copy += queue->shifts.items[shift++].size;
-        }
-        run.first_chunk = world->chunk_count;
-        world->chunk_count += divide_up(run.count, CHUNK_SIZE);
-        staged[i] = run;
-    }
-}
-
 ochre_result world_make(const world_desc *desc, world *out)
 {
     resources *resources = desc->resources;
@@ -159,11 +84,10 @@ ochre_result world_make(const world_desc *desc, world *out)
     deform_args deformation = prepare_deformation(out);
     TRY(records_upload(&resources->mesh_records, gpu, &out->meshes));
     TRY(records_upload(&resources->material_records, gpu, &out->materials));
-    gpu_address copies = 0;
-    shift_args shifts = upload_shifts(gpu, queue, &copies);
-    upload_segments(out, gpu, queue, copies);
+    copies_args copies;
+    instances_upload(out, gpu, &copies);
     if (queue->decals.count) out->decals = UPLOAD_ARRAY(gpu, "decals", queue->decals);
     deform(out, gpu, &deformation);
-    shift_batches(out, gpu, &shifts);
+    pass_copies(out, gpu, &copies);
     return OCHRE_OK;
 }

@@ -26,5 +26,8 @@ typedef struct world {
     bool objects_have_moved, poses_have_changed; /* false unless motion is needed */
 } world;
 
-/* Uploads the scene's draws, and morphs and skins. */
+#define UPLOAD_ARRAY(gpu, name, array)                                                                                 \
+    gpu_scratch_upload(gpu, name, (array).items, (array).count * sizeof *(array).items)->address
+
+/* Uploads the scene's draws, expands its copies, and morphs and skins. */
 ochre_result world_make(const world_desc *desc, world *out);

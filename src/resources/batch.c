@@ -3,6 +3,7 @@
 
 #include "base/doubles.h"
 #include "base/hash.h"
+#include "resources/checks.h"
 #include "resources/context.h"
 #include "resources/placement.h"
 
@@ -11,6 +12,8 @@
 
 /* A batch of more items than this is put in order of place, so that its chunks are compact. */
 #define MAX_UNSORTED_ITEMS 4096
+
+static const vec4 NO_TINT = {1, 1, 1, 1};
 
 static uint32_t *link_for(const batch *batch, ochre_mesh mesh, ochre_material material)
 {
@@ -65,19 +68,18 @@ static ochre_result describe(ochre_context *gfx, batch *batch, const ochre_batch
     return OCHRE_OK;
 }
 
-/* Before an entry is replaced. One with another id is another object, which has no past. */
-static ochre_result note_move(const ochre_hooks *hooks, batch *batch, uint32_t place, const batch_entry *next)
+/* Before an entry is replaced. One with another id is another object, which has no past. There is room for a move. */
+static void note_move(batch *batch, uint32_t place, const batch_entry *next)
 {
-    if (!batch->last_queue) return OCHRE_OK;
+    if (!batch->last_queue) return;
     if (batch->moves_are_drawn) batch_forget_moves(batch);
     batch_entry *entry = &batch->entries.items[place];
     if (!entry->move) {
-        if (!ARRAY_PUSH(hooks, &batch->moves, (batch_move){{entry->rows[0], entry->rows[1], entry->rows[2]}, place}))
-            return OCHRE_ERROR_MEMORY;
+        batch->moves.items[batch->moves.count++] =
+            (batch_move){{entry->rows[0], entry->rows[1], entry->rows[2]}, place};
         entry->move = batch->moves.count;
     }
     batch->moves.items[entry->move - 1].is_new |= entry->group == BATCH_NONE || entry->id != next->id;
-    return OCHRE_OK;
 }
 
 static void put(batch *batch, uint32_t place, batch_entry entry)
@@ -86,18 +88,18 @@ static void put(batch *batch, uint32_t place, batch_entry entry)
     uint32_t old_group = batch->entries.items[place].group;
     if (old_group != BATCH_NONE) {
         batch->groups.items[old_group].count--;
-        batch->count--;
+        batch->instance_count--;
         batch->loosenings++;
     }
     if (entry.group != BATCH_NONE) {
         batch->groups.items[entry.group].count++;
-        batch->count++;
+        batch->instance_count++;
     }
     batch->entries.items[place] = entry;
     batch_touch(batch, place);
 }
 
-/* Adds empty places at the end, for items of the same numbers. */
+/* Adds empty places at the end. */
 static ochre_result extend(const ochre_hooks *hooks, batch *batch, uint32_t count)
 {
     size_t total = (size_t)batch->entries.count + count;
@@ -105,22 +107,24 @@ static ochre_result extend(const ochre_hooks *hooks, batch *batch, uint32_t coun
         return FAIL(hooks, OCHRE_ERROR_LIMIT, "a batch cannot hold %zu items; the limit is %d", total,
                     OCHRE_MAX_BATCH_ITEMS);
     uint32_t chunk_count = divide_up((uint32_t)total, CHUNK_SIZE);
-    if (!ARRAY_RESERVE(hooks, &batch->entries, total) || !ARRAY_RESERVE(hooks, &batch->places, total) ||
+    if (!ARRAY_RESERVE(hooks, &batch->entries, total) ||
+        (batch->tints.count && !ARRAY_RESERVE(hooks, &batch->tints, total)) ||
         !ARRAY_RESERVE(hooks, &batch->chunks, chunk_count) || !ARRAY_RESERVE(hooks, &batch->dirty_chunks, chunk_count))
         return OCHRE_ERROR_MEMORY;
-    while (batch->entries.count < total) {
-        batch->places.items[batch->places.count++] = batch->entries.count;
-        batch->entries.items[batch->entries.count++] = (batch_entry){.group = BATCH_NONE};
-    }
     while (batch->chunks.count < chunk_count)
         batch->chunks.items[batch->chunks.count++] = (batch_chunk){ochre_box_empty()};
+    while (batch->entries.count < total) {
+        if (batch->tints.count) batch->tints.items[batch->tints.count++] = NO_TINT;
+        batch->entries.items[batch->entries.count++] = (batch_entry){.group = BATCH_NONE};
+        batch_mark_dirty(batch, batch->entries.count - 1, batch->entries.count);
+    }
     return OCHRE_OK;
 }
 
 /* Along a Morton curve. Items at the same point keep their order. */
-static ochre_result order_by_place(ochre_context *gfx, const ochre_batch_item *items, uint32_t count, uint32_t *places)
+static ochre_result order_by_place(ochre_context *gfx, const ochre_batch_item *items, uint32_t count, batch_span *spans)
 {
-    ochre_vec3 *centers = NEW(&gfx->hooks, ochre_vec3, count);
+    ochre_vec3 *centers = memory_allocate(&gfx->hooks, count, sizeof *centers + sizeof(uint32_t));
     if (!centers) return OCHRE_ERROR_MEMORY;
     for (uint32_t i = 0; i < count; i++) {
         const mesh *mesh = pool_get(&gfx->resources.meshes, items[i].mesh.id);
@@ -128,7 +132,10 @@ static ochre_result order_by_place(ochre_context *gfx, const ochre_batch_item *i
         ochre_box box = ochre_box_transform(items[i].world_from_mesh, mesh->bounds);
         if (box_is_finite(box)) centers[i] = ochre_box_center(box);
     }
+    uint32_t *places = (uint32_t *)(centers + count);
     meshopt_spatialSortRemap(places, &centers->x, count, sizeof *centers);
+    for (uint32_t i = 0; i < count; i++)
+        spans[i].place = places[i];
     memory_free(&gfx->hooks, centers);
     return OCHRE_OK;
 }
@@ -138,12 +145,16 @@ static ochre_result fill(ochre_context *gfx, batch *batch, const ochre_batch_ite
     batch->first_removed = BATCH_NONE;
     batch->has_changed = true;
     TRY(extend(&gfx->hooks, batch, count));
+    if (!ARRAY_RESERVE(&gfx->hooks, &batch->spans, count)) return OCHRE_ERROR_MEMORY;
+    batch->count = batch->spans.count = count;
+    for (uint32_t i = 0; i < count; i++)
+        batch->spans.items[i] = (batch_span){i, 1, BATCH_IN_USE};
     batch->is_unordered = count > MAX_UNSORTED_ITEMS;
-    if (batch->is_unordered) TRY(order_by_place(gfx, items, count, batch->places.items));
+    if (batch->is_unordered) TRY(order_by_place(gfx, items, count, batch->spans.items));
     for (uint32_t i = 0; i < count; i++) {
         batch_entry entry;
         TRY(describe(gfx, batch, &items[i], i, &entry));
-        put(batch, batch->places.items[i], entry);
+        put(batch, batch->spans.items[i].place, entry);
     }
     return OCHRE_OK;
 }
@@ -167,48 +178,118 @@ static ochre_result find_item(ochre_context *gfx, ochre_batch handle, uint32_t i
 {
     batch *batch = *out = pool_get(&gfx->resources.batches, handle.id);
     if (!batch) return fail_stale(gfx, function, "batch");
-    if (index >= batch->places.count || batch->entries.items[batch->places.items[index]].group == BATCH_NONE)
+    if (index >= batch->spans.count || batch->spans.items[index].next_removed != BATCH_IN_USE)
         return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the batch has no item %u", function, index);
     return OCHRE_OK;
 }
 
-ochre_result ochre_batch_set(ochre_context *gfx, ochre_batch handle, uint32_t index, const ochre_batch_item *item)
+/* The first tint gives every place an extra, and so the batch a new buffer. */
+static ochre_result allow_tints(ochre_context *gfx, batch *batch)
 {
-    batch *batch;
-    batch_entry entry;
-    TRY(find_item(gfx, handle, index, __func__, &batch));
-    TRY(describe(gfx, batch, item, index, &entry));
-    TRY(note_move(&gfx->hooks, batch, batch->places.items[index], &entry));
-    put(batch, batch->places.items[index], entry);
+    if (batch->tints.count) return OCHRE_OK;
+    if (!ARRAY_RESERVE(&gfx->hooks, &batch->tints, batch->entries.count)) return OCHRE_ERROR_MEMORY;
+    while (batch->tints.count < batch->entries.count)
+        batch->tints.items[batch->tints.count++] = NO_TINT;
+    gpu_buffer_release(gfx->gpu, batch->buffer);
+    batch->buffer = NULL;
     return OCHRE_OK;
+}
+
+static ochre_result check_tint(ochre_context *gfx, ochre_color tint, uint32_t index)
+{
+    if (color_is_finite(tint)) return OCHRE_OK;
+    return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "a batch's item %u: its tint is not finite", index);
+}
+
+static void set_tint(batch *batch, batch_span span, vec4 tint)
+{
+    for (uint32_t place = span.place; batch->tints.count && place < span.place + span.room; place++) {
+        batch->tints.items[place] = tint;
+        batch_mark_dirty(batch, place, place + 1);
+    }
+}
+
+/* Empties its places from the one numbered `first` on. */
+static void empty_span(batch *batch, batch_span span, uint32_t first)
+{
+    for (uint32_t place = span.place + first; place < span.place + span.room; place++)
+        if (batch->entries.items[place].group != BATCH_NONE) put(batch, place, (batch_entry){.group = BATCH_NONE});
+}
+
+/* All of an edit that can fail: it fills `incoming`, and moves a span that is too short to the end. */
+static ochre_result prepare_store(ochre_context *gfx, batch *batch, uint32_t index, const batch_parts *parts,
+                                  batch_span *span)
+{
+    const ochre_hooks *hooks = &gfx->hooks;
+    if (!ARRAY_RESERVE(hooks, &batch->incoming, parts->count) || !ARRAY_RESERVE(hooks, &batch->spans, index + 1) ||
+        (batch->last_queue && !ARRAY_RESERVE(hooks, &batch->moves, (size_t)batch->moves.count + parts->count)))
+        return OCHRE_ERROR_MEMORY;
+    if (parts->tint) TRY(check_tint(gfx, *parts->tint, index));
+    for (uint32_t i = 0; i < parts->count; i++)
+        TRY(describe(gfx, batch, parts->items ? &parts->items[i] : NULL, index, &batch->incoming.items[i]));
+    if (span->room < MAX(parts->count, 1)) {
+        *span = (batch_span){batch->entries.count, MAX(parts->count, 1)};
+        TRY(extend(hooks, batch, span->room));
+    }
+    return parts->tint ? allow_tints(gfx, batch) : OCHRE_OK;
+}
+
+ochre_result batch_store(ochre_context *gfx, const char *function, ochre_batch handle, const uint32_t *replaced,
+                         const batch_parts *parts, uint32_t *index)
+{
+    batch *batch = pool_get(&gfx->resources.batches, handle.id);
+    if (!batch) return fail_stale(gfx, function, "batch");
+    if (replaced) TRY(find_item(gfx, handle, *replaced, function, &batch));
+    uint32_t chosen = replaced ? *replaced : MIN(batch->first_removed, batch->spans.count);
+    const batch_span old = chosen < batch->spans.count ? batch->spans.items[chosen] : (batch_span){0, 0, BATCH_NONE};
+    batch_span span = old;
+    TRY(prepare_store(gfx, batch, chosen, parts, &span));
+
+    vec4 kept = replaced && batch->tints.count ? batch->tints.items[old.place] : NO_TINT;
+    set_tint(batch, span, parts->tint ? tint_of(*parts->tint) : kept);
+    empty_span(batch, old, span.place == old.place ? parts->count : 0);
+    for (uint32_t i = 0; i < parts->count; i++) {
+        note_move(batch, span.place + i, &batch->incoming.items[i]);
+        put(batch, span.place + i, batch->incoming.items[i]);
+    }
+    /* A model's parts stay in order, and that must decide between those that lie in one plane. */
+    if (parts->count > 1) batch->is_unordered = false;
+    if (!replaced) batch->first_removed = old.next_removed;
+    if (!replaced) batch->count++;
+    batch->spans.count = MAX(batch->spans.count, chosen + 1);
+    batch->spans.items[chosen] = (batch_span){span.place, span.room, BATCH_IN_USE};
+    if (index) *index = chosen;
+    return OCHRE_OK;
+}
+
+ochre_result ochre_batch_set(ochre_context *gfx, ochre_batch batch, uint32_t index, const ochre_batch_item *item)
+{
+    return batch_store(gfx, __func__, batch, &index, &(batch_parts){item, 1}, NULL);
+}
+
+ochre_result ochre_batch_add(ochre_context *gfx, ochre_batch batch, const ochre_batch_item *item, uint32_t *index)
+{
+    return batch_store(gfx, __func__, batch, NULL, &(batch_parts){item, 1}, index);
 }
 
 ochre_result ochre_batch_remove(ochre_context *gfx, ochre_batch handle, uint32_t index)
 {
     batch *batch;
     TRY(find_item(gfx, handle, index, __func__, &batch));
-    put(batch, batch->places.items[index], (batch_entry){.group = BATCH_NONE, .id = batch->first_removed});
+    empty_span(batch, batch->spans.items[index], 0);
+    batch->spans.items[index].next_removed = batch->first_removed;
     batch->first_removed = index;
+    batch->count--;
     return OCHRE_OK;
 }
 
-ochre_result ochre_batch_add(ochre_context *gfx, ochre_batch handle, const ochre_batch_item *item, uint32_t *index)
+ochre_result ochre_batch_set_tint(ochre_context *gfx, ochre_batch handle, uint32_t index, ochre_color tint)
 {
-    batch *batch = pool_get(&gfx->resources.batches, handle.id);
-    if (!batch) return fail_stale(gfx, __func__, "batch");
-    bool reuses = batch->first_removed != BATCH_NONE;
-    uint32_t chosen = reuses ? batch->first_removed : batch->places.count;
-    batch_entry entry;
-    TRY(describe(gfx, batch, item, chosen, &entry));
-    /* So that nothing can fail once the place is taken. */
-    if (!ARRAY_RESERVE(&gfx->hooks, &batch->moves, batch->moves.count + 1)) return OCHRE_ERROR_MEMORY;
-    if (reuses)
-        batch->first_removed = batch->entries.items[batch->places.items[chosen]].id;
-    else
-        TRY(extend(&gfx->hooks, batch, 1));
-    TRY(note_move(&gfx->hooks, batch, batch->places.items[chosen], &entry));
-    put(batch, batch->places.items[chosen], entry);
-    if (index) *index = chosen;
+    batch *batch;
+    TRY(find_item(gfx, handle, index, __func__, &batch));
+    TRY(check_tint(gfx, tint, index));
+    TRY(allow_tints(gfx, batch));
+    set_tint(batch, batch->spans.items[index], tint_of(tint));
     return OCHRE_OK;
 }
 
@@ -244,6 +325,15 @@ ochre_result ochre_batch_remove_items(ochre_context *gfx, ochre_batch batch, con
     return OCHRE_OK;
 }
 
+ochre_result ochre_batch_set_tints(ochre_context *gfx, ochre_batch batch, const uint32_t *indices,
+                                   const ochre_color *tints, uint32_t count)
+{
+    TRY(check_array(gfx, __func__, batch, count && !tints));
+    for (uint32_t i = 0; i < count; i++)
+        TRY(ochre_batch_set_tint(gfx, batch, indices ? indices[i] : i, tints[i]));
+    return OCHRE_OK;
+}
+
 ochre_result ochre_batch_set_origin(ochre_context *gfx, ochre_batch handle, const ochre_dvec3 *origin)
 {
     batch *batch = pool_get(&gfx->resources.batches, handle.id);
@@ -271,7 +361,9 @@ void ochre_batch_destroy(ochre_context *gfx, ochre_batch handle)
     }
     gpu_buffer_release(gfx->gpu, batch->buffer);
     memory_free(&gfx->hooks, batch->entries.items);
-    memory_free(&gfx->hooks, batch->places.items);
+    memory_free(&gfx->hooks, batch->spans.items);
+    memory_free(&gfx->hooks, batch->tints.items);
+    memory_free(&gfx->hooks, batch->incoming.items);
     memory_free(&gfx->hooks, batch->moves.items);
     memory_free(&gfx->hooks, batch->groups.items);
     memory_free(&gfx->hooks, batch->group_links);

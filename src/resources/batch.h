@@ -2,13 +2,14 @@
  * and boxed by chunk, so that the GPU need not either. */
 #pragma once
 
+#include "base/doubles.h"
 #include "resources/workload.h"
 
 #include <ochre/draw.h>
 
 #define BATCH_NONE UINT32_MAX
 
-/* The items that share a mesh and a material. */
+/* The entries that share a mesh and a material. */
 typedef struct batch_group {
     ochre_mesh mesh;
     ochre_material material;
@@ -20,12 +21,21 @@ typedef struct batch_group {
     ochre_box bounds;
 } batch_group;
 
+/* One instance. */
 typedef struct batch_entry {
     vec4 rows[3];
-    uint32_t group; /* BATCH_NONE: removed, and `id` is the next removed item */
+    uint32_t group; /* BATCH_NONE: the place is empty */
     uint32_t id;
     uint32_t move; /* a link into the batch's moves: an index + 1 */
 } batch_entry;
+
+#define BATCH_IN_USE (UINT32_MAX - 1)
+
+/* The places of an item: one for a mesh, and one for each part of a model. It keeps them when it is removed. */
+typedef struct batch_span {
+    uint32_t place, room;
+    uint32_t next_removed; /* or BATCH_IN_USE */
+} batch_span;
 
 /* Where an entry was when the batch was last drawn. */
 typedef struct batch_move {
@@ -40,9 +50,12 @@ typedef struct batch_chunk {
 } batch_chunk;
 
 typedef struct batch {
-    ARRAY(batch_entry) entries; /* in the GPU's order */
-    ARRAY(uint32_t) places;     /* of each item among the entries */
-    uint32_t count, first_removed;
+    ARRAY(batch_entry) entries;    /* in the GPU's order */
+    ARRAY(batch_span) spans;       /* of each item */
+    ARRAY(vec4) tints;             /* of each entry; none until one has a tint */
+    ARRAY(batch_entry) incoming;   /* working space for an edit */
+    uint32_t count, first_removed; /* of items */
+    uint32_t instance_count;
     bool is_unordered;
     bool has_origin;
     ochre_dvec3 origin;
@@ -60,20 +73,51 @@ typedef struct batch {
     bool moves_are_drawn;
     uint64_t reused_queue; /* the last that drew it both before and after an edit, so that its edits are not motion */
 
-    gpu_buffer *buffer; /* the chunks' boxes, the instances, and an extra for each move */
-    uint32_t chunk_capacity, move_capacity;
+    gpu_buffer *buffer; /* the chunks' boxes, the instances, and an extra for each move, or with tints for each place */
+    uint32_t chunk_capacity, extra_capacity;
     uint64_t last_queue; /* the number of the queue that last drew it */
 
     bool has_changed;
     uint64_t edits; /* the context's, when `load` was worked out */
     workload load;
+    ochre_box bounds; /* of the islands */
+    float margin;     /* the widest of any group */
+    float fur_margin; /* the same, but for endless ones */
 } batch;
+
+/* What one item draws. */
+typedef struct batch_parts {
+    const ochre_batch_item *items;
+    uint32_t count;
+    const ochre_color *tint; /* null: an item that is replaced keeps its own */
+} batch_parts;
+
+/* Replaces an item, or with a null `replaced` adds one. `index` may be null. A failure changes nothing. */
+ochre_result batch_store(ochre_context *gfx, const char *function, ochre_batch handle, const uint32_t *replaced,
+                         const batch_parts *parts, uint32_t *index);
+
+/* From the scene's origin to the batch's. */
+static inline ochre_dvec3 batch_offset(const batch *batch, ochre_dvec3 scene_origin)
+{
+    return batch->has_origin ? dvec3_sub(batch->origin, scene_origin) : (ochre_dvec3){0};
+}
+
+static inline uint32_t batch_extra_count(const batch *batch)
+{
+    return batch->tints.count ? batch->tints.count : batch->moves.count;
+}
+
+/* Of a batch that is ready to draw. */
+gpu_address batch_extras(const batch *batch);
 
 /* Takes note of what the group's mesh and material are now. Returns whether its items' boxes have changed by it. */
 bool batch_measure_group(const ochre_context *gfx, batch_group *group);
 
 /* Makes the boxes hold the entry, and marks it for upload. */
 void batch_touch(batch *batch, uint32_t place);
+
+/* Marks places within one chunk for upload. */
+void batch_mark_dirty(batch *batch, uint32_t begin, uint32_t end);
 
 /* Its entries have stood still since they were last drawn. */
 void batch_forget_moves(batch *batch);

@@ -3,8 +3,7 @@
 #include "resources/context.h"
 #include "resources/placement.h"
 
-/* Beyond any scene, yet its square is still a float. */
-#define ENDLESS 1e18f
+_Static_assert(sizeof(draw_extra) == sizeof(vec4[DRAW_EXTRA_ROWS]), "copies find an extra's index by its size");
 
 /* Chunks uploaded between two looks at how much is staged. */
 #define CHUNKS_A_STEP 1024
@@ -50,7 +49,7 @@ static void include_entry(batch *batch, uint32_t place)
     chunk->bounds = ochre_box_union(chunk->bounds, grown_by(box, group->margin));
 }
 
-static void mark_dirty(batch *batch, uint32_t begin, uint32_t end)
+void batch_mark_dirty(batch *batch, uint32_t begin, uint32_t end)
 {
     batch_chunk *chunk = &batch->chunks.items[begin / CHUNK_SIZE];
     bool was_clean = chunk->dirty_end == 0;
@@ -62,7 +61,7 @@ static void mark_dirty(batch *batch, uint32_t begin, uint32_t end)
 void batch_touch(batch *batch, uint32_t place)
 {
     include_entry(batch, place);
-    mark_dirty(batch, place, place + 1);
+    batch_mark_dirty(batch, place, place + 1);
     batch->has_changed = true;
 }
 
@@ -71,7 +70,7 @@ void batch_forget_moves(batch *batch)
     for (; batch->moves.count; batch->moves.count--) {
         uint32_t place = batch->moves.items[batch->moves.count - 1].place;
         batch->entries.items[place].move = 0;
-        mark_dirty(batch, place, place + 1);
+        batch_mark_dirty(batch, place, place + 1);
     }
     batch->moves_are_drawn = false;
 }
@@ -84,7 +83,7 @@ static void tighten(batch *batch)
         batch->groups.items[i].bounds = ochre_box_empty();
     for (uint32_t i = 0; i < batch->chunks.count; i++) {
         batch->chunks.items[i].bounds = ochre_box_empty();
-        mark_dirty(batch, i * CHUNK_SIZE, i * CHUNK_SIZE + 1);
+        batch_mark_dirty(batch, i * CHUNK_SIZE, i * CHUNK_SIZE + 1);
     }
     for (uint32_t place = 0; place < batch->entries.count; place++)
         include_entry(batch, place);
@@ -102,16 +101,28 @@ static void part_islands(batch *batch)
     }
 }
 
+static void measure_whole(batch *batch)
+{
+    batch->bounds = narrow_box(islands_whole(&batch->islands).bounds);
+    batch->margin = batch->fur_margin = 0;
+    for (const batch_group *group = batch->groups.items; group < batch->groups.items + batch->groups.count; group++) {
+        if (group->count == 0) continue;
+        batch->margin = MAX(batch->margin, group->margin);
+        if (group->margin < ENDLESS) batch->fur_margin = MAX(batch->fur_margin, group->margin);
+    }
+}
+
 static void sum_up(const ochre_context *gfx, batch *batch)
 {
     if (!batch->has_changed && batch->edits == gfx->resources.edits) return;
-    bool is_loose = batch->loosenings > batch->count / 4;
+    bool is_loose = batch->loosenings > batch->instance_count / 4;
     for (uint32_t i = 0; i < batch->groups.count; i++)
         is_loose |= batch_measure_group(gfx, &batch->groups.items[i]) && batch->groups.items[i].count;
     if (is_loose) tighten(batch);
+    measure_whole(batch);
 
     workload_clear(&batch->load, &gfx->resources.bins);
-    batch->load.instances = batch->count;
+    batch->load.instances = batch->instance_count;
     for (const batch_group *group = batch->groups.items; group < batch->groups.items + batch->groups.count; group++)
         if (!ochre_box_is_empty(group->mesh_bounds))
             workload_add(&batch->load, pool_get(&gfx->resources.meshes, group->mesh.id),
@@ -132,35 +143,60 @@ static uint64_t instance_bytes(const batch *batch)
     return batch->chunk_capacity * sizeof(instance[CHUNK_SIZE]);
 }
 
-static uint32_t extra_of(const batch *batch, uint32_t place)
+gpu_address batch_extras(const batch *batch)
+{
+    return instances_of(batch) + instance_bytes(batch);
+}
+
+/* Null if it has not moved. */
+static const vec4 *previous_rows_of(const batch *batch, uint32_t place)
 {
     uint32_t move = batch->entries.items[place].move;
-    if (!move || batch->moves.items[move - 1].is_new) return 0;
+    return move && !batch->moves.items[move - 1].is_new ? batch->moves.items[move - 1].rows : NULL;
+}
+
+static bool has_tint(const batch *batch, uint32_t place)
+{
+    if (batch->tints.count == 0) return false;
+    vec4 tint = batch->tints.items[place];
+    return tint.x != 1 || tint.y != 1 || tint.z != 1 || tint.w != 1;
+}
+
+static uint32_t extra_of(const batch *batch, uint32_t place)
+{
+    if (!previous_rows_of(batch, place) && !has_tint(batch, place)) return 0;
+    uint32_t index = batch->tints.count ? place : batch->entries.items[place].move - 1;
     return EXTRA_IN_BATCH |
-           (uint32_t)((instance_bytes(batch) + (move - 1) * sizeof(draw_extra) - place * sizeof(instance)) /
-                      sizeof(vec4));
+           (uint32_t)((instance_bytes(batch) + index * sizeof(draw_extra) - place * sizeof(instance)) / sizeof(vec4));
 }
 
 static void upload_moves(gpu *gpu, const batch *batch)
 {
-    draw_extra *staged =
-        gpu_stage(gpu, instances_of(batch) + instance_bytes(batch), batch->moves.count * sizeof *staged);
+    draw_extra *staged = gpu_stage(gpu, batch_extras(batch), batch->moves.count * sizeof *staged);
     for (uint32_t i = 0; staged && i < batch->moves.count; i++) {
         const vec4 *rows = batch->moves.items[i].rows;
         staged[i] = (draw_extra){.tint = {1, 1, 1, 1}, .previous_rows = {rows[0], rows[1], rows[2]}};
     }
 }
 
+static void upload_tints(gpu *gpu, const batch *batch, uint32_t first, uint32_t count)
+{
+    draw_extra *staged = gpu_stage(gpu, batch_extras(batch) + first * sizeof *staged, count * sizeof *staged);
+    for (uint32_t place = first; staged && place < first + count; place++) {
+        const vec4 *rows = previous_rows_of(batch, place);
+        if (!rows) rows = batch->entries.items[place].rows;
+        *staged++ = (draw_extra){.tint = batch->tints.items[place], .previous_rows = {rows[0], rows[1], rows[2]}};
+    }
+}
+
 static void upload_chunk(gpu *gpu, batch *batch, uint32_t index)
 {
     batch_chunk *chunk = &batch->chunks.items[index];
-    chunk_bounds bounds = {.extent = {-ENDLESS, -ENDLESS, -ENDLESS}};
-    if (!ochre_box_is_empty(chunk->bounds))
-        bounds = (chunk_bounds){.center = ochre_box_center(chunk->bounds),
-                                .extent = ochre_vec3_scale(ochre_box_size(chunk->bounds), 0.5f)};
+    chunk_bounds bounds = chunk_bounds_of(chunk->bounds);
     gpu_upload(gpu, batch->buffer->address + index * sizeof bounds, &bounds, sizeof bounds);
 
     uint32_t count = chunk->dirty_end - chunk->dirty_begin;
+    if (batch->tints.count) upload_tints(gpu, batch, chunk->dirty_begin, count);
     instance *staged =
         gpu_stage(gpu, instances_of(batch) + chunk->dirty_begin * sizeof(instance), count * sizeof(instance));
     for (uint32_t i = 0; staged && i < count; i++) {
@@ -181,13 +217,15 @@ static ochre_result start_new_buffer(gpu *gpu, batch *batch)
     batch->buffer = NULL;
     if (batch->chunk_capacity < batch->chunks.count)
         batch->chunk_capacity = batch->chunks.count + (batch->chunk_capacity ? batch->chunks.count / 2 : 0);
-    if (batch->move_capacity < batch->moves.count)
-        batch->move_capacity = MIN(4 * batch->moves.count, batch->chunk_capacity * CHUNK_SIZE);
+    if (batch->tints.count)
+        batch->extra_capacity = batch->chunk_capacity * CHUNK_SIZE;
+    else if (batch->extra_capacity < batch->moves.count)
+        batch->extra_capacity = MIN(4 * batch->moves.count, batch->chunk_capacity * CHUNK_SIZE);
     uint64_t size = batch->chunk_capacity * sizeof(chunk_bounds) + instance_bytes(batch) +
-                    batch->move_capacity * sizeof(draw_extra);
+                    batch->extra_capacity * sizeof(draw_extra);
     TRY(gpu_buffer_create(gpu, size, GPU_DEVICE, &batch->buffer));
     for (uint32_t begin = 0; begin < batch->entries.count; begin += CHUNK_SIZE)
-        mark_dirty(batch, begin, MIN(begin + CHUNK_SIZE, batch->entries.count));
+        batch_mark_dirty(batch, begin, MIN(begin + CHUNK_SIZE, batch->entries.count));
     return OCHRE_OK;
 }
 
@@ -212,11 +250,11 @@ static ochre_result upload(ochre_context *gfx, batch *batch)
     if (batch->reused_queue >= batch->last_queue || (batch->moves_are_drawn && !is_drawn_again))
         batch_forget_moves(batch);
 
-    if (!batch->buffer || batch->chunk_capacity < batch->chunks.count || batch->move_capacity < batch->moves.count)
+    if (!batch->buffer || batch->chunk_capacity < batch->chunks.count || batch->extra_capacity < batch->moves.count)
         TRY(start_new_buffer(gfx->gpu, batch));
     else if (batch->dirty_chunks.count && is_drawn_again)
         TRY(fork_buffer(gfx->gpu, batch));
-    if (batch->moves.count && batch->dirty_chunks.count) upload_moves(gfx->gpu, batch);
+    if (batch->moves.count && batch->dirty_chunks.count && !batch->tints.count) upload_moves(gfx->gpu, batch);
     while (batch->dirty_chunks.count) {
         upload_chunk(gfx->gpu, batch, batch->dirty_chunks.items[--batch->dirty_chunks.count]);
         ochre_result result = batch->dirty_chunks.count % CHUNKS_A_STEP ? OCHRE_OK : gpu_settle_uploads(gfx->gpu);

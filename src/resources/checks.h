@@ -1,6 +1,8 @@
 /* What settings are checked with. A NaN passes none of them. */
 #pragma once
 
+#include "base/common.h"
+
 #include <ochre/math.h>
 
 #include <math.h>
@@ -24,6 +26,12 @@ static inline bool is_light(ochre_vec3 color)
 static inline bool color_is_finite(ochre_color color)
 {
     return isfinite(color.r + color.g + color.b + color.a);
+}
+
+/* A finite tint, as the GPU takes it. */
+static inline ochre_vec4 tint_of(ochre_color tint)
+{
+    return (ochre_vec4){MAX(tint.r, 0), MAX(tint.g, 0), MAX(tint.b, 0), CLAMP(tint.a, 0, 1)};
 }
 
 /* Zero stands for 1. */

@@ -48,6 +48,22 @@ void islands_merge(islands *all, island more)
     all->items[0] = more;
 }
 
+static wide_box placed(const ochre_mat4 *transform, wide_box box)
+{
+    return transform && box.min[0] <= box.max[0] ? wide_box_transform(transform, box) : box;
+}
+
+void islands_add_all(islands *all, const islands *more, const ochre_mat4 *transform)
+{
+    for (const island *each = more->items; each < more->items + more->count; each++) {
+        island moved = {placed(transform, each->bounds), placed(transform, each->caster_bounds)};
+        if (islands_first_holds(all, moved.bounds))
+            wide_box_add(&all->items[0].caster_bounds, moved.caster_bounds);
+        else
+            islands_merge(all, moved);
+    }
+}
+
 island islands_near(const islands *all, ochre_box place, float distance)
 {
     island near = {widen_box(ochre_box_empty()), widen_box(ochre_box_empty())};

@@ -20,15 +20,21 @@ typedef struct islands {
 void islands_merge(islands *all, island more);
 
 /* Nearly every draw lies within the first, which is the one that grew last. */
+static inline bool islands_first_holds(const islands *all, wide_box bounds)
+{
+    return all->count && wide_box_holds(all->items[0].bounds, bounds);
+}
+
 static inline void islands_add(islands *all, wide_box bounds, bool casts)
 {
-    island *first = all->items;
-    lanes outside = lanes_max(first->bounds.min - bounds.min, bounds.max - first->bounds.max);
-    if (!all->count || outside[0] > 0 || outside[1] > 0 || outside[2] > 0)
+    if (!islands_first_holds(all, bounds))
         islands_merge(all, (island){bounds, casts ? bounds : widen_box(ochre_box_empty())});
     else if (casts)
-        wide_box_add(&first->caster_bounds, bounds);
+        wide_box_add(&all->items[0].caster_bounds, bounds);
 }
+
+/* Adds all of `more`, under a transform unless that is null. */
+void islands_add_all(islands *all, const islands *more, const ochre_mat4 *transform);
 
 /* Round those that come within `distance` of a box. */
 island islands_near(const islands *all, ochre_box place, float distance);

@@ -3,7 +3,7 @@
 
 #include "base/common.h"
 #include "base/wide_box.h"
-#include "shared/language.h"
+#include "shared/scene.h"
 
 #include <math.h>
 
@@ -33,4 +33,22 @@ static inline bool box_is_finite(ochre_box box)
 static inline bool transform_is_finite(const ochre_mat4 *matrix)
 {
     return wide_box_is_finite(placed_wide_box(matrix, &(ochre_box){0}));
+}
+
+/* A null `previous` is `present`. */
+static inline bool transform_has_moved(const ochre_mat4 *previous, const ochre_mat4 *present)
+{
+    bool has_moved = false;
+    for (size_t i = 0; previous && i < COUNT_OF(previous->m); i++)
+        has_moved |= previous->m[i] != present->m[i];
+    return has_moved;
+}
+
+/* Beyond any scene, yet its square is still a float. */
+#define ENDLESS 1e18f
+
+static inline chunk_bounds chunk_bounds_of(ochre_box box)
+{
+    if (ochre_box_is_empty(box)) return (chunk_bounds){.extent = {-ENDLESS, -ENDLESS, -ENDLESS}};
+    return (chunk_bounds){.center = ochre_box_center(box), .extent = ochre_vec3_scale(ochre_box_size(box), 0.5f)};
 }

@@ -1,5 +1,6 @@
 /* The life of the core's resources. */
 #include "base/common.h"
+#include "resources/batch.h"
 #include "resources/context.h"
 #include "resources/environment.h"
 #include "resources/mesh.h"
@@ -39,9 +40,10 @@ static void measure_environment(const ochre_context *gfx, const void *object, oc
 
 static void measure_batch(const ochre_context *gfx, const void *object, ochre_resource *out)
 {
-    (void)object;
-    out->count = ochre_batch_count(gfx, (ochre_batch){out->id});
-    out->gpu_bytes = out->count * sizeof(instance);
+    (void)gfx;
+    const batch *batch = object;
+    out->count = batch->count;
+    out->gpu_bytes = batch->instance_count * sizeof(instance) + batch->tints.count * sizeof(draw_extra);
 }
 
 static void measure_probe(const ochre_context *gfx, const void *object, ochre_resource *out)

@@ -23,29 +23,32 @@ static void add_load(bin_load *load, bin_load more, uint64_t times)
     load->triangles += times * more.triangles;
 }
 
-void workload_merge(workload *load, const workload *more, ochre_vec3 offset, const bin_table *bins)
+/* Only that of a lone overlay matters, and only if it is still level. */
+static float overlay_top_under(const workload *load, const ochre_mat4 *transform)
+{
+    if (!transform || load->overlay_count == 0) return load->overlay_top;
+    const float *m = transform->m;
+    return m[1] == 0 && m[9] == 0 && m[5] > 0 ? m[5] * load->overlay_top + m[13] : INFINITY;
+}
+
+void workload_merge(workload *load, const workload *more, const ochre_mat4 *transform, const bin_table *bins)
 {
     load->instances += more->instances;
-    for (uint32_t i = 0; i < more->islands.count; i++) {
-        island moved = more->islands.items[i];
-        lanes by = lanes_of_vec3(offset);
-        moved.bounds = (wide_box){moved.bounds.min + by, moved.bounds.max + by};
-        moved.caster_bounds = (wide_box){moved.caster_bounds.min + by, moved.caster_bounds.max + by};
-        islands_merge(&load->islands, moved);
-    }
+    islands_add_all(&load->islands, &more->islands, transform);
     load->overlay_count += more->overlay_count;
-    load->overlay_top = MAX(load->overlay_top, more->overlay_top + offset.y);
+    load->overlay_top = MAX(load->overlay_top, overlay_top_under(more, transform));
     load->features |= more->features;
     load->widest_outline = MAX(load->widest_outline, more->widest_outline);
     for (size_t i = 0; i < COUNT_OF(load->shaders); i++)
         load->shaders[i] |= more->shaders[i];
     load->holes_are_drawn |= more->holes_are_drawn;
-    for (size_t i = 0; i < COUNT_OF(load->shown); i++)
+    load->shows_any |= more->shows_any;
+    for (size_t i = 0; more->shows_any && i < COUNT_OF(load->shown); i++)
         load->shown[i] |= more->shown[i];
     for (uint32_t i = 0; i < MIN(more->round_count, MAX_STENCIL_ROUNDS); i++)
         add_round(load, more->rounds[i]);
     load->round_count = MAX(load->round_count, more->round_count);
-    for (uint32_t bin = 0; bin < bins->count; bin++) {
+    for (uint32_t bin = 0, count = bins->count; bin < count; bin++) {
         add_load(&load->bins[bin], more->bins[bin], 1);
         add_load(&load->overlays[bin], more->overlays[bin], 1);
     }

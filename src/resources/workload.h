@@ -19,17 +19,20 @@ typedef struct workload {
     float overlay_top; /* the greatest Y of any */
     uint32_t features;
     float widest_outline;
-    uint64_t shaders[MAX_SHADERS / 64];         /* a bit for each slot with opaque draws */
-    uint32_t round_count;                       /* may exceed what `rounds` holds */
-    uint8_t rounds[MAX_STENCIL_ROUNDS];         /* the bins that test and write stencil, in order of first use */
-    bool holes_are_drawn;                       /* a caster takes its alpha from an attachment */
+    uint64_t shaders[MAX_SHADERS / 64]; /* a bit for each slot with opaque draws */
+    uint32_t round_count;               /* may exceed what `rounds` holds */
+    uint8_t rounds[MAX_STENCIL_ROUNDS]; /* the bins that test and write stencil, in order of first use */
+    bool holes_are_drawn;               /* a caster takes its alpha from an attachment */
+    bool shows_any;
     uint64_t shown[OCHRE_MAX_TARGETS / 64 + 1]; /* a bit for each target whose attachments are in use */
     bin_load bins[MAX_BINS];
     bin_load overlays[MAX_BINS]; /* those of the bins' opaque draws that may lie in the plane of another */
 } workload;
 
 void workload_clear(workload *load, const bin_table *bins);
-void workload_merge(workload *load, const workload *more, ochre_vec3 offset, const bin_table *bins);
+
+/* A null transform leaves `more` where it is. */
+void workload_merge(workload *load, const workload *more, const ochre_mat4 *transform, const bin_table *bins);
 void workload_show_maps(workload *load, const material *material);
 void workload_add_special(workload *load, const material *material, bin_load each);
 void workload_add_overlays(workload *load, const material *material, uint64_t count, bin_load added, float top);
@@ -66,6 +69,7 @@ workload_add(workload *load, const mesh *mesh, const material *material, uint64_
 
 static inline void workload_show(workload *load, uint32_t source)
 {
+    load->shows_any = true;
     load->shown[source / 64] |= 1ull << source % 64;
 }
 

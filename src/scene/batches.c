@@ -4,33 +4,47 @@
 #include "resources/context.h"
 #include "scene/scene.h"
 
-static ochre_result enqueue(ochre_context *gfx, batch *batch)
+void queue_count_batch(ochre_context *gfx, const batch *batch, const ochre_mat4 *world_from_batch)
 {
     scene_queue *queue = &gfx->scene->queue;
-    queued_draws *queued = &gfx->resources.queued;
+    gfx->resources.queued.exist = true;
+    queue->has_moved |= batch->moves.count > 0;
+    workload_merge(&queue->load, &batch->load, world_from_batch, &gfx->resources.bins);
+}
+
+/* Culling reads the batch's own buffer. */
+static ochre_result draw_in_place(ochre_context *gfx, batch *batch)
+{
+    scene_queue *queue = &gfx->scene->queue;
     segment run;
     TRY(batch_prepare_draw(gfx, batch, &run));
     TRY(queue_close_segment(&gfx->hooks, queue));
-    run.batch_number = queued->batch_count + 1;
-    ochre_dvec3 offset =
-        batch->has_origin ? dvec3_sub(batch->origin, settings_origin(&gfx->scene->settings)) : (ochre_dvec3){0};
-    if (!ARRAY_RESERVE(&gfx->hooks, &queue->segments, queue->segments.count + 1)) return OCHRE_ERROR_MEMORY;
-    if (!dvec3_is_zero(offset) &&
-        !ARRAY_PUSH(&gfx->hooks, &queue->shifts, (shifted_batch){queue->segments.count, batch->buffer->size, offset}))
-        return OCHRE_ERROR_MEMORY;
-    queue->segments.items[queue->segments.count++] = run;
-    queued->batch_count++;
-    queued->exist = true;
-    queue->has_moved |= batch->moves.count > 0;
-    workload_merge(&queue->load, &batch->load, dvec3_move(ochre_v3(0, 0, 0), offset), &gfx->resources.bins);
+    run.batch_number = gfx->resources.queued.batch_count + 1;
+    if (!ARRAY_PUSH(&gfx->hooks, &queue->segments, (queued_segment){run, BOXES_OF_BATCH})) return OCHRE_ERROR_MEMORY;
+    gfx->resources.queued.batch_count++;
+    queue_count_batch(gfx, batch, NULL);
     return OCHRE_OK;
 }
 
-void ochre_draw_batch(ochre_context *gfx, ochre_batch handle)
+void ochre_draw_batch_with(ochre_context *gfx, ochre_batch handle, ochre_mat4 world_from_batch,
+                           const ochre_batch_options *options)
 {
     batch *batch = pool_get(&gfx->resources.batches, handle.id);
-    if (!batch)
+    if (!batch) {
         frame_report(gfx, OCHRE_ERROR_ARGUMENT, "a draw is skipped: its batch is null, destroyed or another context's");
-    else if (batch->count)
-        frame_check(gfx, enqueue(gfx, batch));
+        return;
+    }
+    if (batch->count == 0) return;
+    ochre_draw_options whole = {0};
+    if (options) whole = (ochre_draw_options){options->tint, options->id, options->previous_world_from_batch};
+    const ochre_mat4 identity = ochre_mat4_identity();
+    bool is_changed = whole.tint || whole.id || transform_has_moved(&identity, &world_from_batch) ||
+                      transform_has_moved(whole.previous_world_from_mesh, &world_from_batch) ||
+                      !dvec3_is_zero(batch_offset(batch, settings_origin(&gfx->scene->settings)));
+    frame_check(gfx, is_changed ? copies_add(gfx, batch, &world_from_batch, &whole) : draw_in_place(gfx, batch));
+}
+
+void ochre_draw_batch(ochre_context *gfx, ochre_batch batch)
+{
+    ochre_draw_batch_with(gfx, batch, ochre_mat4_identity(), NULL);
 }

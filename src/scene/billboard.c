@@ -92,14 +92,14 @@ ochre_result billboard_add(ochre_context *gfx, const ochre_billboard *given, con
     if (!gfx->resources.billboard_quad.id) TRY(make_quad(gfx));
     if (!ARRAY_RESERVE(&gfx->hooks, &queue->billboards, queue->billboards.count + 1)) return OCHRE_ERROR_MEMORY;
 
-    uint32_t instance = queue->instance_count;
+    uint32_t instance = queue_next_place(queue);
     ochre_draw_mesh_with(gfx, gfx->resources.billboard_quad, material, stand_in(given),
                          &(ochre_draw_options){.tint = &given->tint, .id = given->id});
-    if (queue->instance_count == instance) return OCHRE_OK;
+    if (queue_next_place(queue) == instance) return OCHRE_OK;
     queue->billboards.items[queue->billboards.count++] =
         (billboard){given->position, instance, given->size, given->offset, details->right, details->up, details->lift};
     draw_extra *extra = &queue->extras.items[queue->extras.count - 1];
-    extra->is_billboard = true;
+    extra->is_still = true;
     extra->growth = details->growth;
 
     ochre_vec4 region = given->region;

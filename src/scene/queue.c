@@ -33,8 +33,8 @@ static ochre_result grow_instances(ochre_context *gfx)
     return OCHRE_OK;
 }
 
-static ochre_result add_extra(ochre_context *gfx, const ochre_mat4 *world_from_mesh, const ochre_draw_options *options,
-                              instance *placed)
+ochre_result queue_add_extra(ochre_context *gfx, const ochre_mat4 *world_from_mesh, const ochre_draw_options *options,
+                             uint32_t *index)
 {
     ochre_color tint = options->tint ? *options->tint : (ochre_color){1, 1, 1, 1};
     const ochre_mat4 *previous =
@@ -43,25 +43,26 @@ static ochre_result add_extra(ochre_context *gfx, const ochre_mat4 *world_from_m
         frame_report(gfx, OCHRE_ERROR_ARGUMENT, "a draw is skipped: its tint or previous transform is not finite");
         return OCHRE_ERROR_ARGUMENT;
     }
-    draw_extra extra = {.tint = {MAX(tint.r, 0), MAX(tint.g, 0), MAX(tint.b, 0), CLAMP(tint.a, 0, 1)},
-                        .dissolve = options->dissolve,
-                        .range = gfx->scene->queue.range};
+    draw_extra extra = {.tint = tint_of(tint), .dissolve = options->dissolve, .range = gfx->scene->queue.range};
     gfx->scene->queue.has_ranges |= extra.range.far != 0;
     rows_from_matrix(previous, extra.previous_rows);
     if (!ARRAY_PUSH(&gfx->hooks, &gfx->scene->queue.extras, extra)) return OCHRE_ERROR_MEMORY;
-    for (size_t i = 0; i < COUNT_OF(previous->m); i++)
-        gfx->scene->queue.has_moved |= previous->m[i] != world_from_mesh->m[i];
-    placed->extra = gfx->scene->queue.extras.count;
+    gfx->scene->queue.has_moved |= transform_has_moved(options->previous_world_from_mesh, world_from_mesh);
+    *index = gfx->scene->queue.extras.count;
     return OCHRE_OK;
+}
+
+ochre_result queue_refuse_transform(ochre_context *gfx)
+{
+    frame_report(gfx, OCHRE_ERROR_ARGUMENT, "a draw is skipped: its transform is not finite");
+    return OCHRE_ERROR_ARGUMENT;
 }
 
 static ochre_result apply_options(ochre_context *gfx, const mesh *mesh, const ochre_mat4 *world_from_mesh,
                                   const ochre_draw_options *options, instance *placed, ochre_box *bounds)
 {
-
-    if (options->tint || options->previous_world_from_mesh || options->dissolve != 0 ||
-        gfx->scene->queue.range.far != 0)
-        TRY(add_extra(gfx, world_from_mesh, options, placed));
+    if (queue_needs_extra(&gfx->scene->queue, options))
+        TRY(queue_add_extra(gfx, world_from_mesh, options, &placed->extra));
     return deformation_add(gfx, mesh, options, &placed->mesh, bounds);
 }
 
@@ -93,7 +94,7 @@ __attribute__((always_inline)) static inline void draw(ochre_context *gfx, ochre
     if (options && !frame_check(gfx, apply_options(gfx, mesh, world_from_mesh, options, placed, &bounds))) return;
     wide_box world_bounds = placed_wide_box(world_from_mesh, options ? &bounds : &mesh->bounds);
     if (!wide_box_is_finite(world_bounds)) {
-        frame_report(gfx, OCHRE_ERROR_ARGUMENT, "a draw is skipped: its transform is not finite");
+        queue_refuse_transform(gfx);
         return;
     }
     queue->instance_count++;
@@ -110,7 +111,7 @@ void ochre_draw_mesh(ochre_context *gfx, ochre_mesh mesh, ochre_material materia
 void ochre_draw_mesh_with(ochre_context *gfx, ochre_mesh mesh, ochre_material material, ochre_mat4 world_from_mesh,
                           const ochre_draw_options *options)
 {
-    if (options && (options->dissolve != 0 || gfx->scene->queue.range.fade > 0) &&
+    if (options && queue_dissolves(&gfx->scene->queue, options->dissolve) &&
         !frame_check(gfx, material_dissolving(gfx, options->dissolve, &material)))
         return;
     draw(gfx, mesh, material, &world_from_mesh, options ? options->id : 0, options);
@@ -131,10 +132,18 @@ void ochre_add_occluder(ochre_context *gfx, ochre_mesh mesh, ochre_mat4 world_fr
 
 ochre_result queue_close_segment(const ochre_hooks *hooks, scene_queue *queue)
 {
-    segment run = {.instances = queue->instances_in_segments * sizeof(instance),
-                   .count = queue->instance_count - queue->instances_in_segments};
-    if (run.count && !ARRAY_PUSH(hooks, &queue->segments, run)) return OCHRE_ERROR_MEMORY;
-    queue->instances_in_segments = queue->instance_count;
+    copy_queue *copies = &queue->copies;
+    queued_segment closed = {
+        .run = {.instances = queue->instances_in_segments * sizeof(instance),
+                .count = queue_next_place(queue) - queue->instances_in_segments},
+        .boxes = copies->boxes.count > copies->boxes_in_segments ? BOXES_LISTED : BOXES_NONE,
+        .first_box = copies->boxes_in_segments,
+    };
+    if (closed.run.count == 0) return OCHRE_OK;
+    if (!ARRAY_RESERVE(hooks, &queue->segments, queue->segments.count + 1)) return OCHRE_ERROR_MEMORY;
+    if (closed.boxes == BOXES_LISTED) TRY(copies_close_boxes(hooks, copies, closed.run.count));
+    queue->segments.items[queue->segments.count++] = closed;
+    queue->instances_in_segments += closed.run.count;
     return OCHRE_OK;
 }
 
@@ -145,7 +154,7 @@ void queue_empty(scene_queue *queue, const bin_table *bins, uint32_t slot)
     queue->instance_count = 0;
     queue->instances_in_segments = 0;
     queue->segments.count = 0;
-    queue->shifts.count = 0;
+    copies_clear(&queue->copies);
     queue->extras.count = 0;
     queue->billboards.count = 0;
     queue->has_moved = false;
@@ -172,7 +181,7 @@ void scene_free(const ochre_hooks *hooks, gpu *gpu, scene *scene)
     for (int i = 0; i < GPU_FRAMES_IN_FLIGHT; i++)
         gpu_buffer_release(gpu, queue->instance_buffers[i]);
     memory_free(hooks, queue->segments.items);
-    memory_free(hooks, queue->shifts.items);
+    copies_free(hooks, &queue->copies);
     memory_free(hooks, queue->extras.items);
     memory_free(hooks, queue->billboards.items);
     memory_free(hooks, queue->decals.items);

@@ -3,6 +3,7 @@
 
 #include "resources/workload.h"
 #include "scene/canvas.h"
+#include "scene/copies.h"
 #include "scene/deformation.h"
 #include "scene/particles.h"
 #include "scene/probes.h"
@@ -11,12 +12,19 @@
 
 #include <ochre/light.h>
 
-/* A batch whose origin is not the scene's. */
-typedef struct shifted_batch {
-    uint32_t segment;
-    uint64_t size; /* of its buffer, which starts with its chunks */
-    ochre_dvec3 offset;
-} shifted_batch;
+/* Where the boxes of a segment's chunks are. */
+typedef enum segment_boxes {
+    BOXES_NONE,
+    BOXES_OF_BATCH,
+    BOXES_LISTED, /* among those of the queue's copies */
+    BOXES_PLACED, /* among those that the GPU works out */
+} segment_boxes;
+
+typedef struct queued_segment {
+    segment run; /* unless it is a batch's own, its instances are a byte offset among the frame's */
+    segment_boxes boxes;
+    uint32_t first_box;
+} queued_segment;
 
 typedef struct scene_queue {
 
@@ -25,10 +33,10 @@ typedef struct scene_queue {
     uint32_t slot; /* of the one in use */
     instance *instances;
     uint32_t instance_count, instance_capacity;
-    uint32_t instances_in_segments;
 
-    ARRAY(segment) segments; /* those of immediate draws hold a byte offset in place of an address */
-    ARRAY(shifted_batch) shifts;
+    copy_queue copies;
+    uint32_t instances_in_segments; /* with those of copies */
+    ARRAY(queued_segment) segments;
     ARRAY(draw_extra) extras;
     ARRAY(billboard) billboards;
     deformation_queue deformations;
@@ -48,7 +56,34 @@ typedef struct scene_queue {
     probe_queue local;
 } scene_queue;
 
-/* Ends the run of immediate draws, if there is one. */
+/* Among the frame's instances, which are those of immediate draws and of copies. */
+static inline uint32_t queue_next_place(const scene_queue *queue)
+{
+    return queue->instance_count + queue->copies.instance_count;
+}
+
+static inline bool queue_needs_extra(const scene_queue *queue, const ochre_draw_options *options)
+{
+    return options->tint || options->previous_world_from_mesh || options->dissolve != 0 || queue->range.far != 0;
+}
+
+/* Whether a draw needs the twin of its material. */
+static inline bool queue_dissolves(const scene_queue *queue, float dissolve)
+{
+    return dissolve != 0 || queue->range.fade > 0;
+}
+
+/* Gives its index among the frame's. */
+ochre_result queue_add_extra(ochre_context *gfx, const ochre_mat4 *world_from_mesh, const ochre_draw_options *options,
+                             uint32_t *index);
+
+/* Reports a draw whose transform is not finite. */
+ochre_result queue_refuse_transform(ochre_context *gfx);
+
+/* Adds a batch's draws to the queue's summary. A null transform leaves them where they are. */
+void queue_count_batch(ochre_context *gfx, const batch *batch, const ochre_mat4 *world_from_batch);
+
+/* Ends the run of immediate draws and copies, if there is one. */
 ochre_result queue_close_segment(const ochre_hooks *hooks, scene_queue *queue);
 
 /* The GPU must have finished the frame that last used `slot`. */

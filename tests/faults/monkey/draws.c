@@ -62,6 +62,15 @@ static void draw_batch(monkey *m)
     judge_queued(m);
 }
 
+static void draw_batch_with(monkey *m)
+{
+    ochre_color tint = any_color(m);
+    ochre_mat4 previous = any_place(m);
+    ochre_batch_options options = {OPTIONAL(m, &tint), number(m, 1), OPTIONAL(m, &previous)};
+    ochre_draw_batch_with(m->gfx, HANDLE(m, batch), any_place(m), OPTIONAL(m, &options));
+    judge_queued(m);
+}
+
 static void draw_lod(monkey *m)
 {
     ochre_mesh mesh = below(m, 2) ? m->museum.cube : m->museum.sphere;
@@ -153,11 +162,7 @@ static void add_light_grid(monkey *m)
 }
 
 const move draw_moves[] = {
-    MOVE(draw_mesh),         MOVE(draw_mesh_with),
-    MOVE(draw_posed),        RARE(add_occluder, 2),
-    MOVE(draw_batch),        MOVE(draw_lod),
-    MOVE(draw_decal),        MOVE(draw_billboard),
-    MOVE(add_light),         MOVE(draw_particles),
-    MOVE(draw_emitter),      MOVE(add_probe),
-    RARE(add_light_grid, 2), {0},
+    MOVE(draw_mesh),       MOVE(draw_mesh_with), MOVE(draw_posed), RARE(add_occluder, 2),   MOVE(draw_batch),
+    MOVE(draw_batch_with), MOVE(draw_lod),       MOVE(draw_decal), MOVE(draw_billboard),    MOVE(add_light),
+    MOVE(draw_particles),  MOVE(draw_emitter),   MOVE(add_probe),  RARE(add_light_grid, 2), {0},
 };

@@ -259,6 +259,31 @@ static void batch_set(monkey *m)
     judge(m, ochre_batch_set(m->gfx, HANDLE(m, batch), choice(m, below(m, 4)), NEEDED(m, &item)));
 }
 
+static void batch_store_model(monkey *m)
+{
+    ochre_color tint = any_color(m);
+    ochre_model_options options = {
+        .variant = spoils(m, MUST_FAIL) ? "absent" : NULL, .tint = &tint, .id = number(m, 1)};
+    expect(m, MAY_FAIL); /* the model may be skinned */
+    ochre_batch batch = HANDLE(m, batch);
+    ochre_model model = HANDLE(m, model);
+    if (below(m, 2))
+        judge(m, ochre_batch_add_model(m->gfx, batch, model, any_place(m), &options, OPTIONAL(m, &(uint32_t){0})));
+    else
+        judge(m, ochre_batch_set_model(m->gfx, batch, choice(m, below(m, 4)), model, any_place(m), &options));
+}
+
+static void batch_set_tint(monkey *m)
+{
+    ochre_color tint = any_color(m);
+    uint32_t index = choice(m, below(m, 4));
+    expect(m, MAY_FAIL);
+    if (below(m, 2))
+        judge(m, ochre_batch_set_tint(m->gfx, HANDLE(m, batch), index, tint));
+    else
+        judge(m, ochre_batch_set_tints(m->gfx, HANDLE(m, batch), OPTIONAL(m, &index), NEEDED(m, &tint), 1));
+}
+
 static void batch_remove(monkey *m)
 {
     expect(m, MAY_FAIL);
@@ -271,12 +296,30 @@ static void set_label(monkey *m)
 }
 
 const move resource_moves[] = {
-    MOVE(mesh_create),           MOVE(mesh_update),       RARE(get_shape, 2),
-    MOVE(mesh_set_bounds),       MOVE(mesh_queries),      MOVE(texture_create),
-    RARE(texture_load, 2),       MOVE(texture_write),     RARE(lut_create, 2),
-    RARE(lut_load, 2),           MOVE(material_create),   MOVE(material_update),
-    MOVE(material_set_uniforms), RARE(shader_create, 16), RARE(shader_load, 16),
-    RARE(shader_update, 16),     RARE(shader_reload, 2),  RARE(effect_shader_create, 16),
-    MOVE(batch_create),          MOVE(batch_add),         MOVE(batch_set),
-    MOVE(batch_remove),          MOVE(set_label),         {0},
+    MOVE(mesh_create),
+    MOVE(mesh_update),
+    RARE(get_shape, 2),
+    MOVE(mesh_set_bounds),
+    MOVE(mesh_queries),
+    MOVE(texture_create),
+    RARE(texture_load, 2),
+    MOVE(texture_write),
+    RARE(lut_create, 2),
+    RARE(lut_load, 2),
+    MOVE(material_create),
+    MOVE(material_update),
+    MOVE(material_set_uniforms),
+    RARE(shader_create, 16),
+    RARE(shader_load, 16),
+    RARE(shader_update, 16),
+    RARE(shader_reload, 2),
+    RARE(effect_shader_create, 16),
+    MOVE(batch_create),
+    MOVE(batch_add),
+    MOVE(batch_set),
+    MOVE(batch_store_model),
+    MOVE(batch_set_tint),
+    MOVE(batch_remove),
+    MOVE(set_label),
+    {0},
 };
