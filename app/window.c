@@ -1,5 +1,7 @@
 #include "window.h"
 
+#include "wayland.h"
+
 #include <SDL3/SDL_vulkan.h>
 
 bool display_open(void)
@@ -11,6 +13,10 @@ bool display_open(void)
     /* Wayland cannot be found without these, and its library would print an error on being tried. */
     if (!SDL_getenv("XDG_RUNTIME_DIR") && !SDL_getenv("WAYLAND_DISPLAY"))
         SDL_SetHint(SDL_HINT_VIDEO_DRIVER, "x11,kmsdrm");
+    /* SDL draws its own title bar only if it was built with libdecor. XWayland's windows always get one. A connection
+     * that was handed to us can be used only once. */
+    else if (SDL_getenv("DISPLAY") && !SDL_getenv("WAYLAND_SOCKET") && wayland_lacks_title_bars())
+        SDL_SetHint(SDL_HINT_VIDEO_DRIVER, "x11,wayland");
 #endif
     if (!SDL_InitSubSystem(SDL_INIT_VIDEO)) return false;
     static const char *const unseen_drivers[] = {"offscreen", "dummy", "evdev"};

@@ -246,7 +246,9 @@ bool gpu_attempt_skips(gpu *gpu, const gpu_pipeline_key *key);
 ochre_result gpu_pipeline_cache_open(gpu *gpu, const char *folder);
 void gpu_pipeline_cache_close(gpu *gpu);
 
-/* reconvergence.c */
+/* code.c */
+/* Zero unless it is a kernel. */
+uint32_t gpu_workgroup_threads(const gpu_code *code);
 /* Copies the code without its request for maximal reconvergence, and returns the copy's size in bytes. */
 size_t gpu_drop_reconvergence(const gpu_code *code, uint32_t *out);
 

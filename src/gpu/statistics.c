@@ -58,8 +58,9 @@ void gpu_statistics_append(const gpu *gpu, const gpu_pipeline_key *key, VkPipeli
     }
     for (uint32_t i = 0; i < count; i++) {
         const gpu_code *code = executables[i].stages & VK_SHADER_STAGE_FRAGMENT_BIT ? key->fragment : key->first;
-        fprintf(file, "kernel=%s\tfeatures=%08x\twords=%zu\tsubgroup=%u\tcompile_ms=%.0f", code->name, key->features,
-                code->size / sizeof *code->words, executables[i].subgroupSize, compile_ms);
+        fprintf(file, "kernel=%s\tfeatures=%08x\twords=%zu\tthreads=%u\tsubgroup=%u\tcompile_ms=%.0f", code->name,
+                key->features, code->size / sizeof *code->words, gpu_workgroup_threads(code),
+                executables[i].subgroupSize, compile_ms);
         write_statistics(gpu, pipeline, i, file);
         fputc('\n', file);
     }
