@@ -5,6 +5,7 @@
 #define STAGE_ARGS temporal_args
 #include "lib/motion.glsl"
 #include "post/chain.glsl"
+#include "transparency/blocks.glsl"
 
 #define PRESENT(pair) ((pair)&0xffff)
 #define PREVIOUS(pair) ((pair) >> 16)
@@ -110,7 +111,7 @@ vec4 resolve(view seen, ivec3 pixel, vec4 color, neighbourhood around, movement 
 
     // Something was moving there that is not here now, so it has uncovered this pixel.
     float blend = max(frame.temporal_blend, saturate(2 * (speed_then - 2 * moved.own_speed) - 0.25));
-    if (!IS_NULL(args.fragment_counts) && args.fragment_counts.at[texel_index(seen, pixel.xy)].x != 0)
+    if (!IS_NULL(args.fragment_lists) && list_of(args.fragment_lists, pixel).end != 0)
         blend = max(blend, BLEND_UNDER_FRAGMENTS);
     if (args.traces != 0) blend = max(blend, saturate(TRACE_GAIN * change_in_particles(pixel, place)));
     // Light past white counts for less, or a bright edge would never settle.

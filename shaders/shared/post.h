@@ -2,6 +2,7 @@
 #ifndef SHARED_POST_H
 #define SHARED_POST_H
 
+#include "raster.h"
 #include "shading.h"
 
 /* A chain is one dispatch: a stage that may read any pixel, then steps that need only their own. A step is a word with
@@ -58,7 +59,7 @@ CONSTANT(MOTION_OF_POSES, 2);
 STRUCT(temporal_args)
 {
     READER(uvec2) visibility;
-    READER(uvec2) fragment_counts; /* in x; null unless transparent pixels should forget sooner */
+    READER(fragment_list) fragment_lists; /* null unless transparent pixels should forget sooner */
     uint depth;
     uint colors; /* a pair */
     uint speeds; /* a pair */

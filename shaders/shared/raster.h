@@ -92,6 +92,7 @@ CONSTANT(SINK_WEIGH_FRAGMENTS, 8); /* shades and sums the fragments of tiles tha
  * of memory together. `end` first counts them, in strides, and then climbs from `first` as they are filled in. */
 CONSTANT(FRAGMENT_STRIDE, 4);
 CONSTANT(NO_LIST, 1 << 30);
+CONSTANT(BLOCK_LISTS, TILE_SIDE *TILE_SIDE);
 CONSTANT(ON_TOP_DEPTH, 0x7fffffff); /* the bits of a depth that is nearer than any float */
 
 STRUCT(fragment_list)

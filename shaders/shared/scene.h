@@ -30,6 +30,7 @@ CONSTANT(FEATURE_RARE_MAPS, 1 << 16); /* a third UV set, or MAP_MIXED_FILTERS */
 CONSTANT(FEATURE_AIR, 1 << 18);       /* fog or an atmosphere */
 CONSTANT(FEATURE_PROBES, 1 << 19);    /* reflection probes or light grids */
 CONSTANT(FEATURE_CUSTOM, 1 << 20);    /* some draws have a custom shader */
+CONSTANT(FEATURE_FROSTED, 1 << 22);   /* some glass may be rough */
 CONSTANT(FEATURE_REGIONS, 1 << 23);   /* some draws show a region of their maps */
 CONSTANT(FEATURE_MODE_SHIFT, 24);     /* the bits from here up choose among a kernel's own modes */
 
@@ -124,7 +125,8 @@ CONSTANT(BUDGET_CAMERA_DRAWS, 1);
 CONSTANT(BUDGET_SHADOW_DRAWS, 2);
 CONSTANT(BUDGET_TRIANGLES, 3);
 CONSTANT(BUDGET_FRAGMENTS, 4);
-CONSTANT(BUDGET_COUNT, 5);
+CONSTANT(BUDGET_FRAGMENT_BLOCKS, 5);
+CONSTANT(BUDGET_COUNT, 6);
 
 /* What culling counts. All but the shadows' are of the cameras. */
 CONSTANT(TALLY_INSTANCES_IN_VIEW, 0);
@@ -148,9 +150,21 @@ STRUCT(frame_counters)
     uint tallies[TALLY_COUNT];
     uint shadow_redraws;
     uint fragments;
-    uint full_tiles; /* that found the pool of fragments full */
+    uint fragment_tiles; /* counted only while there are fewer blocks than tiles */
+    uint full_tiles;     /* that found the pool of fragments full */
+    uint padding[2];
 };
 DECLARE_POINTER(frame_counters, 16);
+
+/* Only a tile that has transparent fragments takes a block of lists. Both tables count from 1, and start as zeroes. */
+STRUCT(fragment_blocks)
+{
+    POINTER(uint) owners;   /* for each block, its tile */
+    POINTER(uint) of_tiles; /* for each tile, its block */
+    uvec2 tile_counts;
+    uint count;
+    uint is_one_for_each; /* there are so many that a tile's number is its block's, and `of_tiles` is not used */
+};
 
 STRUCT(frame_constants)
 {
@@ -182,6 +196,8 @@ STRUCT(frame_constants)
     READER(float) shadow_atlas;
     READER(local_light) lights;
     POINTER(uint) light_masks; /* for each camera, its tiles and then its slices */
+
+    fragment_blocks blocks;
 
     uint camera_count;
     uint sample_count;

@@ -6,6 +6,9 @@
 
 CONSTANT(SHADED_GLASS_WORDS, 4); /* of 8 bytes; one is enough in a frame without glass */
 
+/* A dispatch over the blocks of lists is this many wide. */
+CONSTANT(BLOCKS_A_ROW, 128);
+
 /* The mode of the compositing kernel in a frame with particles. */
 CONSTANT(KEEPS_TRANSMITTANCE, 1);
 
@@ -21,9 +24,10 @@ STRUCT(transparency_args)
 {
     POINTER(fragment_list) lists;
     POINTER(uvec2) fragments;          /* id and depth */
-    POINTER(uvec4) sums;               /* for each pixel of a tile that found the pool full; may be null */
+    POINTER(uvec4) sums;               /* for each list of a tile that found the pool full; may be null */
     POINTER(uvec2) shaded;             /* for each fragment, what its custom shader made of it */
     POINTER(transmittance_node) nodes; /* for each fragment; null without particles */
+    POINTER(uvec2) results;            /* for each list, its pixel's light in halves; null without glass */
     uint is_sorted;                    /* by an earlier dispatch */
     uint shader_slot;
     uint capacity;

@@ -37,7 +37,7 @@ void main()
     ivec3 pixel = SHADING_PIXEL;
     view seen = camera_of(pixel.z);
     if (!is_inside(seen, pixel.xy)) return;
-    fragment_list list = args.lists.at[texel_index(seen, pixel.xy)];
+    fragment_list list = list_of(args.lists, pixel);
     if (!has_fragments(list)) return;
     for (uint place = list.first; place < list.end; place += FRAGMENT_STRIDE)
         if (takes_fragment(seen, pixel, args.fragments.at[place])) return;

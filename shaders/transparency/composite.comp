@@ -7,6 +7,7 @@ layout(local_size_x = TILE_SIDE, local_size_y = SHADING_ROWS) in;
 ARGS(transparency_args);
 
 #include "lib/samples.glsl"
+#include "transparency/block_pixel.glsl"
 #include "transparency/fragment_lists.glsl"
 #include "transparency/refraction.glsl"
 
@@ -55,7 +56,7 @@ void keep_transmittance(view seen, uint place, uint depth, vec3 light, vec3 thro
 }
 
 // Premultiplied: alpha is the share of the straight view that the fragments take.
-vec4 composite(view seen, ivec3 pixel, fragment_list list)
+vec4 composite(view seen, ivec3 pixel, uint list_number, fragment_list list)
 {
     sort_fragments(seen, pixel.xy, list);
     vec3 light = vec3(0);
@@ -87,7 +88,7 @@ vec4 composite(view seen, ivec3 pixel, fragment_list list)
         if (!HAS(FEATURE_MULTISAMPLED)) pass_through(open, straight, bent.weight);
     }
     // Fragments that cannot be seen have no nodes.
-    if (MODE == KEEPS_TRANSMITTANCE) args.lists.at[texel_index(seen, pixel.xy)].end = place;
+    if (MODE == KEEPS_TRANSMITTANCE) args.lists.at[list_number].end = place;
     pass_through(open, straight, bent.weight);
     if (HAS(FEATURE_TRANSMISSION) && largest(bent.weight) > 0) light += refracted_light(seen, pixel, bent);
     return vec4(light, 1 - straight);
@@ -95,18 +96,22 @@ vec4 composite(view seen, ivec3 pixel, fragment_list list)
 
 void main()
 {
-    ivec3 pixel = SHADING_PIXEL;
+    ivec3 pixel;
+    uint list_number;
+    if (!find_shaded_pixel(pixel, list_number)) return;
     view seen = camera_of(pixel.z);
-    if (!is_inside(seen, pixel.xy)) return;
-    uint texel = texel_index(seen, pixel.xy);
-    fragment_list list = args.lists.at[texel];
+    fragment_list list = args.lists.at[list_number];
     vec4 front = vec4(0);
     if (has_fragments(list))
-        front = composite(seen, pixel, list);
+        front = composite(seen, pixel, list_number, list);
     else if (list.first == NO_LIST && !IS_NULL(args.sums))
-        front = mix_weighed_fragments(args.sums.at[texel]);
+        front = mix_weighed_fragments(args.sums.at[list_number]);
     else if (!HAS(FEATURE_TRANSMISSION))
         return;
     vec4 result = front + (1 - front.a) * texelFetch(textures[args.opaque], pixel, 0);
-    imageStore(images[args.result], pixel, vec4(storable(result.rgb), result.a));
+    result.rgb = storable(result.rgb);
+    if (HAS(FEATURE_TRANSMISSION))
+        args.results.at[list_number] = pack_halves(result);
+    else
+        imageStore(images[args.result], pixel, result);
 }

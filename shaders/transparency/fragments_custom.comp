@@ -6,14 +6,16 @@
 layout(local_size_x = TILE_SIDE, local_size_y = SHADING_ROWS) in;
 ARGS(transparency_args);
 
+#include "transparency/block_pixel.glsl"
 #include "transparency/fragment_lists.glsl"
 
 void main()
 {
-    ivec3 pixel = SHADING_PIXEL;
+    ivec3 pixel;
+    uint list_number;
+    if (!find_shaded_pixel(pixel, list_number)) return;
     view seen = camera_of(pixel.z);
-    if (!is_inside(seen, pixel.xy)) return;
-    fragment_list list = args.lists.at[texel_index(seen, pixel.xy)];
+    fragment_list list = args.lists.at[list_number];
     if (!has_fragments(list)) return;
     sort_fragments(seen, pixel.xy, list);
     for (uint place = list.first; place < list.end; place += FRAGMENT_STRIDE) {

@@ -3,8 +3,7 @@
 #include "lib/prelude.glsl"
 #include "shared/transparency.h"
 
-#include "lib/view.glsl"
-#include "visibility/budget.glsl"
+#include "transparency/block_pixel.glsl"
 
 const uint SCAN_SIZE = TILE_SIDE * TILE_SIDE;
 #include "lib/scan.glsl"
@@ -17,16 +16,15 @@ shared uint tile_first;
 void main()
 {
     uint lane = scan_lane();
-    ivec2 pixel = ivec2(gl_WorkGroupID.xy * TILE_SIDE + uvec2(lane % TILE_SIDE, lane / TILE_SIDE));
-    view seen = camera_of(gl_WorkGroupID.z);
-    uint texel = texel_index(seen, pixel);
-    uint span = is_inside(seen, pixel) ? args.lists.at[texel].end : 0;
+    ivec3 pixel;
+    uint list_number;
+    if (!find_block_pixel(TILE_SIDE, uvec2(lane % TILE_SIDE, lane / TILE_SIDE), pixel, list_number)) return;
+    uint span = args.lists.at[list_number].end;
     uint longest = span;
     for (uint other = 1; other < FRAGMENT_STRIDE; other *= 2)
         longest = max(longest, subgroupShuffleXor(longest, other));
     uint total;
     uint start = scan(lane % FRAGMENT_STRIDE == 0 ? longest : 0, total) - longest + lane % FRAGMENT_STRIDE;
-    if (total == 0) return;
 
     if (lane == 0) {
         uint first = atomicAdd(frame.counters.at[0].fragments, total);
@@ -37,6 +35,6 @@ void main()
     barrier();
     if (span == 0) return;
     uint first = tile_first == NO_LIST ? NO_LIST : tile_first + start;
-    args.lists.at[texel] = fragment_list(first, first);
-    if (tile_first == NO_LIST && !IS_NULL(args.sums)) args.sums.at[texel] = uvec4(0);
+    args.lists.at[list_number] = fragment_list(first, first);
+    if (tile_first == NO_LIST && !IS_NULL(args.sums)) args.sums.at[list_number] = uvec4(0);
 }

@@ -134,9 +134,9 @@ vec4 over(vec4 scene)
     return vec4(storable(added + through * scene.rgb + background), 1 - least * (1 - scene.a));
 }
 
-void find_layers(uint texel)
+void find_layers(ivec3 pixel)
 {
-    layers = args.fragment_lists.at[texel];
+    layers = list_of(args.fragment_lists, pixel);
     if (has_fragments(layers)) layer_distance = args.nodes.at[layers.first].distance;
 }
 
@@ -158,7 +158,7 @@ void main()
     ivec3 pixel = ivec3(min(place, seen.size - 1), CAMERA);
     float depth = texelFetch(textures[args.depth], pixel, 0).x;
     scene_distance = distance_or_far(seen, depth);
-    if (IS_AMONG_LAYERS) find_layers(texel_index(seen, pixel.xy));
+    if (IS_AMONG_LAYERS) find_layers(pixel);
     center = vec2(pixel.xy) + 0.5;
     block_first = subgroupMin(place);
     block_last = subgroupMax(place);

@@ -3,6 +3,7 @@
 #define TRANSMITTANCE_GLSL
 
 #include "shared/transparency.h"
+#include "transparency/blocks.glsl"
 
 bool has_fragments(fragment_list list)
 {

@@ -2,6 +2,7 @@
 #ifndef FRAGMENTS_GLSL
 #define FRAGMENTS_GLSL
 
+#include "transparency/blocks.glsl"
 #include "visibility/cutout.glsl"
 
 #ifdef SHADES_FRAGMENTS
@@ -73,16 +74,18 @@ void store_held_fragment()
 void add_fragment(placed_meshlet placed, uint id, ivec2 pixel, uint mask, uint depth)
 {
     uint material = placed.draw.material;
-    uint texel = texel_index(placed.seen, pixel);
+    uint list = find_list(ivec3(pixel, placed.draw.view_index), MODE == SINK_COUNT_FRAGMENTS);
+    if (list == NO_LIST) return;
 #ifdef SHADES_FRAGMENTS
+    if (fragment_list_pointer(args.target).at[list].first != NO_LIST) return;
     shaded_fragment one = shade_fragment(id, placed.seen, ivec3(pixel, placed.draw.view_index));
     thin_out(one, float(bitCount(mask)) / float(sample_count()));
     uvec4 weighed = weigh_fragment(one);
     for (uint i = 0; i < 4; i++)
-        atomicAdd(uint_pointer(args.fragments).at[4 * texel + i], weighed[i]);
+        atomicAdd(uint_pointer(args.fragments).at[4 * list + i], weighed[i]);
 #else
     store_held_fragment();
-    held_place = atomicAdd(fragment_list_pointer(args.target).at[texel].end, FRAGMENT_STRIDE);
+    held_place = atomicAdd(fragment_list_pointer(args.target).at[list].end, FRAGMENT_STRIDE);
     if (has_flag(MATERIAL.flags, MATERIAL_NO_DEPTH_TEST)) depth = ON_TOP_DEPTH;
     if (HAS(FEATURE_MULTISAMPLED)) depth = depth & ~0xffu | mask;
     held_fragment = uvec2(id, depth);
@@ -115,7 +118,6 @@ bool emit_sample(placed_meshlet placed, cutout leaf, uint id, vec2 place, uint t
 void emit_fragment(placed_meshlet placed, cutout leaf, uint id, ivec2 pixel, uint mask, float depth, vec2 slope)
 {
     uint texel = texel_index(placed.seen, pixel);
-    if (MODE == SINK_WEIGH_FRAGMENTS && fragment_list_pointer(args.target).at[texel].first != NO_LIST) return;
     uint passed = 0;
     do {
         uint number = HAS(FEATURE_MULTISAMPLED) ? findLSB(mask) : 0;

@@ -20,7 +20,7 @@ ochre_result draw_group(renderer *renderer, const world *world, const camera_gro
     gpu *gpu = world->desc.resources->gpu;
     uint32_t timed_before = renderer->timer.count;
     camera_group attempt = *group;
-    attempt.report = renderer->checkpoint_report->address;
+    attempt.report = renderer->checkpoint_report;
     for (bool must_redraw = true; must_redraw;) {
         renderer->timer.count = timed_before;
         attempt.must_check = check->must_check;

@@ -13,6 +13,7 @@ static const struct {
     [BUDGET_SHADOW_DRAWS] = {1u << 21, MAX_MESHLET_DRAWS, "meshlets in shadow maps"},
     [BUDGET_TRIANGLES] = {1u << 21, 1u << 28},
     [BUDGET_FRAGMENTS] = {1u << 16, 1u << 28, "transparent fragments"},
+    [BUDGET_FRAGMENT_BLOCKS] = {1u << 8, 1u << 22, "tiles with transparent fragments"},
 };
 
 budgets budgets_first(void)

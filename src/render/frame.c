@@ -21,6 +21,7 @@ uint32_t frame_budget(frame *frame, uint32_t which, uint64_t bound)
     /* A scene's first frame is checked, and any in which the scene has doubled. In between, reports keep ahead. */
     bool has_doubled = bound / 2 > budget->checked_bound;
     if (has_doubled) budget->checked_bound = bound;
+    if (has_doubled) frame->pools.untried |= 1u << which;
     if (has_doubled || frame->pools.is_exact) frame->pools.to_check |= 1u << which;
     return budget->limit;
 }

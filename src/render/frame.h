@@ -30,6 +30,7 @@ typedef struct frame {
         budgets budgets;
         bool is_exact;
         uint32_t to_check; /* a bit for each that it may outgrow, and must then be drawn again for */
+        uint32_t untried;  /* those of them that no frame like it has been seen to fit */
     } pools;
 } frame;
 

@@ -5,9 +5,6 @@
 
 _Static_assert(sizeof(frame_constants) <= GPU_CONSTANTS_SIZE, "the uniform block is too small");
 
-/* The pool of transparent fragments starts with this many for each pixel. */
-#define FRAGMENTS_A_PIXEL 2
-
 static void start_constants(frame *frame, const camera_group *group)
 {
     const world *world = frame->world;
@@ -64,7 +61,7 @@ static void start_frame(const world *world, const camera_group *group, const bud
                     (out->samples > 1 ? FEATURE_MULTISAMPLED : 0);
     /* Volumes reach one layer only, and clusters give the same picture. */
     if (group->count * out->samples > 1) out->imaging.lighting = OCHRE_LIGHTING_CLUSTERS;
-    budget_raise(&out->pools.budgets, BUDGET_FRAGMENTS, FRAGMENTS_A_PIXEL * frame_pixel_count(out));
+    fragments_raise_budgets(out);
     start_constants(out, group);
 }
 
@@ -74,6 +71,7 @@ static ochre_result prepare(const camera_group *group, const render_history *his
     if (history->temporal) TRY(motion_prepare(frame, group->previous_views, history->temporal, &out->motion));
     TRY(visibility_prepare(frame, history->occlusion, &out->visibility));
     TRY(lights_prepare(frame, plan, history->shadows, history->sky, &out->lights));
+    if (group->goal != RENDER_SURFACES) out->fragments = fragments_prepare(frame);
     if (group->goal == RENDER_PICTURE)
         TRY(canvas_prepare(frame, &frame->world->desc.scene->queue.canvas,
                            scene_is_flat(frame->scene) ? frame->views : &group->shown, &out->canvas));
@@ -104,9 +102,21 @@ static void send_report(const frame *frame, gpu_address report)
 static ochre_result send_checkpoint(const camera_group *group, recording *out)
 {
     if (out->checkpoint || !(out->frame.pools.to_check || group->must_check)) return OCHRE_OK;
-    send_report(&out->frame, group->report);
+    send_report(&out->frame, group->report->address);
     TRY(gpu_submit(out->frame.gpu));
     out->checkpoint = gpu_last_submission(out->frame.gpu);
+    return OCHRE_OK;
+}
+
+/* The first sight of much glass is likely to outgrow its pools, so the rest of that frame waits to hear. */
+static ochre_result try_first_pools(const camera_group *group, recording *out)
+{
+    const budgets *used = &out->frame.pools.budgets;
+    if (!(out->frame.pools.untried & 1u << BUDGET_FRAGMENT_BLOCKS)) return OCHRE_OK;
+    TRY(gpu_wait(out->frame.gpu, out->checkpoint));
+    const frame_counters *report = group->report->mapped;
+    budgets next = *used;
+    out->is_cut_short = budgets_follow(&next, used, report->demands).can_do_better;
     return OCHRE_OK;
 }
 
@@ -133,21 +143,26 @@ ochre_result render_record(const world *world, const camera_group *group, const 
     const visibility *visibility = &out->visibility;
     const lights *lights = &out->lights;
     const motion *motion = &out->motion;
+    fragment_pool *fragments = &out->fragments;
     start_frame(world, group, history->budgets, frame);
     TRY(prepare(group, history, plan, out));
 
     pass_billboards(frame);
     pass_sky(frame, lights);
     pass_clusters(frame, lights);
+    pass_clear_fragments(frame, fragments);
     pass_cull(frame, visibility, &lights->shadows.casters);
     if (!frame_has(frame, BIN_TRANSPARENT) && !(frame->pools.to_check & 1 << BUDGET_TASKS))
         TRY(send_checkpoint(group, out));
     rasterise_opaque(frame, visibility, &lights->shadows.casters);
-    fragment_pool fragments =
-        group->goal != RENDER_SURFACES ? pass_list_fragments(frame, visibility, lights) : (fragment_pool){0};
+    pass_count_fragments(frame, visibility, fragments);
     TRY(send_checkpoint(group, out));
+    TRY(try_first_pools(group, out));
+    if (out->is_cut_short) return OCHRE_OK;
 
     out->gbuffer = pass_surface(frame, visibility);
+    /* Nothing needs them yet, so here they share the barriers of the passes on either side. */
+    pass_list_fragments(frame, visibility, lights, fragments);
     pass_decals(frame, &out->gbuffer);
     if (group->goal == RENDER_SURFACES) return OCHRE_OK;
     gpu_image *false_colors = pass_attachments(frame, visibility, motion, &out->gbuffer, &group->attachments);
@@ -161,16 +176,17 @@ ochre_result render_record(const world *world, const camera_group *group, const 
     pass_finish(frame, visibility, light);
     pass_resolve(frame, visibility, light);
 
-    pass_composite(frame, visibility, &fragments, light);
-    pass_transparent_attachments(frame, visibility, motion, fragments.lists, fragments.fragments, &group->attachments);
-    pass_particles(frame, motion, &fragments, light);
+    pass_composite(frame, visibility, fragments, light);
+    pass_transparent_attachments(frame, visibility, motion, fragments->lists, fragments->fragments,
+                                 &group->attachments);
+    pass_particles(frame, motion, fragments, light);
     if (group->goal == RENDER_PICTURE) pass_marks(frame, visibility, light);
 
     if (group->goal == RENDER_LIGHT)
         light_image(frame, light);
     else
         finish_picture(
-            group, &(post_inputs){visibility, motion, &out->gbuffer, fragments.lists, occlusion, false_colors}, out);
+            group, &(post_inputs){visibility, motion, &out->gbuffer, fragments->lists, occlusion, false_colors}, out);
     return OCHRE_OK;
 }
 

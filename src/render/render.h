@@ -27,7 +27,8 @@ typedef struct camera_group {
     bool is_exact;    /* it must be checked whenever it could outgrow a pool */
     bool must_check;  /* even if it seems safe */
     /* Where the GPU leaves its frame_counters at the checkpoint, and at the end of a picture. */
-    gpu_address report, final_report;
+    gpu_buffer *report;
+    gpu_address final_report;
 } camera_group;
 
 /* What a frame takes from the last, and leaves for the next. Recording allocates in it, but only a commit changes what
@@ -47,11 +48,13 @@ typedef struct recording {
     visibility visibility;
     lights lights;
     canvas_list canvas;
+    fragment_pool fragments;
     gbuffer gbuffer;
     scene_light light;
     picture picture;
     uint64_t
-        checkpoint; /* the submission that ends with the report, for a frame that must be checked; otherwise zero */
+        checkpoint;    /* the submission that ends with the report, for a frame that must be checked; otherwise zero */
+    bool is_cut_short; /* at the checkpoint, because it outgrew a pool */
 } recording;
 
 ochre_result render_record(const world *world, const camera_group *group, const render_history *history,

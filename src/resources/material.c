@@ -98,6 +98,14 @@ static void find_sources(const ochre_context *gfx, material *material)
 }
 
 /* Fills in all but the record's index, and keeps `dissolves` and `twin`. On failure the caller releases the bins. */
+/* A normal map's smaller levels add roughness, and so may a custom shader. */
+static uint32_t glass_features(const material_record *record)
+{
+    if (record->transmission == 0) return 0;
+    bool is_frosted = record->roughness > 0 || record->maps[MAP_NORMAL].texture_index || record->shader_slot;
+    return FEATURE_TRANSMISSION | (is_frosted ? FEATURE_FROSTED : 0);
+}
+
 static ochre_result build(ochre_context *gfx, uint64_t id, const ochre_material_desc *desc, material *out,
                           material_record *record)
 {
@@ -122,8 +130,7 @@ static ochre_result build(ochre_context *gfx, uint64_t id, const ochre_material_
     out->is_special = out->shader_slot || out->source_count || record->camera_bins != out->bins[ROLE_SURFACE];
     gfx->resources.lobe_features |= lobe_features(gfx, desc, record);
     out->features = (record->flags & MATERIAL_HAS_LOBES && record->transmission == 0 ? FEATURE_LOBES : 0) |
-                    map_features(record) | (desc->fur_shells ? FEATURE_SPREAD : 0) |
-                    (record->transmission > 0 ? FEATURE_TRANSMISSION : 0);
+                    map_features(record) | (desc->fur_shells ? FEATURE_SPREAD : 0) | glass_features(record);
     return OCHRE_OK;
 }
 

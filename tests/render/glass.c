@@ -189,6 +189,45 @@ static void over_a_transparent_background_glass_refracts_the_environment(void **
     assert_near(stage_color_at(stage, 0.8f, 0).a, 0, 1e-3);
 }
 
+/* Draws the ramp, and a tinted pane of this side about a point. Returns the bytes that the context then holds. */
+static uint64_t tint_the_ramp(stage *stage, ochre_material pane, float x, float y, float side)
+{
+    draw_backdrop(stage, OCHRE_FILTER_LINEAR);
+    if (side > 0) ochre_draw_mesh(stage->gfx, stage->quad, pane, placed_at(x, y, 0, side));
+    stage_render(stage);
+    uint32_t size = stage->light.width;
+    for (uint32_t row = 2; row < size; row += 5)
+        for (uint32_t column = 2; column < size; column += 5) {
+            double across = (2.0 * column + 1) / size - 1;
+            double up = 1 - (2.0 * row + 1) / size;
+            double ramp = (1 + across) / 2;
+            bool is_behind = fmax(fabs(across - x), fabs(up - y)) < side / 2;
+            assert_color(stage_light(stage, column, row), ramp, is_behind ? ramp / 2 : ramp, ramp, 0.006);
+        }
+    return ochre_get_stats(stage->gfx).gpu_memory_bytes;
+}
+
+/* The frame has 2,304 tiles, and the lists start with blocks for 256 of them. */
+static void only_the_tiles_with_glass_take_memory(void **state)
+{
+    (void)state;
+    const uint64_t side = 768;
+    stage *stage = stage_open((ochre_desc){.width = side, .height = side, .exact = true});
+    ochre_material_desc desc = glass_desc(0);
+    desc.base_color = (ochre_color){1, 0.5f, 1, 1};
+    ochre_material pane = stage_material(stage, &desc);
+    tint_the_ramp(stage, pane, 0, 0, 0);
+    uint64_t without = tint_the_ramp(stage, pane, 0, 0, 0);
+    tint_the_ramp(stage, pane, 0.5f, 0.25f, 0.25f);
+    assert_true(tint_the_ramp(stage, pane, -0.5f, -0.75f, 0.25f) < without + side * side * 8);
+    assert_int_equal(ochre_get_stats(stage->gfx).waits, 1);
+
+    tint_the_ramp(stage, pane, 0.25f, 0, 1);
+    assert_true(ochre_get_stats(stage->gfx).waits > 1);
+    tint_the_ramp(stage, pane, 0, 0, 2);
+    stage_close(stage);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -202,6 +241,7 @@ int main(void)
         stage_test(what_stands_in_front_does_not_show_in_the_glass),
         stage_test(a_ball_shows_the_scene_upside_down),
         stage_test(over_a_transparent_background_glass_refracts_the_environment),
+        cmocka_unit_test(only_the_tiles_with_glass_take_memory),
     };
     return cmocka_run_group_tests(tests, stage_setup, stage_teardown);
 }

@@ -14,7 +14,7 @@ void pass_temporal(const frame *frame, chain *chain, const post_inputs *inputs)
     gpu_buffer *lists = motion->camera_has_moved || motion->objects_have_moved ? inputs->fragment_lists : NULL;
     temporal_args args = {
         .visibility = visibility->cameras.target->address,
-        .fragment_counts = lists ? lists->address : 0,
+        .fragment_lists = lists ? lists->address : 0,
         .depth = chain_read(chain, inputs->gbuffer->depth),
         .colors = pair_images(chain, motion->resolved, motion->previous_resolved),
         .speeds = pair_images(chain, motion->speeds, motion->previous_speeds),

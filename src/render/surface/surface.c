@@ -12,7 +12,9 @@ static gbuffer make_gbuffer(const frame *frame)
         .emission = gpu_scratch_image(frame->gpu, "light", &light),
     };
     if (frame->features & FEATURE_LOBES) {
-        result.lobes[0] = frame_image(frame, "coating record", GPU_RGBA32U, size);
+        /* The record's first word holds all of the specular lobe, which is often the only one. */
+        bool has_more = frame->resources->lobe_features & (FEATURE_CLEARCOAT | FEATURE_SHEEN | FEATURE_RARE_LOBES);
+        result.lobes[0] = frame_image(frame, "coating record", has_more ? GPU_RGBA32U : GPU_R32U, size);
         if (frame->resources->lobe_features & FEATURE_RARE_LOBES)
             result.lobes[1] = frame_image(frame, "body record", GPU_RGBA32U, size);
     }

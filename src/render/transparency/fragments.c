@@ -1,12 +1,55 @@
-/* Transparency: count each pixel's fragments, give each tile its run of a pool, fill that in, then sort and shade. */
+/* Transparency: count each pixel's fragments, give each tile its run of a pool, fill that in, then sort and shade.
+ * Only a tile that has fragments takes a block of lists, and the kernels go over those blocks. */
 #include "render/transparency/transparency.h"
 #include "render/visibility/rasteriser.h"
 #include "shading/shader.h"
 #include "shared/transparency.h"
 
-static fragment_pool make_pool(frame *frame)
+/* Of a frame that would not be drawn again if they were too few. */
+#define FRAGMENTS_A_PIXEL 2
+
+static uint64_t tile_count(const frame *frame)
 {
-    uint64_t pixels = frame_pixel_count(frame);
+    gpu_extent tiles = gpu_tile_groups(frame->size);
+    return (uint64_t)tiles.width * tiles.height * tiles.layers;
+}
+
+void fragments_raise_budgets(frame *frame)
+{
+    budgets *budgets = &frame->pools.budgets;
+    if (!frame->pools.is_exact) {
+        budget_raise(budgets, BUDGET_FRAGMENT_BLOCKS, tile_count(frame));
+        budget_raise(budgets, BUDGET_FRAGMENTS, FRAGMENTS_A_PIXEL * frame_pixel_count(frame));
+    }
+    /* So that a frame which lacked blocks does not go on to lack fragments. */
+    uint64_t blocks = MIN(budgets->of[BUDGET_FRAGMENT_BLOCKS].limit, tile_count(frame));
+    budget_raise(budgets, BUDGET_FRAGMENTS, blocks * BLOCK_LISTS);
+}
+
+static uint64_t list_count(const frame *frame)
+{
+    return (uint64_t)frame->constants.blocks.count * BLOCK_LISTS;
+}
+
+/* The two tables follow the lists in one buffer, which one dispatch clears and one declaration covers. */
+static void make_lists(frame *frame, fragment_pool *pool)
+{
+    fragment_blocks *blocks = &frame->constants.blocks;
+    gpu_extent tiles = gpu_tile_groups(frame->size);
+    blocks->tile_counts = (uvec2){tiles.width, tiles.height};
+    blocks->count = frame_budget(frame, BUDGET_FRAGMENT_BLOCKS, tile_count(frame));
+    blocks->is_one_for_each = blocks->count == tile_count(frame);
+    uint64_t owners_start = list_count(frame) * sizeof(fragment_list);
+    uint64_t tiles_start = owners_start + align_up(blocks->count, BLOCKS_A_ROW) * sizeof(uint32_t);
+    pool->list_bytes = tiles_start + tile_count(frame) * sizeof(uint32_t);
+    pool->lists = gpu_scratch_buffer(frame->gpu, "fragment lists", pool->list_bytes);
+    blocks->owners = pool->lists->address + owners_start;
+    blocks->of_tiles = pool->lists->address + tiles_start;
+}
+
+fragment_pool fragments_prepare(frame *frame)
+{
+    if (!frame_has(frame, BIN_TRANSPARENT)) return (fragment_pool){0};
     uint64_t triangles = 0;
     const bin_table *bins = &frame->resources->bins;
     for (uint32_t bin = NO_BIN + 1; bin < bins->count; bin++)
@@ -15,11 +58,18 @@ static fragment_pool make_pool(frame *frame)
     uint64_t bound = align_up(frame->size.width, FRAGMENT_STRIDE) * frame->size.height * frame->size.layers *
                      MIN(triangles, UINT32_MAX);
     fragment_pool pool = {.capacity = frame_budget(frame, BUDGET_FRAGMENTS, bound)};
-    pool.lists = gpu_scratch_buffer(frame->gpu, "fragment lists", pixels * sizeof(fragment_list));
+    make_lists(frame, &pool);
     pool.fragments = gpu_scratch_buffer(frame->gpu, "fragments", pool.capacity * sizeof(uvec2));
     if (pool.capacity < bound && !frame->pools.is_exact)
-        pool.sums = gpu_scratch_buffer(frame->gpu, "fragment sums", pixels * sizeof(uvec4));
+        pool.sums = gpu_scratch_buffer(frame->gpu, "fragment sums", list_count(frame) * sizeof(uvec4));
     return pool;
+}
+
+/* For a kernel whose workgroups take so many rows of a block. */
+static gpu_extent block_groups(const frame *frame, uint32_t rows)
+{
+    uint32_t count = frame->constants.blocks.count;
+    return (gpu_extent){MIN(count, BLOCKS_A_ROW), divide_up(count, BLOCKS_A_ROW) * (TILE_SIDE / rows), 1};
 }
 
 static transparency_args declare_pool(const frame *frame, const fragment_pool *pool)
@@ -34,26 +84,33 @@ static transparency_args declare_pool(const frame *frame, const fragment_pool *p
     };
 }
 
-fragment_pool pass_list_fragments(frame *frame, const visibility *visibility, const lights *lights)
+void pass_clear_fragments(const frame *frame, const fragment_pool *pool)
 {
-    if (!frame_has(frame, BIN_TRANSPARENT)) return (fragment_pool){0};
-    const fragment_pool pool = make_pool(frame);
-    raster_round round = {&visibility->cameras, BIN_TRANSPARENT, SINK_COUNT_FRAGMENTS, pool.lists};
-    frame_clear(frame, pool.lists, frame_pixel_count(frame) * sizeof(fragment_list));
-    rasterise(frame, visibility, &round, 1);
+    if (pool->lists) frame_clear(frame, pool->lists, pool->list_bytes);
+}
 
-    transparency_args args = declare_pool(frame, &pool);
-    gpu_dispatch(frame->gpu, frame_kernel(frame, &shader_fragments_reserve_comp, 0), gpu_tile_groups(frame->size),
+void pass_count_fragments(frame *frame, const visibility *visibility, const fragment_pool *pool)
+{
+    if (!pool->lists) return;
+    rasterise(frame, visibility,
+              &(raster_round){&visibility->cameras, BIN_TRANSPARENT, SINK_COUNT_FRAGMENTS, pool->lists}, 1);
+    transparency_args args = declare_pool(frame, pool);
+    gpu_dispatch(frame->gpu, frame_kernel(frame, &shader_fragments_reserve_comp, 0), block_groups(frame, TILE_SIDE),
                  &args, sizeof args);
+    frame_time(frame, "count fragments");
+}
 
+void pass_list_fragments(frame *frame, const visibility *visibility, const lights *lights, const fragment_pool *pool)
+{
+    if (!pool->lists) return;
+    const draw_list *list = &visibility->cameras;
     const raster_round filling[] = {
-        {round.list, BIN_TRANSPARENT, SINK_FILL_FRAGMENTS, pool.lists, 1, .fragments = pool.fragments},
-        {round.list, BIN_TRANSPARENT, SINK_WEIGH_FRAGMENTS, pool.lists, 2, .fragments = pool.sums,
+        {list, BIN_TRANSPARENT, SINK_FILL_FRAGMENTS, pool->lists, 1, .fragments = pool->fragments},
+        {list, BIN_TRANSPARENT, SINK_WEIGH_FRAGMENTS, pool->lists, 2, .fragments = pool->sums,
          .lights = &lights->reads},
     };
-    rasterise(frame, visibility, filling, pool.sums ? 2 : 1);
+    rasterise(frame, visibility, filling, pool->sums ? 2 : 1);
     frame_time(frame, "list fragments");
-    return pool;
 }
 
 static void shade(const frame *frame, const visibility *visibility, const lights *lights, const gpu_code *code,
@@ -63,7 +120,7 @@ static void shade(const frame *frame, const visibility *visibility, const lights
     frame_declare(frame, &lights->reads);
     gpu_kernel kernel = frame_kernel(frame, code, SURFACE_FEATURES | LIGHTING_FEATURES | FEATURE_TRANSMISSION);
     kernel.features |= features;
-    gpu_dispatch(frame->gpu, kernel, shading_groups(frame->size), args, sizeof *args);
+    gpu_dispatch(frame->gpu, kernel, block_groups(frame, SHADING_ROWS), args, sizeof *args);
 }
 
 static void shade_custom_fragments(const frame *frame, const visibility *visibility, const lights *lights,
@@ -85,6 +142,13 @@ static void shade_custom_fragments(const frame *frame, const visibility *visibil
     }
 }
 
+static void return_results(const frame *frame, gpu_buffer *results, gpu_image *light)
+{
+    transparency_args args = {.results = gpu_read_buffer(frame->gpu, results), .result = gpu_write(frame->gpu, light)};
+    gpu_dispatch(frame->gpu, frame_kernel(frame, &shader_composite_return_comp, 0), block_groups(frame, TILE_SIDE),
+                 &args, sizeof args);
+}
+
 void pass_composite(const frame *frame, const visibility *visibility, fragment_pool *pool, scene_light *light)
 {
     if (!pool->lists) return;
@@ -92,16 +156,18 @@ void pass_composite(const frame *frame, const visibility *visibility, fragment_p
     gpu_image *opaque = light_image(frame, light);
     shade_custom_fragments(frame, visibility, light->lights, pool);
 
-    /* Refraction reads other pixels, so then the result cannot replace the opaque image. */
-    bool refracts = frame->features & FEATURE_TRANSMISSION;
-    gpu_image *blurred = refracts ? blur_light(frame, opaque) : NULL;
-    if (refracts) light->image = frame_image(frame, "light with glass", GPU_RGBA16F, frame->size);
+    gpu_image *blurred = frame->features & FEATURE_FROSTED ? blur_light(frame, opaque) : opaque;
 
+    /* Refraction reads other pixels, so then the results wait until all are done. */
+    gpu_buffer *results = frame->features & FEATURE_TRANSMISSION
+                              ? gpu_scratch_buffer(gpu, "composited light", list_count(frame) * sizeof(uvec2))
+                              : NULL;
     transparency_args args = declare_pool(frame, pool);
     args.opaque = gpu_read(gpu, opaque);
     args.depth = gpu_read(gpu, light->gbuffer->depth);
-    args.blurred = refracts ? gpu_read(gpu, blurred) : 0;
-    args.result = gpu_write(gpu, light->image);
+    args.blurred = gpu_read(gpu, blurred);
+    args.result = results ? 0 : gpu_write(gpu, opaque);
+    args.results = results ? gpu_write_buffer(gpu, results) : 0;
     uint32_t features = pool->shaded ? FEATURE_CUSTOM : 0;
     if (frame->scene->queue.particles.count) {
         pool->transmittance = gpu_scratch_buffer(gpu, "transmittance", pool->capacity * sizeof(transmittance_node));
@@ -109,5 +175,6 @@ void pass_composite(const frame *frame, const visibility *visibility, fragment_p
         features |= KEEPS_TRANSMITTANCE << FEATURE_MODE_SHIFT;
     }
     shade(frame, visibility, light->lights, &shader_composite_comp, features, &args);
+    if (results) return_results(frame, results, opaque);
     frame_time(frame, "shade fragments");
 }

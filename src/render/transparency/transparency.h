@@ -9,12 +9,19 @@ typedef struct fragment_pool {
     gpu_buffer *sums;   /* for tiles that find the pool full; null in a frame that would be drawn again instead */
     gpu_buffer *shaded; /* null without custom shaders */
     gpu_buffer *transmittance; /* null without particles */
+    uint64_t list_bytes;
     uint32_t capacity;
     bool is_sorted;
 } fragment_pool;
 
-/* Lists those that are not behind an opaque surface. */
-fragment_pool pass_list_fragments(frame *frame, const visibility *visibility, const lights *lights);
+/* A frame that may be drawn again takes what the last ones needed. Any other has to be ready for a screen of glass. */
+void fragments_raise_budgets(frame *frame);
+fragment_pool fragments_prepare(frame *frame);
+
+/* Three steps list the fragments that are not behind an opaque surface. The second finds out whether they fit. */
+void pass_clear_fragments(const frame *frame, const fragment_pool *pool);
+void pass_count_fragments(frame *frame, const visibility *visibility, const fragment_pool *pool);
+void pass_list_fragments(frame *frame, const visibility *visibility, const lights *lights, const fragment_pool *pool);
 
 /* Sorts, shades and blends them over the light. */
 void pass_composite(const frame *frame, const visibility *visibility, fragment_pool *pool, scene_light *light);
