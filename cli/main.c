@@ -38,7 +38,7 @@ static const char HELP[] =
     "  --views FILE.json            many cameras and their outputs, in place of -o; those up to date are skipped:\n"
     "                               [{\"output\": \"0.png\", \"position\": [0,1,4], \"target\": [0,0,0]}, ...]\n"
     "  --shard I/N                  only the Ith of N slices of the views, with I from 1 to N\n"
-    "  --overwrite                  replace outputs that have no record of being drawn by Ochre\n"
+    "  --overwrite                  replace outputs that Ochre did not draw, kept ones too\n"
     "  --keep-existing              accept those as done\n"
     "Device:\n"
     "  --device NAME|INDEX|UUID\n"

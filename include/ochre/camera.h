@@ -61,7 +61,8 @@ OCHRE_API ochre_camera ochre_camera_orbit(ochre_vec3 target, float yaw, float pi
 OCHRE_API bool ochre_camera_mirror(ochre_vec3 eye, ochre_mat4 world_from_quad, ochre_camera *out);
 
 /* Places in a view are in the units of `view_size`, from its top left corner: the first pixel's centre is (0.5, 0.5).
- * Returns false, and leaves `out` alone, for a point behind the camera. */
+ * The point is measured from the camera's `origin`, as are the results of every function here. Returns false, and
+ * leaves `out` alone, for a point behind the camera. */
 OCHRE_API bool ochre_camera_project(const ochre_camera *camera, ochre_vec2 view_size, ochre_vec3 point,
                                     ochre_vec2 *out);
 

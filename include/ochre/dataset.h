@@ -7,9 +7,9 @@
 
 /* What becomes of a views file's output that exists, where no record says that Ochre drew it. */
 typedef enum ochre_unrecorded {
-    OCHRE_UNRECORDED_FAIL, /* before anything is written */
-    OCHRE_UNRECORDED_OVERWRITE,
-    OCHRE_UNRECORDED_KEEP, /* it counts as done from now on, and is never replaced unasked */
+    OCHRE_UNRECORDED_FAIL,      /* before anything is written */
+    OCHRE_UNRECORDED_OVERWRITE, /* also one that an earlier run kept */
+    OCHRE_UNRECORDED_KEEP,      /* it counts as done from now on, and is never replaced unasked */
 } ochre_unrecorded;
 
 /* Of one shard's views. */

@@ -58,8 +58,9 @@ OCHRE_API ochre_result ochre_batch_add(ochre_context *gfx, ochre_batch batch, co
                                        uint32_t *index);
 OCHRE_API ochre_result ochre_batch_remove(ochre_context *gfx, ochre_batch batch, uint32_t index);
 
-/* The same for `count` items. Null `indices` are 0, 1, 2 and so on, and are not given back. Each stops at the first
- * that fails, which the message names; those before it are done. */
+/* The same for `count` items. `indices` says which items to set or remove; if it is null, they are the first `count`.
+ * When adding, `indices` receives the new items' numbers, and may be null. A call stops at the first item that fails,
+ * and the message gives its position in the array. Those before it are done. */
 OCHRE_API ochre_result ochre_batch_set_items(ochre_context *gfx, ochre_batch batch, const uint32_t *indices,
                                              const ochre_batch_item *items, uint32_t count);
 OCHRE_API ochre_result ochre_batch_add_items(ochre_context *gfx, ochre_batch batch, const ochre_batch_item *items,

@@ -31,9 +31,9 @@ typedef struct ochre_shot {
     float yaw, pitch, distance; /* of an orbit, as in ochre_camera_orbit */
     ochre_dvec3 position;       /* of a pose */
 
-    /* It stands at zero, so its target is a direction, which only a pose uses, with its up. Its other fields, where
-     * they are not zero, replace those of any camera. The field of view is otherwise 35 degrees, or the model's
-     * camera's. */
+    /* For a pose, `lens.target` is the direction to look in and `lens.up` is up; leave `lens.position` at zero. The
+     * other fields, such as `fov_y` and `z_near`, apply however the camera is placed. One that is zero keeps its
+     * default: the value in the model's camera, or for `fov_y` 35 degrees. */
     ochre_camera lens;
 } ochre_shot;
 

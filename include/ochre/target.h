@@ -26,6 +26,7 @@ typedef struct ochre_target_desc {
     bool nearest;     /* its colour keeps square texels, wherever it is shown */
     bool repeat;      /* its colour tiles as a map or a sprite; otherwise the edges are stretched */
     bool no_mips;     /* an array never has any */
+    bool one_by_one;  /* each camera is drawn alone: slower, but no byte of its picture depends on the others */
 } ochre_target_desc;
 
 /* A target starts transparent, with the default camera, view and ambient light, as a new context does. */

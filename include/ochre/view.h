@@ -11,8 +11,8 @@ OCHRE_API void ochre_set_camera(ochre_context *gfx, const ochre_camera *camera);
 OCHRE_API ochre_camera ochre_get_camera(const ochre_context *gfx);
 
 /* The point of the world from which every draw, light and probe is measured, so that floats stay fine in a world of any
- * size. Keep it near the camera; it may move in any frame, before that frame's draws. Null: the first camera's origin.
- */
+ * size. Keep it near the camera. It may move in any frame, but once draws or lights are queued a call that would move
+ * it is an error. Null: the `origin` of the camera. A target follows the frame's origin unless it is given its own. */
 OCHRE_API void ochre_set_origin(ochre_context *gfx, const ochre_dvec3 *origin);
 OCHRE_API ochre_dvec3 ochre_get_origin(const ochre_context *gfx);
 

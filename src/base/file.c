@@ -254,3 +254,9 @@ bool file_has_extension(const char *path, const char *extension)
     const char *dot = path ? strrchr(path, '.') : NULL;
     return dot && strcasecmp(dot, extension) == 0;
 }
+
+bool file_is_lfs_pointer(const void *bytes, size_t size)
+{
+    static const char START[] = "version https://git-lfs.";
+    return size >= sizeof START && memcmp(bytes, START, sizeof START - 1) == 0;
+}

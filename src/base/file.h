@@ -35,3 +35,7 @@ const char *file_base_name(const char *path);
 
 /* Ignores case. `extension` includes the dot. */
 bool file_has_extension(const char *path, const char *extension);
+
+/* Whether it is the few lines that Git leaves in place of a large file which has not been fetched. */
+bool file_is_lfs_pointer(const void *bytes, size_t size);
+#define LFS_POINTER_PROBLEM "a Git LFS pointer, not the file itself; 'git lfs pull' fetches that"

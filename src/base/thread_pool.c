@@ -101,7 +101,9 @@ void thread_pool_stop(thread_pool *pool)
 
 static const char *complete_jobs(const ochre_jobs **jobs, ochre_jobs *spare)
 {
-    return SIZED_COMPLETE(jobs, spare, ochre_jobs_default());
+    const char *problem = SIZED_COMPLETE(jobs, spare, ochre_jobs_default());
+    if (problem || !(*jobs)->enqueue == !(*jobs)->finish) return problem;
+    return (*jobs)->enqueue ? "there is an `enqueue` but no `finish`" : "there is a `finish` but no `enqueue`";
 }
 
 ochre_jobs jobs_whole(const ochre_jobs *jobs)
@@ -146,14 +148,17 @@ void ochre_thread_pool_destroy(ochre_jobs *pool)
     jobs_release(pool);
 }
 
+ochre_result jobs_check(const ochre_hooks *hooks)
+{
+    const ochre_jobs *jobs = hooks->jobs;
+    ochre_jobs whole;
+    const char *problem = jobs ? complete_jobs(&jobs, &whole) : NULL;
+    return problem ? FAIL(hooks, OCHRE_ERROR_ARGUMENT, "the hooks' jobs: %s", problem) : OCHRE_OK;
+}
+
 ochre_result jobs_provide(ochre_hooks *hooks)
 {
-    if (hooks->jobs) {
-        const ochre_jobs *jobs = hooks->jobs;
-        ochre_jobs whole;
-        const char *problem = complete_jobs(&jobs, &whole);
-        return problem ? FAIL(hooks, OCHRE_ERROR_ARGUMENT, "the hooks' jobs: %s", problem) : OCHRE_OK;
-    }
+    if (hooks->jobs) return jobs_check(hooks);
     ochre_jobs *pool;
     TRY(ochre_thread_pool_create(hooks, 0, &pool));
     hooks->jobs = pool;

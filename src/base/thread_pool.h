@@ -49,5 +49,8 @@ bool jobs_are_thread_pool(const ochre_jobs *jobs);
 void jobs_retain(const ochre_jobs *jobs);
 void jobs_release(const ochre_jobs *jobs);
 
+/* Refuses jobs that cannot be used. */
+ochre_result jobs_check(const ochre_hooks *hooks);
+
 /* Gives hooks that have no jobs a pool, to be released. Checks those of a host. */
 ochre_result jobs_provide(ochre_hooks *hooks);

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/report.h"
+#include "base/thread_pool.h"
 #include "formats/builder/builder.h"
 #include "formats/gltf/gltf.h"
 #include "formats/load/source.h"
@@ -41,6 +42,7 @@ static ochre_result load_asset(const char *name, const ochre_asset_options *opti
     if (!out || !name || (file.size && !file.data))
         return FAIL(&options->hooks, OCHRE_ERROR_ARGUMENT,
                     "reading an asset needs a path or bytes, and a place for the result");
+    TRY(jobs_check(&options->hooks));
 
     loader load;
     asset_builder builder;

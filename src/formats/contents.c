@@ -5,6 +5,7 @@
 #include "base/memory.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -92,6 +93,28 @@ ochre_light lamp_place(const lamp *lamp, ochre_mat4 model_from_node)
     return light;
 }
 
+static const char *name_at(const void *items, size_t stride, uint32_t index)
+{
+    return *(const char *const *)((const char *)items + index * stride);
+}
+
+name_choices list_choices(named_items list)
+{
+    enum {
+        MOST_LISTED = 12
+    };
+    name_choices choices = {"it has none"};
+    const size_t size = sizeof choices.text;
+    size_t length = list.count > MOST_LISTED ? size : 0;
+    for (uint32_t i = 0; i < list.count && length < size; i++) {
+        const char *name = name_at(list.items, list.stride, i);
+        length += (size_t)snprintf(choices.text + length, size - length, "%s%u%s%s%s", i ? ", " : "it has ", i,
+                                   name[0] ? " '" : "", name, name[0] ? "'" : "");
+    }
+    if (length >= size) snprintf(choices.text, size, "it has %u, which 'ochre info' lists", list.count);
+    return choices;
+}
+
 uint32_t find_named(const void *items, size_t stride, uint32_t count, const char *name)
 {
     if (!name || !name[0]) return OCHRE_NONE;
@@ -102,7 +125,7 @@ uint32_t find_named(const void *items, size_t stride, uint32_t count, const char
     if (is_index && (name[0] != '0' || !name[1])) return (uint32_t)index;
 
     for (uint32_t i = 0; i < count; i++)
-        if (strcmp(*(const char *const *)((const char *)items + i * stride), name) == 0) return i;
+        if (strcmp(name_at(items, stride, i), name) == 0) return i;
     return is_index ? (uint32_t)index : OCHRE_NONE;
 }
 

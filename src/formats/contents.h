@@ -151,3 +151,22 @@ ochre_light lamp_place(const lamp *lamp, ochre_mat4 model_from_node);
 
 /* As the ochre_find functions, over items that are `stride` bytes apart and start with their name. */
 uint32_t find_named(const void *items, size_t stride, uint32_t count, const char *name);
+
+/* Those of a file's clips, variants, cameras or scenes. `contents` may be null. */
+typedef struct named_items {
+    const char *noun;
+    const void *items;
+    size_t stride;
+    uint32_t count;
+} named_items;
+
+#define NAMED_ITEMS(contents, noun)                                                                                    \
+    ((contents) ? (named_items){#noun, (contents)->noun##s, sizeof *(contents)->noun##s, (contents)->noun##_count}     \
+                : (named_items){#noun})
+
+typedef struct name_choices {
+    char text[512];
+} name_choices;
+
+/* For the end of a message about a name that was not found: "it has 0 'Walk', 1 'Run'". */
+name_choices list_choices(named_items list);

@@ -35,8 +35,9 @@ static uint32_t wanted_samples(const output *output)
 static uint32_t group_size(const ochre_context *gfx, const output *output)
 {
     uint32_t count = output->views.count;
+    if (count == 1 || output->desc.one_by_one) return 1;
     /* The CPU places a canvas for one camera. */
-    if (count == 1 || canvas_count(&output->scene.queue.canvas)) return 1;
+    if (canvas_count(&output->scene.queue.canvas)) return 1;
 
     uint32_t pixels = output->views.items->size.x * output->views.items->size.y;
     uint32_t samples = render_samples(gfx->gpu, wanted_samples(output), pixels);

@@ -116,7 +116,11 @@ void ochre_target_begin(ochre_context *gfx, ochre_target handle)
         queue_empty(&gfx->scene->queue, &gfx->resources.bins, 0);
         return;
     }
-    if (!target->is_queued) queue_empty(&target->scene.queue, &gfx->resources.bins, renderer->slot);
+    if (!target->is_queued) {
+        const scene_settings *frames = &renderer->screen.scene.settings;
+        target->scene.settings.frames_origin = (origin_choice){frames->origin.is_set, settings_origin(frames)};
+        queue_empty(&target->scene.queue, &gfx->resources.bins, renderer->slot);
+    }
     target->is_queued = true;
     target->outer = renderer->current;
     renderer->current = target;

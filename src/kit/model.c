@@ -187,7 +187,8 @@ bool model_pose(const ochre_context *gfx, model *model, const ochre_model_option
         return false;
     }
     if (options->variant && out->variant == OCHRE_NONE) {
-        snprintf(problem, REPORT_MAX_LENGTH, "%s: there is no variant \"%s\"", shown->file_name, options->variant);
+        snprintf(problem, REPORT_MAX_LENGTH, "%s: there is no variant \"%s\"; %s", shown->file_name, options->variant,
+                 list_choices(NAMED_ITEMS(shown, variant)).text);
         return false;
     }
     if (options->player) player_refresh(options->player);

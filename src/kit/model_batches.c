@@ -57,7 +57,7 @@ static ochre_result store_model(ochre_context *gfx, const char *function, ochre_
                     function, model->contents->shown.file_name, deformed);
     TRY(list_parts(gfx, &posed, world_from_model, false));
     batch_parts parts = {model->listed.items, model->listed.count, posed.options->tint};
-    return batch_store(gfx, function, batch, replaced, &parts, index);
+    return batch_store(gfx, (call_site){function}, batch, replaced, &parts, index);
 }
 
 ochre_result ochre_batch_add_model(ochre_context *gfx, ochre_batch batch, ochre_model model,
@@ -94,7 +94,7 @@ static ochre_result make_look(ochre_context *gfx, const posed_model *posed, mode
     TRY(ochre_batch_create(gfx, NULL, 0, &look->batch));
     pool_hide(&gfx->resources.batches, look->batch.id);
     batch_parts parts = {posed->model->listed.items, posed->model->listed.count};
-    ochre_result result = batch_store(gfx, "ochre_draw_model", look->batch, NULL, &parts, NULL);
+    ochre_result result = batch_store(gfx, (call_site){"ochre_draw_model"}, look->batch, NULL, &parts, NULL);
     if (result != OCHRE_OK) ochre_batch_destroy(gfx, look->batch);
     return result;
 }

@@ -40,19 +40,18 @@ static ochre_result make_room_for_group(const ochre_hooks *hooks, batch *batch)
     return OCHRE_OK;
 }
 
-/* Checks the item, and finds or makes its group. `index` is for messages. */
-static ochre_result describe(ochre_context *gfx, batch *batch, const ochre_batch_item *item, uint32_t index,
+/* Checks the item, and finds or makes its group. */
+static ochre_result describe(ochre_context *gfx, call_site site, batch *batch, const ochre_batch_item *item,
                              batch_entry *out)
 {
-    if (!item) return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "a batch's item %u is null", index);
+    if (!item) return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%sthe item is null", prefix_of(site).text);
     const mesh *mesh = pool_get(&gfx->resources.meshes, item->mesh.id);
     const material *material = material_or_default(gfx, item->material);
     if (!mesh || !material)
-        return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT,
-                    "a batch's item %u: its %s is null, destroyed or another context's", index,
-                    mesh ? "material" : "mesh");
+        return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%sthe item's %s is null, destroyed or another context's",
+                    prefix_of(site).text, mesh ? "material" : "mesh");
     if (!transform_is_finite(&item->world_from_mesh))
-        return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "a batch's item %u: its transform is not finite", index);
+        return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%sthe item's transform is not finite", prefix_of(site).text);
     TRY(make_room_for_group(&gfx->hooks, batch));
     uint32_t *link = link_for(batch, item->mesh, item->material);
     if (!*link) {
@@ -153,7 +152,7 @@ static ochre_result fill(ochre_context *gfx, batch *batch, const ochre_batch_ite
     if (batch->is_unordered) TRY(order_by_place(gfx, items, count, batch->spans.items));
     for (uint32_t i = 0; i < count; i++) {
         batch_entry entry;
-        TRY(describe(gfx, batch, &items[i], i, &entry));
+        TRY(describe(gfx, (call_site){"ochre_batch_create", true, i}, batch, &items[i], &entry));
         put(batch, batch->spans.items[i].place, entry);
     }
     return OCHRE_OK;
@@ -174,12 +173,12 @@ ochre_result ochre_batch_create(ochre_context *gfx, const ochre_batch_item *item
     return result;
 }
 
-static ochre_result find_item(ochre_context *gfx, ochre_batch handle, uint32_t index, const char *function, batch **out)
+static ochre_result find_item(ochre_context *gfx, ochre_batch handle, uint32_t index, call_site site, batch **out)
 {
     batch *batch = *out = pool_get(&gfx->resources.batches, handle.id);
-    if (!batch) return fail_stale(gfx, function, "batch");
+    if (!batch) return fail_stale(gfx, site.function, "batch");
     if (index >= batch->spans.count || batch->spans.items[index].next_removed != BATCH_IN_USE)
-        return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the batch has no item %u", function, index);
+        return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%sthe batch has no item %u", prefix_of(site).text, index);
     return OCHRE_OK;
 }
 
@@ -195,10 +194,10 @@ static ochre_result allow_tints(ochre_context *gfx, batch *batch)
     return OCHRE_OK;
 }
 
-static ochre_result check_tint(ochre_context *gfx, ochre_color tint, uint32_t index)
+static ochre_result check_tint(ochre_context *gfx, call_site site, ochre_color tint)
 {
     if (color_is_finite(tint)) return OCHRE_OK;
-    return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "a batch's item %u: its tint is not finite", index);
+    return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%sthe tint is not finite", prefix_of(site).text);
 }
 
 static void set_tint(batch *batch, batch_span span, vec4 tint)
@@ -217,16 +216,16 @@ static void empty_span(batch *batch, batch_span span, uint32_t first)
 }
 
 /* All of an edit that can fail: it fills `incoming`, and moves a span that is too short to the end. */
-static ochre_result prepare_store(ochre_context *gfx, batch *batch, uint32_t index, const batch_parts *parts,
-                                  batch_span *span)
+static ochre_result prepare_store(ochre_context *gfx, call_site site, batch *batch, uint32_t index,
+                                  const batch_parts *parts, batch_span *span)
 {
     const ochre_hooks *hooks = &gfx->hooks;
     if (!ARRAY_RESERVE(hooks, &batch->incoming, parts->count) || !ARRAY_RESERVE(hooks, &batch->spans, index + 1) ||
         (batch->last_queue && !ARRAY_RESERVE(hooks, &batch->moves, (size_t)batch->moves.count + parts->count)))
         return OCHRE_ERROR_MEMORY;
-    if (parts->tint) TRY(check_tint(gfx, *parts->tint, index));
+    if (parts->tint) TRY(check_tint(gfx, site, *parts->tint));
     for (uint32_t i = 0; i < parts->count; i++)
-        TRY(describe(gfx, batch, parts->items ? &parts->items[i] : NULL, index, &batch->incoming.items[i]));
+        TRY(describe(gfx, site, batch, parts->items ? &parts->items[i] : NULL, &batch->incoming.items[i]));
     if (span->room < MAX(parts->count, 1)) {
         *span = (batch_span){batch->entries.count, MAX(parts->count, 1)};
         TRY(extend(hooks, batch, span->room));
@@ -234,16 +233,16 @@ static ochre_result prepare_store(ochre_context *gfx, batch *batch, uint32_t ind
     return parts->tint ? allow_tints(gfx, batch) : OCHRE_OK;
 }
 
-ochre_result batch_store(ochre_context *gfx, const char *function, ochre_batch handle, const uint32_t *replaced,
+ochre_result batch_store(ochre_context *gfx, call_site site, ochre_batch handle, const uint32_t *replaced,
                          const batch_parts *parts, uint32_t *index)
 {
     batch *batch = pool_get(&gfx->resources.batches, handle.id);
-    if (!batch) return fail_stale(gfx, function, "batch");
-    if (replaced) TRY(find_item(gfx, handle, *replaced, function, &batch));
+    if (!batch) return fail_stale(gfx, site.function, "batch");
+    if (replaced) TRY(find_item(gfx, handle, *replaced, site, &batch));
     uint32_t chosen = replaced ? *replaced : MIN(batch->first_removed, batch->spans.count);
     const batch_span old = chosen < batch->spans.count ? batch->spans.items[chosen] : (batch_span){0, 0, BATCH_NONE};
     batch_span span = old;
-    TRY(prepare_store(gfx, batch, chosen, parts, &span));
+    TRY(prepare_store(gfx, site, batch, chosen, parts, &span));
 
     vec4 kept = replaced && batch->tints.count ? batch->tints.items[old.place] : NO_TINT;
     set_tint(batch, span, parts->tint ? tint_of(*parts->tint) : kept);
@@ -264,18 +263,18 @@ ochre_result batch_store(ochre_context *gfx, const char *function, ochre_batch h
 
 ochre_result ochre_batch_set(ochre_context *gfx, ochre_batch batch, uint32_t index, const ochre_batch_item *item)
 {
-    return batch_store(gfx, __func__, batch, &index, &(batch_parts){item, 1}, NULL);
+    return batch_store(gfx, THIS_CALL, batch, &index, &(batch_parts){item, 1}, NULL);
 }
 
 ochre_result ochre_batch_add(ochre_context *gfx, ochre_batch batch, const ochre_batch_item *item, uint32_t *index)
 {
-    return batch_store(gfx, __func__, batch, NULL, &(batch_parts){item, 1}, index);
+    return batch_store(gfx, THIS_CALL, batch, NULL, &(batch_parts){item, 1}, index);
 }
 
-ochre_result ochre_batch_remove(ochre_context *gfx, ochre_batch handle, uint32_t index)
+static ochre_result remove_item(ochre_context *gfx, call_site site, ochre_batch handle, uint32_t index)
 {
     batch *batch;
-    TRY(find_item(gfx, handle, index, __func__, &batch));
+    TRY(find_item(gfx, handle, index, site, &batch));
     empty_span(batch, batch->spans.items[index], 0);
     batch->spans.items[index].next_removed = batch->first_removed;
     batch->first_removed = index;
@@ -283,14 +282,24 @@ ochre_result ochre_batch_remove(ochre_context *gfx, ochre_batch handle, uint32_t
     return OCHRE_OK;
 }
 
-ochre_result ochre_batch_set_tint(ochre_context *gfx, ochre_batch handle, uint32_t index, ochre_color tint)
+ochre_result ochre_batch_remove(ochre_context *gfx, ochre_batch batch, uint32_t index)
+{
+    return remove_item(gfx, THIS_CALL, batch, index);
+}
+
+static ochre_result tint_item(ochre_context *gfx, call_site site, ochre_batch handle, uint32_t index, ochre_color tint)
 {
     batch *batch;
-    TRY(find_item(gfx, handle, index, __func__, &batch));
-    TRY(check_tint(gfx, tint, index));
+    TRY(find_item(gfx, handle, index, site, &batch));
+    TRY(check_tint(gfx, site, tint));
     TRY(allow_tints(gfx, batch));
     set_tint(batch, batch->spans.items[index], tint_of(tint));
     return OCHRE_OK;
+}
+
+ochre_result ochre_batch_set_tint(ochre_context *gfx, ochre_batch batch, uint32_t index, ochre_color tint)
+{
+    return tint_item(gfx, THIS_CALL, batch, index, tint);
 }
 
 static ochre_result check_array(ochre_context *gfx, const char *function, ochre_batch handle, bool is_missing)
@@ -304,7 +313,7 @@ ochre_result ochre_batch_set_items(ochre_context *gfx, ochre_batch batch, const 
 {
     TRY(check_array(gfx, __func__, batch, count && !items));
     for (uint32_t i = 0; i < count; i++)
-        TRY(ochre_batch_set(gfx, batch, indices ? indices[i] : i, &items[i]));
+        TRY(batch_store(gfx, THIS_CALL_AT(i), batch, indices ? &indices[i] : &i, &(batch_parts){&items[i], 1}, NULL));
     return OCHRE_OK;
 }
 
@@ -313,7 +322,7 @@ ochre_result ochre_batch_add_items(ochre_context *gfx, ochre_batch batch, const 
 {
     TRY(check_array(gfx, __func__, batch, count && !items));
     for (uint32_t i = 0; i < count; i++)
-        TRY(ochre_batch_add(gfx, batch, &items[i], indices ? &indices[i] : NULL));
+        TRY(batch_store(gfx, THIS_CALL_AT(i), batch, NULL, &(batch_parts){&items[i], 1}, indices ? &indices[i] : NULL));
     return OCHRE_OK;
 }
 
@@ -321,7 +330,7 @@ ochre_result ochre_batch_remove_items(ochre_context *gfx, ochre_batch batch, con
 {
     TRY(check_array(gfx, __func__, batch, false));
     for (uint32_t i = 0; i < count; i++)
-        TRY(ochre_batch_remove(gfx, batch, indices ? indices[i] : i));
+        TRY(remove_item(gfx, THIS_CALL_AT(i), batch, indices ? indices[i] : i));
     return OCHRE_OK;
 }
 
@@ -330,7 +339,7 @@ ochre_result ochre_batch_set_tints(ochre_context *gfx, ochre_batch batch, const 
 {
     TRY(check_array(gfx, __func__, batch, count && !tints));
     for (uint32_t i = 0; i < count; i++)
-        TRY(ochre_batch_set_tint(gfx, batch, indices ? indices[i] : i, tints[i]));
+        TRY(tint_item(gfx, THIS_CALL_AT(i), batch, indices ? indices[i] : i, tints[i]));
     return OCHRE_OK;
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/doubles.h"
+#include "resources/call_site.h"
 #include "resources/workload.h"
 
 #include <ochre/draw.h>
@@ -93,7 +94,7 @@ typedef struct batch_parts {
 } batch_parts;
 
 /* Replaces an item, or with a null `replaced` adds one. `index` may be null. A failure changes nothing. */
-ochre_result batch_store(ochre_context *gfx, const char *function, ochre_batch handle, const uint32_t *replaced,
+ochre_result batch_store(ochre_context *gfx, call_site site, ochre_batch handle, const uint32_t *replaced,
                          const batch_parts *parts, uint32_t *index);
 
 /* From the scene's origin to the batch's. */

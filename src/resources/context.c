@@ -13,6 +13,16 @@ bool frame_check(ochre_context *gfx, ochre_result result)
     return resources_check(&gfx->resources, result);
 }
 
+call_prefix prefix_of(call_site site)
+{
+    call_prefix prefix = {""};
+    if (site.has_position)
+        snprintf(prefix.text, sizeof prefix.text, "%s: position %u: ", site.function, site.position);
+    else if (site.function)
+        snprintf(prefix.text, sizeof prefix.text, "%s: ", site.function);
+    return prefix;
+}
+
 void frame_report(ochre_context *gfx, ochre_result result, const char *format, ...)
 {
     frame_check(gfx, result);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/report.h"
+#include "resources/call_site.h"
 #include "resources/registry.h"
 #include "resources/resources.h"
 

@@ -101,7 +101,7 @@ ochre_result copies_add(ochre_context *gfx, batch *batch, const ochre_mat4 *worl
     ochre_mat4 whole = *world_from_batch;
     *(lanes *)&whole.m[12] += (lanes){(float)offset.x, (float)offset.y, (float)offset.z};
     wide_box bounds = placed_wide_box(&whole, &batch->bounds);
-    if (!wide_box_is_finite(bounds)) return queue_refuse_transform(gfx);
+    if (!wide_box_is_finite(bounds)) return queue_refuse_transform(gfx, (call_site){0});
     uint32_t extra = 0;
     if (queue_needs_extra(queue, options)) TRY(queue_add_extra(gfx, world_from_batch, options, &extra));
     if (extra) queue->extras.items[extra - 1].is_still = true;

@@ -47,18 +47,18 @@ static void join_nearest_sun(scene_queue *queue, ochre_light light)
     nearest->color = ochre_vec3_add(nearest->color, light.color);
 }
 
-static bool keep(ochre_context *gfx, const ochre_light *light)
+static bool keep(ochre_context *gfx, call_site site, const ochre_light *light)
 {
     scene_queue *queue = &gfx->scene->queue;
     const char *problem = light_problem(light);
     if (problem) {
-        frame_report(gfx, OCHRE_ERROR_ARGUMENT, "ochre_add_light: light %u of the frame is skipped: %s",
+        frame_report(gfx, OCHRE_ERROR_ARGUMENT, "%slight %u of the frame is skipped: %s", prefix_of(site).text,
                      queue->sun_count + queue->lights.count + queue->lights_refused, problem);
         return false;
     }
     bool is_sun = light->type == OCHRE_LIGHT_DIRECTIONAL;
     if (!is_sun && queue->lights.count == OCHRE_MAX_LIGHTS) {
-        frame_report(gfx, OCHRE_ERROR_LIMIT, "ochre_add_light: a frame holds at most %u point and spot lights",
+        frame_report(gfx, OCHRE_ERROR_LIMIT, "%sa frame holds at most %u point and spot lights", prefix_of(site).text,
                      OCHRE_MAX_LIGHTS);
         return false;
     }
@@ -73,14 +73,14 @@ static bool keep(ochre_context *gfx, const ochre_light *light)
 
 void ochre_add_light(ochre_context *gfx, const ochre_light *light)
 {
-    if (!keep(gfx, light)) gfx->scene->queue.lights_refused++;
+    if (!keep(gfx, THIS_CALL, light)) gfx->scene->queue.lights_refused++;
 }
 
 void ochre_add_lights(ochre_context *gfx, const ochre_light *lights, uint32_t count)
 {
     if (count && !lights) frame_report(gfx, OCHRE_ERROR_ARGUMENT, "%s: the array is null", __func__);
     for (uint32_t i = 0; lights && i < count; i++)
-        ochre_add_light(gfx, &lights[i]);
+        if (!keep(gfx, THIS_CALL_AT(i), &lights[i])) gfx->scene->queue.lights_refused++;
 }
 
 void ochre_set_ambient(ochre_context *gfx, ochre_vec3 radiance)

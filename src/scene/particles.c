@@ -77,7 +77,8 @@ void ochre_draw_particles(ochre_context *gfx, const ochre_particle *particles, u
         if (is_finite(&particles[i]))
             queue->listed.items[queue->listed.count + kept++] = particles[i];
         else if (kept == i)
-            frame_report(gfx, OCHRE_ERROR_ARGUMENT, "particle %u is skipped, with any like it: it is not finite", i);
+            frame_report(gfx, OCHRE_ERROR_ARGUMENT, "%s: particle %u is skipped, with any like it: it is not finite",
+                         __func__, i);
     }
     if (particles_add_run(gfx, &(particle_run){.first_listed = queue->listed.count}, kept, style))
         queue->listed.count += kept;

@@ -52,9 +52,9 @@ ochre_result queue_add_extra(ochre_context *gfx, const ochre_mat4 *world_from_me
     return OCHRE_OK;
 }
 
-ochre_result queue_refuse_transform(ochre_context *gfx)
+ochre_result queue_refuse_transform(ochre_context *gfx, call_site site)
 {
-    frame_report(gfx, OCHRE_ERROR_ARGUMENT, "a draw is skipped: its transform is not finite");
+    frame_report(gfx, OCHRE_ERROR_ARGUMENT, "%sa draw is skipped: its transform is not finite", prefix_of(site).text);
     return OCHRE_ERROR_ARGUMENT;
 }
 
@@ -67,7 +67,7 @@ static ochre_result apply_options(ochre_context *gfx, const mesh *mesh, const oc
 }
 
 /* Inlined, so that a plain draw carries none of the code for options. */
-__attribute__((always_inline)) static inline void draw(ochre_context *gfx, ochre_mesh mesh_handle,
+__attribute__((always_inline)) static inline void draw(ochre_context *gfx, call_site site, ochre_mesh mesh_handle,
                                                        ochre_material material_handle,
                                                        const ochre_mat4 *world_from_mesh, uint32_t id,
                                                        const ochre_draw_options *options)
@@ -76,8 +76,8 @@ __attribute__((always_inline)) static inline void draw(ochre_context *gfx, ochre
     const mesh *mesh = pool_get(&gfx->resources.meshes, mesh_handle.id);
     const material *material = material_or_default(gfx, material_handle);
     if (!mesh || !material) {
-        frame_report(gfx, OCHRE_ERROR_ARGUMENT, "a draw is skipped: its %s is null, destroyed or another context's",
-                     mesh ? "material" : "mesh");
+        frame_report(gfx, OCHRE_ERROR_ARGUMENT, "%sa draw is skipped: its %s is null, destroyed or another context's",
+                     prefix_of(site).text, mesh ? "material" : "mesh");
         return;
     }
     if (mesh->meshlet_count == 0) return;
@@ -94,7 +94,7 @@ __attribute__((always_inline)) static inline void draw(ochre_context *gfx, ochre
     if (options && !frame_check(gfx, apply_options(gfx, mesh, world_from_mesh, options, placed, &bounds))) return;
     wide_box world_bounds = placed_wide_box(world_from_mesh, options ? &bounds : &mesh->bounds);
     if (!wide_box_is_finite(world_bounds)) {
-        queue_refuse_transform(gfx);
+        queue_refuse_transform(gfx, site);
         return;
     }
     queue->instance_count++;
@@ -105,7 +105,7 @@ __attribute__((always_inline)) static inline void draw(ochre_context *gfx, ochre
 
 void ochre_draw_mesh(ochre_context *gfx, ochre_mesh mesh, ochre_material material, ochre_mat4 world_from_mesh)
 {
-    draw(gfx, mesh, material, &world_from_mesh, 0, NULL);
+    draw(gfx, (call_site){0}, mesh, material, &world_from_mesh, 0, NULL);
 }
 
 void ochre_draw_mesh_with(ochre_context *gfx, ochre_mesh mesh, ochre_material material, ochre_mat4 world_from_mesh,
@@ -114,20 +114,28 @@ void ochre_draw_mesh_with(ochre_context *gfx, ochre_mesh mesh, ochre_material ma
     if (options && queue_dissolves(&gfx->scene->queue, options->dissolve) &&
         !frame_check(gfx, material_dissolving(gfx, options->dissolve, &material)))
         return;
-    draw(gfx, mesh, material, &world_from_mesh, options ? options->id : 0, options);
+    draw(gfx, (call_site){0}, mesh, material, &world_from_mesh, options ? options->id : 0, options);
 }
 
 void ochre_draw_meshes(ochre_context *gfx, const ochre_batch_item *items, uint32_t count)
 {
     if (count && !items) frame_report(gfx, OCHRE_ERROR_ARGUMENT, "%s: the array is null", __func__);
     for (uint32_t i = 0; items && i < count; i++)
-        draw(gfx, items[i].mesh, items[i].material, &items[i].world_from_mesh, items[i].id, NULL);
+        draw(gfx, THIS_CALL_AT(i), items[i].mesh, items[i].material, &items[i].world_from_mesh, items[i].id, NULL);
 }
 
 void ochre_add_occluder(ochre_context *gfx, ochre_mesh mesh, ochre_mat4 world_from_mesh)
 {
     if (gfx->resources.occluder_material.id || frame_check(gfx, material_make_occluder(gfx)))
         ochre_draw_mesh(gfx, mesh, gfx->resources.occluder_material, world_from_mesh);
+}
+
+bool queue_has_places(const scene_queue *queue)
+{
+    for (uint32_t i = 0; i < queue->canvas.runs.count; i++)
+        if (queue->canvas.runs.items[i].is_anchored) return true;
+    return queue->load.instances || queue->lights.count || queue->decals.count || queue->particles.count ||
+           queue->canvas.lines.count || queue->local.probes.count || queue->local.grid_count;
 }
 
 ochre_result queue_close_segment(const ochre_hooks *hooks, scene_queue *queue)

@@ -1,6 +1,7 @@
 /* All that has been queued for the frame, or for a target. */
 #pragma once
 
+#include "resources/call_site.h"
 #include "resources/workload.h"
 #include "scene/canvas.h"
 #include "scene/copies.h"
@@ -78,10 +79,13 @@ ochre_result queue_add_extra(ochre_context *gfx, const ochre_mat4 *world_from_me
                              uint32_t *index);
 
 /* Reports a draw whose transform is not finite. */
-ochre_result queue_refuse_transform(ochre_context *gfx);
+ochre_result queue_refuse_transform(ochre_context *gfx, call_site site);
 
 /* Adds a batch's draws to the queue's summary. A null transform leaves them where they are. */
 void queue_count_batch(ochre_context *gfx, const batch *batch, const ochre_mat4 *world_from_batch);
+
+/* Whether anything in it is measured from the scene's origin. Suns and 2D are not. */
+bool queue_has_places(const scene_queue *queue);
 
 /* Ends the run of immediate draws and copies, if there is one. */
 ochre_result queue_close_segment(const ochre_hooks *hooks, scene_queue *queue);

@@ -44,6 +44,21 @@ void ochre_get_size(const ochre_context *gfx, uint32_t *width, uint32_t *height)
     *height = gfx->scene->settings.height;
 }
 
+/* What is queued has been measured from the present origin, and nothing says whether it was meant for the next. */
+static bool may_take(ochre_context *gfx, const char *function, const ochre_camera *camera, origin_choice origin)
+{
+    const scene_settings *settings = &gfx->scene->settings;
+    const scene_settings next = {.camera = *camera, .origin = origin, .frames_origin = settings->frames_origin};
+    if (dvec3_is_zero(dvec3_sub(settings_origin(&next), settings_origin(settings))) ||
+        !queue_has_places(&gfx->scene->queue))
+        return true;
+    frame_report(gfx, OCHRE_ERROR_ARGUMENT,
+                 "%s is ignored: it would move the scene's origin under the draws or lights that are queued; call it "
+                 "before them",
+                 function);
+    return false;
+}
+
 void ochre_set_camera(ochre_context *gfx, const ochre_camera *camera)
 {
     const char *problem = ochre_camera_problem(camera);
@@ -51,6 +66,7 @@ void ochre_set_camera(ochre_context *gfx, const ochre_camera *camera)
         frame_report(gfx, OCHRE_ERROR_ARGUMENT, "ochre_set_camera: %s", problem);
         return;
     }
+    if (!may_take(gfx, __func__, camera, gfx->scene->settings.origin)) return;
     gfx->scene->settings.camera = *camera;
     gfx->scene->settings.more_cameras.count = 0;
 }
@@ -70,6 +86,7 @@ void ochre_set_cameras(ochre_context *gfx, const ochre_camera *cameras, uint32_t
         frame_report(gfx, OCHRE_ERROR_ARGUMENT, "%s: camera %u: %s", __func__, i, problem);
         return;
     }
+    if (!may_take(gfx, __func__, cameras, settings->origin)) return;
     if (count > 1 && !ARRAY_RESERVE(&gfx->hooks, &settings->more_cameras, count - 1)) {
         frame_check(gfx, OCHRE_ERROR_MEMORY);
         return;
@@ -91,8 +108,8 @@ void ochre_set_origin(ochre_context *gfx, const ochre_dvec3 *origin)
         frame_report(gfx, OCHRE_ERROR_ARGUMENT, "%s: the origin is not finite", __func__);
         return;
     }
-    gfx->scene->settings.has_origin = origin != NULL;
-    if (origin) gfx->scene->settings.origin = *origin;
+    origin_choice choice = {origin != NULL, origin ? *origin : (ochre_dvec3){0}};
+    if (may_take(gfx, __func__, &gfx->scene->settings.camera, choice)) gfx->scene->settings.origin = choice;
 }
 
 ochre_dvec3 ochre_get_origin(const ochre_context *gfx)

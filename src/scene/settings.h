@@ -8,15 +8,21 @@
 #include <ochre/sky.h>
 #include <ochre/view.h>
 
+/* What a scene has been told of its origin. */
+typedef struct origin_choice {
+    bool is_set; /* by ochre_set_origin, which counts for more than a camera */
+    ochre_dvec3 point;
+} origin_choice;
+
 typedef struct scene_settings {
     uint32_t width, height;
     uint32_t layer_count;
     ochre_camera camera;              /* the first */
     ARRAY(ochre_camera) more_cameras; /* for the layers after the first */
-    bool has_origin;
-    ochre_dvec3 origin;
-    bool has_cut;       /* since its last picture */
-    ochre_view imaging; /* how its light becomes a picture */
+    origin_choice origin;
+    origin_choice frames_origin; /* for a target: the frame's, when the target was begun */
+    bool has_cut;                /* since its last picture */
+    ochre_view imaging;          /* how its light becomes a picture */
     ochre_vec3 ambient;
     ochre_environment environment;
     float environment_intensity, environment_rotation;
@@ -36,7 +42,9 @@ static inline uint32_t settings_camera_count(const scene_settings *settings)
 
 static inline ochre_dvec3 settings_origin(const scene_settings *settings)
 {
-    return settings->has_origin ? settings->origin : settings->camera.origin;
+    if (settings->origin.is_set) return settings->origin.point;
+    bool follows_frame = settings->frames_origin.is_set || dvec3_is_zero(settings->camera.origin);
+    return follows_frame ? settings->frames_origin.point : settings->camera.origin;
 }
 
 /* Measured from the scene's origin. */

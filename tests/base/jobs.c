@@ -170,6 +170,22 @@ static void a_hosts_jobs_do_the_work_and_start_no_others(void **state)
     check_visited_once(&alone);
 }
 
+static void jobs_that_cannot_be_finished_are_refused(void **state)
+{
+    (void)state;
+    test_host host = {0};
+    ochre_jobs jobs = ochre_jobs_default();
+    jobs.enqueue = enqueue_thread;
+    ochre_hooks hooks = test_hooks(&host);
+    hooks.jobs = &jobs;
+    ochre_context *gfx;
+    assert_int_equal(ochre_create(&(ochre_desc){.hooks = hooks}, &gfx), OCHRE_ERROR_ARGUMENT);
+    assert_logged(&host, "an `enqueue` but no `finish`");
+    ochre_asset *asset;
+    assert_int_equal(ochre_asset_load("a.glb", &(ochre_asset_options){.hooks = hooks}, &asset), OCHRE_ERROR_ARGUMENT);
+    assert_logged(&host, "an `enqueue` but no `finish`");
+}
+
 static void write_text(const char *name, const char *text)
 {
     assert_ok(file_make_folders(NULL, test_scratch_path(name)));
@@ -209,6 +225,7 @@ int main(void)
         cmocka_unit_test(nested_loops_from_several_threads_visit_each_index_once),
         cmocka_unit_test(a_pool_keeps_its_threads_and_allocates_once),
         cmocka_unit_test(a_hosts_jobs_do_the_work_and_start_no_others),
+        cmocka_unit_test(jobs_that_cannot_be_finished_are_refused),
         cmocka_unit_test(cores_follow_the_quota_and_the_affinity),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -55,11 +55,19 @@ static void a_file_with_no_record_is_neither_replaced_nor_counted(void **state)
     assert_string_equal(command_run("ls -A out && cat out/1.png").text, "1.png\nmine");
     command_check(RENDER "--keep-existing", "1 drawn");
     command_check(RENDER, "0 drawn");
-    check_refused(RENDER "--exposure 2", "out/1.png");
+    check_refused(RENDER "--exposure 2", "out/1.png: this file was kept, but the model, the view or the options");
     command_check("cat out/1.png", "mine");
     command_check(RENDER "--overwrite --exposure 2 && ! grep mine out/1.png", "2 drawn");
     command_check(RENDER "--overwrite --exposure 2", "0 drawn");
-    check_refused("printf retouched >>out/0.png && " RENDER "--exposure 2", "out/0.png");
+    check_refused("printf retouched >>out/0.png && " RENDER "--exposure 2", "out/0.png: no record");
+}
+
+static void overwrite_replaces_what_was_only_kept(void **state)
+{
+    (void)state;
+    command_check("mkdir out && printf mine >out/1.png && " RENDER "--keep-existing", "1 drawn");
+    command_check(RENDER "--overwrite && ! grep mine out/1.png", "1 drawn");
+    command_check(RENDER "--overwrite", "0 drawn");
 }
 
 /* A kill between an output and its record leaves the record empty. */
@@ -94,6 +102,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(what_no_longer_matches_is_drawn_again, write_data_set),
         cmocka_unit_test_setup(a_file_with_no_record_is_neither_replaced_nor_counted, write_data_set),
+        cmocka_unit_test_setup(overwrite_replaces_what_was_only_kept, write_data_set),
         cmocka_unit_test_setup(an_output_that_was_being_written_is_drawn_again, write_data_set),
         cmocka_unit_test_setup(two_outputs_may_not_be_one_file, write_data_set),
     };

@@ -66,7 +66,8 @@ static void bad_input_gives_1_and_leaves_the_output_alone(void **state)
         {"render cut.gltf -o out/a.png", "cut.gltf"},
         {"render square.gltf -o out/a.png --clip walk", "no clip 'walk'"},
         {"render square.gltf -o out/a.png --camera 1", "no camera '1'"},
-        {"render square.gltf -o out/a.png --variant blue", "no variant 'blue'"},
+        {"render square.gltf -o out/a.png --variant blue", "no variant 'blue'; it has 0 'green'"},
+        {"render square.gltf -o out/a.png --clip fall", "no clip 'fall'; it has 0 'rise', 1 'sink'"},
         {"render square.gltf -o out/a.png --env missing.hdr", "missing.hdr"},
         {"render square.gltf -o out/a.png --device abacus", "abacus"},
         {"render square.gltf -o cut.gltf/a.png --size 8x8", "cut.gltf/a.png"},
@@ -115,7 +116,7 @@ static void a_bad_views_file_is_refused_before_anything_is_drawn(void **state)
         {VIEW("'position':[0,0,1],'target':[0,0,1]"), "the same point"},
         {VIEW("'up':[0,0,1]"), "views[1].up needs"},
         {VIEW("'camera':0,'orbit':[0,0,1]"), "views[1].orbit cannot go with \"camera\""},
-        {VIEW("'camera':'wide'"), "v.json: views[1].camera: square.gltf has no camera 'wide'"},
+        {VIEW("'camera':'wide'"), "v.json: views[1].camera: square.gltf has no camera 'wide'; it has 0"},
         {VIEW("'near':2,'far':1"), "views[1].near"},
         {VIEW("'pose':[" UPRIGHT "]"), "views[1].pose needs \"axes\""},
         {VIEW("'axes':'opengl','pose':[" UPRIGHT ",[0,0,4,1]]"), "views[1].pose must be"},
@@ -168,6 +169,27 @@ static void strict_refuses_what_is_otherwise_repaired(void **state)
     check_refused("info odd.gltf --strict", 1, "odd.gltf");
     check_refused("view odd.gltf --strict", 1, "odd.gltf");
     check_refused("render odd.gltf -o odd.png --strict", 1, "odd.gltf");
+}
+
+static void a_git_lfs_pointer_is_named_as_one(void **state)
+{
+    (void)state;
+    command_write_square("square.gltf", 1, 0);
+    command_check("printf 'version https://git-lfs.github.com/spec/v1\\noid sha256:ab\\nsize 12\\n' >lfs.glb && "
+                  "cp lfs.glb lfs.hdr && sed s/square.bin/lfs.glb/ square.gltf >hollow.gltf",
+                  "");
+    check_refused("info lfs.glb", 1, "is a Git LFS pointer");
+    check_refused("info hollow.gltf", 1, "buffers[0].uri: \"lfs.glb\" is a Git LFS pointer");
+    check_refused("render square.gltf -o a.png --env lfs.hdr", 1, "lfs.hdr: it is a Git LFS pointer");
+}
+
+static void a_field_of_view_for_an_orthographic_camera_gets_a_warning(void **state)
+{
+    (void)state;
+    command_write_square("square.gltf", 1, 0);
+    command_check("ochre render square.gltf --depth a.exr --size 8x8 --camera flat --fov 50",
+                  "the camera 'flat' is orthographic");
+    assert_string_equal(command_run("ochre render square.gltf --depth a.exr --size 8x8 --camera flat").text, "");
 }
 
 static void info_gives_a_place_on_the_map_exactly(void **state)
@@ -235,6 +257,8 @@ int main(void)
         cmocka_unit_test(the_limits_of_a_views_file_are_named),
         cmocka_unit_test(root_widens_where_a_file_may_reach),
         cmocka_unit_test(strict_refuses_what_is_otherwise_repaired),
+        cmocka_unit_test(a_git_lfs_pointer_is_named_as_one),
+        cmocka_unit_test(a_field_of_view_for_an_orthographic_camera_gets_a_warning),
         cmocka_unit_test(info_gives_a_place_on_the_map_exactly),
         cmocka_unit_test(info_lists_a_file),
         cmocka_unit_test(controls_are_never_printed_raw),

@@ -39,7 +39,9 @@ static void every_model_loads_or_says_that_it_is_basis_universal(void **state)
         assert_true(file->contents->triangle_count > 0);
         assert_false(ochre_box_is_empty(file->contents->bounds));
         bool scatters = strstr(path, "/DiffuseTransmissionCube/");
-        assert_int_equal(atomic_exchange(&file->host.warnings, 0), scatters);
+        bool is_invalid = strstr(path, "/Cameras/"); /* it has the rotation [-0.3, 0, 0, 0.9] */
+        assert_int_equal(atomic_exchange(&file->host.warnings, 0), scatters + is_invalid);
+        if (is_invalid) assert_non_null(strstr(file->host.last_message, "quaternion of length 0.94"));
         if (scatters) assert_non_null(strstr(file->host.last_message, "KHR_materials_volume_scatter"));
         play_every_clip(file);
     }

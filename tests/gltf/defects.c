@@ -14,7 +14,9 @@
     "'accessors':[{'type':'VEC3','componentType':5126,'bufferView':0,'count':3},{'type':'VEC3','componentType':"       \
     "5126," members "}]," BESIDE("{'attributes':{'POSITION':1}}")
 #define PAINTED(material) ONE_PRIMITIVE("", ",'material':0") ",'materials':[{" material "}]"
-#define TEXTURED(info, view) PAINTED("'emissiveTexture':{" info "}") ",'textures':[{'source':0}],'images':[{" view "}]"
+#define MAPPED(attributes, info)                                                                                       \
+    ONE_PRIMITIVE(attributes, ",'material':0") ",'materials':[{'emissiveTexture':{" info "}}]"
+#define TEXTURED(info, view) MAPPED(",'TEXCOORD_0':8", info) ",'textures':[{'source':0}],'images':[{" view "}]"
 #define ANIMATED(sampler, path) ONE_PRIMITIVE("", "") ",'animations':[" CLIP("{" sampler "}", CHANNEL(0, 0, path)) "]"
 #define SKINNED(skin)                                                                                                  \
     "'nodes':[{'mesh':0,'skin':0},{'translation':[5,0,0]}],'skins':[{" skin "}],"                                      \
@@ -30,7 +32,11 @@ static void add_accessors(test_gltf *file)
     ADD_BYTES(file, "VEC4", 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0);
     ADD_FLOATS(file, "VEC4", 0.5f, 0.5f, 0, 0, 0.5f, 0.5f, 0, 0, 0.5f, 0.5f, 0, 0);
     ADD_FLOATS(file, "SCALAR", 0, 1, 2, 3, 4, 5);
-    test_gltf_texel(file, 1, 2, 3, 4); /* view 8 */
+    test_gltf_texel(file, 1, 2, 3, 4);          /* view 8 */
+    ADD_FLOATS(file, "VEC2", 0, 0, 1, 0, 0, 1); /* accessor 8 */
+    ADD_BYTES(file, "SCALAR", 0, 1, 2, 0, 1);
+    ADD_FLOATS(file, "VEC4", 0, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0);
+    ADD_FLOATS(file, "SCALAR", 0, 0, 0);
 }
 
 static void assert_one_warning(test_gltf *file, const char *words)
@@ -110,6 +116,27 @@ static void each_defect_is_named_with_its_place(void **state)
         {SKINNED("'joints':[0,7]"), "skins[0].joints[1]: node 7 does not exist"},
         {SKINNED("'joints':[0]"), "uses joint 1, but its skin has 1 joints"},
         {SKINNED("'joints':[0,1],'inverseBindMatrices':0"), "inverseBindMatrices: accessor 0 has 3 components"},
+        {ONE_PRIMITIVE("", ",'material':-1"), "material: must be a whole number, 0 or more"},
+        {ONE_PRIMITIVE("", ",'indices':9"), "primitives[0]: has 5 indices, which do not make whole triangles"},
+        {"'accessors':[{'type':'VEC3','componentType':5126,'bufferView':2,'count':4}]," ONE_PRIMITIVE("", ""),
+         "has 4 vertices, which do not make whole triangles"},
+        {MESH ",'nodes':[{'mesh':0,'rotation':[0,0,0,0]}]", "nodes[0].rotation: has a quaternion of length 0"},
+        {MESH ",'nodes':[{'mesh':0,'rotation':[0,0,0,2]}]", "nodes[0].rotation: has a quaternion of length 2"},
+        {MESH ",'nodes':[{'mesh':0,'matrix':[1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,2]}]", "matrix: has a last row that"},
+        {MESH ",'nodes':[{'mesh':0,'matrix':[1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1],'scale':[2,2,2]}]",
+         "has both a matrix and"},
+        {MESH ",'nodes':[{'mesh':0,'skin':0}],'skins':[{'joints':[0]}]", "a primitive of its mesh has no joints"},
+        {"'nodes':[{'mesh':0,'skin':0},{}],'skins':[{'joints':[0,1]}],'meshes':[{'primitives':[{'attributes':{'"
+         "POSITION':0,'JOINTS_0':5,'WEIGHTS_0':10}}]}]",
+         "WEIGHTS_0: the weights of a vertex sum to 0"},
+        {ANIMATED("'input':11,'output':10", rotation), "output: has a quaternion of length 0"},
+        {ONE_PRIMITIVE("", "") ",'cameras':[{'type':'perspective','perspective':{'yfov':1,'znear':0}}]",
+         "znear: must be more than 0"},
+        {ONE_PRIMITIVE("", "") ",'cameras':[{'type':'perspective','perspective':{'yfov':45}}]",
+         "yfov: 45 is too large"},
+        {ONE_PRIMITIVE(
+             "", "") ",'extensions':{'KHR_lights_punctual':{'lights':[{'type':'spot','spot':{'innerConeAngle':1}}]}}",
+         "innerConeAngle: is past the outer angle"},
         {ANIMATED("'input':3,'output':0", scale), "samplers[0].input: key 2, at 1 s, is earlier than the one before"},
         {ANIMATED("'input':7,'output':2", scale), "accessors[2]: holds a value that is not finite"},
         {ANIMATED("'input':7,'output':0", rotation), "output: accessor 0 has 3 components, where 4 belong"},
@@ -214,12 +241,51 @@ static void only_an_extension_that_changes_the_picture_gets_a_warning(void **sta
     assert_one_warning(file, "EXT_materials_bump");
 }
 
+static void a_repair_says_what_was_read(void **state)
+{
+    static const char *const CASES[][3] = {
+        {PAINTED("'pbrMetallicRoughness':{'baseColorFactor':[200,0.5,-3,255]}"), "baseColorFactor: 200 is too large",
+         "it is read as [1, 0.5, 0, 1]"},
+        {PAINTED("'extensions':{'KHR_materials_ior':{'ior':0.5}}"), "ior: 0.5 is too small", "it is read as 1"},
+        {MESH ",'nodes':[{'mesh':0,'translation':[null,2,3]}]", "translation: must be", "it is read as [0, 2, 3]"},
+        {PAINTED("'doubleSided':'true'"), "doubleSided: must be", "it is read as true"},
+        {MAPPED("", "'index':0") ",'textures':[{'source':0}],'images':[{'bufferView':8}]",
+         "attributes.TEXCOORD_0: is missing", "one texel"},
+        {MAPPED(",'TEXCOORD_0':8", "'index':0,'texCoord':9") ",'textures':[{'source':0}],'images':[{'bufferView':8}]",
+         "attributes.TEXCOORD_9: is missing", "one texel"},
+        {MAPPED(",'TEXCOORD_0':8", "'index':0") ",'textures':[{'source':0,'sampler':0}],'images':[{'bufferView':8}],'"
+                                                "samplers':[{'magFilter':9987}]",
+         "magFilter: 9987 is not", "it is linear"},
+        {ONE_PRIMITIVE("", "") ",'scenes':[{'nodes':[]}]", "scenes[0].nodes: is empty", "none of the file's meshes"},
+    };
+    test_gltf *file = *state;
+    add_accessors(file);
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        read_with_defect(file, CASES[i][0], CASES[i][1]);
+        if (!strstr(file->host.last_message, CASES[i][2])) fail_msg("%s", file->host.last_message);
+    }
+}
+
+static void what_is_valid_or_only_rounded_passes_strictly(void **state)
+{
+    test_gltf *file = *state;
+    add_accessors(file);
+    file->options.strict = true;
+    assert_ok(test_gltf_read(
+        file,
+        PAINTED("'extensions':{'KHR_materials_ior':{'ior':0}},'pbrMetallicRoughness':{'metallicFactor':1.0000001}")));
+    assert_ok(test_gltf_read(file, MESH ",'nodes':[{'mesh':0,'rotation':[0.707,0,0,0.707]}]"));
+    assert_int_equal(file->host.warnings, 0);
+    assert_ok(test_gltf_read(file, ONE_PRIMITIVE("", "") ",'scenes':[{}]"));
+    assert_one_warning(file, "scenes[0]: no node of the scene has a mesh");
+}
+
 static void a_cut_file_and_one_with_nothing_left_are_errors(void **state)
 {
     test_gltf *file = *state;
     add_accessors(file);
     test_gltf_view(file, "\x89PNG\r\n\x1a\n", 8);
-    assert_refused(file, TEXTURED("'index':0", "'bufferView':9"), OCHRE_ERROR_FORMAT,
+    assert_refused(file, TEXTURED("'index':0", "'bufferView':13"), OCHRE_ERROR_FORMAT,
                    "images[0]: damaged PNG: the file is truncated");
     assert_refused(file, "'buffers':[{'byteLength':9999}],'bufferViews':[{'buffer':0,'byteLength':9999}]",
                    OCHRE_ERROR_FORMAT, "buffers[0].byteLength: is 9999, but");
@@ -233,6 +299,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         gltf_test(each_defect_is_named_with_its_place),
         gltf_test(plain_meanings_are_kept),
+        gltf_test(a_repair_says_what_was_read),
+        gltf_test(what_is_valid_or_only_rounded_passes_strictly),
         gltf_test(a_restart_index_ends_a_strip),
         gltf_test(text_that_is_not_unicode_and_numbers_that_are_not_finite_are_replaced),
         gltf_test(thousands_of_like_defects_are_counted),

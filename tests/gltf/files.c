@@ -18,8 +18,9 @@ static const char *model_text(const char *buffer, const char *image)
     snprintf(text, sizeof text,
              "\xef\xbb\xbf{\r\n'asset':{'version':'2.0'},\r\n'buffers':[{'byteLength':36,'uri':'%s'}],'bufferViews':[{'"
              "buffer':0,'byteLength':36}],"
-             "'accessors':[{'bufferView':0,'type':'VEC3','componentType':5126,'count':3.0}],'images':[{'uri':'%s'}],"
-             "'textures':[{'source':0}],'materials':[{%s}]," ONE_PRIMITIVE("", ",'material':0") "}\r\n",
+             "'accessors':[{'bufferView':0,'type':'VEC3','componentType':5126,'count':3.0},"
+             "{'bufferView':0,'type':'VEC2','componentType':5126,'count':3}],'images':[{'uri':'%s'}],"
+             "'textures':[{'source':0}],'materials':[{%s}]," ONE_PRIMITIVE(",'TEXCOORD_0':1", ",'material':0") "}\r\n",
              buffer, image ? image : "", image ? "'emissiveTexture':{'index':0}" : "");
     char *json = test_json(text);
     snprintf(text, sizeof text, "%s", json);

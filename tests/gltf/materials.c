@@ -87,7 +87,7 @@ static void every_map_of_a_material_and_its_variants_has_its_uv_set(void **state
     assert_ok(test_gltf_read(
         file,
         ONE_PRIMITIVE(
-            ",'TEXCOORD_2':1,'TEXCOORD_3':1,'TEXCOORD_7':2,'TEXCOORD_11':3,'TEXCOORD_12':4",
+            ",'TEXCOORD_0':1,'TEXCOORD_2':1,'TEXCOORD_3':1,'TEXCOORD_7':2,'TEXCOORD_11':3,'TEXCOORD_12':4",
             ",'material':0,'extensions':{'KHR_materials_variants':{'mappings':[{'material':1,'variants':[0]}]}}")
             TEXTURED ",'extensions':{'KHR_materials_variants':{'variants':[{}]}},'materials':["
                      "{'emissiveTexture':{'index':0,'texCoord':2},'occlusionTexture':{'index':0,'texCoord':11},'"

@@ -14,7 +14,7 @@ typedef struct rig {
     ochre_camera cameras[CAMERAS];
     float spread; /* between the copies of the scene that the cameras look at */
     ochre_material glass;
-    bool has_2d;
+    bool has_2d, one_by_one;
     int frames;
 } rig;
 
@@ -56,7 +56,8 @@ static const ochre_attachment COMPARED[] = {OCHRE_ATTACHMENT_COLOR, OCHRE_ATTACH
 static uint32_t render(const rig *rig, uint32_t first, uint32_t count, ochre_image images[3])
 {
     stage *stage = rig->stage;
-    ochre_target target = make_target(stage, (ochre_target_desc){0, WIDTH, HEIGHT, count, .no_mips = true});
+    ochre_target target = make_target(
+        stage, (ochre_target_desc){0, WIDTH, HEIGHT, count, .no_mips = true, .one_by_one = rig->one_by_one});
     for (int i = 0; i < 3; i++)
         ochre_get_attachment(stage->gfx, target, COMPARED[i]);
     assert_ok(ochre_resize(stage->gfx, 0, 0));
@@ -145,6 +146,26 @@ static void each_camera_gets_samples_and_2d(void **state)
     rig.view.samples = 1;
     rig.has_2d = true;
     assert_same_together(&rig);
+}
+
+static void cameras_drawn_one_by_one_get_the_very_bytes_of_one_alone(void **state)
+{
+    rig rig = make_rig(*state, ochre_view_default(), 0);
+    rig.view.samples = 4;
+    rig.one_by_one = true;
+    ochre_image all[3];
+    uint32_t dispatches = render(&rig, 0, CAMERAS, all);
+    for (uint32_t layer = 0; layer < CAMERAS; layer++) {
+        ochre_image alone[3];
+        assert_true(dispatches > 2 * render(&rig, layer, 1, alone));
+        for (int i = 0; i < 3; i++) {
+            assert_memory_equal((uint32_t *)all[i].pixels + (size_t)layer * LAYER_PIXELS, alone[i].pixels,
+                                sizeof(uint32_t[LAYER_PIXELS]));
+            ochre_image_free(&alone[i]);
+        }
+    }
+    for (int i = 0; i < 3; i++)
+        ochre_image_free(&all[i]);
 }
 
 static void layers_without_a_camera_keep_their_pictures(void **state)
@@ -248,6 +269,7 @@ int main(void)
         stage_test(effects_and_layers_stay_in_their_own_picture),
         stage_test(cameras_far_apart_keep_sharp_shadows),
         stage_test(each_camera_gets_samples_and_2d),
+        stage_test(cameras_drawn_one_by_one_get_the_very_bytes_of_one_alone),
         stage_test(layers_without_a_camera_keep_their_pictures),
         stage_test(motion_outlasts_a_change_in_how_cameras_are_grouped),
         stage_test(a_first_picture_is_checked_for_every_camera),

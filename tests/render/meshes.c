@@ -165,7 +165,7 @@ static void stale_handles_and_bad_draws_are_reported(void **state)
 
     ochre_batch_item items[] = {{stage->quad, {0}, ochre_mat4_identity()}, {mesh, {0}, ochre_mat4_identity()}};
     assert_int_equal(ochre_batch_create(gfx, items, 2, &batch), OCHRE_ERROR_ARGUMENT);
-    assert_logged(&stage->host, "item 1: its mesh");
+    assert_logged(&stage->host, "ochre_batch_create: position 1: the item's mesh");
     assert_int_equal(batch.id, 0);
     stage_render(stage);
 }

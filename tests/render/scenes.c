@@ -1,6 +1,6 @@
 /* A scene as a value: its origin, its size, its arrays of draws, and bakes beside it. */
 #include "base/common.h"
-#include "support/stage.h"
+#include "support/attachments.h"
 
 #include <math.h>
 
@@ -91,6 +91,110 @@ static void the_picture_is_the_same_at_the_earths_radius(void **state)
     assert_logged(&stage->host, "the origin is not finite");
 }
 
+static uint32_t id_in_the_middle(stage *stage, ochre_target target)
+{
+    uint32_t id;
+    read_texel(stage, target, OCHRE_ATTACHMENT_ID, STAGE_SIDE / 2, STAGE_SIDE / 2, &id, sizeof id);
+    return id;
+}
+
+static void a_target_follows_the_frames_origin_unless_it_has_its_own(void **state)
+{
+    stage *stage = *state;
+    ochre_context *gfx = stage->gfx;
+    ochre_batch batch;
+    assert_ok(ochre_batch_create(gfx, &(ochre_batch_item){stage->cube, PLAIN, ochre_mat4_identity(), 7}, 1, &batch));
+    assert_ok(ochre_batch_set_origin(gfx, batch, &ON_EARTH));
+    ochre_target target = make_target(stage, (ochre_target_desc){0});
+    ochre_get_attachment(gfx, target, OCHRE_ATTACHMENT_ID);
+    const ochre_dvec3 zero = {0};
+    const ochre_dvec3 aside = {ON_EARTH.x + 100, ON_EARTH.y, ON_EARTH.z};
+    const struct {
+        const ochre_dvec3 *targets, *frames;
+        ochre_dvec3 targets_camera, frames_camera, expected;
+        uint32_t id;
+    } cases[] = {
+        {NULL, &ON_EARTH, zero, zero, ON_EARTH, 7}, {NULL, NULL, zero, ON_EARTH, ON_EARTH, 7},
+        {NULL, NULL, ON_EARTH, aside, ON_EARTH, 7}, {NULL, &aside, ON_EARTH, zero, aside, 7},
+        {&zero, &ON_EARTH, zero, zero, zero, 0},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        ochre_set_origin(gfx, cases[i].frames);
+        ochre_set_camera(gfx, &(ochre_camera){.position = {0, 0, 5}, .origin = cases[i].frames_camera});
+        ochre_target_begin(gfx, target);
+        ochre_set_origin(gfx, cases[i].targets);
+        ochre_set_camera(gfx, &(ochre_camera){.position = {0, 0, 5}, .origin = cases[i].targets_camera});
+        assert_near(ochre_get_origin(gfx).x, cases[i].expected.x, 0);
+        ochre_draw_batch(gfx, batch);
+        ochre_target_end(gfx);
+        assert_ok(ochre_frame_end(gfx));
+        assert_int_equal(id_in_the_middle(stage, target), cases[i].id);
+    }
+    ochre_set_origin(gfx, NULL);
+    ochre_target_destroy(gfx, target);
+    ochre_batch_destroy(gfx, batch);
+}
+
+static void the_origin_cannot_move_under_what_is_queued(void **state)
+{
+    stage *stage = *state;
+    ochre_context *gfx = stage->gfx;
+    ochre_camera camera = {.position = {0, 0, 5}, .ortho_half_height = 1, .origin = ON_EARTH};
+    ochre_add_light(gfx, &(ochre_light){.color = {1, 1, 1}, .direction = {0, 0, -1}});
+    ochre_set_camera(gfx, &camera);
+    ochre_draw_mesh(gfx, stage->cube, PLAIN, ochre_mat4_identity());
+    ochre_set_camera(gfx, &camera);
+    assert_ok(ochre_frame_end(gfx));
+
+    camera.origin.x += 0.5;
+    ochre_draw_mesh(gfx, stage->cube, PLAIN, ochre_mat4_identity());
+    ochre_set_camera(gfx, &camera);
+    assert_logged(&stage->host, "ochre_set_camera is ignored: it would move the scene's origin");
+    assert_int_equal(ochre_frame_end(gfx), OCHRE_ERROR_ARGUMENT);
+    ochre_add_light(gfx, &(ochre_light){OCHRE_LIGHT_POINT, .color = {1, 1, 1}});
+    ochre_set_origin(gfx, &camera.origin);
+    assert_logged(&stage->host, "ochre_set_origin is ignored");
+    assert_near(ochre_get_origin(gfx).x, ON_EARTH.x, 0);
+    assert_int_equal(ochre_frame_end(gfx), OCHRE_ERROR_ARGUMENT);
+
+    /* Once the scene has an origin of its own, the camera's moves only the camera: here by a quarter of the picture. */
+    ochre_set_origin(gfx, &ON_EARTH);
+    ochre_draw_mesh(gfx, stage->cube, PLAIN, ochre_mat4_identity());
+    ochre_set_camera(gfx, &camera);
+    assert_ok(ochre_frame_end(gfx));
+    ochre_vec2 place;
+    assert_true(ochre_project(gfx, V(0, 0, 0), &place));
+    assert_near(place.x, STAGE_SIDE / 4.0, 1e-3);
+    assert_true(ochre_camera_project(&camera, ochre_v2(STAGE_SIDE, STAGE_SIDE), V(-0.5f, 0, 0), &place));
+    assert_near(place.x, STAGE_SIDE / 4.0, 1e-3);
+    ochre_set_origin(gfx, NULL);
+}
+
+static void an_error_in_an_array_names_the_call_and_the_position(void **state)
+{
+    stage *stage = *state;
+    ochre_context *gfx = stage->gfx;
+    const ochre_batch_item good = {stage->cube, PLAIN, ochre_mat4_identity()};
+    const ochre_batch_item items[] = {good, good, {.world_from_mesh = ochre_mat4_identity()}};
+    ochre_batch batch;
+    assert_ok(ochre_batch_create(gfx, items, 2, &batch));
+    assert_int_equal(ochre_batch_set_items(gfx, batch, (uint32_t[]){1, 1, 0}, items, 3), OCHRE_ERROR_ARGUMENT);
+    assert_logged(&stage->host, "ochre_batch_set_items: position 2: the item's mesh");
+    assert_int_equal(ochre_batch_add_items(gfx, batch, items + 1, 2, NULL), OCHRE_ERROR_ARGUMENT);
+    assert_logged(&stage->host, "ochre_batch_add_items: position 1: the item's mesh");
+    assert_int_equal(ochre_batch_set_tints(gfx, batch, (uint32_t[]){1}, &(ochre_color){NAN}, 1), OCHRE_ERROR_ARGUMENT);
+    assert_logged(&stage->host, "ochre_batch_set_tints: position 0: the tint");
+    ochre_batch_destroy(gfx, batch);
+
+    ochre_draw_meshes(gfx, items, 3);
+    assert_logged(&stage->host, "ochre_draw_meshes: position 2: a draw is skipped: its mesh");
+    ochre_draw_meshes(gfx, (ochre_batch_item[]){good, {stage->cube, PLAIN, placed_at(NAN, 0, 0, 1)}}, 2);
+    assert_logged(&stage->host, "ochre_draw_meshes: position 1: a draw is skipped: its transform");
+    ochre_add_lights(gfx, (ochre_light[]){{OCHRE_LIGHT_POINT}, {OCHRE_LIGHT_SPOT}}, 2);
+    assert_logged(&stage->host, "ochre_add_lights: position 1: ");
+    assert_int_equal(ochre_frame_end(gfx), OCHRE_ERROR_ARGUMENT);
+}
+
 static void arrays_do_what_single_calls_do(void **state)
 {
     stage *stage = *state;
@@ -125,7 +229,7 @@ static void arrays_do_what_single_calls_do(void **state)
     assert_ok(ochre_batch_set_items(gfx, batch, NULL, items, 1));
     assert_ok(ochre_batch_set_items(gfx, batch, added, items + 1, 2));
     assert_int_equal(ochre_batch_remove_items(gfx, batch, (uint32_t[]){1, 9, 0}, 3), OCHRE_ERROR_ARGUMENT);
-    assert_logged(&stage->host, "no item 9");
+    assert_logged(&stage->host, "ochre_batch_remove_items: position 1: the batch has no item 9");
     ochre_add_lights(gfx, lights, COUNT_OF(lights));
     ochre_draw_batch(gfx, batch);
     stage_render(stage);
@@ -271,6 +375,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         stage_test(the_picture_is_the_same_at_the_earths_radius),
+        stage_test(a_target_follows_the_frames_origin_unless_it_has_its_own),
+        stage_test(the_origin_cannot_move_under_what_is_queued),
+        stage_test(an_error_in_an_array_names_the_call_and_the_position),
         stage_test(arrays_do_what_single_calls_do),
         stage_test(a_bake_may_run_among_a_frames_draws),
         stage_test(cameras_with_samples_are_drawn_together),

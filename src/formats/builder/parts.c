@@ -73,6 +73,9 @@ static void read_instances(asset_builder *builder, ochre_part *part)
 
 static uint32_t skin_of(asset_builder *builder, const builder_holding *holding, uint32_t geometry)
 {
+    if (holding->skin != OCHRE_NONE && !builder->shapes.items[geometry].names_joints)
+        loader_defect(builder->load, "that is drawn unskinned", holding->owner, NULL,
+                      "has a skin, but a primitive of its mesh has no joints");
     if (holding->skin == OCHRE_NONE || !builder->asset->meshes[geometry].geometry.influence_count) return OCHRE_NONE;
     uint32_t needed = builder->shapes.items[geometry].joints_needed;
     uint32_t count = builder->contents->shown.skins[holding->skin].joint_count;

@@ -2,6 +2,8 @@
 #include "formats/gltf/accessors.h"
 #include "formats/gltf/json.h"
 
+#include <string.h>
+
 static bool check_times(gltf_reader *reader, const json_t *sampler, gltf_accessor *input)
 {
     if (input->count == 0 || input->width > 1)
@@ -23,6 +25,14 @@ static const key_times *read_times(gltf_reader *reader, const json_t *sampler)
     if (!input) return NULL;
     if (!input->times.seconds && !input->unfit_for_times) input->unfit_for_times = !check_times(reader, sampler, input);
     return input->unfit_for_times ? NULL : &input->times;
+}
+
+static void check_rotations(gltf_reader *reader, const json_t *sampler, const float *values, uint32_t key_count,
+                            uint32_t rows)
+{
+    /* A spline's value lies between its tangents. */
+    for (size_t key = 0; key < key_count; key++)
+        gltf_check_rotation(reader, sampler, "output", values + 4 * (key * rows + rows / 2));
 }
 
 static void read_channel(gltf_reader *reader, const json_t *json, const json_t *samplers, arena *outputs)
@@ -54,6 +64,8 @@ static void read_channel(gltf_reader *reader, const json_t *json, const json_t *
                       INTERPOLATIONS[interpolation], (unsigned long long)expected);
 
     const float *values = usable ? gltf_all_floats(reader, outputs, &output, CHANNEL_LEFT_OUT) : NULL;
+    if (values && strcmp(gltf_text(reader, target, "path", ""), "rotation") == 0)
+        check_rotations(reader, sampler, values, times->count, rows_per_key(interpolation));
     for (uint32_t i = 0; values && loader_ok(reader->load) && i < run.count; i++)
         builder_add_channel(reader->builder,
                             (builder_channel){run.first + i, run.width, interpolation, times,

@@ -35,8 +35,8 @@ static bool split_glb(gltf_reader *reader, byte_span file, byte_span *text)
         uint32_t type = read_word(file.data + at + 4);
         size_t end = at + CHUNK_HEADER_BYTES + chunk.size;
         if (end > length && end <= file.size) {
-            loader_defect(reader->load, IT_IS_REPAIRED, NULL, NULL, "its header says %zu bytes, and it has %zu", length,
-                          file.size);
+            loader_defect(reader->load, "the file's length is used", NULL, NULL,
+                          "its header says %zu bytes, and it has %zu", length, file.size);
             length = file.size;
         }
         if (end > length)

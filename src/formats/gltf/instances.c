@@ -38,9 +38,15 @@ uint32_t gltf_count_instances(gltf_reader *reader, const json_t *node)
 
 void gltf_read_instances(void *reader, uint32_t node, ochre_transform *out)
 {
-    instancing found = find_instancing(reader, ((gltf_reader *)reader)->builder->holdings[node].owner);
+    const json_t *json = ((gltf_reader *)reader)->builder->holdings[node].owner;
+    instancing found = find_instancing(reader, json);
     for (size_t i = 0; i < COUNT_OF(FIELDS); i++)
         if (found.accessors[i].count)
             gltf_read_floats(&found.accessors[i], 0, found.count, (float *)((char *)out + FIELDS[i].offset),
                              sizeof *out / sizeof(float));
+    for (uint32_t i = 0; i < found.count; i++) {
+        ochre_quat turn = out[i].rotation;
+        gltf_check_rotation(reader, json, "extensions.EXT_mesh_gpu_instancing",
+                            (float[]){turn.x, turn.y, turn.z, turn.w});
+    }
 }

@@ -7,6 +7,13 @@
 
 static const double MAX_EXACT_WHOLE = 0x1p53;
 
+/* Files write their limits, such as pi / 2, to a few digits. */
+static const float RANGE_TOLERANCE = 1e-3f;
+
+enum {
+    MOST_SHOWN_NUMBERS = 4
+};
+
 const json_t *gltf_member(gltf_reader *reader, const json_t *owner, const char *key)
 {
     const json_t *value = owner;
@@ -76,10 +83,25 @@ const char *gltf_name(gltf_reader *reader, const json_t *owner)
 {
     const json_t *value = gltf_member(reader, owner, "name");
     if (!json_is_number(value)) return loader_keep_text(reader->load, gltf_text(reader, owner, "name", ""));
-    loader_defect(reader->load, IT_IS_REPAIRED, owner, "name", "must be a string");
+    loader_defect(reader->load, "the number is read as text", owner, "name", "must be a string");
     char text[32];
     snprintf(text, sizeof text, "%.15g", json_number_value(value));
     return loader_keep_text(reader->load, text);
+}
+
+typedef struct repair {
+    char text[OUTCOME_BYTES];
+} repair;
+
+static repair read_as(const double *numbers, uint32_t count)
+{
+    repair outcome;
+    const size_t size = sizeof outcome.text;
+    size_t length = (size_t)snprintf(outcome.text, size, "it is read as %s", count > 1 ? "[" : "");
+    for (uint32_t i = 0; i < MIN(count, MOST_SHOWN_NUMBERS); i++)
+        length += (size_t)snprintf(outcome.text + length, size - length, "%s%g", i ? ", " : "", numbers[i]);
+    if (count > 1) snprintf(outcome.text + length, size - length, "%s]", count > MOST_SHOWN_NUMBERS ? ", ..." : "");
+    return outcome;
 }
 
 /* Of a number or a boolean, or of either in quotes; otherwise NaN. */
@@ -102,9 +124,9 @@ bool gltf_bool(gltf_reader *reader, const json_t *owner, const char *key, bool f
     const json_t *value = gltf_member(reader, owner, key);
     if (!value) return fallback;
     double number = number_meant(value);
+    const char *meant = number != 0 ? "it is read as true" : "it is read as false";
     if (!json_is_boolean(value))
-        loader_defect(reader->load, isnan(number) ? IT_IS_IGNORED : IT_IS_REPAIRED, owner, key,
-                      "must be true or false");
+        loader_defect(reader->load, isnan(number) ? IT_IS_IGNORED : meant, owner, key, "must be true or false");
     return isnan(number) ? fallback : number != 0;
 }
 
@@ -115,9 +137,11 @@ static double whole_number(gltf_reader *reader, const json_t *owner, const char 
     if (!value) return -1;
     double number = json_is_boolean(value) ? NAN : number_meant(value);
     bool is_whole = number >= 0 && number <= greatest && number == floor(number);
-    if (!is_whole || !json_is_number(value))
-        loader_defect(reader->load, is_whole ? IT_IS_REPAIRED : outcome, owner, key,
-                      "must be a whole number from 0 to %.0f", greatest);
+    if (number > greatest)
+        loader_defect(reader->load, outcome, owner, key, "%g is too large", number);
+    else if (!is_whole || !json_is_number(value))
+        loader_defect(reader->load, is_whole ? read_as(&number, 1).text : outcome, owner, key,
+                      "must be a whole number, 0 or more");
     return is_whole ? number : -1;
 }
 
@@ -177,7 +201,7 @@ uint32_t gltf_choice(gltf_reader *reader, const json_t *owner, const char *key, 
     while (choices[i] && strcasecmp(choices[i], text) != 0)
         i++;
     if (!choices[i] || strcmp(choices[i], text) != 0)
-        loader_defect(reader->load, choices[i] ? IT_IS_REPAIRED : IT_IS_IGNORED, owner, key,
+        loader_defect(reader->load, choices[i] ? "it is read as that" : IT_IS_IGNORED, owner, key,
                       "\"%s\" is not one of its values, such as \"%s\"", text, choices[choices[i] ? i : 0]);
     return choices[i] ? i : fallback;
 }
@@ -190,49 +214,80 @@ static double number_at(const json_t *numbers, uint32_t position)
     return isnan(number) ? number : CLAMP(number, -FLT_MAX, FLT_MAX);
 }
 
-static const json_t *find_numbers(gltf_reader *reader, const json_t *owner, const char *key, uint32_t least,
-                                  uint32_t count)
+/* Null if it is of no use. */
+static const json_t *find_numbers(const json_t *value, uint32_t least, uint32_t count, bool *valid)
 {
-    const json_t *value = gltf_member(reader, owner, key);
-    if (!value) return NULL;
     size_t length = json_is_array(value) ? json_array_size(value) : 1;
-    bool valid = length == count;
     bool usable = false;
+    *valid = length == count;
     for (uint32_t i = 0; i < MIN(length, count); i++) {
-        valid &= json_is_number(json_is_array(value) ? json_array_get(value, i) : value);
+        *valid &= json_is_number(json_is_array(value) ? json_array_get(value, i) : value);
         usable |= length >= least && !isnan(number_at(value, i));
     }
-    const char *outcome = usable ? IT_IS_REPAIRED : IT_IS_IGNORED;
-    if (!valid && count == 1) loader_defect(reader->load, outcome, owner, key, "must be one number");
-    if (!valid && count > 1) loader_defect(reader->load, outcome, owner, key, "must be an array of %u numbers", count);
     return usable ? value : NULL;
+}
+
+static void report_numbers(gltf_reader *reader, const json_t *owner, const char *key, uint32_t count,
+                           const char *outcome)
+{
+    if (count == 1)
+        loader_defect(reader->load, outcome, owner, key, "must be one number");
+    else
+        loader_defect(reader->load, outcome, owner, key, "must be an array of %u numbers", count);
+}
+
+static repair floats_read_as(const float *values, uint32_t count)
+{
+    double shown[MOST_SHOWN_NUMBERS] = {0};
+    for (uint32_t i = 0; i < MIN(count, MOST_SHOWN_NUMBERS); i++)
+        shown[i] = values[i];
+    return read_as(shown, count);
 }
 
 bool gltf_floats(gltf_reader *reader, const json_t *owner, const char *key, float *out, uint32_t least, uint32_t count)
 {
-    const json_t *numbers = find_numbers(reader, owner, key, least, count);
+    const json_t *value = gltf_member(reader, owner, key);
+    bool valid = true;
+    const json_t *numbers = value ? find_numbers(value, least, count, &valid) : NULL;
     for (uint32_t i = 0; numbers && i < count; i++)
         if (!isnan(number_at(numbers, i))) out[i] = (float)number_at(numbers, i);
+    if (!valid) report_numbers(reader, owner, key, count, numbers ? floats_read_as(out, count).text : IT_IS_IGNORED);
     return numbers != NULL;
 }
 
 bool gltf_doubles(gltf_reader *reader, const json_t *owner, const char *key, double *out, uint32_t count)
 {
-    const json_t *numbers = find_numbers(reader, owner, key, count, count);
+    const json_t *value = gltf_member(reader, owner, key);
+    bool valid = true;
+    const json_t *numbers = value ? find_numbers(value, count, count, &valid) : NULL;
     for (uint32_t i = 0; numbers && i < count; i++)
         if (!isnan(number_at(numbers, i))) out[i] = number_at(numbers, i);
+    if (!valid) report_numbers(reader, owner, key, count, numbers ? read_as(out, count).text : IT_IS_IGNORED);
     return numbers != NULL;
+}
+
+static void check_range(gltf_reader *reader, const json_t *owner, const field *field, const float *values,
+                        const float *stored)
+{
+    for (uint32_t i = 0; i < field->count; i++) {
+        if (fabsf(values[i] - stored[i]) <= RANGE_TOLERANCE * fabsf(stored[i])) continue;
+        loader_defect(reader->load, floats_read_as(stored, field->count).text, owner, field->path, "%g is too %s",
+                      values[i], values[i] > stored[i] ? "large" : "small");
+        return;
+    }
 }
 
 void gltf_fields(gltf_reader *reader, const json_t *owner, const field *fields, size_t count, void *target)
 {
     for (const field *field = fields; field < fields + count; field++) {
         if (!field->path) continue;
+        const float *stored = (const float *)((const char *)target + field->offset);
         float values[4];
-        memcpy(values, (const char *)target + field->offset, field->count * sizeof(float));
+        memcpy(values, stored, field->count * sizeof(float));
         /* A field of four is a colour, which may lack its alpha. */
-        if (gltf_floats(reader, owner, field->path, values, MIN(field->count, 3), field->count))
-            field_store(field, values, target);
+        if (!gltf_floats(reader, owner, field->path, values, MIN(field->count, 3), field->count)) continue;
+        field_store(field, values, target);
+        check_range(reader, owner, field, values, stored);
     }
 }
 

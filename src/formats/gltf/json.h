@@ -51,7 +51,7 @@ uint32_t gltf_choice(gltf_reader *reader, const json_t *owner, const char *key, 
 bool gltf_floats(gltf_reader *reader, const json_t *owner, const char *key, float *out, uint32_t least, uint32_t count);
 bool gltf_doubles(gltf_reader *reader, const json_t *owner, const char *key, double *out, uint32_t count);
 
-/* Reads those of the fields that are present into `target`. */
+/* Reads those of the fields that are present into `target`. One outside its range is a defect, and is clamped. */
 void gltf_fields(gltf_reader *reader, const json_t *owner, const field *fields, size_t count, void *target);
 bool gltf_find_field(const field *fields, size_t count, const char *path, field *out);
 

@@ -84,6 +84,18 @@ static void make_unlit(ochre_asset_material *material)
         if (slot != OCHRE_MAP_BASE_COLOR) material_clear_map(material, slot);
 }
 
+static void read_factors(gltf_reader *reader, const json_t *json, ochre_material_desc *desc)
+{
+    float ior = desc->ior;
+    gltf_floats(reader, json, GLTF_KHR("ior.ior"), &ior, 1, 1);
+    for (const field *factor = FACTORS; factor < FACTORS + COUNT_OF(FACTORS); factor++) {
+        if (ior == 0 && factor->offset == offsetof(ochre_material_desc, ior))
+            desc->ior = IOR_OF_A_MIRROR;
+        else
+            gltf_fields(reader, json, factor, 1, desc);
+    }
+}
+
 static void read_material(gltf_reader *reader, const json_t *json, ochre_asset_material *material)
 {
     static const char *const ALPHA_MODES[] = {
@@ -91,12 +103,10 @@ static void read_material(gltf_reader *reader, const json_t *json, ochre_asset_m
     material->name = gltf_name(reader, json);
     material->desc.alpha_mode = gltf_choice(reader, json, "alphaMode", ALPHA_MODES, OCHRE_ALPHA_OPAQUE);
     material->desc.double_sided = gltf_bool(reader, json, "doubleSided", false);
-    gltf_fields(reader, json, FACTORS, COUNT_OF(FACTORS), &material->desc);
+    read_factors(reader, json, &material->desc);
     for (int slot = 0; slot < OCHRE_MAP_COUNT; slot++)
         if (MAPS[slot]) read_map(reader, json, MAPS[slot], material, slot);
 
-    float ior;
-    if (gltf_floats(reader, json, GLTF_KHR("ior.ior"), &ior, 1, 1) && ior == 0) material->desc.ior = IOR_OF_A_MIRROR;
     const json_t *old_workflow = gltf_object(reader, json, GLTF_KHR("pbrSpecularGlossiness"));
     if (old_workflow) read_specular_glossiness(reader, old_workflow, material);
     /* It has no members, and an exporter's empty object may come out as an empty array. */

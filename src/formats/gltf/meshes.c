@@ -133,6 +133,7 @@ static uint32_t add_shape(gltf_reader *reader, const gltf_shape *shape, uint32_t
                              .attribute_count = (uint32_t)json_object_size(json_object_get(shape->json, "attributes")),
                              .morph_count = (uint32_t)json_array_size(json_object_get(shape->json, "targets")),
                              .tangent_uv_set = shape->tangent_uv_set,
+                             .names_joints = gltf_member(reader, shape->json, "attributes.JOINTS_0") != NULL,
                              .vertex_count = MIN(shape->stored_count, corner_count),
                              .corner_count = corner_count,
                          });

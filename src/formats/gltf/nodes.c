@@ -2,10 +2,39 @@
 #include "formats/gltf/accessors.h"
 #include "formats/gltf/json.h"
 
+/* Of the last row of a matrix. */
+static const double AFFINE_TOLERANCE = 1e-3;
+static const char ROW_OUTCOME[] = "that row is ignored";
+
+static bool is_affine_row(double x, double y, double z, double w)
+{
+    return fabs(x) + fabs(y) + fabs(z) + fabs(w - 1) <= AFFINE_TOLERANCE;
+}
+
+static void check_matrix(gltf_reader *reader, const json_t *json, const double m[16])
+{
+    if (!is_affine_row(m[3], m[7], m[11], m[15]))
+        loader_defect(reader->load, ROW_OUTCOME, json, "matrix", "has a last row that is not 0, 0, 0, 1");
+    if (gltf_member(reader, json, "translation") || gltf_member(reader, json, "rotation") ||
+        gltf_member(reader, json, "scale"))
+        loader_defect(reader->load, "the matrix alone is used", json, NULL,
+                      "has both a matrix and a translation, rotation or scale");
+}
+
+void gltf_check_rotation(gltf_reader *reader, const json_t *owner, const char *key, const float quaternion[4])
+{
+    const float tolerance = 0.02f; /* enough for components that are stored in bytes */
+    float length = hypotf(hypotf(quaternion[0], quaternion[1]), hypotf(quaternion[2], quaternion[3]));
+    if (fabsf(length - 1) > tolerance)
+        loader_defect(reader->load, length > 0 ? "it is normalised" : "it is read as no rotation", owner, key,
+                      "has a quaternion of length %g, where 1 belongs", length);
+}
+
 static void read_transform(gltf_reader *reader, const json_t *json, uint32_t node)
 {
-    double m[16] = {1, [5] = 1, [10] = 1};
+    double m[16] = {1, [5] = 1, [10] = 1, [15] = 1};
     if (gltf_doubles(reader, json, "matrix", m, 16)) {
+        check_matrix(reader, json, m);
         affine local = {{{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}}, {m[12], m[13], m[14]}};
         builder_set_matrix(reader->builder, node, local);
         return;
@@ -15,6 +44,8 @@ static void read_transform(gltf_reader *reader, const json_t *json, uint32_t nod
     double scale[3] = {1, 1, 1};
     gltf_doubles(reader, json, "translation", translation, 3);
     gltf_doubles(reader, json, "rotation", rotation, 4);
+    gltf_check_rotation(reader, json, "rotation",
+                        (float[]){(float)rotation[0], (float)rotation[1], (float)rotation[2], (float)rotation[3]});
     gltf_doubles(reader, json, "scale", scale, 3);
     builder_set_trs(reader->builder, node, ochre_dv3(translation[0], translation[1], translation[2]), rotation, scale);
 }
@@ -59,6 +90,8 @@ static void read_inverse_binds(gltf_reader *reader, const json_t *json, const oc
         if (!is_finite || i >= count)
             out[i] = are_given ? ochre_mat4_inverse(reader->builder->nodes[skin->joints[i]].model_from_node)
                                : ochre_mat4_identity();
+        else if (!is_affine_row(out[i].m[3], out[i].m[7], out[i].m[11], out[i].m[15]))
+            loader_defect(reader->load, ROW_OUTCOME, json, KEY, "has a last row that is not 0, 0, 0, 1");
         /* The specification requires this last row, and posing relies on it. */
         out[i].m[3] = out[i].m[7] = out[i].m[11] = 0;
         out[i].m[15] = 1;

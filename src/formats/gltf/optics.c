@@ -39,6 +39,14 @@ bool gltf_lamp_field(const char *path, field *out)
     return gltf_find_field(LAMP_FIELDS, COUNT_OF(LAMP_FIELDS), path, out);
 }
 
+/* glTF wants these left out, or above zero. */
+static void check_not_zero(gltf_reader *reader, const json_t *json, const char *key)
+{
+    const json_t *value = gltf_member(reader, json, key);
+    if (json_is_number(value) && json_number_value(value) == 0)
+        loader_defect(reader->load, IT_IS_IGNORED, json, key, "must be more than 0");
+}
+
 /* These return false for one that is left out. */
 
 static bool read_lens(gltf_reader *reader, const json_t *json, lens *lens)
@@ -49,6 +57,8 @@ static bool read_lens(gltf_reader *reader, const json_t *json, lens *lens)
     if (gltf_choice(reader, json, "type", TYPES, gltf_member(reader, json, TYPES[1]) != NULL) == 0) {
         gltf_require(reader, json, "perspective.yfov", "the default is used");
         gltf_fields(reader, json, PERSPECTIVE_FIELDS, COUNT_OF(PERSPECTIVE_FIELDS), lens);
+        for (size_t i = 0; i < COUNT_OF(PERSPECTIVE_FIELDS); i++)
+            if (PERSPECTIVE_FIELDS[i].low == 0) check_not_zero(reader, json, PERSPECTIVE_FIELDS[i].path);
     } else {
         gltf_fields(reader, json, ORTHOGRAPHIC_FIELDS, COUNT_OF(ORTHOGRAPHIC_FIELDS), lens);
         if (lens->half_height == 0)
@@ -77,6 +87,9 @@ static bool read_lamp(gltf_reader *reader, const json_t *json, lamp *lamp)
         .outer_angle = OCHRE_PI / 4,
     };
     gltf_fields(reader, json, LAMP_FIELDS, COUNT_OF(LAMP_FIELDS), lamp);
+    check_not_zero(reader, json, "range");
+    if (type == OCHRE_LIGHT_SPOT && lamp->light.inner_angle > lamp->light.outer_angle)
+        loader_defect(reader->load, "the cone has a hard edge", json, "spot.innerConeAngle", "is past the outer angle");
     return true;
 }
 

@@ -133,6 +133,9 @@ bool gltf_use_mesh(gltf_reader *reader, uint32_t index);
 /* Gives each node its parent, and finds those of the scene. */
 bool gltf_link_nodes(gltf_reader *reader, const json_t *nodes);
 
+/* A quaternion that is not 1 long is a defect. */
+void gltf_check_rotation(gltf_reader *reader, const json_t *owner, const char *key, const float quaternion[4]);
+
 /* Zero for a node that has none. */
 uint32_t gltf_count_instances(gltf_reader *reader, const json_t *node);
 

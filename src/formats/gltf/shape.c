@@ -130,7 +130,7 @@ static void *read_colors(shape_job *job)
     gltf_accessor accessor;
     if (!shape_attribute(job, job->attributes, "COLOR_0", 3, 4, &accessor)) return NULL;
     if (accessor.component != GLTF_FLOAT && !accessor.normalized)
-        loader_defect(job->reader->load, IT_IS_REPAIRED, job->attributes, "COLOR_0",
+        loader_defect(job->reader->load, "they are read as normalized", job->attributes, "COLOR_0",
                       "holds whole numbers that are not normalized");
     accessor.normalized = true;
     return made_finite(job, job->attributes, "COLOR_0", read_values(job, &accessor, 4, 1), 4);

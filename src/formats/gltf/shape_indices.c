@@ -61,6 +61,20 @@ static void append_strip(ochre_geometry *geometry, gltf_mode mode, const uint32_
     }
 }
 
+/* By the count that the file declares: an accessor that is cut short has had its warning. */
+static void check_whole_faces(shape_job *job, gltf_mode mode, const gltf_accessor *stored)
+{
+    gltf_reader *reader = job->reader;
+    const gltf_accessor *counted =
+        stored ? stored : gltf_accessor_of(reader, job->attributes, "POSITION", 2, PRIMITIVE_LEFT_OUT);
+    uint64_t count = counted ? gltf_size(reader, counted->json, "count") : 0;
+    uint32_t corners = topology_corners(shape_topology(mode));
+    if (count % corners != 0 && (is_list(mode) || count < corners))
+        loader_defect(reader->load, "those left over are ignored", job->shape->json, NULL,
+                      "has %u %s, which do not make whole %s", (uint32_t)count, stored ? "indices" : "vertices",
+                      corners == 3 ? "triangles" : "lines");
+}
+
 /* `stored` is null for vertices in their own order. */
 static bool make_list(shape_job *job, gltf_mode mode, const gltf_accessor *stored)
 {
@@ -72,6 +86,7 @@ static bool make_list(shape_job *job, gltf_mode mode, const gltf_accessor *store
     geometry->indices = shape_allocate(job, room, sizeof(uint32_t));
     if (!geometry->indices) return false;
     if (!stored) {
+        check_whole_faces(job, mode, NULL);
         append_strip(geometry, mode, NULL, count);
         return true;
     }
@@ -87,6 +102,7 @@ static bool make_list(shape_job *job, gltf_mode mode, const gltf_accessor *store
         start = i + 1;
     }
     append_strip(geometry, mode, strips + start, count - start);
+    if (start == 0) check_whole_faces(job, mode, stored);
     if (start > 0 && !allows_restart(job->reader))
         loader_defect(job->reader->load, "it restarts the primitive", job->shape->json, "indices",
                       "holds the restart index %u", (uint32_t)restart);
@@ -174,6 +190,7 @@ bool shape_read_indices(shape_job *job)
     const gltf_accessor *stored =
         job->draco.decoded ? &faces : gltf_accessor_of(job->reader, job->shape->json, "indices", 1, PRIMITIVE_LEFT_OUT);
     if (!stored && is_list(mode)) {
+        check_whole_faces(job, mode, NULL);
         job->span = job->geometry->vertex_count = (uint32_t)shape_list_length(mode, job->stored_count);
         return true;
     }

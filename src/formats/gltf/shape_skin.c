@@ -19,7 +19,8 @@ static uint32_t count_sets(shape_job *job)
     }
 }
 
-static bool read_set(shape_job *job, uint32_t set, uint32_t *joints, float *weights)
+/* Clears `is_whole` if it reports that weights are lost. */
+static bool read_set(shape_job *job, uint32_t set, uint32_t *joints, float *weights, bool *is_whole)
 {
     char joints_name[NAME_BYTES];
     char weights_name[NAME_BYTES];
@@ -29,10 +30,13 @@ static bool read_set(shape_job *job, uint32_t set, uint32_t *joints, float *weig
     gltf_accessor weight_accessor;
     if (!gltf_require(job->reader, job->attributes, weights_name, "those joints are left out") ||
         !shape_attribute(job, job->attributes, joints_name, 1, SET_WIDTH, &joint_accessor) ||
-        !shape_attribute(job, job->attributes, weights_name, 1, SET_WIDTH, &weight_accessor))
+        !shape_attribute(job, job->attributes, weights_name, 1, SET_WIDTH, &weight_accessor)) {
+        *is_whole = false;
         return false;
+    }
     gltf_check_whole(job->reader, job->attributes, joints_name, &joint_accessor);
-    if (MIN(joint_accessor.width, weight_accessor.width) < SET_WIDTH)
+    bool is_narrow = MIN(joint_accessor.width, weight_accessor.width) < SET_WIDTH;
+    if (is_narrow)
         loader_defect(job->reader->load, "the rest weigh nothing", job->attributes, joints_name,
                       "it or its weights have fewer than 4 components");
     weight_accessor.width = MIN(joint_accessor.width, weight_accessor.width);
@@ -41,7 +45,9 @@ static bool read_set(shape_job *job, uint32_t set, uint32_t *joints, float *weig
     memset(weights, 0, (size_t)count * SET_WIDTH * sizeof *weights);
     gltf_read_uints(&joint_accessor, job->first_vertex, count, joints, SET_WIDTH);
     gltf_read_floats(&weight_accessor, job->first_vertex, count, weights, SET_WIDTH);
-    if (!gltf_make_finite(weights, (size_t)count * SET_WIDTH))
+    bool is_finite = gltf_make_finite(weights, (size_t)count * SET_WIDTH);
+    *is_whole &= is_finite && !is_narrow;
+    if (!is_finite)
         loader_defect(job->reader->load, "it is read as zero", job->attributes, weights_name,
                       "holds a value that is not finite");
     return true;
@@ -62,6 +68,22 @@ static void add_influence(ochre_geometry *geometry, size_t vertex, uint16_t join
     weights[place] = weight;
 }
 
+/* Exporters round their weights, so a sum that is near 1 passes. */
+static void check_sums(shape_job *job)
+{
+    const float tolerance = 0.05f;
+    const ochre_geometry *geometry = job->geometry;
+    for (size_t vertex = 0; vertex < geometry->vertex_count; vertex++) {
+        float sum = 0;
+        for (uint32_t i = 0; i < geometry->influence_count; i++)
+            sum += geometry->weights[vertex * geometry->influence_count + i];
+        if (fabsf(sum - 1) <= tolerance) continue;
+        loader_defect(job->reader->load, sum > 0 ? "they are scaled to 1" : "it follows the first joint",
+                      job->attributes, "WEIGHTS_0", "the weights of a vertex sum to %g", sum);
+        return;
+    }
+}
+
 void shape_read_skin(shape_job *job)
 {
     gltf_reader *reader = job->reader;
@@ -79,9 +101,10 @@ void shape_read_skin(shape_job *job)
     if (!loader_ok(reader->load)) return;
 
     bool has_any = false;
+    bool is_whole = set_count * SET_WIDTH == geometry->influence_count;
     uint32_t highest = 0;
     for (uint32_t set = 0; set < set_count; set++) {
-        if (!read_set(job, set, joints, weights)) continue;
+        if (!read_set(job, set, joints, weights, &is_whole)) continue;
         has_any = true;
         for (size_t i = 0; i < in_set; i++) {
             if (weights[i] <= 0) continue;
@@ -92,6 +115,8 @@ void shape_read_skin(shape_job *job)
     if (highest > UINT16_MAX)
         loader_defect(reader->load, "those weights are left out", job->attributes, NULL, "joint %u is past 65535",
                       highest);
+    else if (is_whole)
+        check_sums(job);
     if (has_any) return;
     stream_drop(geometry, STREAM_JOINTS);
     stream_drop(geometry, STREAM_WEIGHTS);

@@ -6,6 +6,7 @@ enum {
     FILTER_LINEAR = 9729,
     FILTER_NEAREST_MIPMAP_NEAREST = 9984,
     FILTER_NEAREST_MIPMAP_LINEAR = 9986,
+    FILTER_LINEAR_MIPMAP_LINEAR = 9987,
     WRAP_REPEAT = 10497,
     WRAP_CLAMP = 33071,
     WRAP_MIRROR = 33648,
@@ -67,6 +68,17 @@ static ochre_wrap read_wrap(gltf_reader *reader, const json_t *sampler, const ch
     return OCHRE_WRAP_REPEAT;
 }
 
+/* Zero if it is absent or wrong. */
+static uint32_t read_filter(gltf_reader *reader, const json_t *sampler, const char *key, bool has_mips)
+{
+    uint32_t code = gltf_uint(reader, sampler, key, OCHRE_NONE);
+    if (code == FILTER_NEAREST || code == FILTER_LINEAR ||
+        (has_mips && code >= FILTER_NEAREST_MIPMAP_NEAREST && code <= FILTER_LINEAR_MIPMAP_LINEAR))
+        return code;
+    if (code != OCHRE_NONE) loader_defect(reader->load, "it is linear", sampler, key, "%u is not such a filter", code);
+    return 0;
+}
+
 static ochre_min_filter min_filter_of(uint32_t code)
 {
     bool is_nearest =
@@ -82,10 +94,10 @@ void gltf_read_texture(gltf_reader *reader, const json_t *info, ochre_map *map, 
     *image = choose_image(reader, texture);
 
     uint32_t uv_set = gltf_uint(reader, info, "texCoord", 0);
-    uint32_t minifying = gltf_uint(reader, sampler, "minFilter", 0);
+    uint32_t minifying = read_filter(reader, sampler, "minFilter", true);
     map->uv_set = gltf_uint(reader, info, "extensions.KHR_texture_transform.texCoord", uv_set);
     map->filter =
-        gltf_uint(reader, sampler, "magFilter", 0) == FILTER_NEAREST ? OCHRE_FILTER_NEAREST : OCHRE_FILTER_LINEAR;
+        read_filter(reader, sampler, "magFilter", false) == FILTER_NEAREST ? OCHRE_FILTER_NEAREST : OCHRE_FILTER_LINEAR;
     map->min_filter = min_filter_of(minifying);
     map->no_mips = minifying == FILTER_NEAREST || minifying == FILTER_LINEAR;
     map->wrap_u = read_wrap(reader, sampler, "wrapS");

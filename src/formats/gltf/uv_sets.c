@@ -1,6 +1,8 @@
 /* Which TEXCOORD attribute fills each of a geometry's UV sets. One that has a set of its number keeps it. A higher one
  * takes a set that no material needs, so that variants agree, or failing that one that its own material does not. */
-#include "formats/gltf/reader.h"
+#include "formats/gltf/json.h"
+
+#include <stdio.h>
 
 gltf_uv_sources gltf_no_uv_sources(void)
 {
@@ -66,10 +68,21 @@ bool gltf_assign_uv_sets(gltf_reader *reader, const json_t *materials)
     return loader_ok(reader->load);
 }
 
+static void require_source(gltf_reader *reader, const json_t *primitive, uint32_t source)
+{
+    char name[32];
+    snprintf(name, sizeof name, "TEXCOORD_%u", source);
+    const json_t *attributes = gltf_member(reader, primitive, "attributes");
+    if (!gltf_member(reader, attributes, name))
+        loader_defect(reader->load, "those maps show one texel", attributes, name,
+                      "is missing, but its material has maps that need it");
+}
+
 void gltf_add_uv_sets(gltf_reader *reader, uint32_t material, gltf_shape *shape)
 {
     for (int set = 0; material < reader->material_count && set < OCHRE_UV_SETS; set++) {
         uint32_t source = reader->uv_sources[material].of[set];
+        if (source != OCHRE_NONE) require_source(reader, shape->json, source);
         if (shape->uv_sources.of[set] == OCHRE_NONE) shape->uv_sources.of[set] = source;
         if (source != OCHRE_NONE && source != shape->uv_sources.of[set])
             loader_defect(reader->load, "some of their maps read another set", shape->json, NULL,

@@ -107,6 +107,8 @@ static ochre_result decode_by_content(const image_file *file, ochre_image *out)
     if (has_signature(file, 0, "v/1\x01")) return decode_exr(file, out);
     if (has_signature(file, 0, "\xabKTX 20\xbb\r\n\x1a\n")) return decode_ktx2(file, out);
     if (has_signature(file, 0, "BM")) return decode_bmp(file, out);
+    if (file_is_lfs_pointer(file->bytes, file->size))
+        return FAIL(file->hooks, OCHRE_ERROR_FORMAT, "%s: it is " LFS_POINTER_PROBLEM, file->name);
     if (looks_like_tga(file)) return decode_tga(file, out);
     return FAIL(file->hooks, OCHRE_ERROR_FORMAT,
                 "%s: not a PNG, JPEG, WebP, BMP, TGA, Radiance, OpenEXR or KTX2 image%s", file->name,

@@ -21,13 +21,13 @@ typedef struct byte_span {
 } byte_span;
 
 enum {
-    MAX_WARNINGS = 16
+    MAX_WARNINGS = 16,
+    OUTCOME_BYTES = 96,
 };
 
 typedef struct held_warning {
     const void *owner;
-    char key[128], cause[256];
-    const char *outcome;
+    char key[128], cause[256], outcome[OUTCOME_BYTES];
     ochre_result result;
     uint64_t kind;
     uint32_t others; /* of its kind, which go unnamed */
@@ -86,14 +86,13 @@ __attribute__((format(printf, 5, 6))) void loader_fail(loader *load, ochre_resul
 #define LOAD_FAIL(...) (loader_fail(__VA_ARGS__), false)
 #define LOAD_INVALID(load, ...) LOAD_FAIL(load, OCHRE_ERROR_FORMAT, __VA_ARGS__)
 
-/* Something wrong with one part of the file. A strict load fails; any other warns, adding the `outcome`, which is a
- * literal. The same defect may be reported again, and counts once. */
+/* Something wrong with one part of the file. A strict load fails; any other warns, adding the `outcome`. The
+ * same defect may be reported again, and counts once. */
 __attribute__((format(printf, 5, 6))) void loader_defect(loader *load, const char *outcome, const void *owner,
                                                          const char *key, const char *format, ...);
 #define LOAD_DEFECT(...) (loader_defect(__VA_ARGS__), false)
 #define IT_IS_IGNORED "it is ignored"
 #define IT_IS_LEFT_OUT "it is left out"
-#define IT_IS_REPAIRED "it is repaired"
 
 /* Something valid that we do not show. */
 __attribute__((format(printf, 4, 5))) void loader_warn(loader *load, const void *owner, const char *key,

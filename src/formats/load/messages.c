@@ -69,8 +69,9 @@ __attribute__((format(printf, 5, 0))) static void hold(loader *load, const char 
     bool is_new = !table_find(&list->seen, seen, NULL) && table_add(&load->hooks, &list->seen, seen, NULL, 0);
     held_warning *held = is_new ? find_room(list, kind) : NULL;
     if (held) {
-        *held = (held_warning){.owner = owner, .outcome = outcome, .kind = kind};
+        *held = (held_warning){.owner = owner, .kind = kind};
         held->result = outcome ? OCHRE_ERROR_FORMAT : OCHRE_ERROR_UNSUPPORTED;
+        snprintf(held->outcome, sizeof held->outcome, "%s", outcome ? outcome : "");
         snprintf(held->key, sizeof held->key, "%s", key);
         vsnprintf(held->cause, sizeof held->cause, format, arguments);
     }
@@ -103,8 +104,7 @@ static void report_warning(loader *load, const held_warning *held, uint32_t over
     char text[REPORT_MAX_LENGTH / 2];
     if (held->others) snprintf(like, sizeof like, " (and %u more like it)", held->others);
     if (overflow) snprintf(more, sizeof more, " (%u other warnings are not shown)", overflow);
-    snprintf(text, sizeof text, "%s%s%s%s%s", held->cause, held->outcome ? "; " : "",
-             held->outcome ? held->outcome : "", like, more);
+    snprintf(text, sizeof text, "%s%s%s%s%s", held->cause, held->outcome[0] ? "; " : "", held->outcome, like, more);
     say(load, OCHRE_LOG_WARNING, held->result, held->owner, held->key, text);
 }
 

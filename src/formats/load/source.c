@@ -135,11 +135,19 @@ static bool read_afresh(loader *load, const void *owner, const char *path, byte_
     return load->options->read ? read_supplied(load, owner, path, out) : read_disk(load, path, out);
 }
 
+/* A pointer stands for a missing file, and so is an error even for an image. */
+static bool check_fetched(loader *load, const void *owner, const char *path, byte_span file)
+{
+    return !file_is_lfs_pointer(file.data, file.size) ||
+           LOAD_INVALID(load, owner, owner ? "uri" : NULL, "\"%s\" is " LFS_POINTER_PROBLEM, file_base_name(path));
+}
+
 bool source_read(loader *load, const void *owner, const char *path, byte_span *out)
 {
     table_key key = {"file", path, strlen(path)};
     return loader_recall(load, key, out) ||
-           (read_afresh(load, owner, path, out) && loader_remember(load, key, out, sizeof *out));
+           (read_afresh(load, owner, path, out) && check_fetched(load, owner, path, *out) &&
+            loader_remember(load, key, out, sizeof *out));
 }
 
 /* Replaces a ZIP file with the model in it. */
@@ -160,7 +168,8 @@ static bool open_named_pack(loader *load)
 bool source_open_path(loader *load, model_test *is_model, byte_span *file)
 {
     load->source.path = load->name;
-    return open_named_pack(load) && read_afresh(load, NULL, load->source.path, file) && unpack(load, is_model, file);
+    return open_named_pack(load) && read_afresh(load, NULL, load->source.path, file) && unpack(load, is_model, file) &&
+           check_fetched(load, NULL, load->source.path, *file);
 }
 
 bool source_open_memory(loader *load, model_test *is_model, byte_span *file)
@@ -168,7 +177,7 @@ bool source_open_memory(loader *load, model_test *is_model, byte_span *file)
     if (!open_named_pack(load)) return false;
     if (source_is_virtual(load) || load->options->root) load->source.path = load->name;
     load->bytes_read += file->size;
-    return unpack(load, is_model, file);
+    return unpack(load, is_model, file) && check_fetched(load, NULL, load->name, *file);
 }
 
 void source_close(loader *load)

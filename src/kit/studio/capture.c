@@ -40,6 +40,7 @@ static ochre_result fit_film(ochre_studio *studio, film_kind kind, const shot_ba
         .format = kind == FILM_LINEAR ? OCHRE_TARGET_HDR : OCHRE_TARGET_SRGB,
         .nearest = true, /* a filtered target has colour bled into its clear pixels */
         .no_mips = true,
+        .one_by_one = kind != FILM_SURFACES, /* or a view's light would depend on which others its shard has */
     };
     ochre_shot_size(batch->shots[0], studio->subject.contents, &desc.width, &desc.height);
     if (film->target.id && film->desc.width == desc.width && film->desc.height == desc.height &&

@@ -68,9 +68,9 @@ static ochre_result check_cameras(const plan *plan, const ochre_contents *conten
     for (uint32_t i = 0; plan->desc->views && i < plan->list.count; i++) {
         const char *camera = plan->list.views[i].shot.camera;
         if (camera && ochre_find_camera(contents, camera) == OCHRE_NONE)
-            return FAIL(plan->hooks, OCHRE_ERROR_ARGUMENT,
-                        "%s: views[%u].camera: %s has no camera '%s'; 'ochre info' lists those that it has",
-                        plan->desc->views, i, contents ? contents->file_name : "the scene", camera);
+            return FAIL(plan->hooks, OCHRE_ERROR_ARGUMENT, "%s: views[%u].camera: %s has no camera '%s'; %s",
+                        plan->desc->views, i, contents ? contents->file_name : "the scene", camera,
+                        list_choices(NAMED_ITEMS(contents, camera)).text);
     }
     return OCHRE_OK;
 }
@@ -90,7 +90,7 @@ static ochre_result gather_times(plan *plan, const ochre_contents *contents)
 
 typedef struct survey {
     plan *plan;
-    uint8_t *unrecorded; /* for every view, a bit for each file_kind that stands in the way */
+    uint8_t (*obstacles)[FILE_KIND_COUNT]; /* for every view, the output_state of each file that stands in the way */
     atomic_int result;
 } survey;
 
@@ -102,13 +102,14 @@ static ochre_result survey_file(survey *survey, uint32_t index, file_kind kind)
     uint64_t recipe = recipe_of(&plan->recipes, &view->shot, output);
     output_state state = OUTPUT_DUE;
     if (plan->desc->views) TRY(record_check(plan->hooks, view->files[kind], recipe, &state));
-    if (state == OUTPUT_DONE) return OCHRE_OK;
-    if (state == OUTPUT_DUE || plan->desc->unrecorded == OCHRE_UNRECORDED_OVERWRITE)
+    bool overwrites = plan->desc->unrecorded == OCHRE_UNRECORDED_OVERWRITE;
+    if (state == OUTPUT_DONE || (state == OUTPUT_KEPT && !overwrites)) return OCHRE_OK;
+    if (state == OUTPUT_DUE || overwrites)
         plan->wanted[index] |= (uint8_t)(1u << output);
     else if (plan->desc->unrecorded == OCHRE_UNRECORDED_KEEP)
         return record_keep(plan->hooks, view->files[kind], recipe);
     else
-        survey->unrecorded[index] |= (uint8_t)(1u << kind);
+        survey->obstacles[index][kind] = (uint8_t)state;
     return OCHRE_OK;
 }
 
@@ -122,29 +123,36 @@ static void survey_view(void *user, uint32_t place)
     }
 }
 
-static ochre_result refuse_unrecorded(const plan *plan, const uint8_t *unrecorded)
+static ochre_result refuse_obstacles(const survey *survey)
 {
+    const plan *plan = survey->plan;
     const char *first = NULL;
+    const char *cause = NULL;
     uint32_t count = 0;
-    for (uint32_t i = plan->first; i < plan->end; i++)
-        for (file_kind kind = 0; kind < FILE_KIND_COUNT; kind++)
-            if (unrecorded[i] & 1u << kind && count++ == 0) first = plan->list.views[i].files[kind];
+    for (uint32_t i = plan->first; i < plan->end; i++) {
+        for (file_kind kind = 0; kind < FILE_KIND_COUNT; kind++) {
+            if (survey->obstacles[i][kind] == OUTPUT_DONE || count++) continue;
+            first = plan->list.views[i].files[kind];
+            cause = survey->obstacles[i][kind] == OUTPUT_KEPT_STALE
+                        ? "this file was kept, but the model, the view or the options have changed since"
+                        : "no record says that Ochre drew this file as it is";
+        }
+    }
     if (count == 0) return OCHRE_OK;
     return FAIL(plan->hooks, OCHRE_ERROR_FILE,
-                "%s: no record says that Ochre drew this file as it is (%u such in all); --overwrite replaces such "
-                "files, and --keep-existing accepts them as done",
-                first, count);
+                "%s: %s (%u in the way in all); --overwrite replaces such files, and --keep-existing accepts them as "
+                "done",
+                first, cause, count);
 }
 
 static ochre_result find_wanted(plan *plan)
 {
     plan->wanted = NEW(plan->hooks, uint8_t, plan->list.count);
-    survey survey = {plan, plan->wanted ? NEW(plan->hooks, uint8_t, plan->list.count) : NULL};
-    if (!survey.unrecorded) return OCHRE_ERROR_MEMORY;
+    survey survey = {plan, plan->wanted ? memory_allocate(plan->hooks, plan->list.count, FILE_KIND_COUNT) : NULL};
+    if (!survey.obstacles) return OCHRE_ERROR_MEMORY;
     parallel_for(plan->hooks, plan->end - plan->first, survey_view, &survey);
-    ochre_result result =
-        survey.result == OCHRE_OK ? refuse_unrecorded(plan, survey.unrecorded) : (ochre_result)survey.result;
-    memory_free(plan->hooks, survey.unrecorded);
+    ochre_result result = survey.result == OCHRE_OK ? refuse_obstacles(&survey) : (ochre_result)survey.result;
+    memory_free(plan->hooks, survey.obstacles);
     return result;
 }
 

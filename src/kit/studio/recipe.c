@@ -22,8 +22,8 @@ static ochre_result hash_model(const ochre_hooks *hooks, const ochre_dataset_des
 {
     uint32_t clip;
     uint32_t variant;
-    TRY(subject_find(hooks, contents, "clip", desc->studio->clip, ochre_find_clip, &clip));
-    TRY(subject_find(hooks, contents, "variant", desc->studio->variant, ochre_find_variant, &variant));
+    TRY(subject_find(hooks, contents, NAMED_ITEMS(contents, clip), desc->studio->clip, &clip));
+    TRY(subject_find(hooks, contents, NAMED_ITEMS(contents, variant), desc->studio->variant, &variant));
     *out = HASH_NUMBERS(hash_bytes(0, OCHRE_VERSION, sizeof OCHRE_VERSION), clip, variant, desc->studio->loop);
     if (!contents) return OCHRE_OK;
     *out = HASH_NUMBERS(*out, contents->scene, desc->asset_options && desc->asset_options->automatic_lod);

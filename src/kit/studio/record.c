@@ -38,15 +38,19 @@ bool output_exists(const char *path)
     return stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0;
 }
 
+static bool has_same_file(const char *record, const char *line)
+{
+    return strncmp(record, line, (size_t)(strrchr(line, ' ') - line)) == 0;
+}
+
 static output_state judge(const char *record, uint64_t content, uint64_t recipe)
 {
     char line[LINE_BYTES];
     format_line(KEPT, content, recipe, line);
-    if (strcmp(record, line) == 0) return OUTPUT_DONE;
+    if (has_same_file(record, line)) return strcmp(record, line) == 0 ? OUTPUT_KEPT : OUTPUT_KEPT_STALE;
     format_line(DRAWN, content, recipe, line);
-    if (strcmp(record, line) == 0) return OUTPUT_DONE;
-    bool is_as_drawn = strncmp(record, line, (size_t)(strrchr(line, ' ') - line)) == 0;
-    return is_as_drawn || !record[0] ? OUTPUT_DUE : OUTPUT_UNRECORDED;
+    if (has_same_file(record, line)) return strcmp(record, line) == 0 ? OUTPUT_DONE : OUTPUT_DUE;
+    return record[0] ? OUTPUT_UNRECORDED : OUTPUT_DUE;
 }
 
 ochre_result record_check(const ochre_hooks *hooks, const char *path, uint64_t recipe, output_state *out)

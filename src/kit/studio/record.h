@@ -7,7 +7,9 @@
 typedef enum output_state {
     OUTPUT_DONE,
     OUTPUT_DUE,        /* missing, or drawn from another recipe */
-    OUTPUT_UNRECORDED, /* somebody else's, or changed since, or kept for another recipe */
+    OUTPUT_KEPT,       /* not drawn by us, but accepted for this recipe */
+    OUTPUT_KEPT_STALE, /* accepted for another */
+    OUTPUT_UNRECORDED, /* somebody else's, or changed since */
 } output_state;
 
 bool output_exists(const char *path);

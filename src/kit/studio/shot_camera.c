@@ -69,8 +69,8 @@ ochre_result shot_camera(framing *framing, const subject *subject, ochre_box bou
         *out = posed_camera(subject, bounds, shot);
     } else if (shot->camera) {
         uint32_t index;
-        TRY(subject_find(ochre_get_hooks(subject->gfx), subject->contents, "camera", shot->camera, ochre_find_camera,
-                         &index));
+        TRY(subject_find(ochre_get_hooks(subject->gfx), subject->contents, NAMED_ITEMS(subject->contents, camera),
+                         shot->camera, &index));
         *out = model_camera(subject, index, &sized);
     } else {
         orbit orbit;

@@ -167,7 +167,14 @@ ochre_result ochre_studio_aim(ochre_studio *studio, const ochre_shot *shot, ochr
     ochre_shot whole;
     TRY(shot_take(ochre_get_hooks(studio->gfx), &shot, &whole));
     if (compare_times(shot_time(shot), studio->time) != 0) TRY(pose(studio, shot_time(shot), false));
-    return shot_camera(&studio->framing, &studio->subject, studio->bounds, shot, out);
+    TRY(shot_camera(&studio->framing, &studio->subject, studio->bounds, shot, out));
+    bool ignores_fov =
+        shot->camera && shot->lens.fov_y != 0 && shot->lens.ortho_half_height == 0 && out->ortho_half_height > 0;
+    if (ignores_fov && !studio->has_warned_of_fov)
+        WARN(ochre_get_hooks(studio->gfx), OCHRE_ERROR_ARGUMENT,
+             "the camera '%s' is orthographic, so the field of view (fov) is ignored", shot->camera);
+    studio->has_warned_of_fov |= ignores_fov;
+    return OCHRE_OK;
 }
 
 static bool is_under_scene_sky(const ochre_studio *studio)

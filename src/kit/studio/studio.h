@@ -11,6 +11,7 @@ struct ochre_studio {
     ochre_environment scene_sky;
     ochre_environment environment;
     bool has_panorama;
+    bool has_warned_of_fov;
 
     subject subject;
     framing framing;

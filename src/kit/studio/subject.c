@@ -7,19 +7,20 @@
 
 #include <stdio.h>
 
-ochre_result subject_find(const ochre_hooks *hooks, const ochre_contents *contents, const char *kind, const char *name,
-                          uint32_t (*find)(const ochre_contents *, const char *), uint32_t *out)
+ochre_result subject_find(const ochre_hooks *hooks, const ochre_contents *contents, named_items list, const char *name,
+                          uint32_t *out)
 {
-    *out = name && contents ? find(contents, name) : OCHRE_NONE;
+    *out = find_named(list.items, list.stride, list.count, name);
     if (!name || *out != OCHRE_NONE) return OCHRE_OK;
-    return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "%s has no %s '%s'; 'ochre info' lists those that it has",
-                contents ? contents->file_name : "the scene", kind, name);
+    return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "%s has no %s '%s'; %s", contents ? contents->file_name : "the scene",
+                list.noun, name, list_choices(list).text);
 }
 
 ochre_result subject_set_variant(subject *subject, const char *name)
 {
     uint32_t index;
-    TRY(subject_find(ochre_get_hooks(subject->gfx), subject->contents, "variant", name, ochre_find_variant, &index));
+    TRY(subject_find(ochre_get_hooks(subject->gfx), subject->contents, NAMED_ITEMS(subject->contents, variant), name,
+                     &index));
     subject->variant[0] = '\0';
     if (name) snprintf(subject->variant, sizeof subject->variant, "%u", index);
     return OCHRE_OK;
@@ -49,7 +50,7 @@ ochre_result subject_open(subject *subject, ochre_context *gfx, const ochre_stud
     const ochre_contents *contents = ochre_asset_contents(desc->asset);
     *subject = (struct subject){.gfx = gfx, .contents = contents, .loop = desc->loop};
     TRY(subject_set_variant(subject, desc->variant));
-    TRY(subject_find(ochre_get_hooks(gfx), contents, "clip", desc->clip, ochre_find_clip, &subject->clip));
+    TRY(subject_find(ochre_get_hooks(gfx), contents, NAMED_ITEMS(contents, clip), desc->clip, &subject->clip));
     if (!contents) return OCHRE_OK;
     subject->origin = origin_of(contents);
     TRY(ochre_player_create(contents, &subject->player));

@@ -1,6 +1,8 @@
 /* The model that a studio shows: its resources and its pose. */
 #pragma once
 
+#include "formats/contents.h"
+
 #include "kit/studio/shot.h"
 
 #include <ochre/model.h>
@@ -33,8 +35,8 @@ static inline bool box_holds(ochre_box box, ochre_vec3 point)
 }
 
 /* The index of what `name` names, or OCHRE_NONE if that is null. */
-ochre_result subject_find(const ochre_hooks *hooks, const ochre_contents *contents, const char *kind, const char *name,
-                          uint32_t (*find)(const ochre_contents *, const char *), uint32_t *out);
+ochre_result subject_find(const ochre_hooks *hooks, const ochre_contents *contents, named_items list, const char *name,
+                          uint32_t *out);
 
 /* Close it even if this fails. */
 ochre_result subject_open(subject *subject, ochre_context *gfx, const ochre_studio_desc *desc);
