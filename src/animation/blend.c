@@ -4,6 +4,7 @@
 
 #include "base/common.h"
 
+#include <float.h>
 #include <string.h>
 
 static float strength_at(const contents *contents, const layer *layer, uint32_t slot)
@@ -60,6 +61,67 @@ static void apply_sums(ochre_player *player, const blend_space *space, const lay
     }
 }
 
+/* Whether nothing is left of the pose below in the slots that the layer drives: its clips all drive the same ones, and
+ * their weights make up the whole. So it is with most that a crowd plays. */
+static bool covers(const contents *contents, const layer *layer)
+{
+    if (layer->mask || layer->weight != 1) return false;
+    float total = 0;
+    for (uint32_t i = 0; i < layer->tracks.count; i++) {
+        const track *track = &layer->tracks.items[i];
+        if (contents->clips[track->clip].slot_set != contents->clips[layer->tracks.items->clip].slot_set) return false;
+        total += track_weight(track, layer->fade_progress);
+    }
+    return fabsf(total - 1) <= 2 * FLT_EPSILON;
+}
+
+static void start_pose(const clip_keys *keys, const lanes *samples, float weight, lanes *pose)
+{
+    const uint32_t *slots = keys->slots;
+#pragma GCC unroll 4
+    for (uint32_t i = 0, count = keys->channel_count; i < count; i++)
+        pose[slots[i]] = samples[i] * weight;
+}
+
+static void add_to_pose(const clip_keys *keys, const lanes *samples, float weight, bool is_last, lanes *pose)
+{
+    const uint32_t *slots = keys->slots;
+    for (const key_group *group = keys->groups; group < keys->groups + keys->group_count; group++) {
+        const uint32_t rotations = group->rotation_count;
+        const uint32_t count = group->channel_count;
+        for (uint32_t i = 0; i < rotations; i++) {
+            lanes sum = pose[slots[i]] + lanes_nearest_rotation(samples[i] * weight, pose[slots[i]]);
+            pose[slots[i]] = is_last ? lanes_unit_rotation(sum) : sum;
+        }
+#pragma GCC unroll 4
+        for (uint32_t i = rotations; i < count; i++)
+            pose[slots[i]] += samples[i] * weight;
+        slots += count;
+        samples += count;
+    }
+}
+
+/* Sums straight into the pose. */
+static void cover(ochre_player *player, const blend_space *space, const layer *layer)
+{
+    const track *first = layer->tracks.items;
+    const track *last = first + layer->tracks.count - 1;
+    while (track_weight(first, layer->fade_progress) == 0)
+        first++;
+    while (track_weight(last, layer->fade_progress) == 0)
+        last--;
+    for (const track *track = first; track <= last; track++) {
+        float weight = track_weight(track, layer->fade_progress);
+        if (weight == 0) continue;
+        const clip_keys *keys = &player->contents->clips[track->clip];
+        sample_track(player, space, layer, track);
+        if (track == first)
+            start_pose(keys, space->samples, weight, player->slots);
+        else
+            add_to_pose(keys, space->samples, weight, track == last, player->slots);
+    }
+}
+
 static void replace(ochre_player *player, const blend_space *space, const layer *layer)
 {
     const track *tracks = layer->tracks.items;
@@ -96,12 +158,15 @@ static void add(ochre_player *player, const blend_space *space, const layer *lay
     }
 }
 
-static void blend_layers(ochre_player *player, const blend_space *space)
+WITH_WIDE_CLONE static void blend_layers(ochre_player *player, const blend_space *space)
 {
     memcpy(player->slots, player->contents->rest, player->contents->slot_count * sizeof(lanes));
     for (const layer *layer = player->layers; layer < player->layers + player->layer_count; layer++) {
         if (layer->weight == 0) continue;
-        if (layer->mode == OCHRE_LAYER_REPLACE) replace(player, space, layer);
+        if (layer->mode == OCHRE_LAYER_REPLACE && covers(player->contents, layer))
+            cover(player, space, layer);
+        else if (layer->mode == OCHRE_LAYER_REPLACE)
+            replace(player, space, layer);
         for (uint32_t i = 0; layer->mode == OCHRE_LAYER_ADD && i < layer->tracks.count; i++)
             add(player, space, layer, &layer->tracks.items[i]);
     }

@@ -2,14 +2,11 @@
 #include "animation/player.h"
 
 #include "base/common.h"
-#include "base/parallel.h"
 
 #include <float.h>
 
 enum {
     MAX_LOOPS_PER_ADVANCE = 1000,
-    PLAYERS_PER_TURN = 16,
-    NODES_PER_THREAD_START = 1500, /* posing this many takes about as long as starting a thread and joining it */
 };
 
 /* One track's way through one advance. */
@@ -128,6 +125,8 @@ static void run_layer(ochre_player *player, uint32_t index, float seconds)
 void ochre_player_advance(ochre_player *player, float seconds)
 {
     if (player_check_range(player, "time step", seconds, -FLT_MAX, FLT_MAX) != OCHRE_OK) return;
+    player->next_player = player->next_joints = NULL;
+    player->is_announced = false;
     player->events.count = 0;
     player->motion = (ochre_root_motion){0};
     for (uint32_t i = 0; i < player->layer_count; i++)
@@ -139,37 +138,4 @@ void ochre_player_advance(ochre_player *player, float seconds)
     player->advances = MIN(player->advances + 1, 2);
     player->stale = STALE_SLOTS;
     player_refresh(player);
-}
-
-typedef struct crowd {
-    ochre_player *const *players;
-    uint32_t count;
-    float seconds;
-    atomic_uint_fast64_t next;
-} crowd;
-
-/* Threads take short turns, so that one that starts late does less. */
-static void advance_some(void *user, uint32_t thread)
-{
-    (void)thread;
-    crowd *crowd = user;
-    for (uint64_t first; (first = atomic_fetch_add(&crowd->next, PLAYERS_PER_TURN)) < crowd->count;) {
-        uint64_t end = MIN(first + PLAYERS_PER_TURN, crowd->count);
-        for (uint64_t i = first; i < end; i++) {
-            if (i + 1 < end && crowd->players[i + 1])
-                prefetch(crowd->players[i + 1], offsetof(ochre_player, layers[1]));
-            ochre_player_advance(crowd->players[i], crowd->seconds);
-        }
-    }
-}
-
-void ochre_player_advance_all(ochre_player *const *players, uint32_t count, float seconds)
-{
-    if (!players || count == 0 || player_check_range(players[0], "time step", seconds, -FLT_MAX, FLT_MAX) != OCHRE_OK)
-        return;
-    /* With n threads it takes work / n + n * start, which is least when n is the root of work / start. */
-    float nodes = (float)count * (float)players[0]->contents->shown.node_count;
-    uint32_t threads = (uint32_t)sqrtf(nodes / NODES_PER_THREAD_START);
-    parallel_for(&players[0]->contents->hooks, CLAMP(threads, 1, divide_up(count, PLAYERS_PER_TURN)), advance_some,
-                 &(crowd){players, count, seconds});
 }

@@ -1,6 +1,7 @@
 /* The player's state, for the files that make it up and for the drawing of models. */
 #pragma once
 
+#include "base/common.h"
 #include "base/memory.h"
 #include "formats/placement.h"
 
@@ -32,6 +33,7 @@ typedef struct posture {
     affine *precise_nodes; /* null in an ordinary model */
     ochre_mat4 *joints;
     float *morph_weights;
+    uint64_t hash; /* of the slots that it came from */
 } posture;
 
 typedef struct held_slot {
@@ -65,8 +67,13 @@ struct ochre_player {
     uint32_t layer_count; /* those from here up have never played */
     uint32_t root;
 
-    lanes *slots;
+    /* Of the player after it in the last crowd, which is likely drawn next. They may dangle, and are only prefetched.
+     */
+    const void *next_player, *next_joints;
+    bool is_announced; /* another player has those hints for it */
+
     posture posture, previous;
+    lanes *slots;
     bool *visible;
     blend_space space; /* null if the stack will do */
 
@@ -105,6 +112,15 @@ void player_place(const ochre_player *player, const posture *posture, placement 
 static inline const posture *player_previous(const ochre_player *player)
 {
     return player->advances > 1 ? &player->previous : &player->posture;
+}
+
+/* For a draw. A crowd's poses lie in the caches of other cores, and take longer to arrive than to queue. */
+static inline void player_prefetch(const ochre_player *player)
+{
+    size_t size = player->contents->first_joints[player->contents->shown.skin_count] * sizeof(ochre_mat4);
+    if (!player->is_announced) prefetch(player->posture.joints, size);
+    if (player->next_player) prefetch(player->next_player, offsetof(ochre_player, slots) + sizeof(lanes[4]));
+    if (player->next_joints) prefetch(player->next_joints, size);
 }
 
 /* The root's step between two times of a clip, and one step after another. */

@@ -1,6 +1,8 @@
 /* From slots to matrices. This is most of what a crowd costs, so it works on whole columns of affine matrices. */
 #include "animation/player.h"
 
+#include "base/hash.h"
+
 typedef struct columns {
     lanes x, y, z, origin;
 } columns;
@@ -11,36 +13,42 @@ static inline columns load(const ochre_mat4 *matrix)
     return (columns){column[0], column[1], column[2], column[3]};
 }
 
-static inline lanes turn(const columns *outer, lanes v)
+/* The vector's coordinates lie `step` apart. */
+static inline lanes turn(const columns *outer, const float *vector, size_t step)
 {
-    return outer->x * v[0] + outer->y * v[1] + outer->z * v[2];
+    return outer->x * vector[0] + outer->y * vector[step] + outer->z * vector[2 * step];
 }
 
-static inline void store_product(const columns *outer, const columns *inner, ochre_mat4 *out)
+/* The inner matrix is given as its axes, which lie four times `step` apart, and its origin. */
+static inline void store_product(const ochre_mat4 *outer_matrix, const float *axes, size_t step, const float *origin,
+                                 ochre_mat4 *out)
 {
+    const columns outer = load(outer_matrix);
+    const columns product = {turn(&outer, axes, step), turn(&outer, axes + 4 * step, step),
+                             turn(&outer, axes + 8 * step, step), turn(&outer, origin, 1) + outer.origin};
     lanes *column = (lanes *)out->m;
-    column[0] = turn(outer, inner->x);
-    column[1] = turn(outer, inner->y);
-    column[2] = turn(outer, inner->z);
-    column[3] = turn(outer, inner->origin) + outer->origin;
+    column[0] = product.x;
+    column[1] = product.y;
+    column[2] = product.z;
+    column[3] = product.origin;
 }
 
-/* The fourth lanes mean nothing, and store_product does not read them. */
-static inline columns compose(lanes q, lanes translation, lanes scale)
+/* Four nodes at once, one in each lane. `axes` is indexed as a matrix is. */
+static inline void compose(const lanes *rotations, const lanes *scales, const uint32_t nodes[4], lanes axes[12])
 {
-    lanes twice = q + q;
-    lanes squares = q * twice;
-    lanes diagonal = 1 - __builtin_shufflevector(squares, squares, 1, 2, 0, 3) -
-                     __builtin_shufflevector(squares, squares, 2, 0, 1, 3);
-    lanes products = __builtin_shufflevector(q, q, 1, 2, 0, 3) * __builtin_shufflevector(twice, twice, 2, 0, 1, 3);
-    lanes plus = products + twice * q[3];
-    lanes minus = products - twice * q[3];
-    return (columns){
-        (lanes){diagonal[0], plus[2], minus[1]} * scale[0],
-        (lanes){minus[2], diagonal[1], plus[0]} * scale[1],
-        (lanes){plus[1], minus[0], diagonal[2]} * scale[2],
-        translation,
-    };
+    lanes q[4];
+    lanes scale[4];
+    lanes_transpose(rotations[nodes[0]], rotations[nodes[1]], rotations[nodes[2]], rotations[nodes[3]], q);
+    lanes_transpose(scales[nodes[0]], scales[nodes[1]], scales[nodes[2]], scales[nodes[3]], scale);
+    const lanes twice[] = {q[0] + q[0], q[1] + q[1], q[2] + q[2]};
+#pragma GCC unroll 3
+    for (size_t i = 0; i < 3; i++) {
+        size_t j = (i + 1) % 3;
+        size_t k = (i + 2) % 3;
+        axes[4 * i + i] = (1 - q[j] * twice[j] - q[k] * twice[k]) * scale[i];
+        axes[4 * j + k] = (q[j] * twice[k] + twice[i] * q[3]) * scale[j];
+        axes[4 * k + j] = (q[j] * twice[k] - twice[i] * q[3]) * scale[k];
+    }
 }
 
 static bool slot_is_at_rest(const ochre_player *player, node_slot kind, uint32_t node)
@@ -97,16 +105,21 @@ static void place_nodes(ochre_player *player)
     const lanes *translations = player->slots + contents_node_slot(contents, SLOT_TRANSLATION, 0);
     const lanes *scales = player->slots + contents_node_slot(contents, SLOT_SCALE, 0);
     ochre_mat4 *matrices = player->posture.model_from_nodes;
-    for (uint32_t i = 0, count = contents->shown.node_count; i < count; i++) {
-        uint32_t node = order[i];
-        const node_rig *rig = &rigs[node];
-        columns parent = load(rig->parent == OCHRE_NONE ? &identity : &matrices[rig->parent]);
-        if (rig->matrix && is_at_rest(player, node)) {
-            columns given = load(rig->matrix);
-            store_product(&parent, &given, &matrices[node]);
-        } else {
-            columns local = compose(rotations[node], translations[node], scales[node]);
-            store_product(&parent, &local, &matrices[node]);
+    for (uint32_t first = 0, last = contents->shown.node_count - 1; first < last + 1; first += 4) {
+        const uint32_t nodes[] = {order[first], order[MIN(first + 1, last)], order[MIN(first + 2, last)],
+                                  order[MIN(first + 3, last)]};
+        lanes axes[12];
+        compose(rotations, scales, nodes, axes);
+        /* Past the end, the last node is placed again. */
+#pragma GCC unroll 4
+        for (uint32_t i = 0; i < 4; i++) {
+            uint32_t node = nodes[i];
+            const node_rig *rig = &rigs[node];
+            const ochre_mat4 *parent = rig->parent == OCHRE_NONE ? &identity : &matrices[rig->parent];
+            if (rig->matrix && is_at_rest(player, node))
+                store_product(parent, rig->matrix->m, 1, rig->matrix->m + 12, &matrices[node]);
+            else
+                store_product(parent, (const float *)axes + i, 4, (const float *)&translations[node], &matrices[node]);
         }
     }
 }
@@ -119,11 +132,21 @@ static void place_joints(ochre_player *player)
     for (uint32_t i = 0; i < shown->skin_count; i++) {
         const ochre_skin skin = shown->skins[i];
         for (uint32_t joint = 0; joint < skin.joint_count; joint++) {
-            columns node = load(&matrices[skin.joints[joint]]);
-            columns inverse_bind = load(&skin.inverse_binds[joint]);
-            store_product(&node, &inverse_bind, out++);
+            const float *inverse_bind = skin.inverse_binds[joint].m;
+            store_product(&matrices[skin.joints[joint]], inverse_bind, 1, inverse_bind + 12, out++);
         }
     }
+}
+
+WITH_WIDE_CLONE static void place_all(ochre_player *player)
+{
+    place_nodes(player);
+    place_joints(player);
+}
+
+WITH_WIDE_CLONE static uint64_t hash_nodes(const ochre_player *player)
+{
+    return hash_mix(lanes_hash(player->slots, NODE_SLOTS * player->contents->shown.node_count));
 }
 
 static void find_visible(ochre_player *player)
@@ -144,12 +167,11 @@ void player_refresh(ochre_player *player)
     player->stale = STALE_NOTHING;
 
     const contents *contents = player->contents;
-    if (contents->precise_nodes) {
+    if (contents->precise_nodes)
         place_precisely(player);
-    } else {
-        place_nodes(player);
-        place_joints(player);
-    }
+    else
+        place_all(player);
+    if (contents->shown.skin_count) player->posture.hash = hash_nodes(player);
     for (uint32_t i = 0; i < contents->morph_weight_count; i++)
         player->posture.morph_weights[i] = player->slots[NODE_SLOTS * contents->shown.node_count + i][0];
     if (contents->animates_visibility) find_visible(player);

@@ -29,21 +29,52 @@ static uint32_t find_key(const key_group *group, float seconds)
 
 /* The weights sin(t a) / sin(a) are a series in cos(a) - 1 (Eberly, "A Fast and Accurate Algorithm for Computing
  * SLERP", 2011). Its coefficients depend on t alone, so all the rotations of a row share them. */
+typedef struct series {
+    lanes constant, linear, quadratic, cubic;
+} series;
+
+static inline series series_at(float t)
+{
+    series terms = {.constant = {t, t, t, t}};
+    lanes squared = terms.constant * terms.constant;
+    terms.linear = terms.constant * (squared - 1) / 3;
+    terms.quadratic = terms.linear * (squared - 4) / 10;
+    terms.cubic = terms.quadratic * (squared - 9) / 21;
+    return terms;
+}
+
+static inline lanes series_sum(const series *terms, lanes x)
+{
+    return terms->constant + x * (terms->linear + x * (terms->quadratic + x * terms->cubic));
+}
+
+/* Four rotations that lie `step` apart, which may be zero. */
+static inline void slerp_four(const lanes *from, const lanes *to, size_t step, const series terms[2], lanes *out)
+{
+    lanes products[4];
+    lanes_transpose(from[0] * to[0], from[step] * to[step], from[2 * step] * to[2 * step],
+                    from[3 * step] * to[3 * step], products);
+    lanes cosines = (products[0] + products[2]) + (products[1] + products[3]);
+    lanes leaving = series_sum(&terms[0], cosines - 1);
+    lanes arriving = series_sum(&terms[1], cosines - 1);
+#pragma GCC unroll 4
+    for (size_t i = 0; i < 4; i++)
+        out[i * step] = from[i * step] * leaving[i] + to[i * step] * arriving[i];
+    for (uint32_t wide = lane_bits(cosines < SERIES_LEAST_COSINE); wide; wide &= wide - 1) {
+        size_t i = step * __builtin_ctz(wide);
+        out[i] = lanes_of_quat(ochre_quat_slerp(quat_of_lanes(from[i]), quat_of_lanes(to[i]), terms[1].constant[0]));
+    }
+}
+
 static void slerp(const lanes *from, const lanes *to, float t, uint32_t count, lanes *out)
 {
-    const lanes constant = {1 - t, t};
-    const lanes linear = constant * (constant * constant - 1) / 3;
-    const lanes quadratic = linear * (constant * constant - 4) / 10;
-    const lanes cubic = quadratic * (constant * constant - 9) / 21;
-    for (uint32_t i = 0; i < count; i++) {
-        float cosine = lanes_dot(from[i], to[i]);
-        if (cosine < SERIES_LEAST_COSINE) {
-            out[i] = lanes_of_quat(ochre_quat_slerp(quat_of_lanes(from[i]), quat_of_lanes(to[i]), t));
-            continue;
-        }
-        float x = cosine - 1;
-        lanes weights = constant + x * (linear + x * (quadratic + x * cubic));
-        out[i] = from[i] * weights[0] + to[i] * weights[1];
+    if (count == 0) return;
+    const series terms[] = {series_at(1 - t), series_at(t)};
+    for (uint32_t i = 0; count < 4 && i < count; i++)
+        slerp_four(from + i, to + i, 0, terms, out + i);
+    for (uint32_t i = 0; count >= 4 && i < count; i += 4) {
+        uint32_t first = MIN(i, count - 4);
+        slerp_four(from + first, to + first, 1, terms, out + first);
     }
 }
 
@@ -59,7 +90,8 @@ static void spline(const lanes *from, size_t row, float t, float interval, uint3
 }
 
 /* Samples `count` of the group's channels, from `first` on. */
-static void sample_group(const key_group *group, float seconds, uint32_t first, uint32_t count, lanes *out)
+WITH_WIDE_CLONE static void sample_group(const key_group *group, float seconds, uint32_t first, uint32_t count,
+                                         lanes *out)
 {
     uint32_t last = group->key_count - 1;
     uint32_t key = seconds < group->times[0] ? 0 : last;
@@ -79,6 +111,7 @@ static void sample_group(const key_group *group, float seconds, uint32_t first, 
             spline(from, row, t, interval, count, out);
         } else {
             slerp(from, from + row, t, rotations, out);
+#pragma GCC unroll 4
             for (uint32_t i = rotations; i < count; i++)
                 out[i] = from[i] + (from[row + i] - from[i]) * t;
         }

@@ -82,3 +82,8 @@ void parallel_for(const ochre_hooks *hooks, uint32_t count, parallel_task task, 
     run_loop(&pool.jobs, count, task, user);
     thread_pool_stop(&pool);
 }
+
+bool parallel_is_nested(void)
+{
+    return enclosing != NULL;
+}

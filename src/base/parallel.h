@@ -15,7 +15,10 @@ typedef void (*parallel_task)(void *user, uint32_t index);
  * hooks have no jobs, it uses those of the loop that it is inside, or else threads of its own. */
 void parallel_for(const ochre_hooks *hooks, uint32_t count, parallel_task task, void *user);
 
-/* The same in two halves, between which the caller does other work, and the loop must not move. With no jobs in the
+/* Whether this thread is in a loop's task. */
+bool parallel_is_nested(void);
+
+/* parallel_for in two halves, between which the caller does other work, and the loop must not move. With no jobs in the
  * hooks, the second half does it all. It also takes a loop that is zeroed or finished. */
 typedef struct parallel_loop {
     const ochre_jobs *jobs;

@@ -29,10 +29,10 @@ static inline void wide_box_add(wide_box *box, wide_box more)
     box->max = lanes_max(box->max, more.max);
 }
 
+/* False if either has a NaN. */
 static inline bool wide_box_holds(wide_box box, wide_box inner)
 {
-    lanes outside = lanes_max(box.min - inner.min, inner.max - box.max);
-    return !(outside[0] > 0 || outside[1] > 0 || outside[2] > 0);
+    return (lane_bits((box.min <= inner.min) & (inner.max <= box.max)) & 7) == 7;
 }
 
 static inline bool wide_box_is_finite(wide_box box)
@@ -41,16 +41,39 @@ static inline bool wide_box_is_finite(wide_box box)
     return isfinite(size[0] + size[1] + size[2]);
 }
 
-/* The box round a transformed box that is not empty. It is not finite if the matrix is not. Arvo, "Transforming
- * Axis-Aligned Bounding Boxes" (Graphics Gems, 1990). */
-static inline wide_box wide_box_transform(const ochre_mat4 *matrix, wide_box box)
+/* A box that is not empty, ready to be transformed: each coordinate of its centre and half size fills four lanes. */
+typedef struct spread_box {
+    lanes center[3], half[3];
+} spread_box;
+
+static inline lanes lanes_all(float value)
 {
-    const lanes *column = (const lanes *)matrix->m;
+    return (lanes){value, value, value, value};
+}
+
+static inline spread_box spread_box_of(wide_box box)
+{
     lanes center = (box.min + box.max) * 0.5f;
     lanes half = box.max - center;
-    lanes middle = column[0] * center[0] + column[1] * center[1] + column[2] * center[2] + column[3];
-    lanes reach = lanes_abs(column[0]) * half[0] + lanes_abs(column[1]) * half[1] + lanes_abs(column[2]) * half[2];
+    return (spread_box){{lanes_all(center[0]), lanes_all(center[1]), lanes_all(center[2])},
+                        {lanes_all(half[0]), lanes_all(half[1]), lanes_all(half[2])}};
+}
+
+/* The box round a transformed box. It is not finite if the matrix is not. Arvo, "Transforming Axis-Aligned Bounding
+ * Boxes" (Graphics Gems, 1990). */
+static inline wide_box spread_box_transform(const ochre_mat4 *matrix, const spread_box *box)
+{
+    const lanes *column = (const lanes *)matrix->m;
+    lanes middle = column[0] * box->center[0] + column[1] * box->center[1] + column[2] * box->center[2] + column[3];
+    lanes reach =
+        lanes_abs(column[0]) * box->half[0] + lanes_abs(column[1]) * box->half[1] + lanes_abs(column[2]) * box->half[2];
     return (wide_box){middle - reach, middle + reach};
+}
+
+static inline wide_box wide_box_transform(const ochre_mat4 *matrix, wide_box box)
+{
+    spread_box spread = spread_box_of(box);
+    return spread_box_transform(matrix, &spread);
 }
 
 static inline wide_box placed_wide_box(const ochre_mat4 *matrix, const ochre_box *box)

@@ -3,6 +3,9 @@
 #include "base/common.h"
 #include "base/hooks.h"
 #include "base/memory.h"
+#include "base/report.h"
+
+#include <ochre/jobs.h>
 
 #include <ctype.h>
 #include <stdio.h>
@@ -23,9 +26,21 @@ void contents_release(const contents *contents)
     for (uint32_t i = 0; i < owned->files.count; i++)
         memory_free(&hooks, owned->files.items[i]);
     memory_free(&hooks, owned->files.items);
+    ochre_thread_pool_destroy(owned->own_jobs);
     arena_free(&hooks, &owned->arena);
     memory_free(&hooks, owned);
     hooks_release(&hooks);
+}
+
+ochre_result contents_provide_jobs(const contents *contents)
+{
+    if (contents->hooks.jobs || contents->own_jobs) return OCHRE_OK;
+    ochre_jobs *made;
+    TRY(ochre_thread_pool_create(&contents->hooks, 0, &made));
+    ochre_jobs *none = NULL;
+    if (!atomic_compare_exchange_strong(&((struct contents *)contents)->own_jobs, &none, made))
+        ochre_thread_pool_destroy(made);
+    return OCHRE_OK;
 }
 
 bool contents_note_file(const ochre_hooks *hooks, contents *contents, const char *path)

@@ -34,6 +34,7 @@ typedef struct clip_keys {
     const key_group *groups;
     const uint32_t *slots; /* for each channel, group after group */
     uint32_t group_count, channel_count;
+    uint64_t slot_set; /* a hash of its slots that ignores their order */
 } clip_keys;
 
 /* One to four floats in a struct, and the range that they are held to. */
@@ -99,6 +100,7 @@ typedef struct contents {
     const uint32_t *const *part_variants; /* for each part: its material in each variant, or null */
 
     ochre_hooks hooks;
+    _Atomic(ochre_jobs *) own_jobs; /* see contents_provide_jobs */
     ARRAY(char *) files;
     arena arena;
     atomic_uint references;
@@ -137,6 +139,9 @@ ochre_box contents_bounds_relative(const contents *contents, ochre_dvec3 origin)
 /* Both may be called from any thread. The last release frees it. */
 const contents *contents_retain(const contents *contents);
 void contents_release(const contents *contents);
+
+/* For crowds: if the hooks have no jobs, makes a pool that lasts as long as the contents. It starts no thread. */
+ochre_result contents_provide_jobs(const contents *contents);
 
 /* Adds to the list of files that were read. False if memory ran out. */
 bool contents_note_file(const ochre_hooks *hooks, contents *contents, const char *path);

@@ -29,15 +29,15 @@ typedef struct posed_shape {
 
 void posed_shape_free(const ochre_hooks *hooks, posed_shape *shape);
 
-/* What the parts of a model at rest depend on. */
-typedef struct look_key {
-    uint32_t variant;
-    bool id_per_part, id_per_node, dissolves;
-} look_key;
+typedef enum look_flags {
+    LOOK_ID_PER_PART = 1,
+    LOOK_ID_PER_NODE = 2,
+    LOOK_DISSOLVES = 4,
+} look_flags;
 
-/* Those parts, kept on the GPU from the first draw that was a copy of them. */
+/* The parts at rest, kept on the GPU from the first draw that was a copy of them. */
 typedef struct model_look {
-    look_key key;
+    uint32_t variant, flags;
     ochre_batch batch; /* null or stale if they have to be queued one by one */
     uint64_t edits;    /* the context's, when they were last checked */
 } model_look;

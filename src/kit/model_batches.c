@@ -83,12 +83,13 @@ static bool parts_are_sound(const ochre_context *gfx, const posed_model *posed)
     return true;
 }
 
-static ochre_result make_look(ochre_context *gfx, const posed_model *posed, model_look *look)
+__attribute__((noinline)) static ochre_result make_look(ochre_context *gfx, const posed_model *posed, model_look *look)
 {
     if (first_deformed(posed) != OCHRE_NONE) return OCHRE_OK;
-    ochre_model_options plain = {.id_per_part = look->key.id_per_part, .id_per_node = look->key.id_per_node};
+    ochre_model_options plain = {.id_per_part = look->flags & LOOK_ID_PER_PART,
+                                 .id_per_node = look->flags & LOOK_ID_PER_NODE};
     posed_model at_rest = {gfx, posed->model, &plain, posed->variant};
-    TRY(list_parts(gfx, &at_rest, ochre_mat4_identity(), look->key.dissolves));
+    TRY(list_parts(gfx, &at_rest, ochre_mat4_identity(), look->flags & LOOK_DISSOLVES));
     if (!parts_are_sound(gfx, posed)) return OCHRE_OK;
 
     TRY(ochre_batch_create(gfx, NULL, 0, &look->batch));
@@ -100,7 +101,8 @@ static ochre_result make_look(ochre_context *gfx, const posed_model *posed, mode
 }
 
 /* The batch follows updates by itself, but neither those of a twin's original nor a destruction. */
-static ochre_result follow_edits(ochre_context *gfx, const posed_model *posed, model_look *look)
+__attribute__((noinline)) static ochre_result follow_edits(ochre_context *gfx, const posed_model *posed,
+                                                           model_look *look)
 {
     const model *model = posed->model;
     for (uint32_t part = 0; part < model->contents->shown.part_count; part++) {
@@ -109,29 +111,25 @@ static ochre_result follow_edits(ochre_context *gfx, const posed_model *posed, m
         if (!pool_get(&gfx->resources.meshes, model->meshes[model->contents->shown.parts[part].geometry].id) ||
             !material_or_default(gfx, material))
             ochre_batch_destroy(gfx, look->batch);
-        else if (look->key.dissolves)
+        else if (look->flags & LOOK_DISSOLVES)
             TRY(material_dissolving(gfx, 0, &material));
     }
     look->edits = gfx->resources.edits;
     return OCHRE_OK;
 }
 
-static bool same_key(look_key a, look_key b)
-{
-    return a.variant == b.variant && a.id_per_part == b.id_per_part && a.id_per_node == b.id_per_node &&
-           a.dissolves == b.dissolves;
-}
-
 ochre_result model_find_batch(ochre_context *gfx, const posed_model *posed, bool dissolves, struct batch **out)
 {
     model *model = posed->model;
-    look_key key = {posed->variant, posed->options->id_per_part, posed->options->id_per_node, dissolves};
+    uint32_t flags = posed->options->id_per_part * LOOK_ID_PER_PART | posed->options->id_per_node * LOOK_ID_PER_NODE |
+                     dissolves * LOOK_DISSOLVES;
     uint32_t index = 0;
-    while (index < model->looks.count && !same_key(model->looks.items[index].key, key))
+    while (index < model->looks.count &&
+           (model->looks.items[index].variant != posed->variant || model->looks.items[index].flags != flags))
         index++;
     if (index == model->looks.count) {
         if (!ARRAY_RESERVE(&gfx->hooks, &model->looks, index + 1)) return OCHRE_ERROR_MEMORY;
-        model->looks.items[index] = (model_look){key, .edits = gfx->resources.edits};
+        model->looks.items[index] = (model_look){posed->variant, flags, .edits = gfx->resources.edits};
         TRY(make_look(gfx, posed, &model->looks.items[index]));
         model->looks.count++;
     }

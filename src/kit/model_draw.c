@@ -1,6 +1,7 @@
 #include "kit/model.h"
 
 #include "animation/player.h"
+#include "base/hash.h"
 #include "resources/context.h"
 #include "scene/scene.h"
 
@@ -11,6 +12,7 @@
 
 typedef struct model_draw {
     ochre_context *gfx;
+    ochre_model handle;
     posed_model posed;
     outer_space world, previous_world;
 } model_draw;
@@ -23,6 +25,16 @@ static ochre_material posed_material(const model_draw *draw, uint32_t index)
     if (!model_animated_material(&draw->posed, index, &desc)) return model->materials[index];
     ochre_material twin = model->animated_materials[index];
     return ochre_material_update(draw->gfx, twin, &desc) == OCHRE_OK ? twin : model->materials[index];
+}
+
+/* A skin's joints follow from the model and the values of the pose. */
+static pose_names name_joints(const model_draw *draw, uint32_t skin)
+{
+    const ochre_player *player = draw->posed.options->player;
+    uint64_t owner = hash_mix(hash_mix(hash_mix(draw->handle.id) + skin) + (uintptr_t)player);
+    if (!player) return (pose_names){owner, owner, skin};
+    return (pose_names){owner ^ player->posture.hash, owner ^ player_previous(player)->hash,
+                        player->posture.hash + skin};
 }
 
 static void draw_part(const model_draw *draw, uint32_t index)
@@ -51,28 +63,28 @@ static void draw_part(const model_draw *draw, uint32_t index)
         .previous_joints = before.joints == now.joints ? NULL : before.joints,
         .previous_morph_weights = before.morph_weights == now.morph_weights ? NULL : before.morph_weights,
     };
+    pose_names names = now.joints ? name_joints(draw, now.part->skin) : (pose_names){0};
     for (uint32_t instance = 0; instance < now.part->instance_count; instance++) {
         if (moves) previous_world_from_mesh = placement_matrix(&before, &draw->previous_world, instance);
-        ochre_draw_mesh_with(draw->gfx, model->meshes[now.part->geometry], material,
-                             placement_matrix(&now, &draw->world, instance), &mesh_options);
+        ochre_mat4 world_from_mesh = placement_matrix(&now, &draw->world, instance);
+        queue_draw(draw->gfx, model->meshes[now.part->geometry], material, &world_from_mesh, &mesh_options,
+                   now.joints ? &names : NULL);
     }
 }
 
 /* Returns whether it has dealt with the parts. */
-static bool draw_as_copy(const model_draw *draw)
+static bool draw_as_copy(ochre_context *gfx, const posed_model *posed, const ochre_mat4 *world_from_model)
 {
-    ochre_context *gfx = draw->gfx;
     const scene_queue *queue = &gfx->scene->queue;
-    const model *model = draw->posed.model;
-    const ochre_model_options *options = draw->posed.options;
+    const model *model = posed->model;
+    const ochre_model_options *options = posed->options;
     if (options->player || options->material || model->contents->precise_nodes || !dvec3_is_zero(options->origin) ||
         !(fabsf(options->dissolve) <= 1) || queue_next_place(queue) + model->instance_count <= MAX_INSTANCES_BY_PART)
         return false;
     batch *parts = NULL;
-    if (!frame_check(gfx, model_find_batch(gfx, &draw->posed, queue_dissolves(queue, options->dissolve), &parts)))
-        return true;
+    if (!frame_check(gfx, model_find_batch(gfx, posed, queue_dissolves(queue, options->dissolve), &parts))) return true;
     ochre_draw_options whole = {options->tint, options->id, options->previous_world_from_model, options->dissolve};
-    if (parts) frame_check(gfx, copies_add(gfx, parts, &draw->world.from_model, &whole));
+    if (parts) frame_check(gfx, copies_add(gfx, parts, world_from_model, &whole));
     return parts != NULL;
 }
 
@@ -100,34 +112,42 @@ static void add_light(const model_draw *draw, uint32_t index)
     if (!scaled_away) ochre_add_light(draw->gfx, &light);
 }
 
-void ochre_draw_model_with(ochre_context *gfx, ochre_model model, ochre_mat4 world_from_model,
-                           const ochre_model_options *options)
+static void draw_model(ochre_context *gfx, ochre_model handle, const ochre_mat4 *world_from_model,
+                       const ochre_model_options *options)
 {
-    struct model *found = model_get(gfx, model);
-    if (!found) {
+    model *model = model_get(gfx, handle);
+    if (!model) {
         frame_report(gfx, OCHRE_ERROR_ARGUMENT, "ochre_draw_model: the model is null or was destroyed");
         return;
     }
-    model_draw draw; /* large, and all filled in below */
-    draw.gfx = gfx;
+    posed_model posed;
     char problem[REPORT_MAX_LENGTH];
-    if (!model_pose(gfx, found, options, &draw.posed, problem)) {
+    if (!model_pose(gfx, model, options, &posed, problem)) {
         frame_report(gfx, OCHRE_ERROR_ARGUMENT, "%s", problem);
         return;
     }
-    options = draw.posed.options;
-    draw.world = draw.previous_world = (outer_space){world_from_model, options->origin};
-    if (options->previous_world_from_model) draw.previous_world.from_model = *options->previous_world_from_model;
+    options = posed.options;
+    bool is_drawn = draw_as_copy(gfx, &posed, world_from_model);
+    if (is_drawn && !options->lights) return;
 
-    const ochre_contents *shown = &found->contents->shown;
-    bool is_drawn = draw_as_copy(&draw);
+    if (options->player) player_prefetch(options->player);
+    const ochre_mat4 *previous =
+        options->previous_world_from_model ? options->previous_world_from_model : world_from_model;
+    const model_draw draw = {gfx, handle, posed, {*world_from_model, options->origin}, {*previous, options->origin}};
+    const ochre_contents *shown = &model->contents->shown;
     for (uint32_t i = 0; !is_drawn && i < shown->part_count; i++)
         draw_part(&draw, i);
     for (uint32_t i = 0; options->lights && i < shown->light_count; i++)
         add_light(&draw, i);
 }
 
+void ochre_draw_model_with(ochre_context *gfx, ochre_model model, ochre_mat4 world_from_model,
+                           const ochre_model_options *options)
+{
+    draw_model(gfx, model, &world_from_model, options);
+}
+
 void ochre_draw_model(ochre_context *gfx, ochre_model model, ochre_mat4 world_from_model)
 {
-    ochre_draw_model_with(gfx, model, world_from_model, NULL);
+    draw_model(gfx, model, &world_from_model, NULL);
 }

@@ -7,26 +7,33 @@
 #include <string.h>
 
 /* The past poses follow the present ones, so that one dispatch deforms them all. */
-static deform_args upload_poses(gpu *gpu, const pose_list *present, const pose_list *past)
+static deform_args upload_poses(gpu *gpu, const deformation_queue *queue, bool wants_past)
 {
+    const pose_list *present = &queue->present;
+    const pose_list *past = wants_past ? &queue->past : &(pose_list){0};
+    uint32_t first_past_row = present->poses.rows.count;
+    uint32_t first_last_row = first_past_row + past->poses.rows.count;
+    uint32_t last_count = wants_past && queue->uses_last ? queue->last.rows.count : 0;
     uint64_t job_bytes = present->jobs.count * sizeof(deform_job);
-    uint64_t row_bytes = present->rows.count * sizeof(vec4);
     deform_args args = {
         .jobs = gpu_scratch_buffer(gpu, "deform jobs", job_bytes + past->jobs.count * sizeof(deform_job))->address,
-        .poses = gpu_scratch_buffer(gpu, "poses", row_bytes + past->rows.count * sizeof(vec4))->address,
+        .poses = gpu_scratch_buffer(gpu, "poses", (first_last_row + last_count) * sizeof(vec4))->address,
         .job_count = present->jobs.count + past->jobs.count,
         .group_count = present->group_count + past->group_count,
     };
-    gpu_upload(gpu, args.poses, present->rows.items, row_bytes);
-    gpu_upload(gpu, args.poses + row_bytes, past->rows.items, past->rows.count * sizeof(vec4));
+    gpu_upload(gpu, args.poses, present->poses.rows.items, first_past_row * sizeof(vec4));
+    gpu_upload(gpu, args.poses + first_past_row * sizeof(vec4), past->poses.rows.items,
+               past->poses.rows.count * sizeof(vec4));
+    gpu_upload(gpu, args.poses + first_last_row * sizeof(vec4), queue->last.rows.items, last_count * sizeof(vec4));
 
     deform_job *staged = gpu_stage(gpu, args.jobs, args.job_count * sizeof(deform_job));
     if (staged) memcpy(staged, present->jobs.items, job_bytes);
     for (uint32_t i = 0; staged && i < past->jobs.count; i++) {
         deform_job job = past->jobs.items[i];
         job.first_group += present->group_count;
-        job.first_joint_row += present->rows.count;
-        job.first_morph_row += present->rows.count;
+        job.first_joint_row +=
+            job.first_joint_row & ROW_OF_LAST_FRAME ? first_last_row - ROW_OF_LAST_FRAME : first_past_row;
+        job.first_morph_row += first_past_row;
         staged[present->jobs.count + i] = job;
     }
     return args;
@@ -39,7 +46,7 @@ static deform_args prepare_deformation(world *world)
     if (queue->present.jobs.count == 0) return (deform_args){0};
 
     bool wants_past = world->objects_have_moved;
-    deform_args args = upload_poses(resources->gpu, &queue->present, wants_past ? &queue->past : &(pose_list){0});
+    deform_args args = upload_poses(resources->gpu, queue, wants_past);
     uint64_t vertex_bytes = args.group_count * sizeof(mesh_vertex[DEFORM_GROUP_SIZE]);
     uint64_t tangent_bytes = queue->present.group_count * sizeof(uint32_t[DEFORM_GROUP_SIZE]);
     world->posed_vertices = gpu_scratch_buffer(resources->gpu, "posed vertices", vertex_bytes + tangent_bytes);

@@ -4,6 +4,7 @@
 
 #include "base/doubles.h"
 #include "resources/call_site.h"
+#include "resources/resources.h"
 #include "resources/workload.h"
 
 #include <ochre/draw.h>
@@ -81,9 +82,9 @@ typedef struct batch {
     bool has_changed;
     uint64_t edits; /* the context's, when `load` was worked out */
     workload load;
-    ochre_box bounds; /* of the islands */
-    float margin;     /* the widest of any group */
-    float fur_margin; /* the same, but for endless ones */
+    spread_box bounds; /* of the islands, if there are any */
+    float margin;      /* the widest of any group */
+    float fur_margin;  /* the same, but for endless ones */
 } batch;
 
 /* What one item draws. */
@@ -108,9 +109,6 @@ static inline uint32_t batch_extra_count(const batch *batch)
     return batch->tints.count ? batch->tints.count : batch->moves.count;
 }
 
-/* Of a batch that is ready to draw. */
-gpu_address batch_extras(const batch *batch);
-
 /* Takes note of what the group's mesh and material are now. Returns whether its items' boxes have changed by it. */
 bool batch_measure_group(const ochre_context *gfx, batch_group *group);
 
@@ -123,5 +121,31 @@ void batch_mark_dirty(batch *batch, uint32_t begin, uint32_t end);
 /* Its entries have stood still since they were last drawn. */
 void batch_forget_moves(batch *batch);
 
-/* Brings its summary and its copy on the GPU up to date, and describes that but for its number. */
-ochre_result batch_prepare_draw(ochre_context *gfx, batch *batch, segment *out);
+/* Brings its summary and its copy on the GPU up to date. */
+ochre_result batch_prepare_draw(ochre_context *gfx, batch *batch);
+
+static inline bool batch_is_summed_up(const batch *batch, const resources *resources)
+{
+    return !batch->has_changed && batch->edits == resources->edits;
+}
+
+/* Whether it was prepared for the draws that are being queued, and has not changed since. */
+static inline bool batch_is_prepared(const batch *batch, const resources *resources)
+{
+    return batch->last_queue == resources->queued.number && batch->buffer && batch->dirty_chunks.count == 0 &&
+           batch_is_summed_up(batch, resources);
+}
+
+/* These are for a batch that is prepared. The segment lacks its number. */
+gpu_address batch_extras(const batch *batch);
+
+static inline gpu_address batch_instances(const batch *batch)
+{
+    return batch->buffer->address + batch->chunk_capacity * sizeof(chunk_bounds);
+}
+
+static inline segment batch_segment(const batch *batch)
+{
+    return (segment){batch_instances(batch), batch->buffer->address, batch->entries.count,
+                     .is_unordered = batch->is_unordered};
+}

@@ -103,7 +103,7 @@ static void part_islands(batch *batch)
 
 static void measure_whole(batch *batch)
 {
-    batch->bounds = narrow_box(islands_whole(&batch->islands).bounds);
+    batch->bounds = spread_box_of(islands_whole(&batch->islands).bounds);
     batch->margin = batch->fur_margin = 0;
     for (const batch_group *group = batch->groups.items; group < batch->groups.items + batch->groups.count; group++) {
         if (group->count == 0) continue;
@@ -114,7 +114,7 @@ static void measure_whole(batch *batch)
 
 static void sum_up(const ochre_context *gfx, batch *batch)
 {
-    if (!batch->has_changed && batch->edits == gfx->resources.edits) return;
+    if (batch_is_summed_up(batch, &gfx->resources)) return;
     bool is_loose = batch->loosenings > batch->instance_count / 4;
     for (uint32_t i = 0; i < batch->groups.count; i++)
         is_loose |= batch_measure_group(gfx, &batch->groups.items[i]) && batch->groups.items[i].count;
@@ -129,13 +129,9 @@ static void sum_up(const ochre_context *gfx, batch *batch)
                          material_or_default(gfx, group->material), group->count, widen_box(group->bounds));
     if (batch->islands.count > 1) part_islands(batch);
     if (batch->is_unordered) workload_drop_overlays(&batch->load, &gfx->resources.bins);
+    workload_list_bins(&batch->load, &gfx->resources.bins);
     batch->has_changed = false;
     batch->edits = gfx->resources.edits;
-}
-
-static gpu_address instances_of(const batch *batch)
-{
-    return batch->buffer->address + batch->chunk_capacity * sizeof(chunk_bounds);
 }
 
 static uint64_t instance_bytes(const batch *batch)
@@ -145,7 +141,7 @@ static uint64_t instance_bytes(const batch *batch)
 
 gpu_address batch_extras(const batch *batch)
 {
-    return instances_of(batch) + instance_bytes(batch);
+    return batch_instances(batch) + instance_bytes(batch);
 }
 
 /* Null if it has not moved. */
@@ -198,7 +194,7 @@ static void upload_chunk(gpu *gpu, batch *batch, uint32_t index)
     uint32_t count = chunk->dirty_end - chunk->dirty_begin;
     if (batch->tints.count) upload_tints(gpu, batch, chunk->dirty_begin, count);
     instance *staged =
-        gpu_stage(gpu, instances_of(batch) + chunk->dirty_begin * sizeof(instance), count * sizeof(instance));
+        gpu_stage(gpu, batch_instances(batch) + chunk->dirty_begin * sizeof(instance), count * sizeof(instance));
     for (uint32_t i = 0; staged && i < count; i++) {
         const batch_entry *entry = &batch->entries.items[chunk->dirty_begin + i];
         const batch_group *group = entry->group != BATCH_NONE ? &batch->groups.items[entry->group] : NULL;
@@ -274,17 +270,11 @@ ochre_box ochre_batch_bounds(ochre_context *gfx, ochre_batch handle)
     return workload_bounds(&batch->load);
 }
 
-ochre_result batch_prepare_draw(ochre_context *gfx, batch *batch, segment *out)
+ochre_result batch_prepare_draw(ochre_context *gfx, batch *batch)
 {
     sum_up(gfx, batch);
     TRY(upload(gfx, batch));
     batch->last_queue = gfx->resources.queued.number;
     batch->moves_are_drawn = true;
-    *out = (segment){
-        .instances = instances_of(batch),
-        .chunks = batch->buffer->address,
-        .count = batch->entries.count,
-        .is_unordered = batch->is_unordered,
-    };
     return OCHRE_OK;
 }

@@ -25,6 +25,12 @@ static inline bool islands_first_holds(const islands *all, wide_box bounds)
     return all->count && wide_box_holds(all->items[0].bounds, bounds);
 }
 
+/* Whether adding the box would change nothing, which also shows that it is finite. */
+static inline bool islands_hold(const islands *all, wide_box bounds, bool casts)
+{
+    return all->count && wide_box_holds(casts ? all->items[0].caster_bounds : all->items[0].bounds, bounds);
+}
+
 static inline void islands_add(islands *all, wide_box bounds, bool casts)
 {
     if (!islands_first_holds(all, bounds))

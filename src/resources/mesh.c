@@ -10,6 +10,7 @@ static void release_content(ochre_context *gfx, mesh *mesh)
     gpu_buffer_release(gfx->gpu, mesh->buffer);
     gpu_buffer_release(gfx->gpu, mesh->meshlet_buffer);
     memory_free(&gfx->hooks, mesh->joint_bounds);
+    memory_free(&gfx->hooks, mesh->joint_boxes);
     memory_free(&gfx->hooks, mesh->morph_bounds);
     ochre_geometry_free(&mesh->geometry);
     ray_tree_free(&gfx->hooks, &mesh->tree);
@@ -42,6 +43,12 @@ static ochre_result bound_joints(const ochre_hooks *hooks, const packed_mesh *pa
         if (weights[joint] > weights[mesh->main_joint]) mesh->main_joint = joint;
     }
     memory_free(hooks, weights);
+    mesh->joint_boxes = NEW(hooks, joint_box, mesh->joint_count);
+    if (!mesh->joint_boxes) return OCHRE_ERROR_MEMORY;
+    for (uint32_t joint = 0; joint < mesh->joint_count; joint++)
+        if (!ochre_box_is_empty(mesh->joint_bounds[joint]))
+            mesh->joint_boxes[mesh->joint_box_count++] =
+                (joint_box){spread_box_of(widen_box(mesh->joint_bounds[joint])), joint};
     return OCHRE_OK;
 }
 
@@ -68,6 +75,7 @@ static ochre_result make_content(ochre_context *gfx, const ochre_geometry *geome
         .features = (packed->record.flags & MESH_WIRE ? FEATURE_SPREAD : 0) | (geometry->colors ? FEATURE_MAPS : 0),
         .is_overlay = packed->record.flags & MESH_OVERLAY,
         .bounds = packed->bounds,
+        .spread_bounds = spread_box_of(widen_box(packed->bounds)),
         .vertex_count = packed->vertex_count,
         .geometry.hooks = gfx->hooks,
     };
@@ -124,6 +132,7 @@ ochre_result ochre_mesh_create(ochre_context *gfx, const ochre_geometry *geometr
 static void use_bounds(mesh *mesh, mesh_record *record, ochre_box bounds)
 {
     mesh->bounds = bounds;
+    mesh->spread_bounds = spread_box_of(widen_box(bounds));
     mesh->has_own_bounds = true;
     record_set_bounds(record, bounds);
 }

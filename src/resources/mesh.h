@@ -2,11 +2,17 @@
 #pragma once
 
 #include "base/memory.h"
+#include "base/wide_box.h"
 #include "geometry/packing.h"
 #include "geometry/ray_tree.h"
 #include "gpu/gpu.h"
 
 #include <ochre/mesh.h>
+
+typedef struct joint_box {
+    spread_box bounds;
+    uint32_t joint;
+} joint_box;
 
 typedef struct mesh {
     uint32_t record;
@@ -14,7 +20,8 @@ typedef struct mesh {
     uint32_t features;
     bool is_overlay;
     ochre_box bounds;
-    bool has_own_bounds; /* set by hand */
+    spread_box spread_bounds; /* the same */
+    bool has_own_bounds;      /* set by hand */
 
     gpu_buffer *buffer;
     gpu_buffer *meshlet_buffer; /* an earlier one, whose meshlets still serve; null: they are in `buffer` */
@@ -23,6 +30,8 @@ typedef struct mesh {
     uint32_t joint_count;
     uint32_t main_joint;     /* carries the most weight */
     ochre_box *joint_bounds; /* of the vertices that each joint moves */
+    joint_box *joint_boxes;  /* the same, for the joints that move any */
+    uint32_t joint_box_count;
     ochre_box *morph_bounds; /* of each target's offsets */
 
     ochre_geometry geometry;

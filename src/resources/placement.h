@@ -10,13 +10,11 @@
 static inline void rows_from_matrix(const ochre_mat4 *matrix, vec4 rows[3])
 {
     const lanes *columns = (const lanes *)matrix->m;
-    lanes tops[] = {__builtin_shufflevector(columns[0], columns[1], 0, 4, 1, 5),
-                    __builtin_shufflevector(columns[2], columns[3], 0, 4, 1, 5)};
-    lanes bottoms[] = {__builtin_shufflevector(columns[0], columns[1], 2, 6, 3, 7),
-                       __builtin_shufflevector(columns[2], columns[3], 2, 6, 3, 7)};
-    *(lanes *)&rows[0] = __builtin_shufflevector(tops[0], tops[1], 0, 1, 4, 5);
-    *(lanes *)&rows[1] = __builtin_shufflevector(tops[0], tops[1], 2, 3, 6, 7);
-    *(lanes *)&rows[2] = __builtin_shufflevector(bottoms[0], bottoms[1], 0, 1, 4, 5);
+    lanes all[4];
+    lanes_transpose(columns[0], columns[1], columns[2], columns[3], all);
+    *(lanes *)&rows[0] = all[0];
+    *(lanes *)&rows[1] = all[1];
+    *(lanes *)&rows[2] = all[2];
 }
 
 static inline ochre_mat4 matrix_from_rows(const vec4 rows[3])
@@ -38,10 +36,10 @@ static inline bool transform_is_finite(const ochre_mat4 *matrix)
 /* A null `previous` is `present`. */
 static inline bool transform_has_moved(const ochre_mat4 *previous, const ochre_mat4 *present)
 {
-    bool has_moved = false;
-    for (size_t i = 0; previous && i < COUNT_OF(previous->m); i++)
-        has_moved |= previous->m[i] != present->m[i];
-    return has_moved;
+    if (!previous) return false;
+    const lanes *a = (const lanes *)previous->m;
+    const lanes *b = (const lanes *)present->m;
+    return lane_bits((a[0] != b[0]) | (a[1] != b[1]) | (a[2] != b[2]) | (a[3] != b[3])) != 0;
 }
 
 /* Beyond any scene, yet its square is still a float. */

@@ -113,6 +113,14 @@ void records_retire(record_table *table, uint32_t stable, uint32_t next_batch)
     records_release(table, stable);
 }
 
+static uint32_t take_dirty(record_table *table)
+{
+    uint32_t index = table->first_dirty - 1;
+    table->first_dirty = table->states.items[index].next_dirty;
+    table->states.items[index].dirty = false;
+    return index;
+}
+
 ochre_result records_upload(record_table *table, gpu *gpu, gpu_address *address)
 {
     size_t size = table->states.count * table->stride;
@@ -124,10 +132,16 @@ ochre_result records_upload(record_table *table, gpu *gpu, gpu_address *address)
     }
     *address = table->buffer->address;
     while (table->first_dirty) {
-        uint32_t index = table->first_dirty - 1;
-        table->first_dirty = table->states.items[index].next_dirty;
-        table->states.items[index].dirty = false;
-        if (!whole) gpu_upload(gpu, *address + index * table->stride, records_get(table, index), table->stride);
+        /* A crowd's records are neighbours, in one order or the other, and go as one copy. */
+        uint32_t begin = take_dirty(table);
+        uint32_t end = begin + 1;
+        while (table->first_dirty && (table->first_dirty == begin || table->first_dirty - 1 == end)) {
+            uint32_t index = take_dirty(table);
+            begin = MIN(begin, index);
+            end = MAX(end, index + 1);
+        }
+        if (!whole)
+            gpu_upload(gpu, *address + begin * table->stride, records_get(table, begin), (end - begin) * table->stride);
     }
     return OCHRE_OK;
 }

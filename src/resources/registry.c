@@ -2,10 +2,11 @@
 
 #include <assert.h>
 
+/* From the end, since the core's kinds come first and are reached without a search. */
 static const registry_entry *find_entry(const registry *registry, const resource_kind *kind)
 {
-    for (const registry_entry *entry = registry->entries; entry < registry->entries + registry->count; entry++)
-        if (entry->kind == kind) return entry;
+    for (uint32_t i = registry->count; i-- > 0;)
+        if (registry->entries[i].kind == kind) return &registry->entries[i];
     return NULL;
 }
 
@@ -19,8 +20,10 @@ void registry_adopt(ochre_context *gfx, const resource_kind *kind, pool *pool)
 
 registry_entry *registry_entry_of(ochre_context *gfx, const resource_kind *kind)
 {
-    if (!find_entry(&gfx->registry, kind)) registry_adopt(gfx, kind, NULL);
-    return (registry_entry *)find_entry(&gfx->registry, kind);
+    const registry_entry *entry = find_entry(&gfx->registry, kind);
+    if (entry) return (registry_entry *)entry;
+    registry_adopt(gfx, kind, NULL);
+    return &gfx->registry.entries[gfx->registry.count - 1];
 }
 
 void *registry_find(const ochre_context *gfx, const resource_kind *kind, uint64_t id)

@@ -23,6 +23,13 @@ static void add_load(bin_load *load, bin_load more, uint64_t times)
     load->triangles += times * more.triangles;
 }
 
+void workload_list_bins(workload *load, const bin_table *bins)
+{
+    load->used_bin_count = 0;
+    for (uint32_t bin = NO_BIN + 1; bin < bins->count; bin++)
+        if (load->bins[bin].meshlets) load->used_bins[load->used_bin_count++] = (uint8_t)bin;
+}
+
 /* Only that of a lone overlay matters, and only if it is still level. */
 static float overlay_top_under(const workload *load, const ochre_mat4 *transform)
 {
@@ -31,12 +38,11 @@ static float overlay_top_under(const workload *load, const ochre_mat4 *transform
     return m[1] == 0 && m[9] == 0 && m[5] > 0 ? m[5] * load->overlay_top + m[13] : INFINITY;
 }
 
-void workload_merge(workload *load, const workload *more, const ochre_mat4 *transform, const bin_table *bins)
+void workload_merge(workload *load, const workload *more, const ochre_mat4 *transform)
 {
     load->instances += more->instances;
-    islands_add_all(&load->islands, &more->islands, transform);
     load->overlay_count += more->overlay_count;
-    load->overlay_top = MAX(load->overlay_top, overlay_top_under(more, transform));
+    if (load->overlay_count == 1) load->overlay_top = MAX(load->overlay_top, overlay_top_under(more, transform));
     load->features |= more->features;
     load->widest_outline = MAX(load->widest_outline, more->widest_outline);
     for (size_t i = 0; i < COUNT_OF(load->shaders); i++)
@@ -48,7 +54,8 @@ void workload_merge(workload *load, const workload *more, const ochre_mat4 *tran
     for (uint32_t i = 0; i < MIN(more->round_count, MAX_STENCIL_ROUNDS); i++)
         add_round(load, more->rounds[i]);
     load->round_count = MAX(load->round_count, more->round_count);
-    for (uint32_t bin = 0, count = bins->count; bin < count; bin++) {
+    for (uint32_t i = 0; i < more->used_bin_count; i++) {
+        uint8_t bin = more->used_bins[i];
         add_load(&load->bins[bin], more->bins[bin], 1);
         add_load(&load->overlays[bin], more->overlays[bin], 1);
     }

@@ -4,25 +4,17 @@
 #include "resources/context.h"
 #include "scene/scene.h"
 
-void queue_count_batch(ochre_context *gfx, const batch *batch, const ochre_mat4 *world_from_batch)
-{
-    scene_queue *queue = &gfx->scene->queue;
-    gfx->resources.queued.exist = true;
-    queue->has_moved |= batch->moves.count > 0;
-    workload_merge(&queue->load, &batch->load, world_from_batch, &gfx->resources.bins);
-}
-
 /* Culling reads the batch's own buffer. */
 static ochre_result draw_in_place(ochre_context *gfx, batch *batch)
 {
     scene_queue *queue = &gfx->scene->queue;
-    segment run;
-    TRY(batch_prepare_draw(gfx, batch, &run));
+    TRY(batch_prepare_draw(gfx, batch));
+    segment run = batch_segment(batch);
     TRY(queue_close_segment(&gfx->hooks, queue));
     run.batch_number = gfx->resources.queued.batch_count + 1;
     if (!ARRAY_PUSH(&gfx->hooks, &queue->segments, (queued_segment){run, BOXES_OF_BATCH})) return OCHRE_ERROR_MEMORY;
-    gfx->resources.queued.batch_count++;
-    queue_count_batch(gfx, batch, NULL);
+    islands_add_all(&queue->load.islands, &batch->load.islands, NULL);
+    queue_count_batch(queue, &gfx->resources.queued, batch, NULL);
     return OCHRE_OK;
 }
 

@@ -9,9 +9,10 @@
 /* A larger copy is a segment of its own, so that it keeps the boxes of its batch's chunks. */
 #define MAX_LISTED_INSTANCES (4 * CHUNK_SIZE)
 
-static bool extend_boxes(const ochre_hooks *hooks, copy_queue *queue, uint32_t instance_count)
+static inline bool extend_boxes(const ochre_hooks *hooks, copy_queue *queue, uint32_t instance_count)
 {
     uint32_t count = queue->boxes_in_segments + divide_up(instance_count, CHUNK_SIZE);
+    if (count <= queue->boxes.count) return true;
     if (!ARRAY_RESERVE(hooks, &queue->boxes, count)) return false;
     while (queue->boxes.count < count)
         queue->boxes.items[queue->boxes.count++] = (listed_box){widen_box(ochre_box_empty())};
@@ -46,13 +47,13 @@ static wide_box culled_box(const batch *batch, const ochre_mat4 *whole, wide_box
     return wide_box_grown(bounds, batch->margin + 1e-6f * (size[0] + size[1] + size[2]));
 }
 
-static bool add_details(const ochre_hooks *hooks, copy_queue *queue, const batch *batch, const segment *own,
+static bool add_details(const ochre_hooks *hooks, copy_queue *queue, const batch *batch, bool is_large,
                         ochre_dvec3 offset, bool has_moved)
 {
     vec3 high = dvec3_move(ochre_v3(0, 0, 0), offset);
     copy_details details = {
         .source_extras = batch_extras(batch),
-        .source_chunks = own ? own->chunks : 0,
+        .source_chunks = is_large ? batch_segment(batch).chunks : 0,
         .high = high,
         .first_chunk = queue->placed_box_count,
         .low = dvec3_move(ochre_vec3_scale(high, -1), offset),
@@ -93,43 +94,49 @@ ochre_result copies_add(ochre_context *gfx, batch *batch, const ochre_mat4 *worl
     const ochre_hooks *hooks = &gfx->hooks;
     scene_queue *queue = &gfx->scene->queue;
     copy_queue *copies = &queue->copies;
-    segment run;
-    TRY(batch_prepare_draw(gfx, batch, &run));
-    if (ochre_box_is_empty(batch->bounds)) return OCHRE_OK;
+    if (!batch_is_prepared(batch, &gfx->resources)) TRY(batch_prepare_draw(gfx, batch));
+    const uint32_t count = batch->entries.count;
+    if (batch->islands.count == 0) return OCHRE_OK;
 
-    ochre_dvec3 offset = batch_offset(batch, settings_origin(&gfx->scene->settings));
-    ochre_mat4 whole = *world_from_batch;
-    *(lanes *)&whole.m[12] += (lanes){(float)offset.x, (float)offset.y, (float)offset.z};
-    wide_box bounds = placed_wide_box(&whole, &batch->bounds);
+    ochre_dvec3 offset = {0};
+    const ochre_mat4 *whole = world_from_batch;
+    ochre_mat4 shifted;
+    if (batch->has_origin) {
+        offset = batch_offset(batch, settings_origin(&gfx->scene->settings));
+        shifted = ochre_mat4_mul(ochre_mat4_translate(ochre_vec3_from_dvec3(offset)), *world_from_batch);
+        whole = &shifted;
+    }
+    wide_box bounds = spread_box_transform(whole, &batch->bounds);
     if (!wide_box_is_finite(bounds)) return queue_refuse_transform(gfx, (call_site){0});
     uint32_t extra = 0;
     if (queue_needs_extra(queue, options)) TRY(queue_add_extra(gfx, world_from_batch, options, &extra));
     if (extra) queue->extras.items[extra - 1].is_still = true;
-    TRY(make_room(hooks, queue, run.count));
+    TRY(make_room(hooks, queue, count));
 
-    bool is_large = run.count > MAX_LISTED_INSTANCES;
+    bool is_large = count > MAX_LISTED_INSTANCES;
     bool has_moved = transform_has_moved(options->previous_world_from_mesh, world_from_batch);
-    bool has_details = is_large || has_moved || batch_extra_count(batch) || !dvec3_is_zero(offset);
-    if (has_details && !add_details(hooks, copies, batch, is_large ? &run : NULL, offset, has_moved))
-        return OCHRE_ERROR_MEMORY;
+    bool has_details = is_large || has_moved || batch_extra_count(batch) || batch->has_origin;
+    if (has_details && !add_details(hooks, copies, batch, is_large, offset, has_moved)) return OCHRE_ERROR_MEMORY;
     uint32_t place = queue_next_place(queue);
     uint32_t begin = place - queue->instances_in_segments;
     if (is_large)
-        add_own_segment(queue, run, place);
-    else if (!add_to_boxes(hooks, copies, begin, begin + run.count, culled_box(batch, &whole, bounds)))
+        add_own_segment(queue, batch_segment(batch), place);
+    else if (!add_to_boxes(hooks, copies, begin, begin + count, culled_box(batch, whole, bounds)))
         return OCHRE_ERROR_MEMORY;
 
     copy_job *job = &copies->jobs.items[copies->jobs.count++];
     rows_from_matrix(world_from_batch, job->rows);
-    job->source = run.instances;
+    job->source = batch_instances(batch);
     job->first = copies->instance_count;
     job->place = place;
     job->id = options->id;
-    job->batch_number = ++gfx->resources.queued.batch_count;
+    job->batch_number = gfx->resources.queued.batch_count + 1;
     job->extra = extra;
     job->details = has_details ? copies->details.count : 0;
-    copies->instance_count += run.count;
-    queue_count_batch(gfx, batch, &whole);
+    copies->instance_count += count;
+    if (!islands_hold(&queue->load.islands, bounds, true))
+        islands_add_all(&queue->load.islands, &batch->load.islands, whole);
+    queue_count_batch(queue, &gfx->resources.queued, batch, whole);
     return OCHRE_OK;
 }
 

@@ -32,26 +32,19 @@ static bool bound_morphs(const mesh *mesh, mesh_pose pose, ochre_box *offsets)
 }
 
 /* A skinned vertex is a weighted mean of its joints' results, so it lies in the union of their boxes. */
-static bool bound_joints(const mesh *mesh, const ochre_mat4 *joints, ochre_box offsets, ochre_box *out)
+WITH_WIDE_CLONE static bool bound_joints(const mesh *mesh, const ochre_mat4 *joints, const ochre_box *offsets,
+                                         ochre_box *out)
 {
-    lanes low = {INFINITY, INFINITY, INFINITY};
-    lanes high = -low;
+    wide_box whole = widen_box(ochre_box_empty());
     lanes probe = {0}; /* sums every value, since min and max would drop a NaN */
-    for (uint32_t joint = 0; joint < mesh->joint_count; joint++) {
-        const ochre_box *box = &mesh->joint_bounds[joint];
-        if (box->min.x > box->max.x) continue;
-        lanes first = lanes_of_vec3(box->min) + lanes_of_vec3(offsets.min);
-        lanes last = lanes_of_vec3(box->max) + lanes_of_vec3(offsets.max);
-        lanes center = (first + last) / 2;
-        lanes half = last - center;
-        const lanes *column = (const lanes *)joints[joint].m;
-        lanes middle = column[0] * center[0] + column[1] * center[1] + column[2] * center[2] + column[3];
-        lanes reach = lanes_abs(column[0]) * half[0] + lanes_abs(column[1]) * half[1] + lanes_abs(column[2]) * half[2];
-        low = lanes_min(low, middle - reach);
-        high = lanes_max(high, middle + reach);
-        probe += middle;
+    for (const joint_box *own = mesh->joint_boxes; own < mesh->joint_boxes + mesh->joint_box_count; own++) {
+        wide_box box = offsets ? wide_box_transform(&joints[own->joint],
+                                                    widen_box(grown(mesh->joint_bounds[own->joint], *offsets)))
+                               : spread_box_transform(&joints[own->joint], &own->bounds);
+        wide_box_add(&whole, box);
+        probe += box.min;
     }
-    *out = (ochre_box){vec3_of_lanes(low), vec3_of_lanes(high)};
+    *out = narrow_box(whole);
     return ochre_vec3_is_finite(vec3_of_lanes(probe));
 }
 
@@ -60,66 +53,70 @@ bool deformation_bounds(const mesh *mesh, mesh_pose pose, ochre_box *out)
     ochre_box offsets;
     if (!bound_morphs(mesh, pose, &offsets)) return false;
     *out = grown(mesh->bounds, offsets);
-    return (!pose.joints || bound_joints(mesh, pose.joints, offsets, out)) && box_is_finite(*out);
+    return (!pose.joints || bound_joints(mesh, pose.joints, pose.weight_count ? &offsets : NULL, out)) &&
+           box_is_finite(*out);
 }
 
-/* The columns go in end to end, without their fourth values, which takes half the work of a transposition. */
-static void store_joints(const ochre_mat4 *joints, uint32_t count, lanes *rows)
+/* Joints with a name are stored whole, for all the meshes that share them. */
+typedef struct named_pose {
+    mesh_pose pose;
+    uint64_t name;
+    uint32_t joint_count;
+} named_pose;
+
+static bool add_joints(const ochre_hooks *hooks, deformation_queue *queue, pose_list *list, const named_pose *named,
+                       uint32_t *first_row)
 {
-    for (uint32_t joint = 0; joint < count; joint++, rows += 3) {
-        const float *m = joints[joint].m;
-        lanes first = __builtin_shufflevector(*(const lanes *)m, *(const lanes *)(m + 1), 0, 1, 2, 7);
-        lanes second = __builtin_shufflevector(*(const lanes *)(m + 4), *(const lanes *)(m + 8), 1, 2, 4, 5);
-        lanes third = __builtin_shufflevector(*(const lanes *)(m + 10), *(const lanes *)(m + 11), 0, 5, 6, 7);
-        rows[0] = first;
-        rows[1] = second;
-        rows[2] = third;
-    }
+    if (list == &queue->present || !pose_rows_find(&queue->last, named->name, first_row))
+        return pose_rows_add_joints(hooks, &list->poses, named->name, named->pose.joints, named->joint_count,
+                                    first_row);
+    *first_row |= ROW_OF_LAST_FRAME;
+    queue->uses_last = true;
+    return true;
 }
 
 static ochre_result add_job(ochre_context *gfx, pose_list *list, const mesh *mesh, const mesh_record *rest,
-                            mesh_pose pose)
+                            const named_pose *named)
 {
-    const deformation_queue *queue = &gfx->scene->queue.deformations;
-    uint32_t joint_count = pose.joints ? mesh->joint_count : 0;
+    deformation_queue *queue = &gfx->scene->queue.deformations;
+    const mesh_pose *pose = &named->pose;
     uint32_t groups = divide_up(mesh->vertex_count, DEFORM_GROUP_SIZE);
     if (groups > UINT32_MAX / DEFORM_GROUP_SIZE - queue->present.group_count - queue->past.group_count)
         return FAIL(&gfx->hooks, OCHRE_ERROR_LIMIT, "a frame cannot deform more than %u vertices", UINT32_MAX);
-    if (!ARRAY_RESERVE(&gfx->hooks, &list->rows, (size_t)list->rows.count + 3 * joint_count + pose.weight_count))
+    uint32_t first_joint_row = 0;
+    if (pose->joints && !add_joints(&gfx->hooks, queue, list, named, &first_joint_row)) return OCHRE_ERROR_MEMORY;
+    uint32_t first_morph_row = list->poses.rows.count;
+    if (!pose_rows_add_weights(&gfx->hooks, &list->poses, pose->weights, pose->weight_count) ||
+        !ARRAY_RESERVE(&gfx->hooks, &list->jobs, list->jobs.count + 1))
         return OCHRE_ERROR_MEMORY;
 
-    deform_job job = {
+    list->jobs.items[list->jobs.count++] = (deform_job){
         .vertices = rest->vertices,
         .tangents = list == &queue->present && rest->flags & MESH_TANGENTS ? rest->tangents : 0,
         .influences = mesh->influences,
         .morphs = mesh->morphs,
         .vertex_count = mesh->vertex_count,
         .first_group = list->group_count,
-        .first_joint_row = list->rows.count,
-        .influence_count = pose.joints ? mesh->geometry.influence_count : 0,
-        .first_morph_row = list->rows.count + 3 * joint_count,
+        .first_joint_row = first_joint_row,
+        .influence_count = pose->joints ? mesh->geometry.influence_count : 0,
+        .first_morph_row = first_morph_row,
+        .morph_count = list->poses.rows.count - first_morph_row,
     };
-    store_joints(pose.joints, joint_count, (lanes *)&list->rows.items[job.first_joint_row]);
-    for (uint32_t i = 0; i < pose.weight_count; i++)
-        if (pose.weights[i] != 0)
-            list->rows.items[job.first_morph_row + job.morph_count++] = (vec4){(float)i, pose.weights[i]};
-    if (!ARRAY_PUSH(&gfx->hooks, &list->jobs, job)) return OCHRE_ERROR_MEMORY;
-    list->rows.count = job.first_morph_row + job.morph_count;
     list->group_count += groups;
     return OCHRE_OK;
 }
 
-/* The same pose gives the same version, so that a figure standing still keeps its shadow maps. */
-static uint32_t pose_version(uint32_t mesh_version, const vec4 *rows, uint32_t count)
+/* Of the list's last job. The same pose gives the same version, so that a figure standing still keeps its shadow maps.
+ */
+static uint32_t pose_version(uint32_t mesh_version, const pose_list *list, const named_pose *named,
+                             const pose_names *names)
 {
-    uint64_t hash = mesh_version;
-    for (uint32_t i = 0; i < count; i++) {
-        uint64_t words[2];
-        memcpy(words, &rows[i], sizeof words);
-        /* A product keeps only the parity of a top bit, so two sign changes would cancel without the shifts. */
-        hash = (hash << 23 | hash >> 41) + (words[0] ^ words[0] >> 32) * 0x9e3779b97f4a7c15u +
-               (words[1] ^ words[1] >> 32) * 0xc2b2ae3d27d4eb4fu;
-    }
+    const deform_job *job = &list->jobs.items[list->jobs.count - 1];
+    const lanes *rows = (const lanes *)list->poses.rows.items;
+    uint64_t hash = hash_mix(mesh_version);
+    if (named->pose.joints)
+        hash += names ? names->version : lanes_hash(rows + job->first_joint_row, 3 * named->joint_count);
+    if (job->morph_count) hash = hash_mix(hash) + lanes_hash(rows + job->first_morph_row, job->morph_count);
     return (uint32_t)hash_mix(hash);
 }
 
@@ -127,7 +124,8 @@ static uint32_t pose_version(uint32_t mesh_version, const vec4 *rows, uint32_t c
 static void follow_skeleton(const mesh *mesh, const ochre_mat4 *joints, mesh_record *posed)
 {
     for (uint32_t i = 0; i < mesh->joint_count; i++) {
-        uint32_t joint = (mesh->main_joint + i) % mesh->joint_count;
+        uint32_t joint = mesh->main_joint + i;
+        if (joint >= mesh->joint_count) joint -= mesh->joint_count;
         ochre_vec3 x = ochre_mat4_column(joints[joint], 0);
         ochre_vec3 y = ochre_mat4_column(joints[joint], 1);
         ochre_vec3 z = ochre_mat4_column(joints[joint], 2);
@@ -145,8 +143,8 @@ static ochre_result skip(ochre_context *gfx, const char *reason, uint32_t number
     return OCHRE_ERROR_ARGUMENT;
 }
 
-ochre_result deformation_add(ochre_context *gfx, const mesh *mesh, const ochre_draw_options *options, uint32_t *record,
-                             ochre_box *bounds)
+ochre_result deformation_add(ochre_context *gfx, const mesh *mesh, const ochre_draw_options *options,
+                             const pose_names *names, uint32_t *record, ochre_box *bounds)
 {
     mesh_pose now = {mesh->joint_count ? options->joints : NULL, options->morph_weights,
                      options->morph_weights ? MIN(options->morph_weight_count, mesh->geometry.morph_count) : 0};
@@ -156,8 +154,7 @@ ochre_result deformation_add(ochre_context *gfx, const mesh *mesh, const ochre_d
     if (!changes_anything(now) && !changes_anything(before)) return OCHRE_OK;
     if (now.joints && options->joint_count < mesh->joint_count)
         return skip(gfx, "it gives too few matrices for a mesh that uses", mesh->joint_count);
-    if (now.joints) prefetch(now.joints, mesh->joint_count * sizeof(ochre_mat4));
-    if (before.joints != now.joints) prefetch(before.joints, mesh->joint_count * sizeof(ochre_mat4));
+    if (now.joints && !names) prefetch(now.joints, mesh->joint_count * sizeof(ochre_mat4));
     if (!deformation_bounds(mesh, now, bounds))
         return skip(gfx, "a matrix or a morph weight is not finite in its pose of", mesh->joint_count);
 
@@ -168,11 +165,12 @@ ochre_result deformation_add(ochre_context *gfx, const mesh *mesh, const ochre_d
         .past_group = queue->past.group_count,
         .has_past = before.joints != now.joints || before.weights != now.weights,
     };
-    uint32_t first_row = queue->present.rows.count;
-    TRY(add_job(gfx, &queue->present, mesh, &posed, now));
-    if (place.has_past) TRY(add_job(gfx, &queue->past, mesh, &posed, before));
-    posed.header.version = pose_version(posed.header.version, queue->present.rows.items + first_row,
-                                        queue->present.rows.count - first_row);
+    uint32_t joint_count = names ? options->joint_count : mesh->joint_count;
+    named_pose present = {now, names ? names->present : 0, joint_count};
+    named_pose past = {before, names ? names->past : 0, joint_count};
+    TRY(add_job(gfx, &queue->present, mesh, &posed, &present));
+    if (place.has_past) TRY(add_job(gfx, &queue->past, mesh, &posed, &past));
+    posed.header.version = pose_version(posed.header.version, &queue->present, &present, names);
     if (now.joints) follow_skeleton(mesh, now.joints, &posed);
     record_set_bounds(&posed, *bounds);
     TRY(records_add_temporary(&gfx->resources.mesh_records, &posed, &place.record));
@@ -183,12 +181,18 @@ ochre_result deformation_add(ochre_context *gfx, const mesh *mesh, const ochre_d
 static void clear_list(pose_list *list)
 {
     list->jobs.count = 0;
-    list->rows.count = 0;
+    pose_rows_clear(&list->poses);
     list->group_count = 0;
 }
 
 void deformation_clear(deformation_queue *queue)
 {
+    if (queue->present.poses.name_count) {
+        pose_rows spare = queue->last;
+        queue->last = queue->present.poses;
+        queue->present.poses = spare;
+    }
+    queue->uses_last = false;
     clear_list(&queue->present);
     clear_list(&queue->past);
     queue->records.count = 0;
@@ -197,8 +201,9 @@ void deformation_clear(deformation_queue *queue)
 void deformation_free(const ochre_hooks *hooks, deformation_queue *queue)
 {
     memory_free(hooks, queue->present.jobs.items);
-    memory_free(hooks, queue->present.rows.items);
+    pose_rows_free(hooks, &queue->present.poses);
     memory_free(hooks, queue->past.jobs.items);
-    memory_free(hooks, queue->past.rows.items);
+    pose_rows_free(hooks, &queue->past.poses);
+    pose_rows_free(hooks, &queue->last);
     memory_free(hooks, queue->records.items);
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "resources/mesh.h"
-#include "shared/deform.h"
+#include "scene/pose_rows.h"
 
 #include <ochre/draw.h>
 
@@ -13,9 +13,19 @@ typedef struct mesh_pose {
     uint32_t weight_count;
 } mesh_pose;
 
+/* What a player knows of a draw's joints, which spares copying and hashing them. Draws that give one name have the same
+ * joints, and the same count of them. */
+typedef struct pose_names {
+    uint64_t present, past;
+    uint64_t version; /* follows the present joints' values alone */
+} pose_names;
+
+/* In a past job's first joint row: it is among the last frame's rows. */
+#define ROW_OF_LAST_FRAME 0x80000000u
+
 typedef struct pose_list {
     ARRAY(deform_job) jobs;
-    ARRAY(vec4) rows;
+    pose_rows poses;
     uint32_t group_count;
 } pose_list;
 
@@ -29,14 +39,16 @@ typedef struct posed_record {
 /* Last frame's poses are kept apart, because only a frame that needs motion vectors sends them to the GPU. */
 typedef struct deformation_queue {
     pose_list present, past;
+    pose_rows last; /* the last frame's present poses, among which most past ones are */
+    bool uses_last;
     ARRAY(posed_record) records;
 } deformation_queue;
 
 /* A box that holds the posed mesh, found without visiting a vertex. False if the pose is not finite. */
 bool deformation_bounds(const mesh *mesh, mesh_pose pose, ochre_box *out);
 
-/* Replaces `record` and `bounds` if the options pose the mesh. */
-ochre_result deformation_add(ochre_context *gfx, const mesh *mesh, const ochre_draw_options *options, uint32_t *record,
-                             ochre_box *bounds);
+/* Replaces `record` and `bounds` if the options pose the mesh. `names` may be null. */
+ochre_result deformation_add(ochre_context *gfx, const mesh *mesh, const ochre_draw_options *options,
+                             const pose_names *names, uint32_t *record, ochre_box *bounds);
 void deformation_clear(deformation_queue *queue);
 void deformation_free(const ochre_hooks *hooks, deformation_queue *queue);

@@ -59,22 +59,43 @@ ochre_result queue_refuse_transform(ochre_context *gfx, call_site site)
 }
 
 static ochre_result apply_options(ochre_context *gfx, const mesh *mesh, const ochre_mat4 *world_from_mesh,
-                                  const ochre_draw_options *options, instance *placed, ochre_box *bounds)
+                                  const ochre_draw_options *options, const pose_names *names, instance *placed,
+                                  ochre_box *bounds)
 {
     if (queue_needs_extra(&gfx->scene->queue, options))
         TRY(queue_add_extra(gfx, world_from_mesh, options, &placed->extra));
-    return deformation_add(gfx, mesh, options, &placed->mesh, bounds);
+    return deformation_add(gfx, mesh, options, names, &placed->mesh, bounds);
 }
 
-/* Inlined, so that a plain draw carries none of the code for options. */
-__attribute__((always_inline)) static inline void draw(ochre_context *gfx, call_site site, ochre_mesh mesh_handle,
-                                                       ochre_material material_handle,
-                                                       const ochre_mat4 *world_from_mesh, uint32_t id,
-                                                       const ochre_draw_options *options)
+/* Writes the next instance, for which there is room, but does not count it. */
+static inline instance *write_instance(ochre_context *gfx, scene_queue *queue, const mesh *mesh,
+                                       const material *material, const ochre_mat4 *world_from_mesh, uint32_t id)
+{
+    uint32_t mesh_record = records_latest(&gfx->resources.mesh_records, mesh->record);
+    uint32_t material_record = records_latest(&gfx->resources.material_records, material->record);
+    instance *placed = &queue->instances[queue->instance_count];
+    __builtin_prefetch(placed + PREFETCHED_INSTANCES, 1);
+    rows_from_matrix(world_from_mesh, placed->rows);
+    placed->mesh = mesh_record;
+    placed->material = material_record;
+    placed->id = id;
+    placed->extra = 0;
+    return placed;
+}
+
+static inline void count_instance(ochre_context *gfx, scene_queue *queue)
+{
+    queue->instance_count++;
+    queue->load.instances++;
+    gfx->resources.queued.exist = true;
+}
+
+/* Not inlined, so that a plain draw saves no registers for it. */
+__attribute__((noinline)) static void draw_any(ochre_context *gfx, call_site site, const mesh *mesh,
+                                               const material *material, const ochre_mat4 *world_from_mesh,
+                                               const ochre_draw_options *options, const pose_names *names)
 {
     scene_queue *queue = &gfx->scene->queue;
-    const mesh *mesh = pool_get(&gfx->resources.meshes, mesh_handle.id);
-    const material *material = material_or_default(gfx, material_handle);
     if (!mesh || !material) {
         frame_report(gfx, OCHRE_ERROR_ARGUMENT, "%sa draw is skipped: its %s is null, destroyed or another context's",
                      prefix_of(site).text, mesh ? "material" : "mesh");
@@ -83,45 +104,69 @@ __attribute__((always_inline)) static inline void draw(ochre_context *gfx, call_
     if (mesh->meshlet_count == 0) return;
     if (queue->instance_count == queue->instance_capacity && !frame_check(gfx, grow_instances(gfx))) return;
 
-    instance *placed = &queue->instances[queue->instance_count];
-    __builtin_prefetch(placed + PREFETCHED_INSTANCES, 1);
-    rows_from_matrix(world_from_mesh, placed->rows);
-    placed->mesh = records_latest(&gfx->resources.mesh_records, mesh->record);
-    placed->material = records_latest(&gfx->resources.material_records, material->record);
-    placed->id = id;
-    placed->extra = 0;
+    instance *placed = write_instance(gfx, queue, mesh, material, world_from_mesh, options ? options->id : 0);
     ochre_box bounds = mesh->bounds;
-    if (options && !frame_check(gfx, apply_options(gfx, mesh, world_from_mesh, options, placed, &bounds))) return;
+    if (options && !frame_check(gfx, apply_options(gfx, mesh, world_from_mesh, options, names, placed, &bounds)))
+        return;
     wide_box world_bounds = placed_wide_box(world_from_mesh, options ? &bounds : &mesh->bounds);
     if (!wide_box_is_finite(world_bounds)) {
         queue_refuse_transform(gfx, site);
         return;
     }
-    queue->instance_count++;
-    queue->load.instances++;
-    gfx->resources.queued.exist = true;
+    count_instance(gfx, queue);
     workload_add(&queue->load, mesh, material, 1, world_bounds);
+}
+
+/* Takes a draw that has nothing special and lies among those before it, as nearly all of a large number do. */
+__attribute__((always_inline)) static inline bool draw_plain(ochre_context *gfx, const mesh *mesh,
+                                                             const material *material,
+                                                             const ochre_mat4 *world_from_mesh, uint32_t id)
+{
+    scene_queue *queue = &gfx->scene->queue;
+    if (!mesh || !material || !workload_is_plain(mesh, material) || queue->instance_count == queue->instance_capacity ||
+        !islands_hold(&queue->load.islands, spread_box_transform(world_from_mesh, &mesh->spread_bounds),
+                      material->bins[ROLE_SHADOW] != NO_BIN))
+        return false;
+    write_instance(gfx, queue, mesh, material, world_from_mesh, id);
+    count_instance(gfx, queue);
+    workload_add_to_bins(&queue->load, mesh, material, (bin_load){mesh->meshlet_count, mesh->triangle_count});
+    return true;
 }
 
 void ochre_draw_mesh(ochre_context *gfx, ochre_mesh mesh, ochre_material material, ochre_mat4 world_from_mesh)
 {
-    draw(gfx, (call_site){0}, mesh, material, &world_from_mesh, 0, NULL);
+    const struct mesh *shape = pool_get(&gfx->resources.meshes, mesh.id);
+    const struct material *look = material_or_default(gfx, material);
+    if (!draw_plain(gfx, shape, look, &world_from_mesh, 0))
+        draw_any(gfx, (call_site){0}, shape, look, &world_from_mesh, NULL, NULL);
+}
+
+void queue_draw(ochre_context *gfx, ochre_mesh mesh, ochre_material material, const ochre_mat4 *world_from_mesh,
+                const ochre_draw_options *options, const pose_names *names)
+{
+    if (options && queue_dissolves(&gfx->scene->queue, options->dissolve) &&
+        !frame_check(gfx, material_dissolving(gfx, options->dissolve, &material)))
+        return;
+    draw_any(gfx, (call_site){0}, pool_get(&gfx->resources.meshes, mesh.id), material_or_default(gfx, material),
+             world_from_mesh, options, names);
 }
 
 void ochre_draw_mesh_with(ochre_context *gfx, ochre_mesh mesh, ochre_material material, ochre_mat4 world_from_mesh,
                           const ochre_draw_options *options)
 {
-    if (options && queue_dissolves(&gfx->scene->queue, options->dissolve) &&
-        !frame_check(gfx, material_dissolving(gfx, options->dissolve, &material)))
-        return;
-    draw(gfx, (call_site){0}, mesh, material, &world_from_mesh, options ? options->id : 0, options);
+    queue_draw(gfx, mesh, material, &world_from_mesh, options, NULL);
 }
 
 void ochre_draw_meshes(ochre_context *gfx, const ochre_batch_item *items, uint32_t count)
 {
     if (count && !items) frame_report(gfx, OCHRE_ERROR_ARGUMENT, "%s: the array is null", __func__);
-    for (uint32_t i = 0; items && i < count; i++)
-        draw(gfx, THIS_CALL_AT(i), items[i].mesh, items[i].material, &items[i].world_from_mesh, items[i].id, NULL);
+    for (uint32_t i = 0; items && i < count; i++) {
+        const mesh *mesh = pool_get(&gfx->resources.meshes, items[i].mesh.id);
+        const material *material = material_or_default(gfx, items[i].material);
+        if (!draw_plain(gfx, mesh, material, &items[i].world_from_mesh, items[i].id))
+            draw_any(gfx, THIS_CALL_AT(i), mesh, material, &items[i].world_from_mesh,
+                     &(ochre_draw_options){.id = items[i].id}, NULL);
+    }
 }
 
 void ochre_add_occluder(ochre_context *gfx, ochre_mesh mesh, ochre_mat4 world_from_mesh)

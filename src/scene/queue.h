@@ -74,6 +74,10 @@ static inline bool queue_dissolves(const scene_queue *queue, float dissolve)
     return dissolve != 0 || queue->range.fade > 0;
 }
 
+/* ochre_draw_mesh_with, for a pose that may have names. */
+void queue_draw(ochre_context *gfx, ochre_mesh mesh, ochre_material material, const ochre_mat4 *world_from_mesh,
+                const ochre_draw_options *options, const pose_names *names);
+
 /* Gives its index among the frame's. */
 ochre_result queue_add_extra(ochre_context *gfx, const ochre_mat4 *world_from_mesh, const ochre_draw_options *options,
                              uint32_t *index);
@@ -81,8 +85,15 @@ ochre_result queue_add_extra(ochre_context *gfx, const ochre_mat4 *world_from_me
 /* Reports a draw whose transform is not finite. */
 ochre_result queue_refuse_transform(ochre_context *gfx, call_site site);
 
-/* Adds a batch's draws to the queue's summary. A null transform leaves them where they are. */
-void queue_count_batch(ochre_context *gfx, const batch *batch, const ochre_mat4 *world_from_batch);
+/* All but its islands. A null transform leaves it where it is. */
+static inline void queue_count_batch(scene_queue *queue, queued_draws *queued, const batch *batch,
+                                     const ochre_mat4 *world_from_batch)
+{
+    queued->batch_count++;
+    queued->exist = true;
+    queue->has_moved |= batch->moves.count > 0;
+    workload_merge(&queue->load, &batch->load, world_from_batch);
+}
 
 /* Whether anything in it is measured from the scene's origin. Suns and 2D are not. */
 bool queue_has_places(const scene_queue *queue);

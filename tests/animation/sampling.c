@@ -39,6 +39,28 @@ static void rotations_turn_evenly_and_the_short_way(void **state)
     }
 }
 
+/* Rotations are sampled and composed four at a time. One of these is too wide for the series. */
+static void each_link_of_a_chain_turns_by_its_own_keys(void **state)
+{
+    test_gltf *file = *state;
+    const float degrees[] = {10, 20, 120, 30, -40, 50};
+    ADD_FLOATS(file, "SCALAR", 0, 1);
+    for (int i = 0; i < 6; i++)
+        ADD_FLOATS(file, "VEC4", ABOUT_Z(0), ABOUT_Z(degrees[i]));
+#define LINK(i) SAMPLER(0, i, LINEAR)
+#define TURN(i) CHANNEL(i, i, rotation)
+    assert_ok(test_gltf_read(
+        file, "'nodes':[{'children':[1]},{'children':[2]},{'children':[3]},{'children':[4]},{'children':[5]},{}],"
+              "'animations':[" CLIP(LINK(1) "," LINK(2) "," LINK(3) "," LINK(4) "," LINK(5) "," LINK(6),
+                                    TURN(0) "," TURN(1) "," TURN(2) "," TURN(3) "," TURN(4) "," TURN(5)) "]"));
+    pose_at(file, 0, 0.25f);
+    float total = 0;
+    for (uint32_t i = 0; i < 6; i++) {
+        total += degrees[i] / 4;
+        assert_turned(file, i, total);
+    }
+}
+
 static void splines_use_their_tangents(void **state)
 {
     test_gltf *file = *state;
@@ -149,6 +171,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         gltf_test(uneven_keys_are_interpolated_stepped_and_clamped),
         gltf_test(rotations_turn_evenly_and_the_short_way),
+        gltf_test(each_link_of_a_chain_turns_by_its_own_keys),
         gltf_test(splines_use_their_tangents),
         gltf_test(morph_weights_come_from_the_file_a_clip_or_the_hand),
         gltf_test(pointers_drive_nodes_lights_cameras_materials_and_visibility),

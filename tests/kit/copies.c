@@ -1,4 +1,4 @@
-/* Copies of models and batches, and models in batches, against the same parts queued one by one. */
+/* Copies of models and batches, models in batches, and crowds, against the same parts queued one by one. */
 #include "base/common.h"
 #include "support/attachments.h"
 #include "support/gltf.h"
@@ -229,6 +229,20 @@ static void bad_copies_are_reported_and_a_destroyed_model_finishes_its_frame(voi
     check_renders_as(street, expected);
 }
 
+/* One that lies within the draws before it takes a shorter way. */
+static void a_bad_draw_is_reported_among_good_ones(void **state)
+{
+    street *street = *state;
+    const float values[] = {NAN, INFINITY, -INFINITY};
+    for (int i = 0; i < 12; i++) {
+        ochre_mat4 bad = placed_at(0, 0, 0, 0.5f);
+        bad.m[4 * (i % 4) + i % 3] = values[i / 4];
+        ochre_draw_mesh(street->gfx, street->stage->cube, (ochre_material){0}, placed_at(0, 0, 0, 1));
+        ochre_draw_mesh(street->gfx, street->stage->cube, (ochre_material){0}, bad);
+        assert_frame_fails(street->stage, OCHRE_ERROR_ARGUMENT, "transform is not finite");
+    }
+}
+
 static void a_batch_holds_models_through_its_edits(void **state)
 {
     street *street = *state;
@@ -376,6 +390,74 @@ static void a_moved_batch_takes_its_shadow_along(void **state)
     }
 }
 
+static ochre_vec3 place_of_figure(uint32_t index, int frame)
+{
+    uint32_t row = index / 8;
+    float step = (float)(frame * (int)(index % 3)) / 64;
+    return ochre_v3((float)(index % 8) / 4 - 0.9f + step, (float)row / 4 - 0.9f, 0);
+}
+
+/* Two parts share the skin. The second is drawn a little higher by its morph. */
+static void draw_figure(const street *street, ochre_model model, ochre_player *player, uint32_t index, int frame)
+{
+    if (player) {
+        ochre_draw_model_with(street->gfx, model, ochre_mat4_identity(), &(ochre_model_options){player, .id = index});
+        return;
+    }
+    ochre_vec3 now = place_of_figure(index, frame);
+    ochre_vec3 before = place_of_figure(index, frame - 1);
+    const ochre_mat4 joints[] = {placed_at(now.x, now.y, 0, 0.125f), placed_at(before.x, before.y, 0, 0.125f)};
+    for (uint32_t part = 0; part < 2; part++) {
+        ochre_draw_options pose = {.id = index, .joints = joints, 1, &(float){0.5f}, part, &joints[frame > 0]};
+        ochre_draw_mesh_with(street->gfx, ochre_model_mesh(street->gfx, model, part),
+                             ochre_model_material(street->gfx, model, part, NULL), ochre_mat4_identity(), &pose);
+    }
+}
+
+/* A player's past pose is taken from the frame before, unless that did not draw it. */
+static void a_crowd_has_the_poses_and_the_motion_of_its_joints(void **state)
+{
+    enum {
+        FIGURES = 64,
+        FRAMES = 4
+    };
+    street *street = *state;
+    ADD_BYTES(street->file, "VEC4", 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
+    ADD_FLOATS(street->file, "VEC4", 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0);
+    ADD_FLOATS(street->file, "VEC3", 0, 1, 0, 0, 1, 0, 0, 1, 0, 0, 1, 0);
+    assert_ok(test_gltf_read(
+        street->file,
+        "'nodes':[{'mesh':0,'skin':0},{'mesh':1,'skin':0},{}],'skins':[{'joints':[2]}],'meshes':["
+        "{'primitives':[{'mode':5,'attributes':{'POSITION':0,'JOINTS_0':1,'WEIGHTS_0':2}}]},{'weights':[0.5],"
+        "'primitives':[{'mode':5,'attributes':{'POSITION':0,'JOINTS_0':1,'WEIGHTS_0':2},'targets':[{'POSITION':3}]}]}"
+        "]"));
+    ochre_model model;
+    assert_ok(ochre_model_create(street->gfx, street->file->asset, &model));
+    ochre_player *players[FIGURES];
+    for (uint32_t i = 0; i < FIGURES; i++)
+        assert_ok(ochre_player_create(street->file->contents, &players[i]));
+
+    outcome seen[FRAMES];
+    for (int frame = 0; frame < FRAMES; frame++) {
+        ochre_player_advance_all(players, FIGURES, 0);
+        for (uint32_t i = 0; i < FIGURES; i++) {
+            ochre_transform local = {place_of_figure(i, frame), ochre_quat_identity(), {0.125f, 0.125f, 0.125f}};
+            assert_ok(ochre_player_set_node(players[i], 2, local));
+            assert_near(ochre_player_node_matrix(players[i], 2).m[12], local.position.x, 0);
+            if (frame != 2 || i % 5) draw_figure(street, model, players[i], i, frame);
+        }
+        seen[frame] = render(street);
+    }
+    for (int frame = 0; frame < FRAMES; frame++) {
+        for (uint32_t i = 0; i < FIGURES; i++)
+            if (frame != 2 || i % 5) draw_figure(street, model, NULL, i, frame);
+        check_renders_as(street, seen[frame]);
+    }
+    for (uint32_t i = 0; i < FIGURES; i++)
+        ochre_player_destroy(players[i]);
+    ochre_model_destroy(street->gfx, model);
+}
+
 #define street_test(function) cmocka_unit_test_setup_teardown(function, street_begin, street_end)
 
 int main(void)
@@ -384,11 +466,13 @@ int main(void)
         street_test(copies_equal_their_parts_with_every_option_and_among_other_draws),
         street_test(copies_cast_the_shadows_of_their_parts_and_keep_their_maps),
         street_test(bad_copies_are_reported_and_a_destroyed_model_finishes_its_frame),
+        street_test(a_bad_draw_is_reported_among_good_ones),
         street_test(a_batch_holds_models_through_its_edits),
         street_test(a_batch_refuses_bad_models_and_tints),
         street_test(a_small_batch_follows_the_transform_of_the_whole),
         street_test(a_large_batch_follows_the_transform_of_the_whole),
         street_test(a_moved_batch_takes_its_shadow_along),
+        street_test(a_crowd_has_the_poses_and_the_motion_of_its_joints),
     };
     return cmocka_run_group_tests(tests, stage_setup, stage_teardown);
 }

@@ -181,6 +181,7 @@ static bool group_channels(asset_builder *builder, const void *owner, clip_keys 
     uint32_t first = 0;
     for (uint32_t i = 0; i < count; i++) {
         slots[i] = channels[i].slot;
+        keys->slot_set += hash_mix(slots[i] + 1);
         if (i + 1 < count && share_keys(&channels[i], &channels[i + 1])) continue;
         if (!make_group(builder, owner, channels + first, i + 1 - first, groups++)) return false;
         first = i + 1;
