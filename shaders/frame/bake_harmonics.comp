@@ -11,8 +11,9 @@ ARGS(bake_args);
 #include "lib/screen.glsl"
 #include "lighting/probes.glsl"
 
-// Alpha is the solid angle that the sum covers, up to a factor.
-shared vec4 partial_sums[HARMONIC_COUNT][HARMONICS_GROUP_SIZE];
+// By channel, since a vec3 may be padded, and more shared memory would leave room for fewer workgroups.
+shared float partial_sums[HARMONIC_COUNT][3][HARMONICS_GROUP_SIZE];
+shared float partial_angles[HARMONICS_GROUP_SIZE]; // the solid angle that each sum covers, up to a factor
 
 void sum_own_texels(uint cell, uint lane)
 {
@@ -37,7 +38,9 @@ void sum_own_texels(uint cell, uint lane)
         sums[8] += last * light;
     }
     for_unrolled (uint term = 0; term < HARMONIC_COUNT; term++)
-        partial_sums[term][lane] = vec4(sums[term], covered);
+        for_unrolled (uint channel = 0; channel < 3; channel++)
+            partial_sums[term][channel][lane] = sums[term][channel];
+    partial_angles[lane] = covered;
 }
 
 float distance_seen(view seen, vec2 place)
@@ -68,6 +71,6 @@ void main()
     if (lane == face) args.sights.at[gl_WorkGroupID.x].distances[face] = distances;
     vec4 sum = vec4(0);
     for (uint i = 0; i < HARMONICS_GROUP_SIZE; i++)
-        sum += partial_sums[lane][i];
+        sum += vec4(partial_sums[lane][0][i], partial_sums[lane][1][i], partial_sums[lane][2][i], partial_angles[i]);
     args.sights.at[gl_WorkGroupID.x].sums[lane] = sum.rgb * (4 * PI / sum.a);
 }

@@ -20,6 +20,10 @@ layout(constant_id = 0) const uint FEATURES = 0;
 #define HAS(feature) ((FEATURES & (feature)) != 0)
 #define MODE (FEATURES >> FEATURE_MODE_SHIFT)
 
+// Intel's GPUs have 128 registers a thread, and their compiler keeps much of a loop's body alive all round it. Kernels
+// then give up some ways of hiding latency, with the same results.
+layout(constant_id = 1) const bool FEW_REGISTERS = false;
+
 #define for_unrolled [[unroll]] for
 #define for_rolled [[dont_unroll]] for
 

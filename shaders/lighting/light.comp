@@ -46,11 +46,8 @@ void main()
         if (turn < TURNS && is_inside(seen, pixel.xy)) depths[turn] = load_depth(args.gbuffer, pixel);
     }
     uint turn = 0;
-    [[dont_unroll]] do
-    {
+    do {
         if (depths.x != FOLLOWER) light_pixel(seen, PIXEL_OF_TURN(turn), depths.x);
         depths = depths.yzww;
-    }
-    while (++turn < TURNS)
-        ;
+    } while (HAS_TURN(++turn, seen.size.y));
 }

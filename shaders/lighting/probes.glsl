@@ -100,6 +100,11 @@ vec3 beside_walls(grid_record grid, vec3 cell, vec3 normal)
     return min(moved, grid.last_cell);
 }
 
+float channel_light(grid_record grid, vec3 cell, uint channel, vec4 low, vec4 high)
+{
+    return dot(low, grid_run(grid, cell, 2 * channel)) + dot(high, grid_run(grid, cell, 2 * channel + 1));
+}
+
 // Over pi. Ramamoorthi and Hanrahan, "An Efficient Representation for Irradiance Environment Maps", 2001.
 vec4 grid_irradiance(vec3 position, vec3 normal)
 {
@@ -116,9 +121,12 @@ vec4 grid_irradiance(vec3 position, vec3 normal)
         float last;
         harmonic_shapes(normal, low, high, last);
         vec3 light = last * grid_run(grid, cell, GRID_SHARED_RUN).rgb;
-        for_unrolled (uint channel = 0; channel < 3; channel++) {
-            light[channel] +=
-                dot(low, grid_run(grid, cell, 2 * channel)) + dot(high, grid_run(grid, cell, 2 * channel + 1));
+        if (FEW_REGISTERS) {
+            for_rolled (uint channel = 0; channel < 3; channel++)
+                light = vec3(light.gb, light.r + channel_light(grid, cell, channel, low, high));
+        } else {
+            for_unrolled (uint channel = 0; channel < 3; channel++)
+                light[channel] += channel_light(grid, cell, channel, low, high);
         }
         total += share * vec4(grid.intensity * max(light, 0.0), -1);
     }

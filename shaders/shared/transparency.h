@@ -9,6 +9,10 @@ CONSTANT(SHADED_GLASS_WORDS, 4); /* of 8 bytes; one is enough in a frame without
 /* A dispatch over the blocks of lists is this many wide. */
 CONSTANT(BLOCKS_A_ROW, 128);
 
+/* Where a thread shades one fragment, each tile's run of the pool is whole subgroups, which light their tile together.
+ */
+CONSTANT(FRAGMENTS_A_GROUP, 64);
+
 /* The mode of the compositing kernel in a frame with particles. */
 CONSTANT(KEEPS_TRANSMITTANCE, 1);
 
@@ -25,7 +29,7 @@ STRUCT(transparency_args)
     POINTER(fragment_list) lists;
     POINTER(uvec2) fragments;          /* id and depth */
     POINTER(uvec4) sums;               /* for each list of a tile that found the pool full; may be null */
-    POINTER(uvec2) shaded;             /* for each fragment, what its custom shader made of it */
+    POINTER(uvec2) shaded;             /* for each fragment, its light, unless compositing shades it */
     POINTER(transmittance_node) nodes; /* for each fragment; null without particles */
     POINTER(uvec2) results;            /* for each list, its pixel's light in halves; null without glass */
     uint is_sorted;                    /* by an earlier dispatch */

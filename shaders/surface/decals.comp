@@ -92,6 +92,18 @@ bool paint(uint index, ochre_point point, inout ochre_surface surface)
     return true;
 }
 
+// The rest of the surface is loaded again, so that it holds no registers while decals are painted.
+void store_paint(ivec3 pixel, ochre_surface painted)
+{
+    ochre_surface surface = load_surface(args.source, pixel);
+    surface.base_color = painted.base_color;
+    surface.emissive = painted.emissive;
+    surface.metallic = painted.metallic;
+    surface.roughness = painted.roughness;
+    surface.normal = painted.normal;
+    store_surface(args.result, pixel, surface);
+}
+
 void main()
 {
     ivec3 pixel = SHADING_PIXEL;
@@ -132,5 +144,5 @@ void main()
         }
         barrier();
     }
-    if (painted) store_surface(args.result, pixel, surface);
+    if (painted) store_paint(pixel, surface);
 }

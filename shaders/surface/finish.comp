@@ -31,6 +31,9 @@ void finish(view seen, ivec3 pixel)
 void main()
 {
     if (!is_own_tile()) return;
-    for_rolled (uint turn = 0; turn < TURNS; turn++)
-        finish(camera_of(gl_WorkGroupID.z), PIXEL_OF_TURN(turn));
+    view seen = camera_of(gl_WorkGroupID.z);
+    uint turn = 0;
+    do
+        finish(seen, PIXEL_OF_TURN(turn));
+    while (HAS_TURN(++turn, seen.size.y));
 }

@@ -6,9 +6,12 @@
 #include "shared/shading.h"
 #include "surface/surface.glsl"
 
-const uint TURNS = HAS(FEATURE_LOBES) ? LOBE_TURNS : 1;
+const uint TURNS = HAS(FEATURE_LOBES) && !FEW_REGISTERS ? LOBE_TURNS : 1;
 
 #define PIXEL_OF_TURN(turn) (SHADING_PIXEL + ivec3(0, (turn)*gl_NumWorkGroups.y * SHADING_ROWS, 0))
+
+// The end of a loop over turns. With one turn there is then no loop, and with more the compiler cannot unroll it.
+#define HAS_TURN(turn, height) (TURNS > 1 && (gl_WorkGroupID.y + (turn)*gl_NumWorkGroups.y) * SHADING_ROWS < (height))
 
 // The thin record is 16 bytes: base colour and occlusion; normal; metallic, roughness and these flags; face normal.
 // Emission goes straight into the HDR image, and the lobes into two more records, only for pixels that have them.

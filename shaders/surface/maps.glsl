@@ -42,6 +42,26 @@ mat2 uv_edges(mat3x2 uvs)
     return mat2(uvs[1] - uvs[0], uvs[2] - uvs[0]);
 }
 
+vec4 sample_texture(material_map map, vec3 place, vec2 change_x, vec2 change_y)
+{
+#ifdef GL_COMPUTE_SHADER
+    // Intel's compiler would take the textures in turn too, but keep each result alive all round any outer loop.
+    if (FEW_REGISTERS) {
+        uint own = map.texture_index << 8 | byte_of(map.options, 0);
+        vec4 texel = vec4(0);
+        for (uint left = 1; left != 0;) {
+            uint next = subgroupBroadcastFirst(own);
+            if (next == own)
+                texel = textureGrad(sampler2DArray(textures[next >> 8], samplers[byte_of(next, 0)]), place, change_x,
+                                    change_y);
+            left = next ^ own;
+        }
+        return texel;
+    }
+#endif
+    return textureGrad(MAP_SAMPLER(map), place, change_x, change_y);
+}
+
 vec4 sample_placed(material_map map, vec2 uv, vec2 uv_dx, vec2 uv_dy)
 {
     mat2 linear = mat2(map.u_row.xy, map.v_row.xy);
@@ -51,7 +71,7 @@ vec4 sample_placed(material_map map, vec2 uv, vec2 uv_dx, vec2 uv_dy)
         if (max(length(uv_dx * linear * size), length(uv_dy * linear * size)) > 1) map.options ^= SAMPLER_NEAREST;
     }
     linear *= has_flag(map.options, MAP_NO_MIPS) ? 0 : 1;
-    return textureGrad(MAP_SAMPLER(map), vec3(placed_uv(map, uv), 0), uv_dx * linear, uv_dy * linear);
+    return sample_texture(map, vec3(placed_uv(map, uv), 0), uv_dx * linear, uv_dy * linear);
 }
 
 vec4 sample_at(material_map map, ochre_point point)

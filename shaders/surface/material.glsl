@@ -44,10 +44,9 @@ float transmission_at(uint material, ochre_point point)
     return MATERIAL.transmission * sample_map(material, MAP_TRANSMISSION, point).r;
 }
 
-// The formulas of the KHR_materials extensions.
-void add_lobes(placed_meshlet placed, ochre_point point, inout ochre_surface surface)
+// The formulas of the KHR_materials extensions. `scale` is from the mesh's units to the world's.
+void add_lobes(uint material, float scale, ochre_point point, inout ochre_surface surface)
 {
-    uint material = placed.draw.material;
     surface.layered = true;
     vec3 specular_color = MATERIAL.specular_color * sample_map(material, MAP_SPECULAR_COLOR, point).rgb;
     surface.reflectance = min(square((MATERIAL.ior - 1) / (MATERIAL.ior + 1)) * specular_color, 1.0);
@@ -76,8 +75,7 @@ void add_lobes(placed_meshlet placed, ochre_point point, inout ochre_surface sur
     }
 
     float thickness = sample_map(material, MAP_THICKNESS, point).g;
-    surface.thickness =
-        MATERIAL.thickness * thickness * mean_scale(placed) * frame.meshes.at[placed.draw.mesh].pose_scale;
+    surface.thickness = MATERIAL.thickness * thickness * scale;
     surface.transmission = transmission_at(material, point);
 
     // Subsurface light is diffuse transmission of the base colour: at most half, so that the lit side stays lit.
@@ -104,6 +102,9 @@ ochre_surface mapped_surface(placed_meshlet placed, triangle shape, vec3 weights
     needs_tangents = true;
     custom_material = material;
 #endif
+    // All that needs the triangle or its placement comes before the maps, which frees their registers.
+    float scale = lobed ? mean_scale(placed) * frame.meshes.at[placed.draw.mesh].pose_scale : 0;
+    float bulge = IS_NULL(frame.shadow_atlas) ? 0 : bulge_at(placed, shape, weights, point);
     if (needs_tangents) add_tangents(placed, shape, weights, mapped ? uv_set_of(MATERIAL.maps[MAP_NORMAL]) : 0, point);
 
     vec4 base_color = base_factor_at(placed.draw, point) * sample_map(material, MAP_BASE_COLOR, point);
@@ -112,7 +113,7 @@ ochre_surface mapped_surface(placed_meshlet placed, triangle shape, vec3 weights
     surface.base_color = base_color.rgb;
     surface.alpha = base_color.a;
     surface.face_normal = point.face_normal;
-    if (!IS_NULL(frame.shadow_atlas)) surface.bulge = bulge_at(placed, shape, weights, point);
+    surface.bulge = bulge;
     surface.metallic = MATERIAL.metallic * metallic_roughness.b;
     surface.roughness = MATERIAL.roughness * metallic_roughness.g;
     surface.normal = mapped_normal(material, MAP_NORMAL, MATERIAL.normal_scale, point, surface.roughness);
@@ -120,7 +121,7 @@ ochre_surface mapped_surface(placed_meshlet placed, triangle shape, vec3 weights
     surface.emissive = MATERIAL.emissive * sample_map(material, MAP_EMISSIVE, point).rgb;
     surface.unlit = has_flag(MATERIAL.flags, MATERIAL_UNLIT) ||
                     (HAS(FEATURE_SPREAD) && (placed.mesh_flags & (MESH_WIRE | MESH_NORMALS)) == MESH_WIRE);
-    if (lobed) add_lobes(placed, point, surface);
+    if (lobed) add_lobes(material, scale, point, surface);
 
     // Fur shades itself: it is darker towards the skin.
     if (HAS(FEATURE_SPREAD) && MATERIAL.shell_count > 0)

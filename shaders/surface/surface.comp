@@ -50,14 +50,11 @@ void main()
         depths[turn] = visible.y;
     }
     uint turn = 0;
-    [[dont_unroll]] do
-    {
+    do {
         ivec3 pixel = PIXEL_OF_TURN(turn);
         uvec2 visible = uvec2(ids.x, depths.x);
         if (is_inside(seen, pixel.xy) && takes_pixel(visible)) evaluate(seen, pixel, visible);
         ids = ids.yzww;
         depths = depths.yzww;
-    }
-    while (++turn < TURNS)
-        ;
+    } while (HAS_TURN(++turn, seen.size.y));
 }

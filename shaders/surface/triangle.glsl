@@ -62,6 +62,12 @@ vec2 barycentric_change(triangle shape, vec3 move)
 mat3x2 corner_uvs(placed_meshlet placed, triangle shape, uint set)
 {
     if (HAS(FEATURE_RARE_MAPS) && set > 1) return stored_uvs(placed.draw.mesh, set, shape.indices);
+#ifndef OCHRE_HAS_VERTEX
+    // Loading them again is cheaper than keeping them.
+    if (FEW_REGISTERS)
+        return mat3x2(vertex_uv(placed, set, shape.indices.x), vertex_uv(placed, set, shape.indices.y),
+                      vertex_uv(placed, set, shape.indices.z));
+#endif
     return set == 1 ? shape.uvs[1] : shape.uvs[0];
 }
 
@@ -148,12 +154,6 @@ ochre_point point_of(placed_meshlet placed, triangle shape, hit found)
     point.pixel = found.pixel;
     point.id = placed.draw.placement.at[0].id;
     point.color = has_colors(placed) ? shape.colors * weights : vec4(1);
-    point.uv = shape.uvs[0][0] + uv_edges(shape.uvs[0]) * weights.yz;
-    point.uv_dx = uv_edges(shape.uvs[0]) * change_x;
-    point.uv_dy = uv_edges(shape.uvs[0]) * change_y;
-    point.uv1 = shape.uvs[1][0] + uv_edges(shape.uvs[1]) * weights.yz;
-    point.uv1_dx = uv_edges(shape.uvs[1]) * change_x;
-    point.uv1_dy = uv_edges(shape.uvs[1]) * change_y;
     point.mesh = placed.draw.mesh;
     point.corner_indices = shape.indices;
     point.barycentrics = mat3x2(weights.yz, change_x, change_y);
@@ -170,6 +170,14 @@ ochre_point point_of(placed_meshlet placed, triangle shape, hit found)
         point.normal = point.front_facing ? normal : -normal;
         point.curvature = curvature_of(placed, shape);
     }
+    mat3x2 uvs = corner_uvs(placed, shape, 0);
+    point.uv = uvs[0] + uv_edges(uvs) * weights.yz;
+    point.uv_dx = uv_edges(uvs) * change_x;
+    point.uv_dy = uv_edges(uvs) * change_y;
+    uvs = corner_uvs(placed, shape, 1);
+    point.uv1 = uvs[0] + uv_edges(uvs) * weights.yz;
+    point.uv1_dx = uv_edges(uvs) * change_x;
+    point.uv1_dy = uv_edges(uvs) * change_y;
     point.tangent = vec3(0);
     point.bitangent = vec3(0);
     return point;

@@ -66,7 +66,7 @@ vec4 composite(view seen, ivec3 pixel, uint list_number, fragment_list list)
     uint place = list.first;
     for (; place < list.end && straight + largest(bent.weight) > UNSEEN; place += FRAGMENT_STRIDE) {
         uvec2 fragment = args.fragments.at[place];
-        shaded_fragment one = HAS(FEATURE_CUSTOM) && visible_shader(fragment.x) != 0
+        shaded_fragment one = FEW_REGISTERS || (HAS(FEATURE_CUSTOM) && visible_shader(fragment.x) != 0)
                                   ? load_shaded(place)
                                   : shade_fragment(fragment.x, seen, pixel);
         if (HAS(FEATURE_MULTISAMPLED)) {

@@ -96,7 +96,7 @@ void sort_fragments(view seen, ivec2 pixel, fragment_list list)
     while (round++ == 0 && level_ties(seen, pixel, list));
 }
 
-// What a custom shader made of a fragment waits under the fragment's place in the sorted pool.
+// A fragment that is shaded before compositing waits under its place in the sorted pool.
 uvec2_pointer shaded_record(uint place)
 {
     return ELEMENT(uvec2, args.shaded, place * (HAS(FEATURE_TRANSMISSION) ? SHADED_GLASS_WORDS : 1));

@@ -27,6 +27,7 @@ void main()
     uint start = scan(lane % FRAGMENT_STRIDE == 0 ? longest : 0, total) - longest + lane % FRAGMENT_STRIDE;
 
     if (lane == 0) {
+        if (FEW_REGISTERS) total += -total % FRAGMENTS_A_GROUP;
         uint first = atomicAdd(frame.counters.at[0].fragments, total);
         bool fits = budget_allows(BUDGET_FRAGMENTS, max(first + total, first), args.capacity) && first + total > first;
         if (!fits) atomicAdd(frame.counters.at[0].full_tiles, 1);

@@ -4,6 +4,7 @@
  * Recording never returns an error: after a failure commands do nothing, and gpu_submit reports it. */
 #pragma once
 
+#include "base/file.h"
 #include "shared/bindings.h"
 
 #include <ochre/export.h>
@@ -24,6 +25,8 @@ typedef struct gpu_traits {
     ochre_device_info info;
     bool atomics_64;
     bool block_compression;
+    bool wants_optimised_code; /* its driver is slow to compile any other */
+    bool few_registers;        /* FEW_REGISTERS in shaders */
     uint32_t max_image_side;
     uint32_t max_layers;
     uint32_t sample_counts; /* the sum of the counts that the hardware rasteriser can take */
@@ -35,6 +38,15 @@ const gpu_traits *gpu_get_traits(const gpu *gpu);
 
 /* OCHRE_ERROR_DEVICE once the device is lost. That was logged when it was found, and all else then fails in silence. */
 ochre_result gpu_status(const gpu *gpu);
+
+/* A file in the cache folder. Its content is given back only for the same key. Any thread may use these. */
+typedef struct gpu_cache_name {
+    const char *kind;
+    uint64_t number, key;
+} gpu_cache_name;
+
+file_bytes gpu_cache_read(const gpu *gpu, gpu_cache_name name); /* null data: there is none */
+void gpu_cache_write(const gpu *gpu, gpu_cache_name name, const void *content, size_t size);
 
 /* Memory */
 

@@ -164,7 +164,7 @@ struct gpu {
 
     VkPipelineCache pipeline_cache;
     size_t cached_size;
-    char cache_path[PATH_MAX];
+    char cache_folder[PATH_MAX];
     ARRAY(gpu_pipeline *) pipelines;
     gpu_attempt attempt;
 
@@ -212,6 +212,7 @@ void gpu_describe_needs(const gpu *gpu, ochre_vulkan_needs *out);
 
 /* tuning.c */
 ochre_raster gpu_best_raster(const VkPhysicalDeviceProperties *properties);
+bool gpu_has_few_registers(const VkPhysicalDeviceProperties *properties);
 uint64_t gpu_steps_a_part(const VkPhysicalDeviceProperties *properties);
 uint32_t gpu_subgroup_size(const VkPhysicalDeviceVulkan11Properties *v11,
                            const VkPhysicalDeviceVulkan13Properties *v13);
@@ -243,8 +244,15 @@ VkPipeline gpu_pipeline_get(gpu *gpu, const gpu_pipeline_key *key);
 /* Whether the next command is to be left out of an attempt. If so, its declarations are dropped. */
 bool gpu_attempt_skips(gpu *gpu, const gpu_pipeline_key *key);
 
+gpu_cache_name gpu_pipeline_cache_name(const gpu *gpu);
 ochre_result gpu_pipeline_cache_open(gpu *gpu, const char *folder);
 void gpu_pipeline_cache_close(gpu *gpu);
+
+/* cache_files.c */
+void gpu_cache_choose_folder(gpu *gpu, const char *folder);
+/* False if nothing is kept. */
+bool gpu_cache_path(const gpu *gpu, gpu_cache_name name, char path[PATH_MAX]);
+ochre_hooks gpu_silent_hooks(const gpu *gpu);
 
 /* code.c */
 /* Zero unless it is a kernel. */

@@ -116,8 +116,9 @@ static void compile(gpu *gpu, gpu_missing *missing)
     const gpu_pipeline_key *key = &missing->key;
     VkPipeline *out = &missing->handle;
     double start = clock_ms();
-    VkSpecializationInfo features = {1, &(VkSpecializationMapEntry){0, 0, sizeof key->features}, sizeof key->features,
-                                     &key->features};
+    const uint32_t constants[] = {key->features, gpu->physical.traits.few_registers};
+    const VkSpecializationMapEntry places[] = {{0, 0, sizeof *constants}, {1, sizeof *constants, sizeof *constants}};
+    VkSpecializationInfo features = {COUNT_OF(places), places, sizeof constants, constants};
     VkPipelineShaderStageCreateInfo stages[2] = {0};
     VkShaderStageFlagBits first_stage = key->fragment ? VK_SHADER_STAGE_VERTEX_BIT : VK_SHADER_STAGE_COMPUTE_BIT;
     VkResult result = create_stage(gpu, key->first, first_stage, &features, &stages[0]);

@@ -288,6 +288,7 @@ static void examine_limits(gpu_candidate *device)
     device->traits.max_layers = limits->maxImageArrayLayers;
     device->traits.sample_counts = limits->standardSampleLocations ? limits->framebufferNoAttachmentsSampleCounts : 1;
     device->largest_allocation = MIN(all.v11.maxMemoryAllocationSize, all.v13.maxBufferSize);
+    device->traits.wants_optimised_code = all.v12.driverID == VK_DRIVER_ID_MESA_RADV;
     device->subgroup_size = gpu_subgroup_size(&all.v11, &all.v13);
 }
 
@@ -313,6 +314,7 @@ ochre_result gpu_examine(gpu *gpu, VkPhysicalDevice handle, gpu_candidate *devic
     examine_formats(device);
     examine_queues(gpu, device);
     info->raster = device->traits.atomics_64 ? gpu_best_raster(&device->properties) : OCHRE_RASTER_HARDWARE;
+    device->traits.few_registers = gpu_has_few_registers(&device->properties);
     device->steps_a_part = gpu_steps_a_part(&device->properties);
     return OCHRE_OK;
 }

@@ -3,6 +3,7 @@
 
 enum {
     VENDOR_NVIDIA = 0x10de,
+    VENDOR_INTEL = 0x8086,
     /* NVIDIA gives each chip a block of this many PCI ids, whatever the products made of it are called. */
     IDS_A_CHIP = 0x80,
     KERNEL_SUBGROUP_SIZE = 32,
@@ -22,6 +23,11 @@ ochre_raster gpu_best_raster(const VkPhysicalDeviceProperties *properties)
     for (size_t i = 0; properties->vendorID == VENDOR_NVIDIA && i < COUNT_OF(compute_chips); i++)
         if (properties->deviceID - compute_chips[i] < IDS_A_CHIP) return OCHRE_RASTER_COMPUTE;
     return OCHRE_RASTER_HYBRID;
+}
+
+bool gpu_has_few_registers(const VkPhysicalDeviceProperties *properties)
+{
+    return properties->vendorID == VENDOR_INTEL;
 }
 
 /* About an eighth of a second, if a step takes 0.5 ns on a small integrated GPU and a small card is 8 times as fast.

@@ -1,6 +1,7 @@
 #include "shading/glsl.h"
 
 #include "base/common.h"
+#include "base/hash.h"
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "base/report.h"
@@ -29,7 +30,8 @@ void glsl_free(const ochre_hooks *hooks, gpu *gpu, gpu_code *code)
 
 enum {
     MAX_PATH = 256,
-    MAX_INCLUDE_DEPTH = 32
+    MAX_INCLUDE_DEPTH = 32,
+    MAX_CACHE_FILES = 2048,
 };
 
 typedef struct compilation {
@@ -38,6 +40,7 @@ typedef struct compilation {
     const char *private_text;
     const gpu_code *const *entries;
     shaderc_compilation_result_t results[GLSL_MAX_ENTRIES];
+    file_bytes cached[GLSL_MAX_ENTRIES]; /* in place of a result */
 } compilation;
 
 /* Includes nest, so one result for each depth is enough. */
@@ -97,16 +100,32 @@ static const glsl_file *find_entry(const char *name)
     return file;
 }
 
+static gpu_cache_name cache_name(const compilation *job, uint32_t index)
+{
+    const char *entry = job->entries[index]->name;
+    uint64_t key =
+        hash_bytes(hash_bytes(glsl_stamp, entry, strlen(entry)), job->private_text, strlen(job->private_text));
+    for (uint32_t i = 0; i < GLSL_MAX_DEFINES; i++) {
+        const char *name = job->source->defines[i];
+        if (name) key = hash_bytes(key, name, strlen(name));
+    }
+    return (gpu_cache_name){"shader", key % MAX_CACHE_FILES, key};
+}
+
 static void compile_entry(void *user, uint32_t index)
 {
     compilation *job = user;
+    const gpu *optimised_for = job->source->optimised_for;
+    if (optimised_for) job->cached[index] = gpu_cache_read(optimised_for, cache_name(job, index));
+    if (job->cached[index].data) return;
     const glsl_file *entry = find_entry(job->entries[index]->name);
     includer files = {.user_text = job->private_text};
     shaderc_compile_options_t options = shaderc_compile_options_initialize();
     if (!options) return;
     shaderc_compile_options_set_target_env(options, shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_3);
-    /* The optimiser takes 15 times as long as all the rest, and drivers do its work again. */
-    shaderc_compile_options_set_optimization_level(options, shaderc_optimization_level_zero);
+    /* The optimiser takes 15 times as long as all the rest, and most drivers do its work faster. */
+    shaderc_compile_options_set_optimization_level(options, optimised_for ? shaderc_optimization_level_performance
+                                                                          : shaderc_optimization_level_zero);
     shaderc_compile_options_set_suppress_warnings(options);
     shaderc_compile_options_set_include_callbacks(options, include, release_include, &files);
     for (uint32_t i = 0; i < GLSL_MAX_DEFINES; i++) {
@@ -146,13 +165,21 @@ static ochre_result report_errors(const ochre_hooks *hooks, const char *label, c
 
 static ochre_result collect(const ochre_hooks *hooks, const compilation *job, uint32_t index, gpu_code **out)
 {
+    file_bytes cached = job->cached[index];
+    if (cached.data) {
+        *out = glsl_adopt(hooks, job->entries[index]->name, cached.data, cached.size);
+        return *out ? OCHRE_OK : OCHRE_ERROR_MEMORY;
+    }
     shaderc_compilation_result_t result = job->results[index];
     if (!result) return FAIL(hooks, OCHRE_ERROR_MEMORY, "%s: the compiler ran out of memory", job->source->label);
     if (shaderc_result_get_compilation_status(result) != shaderc_compilation_status_success)
         return report_errors(hooks, job->source->label, shaderc_result_get_error_message(result));
     *out = glsl_adopt(hooks, job->entries[index]->name, shaderc_result_get_bytes(result),
                       shaderc_result_get_length(result));
-    return *out ? OCHRE_OK : OCHRE_ERROR_MEMORY;
+    if (!*out) return OCHRE_ERROR_MEMORY;
+    if (job->source->optimised_for)
+        gpu_cache_write(job->source->optimised_for, cache_name(job, index), (*out)->words, (*out)->size);
+    return OCHRE_OK;
 }
 
 ochre_result glsl_compile(const ochre_hooks *hooks, const glsl_source *source, const gpu_code *const *entries,
@@ -172,6 +199,7 @@ ochre_result glsl_compile(const ochre_hooks *hooks, const glsl_source *source, c
     for (uint32_t i = 0; i < count; i++) {
         if (result == OCHRE_OK) result = collect(hooks, &job, i, &out[i]);
         shaderc_result_release(job.results[i]);
+        memory_free(hooks, job.cached[i].data);
     }
     for (uint32_t i = 0; result != OCHRE_OK && i < count; i++) {
         glsl_free(hooks, NULL, out[i]);

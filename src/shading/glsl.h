@@ -15,6 +15,7 @@ typedef struct glsl_source {
     const char *label; /* the user's name for it, for messages */
     const char *text;
     const char *defines[GLSL_MAX_DEFINES]; /* names; those unused are null */
+    const gpu *optimised_for; /* null: it is not optimised. Otherwise the code is kept in its cache folder */
 } glsl_source;
 
 /* Compiles the source into each of `count` built-in entry points, such as &shader_surface_comp, side by side. If one

@@ -61,9 +61,14 @@ typedef struct file_table {
 
 static const char magic[8] = "\x89OCHRESH";
 
+static const gpu *if_it_wants_optimising(const gpu *gpu)
+{
+    return OCHRE_SHADERC && gpu && gpu_get_traits(gpu)->wants_optimised_code ? gpu : NULL;
+}
+
 static ochre_result compile(const ochre_hooks *hooks, program *program, uint32_t wanted)
 {
-    glsl_source source = {program->label, program->text, {"OCHRE_CUSTOM"}};
+    glsl_source source = {program->label, program->text, {"OCHRE_CUSTOM"}, program->optimised_for};
     for (uint32_t i = 0; i < COUNT_OF(trait_defines); i++)
         if (program->traits >> i & 1) source.defines[1 + i] = trait_defines[i];
     if (program->built_in) source.defines[1 + COUNT_OF(trait_defines)] = program->built_in->define;
@@ -91,7 +96,14 @@ static ochre_result find_written_fields(const ochre_hooks *hooks, program *progr
     static const char *const fields[] = {[LOBE_NONE] = "metallic", MATERIAL_LOBES(SURFACE_FIELD) "layered", NULL};
     const uint32_t clearness_fields = 1u << LOBE_NONE | 1u << LOBE_TRANSMISSION;
     uint32_t written;
-    TRY(spirv_find_writes(hooks, program->codes[0], functions, "ochre_surface", fields, &written));
+    /* The optimiser leaves neither functions nor names. */
+    struct program plain = *program;
+    plain.optimised_for = NULL;
+    if (program->optimised_for) plain.codes[0] = NULL;
+    TRY(compile(hooks, &plain, 1));
+    ochre_result result = spirv_find_writes(hooks, plain.codes[0], functions, "ochre_surface", fields, &written);
+    if (program->optimised_for) glsl_free(hooks, NULL, plain.codes[0]);
+    TRY(result);
     program->traits |=
         (written & clearness_fields ? PROGRAM_TRANSMISSION : 0) | (written & ~clearness_fields ? PROGRAM_LOBES : 0);
     return OCHRE_OK;
@@ -140,7 +152,8 @@ static ochre_result read_compiled(const ochre_hooks *hooks, const char *label, c
         return FAIL(hooks, OCHRE_ERROR_FORMAT, "%s: the compiled shader is damaged or cut short", label);
     TRY(read_text(hooks, bytes + sizeof header, header.label_size, bytes + text_end - header.text_size,
                   header.text_size, out));
-    if (header.stamp == glsl_stamp) return read_codes(hooks, label, bytes + text_end, size - text_end, out);
+    if (header.stamp == glsl_stamp && !out->optimised_for)
+        return read_codes(hooks, label, bytes + text_end, size - text_end, out);
     if (OCHRE_SHADERC) return OCHRE_OK;
     return FAIL(hooks, OCHRE_ERROR_UNSUPPORTED,
                 "%s: was compiled for another version of Ochre; run this version's 'ochre shader' on its source",
@@ -165,8 +178,10 @@ static ochre_result read_program(const ochre_hooks *hooks, const ochre_shader_de
 
 /* A syntax error can hide the functions, so it is looked for first. */
 static ochre_result build(const ochre_hooks *hooks, const ochre_shader_desc *desc, program *program, uint32_t wanted,
-                          ochre_raster raster)
+                          const gpu *gpu)
 {
+    ochre_raster raster = gpu ? gpu_get_traits(gpu)->info.raster : OCHRE_RASTER_COMPUTE;
+    program->optimised_for = if_it_wants_optimising(gpu);
     if (!desc) return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "a shader's description is null");
     TRY(read_program(hooks, desc, program));
     bool was_compiled = program->codes[0] != NULL;
@@ -187,19 +202,20 @@ static ochre_result keep_if_made(const ochre_hooks *hooks, ochre_result result, 
     return result;
 }
 
-ochre_result program_create(const ochre_hooks *hooks, const ochre_shader_desc *desc, ochre_raster raster,
+ochre_result program_create(const ochre_hooks *hooks, const ochre_shader_desc *desc, const gpu *gpu,
                             const program *previous, program **out)
 {
     uint32_t wanted = 0;
     for (uint32_t i = 0; previous && i < PROGRAM_ENTRY_COUNT; i++)
         wanted |= (uint32_t)(previous->codes[i] != NULL) << i;
     *out = NEW(hooks, program, 1);
-    return keep_if_made(hooks, *out ? build(hooks, desc, *out, wanted, raster) : OCHRE_ERROR_MEMORY, out);
+    return keep_if_made(hooks, *out ? build(hooks, desc, *out, wanted, gpu) : OCHRE_ERROR_MEMORY, out);
 }
 
-static ochre_result read_built_in(const ochre_hooks *hooks, const built_in_program *built_in, program *out)
+static ochre_result read_built_in(const ochre_hooks *hooks, const built_in_program *built_in, const gpu *gpu,
+                                  program *out)
 {
-    *out = (program){.built_in = built_in, .traits = built_in->traits};
+    *out = (program){.built_in = built_in, .optimised_for = if_it_wants_optimising(gpu), .traits = built_in->traits};
     TRY(read_text(hooks, built_in->define, strlen(built_in->define), "", 0, out));
     for (const gpu_code *code = built_in->codes; code < built_in->codes + PROGRAM_ENTRY_COUNT && code->name; code++)
         for (uint32_t i = 0; i < PROGRAM_ENTRY_COUNT; i++) {
@@ -210,10 +226,11 @@ static ochre_result read_built_in(const ochre_hooks *hooks, const built_in_progr
     return OCHRE_OK;
 }
 
-ochre_result program_from_built_in(const ochre_hooks *hooks, const built_in_program *built_in, program **out)
+ochre_result program_from_built_in(const ochre_hooks *hooks, const built_in_program *built_in, const gpu *gpu,
+                                   program **out)
 {
     *out = NEW(hooks, program, 1);
-    return keep_if_made(hooks, *out ? read_built_in(hooks, built_in, *out) : OCHRE_ERROR_MEMORY, out);
+    return keep_if_made(hooks, *out ? read_built_in(hooks, built_in, gpu, *out) : OCHRE_ERROR_MEMORY, out);
 }
 
 void program_destroy(const ochre_hooks *hooks, gpu *gpu, program *program)
@@ -274,8 +291,7 @@ ochre_result ochre_shader_compile(const ochre_hooks *hooks, const char *path, co
     file_bytes file;
     TRY(file_read(hooks, path, &file));
     program *program;
-    ochre_result result =
-        program_create(hooks, &(ochre_shader_desc){path, file.data, file.size}, OCHRE_RASTER_COMPUTE, NULL, &program);
+    ochre_result result = program_create(hooks, &(ochre_shader_desc){path, file.data, file.size}, NULL, NULL, &program);
     if (result == OCHRE_OK) result = compile(hooks, program, ALL_ENTRIES);
     if (result == OCHRE_OK) result = write_compiled(hooks, program, output_path);
     program_destroy(hooks, NULL, program);

@@ -19,18 +19,20 @@ typedef struct built_in_program {
 
 typedef struct program {
     const built_in_program *built_in; /* null for a user's */
+    const gpu *optimised_for;         /* as in glsl_source */
     char *label, *text;
     uint32_t traits;
     uint32_t failed; /* a bit for each entry point that would not compile */
     gpu_code *codes[PROGRAM_ENTRY_COUNT];
 } program;
 
-/* Takes GLSL or a compiled file, and compiles what a first frame in this raster mode is sure to need, with all that
- * `previous`, which may be null, has needed. */
-ochre_result program_create(const ochre_hooks *hooks, const ochre_shader_desc *desc, ochre_raster raster,
+/* Takes GLSL or a compiled file, and compiles what a first frame on this GPU is sure to need, with all that
+ * `previous` has needed. Either may be null. */
+ochre_result program_create(const ochre_hooks *hooks, const ochre_shader_desc *desc, const gpu *gpu,
                             const program *previous, program **out);
 
-ochre_result program_from_built_in(const ochre_hooks *hooks, const built_in_program *built_in, program **out);
+ochre_result program_from_built_in(const ochre_hooks *hooks, const built_in_program *built_in, const gpu *gpu,
+                                   program **out);
 
 /* `gpu` and `program` may be null. */
 void program_destroy(const ochre_hooks *hooks, gpu *gpu, program *program);

@@ -58,7 +58,7 @@ ochre_result ochre_shader_create(ochre_context *gfx, const ochre_shader_desc *de
 {
     *out = (ochre_shader){0};
     program *program;
-    TRY(program_create(&gfx->hooks, desc, gpu_get_traits(gfx->gpu)->info.raster, NULL, &program));
+    TRY(program_create(&gfx->hooks, desc, gfx->gpu, NULL, &program));
     return add_shader(gfx, program, desc->label, out);
 }
 
@@ -70,7 +70,7 @@ ochre_result shader_built_in(ochre_context *gfx, const built_in_program *built_i
         if (held && held->built_in == built_in) return OCHRE_OK;
     }
     program *program;
-    TRY(program_from_built_in(&gfx->hooks, built_in, &program));
+    TRY(program_from_built_in(&gfx->hooks, built_in, gfx->gpu, &program));
     TRY(add_shader(gfx, program, NULL, out));
     pool_hide(&gfx->resources.shaders.handles, out->id);
     return OCHRE_OK;
@@ -100,8 +100,7 @@ ochre_result ochre_shader_update(ochre_context *gfx, ochre_shader handle, const 
     uint32_t slot = shader_slot_of(&gfx->resources, handle);
     if (!slot) return fail_stale(gfx, __func__, "shader");
     program *next;
-    TRY(program_create(&gfx->hooks, desc, gpu_get_traits(gfx->gpu)->info.raster,
-                       gfx->resources.shaders.slots[slot].current, &next));
+    TRY(program_create(&gfx->hooks, desc, gfx->gpu, gfx->resources.shaders.slots[slot].current, &next));
     replace_program(gfx, slot, next);
     return OCHRE_OK;
 }

@@ -30,7 +30,7 @@ static gpu *start(cache *cache)
 {
     gpu *gpu;
     assert_ok(gpu_create(&cache->hooks, &(ochre_desc){.cache_folder = cache->folder}, &gpu));
-    memcpy(cache->path, gpu->cache_path, sizeof cache->path);
+    assert_true(gpu_cache_path(gpu, gpu_pipeline_cache_name(gpu), cache->path));
     gpu_set_constants(gpu, "anything", 8);
     assert_ok(gpu_submit(gpu));
     assert_ok(gpu_wait(gpu, gpu_last_submission(gpu)));
@@ -129,7 +129,9 @@ static void a_damaged_or_foreign_file_is_ignored_and_replaced(void **state)
     /* A whole file of one driver, under the name of the next. */
     gpu->physical.properties.driverVersion++;
     assert_false(is_accepted(&cache, gpu));
-    assert_ok(file_write(NULL, gpu->cache_path, good.data, good.size));
+    char next_path[PATH_MAX];
+    assert_true(gpu_cache_path(gpu, gpu_pipeline_cache_name(gpu), next_path));
+    assert_ok(file_write(NULL, next_path, good.data, good.size));
     assert_false(is_accepted(&cache, gpu));
     memory_free(NULL, good.data);
     finish(&cache, gpu);

@@ -14,6 +14,12 @@ static uint64_t tile_count(const frame *frame)
     return (uint64_t)tiles.width * tiles.height * tiles.layers;
 }
 
+/* Whether all fragments are shaded before they are composited. */
+static bool shades_apart(const frame *frame)
+{
+    return gpu_get_traits(frame->gpu)->few_registers;
+}
+
 void fragments_raise_budgets(frame *frame)
 {
     budgets *budgets = &frame->pools.budgets;
@@ -55,8 +61,10 @@ fragment_pool fragments_prepare(frame *frame)
     for (uint32_t bin = NO_BIN + 1; bin < bins->count; bin++)
         if (bins->keys[bin].target == BIN_TRANSPARENT) triangles += frame->load->bins[bin].triangles;
 
-    uint64_t bound = align_up(frame->size.width, FRAGMENT_STRIDE) * frame->size.height * frame->size.layers *
-                     MIN(triangles, UINT32_MAX);
+    uint64_t lists = shades_apart(frame)
+                         ? tile_count(frame) * BLOCK_LISTS
+                         : align_up(frame->size.width, FRAGMENT_STRIDE) * frame->size.height * frame->size.layers;
+    uint64_t bound = lists * MIN(triangles, UINT32_MAX);
     fragment_pool pool = {.capacity = frame_budget(frame, BUDGET_FRAGMENTS, bound)};
     make_lists(frame, &pool);
     pool.fragments = gpu_scratch_buffer(frame->gpu, "fragments", pool.capacity * sizeof(uvec2));
@@ -114,30 +122,53 @@ void pass_list_fragments(frame *frame, const visibility *visibility, const light
 }
 
 static void shade(const frame *frame, const visibility *visibility, const lights *lights, const gpu_code *code,
-                  uint32_t features, const transparency_args *args)
+                  uint32_t features, gpu_extent groups, const transparency_args *args)
 {
     visibility_read(frame, visibility);
     frame_declare(frame, &lights->reads);
     gpu_kernel kernel = frame_kernel(frame, code, SURFACE_FEATURES | LIGHTING_FEATURES | FEATURE_TRANSMISSION);
     kernel.features |= features;
-    gpu_dispatch(frame->gpu, kernel, block_groups(frame, SHADING_ROWS), args, sizeof *args);
+    gpu_dispatch_long(frame->gpu, kernel, groups, lights_steps(lights, args->capacity), args, sizeof *args);
+}
+
+static void keep_shaded_fragments(const frame *frame, fragment_pool *pool)
+{
+    uint64_t words = frame->features & FEATURE_TRANSMISSION ? SHADED_GLASS_WORDS : 1;
+    pool->shaded = gpu_scratch_buffer(frame->gpu, "shaded fragments", pool->capacity * words * sizeof(uvec2));
+}
+
+static void shade_each_fragment(const frame *frame, const visibility *visibility, const lights *lights,
+                                fragment_pool *pool)
+{
+    keep_shaded_fragments(frame, pool);
+    transparency_args args = declare_pool(frame, pool);
+    visibility_read(frame, visibility);
+    gpu_dispatch(
+        frame->gpu,
+        frame_kernel(frame, &shader_fragments_sort_comp, FEATURE_MULTISAMPLED | FEATURE_SPREAD | FEATURE_TRANSMISSION),
+        block_groups(frame, SHADING_ROWS), &args, sizeof args);
+    pool->is_sorted = true;
+
+    args = declare_pool(frame, pool);
+    uint32_t groups = divide_up(pool->capacity, FRAGMENTS_A_GROUP);
+    shade(frame, visibility, lights, &shader_fragments_shade_comp, 0,
+          (gpu_extent){MIN(groups, BLOCKS_A_ROW), divide_up(groups, BLOCKS_A_ROW), 1}, &args);
 }
 
 static void shade_custom_fragments(const frame *frame, const visibility *visibility, const lights *lights,
                                    fragment_pool *pool)
 {
     const bin_table *bins = &frame->resources->bins;
-    uint64_t words = frame->features & FEATURE_TRANSMISSION ? SHADED_GLASS_WORDS : 1;
     bool is_done[MAX_SHADERS] = {true};
     for (uint32_t bin = NO_BIN + 1; bin < bins->count; bin++) {
         bin_key key = bins->keys[bin];
         if (key.target != BIN_TRANSPARENT || frame->load->bins[bin].meshlets == 0 || is_done[key.shader_slot]) continue;
         is_done[key.shader_slot] = true;
-        pool->shaded = gpu_scratch_buffer(frame->gpu, "shaded fragments", pool->capacity * words * sizeof(uvec2));
+        keep_shaded_fragments(frame, pool);
         transparency_args args = declare_pool(frame, pool);
         args.shader_slot = key.shader_slot;
         shade(frame, visibility, lights, shader_code(frame->resources, key.shader_slot, &shader_fragments_custom_comp),
-              0, &args);
+              0, block_groups(frame, SHADING_ROWS), &args);
         pool->is_sorted = true;
     }
 }
@@ -154,6 +185,7 @@ void pass_composite(const frame *frame, const visibility *visibility, fragment_p
     if (!pool->lists) return;
     gpu *gpu = frame->gpu;
     gpu_image *opaque = light_image(frame, light);
+    if (shades_apart(frame)) shade_each_fragment(frame, visibility, light->lights, pool);
     shade_custom_fragments(frame, visibility, light->lights, pool);
 
     gpu_image *blurred = frame->features & FEATURE_FROSTED ? blur_light(frame, opaque) : opaque;
@@ -174,7 +206,7 @@ void pass_composite(const frame *frame, const visibility *visibility, fragment_p
         args.nodes = gpu_write_buffer(gpu, pool->transmittance);
         features |= KEEPS_TRANSMITTANCE << FEATURE_MODE_SHIFT;
     }
-    shade(frame, visibility, light->lights, &shader_composite_comp, features, &args);
+    shade(frame, visibility, light->lights, &shader_composite_comp, features, block_groups(frame, SHADING_ROWS), &args);
     if (results) return_results(frame, results, opaque);
     frame_time(frame, "shade fragments");
 }
