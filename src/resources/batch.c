@@ -338,7 +338,7 @@ ochre_result ochre_batch_set_tints(ochre_context *gfx, ochre_batch batch, const 
                                    const ochre_color *tints, uint32_t count)
 {
     TRY(check_array(gfx, __func__, batch, count && !tints));
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; tints && i < count; i++)
         TRY(tint_item(gfx, THIS_CALL_AT(i), batch, indices ? indices[i] : i, tints[i]));
     return OCHRE_OK;
 }

@@ -361,8 +361,10 @@ static void a_picture_can_be_rendered_smaller_than_it_is_shown(void **state)
 
     /* A quarter and three quarters of the light, in sRGB. */
     const int reds[] = {0, 137, 225, 255};
-    for (uint32_t i = 0; i < COUNT_OF(reds); i++)
-        assert_near(stage_pixel(stage, STAGE_SIDE / 2 - 2 + i, 20)[0], reds[i], 1);
+    for (uint32_t i = 0; i < COUNT_OF(reds); i++) {
+        uint32_t x = STAGE_SIDE / 2 - 2 + i;
+        assert_near(stage_pixel(stage, x, 20)[0], reds[i], 1);
+    }
     assert_int_equal(stage_pixel(stage, 3, 3)[1], 255);
     assert_int_equal(stage_pixel(stage, 4, 3)[1], 0);
     uint32_t id;

@@ -67,7 +67,13 @@ static void draw_batch_with(monkey *m)
     ochre_color tint = any_color(m);
     ochre_mat4 previous = any_place(m);
     ochre_batch_options options = {OPTIONAL(m, &tint), number(m, 1), OPTIONAL(m, &previous)};
-    ochre_draw_batch_with(m->gfx, HANDLE(m, batch), any_place(m), OPTIONAL(m, &options));
+    ochre_mat4 place = any_place(m);
+    /* An empty batch is not drawn, so nothing looks at its place or its tint. */
+    verdict of_values = m->attempt.verdict;
+    m->attempt.verdict = MUST_SUCCEED;
+    ochre_batch batch = HANDLE(m, batch);
+    expect(m, ochre_batch_count(m->gfx, batch) ? of_values : MIN(of_values, MAY_FAIL));
+    ochre_draw_batch_with(m->gfx, batch, place, OPTIONAL(m, &options));
     judge_queued(m);
 }
 

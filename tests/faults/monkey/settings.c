@@ -21,6 +21,17 @@ static void set_cameras(monkey *m)
     judge_queued(m);
 }
 
+/* It is refused once there are draws. */
+static void set_origin(monkey *m)
+{
+    ochre_dvec3 origin = {between(m, 1, 1e7f), 0, spoils(m, MUST_FAIL) ? NAN : 0};
+    expect(m, MAY_FAIL);
+    ochre_set_origin(m->gfx, &origin);
+    assert_true(ochre_get_origin(m->gfx).x == (m->host.errors ? 0 : origin.x));
+    ochre_set_origin(m->gfx, NULL);
+    judge_queued(m);
+}
+
 static ochre_effect any_effect(monkey *m)
 {
     ochre_effect effect = {below(m, OCHRE_EFFECT_CUSTOM + 1), {.grade = {0.5f, 0.5f}}};
@@ -223,6 +234,7 @@ static void light_grid_read(monkey *m)
 const move setting_moves[] = {
     MOVE(set_camera),
     MOVE(set_cameras),
+    MOVE(set_origin),
     MOVE(set_view),
     MOVE(set_ambient),
     MOVE(set_time),

@@ -94,8 +94,9 @@ ochre_ray any_ray(monkey *m)
 ochre_camera any_camera(monkey *m)
 {
     ochre_camera camera = {.position = {between(m, -2, 2), 1, 4}, .ortho_half_height = below(m, 4) ? 0 : 2};
-    FLOATS(m, camera);
+    FLOAT_FIELDS(m, camera.position, camera.shift);
     FLOATS(m, camera.position);
+    if (spoils(m, MUST_FAIL)) camera.origin.y = NAN;
     return camera;
 }
 
