@@ -1,5 +1,6 @@
 #version 460
 // Paints decals into the G-buffer. A tile finds those that touch the box round its pixels, a thread a decal.
+#define SHADES_WHOLE_MATERIALS
 #include "lib/prelude.glsl"
 #include "shared/marks.h"
 

@@ -1,5 +1,6 @@
 #version 460
 // Runs a custom shader's function after lighting. Its surface is evaluated again, since the G-buffer keeps too little.
+#define SHADES_WHOLE_MATERIALS
 #include "lib/prelude.glsl"
 #include "shared/shading.h"
 

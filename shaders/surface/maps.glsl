@@ -44,8 +44,9 @@ mat2 uv_edges(mat3x2 uvs)
 
 vec4 sample_texture(material_map map, vec3 place, vec2 change_x, vec2 change_y)
 {
-#ifdef GL_COMPUTE_SHADER
+#ifdef SHADES_WHOLE_MATERIALS
     // Intel's compiler would take the textures in turn too, but keep each result alive all round any outer loop.
+    // Other kernels go without, since the optimiser cannot remove this for a map that they never use.
     if (FEW_REGISTERS) {
         uint own = map.texture_index << 8 | byte_of(map.options, 0);
         vec4 texel = vec4(0);

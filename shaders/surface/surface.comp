@@ -1,5 +1,6 @@
 #version 460
 // Evaluates the material of each visible pixel, once, into the G-buffer.
+#define SHADES_WHOLE_MATERIALS
 #include "lib/prelude.glsl"
 
 #include "surface/gbuffer.glsl"

@@ -59,15 +59,16 @@ vec2 barycentric_change(triangle shape, vec3 move)
     return vec2(dot(shape.gradients[0], move), dot(shape.gradients[1], move));
 }
 
+// With few registers, loading them again is cheaper than keeping them, unless something has changed them.
+#ifdef OCHRE_HAS_VERTEX
+#define RELOADS_UVS false
+#else
+#define RELOADS_UVS (FEW_REGISTERS && !HAS(FEATURE_REGIONS))
+#endif
+
 mat3x2 corner_uvs(placed_meshlet placed, triangle shape, uint set)
 {
-    if (HAS(FEATURE_RARE_MAPS) && set > 1) return stored_uvs(placed.draw.mesh, set, shape.indices);
-#ifndef OCHRE_HAS_VERTEX
-    // Loading them again is cheaper than keeping them.
-    if (FEW_REGISTERS)
-        return mat3x2(vertex_uv(placed, set, shape.indices.x), vertex_uv(placed, set, shape.indices.y),
-                      vertex_uv(placed, set, shape.indices.z));
-#endif
+    if (RELOADS_UVS || (HAS(FEATURE_RARE_MAPS) && set > 1)) return stored_uvs(placed.draw.mesh, set, shape.indices);
     return set == 1 ? shape.uvs[1] : shape.uvs[0];
 }
 

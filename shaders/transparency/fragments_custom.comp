@@ -1,5 +1,6 @@
 #version 460
 // Shades the transparent fragments of one custom shader, for the compositing kernel to read.
+#define SHADES_WHOLE_MATERIALS
 #include "lib/prelude.glsl"
 #include "shared/transparency.h"
 

@@ -1,5 +1,6 @@
 #version 460
 // With FEW_REGISTERS, shading does not fit inside the compositing kernel's loop. So a thread shades one fragment here.
+#define SHADES_WHOLE_MATERIALS
 #include "lib/prelude.glsl"
 #include "shared/transparency.h"
 

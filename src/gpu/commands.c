@@ -187,10 +187,10 @@ void gpu_dispatch(gpu *gpu, gpu_kernel kernel, gpu_extent groups, const void *ar
 static void record_divided(gpu *gpu, const gpu_pipeline_key *key, gpu_extent groups, uint64_t steps, const void *args,
                            size_t size)
 {
-    uint64_t column_steps = MAX(steps / groups.layers / groups.width, 1);
+    uint64_t column_steps = MAX(steps / MAX((uint64_t)groups.layers * groups.width, 1), 1);
     uint64_t columns_a_part = gpu->physical.steps_a_part / column_steps;
     uint32_t width = (uint32_t)CLAMP(columns_a_part, 1, groups.width);
-    uint32_t layers = (uint32_t)CLAMP(columns_a_part / groups.width, 1, groups.layers);
+    uint32_t layers = (uint32_t)CLAMP(columns_a_part / MAX(groups.width, 1), 1, groups.layers);
     for (uint32_t layer = 0; layer < groups.layers; layer += layers)
         for (uint32_t x = 0; x < groups.width; x += width) {
             gpu_extent part = {MIN(width, groups.width - x), groups.height, MIN(layers, groups.layers - layer)};
