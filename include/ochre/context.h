@@ -29,6 +29,9 @@ typedef struct ochre_desc {
                    if it has */
     const char *cache_folder; /* for compiled pipelines; null: the user's cache folder; "": keep none */
     ochre_hooks hooks;
+    /* The bytes of GPU memory that drawing a picture may take; one that needs more is drawn in tiles. Zero: by the
+     * driver's budget. */
+    uint64_t working_memory;
 } ochre_desc;
 
 typedef struct ochre_device_info {

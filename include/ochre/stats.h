@@ -5,6 +5,7 @@
 #include "base.h"
 
 #define OCHRE_MAX_PASSES 60
+#define OCHRE_WORKING_ROWS 6
 
 typedef struct ochre_pass_time {
     const char *name;
@@ -16,6 +17,7 @@ typedef struct ochre_stats {
     uint64_t frame; /* which frame these figures describe, counted from 1; zero before any has finished */
 
     uint32_t cameras;
+    uint32_t tiles;     /* of pictures too large to draw at once. Each counts as a camera in the next lines */
     uint32_t instances; /* queued, with the items of batches, and counted once for each camera */
     uint32_t culled;    /* those of them that were not drawn: outside the camera's view, or hidden */
     uint32_t occluded;  /* those of the culled that were hidden */
@@ -70,8 +72,9 @@ typedef struct ochre_resource {
     uint64_t gpu_bytes; /* its own: a model's meshes, materials and textures are listed by themselves */
 } ochre_resource;
 
-/* Fills in at most `capacity` of the resources that have been made and not destroyed, kind by kind, and returns how
- * many there are. */
+/* Fills in at most `capacity` rows, and returns how many there are. First come the resources that have been made and
+ * not destroyed, kind by kind. The last OCHRE_WORKING_ROWS, of the kind "working" and with an id of zero, hold the rest
+ * of the context's GPU memory. */
 OCHRE_API uint32_t ochre_list_resources(const ochre_context *gfx, ochre_resource *resources, uint32_t capacity);
 
 /* Names any resource, by its handle's id. The label is copied; null removes it. What is loaded starts with its path. */

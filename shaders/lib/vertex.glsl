@@ -121,7 +121,7 @@ vec3 wire_spread(placed_meshlet placed, uint index, vec3 position)
     view seen = placed.seen;
     vec2 side = vec2(index & 1, index >> 1 & 1) - 0.5;
     float distance = dot(position, seen.forward);
-    float pixels = max(1, float(seen.size.y) / 1080);
+    float pixels = max(1, float(frame.picture_size.y) / 1080);
     if (has_flag(placed.mesh_flags, MESH_POINTS))
         return 2 * pixels * pixel_size_at(seen, distance) *
                (side.x * normalize(seen.step_x) + side.y * normalize(seen.step_y));

@@ -66,6 +66,12 @@ float distance_to_plane(ray sight, vec3 point, vec3 normal)
     return dot(point - sight.origin, normal) / dot(sight.direction, normal);
 }
 
+// Where a pixel of a camera's view lies in the picture, of which the view may be one tile.
+ivec2 in_picture(ivec2 pixel)
+{
+    return HAS(FEATURE_CASTERS) ? pixel : pixel + ivec2(frame.tile_corner);
+}
+
 uint texel_index(view seen, ivec2 pixel)
 {
     return seen.first_texel + uint(pixel.y) * seen.size.x + uint(pixel.x);

@@ -5,6 +5,7 @@
 
 #include "lib/screen.glsl"
 #include "surface/gbuffer.glsl"
+#include "tiles/survey.glsl"
 
 layout(local_size_x = TILE_SIDE, local_size_y = TILE_SIDE) in;
 ARGS(occlusion_args);
@@ -39,9 +40,9 @@ float find_horizon(view seen, spot at, vec2 direction, float phase, float open)
     for_unrolled (uint i = 0; i < STEPS; i++) {
         float share = (float(i) + phase) / STEPS;
         ivec2 pixel = at.pixel.xy + ivec2(round(direction * (1 + share * sqrt(share) * at.radius_pixels)));
-        ivec3 inside = clamp_pixel(ivec3(pixel, at.pixel.z), ivec2(seen.size));
-        float depth = load_depth(args.gbuffer, inside);
-        vec3 way = (position_at(seen, inside.xy, depth) - at.position) / at.radius;
+        ivec3 inside = ivec3(surveyed_texel(seen, pixel), at.pixel.z);
+        float depth = texelFetch(textures[args.surveyed_depth], inside, 0).r;
+        vec3 way = (position_at(surveying(seen), inside.xy, depth) - at.position) / at.radius;
         float inverse_length = inversesqrt(dot(way, way));
         float cosine = mix(open, dot(way, at.to_eye) * inverse_length, saturate(FADED_RADII - 1 / inverse_length));
         if (depth > 0 && dot(way, at.normal) * inverse_length > LEAST_RISE) highest = max(highest, cosine);
@@ -117,7 +118,7 @@ void main()
     float pixel_size = pixel_size_at(seen, distance);
     vec2 sum = vec2(0);
     if (depth > 0) {
-        float height = float(seen.size.y);
+        float height = float(frame.picture_size.y);
         at.position = position_at(seen, at.pixel.xy, depth);
         at.normal = load_surface(args.gbuffer, at.pixel).face_normal;
         at.to_eye = -normalize(ray_through(seen, vec2(at.pixel.xy) + 0.5).direction);

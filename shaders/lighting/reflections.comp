@@ -10,6 +10,7 @@
 #include "lighting/lighting.glsl"
 #include "lighting/occlusion.glsl"
 #include "lighting/screen_ray.glsl"
+#include "tiles/survey.glsl"
 
 layout(local_size_x = TILE_SIDE, local_size_y = SHADING_ROWS) in;
 ARGS(reflections_args);
@@ -66,7 +67,7 @@ float least_distance_near(view seen, vec2 place, int layer, float spread)
     vec4 depths = vec4(0);
     for_unrolled (uint i = 0; i < 4; i++) {
         vec2 corner = place + (vec2(i % 2, i / 2) - 0.5) * (2 + 2 * spread);
-        depths = max(depths, gather_around(args.gbuffer.depth, corner, layer));
+        depths = max(depths, gather_texels(args.survey.depth, ivec2(seen.size), corner, layer));
     }
     return distance_at_depth(seen, max(largest(depths.xyz), max(depths.w, 1e-30)));
 }
@@ -80,7 +81,7 @@ vec4 light_at(view seen, vec2 place, int layer, float spread, bool is_beside_cov
         place = floor(place) + 0.5;
         spread *= saturate(spread / (NARROW_SPREAD * size.y) - 1);
     }
-    return sample_blurred(args.lit, args.blurred, vec3(place / size, layer), size, spread);
+    return sample_blurred(args.survey.emission, args.blurred, vec3(place / size, layer), size, spread);
 }
 
 vec3 reflect_screen(view seen, ivec3 pixel, float depth, vec3 light)
@@ -96,23 +97,24 @@ vec3 reflect_screen(view seen, ivec3 pixel, float depth, vec3 light)
     int layer = at.pixel.z;
     vec3 position = at.position - seen.offset;
     float reach = 1 / max(args.inverse_distance, 1 / (ENDLESS_PIXELS * pixel_size_at(seen, at.distance)));
-    screen_ray path = project_ray(seen, layer, position, direction, reach);
-    screen_hit hit = trace_screen(args.gbuffer, seen, path, direction, args.steps);
+    view whole = surveying(seen);
+    screen_ray path = project_ray(whole, layer, position, direction, reach);
+    screen_hit hit = trace_screen(args.survey, whole, path, direction, args.steps);
     if (hit.certainty == 0) return light;
 
     vec2 place = place_beside(path, hit.travelled, hit.aside);
-    ray sight = ray_through(seen, place);
-    float hit_distance = distance_at_depth(seen, hit.depth);
+    ray sight = ray_through(whole, place);
+    float hit_distance = distance_at_depth(whole, hit.depth);
     float gap = distance(sight.origin + hit_distance * sight.direction, position);
-    float spread = lobe_angle(mirror, at.to_eye) * gap / pixel_size_at(seen, hit_distance);
+    float spread = lobe_angle(mirror, at.to_eye) * gap / pixel_size_at(whole, hit_distance);
     share *= saturate(1 - hit.clearance / max(OUTLINE_SPREADS * spread, 1e-6));
     share *= hit.certainty * saturate((1 - gap * args.inverse_distance) / DISTANCE_FADE) *
-             saturate((path.border - hit.travelled) / min(BORDER_FADE * float(seen.size.y), 0.5 * path.border));
+             saturate((path.border - hit.travelled) / min(BORDER_FADE * float(whole.size.y), 0.5 * path.border));
     if (!(share > 0)) return light;
 
     bool is_beside_cover =
-        hit.clearance == COVERED || least_distance_near(seen, place, layer, spread) < hit_distance - COVER_SHARE * gap;
-    vec4 found = light_at(seen, place, layer, spread, is_beside_cover);
+        hit.clearance == COVERED || least_distance_near(whole, place, layer, spread) < hit_distance - COVER_SHARE * gap;
+    vec4 found = light_at(whole, place, layer, spread, is_beside_cover);
     // Read again, so that the surface takes no registers while the ray is traced.
     surface = load_surface(args.gbuffer, pixel);
     bsdf_terms bsdf = prepare_bsdf(surface, at.to_eye);

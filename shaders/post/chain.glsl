@@ -33,6 +33,7 @@ vec4 source_at(ivec3 pixel)
 vec4 run_steps(vec4 color, ivec3 pixel)
 {
     color = storable_color(color);
+    ivec2 shown = in_picture(pixel.xy);
     for (uint at = 0; at < chain.word_count;) {
         uint word = chain.words[at++];
         uint kind = byte_of(word, 0);
@@ -40,7 +41,7 @@ vec4 run_steps(vec4 color, ivec3 pixel)
         if (kind == STEP_TONEMAP) {
             color = tonemap_over_background(color, operand);
         } else if (kind == STEP_ADD) {
-            vec2 place = (vec2(pixel.xy) + 0.5) * vec2(STEP_FLOAT(0), STEP_FLOAT(1));
+            vec2 place = (vec2(shown) + 0.5) * vec2(STEP_FLOAT(0), STEP_FLOAT(1));
             color.rgb += sample_level(operand, SAMPLER_CLAMP, vec3(place, pixel.z), 0).rgb;
             at += 2;
         } else if (kind == STEP_BACKGROUND) {
@@ -54,13 +55,13 @@ vec4 run_steps(vec4 color, ivec3 pixel)
             color.rgb = look_up(color, operand, STEP_FLOAT(0));
             at += 1;
         } else if (kind == STEP_VIGNETTE) {
-            color.rgb *= vignette(pixel.xy, chain_size(), STEP_FLOAT(0));
+            color.rgb *= vignette(shown, ivec2(frame.picture_size), STEP_FLOAT(0));
             at += 1;
         } else if (kind == STEP_GRAIN) {
-            color.rgb = add_grain(color, pixel, STEP_FLOAT(0));
+            color.rgb = add_grain(color, ivec3(shown, pixel.z), STEP_FLOAT(0));
             at += 1;
         } else if (kind == STEP_CROSSHATCH) {
-            color.rgb *= mix(1, crosshatch(color, pixel.xy, STEP_FLOAT(1)), STEP_FLOAT(0));
+            color.rgb *= mix(1, crosshatch(color, shown, STEP_FLOAT(1)), STEP_FLOAT(0));
             at += 2;
         } else {
             vec4 fog = vec4(STEP_FLOAT(0), STEP_FLOAT(1), STEP_FLOAT(2), STEP_FLOAT(3));

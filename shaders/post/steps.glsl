@@ -30,7 +30,7 @@ vec4 encode(vec4 color, ivec2 pixel, bool dithers)
     float alpha = coverage_of(color);
     vec3 encoded = srgb_from_linear(min(color.rgb / alpha, 1.0));
     if (dithers && largest(abs(color.rgb - frame.background.rgb)) > 1e-3 * largest(color.rgb))
-        encoded += (gradient_noise(pixel) - 0.5) * (DITHER_SPAN / 255);
+        encoded += (gradient_noise(in_picture(pixel)) - 0.5) * (DITHER_SPAN / 255);
     // Some GPUs round loosely on their own.
     return vec4(round(encoded * 255) / 255, alpha);
 }

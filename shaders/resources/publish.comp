@@ -10,11 +10,12 @@ void main()
 {
     ivec3 pixel = THREAD_PIXEL;
     if (any(greaterThanEqual(pixel.xy, args.size))) return;
-    vec4 color = args.mode == PUBLISH_CLEAR ? vec4(0) : texelFetch(textures[args.source], pixel, 0);
+    vec4 color =
+        args.mode == PUBLISH_CLEAR ? vec4(0) : texelFetch(textures[args.source], pixel + ivec3(args.from, 0), 0);
     if (args.mode == PUBLISH_STRAIGHTEN) {
         // Added light covers nothing, and a straight alpha of zero would lose it.
         float alpha = color.a > 0 ? max(color.a, largest(color.rgb) / HALF_MAX) : saturate(largest(color.rgb));
         color = alpha > 0 ? vec4(color.rgb / alpha, alpha) : vec4(0);
     }
-    imageStore(images[args.result], pixel + ivec3(0, 0, args.first_layer), color);
+    imageStore(images[args.result], pixel + ivec3(args.to, args.first_layer), color);
 }

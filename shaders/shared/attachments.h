@@ -42,6 +42,7 @@ STRUCT(publish_args)
     uint result;
     uint first_layer;
     uvec2 size;
+    uvec2 from, to; /* the corners in the two images */
 };
 
 #endif

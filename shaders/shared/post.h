@@ -40,6 +40,7 @@ CONSTANT(INNER_TILE_SIDE, TILE_SIDE - 2);
 STRUCT(occlusion_args)
 {
     gbuffer_indices gbuffer;
+    uint surveyed_depth;
     uint result;
     float strength;
     float radius; /* zero: by the distance */

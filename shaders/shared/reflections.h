@@ -7,6 +7,7 @@
 STRUCT(reflections_args)
 {
     gbuffer_indices gbuffer;
+    gbuffer_indices survey; /* what rays look at: depth, the thin record, and light in place of emission */
     uint lit;
     uint blurred;
     uint occlusion; /* zero: none */

@@ -33,6 +33,7 @@ CONSTANT(FEATURE_CUSTOM, 1 << 20);    /* some draws have a custom shader */
 CONSTANT(FEATURE_FROSTED, 1 << 22);   /* some glass may be rough */
 CONSTANT(FEATURE_REGIONS, 1 << 23);   /* some draws show a region of their maps */
 CONSTANT(FEATURE_MODE_SHIFT, 24);     /* the bits from here up choose among a kernel's own modes */
+CONSTANT(FEATURE_TILED, 1 << 30);     /* a mode of the kernels that look beyond their pixel: they read a survey */
 
 STRUCT(instance)
 {
@@ -172,6 +173,7 @@ STRUCT(frame_constants)
     view camera;          /* the first */
     view pyramid_camera;  /* the last frame's */
     view previous_camera; /* with no jitter; `offset` leads from it to the camera's present origin */
+    view survey_camera;   /* for a tile: the whole picture, at the resolution of its survey */
     ambient_light ambient;
     sky_record sky;
     fog_record fog;
@@ -198,6 +200,10 @@ STRUCT(frame_constants)
     POINTER(uint) light_masks; /* for each camera, its tiles and then its slices */
 
     fragment_blocks blocks;
+
+    uvec2 picture_size; /* the cameras' own, unless they show one tile of it */
+    uvec2 tile_corner;
+    uint survey_stride; /* pixels to a texel */
 
     uint camera_count;
     uint sample_count;

@@ -37,6 +37,8 @@ STRUCT(transparency_args)
     uint capacity;
     uint opaque;
     uint depth;
+    uint surveyed_light; /* these three are what refraction looks at */
+    uint surveyed_depth;
     uint blurred;
     uint result;
 };

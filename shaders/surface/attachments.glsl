@@ -35,7 +35,7 @@ void store_attachment(uint attachment, ivec3 pixel, bool is_there, vec4 value)
 {
     if (!is_there) value = vec4(attachment == ATTACHMENT_UNIT_DEPTH ? 1 : 0);
     if (args.images[attachment] != 0)
-        imageStore(images[args.images[attachment]], pixel + ivec3(0, 0, args.first_layer), value);
+        imageStore(images[args.images[attachment]], ivec3(in_picture(pixel.xy), pixel.z + args.first_layer), value);
     if (args.shown != attachment) return;
     bool is_black = !is_there && attachment != ATTACHMENT_UNIT_DEPTH;
     vec3 color = is_black ? vec3(0) : linear_from_srgb(false_color(attachment, value));

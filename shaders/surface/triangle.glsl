@@ -152,7 +152,7 @@ ochre_point point_of(placed_meshlet placed, triangle shape, hit found)
     point.position_dy = found.footprint[1];
     point.mesh_position = shape.mesh_positions * weights;
     point.to_eye = -normalize(found.direction);
-    point.pixel = found.pixel;
+    point.pixel = found.pixel + vec2(in_picture(ivec2(0)));
     point.id = placed.draw.placement.at[0].id;
     point.color = has_colors(placed) ? shape.colors * weights : vec4(1);
     point.mesh = placed.draw.mesh;

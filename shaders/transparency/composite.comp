@@ -11,6 +11,8 @@ ARGS(transparency_args);
 #include "transparency/fragment_lists.glsl"
 #include "transparency/refraction.glsl"
 
+const bool HAS_PARTICLES = (MODE & KEEPS_TRANSMITTANCE) != 0;
+
 // Less than a half float can add to what is in front.
 const float UNSEEN = 1e-4;
 
@@ -82,13 +84,13 @@ vec4 composite(view seen, ivec3 pixel, uint list_number, fragment_list list)
             if (!HAS(FEATURE_MULTISAMPLED) || largest(open.refracted) == 0) bend_view(one, seen, pixel, bent);
             open.refracted += one.refracted;
         }
-        if (MODE == KEEPS_TRANSMITTANCE)
+        if (HAS_PARTICLES)
             keep_transmittance(seen, place, fragment.y, light,
                                (straight + bent.weight) * (1 - open.coverage + open.refracted));
         if (!HAS(FEATURE_MULTISAMPLED)) pass_through(open, straight, bent.weight);
     }
     // Fragments that cannot be seen have no nodes.
-    if (MODE == KEEPS_TRANSMITTANCE) args.lists.at[list_number].end = place;
+    if (HAS_PARTICLES) args.lists.at[list_number].end = place;
     pass_through(open, straight, bent.weight);
     if (HAS(FEATURE_TRANSMISSION) && largest(bent.weight) > 0) light += refracted_light(seen, pixel, bent);
     return vec4(light, 1 - straight);

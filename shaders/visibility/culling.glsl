@@ -119,7 +119,7 @@ float reach_of(uint view_index, vec4 rows[3], uint mesh, uint material)
     precise vec3 shift = abs(vec3(rows[0].w, rows[1].w, rows[2].w) - seen.origin);
     precise float extent = largest(abs(frame.meshes.at[mesh].center)) + frame.meshes.at[mesh].radius;
     precise float distance = 2 * (largest(shift) + extent * greatest_scale(rows));
-    precise float reach = pixel_size_at(seen, distance) * float(2 + seen.size.y / 512);
+    precise float reach = pixel_size_at(seen, distance) * float(2 + frame.picture_size.y / 512);
     return reach;
 }
 

@@ -90,7 +90,8 @@ float cutout_alpha(cutout leaf, vec2 pixel)
 bool has_dissolved(placed_meshlet placed, vec2 pixel)
 {
     float share = dissolve_in(placed.seen, placed.draw.placement);
-    float noise = fract(gradient_noise(ivec2(pixel)) + fract(pixel.x) + (HAS(FEATURE_CASTERS) ? 0 : frame.jitter.x));
+    float noise =
+        fract(gradient_noise(in_picture(ivec2(pixel))) + fract(pixel.x) + (HAS(FEATURE_CASTERS) ? 0 : frame.jitter.x));
     return share >= 0 ? noise < share : noise >= 1 + share;
 }
 

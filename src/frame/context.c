@@ -47,6 +47,7 @@ static ochre_result start(ochre_context *gfx, const ochre_desc *desc)
     gfx->renderer = NEW(&gfx->hooks, renderer, 1);
     if (!gfx->renderer) return OCHRE_ERROR_MEMORY;
     gfx->renderer->is_exact = desc->exact || (!desc->window && !desc->vulkan);
+    gfx->renderer->working_memory = desc->working_memory;
     ochre_target_desc screen = {
         .width = desc->width ? desc->width : DEFAULT_WIDTH,
         .height = desc->height ? desc->height : DEFAULT_HEIGHT,
@@ -86,6 +87,7 @@ static void destroy_renderer(ochre_context *gfx, renderer *renderer)
     output_free(gfx, &renderer->screen);
     scene_free(&gfx->hooks, gfx->gpu, &renderer->discarded);
     frame_drop_spare_copies(gfx);
+    spilt_light_free(gfx, &renderer->spilt_light);
     for (int i = 0; i < GPU_FRAMES_IN_FLIGHT; i++)
         pending_free(gfx, &renderer->pending[i]);
     shadow_atlas_free(&renderer->screen_shadows, &gfx->hooks, gfx->gpu);

@@ -32,7 +32,8 @@ static uint32_t wanted_samples(const output *output)
     return MAX(output->desc.samples, output->scene.settings.imaging.samples);
 }
 
-static uint32_t group_size(const ochre_context *gfx, const output *output)
+/* `fitting` is how many the working memory would hold. */
+static uint32_t group_size(const ochre_context *gfx, const output *output, uint64_t fitting)
 {
     uint32_t count = output->views.count;
     if (count == 1 || output->desc.one_by_one) return 1;
@@ -41,8 +42,8 @@ static uint32_t group_size(const ochre_context *gfx, const output *output)
 
     uint32_t pixels = output->views.items->size.x * output->views.items->size.y;
     uint32_t samples = render_samples(gfx->gpu, wanted_samples(output), pixels);
-    uint32_t groups = divide_up(
-        count, render_cameras_at_once(&gfx->resources, &output->scene, samples, GROUP_SAMPLES / samples / pixels));
+    uint32_t most = (uint32_t)MIN(GROUP_SAMPLES / samples / pixels, fitting);
+    uint32_t groups = divide_up(count, render_cameras_at_once(&gfx->resources, &output->scene, samples, most));
     while (groups < count && !all_share_shadows(output, divide_up(count, groups)))
         groups *= 2;
     return divide_up(count, groups);
@@ -86,16 +87,40 @@ static ochre_result move_cameras(const ochre_hooks *hooks, output *output, bool 
     return OCHRE_OK;
 }
 
+static bool same_tiles(const tiling *a, const tiling *b)
+{
+    return a->count == b->count && a->tile_size.x == b->tile_size.x && a->tile_size.y == b->tile_size.y &&
+           a->step.x == b->step.x && a->step.y == b->step.y;
+}
+
+/* Into groups of cameras, or into tiles of each. */
+static void divide_work(const ochre_context *gfx, output *output)
+{
+    const picture_desc picture = {&gfx->resources, &output->scene, output->views.items->size,
+                                  render_samples(gfx->gpu, wanted_samples(output), 1),
+                                  .keeps_light = output == &gfx->renderer->screen};
+    uint64_t each = picture_working_bytes(&picture);
+    memory_allowance allowance = allow_memory(gfx, output, each * output->views.count);
+    tiling tiling = tiling_plan(&picture, allowance);
+    uint32_t size = tiling.count ? 1 : group_size(gfx, output, allowance.most / each);
+    bool is_recut = !same_tiles(&tiling, &output->tiling);
+    if (is_recut) gpu_drop_idle_images(gfx->gpu);
+    if (is_recut || size != output->group_size) output_forget_pictures(output);
+    output->tiling = tiling;
+    output->group_size = size;
+}
+
 static ochre_result prepare_output(ochre_context *gfx, output *output)
 {
     uint64_t frame_number = gfx->renderer->frame_number;
     for (int which = 0; which < OCHRE_ATTACHMENT_COUNT; which++)
         if (pool_get(&gfx->resources.textures, output->attachments[which].id)) TRY(output_attach(gfx, output, which));
 
-    uint32_t size = group_size(gfx, output);
-    if (size != output->group_size) output_forget_pictures(output);
-    output->group_size = size;
-    while (output->histories.count < divide_up(output->views.count, size))
+    divide_work(gfx, output);
+    uint32_t histories = divide_up(output->views.count, output->group_size) * MAX(output->tiling.count, 1);
+    while (output->histories.count > histories)
+        temporal_history_free(gfx->gpu, &output->histories.items[--output->histories.count]);
+    while (output->histories.count < histories)
         if (!ARRAY_PUSH(&gfx->hooks, &output->histories, (temporal_history){0})) return OCHRE_ERROR_MEMORY;
 
     for (int i = 0; i < BUDGET_COUNT && frame_number - output->last_frame > TRUSTED_FRAMES; i++)
@@ -127,10 +152,17 @@ static void hand_over(ochre_context *gfx, const output *output, const recording 
     if (output == &gfx->renderer->screen) {
         gfx->renderer->picture = drawn->picture;
         gfx->renderer->constants = drawn->frame.constants;
+        if (drawn->picture.light.source) spilt_light_free(gfx, &gfx->renderer->spilt_light);
     }
     const texture *color = pool_get(&gfx->resources.textures, output->attachments[OCHRE_ATTACHMENT_COLOR].id);
     if (!color) return;
-    attachment_publish(gfx->gpu, color, drawn->picture.image, first_camera, drawn->frame.constants.background.w < 1);
+    uint32_t cameras = drawn->frame.size.layers;
+    gpu_image *picture = drawn->picture.image;
+    if (picture)
+        attachment_copy(
+            gfx->gpu, color, picture, (uvec2){0},
+            (gpu_region){0, 0, 0, picture->desc.size.width, picture->desc.size.height, first_camera, cameras});
+    attachment_publish(gfx->gpu, color, first_camera, cameras, drawn->frame.constants.background.w < 1);
     frame_time(&drawn->frame, "publish");
 }
 
@@ -153,10 +185,11 @@ static ochre_result draw_cameras(ochre_context *gfx, output *output, const world
         .shadows = output == &renderer->screen ? &renderer->screen_shadows : &renderer->shared_shadows,
         .sky = &output->sky,
         .occlusion = &output->occlusion,
-        .temporal = &output->histories.items[first / output->group_size],
+        .temporal = &output->histories.items[(size_t)first / output->group_size * MAX(output->tiling.count, 1)],
     };
     recording drawn;
-    TRY(draw_group(renderer, world, group, &history, check, &drawn));
+    TRY(output->tiling.count ? draw_tiles(gfx, output, world, group, &history, check, &drawn)
+                             : draw_group(renderer, world, group, &history, check, &drawn));
     if (!drawn.checkpoint) output->unchecked_frame = output->last_frame;
     pending_add(pending, output->handle, group, &drawn);
     hand_over(gfx, output, &drawn, first);

@@ -1,7 +1,7 @@
 /* What is drawn into: the frame itself, or a target. It has a scene, and what its pictures remember of one another. */
 #pragma once
 
-#include "render/render.h"
+#include "render/tiles/tiles.h"
 #include "resources/context.h"
 
 typedef struct output {
@@ -22,12 +22,14 @@ typedef struct output {
     budgets budgets;
     occlusion_history occlusion;
     sky_cache sky;
-    ARRAY(view) views;                 /* of its last picture */
-    ARRAY(view) previous_views;        /* one for each of those, which is the same view if it has no past */
-    ochre_dvec3 origin;                /* that those are measured from */
-    ochre_dvec3 first_origin;          /* since the last cut */
-    uint32_t group_size;               /* how many of its cameras were drawn at a time */
-    ARRAY(temporal_history) histories; /* one for each group */
+    ARRAY(view) views;          /* of its last picture */
+    ARRAY(view) previous_views; /* one for each of those, which is the same view if it has no past */
+    ochre_dvec3 origin;         /* that those are measured from */
+    ochre_dvec3 first_origin;   /* since the last cut */
+    uint32_t group_size;        /* how many of its cameras were drawn at a time */
+    tiling tiling;
+    ARRAY(temporal_history) histories; /* one for each group, or for each tile of each camera */
+    uint64_t room, room_asked_for; /* the working memory that the driver's budget allowed, and the need at that time */
 } output;
 
 extern const resource_kind target_kind;

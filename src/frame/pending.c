@@ -78,6 +78,14 @@ static void add_report(const frame_counters *report, ochre_stats *stats)
     stats->transparent_fragments += report->fragments;
 }
 
+void pending_add_tile(pending_frame *pending, const recording *recording, const frame_counters *report)
+{
+    pending->stats.tiles++;
+    if (!report) return;
+    pending->stats.instances += (uint32_t)recording->frame.load->instances;
+    add_report(report, &pending->stats);
+}
+
 static void collect(ochre_context *gfx, pending_frame *pending)
 {
     renderer *renderer = gfx->renderer;

@@ -21,9 +21,16 @@ typedef struct pending_frame {
     ochre_stats stats;
 } pending_frame;
 
+/* Valid when zeroed. */
+typedef struct spilt_light {
+    ochre_image image;
+    gpu_buffer *tile; /* that it comes through */
+} spilt_light;
+
 typedef struct renderer {
     bool is_exact;
     bool is_profiling;
+    uint64_t working_memory; /* as in ochre_desc */
     uint64_t frame_number;
 
     output screen;
@@ -46,6 +53,7 @@ typedef struct renderer {
     /* Of the last frame, for read-back. The image is null if there was none. */
     picture picture;
     frame_constants constants;
+    spilt_light spilt_light;                /* in place of the picture's light, if that has no source */
     gpu_buffer *spare_copies[SPARE_COPIES]; /* newest first; any may be null */
     uint64_t last_copy_frame;
 } renderer;
@@ -60,6 +68,18 @@ typedef struct group_check {
 ochre_result draw_group(renderer *renderer, const world *world, const camera_group *group,
                         const render_history *history, group_check *check, recording *out);
 
+/* draw_tiles.c: the same for a group of one camera, by the output's tiling. The history has a temporal part for each
+ * tile. The recording has no picture if the tiles went straight into the colour attachment. */
+ochre_result draw_tiles(ochre_context *gfx, output *output, const world *world, const camera_group *group,
+                        const render_history *history, group_check *check, recording *out);
+
+/* spilt_light.c: waits for a tile, and copies its light. */
+ochre_result spilt_light_add(ochre_context *gfx, const recording *drawn, spilt_light *spilt);
+void spilt_light_free(ochre_context *gfx, spilt_light *spilt);
+
+/* working_memory.c: for an output whose cameras would take `wanted` bytes, were they drawn at once. */
+memory_allowance allow_memory(const ochre_context *gfx, output *output, uint64_t wanted);
+
 /* draw_output.c */
 ochre_result draw_output(ochre_context *gfx, output *output);
 
@@ -73,6 +93,8 @@ ochre_result targets_draw(ochre_context *gfx);
 /* pending.c: a frame is started, takes groups, and is sent. */
 ochre_result pending_start(ochre_context *gfx, pending_frame *pending, uint32_t most_groups);
 void pending_add(pending_frame *pending, ochre_target target, const camera_group *group, const recording *recording);
+/* `report` is null for the last tile, which goes on to be added as a group. */
+void pending_add_tile(pending_frame *pending, const recording *recording, const frame_counters *report);
 void pending_send(ochre_context *gfx, pending_frame *pending);
 void pending_free(ochre_context *gfx, pending_frame *pending);
 

@@ -24,6 +24,7 @@ static ochre_result create_device(gpu *gpu)
         .instance = gpu->instance,
         .vulkanApiVersion = VK_API_VERSION_1_3,
     };
+    if (gpu->physical.extensions[GPU_MEMORY_BUDGET]) allocator.flags |= VMA_ALLOCATOR_CREATE_EXT_MEMORY_BUDGET_BIT;
     return gpu_check(gpu, vmaCreateAllocator(&allocator, &gpu->allocator), "start the allocator");
 }
 

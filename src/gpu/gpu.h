@@ -65,7 +65,7 @@ typedef struct gpu_object {
 typedef enum gpu_memory {
     GPU_DEVICE,
     GPU_HOST,   /* mapped, coherent and cached */
-    GPU_UPLOAD, /* mapped and coherent, on the GPU's side if it can be: never read it */
+    GPU_UPLOAD, /* mapped and coherent, on the GPU's side if much of that can be: never read it */
 } gpu_memory;
 
 typedef struct gpu_buffer {
@@ -100,9 +100,10 @@ typedef struct gpu_extent {
 enum {
     GPU_WRITABLE = 1 << 0,
     GPU_ATTACHMENT = 1 << 1,
-    GPU_CUBE = 1 << 2,   /* six layers, sampled by direction */
-    GPU_GREY = 1 << 3,   /* its one channel samples as red, green and blue */
-    GPU_OPAQUE = 1 << 4, /* its alpha samples as 1 */
+    GPU_CUBE = 1 << 2,         /* six layers, sampled by direction */
+    GPU_GREY = 1 << 3,         /* its one channel samples as red, green and blue */
+    GPU_OPAQUE = 1 << 4,       /* its alpha samples as 1 */
+    GPU_LAST_CHANNEL = 1 << 5, /* its one channel samples as alpha too */
 };
 
 typedef struct gpu_image_desc {
@@ -134,6 +135,15 @@ void gpu_image_release(gpu *gpu, gpu_image *image);
 
 uint64_t gpu_memory_used(const gpu *gpu);
 uint64_t gpu_image_bytes(const gpu *gpu, const gpu_image *image);
+
+typedef struct gpu_holdings {
+    uint64_t scratch_images, scratch_buffers, staging; /* bytes */
+} gpu_holdings;
+
+gpu_holdings gpu_get_holdings(const gpu *gpu);
+
+/* The bytes that the driver's budget leaves for scratch memory, with what that holds now. It may be slow. */
+uint64_t gpu_working_room(gpu *gpu);
 
 /* Working memory, found again by name, with unknown content, and freed after some frames without use. On failure these
  * fail the command stream and return a stand-in, so passes need no checks. `name` must outlive the context. */

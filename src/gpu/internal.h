@@ -123,6 +123,7 @@ typedef enum gpu_extension {
     GPU_SEMAPHORE_FD,
     GPU_RECONVERGENCE,
     GPU_STATISTICS,
+    GPU_MEMORY_BUDGET,
     GPU_EXTENSION_COUNT,
 } gpu_extension;
 
@@ -234,6 +235,9 @@ VkImageAspectFlags gpu_image_aspect(const gpu_image *image);
 /* Before and after each allocation. `what` is for messages, as in "a buffer". */
 ochre_result gpu_may_allocate(const gpu *gpu, const char *what, uint64_t size);
 ochre_result gpu_check_allocation(gpu *gpu, VkResult result, const char *what, uint64_t size);
+
+/* budget.c */
+bool gpu_maps_much_of_its_memory(const gpu *gpu);
 
 /* scratch.c */
 void gpu_scratch_trim(gpu *gpu, uint64_t unused_frames);

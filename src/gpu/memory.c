@@ -113,7 +113,8 @@ ochre_result gpu_buffer_create(gpu *gpu, uint64_t size, gpu_memory memory, gpu_b
                                               : VMA_ALLOCATION_CREATE_HOST_ACCESS_SEQUENTIAL_WRITE_BIT);
         placement.requiredFlags = VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
     }
-    if (memory == GPU_HOST) placement.usage = VMA_MEMORY_USAGE_AUTO_PREFER_HOST;
+    if (memory == GPU_HOST || (memory == GPU_UPLOAD && !gpu_maps_much_of_its_memory(gpu)))
+        placement.usage = VMA_MEMORY_USAGE_AUTO_PREFER_HOST;
     if (size >= DEDICATED_BYTES) placement.flags |= VMA_ALLOCATION_CREATE_DEDICATED_MEMORY_BIT;
     VmaAllocationInfo placed;
     VkResult result = vmaCreateBufferWithAlignment(gpu->allocator, &info, &placement, BUFFER_ALIGNMENT, &buffer->handle,
@@ -194,6 +195,7 @@ static ochre_result create_views(gpu *gpu, gpu_image *image)
         .subresourceRange = {gpu_image_aspect(image), 0, desc->level_count, 0, desc->size.layers},
     };
     if (desc->flags & GPU_GREY) info.components.g = info.components.b = VK_COMPONENT_SWIZZLE_R;
+    if (desc->flags & GPU_LAST_CHANNEL) info.components.a = VK_COMPONENT_SWIZZLE_R;
     if (desc->flags & GPU_OPAQUE) info.components.a = VK_COMPONENT_SWIZZLE_ONE;
     VkImageViewUsageCreateInfo sampled = {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO,
                                           .usage = VK_IMAGE_USAGE_SAMPLED_BIT};

@@ -39,6 +39,11 @@ void frame_time(const frame *frame, const char *name)
     timer_mark(frame->world->desc.timer, frame->gpu, name);
 }
 
+const view *frame_whole_view(const frame *frame)
+{
+    return frame->tile ? frame->tile->whole : frame->views;
+}
+
 uint64_t frame_pixel_count(const frame *frame)
 {
     return (uint64_t)frame->size.width * frame->size.height * frame->size.layers;
@@ -61,10 +66,7 @@ gpu_extent shading_groups(gpu_extent size)
 
 bool frame_has(const frame *frame, bin_target target)
 {
-    const bin_table *bins = &frame->resources->bins;
-    for (uint32_t bin = NO_BIN + 1; bin < bins->count; bin++)
-        if (frame->load->bins[bin].meshlets && bins->keys[bin].target == target) return true;
-    return false;
+    return workload_has(frame->load, &frame->resources->bins, target);
 }
 
 gpu_kernel frame_kernel(const frame *frame, const gpu_code *code, uint32_t features)

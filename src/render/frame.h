@@ -10,6 +10,25 @@
 #include "shaders.h"
 #include "shared/shading.h"
 
+/* What passes look at far from their own pixel. For a tile, earlier sweeps over the picture have gathered it. */
+typedef struct survey {
+    uint32_t stride;         /* pixels to a texel */
+    gpu_image *depth, *thin; /* only the face normal may be read from the thin record */
+    struct surveyed_light {
+        gpu_image *sharp, *blurred;
+    } reflected, refracted;
+    gpu_image *glow; /* of bloom, unless that comes after the tiles */
+} survey;
+
+/* A part of a picture that is too large to draw at once. */
+typedef struct picture_tile {
+    const view *whole;
+    uvec2 corner;     /* of all that is drawn, with an apron for the passes that read their neighbours */
+    uvec2 first, end; /* the pixels that are kept */
+    const survey *survey;
+    bool is_final; /* it is not drawn for the survey */
+} picture_tile;
+
 typedef struct frame {
     gpu *gpu;
     resources *resources;
@@ -20,9 +39,10 @@ typedef struct frame {
     ochre_view imaging;
     gpu_extent size; /* that is rendered, with a layer for each camera */
     uint32_t samples;
-    const view *views; /* one for each camera, with no jitter */
-    float focus;       /* how far from the cameras their subject is */
-    bool is_linear;    /* its picture is light, which is neither tone-mapped nor encoded */
+    const view *views;        /* one for each camera, with no jitter */
+    const picture_tile *tile; /* null if they show the whole picture */
+    float focus;              /* how far from the cameras their subject is */
+    bool is_linear;           /* its picture is light, which is neither tone-mapped nor encoded */
 
     uint32_t features;
     frame_constants constants;
@@ -53,6 +73,9 @@ void frame_clear(const frame *frame, gpu_buffer *buffer, uint64_t size);
 
 /* Names the commands since the last call, for the profiler. */
 void frame_time(const frame *frame, const char *name);
+
+/* The first camera's view of the whole picture. */
+const view *frame_whole_view(const frame *frame);
 
 uint64_t frame_pixel_count(const frame *frame);
 uint64_t frame_sample_count(const frame *frame);

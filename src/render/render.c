@@ -2,6 +2,8 @@
 #include "render/render.h"
 
 #include "base/half.h"
+#include "render/tiles/tiles.h"
+#include "render/views.h"
 
 _Static_assert(sizeof(frame_constants) <= GPU_CONSTANTS_SIZE, "the uniform block is too small");
 
@@ -22,6 +24,7 @@ static void start_constants(frame *frame, const camera_group *group)
         .segment_count = world->segment_count,
         .chunk_count = world->chunk_count,
         .counters = gpu_scratch_upload(frame->gpu, "counters", NULL, sizeof(frame_counters))->address,
+        .picture_size = frame_whole_view(frame)->size,
         .camera_count = group->count,
         .sample_count = frame->samples,
         .pixel_count = (uint32_t)frame_pixel_count(frame),
@@ -52,17 +55,25 @@ static void start_frame(const world *world, const camera_group *group, const bud
         .imaging = group->imaging,
         .size = {views->size.x, views->size.y, group->count},
         .views = views,
+        .tile = group->tile,
         .focus = group->focus,
         .is_linear = group->is_linear,
         .pools = {*budgets, group->is_exact},
     };
     out->samples = render_samples(out->gpu, group->imaging.samples, frame_pixel_count(out));
     out->features = out->load->features | (group->count > 1 ? FEATURE_MANY_CAMERAS : 0) |
-                    (out->samples > 1 ? FEATURE_MULTISAMPLED : 0);
+                    (out->samples > 1 ? FEATURE_MULTISAMPLED : 0) | (group->tile ? FEATURE_TILED : 0);
     /* Volumes reach one layer only, and clusters give the same picture. */
     if (group->count * out->samples > 1) out->imaging.lighting = OCHRE_LIGHTING_CLUSTERS;
     fragments_raise_budgets(out);
     start_constants(out, group);
+}
+
+static ochre_result prepare_canvas(const camera_group *group, recording *out)
+{
+    const frame *frame = &out->frame;
+    return canvas_prepare(frame, &frame->world->desc.scene->queue.canvas,
+                          scene_is_flat(frame->scene) ? frame->views : &group->shown, &out->canvas);
 }
 
 static ochre_result prepare(const camera_group *group, const render_history *history, light_plan *plan, recording *out)
@@ -71,10 +82,11 @@ static ochre_result prepare(const camera_group *group, const render_history *his
     if (history->temporal) TRY(motion_prepare(frame, group->previous_views, history->temporal, &out->motion));
     TRY(visibility_prepare(frame, history->occlusion, &out->visibility));
     TRY(lights_prepare(frame, plan, history->shadows, history->sky, &out->lights));
-    if (group->goal != RENDER_SURFACES) out->fragments = fragments_prepare(frame);
-    if (group->goal == RENDER_PICTURE)
-        TRY(canvas_prepare(frame, &frame->world->desc.scene->queue.canvas,
-                           scene_is_flat(frame->scene) ? frame->views : &group->shown, &out->canvas));
+    if (group->goal <= RENDER_LIGHT) out->fragments = fragments_prepare(frame);
+    if (group->tile)
+        tile_prepare(frame);
+    else if (group->goal == RENDER_PICTURE)
+        TRY(prepare_canvas(group, out));
     gpu_set_constants(frame->gpu, &frame->constants,
                       offsetof(frame_constants, cascades) + out->lights.shadows.cascade_count * sizeof(shadow_lookup));
     frame_time(frame, "upload");
@@ -120,19 +132,43 @@ static ochre_result try_first_pools(const camera_group *group, recording *out)
     return OCHRE_OK;
 }
 
+static void run_effects(const post_inputs *inputs, chain *pending, recording *out)
+{
+    const frame *frame = &out->frame;
+    if (out->canvas.takes_effects && !imaging_shows_data(&frame->imaging))
+        pass_canvas(frame, &out->canvas, chain_resolve(frame, pending));
+    pass_stack(frame, pending, inputs, &out->picture.light);
+}
+
+static void show_picture(const camera_group *group, recording *out)
+{
+    const frame *frame = &out->frame;
+    out->picture.image =
+        pass_upscale(frame, out->picture.image, (gpu_extent){group->shown.size.x, group->shown.size.y, group->count});
+    if (!out->canvas.takes_effects) pass_canvas(frame, &out->canvas, out->picture.image);
+}
+
 static void finish_picture(const camera_group *group, const post_inputs *inputs, recording *out)
 {
     const frame *frame = &out->frame;
     chain pending = chain_start(frame, &out->light);
     pass_temporal(frame, &pending, inputs);
-    if (out->canvas.takes_effects) pass_canvas(frame, &out->canvas, chain_resolve(frame, &pending));
-    pass_stack(frame, &pending, inputs, &out->picture.light);
+    pass_show_data(frame, &pending, inputs);
+    if (group->goal == RENDER_PICTURE)
+        run_effects(inputs, &pending, out);
+    else
+        out->light.image = chain_resolve(frame, &pending);
     /* Just before the last dispatch over the frame, it shares that one's barrier. */
     send_report(frame, group->final_report);
+    if (group->goal != RENDER_PICTURE) return;
     pass_output(frame, &pending, &out->picture);
-    out->picture.image =
-        pass_upscale(frame, out->picture.image, (gpu_extent){group->shown.size.x, group->shown.size.y, group->count});
-    if (!out->canvas.takes_effects) pass_canvas(frame, &out->canvas, out->picture.image);
+    if (!group->tile) show_picture(group, out);
+}
+
+static ochre_result end_with_light(recording *out)
+{
+    light_image(&out->frame, &out->light);
+    return OCHRE_OK;
 }
 
 ochre_result render_record(const world *world, const camera_group *group, const render_history *history,
@@ -172,21 +208,39 @@ ochre_result render_record(const world *world, const camera_group *group, const 
     *light = pass_light(&out->gbuffer, lights, occlusion);
     light->is_kept = group->keeps_light;
     pass_light_volumes(frame, light);
+    if (group->goal == RENDER_UNREFLECTED_LIGHT) return end_with_light(out);
     pass_reflections(frame, light);
     pass_finish(frame, visibility, light);
     pass_resolve(frame, visibility, light);
+    if (group->goal == RENDER_OPAQUE_LIGHT) return end_with_light(out);
 
     pass_composite(frame, visibility, fragments, light);
     pass_transparent_attachments(frame, visibility, motion, fragments->lists, fragments->fragments,
                                  &group->attachments);
     pass_particles(frame, motion, fragments, light);
-    if (group->goal == RENDER_PICTURE) pass_marks(frame, visibility, light);
+    if (group->goal == RENDER_LIGHT) return end_with_light(out);
 
-    if (group->goal == RENDER_LIGHT)
-        light_image(frame, light);
-    else
-        finish_picture(
-            group, &(post_inputs){visibility, motion, &out->gbuffer, fragments->lists, occlusion, false_colors}, out);
+    pass_marks(frame, visibility, light);
+    finish_picture(group, &(post_inputs){visibility, motion, &out->gbuffer, fragments->lists, occlusion, false_colors},
+                   out);
+    return OCHRE_OK;
+}
+
+ochre_result render_join_tiles(const camera_group *group, gpu_image *image, recording *last)
+{
+    frame *frame = &last->frame;
+    last->gbuffer = (gbuffer){frame->tile->survey->depth, frame->tile->survey->thin};
+    tile_widen(frame);
+    TRY(prepare_canvas(group, last));
+    gpu_set_constants(frame->gpu, &frame->constants, offsetof(frame_constants, cascades));
+    last->picture = (picture){image};
+    if (group->goal == RENDER_BEFORE_EFFECTS) {
+        last->light = (scene_light){image};
+        chain pending = chain_start(frame, &last->light);
+        run_effects(&(post_inputs){.gbuffer = &last->gbuffer}, &pending, last);
+        pass_output(frame, &pending, &last->picture);
+    }
+    if (image) show_picture(group, last);
     return OCHRE_OK;
 }
 
@@ -200,5 +254,6 @@ void render_commit(const recording *recording, const render_history *history)
     shadow_atlas_commit(history->shadows, !frame->imaging.redraw_shadows);
     if (recording->lights.new_sky) history->sky->hash = recording->lights.sky_hash;
     if (recording->visibility.pyramid) occlusion_culling_commit(frame, history->occlusion);
-    if (history->temporal) history->temporal->committed = recording->motion.next;
+    if (history->temporal && (!frame->tile || frame->tile->is_final))
+        history->temporal->committed = recording->motion.next;
 }

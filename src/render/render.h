@@ -5,10 +5,14 @@
 #include "render/post/post.h"
 #include "render/transparency/transparency.h"
 
+/* Each goes less far than the one before. */
 typedef enum render_goal {
     RENDER_PICTURE,
-    RENDER_LIGHT,    /* with no post-processing */
-    RENDER_SURFACES, /* the G-buffer, with no lighting */
+    RENDER_BEFORE_EFFECTS,    /* a picture as far as its stack of effects, which is left in `light.image` */
+    RENDER_LIGHT,             /* with no post-processing */
+    RENDER_OPAQUE_LIGHT,      /* as glass sees it */
+    RENDER_UNREFLECTED_LIGHT, /* as screen-space reflections see it */
+    RENDER_SURFACES,          /* the G-buffer, with no lighting */
 } render_goal;
 
 /* Cameras that are drawn together. */
@@ -19,6 +23,7 @@ typedef struct camera_group {
     view *views;                /* of the size that is rendered. Recording fills in their offsets and first texels */
     const view *previous_views; /* may be null unless the world needs motion */
     view shown;                 /* for a picture: the first camera, at the size that is shown */
+    const picture_tile *tile;   /* null unless its one camera shows a part of the picture */
     float focus;                /* how far from the cameras their subject is */
     float least_alpha;          /* widens the lights' highlights to this square of a roughness */
     attachment_images attachments;
@@ -59,6 +64,10 @@ typedef struct recording {
 
 ochre_result render_record(const world *world, const camera_group *group, const render_history *history,
                            light_plan *plan, recording *out);
+
+/* Goes on from the last tile's recording to what takes the whole picture. `image` has all the tiles: finished, or if
+ * their goal was RENDER_BEFORE_EFFECTS, as light. It is null if they have gone to their place already. */
+ochre_result render_join_tiles(const camera_group *group, gpu_image *image, recording *last);
 
 /* Once the recording is known to be whole. */
 void render_commit(const recording *recording, const render_history *history);

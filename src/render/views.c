@@ -31,6 +31,14 @@ static void set_depth(const lens *lens, view *view)
     view->distance_from_depth = (vec4){0, scale, 1, at_infinity};
 }
 
+static void set_side_planes(view *view)
+{
+    for (int side = 0; side < 4; side++) {
+        vec4 border = add_scaled((vec4){0}, view->rows[3], 0.5f * (float)(side < 2 ? view->size.x : view->size.y));
+        view->planes[side] = normalized_plane(add_scaled(border, view->rows[side / 2], side % 2 ? 1 : -1));
+    }
+}
+
 view view_from_lens(const lens *lens)
 {
     ochre_vec2 half = {0.5f * (float)lens->width, 0.5f * (float)lens->height};
@@ -55,10 +63,7 @@ view view_from_lens(const lens *lens)
     view.rows[3] = w;
     set_depth(lens, &view);
 
-    for (int side = 0; side < 4; side++) {
-        vec4 border = add_scaled((vec4){0}, w, side < 2 ? half.x : half.y);
-        view.planes[side] = normalized_plane(add_scaled(border, view.rows[side / 2], side % 2 ? 1 : -1));
-    }
+    set_side_planes(&view);
     view.planes[4] = row(lens->forward, 1, -lens->z_near);
     view.planes[5] = isinf(view.far_distance) ? (vec4){0, 0, 0, 1} : row(lens->forward, -1, view.far_distance);
     return view;
@@ -94,6 +99,22 @@ view view_shifted(view view, ochre_vec2 pixels)
     view.corner = ochre_vec3_sub(
         view.corner, ochre_vec3_add(ochre_vec3_scale(view.step_x, pixels.x), ochre_vec3_scale(view.step_y, pixels.y)));
     return view;
+}
+
+view view_region(const view *whole, ochre_vec2 corner, uvec2 size, float stride)
+{
+    view part = view_shifted(*whole, ochre_vec2_scale(corner, -1));
+    const float shifts[] = {(float)whole->size.x / stride - (float)size.x,
+                            (float)whole->size.y / stride - (float)size.y};
+    for (int axis = 0; axis < 2; axis++)
+        part.rows[axis] =
+            add_scaled(add_scaled((vec4){0}, part.rows[axis], 1 / stride), part.rows[3], shifts[axis] / 2);
+    part.size = size;
+    part.pixel_size *= stride;
+    part.step_x = ochre_vec3_scale(part.step_x, stride);
+    part.step_y = ochre_vec3_scale(part.step_y, stride);
+    set_side_planes(&part);
+    return part;
 }
 
 bool views_match(const view *a, const view *b)

@@ -25,6 +25,9 @@ view view_from_camera(const ochre_camera *camera, uint32_t width, uint32_t heigh
 /* Moves the picture by part of a pixel. The planes stay. */
 view view_shifted(view view, ochre_vec2 pixels);
 
+/* Starts at a place in another view, and has a pixel for every `stride` of that one's. */
+view view_region(const view *whole, ochre_vec2 corner, uvec2 size, float stride);
+
 /* Whether they put every point on the same pixel. */
 bool views_match(const view *a, const view *b);
 

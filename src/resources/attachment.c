@@ -119,23 +119,28 @@ static void filter_level(gpu *gpu, const texture *color, uint32_t from, uint32_t
                  &args, sizeof args);
 }
 
-void attachment_publish(gpu *gpu, const texture *color, gpu_image *picture, uint32_t first_layer, bool may_be_clear)
+void attachment_copy(gpu *gpu, const texture *color, gpu_image *picture, uvec2 from, gpu_region to)
 {
-    gpu_extent size = picture->desc.size;
+    gpu_extent size = {to.width, to.height, to.layer_count};
     publish_args args = {
         .mode = color->format == OCHRE_RGBA16F ? PUBLISH_STRAIGHTEN : PUBLISH_COPY,
         .source = gpu_read(gpu, picture),
         .result = gpu_write(gpu, color->image),
-        .first_layer = first_layer,
+        .first_layer = to.first_layer,
         .size = {size.width, size.height},
+        .from = from,
+        .to = {to.x, to.y},
     };
     gpu_dispatch(gpu, (gpu_kernel){&shader_publish_comp}, gpu_tile_groups(size), &args, sizeof args);
+}
 
+void attachment_publish(gpu *gpu, const texture *color, uint32_t first_layer, uint32_t layer_count, bool may_be_clear)
+{
     /* Filtering would give what is drawn on a clear background a dark fringe. */
     bool bleeds = may_be_clear && color->format != OCHRE_R8 && !color->is_nearest;
     for (uint32_t level = 0; level < color->image->desc.level_count; level++) {
-        if (level > 0) filter_level(gpu, color, level - 1, level, first_layer, size.layers);
-        if (bleeds) filter_level(gpu, color, level, level, first_layer, size.layers);
+        if (level > 0) filter_level(gpu, color, level - 1, level, first_layer, layer_count);
+        if (bleeds) filter_level(gpu, color, level, level, first_layer, layer_count);
     }
     hole_map_refresh(gpu, color);
 }

@@ -12,5 +12,8 @@ ochre_result attachment_create(ochre_context *gfx, const ochre_target_desc *desc
 /* Gives it a cleared image of another size. Draws already queued keep the old one. A stale handle is harmless. */
 ochre_result attachment_resize(ochre_context *gfx, ochre_texture handle, uint32_t width, uint32_t height);
 
-/* Copies a picture into the layers from `first_layer`, and makes the mips. */
-void attachment_publish(gpu *gpu, const texture *color, gpu_image *picture, uint32_t first_layer, bool may_be_clear);
+/* Copies a part of a finished picture, from a corner in it, into a colour attachment. */
+void attachment_copy(gpu *gpu, const texture *color, gpu_image *picture, uvec2 from, gpu_region to);
+
+/* Once some layers have been copied whole: makes their smaller levels, and all else that follows from them. */
+void attachment_publish(gpu *gpu, const texture *color, uint32_t first_layer, uint32_t layer_count, bool may_be_clear);

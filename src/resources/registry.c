@@ -26,10 +26,16 @@ registry_entry *registry_entry_of(ochre_context *gfx, const resource_kind *kind)
     return &gfx->registry.entries[gfx->registry.count - 1];
 }
 
-void *registry_find(const ochre_context *gfx, const resource_kind *kind, uint64_t id)
+const pool *registry_pool_if_any(const ochre_context *gfx, const resource_kind *kind)
 {
     const registry_entry *entry = find_entry(&gfx->registry, kind);
-    return entry ? pool_get(entry->pool, id) : NULL;
+    return entry ? entry->pool : NULL;
+}
+
+void *registry_find(const ochre_context *gfx, const resource_kind *kind, uint64_t id)
+{
+    const pool *pool = registry_pool_if_any(gfx, kind);
+    return pool ? pool_get(pool, id) : NULL;
 }
 
 void registry_destroy(ochre_context *gfx, const resource_kind *kind, uint64_t id)
@@ -72,15 +78,18 @@ static ochre_resource describe(const ochre_context *gfx, const registry_entry *e
     return resource;
 }
 
-uint32_t ochre_list_resources(const ochre_context *gfx, ochre_resource *resources, uint32_t capacity)
+uint32_t registry_list(const ochre_context *gfx, ochre_resource *resources, uint32_t capacity, uint64_t *bytes)
 {
+    *bytes = 0;
     uint32_t count = 0;
     for (uint32_t kind = 0; kind < gfx->registry.count; kind++) {
         const registry_entry *entry = &gfx->registry.entries[kind];
         for (uint32_t i = 0; i < entry->pool->slots.count; i++) {
             const pool_slot *slot = &entry->pool->slots.items[i];
             if (!slot->object || slot->is_hidden) continue;
-            if (count < capacity) resources[count] = describe(gfx, entry, i);
+            ochre_resource resource = describe(gfx, entry, i);
+            *bytes += resource.gpu_bytes;
+            if (count < capacity) resources[count] = resource;
             count++;
         }
     }

@@ -51,3 +51,9 @@ void registry_free(registry *registry);
 /* For a kind's `measure`: adds the image's memory, and takes its size. Null is harmless. */
 struct gpu_image;
 void resource_add_image(const ochre_context *gfx, const struct gpu_image *image, ochre_resource *out);
+
+/* Null until one of that kind has been made. */
+const pool *registry_pool_if_any(const ochre_context *gfx, const resource_kind *kind);
+
+/* As ochre_list_resources, for what the user has made. `bytes` is that of all of them. */
+uint32_t registry_list(const ochre_context *gfx, ochre_resource *resources, uint32_t capacity, uint64_t *bytes);

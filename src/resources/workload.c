@@ -77,6 +77,13 @@ void workload_drop_overlays(workload *load, const bin_table *bins)
 }
 
 /* A lone floor under all else is common, and costly to draw again. What lies in its plane faces away from it. */
+bool workload_has(const workload *load, const bin_table *bins, bin_target target)
+{
+    for (uint32_t bin = NO_BIN + 1; bin < bins->count; bin++)
+        if (load->bins[bin].meshlets && bins->keys[bin].target == target) return true;
+    return false;
+}
+
 bool workload_may_tie(const workload *load)
 {
     return load->overlay_count > 1 || (load->overlay_count == 1 && load->overlay_top > workload_bounds(load).min.y);

@@ -43,6 +43,9 @@ void workload_add_special(workload *load, const material *material, bin_load eac
 void workload_add_overlays(workload *load, const material *material, uint64_t count, bin_load added, float top);
 void workload_drop_overlays(workload *load, const bin_table *bins);
 
+/* Whether any draw goes into this kind of bin. */
+bool workload_has(const workload *load, const bin_table *bins, bin_target target);
+
 /* Whether two of its opaque surfaces could show in one plane. */
 bool workload_may_tie(const workload *load);
 

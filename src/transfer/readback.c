@@ -12,17 +12,23 @@ static void add_background(vec4 background, ochre_image *image)
     }
 }
 
-/* The frame ran its last effects and the tone mapper as one, so the light between them may never have been stored. */
-static gpu_image *make_light(ochre_context *gfx)
+static ochre_result read_whole(ochre_context *gfx, gpu_image *image, ochre_pixel_format format, ochre_image *out)
 {
-    const picture *picture = &gfx->renderer->picture;
-    if (chain_is_empty(&picture->light)) return picture->light.source;
-    gpu_image_desc desc = {GPU_RGBA16F, picture->light.source->desc.size, 1, GPU_WRITABLE};
-    gpu_image *image = gpu_scratch_image(gfx->gpu, "light to read", &desc);
+    ochre_ticket ticket;
+    TRY(ticket_for_image(gfx, image, format, &ticket));
+    return ticket_redeem(gfx, ticket, out);
+}
+
+static ochre_result read_light(ochre_context *gfx, ochre_image *out)
+{
+    const renderer *renderer = gfx->renderer;
+    if (!renderer->picture.light.source) {
+        TRY(ochre_wait(gfx));
+        return image_own_copy(&gfx->hooks, &renderer->spilt_light.image, out);
+    }
     /* Something may have been drawn offscreen since. */
-    gpu_set_constants(gfx->gpu, &gfx->renderer->constants, offsetof(frame_constants, cascades));
-    chain_run(gfx->gpu, &picture->light, image, 0);
-    return image;
+    gpu_set_constants(gfx->gpu, &renderer->constants, offsetof(frame_constants, cascades));
+    return read_whole(gfx, picture_light(gfx->gpu, &renderer->picture), OCHRE_RGBA16F, out);
 }
 
 ochre_result ochre_read_image(ochre_context *gfx, ochre_pixel_format format, ochre_image *out)
@@ -35,12 +41,9 @@ ochre_result ochre_read_image(ochre_context *gfx, ochre_pixel_format format, och
     if (!renderer->picture.image)
         return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "there is no picture to read: call ochre_frame_end first");
     TRY(output_begin_reading(gfx, __func__, 0));
-    bool is_light = format == OCHRE_RGBA32F;
-    ochre_ticket ticket;
-    TRY(ticket_for_image(gfx, is_light ? make_light(gfx) : renderer->picture.image, is_light ? OCHRE_RGBA16F : format,
-                         &ticket));
-    TRY(ticket_redeem(gfx, ticket, out));
-    if (is_light) add_background(renderer->constants.background, out);
+    if (format == OCHRE_RGBA8) return read_whole(gfx, renderer->picture.image, format, out);
+    TRY(read_light(gfx, out));
+    add_background(renderer->constants.background, out);
     return OCHRE_OK;
 }
 

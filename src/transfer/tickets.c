@@ -146,7 +146,7 @@ void ochre_ticket_destroy(ochre_context *gfx, ochre_ticket handle)
     registry_destroy(gfx, &ticket_kind, handle.id);
 }
 
-static ochre_result own_copy(const ochre_hooks *hooks, const ochre_image *lent, ochre_image *out)
+ochre_result image_own_copy(const ochre_hooks *hooks, const ochre_image *lent, ochre_image *out)
 {
     bool widens = lent->format == OCHRE_RGBA16F;
     ochre_image image = {lent->width, lent->height,  widens ? OCHRE_RGBA32F : lent->format,
@@ -166,7 +166,7 @@ ochre_result ticket_redeem(ochre_context *gfx, ochre_ticket ticket, ochre_image 
     ochre_image lent = {0};
     ochre_result result = ochre_wait(gfx);
     if (result == OCHRE_OK) result = ochre_ticket_image(gfx, ticket, &lent);
-    if (lent.pixels) result = own_copy(&gfx->hooks, &lent, out);
+    if (lent.pixels) result = image_own_copy(&gfx->hooks, &lent, out);
     ochre_ticket_destroy(gfx, ticket);
     return result;
 }

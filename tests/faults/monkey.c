@@ -139,7 +139,7 @@ static uint32_t list_all(const ochre_context *gfx, ochre_resource list[MONKEY_ME
 {
     uint32_t count = ochre_list_resources(gfx, list, MONKEY_MEMORY);
     assert_true(count <= MONKEY_MEMORY);
-    return count;
+    return count - OCHRE_WORKING_ROWS;
 }
 
 /* Another context, whose handles have the same indices as the museum's. */
@@ -200,7 +200,8 @@ static void abuse_leaves_no_trace(void **state)
         if (m->frame_errors >= MOST_FRAME_ERRORS) end_frame(m);
         if (turn % (MOVES_BETWEEN_PICTURES * PICTURES_BETWEEN_CLEARINGS) == 0) {
             destroy_everything(m);
-            require(m, ochre_list_resources(m->gfx, NULL, 0) == m->protected_count, "a resource cannot be destroyed");
+            require(m, ochre_list_resources(m->gfx, NULL, 0) == m->protected_count + OCHRE_WORKING_ROWS,
+                    "a resource cannot be destroyed");
         }
         if (turn % MOVES_BETWEEN_PICTURES == 0) check_picture(m, reference);
     }

@@ -33,6 +33,9 @@ static struct driver {
     bool has_poor_gpu; /* of Vulkan 1.2, listed before the real device */
     bool lacks_reconvergence;
     int reconverging_modules;
+    VkDeviceSize budget; /* zero: the real one */
+    VkDeviceSize bar;    /* how much of its memory the host can map; zero: the real types of memory */
+    int bar_allocations;
 } driver;
 
 /* Only its properties and memory are ever asked for. */
@@ -122,10 +125,55 @@ VkResult vkEnumeratePhysicalDevices(VkInstance instance, uint32_t *count, VkPhys
     return result;
 }
 
+/* As a card has them: the device's own memory, the host's, and a part of the device's that the host can map. All three
+ * stand for the real first type. */
+enum {
+    TYPE_DEVICE,
+    TYPE_HOST,
+    TYPE_BAR,
+    TYPE_COUNT,
+};
+
 void vkGetPhysicalDeviceMemoryProperties(VkPhysicalDevice device, VkPhysicalDeviceMemoryProperties *out)
 {
     *out = (VkPhysicalDeviceMemoryProperties){0};
     if (device != POOR_GPU) LOADER(vkGetPhysicalDeviceMemoryProperties)(device, out);
+    if (!driver.bar) return;
+    const VkMemoryPropertyFlags mapped = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+    *out = (VkPhysicalDeviceMemoryProperties){
+        TYPE_COUNT,
+        {{VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, TYPE_DEVICE},
+         {mapped, TYPE_HOST},
+         {mapped | VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, TYPE_BAR}},
+        TYPE_COUNT,
+        {{8ull << 30, VK_MEMORY_HEAP_DEVICE_LOCAL_BIT}, {8ull << 30}, {driver.bar, VK_MEMORY_HEAP_DEVICE_LOCAL_BIT}},
+    };
+}
+
+void vkGetPhysicalDeviceMemoryProperties2(VkPhysicalDevice device, VkPhysicalDeviceMemoryProperties2 *out)
+{
+    LOADER(vkGetPhysicalDeviceMemoryProperties2)(device, out);
+    VkPhysicalDeviceMemoryBudgetPropertiesEXT *budgets = out->pNext;
+    for (uint32_t heap = 0; budgets && driver.budget && heap < out->memoryProperties.memoryHeapCount; heap++) {
+        budgets->heapBudget[heap] = driver.budget;
+        budgets->heapUsage[heap] = 0;
+    }
+}
+
+void vkGetBufferMemoryRequirements2(VkDevice device, const VkBufferMemoryRequirementsInfo2 *info,
+                                    VkMemoryRequirements2 *out)
+{
+    LOADER(vkGetBufferMemoryRequirements2)(device, info, out);
+    if (driver.bar) out->memoryRequirements.memoryTypeBits = (1u << TYPE_COUNT) - 1;
+}
+
+VkResult vkAllocateMemory(VkDevice device, const VkMemoryAllocateInfo *info, const VkAllocationCallbacks *allocator,
+                          VkDeviceMemory *out)
+{
+    VkMemoryAllocateInfo real = *info;
+    if (driver.bar) real.memoryTypeIndex = 0;
+    driver.bar_allocations += driver.bar && info->memoryTypeIndex == TYPE_BAR;
+    return LOADER(vkAllocateMemory)(device, &real, allocator, out);
 }
 
 void vkGetPhysicalDeviceProperties(VkPhysicalDevice device, VkPhysicalDeviceProperties *out)
@@ -434,6 +482,39 @@ static void a_window_may_offer_only_an_srgb_format(void **state)
     host_close(host);
 }
 
+static void staging_keeps_out_of_a_small_bar(void **state)
+{
+    (void)state;
+    for (int is_small = 0; is_small < 2; is_small++) {
+        driver = (struct driver){.bar = is_small ? 256ull << 20 : 8ull << 30};
+        stage *stage = stage_open((ochre_desc){0});
+        if (!ochre_get_device(stage->gfx)->software) {
+            stage_close(stage);
+            skip();
+        }
+        assert_it_draws(stage);
+        assert_int_equal(driver.bar_allocations == 0, is_small);
+        stage_close(stage);
+    }
+}
+
+/* Eight million samples take about 300 MB at once. */
+static void a_picture_past_the_budget_is_drawn_in_tiles(void **state)
+{
+    (void)state;
+    driver.budget = 300 << 20;
+    stage *stage = stage_open((ochre_desc){.width = 1400, .height = 1400});
+    ochre_view view = ochre_get_view(stage->gfx);
+    view.samples = 4;
+    ochre_set_view(stage->gfx, &view);
+    ochre_draw_mesh(stage->gfx, stage->quad, stage_unlit(stage, RED), ochre_mat4_identity());
+    stage_render(stage);
+    assert_int_equal(stage_count_red(stage, 0.5f), 700 * 700);
+    assert_true(ochre_get_stats(stage->gfx).tiles > 1);
+    assert_true(ochre_get_stats(stage->gfx).gpu_memory_bytes < driver.budget);
+    stage_close(stage);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -447,6 +528,8 @@ int main(void)
         cmocka_unit_test_setup(the_count_of_allocations_is_kept_to, reset_driver),
         cmocka_unit_test_setup(a_stale_swapchain_is_replaced_and_no_frame_is_dropped, reset_driver),
         cmocka_unit_test_setup(a_window_may_offer_only_an_srgb_format, reset_driver),
+        cmocka_unit_test_setup(staging_keeps_out_of_a_small_bar, reset_driver),
+        cmocka_unit_test_setup(a_picture_past_the_budget_is_drawn_in_tiles, reset_driver),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -38,7 +38,7 @@ static void the_list_holds_what_the_user_made_and_has_not_destroyed(void **state
 {
     stage *stage = stage_open((ochre_desc){0});
     ochre_context *gfx = stage->gfx;
-    const uint32_t shapes = 4;
+    const uint32_t shapes = 4 + OCHRE_WORKING_ROWS;
     assert_int_equal(ochre_list_resources(gfx, NULL, 0), shapes);
     assert_string_equal(find(stage, stage->cube.id).kind, "mesh");
     assert_int_equal(find(stage, stage->cube.id).count, 12);
@@ -74,6 +74,48 @@ static void the_list_holds_what_the_user_made_and_has_not_destroyed(void **state
     ochre_batch_destroy(gfx, batch);
     ochre_texture_destroy(gfx, texture);
     assert_int_equal(ochre_list_resources(gfx, &listed, 1), shapes);
+    stage_close(stage);
+}
+
+static uint64_t working_bytes(const stage *stage, const char *label, uint64_t *total)
+{
+    ochre_resource rows[ROOM];
+    uint32_t count = ochre_list_resources(stage->gfx, rows, ROOM);
+    assert_uint_in_range(count, 1, ROOM);
+    uint64_t found = UINT64_MAX;
+    *total = 0;
+    for (const ochre_resource *row = rows; row < rows + count; row++) {
+        *total += row->gpu_bytes;
+        if (strcmp(row->kind, "working") == 0 && strcmp(row->label, label) == 0 && !row->id) found = row->gpu_bytes;
+    }
+    return found;
+}
+
+static void working_memory_makes_up_the_rest_of_the_list(void **state)
+{
+    (void)state;
+    const uint64_t side = 256;
+    stage *stage = stage_open((ochre_desc){.width = side, .height = side});
+    uint64_t total;
+    assert_int_equal(working_bytes(stage, "images", &total) + working_bytes(stage, "shadow maps", &total), 0);
+    ochre_view view = ochre_view_plain();
+    view.antialiasing = OCHRE_ANTIALIASING_TEMPORAL;
+    ochre_set_view(stage->gfx, &view);
+    ochre_add_light(
+        stage->gfx,
+        &(ochre_light){
+            .color = {1, 1, 1}, .direction = {0, 0, -1}, .shadows = true, .shadow_size = 512, .cascade_count = 1});
+    ochre_draw_mesh(stage->gfx, stage->cube, (ochre_material){0}, ochre_mat4_identity());
+    assert_ok(ochre_frame_end(stage->gfx));
+    assert_ok(ochre_wait(stage->gfx));
+
+    /* Depth, the thin record, light and the picture; one resolved picture; the visibility buffer. */
+    assert_uint_in_range(working_bytes(stage, "images", &total), side * side * 32, side * side * 40);
+    assert_uint_in_range(working_bytes(stage, "history", &total), side * side * 8, side * side * 10);
+    assert_uint_in_range(working_bytes(stage, "lists", &total), side * side * 8, total);
+    assert_uint_in_range(working_bytes(stage, "shadow maps", &total), 512 * 512 * 4, 512 * 512 * 8);
+    assert_uint_in_range(working_bytes(stage, "staging", &total), 1, total);
+    assert_int_equal(total, ochre_get_stats(stage->gfx).gpu_memory_bytes);
     stage_close(stage);
 }
 
@@ -205,6 +247,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         gltf_test(the_list_holds_what_the_user_made_and_has_not_destroyed),
         gltf_test(a_label_is_copied_and_names_one_resource),
+        cmocka_unit_test(working_memory_makes_up_the_rest_of_the_list),
         gltf_test(a_steady_frame_neither_waits_nor_allocates),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -129,6 +129,16 @@ static void upload_local_lights(frame *frame, const light_plan *plan, uint32_t c
     frame->features |= FEATURE_LOCAL_LIGHTS;
 }
 
+/* Every tile gets the maps that fit the whole picture, so that shadows have no seams. */
+static ochre_result prepare_shadows(frame *frame, light_plan *plan, shadow_atlas *atlas, shadows *out)
+{
+    const view *drawn = frame->views;
+    frame->views = frame_whole_view(frame);
+    ochre_result result = shadows_prepare(frame, plan->records.items, plan->spheres.items, &plan->shadows, atlas, out);
+    frame->views = drawn;
+    return result;
+}
+
 ochre_result lights_prepare(frame *frame, light_plan *plan, shadow_atlas *atlas, sky_cache *sky, lights *out)
 {
     const scene_queue *queue = &frame->scene->queue;
@@ -139,7 +149,7 @@ ochre_result lights_prepare(frame *frame, light_plan *plan, shadow_atlas *atlas,
         frame->constants.suns[i] = (directional_light){.to_light = ochre_vec3_scale(queue->suns[i].direction, -1),
                                                        .color = queue->suns[i].color};
     TRY(describe_local_lights(frame, plan));
-    TRY(shadows_prepare(frame, plan->records.items, plan->spheres.items, &plan->shadows, atlas, &out->shadows));
+    TRY(prepare_shadows(frame, plan, atlas, &out->shadows));
     upload_local_lights(frame, plan, queue->lights.count, out);
     TRY(sky_prepare(frame, sky, out));
     probes_prepare(frame);

@@ -72,14 +72,22 @@ static gpu_image *sum_levels(const frame *frame, gpu_image *levels, ochre_bloom 
     return glow;
 }
 
-void pass_bloom(const frame *frame, chain *chain, ochre_bloom settings)
+gpu_image *bloom_glow(const frame *frame, gpu_image *light, ochre_bloom settings)
 {
-    if (settings.strength == 0) return;
-    gpu_image *light = chain_resolve(frame, chain);
     gpu_image *levels = make_levels(frame);
     for (int first = -1; first < (int)levels->desc.level_count; first += BLOOM_HALVINGS)
         reduce(frame->gpu, light, levels, first, settings.threshold);
     gpu_image *glow = sum_levels(frame, levels, settings);
     frame_time(frame, "bloom");
-    chain_add_light(frame, chain, glow, FIRST_CELL);
+    return glow;
+}
+
+void pass_bloom(const frame *frame, chain *chain, ochre_bloom settings)
+{
+    if (settings.strength == 0) return;
+    gpu_image *light = chain_resolve(frame, chain);
+    if (frame->tile)
+        chain_add_light(frame, chain, frame->tile->survey->glow, FIRST_CELL * frame->tile->survey->stride);
+    else
+        chain_add_light(frame, chain, bloom_glow(frame, light, settings), FIRST_CELL);
 }

@@ -102,5 +102,5 @@ void chain_add_light(const frame *frame, chain *chain, gpu_image *image, uint32_
 
 float effect_pixels(const frame *frame, float length)
 {
-    return length * (float)frame->size.height / REFERENCE_HEIGHT;
+    return length * (float)frame_whole_view(frame)->size.y / REFERENCE_HEIGHT;
 }

@@ -1,6 +1,6 @@
 #include "render/post/post.h"
 
-static gpu_image *new_picture(const frame *frame, const char *name, gpu_extent size)
+gpu_image *picture_image(const frame *frame, const char *name, gpu_extent size)
 {
     return frame_image(frame, name, frame->is_linear ? GPU_RGBA16F : GPU_RGBA8, size);
 }
@@ -21,7 +21,7 @@ void pass_output(const frame *frame, chain *pending, picture *out)
         if (pending->kernel.code) chain_resolve(frame, pending);
         pending->kernel.code = &shader_fxaa_comp;
     }
-    out->image = new_picture(frame, "picture", frame->size);
+    out->image = picture_image(frame, "picture", frame->size);
     if (light_can_finish(frame, pending)) {
         /* That kernel stores no light where the background shows. */
         if (!(frame->features & FEATURE_BACKDROP))
@@ -35,10 +35,19 @@ void pass_output(const frame *frame, chain *pending, picture *out)
     frame_time(frame, "output");
 }
 
+gpu_image *picture_light(gpu *gpu, const picture *picture)
+{
+    if (chain_is_empty(&picture->light)) return picture->light.source;
+    gpu_image_desc desc = {GPU_RGBA16F, picture->light.source->desc.size, 1, GPU_WRITABLE};
+    gpu_image *image = gpu_scratch_image(gpu, "light to read", &desc);
+    chain_run(gpu, &picture->light, image, 0);
+    return image;
+}
+
 gpu_image *pass_upscale(const frame *frame, gpu_image *picture, gpu_extent shown)
 {
     if (shown.width == frame->size.width && shown.height == frame->size.height) return picture;
-    gpu_image *result = new_picture(frame, "shown picture", shown);
+    gpu_image *result = picture_image(frame, "shown picture", shown);
     upscale_args args = {
         gpu_read(frame->gpu, picture), gpu_write(frame->gpu, result), {shown.width, shown.height}, !frame->is_linear};
     gpu_dispatch(frame->gpu, (gpu_kernel){&shader_upscale_comp}, gpu_tile_groups(shown), &args, sizeof args);

@@ -19,6 +19,16 @@ typedef struct picture {
     chain light;
 } picture;
 
+/* The frame ran its last effects and the tone mapper as one, so the light between them may never have been stored. The
+ * constants must be those of the picture. */
+gpu_image *picture_light(gpu *gpu, const picture *picture);
+
+/* Whether the view shows false colours or occlusion, and so runs none of its effects. */
+bool imaging_shows_data(const ochre_view *imaging);
+
+/* Puts those in place of the light. */
+void pass_show_data(const frame *frame, chain *pending, const post_inputs *inputs);
+
 /* Runs the view's effects, and leaves the last of them waiting for pass_output. `light` is as in a picture. */
 void pass_stack(const frame *frame, chain *pending, const post_inputs *inputs, chain *light);
 
@@ -35,8 +45,14 @@ void pass_edges(const frame *frame, chain *chain, const gbuffer *gbuffer, ochre_
 void pass_custom_effect(const frame *frame, chain *chain, const gbuffer *gbuffer, const ochre_custom_effect *settings);
 void pass_show_occlusion(const frame *frame, chain *chain, const post_inputs *inputs);
 
+/* What bloom adds to an image of the frame's size. */
+gpu_image *bloom_glow(const frame *frame, gpu_image *light, ochre_bloom settings);
+
 /* Any effect that needs only its own pixel. */
 void pass_step(const frame *frame, chain *chain, const gbuffer *gbuffer, const ochre_effect *effect);
+
+/* For an encoded picture, or for light if the frame is linear. */
+gpu_image *picture_image(const frame *frame, const char *name, gpu_extent size);
 
 /* Runs what is left of the chain, with FXAA if the view has it, and encodes the picture. */
 void pass_output(const frame *frame, chain *pending, picture *out);

@@ -27,7 +27,12 @@ static void keep_light(const frame *frame, chain *pending, chain *light)
     *light = chain_repeat(pending);
 }
 
-void pass_stack(const frame *frame, chain *pending, const post_inputs *inputs, chain *light)
+bool imaging_shows_data(const ochre_view *imaging)
+{
+    return imaging->show != OCHRE_ATTACHMENT_COLOR || imaging->occlusion.show;
+}
+
+void pass_show_data(const frame *frame, chain *pending, const post_inputs *inputs)
 {
     if (inputs->false_colors) {
         chain_resolve(frame, pending);
@@ -35,7 +40,11 @@ void pass_stack(const frame *frame, chain *pending, const post_inputs *inputs, c
     } else if (frame->imaging.occlusion.show) {
         pass_show_occlusion(frame, pending, inputs);
     }
-    if (inputs->false_colors || frame->imaging.occlusion.show) {
+}
+
+void pass_stack(const frame *frame, chain *pending, const post_inputs *inputs, chain *light)
+{
+    if (imaging_shows_data(&frame->imaging)) {
         keep_light(frame, pending, light);
         return;
     }

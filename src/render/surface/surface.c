@@ -1,6 +1,25 @@
 #include "render/surface/surface.h"
 #include "shading/shader.h"
 
+enum {
+    RECORD_WORDS = 4,
+    DEPTH_WORDS = 1,
+    LIGHT_WORDS = 2,
+};
+
+/* The first word holds all of the specular lobe, which is often the only one. */
+static uint32_t lobe_words(const resources *resources, uint32_t features)
+{
+    if (!(features & FEATURE_LOBES)) return 0;
+    if (resources->lobe_features & FEATURE_RARE_LOBES) return 2 * RECORD_WORDS;
+    return resources->lobe_features & (FEATURE_CLEARCOAT | FEATURE_SHEEN) ? RECORD_WORDS : 1;
+}
+
+uint32_t gbuffer_texel_bytes(const resources *resources, uint32_t features)
+{
+    return (DEPTH_WORDS + RECORD_WORDS + LIGHT_WORDS + lobe_words(resources, features)) * sizeof(uint32_t);
+}
+
 static gbuffer make_gbuffer(const frame *frame)
 {
     bool has_volumes = frame->imaging.lighting == OCHRE_LIGHTING_VOLUMES;
@@ -11,13 +30,9 @@ static gbuffer make_gbuffer(const frame *frame)
         .thin = frame_image(frame, "thin record", GPU_RGBA32U, size),
         .emission = gpu_scratch_image(frame->gpu, "light", &light),
     };
-    if (frame->features & FEATURE_LOBES) {
-        /* The record's first word holds all of the specular lobe, which is often the only one. */
-        bool has_more = frame->resources->lobe_features & (FEATURE_CLEARCOAT | FEATURE_SHEEN | FEATURE_RARE_LOBES);
-        result.lobes[0] = frame_image(frame, "coating record", has_more ? GPU_RGBA32U : GPU_R32U, size);
-        if (frame->resources->lobe_features & FEATURE_RARE_LOBES)
-            result.lobes[1] = frame_image(frame, "body record", GPU_RGBA32U, size);
-    }
+    uint32_t words = lobe_words(frame->resources, frame->features);
+    if (words) result.lobes[0] = frame_image(frame, "coating record", words == 1 ? GPU_R32U : GPU_RGBA32U, size);
+    if (words > RECORD_WORDS) result.lobes[1] = frame_image(frame, "body record", GPU_RGBA32U, size);
     return result;
 }
 

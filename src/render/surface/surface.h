@@ -13,6 +13,9 @@ typedef struct gbuffer {
 
 gpu_extent gbuffer_size(const frame *frame);
 
+/* Of one sample, in a frame with these features. */
+uint32_t gbuffer_texel_bytes(const resources *resources, uint32_t features);
+
 /* Workgroups over it, for a kernel that goes by PIXEL_OF_TURN. */
 gpu_extent gbuffer_groups(const frame *frame);
 
@@ -40,8 +43,11 @@ typedef struct scene_light {
 
 gpu_image *light_image(const frame *frame, scene_light *light);
 
-/* Ever smaller copies of it, for rough glass and rough mirrors. They last until the next call. */
-gpu_image *blur_light(const frame *frame, gpu_image *light);
+/* Ever smaller copies of it, for rough glass and rough mirrors. They last until the next call with that name. */
+gpu_image *blur_light(gpu *gpu, const char *name, gpu_image *light, gpu_extent size);
+
+/* A tile's survey, or else the frame's own images as they are now. */
+survey survey_of(const frame *frame, scene_light *light, bool blurs);
 
 /* Runs the functions that custom shaders have for after lighting. */
 void pass_finish(const frame *frame, const visibility *visibility, scene_light *light);

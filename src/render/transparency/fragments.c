@@ -188,7 +188,7 @@ void pass_composite(const frame *frame, const visibility *visibility, fragment_p
     if (shades_apart(frame)) shade_each_fragment(frame, visibility, light->lights, pool);
     shade_custom_fragments(frame, visibility, light->lights, pool);
 
-    gpu_image *blurred = frame->features & FEATURE_FROSTED ? blur_light(frame, opaque) : opaque;
+    const survey seen = survey_of(frame, light, frame->features & FEATURE_FROSTED);
 
     /* Refraction reads other pixels, so then the results wait until all are done. */
     gpu_buffer *results = frame->features & FEATURE_TRANSMISSION
@@ -197,10 +197,14 @@ void pass_composite(const frame *frame, const visibility *visibility, fragment_p
     transparency_args args = declare_pool(frame, pool);
     args.opaque = gpu_read(gpu, opaque);
     args.depth = gpu_read(gpu, light->gbuffer->depth);
-    args.blurred = gpu_read(gpu, blurred);
+    if (results) {
+        args.surveyed_light = gpu_read(gpu, seen.refracted.sharp);
+        args.surveyed_depth = gpu_read(gpu, seen.depth);
+        args.blurred = gpu_read(gpu, seen.refracted.blurred);
+    }
     args.result = results ? 0 : gpu_write(gpu, opaque);
     args.results = results ? gpu_write_buffer(gpu, results) : 0;
-    uint32_t features = pool->shaded ? FEATURE_CUSTOM : 0;
+    uint32_t features = (pool->shaded ? FEATURE_CUSTOM : 0) | (results ? frame->features & FEATURE_TILED : 0);
     if (frame->scene->queue.particles.count) {
         pool->transmittance = gpu_scratch_buffer(gpu, "transmittance", pool->capacity * sizeof(transmittance_node));
         args.nodes = gpu_write_buffer(gpu, pool->transmittance);

@@ -135,7 +135,7 @@ uint32_t list_own(const monkey *m, const char *kind, ochre_resource list[MONKEY_
     uint32_t count = ochre_list_resources(m->gfx, list, MONKEY_MOST_LISTED);
     assert_true(count <= MONKEY_MOST_LISTED);
     uint32_t kept = 0;
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < count - OCHRE_WORKING_ROWS; i++) {
         bool is_own = is_of_kind(&list[i], kind);
         for (uint32_t other = 0; is_own && other < m->protected_count; other++)
             is_own = m->protected[other].id != list[i].id;
