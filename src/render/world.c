@@ -6,14 +6,20 @@
 
 #include <string.h>
 
+static void copy_rows(gpu *gpu, gpu_address poses, uint32_t first, const pose_rows *rows, uint32_t count)
+{
+    if (count) gpu_copy(gpu, poses + first * sizeof(vec4), rows->buffer->address, count * sizeof(vec4));
+}
+
 /* The past poses follow the present ones, so that one dispatch deforms them all. */
 static deform_args upload_poses(gpu *gpu, const deformation_queue *queue, bool wants_past)
 {
     const pose_list *present = &queue->present;
-    const pose_list *past = wants_past ? &queue->past : &(pose_list){0};
-    uint32_t first_past_row = present->poses.rows.count;
-    uint32_t first_last_row = first_past_row + past->poses.rows.count;
-    uint32_t last_count = wants_past && queue->uses_last ? queue->last.rows.count : 0;
+    static const pose_list NONE;
+    const pose_list *past = wants_past ? &queue->past : &NONE;
+    uint32_t first_past_row = present->poses[queue->turn].row_count;
+    uint32_t first_last_row = first_past_row + past->poses[queue->turn].row_count;
+    uint32_t last_count = wants_past && queue->uses_last ? deformation_last_poses(queue)->row_count : 0;
     uint64_t job_bytes = present->jobs.count * sizeof(deform_job);
     deform_args args = {
         .jobs = gpu_scratch_buffer(gpu, "deform jobs", job_bytes + past->jobs.count * sizeof(deform_job))->address,
@@ -21,10 +27,9 @@ static deform_args upload_poses(gpu *gpu, const deformation_queue *queue, bool w
         .job_count = present->jobs.count + past->jobs.count,
         .group_count = present->group_count + past->group_count,
     };
-    gpu_upload(gpu, args.poses, present->poses.rows.items, first_past_row * sizeof(vec4));
-    gpu_upload(gpu, args.poses + first_past_row * sizeof(vec4), past->poses.rows.items,
-               past->poses.rows.count * sizeof(vec4));
-    gpu_upload(gpu, args.poses + first_last_row * sizeof(vec4), queue->last.rows.items, last_count * sizeof(vec4));
+    copy_rows(gpu, args.poses, 0, &present->poses[queue->turn], first_past_row);
+    copy_rows(gpu, args.poses, first_past_row, &past->poses[queue->turn], first_last_row - first_past_row);
+    copy_rows(gpu, args.poses, first_last_row, deformation_last_poses(queue), last_count);
 
     deform_job *staged = gpu_stage(gpu, args.jobs, args.job_count * sizeof(deform_job));
     if (staged) memcpy(staged, present->jobs.items, job_bytes);

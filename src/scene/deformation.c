@@ -64,15 +64,14 @@ typedef struct named_pose {
     uint32_t joint_count;
 } named_pose;
 
-static bool add_joints(const ochre_hooks *hooks, deformation_queue *queue, pose_list *list, const named_pose *named,
-                       uint32_t *first_row)
+/* Returns their first row. */
+static uint32_t add_joints(deformation_queue *queue, pose_list *list, const named_pose *named)
 {
-    if (list == &queue->present || !pose_rows_find(&queue->last, named->name, first_row))
-        return pose_rows_add_joints(hooks, &list->poses, named->name, named->pose.joints, named->joint_count,
-                                    first_row);
-    *first_row |= ROW_OF_LAST_FRAME;
+    uint32_t first_row;
+    if (list == &queue->present || !pose_rows_find(deformation_last_poses(queue), named->name, &first_row))
+        return pose_rows_add_joints(&list->poses[queue->turn], named->name, named->pose.joints, named->joint_count);
     queue->uses_last = true;
-    return true;
+    return first_row | ROW_OF_LAST_FRAME;
 }
 
 static ochre_result add_job(ochre_context *gfx, pose_list *list, const mesh *mesh, const mesh_record *rest,
@@ -83,13 +82,13 @@ static ochre_result add_job(ochre_context *gfx, pose_list *list, const mesh *mes
     uint32_t groups = divide_up(mesh->vertex_count, DEFORM_GROUP_SIZE);
     if (groups > UINT32_MAX / DEFORM_GROUP_SIZE - queue->present.group_count - queue->past.group_count)
         return FAIL(&gfx->hooks, OCHRE_ERROR_LIMIT, "a frame cannot deform more than %u vertices", UINT32_MAX);
-    uint32_t first_joint_row = 0;
-    if (pose->joints && !add_joints(&gfx->hooks, queue, list, named, &first_joint_row)) return OCHRE_ERROR_MEMORY;
-    uint32_t first_morph_row = list->poses.rows.count;
-    if (!pose_rows_add_weights(&gfx->hooks, &list->poses, pose->weights, pose->weight_count) ||
-        !ARRAY_RESERVE(&gfx->hooks, &list->jobs, list->jobs.count + 1))
-        return OCHRE_ERROR_MEMORY;
+    pose_rows *rows = &list->poses[queue->turn];
+    TRY(pose_rows_reserve(&gfx->hooks, gfx->gpu, rows, pose->joints ? named->joint_count : 0, pose->weight_count));
+    if (!ARRAY_RESERVE(&gfx->hooks, &list->jobs, list->jobs.count + 1)) return OCHRE_ERROR_MEMORY;
 
+    uint32_t first_joint_row = pose->joints ? add_joints(queue, list, named) : 0;
+    uint32_t first_morph_row = rows->row_count;
+    pose_rows_add_weights(rows, pose->weights, pose->weight_count);
     list->jobs.items[list->jobs.count++] = (deform_job){
         .vertices = rest->vertices,
         .tangents = list == &queue->present && rest->flags & MESH_TANGENTS ? rest->tangents : 0,
@@ -100,19 +99,19 @@ static ochre_result add_job(ochre_context *gfx, pose_list *list, const mesh *mes
         .first_joint_row = first_joint_row,
         .influence_count = pose->joints ? mesh->geometry.influence_count : 0,
         .first_morph_row = first_morph_row,
-        .morph_count = list->poses.rows.count - first_morph_row,
+        .morph_count = rows->row_count - first_morph_row,
     };
     list->group_count += groups;
     return OCHRE_OK;
 }
 
-/* Of the list's last job. The same pose gives the same version, so that a figure standing still keeps its shadow maps.
+/* Of the last present job. The same pose gives the same version, so that a figure standing still keeps its shadow maps.
  */
-static uint32_t pose_version(uint32_t mesh_version, const pose_list *list, const named_pose *named,
+static uint32_t pose_version(uint32_t mesh_version, const deformation_queue *queue, const named_pose *named,
                              const pose_names *names)
 {
-    const deform_job *job = &list->jobs.items[list->jobs.count - 1];
-    const lanes *rows = (const lanes *)list->poses.rows.items;
+    const deform_job *job = &queue->present.jobs.items[queue->present.jobs.count - 1];
+    const lanes *rows = queue->present.poses[queue->turn].buffer->mapped;
     uint64_t hash = hash_mix(mesh_version);
     if (named->pose.joints)
         hash += names ? names->version : lanes_hash(rows + job->first_joint_row, 3 * named->joint_count);
@@ -170,7 +169,7 @@ ochre_result deformation_add(ochre_context *gfx, const mesh *mesh, const ochre_d
     named_pose past = {before, names ? names->past : 0, joint_count};
     TRY(add_job(gfx, &queue->present, mesh, &posed, &present));
     if (place.has_past) TRY(add_job(gfx, &queue->past, mesh, &posed, &past));
-    posed.header.version = pose_version(posed.header.version, &queue->present, &present, names);
+    posed.header.version = pose_version(posed.header.version, queue, &present, names);
     if (now.joints) follow_skeleton(mesh, now.joints, &posed);
     record_set_bounds(&posed, *bounds);
     TRY(records_add_temporary(&gfx->resources.mesh_records, &posed, &place.record));
@@ -178,32 +177,29 @@ ochre_result deformation_add(ochre_context *gfx, const mesh *mesh, const ochre_d
     return ARRAY_PUSH(&gfx->hooks, &queue->records, place) ? OCHRE_OK : OCHRE_ERROR_MEMORY;
 }
 
-static void clear_list(pose_list *list)
+static void clear_list(pose_list *list, uint32_t turn)
 {
     list->jobs.count = 0;
-    pose_rows_clear(&list->poses);
+    pose_rows_clear(&list->poses[turn]);
     list->group_count = 0;
 }
 
 void deformation_clear(deformation_queue *queue)
 {
-    if (queue->present.poses.name_count) {
-        pose_rows spare = queue->last;
-        queue->last = queue->present.poses;
-        queue->present.poses = spare;
-    }
+    queue->turn = (queue->turn + 1) % POSE_TURNS;
     queue->uses_last = false;
-    clear_list(&queue->present);
-    clear_list(&queue->past);
+    clear_list(&queue->present, queue->turn);
+    clear_list(&queue->past, queue->turn);
     queue->records.count = 0;
 }
 
-void deformation_free(const ochre_hooks *hooks, deformation_queue *queue)
+void deformation_free(const ochre_hooks *hooks, gpu *gpu, deformation_queue *queue)
 {
+    for (uint32_t turn = 0; turn < POSE_TURNS; turn++) {
+        pose_rows_free(hooks, gpu, &queue->present.poses[turn]);
+        pose_rows_free(hooks, gpu, &queue->past.poses[turn]);
+    }
     memory_free(hooks, queue->present.jobs.items);
-    pose_rows_free(hooks, &queue->present.poses);
     memory_free(hooks, queue->past.jobs.items);
-    pose_rows_free(hooks, &queue->past.poses);
-    pose_rows_free(hooks, &queue->last);
     memory_free(hooks, queue->records.items);
 }

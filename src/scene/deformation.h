@@ -23,9 +23,12 @@ typedef struct pose_names {
 /* In a past job's first joint row: it is among the last frame's rows. */
 #define ROW_OF_LAST_FRAME 0x80000000u
 
+/* A frame may read the rows of the one before, so they last a frame longer than those in flight. */
+#define POSE_TURNS (GPU_FRAMES_IN_FLIGHT + 1)
+
 typedef struct pose_list {
     ARRAY(deform_job) jobs;
-    pose_rows poses;
+    pose_rows poses[POSE_TURNS];
     uint32_t group_count;
 } pose_list;
 
@@ -39,10 +42,16 @@ typedef struct posed_record {
 /* Last frame's poses are kept apart, because only a frame that needs motion vectors sends them to the GPU. */
 typedef struct deformation_queue {
     pose_list present, past;
-    pose_rows last; /* the last frame's present poses, among which most past ones are */
+    uint32_t turn;
     bool uses_last;
     ARRAY(posed_record) records;
 } deformation_queue;
+
+/* The last frame's present poses, among which most past ones are. */
+static inline const pose_rows *deformation_last_poses(const deformation_queue *queue)
+{
+    return &queue->present.poses[(queue->turn + POSE_TURNS - 1) % POSE_TURNS];
+}
 
 /* A box that holds the posed mesh, found without visiting a vertex. False if the pose is not finite. */
 bool deformation_bounds(const mesh *mesh, mesh_pose pose, ochre_box *out);
@@ -50,5 +59,7 @@ bool deformation_bounds(const mesh *mesh, mesh_pose pose, ochre_box *out);
 /* Replaces `record` and `bounds` if the options pose the mesh. `names` may be null. */
 ochre_result deformation_add(ochre_context *gfx, const mesh *mesh, const ochre_draw_options *options,
                              const pose_names *names, uint32_t *record, ochre_box *bounds);
+
+/* At most once in a frame. */
 void deformation_clear(deformation_queue *queue);
-void deformation_free(const ochre_hooks *hooks, deformation_queue *queue);
+void deformation_free(const ochre_hooks *hooks, gpu *gpu, deformation_queue *queue);

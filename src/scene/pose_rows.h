@@ -2,7 +2,10 @@
 #pragma once
 
 #include "base/memory.h"
+#include "gpu/gpu.h"
 #include "shared/deform.h"
+
+#define MAX_POSE_ROWS (1 << 29)
 
 typedef struct named_joints {
     uint64_t name; /* zero: the place is free */
@@ -11,7 +14,8 @@ typedef struct named_joints {
 
 /* Valid when zeroed. Joints that have a name are stored once, however many draws use them. */
 typedef struct pose_rows {
-    ARRAY(vec4) rows;
+    gpu_buffer *buffer; /* mapped, so that they are written only once */
+    uint32_t row_count;
     ARRAY(named_joints) table; /* open-addressed, and a power of two long */
     uint32_t name_count;
 } pose_rows;
@@ -19,12 +23,14 @@ typedef struct pose_rows {
 /* False if no joints have the name, as none have zero. */
 bool pose_rows_find(const pose_rows *poses, uint64_t name, uint32_t *first_row);
 
-/* Finds the joints by their name, or else adds them. False if memory ran out. */
-bool pose_rows_add_joints(const ochre_hooks *hooks, pose_rows *poses, uint64_t name, const ochre_mat4 *joints,
-                          uint32_t count, uint32_t *first_row);
+/* Makes room for so many joints and weights. */
+ochre_result pose_rows_reserve(const ochre_hooks *hooks, gpu *gpu, pose_rows *poses, uint32_t joints, uint32_t weights);
+
+/* Finds the joints by their name, or else adds them. Returns their first row. */
+uint32_t pose_rows_add_joints(pose_rows *poses, uint64_t name, const ochre_mat4 *joints, uint32_t count);
 
 /* Adds a row for each weight that is not zero. */
-bool pose_rows_add_weights(const ochre_hooks *hooks, pose_rows *poses, const float *weights, uint32_t count);
+void pose_rows_add_weights(pose_rows *poses, const float *weights, uint32_t count);
 
 void pose_rows_clear(pose_rows *poses);
-void pose_rows_free(const ochre_hooks *hooks, pose_rows *poses);
+void pose_rows_free(const ochre_hooks *hooks, gpu *gpu, pose_rows *poses);

@@ -243,5 +243,5 @@ void scene_free(const ochre_hooks *hooks, gpu *gpu, scene *scene)
     memory_free(hooks, queue->lights.items);
     memory_free(hooks, queue->local.probes.items);
     canvas_free(hooks, &queue->canvas);
-    deformation_free(hooks, &queue->deformations);
+    deformation_free(hooks, gpu, &queue->deformations);
 }

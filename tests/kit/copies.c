@@ -419,7 +419,7 @@ static void a_crowd_has_the_poses_and_the_motion_of_its_joints(void **state)
 {
     enum {
         FIGURES = 64,
-        FRAMES = 4
+        FRAMES = 6
     };
     street *street = *state;
     ADD_BYTES(street->file, "VEC4", 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);

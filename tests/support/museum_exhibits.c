@@ -132,6 +132,7 @@ static ochre_result make_batch(museum *museum)
     TRY(ochre_batch_create(museum->gfx, items, COUNT_OF(items), &museum->batch));
     items->world_from_mesh = spot(1, 1);
     TRY(ochre_batch_add(museum->gfx, museum->batch, items, NULL));
+    TRY(ochre_batch_set_tint(museum->gfx, museum->batch, 2, (ochre_color){1, 0.5f, 0.5f, 1}));
     return ochre_batch_remove(museum->gfx, museum->batch, 1);
 }
 
@@ -148,6 +149,7 @@ static void draw_batch(museum *museum)
         ochre_batch_set(museum->gfx, museum->batch, 0, &item);
         ochre_draw_batch(museum->gfx, museum->batch);
     }
+    ochre_draw_batch_with(museum->gfx, museum->batch, placed_at(0, 0, -2, 0.5f), &(ochre_batch_options){.id = 1});
 }
 
 static ochre_result make_model(museum *museum)
