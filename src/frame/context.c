@@ -87,7 +87,7 @@ static void destroy_renderer(ochre_context *gfx, renderer *renderer)
     output_free(gfx, &renderer->screen);
     scene_free(&gfx->hooks, gfx->gpu, &renderer->discarded);
     frame_drop_spare_copies(gfx);
-    spilt_light_free(gfx, &renderer->spilt_light);
+    renderer_drop_spilt_light(gfx);
     for (int i = 0; i < GPU_FRAMES_IN_FLIGHT; i++)
         pending_free(gfx, &renderer->pending[i]);
     shadow_atlas_free(&renderer->screen_shadows, &gfx->hooks, gfx->gpu);

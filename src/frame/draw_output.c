@@ -152,7 +152,7 @@ static void hand_over(ochre_context *gfx, const output *output, const recording 
     if (output == &gfx->renderer->screen) {
         gfx->renderer->picture = drawn->picture;
         gfx->renderer->constants = drawn->frame.constants;
-        if (drawn->picture.light.source) spilt_light_free(gfx, &gfx->renderer->spilt_light);
+        if (drawn->picture.light.source) renderer_drop_spilt_light(gfx);
     }
     const texture *color = pool_get(&gfx->resources.textures, output->attachments[OCHRE_ATTACHMENT_COLOR].id);
     if (!color) return;

@@ -29,6 +29,41 @@ static const texture *direct_target(const ochre_context *gfx, const output *outp
     return pool_get(&gfx->resources.textures, output->attachments[OCHRE_ATTACHMENT_COLOR].id);
 }
 
+/* In the tile's own images. */
+static gpu_region kept_region(const picture_tile *tile)
+{
+    return (gpu_region){0,
+                        tile->first.x - tile->corner.x,
+                        tile->first.y - tile->corner.y,
+                        tile->end.x - tile->first.x,
+                        tile->end.y - tile->first.y,
+                        0,
+                        1};
+}
+
+void renderer_drop_spilt_light(ochre_context *gfx)
+{
+    memory_free(&gfx->hooks, gfx->renderer->spilt_light.pixels);
+    gfx->renderer->spilt_light = (ochre_image){0};
+}
+
+static ochre_result spill_light(ochre_context *gfx, const recording *drawn)
+{
+    const size_t texel_bytes = sizeof(uint16_t[4]);
+    const picture_tile *tile = drawn->frame.tile;
+    uvec2 size = tile->whole->size;
+    ochre_image *light = &gfx->renderer->spilt_light;
+    if (light->width != size.x || light->height != size.y) {
+        renderer_drop_spilt_light(gfx);
+        void *pixels = memory_resize(&gfx->hooks, NULL, (size_t)size.x * size.y, texel_bytes);
+        if (!pixels) return OCHRE_ERROR_MEMORY;
+        *light = (ochre_image){size.x, size.y, OCHRE_RGBA16F, 1, .pixels = pixels};
+    }
+    char *first = (char *)light->pixels + ((size_t)tile->first.y * size.x + tile->first.x) * texel_bytes;
+    return gpu_download(gfx->gpu, picture_light(gfx->gpu, &drawn->picture), kept_region(tile), texel_bytes, first,
+                        size.x * texel_bytes);
+}
+
 static void keep_tile(tiled_job *job, const recording *drawn)
 {
     const picture_tile *tile = &job->tile;
@@ -37,10 +72,9 @@ static void keep_tile(tiled_job *job, const recording *drawn)
         job->joined = tile_join(&drawn->frame, image);
         return;
     }
-    uvec2 from = {tile->first.x - tile->corner.x, tile->first.y - tile->corner.y};
-    attachment_copy(drawn->frame.gpu, job->color, image, from,
-                    (gpu_region){0, tile->first.x, tile->first.y, tile->end.x - tile->first.x,
-                                 tile->end.y - tile->first.y, job->whole->attachments.first_layer, 1});
+    gpu_region from = kept_region(tile);
+    gpu_region to = {0, tile->first.x, tile->first.y, from.width, from.height, job->whole->attachments.first_layer, 1};
+    attachment_copy(drawn->frame.gpu, job->color, image, (uvec2){from.x, from.y}, to);
 }
 
 /* Each tile is checked, which also makes it a submission of its own. */
@@ -69,7 +103,7 @@ static ochre_result run_sweep(tiled_job *job, sweep sweep, recording *drawn)
         survey_take(tiling, sweep, drawn, &job->survey);
         if (!job->tile.is_final) continue;
         keep_tile(job, drawn);
-        if (job->group.keeps_light) TRY(spilt_light_add(job->gfx, drawn, &renderer->spilt_light));
+        if (job->group.keeps_light) TRY(spill_light(job->gfx, drawn));
         pending_add_tile(&renderer->pending[renderer->slot], drawn,
                          index + 1 < tiling->count ? renderer->checkpoint_report->mapped : NULL);
     }

@@ -21,12 +21,6 @@ typedef struct pending_frame {
     ochre_stats stats;
 } pending_frame;
 
-/* Valid when zeroed. */
-typedef struct spilt_light {
-    ochre_image image;
-    gpu_buffer *tile; /* that it comes through */
-} spilt_light;
-
 typedef struct renderer {
     bool is_exact;
     bool is_profiling;
@@ -53,7 +47,7 @@ typedef struct renderer {
     /* Of the last frame, for read-back. The image is null if there was none. */
     picture picture;
     frame_constants constants;
-    spilt_light spilt_light;                /* in place of the picture's light, if that has no source */
+    ochre_image spilt_light;                /* on the host, for a tiled picture whose light the GPU had no room for */
     gpu_buffer *spare_copies[SPARE_COPIES]; /* newest first; any may be null */
     uint64_t last_copy_frame;
 } renderer;
@@ -72,10 +66,7 @@ ochre_result draw_group(renderer *renderer, const world *world, const camera_gro
  * tile. The recording has no picture if the tiles went straight into the colour attachment. */
 ochre_result draw_tiles(ochre_context *gfx, output *output, const world *world, const camera_group *group,
                         const render_history *history, group_check *check, recording *out);
-
-/* spilt_light.c: waits for a tile, and copies its light. */
-ochre_result spilt_light_add(ochre_context *gfx, const recording *drawn, spilt_light *spilt);
-void spilt_light_free(ochre_context *gfx, spilt_light *spilt);
+void renderer_drop_spilt_light(ochre_context *gfx);
 
 /* working_memory.c: for an output whose cameras would take `wanted` bytes, were they drawn at once. */
 memory_allowance allow_memory(const ochre_context *gfx, output *output, uint64_t wanted);

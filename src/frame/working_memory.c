@@ -63,7 +63,6 @@ uint32_t ochre_list_resources(const ochre_context *gfx, ochre_resource *resource
     gpu_holdings held = gpu_get_holdings(gfx->gpu);
     for (int i = 0; i < SPARE_COPIES; i++)
         held.staging += size_of_buffer(renderer->spare_copies[i]);
-    held.staging += size_of_buffer(renderer->spilt_light.tile);
     struct {
         const char *label;
         uint64_t bytes;

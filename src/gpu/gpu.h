@@ -185,6 +185,10 @@ void *gpu_stage_image(gpu *gpu, gpu_image *image, gpu_region region, uint64_t si
 void gpu_copy_to_image(gpu *gpu, gpu_image *image, gpu_buffer *buffer, const gpu_region *regions, uint32_t count);
 void gpu_copy_from_image(gpu *gpu, gpu_buffer *buffer, gpu_image *image, gpu_region region);
 
+/* Submits and waits. It takes a few rows at a time, so it needs little of the driver's memory. The region's sizes
+ * cannot be zero, its layers follow one another in `out`, and `pitch` is the bytes from one row to the next there. */
+ochre_result gpu_download(gpu *gpu, gpu_image *image, gpu_region region, size_t texel_bytes, void *out, size_t pitch);
+
 /* Commands */
 
 /* Declarations for the next command. Each returns what a shader needs to reach the resource. */

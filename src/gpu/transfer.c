@@ -6,6 +6,7 @@
 #include <string.h>
 
 #define STAGING_BUFFER_BYTES (2u << 20)
+#define DOWNLOAD_BYTES (4u << 20)
 #define PIECE_BYTES (8u << 10)
 
 typedef struct staged {
@@ -189,4 +190,34 @@ void gpu_copy_from_image(gpu *gpu, gpu_buffer *buffer, gpu_image *image, gpu_reg
     gpu_begin_command(gpu, WORK_TRANSFER);
     VkCommandBuffer commands = gpu_spend(gpu, steps_of_copy(&copy));
     if (commands) vkCmdCopyImageToBuffer(commands, image->handle, VK_IMAGE_LAYOUT_GENERAL, buffer->handle, 1, &copy);
+}
+
+ochre_result gpu_download(gpu *gpu, gpu_image *image, gpu_region region, size_t texel_bytes, void *out, size_t pitch)
+{
+    size_t row_bytes = region.width * texel_bytes;
+    uint32_t rows = (uint32_t)CLAMP(DOWNLOAD_BYTES / row_bytes, 1, region.height);
+    gpu_buffer *buffer;
+    TRY(gpu_buffer_create(gpu, rows * row_bytes, GPU_HOST, &buffer));
+    ochre_result result = OCHRE_OK;
+    for (size_t done = 0; result == OCHRE_OK && done < (size_t)region.height * region.layer_count;) {
+        uint32_t row = (uint32_t)(done % region.height);
+        gpu_region part = {region.level,
+                           region.x,
+                           region.y + row,
+                           region.width,
+                           MIN(rows, region.height - row),
+                           region.first_layer + (uint32_t)(done / region.height),
+                           1};
+        gpu_copy_from_image(gpu, buffer, image, part);
+        result = gpu_submit(gpu);
+        if (result == OCHRE_OK) result = gpu_wait(gpu, gpu->submitted);
+        for (size_t i = 0; result == OCHRE_OK && i < part.height; i++)
+            memcpy((char *)out + done++ * pitch, (const char *)buffer->mapped + i * row_bytes, row_bytes);
+    }
+    /* The GPU has done with it, and a frame of many downloads must not keep them all. */
+    if (result == OCHRE_OK)
+        buffer->object.destroy(gpu, &buffer->object);
+    else
+        gpu_buffer_release(gpu, buffer);
+    return result;
 }

@@ -24,7 +24,7 @@ static ochre_result read_light(ochre_context *gfx, ochre_image *out)
     const renderer *renderer = gfx->renderer;
     if (!renderer->picture.light.source) {
         TRY(ochre_wait(gfx));
-        return image_own_copy(&gfx->hooks, &renderer->spilt_light.image, out);
+        return image_own_copy(&gfx->hooks, &renderer->spilt_light, out);
     }
     /* Something may have been drawn offscreen since. */
     gpu_set_constants(gfx->gpu, &renderer->constants, offsetof(frame_constants, cascades));

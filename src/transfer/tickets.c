@@ -8,8 +8,11 @@
 
 #include <string.h>
 
+/* Where the GPU shares the host's memory, a buffer much larger than this would take what a picture is drawn in. */
+#define LARGEST_BUFFER_BYTES (512u << 20)
+
 typedef struct ticket {
-    gpu_buffer *buffer;
+    gpu_buffer *buffer; /* null: the pixels are on the heap */
     uint64_t submission;
     ochre_image image;
 } ticket;
@@ -19,7 +22,10 @@ static void release_ticket(ochre_context *gfx, void *object)
 {
     gpu_buffer **spares = gfx->renderer->spare_copies;
     gpu_buffer *buffer = ((ticket *)object)->buffer;
-    if (!buffer) return;
+    if (!buffer) {
+        memory_free(&gfx->hooks, ((ticket *)object)->image.pixels);
+        return;
+    }
     uint32_t place = 0;
     while (place + 1 < SPARE_COPIES && spares[place])
         place++;
@@ -47,7 +53,7 @@ static void measure_ticket(const ochre_context *gfx, const void *object, ochre_r
     const ticket *ticket = object;
     out->width = ticket->image.width;
     out->height = ticket->image.height;
-    out->gpu_bytes = ticket->buffer->size;
+    out->gpu_bytes = ticket->buffer ? ticket->buffer->size : 0;
 }
 
 static const resource_kind ticket_kind = {"ticket", release_ticket, measure_ticket};
@@ -60,6 +66,24 @@ static bool fit_span(uint32_t first, uint32_t *length, uint32_t whole)
     return *length <= whole - first;
 }
 
+static ochre_result copy_later(ochre_context *gfx, gpu_image *source, gpu_region region, uint64_t size, ticket *ticket)
+{
+    TRY(take_buffer(gfx, size, &ticket->buffer));
+    ticket->image.pixels = ticket->buffer->mapped;
+    gpu_copy_from_image(gfx->gpu, ticket->buffer, source, region);
+    /* It goes with the next submission, so that several requests and a frame share one. */
+    ticket->submission = gpu_last_submission(gfx->gpu) + 1;
+    return gpu_settle_uploads(gfx->gpu);
+}
+
+static ochre_result copy_now(ochre_context *gfx, gpu_image *source, gpu_region region, uint64_t size, ticket *ticket)
+{
+    ticket->image.pixels = memory_resize(&gfx->hooks, NULL, size, 1);
+    if (!ticket->image.pixels) return OCHRE_ERROR_MEMORY;
+    size_t pitch = size / ticket->image.height;
+    return gpu_download(gfx->gpu, source, region, pitch / region.width, ticket->image.pixels, pitch);
+}
+
 static ochre_result start_copy(ochre_context *gfx, gpu_image *source, ochre_pixel_format format, ochre_region part,
                                ochre_ticket *out)
 {
@@ -67,17 +91,11 @@ static ochre_result start_copy(ochre_context *gfx, gpu_image *source, ochre_pixe
     ticket *ticket = pool_add(registry_pool(gfx, &ticket_kind), sizeof *ticket, &id);
     if (!ticket) return OCHRE_ERROR_MEMORY;
     ticket->image = (ochre_image){part.width, part.height * part.layer_count, format, 1};
+    gpu_region region = {0, part.x, part.y, part.width, part.height, part.first_layer, part.layer_count};
+    uint64_t size = ochre_image_level_size(format, part.width, ticket->image.height);
+    uint64_t largest = gfx->renderer->working_memory ? gfx->renderer->working_memory : LARGEST_BUFFER_BYTES;
     ochre_result result =
-        take_buffer(gfx, ochre_image_level_size(format, part.width, ticket->image.height), &ticket->buffer);
-    if (result == OCHRE_OK) {
-        ticket->image.pixels = ticket->buffer->mapped;
-        gpu_copy_from_image(
-            gfx->gpu, ticket->buffer, source,
-            (gpu_region){0, part.x, part.y, part.width, part.height, part.first_layer, part.layer_count});
-        /* It goes with the next submission, so that several requests and a frame share one. */
-        ticket->submission = gpu_last_submission(gfx->gpu) + 1;
-        result = gpu_settle_uploads(gfx->gpu);
-    }
+        size > largest ? copy_now(gfx, source, region, size, ticket) : copy_later(gfx, source, region, size, ticket);
     if (result == OCHRE_OK)
         out->id = id;
     else

@@ -136,7 +136,7 @@ static void a_limit_brings_tiles_with_the_same_shadows_occlusion_and_noise(void 
         assert_ok(ochre_read_image(stage->gfx, OCHRE_RGBA32F, &stage->light));
     }
     assert_uint_in_range(count_unlike(pictures[0], pictures[1], 1), 0, STRAY_PIXELS);
-    assert_non_null(stages[1]->gfx->renderer->spilt_light.image.pixels);
+    assert_non_null(stages[1]->gfx->renderer->spilt_light.pixels);
     assert_uint_in_range(stage_count_differences(stages[0], &stages[1]->light, 0.002f), 0, STRAY_PIXELS);
     stage_close(stages[0]);
     stage_close(stages[1]);
@@ -237,6 +237,32 @@ static void temporal_antialiasing_follows_the_camera_across_tiles(void **state)
     assert_uint_in_range(count_unlike(pictures[0], pictures[1], 2), 0, STRAY_PIXELS);
 }
 
+/* It has more rows than one piece holds. */
+static void a_read_past_the_limit_comes_in_pieces(void **state)
+{
+    stage *stage = *state;
+    enum {
+        SIDE = 1100
+    };
+    static uint32_t texels[SIDE][SIDE];
+    for (uint32_t i = 0; i < SIDE * SIDE; i++)
+        texels[i / SIDE][i % SIDE] = i | 0xff000000u;
+    ochre_texture texture;
+    assert_ok(ochre_texture_create(stage->gfx, &(ochre_image){SIDE, SIDE, OCHRE_RGBA8, .pixels = texels},
+                                   &(ochre_texture_desc){.no_mips = true}, &texture));
+    allow(stage, 1);
+    ochre_ticket ticket;
+    assert_ok(ochre_texture_request(stage->gfx, texture, &(ochre_region){3, 5}, &ticket));
+    assert_true(ochre_ticket_is_ready(stage->gfx, ticket));
+    ochre_image image;
+    assert_ok(ochre_ticket_image(stage->gfx, ticket, &image));
+    assert_true(image.width == SIDE - 3 && image.height == SIDE - 5);
+    for (size_t y = 0; y < image.height; y++)
+        assert_memory_equal((uint32_t *)image.pixels + y * image.width, &texels[y + 5][3],
+                            image.width * sizeof(uint32_t));
+    ochre_ticket_destroy(stage->gfx, ticket);
+}
+
 /* Along one axis: what is kept follows on from the last tile, and has an apron wherever the picture goes on. */
 static void check_span(uint32_t length, uint32_t size, uint32_t corner, uint32_t first, uint32_t end, uint32_t *reached)
 {
@@ -277,6 +303,7 @@ int main(void)
         cmocka_unit_test(a_limit_brings_tiles_with_the_same_shadows_occlusion_and_noise),
         stage_test(each_camera_of_a_target_keeps_its_attachments),
         stage_test(glass_reflections_and_effects_see_past_their_tile),
+        stage_test(a_read_past_the_limit_comes_in_pieces),
         stage_test(a_coarse_survey_comes_close),
         stage_test(temporal_antialiasing_follows_the_camera_across_tiles),
     };
