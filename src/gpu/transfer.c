@@ -192,27 +192,32 @@ void gpu_copy_from_image(gpu *gpu, gpu_buffer *buffer, gpu_image *image, gpu_reg
     if (commands) vkCmdCopyImageToBuffer(commands, image->handle, VK_IMAGE_LAYOUT_GENERAL, buffer->handle, 1, &copy);
 }
 
+static ochre_result download_layer(gpu *gpu, gpu_image *image, gpu_region region, size_t row_bytes, gpu_buffer *buffer,
+                                   char *out, size_t pitch)
+{
+    uint32_t rows_at_once = (uint32_t)(buffer->size / row_bytes);
+    for (uint32_t left = region.height; left > 0; left -= region.height, region.y += region.height) {
+        region.height = MIN(rows_at_once, left);
+        gpu_copy_from_image(gpu, buffer, image, region);
+        TRY(gpu_submit(gpu));
+        TRY(gpu_wait(gpu, gpu->submitted));
+        for (size_t row = 0; row < region.height; row++, out += pitch)
+            memcpy(out, (const char *)buffer->mapped + row * row_bytes, row_bytes);
+    }
+    return OCHRE_OK;
+}
+
 ochre_result gpu_download(gpu *gpu, gpu_image *image, gpu_region region, size_t texel_bytes, void *out, size_t pitch)
 {
     size_t row_bytes = region.width * texel_bytes;
-    uint32_t rows = (uint32_t)CLAMP(DOWNLOAD_BYTES / row_bytes, 1, region.height);
     gpu_buffer *buffer;
-    TRY(gpu_buffer_create(gpu, rows * row_bytes, GPU_HOST, &buffer));
+    TRY(gpu_buffer_create(gpu, MAX(DOWNLOAD_BYTES, row_bytes), GPU_HOST, &buffer));
     ochre_result result = OCHRE_OK;
-    for (size_t done = 0; result == OCHRE_OK && done < (size_t)region.height * region.layer_count;) {
-        uint32_t row = (uint32_t)(done % region.height);
-        gpu_region part = {region.level,
-                           region.x,
-                           region.y + row,
-                           region.width,
-                           MIN(rows, region.height - row),
-                           region.first_layer + (uint32_t)(done / region.height),
-                           1};
-        gpu_copy_from_image(gpu, buffer, image, part);
-        result = gpu_submit(gpu);
-        if (result == OCHRE_OK) result = gpu_wait(gpu, gpu->submitted);
-        for (size_t i = 0; result == OCHRE_OK && i < part.height; i++)
-            memcpy((char *)out + done++ * pitch, (const char *)buffer->mapped + i * row_bytes, row_bytes);
+    for (uint32_t i = 0; result == OCHRE_OK && i < region.layer_count; i++) {
+        gpu_region layer = region;
+        layer.first_layer += i;
+        layer.layer_count = 1;
+        result = download_layer(gpu, image, layer, row_bytes, buffer, (char *)out + pitch * region.height * i, pitch);
     }
     /* The GPU has done with it, and a frame of many downloads must not keep them all. */
     if (result == OCHRE_OK)
