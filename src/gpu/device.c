@@ -4,7 +4,7 @@
 #include "shaders.h"
 
 /* Small blocks keep a small scene's memory small, and are quick to allocate. */
-#define MEMORY_BLOCK_BYTES (32u << 20)
+#define MEMORY_BLOCK_BYTES (16u << 20)
 
 static ochre_result create_device(gpu *gpu)
 {
