@@ -11,6 +11,7 @@
 #extension GL_KHR_shader_subgroup_arithmetic : require
 #extension GL_KHR_shader_subgroup_ballot : require
 #extension GL_KHR_shader_subgroup_shuffle : require
+#extension GL_KHR_shader_subgroup_vote : require
 #extension GL_EXT_shader_atomic_int64 : require
 
 #include "shared/bindings.h"
@@ -27,10 +28,20 @@ layout(constant_id = 1) const bool FEW_REGISTERS = false;
 #define for_unrolled [[unroll]] for
 #define for_rolled [[dont_unroll]] for
 
+// A kernel that gpu_dispatch_long runs defines DIVISIBLE, and is told where its part of the grid starts.
+#ifdef DIVISIBLE
+#define AFTER_ARGS layout(offset = FIRST_GROUP_OFFSET) uvec2 first_group;
+#define GROUP_ID (gl_WorkGroupID + uvec3(first_group.x, 0, first_group.y))
+#else
+#define AFTER_ARGS
+#define GROUP_ID gl_WorkGroupID
+#endif
+
 #define ARGS(type)                                                                                                     \
     layout(push_constant, scalar) uniform push_constants                                                               \
     {                                                                                                                  \
         type args;                                                                                                     \
+        AFTER_ARGS                                                                                                     \
     }
 
 layout(binding = BINDING_TEXTURES) uniform texture2DArray textures[];
@@ -68,8 +79,7 @@ const float HALF_MAX = 65504.0;
 #define THREAD_PIXEL ivec3(gl_GlobalInvocationID.xy, gl_WorkGroupID.z)
 
 // The same for a kernel that shades: 32 threads in a row cover 8 by 4 pixels, which share more than 16 by 2 do.
-#define SHADING_PIXEL                                                                                                  \
-    ivec3(gl_WorkGroupID.xy *gl_WorkGroupSize.xy + place_in_tile(gl_LocalInvocationIndex), gl_WorkGroupID.z)
+#define SHADING_PIXEL ivec3(GROUP_ID.xy *gl_WorkGroupSize.xy + place_in_tile(gl_LocalInvocationIndex), GROUP_ID.z)
 
 uvec2 place_in_tile(uint lane)
 {
@@ -102,6 +112,13 @@ bool has_flag(uint flags, uint flag)
 uint byte_of(uint word, uint index)
 {
     return bitfieldExtract(word, int(8 * index), 8);
+}
+
+uint take_lowest(inout uvec2 bits)
+{
+    uint lowest = bits.x != 0 ? findLSB(bits.x) : 32 + findLSB(bits.y);
+    bits = bits.x != 0 ? uvec2(bits.x & bits.x - 1, bits.y) : uvec2(0, bits.y & bits.y - 1);
+    return lowest;
 }
 
 float square(float value)

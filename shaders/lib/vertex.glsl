@@ -163,4 +163,13 @@ vec4 corner_clip_position(placed_meshlet placed, uint corner)
     return clip_position(placed.seen, position);
 }
 
+// `corners` is a triangle's word.
+mat3x4 clip_corners(placed_meshlet placed, uint corners)
+{
+    mat3x4 positions;
+    for_unrolled (uint i = 0; i < 3; i++)
+        positions[i] = corner_clip_position(placed, byte_of(corners, i));
+    return positions;
+}
+
 #endif

@@ -42,13 +42,6 @@ uint light_mask(uint camera, uint cell)
 #define TEAM_READ(value, lane) subgroupShuffle(value, lane)
 #endif
 
-uint take_lowest(inout uvec2 bits)
-{
-    uint lowest = bits.x != 0 ? findLSB(bits.x) : 32 + findLSB(bits.y);
-    bits = bits.x != 0 ? uvec2(bits.x & bits.x - 1, bits.y) : uvec2(0, bits.y & bits.y - 1);
-    return lowest;
-}
-
 uint light_slice(float distance)
 {
     uint shift = HAS(FEATURE_MANY_CAMERAS) ? ARRAY_LIGHT_SLICE_SHIFT : LIGHT_SLICE_SHIFT;

@@ -1,5 +1,6 @@
 #version 460
 // Lights the G-buffer into the HDR image: exposed, premultiplied, and clear where the background colour will show.
+#define DIVISIBLE
 #include "lib/prelude.glsl"
 
 #include "lib/samples.glsl"
@@ -29,6 +30,7 @@ void light_pixel(view seen, ivec3 pixel, float depth)
     } else if (HAS(FEATURE_BACKDROP)) {
         light = vec4(backdrop(seen, vec2(pixel.xy) + 0.5), 1);
     }
+    if (HAS(FEATURE_WANTS_TILES)) return;
     light.rgb = storable(light.rgb * frame.exposure);
     // Read-back, which is all that then wants the light, finds the background by its depth.
     if (args.picture == 0 || (args.result != 0 && light.a > 0)) imageStore(images[args.result], pixel, light);
@@ -39,7 +41,7 @@ void light_pixel(view seen, ivec3 pixel, float depth)
 
 void main()
 {
-    view seen = camera_of(gl_WorkGroupID.z);
+    view seen = camera_of(GROUP_ID.z);
     vec4 depths = vec4(FOLLOWER);
     for_unrolled (uint turn = 0; turn < LOBE_TURNS; turn++) {
         ivec3 pixel = PIXEL_OF_TURN(turn);

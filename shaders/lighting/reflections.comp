@@ -1,6 +1,7 @@
 #version 460
 // Where a smooth surface's mirror ray meets something on the screen, swaps that for the reflection that it was lit
 // with.
+#define DIVISIBLE
 #include "lib/prelude.glsl"
 #include "shared/reflections.h"
 

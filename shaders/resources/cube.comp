@@ -1,5 +1,6 @@
 #version 460
 // Makes one level of an environment's cubes. Karis, "Real Shading in Unreal Engine 4", 2013.
+#define DIVISIBLE
 #include "lib/prelude.glsl"
 #include "shared/resources.h"
 
@@ -67,7 +68,7 @@ vec3 sum_lobe(vec3 normal)
 
 void main()
 {
-    uvec3 texel = gl_GlobalInvocationID;
+    uvec3 texel = uvec3(GROUP_ID.xy * gl_WorkGroupSize.xy + gl_LocalInvocationID.xy, GROUP_ID.z);
     if (max(texel.x, texel.y) >= args.side) return;
     vec3 normal = normalize(cube_point(texel.z, (vec2(texel.xy) + 0.5) / float(args.side)));
     vec3 light;

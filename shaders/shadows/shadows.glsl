@@ -2,7 +2,7 @@
 #ifndef SHADOWS_GLSL
 #define SHADOWS_GLSL
 
-#include "lib/view.glsl"
+#include "shadows/shadow_tiles.glsl"
 
 // All biases are in texels of the map, so that they follow the scene's scale.
 const float NORMAL_OFFSET_TEXELS = 0.75;
@@ -31,7 +31,7 @@ vec3 apply_rows(shadow_lookup map, vec3 position)
 // How much of the light reaches a point. `normal` is that of its triangle, on the side of the light.
 // Each texel is compared with the receiver's own plane where that is nearer the light, so that no bias has to grow
 // with the slope: a grazing sun gives neither acne nor detached shadows.
-float filter_shadow(shadow_lookup map, bool orthographic, vec3 position, vec3 normal)
+float filter_shadow(uint index, shadow_lookup map, bool orthographic, vec3 position, vec3 normal)
 {
     vec3 mapped = apply_rows(map, position);
     vec3 tilt = vec3(dot(map.rows[0].xyz, normal), dot(map.rows[1].xyz, normal), dot(map.rows[2].xyz, normal));
@@ -46,6 +46,11 @@ float filter_shadow(shadow_lookup map, bool orthographic, vec3 position, vec3 no
     vec2 slope = tilt.xy * (map.texel_size * depth_per_texel / -max(abs(incidence), MIN_LIGHT_COSINE));
 
     vec2 place = clamp(projected.xy + 0.5 * float(map.side) - 0.5, 1.0, float(map.side) - 2.001);
+    if (HAS(FEATURE_WANTS_TILES)) {
+        // With a little more, in case the kernel that reads them rounds differently.
+        want_tiles(index, tiles_of(map.side, ivec2(max(place - 1.25, 0)), min(ivec2(place + 2.25), int(map.side) - 1)));
+        return 1;
+    }
     vec2 fraction = fract(place);
     vec4 weights_x = filter_weights(fraction.x);
     vec4 weights_y = filter_weights(fraction.y);
@@ -81,7 +86,7 @@ float sun_shadow(directional_light sun, vec3 position, vec3 normal, float distan
     for (uint i = 0; i < sun.cascade_count && strength > 0; i++) {
         shadow_lookup map = frame.cascades[sun.first_cascade + i];
         float weight = strength * cascade_weight(map, has_flag(sun.whole_cascades, 1u << i), position);
-        if (weight > 0) shaded += weight * (1 - filter_shadow(map, true, position, normal));
+        if (weight > 0) shaded += weight * (1 - filter_shadow(sun.first_cascade + i, map, true, position, normal));
         strength -= weight;
     }
     return 1 - shaded * (1 - sun.shadow_lightness);
@@ -96,7 +101,8 @@ float local_shadow(uint shape, vec3 position, vec3 normal, vec3 to_light)
         uint axis = size.x >= size.y && size.x >= size.z ? 0 : (size.y >= size.z ? 1 : 2);
         face = 2 * axis + (to_light[axis] > 0 ? 1 : 0);
     }
-    float lit = filter_shadow(frame.shadow_lookups.at[(shape >> 16) + face], false, position, normal);
+    uint index = (shape >> 16) + face;
+    float lit = filter_shadow(index, frame.shadow_lookups.at[index], false, position, normal);
     return mix(lit, 1, unpackUnorm4x8(shape).y);
 }
 

@@ -35,4 +35,7 @@ STRUCT(copy_args)
     uint count;
 };
 
+/* In the push constants, after the arguments of a kernel whose grid may be divided. */
+CONSTANT(FIRST_GROUP_OFFSET, 120);
+
 #endif

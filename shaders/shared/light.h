@@ -20,8 +20,14 @@ CONSTANT(ARRAY_LIGHT_SLICE_SHIFT, 22);
 /* The filter reads this far from a point, and offsets move the point a little more. */
 CONSTANT(SHADOW_MARGIN_TEXELS, 4);
 
-/* Before each map in the atlas: the hash of its casters in this frame and the last. */
-CONSTANT(SHADOW_HEADER_TEXELS, 4);
+/* A map is a grid of up to this many tiles a side, and only those that lighting will read need be drawn. A set of a
+ * map's tiles is a word for each row. */
+CONSTANT(SHADOW_GRID_BITS, 5);
+CONSTANT(SHADOW_GRID, 1 << SHADOW_GRID_BITS);
+
+/* Before each map in the atlas, for this frame and the last: the hash of its casters, and then the tiles drawn. */
+CONSTANT(SHADOW_HASH_WORDS, 4);
+CONSTANT(SHADOW_HEADER_TEXELS, SHADOW_HASH_WORDS + 2 * SHADOW_GRID);
 
 /* What lighting needs of a shadow map. The rows take a position from the first camera's origin. */
 STRUCT(shadow_lookup)

@@ -84,9 +84,10 @@ CONSTANT(SINK_DEPTH_HALF, 2); /* without 64-bit atomics, visibility takes two ro
 CONSTANT(SINK_ID_HALF, 3);    /* and then the id of whatever has that depth */
 CONSTANT(SINK_STENCIL, 4);    /* the nearest writer's value, under the upper bits of its depth */
 CONSTANT(SINK_TIES, 5);       /* the latest id among what lies in the plane of the nearest surface */
-CONSTANT(SINK_COUNT_FRAGMENTS, 6);
-CONSTANT(SINK_FILL_FRAGMENTS, 7);
-CONSTANT(SINK_WEIGH_FRAGMENTS, 8); /* shades and sums the fragments of tiles that found the pool full */
+CONSTANT(SINK_ATTACHMENT, 6); /* the nearest depth, kept by the hardware */
+CONSTANT(SINK_COUNT_FRAGMENTS, 7);
+CONSTANT(SINK_FILL_FRAGMENTS, 8);
+CONSTANT(SINK_WEIGH_FRAGMENTS, 9); /* shades and sums the fragments of tiles that found the pool full */
 
 /* A pixel's transparent fragments. Those of FRAGMENT_STRIDE neighbours are interleaved, so that they fill whole lines
  * of memory together. `end` first counts them, in strides, and then climbs from `first` as they are filled in. */
@@ -124,8 +125,17 @@ STRUCT(raster_args)
     uint triangle_capacity;
     uint stencil_plane_count;
     uint stencil_plane_size;
-    uint share;    /* SHARE_ */
-    vec2 viewport; /* hardware: every view is drawn at its top left corner */
+    uint share; /* SHARE_ */
+    uint page;  /* hardware: only the shadow maps of this page are drawn */
+    uint counts_area;
+};
+
+STRUCT(merge_args)
+{
+    READER(view) views;
+    POINTER(uint) atlas;
+    uint depths;
+    uint page;
 };
 
 CONSTANT(CLEAR_GROUP_SIZE, 256);

@@ -26,14 +26,17 @@ CONSTANT(FEATURE_CLEARCOAT, 1 << 13); /* these three narrow FEATURE_LOBES down *
 CONSTANT(FEATURE_SHEEN, 1 << 14);
 CONSTANT(FEATURE_RARE_LOBES, 1 << 15); /* iridescence, anisotropy and diffuse transmission */
 CONSTANT(FEATURE_BACKDROP, 1 << 17);
-CONSTANT(FEATURE_RARE_MAPS, 1 << 16); /* a third UV set, or MAP_MIXED_FILTERS */
-CONSTANT(FEATURE_AIR, 1 << 18);       /* fog or an atmosphere */
-CONSTANT(FEATURE_PROBES, 1 << 19);    /* reflection probes or light grids */
-CONSTANT(FEATURE_CUSTOM, 1 << 20);    /* some draws have a custom shader */
-CONSTANT(FEATURE_FROSTED, 1 << 22);   /* some glass may be rough */
-CONSTANT(FEATURE_REGIONS, 1 << 23);   /* some draws show a region of their maps */
-CONSTANT(FEATURE_MODE_SHIFT, 24);     /* the bits from here up choose among a kernel's own modes */
-CONSTANT(FEATURE_TILED, 1 << 30);     /* a mode of the kernels that look beyond their pixel: they read a survey */
+CONSTANT(FEATURE_RARE_MAPS, 1 << 16);   /* a third UV set, or MAP_MIXED_FILTERS */
+CONSTANT(FEATURE_AIR, 1 << 18);         /* fog or an atmosphere */
+CONSTANT(FEATURE_PROBES, 1 << 19);      /* reflection probes or light grids */
+CONSTANT(FEATURE_CUSTOM, 1 << 20);      /* some draws have a custom shader */
+CONSTANT(FEATURE_WANTS_TILES, 1 << 21); /* lighting notes the shadow tiles that it reads, or casters draw just those */
+CONSTANT(FEATURE_FROSTED, 1 << 22);     /* some glass may be rough */
+CONSTANT(FEATURE_REGIONS, 1 << 23);     /* some draws show a region of their maps */
+CONSTANT(FEATURE_MODE_SHIFT, 24);       /* the bits from here up choose among a kernel's own modes */
+CONSTANT(FEATURE_PLAIN_MAPS, 1 << 28);  /* a mode of the surface kernel, for a scene that lacks the next */
+CONSTANT(FEATURE_MORE_MAPS, 1 << 29);   /* a second UV set, or a lobe's maps */
+CONSTANT(FEATURE_TILED, 1 << 30);       /* a mode of the kernels that look beyond their pixel: they read a survey */
 
 STRUCT(instance)
 {
@@ -145,15 +148,21 @@ CONSTANT(EARLY_BY_PYRAMID, 0);
 CONSTANT(EARLY_ALL, 1);
 CONSTANT(EARLY_NONE, 2); /* but the occluders */
 
+CONSTANT(AREA_UNIT_PIXELS, 64);
+
 STRUCT(frame_counters)
 {
     uint demands[BUDGET_COUNT];
     uint tallies[TALLY_COUNT];
     uint shadow_redraws;
+    uint queued_areas[2]; /* of the cameras' large opaque triangles, and of the casters'; in AREA_UNIT_PIXELS */
+    uint wanted_area;     /* of the shadow maps that had changed: what lighting wanted, */
+    uint spared_area;     /* and what it did not */
+    uint searched_pixels; /* for the tiles that it wanted; zero if the maps were drawn whole */
     uint fragments;
     uint fragment_tiles; /* counted only while there are fewer blocks than tiles */
     uint full_tiles;     /* that found the pool of fragments full */
-    uint padding[2];
+    uint padding;
 };
 DECLARE_POINTER(frame_counters, 16);
 
@@ -196,6 +205,8 @@ STRUCT(frame_constants)
     READER(shadow_lookup) shadow_lookups;
     READER(vec4) light_spheres;
     READER(float) shadow_atlas;
+    POINTER(uint) wanted_tiles; /* of each shadow map: those that lighting will read; null: all */
+    POINTER(uint) tiles_to_draw;
     READER(local_light) lights;
     POINTER(uint) light_masks; /* for each camera, its tiles and then its slices */
 
@@ -206,6 +217,7 @@ STRUCT(frame_constants)
     uint survey_stride; /* pixels to a texel */
 
     uint camera_count;
+    uint wanted_stride; /* between the rows of wanted_tiles */
     uint sample_count;
     uint pixel_count; /* over all cameras: the distance between the samples of a pixel in a buffer */
     uint early_rule;

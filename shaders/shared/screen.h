@@ -38,7 +38,9 @@ STRUCT(view)
     vec3 step_x;
     vec3 step_y;
     float half_diagonal; /* on that plane, from the axis to the farthest corner */
-    float padding[3];
+    uint page;           /* a shadow map's place while the hardware draws it: an array of depth images, */
+    uint layer;          /* and one of them */
+    float padding;
 };
 DECLARE_POINTER(view, 16);
 

@@ -18,7 +18,7 @@ vec2 placed_uv(material_map map, vec2 uv)
 
 uint uv_set_of(material_map map)
 {
-    return byte_of(map.options, 2);
+    return HAS(FEATURE_PLAIN_MAPS) ? 0 : byte_of(map.options, 2);
 }
 
 // Zero in a set that the mesh lacks.

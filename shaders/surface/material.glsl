@@ -8,6 +8,7 @@
 
 bool has_map(uint material, uint slot)
 {
+    if (HAS(FEATURE_PLAIN_MAPS) && slot >= MAP_SPECULAR) return false;
     return HAS(FEATURE_MAPS) && has_flag(MATERIAL.map_mask, 1u << slot);
 }
 

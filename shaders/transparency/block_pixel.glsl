@@ -11,9 +11,9 @@
 bool find_block_pixel(uint rows, uvec2 place, out ivec3 pixel, out uint list_number)
 {
     uint shares = TILE_SIDE / rows;
-    uint block = gl_WorkGroupID.y / shares * BLOCKS_A_ROW + gl_WorkGroupID.x;
+    uint block = GROUP_ID.y / shares * BLOCKS_A_ROW + GROUP_ID.x;
     uint owner = frame.blocks.owners.at[block];
-    place.y += gl_WorkGroupID.y % shares * rows;
+    place.y += GROUP_ID.y % shares * rows;
     pixel = corner_of_tile(max(owner, 1) - 1) + ivec3(place, 0);
     list_number = list_in_block(block, place);
     return owner != 0;

@@ -1,5 +1,6 @@
 #version 460
 // Sorts each pixel's transparent fragments, and shades and composites them from the front.
+#define DIVISIBLE
 #include "lib/prelude.glsl"
 #include "shared/transparency.h"
 

@@ -1,6 +1,7 @@
 #version 460
 // Shades the transparent fragments of one custom shader, for the compositing kernel to read.
 #define SHADES_WHOLE_MATERIALS
+#define DIVISIBLE
 #include "lib/prelude.glsl"
 #include "shared/transparency.h"
 

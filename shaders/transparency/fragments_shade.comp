@@ -1,6 +1,7 @@
 #version 460
 // With FEW_REGISTERS, shading does not fit inside the compositing kernel's loop. So a thread shades one fragment here.
 #define SHADES_WHOLE_MATERIALS
+#define DIVISIBLE
 #include "lib/prelude.glsl"
 #include "shared/transparency.h"
 
@@ -12,7 +13,7 @@ ARGS(transparency_args);
 
 void main()
 {
-    uint place = (gl_WorkGroupID.y * BLOCKS_A_ROW + gl_WorkGroupID.x) * FRAGMENTS_A_GROUP + gl_LocalInvocationIndex;
+    uint place = (GROUP_ID.y * BLOCKS_A_ROW + GROUP_ID.x) * FRAGMENTS_A_GROUP + gl_LocalInvocationIndex;
     if (place >= min(frame.counters.at[0].fragments, args.capacity)) return;
     // A gap between lists has no label, and whatever lies there names a list that does not hold it.
     uint list_number = min(shaded_record(place).at[0].x, frame.blocks.count * BLOCK_LISTS - 1);

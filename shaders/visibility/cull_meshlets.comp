@@ -7,6 +7,7 @@
 layout(local_size_x = CHUNK_SIZE) in;
 ARGS(cull_args);
 
+#include "shadows/shadow_tiles.glsl"
 #include "visibility/culling.glsl"
 
 shared uint meshlet_ends[CHUNK_SIZE];
@@ -14,6 +15,8 @@ shared uvec4 candidates[CHUNK_SIZE];
 shared uvec2 candidate_firsts[CHUNK_SIZE]; // its first meshlet in its mesh, and its first id in its chunk
 shared uint bin_counts[MAX_BINS];
 shared uint first_slot;
+shared uint rows_to_draw[SHADOW_GRID];
+shared uint has_tiles;
 
 // The meshlets of all earlier views and chunks.
 uint meshlets_before(uint pair, uint lane)
@@ -48,6 +51,32 @@ bool faces_away(uint view_index, vec4 rows[3], float volume, meshlet bounds)
         return dot(normalize_or(mesh_from_world * seen.forward, vec3(0)), cone.xyz) > cone.w;
     vec3 sight = bounds.center - mesh_from_world * (seen.origin - vec3(rows[0].w, rows[1].w, rows[2].w));
     return dot(sight, cone.xyz) > cone.w * length(sight) + bounds.radius;
+}
+
+// Returns whether the map has anything to draw.
+bool load_tiles(uint view_index, uint lane)
+{
+    barrier();
+    if (lane == 0) has_tiles = 0;
+    barrier();
+    if (lane < SHADOW_GRID) {
+        rows_to_draw[lane] = row_to_draw(view_index, lane);
+        if (rows_to_draw[lane] != 0) has_tiles = 1;
+    }
+    barrier();
+    return has_tiles != 0;
+}
+
+bool misses_tiles(uint view_index, vec4 rows[3], vec3 center, float radius)
+{
+    view map = view_of(view_index);
+    vec3 placed = placed_from(map.origin, rows, center);
+    tile_range tiles =
+        tiles_under_sphere(map, placed, radius * 1.001 * greatest_scale(rows) + largest(abs(placed)) * 1e-6);
+    uint columns = 0;
+    for (int row = tiles.first_row; row <= tiles.last_row; row++)
+        columns |= rows_to_draw[row];
+    return (columns & tiles.columns) == 0;
 }
 
 // Whether this round draws a meshlet that faces the camera and is in view. The early one notes what it puts off.
@@ -92,6 +121,7 @@ uint test_meshlet(uint pair, uint rank, out meshlet_draw draw, inout uint id)
     bool is_hidden = false;
     if (!has_flag(mesh.flags, MESH_DEFORMED) && !has_flag(flags, MATERIAL_MOVES_VERTICES)) {
         if (!two_sided && shell == 0 && faces_away(view_index, rows, volume, bounds)) return 0;
+        if (HAS(FEATURE_WANTS_TILES) && misses_tiles(view_index, rows, bounds.center, bounds.radius)) return 0;
         if (meshlet_count > 1) {
             if (!HAS(FEATURE_CASTERS)) tally(TALLY_TESTS, 1);
             if (!sphere_in_view(view_index, rows, bounds.center, bounds.radius,
@@ -154,7 +184,7 @@ void run_task(uint index)
     uvec2 task = args.tasks.at[index];
     uint lane = scan_lane();
     uint view_index = task.x / frame.chunk_count;
-    if (HAS(FEATURE_CASTERS) && map_is_current(view_index)) return;
+    if (HAS(FEATURE_CASTERS) && !load_tiles(view_index, lane)) return;
     candidate found = examine(view_index, task.x % frame.chunk_count, lane);
     uint slot = HAS(FEATURE_CASTERS) ? 0 : meshlets_before(task.x, lane);
     uint total;

@@ -4,6 +4,7 @@
 #define CULLING_GLSL
 
 #include "shadows/shadow_cache.glsl"
+
 #include "visibility/budget.glsl"
 #include "visibility/pyramid.glsl"
 

@@ -33,8 +33,6 @@ bool passes_stencil(uint material, uint texel)
     return (reference == stored) == (test == STENCIL_EQUAL);
 }
 
-bool passes_depth_test = false; // set by a caller that knows
-
 // Waiting for the depth that is already there costs more than finding a hole in a map, but less than a surface program.
 #ifdef OCHRE_HAS_SURFACE
 const bool TESTS_DEPTH_FIRST = HAS(FEATURE_CUTOUT);
@@ -49,15 +47,42 @@ float tie_margin(view seen, float depth, vec2 slope)
     return min((abs(slope.x) + abs(slope.y)) / 64, depth / 256) + rounding;
 }
 
-bool is_hidden(uint material, uint texel, uint depth, float margin)
+// Whether the opaque surface that is just in front of a sample lies in its plane, and does not merely meet it there,
+// as a wall meets the edge of a shelf behind it. Along each axis, one of the neighbours must agree.
+bool shares_plane(view seen, ivec2 pixel, uint texel, float depth, vec2 slope)
 {
-    uint raised = floatBitsToUint(uintBitsToFloat(depth) + margin);
-    if (LISTS_FRAGMENTS && passes_depth_test) return false;
-    if (LISTS_FRAGMENTS) return raised < args.opaque.at[texel].y && !has_flag(MATERIAL.flags, MATERIAL_NO_DEPTH_TEST);
-    if (MODE == SINK_TIES) return raised < args.target.at[2 * texel + 1];
-    if (MODE == SINK_ID_HALF) return depth != args.target.at[2 * texel + 1];
+    vec2 gaps = vec2(1);
+    for_unrolled (int i = 0; i < 4; i++) {
+        ivec2 way = ivec2(i == 0 ? 1 : i == 1 ? -1 : 0, i == 2 ? 1 : i == 3 ? -1 : 0);
+        if (!is_inside(seen, pixel + way)) way = -way;
+        if (!is_inside(seen, pixel + way)) way = ivec2(0);
+        float opaque = uintBitsToFloat(args.opaque.at[texel + way.x + way.y * seen.size.x].y);
+        gaps[i / 2] = min(gaps[i / 2], abs(depth + dot(vec2(way), slope) - opaque));
+    }
+    return max(gaps.x, gaps.y) <= 3 * tie_margin(seen, depth, slope);
+}
+
+bool is_hidden(placed_meshlet placed, ivec2 pixel, uint texel, float depth, vec2 slope)
+{
+    uint material = placed.draw.material;
+    if (LISTS_FRAGMENTS && has_flag(MATERIAL.flags, MATERIAL_NO_DEPTH_TEST)) return false;
+    if (LISTS_FRAGMENTS || MODE == SINK_TIES) {
+        float opaque = uintBitsToFloat(args.opaque.at[texel].y);
+        if (depth >= opaque) return false;
+        return depth + tie_margin(placed.seen, depth, slope) < opaque ||
+               !shares_plane(placed.seen, pixel, texel, depth, slope);
+    }
+    if (MODE == SINK_ID_HALF) return floatBitsToUint(depth) != args.target.at[2 * texel + 1];
     if (!TESTS_DEPTH_FIRST || MODE == SINK_STENCIL) return false;
-    return depth < args.target.at[MODE == SINK_DEPTH ? texel : 2 * texel + 1];
+    return floatBitsToUint(depth) < args.target.at[MODE == SINK_DEPTH ? texel : 2 * texel + 1];
+}
+
+// The id and depth that a fragment would have to beat. A value that is out of date only lets more pass.
+uvec2 load_rival(uint texel)
+{
+    if (LISTS_FRAGMENTS || MODE == SINK_TIES) return args.opaque.at[texel];
+
+    return uvec2(0, args.target.at[MODE == SINK_DEPTH ? texel : 2 * texel + 1]);
 }
 
 // A fragment is stored only when the next one comes, so that a thread does not wait for its place.
@@ -92,14 +117,31 @@ void add_fragment(placed_meshlet placed, uint id, ivec2 pixel, uint mask, uint d
 #endif
 }
 
+// For fragments that are known to pass every test, one below another. Their atomics all go before the first is awaited.
+void add_four_fragments(placed_meshlet placed, uint id, ivec2 pixel, int stride, ivec2 rows, vec4 depths)
+{
+    uvec4 places = uvec4(NO_LIST);
+    for_unrolled (int i = 0; i < 4; i++) {
+        int row = i * stride;
+        uint list = row >= rows.x && row <= rows.y
+                        ? find_list(ivec3(pixel.x, pixel.y + row, placed.draw.view_index), MODE == SINK_COUNT_FRAGMENTS)
+                        : NO_LIST;
+        if (list != NO_LIST) places[i] = atomicAdd(fragment_list_pointer(args.target).at[list].end, FRAGMENT_STRIDE);
+    }
+    for_unrolled (int i = 0; i < 4; i++)
+        if (MODE == SINK_FILL_FRAGMENTS && places[i] < NO_LIST)
+            args.fragments.at[places[i]] = uvec2(id, floatBitsToUint(depths[i]));
+}
+
 // Returns whether the sample passes its tests. Positive floats order as their bits do.
 bool emit_sample(placed_meshlet placed, cutout leaf, uint id, vec2 place, uint texel, float depth_value, vec2 slope)
 {
-    if (!(depth_value > 0)) return false;
+    if (!(depth_value > 0 && depth_value <= 1)) return false;
     uint depth = floatBitsToUint(depth_value);
     uint material = placed.draw.material;
-    if (MODE == SINK_TIES && args.target.at[2 * texel] >= id) return false;
-    if (is_hidden(material, texel, depth, tie_margin(placed.seen, depth_value, slope))) return false;
+    // An id that is out of date is only lower.
+    if (MODE == SINK_TIES && args.opaque.at[texel].x >= id) return false;
+    if (is_hidden(placed, ivec2(place), texel, depth_value, slope)) return false;
     if (HAS(FEATURE_STENCIL_TEST) && !passes_stencil(material, texel)) return false;
     if (HAS(FEATURE_CUTOUT) && is_hole(placed, leaf, place)) return false;
 
@@ -115,9 +157,9 @@ bool emit_sample(placed_meshlet placed, cutout leaf, uint id, vec2 place, uint t
 }
 
 // `leaf` is read only when there are holes to cut. The depth is at the pixel's centre, and its slope for each pixel.
-void emit_fragment(placed_meshlet placed, cutout leaf, uint id, ivec2 pixel, uint mask, float depth, vec2 slope)
+void emit_fragment(placed_meshlet placed, cutout leaf, uint id, ivec2 pixel, uint texel, uint mask, float depth,
+                   vec2 slope)
 {
-    uint texel = texel_index(placed.seen, pixel);
     uint passed = 0;
     do {
         uint number = HAS(FEATURE_MULTISAMPLED) ? findLSB(mask) : 0;

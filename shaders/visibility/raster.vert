@@ -1,5 +1,6 @@
 #version 460
 // Hands the queued triangles to the hardware, already snapped, so that they meet those drawn in compute exactly.
+#extension GL_ARB_shader_viewport_layer_array : require
 #define NO_ATOMICS_64
 #include "lib/prelude.glsl"
 #include "shared/raster.h"
@@ -13,21 +14,20 @@ ARGS(raster_args);
 layout(location = 0) flat out uint triangle_id;
 layout(location = 1) flat out float cutout_density;
 layout(location = 2) flat out mat3x4 cutout_planes;
-out float gl_ClipDistance[2];
-
-// Clipping moves an edge by a rounding, so it is kept this far out: past any triangle drawn in compute.
-const float CLIP_MARGIN_PIXELS = 40;
 
 void main()
 {
     uint id = queued_triangle(gl_VertexIndex / 3);
-    gl_Position = vec4(0);
-    gl_ClipDistance[0] = gl_ClipDistance[1] = -1;
+    gl_Position = vec4(2, 2, 0, 1);
+
     triangle_id = 0;
+    gl_Layer = 0;
     if (id == NO_TRIANGLE) return;
 
     triangle_id = id;
     placed_meshlet placed = load_meshlet(triangle_id >> MESHLET_TRIANGLE_BITS);
+    if (HAS(FEATURE_CASTERS) && placed.seen.page != args.page) return;
+    if (MODE == SINK_ATTACHMENT) gl_Layer = int(placed.seen.layer);
     if (HAS(FEATURE_CUTOUT)) {
         cutout leaf = load_cutout(placed, triangle_id % MESHLET_MAX_TRIANGLES);
         cutout_density = leaf.density;
@@ -41,8 +41,5 @@ void main()
         screen_vertex vertex = snap(placed.seen, clip);
         pixels = vec4(vec2(vertex.position) / SUBPIXELS, vertex.depth, 1);
     }
-    gl_Position = vec4(2 * pixels.xy / args.viewport - pixels.w, pixels.zw);
-    vec2 room = (size + CLIP_MARGIN_PIXELS) * pixels.w - pixels.xy;
-    gl_ClipDistance[0] = room.x;
-    gl_ClipDistance[1] = room.y;
+    gl_Position = vec4(2 * pixels.xy / size - pixels.w, pixels.zw);
 }

@@ -1,4 +1,5 @@
-// The hardware's fragments go to the same buffers as those found in compute, by the same atomics.
+// The hardware's fragments go to the same buffers as those found in compute, by the same atomics. Those that go
+// to a depth attachment alone need a shader only for their holes.
 #include "shared/raster.h"
 
 ARGS(raster_args);
@@ -14,7 +15,7 @@ void main()
     vec2 depth_slope = vec2(dFdxFine(gl_FragCoord.z), dFdyFine(gl_FragCoord.z));
     placed_meshlet placed = load_meshlet(triangle_id >> MESHLET_TRIANGLE_BITS);
     ivec2 pixel = ivec2(gl_FragCoord.xy);
-    if (gl_HelperInvocation || !is_inside(placed.seen, pixel)) return;
+    if (gl_HelperInvocation) return;
     cutout leaf;
     if (HAS(FEATURE_CUTOUT)) {
         // Replacing these two lets the compiler drop the triangle, unless fur or a surface program needs it.
@@ -22,6 +23,11 @@ void main()
         leaf.density = cutout_density;
         leaf.planes = cutout_planes;
     }
-    emit_fragment(placed, leaf, triangle_id, pixel, gl_SampleMaskIn[0], gl_FragCoord.z, depth_slope);
+    if (MODE == SINK_ATTACHMENT) {
+        if (is_hole(placed, leaf, gl_FragCoord.xy)) discard;
+        return;
+    }
+    emit_fragment(placed, leaf, triangle_id, pixel, texel_index(placed.seen, pixel), gl_SampleMaskIn[0], gl_FragCoord.z,
+                  depth_slope);
     store_held_fragment();
 }

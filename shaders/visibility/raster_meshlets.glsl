@@ -1,26 +1,32 @@
 // A workgroup takes a meshlet: it projects the vertices, drops the triangles that cannot show, draws the small ones
-// with a thread each, and queues the rest for the tile kernel or the hardware.
+// with a thread each, and queues the large ones for the tile kernel or the hardware.
 #include "shared/raster.h"
 
 layout(local_size_x = RASTER_GROUP_SIZE) in;
 ARGS(raster_args);
 
+#include "shadows/shadow_tiles.glsl"
 #include "visibility/budget.glsl"
 #include "visibility/fragments.glsl"
+#include "visibility/outline.glsl"
 #include "visibility/queue.glsl"
-#include "visibility/snapping.glsl"
 
 // A small triangle's box: short enough for 32-bit edge functions, and few enough pixels for one thread.
 const int SMALL_SIDE_PIXELS = 32;
-const int SMALL_AREA_PIXELS = HAS(FEATURE_CUTOUT) ? 80 : 128;
+const int SMALL_AREA_PIXELS = HAS(FEATURE_CUTOUT) ? 256 : 128;
 
 // With fewer meshlets than this most of the GPU would wait for the slowest thread, so they are spread more thinly:
 // a workgroup takes only one round of triangles, and a thread only the smallest.
-const uint FEW_MESHLETS = 1024;
+const uint FEW_MESHLETS = 3072;
 const int TINY_AREA_PIXELS = 24;
 const uint ROUNDS = MESHLET_MAX_TRIANGLES / RASTER_GROUP_SIZE;
 bool are_few;
 uint first_binned;
+
+const bool IS_HYBRID = (FEATURES & (FEATURE_HARDWARE_LARGE | FEATURE_QUEUE_ALL)) == FEATURE_HARDWARE_LARGE;
+
+// In units of AREA_UNIT_PIXELS.
+uint queued_area = 0;
 
 shared uvec4 projected[MESHLET_MAX_VERTICES];
 shared uint spilled[ROUNDS];
@@ -36,28 +42,42 @@ bool is_back(meshlet_draw draw, bool clockwise)
     return !has_flag(draw.shape, DRAW_TWO_SIDED) && clockwise != has_flag(draw.shape, DRAW_MIRRORED);
 }
 
-// A part should have this many pixels to draw, to be worth setting its triangle up again, or this many tiles to look
-// at.
-const float PART_AREA_PIXELS = 512;
-const uint PART_TILES = 16;
+// What one part is given: pixels to draw, tiles along its edges, or tiles to look at.
+const float PART_AREA_PIXELS = 1024;
+const uint PART_EDGE_TILES = 4;
+const uint PART_TILES = 64;
 
-uint parts_for(ivec2 pixels, float area)
+uint parts_for(placed_meshlet placed, ivec2 low, ivec2 high, float area)
 {
-    ivec2 tiles = (pixels + int(RASTER_GROUP_SIZE) - 1) / int(RASTER_GROUP_SIZE);
-    uint most = min(uint(tiles.x * tiles.y), RASTER_MAX_PARTS);
-    return are_few ? most : min(most, 1 + most / PART_TILES + uint(area / PART_AREA_PIXELS));
+    float share = HAS(FEATURE_WANTS_TILES) ? share_to_draw(placed.draw.view_index, placed.seen.size.x, low, high) : 1;
+    uvec2 tiles = uvec2((high - low) / RASTER_TILE_SIDE + 1);
+    uint count = tiles.x * tiles.y;
+    area = min(area, float(count * RASTER_TILE_SIDE * RASTER_TILE_SIDE));
+    queued_area += uint(share * area / AREA_UNIT_PIXELS);
+    float work = area / PART_AREA_PIXELS + float(tiles.x + tiles.y) / PART_EDGE_TILES;
+    return share == 0 ? 0 : min(min(count, RASTER_MAX_PARTS), 1 + count / PART_TILES + uint(share * work));
+}
+
+// The subgroup writes each triangle's parts together. Returns whether this thread's fitted.
+bool queue_parts(uint id, uint part_count)
+{
+    bool divides = part_count > 1 && args.queue.at[0].part_count < RASTER_PART_CAPACITY;
+    uint first = divides ? atomicAdd(args.queue.at[0].part_count, part_count) : 0;
+    bool fits = first + part_count <= RASTER_PART_CAPACITY;
+    uvec4 team = subgroupBallot(true);
+    for (uvec2 lanes = subgroupBallot(divides).xy; lanes != uvec2(0);) {
+        uvec3 own = subgroupShuffle(uvec3(id, first, part_count), take_lowest(lanes));
+        uint end = min(own.z, RASTER_PART_CAPACITY - min(own.y, RASTER_PART_CAPACITY));
+        for (uint i = subgroupBallotExclusiveBitCount(team); i < end; i += subgroupBallotBitCount(team))
+            args.parts.at[own.y + i] = uvec2(own.x, end == own.z ? i | own.z << 16 : 0);
+    }
+    return divides && fits;
 }
 
 // When the parts run out a triangle goes whole, to one workgroup: slower, but not lost.
 void queue_triangle(uint id, uint part_count)
 {
-    if (!HAS(FEATURE_HARDWARE_LARGE) && part_count > 1 && args.queue.at[0].part_count < RASTER_PART_CAPACITY) {
-        uint first = atomicAdd(args.queue.at[0].part_count, part_count);
-        bool fits = first + part_count <= RASTER_PART_CAPACITY;
-        for_rolled (uint i = 0; i < part_count && first + i < RASTER_PART_CAPACITY; i++)
-            args.parts.at[first + i] = uvec2(id, fits ? i | part_count << 16 : 0);
-        if (fits) return;
-    }
+    if (!HAS(FEATURE_HARDWARE_LARGE) && queue_parts(id, part_count) || part_count == 0) return;
     uint index = atomicAdd(args.queue.at[0].corner_count, 3) / 3;
     if (budget_allows(BUDGET_TRIANGLES, index + 1, args.triangle_capacity))
         args.whole_triangles.at[index] = id;
@@ -65,14 +85,13 @@ void queue_triangle(uint id, uint part_count)
         atomicOr(spilled[id % MESHLET_MAX_TRIANGLES / RASTER_GROUP_SIZE], 1u << id % RASTER_GROUP_SIZE);
 }
 
-// Of a triangle that needs clipping, from homogeneous coordinates, which hold behind the eye too.
-bool shows_after_clipping(placed_meshlet placed, uint corners)
+// Compute beats a desktop GPU's hardware on triangles of up to 32 pixels a side (Karis et al., "A Deep Dive into
+// Nanite", 2021). Returns false if there is no room, and the thread must draw it after all.
+bool queue_for_compute(uint id)
 {
-    mat3 points;
-    for_rolled (uint i = 0; i < 3; i++)
-        points = mat3(points[1], points[2], corner_clip_position(placed, byte_of(corners, i)).xyw);
-    float turn = dot(points[0], cross(points[1] - points[0], points[2] - points[0]));
-    return abs(turn) > 0 && !isinf(turn) && !is_back(placed.draw, turn > 0);
+    uint place = atomicAdd(args.queue.at[0].part_count, 1);
+    if (place < RASTER_PART_CAPACITY) args.parts.at[place] = uvec2(id, 1 << 16);
+    return place < RASTER_PART_CAPACITY;
 }
 
 // When all is to be queued, this only finds out whether the triangle covers a pixel, and returns that.
@@ -83,9 +102,11 @@ bool draw_small(placed_meshlet placed, uint id, screen_vertex a, screen_vertex b
     if (HAS(FEATURE_CUTOUT)) leaf = load_cutout(placed, id % MESHLET_MAX_TRIANGLES);
     edge_walk walk = start_walk(a, b, c, float(doubled_area));
     ivec2 start = pixel_center(low);
-    ivec3 edges = (walk.step_x * (start.x - ivec3(a.position.x, b.position.x, c.position.x)) +
-                   walk.step_y * (start.y - ivec3(a.position.y, b.position.y, c.position.y)) + walk.bias) >>
-                  SUBPIXEL_BITS;
+    ivec3 edges = walk.step_x * (start.x - ivec3(a.position.x, b.position.x, c.position.x)) +
+                  walk.step_y * (start.y - ivec3(a.position.y, b.position.y, c.position.y)) + edge_bias(walk);
+    walk.remainders = edges & SUBPIXELS - 1;
+    edges >>= SUBPIXEL_BITS;
+
     // One loop, not two, so that a subgroup takes as long as its largest box, not its widest times its tallest.
     ivec3 next_row = walk.step_y - walk.step_x * (high.x - low.x);
     ivec2 pixel = low;
@@ -93,7 +114,8 @@ bool draw_small(placed_meshlet placed, uint id, screen_vertex a, screen_vertex b
         uint mask = covered_samples(walk, edges);
         if (mask != 0) {
             if (HAS(FEATURE_QUEUE_ALL)) return true;
-            emit_fragment(placed, leaf, id, pixel, mask, depth_at(walk, pixel), walk.depth_slope * SUBPIXELS);
+            emit_fragment(placed, leaf, id, pixel, texel_index(placed.seen, pixel), mask, depth_at(walk, pixel),
+                          walk.depth_slope * SUBPIXELS);
         }
         // The search for holes is slow, so each thread comes to it with a covered pixel.
         do {
@@ -105,17 +127,16 @@ bool draw_small(placed_meshlet placed, uint id, screen_vertex a, screen_vertex b
     return false;
 }
 
-// Returns the number of parts to queue: zero if the triangle was drawn, or cannot show.
+const uint MUST_CLIP = ~0u;
+
+// Returns the number of parts to queue: zero if the triangle is drawn here, or cannot show. Or MUST_CLIP.
 uint draw_triangle(placed_meshlet placed, uint id, uint corners, int small_area)
 {
     screen_vertex a = projected_corner(corners, 0);
     screen_vertex b = projected_corner(corners, 1);
     screen_vertex c = projected_corner(corners, 2);
     if ((a.outside & b.outside & c.outside & OUTSIDE_ANY_SIDE) != 0) return 0;
-    if (has_flag(a.outside | b.outside | c.outside, NEEDS_CLIPPING)) {
-        ivec2 size = ivec2(placed.seen.size);
-        return shows_after_clipping(placed, corners) ? parts_for(size, float(size.x * size.y)) : 0;
-    }
+    if (has_flag(a.outside | b.outside | c.outside, NEEDS_CLIPPING)) return MUST_CLIP;
     ivec2 least = min(a.position, min(b.position, c.position));
     ivec2 greatest = max(a.position, max(b.position, c.position));
     ivec2 low;
@@ -127,11 +148,34 @@ uint draw_triangle(placed_meshlet placed, uint id, uint corners, int small_area)
 
     ivec2 pixels = high - low + 1;
     ivec2 span = greatest - least;
-    bool is_small = max(span.x, span.y) <= SMALL_SIDE_PIXELS * SUBPIXELS && pixels.x * pixels.y <= small_area;
+    bool is_small = max(span.x, span.y) <= SMALL_SIDE_PIXELS * SUBPIXELS;
     // Hardware may clip at the view's border, which moves an edge, so both triangles on such an edge must go to it.
     if (HAS(FEATURE_HARDWARE_LARGE) && (a.outside | b.outside | c.outside) != 0) is_small = false;
-    if (!is_small) return parts_for(pixels, area_in_pixels(abs(float(doubled_area))));
+    if (is_small && pixels.x * pixels.y > small_area) {
+        is_small = IS_HYBRID;
+        if (IS_HYBRID && queue_for_compute(id)) return 0;
+    }
+    if (!is_small) return parts_for(placed, low, high, area_in_pixels(abs(float(doubled_area))));
     return uint(draw_small(placed, id, a, clockwise ? b : c, clockwise ? c : b, abs(int(doubled_area)), low, high));
+}
+
+// This is rare, and comes last so that it takes no registers from the rest.
+void queue_clipped(uint id, bool is_clipped)
+{
+    uint part_count = 0;
+    if (is_clipped) {
+        uint slot = id >> MESHLET_TRIANGLE_BITS;
+        uint corners = args.draws.at[slot].triangles.at[id % MESHLET_MAX_TRIANGLES];
+        placed_meshlet placed = load_meshlet(slot);
+        mat3 points = mat3(0);
+        for_rolled (uint i = 0; i < 3; i++)
+            points = mat3(points[1], points[2], corner_clip_position(placed, byte_of(corners, i)).xyw);
+        ivec2 low;
+        ivec2 high;
+        if (!is_back(placed.draw, turn_of(points) > 0) && homogeneous_box(placed.seen, points, low, high))
+            part_count = parts_for(placed, low, high, 0.5 * float(high.x - low.x + 1) * float(high.y - low.y + 1));
+    }
+    queue_triangle(id, part_count);
 }
 
 void spill_round(uint slot, uint round)
@@ -149,18 +193,30 @@ void draw_meshlet(uint job)
     placed_meshlet placed = load_meshlet(slot);
     uint first = are_few ? job % ROUNDS * RASTER_GROUP_SIZE : 0;
     uint end = min(byte_of(placed.draw.shape, 1), are_few ? first + RASTER_GROUP_SIZE : MESHLET_MAX_TRIANGLES);
+    if (first >= end) return;
 
     for (uint at = lane; at < byte_of(placed.draw.shape, 0); at += RASTER_GROUP_SIZE) {
         screen_vertex vertex = project(placed.seen, corner_clip_position(placed, at));
         projected[at] = uvec4(vertex.position, floatBitsToUint(vertex.depth), vertex.outside);
     }
     barrier();
-    for (uint at = first + lane; at < end; at += RASTER_GROUP_SIZE) {
+    uint clipped_rounds = 0;
+    do {
+        uint at = first + lane;
         uint id = slot << MESHLET_TRIANGLE_BITS | at;
-        uint part_count =
-            draw_triangle(placed, id, placed.draw.triangles.at[at], are_few ? TINY_AREA_PIXELS : SMALL_AREA_PIXELS);
-        if (part_count != 0) queue_triangle(id, part_count);
-    }
+        uint part_count = 0;
+        if (at < end)
+            part_count =
+                draw_triangle(placed, id, placed.draw.triangles.at[at], are_few ? TINY_AREA_PIXELS : SMALL_AREA_PIXELS);
+        if (part_count == MUST_CLIP) {
+            clipped_rounds |= 1u << first / RASTER_GROUP_SIZE;
+            part_count = 0;
+        }
+        if (subgroupAny(part_count != 0)) queue_triangle(id, part_count);
+    } while ((first += RASTER_GROUP_SIZE) < end);
+    for (; subgroupAny(clipped_rounds != 0); clipped_rounds &= clipped_rounds - 1)
+        queue_clipped(slot << MESHLET_TRIANGLE_BITS | max(findLSB(clipped_rounds), 0) * RASTER_GROUP_SIZE + lane,
+                      clipped_rounds != 0);
     barrier();
     if (lane < ROUNDS && spilled[lane] != 0) spill_round(slot, lane);
 }
@@ -173,6 +229,10 @@ void main()
     uint count = args.share == SHARE_OVERLAYS ? args.bin.at[0].overlay_count : args.bin.at[0].count - skipped;
     are_few = count < FEW_MESHLETS;
     if (gl_LocalInvocationID.x < ROUNDS) spilled[gl_LocalInvocationID.x] = 0;
+
     RUN_JOBS(are_few ? count * ROUNDS : count, draw_meshlet);
+    uint area = subgroupAdd(queued_area);
+    if (args.counts_area != 0 && area != 0 && subgroupElect())
+        atomicAdd(frame.counters.at[0].queued_areas[HAS(FEATURE_CASTERS) ? 1 : 0], area);
     store_held_fragment();
 }

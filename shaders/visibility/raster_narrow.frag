@@ -1,5 +1,5 @@
 #version 460
-// For devices without 64-bit atomics.
+// For the sinks that need no 64-bit atomics.
 #define NO_ATOMICS_64
 #include "lib/prelude.glsl"
 

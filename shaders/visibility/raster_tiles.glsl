@@ -1,215 +1,259 @@
-// A workgroup takes a large triangle, or a part of one: it clips it, and draws it in tiles with a thread a column.
+// Draws the queued triangles. A job is a triangle, or a part of one: every so many of the tiles in its box. A workgroup
+// takes its jobs in three steps, so that all its threads are busy in each: a thread sets up a job, a thread trims a
+// tile to its triangle, and then they draw those tiles together.
 #include "shared/raster.h"
 
 layout(local_size_x = RASTER_GROUP_SIZE) in;
 ARGS(raster_args);
 
-#include "visibility/fragments.glsl"
+#include "shadows/shadow_tiles.glsl"
 #include "visibility/queue.glsl"
-#include "visibility/snapping.glsl"
+#include "visibility/shared_triangles.glsl"
 
-const int SIDE = int(RASTER_GROUP_SIZE);
-const float SLIVER_ROWS = 8; // the most that a sliver covers of each column, on average
-const uint CLIP_PLANES = 5;
-const uint MAX_CORNERS = 3 + CLIP_PLANES;
-
-shared vec4 polygons[2][MAX_CORNERS];
-shared uint corner_count;
-
-// The near plane, then the guard band, which keeps a huge floor from overflowing fixed point.
-float inside_by(uint plane, vec4 clip)
-{
-    if (plane == 0) return clip.w - clip.z;
-    float lateral = plane <= 2 ? clip.x : clip.y;
-    precise float distance = fma(GUARD_BAND_PIXELS, clip.w, plane % 2 == 0 ? lateral : -lateral);
-    return distance;
-}
-
-// Always from the inner end, so that two triangles cut the edge that they share at the same point. Rounding is large
-// beside the w of a point on the near plane, so the point is put back on its plane.
-vec4 cut_edge(uint plane, vec4 inner, vec4 outer)
-{
-    float inner_distance = inside_by(plane, inner);
-    precise vec4 point = inner + (outer - inner) * (inner_distance / (inner_distance - inside_by(plane, outer)));
-    float border = (plane % 2 == 0 ? -GUARD_BAND_PIXELS : GUARD_BAND_PIXELS) * point.w;
-    if (plane == 0)
-        point.w = point.z;
-    else if (plane <= 2)
-        point.x = border;
-    else
-        point.y = border;
-    return point;
-}
-
-// Sutherland and Hodgman, 1974. Takes three corners in polygons[0], and leaves the result in polygons[1].
-uint clip_polygon()
-{
-    uint count = 3;
-    for (uint plane = 0; plane < CLIP_PLANES; plane++) {
-        uint from = plane % 2;
-        uint kept = 0;
-        for (uint i = 0; i < count; i++) {
-            vec4 start = polygons[from][i];
-            vec4 end = polygons[from][i + 1 < count ? i + 1 : 0];
-            bool starts_inside = inside_by(plane, start) >= 0;
-            if (starts_inside && kept < MAX_CORNERS) polygons[1 - from][kept++] = start;
-            if (starts_inside != inside_by(plane, end) >= 0 && kept < MAX_CORNERS)
-                polygons[1 - from][kept++] = cut_edge(plane, starts_inside ? start : end, starts_inside ? end : start);
-        }
-        count = kept;
-    }
-    return count;
-}
-
-// Depth as a function of pixels from the view's centre. Clipped corners are far out and rounded, so it comes from the
-// triangle's own. Olano and Greer, "Triangle Scan Conversion using 2D Homogeneous Coordinates", 1997.
-shared vec3 depth_plane;
-
-vec3 depth_plane_of(vec4 corner, vec4 first_edge, vec4 second_edge)
-{
-    vec3 normal = cross(first_edge.xyw, second_edge.xyw);
-    return (corner.z * normal + first_edge.z * cross(second_edge.xyw, corner.xyw) +
-            second_edge.z * cross(corner.xyw, first_edge.xyw)) /
-           dot(corner.xyw, normal);
-}
-
-// Worked out in 64 bits at a tile's corner, an edge function can be stepped across the tile in 32.
-int edge_at(edge_walk walk, int edge, screen_vertex from, ivec2 pixel)
-{
-    ivec2 offset = pixel_center(pixel) - from.position;
-    int64_t value = int64_t(walk.step_x[edge]) * int64_t(offset.x) + int64_t(walk.step_y[edge]) * int64_t(offset.y);
-    return int(clamp((value + walk.bias[edge]) >> SUBPIXEL_BITS, int64_t(-(1 << 30)), int64_t(1 << 30)));
-}
-
-// Holds a column of a transparent triangle against all the opaque depths behind it at once, so that most pixels then
-// need not wait for their own. Returns whether any of it can show.
-bool test_column(placed_meshlet placed, ivec2 top, int last_y, vec2 depths, vec2 slope)
-{
-    uint material = placed.draw.material;
-    passes_depth_test = has_flag(MATERIAL.flags, MATERIAL_NO_DEPTH_TEST);
-    if (passes_depth_test || HAS(FEATURE_MULTISAMPLED) || MODE == SINK_WEIGH_FRAGMENTS) return true;
-    uvec2 opaque = uvec2(~0u, 0);
-    for (int y = top.y; y <= last_y; y += 8) {
-        for_unrolled (int i = 0; i < 8; i++) {
-            uint depth = args.opaque.at[texel_index(placed.seen, ivec2(top.x, min(y + i, last_y)))].y;
-            opaque = uvec2(min(opaque.x, depth), max(opaque.y, depth));
-        }
-    }
-    passes_depth_test = min(depths.x, depths.y) >= uintBitsToFloat(opaque.y);
-    float nearest = max(depths.x, depths.y);
-    return nearest + tie_margin(placed.seen, nearest, slope) >= uintBitsToFloat(opaque.x);
-}
-
-// The first and last of a column's rows that may be inside, given the edge functions at its top.
-ivec2 column_span(edge_walk walk, ivec3 edges)
-{
-    const float slack = 0.01; // rows; far more than rounding
-    vec3 crossings = vec3(edges) * (-1 / vec3(walk.step_y));
-    vec3 starts = mix(vec3(0), crossings, greaterThan(walk.step_y, ivec3(0)));
-    vec3 ends = mix(vec3(SIDE), crossings, lessThan(walk.step_y, ivec3(0)));
-    vec2 span = vec2(ceil(largest(starts) - slack), floor(slack - largest(-ends)));
-    return ivec2(clamp(span, -1.0, float(SIDE)));
-}
-
-void draw_tiles(placed_meshlet placed, cutout leaf, uint id, screen_vertex a, screen_vertex b, screen_vertex c,
-                float doubled_area, bool clipped, uint part, uint part_count)
-{
-    ivec2 low;
-    ivec2 high;
-    if (!covered_pixels(placed.seen, min(a.position, min(b.position, c.position)),
-                        max(a.position, max(b.position, c.position)), low, high))
-        return;
-    edge_walk walk = start_walk(a, b, c, doubled_area);
-    if (clipped) {
-        walk.depth_slope = depth_plane.xy / SUBPIXELS;
-        walk.depth_origin = ivec2(placed.seen.size) * (SUBPIXELS / 2);
-        walk.depth = depth_plane.z;
-    }
-    bool is_sliver = !LISTS_FRAGMENTS && area_in_pixels(doubled_area) < SLIVER_ROWS * float(high.x - low.x + 1);
-    ivec3 reach = HAS(FEATURE_MULTISAMPLED) ? (abs(walk.step_x) + abs(walk.step_y)) / 2 + 1 : ivec3(0);
-    // Where pixels are slow, the threads that a narrow triangle has no columns for share its rows.
-    bool shares_rows = HAS(FEATURE_CUTOUT) && !LISTS_FRAGMENTS;
-    int column_bits = shares_rows ? min(findMSB(high.x - low.x) + 1, findMSB(SIDE)) : findMSB(SIDE);
-    int stride = SIDE >> column_bits;
-    int lane = int(gl_LocalInvocationID.x);
-    uvec2 tiles = uvec2((high - low) / SIDE + 1);
-    for (uint tile = part; tile < tiles.x * tiles.y; tile += part_count) {
-        ivec2 corner = low + ivec2(tile % tiles.x, tile / tiles.x) * SIDE;
-        int x = corner.x + (lane & (1 << column_bits) - 1);
-        int last_y = min(corner.y + SIDE - 1, high.y);
-        ivec2 top = ivec2(x, corner.y);
-        ivec3 edges = ivec3(edge_at(walk, 0, a, top), edge_at(walk, 1, b, top), edge_at(walk, 2, c, top));
-        ivec3 best = edges + reach + max(walk.step_y, 0) * (last_y - corner.y);
-        if (x > high.x || (best.x | best.y | best.z) < 0) continue;
-        if (LISTS_FRAGMENTS &&
-            !test_column(placed, top, last_y, vec2(depth_at(walk, top), depth_at(walk, ivec2(x, last_y))),
-                         walk.depth_slope * SUBPIXELS))
-            continue;
-        // Threads that stay on one row write to the same lines of memory, so only a sliver's go their own ways.
-        ivec2 span = is_sliver ? column_span(walk, edges + reach) : ivec2(0, SIDE);
-        int first = span.x + (shares_rows ? lane >> column_bits : 0);
-        last_y = min(last_y, top.y + span.y);
-        edges += first * walk.step_y;
-        for (ivec2 pixel = ivec2(x, top.y + first); pixel.y <= last_y;
-             pixel.y += stride, edges += stride * walk.step_y) {
-            uint mask = covered_samples(walk, edges);
-            if (mask != 0)
-                emit_fragment(placed, leaf, id, pixel, mask, depth_at(walk, pixel), walk.depth_slope * SUBPIXELS);
-        }
-    }
-}
-
-void draw_part(uint id, uint part, uint part_count)
-{
-    placed_meshlet placed = load_meshlet(id >> MESHLET_TRIANGLE_BITS);
-    uint number = id % MESHLET_MAX_TRIANGLES;
-    uint lane = gl_LocalInvocationID.x;
-    barrier();
-    if (lane < 3) polygons[0][lane] = corner_clip_position(placed, byte_of(placed.draw.triangles.at[number], lane));
-    barrier();
-    bool clipped = needs_clipping(polygons[0][0]) || needs_clipping(polygons[0][1]) || needs_clipping(polygons[0][2]);
-    barrier();
-    if (lane == 0 && clipped)
-        depth_plane = depth_plane_of(polygons[0][0], polygons[0][1] - polygons[0][0], polygons[0][2] - polygons[0][0]);
-    if (lane == 0) corner_count = clipped ? clip_polygon() : 3;
-    barrier();
-
-    cutout leaf;
-    if (HAS(FEATURE_CUTOUT)) leaf = load_cutout(placed, number);
-    uint side = clipped ? 1 : 0;
-    for (uint i = 2; i < corner_count; i++) {
-        screen_vertex a = snap(placed.seen, polygons[side][0]);
-        screen_vertex b = snap(placed.seen, polygons[side][i - 1]);
-        screen_vertex c = snap(placed.seen, polygons[side][i]);
-        int64_t doubled_area = wide_cross(b.position - a.position, c.position - a.position);
-        bool clockwise = doubled_area > 0;
-        if (doubled_area != 0)
-            draw_tiles(placed, leaf, id, a, clockwise ? b : c, clockwise ? c : b, abs(float(doubled_area)), clipped,
-                       part, part_count);
-    }
-}
-
-uint queued_parts;
-
-// While there are fewer jobs than workgroups, each is divided again, into 2 to the power of this.
+// Setting up costs the same for one job as for a workgroup of them, so a short queue goes to fewer workgroups. With
+// fewer jobs than FEWEST_GROUPS, each is divided again, into 2 to the power of `division`.
+const uint JOBS_A_GROUP = 16;
+const uint FEWEST_GROUPS = LISTS_FRAGMENTS ? 4096 : 2048;
 const uint MAX_DIVISION = 4;
 uint division;
+uint queued_parts;
 
-// The parts come first, and then the whole triangles.
-void run_job(uint number)
+// Jobs below COUNT_BITS, and their tiles above, so that one atomic gives a job its number and its first tile.
+const uint COUNT_BITS = 6;
+shared uint job_counts;
+shared uint first_tiles[RASTER_GROUP_SIZE];
+
+shared uint trimmed_count;
+shared uvec4 trimmed_corners[RASTER_GROUP_SIZE]; // the edge functions there, and the pixel
+shared uint trimmed_sizes[RASTER_GROUP_SIZE];    // bytes: the last column, the last row and the job
+
+uvec2 tiles_across(outline shape)
+{
+    return uvec2(shape.high - shape.low) / RASTER_TILE_SIDE + 1;
+}
+
+// The parts come first, and then the whole triangles, unless those are the hardware's.
+void set_up_job(uint number)
 {
     uint index = number >> division;
     uvec2 job = index < queued_parts ? args.parts.at[min(index, RASTER_PART_CAPACITY - 1)]
                                      : uvec2(queued_triangle(max(index, queued_parts) - queued_parts), 1 << 16);
-    if (job.y != 0 && job.x != NO_TRIANGLE)
-        draw_part(job.x, (job.y & 0xffff) + (job.y >> 16) * (number - (index << division)), job.y >> 16 << division);
+    if (job.y == 0 || job.x == NO_TRIANGLE) return;
+    placed_meshlet placed = load_meshlet(job.x >> MESHLET_TRIANGLE_BITS);
+    view seen = placed.seen;
+    mat3x4 corners = clip_corners(placed, placed.draw.triangles.at[job.x % MESHLET_MAX_TRIANGLES]);
+    outline shape;
+    if (needs_clipping(corners[0]) || needs_clipping(corners[1]) || needs_clipping(corners[2]))
+        shape = homogeneous_outline(seen, corners);
+    else
+        shape = snapped_outline(seen, snap(seen, corners[0]), snap(seen, corners[1]), snap(seen, corners[2]));
+
+    uint part = (job.y & 0xffff) + (job.y >> 16) * (number - (index << division));
+    uint part_count = job.y >> 16 << division;
+    uvec2 tiles = tiles_across(shape);
+    if (!shape.covers || part >= tiles.x * tiles.y) return;
+    uint before = atomicAdd(job_counts, (tiles.x * tiles.y - part + part_count - 1) / part_count << COUNT_BITS | 1);
+    first_tiles[before % (1 << COUNT_BITS)] = before >> COUNT_BITS;
+    share_triangle(before % (1 << COUNT_BITS), shared_triangle(shape, job.x, placed.draw.view_index, seen.first_texel,
+                                                               seen.size.x, part, part_count));
+}
+
+uint job_of_tile(uint tile)
+{
+    uint job = 0;
+    for_unrolled (uint stride = RASTER_GROUP_SIZE / 2; stride > 0; stride /= 2)
+        if (first_tiles[job + stride] <= tile) job += stride;
+    return job;
+}
+
+void trim_tile(uint number)
+{
+    uint job = job_of_tile(number);
+    shared_triangle one = take_triangle(job);
+    edge_walk walk = one.shape.walk;
+
+    uint tile = one.part + (number - first_tiles[job]) * one.part_count;
+    uint columns = tiles_across(one.shape).x;
+    uint row = uint((float(tile) + 0.5) / float(columns));
+    ivec2 corner = one.shape.low + ivec2(tile - row * columns, row) * RASTER_TILE_SIDE;
+    ivec3 edges = edges_at(one.shape, corner);
+
+    const float spare_pixels = 1.0 / 1024; // far more than rounding
+    vec2 least = vec2(0);
+    vec2 greatest = vec2(min(one.shape.high - corner, RASTER_TILE_SIDE - 1));
+    for_unrolled (int i = 0; i < 3; i++)
+        cut_box(vec3(walk.step_x[i], walk.step_y[i], edges[i] + sample_reach(walk)[i]), spare_pixels, least, greatest);
+    if (!(ceil(least.x) <= greatest.x && ceil(least.y) <= greatest.y)) return;
+    ivec2 first = ivec2(ceil(least));
+    ivec2 last = ivec2(greatest);
+    if (HAS(FEATURE_WANTS_TILES) &&
+        !reaches_tiles_to_draw(one.view_index, one.view_width, corner + first, corner + last))
+        return;
+
+    uint place = atomicAdd(trimmed_count, 1);
+    trimmed_corners[place] = uvec4(edges + first.x * walk.step_x + first.y * walk.step_y, pack_pixel(corner + first));
+    trimmed_sizes[place] = last.x - first.x | last.y - first.y << 8 | job << 16;
+}
+
+// A thread's pixels in a tile: the rows from `first` to `last` of a column, in steps of `stride`.
+struct column {
+    ivec2 top;
+    int first;
+    int last;
+    int stride;
+};
+
+bool is_covered(ivec3 edges)
+{
+    return (edges.x | edges.y | edges.z) >= 0;
+}
+
+// The first and last of a column's rows that are inside, given the edge functions at its top.
+ivec2 span_inside(edge_walk walk, ivec3 edges, int last_row)
+{
+    const float slack = 0.01; // rows; far more than rounding
+    // An upright edge counts as one that starts the column above the tile or below it.
+    vec3 steps = vec3(walk.step_y) + 1e-9;
+    vec3 crossings = -vec3(edges) / steps;
+    vec3 starts = mix(vec3(0), crossings, greaterThan(steps, vec3(0)));
+    vec3 ends = mix(crossings, vec3(last_row), greaterThan(steps, vec3(0)));
+    int first = int(ceil(clamp(largest(starts) - slack, 0.0, float(RASTER_TILE_SIDE))));
+    int last = int(floor(clamp(slack - largest(-ends), -1.0, float(last_row))));
+    return ivec2(first + int(!is_covered(edges + first * walk.step_y)),
+                 last - int(!is_covered(edges + last * walk.step_y)));
+}
+
+const int ROWS_AT_ONCE = 8;
+
+// With samples, or a stencil as the target, a pixel has no one depth to look at.
+const bool HAS_ONE_DEPTH = MODE == SINK_STENCIL ? false : !HAS(FEATURE_MULTISAMPLED);
+const bool WAITS_FOR_LOADS = MODE >= SINK_TIES ? true : HAS(FEATURE_CUTOUT);
+
+// Narrows a column to the rows that may show, and returns whether all surely do. The loads go together, where drawing
+// would wait for each.
+bool look_down(placed_meshlet placed, uint id, edge_walk walk, inout column own)
+{
+    uint material = placed.draw.material;
+    if (LISTS_FRAGMENTS && has_flag(MATERIAL.flags, MATERIAL_NO_DEPTH_TEST)) return false;
+    vec2 top = depth_offset(walk, own.top);
+    vec2 ends = vec2(depth_at(walk, own.top + ivec2(0, own.first)), depth_at(walk, own.top + ivec2(0, own.last)));
+    float margin = MODE >= SINK_TIES ? tie_margin(placed.seen, max(ends.x, ends.y), walk.depth_slope * SUBPIXELS) : 0;
+    bool all_show = min(ends.x, ends.y) > 0 && max(ends.x, ends.y) <= 1;
+    ivec2 found = ivec2(RASTER_TILE_SIDE, -1);
+    for (int first = own.first; first <= own.last; first += ROWS_AT_ONCE * own.stride) {
+        uvec2 rivals[ROWS_AT_ONCE];
+        for_unrolled (int i = 0; i < ROWS_AT_ONCE; i++)
+            rivals[i] = load_rival(texel_index(placed.seen, own.top) +
+                                   min(first + i * own.stride, own.last) * placed.seen.size.x);
+        for_unrolled (int i = 0; i < ROWS_AT_ONCE; i++) {
+            int row = min(first + i * own.stride, own.last);
+            float lead = depth_at_offset(walk, top + vec2(0, row * SUBPIXELS)) - uintBitsToFloat(rivals[i].y);
+            all_show = all_show && lead >= 0;
+            if (lead >= -1.01 * margin && (MODE != SINK_TIES || rivals[i].x < id))
+                found = ivec2(min(found.x, row), row);
+        }
+    }
+    own.first = found.x;
+    own.last = found.y;
+    return all_show;
+}
+
+const bool COUNTS_OR_FILLS = MODE - SINK_COUNT_FRAGMENTS < 2;
+
+void add_column(placed_meshlet placed, uint id, edge_walk walk, column own, int row)
+{
+    do {
+        vec4 depths;
+        for_unrolled (int i = 0; i < 4; i++)
+            depths[i] = depth_at(walk, own.top + ivec2(0, row + i * own.stride));
+        add_four_fragments(placed, id, own.top + ivec2(0, row), own.stride, ivec2(own.first, own.last) - row, depths);
+    } while ((row += 4 * own.stride) <= own.last);
+}
+
+// A thread takes a column, and those that a narrow tile has no columns for share its rows.
+void draw_tile(uint number)
+{
+    uint sizes = trimmed_sizes[number];
+    shared_triangle one = take_triangle(sizes >> 16);
+    placed_meshlet placed = take_meshlet(one);
+    edge_walk walk = one.shape.walk;
+    int lane = int(gl_LocalInvocationID.x);
+    int column_bits = findMSB(byte_of(sizes, 0)) + 1;
+    int x = lane & (1 << column_bits) - 1;
+    ivec3 edges = ivec3(trimmed_corners[number]) + x * walk.step_x;
+    ivec2 span = span_inside(walk, edges + sample_reach(walk), int(byte_of(sizes, 1)));
+    int stride = RASTER_TILE_SIDE >> column_bits;
+    int phase = lane >> column_bits;
+    column own = column(unpack_pixel(trimmed_corners[number].w) + ivec2(x, 0), span.x + (phase - span.x & stride - 1),
+                        x <= byte_of(sizes, 0) ? span.y - (span.y - phase & stride - 1) : -1, stride);
+    bool all_show = false;
+    if (HAS_ONE_DEPTH && WAITS_FOR_LOADS) all_show = look_down(placed, one.id, walk, own);
+
+    // Neighbours' lists are interleaved, so threads that stay on one row write to the same lines of memory.
+    int row = own.first;
+    if (LISTS_FRAGMENTS) {
+        int highest = subgroupMin(own.first <= own.last ? own.first : RASTER_TILE_SIDE);
+        row = highest + (phase - highest & stride - 1);
+    }
+    if (own.first > own.last) return;
+    if (all_show && COUNTS_OR_FILLS && !HAS(FEATURE_CUTOUT | FEATURE_STENCIL_TEST)) {
+        add_column(placed, one.id, walk, own, row);
+        return;
+    }
+
+    cutout leaf = take_cutout(placed, sizes >> 16, one.id);
+    vec2 offset = depth_offset(walk, own.top + ivec2(0, row));
+    do {
+        ivec2 pixel = own.top + ivec2(0, row);
+        uint mask =
+            HAS(FEATURE_MULTISAMPLED) ? covered_samples(walk, edges + row * walk.step_y) : uint(row >= own.first);
+        if (mask != 0)
+            emit_fragment(placed, leaf, one.id, pixel, texel_index(placed.seen, own.top) + row * one.view_width, mask,
+                          depth_at_offset(walk, offset), walk.depth_slope * SUBPIXELS);
+        offset.y += float(stride * SUBPIXELS);
+    } while ((row += stride) <= own.last);
+}
+
+void draw_jobs(uint lane)
+{
+    uint tile_count = job_counts >> COUNT_BITS;
+    if (tile_count == 0) return;
+    if (HAS(FEATURE_CUTOUT) && lane < job_counts % (1 << COUNT_BITS)) share_cutout(lane);
+    uint first = 0;
+    do {
+        if (lane == 0) trimmed_count = 0;
+        barrier();
+        if (first + lane < tile_count) trim_tile(first + lane);
+        barrier();
+        uint left = trimmed_count;
+        if (left != 0) {
+            do
+                draw_tile(left - 1);
+            while (--left != 0);
+        }
+        barrier();
+    } while ((first += RASTER_GROUP_SIZE) < tile_count);
 }
 
 void main()
 {
     queued_parts = min(args.queue.at[0].part_count, RASTER_PART_CAPACITY);
-    uint count = queued_parts + queue_length();
-    division = uint(clamp(findMSB(gl_NumWorkGroups.x / max(count, 1)), 0, int(MAX_DIVISION)));
-    RUN_JOBS(count << division, run_job);
+    uint count = queued_parts + (HAS(FEATURE_HARDWARE_LARGE) ? 0 : queue_length());
+    division = uint(clamp(findMSB(min(gl_NumWorkGroups.x, FEWEST_GROUPS) / max(count, 1)), 0, int(MAX_DIVISION)));
+    count <<= division;
+    uint groups = min(min(gl_NumWorkGroups.x, count), max(count / JOBS_A_GROUP, FEWEST_GROUPS));
+    if (gl_WorkGroupID.x >= groups) return;
+
+    uint lane = gl_LocalInvocationID.x;
+    uint first = gl_WorkGroupID.x;
+    do {
+        if (lane == 0) job_counts = 0;
+        first_tiles[lane] = ~0u;
+        barrier();
+        if (first + lane * groups < count) set_up_job(first + lane * groups);
+        barrier();
+        draw_jobs(lane);
+        barrier();
+    } while ((first += RASTER_GROUP_SIZE * groups) < count);
     store_held_fragment();
 }

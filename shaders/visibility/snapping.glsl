@@ -70,13 +70,19 @@ float area_in_pixels(float doubled_area)
 struct edge_walk {
     ivec3 step_x;
     ivec3 step_y;
-    ivec3 bias;       // the top-left rule
     ivec3 remainders; // the bits below a whole step, the same at every pixel
     vec2 depth_slope; // for each subpixel
     ivec2 depth_origin;
     float depth; // there
 };
 
+// The top-left rule: a left edge climbs, and a top edge runs to the right.
+ivec3 edge_bias(edge_walk walk)
+{
+    return (mix(walk.step_x, walk.step_y, equal(walk.step_x, ivec3(0))) - 1) >> 31;
+}
+
+// All but the remainders.
 edge_walk start_walk(screen_vertex a, screen_vertex b, screen_vertex c, float doubled_area)
 {
     ivec3 xs = ivec3(a.position.x, b.position.x, c.position.x);
@@ -84,11 +90,6 @@ edge_walk start_walk(screen_vertex a, screen_vertex b, screen_vertex c, float do
     edge_walk walk;
     walk.step_x = ys - ys.yzx;
     walk.step_y = xs.yzx - xs;
-    // A left edge climbs, and a top edge runs to the right.
-    walk.bias = (mix(walk.step_x, walk.step_y, equal(walk.step_x, ivec3(0))) - 1) >> 31;
-    walk.remainders = (walk.step_x * (SUBPIXELS / 2 - xs & SUBPIXELS - 1) +
-                       walk.step_y * (SUBPIXELS / 2 - ys & SUBPIXELS - 1) + walk.bias) &
-                      SUBPIXELS - 1;
     precise vec2 slope = (vec2(walk.step_x.z, walk.step_y.z) * (b.depth - a.depth) +
                           vec2(walk.step_x.x, walk.step_y.x) * (c.depth - a.depth)) *
                          (1 / doubled_area);
@@ -116,11 +117,21 @@ uint covered_samples(edge_walk walk, ivec3 edges)
     return mask;
 }
 
+// In subpixels from the depth's origin, which a float holds exactly.
+vec2 depth_offset(edge_walk walk, ivec2 pixel)
+{
+    return vec2(pixel_center(pixel) - walk.depth_origin);
+}
+
+float depth_at_offset(edge_walk walk, vec2 offset)
+{
+    precise float depth = fma(walk.depth_slope.y, offset.y, fma(walk.depth_slope.x, offset.x, walk.depth));
+    return depth;
+}
+
 float depth_at(edge_walk walk, ivec2 pixel)
 {
-    vec2 offset = vec2(pixel_center(pixel) - walk.depth_origin);
-    precise float depth = fma(walk.depth_slope.x, offset.x, fma(walk.depth_slope.y, offset.y, walk.depth));
-    return depth;
+    return depth_at_offset(walk, depth_offset(walk, pixel));
 }
 
 #endif

@@ -8,7 +8,7 @@
 
 enum {
     PLAYERS_PER_TURN = 16,
-    NODES_PER_WAKING = 400, /* posing this many takes about as long as handing work to a sleeping thread */
+    NODES_PER_WAKING = 128, /* posing this many takes about as long as handing work to a sleeping thread */
 };
 
 typedef struct crowd {

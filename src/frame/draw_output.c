@@ -184,6 +184,7 @@ static ochre_result draw_cameras(ochre_context *gfx, output *output, const world
         .budgets = &output->budgets,
         .shadows = output == &renderer->screen ? &renderer->screen_shadows : &renderer->shared_shadows,
         .sky = &output->sky,
+        .choices = &output->choices,
         .occlusion = &output->occlusion,
         .temporal = &output->histories.items[(size_t)first / output->group_size * MAX(output->tiling.count, 1)],
     };

@@ -21,6 +21,7 @@ typedef struct output {
     uint64_t spoilt_frame;    /* the last that outgrew a pool, and could have been whole */
     budgets budgets;
     occlusion_history occlusion;
+    raster_choices choices;
     sky_cache sky;
     ARRAY(view) views;          /* of its last picture */
     ARRAY(view) previous_views; /* one for each of those, which is the same view if it has no past */

@@ -97,6 +97,7 @@ static void collect(ochre_context *gfx, pending_frame *pending)
         output *output = output_find(gfx, group->target);
         if (!output) continue;
         occlusion_culling_learn(&output->occlusion, renderer->frame_number, reports[i].tallies);
+        raster_choices_learn(&output->choices, renderer->frame_number, &reports[i]);
         overflow found = budgets_follow(&output->budgets, &group->budgets, reports[i].demands);
         if (found.count) renderer_forget_shadows(renderer);
         pending->stats.overflows += found.count;

@@ -191,26 +191,26 @@ static void record_divided(gpu *gpu, const gpu_pipeline_key *key, gpu_extent gro
     uint64_t columns_a_part = gpu->physical.steps_a_part / column_steps;
     uint32_t width = (uint32_t)CLAMP(columns_a_part, 1, groups.width);
     uint32_t layers = (uint32_t)CLAMP(columns_a_part / MAX(groups.width, 1), 1, groups.layers);
+
     for (uint32_t layer = 0; layer < groups.layers; layer += layers)
         for (uint32_t x = 0; x < groups.width; x += width) {
             gpu_extent part = {MIN(width, groups.width - x), groups.height, MIN(layers, groups.layers - layer)};
             if (!bind_kernel(gpu, key, column_steps * part.width * part.layers, args, size)) return;
-            vkCmdDispatchBase(gpu->slot->commands, x, 0, layer, part.width, part.height, part.layers);
+            /* Not vkCmdDispatchBase, which takes a pipeline of its own, and gave wrong pictures on NVIDIA's driver 580.
+             */
+            const uint32_t first_group[] = {x, layer};
+            vkCmdPushConstants(gpu->slot->commands, gpu->pipeline_layout, GPU_STAGES, FIRST_GROUP_OFFSET,
+                               sizeof first_group, first_group);
+            vkCmdDispatch(gpu->slot->commands, part.width, part.height, part.layers);
         }
 }
 
 void gpu_dispatch_long(gpu *gpu, gpu_kernel kernel, gpu_extent groups, uint64_t steps, const void *args, size_t size)
 {
-    steps += usual_steps(groups);
-    if (steps <= gpu->physical.steps_a_part || count_of(groups) == 0) {
-        gpu_expect(gpu, steps);
-        gpu_dispatch(gpu, kernel, groups, args, size);
-        return;
-    }
-    const gpu_pipeline_key key = {.first = kernel.code, .features = kernel.features, .is_divided = true};
+    const gpu_pipeline_key key = {.first = kernel.code, .features = kernel.features};
     if (gpu_attempt_skips(gpu, &key) || !gpu_begin_command(gpu, WORK_COMPUTE)) return;
     gpu_fail(gpu, check_groups(gpu, kernel, groups));
-    record_divided(gpu, &key, groups, steps, args, size);
+    if (count_of(groups)) record_divided(gpu, &key, groups, steps + usual_steps(groups), args, size);
 }
 
 gpu_extent gpu_looping_groups(const gpu *gpu, uint64_t jobs, uint32_t group_size)
@@ -238,7 +238,7 @@ static VkRenderingAttachmentInfo attachment(const gpu_image *image, bool stored)
 
 void gpu_draw(gpu *gpu, const gpu_draw_desc *draw, const void *args, size_t size)
 {
-    bool writes_depth = draw->depth_mode == GPU_DEPTH_REPLACE;
+    bool writes_depth = draw->clears_depth || gpu_writes_depth(draw->depth_mode);
     if (draw->color) declare(gpu, &draw->color->usage, true);
     if (draw->depth) declare(gpu, &draw->depth->usage, writes_depth);
     if (draw->indirect) declare(gpu, &draw->indirect->usage, false);
@@ -259,10 +259,11 @@ void gpu_draw(gpu *gpu, const gpu_draw_desc *draw, const void *args, size_t size
 
     VkRenderingAttachmentInfo color = attachment(draw->color, true);
     VkRenderingAttachmentInfo depth = attachment(draw->depth, writes_depth);
+    if (draw->clears_depth) depth.loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR;
     VkRenderingInfo rendering = {
         .sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
         .renderArea.extent = {draw->size.width, draw->size.height},
-        .layerCount = 1,
+        .layerCount = draw->depth ? draw->size.layers : 1,
         .colorAttachmentCount = draw->color != NULL,
         .pColorAttachments = &color,
         .pDepthAttachment = draw->depth ? &depth : NULL,

@@ -220,7 +220,7 @@ void gpu_dispatch(gpu *gpu, gpu_kernel kernel, gpu_extent groups, const void *ar
  * A step is about one texture sample or one light on one pixel. Unless told more, a thread is taken to make a few. */
 void gpu_expect(gpu *gpu, uint64_t steps); /* of the whole of the next dispatch or draw */
 
-/* For a kernel that may be too long even alone. Its grid is then divided, so of gl_NumWorkGroups it may read only y.
+/* For a kernel that may be too long even alone. It must be DIVISIBLE, and of gl_NumWorkGroups may read only y.
  * `steps` are those of the whole grid, beyond the usual few for each thread. */
 void gpu_dispatch_long(gpu *gpu, gpu_kernel kernel, gpu_extent groups, uint64_t steps, const void *args, size_t size);
 
@@ -242,17 +242,21 @@ typedef enum gpu_depth_mode {
     GPU_DEPTH_NONE,
     GPU_DEPTH_REPLACE,     /* always passes, and writes */
     GPU_DEPTH_BEHIND_ONLY, /* back faces only, and they pass where they lie behind what is stored */
+    GPU_DEPTH_NEAREST,     /* passes where it is at least as near, and writes */
+    GPU_DEPTH_TEST_ONLY,   /* the same, and does not write */
 } gpu_depth_mode;
 
 /* Triangles with no vertex buffers. With no attachments the fragment shader writes memory itself. */
 typedef struct gpu_draw_desc {
-    const gpu_code *vertex, *fragment;
+    const gpu_code *vertex;
+    const gpu_code *fragment; /* null: depth alone */
     uint32_t features;
     gpu_extent size;
     uint32_t samples; /* zero: 1 */
     gpu_image *color; /* blended additively */
     gpu_image *depth;
     gpu_depth_mode depth_mode;
+    bool clears_depth; /* first, to the farthest */
     uint32_t vertex_count, instance_count;
     gpu_buffer *indirect; /* replaces the two counts */
     uint64_t indirect_offset;

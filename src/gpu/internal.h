@@ -59,13 +59,18 @@ typedef struct gpu_indices {
 } gpu_indices;
 
 typedef struct gpu_pipeline_key {
-    const gpu_code *first, *fragment; /* compute alone, or vertex and fragment */
+    const gpu_code *first, *fragment; /* compute alone, or vertex and perhaps fragment */
     uint32_t features;
-    uint32_t samples;
+    uint32_t samples; /* zero for compute */
     VkFormat color;
     gpu_depth_mode depth_mode;
-    bool is_divided; /* its dispatches cover a part of their grid */
+
 } gpu_pipeline_key;
+
+static inline bool gpu_writes_depth(gpu_depth_mode mode)
+{
+    return mode == GPU_DEPTH_REPLACE || mode == GPU_DEPTH_NEAREST;
+}
 
 typedef struct gpu_pipeline {
     gpu_object object;

@@ -7,20 +7,18 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static VkPipelineCreateFlags flags_of(const gpu *gpu, const gpu_pipeline_key *key)
+static VkPipelineCreateFlags flags_of(const gpu *gpu)
 {
-    return (key->is_divided ? VK_PIPELINE_CREATE_DISPATCH_BASE_BIT : 0) |
-           (gpu->physical.extensions[GPU_STATISTICS] ? VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR : 0);
+    return gpu->physical.extensions[GPU_STATISTICS] ? VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR : 0;
 }
 
-static VkResult create_compute(gpu *gpu, const gpu_pipeline_key *key, const VkPipelineShaderStageCreateInfo *stage,
-                               VkPipeline *out)
+static VkResult create_compute(gpu *gpu, const VkPipelineShaderStageCreateInfo *stage, VkPipeline *out)
 {
     VkPipelineShaderStageRequiredSubgroupSizeCreateInfo subgroup = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
         .requiredSubgroupSize = gpu->physical.subgroup_size};
     VkComputePipelineCreateInfo info = {.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-                                        .flags = flags_of(gpu, key),
+                                        .flags = flags_of(gpu),
                                         .stage = *stage,
                                         .layout = gpu->pipeline_layout};
     if (subgroup.requiredSubgroupSize) info.stage.pNext = &subgroup;
@@ -55,8 +53,10 @@ static VkResult create_graphics(gpu *gpu, const gpu_pipeline_key *key, const VkP
     VkPipelineDepthStencilStateCreateInfo depth = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
         .depthTestEnable = key->depth_mode != GPU_DEPTH_NONE,
-        .depthWriteEnable = key->depth_mode == GPU_DEPTH_REPLACE,
-        .depthCompareOp = behind_only ? VK_COMPARE_OP_LESS_OR_EQUAL : VK_COMPARE_OP_ALWAYS,
+        .depthWriteEnable = gpu_writes_depth(key->depth_mode),
+        .depthCompareOp = key->depth_mode == GPU_DEPTH_REPLACE ? VK_COMPARE_OP_ALWAYS
+                          : behind_only                        ? VK_COMPARE_OP_LESS_OR_EQUAL
+                                                               : VK_COMPARE_OP_GREATER_OR_EQUAL,
     };
     VkPipelineColorBlendAttachmentState add = {
         .blendEnable = VK_TRUE,
@@ -74,8 +74,8 @@ static VkResult create_graphics(gpu *gpu, const gpu_pipeline_key *key, const VkP
     VkGraphicsPipelineCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
         .pNext = &formats,
-        .flags = flags_of(gpu, key),
-        .stageCount = 2,
+        .flags = flags_of(gpu),
+        .stageCount = key->fragment ? 2 : 1,
         .pStages = stages,
         .pVertexInputState = &input,
         .pInputAssemblyState = &assembly,
@@ -120,12 +120,12 @@ static void compile(gpu *gpu, gpu_missing *missing)
     const VkSpecializationMapEntry places[] = {{0, 0, sizeof *constants}, {1, sizeof *constants, sizeof *constants}};
     VkSpecializationInfo features = {COUNT_OF(places), places, sizeof constants, constants};
     VkPipelineShaderStageCreateInfo stages[2] = {0};
-    VkShaderStageFlagBits first_stage = key->fragment ? VK_SHADER_STAGE_VERTEX_BIT : VK_SHADER_STAGE_COMPUTE_BIT;
+    VkShaderStageFlagBits first_stage = key->samples ? VK_SHADER_STAGE_VERTEX_BIT : VK_SHADER_STAGE_COMPUTE_BIT;
     VkResult result = create_stage(gpu, key->first, first_stage, &features, &stages[0]);
     if (result == VK_SUCCESS && key->fragment)
         result = create_stage(gpu, key->fragment, VK_SHADER_STAGE_FRAGMENT_BIT, &features, &stages[1]);
     if (result == VK_SUCCESS)
-        result = key->fragment ? create_graphics(gpu, key, stages, out) : create_compute(gpu, key, stages, out);
+        result = key->samples ? create_graphics(gpu, key, stages, out) : create_compute(gpu, stages, out);
     vkDestroyShaderModule(gpu->device, stages[0].module, NULL);
     vkDestroyShaderModule(gpu->device, stages[1].module, NULL);
 
@@ -144,8 +144,7 @@ static void destroy_pipeline(gpu *gpu, gpu_object *object)
 static bool same_key(const gpu_pipeline_key *a, const gpu_pipeline_key *b)
 {
     return a->first == b->first && a->features == b->features && a->fragment == b->fragment &&
-           a->samples == b->samples && a->color == b->color && a->depth_mode == b->depth_mode &&
-           a->is_divided == b->is_divided;
+           a->samples == b->samples && a->color == b->color && a->depth_mode == b->depth_mode;
 }
 
 /* Takes the result of compiling it. Returns null after a failure. */

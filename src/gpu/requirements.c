@@ -20,7 +20,7 @@ static const struct {
     const char *path;
 } required_features[] = {
     FEATURE(core.features.shaderInt64),
-    FEATURE(core.features.shaderClipDistance),
+
     FEATURE(core.features.depthClamp),
     FEATURE(core.features.fragmentStoresAndAtomics),
     FEATURE(core.features.shaderStorageImageExtendedFormats),
@@ -28,6 +28,7 @@ static const struct {
     FEATURE(core.features.shaderSampledImageArrayDynamicIndexing),
     FEATURE(core.features.shaderStorageImageArrayDynamicIndexing),
     FEATURE(v12.bufferDeviceAddress),
+    FEATURE(v12.shaderOutputLayer),
     FEATURE(v12.scalarBlockLayout),
     FEATURE(v12.timelineSemaphore),
     FEATURE(v12.runtimeDescriptorArray),
@@ -258,8 +259,8 @@ static bool holds_descriptors(const VkPhysicalDeviceVulkan12Properties *v12)
 static void require_limits(gpu_candidate *device, const all_properties *all)
 {
     const VkPhysicalDeviceLimits *limits = &all->core.properties.limits;
-    const VkSubgroupFeatureFlags subgroup =
-        VK_SUBGROUP_FEATURE_ARITHMETIC_BIT | VK_SUBGROUP_FEATURE_BALLOT_BIT | VK_SUBGROUP_FEATURE_SHUFFLE_BIT;
+    const VkSubgroupFeatureFlags subgroup = VK_SUBGROUP_FEATURE_ARITHMETIC_BIT | VK_SUBGROUP_FEATURE_BALLOT_BIT |
+                                            VK_SUBGROUP_FEATURE_SHUFFLE_BIT | VK_SUBGROUP_FEATURE_VOTE_BIT;
     gpu_require(device, (all->v11.subgroupSupportedOperations & subgroup) == subgroup, "subgroup arithmetic");
     /* With SPIR-V 1.6 the driver may choose any size in its range for each kernel. */
     gpu_require(device, all->v13.minSubgroupSize >= 4 && all->v13.maxSubgroupSize <= 64, "subgroups of 4 to 64");

@@ -6,6 +6,7 @@
 #include "base/common.h"
 #include "base/report.h"
 #include "render/budgets.h"
+#include "render/raster_choices.h"
 #include "render/world.h"
 #include "shaders.h"
 #include "shared/shading.h"
@@ -46,6 +47,7 @@ typedef struct frame {
 
     uint32_t features;
     frame_constants constants;
+    raster_choices choices;
     struct {
         budgets budgets;
         bool is_exact;

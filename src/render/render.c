@@ -79,6 +79,7 @@ static ochre_result prepare_canvas(const camera_group *group, recording *out)
 static ochre_result prepare(const camera_group *group, const render_history *history, light_plan *plan, recording *out)
 {
     frame *frame = &out->frame;
+    if (history->choices) frame->choices = *history->choices;
     if (history->temporal) TRY(motion_prepare(frame, group->previous_views, history->temporal, &out->motion));
     TRY(visibility_prepare(frame, history->occlusion, &out->visibility));
     TRY(lights_prepare(frame, plan, history->shadows, history->sky, &out->lights));
@@ -97,11 +98,9 @@ static void rasterise_opaque(frame *frame, const visibility *visibility, const d
 {
     pass_raster(frame, visibility, casters);
     if (visibility->pyramid) pass_pyramid(frame, visibility);
-    if (visibility->pyramid && frame->constants.early_rule != EARLY_ALL) {
-        pass_cull_late(frame, visibility);
-        pass_raster_late(frame, visibility);
-    }
-    pass_ties(frame, visibility);
+    if (!has_late_round(frame, visibility)) return;
+    pass_cull_late(frame, visibility);
+    pass_raster_late(frame, visibility);
 }
 
 static void send_report(const frame *frame, gpu_address report)
@@ -125,10 +124,37 @@ static ochre_result try_first_pools(const camera_group *group, recording *out)
 {
     const budgets *used = &out->frame.pools.budgets;
     if (!(out->frame.pools.untried & 1u << BUDGET_FRAGMENT_BLOCKS)) return OCHRE_OK;
+    TRY(send_checkpoint(group, out));
     TRY(gpu_wait(out->frame.gpu, out->checkpoint));
     const frame_counters *report = group->report->mapped;
     budgets next = *used;
     out->is_cut_short = budgets_follow(&next, used, report->demands).can_do_better;
+    return OCHRE_OK;
+}
+
+/* Then the first checkpoint would come too soon. */
+static bool checks_after_shadows(const camera_group *group, const recording *out)
+{
+    return out->lights.shadows.casters.wanted_tiles &&
+           (group->must_check || out->frame.pools.to_check & 1u << BUDGET_SHADOW_DRAWS);
+}
+
+static ochre_result draw_wanted_shadows(const camera_group *group, recording *out)
+{
+    frame *frame = &out->frame;
+    const draw_list *casters = &out->lights.shadows.casters;
+    if (!casters->wanted_tiles) return OCHRE_OK;
+    /* These two only set bits, so they run side by side, and one barrier stands for their declarations. */
+    pass_fragments_want_shadows(frame, &out->visibility, &out->fragments);
+    pass_want_shadows(frame, &out->gbuffer, &out->lights);
+    gpu_barrier(frame->gpu);
+    frame_time(frame, "shadow tiles");
+    pass_cull_casters(frame, casters);
+    if (checks_after_shadows(group, out)) {
+        out->checkpoint = 0;
+        TRY(send_checkpoint(group, out));
+    }
+    pass_raster_casters(frame, &out->visibility, casters);
     return OCHRE_OK;
 }
 
@@ -188,22 +214,25 @@ ochre_result render_record(const world *world, const camera_group *group, const 
     pass_clusters(frame, lights);
     pass_clear_fragments(frame, fragments);
     pass_cull(frame, visibility, &lights->shadows.casters);
-    if (!frame_has(frame, BIN_TRANSPARENT) && !(frame->pools.to_check & 1 << BUDGET_TASKS))
+    bool checks_later = checks_after_shadows(group, out);
+    if (!checks_later && !frame_has(frame, BIN_TRANSPARENT) && !(frame->pools.to_check & 1 << BUDGET_TASKS))
         TRY(send_checkpoint(group, out));
     rasterise_opaque(frame, visibility, &lights->shadows.casters);
     pass_count_fragments(frame, visibility, fragments);
-    TRY(send_checkpoint(group, out));
+    if (!checks_later) TRY(send_checkpoint(group, out));
     TRY(try_first_pools(group, out));
     if (out->is_cut_short) return OCHRE_OK;
 
     out->gbuffer = pass_surface(frame, visibility);
     /* Nothing needs them yet, so here they share the barriers of the passes on either side. */
-    pass_list_fragments(frame, visibility, lights, fragments);
+    pass_list_fragments(frame, visibility, fragments);
     pass_decals(frame, &out->gbuffer);
+    TRY(draw_wanted_shadows(group, out));
     if (group->goal == RENDER_SURFACES) return OCHRE_OK;
     gpu_image *false_colors = pass_attachments(frame, visibility, motion, &out->gbuffer, &group->attachments);
 
     gpu_image *occlusion = pass_occlusion(frame, &out->gbuffer);
+    pass_weigh_fragments(frame, visibility, lights, fragments);
     scene_light *light = &out->light;
     *light = pass_light(&out->gbuffer, lights, occlusion);
     light->is_kept = group->keeps_light;

@@ -42,7 +42,8 @@ typedef struct render_history {
     budgets *budgets;
     shadow_atlas *shadows;
     sky_cache *sky;
-    occlusion_history *occlusion; /* these two may be null */
+    const raster_choices *choices; /* these three may be null */
+    occlusion_history *occlusion;
     temporal_history *temporal;
 } render_history;
 

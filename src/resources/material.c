@@ -84,8 +84,12 @@ static uint32_t lobe_features(const ochre_context *gfx, const ochre_material_des
 static uint32_t map_features(const material_record *record)
 {
     uint32_t features = record->map_mask ? FEATURE_MAPS : 0;
-    for (const material_map *map = record->maps; map < record->maps + MAP_COUNT; map++)
-        if (map->options & MAP_MIXED_FILTERS || map->options >> 16 > 1) features |= FEATURE_RARE_MAPS;
+    if (record->map_mask >> MAP_SPECULAR) features |= FEATURE_MORE_MAPS;
+    for (const material_map *map = record->maps; map < record->maps + MAP_COUNT; map++) {
+        uint32_t uv_set = map->options >> 16;
+        if (uv_set > 0) features |= FEATURE_MORE_MAPS;
+        if (map->options & MAP_MIXED_FILTERS || uv_set > 1) features |= FEATURE_RARE_MAPS;
+    }
     return features;
 }
 

@@ -29,7 +29,7 @@ static const struct {
     {&shader_surface_comp, IN_ALL, ANY_FUNCTION},
     {&shader_finish_comp, IN_ALL, PROGRAM_FINISH},
     {&shader_raster_meshlets_comp, IN_COMPUTE | IN_HYBRID, PROGRAM_VERTEX},
-    {&shader_raster_tiles_comp, IN_COMPUTE, PROGRAM_VERTEX},
+    {&shader_raster_tiles_comp, IN_COMPUTE | IN_HYBRID, PROGRAM_VERTEX},
     {&shader_raster_filter_comp, IN_HARDWARE, PROGRAM_VERTEX},
     {&shader_raster_vert, IN_HYBRID | IN_HARDWARE, PROGRAM_VERTEX},
     {&shader_raster_frag},

@@ -138,8 +138,7 @@ static void equal_input_gives_equal_bytes(stage *stage)
  */
 static void a_label_in_its_walls_plane_shows_all_over(stage *stage)
 {
-    ochre_mat4 frame = ochre_mat4_trs(V(0.3f, 0.1f, -0.2f),
-                                      ochre_quat_axis_angle(ochre_vec3_normalize(V(0.3f, 1, 0.2f)), 0.9f), V(1, 1, 1));
+
     ochre_view view = ochre_get_view(stage->gfx);
     view.antialiasing = OCHRE_ANTIALIASING_NONE;
     ochre_set_view(stage->gfx, &view);
@@ -148,6 +147,10 @@ static void a_label_in_its_walls_plane_shows_all_over(stage *stage)
         ochre_material label = flat(stage, (ochre_color){1, 0, 0, 1}, alpha);
         for (int kind = 0; kind < 3; kind++) {
             if (kind == 2 && alpha != OCHRE_ALPHA_BLEND) continue;
+            /* Snapping favours the label in some poses, and the wall in others. */
+            ochre_quat turn =
+                ochre_quat_axis_angle(ochre_vec3_normalize(V(0.3f, 1, 0.2f)), 0.9f - 0.37f * (float)(2 * alpha + kind));
+            ochre_mat4 frame = ochre_mat4_trs(V(0.3f, 0.1f, -0.2f), turn, V(1, 1, 1));
             ochre_mat4 placed = ochre_mat4_mul(frame, ochre_mat4_translate(V(0.13f, 0.21f, 0)));
             ochre_draw_mesh(stage->gfx, stage->quad, label, placed);
             ochre_image alone = render_and_keep(stage);
@@ -159,6 +162,26 @@ static void a_label_in_its_walls_plane_shows_all_over(stage *stage)
 
             assert_renders_as(stage, alone, 0.01f, 0);
         }
+    }
+}
+
+static void a_shelf_behind_a_wall_stays_hidden_where_they_meet(stage *stage)
+{
+    ochre_material wall = flat(stage, (ochre_color){0, 0, 0, 1}, OCHRE_ALPHA_OPAQUE);
+    for (int i = 0; i < 4; i++) {
+        look(stage, V(2 + 0.13f * (float)i, 1.5f, 5), V(0, 0, 0));
+        ochre_mat4 wall_place = ochre_mat4_place(V(0, 0, 0), V(60, 30, 1));
+        ochre_draw_mesh(stage->gfx, stage->quad, wall, wall_place);
+        ochre_image alone = render_and_keep(stage);
+        ochre_draw_mesh(stage->gfx, stage->quad, wall, wall_place);
+        ochre_material shelf = flat(stage, (ochre_color){1, 0, 0, 1}, i % 2 ? OCHRE_ALPHA_BLEND : OCHRE_ALPHA_OPAQUE);
+        for (int level = -3; level <= 3; level++)
+            ochre_draw_mesh(stage->gfx, stage->plane, shelf,
+                            ochre_mat4_place(V(0, 0.31f * (float)level, -0.5f), V(7, 1, 1)));
+        stage_render(stage);
+        /* Rounding may still put a sample of the edge truly in front. */
+        assert_uint_in_range(stage_count_differences(stage, &alone, 0.01f), 0, stage->light.width * samples / 64);
+        ochre_image_free(&alone);
     }
 }
 
@@ -211,6 +234,7 @@ PROPERTY(a_lone_convex_object_never_shadows_its_lit_side)
 
 PROPERTY(equal_input_gives_equal_bytes)
 PROPERTY(a_label_in_its_walls_plane_shows_all_over)
+PROPERTY(a_shelf_behind_a_wall_stays_hidden_where_they_meet)
 PROPERTY(coplanar_blended_triangles_follow_their_indices)
 PROPERTY(what_is_far_away_leaves_near_shadows_alone)
 
@@ -221,6 +245,7 @@ int main(void)
         cmocka_unit_test(a_lit_corner_has_no_dark_seam),
         cmocka_unit_test(test_equal_input_gives_equal_bytes),
         cmocka_unit_test(test_a_label_in_its_walls_plane_shows_all_over),
+        cmocka_unit_test(test_a_shelf_behind_a_wall_stays_hidden_where_they_meet),
         cmocka_unit_test(test_coplanar_blended_triangles_follow_their_indices),
         cmocka_unit_test(test_what_is_far_away_leaves_near_shadows_alone),
     };

@@ -526,10 +526,11 @@ int main(void)
         cmocka_unit_test_setup(reconvergence_is_asked_for_only_where_the_device_has_it, reset_driver),
         cmocka_unit_test_setup(what_is_past_a_limit_is_refused_and_the_context_goes_on, reset_driver),
         cmocka_unit_test_setup(the_count_of_allocations_is_kept_to, reset_driver),
-        cmocka_unit_test_setup(a_stale_swapchain_is_replaced_and_no_frame_is_dropped, reset_driver),
-        cmocka_unit_test_setup(a_window_may_offer_only_an_srgb_format, reset_driver),
+
         cmocka_unit_test_setup(staging_keeps_out_of_a_small_bar, reset_driver),
         cmocka_unit_test_setup(a_picture_past_the_budget_is_drawn_in_tiles, reset_driver),
+        cmocka_unit_test_setup(a_stale_swapchain_is_replaced_and_no_frame_is_dropped, reset_driver),
+        cmocka_unit_test_setup(a_window_may_offer_only_an_srgb_format, reset_driver),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

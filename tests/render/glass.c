@@ -189,6 +189,18 @@ static void over_a_transparent_background_glass_refracts_the_environment(void **
     assert_near(stage_color_at(stage, 0.8f, 0).a, 0, 1e-3);
 }
 
+/* The last row has the unused part of the driver's blocks, which come in large steps. */
+static uint64_t bytes_in_use(const stage *stage)
+{
+    ochre_resource rows[256];
+    uint32_t count = ochre_list_resources(stage->gfx, rows, 256);
+    assert_true(count <= 256);
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i + 1 < count; i++)
+        bytes += rows[i].gpu_bytes;
+    return bytes;
+}
+
 /* Draws the ramp, and a tinted pane of this side about a point. Returns the bytes that the context then holds. */
 static uint64_t tint_the_ramp(stage *stage, ochre_material pane, float x, float y, float side)
 {
@@ -204,7 +216,7 @@ static uint64_t tint_the_ramp(stage *stage, ochre_material pane, float x, float 
             bool is_behind = fmax(fabs(across - x), fabs(up - y)) < side / 2;
             assert_color(stage_light(stage, column, row), ramp, is_behind ? ramp / 2 : ramp, ramp, 0.006);
         }
-    return ochre_get_stats(stage->gfx).gpu_memory_bytes;
+    return bytes_in_use(stage);
 }
 
 /* The frame has 2,304 tiles, and the lists start with blocks for 256 of them. */

@@ -300,9 +300,13 @@ static ochre_image render_array(stage *stage, ochre_mesh figure, const ochre_cam
         ochre_target_begin(gfx, target);
         ochre_set_view(gfx, &view);
         ochre_set_cameras(gfx, cameras, count);
-        ochre_add_light(
-            gfx,
-            &(ochre_light){OCHRE_LIGHT_POINT, {9, 9, 9}, {1, 3, 1}, .range = 9, .shadows = true, .shadow_size = 64});
+        ochre_add_light(gfx, &(ochre_light){OCHRE_LIGHT_SPOT,
+                                            {9, 9, 9},
+                                            {1, 3, 1},
+                                            {-0.3f, -1, -0.3f},
+                                            .range = 9,
+                                            .shadows = true,
+                                            .shadow_size = 32});
         ochre_draw_mesh_with(gfx, figure, PLAIN, ochre_mat4_identity(),
                              &(ochre_draw_options){.joints = &pose, .joint_count = 1});
         ochre_draw_mesh(gfx, stage->plane, PLAIN, placed_at(0, 0, 0, 3));

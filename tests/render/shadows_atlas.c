@@ -139,6 +139,7 @@ static void a_caster_goes_only_to_the_maps_that_it_reaches(void **state)
 {
     stage *stage = *state;
     ochre_light lamp = lamp_at(OCHRE_LIGHT_POINT, 0, 0, 2);
+    lamp.shadow_size = 32; /* small enough to be drawn whole */
     ochre_add_light(stage->gfx, &lamp);
     lamp.position.x = 100;
     ochre_add_light(stage->gfx, &lamp);

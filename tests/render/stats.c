@@ -211,7 +211,8 @@ static void a_steady_frame_neither_waits_nor_allocates(void **state)
 {
     enum {
         WARM_FRAMES = 8,
-        STEADY_FRAMES = 70, /* longer than unused working memory is kept */
+        STEADY_FRAMES = 70,    /* longer than unused working memory is kept */
+        SEARCH_DISPATCHES = 2, /* for the shadow tiles that lighting reads, which is tried again now and then */
     };
     test_gltf *file = *state;
     busy_scene scene = make_busy_scene(file);
@@ -228,7 +229,7 @@ static void a_steady_frame_neither_waits_nor_allocates(void **state)
         ochre_stats stats = ochre_get_stats(stage->gfx);
         assert_int_in_range(stats.frame, WARM_FRAMES, frame + 1);
         assert_int_equal(stats.waits + stats.overflows, 0);
-        assert_int_equal(stats.dispatches, first.dispatches);
+        assert_true(stats.dispatches == first.dispatches || stats.dispatches == first.dispatches + SEARCH_DISPATCHES);
         assert_int_equal(stats.gpu_memory_bytes, first.gpu_memory_bytes);
     }
     assert_int_equal(stage->host.total_allocations + file->host.total_allocations, allocations);

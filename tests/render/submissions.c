@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static int submissions, divided_dispatches;
+static int submissions;
 
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
 VkResult vkQueueSubmit2(VkQueue queue, uint32_t count, const VkSubmitInfo2 *submits, VkFence fence)
@@ -17,19 +17,13 @@ VkResult vkQueueSubmit2(VkQueue queue, uint32_t count, const VkSubmitInfo2 *subm
     return LOADER(vkQueueSubmit2)(queue, count, submits, fence);
 }
 
-void vkCmdDispatchBase(VkCommandBuffer commands, uint32_t x, uint32_t y, uint32_t z, uint32_t width, uint32_t height,
-                       uint32_t layers)
-{
-    divided_dispatches++;
-    LOADER(vkCmdDispatchBase)(commands, x, y, z, width, height, layers);
-}
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
 
 static void allow_steps(stage *stage, uint64_t steps)
 {
     assert_ok(ochre_wait(stage->gfx));
     stage->gfx->gpu->physical.steps_a_part = steps;
-    submissions = divided_dispatches = 0;
+    submissions = 0;
 }
 
 /* Each light covers the whole picture. */
@@ -59,12 +53,13 @@ static void a_frame_of_many_lights_is_divided(void **state)
     allow_steps(stage, UINT64_MAX);
     render_under_lights(stage, LIGHTS);
     ochre_image whole = stage_keep_light(stage);
-    assert_int_equal(divided_dispatches, 0);
+    uint32_t dispatches = ochre_get_stats(stage->gfx).dispatches;
+    render_under_lights(stage, 1); /* so that no image still holds the answer */
 
     /* A column of workgroups is a quarter of the picture, and two would be too many. */
     allow_steps(stage, STAGE_SIDE * STAGE_SIDE * LIGHTS / 3);
     render_under_lights(stage, LIGHTS);
-    assert_int_equal(divided_dispatches, 4);
+    assert_int_equal(ochre_get_stats(stage->gfx).dispatches, dispatches + 3);
     assert_true(submissions >= 4);
     assert_same_light(stage, &whole);
 }

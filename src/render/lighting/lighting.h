@@ -47,6 +47,9 @@ void pass_clusters(const frame *frame, const lights *lights);
 /* Ambient occlusion, at half the resolution; null when it is off. */
 gpu_image *pass_occlusion(const frame *frame, const gbuffer *gbuffer);
 
+/* Notes the tiles of the shadow maps that lighting the G-buffer will read. */
+void pass_want_shadows(const frame *frame, const gbuffer *gbuffer, const lights *lights);
+
 /* Records nothing yet: see scene_light. */
 scene_light pass_light(const gbuffer *gbuffer, const lights *lights, gpu_image *occlusion);
 void pass_light_volumes(const frame *frame, scene_light *light);

@@ -166,4 +166,5 @@ void light_plan_free(const ochre_hooks *hooks, light_plan *plan)
     memory_free(hooks, plan->spheres.items);
     memory_free(hooks, plan->shadows.views.items);
     memory_free(hooks, plan->shadows.requests.items);
+    memory_free(hooks, plan->shadows.pages.items);
 }

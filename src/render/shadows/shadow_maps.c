@@ -7,11 +7,14 @@
 enum {
     MIN_SIDE = 32,
     MAX_SIDE = 8192,
+    SIDE_COUNT = 9, /* the powers of two from one to the other */
     DEFAULT_CASCADE_SIDE = 2048,
     MAX_AUTOMATIC_SIDE = 1024,
     CUBE_FACES = 6,
     SUN_TEXEL_BUDGET = 1 << 28,
     LOCAL_TEXEL_BUDGET = 1 << 26,
+    PAGE_TEXELS = 1 << 25,
+    PAGE_LAYERS = 256, /* which every device can draw to */
 };
 
 /* A wider cone spreads one map too thinly, and gets a cube. */
@@ -148,12 +151,10 @@ typedef struct rationing {
 
 static rationing ration(const frame *frame, const vec4 *spheres)
 {
-    enum {
-        SIDES = 9 /* MIN_SIDE to MAX_SIDE */
-    };
+
     const scene_queue *queue = &frame->scene->queue;
-    uint32_t lights[SIDES] = {0};
-    uint64_t faces[SIDES] = {0};
+    uint32_t lights[SIDE_COUNT] = {0};
+    uint64_t faces[SIDE_COUNT] = {0};
     for (uint32_t i = 0; i < queue->lights.count; i++) {
         uint32_t side = wanted_side(frame, &queue->lights.items[i], spheres[i]);
         if (side == 0) continue;
@@ -161,14 +162,14 @@ static rationing ration(const frame *frame, const vec4 *spheres)
         faces[__builtin_ctz(side / MIN_SIDE)] += face_count(&queue->lights.items[i]);
     }
     rationing result = {.places_at_smallest = OCHRE_MAX_SHADOWED_LIGHTS};
-    int last = SIDES - 1;
+    int last = SIDE_COUNT - 1;
     for (; last > 0 && lights[last] < result.places_at_smallest; last--)
         result.places_at_smallest -= lights[last];
     result.smallest = MIN_SIDE << last;
     faces[last] = MIN(faces[last], (uint64_t)CUBE_FACES * result.places_at_smallest);
     for (;; result.halvings++) {
         uint64_t texels = 0;
-        for (int i = last; i < SIDES; i++) {
+        for (int i = last; i < SIDE_COUNT; i++) {
             uint64_t side = MAX((uint32_t)(MIN_SIDE << i) >> result.halvings, MIN_SIDE);
             texels += faces[i] * side * side;
         }
@@ -248,6 +249,23 @@ static void upload_lookups(frame *frame, const shadows *shadows)
         constants->cascades[i] = describe_lookup(&maps[i]);
 }
 
+static ochre_result assign_pages(const frame *frame, shadow_plan *plan)
+{
+    uint32_t open_pages[SIDE_COUNT] = {0}; /* from 1 */
+    plan->pages.count = 0;
+    for (view *map = plan->views.items; map < plan->views.items + plan->views.count; map++) {
+        uint32_t side = map->size.x;
+        uint32_t *open = &open_pages[__builtin_ctz(side / MIN_SIDE)];
+        if (!*open || plan->pages.items[*open - 1].layers >= MIN(PAGE_TEXELS / (side * side), PAGE_LAYERS)) {
+            if (!ARRAY_PUSH(frame->resources->hooks, &plan->pages, (shadow_page){side})) return OCHRE_ERROR_MEMORY;
+            *open = plan->pages.count;
+        }
+        map->page = *open - 1;
+        map->layer = plan->pages.items[map->page].layers++;
+    }
+    return OCHRE_OK;
+}
+
 ochre_result shadows_prepare(frame *frame, local_light *lights, const vec4 *spheres, shadow_plan *plan,
                              shadow_atlas *atlas, shadows *out)
 {
@@ -264,20 +282,25 @@ ochre_result shadows_prepare(frame *frame, local_light *lights, const vec4 *sphe
     bool is_new;
     TRY(shadow_atlas_reserve(atlas, frame->gpu, frame->world->desc.frame_number, &is_new));
 
-    draw_list *list = &out->casters;
+    TRY(assign_pages(frame, plan));
 
+    draw_list *list = &out->casters;
     for (view *map = plan->views.items; map < plan->views.items + plan->views.count; map++) {
         if (is_new) map->flags &= ~VIEW_CACHED;
+        list->texels += (uint64_t)map->size.x * map->size.y;
         map->offset = ochre_vec3_sub(map->origin, frame->views->origin);
         list->largest_view.width = list->largest_view.height = MAX(list->largest_view.width, map->size.x);
     }
     list->casters = true;
     list->view_count = plan->views.count;
     list->target = atlas->buffer;
+    list->pages = plan->pages.items;
+    list->page_count = plan->pages.count;
     list->parity = atlas->planned.parity;
     list->views = gpu_scratch_upload(frame->gpu, "shadow views", plan->views.items, list->view_count * sizeof(view));
     list->hashes = gpu_scratch_upload(frame->gpu, "caster hashes", NULL, list->view_count * sizeof(uvec2));
     draw_list_prepare(frame, list);
+    shadow_tiles_prepare(frame, list);
     frame->features |= FEATURE_SHADOWS;
     upload_lookups(frame, out);
     frame->constants.shadow_atlas = list->target->address;

@@ -8,6 +8,7 @@
 typedef struct shadow_plan {
     ARRAY(view) views;
     ARRAY(atlas_request) requests;
+    ARRAY(shadow_page) pages;
 } shadow_plan;
 
 typedef struct shadows {
@@ -24,3 +25,6 @@ ochre_result shadows_prepare(frame *frame, local_light *lights, const vec4 *sphe
 
 /* Whether these cameras lose nothing by sharing their maps. */
 bool shadows_suit_all(const scene_queue *queue, const view *cameras, uint32_t count, float focus);
+
+/* Decides whether only the tiles that lighting reads are drawn. */
+void shadow_tiles_prepare(frame *frame, draw_list *casters);

@@ -62,6 +62,7 @@ static void evaluate(const frame *frame, const visibility *visibility, const gbu
     uint32_t features = SURFACE_FEATURES | (built_in == &shader_finish_comp ? FEATURE_AIR : 0);
     gpu_kernel kernel = frame_kernel(frame, shader_code(frame->resources, slot, built_in), features);
     if (gbuffer->tile_shaders) kernel.features |= FEATURE_CUSTOM;
+    if ((frame->features & (FEATURE_MAPS | FEATURE_MORE_MAPS)) == FEATURE_MAPS) kernel.features |= FEATURE_PLAIN_MAPS;
     gpu_dispatch(gpu, kernel, gbuffer_groups(frame), &args, sizeof args);
 }
 

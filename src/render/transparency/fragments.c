@@ -108,17 +108,36 @@ void pass_count_fragments(frame *frame, const visibility *visibility, const frag
     frame_time(frame, "count fragments");
 }
 
-void pass_list_fragments(frame *frame, const visibility *visibility, const lights *lights, const fragment_pool *pool)
+void pass_list_fragments(frame *frame, const visibility *visibility, const fragment_pool *pool)
 {
     if (!pool->lists) return;
-    const draw_list *list = &visibility->cameras;
-    const raster_round filling[] = {
-        {list, BIN_TRANSPARENT, SINK_FILL_FRAGMENTS, pool->lists, 1, .fragments = pool->fragments},
-        {list, BIN_TRANSPARENT, SINK_WEIGH_FRAGMENTS, pool->lists, 2, .fragments = pool->sums,
-         .lights = &lights->reads},
-    };
-    rasterise(frame, visibility, filling, pool->sums ? 2 : 1);
+    rasterise(frame, visibility,
+              &(raster_round){&visibility->cameras, BIN_TRANSPARENT, SINK_FILL_FRAGMENTS, pool->lists, 1,
+                              .fragments = pool->fragments},
+              1);
     frame_time(frame, "list fragments");
+}
+
+void pass_fragments_want_shadows(const frame *frame, const visibility *visibility, const fragment_pool *pool)
+{
+    if (!pool->lists) return;
+    transparency_args args = {.lists = gpu_read_buffer(frame->gpu, pool->lists),
+                              .fragments = gpu_read_buffer(frame->gpu, pool->fragments)};
+    visibility_read(frame, visibility);
+    gpu_kernel kernel = frame_kernel(frame, &shader_fragments_want_shadows_comp,
+                                     SURFACE_FEATURES | FEATURE_LOCAL_LIGHTS | FEATURE_SHADOWS | FEATURE_TRANSMISSION);
+    kernel.features |= FEATURE_WANTS_TILES;
+    gpu_dispatch(frame->gpu, kernel, block_groups(frame, SHADING_ROWS), &args, sizeof args);
+}
+
+void pass_weigh_fragments(frame *frame, const visibility *visibility, const lights *lights, const fragment_pool *pool)
+{
+    if (!pool->sums) return;
+    rasterise(frame, visibility,
+              &(raster_round){&visibility->cameras, BIN_TRANSPARENT, SINK_WEIGH_FRAGMENTS, pool->lists, 2,
+                              .fragments = pool->sums, .lights = &lights->reads},
+              1);
+    frame_time(frame, "weigh fragments");
 }
 
 static void shade(const frame *frame, const visibility *visibility, const lights *lights, const gpu_code *code,

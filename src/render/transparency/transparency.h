@@ -21,7 +21,13 @@ fragment_pool fragments_prepare(frame *frame);
 /* Three steps list the fragments that are not behind an opaque surface. The second finds out whether they fit. */
 void pass_clear_fragments(const frame *frame, const fragment_pool *pool);
 void pass_count_fragments(frame *frame, const visibility *visibility, const fragment_pool *pool);
-void pass_list_fragments(frame *frame, const visibility *visibility, const lights *lights, const fragment_pool *pool);
+void pass_list_fragments(frame *frame, const visibility *visibility, const fragment_pool *pool);
+
+/* Notes the tiles of the shadow maps that they will read.  */
+void pass_fragments_want_shadows(const frame *frame, const visibility *visibility, const fragment_pool *pool);
+
+/* Shades and sums those that did not fit. */
+void pass_weigh_fragments(frame *frame, const visibility *visibility, const lights *lights, const fragment_pool *pool);
 
 /* Sorts, shades and blends them over the light. */
 void pass_composite(const frame *frame, const visibility *visibility, fragment_pool *pool, scene_light *light);

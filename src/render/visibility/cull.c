@@ -31,7 +31,8 @@ static void run(const frame *frame, const draw_list *list, gpu_buffer *pyramid, 
                 uint64_t jobs)
 {
     cull_args args = args_of(frame, list);
-    gpu_kernel kernel = list->casters ? (gpu_kernel){code, FEATURE_CASTERS} : frame_kernel(frame, code, FEATURE_SPREAD);
+    gpu_kernel kernel =
+        list->casters ? (gpu_kernel){code, caster_features(list)} : frame_kernel(frame, code, FEATURE_SPREAD);
     kernel.features |= round << FEATURE_MODE_SHIFT;
     if (pyramid) gpu_read_buffer(frame->gpu, pyramid);
     gpu_dispatch(frame->gpu, kernel, gpu_looping_groups(frame->gpu, jobs, CHUNK_SIZE), &args, sizeof args);
@@ -51,19 +52,25 @@ static void cull_meshlets(const frame *frame, const draw_list *list, gpu_buffer 
     if (list->view_count == 0) return;
     gpu_read_buffer(frame->gpu, list->tasks);
     gpu_write_buffer(frame->gpu, list->draws);
+
     run(frame, list, pyramid, &shader_cull_meshlets_comp, round, list->task_capacity);
 }
 
-static void clear_changed_maps(const frame *frame, const draw_list *list)
+gpu_extent shadow_tile_groups(const frame *frame, const draw_list *casters)
+{
+
+    uint32_t most =
+        gpu_looping_groups(frame->gpu, UINT32_MAX, CLEAR_GROUP_SIZE).width / (casters->view_count * SHADOW_GRID);
+    return (gpu_extent){CLAMP(most, 1, SHADOW_GRID), SHADOW_GRID, casters->view_count};
+}
+
+static void cull_casters_and_clear(const frame *frame, const draw_list *list)
 {
     if (list->view_count == 0) return;
+    cull_meshlets(frame, list, NULL, ROUND_ONLY);
     cull_args args = args_of(frame, list);
-    gpu_read_buffer(frame->gpu, list->tasks);
     gpu_write_buffer(frame->gpu, list->target);
-    uint32_t words = list->largest_view.width * list->largest_view.height / 4;
-    uint32_t most = gpu_looping_groups(frame->gpu, UINT32_MAX, CLEAR_GROUP_SIZE / 4).width / list->view_count;
-    uint32_t groups = CLAMP(most, 1, divide_up(words, 4 * CLEAR_GROUP_SIZE));
-    gpu_dispatch(frame->gpu, (gpu_kernel){&shader_clear_shadows_comp}, (gpu_extent){groups, list->view_count, 1}, &args,
+    gpu_dispatch(frame->gpu, (gpu_kernel){&shader_clear_shadows_comp}, shadow_tile_groups(frame, list), &args,
                  sizeof args);
 }
 
@@ -75,9 +82,14 @@ void pass_cull(const frame *frame, const visibility *visibility, const draw_list
     cull_instances(frame, casters, NULL, ROUND_ONLY);
     frame_clear(frame, visibility->cameras.target, frame_sample_count(frame) * sizeof(uvec2));
     cull_meshlets(frame, &visibility->cameras, visibility->pyramid, round);
-    cull_meshlets(frame, casters, NULL, ROUND_ONLY);
-    clear_changed_maps(frame, casters);
+    if (!casters->wanted_tiles) cull_casters_and_clear(frame, casters);
     frame_time(frame, "cull");
+}
+
+void pass_cull_casters(const frame *frame, const draw_list *casters)
+{
+    cull_casters_and_clear(frame, casters);
+    frame_time(frame, "shadow cull");
 }
 
 void pass_cull_late(const frame *frame, const visibility *visibility)

@@ -16,6 +16,10 @@ typedef struct raster_round {
     const indirect_reads *lights; /* for a sink that shades */
 } raster_round;
 
-/* The rounds run side by side and share their barriers. They must have different lists, unless the second weighs the
- * fragments that the first fills in. */
+enum {
+    MAX_RASTER_ROUNDS = 3
+};
+
+/* The rounds run side by side and share their barriers. They must have different lists, unless a later one settles
+ * the ties of an earlier one. */
 void rasterise(frame *frame, const visibility *visibility, const raster_round *rounds, uint32_t count);
