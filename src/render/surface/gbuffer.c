@@ -8,7 +8,8 @@ gpu_extent gbuffer_size(const frame *frame)
 gpu_extent gbuffer_groups(const frame *frame)
 {
     gpu_extent groups = shading_groups(gbuffer_size(frame));
-    if (frame->features & FEATURE_LOBES && !gpu_get_traits(frame->gpu)->few_registers) groups.height = divide_up(groups.height, LOBE_TURNS);
+    if (frame->features & FEATURE_LOBES && !gpu_get_traits(frame->gpu)->few_registers)
+        groups.height = divide_up(groups.height, LOBE_TURNS);
     return groups;
 }
 
