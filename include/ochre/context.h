@@ -6,7 +6,8 @@
 
 #define OCHRE_MAX_FRAME_SIDE 16384
 
-/* Which rasteriser draws which triangles. The picture is the same; the speed is not. */
+/* Which rasteriser draws which triangles. Their speeds differ. Their pictures differ only by rounding: in a few pixels
+ * where surfaces meet or a triangle passes the camera. */
 typedef enum ochre_raster {
     OCHRE_RASTER_AUTO,
     OCHRE_RASTER_COMPUTE,  /* all in compute: for data-centre GPUs, which have few graphics units */

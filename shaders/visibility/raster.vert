@@ -19,7 +19,6 @@ void main()
 {
     uint id = queued_triangle(gl_VertexIndex / 3);
     gl_Position = vec4(2, 2, 0, 1);
-
     triangle_id = 0;
     gl_Layer = 0;
     if (id == NO_TRIANGLE) return;
@@ -28,11 +27,6 @@ void main()
     placed_meshlet placed = load_meshlet(triangle_id >> MESHLET_TRIANGLE_BITS);
     if (HAS(FEATURE_CASTERS) && placed.seen.page != args.page) return;
     if (MODE == SINK_ATTACHMENT) gl_Layer = int(placed.seen.layer);
-    if (HAS(FEATURE_CUTOUT)) {
-        cutout leaf = load_cutout(placed, triangle_id % MESHLET_MAX_TRIANGLES);
-        cutout_density = leaf.density;
-        cutout_planes = leaf.planes;
-    }
     uint corners = placed.draw.triangles.at[triangle_id % MESHLET_MAX_TRIANGLES];
     vec4 clip = corner_clip_position(placed, byte_of(corners, gl_VertexIndex % 3));
     vec2 size = vec2(placed.seen.size);
@@ -42,4 +36,9 @@ void main()
         pixels = vec4(vec2(vertex.position) / SUBPIXELS, vertex.depth, 1);
     }
     gl_Position = vec4(2 * pixels.xy / size - pixels.w, pixels.zw);
+    if (HAS(FEATURE_CUTOUT)) {
+        cutout leaf = load_cutout(placed, triangle_id % MESHLET_MAX_TRIANGLES);
+        cutout_density = leaf.density;
+        cutout_planes = leaf.planes;
+    }
 }

@@ -25,6 +25,10 @@ uint first_binned;
 
 const bool IS_HYBRID = (FEATURES & (FEATURE_HARDWARE_LARGE | FEATURE_QUEUE_ALL)) == FEATURE_HARDWARE_LARGE;
 
+// AMD's compiler runs out of scalar registers, unless it thinks that each thread has a meshlet of its own.
+const bool RELOADS_MESHLET = (FEATURES & (FEATURE_CUTOUT | FEATURE_HARDWARE_LARGE) | uint(FEW_REGISTERS)) ==
+                             (FEATURE_CUTOUT | FEATURE_HARDWARE_LARGE);
+
 // In units of AREA_UNIT_PIXELS.
 uint queued_area = 0;
 
@@ -98,6 +102,8 @@ bool queue_for_compute(uint id)
 bool draw_small(placed_meshlet placed, uint id, screen_vertex a, screen_vertex b, screen_vertex c, int doubled_area,
                 ivec2 low, ivec2 high)
 {
+
+    if (RELOADS_MESHLET) placed = load_meshlet(id >> MESHLET_TRIANGLE_BITS);
     cutout leaf;
     if (HAS(FEATURE_CUTOUT)) leaf = load_cutout(placed, id % MESHLET_MAX_TRIANGLES);
     edge_walk walk = start_walk(a, b, c, float(doubled_area));
@@ -114,6 +120,7 @@ bool draw_small(placed_meshlet placed, uint id, screen_vertex a, screen_vertex b
         uint mask = covered_samples(walk, edges);
         if (mask != 0) {
             if (HAS(FEATURE_QUEUE_ALL)) return true;
+
             emit_fragment(placed, leaf, id, pixel, texel_index(placed.seen, pixel), mask, depth_at(walk, pixel),
                           walk.depth_slope * SUBPIXELS);
         }

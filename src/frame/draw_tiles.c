@@ -123,6 +123,7 @@ ochre_result draw_tiles(ochre_context *gfx, output *output, const world *world, 
         check,
         direct_target(gfx, output),
         .survey.stride = output->tiling.stride,
+        .survey.glow_stride = output->tiling.glow_stride,
         .tile = {.whole = group->views, .survey = &job.survey},
         .group = *group,
     };

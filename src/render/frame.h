@@ -14,6 +14,7 @@
 /* What passes look at far from their own pixel. For a tile, earlier sweeps over the picture have gathered it. */
 typedef struct survey {
     uint32_t stride;         /* pixels to a texel */
+    uint32_t glow_stride;    /* the same for `glow` */
     gpu_image *depth, *thin; /* only the face normal may be read from the thin record */
     struct surveyed_light {
         gpu_image *sharp, *blurred;

@@ -219,6 +219,21 @@ static void a_coarse_survey_comes_close(void **state)
     }
 }
 
+static void bloom_keeps_its_shape_beside_a_coarse_survey(void **state)
+{
+    stage *stage = *state;
+    set set = make_set(stage, false);
+    ochre_material_desc lamp = ochre_material_default();
+    lamp.emissive = ochre_v3(20, 30, 60);
+    set.block = stage_material(stage, &lamp);
+    set.view.occlusion.strength = 0;
+    set.view.bloom.strength = 0.02f;
+    ochre_target target = make_target(stage, (ochre_target_desc){.width = WIDTH, .height = HEIGHT});
+    assert_ok(ochre_resize(stage->gfx, 0, 0));
+    assert_uint_in_range(count_changed_by_tiles(&set, target, 3, 2), 0, STRAY_PIXELS);
+    assert_true(output_find(stage->gfx, target)->tiling.stride >= 4);
+}
+
 static void temporal_antialiasing_follows_the_camera_across_tiles(void **state)
 {
     stage *stage = *state;
@@ -305,6 +320,7 @@ int main(void)
         stage_test(glass_reflections_and_effects_see_past_their_tile),
         stage_test(a_read_past_the_limit_comes_in_pieces),
         stage_test(a_coarse_survey_comes_close),
+        stage_test(bloom_keeps_its_shape_beside_a_coarse_survey),
         stage_test(temporal_antialiasing_follows_the_camera_across_tiles),
     };
     return cmocka_run_group_tests(tests, stage_setup, stage_teardown);

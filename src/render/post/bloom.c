@@ -87,7 +87,7 @@ void pass_bloom(const frame *frame, chain *chain, ochre_bloom settings)
     if (settings.strength == 0) return;
     gpu_image *light = chain_resolve(frame, chain);
     if (frame->tile)
-        chain_add_light(frame, chain, frame->tile->survey->glow, FIRST_CELL * frame->tile->survey->stride);
+        chain_add_light(frame, chain, frame->tile->survey->glow, FIRST_CELL * frame->tile->survey->glow_stride);
     else
         chain_add_light(frame, chain, bloom_glow(frame, light, settings), FIRST_CELL);
 }

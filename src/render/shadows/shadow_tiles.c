@@ -16,14 +16,18 @@ static bool is_indoors(const frame *frame)
            ochre_vec3_equal(ochre_vec3_min(ochre_vec3_max(eye, casters.min), casters.max), eye);
 }
 
-/* Only their own kernels know which way those face. */
-static bool has_custom_fragments(const frame *frame)
+/* Only a custom shader's own kernel knows which way its fragments face, and lobes that turn them take many registers.
+ */
+static bool can_search_fragments(const frame *frame)
 {
+    if (gpu_get_traits(frame->gpu)->few_registers &&
+        frame->resources->lobe_features & (FEATURE_CLEARCOAT | FEATURE_RARE_LOBES))
+        return !frame_has(frame, BIN_TRANSPARENT);
     const bin_table *bins = &frame->resources->bins;
     for (uint32_t bin = NO_BIN + 1; bin < bins->count; bin++)
         if (bins->keys[bin].target == BIN_TRANSPARENT && bins->keys[bin].shader_slot && frame->load->bins[bin].meshlets)
-            return true;
-    return false;
+            return false;
+    return true;
 }
 
 void shadow_tiles_prepare(frame *frame, draw_list *casters)
@@ -31,7 +35,7 @@ void shadow_tiles_prepare(frame *frame, draw_list *casters)
     uint64_t bytes = (uint64_t)casters->view_count * SHADOW_GRID * sizeof(uint32_t);
     frame->constants.tiles_to_draw = gpu_scratch_buffer(frame->gpu, "shadow tiles to draw", bytes)->address;
     casters->may_be_sparse = (casters->texels >= MIN_TEXELS_A_PIXEL * frame_pixel_count(frame) || is_indoors(frame)) &&
-                             !has_custom_fragments(frame);
+                             can_search_fragments(frame);
     if (!casters->may_be_sparse) return;
 
     /* It is kept through a rest, so that a steady scene allocates nothing. */

@@ -38,5 +38,5 @@ survey survey_of(const frame *frame, scene_light *light, bool blurs)
     gpu_image *sharp = light_image(frame, light);
     if (frame->tile) return *frame->tile->survey;
     struct surveyed_light own = {sharp, blurs ? blur_light(frame->gpu, "blurred light", sharp, frame->size) : sharp};
-    return (survey){1, light->gbuffer->depth, light->gbuffer->thin, own, own};
+    return (survey){1, 1, light->gbuffer->depth, light->gbuffer->thin, own, own};
 }

@@ -19,6 +19,7 @@ enum {
     CORNER_PIXELS = 84,
     THRIFTY_STRIDE = 4, /* only a lack of room makes a survey coarser still */
     MAX_STRIDE = 8,
+    GLOW_ROWS = 1080,           /* with fewer, bloom's narrowest blur is under a texel, and its glow turns square */
     APRON_PIXELS = 32,          /* FXAA follows an edge for 20 */
     TEMPORAL_APRON_PIXELS = 32, /* more, for what moves from one tile into the next */
 
@@ -191,6 +192,9 @@ tiling tiling_plan(const picture_desc *picture, memory_allowance allowance)
         .apron = APRON_PIXELS + (is_temporal ? TEMPORAL_APRON_PIXELS : 0) + (uint32_t)align_up(outline, MAX_STRIDE),
     };
     plan_survey(picture, needs, allowance, &plan);
+    plan.glow_stride = plan.stride;
+    while (plan.glow_stride > 1 && picture->size.y / plan.glow_stride < GLOW_ROWS)
+        plan.glow_stride /= 2;
     uint64_t left = allowance.most - MIN(whole_bytes(&plan), allowance.most / 4 * 3);
     cut(MIN(left, TILE_BYTES) / bytes_a_pixel(picture), &plan);
     return plan.count > 1 ? plan : (tiling){0};

@@ -49,7 +49,7 @@ void survey_take(const tiling *tiling, sweep sweep, const recording *drawn, surv
         break;
     case SWEEP_REFLECTED: survey->reflected.sharp = gather(frame, "reflected light", light, GATHER_MEAN, stride); break;
     case SWEEP_REFRACTED: survey->refracted.sharp = gather(frame, "refracted light", light, GATHER_MEAN, stride); break;
-    case SWEEP_GLOW: survey->glow = gather(frame, "glowing light", light, GATHER_MEAN, stride); break;
+    case SWEEP_GLOW: survey->glow = gather(frame, "glowing light", light, GATHER_MEAN, survey->glow_stride); break;
     default: break;
     }
 }
@@ -81,7 +81,7 @@ void survey_finish(sweep sweep, const frame *last, survey *survey)
     if (sweep == SWEEP_REFLECTED) blur(last, "blurred reflected light", true, &survey->reflected);
     if (sweep == SWEEP_REFRACTED)
         blur(last, "blurred refracted light", last->features & FEATURE_FROSTED, &survey->refracted);
-    if (sweep == SWEEP_GLOW) survey->glow = find_glow(last, survey->glow, survey->stride);
+    if (sweep == SWEEP_GLOW) survey->glow = find_glow(last, survey->glow, survey->glow_stride);
 }
 
 void tile_prepare(frame *frame)

@@ -39,7 +39,7 @@ typedef struct tiling {
     uvec2 picture_size;
     uvec2 tile_size, step;
     uint32_t apron;
-    uint32_t stride; /* of the survey */
+    uint32_t stride, glow_stride; /* of the survey */
     bool sweeps[SWEEP_COUNT];
     bool surveys_normals;
     bool joins_light; /* the last sweep stops before the effects, which then run over the whole picture */

@@ -174,7 +174,10 @@ static void draw_meshlets(frame *frame, const bin_group *group)
     if (!only_queues || group->round->list->casters) bins_declare_target(frame, group);
     for (const bin_draw *draw = group->draws; draw < group->draws + group->count; draw++) {
         gpu_kernel kernel = {&shader_raster_meshlets_comp, with_sink(draw->features, sink)};
-        if (only_queues)
+        /* Fur does not fit in few registers beside the meshlet. */
+        bool is_too_large = gpu_get_traits(frame->gpu)->few_registers && draw->features & FEATURE_CUTOUT &&
+                            draw->features & FEATURE_SPREAD;
+        if (only_queues || is_too_large)
             kernel = (gpu_kernel){&shader_raster_filter_comp,
                                   with_sink(FEATURE_QUEUE_ALL | (draw->features & filter_features),
                                             sink == SINK_WEIGH_FRAGMENTS ? sink : 0)};
