@@ -532,5 +532,7 @@ int main(void)
         cmocka_unit_test_setup(a_stale_swapchain_is_replaced_and_no_frame_is_dropped, reset_driver),
         cmocka_unit_test_setup(a_window_may_offer_only_an_srgb_format, reset_driver),
     };
+    /* NVIDIA's driver stops loading in a process that has loaded and unloaded it some dozens of times. */
+    setenv("VK_LOADER_DISABLE_DYNAMIC_LIBRARY_UNLOADING", "1", 1);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
