@@ -88,7 +88,7 @@ typedef enum ochre_stencil_test {
 #define OCHRE_MAX_OUTLINE_WIDTH 64
 
 /* Start from ochre_material_default(). Fields with no default stated start at zero, and zero is literal. */
-typedef struct ochre_material_desc {
+typedef struct ochre_material_desc { /* NOLINT(*.Padding): the size comes first */
     uint32_t struct_size;
     ochre_color base_color;   /* default white */
     float metallic;           /* 0 to 1 */

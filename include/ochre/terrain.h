@@ -19,7 +19,7 @@ typedef struct ochre_terrain_layer {
 } ochre_terrain_layer;
 
 /* Start from ochre_terrain_default(). */
-typedef struct ochre_terrain_desc {
+typedef struct ochre_terrain_desc { /* NOLINT(*.Padding): the size comes first */
     uint32_t struct_size;
     const float *heights;   /* heights[row * columns + column], above `center`; copied. Null: flat */
     uint32_t columns, rows; /* along +X and +Z: from 2 to the device's limit for a texture's side */
