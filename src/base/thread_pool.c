@@ -131,9 +131,8 @@ void jobs_release(const ochre_jobs *jobs)
     memory_free(&hooks, pool);
 }
 
-ochre_result ochre_thread_pool_create(const ochre_hooks *hooks, uint32_t thread_count, ochre_jobs **out)
+static ochre_result create_pool(const ochre_hooks *hooks, uint32_t thread_count, ochre_jobs **out)
 {
-    if (!out) return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "a thread pool needs a place for the result");
     *out = NULL;
     thread_pool *pool = NEW(hooks, thread_pool, 1);
     if (!pool) return OCHRE_ERROR_MEMORY;
@@ -141,6 +140,12 @@ ochre_result ochre_thread_pool_create(const ochre_hooks *hooks, uint32_t thread_
     if (hooks) pool->hooks = *hooks;
     *out = &pool->jobs;
     return OCHRE_OK;
+}
+
+ochre_result ochre_thread_pool_create(const ochre_hooks *hooks, uint32_t thread_count, ochre_jobs **out)
+{
+    if (!out) return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "a thread pool needs a place for the result");
+    return create_pool(hooks, thread_count, out);
 }
 
 void ochre_thread_pool_destroy(ochre_jobs *pool)
@@ -160,7 +165,7 @@ ochre_result jobs_provide(ochre_hooks *hooks)
 {
     if (hooks->jobs) return jobs_check(hooks);
     ochre_jobs *pool;
-    TRY(ochre_thread_pool_create(hooks, 0, &pool));
+    TRY(create_pool(hooks, 0, &pool));
     hooks->jobs = pool;
     return OCHRE_OK;
 }
