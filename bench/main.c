@@ -19,6 +19,7 @@ static const scene_type *const scenes[] = {
     &terrain_scene,     &city_scene,   &lod_scene,       &views_scene,    &empty_scene,   &distinct_scene,
     &foliage_scene,     &cloth_scene,  &video_scene,     &readback_scene, &hud_scene,     &minimap_scene,
     &environment_scene, &mesh_scene,   &impostor_scene,  &level_scene,    &game_scene,    &copies_scene,
+    &rays_scene,        &trace_scene,  &swarm_scene,
 };
 
 /* What `all` runs. */
@@ -26,7 +27,7 @@ static const struct {
     const scene_type *type;
     uint32_t n;
     ochre_raster raster;
-    const char *asset; /* below --assets */
+    const char *asset, *panorama; /* below --assets */
 } cases[] = {
     {&level_scene, 0, OCHRE_RASTER_AUTO, "levels/living-room.glb"},
     {&level_scene, 0, OCHRE_RASTER_AUTO, "levels/hall.glb"},
@@ -40,6 +41,12 @@ static const struct {
     {&foliage_scene, 2000},
     {&foliage_scene, 2000, OCHRE_RASTER_HYBRID},
     {&copies_scene, 10000, OCHRE_RASTER_AUTO, "levels/living-room.glb"},
+    {&rays_scene, 0, OCHRE_RASTER_AUTO, "levels/living-room.glb"},
+    {&rays_scene, 0, OCHRE_RASTER_AUTO, "levels/hall.glb"},
+    {&rays_scene, 0, OCHRE_RASTER_AUTO, "levels/sponza.glb"},
+    {&trace_scene, 0, OCHRE_RASTER_AUTO, "levels/living-room.glb", "levels/morning.hdr"},
+    {&trace_scene, 0, OCHRE_RASTER_AUTO, "levels/sponza.glb", "levels/noon.hdr"},
+    {&swarm_scene, 10000},
     {&post_scene, 24},
     {&instances_scene, 10000},
     {&instances_scene, 100000},
@@ -101,6 +108,9 @@ static int run_all(options options)
             snprintf(path, sizeof path, "%s/%s", options.assets, cases[i].asset);
             options.file = path;
         }
+        char panorama[PATH_MAX];
+        options.panorama = cases[i].panorama && options.assets ? panorama : NULL;
+        if (options.panorama) snprintf(panorama, sizeof panorama, "%s/%s", options.assets, cases[i].panorama);
         if (cases[i].asset && !options.file)
             complain("%s: left out, as there is no --assets", cases[i].type->name);
         else if (!run_apart(run_case, cases[i].type, &options))

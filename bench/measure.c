@@ -221,7 +221,7 @@ static ochre_result time_passes(run *run)
     return OCHRE_OK;
 }
 
-/* The first bake did not see an earlier one, so the second still compiles pipelines. */
+/* The second bake finds its working memory ready. */
 static ochre_result time_bake(run *run)
 {
     OCHRE_TRY(run->type->bake(&run->scene));
@@ -268,7 +268,7 @@ static void print_effects(const run *run)
     if (run->type->effects[0].name) printf(",\"effects_us\":%.1f", 1e3 * total_ms);
 }
 
-static void print_figures(const run *run)
+static ochre_result print_figures(run *run)
 {
     const options *options = run->scene.options;
     const figures *figures = &run->figures;
@@ -295,7 +295,10 @@ static void print_figures(const run *run)
         print_string(figures->passes[i].name);
         printf(":%.4f", figures->passes[i].gpu_ms);
     }
-    puts("}}");
+    putchar('}');
+    ochre_result result = run->type->report ? run->type->report(&run->scene) : OCHRE_OK;
+    puts("}");
+    return result;
 }
 
 static ochre_result run_phases(run *run)
@@ -313,8 +316,7 @@ static ochre_result run_phases(run *run)
     }
     if (run->figures.overflows) complain("%s: warning: a pool overflowed in a timed frame", run->type->name);
     if (run->scene.options->picture) OCHRE_TRY(save_picture(run));
-    print_figures(run);
-    return OCHRE_OK;
+    return print_figures(run);
 }
 
 static bool with_run(const scene_type *type, const options *given, ochre_result (*body)(run *run))

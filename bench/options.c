@@ -21,7 +21,8 @@ const char usage[] = "usage: ochre-bench SCENE [N] [OPTIONS]   times one scene, 
                      "  --no-shadows\n"
                      "  --defaults       the default view, with ambient occlusion, FXAA and dithering\n"
                      "  --samples N      MSAA\n"
-                     "  --file MODEL     the glTF file of `model`, `level`, `game` and `copies`\n"
+                     "  --file MODEL     the glTF file of `model`, and of the scenes of a level\n"
+                     "  --env PANORAMA   lights `trace`, in place of a sun and a plain sky\n"
                      "  --assets DIR     where `all` finds its models and levels\n"
                      "  --device NAME|INDEX|UUID\n"
                      "  --validate       fail on any message from the Vulkan validation layer\n"
@@ -104,6 +105,7 @@ static bool apply(int option, const char *value, options *out)
     case 'v': out->validate = true; break;
     case 'h': out->help = true; break;
     case 'f': out->file = value; break;
+    case 'e': out->panorama = value; break;
     case 'a': out->assets = value; break;
     case 'd': out->device = value; break;
     case 'o': out->picture = value; break;
@@ -115,12 +117,19 @@ static bool apply(int option, const char *value, options *out)
 bool options_parse(int count, char **words, options *out)
 {
     static const struct option known[] = {
-        {"size", required_argument, NULL, 's'},   {"frames", required_argument, NULL, 'n'},
-        {"raster", required_argument, NULL, 'r'}, {"no-shadows", no_argument, NULL, 'S'},
-        {"defaults", no_argument, NULL, 'D'},     {"samples", required_argument, NULL, 'm'},
-        {"file", required_argument, NULL, 'f'},   {"assets", required_argument, NULL, 'a'},
-        {"device", required_argument, NULL, 'd'}, {"validate", no_argument, NULL, 'v'},
-        {"help", no_argument, NULL, 'h'},         {0},
+        {"size", required_argument, NULL, 's'},
+        {"frames", required_argument, NULL, 'n'},
+        {"raster", required_argument, NULL, 'r'},
+        {"no-shadows", no_argument, NULL, 'S'},
+        {"defaults", no_argument, NULL, 'D'},
+        {"samples", required_argument, NULL, 'm'},
+        {"file", required_argument, NULL, 'f'},
+        {"assets", required_argument, NULL, 'a'},
+        {"device", required_argument, NULL, 'd'},
+        {"validate", no_argument, NULL, 'v'},
+        {"env", required_argument, NULL, 'e'},
+        {"help", no_argument, NULL, 'h'},
+        {0},
     };
     *out = (options){0};
     for (int option; (option = getopt_long(count, words, "-ho:", known, NULL)) != -1;) {

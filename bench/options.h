@@ -12,7 +12,7 @@ typedef struct options {
     ochre_raster raster;
     uint32_t samples;
     bool defaults, no_shadows, validate, help;
-    const char *file, *assets, *picture, *device;
+    const char *file, *panorama, *assets, *picture, *device;
 } options;
 
 extern const char usage[];

@@ -22,7 +22,8 @@ static int list_devices(void)
         if (device->lacks[0])
             printf("   cannot be used: it lacks %s\n", device->lacks);
         else
-            printf("   usable, with the %s rasteriser\n", raster_name(device->raster));
+            printf("   usable, with the %s rasteriser and rays in %s\n", raster_name(device->raster),
+                   device->rays == OCHRE_RAYS_HARDWARE ? "hardware" : "compute");
     }
     return EXIT_SUCCESS;
 }

@@ -12,6 +12,9 @@
 static const char *const COMMANDS[] = {"view", "render", "info", "shader", "help", NULL};
 static const char *const TONEMAPS[] = {"neutral", "aces", "agx", "none", NULL};
 static const char *const RASTERS[] = {"auto", "compute", "hybrid", "hardware", NULL};
+static const char *const RAYS[] = {"auto", "compute", "hardware", NULL};
+static const char *const LIGHTS[] = {"auto", "direct", "traced", NULL};
+static const char *const SWITCHES[] = {"on", "off", NULL};
 
 const char *raster_name(ochre_raster raster)
 {
@@ -140,6 +143,43 @@ static bool read_raster(const char *text, options *out)
     return index >= 0;
 }
 
+static bool read_rays(const char *text, options *out)
+{
+    int index = find_word(RAYS, text);
+    out->gfx.rays = (ochre_rays)index;
+    return index >= 0;
+}
+
+static bool read_light(const char *text, options *out)
+{
+    out->studio.light = strcmp(text, "traced") == 0 ? OCHRE_LIGHT_MODE_TRACED : OCHRE_LIGHT_MODE_DIRECT;
+    return find_word(LIGHTS, text) >= 0;
+}
+
+static bool read_count(const char *text, long most, uint32_t *out)
+{
+    char *end;
+    long count = strtol(text, &end, 10);
+    *out = (uint32_t)count;
+    return !*end && count >= 1 && count <= most;
+}
+
+static bool read_samples(const char *text, options *out)
+{
+    return read_count(text, OCHRE_MAX_TRACED_SAMPLES, &out->studio.samples);
+}
+
+static bool read_bounces(const char *text, options *out)
+{
+    return read_count(text, OCHRE_MAX_BOUNCES, &out->studio.bounces);
+}
+
+static bool read_denoise(const char *text, options *out)
+{
+    out->studio.unbiased = strcmp(text, "off") == 0;
+    return find_word(SWITCHES, text) >= 0;
+}
+
 static bool read_exposure(const char *text, options *out)
 {
     return read_float(text, &out->studio.exposure) && out->studio.exposure > 0;
@@ -186,12 +226,17 @@ static const option_rule RULES[] = {
     {"camera", "a name or an index", FOR_DRAWING, NULL, offsetof(options, shot.camera)},
     {"tonemap", "neutral, aces, agx or none", FOR_DRAWING, read_tonemap},
     {"exposure", "a factor above zero", FOR_DRAWING, read_exposure},
+    {"light", "auto, direct or traced", FOR_DRAWING, read_light},
+    {"samples", "a count from 1 to " TEXT_OF(OCHRE_MAX_TRACED_SAMPLES), FOR_DRAWING, read_samples},
+    {"bounces", "a count from 1 to " TEXT_OF(OCHRE_MAX_BOUNCES), FOR_DRAWING, read_bounces},
+    {"denoise", "on or off", FOR_DRAWING, read_denoise},
     {"clip", "a name or an index", FOR_DRAWING, NULL, offsetof(options, studio.clip)},
     {"time", "a number of seconds", FOR_DRAWING, read_time},
     {"variant", "a name or an index", FOR_DRAWING, NULL, offsetof(options, studio.variant)},
     {"root", "a folder", FOR_ALL, NULL, offsetof(options, asset.root)},
     {"limit-scale", "a factor above zero", FOR_ALL, read_limit_scale},
     {"raster", "auto, compute, hybrid or hardware", FOR_DRAWING, read_raster},
+    {"rays", "auto, compute or hardware", FOR_DRAWING, read_rays},
     {"device", "a name, an index or a UUID", FOR_DRAWING, NULL, offsetof(options, gfx.device)},
     {"validate", NULL, FOR_DRAWING, NULL, offsetof(options, gfx.validate)},
     {"strict", NULL, FOR_ALL, NULL, offsetof(options, asset.strict)},
@@ -277,6 +322,8 @@ static const char *output_problem(const options *options)
 static bool check_together(const options *options)
 {
     const ochre_shot *shot = &options->shot;
+    const bool is_traced = options->studio.light == OCHRE_LIGHT_MODE_TRACED;
+    const uint32_t samples = options->studio.samples;
     const char *problem = NULL;
     if (options->command == COMMAND_SHADER && !(options->dataset.model && options->dataset.output))
         problem = "'ochre shader' needs a file and -o OUT";
@@ -284,6 +331,10 @@ static bool check_together(const options *options)
         problem = "--camera cannot go with --orbit or --target";
     else if (!options->dataset.model && (shot->camera || options->studio.clip || options->studio.variant))
         problem = "--camera, --clip and --variant need a file";
+    else if (!is_traced && (samples > 8 || samples & (samples - 1)))
+        problem = "--samples takes 1, 2, 4 or 8, unless there is --light traced";
+    else if (!is_traced && options->command == COMMAND_RENDER && (options->studio.bounces || options->studio.unbiased))
+        problem = "--bounces and --denoise need --light traced";
     else if (options->command == COMMAND_RENDER)
         problem = output_problem(options);
     if (problem) complain("%s", problem);

@@ -24,6 +24,16 @@ static bool show_progress(void *user, const ochre_dataset_counts *counts)
     return true;
 }
 
+/* A data set counts its views instead. */
+static void show_tracing(void *user, float share)
+{
+    run *run = user;
+    if (share == 0) return;
+    unsigned long left = (unsigned long)ceil(progress_seconds(&run->drawing) * (1 - share) / share);
+    progress_show(&run->drawing, "tracing: %.0f%%, %lu:%02lu:%02lu left", 100 * share, left / 3600, left / 60 % 60,
+                  left % 60);
+}
+
 int command_render(const options *options)
 {
     run run = {0};
@@ -46,6 +56,7 @@ int command_render(const options *options)
     if (options->keep_existing) desc.unrecorded = OCHRE_UNRECORDED_KEEP;
     desc.progress = show_progress;
     desc.saving = signals_note_saving;
+    desc.tracing = desc.views ? NULL : show_tracing;
     desc.user = &run;
 
     signals_defer();

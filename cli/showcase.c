@@ -7,7 +7,6 @@ enum {
     SKY_COLUMNS = 384,
     SKY_ROWS = 768, /* more than the columns, since the clouds are long and thin */
     SKY_CUBE_SIDE = 64,
-    PROBE_SHADOW_SIDE = 256,
 };
 
 static const float PITCH_DEGREES = 4;
@@ -21,10 +20,6 @@ static const ochre_vec3 SKY_RADIANCE = {0.2f, 0.47f, 0.72f};
 static const ochre_vec3 HORIZON_RADIANCE = {1.05f, 0.84f, 0.66f};
 static const ochre_vec3 CLOUD_RADIANCE = {1.25f, 0.98f, 0.8f};
 static const ochre_vec3 BOUNCE_RADIANCE = {0.5f, 0.36f, 0.22f}; /* hidden by the sea: stands for light off the paving */
-
-/* Its box begins just above the sea, which is left to reflect the sky. */
-static const ochre_probe_desc PROBE = {
-    .position = {0, 1.3f, 1.6f}, .extent = {6, 2.5f, 6}, .offset = {0, 1.22f, -1.6f}, .resolution = 128};
 
 /* `height` is the sine of the elevation, and `round` goes from 0 to 1. */
 static ochre_vec3 sky_radiance(float round, float height)
@@ -74,21 +69,7 @@ static void adjust(ochre_context *gfx, void *user, bool under_its_sky)
 static void draw(ochre_context *gfx, void *user, bool with_lights)
 {
     const showcase *showcase = user;
-    if (with_lights) {
-        ochre_add_light(gfx, &SUN);
-        ochre_add_probe(gfx, showcase->probe, 1);
-    }
-    ochre_draw_batch(gfx, showcase->batch);
-}
-
-static void draw_for_probe(ochre_context *gfx, void *user)
-{
-    const showcase *showcase = user;
-    ochre_set_fog(gfx, &HAZE);
-    ochre_set_environment(gfx, showcase->sky, 1, 0);
-    ochre_light sun = SUN;
-    sun.shadow_size = PROBE_SHADOW_SIDE;
-    ochre_add_light(gfx, &sun);
+    if (with_lights) ochre_add_light(gfx, &SUN);
     ochre_draw_batch(gfx, showcase->batch);
 }
 
@@ -98,8 +79,7 @@ static ochre_result create(ochre_context *gfx, void *user, ochre_environment *sk
     OCHRE_TRY(showcase_pieces_create(gfx, &showcase->batch));
     OCHRE_TRY(create_sky(gfx, &showcase->sky));
     *sky = showcase->sky;
-    OCHRE_TRY(ochre_probe_create(gfx, &PROBE, &showcase->probe));
-    return ochre_bake_probes(gfx, &showcase->probe, 1, draw_for_probe, showcase);
+    return OCHRE_OK;
 }
 
 ochre_studio_scene showcase_scene(showcase *showcase)

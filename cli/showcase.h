@@ -6,7 +6,6 @@
 typedef struct showcase {
     ochre_batch batch;
     ochre_environment sky;
-    ochre_probe probe;
 } showcase;
 
 /* A studio that shows it keeps its resources in `showcase`. They last as long as the context. */

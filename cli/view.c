@@ -24,6 +24,7 @@ typedef struct viewer {
     uint32_t variant, file_camera; /* each may be OCHRE_NONE */
     bool paused;
     bool shows_settings;
+    uint32_t finished_frames;
 } viewer;
 
 static const char *base_name(const char *path)
@@ -36,6 +37,35 @@ static uint32_t playing_clip(const viewer *viewer)
 {
     ochre_player *player = ochre_studio_player(viewer->studio);
     return player ? ochre_player_playback(player, 0).clip : OCHRE_NONE;
+}
+
+static bool is_traced(const ochre_context *gfx)
+{
+    return ochre_get_view(gfx).light == OCHRE_LIGHT_MODE_TRACED;
+}
+
+static void set_traced(ochre_context *gfx, bool traces)
+{
+    ochre_view view = ochre_get_view(gfx);
+    view.light = traces ? OCHRE_LIGHT_MODE_TRACED : OCHRE_LIGHT_MODE_DIRECT;
+    ochre_set_view(gfx, &view);
+}
+
+/* The statistics are a few frames old, so a finished picture that has just changed looks finished still. */
+static bool is_refining(const ochre_app *app, viewer *viewer)
+{
+    const uint32_t frames_behind = 4;
+    bool is_finished = ochre_get_stats(app->gfx).traced_samples >= ochre_get_view(app->gfx).tracing.sample_limit;
+    viewer->finished_frames = is_finished && !app->still ? viewer->finished_frames + 1 : 0;
+    return is_traced(app->gfx) && viewer->finished_frames < frames_behind;
+}
+
+/* For another model or panorama. */
+static void renew_view(ochre_app *app, const viewer *viewer)
+{
+    bool traces = is_traced(app->gfx);
+    ochre_studio_set_view(viewer->studio, false);
+    set_traced(app->gfx, traces);
 }
 
 static void show_title(ochre_app *app, const viewer *viewer)
@@ -51,8 +81,9 @@ static void show_title(ochre_app *app, const viewer *viewer)
     const char *variant = contents && viewer->variant != OCHRE_NONE ? contents->variants[viewer->variant].name : "";
     ochre_attachment show = ochre_get_view(app->gfx).show;
     char title[1024];
-    snprintf(title, sizeof title, "%s%s%s%s%s%s - Ochre", contents ? base_name(contents->file_name) : "Showcase",
-             *variant ? " - " : "", variant, clip, show ? " - " : "", show ? ATTACHMENT_NAMES[show] : "");
+    snprintf(title, sizeof title, "%s%s%s%s%s%s%s - Ochre", contents ? base_name(contents->file_name) : "Showcase",
+             *variant ? " - " : "", variant, clip, show ? " - " : "", show ? ATTACHMENT_NAMES[show] : "",
+             is_traced(app->gfx) ? " - traced" : "");
     char safe[sizeof title];
     ochre_escape_text(title, safe, sizeof safe);
     ochre_app_set_title(app, safe);
@@ -112,8 +143,7 @@ static void open_dropped(ochre_app *app, viewer *viewer, const char *path)
     if (is_panorama(path)) {
         ochre_image panorama;
         if (ochre_image_load(ochre_get_hooks(app->gfx), path, &panorama) != OCHRE_OK) return;
-        if (ochre_studio_set_panorama(viewer->studio, &panorama) == OCHRE_OK)
-            ochre_studio_set_view(viewer->studio, false);
+        if (ochre_studio_set_panorama(viewer->studio, &panorama) == OCHRE_OK) renew_view(app, viewer);
         ochre_image_free(&panorama);
         return;
     }
@@ -126,7 +156,7 @@ static void open_dropped(ochre_app *app, viewer *viewer, const char *path)
         viewer->paused = false;
         aim(app, viewer);
         showcase_set_mood(app->gfx, false, false);
-        ochre_studio_set_view(viewer->studio, false);
+        renew_view(app, viewer);
     }
     ochre_asset_free(asset);
 }
@@ -204,13 +234,15 @@ static void update(ochre_app *app)
     viewer->shows_settings ^= keys[OCHRE_KEY_TAB].pressed;
     if (keys[OCHRE_KEY_F].pressed) aim(app, viewer);
     if (keys[OCHRE_KEY_A].pressed) show_next_attachment(app->gfx);
+    if (keys[OCHRE_KEY_L].pressed) set_traced(app->gfx, !is_traced(app->gfx));
     const ochre_contents *contents = ochre_studio_contents(viewer->studio);
     if (contents) follow_model_keys(app, viewer, contents);
     follow_mouse(app, viewer);
 
-    app->still = playing_clip(viewer) == OCHRE_NONE || viewer->paused;
+    bool is_playing = playing_clip(viewer) != OCHRE_NONE && !viewer->paused;
+    app->still = !is_refining(app, viewer) && !is_playing;
     if (playing_clip(viewer) != OCHRE_NONE)
-        ochre_player_advance(ochre_studio_player(viewer->studio), app->still || app->frame == 0 ? 0 : app->delta);
+        ochre_player_advance(ochre_studio_player(viewer->studio), is_playing && app->frame > 0 ? app->delta : 0);
     show_title(app, viewer);
 }
 

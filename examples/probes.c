@@ -1,5 +1,5 @@
 /* Two rooms with light of their own. Keys 1, 2 and 3 switch the reflection probes, the light grid and screen-space
- * reflections; `--off 13` starts without the first and the third. */
+ * reflections, and holding C shows the cells; `--off 13` starts without the first and the third. */
 #include <ochre/app.h>
 
 #include <string.h>
@@ -8,14 +8,13 @@
 #define ROOM_HALF_DEPTH 5.0f
 #define ROOM_HEIGHT 3.6f
 #define WALL 0.3f
-#define BOUNCES 3
 
 typedef struct house {
     ochre_mesh block, ball;
     ochre_material plaster, floor, chrome, brushed, glow;
     ochre_probe probes[2];
     ochre_light_grid grid;
-    bool is_baked;
+
     bool is_off[3];
     ochre_orbit orbit;
 } house;
@@ -75,10 +74,6 @@ static void draw_house(ochre_context *gfx, void *user)
               ochre_v3(4 * ROOM_HALF_WIDTH, WALL, 2 * ROOM_HALF_DEPTH));
     draw_room(gfx, scene, -1);
     draw_room(gfx, scene, 1);
-    if (!scene->is_baked) return;
-    for (int i = 0; i < 2 && !scene->is_off[0]; i++)
-        ochre_add_probe(gfx, scene->probes[i], 1);
-    if (!scene->is_off[1]) ochre_add_light_grid(gfx, scene->grid, 1);
 }
 
 static ochre_result make_material(ochre_context *gfx, float metallic, float roughness, bool unlit, ochre_material *out)
@@ -110,12 +105,15 @@ static ochre_result make_probes(ochre_context *gfx, house *scene)
             .offset = {0, 0, -2},
             .margin = 0.3f,
             .box_projection = true,
-            .resolution = 256,
+            .resolution = 128,
+            .samples = 2,
         };
         OCHRE_TRY(ochre_probe_create(gfx, &room, &scene->probes[i]));
     }
-    ochre_light_grid_desc grid = {
-        .origin = {-6.5f, 0.9f, -4.3f}, .spacing = {13 / 9.0f, 1.1f, 1.7f}, .counts = {10, 3, 6}, .reach = 1};
+    ochre_box inside = {{-2 * ROOM_HALF_WIDTH, 0, -ROOM_HALF_DEPTH},
+                        {2 * ROOM_HALF_WIDTH, ROOM_HEIGHT, ROOM_HALF_DEPTH}};
+    ochre_light_grid_desc grid = ochre_light_grid_fit(inside, 1.7f);
+    grid.resolution = 8;
     return ochre_light_grid_create(gfx, &grid, &scene->grid);
 }
 
@@ -124,17 +122,8 @@ static ochre_result init(ochre_app *app)
     house *scene = app->user;
     OCHRE_TRY(make_parts(app->gfx, scene));
     OCHRE_TRY(make_probes(app->gfx, scene));
-    /* Each bake sees the one before it, and so adds a bounce. */
-    house baking = *scene;
-    memset(baking.is_off, 0, sizeof baking.is_off);
-    ochre_set_ambient(app->gfx, ochre_v3(0.1f, 0.1f, 0.1f));
-    for (int bounce = 0; bounce < BOUNCES; bounce++) {
-        OCHRE_TRY(ochre_bake_light_grid(app->gfx, scene->grid, draw_house, &baking));
-        OCHRE_TRY(ochre_bake_probes(app->gfx, scene->probes, 2, draw_house, &baking));
-        baking.is_baked = true;
-    }
-    scene->is_baked = true;
-    return OCHRE_OK;
+    OCHRE_TRY(ochre_bake_light_grid(app->gfx, scene->grid, draw_house, scene));
+    return ochre_bake_probes(app->gfx, scene->probes, 2, draw_house, scene);
 }
 
 static void update(ochre_app *app)
@@ -154,6 +143,10 @@ static void draw(ochre_app *app)
     ochre_camera camera = ochre_orbit_camera(&scene->orbit);
     ochre_set_camera(app->gfx, &camera);
     draw_house(app->gfx, scene);
+    for (int i = 0; i < 2 && !scene->is_off[0]; i++)
+        ochre_add_probe(app->gfx, scene->probes[i], 1);
+    if (!scene->is_off[1]) ochre_add_light_grid(app->gfx, scene->grid, 1);
+    if (app->input.keys[OCHRE_KEY_C].down) ochre_debug_light_grid(app->gfx, scene->grid);
 }
 
 int main(int argc, char **argv)

@@ -1,5 +1,5 @@
 /* A real level from the file's own camera, with the default view. */
-#include "scene.h"
+#include "level.h"
 
 #include <math.h>
 
@@ -15,13 +15,7 @@ enum {
     SHADOWED_LAMPS = 8,
 };
 
-typedef struct level {
-    ochre_model model;
-    ochre_camera camera;
-    ochre_box bounds;
-} level;
-
-static ochre_result create_level(scene *scene)
+ochre_result create_level(scene *scene)
 {
     OCHRE_TRY(scene_allocate_state(scene, sizeof(level)));
     level *level = scene->state;
@@ -47,7 +41,7 @@ static ochre_result create_level(scene *scene)
     return OCHRE_OK;
 }
 
-static ochre_camera look_round(const scene *scene, uint32_t frame)
+ochre_camera look_round(const scene *scene, uint32_t frame)
 {
     const level *level = scene->state;
     ochre_camera camera = level->camera;
@@ -58,7 +52,7 @@ static ochre_camera look_round(const scene *scene, uint32_t frame)
     return camera;
 }
 
-static void draw_level(scene *scene, uint32_t frame)
+void draw_level(scene *scene, uint32_t frame)
 {
     (void)frame;
     const level *level = scene->state;

@@ -15,6 +15,13 @@ typedef enum ochre_raster {
     OCHRE_RASTER_HARDWARE, /* all in hardware: needs no 64-bit atomics */
 } ochre_raster;
 
+/* What searches for the triangles that rays meet. Their results differ only by rounding. */
+typedef enum ochre_rays {
+    OCHRE_RAYS_AUTO,
+    OCHRE_RAYS_COMPUTE,  /* Ochre's own search, which any device can run */
+    OCHRE_RAYS_HARDWARE, /* the GPU's ray queries */
+} ochre_rays;
+
 /* See ochre/vulkan.h. */
 typedef struct ochre_window ochre_window;
 typedef struct ochre_vulkan_device ochre_vulkan_device;
@@ -33,6 +40,7 @@ typedef struct ochre_desc {
     /* The bytes of GPU memory that drawing a picture may take; one that needs more is drawn in tiles. Zero: by the
      * driver's budget. */
     uint64_t working_memory;
+    ochre_rays rays;
 } ochre_desc;
 
 typedef struct ochre_device_info {
@@ -43,6 +51,8 @@ typedef struct ochre_device_info {
     uint32_t memory_mb;
     ochre_raster raster; /* the mode in use, or the one that OCHRE_RASTER_AUTO would choose */
     char lacks[512];     /* empty if the device can be used; otherwise what it lacks */
+    bool has_ray_queries;
+    ochre_rays rays; /* as `raster` */
 } ochre_device_info;
 
 /* Fills in at most `capacity` devices, in the order of their indices, and sets `count` to the number found. */

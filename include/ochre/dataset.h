@@ -43,6 +43,9 @@ typedef struct ochre_dataset_desc {
      * can wait for those in hand. */
     void (*saving)(void *user, const char *path, bool finished);
     void *user;
+
+    /* For a context that it opens, as in ochre_set_progress: how much of a batch of traced views is done. */
+    ochre_progress_function *tracing;
 } ochre_dataset_desc;
 
 OCHRE_API void ochre_dataset_desc_init(ochre_dataset_desc *desc, size_t size);

@@ -3,6 +3,7 @@
 #define OCHRE_DEBUG_H
 
 #include "camera.h"
+#include "probe.h"
 
 #ifdef __GNUC__
 #define OCHRE_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
@@ -32,6 +33,10 @@ OCHRE_API void ochre_camera_corners(const ochre_camera *camera, float aspect, oc
 
 /* X in red, Y in green and Z in blue, each `size` long before the matrix. */
 OCHRE_API void ochre_debug_axes(ochre_context *gfx, ochre_mat4 world_from_local, float size);
+
+/* A small cube at each cell, whose faces have the light that the cell gives a white surface, and a red mark where a
+ * wall parts two cells. Unlike the lines, these are draws in the scene. */
+OCHRE_API void ochre_debug_light_grid(ochre_context *gfx, ochre_light_grid grid);
 
 /* White with a shadow, in the built-in font, from its top left corner in view units. It is 2D, and follows the pen. */
 OCHRE_API void ochre_debug_text(ochre_context *gfx, float x, float y, const char *text);

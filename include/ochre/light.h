@@ -31,6 +31,10 @@ typedef struct ochre_light {
     uint32_t shadow_size;   /* texels a side; zero: 2048 for a cascade, and by size on screen for the others */
     float shadow_distance;  /* directional: how far from the camera shadows reach; zero: by the scene and camera */
     uint32_t cascade_count; /* directional: at most this many; zero: 4 */
+
+    /* Of the source, which softens its traced shadows: a length, or for a directional light an angle up to pi / 4. The
+     * sun of a sky is at least as large as it is drawn. */
+    float radius;
 } ochre_light;
 
 /* A light with a bad value is reported and skipped. */

@@ -27,6 +27,7 @@
 #include "particles.h"
 #include "post.h"
 #include "probe.h"
+#include "rays.h"
 #include "readback.h"
 #include "shader.h"
 #include "sky.h"

@@ -45,6 +45,8 @@ typedef struct ochre_stats {
 
     uint32_t shapes_2d; /* sprites, shapes, glyphs and debug lines that reach the picture */
 
+    uint32_t traced_samples; /* that each pixel has so far, in the last picture that was traced */
+
     uint32_t overflows; /* GPU pools that this frame outgrew; they have been enlarged since */
     uint32_t waits;     /* times that the frame stopped for the GPU to go idle */
     float cpu_ms;       /* inside ochre_frame_end, without waiting */

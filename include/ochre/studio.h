@@ -3,7 +3,7 @@
 #define OCHRE_STUDIO_H
 
 #include "animation.h"
-#include "post.h"
+#include "rays.h"
 
 /* The id of a model's first node in OCHRE_OUTPUT_IDS. Zero is the background. */
 #define OCHRE_FIRST_NODE_ID 1
@@ -99,6 +99,12 @@ typedef struct ochre_studio_desc {
     ochre_color background_color; /* comes out exactly, and may be transparent */
     ochre_tonemap tonemap;
     float exposure; /* zero: 1, and the model's own lights are dimmed if they would burn it out */
+
+    ochre_light_mode light;
+    uint32_t
+        samples; /* of each pixel of a still. Traced: paths, and zero is 64. Otherwise 1, 2, 4 or 8, and zero is 4 */
+    uint32_t bounces; /* these two as in ochre_tracing */
+    uint32_t unbiased;
 } ochre_studio_desc;
 
 OCHRE_API void ochre_studio_desc_init(ochre_studio_desc *desc, size_t size);
@@ -142,8 +148,8 @@ OCHRE_API ochre_player *ochre_studio_player(const ochre_studio *studio);
 /* Gives the shot's camera in the world. If its time is not that of the last shot, the model is posed for it first. */
 OCHRE_API ochre_result ochre_studio_aim(ochre_studio *studio, const ochre_shot *shot, ochre_camera *out);
 
-/* Sets the view and the environment of the frame, or of the target that is begun. `still` multisamples, as for a
- * picture that is saved. */
+/* Sets the view and the environment of the frame, or of the target that is begun. `still` takes all of its samples in
+ * one frame, as for a picture that is saved. */
 OCHRE_API void ochre_studio_set_view(ochre_studio *studio, bool still);
 
 /* Queues the model and the lights. */

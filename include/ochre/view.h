@@ -3,7 +3,7 @@
 #define OCHRE_VIEW_H
 
 #include "camera.h"
-#include "post.h"
+#include "rays.h"
 #include "target.h"
 
 /* A camera with a bad value is reported, and the previous one stays. */
@@ -88,6 +88,10 @@ typedef struct ochre_view {
 
     /* Renders this share of the width and of the height, and stretches the picture. From 0.25 to 1; zero: 1. */
     float render_scale;
+
+    ochre_light_mode light;
+    uint32_t padding;
+    ochre_tracing tracing;
 } ochre_view;
 
 /* The most samples that this device can take. A view that asks for more gets this many. */

@@ -39,6 +39,8 @@ typedef struct ochre_vulkan_needs {
     VkPhysicalDeviceVulkan13Features v13;                /* the end of the chain */
     const char *extensions[OCHRE_VULKAN_MAX_EXTENSIONS]; /* the first info.enabledExtensionCount */
     ochre_vulkan_feature reconvergence, statistics;      /* in the chain before v12, if their extensions are listed */
+    VkPhysicalDeviceAccelerationStructureFeaturesKHR ray_trees; /* and so are these */
+    VkPhysicalDeviceRayQueryFeaturesKHR ray_query;
 } ochre_vulkan_needs;
 
 /* The instance must be of Vulkan 1.3 or later. A null `physical_device` chooses the best one. `surface` may be null.

@@ -1,6 +1,5 @@
 #version 460
-// Sums each cell's six faces under the shapes of the spherical harmonics, and measures how far they see: a workgroup a
-// cell.
+// Sums each cell's six faces under the shapes of the spherical harmonics: a workgroup a cell.
 #include "lib/prelude.glsl"
 
 layout(local_size_x = HARMONICS_GROUP_SIZE) in;
@@ -8,7 +7,6 @@ ARGS(bake_args);
 
 #include "frame/bake.glsl"
 #include "lib/cube.glsl"
-#include "lib/screen.glsl"
 #include "lighting/probes.glsl"
 
 // By channel, since a vec3 may be padded, and more shared memory would leave room for fewer workgroups.
@@ -43,32 +41,13 @@ void sum_own_texels(uint cell, uint lane)
     partial_angles[lane] = covered;
 }
 
-float distance_seen(view seen, vec2 place)
-{
-    float depth = uintBitsToFloat(args.visibility.at[texel_index(seen, ivec2(place * float(args.side)))].y);
-    return distance_or_far(seen, depth);
-}
-
-vec2 distances_seen(view seen)
-{
-    const uint LOOKS_A_SIDE = 8;
-    float furthest = 0;
-    for (uint i = 0; i < LOOKS_A_SIDE * LOOKS_A_SIDE; i++) {
-        vec2 look = (vec2(i % LOOKS_A_SIDE, i / LOOKS_A_SIDE) + 0.5) / float(LOOKS_A_SIDE);
-        furthest = max(furthest, distance_seen(seen, 0.25 + 0.5 * look));
-    }
-    return vec2(distance_seen(seen, vec2(0.5)), furthest);
-}
-
 void main()
 {
     uint lane = gl_LocalInvocationID.x;
     sum_own_texels(gl_WorkGroupID.x, lane);
     barrier();
     if (lane >= HARMONIC_COUNT) return;
-    uint face = min(lane, 5);
-    vec2 distances = distances_seen(camera_of(6 * gl_WorkGroupID.x + face));
-    if (lane == face) args.sights.at[gl_WorkGroupID.x].distances[face] = distances;
+
     vec4 sum = vec4(0);
     for (uint i = 0; i < HARMONICS_GROUP_SIZE; i++)
         sum += vec4(partial_sums[lane][0][i], partial_sums[lane][1][i], partial_sums[lane][2][i], partial_angles[i]);

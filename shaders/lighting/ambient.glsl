@@ -43,15 +43,23 @@ vec3 irradiance_at(vec3 position, vec3 normal)
     return local.a > 0 ? local.rgb + local.a * ambient_irradiance(normal) : local.rgb;
 }
 
+// How much of the environment's reflection gets to a surface that has this irradiance: no more than of its diffuse
+// light.
+vec3 openness_of(vec3 irradiance, vec3 normal)
+{
+    if (!HAS(FEATURE_PROBES) || frame.local.grid_count == 0) return vec3(1);
+    return min(irradiance / max(ambient_irradiance(normal), 1e-20), 1.0);
+}
+
 // A rough lobe leans from the mirror direction towards the normal. Lagarde and de Rousiers, "Moving Frostbite to
 // Physically Based Rendering", 2014.
-vec3 reflection_of(vec3 position, vec3 face_normal, vec3 normal, vec3 to_eye, float roughness)
+vec3 reflection_of(vec3 position, vec3 face_normal, vec3 normal, vec3 to_eye, float roughness, vec3 openness)
 {
     float smoothness = 1 - square(roughness);
     vec3 direction = mix(normal, reflect(-to_eye, normal), smoothness * (sqrt(smoothness) + square(roughness)));
     if (!HAS(FEATURE_PROBES)) return ambient_radiance(direction, roughness);
     vec4 local = probe_radiance(position, face_normal, direction, roughness);
-    return local.a > 0 ? local.rgb + local.a * ambient_radiance(direction, roughness) : local.rgb;
+    return local.a > 0 ? local.rgb + local.a * openness * ambient_radiance(direction, roughness) : local.rgb;
 }
 
 // Stretches reflections across the grain, as KHR_materials_anisotropy suggests.
@@ -67,9 +75,10 @@ vec3 reflecting_normal(ochre_surface surface, vec3 to_eye)
 vec3 reflect_ambient(ochre_surface surface, bsdf_terms bsdf, vec3 position)
 {
     vec3 irradiance = irradiance_at(position, surface.normal);
+    vec3 openness = openness_of(irradiance, surface.normal);
     vec3 result = bsdf.diffuse * irradiance + bsdf.specular * reflection_of(position, surface.face_normal,
                                                                             reflecting_normal(surface, bsdf.to_eye),
-                                                                            bsdf.to_eye, surface.roughness);
+                                                                            bsdf.to_eye, surface.roughness, openness);
     if (!has_lobes(surface)) return result * surface.occlusion;
 
     if (surface.diffuse_transmission > 0) result += bsdf.back_diffuse * irradiance_at(position, -surface.normal);
@@ -78,7 +87,7 @@ vec3 reflect_ambient(ochre_surface surface, bsdf_terms bsdf, vec3 position)
         result += bsdf.sheen * bsdf.sheen_albedo * irradiance_at(position, surface.normal + 0.5 * bsdf.to_eye);
     if (surface.clearcoat > 0)
         result += bsdf.coat_albedo * reflection_of(position, surface.face_normal, surface.clearcoat_normal, bsdf.to_eye,
-                                                   surface.clearcoat_roughness);
+                                                   surface.clearcoat_roughness, openness);
     return result * surface.occlusion;
 }
 

@@ -66,21 +66,26 @@ vec3 sun_disc(vec3 direction, float pixel_angle)
            saturate(0.5 + (shown - distance(direction, frame.sky.to_sun)) / pixel_angle);
 }
 
-vec3 backdrop(view seen, vec2 pixel)
+// `eye` is from the first camera's origin.
+vec3 backdrop_towards(vec3 eye, vec3 direction, float pixel_angle, bool shows_sun)
 {
-    vec3 sight = ray_through(seen, pixel).direction;
-    vec3 direction = normalize(sight);
-    float pixel_angle = has_flag(seen.flags, VIEW_ORTHOGRAPHIC) ? 0 : seen.pixel_size / length(sight);
     if (frame.sky.is_set == 0) return panorama_towards(frame.ambient, direction, pixel_angle);
 
-    scattering sky = sky_towards(seen.offset, direction, pixel_angle);
+    scattering sky = sky_towards(eye, direction, pixel_angle);
     vec3 beyond = panorama_towards(frame.sky.space, direction, pixel_angle);
     // All of an orthographic view looks one way, and a star would fill it.
     if (pixel_angle == 0) return seen_through(sky, beyond);
     const float SKY_THAT_HIDES_STARS = 0.06;
     float stars = frame.sky.stars - largest(sky.light) / SKY_THAT_HIDES_STARS;
     if (stars > 0) beyond += stars * stars_towards(direction, pixel_angle);
-    return seen_through(sky, beyond + sun_disc(direction, pixel_angle));
+    return seen_through(sky, shows_sun ? beyond + sun_disc(direction, pixel_angle) : beyond);
+}
+
+vec3 backdrop(view seen, vec2 pixel)
+{
+    vec3 sight = ray_through(seen, pixel).direction;
+    float pixel_angle = has_flag(seen.flags, VIEW_ORTHOGRAPHIC) ? 0 : seen.pixel_size / length(sight);
+    return backdrop_towards(seen.offset, normalize(sight), pixel_angle, true);
 }
 
 #endif

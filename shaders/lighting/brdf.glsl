@@ -115,13 +115,18 @@ mat3 grain_frame(ochre_surface surface)
     return mat3(cross(across, surface.normal), across, surface.normal);
 }
 
+vec2 grain_alphas(ochre_surface surface, float alpha)
+{
+    return vec2(mix(alpha, 1, has_lobes(surface) ? square(surface.anisotropy) : 0), alpha);
+}
+
 float specular_lobe(ochre_surface surface, bsdf_terms bsdf, vec3 halfway, vec3 to_light, float n_dot_l)
 {
     if (!has_lobes(surface) || surface.anisotropy == 0)
         return ggx_lobe(dot(surface.normal, halfway), bsdf.n_dot_v, n_dot_l, bsdf.alpha);
     mat3 grain = grain_frame(surface);
     return anisotropic_lobe(halfway * grain, vec3((bsdf.to_eye * grain).xy, bsdf.n_dot_v), to_light * grain,
-                            vec2(mix(bsdf.alpha, 1, square(surface.anisotropy)), bsdf.alpha));
+                            grain_alphas(surface, bsdf.alpha));
 }
 
 // Whether a light in this direction can show on the surface at all.
@@ -131,12 +136,17 @@ bool catches_light(ochre_surface surface, vec3 to_light)
            (has_lobes(surface) && (surface.diffuse_transmission > 0 || surface.clearcoat > 0));
 }
 
+vec3 halfway_between(vec3 to_light, vec3 to_eye)
+{
+    vec3 sum = to_light + to_eye;
+    return sum * inversesqrt(max(dot(sum, sum), 1e-12));
+}
+
 // The radiance towards the eye for each unit of illuminance from one direction.
 vec3 reflect_light(ochre_surface surface, bsdf_terms bsdf, vec3 to_light)
 {
     float n_dot_l = dot(surface.normal, to_light);
-    vec3 sum = to_light + bsdf.to_eye;
-    vec3 halfway = sum * inversesqrt(max(dot(sum, sum), 1e-12));
+    vec3 halfway = halfway_between(to_light, bsdf.to_eye);
     float fresnel = fresnel_weight(dot(halfway, bsdf.to_eye));
     vec3 result = vec3(0);
     if (n_dot_l > 0) {

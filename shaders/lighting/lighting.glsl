@@ -36,7 +36,7 @@ void shadow_receiver(ochre_surface surface, vec3 to_light, inout vec3 position, 
     normal = surface.face_normal;
     float cosine = dot(surface.normal, to_light);
     if (!has_lobes(surface) || surface.diffuse_transmission == 0 || cosine > 0) {
-        position += normal * surface.bulge * smoothstep(0.0, 1.0, 2 - cosine / TERMINATOR_COSINE);
+        position += normal * surface.bulge * terminator_share(cosine);
         return;
     }
     position += to_light * surface.thickness;

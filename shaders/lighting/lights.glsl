@@ -36,6 +36,13 @@ incident_light local_incidence(local_light light, ochre_surface surface, vec3 po
     return incident_light(to_light, light.color, falloff, vec3(1));
 }
 
+// How much of its bulge a point rises by, towards a light at this cosine: all where it grazes, and none at twice that.
+float terminator_share(float cosine)
+{
+    const float GRAZING_COSINE = 0.3;
+    return smoothstep(0.0, 1.0, 2 - cosine / GRAZING_COSINE);
+}
+
 vec3 reflect_incident(ochre_surface surface, bsdf_terms bsdf, incident_light light, float visibility)
 {
     return light.falloff * visibility * light.color * light.through_air * reflect_light(surface, bsdf, light.to_light);

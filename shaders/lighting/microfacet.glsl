@@ -27,12 +27,17 @@ float ggx_lobe(float n_dot_h, float n_dot_v, float n_dot_l, float alpha)
 }
 
 // The directions are in the frame of the grain, with Z the normal.
-float anisotropic_lobe(vec3 halfway, vec3 to_eye, vec3 to_light, vec2 alpha)
+float anisotropic_distribution(vec3 halfway, vec2 alpha)
 {
     vec3 stretched = vec3(halfway.xy / alpha, halfway.z);
-    float distribution = 1 / (PI * alpha.x * alpha.y * square(dot(stretched, stretched)));
+    return 1 / (PI * alpha.x * alpha.y * square(dot(stretched, stretched)));
+}
+
+float anisotropic_lobe(vec3 halfway, vec3 to_eye, vec3 to_light, vec2 alpha)
+{
     vec3 scale = vec3(alpha, 1);
-    return distribution * 0.5 / (to_light.z * length(to_eye * scale) + to_eye.z * length(to_light * scale));
+    return anisotropic_distribution(halfway, alpha) * 0.5 /
+           (to_light.z * length(to_eye * scale) + to_eye.z * length(to_light * scale));
 }
 
 // How far Fresnel reflectance has gone from its value face on to its value at the horizon (Schlick, 1994).
@@ -80,6 +85,14 @@ vec3 direction_from(float cosine, float turn)
 vec3 ggx_sample(vec2 random, float alpha)
 {
     return direction_from(sqrt((1 - random.x) / (1 + (alpha * alpha - 1) * random.x)), random.y);
+}
+
+// Among the facets that the eye sees. Dupuy and Benyoub, "Sampling Visible GGX Normals with Spherical Caps", 2023.
+vec3 visible_facet(vec2 random, vec3 to_eye, vec2 alpha)
+{
+    vec3 stretch = vec3(alpha, 1);
+    vec3 stretched = normalize(to_eye * stretch);
+    return normalize((direction_from(mix(1, -stretched.z, random.x), random.y) + stretched) * stretch);
 }
 
 #endif

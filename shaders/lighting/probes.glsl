@@ -68,9 +68,8 @@ vec4 grid_run(grid_record grid, vec3 cell, uint run)
                sample_level(grid.texels, SAMPLER_CLAMP, vec3(place, ceil(cell.y)), 0), fract(cell.y));
 }
 
-// In cells: how far a surface counts as standing off itself, and how wide the step at a wall is.
+// In cells: how far a surface counts as standing off itself.
 const float WALL_LIFT = 0.04;
-const float WALL_WIDTH = 0.04;
 
 // For each axis, a blend of the four edges along it: how much of a wall they cross, and where.
 void find_walls(grid_record grid, vec3 low, vec3 cell, out vec3 shares, out vec3 places)

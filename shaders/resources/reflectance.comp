@@ -10,14 +10,6 @@ ARGS(reflectance_args);
 
 const uint SAMPLES = 512;
 
-// Among the facets that the eye sees. Dupuy and Benyoub, "Sampling Visible GGX Normals with Spherical Caps", 2023.
-vec3 visible_facet(vec2 random, vec3 to_eye, float alpha)
-{
-    vec3 stretch = vec3(alpha, alpha, 1);
-    vec3 stretched = normalize(to_eye * stretch);
-    return normalize((direction_from(mix(1, -stretched.z, random.x), random.y) + stretched) * stretch);
-}
-
 void main()
 {
     vec2 place = vec2(gl_GlobalInvocationID.xy) / (REFLECTANCE_TABLE_SIDE - 1);
@@ -28,7 +20,7 @@ void main()
     vec3 sum = vec3(0);
     for (uint i = 0; i < SAMPLES; i++) {
         vec2 random = hammersley(i, SAMPLES);
-        vec3 halfway = visible_facet(random, to_eye, alpha);
+        vec3 halfway = visible_facet(random, to_eye, vec2(alpha));
         float n_dot_l = reflect(-to_eye, halfway).z;
         float fresnel = fresnel_weight(dot(halfway, to_eye));
         if (n_dot_l > 0)

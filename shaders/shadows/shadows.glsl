@@ -9,9 +9,6 @@ const float NORMAL_OFFSET_TEXELS = 0.75;
 const float DEPTH_BIAS_TEXELS = 0.5;
 const float MIN_LIGHT_COSINE = 0.01;
 
-// Light grazes a surface below this cosine, and no longer does at twice it.
-const float TERMINATOR_COSINE = 0.3;
-
 // The outer part of a cascade, in which it gives way to the next.
 const float CASCADE_BLEND = 0.1;
 

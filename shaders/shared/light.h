@@ -49,7 +49,7 @@ STRUCT(directional_light)
     uint first_cascade;
     uint cascade_count;
     uint whole_cascades; /* a bit for each that is VIEW_ALL_CASTERS */
-    uint padding;
+    float radius;        /* an angle */
 };
 
 /* Above these flags, a light's `shape` has its shadow's lightness in a byte, and then its first map. */

@@ -77,7 +77,7 @@ STRUCT(mesh_record)
     READER(uvec2) colors;  /* halves */
     READER(vec2) uvs;      /* the sets that it has, one after another */
     float pose_scale;      /* how much larger its skeleton makes it */
-    uint padding;
+    uint ray_mesh;         /* its place among the resources' ray meshes */
     READER(mesh_vertex) previous_vertices;
     READER(detail_level) details;
 };

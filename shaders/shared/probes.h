@@ -34,6 +34,9 @@ CONSTANT(GRID_SHARED_RUN, 6);
 CONSTANT(GRID_WALL_RUN, 7);
 CONSTANT(GRID_RUNS, 9);
 
+/* In cells: how wide the step in light at a wall is. */
+#define WALL_WIDTH 0.004f
+
 STRUCT(grid_record)
 {
     vec3 origin;
@@ -62,14 +65,12 @@ CONSTANT(HARMONICS_GROUP_SIZE, 64);
 STRUCT(cell_sight)
 {
     vec3 sums[HARMONIC_COUNT];
-    vec2 distances[6]; /* for each face: straight ahead, and the furthest in its middle half */
 };
 DECLARE_POINTER(cell_sight, 4);
 
 STRUCT(bake_args)
 {
     POINTER(cell_sight) sights; /* from the first cell's */
-    READER(uvec2) visibility;
     uint light;
     uint side;
     uint first_layer; /* of the probe */

@@ -5,6 +5,7 @@
 #include "light.h"
 #include "material.h"
 #include "probes.h"
+#include "ray_tree.h"
 #include "screen.h"
 #include "sky.h"
 
@@ -211,6 +212,7 @@ STRUCT(frame_constants)
     POINTER(uint) light_masks; /* for each camera, its tiles and then its slices */
 
     fragment_blocks blocks;
+    ray_scene rays;
 
     uvec2 picture_size; /* the cameras' own, unless they show one tile of it */
     uvec2 tile_corner;

@@ -4,8 +4,8 @@
 #include "lib/prelude.glsl"
 #include "shared/marks.h"
 
+#include "surface/decal.glsl"
 #include "surface/gbuffer.glsl"
-#include "surface/material.glsl"
 
 layout(local_size_x = TILE_SIDE, local_size_y = TILE_SIDE) in;
 ARGS(decals_args);
@@ -14,10 +14,6 @@ const uint THREADS = TILE_SIDE * TILE_SIDE;
 const uint ROUND_WORDS = 32;
 const uint SMALLEST_SUBGROUP = 4;
 const float FAR = 1e30;
-
-// The cosines to the decal's axis between which it fades in.
-const float FADE_START = 0.1;
-const float FADE_END = 0.4;
 
 shared vec3 lows[THREADS / SMALLEST_SUBGROUP];
 shared vec3 highs[THREADS / SMALLEST_SUBGROUP];
@@ -39,58 +35,20 @@ void widen_bounds(inout vec3 low, inout vec3 high)
     }
 }
 
-// Transposed: an offset times this is in the box.
-mat3 box_axes(uint index)
-{
-    return mat3(args.decals.at[index].rows[0].xyz, args.decals.at[index].rows[1].xyz,
-                args.decals.at[index].rows[2].xyz);
-}
-
 bool touches(uint index, vec3 origin, vec3 middle, vec3 extent)
 {
     vec3 offset = middle - (args.decals.at[index].center - origin);
     if (length(max(abs(offset) - extent, 0.0)) > args.decals.at[index].radius) return false;
-    mat3 axes = box_axes(index);
+    mat3 axes = box_axes(READ_ELEMENT(decal, args.decals, index));
     return largest(abs(offset * axes) - extent * mat3(abs(axes[0]), abs(axes[1]), abs(axes[2]))) <= 0.501;
 }
 
-ochre_point project_point(uint index, view seen, ray sight, float distance, ochre_surface surface, vec3 normal,
-                          vec3 in_box)
+mat2x3 pixel_footprint(view seen, ray sight, float distance, vec3 face_normal)
 {
-    mat3 axes = box_axes(index);
-    float slope = min(dot(sight.direction, surface.face_normal), -1e-6);
+    float slope = min(dot(sight.direction, face_normal), -1e-6);
     float spacing = has_flag(seen.flags, VIEW_ORTHOGRAPHIC) ? 1 : distance;
-    mat3 onto_face = (mat3(1) - outerProduct(sight.direction / slope, surface.face_normal)) * spacing;
-    ochre_point point;
-    point.uv = point.uv1 = in_box.xz + 0.5;
-    point.uv_dx = point.uv1_dx = (onto_face * seen.step_x * axes).xz;
-    point.uv_dy = point.uv1_dy = (onto_face * seen.step_y * axes).xz;
-    point.normal = normal;
-    point.tangent = normalize_or(axes[0] - normal * dot(normal, axes[0]), vec3(0));
-    point.bitangent = normalize_or(normal * dot(normal, axes[2]) - axes[2], vec3(0));
-    return point;
-}
-
-// Returns whether it left any paint. An unlit surface keeps its colour in its emission.
-bool paint(uint index, ochre_point point, inout ochre_surface surface)
-{
-    uint material = args.decals.at[index].material;
-    vec4 color = MATERIAL.base_color * args.decals.at[index].tint * sample_map(material, MAP_BASE_COLOR, point);
-    if (has_flag(MATERIAL.flags, MATERIAL_CUTOUT)) color.a = step(MATERIAL.alpha_cutoff, color.a);
-    float cover = saturate(color.a) * smoothstep(FADE_START, FADE_END, dot(point.normal, args.decals.at[index].up));
-    if (cover == 0) return false;
-
-    bool unlit = surface.unlit || has_flag(MATERIAL.flags, MATERIAL_UNLIT);
-    vec3 emissive = MATERIAL.emissive * sample_map(material, MAP_EMISSIVE, point).rgb;
-    vec4 metallic_roughness = sample_map(material, MAP_METALLIC_ROUGHNESS, point);
-    surface.base_color = mix(surface.base_color, unlit ? vec3(0) : color.rgb, cover);
-    surface.emissive = mix(surface.emissive, unlit ? emissive + color.rgb : emissive, cover);
-    surface.metallic = mix(surface.metallic, MATERIAL.metallic * metallic_roughness.b, cover);
-    float roughness = MATERIAL.roughness * metallic_roughness.g;
-    vec3 normal = mapped_normal(material, MAP_NORMAL, MATERIAL.normal_scale, point, roughness);
-    surface.roughness = mix(surface.roughness, roughness, cover);
-    surface.normal = normalize_or(mix(surface.normal, normal, cover), normal);
-    return true;
+    mat3 onto_face = (mat3(1) - outerProduct(sight.direction / slope, face_normal)) * spacing;
+    return mat2x3(onto_face * seen.step_x, onto_face * seen.step_y);
 }
 
 // The rest of the surface is loaded again, so that it holds no registers while decals are painted.
@@ -133,14 +91,16 @@ void main()
         for (uint word = 0; depth > 0 && 32 * word < count; word++) {
             for (uint bits = touching[word]; bits != 0; bits &= bits - 1) {
                 uint index = min(first + 32 * word + findLSB(bits), args.count - 1);
-                vec3 in_box = (position - (args.decals.at[index].center - seen.origin)) * box_axes(index);
+                vec3 in_box = (position - (args.decals.at[index].center - seen.origin)) *
+                              box_axes(READ_ELEMENT(decal, args.decals, index));
                 if (largest(abs(in_box)) > 0.5) continue;
                 if (bare_normal == vec3(0)) {
                     surface = load_surface(args.source, pixel);
                     bare_normal = surface.normal;
                 }
-                if (paint(index, project_point(index, seen, sight, distance, surface, bare_normal, in_box), surface))
-                    painted = true;
+                decal_reader one = READ_ELEMENT(decal, args.decals, index);
+                mat2x3 steps = pixel_footprint(seen, sight, distance, surface.face_normal);
+                if (paint(one, decal_point(one, steps, bare_normal, in_box), surface)) painted = true;
             }
         }
         barrier();

@@ -17,13 +17,12 @@ struct triangle {
     mat3x4 colors;
 };
 
-triangle load_triangle(placed_meshlet placed, uint number)
+triangle load_corners(placed_meshlet placed, uvec3 indices)
 {
     triangle loaded;
-    uint corners = placed.draw.triangles.at[number];
     vec3 spreads[3];
     for_unrolled (uint i = 0; i < 3; i++) {
-        uint index = vertex_index(placed.draw, byte_of(corners, i));
+        uint index = indices[i];
         ochre_vertex vertex = fetch_vertex(placed, index);
         loaded.indices[i] = index;
         loaded.mesh_positions[i] = vertex.position;
@@ -46,6 +45,15 @@ triangle load_triangle(placed_meshlet placed, uint number)
     loaded.gradients[1] = cross(wound, loaded.edges[0]) * inverse_area;
     loaded.normal = has_flag(placed.draw.shape, DRAW_MIRRORED) ? -wound : wound;
     return loaded;
+}
+
+triangle load_triangle(placed_meshlet placed, uint number)
+{
+    uint corners = placed.draw.triangles.at[number];
+    uvec3 indices;
+    for_unrolled (uint i = 0; i < 3; i++)
+        indices[i] = vertex_index(placed.draw, byte_of(corners, i));
+    return load_corners(placed, indices);
 }
 
 float mean_scale(placed_meshlet placed)

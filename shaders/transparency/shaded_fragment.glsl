@@ -3,7 +3,7 @@
 #define SHADED_FRAGMENT_GLSL
 
 #include "lighting/lighting.glsl"
-#include "overlay/glyphs.glsl"
+#include "surface/glyph_coverage.glsl"
 #include "surface/material.glsl"
 
 struct shaded_fragment {
@@ -35,16 +35,6 @@ void refract_through(uint material, ochre_surface surface, ochre_point point, in
     result.dispersion = MATERIAL.dispersion * inverse_ior / 40;
 }
 
-float glyph_coverage(uint id, ochre_point point)
-{
-    meshlet_draw draw = frame.visible.at[id >> MESHLET_TRIANGLE_BITS];
-    draw_extra extra = EXTRA_OF(draw.placement);
-    uint page = frame.materials.at[draw.material].maps[MAP_BASE_COLOR].texture_index;
-    vec2 size = textureSize(textures[nonuniformEXT(page)], 0).xy;
-    footprint seen = footprint(point.uv * size, point.uv_dx * size, point.uv_dy * size);
-    return weighted_for_text(field_coverage(page, extra.region * size.xyxy, seen, extra.growth), extra.tint.rgb);
-}
-
 shaded_fragment shade_fragment(uint id, view seen, ivec3 pixel)
 {
     ochre_point point;
@@ -52,7 +42,8 @@ shaded_fragment shade_fragment(uint id, view seen, ivec3 pixel)
     uint material = visible_material(id);
     uint flags = MATERIAL.flags;
     float alpha = has_flag(flags, MATERIAL_BLEND | MATERIAL_ADDITIVE) ? saturate(surface.alpha) : 1;
-    if (HAS(FEATURE_REGIONS) && has_flag(flags, MATERIAL_GLYPHS)) alpha *= glyph_coverage(id, point);
+    if (HAS(FEATURE_REGIONS) && has_flag(flags, MATERIAL_GLYPHS))
+        alpha *= glyph_coverage(frame.visible.at[id >> MESHLET_TRIANGLE_BITS], point);
 
     shading_point at =
         shading_point(pixel, point.inner_position + seen.offset, dot(point.inner_position, seen.forward), point.to_eye);

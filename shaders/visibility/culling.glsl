@@ -11,6 +11,7 @@
 const uint SCAN_SIZE = CHUNK_SIZE;
 #include "lib/extras.glsl"
 #include "lib/scan.glsl"
+#include "lib/segments.glsl"
 
 // Keeps a caster that is coarser than what the camera sees within the shadow's bias of it.
 const float SHADOW_ERROR_SHARE = 0.5;
@@ -85,19 +86,6 @@ uint unhidden_word(uint round, uint chunk, uint lane)
 bool round_takes(uint round, uint chunk, uint lane)
 {
     return has_flag(frame.unhidden.at[unhidden_word(round, chunk, lane)], 1u << lane % 32);
-}
-
-segment segment_of(uint chunk)
-{
-    uint low = 0;
-    for (uint high = frame.segment_count; high - low > 1;) {
-        uint middle = (low + high) / 2;
-        if (frame.segments.at[middle].first_chunk <= chunk)
-            low = middle;
-        else
-            high = middle;
-    }
-    return frame.segments.at[low];
 }
 
 bool is_drawn_here(uint mesh, uint material)
@@ -182,12 +170,8 @@ candidate examine(uint view_index, uint chunk, uint lane)
     if (placed.extra != 0 && EXTRA_OF(found.placement).range.far != 0 &&
         abs(dissolve_in(view_of(view_index), found.placement)) == 1)
         return found;
-    found.mesh = placed.mesh;
-    found.material = placed.material;
-    while (run.batch_number >= frame.meshes.at[found.mesh].header.replaced_at)
-        found.mesh = frame.meshes.at[found.mesh].header.successor;
-    while (run.batch_number >= frame.materials.at[found.material].header.replaced_at)
-        found.material = frame.materials.at[found.material].header.successor;
+    found.mesh = latest_mesh(run, placed.mesh);
+    found.material = latest_material(run, placed.material);
     if (!is_drawn_here(found.mesh, found.material) ||
         !whole_mesh_in_view(view_index, placed.rows, found.mesh, found.material))
         return found;

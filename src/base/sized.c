@@ -16,17 +16,17 @@
 
 ENDS_WITH(ochre_atmosphere, reserved);
 ENDS_WITH(ochre_billboard, padding);
-ENDS_WITH(ochre_dataset_desc, user);
+ENDS_WITH(ochre_dataset_desc, tracing);
 ENDS_WITH(ochre_emitter_desc, reserved);
 ENDS_WITH(ochre_impostor_desc, padding);
 ENDS_WITH(ochre_jobs, user);
 ENDS_WITH(ochre_material_desc, reserved);
 ENDS_WITH(ochre_shot, lens);
 ENDS_WITH(ochre_sky, atmosphere);
-ENDS_WITH(ochre_studio_desc, exposure);
+ENDS_WITH(ochre_studio_desc, unbiased);
 ENDS_WITH(ochre_studio_scene, draw);
 ENDS_WITH(ochre_terrain_desc, padding);
-ENDS_WITH(ochre_view, render_scale);
+ENDS_WITH(ochre_view, tracing);
 
 void sized_write(void *out, size_t size, const void *whole, size_t whole_size)
 {

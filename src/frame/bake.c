@@ -2,6 +2,7 @@
 
 #include "frame/renderer.h"
 #include "render/views.h"
+#include "scene/tracing.h"
 
 #include <math.h>
 #include <string.h>
@@ -50,20 +51,21 @@ ochre_result bake(ochre_context *gfx, const char *function, ochre_scene_function
     if (!scene) return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the scene function is null", function);
     if (gfx->scene->is_bake)
         return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: a bake's scene function cannot bake", function);
-    return bake_scene(gfx, &gfx->scene->settings, scene, user, draw, job);
+    scene_settings settings = gfx->scene->settings;
+    settings.imaging.light = OCHRE_LIGHT_MODE_TRACED;
+    return bake_scene(gfx, &settings, scene, user, draw, job);
 }
 
-camera_array bake_cameras(uint32_t count, uint32_t side, float focus)
+camera_array bake_cameras(uint32_t count, uint32_t side, uint32_t samples, float focus)
 {
+    const ochre_view view = {
+        .exposure = 1, .show_environment = true, .light = OCHRE_LIGHT_MODE_TRACED, .tracing = {samples, samples}};
     return (camera_array){
         .width = side,
         .height = side,
         .count = count * BAKE_FACES,
         .together = BAKE_FACES,
-        .like = {RENDER_LIGHT,
-                 {.exposure = 1, .lod_error = 1, .show_environment = true},
-                 .focus = focus,
-                 .least_alpha = LEAST_ALPHA_PIXELS * 2 / (float)side},
+        .like = {RENDER_LIGHT, imaging_of(&view), .focus = focus, .least_alpha = LEAST_ALPHA_PIXELS * 2 / (float)side},
     };
 }
 

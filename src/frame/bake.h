@@ -17,7 +17,7 @@ ochre_result bake(ochre_context *gfx, const char *function, ochre_scene_function
                   ochre_result (*draw)(ochre_context *gfx, void *job), void *job);
 
 /* Six cameras for each of `count` places, to which the caller adds the functions. */
-camera_array bake_cameras(uint32_t count, uint32_t side, float focus);
+camera_array bake_cameras(uint32_t count, uint32_t side, uint32_t samples, float focus);
 
 /* The faces are in a cube map's order, and each is its mirror image. */
 view bake_view(const camera_array *cameras, ochre_vec3 place, uint32_t face);

@@ -45,6 +45,7 @@ static ochre_result draw_resolution(ochre_context *gfx, probe_bake *job, uint32_
 {
     uint32_t first = *done;
     float focus = 0;
+    uint32_t samples = 0;
     gpu_image_desc cube = reflections_cube_desc(side);
     for (uint32_t i = 0; i < job->count; i++) {
         probe *probe = pool_get(&gfx->resources.probes, job->handles[i].id);
@@ -53,10 +54,11 @@ static ochre_result draw_resolution(ochre_context *gfx, probe_bake *job, uint32_
         target *target = &job->targets[(*done)++];
         target->probe = probe;
         TRY(gpu_image_create(gfx->gpu, &cube, &target->cube));
+        samples = MAX(samples, probe->desc.samples);
         focus = MAX(focus, probe->desc.radius + ochre_vec3_length(probe->desc.extent));
     }
     job->drawing = &job->targets[first];
-    job->cameras = bake_cameras(*done - first, side, focus);
+    job->cameras = bake_cameras(*done - first, side, samples, focus);
     job->cameras.view_at = view_at;
     job->cameras.take = take_faces;
     job->cameras.user = job;

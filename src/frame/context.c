@@ -42,6 +42,8 @@ static ochre_result start(ochre_context *gfx, const ochre_desc *desc)
 {
     if ((unsigned)desc->raster > OCHRE_RASTER_HARDWARE)
         return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "ochre_create: raster is not an ochre_raster");
+    if ((unsigned)desc->rays > OCHRE_RAYS_HARDWARE)
+        return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "ochre_create: rays is not an ochre_rays");
     if (!gfx->hooks.error_slot) TRY(ochre_error_slot_create(&desc->hooks, &gfx->hooks.error_slot));
     TRY(jobs_provide(&gfx->hooks));
     gfx->renderer = NEW(&gfx->hooks, renderer, 1);
@@ -95,6 +97,8 @@ static void destroy_renderer(ochre_context *gfx, renderer *renderer)
     sky_cache_free(gfx->gpu, &renderer->bake_sky);
     gpu_buffer_release(gfx->gpu, renderer->checkpoint_report);
     light_plan_free(&gfx->hooks, &renderer->lights);
+    census_notes_free(&gfx->hooks, &renderer->notes);
+    hardware_trees_free(gfx->gpu, &renderer->trees);
     memory_free(&gfx->hooks, renderer->queued.items);
     memory_free(&gfx->hooks, renderer);
 }
@@ -114,6 +118,11 @@ void ochre_destroy(ochre_context *gfx)
     ochre_hooks hooks = gfx->hooks;
     memory_free(&hooks, gfx);
     hooks_release(&hooks);
+}
+
+void ochre_set_progress(ochre_context *gfx, ochre_progress_function *function, void *user)
+{
+    gfx->renderer->progress = (progress){function, user, 0, 1};
 }
 
 uint32_t ochre_max_samples(const ochre_context *gfx)

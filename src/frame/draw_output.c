@@ -2,6 +2,7 @@
 #include "frame/renderer.h"
 #include "render/views.h"
 #include "resources/attachment.h"
+#include "scene/tracing.h"
 
 /* A group's working memory is about 50 bytes for each of these. */
 #define GROUP_SAMPLES (1u << 25)
@@ -29,7 +30,8 @@ static bool all_share_shadows(const output *output, uint32_t size)
 
 static uint32_t wanted_samples(const output *output)
 {
-    return MAX(output->desc.samples, output->scene.settings.imaging.samples);
+    const ochre_view *imaging = &output->scene.settings.imaging;
+    return imaging_is_traced(imaging) ? 1 : MAX(output->desc.samples, imaging->samples);
 }
 
 /* `fitting` is how many the working memory would hold. */
@@ -44,7 +46,8 @@ static uint32_t group_size(const ochre_context *gfx, const output *output, uint6
     uint32_t samples = render_samples(gfx->gpu, wanted_samples(output), pixels);
     uint32_t most = (uint32_t)MIN(GROUP_SAMPLES / samples / pixels, fitting);
     uint32_t groups = divide_up(count, render_cameras_at_once(&gfx->resources, &output->scene, samples, most));
-    while (groups < count && !all_share_shadows(output, divide_up(count, groups)))
+    bool has_shadow_maps = !imaging_is_traced(&output->scene.settings.imaging);
+    while (has_shadow_maps && groups < count && !all_share_shadows(output, divide_up(count, groups)))
         groups *= 2;
     return divide_up(count, groups);
 }
@@ -178,12 +181,16 @@ static ochre_result draw_cameras(ochre_context *gfx, output *output, const world
     group->shown = view_at_size(settings, first, (uvec2){settings->width, settings->height});
     group->focus = mean_focus(settings, first, group->count);
     group->attachments.first_layer = first;
+    group->progress = progress_part(renderer->progress, output->views.count - first - group->count, group->count,
+                                    output->views.count);
+    group->is_one_of_many = output->histories.count > 1;
     group->final_report = pending->reports->address + pending->groups.count * sizeof(frame_counters);
 
     const render_history history = {
         .budgets = &output->budgets,
         .shadows = output == &renderer->screen ? &renderer->screen_shadows : &renderer->shared_shadows,
         .sky = &output->sky,
+        .trees = &renderer->trees,
         .choices = &output->choices,
         .occlusion = &output->occlusion,
         .temporal = &output->histories.items[(size_t)first / output->group_size * MAX(output->tiling.count, 1)],
@@ -214,6 +221,7 @@ ochre_result draw_output(ochre_context *gfx, output *output)
         .most_cameras = output->group_size,
         .needs_motion = imaging_needs_motion(&group.imaging) || group.attachments.images[OCHRE_ATTACHMENT_MOTION],
         .timer = renderer->is_profiling ? &renderer->timer : NULL,
+        .notes = imaging_is_traced(&group.imaging) ? &renderer->notes : NULL,
     };
     world world;
     TRY(world_make(&desc, &world));

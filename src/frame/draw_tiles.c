@@ -87,6 +87,7 @@ static ochre_result draw_tile(tiled_job *job, uint32_t index, recording *drawn)
     render_history history = *job->history;
     history.occlusion = NULL;
     history.temporal += index;
+    job->group.progress = progress_part(job->whole->progress, index, 1, tiling->count);
     job->check->must_check = true;
     return draw_group(job->gfx->renderer, job->world, &job->group, &history, job->check, drawn);
 }

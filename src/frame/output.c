@@ -112,8 +112,10 @@ ochre_result output_begin_reading(ochre_context *gfx, const char *function, uint
 
 void output_forget_pictures(output *output)
 {
-    for (uint32_t i = 0; i < output->histories.count; i++)
+    for (uint32_t i = 0; i < output->histories.count; i++) {
         output->histories.items[i].committed.age = 0;
+        output->histories.items[i].paths.committed.samples = 0;
+    }
 }
 
 void output_forget(output *output)

@@ -36,6 +36,7 @@ void pending_add(pending_frame *pending, ochre_target target, const camera_group
     stats->shadow_views += recording->lights.shadows.casters.view_count;
     stats->shadows_refused += recording->lights.shadows.refused;
     stats->shapes_2d += recording->canvas.count;
+    if (recording->paths.sums) stats->traced_samples = recording->paths.next.samples;
     if (group->attachments.first_layer) return;
     stats->billboards += queue->billboards.count;
     stats->particles += queue->particles.count;

@@ -37,6 +37,9 @@ typedef struct renderer {
     shadow_atlas screen_shadows, shared_shadows;
     sky_cache bake_sky;
     light_plan lights;
+    census_notes notes;
+    hardware_trees trees;
+    progress progress;
     gpu_buffer *checkpoint_report;
 
     pending_frame pending[GPU_FRAMES_IN_FLIGHT];

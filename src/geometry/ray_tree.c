@@ -1,16 +1,13 @@
-/* Built by binned surface area, after Wald, "On fast Construction of SAH-based Bounding Volume Hierarchies" (2007). */
 #include "geometry/ray_tree.h"
 
 #include "base/memory.h"
+#include "base/report.h"
 #include "geometry/triangle.h"
 
 #include <float.h>
 
 enum {
-    BIN_COUNT = 16,
-    LEAF_TRIANGLES = 4,
-    AREA_SPLIT_DEPTH = 40, /* below it, nodes are halved by count, which bounds the depth whatever the input */
-    MAX_DEPTH = AREA_SPLIT_DEPTH + 32,
+    PICKED_LEAF_TRIANGLES = 4
 };
 
 static inline float along(ochre_vec3 v, int axis)
@@ -25,112 +22,6 @@ static int largest_axis(ochre_vec3 v)
     return fabsf(v.y) >= fabsf(v.z) ? 1 : 2;
 }
 
-typedef struct boxed_triangle {
-    ochre_box bounds;
-    uint32_t triangle;
-} boxed_triangle;
-
-typedef struct bin {
-    ochre_box bounds;
-    uint32_t count;
-} bin;
-
-typedef struct binning {
-    int axis;
-    float start, bins_per_unit;
-} binning;
-
-static inline ochre_vec3 center_of(const boxed_triangle *item)
-{
-    return ochre_vec3_lerp(item->bounds.min, item->bounds.max, 0.5f);
-}
-
-static inline int bin_of(const binning *binning, const boxed_triangle *item)
-{
-    float place = (along(center_of(item), binning->axis) - binning->start) * binning->bins_per_unit;
-    return place < BIN_COUNT ? (int)place : BIN_COUNT - 1;
-}
-
-/* Adds a bin to a side of a split, and returns that side's cost. */
-static double grow_side(bin *side, const bin *added)
-{
-    *side = (bin){ochre_box_union(side->bounds, added->bounds), side->count + added->count};
-    ochre_vec3 size = ochre_box_size(side->bounds);
-    return side->count * ((double)size.x * size.y + (double)size.y * size.z + (double)size.z * size.x);
-}
-
-/* The last bin on the left of the cheapest split. */
-static int cheapest_split(const bin bins[BIN_COUNT])
-{
-    double right_costs[BIN_COUNT];
-    bin right = {ochre_box_empty()};
-    for (int i = BIN_COUNT - 1; i > 0; i--)
-        right_costs[i] = grow_side(&right, &bins[i]);
-
-    bin left = {ochre_box_empty()};
-    double least = INFINITY;
-    int best = 0;
-    for (int i = 0; i < BIN_COUNT - 1; i++) {
-        double cost = grow_side(&left, &bins[i]) + right_costs[i + 1];
-        if (cost >= least) continue;
-        least = cost;
-        best = i;
-    }
-    return best;
-}
-
-/* Reorders the items into two groups, neither empty, and returns the size of the first. */
-static uint32_t partition(boxed_triangle *items, uint32_t count)
-{
-    ochre_box centers = ochre_box_empty();
-    for (uint32_t i = 0; i < count; i++)
-        centers = ochre_box_add_point(centers, center_of(&items[i]));
-    ochre_vec3 spread = ochre_box_size(centers);
-    int axis = largest_axis(spread);
-    binning binning = {axis, along(centers.min, axis), BIN_COUNT / along(spread, axis)};
-
-    bin bins[BIN_COUNT];
-    for (int i = 0; i < BIN_COUNT; i++)
-        bins[i] = (bin){ochre_box_empty()};
-    for (uint32_t i = 0; i < count; i++) {
-        bin *chosen = &bins[bin_of(&binning, &items[i])];
-        *chosen = (bin){ochre_box_union(chosen->bounds, items[i].bounds), chosen->count + 1};
-    }
-
-    int split = cheapest_split(bins);
-    uint32_t left_count = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        if (bin_of(&binning, &items[i]) > split) continue;
-        boxed_triangle moved = items[i];
-        items[i] = items[left_count];
-        items[left_count++] = moved;
-    }
-    return left_count > 0 && left_count < count ? left_count : count / 2;
-}
-
-/* Returns the number of nodes, whose bounds are not yet set. Children come after their parent. */
-static uint32_t split_nodes(ray_node *nodes, boxed_triangle *items, uint32_t count)
-{
-    struct pending {
-        uint32_t node, depth;
-    } stack[MAX_DEPTH + 1] = {{0}};
-    nodes[0] = (ray_node){.count = count};
-    uint32_t node_count = 1;
-    for (uint32_t height = 1; height > 0;) {
-        struct pending next = stack[--height];
-        ray_node *node = &nodes[next.node];
-        if (node->count <= LEAF_TRIANGLES) continue;
-        uint32_t left = next.depth < AREA_SPLIT_DEPTH ? partition(items + node->first, node->count) : node->count / 2;
-        nodes[node_count] = (ray_node){.first = node->first, .count = left};
-        nodes[node_count + 1] = (ray_node){.first = node->first + left, .count = node->count - left};
-        *node = (ray_node){.first = node_count};
-        stack[height++] = (struct pending){node_count + 1, next.depth + 1};
-        stack[height++] = (struct pending){node_count, next.depth + 1};
-        node_count += 2;
-    }
-    return node_count;
-}
-
 static inline ochre_box triangle_bounds(const ochre_geometry *geometry, uint32_t triangle)
 {
     triangle_points points = triangle_of(geometry, triangle);
@@ -138,14 +29,19 @@ static inline ochre_box triangle_bounds(const ochre_geometry *geometry, uint32_t
     return ochre_box_add_point(ochre_box_add_point(bounds, points.at[1]), points.at[2]);
 }
 
+static inline bool is_leaf(const box_node *node)
+{
+    return node->count <= PICKED_LEAF_TRIANGLES;
+}
+
 void ray_tree_refit(ray_tree *tree, const ochre_geometry *geometry)
 {
-    ray_node *nodes = tree->nodes;
+    box_node *nodes = tree->nodes;
     for (uint32_t i = tree->node_count; i-- > 0;) {
-        ray_node *node = &nodes[i];
-        node->bounds =
-            node->count ? ochre_box_empty() : ochre_box_union(nodes[node->first].bounds, nodes[node->first + 1].bounds);
-        for (uint32_t item = 0; item < node->count; item++)
+        box_node *node = &nodes[i];
+        node->bounds = is_leaf(node) ? ochre_box_empty()
+                                     : ochre_box_union(nodes[node->first].bounds, nodes[node->first + 1].bounds);
+        for (uint32_t item = 0; is_leaf(node) && item < node->count; item++)
             node->bounds =
                 ochre_box_union(node->bounds, triangle_bounds(geometry, tree->triangles[node->first + item]));
     }
@@ -157,22 +53,22 @@ ochre_result ray_tree_build(const ochre_hooks *hooks, const ochre_geometry *geom
     uint32_t count = geometry->topology == OCHRE_TRIANGLES ? geometry_corner_count(geometry) / 3 : 0;
     if (count == 0) return OCHRE_OK;
 
-    boxed_triangle *items = NEW(hooks, boxed_triangle, count);
-    ray_node *nodes = items ? memory_resize(hooks, NULL, 2 * (size_t)count, sizeof *nodes) : NULL;
+    if (count > BOX_TREE_MAX_ITEMS)
+        return FAIL(hooks, OCHRE_ERROR_LIMIT, "a ray cannot pick among more than %d triangles", BOX_TREE_MAX_ITEMS);
+
+    numbered_box *items = NEW(hooks, numbered_box, count);
+    box_node *nodes = items ? memory_resize(hooks, NULL, box_tree_room(count), sizeof *nodes) : NULL;
     out->triangles = nodes ? NEW(hooks, uint32_t, count) : NULL;
     if (out->triangles) {
         for (uint32_t i = 0; i < count; i++)
-            items[i] = (boxed_triangle){triangle_bounds(geometry, i), i};
-        out->node_count = split_nodes(nodes, items, count);
+            items[i] = number_box(widen_box(triangle_bounds(geometry, i)), i);
+        out->node_count = box_tree_build(hooks, &(box_tree){items, count, PICKED_LEAF_TRIANGLES, nodes});
         for (uint32_t i = 0; i < count; i++)
-            out->triangles[i] = items[i].triangle;
+            out->triangles[i] = box_number(&items[i]);
         out->nodes = memory_resize(hooks, nodes, out->node_count, sizeof *nodes);
     }
     memory_free(hooks, items);
-    if (out->nodes) {
-        ray_tree_refit(out, geometry);
-        return OCHRE_OK;
-    }
+    if (out->nodes) return OCHRE_OK;
     memory_free(hooks, nodes);
     ray_tree_free(hooks, out);
     return OCHRE_ERROR_MEMORY;
@@ -255,15 +151,15 @@ static void walk(const ray_tree *tree, const ochre_geometry *geometry, ray_searc
     struct pending {
         uint32_t node;
         float distance;
-    } stack[MAX_DEPTH + 1];
+    } stack[BOX_TREE_MAX_DEPTH + 1];
     stack[0] = (struct pending){0, distance_to_box(search, &tree->nodes[0].bounds)};
     for (uint32_t height = 1; height > 0;) {
         struct pending next = stack[--height];
         if (next.distance >= search->distance) continue;
-        const ray_node *node = &tree->nodes[next.node];
-        for (uint32_t i = 0; i < node->count; i++)
+        const box_node *node = &tree->nodes[next.node];
+        for (uint32_t i = 0; is_leaf(node) && i < node->count; i++)
             try_triangle(search, geometry, tree->triangles[node->first + i]);
-        if (node->count) continue;
+        if (is_leaf(node)) continue;
 
         struct pending left = {node->first, distance_to_box(search, &tree->nodes[node->first].bounds)};
         struct pending right = {node->first + 1, distance_to_box(search, &tree->nodes[node->first + 1].bounds)};

@@ -1,16 +1,12 @@
 /* A tree of boxes over a geometry's triangles, for picking. */
 #pragma once
 
+#include "geometry/box_tree.h"
+
 #include <ochre/geometry.h>
 
-typedef struct ray_node {
-    ochre_box bounds;
-    uint32_t first; /* a leaf's first place in `triangles`; otherwise the first of two adjacent children */
-    uint32_t count; /* a leaf's triangles; otherwise zero */
-} ray_node;
-
 typedef struct ray_tree {
-    ray_node *nodes; /* the root is first; null when there is nothing to hit */
+    box_node *nodes; /* the root is first; null when there is nothing to hit */
     uint32_t *triangles;
     uint32_t node_count;
 } ray_tree;

@@ -188,7 +188,7 @@ static void record_divided(gpu *gpu, const gpu_pipeline_key *key, gpu_extent gro
                            size_t size)
 {
     uint64_t column_steps = MAX(steps / MAX((uint64_t)groups.layers * groups.width, 1), 1);
-    uint64_t columns_a_part = gpu->physical.steps_a_part / column_steps;
+    uint64_t columns_a_part = gpu->physical.traits.steps_a_part / column_steps;
     uint32_t width = (uint32_t)CLAMP(columns_a_part, 1, groups.width);
     uint32_t layers = (uint32_t)CLAMP(columns_a_part / MAX(groups.width, 1), 1, groups.layers);
 

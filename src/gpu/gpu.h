@@ -27,6 +27,7 @@ typedef struct gpu_traits {
     bool block_compression;
     bool wants_optimised_code; /* its driver is slow to compile any other */
     bool few_registers;        /* FEW_REGISTERS in shaders */
+    uint64_t steps_a_part;     /* that one submission may take: see gpu_expect */
     uint32_t max_image_side;
     uint32_t max_layers;
     uint32_t sample_counts; /* the sum of the counts that the hardware rasteriser can take */
@@ -274,9 +275,34 @@ gpu_counts gpu_take_counts(gpu *gpu);
 /* Releases every pipeline made from this code, which may then be freed. */
 void gpu_forget_code(gpu *gpu, const gpu_code *code);
 
+/* Whether the open attempt is leaving work out. */
+bool gpu_attempt_is_lost(const gpu *gpu);
+
 /* Timer `index` marks the end of all commands before it. Read them once their submission has finished. */
 void gpu_timer_mark(gpu *gpu, uint32_t index);
 void gpu_timer_read(gpu *gpu, uint32_t first, uint32_t count, double *milliseconds);
+
+/* The driver's trees, for a device whose rays are OCHRE_RAYS_HARDWARE */
+
+typedef struct gpu_tree {
+    gpu_object object;
+    gpu_buffer *buffer;
+    gpu_address address;
+    VkAccelerationStructureKHR handle;
+} gpu_tree;
+
+typedef struct gpu_tree_desc {
+    gpu_address items; /* triangles, each corner of which starts a row of 16 bytes; or instances */
+    uint32_t count;
+    bool has_instances;
+    bool is_brief; /* it serves one frame, so it is to be built quickly */
+    bool is_later; /* only its address is wanted yet */
+} gpu_tree_desc;
+
+/* Builds one after all commands so far, in `*tree` if that has room. It fails the command stream as scratch memory
+ * does, and then returns zero for the address. */
+gpu_address gpu_tree_build(gpu *gpu, const gpu_tree_desc *desc, gpu_tree **tree);
+void gpu_tree_release(gpu *gpu, gpu_tree *tree);
 
 /* Outputs */
 

@@ -25,11 +25,15 @@ enum {
 
 #define GPU_STAGES (VK_SHADER_STAGE_COMPUTE_BIT | VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT)
 
+/* An extension's. */
+#define DEVICE_FUNCTION(gpu, name) ((PFN_##name)vkGetDeviceProcAddr((gpu)->device, #name))
+
 typedef enum gpu_work {
     WORK_NONE,
     WORK_COMPUTE,
     WORK_GRAPHICS,
     WORK_TRANSFER,
+    WORK_TREES,
 } gpu_work;
 
 /* What one submission owns. A long one reaches the driver in parts, each a command buffer of its own. */
@@ -129,6 +133,9 @@ typedef enum gpu_extension {
     GPU_RECONVERGENCE,
     GPU_STATISTICS,
     GPU_MEMORY_BUDGET,
+    GPU_DEFERRED_OPERATIONS, /* these three go together */
+    GPU_RAY_TREES,
+    GPU_RAY_QUERY,
     GPU_EXTENSION_COUNT,
 } gpu_extension;
 
@@ -141,7 +148,7 @@ typedef struct gpu_candidate {
     uint32_t timestamp_bits;
     uint64_t largest_allocation; /* bytes */
     uint8_t uuid[VK_UUID_SIZE];
-    uint64_t steps_a_part;  /* of a submission */
+
     uint32_t subgroup_size; /* to require of kernels; zero: the driver chooses */
     bool anisotropy;
     bool extensions[GPU_EXTENSION_COUNT];

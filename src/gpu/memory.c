@@ -1,8 +1,8 @@
 /* Buffers and images, cut from a few large blocks, and destroyed once the GPU is done with them. */
 #include "gpu/internal.h"
 
-/* A cache line on the GPUs that we know. */
-#define BUFFER_ALIGNMENT 128
+/* What a driver's tree for rays needs; and more than a cache line. */
+#define BUFFER_ALIGNMENT 256
 
 /* lavapipe may read one element past the end of a loop. */
 #define BUFFER_SLACK 512
@@ -106,6 +106,9 @@ ochre_result gpu_buffer_create(gpu *gpu, uint64_t size, gpu_memory memory, gpu_b
                  VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT |
                  VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT,
     };
+    if (gpu->physical.extensions[GPU_RAY_TREES])
+        info.usage |= VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_STORAGE_BIT_KHR |
+                      VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_BIT_KHR;
     VmaAllocationCreateInfo placement = {.usage = VMA_MEMORY_USAGE_AUTO_PREFER_DEVICE};
     if (memory != GPU_DEVICE) {
         placement.flags = VMA_ALLOCATION_CREATE_MAPPED_BIT |

@@ -188,6 +188,11 @@ void gpu_begin_attempt(gpu *gpu)
     gpu->attempt.counts_before = gpu->counts;
 }
 
+bool gpu_attempt_is_lost(const gpu *gpu)
+{
+    return gpu->attempt.missing_count != 0;
+}
+
 bool gpu_attempt_skips(gpu *gpu, const gpu_pipeline_key *key)
 {
     gpu_attempt *attempt = &gpu->attempt;

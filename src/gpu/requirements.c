@@ -61,6 +61,9 @@ static const char *const extension_names[GPU_EXTENSION_COUNT] = {
     [GPU_SEMAPHORE_FD] = VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME,
     [GPU_RECONVERGENCE] = VK_KHR_SHADER_MAXIMAL_RECONVERGENCE_EXTENSION_NAME,
     [GPU_STATISTICS] = VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME,
+    [GPU_DEFERRED_OPERATIONS] = VK_KHR_DEFERRED_HOST_OPERATIONS_EXTENSION_NAME,
+    [GPU_RAY_TREES] = VK_KHR_ACCELERATION_STRUCTURE_EXTENSION_NAME,
+    [GPU_RAY_QUERY] = VK_KHR_RAY_QUERY_EXTENSION_NAME,
 };
 
 static VkBool32 *feature_at(ochre_vulkan_needs *needs, size_t index)
@@ -68,9 +71,9 @@ static VkBool32 *feature_at(ochre_vulkan_needs *needs, size_t index)
     return (VkBool32 *)((char *)needs + required_features[index].offset);
 }
 
-static void chain_feature(ochre_vulkan_needs *needs, ochre_vulkan_feature *feature)
+static void chain_feature(ochre_vulkan_needs *needs, void *feature)
 {
-    feature->pNext = needs->core.pNext;
+    memcpy((char *)feature + offsetof(VkBaseOutStructure, pNext), &needs->core.pNext, sizeof needs->core.pNext);
     needs->core.pNext = feature;
 }
 
@@ -82,9 +85,13 @@ static void chain_features(const gpu_candidate *device, ochre_vulkan_needs *need
         .v13 = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES},
         .reconvergence.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MAXIMAL_RECONVERGENCE_FEATURES_KHR,
         .statistics.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR,
+        .ray_trees.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ACCELERATION_STRUCTURE_FEATURES_KHR,
+        .ray_query.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_QUERY_FEATURES_KHR,
     };
     if (device->extensions[GPU_RECONVERGENCE]) chain_feature(needs, &needs->reconvergence);
     if (device->extensions[GPU_STATISTICS]) chain_feature(needs, &needs->statistics);
+    if (device->extensions[GPU_RAY_TREES]) chain_feature(needs, &needs->ray_trees);
+    if (device->extensions[GPU_RAY_QUERY]) chain_feature(needs, &needs->ray_query);
 }
 
 void gpu_describe_needs(const gpu *gpu, ochre_vulkan_needs *out)
@@ -99,6 +106,7 @@ void gpu_describe_needs(const gpu *gpu, ochre_vulkan_needs *out)
     out->v13.subgroupSizeControl = device->subgroup_size != 0;
     out->reconvergence.enabled = device->extensions[GPU_RECONVERGENCE];
     out->statistics.enabled = device->extensions[GPU_STATISTICS];
+    out->ray_trees.accelerationStructure = out->ray_query.rayQuery = device->extensions[GPU_RAY_QUERY];
 
     out->physical_device = device->handle;
     out->queue_priority = 1;
@@ -189,6 +197,8 @@ static void read_enabled_features(const VkDeviceCreateInfo *info, ochre_vulkan_n
         if (link->sType == out->v13.sType) out->v13 = *(const VkPhysicalDeviceVulkan13Features *)link;
         if (link->sType == out->reconvergence.sType) memcpy(&out->reconvergence, link, sizeof out->reconvergence);
         if (link->sType == out->statistics.sType) memcpy(&out->statistics, link, sizeof out->statistics);
+        if (link->sType == out->ray_trees.sType) memcpy(&out->ray_trees, link, sizeof out->ray_trees);
+        if (link->sType == out->ray_query.sType) memcpy(&out->ray_query, link, sizeof out->ray_query);
     }
 }
 
@@ -205,6 +215,10 @@ static void examine_features(const gpu *gpu, gpu_candidate *device)
     device->traits.atomics_64 = has.v12.shaderBufferInt64Atomics;
     device->extensions[GPU_RECONVERGENCE] &= has.reconvergence.enabled;
     device->extensions[GPU_STATISTICS] &= has.statistics.enabled && gpu_statistics_path();
+    device->extensions[GPU_RAY_QUERY] &= has.ray_query.rayQuery && has.ray_trees.accelerationStructure &&
+                                         device->extensions[GPU_RAY_TREES] &&
+                                         device->extensions[GPU_DEFERRED_OPERATIONS];
+    device->traits.info.has_ray_queries = device->extensions[GPU_RAY_QUERY];
     if (!has.v13.subgroupSizeControl) device->subgroup_size = 0;
     device->traits.block_compression = has.core.features.textureCompressionBC;
     /* lavapipe's anisotropic filter takes its footprint from neighbouring threads, which fringes triangle edges. */
@@ -317,6 +331,8 @@ ochre_result gpu_examine(gpu *gpu, VkPhysicalDevice handle, gpu_candidate *devic
     examine_queues(gpu, device);
     info->raster = device->traits.atomics_64 ? gpu_best_raster(&device->properties) : OCHRE_RASTER_HARDWARE;
     device->traits.few_registers = gpu_has_few_registers(&device->properties);
-    device->steps_a_part = gpu_steps_a_part(&device->properties);
+    /* A software driver's queries are slower than our own search. */
+    info->rays = info->has_ray_queries && !info->software ? OCHRE_RAYS_HARDWARE : OCHRE_RAYS_COMPUTE;
+    device->traits.steps_a_part = gpu_steps_a_part(&device->properties);
     return OCHRE_OK;
 }

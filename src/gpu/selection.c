@@ -34,6 +34,19 @@ static int preference(const gpu_candidate *device)
     }
 }
 
+static ochre_result choose_rays(gpu *gpu, ochre_rays wanted)
+{
+    gpu_candidate *device = &gpu->physical;
+    ochre_device_info *info = &device->traits.info;
+    if (wanted == OCHRE_RAYS_HARDWARE && !info->has_ray_queries)
+        return FAIL(gpu->hooks, OCHRE_ERROR_UNSUPPORTED, "%s has no ray queries, which OCHRE_RAYS_HARDWARE needs",
+                    info->name);
+    if (wanted != OCHRE_RAYS_AUTO) info->rays = wanted;
+    for (int i = GPU_DEFERRED_OPERATIONS; i <= GPU_RAY_QUERY; i++)
+        device->extensions[i] = info->rays == OCHRE_RAYS_HARDWARE;
+    return OCHRE_OK;
+}
+
 ochre_result gpu_select(gpu *gpu, const ochre_desc *desc, VkPhysicalDevice given)
 {
     VkPhysicalDevice handles[GPU_MAX_DEVICES] = {given};
@@ -68,7 +81,7 @@ ochre_result gpu_select(gpu *gpu, const ochre_desc *desc, VkPhysicalDevice given
         WARN(gpu->hooks, OCHRE_ERROR_UNSUPPORTED,
              "no GPU can be used, so the software driver draws, which is far slower. Found: %s", found);
     if (desc->raster != OCHRE_RASTER_AUTO) gpu->physical.traits.info.raster = desc->raster;
-    return OCHRE_OK;
+    return choose_rays(gpu, desc->rays);
 }
 
 ochre_result ochre_list_devices(const ochre_hooks *hooks, ochre_device_info *devices, uint32_t capacity,

@@ -10,8 +10,6 @@ enum {
     MAX_STATISTICS = 64,
 };
 
-#define DEVICE_FUNCTION(gpu, name) ((PFN_##name)vkGetDeviceProcAddr((gpu)->device, #name))
-
 const char *gpu_statistics_path(void)
 {
     const char *path = getenv("OCHRE_KERNEL_STATISTICS");

@@ -99,7 +99,7 @@ VkCommandBuffer gpu_spend(gpu *gpu, uint64_t steps)
 {
     gpu_slot *slot = gpu_recording(gpu);
     if (!slot) return VK_NULL_HANDLE;
-    if (slot->steps && slot->steps + steps > gpu->physical.steps_a_part) gpu_fail(gpu, begin_part(gpu, slot));
+    if (slot->steps && slot->steps + steps > gpu->physical.traits.steps_a_part) gpu_fail(gpu, begin_part(gpu, slot));
     slot->steps += steps;
     return gpu->failure == OCHRE_OK ? slot->commands : VK_NULL_HANDLE;
 }

@@ -100,7 +100,7 @@ void gpu_set_constants(gpu *gpu, const void *data, uint64_t size)
 /* A byte that crosses the bus counts as a step. */
 static void record_pieces(gpu *gpu, copy_args all)
 {
-    uint64_t most = gpu->physical.steps_a_part / PIECE_BYTES;
+    uint64_t most = gpu->physical.traits.steps_a_part / PIECE_BYTES;
     for (uint32_t first = 0; first < all.count;) {
         copy_args args = {.pieces = all.pieces + first * sizeof(copy_piece),
                           .count = (uint32_t)MIN(all.count - first, most)};

@@ -78,9 +78,19 @@ static bool draw_as_copy(ochre_context *gfx, const posed_model *posed, const och
     const scene_queue *queue = &gfx->scene->queue;
     const model *model = posed->model;
     const ochre_model_options *options = posed->options;
-    if (options->player || options->material || model->contents->precise_nodes || !dvec3_is_zero(options->origin) ||
-        !(fabsf(options->dissolve) <= 1) || queue_next_place(queue) + model->instance_count <= MAX_INSTANCES_BY_PART)
+    bool has_origin = !dvec3_is_zero(options->origin);
+    bool is_many = queue_next_place(queue) + model->instance_count > MAX_INSTANCES_BY_PART;
+    bool pays =
+        scene_expects_rays(gfx->scene) ? !has_origin || !options->previous_world_from_model : is_many && !has_origin;
+    if (!pays || options->player || options->material || model->contents->precise_nodes ||
+        !(fabsf(options->dissolve) <= 1))
         return false;
+    ochre_mat4 shifted;
+    if (has_origin) {
+        shifted = ochre_mat4_mul(*world_from_model,
+                                 ochre_mat4_translate(ochre_vec3_scale(ochre_vec3_from_dvec3(options->origin), -1)));
+        world_from_model = &shifted;
+    }
     batch *parts = NULL;
     if (!frame_check(gfx, model_find_batch(gfx, posed, queue_dissolves(queue, options->dissolve), &parts))) return true;
     ochre_draw_options whole = {options->tint, options->id, options->previous_world_from_model, options->dissolve};

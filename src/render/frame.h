@@ -45,6 +45,7 @@ typedef struct frame {
     const picture_tile *tile; /* null if they show the whole picture */
     float focus;              /* how far from the cameras their subject is */
     bool is_linear;           /* its picture is light, which is neither tone-mapped nor encoded */
+    bool is_meter;            /* as in its camera_group */
 
     uint32_t features;
     frame_constants constants;

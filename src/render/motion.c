@@ -118,8 +118,15 @@ gpu_kernel motion_kernel(const frame *frame, const motion *motion, const gpu_cod
     return kernel;
 }
 
+void path_history_free(gpu *gpu, path_history *history)
+{
+    gpu_buffer_release(gpu, history->sums);
+    *history = (path_history){0};
+}
+
 void temporal_history_free(gpu *gpu, temporal_history *history)
 {
+    path_history_free(gpu, &history->paths);
     for (size_t i = 0; i < COUNT_OF(history->images); i++)
         release_images(gpu, &history->images[i]);
 }

@@ -15,10 +15,22 @@ typedef struct temporal_state {
     bool has_speeds, has_traces;
 } temporal_state;
 
+typedef struct path_count {
+    uint64_t key; /* of what they show */
+    uint32_t samples;
+} path_count;
+
+/* The paths of the frames before, for as long as nothing changes. */
+typedef struct path_history {
+    gpu_buffer *sums;
+    path_count committed;
+} path_history;
+
 /* Of one group of cameras. Valid when zeroed. A frame writes the images that the committed state does not name. */
 typedef struct temporal_history {
     temporal_images images[2];
     temporal_state committed;
+    path_history paths;
 } temporal_history;
 
 typedef struct motion {
@@ -38,3 +50,4 @@ ochre_result motion_prepare(frame *frame, const view *previous, temporal_history
 gpu_kernel motion_kernel(const frame *frame, const motion *motion, const gpu_code *code);
 
 void temporal_history_free(gpu *gpu, temporal_history *history);
+void path_history_free(gpu *gpu, path_history *history);

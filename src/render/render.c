@@ -4,6 +4,7 @@
 #include "base/half.h"
 #include "render/tiles/tiles.h"
 #include "render/views.h"
+#include "scene/tracing.h"
 
 _Static_assert(sizeof(frame_constants) <= GPU_CONSTANTS_SIZE, "the uniform block is too small");
 
@@ -58,6 +59,7 @@ static void start_frame(const world *world, const camera_group *group, const bud
         .tile = group->tile,
         .focus = group->focus,
         .is_linear = group->is_linear,
+        .is_meter = group->is_meter,
         .pools = {*budgets, group->is_exact},
     };
     out->samples = render_samples(out->gpu, group->imaging.samples, frame_pixel_count(out));
@@ -65,6 +67,8 @@ static void start_frame(const world *world, const camera_group *group, const bud
                     (out->samples > 1 ? FEATURE_MULTISAMPLED : 0) | (group->tile ? FEATURE_TILED : 0);
     /* Volumes reach one layer only, and clusters give the same picture. */
     if (group->count * out->samples > 1) out->imaging.lighting = OCHRE_LIGHTING_CLUSTERS;
+    static const workload NOTHING;
+    if (imaging_is_traced(&out->imaging) && !paths_need_raster(out, &group->attachments)) out->load = &NOTHING;
     fragments_raise_budgets(out);
     start_constants(out, group);
 }
@@ -76,6 +80,16 @@ static ochre_result prepare_canvas(const camera_group *group, recording *out)
                           scene_is_flat(frame->scene) ? frame->views : &group->shown, &out->canvas);
 }
 
+/* Many pictures that are each finished at once would keep much memory for nothing. */
+static path_history *history_of_paths(const camera_group *group, const render_history *history)
+{
+    if (!history->temporal) return NULL;
+    const ochre_tracing *tracing = &group->imaging.tracing;
+    bool is_kept =
+        imaging_is_traced(&group->imaging) && !(group->is_one_of_many && tracing->samples >= tracing->sample_limit);
+    return is_kept ? &history->temporal->paths : NULL;
+}
+
 static ochre_result prepare(const camera_group *group, const render_history *history, light_plan *plan, recording *out)
 {
     frame *frame = &out->frame;
@@ -84,6 +98,8 @@ static ochre_result prepare(const camera_group *group, const render_history *his
     TRY(visibility_prepare(frame, history->occlusion, &out->visibility));
     TRY(lights_prepare(frame, plan, history->shadows, history->sky, &out->lights));
     if (group->goal <= RENDER_LIGHT) out->fragments = fragments_prepare(frame);
+    if (imaging_is_traced(&frame->imaging) && group->goal <= RENDER_LIGHT)
+        TRY(paths_prepare(frame, plan, history->trees, history_of_paths(group, history), &out->paths));
     if (group->tile)
         tile_prepare(frame);
     else if (group->goal == RENDER_PICTURE)
@@ -191,6 +207,18 @@ static void finish_picture(const camera_group *group, const post_inputs *inputs,
     if (!group->tile) show_picture(group, out);
 }
 
+static ochre_result trace_light(const camera_group *group, recording *out)
+{
+    const frame *frame = &out->frame;
+    const paths *paths = &out->paths;
+    bool has_new_paths = paths->next.samples > paths->first_sample;
+    if (has_new_paths || paths->shader) pass_ray_trees(frame, &paths->trees);
+    if (has_new_paths) pass_light_trees(frame, &paths->lights);
+    if (has_new_paths) TRY(pass_paths(frame, paths, group->progress));
+    pass_traced_light(frame, &out->visibility, paths, &out->light);
+    return OCHRE_OK;
+}
+
 static ochre_result end_with_light(recording *out)
 {
     light_image(&out->frame, &out->light);
@@ -246,6 +274,7 @@ ochre_result render_record(const world *world, const camera_group *group, const 
     pass_composite(frame, visibility, fragments, light);
     pass_transparent_attachments(frame, visibility, motion, fragments->lists, fragments->fragments,
                                  &group->attachments);
+    if (imaging_is_traced(&frame->imaging)) TRY(trace_light(group, out));
     pass_particles(frame, motion, fragments, light);
     if (group->goal == RENDER_LIGHT) return end_with_light(out);
 
@@ -253,6 +282,18 @@ ochre_result render_record(const world *world, const camera_group *group, const 
     finish_picture(group, &(post_inputs){visibility, motion, &out->gbuffer, fragments->lists, occlusion, false_colors},
                    out);
     return OCHRE_OK;
+}
+
+void render_ray_trees(const world *world, view *camera, hardware_trees *hardware, frame *out)
+{
+    const budgets unused = budgets_first();
+    start_frame(world, &(camera_group){.imaging.exposure = 1, .count = 1, .views = camera}, &unused, out);
+    out->constants.camera = *camera;
+    ray_trees trees;
+    rays_prepare(out, hardware, &trees);
+    gpu_set_constants(out->gpu, &out->constants, offsetof(frame_constants, cascades));
+    pass_billboards(out);
+    pass_ray_trees(out, &trees);
 }
 
 ochre_result render_join_tiles(const camera_group *group, gpu_image *image, recording *last)
@@ -285,4 +326,11 @@ void render_commit(const recording *recording, const render_history *history)
     if (recording->visibility.pyramid) occlusion_culling_commit(frame, history->occlusion);
     if (history->temporal && (!frame->tile || frame->tile->is_final))
         history->temporal->committed = recording->motion.next;
+    if (!history->temporal) return;
+    path_history *paths = &history->temporal->paths;
+    if (frame->tile && !frame->tile->is_final) return;
+    if (paths->sums == recording->paths.sums)
+        paths->committed = recording->paths.next;
+    else
+        path_history_free(frame->gpu, paths);
 }

@@ -3,6 +3,7 @@
 
 #include "render/overlay/overlay.h"
 #include "render/post/post.h"
+#include "render/rays/paths.h"
 #include "render/transparency/transparency.h"
 
 /* Each goes less far than the one before. */
@@ -27,10 +28,13 @@ typedef struct camera_group {
     float focus;                /* how far from the cameras their subject is */
     float least_alpha;          /* widens the lights' highlights to this square of a roughness */
     attachment_images attachments;
-    bool is_linear;   /* the picture is light, which is neither tone-mapped nor encoded */
-    bool keeps_light; /* the light from before tone mapping may be read back */
-    bool is_exact;    /* it must be checked whenever it could outgrow a pool */
-    bool must_check;  /* even if it seems safe */
+    progress progress;
+    bool is_linear;      /* the picture is light, which is neither tone-mapped nor encoded */
+    bool keeps_light;    /* the light from before tone mapping may be read back */
+    bool is_exact;       /* it must be checked whenever it could outgrow a pool */
+    bool must_check;     /* even if it seems safe */
+    bool is_meter;       /* its pixels will only be summed: they may stay noisy, and its rays stop at backs too */
+    bool is_one_of_many; /* of an output's groups or tiles */
     /* Where the GPU leaves its frame_counters at the checkpoint, and at the end of a picture. */
     gpu_buffer *report;
     gpu_address final_report;
@@ -42,6 +46,7 @@ typedef struct render_history {
     budgets *budgets;
     shadow_atlas *shadows;
     sky_cache *sky;
+    hardware_trees *trees;
     const raster_choices *choices; /* these three may be null */
     occlusion_history *occlusion;
     temporal_history *temporal;
@@ -55,6 +60,7 @@ typedef struct recording {
     lights lights;
     canvas_list canvas;
     fragment_pool fragments;
+    paths paths;
     gbuffer gbuffer;
     scene_light light;
     picture picture;
@@ -65,6 +71,9 @@ typedef struct recording {
 
 ochre_result render_record(const world *world, const camera_group *group, const render_history *history,
                            light_plan *plan, recording *out);
+
+/* For rays with no picture: a frame whose trees are ready, and whose positions are from the camera's. */
+void render_ray_trees(const world *world, view *camera, hardware_trees *hardware, frame *out);
 
 /* Goes on from the last tile's recording to what takes the whole picture. `image` has all the tiles: finished, or if
  * their goal was RENDER_BEFORE_EFFECTS, as light. It is null if they have gone to their place already. */

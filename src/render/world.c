@@ -1,8 +1,10 @@
 #include "render/world.h"
 
 #include "base/common.h"
+#include "base/report.h"
 #include "render/instances.h"
 #include "shaders.h"
+#include "shared/rays.h"
 
 #include <string.h>
 
@@ -84,6 +86,7 @@ ochre_result world_make(const world_desc *desc, world *out)
     gpu *gpu = resources->gpu;
     scene_queue *queue = &desc->scene->queue;
     *out = (world){*desc};
+    if (desc->notes) TRY(census_take(resources, queue, desc->time, desc->notes, &out->rays));
     if (queue->particles.count) {
         out->particle_runs = UPLOAD_ARRAY(gpu, "particle runs", queue->particles.runs);
         out->listed_particles = UPLOAD_ARRAY(gpu, "particles", queue->particles.listed);
@@ -98,6 +101,8 @@ ochre_result world_make(const world_desc *desc, world *out)
     TRY(records_upload(&resources->material_records, gpu, &out->materials));
     copies_args copies;
     instances_upload(out, gpu, &copies);
+    if (desc->notes && (uint64_t)out->chunk_count * CHUNK_SIZE > MOVED_DRAWS)
+        return FAIL(resources->hooks, OCHRE_ERROR_LIMIT, "rays cannot see more than about 16 million instances");
     if (queue->decals.count) out->decals = UPLOAD_ARRAY(gpu, "decals", queue->decals);
     deform(out, gpu, &deformation);
     pass_copies(out, gpu, &copies);

@@ -1,6 +1,7 @@
 /* A scene on the GPU: all that is done once, however many cameras follow. */
 #pragma once
 
+#include "render/census.h"
 #include "render/timer.h"
 #include "resources/resources.h"
 #include "scene/scene.h"
@@ -14,6 +15,7 @@ typedef struct world_desc {
     bool needs_motion;
     pass_timer *timer;        /* null unless profiling */
     ochre_dvec3 origin_drift; /* how far the scene's origin has moved, which shadow maps' texels must not */
+    census_notes *notes;      /* null unless rays are to see it */
 } world_desc;
 
 /* It lasts until the next is made. */
@@ -22,6 +24,7 @@ typedef struct world {
     gpu_address meshes, materials, extras, segments, decals, particle_runs, listed_particles;
     uint32_t segment_count, chunk_count;
     billboards_args billboards;
+    ray_census rays;
     gpu_buffer *posed_vertices;                  /* null if nothing is skinned or morphed */
     bool objects_have_moved, poses_have_changed; /* false unless motion is needed */
 } world;

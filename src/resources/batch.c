@@ -95,6 +95,7 @@ static void put(batch *batch, uint32_t place, batch_entry entry)
         batch->instance_count++;
     }
     batch->entries.items[place] = entry;
+    batch->placings++;
     batch_touch(batch, place);
 }
 
@@ -368,6 +369,8 @@ void ochre_batch_destroy(ochre_context *gfx, ochre_batch handle)
         records_release(&gfx->resources.mesh_records, batch->groups.items[i].mesh_record);
         records_release(&gfx->resources.material_records, batch->groups.items[i].material_record);
     }
+    batch_retire_census(&gfx->resources, batch);
+    ray_tree_release(gfx->gpu, &batch->merged.tree);
     gpu_buffer_release(gfx->gpu, batch->buffer);
     memory_free(&gfx->hooks, batch->entries.items);
     memory_free(&gfx->hooks, batch->spans.items);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/doubles.h"
+#include "resources/batch_rays.h"
 #include "resources/call_site.h"
 #include "resources/resources.h"
 #include "resources/workload.h"
@@ -85,6 +86,12 @@ typedef struct batch {
     spread_box bounds; /* of the islands, if there are any */
     float margin;      /* the widest of any group */
     float fur_margin;  /* the same, but for endless ones */
+
+    uint64_t placings; /* counts the entries that were put in or taken out */
+    uint64_t revision; /* of its copy on the GPU; no two batches have the same */
+    batch_census *census;
+    uint64_t census_placings;
+    merged_batch merged;
 } batch;
 
 /* What one item draws. */

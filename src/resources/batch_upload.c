@@ -251,6 +251,7 @@ static ochre_result upload(ochre_context *gfx, batch *batch)
     else if (batch->dirty_chunks.count && is_drawn_again)
         TRY(fork_buffer(gfx->gpu, batch));
     if (batch->moves.count && batch->dirty_chunks.count && !batch->tints.count) upload_moves(gfx->gpu, batch);
+    if (batch->dirty_chunks.count) batch->revision = ++gfx->resources.batch_revisions;
     while (batch->dirty_chunks.count) {
         upload_chunk(gfx->gpu, batch, batch->dirty_chunks.items[--batch->dirty_chunks.count]);
         ochre_result result = batch->dirty_chunks.count % CHUNKS_A_STEP ? OCHRE_OK : gpu_settle_uploads(gfx->gpu);
@@ -273,6 +274,8 @@ ochre_box ochre_batch_bounds(ochre_context *gfx, ochre_batch handle)
 ochre_result batch_prepare_draw(ochre_context *gfx, batch *batch)
 {
     sum_up(gfx, batch);
+    if (!batch->census || batch->census_placings != batch->placings) TRY(batch_take_census(&gfx->resources, batch));
+    batch->census_placings = batch->placings;
     TRY(upload(gfx, batch));
     batch->last_queue = gfx->resources.queued.number;
     batch->moves_are_drawn = true;

@@ -9,7 +9,9 @@
 _Static_assert(OCHRE_MAX_LIGHT_GRIDS == MAX_LIGHT_GRIDS, "the constants must hold every grid");
 
 enum {
-    DEFAULT_RESOLUTION = 16
+    DEFAULT_RESOLUTION = 16,
+    DEFAULT_SAMPLES = 4,
+    FITTED_CELLS = 2048,
 };
 
 const float harmonic_factors[HARMONIC_COUNT] = {0.28209479f, 0.48860251f, 0.48860251f, 0.48860251f, 1.09254843f,
@@ -35,7 +37,45 @@ static ochre_result check_desc(const ochre_hooks *hooks, const ochre_light_grid_
     if (desc->resolution > OCHRE_MAX_LIGHT_GRID_RESOLUTION)
         return FAIL(hooks, OCHRE_ERROR_LIMIT, "%s: a resolution of %u is past the limit of %d", function,
                     desc->resolution, OCHRE_MAX_LIGHT_GRID_RESOLUTION);
-    return OCHRE_OK;
+    return check_bake_samples(hooks, function, desc->samples);
+}
+
+static uint64_t cut_into_cells(const float sides[3], float spacing, uint32_t counts[3])
+{
+    for (int axis = 0; axis < 3; axis++)
+        counts[axis] = (uint32_t)CLAMP(ceilf(sides[axis] / spacing - 1e-4f), 1, OCHRE_MAX_LIGHT_GRID_SIDE);
+    return (uint64_t)counts[0] * counts[1] * counts[2];
+}
+
+/* Each cell is in the middle of its share of the box, and so off the walls that bound it. */
+ochre_light_grid_desc ochre_light_grid_fit(ochre_box box, float spacing)
+{
+    const float growth = 1.02f;
+    ochre_light_grid_desc desc = {0};
+    ochre_vec3 size = ochre_box_size(box);
+    float longest = MAX(size.x, MAX(size.y, size.z));
+    if (ochre_box_is_empty(box) || !ochre_vec3_is_finite(size) || !isnormal(longest) || !is_length(spacing))
+        return desc;
+    uint64_t most = spacing > 0 ? OCHRE_MAX_LIGHT_GRID_CELLS : FITTED_CELLS;
+    spacing = MAX(spacing, longest / OCHRE_MAX_LIGHT_GRID_SIDE);
+    float sides[] = {size.x, size.y, size.z};
+    while (cut_into_cells(sides, spacing, desc.counts) > most)
+        spacing *= growth;
+    for (int axis = 0; axis < 3; axis++)
+        sides[axis] = desc.counts[axis] > 1 ? sides[axis] / (float)desc.counts[axis]
+                                            : MAX(sides[axis], MIN(spacing, longest) / 4);
+    desc.spacing = ochre_v3(sides[0], sides[1], sides[2]);
+    desc.reach = MAX(sides[0], MAX(sides[1], sides[2])) / 2;
+    ochre_vec3 last = grid_cell_position(&desc, desc.counts[0] * desc.counts[1] * desc.counts[2] - 1);
+    desc.origin = ochre_vec3_sub(ochre_box_center(box), ochre_vec3_scale(last, 0.5f));
+    return desc;
+}
+
+ochre_vec3 grid_cell_position(const ochre_light_grid_desc *desc, uint32_t index)
+{
+    cell_place place = grid_cell_place(desc, index);
+    return ochre_vec3_add(desc->origin,
+                          ochre_vec3_mul(desc->spacing, ochre_v3((float)place.x, (float)place.y, (float)place.z)));
 }
 
 ochre_result ochre_light_grid_create(ochre_context *gfx, const ochre_light_grid_desc *desc, ochre_light_grid *out)
@@ -44,6 +84,7 @@ ochre_result ochre_light_grid_create(ochre_context *gfx, const ochre_light_grid_
     TRY(check_desc(&gfx->hooks, desc));
     light_grid made = {.desc = *desc, .cell_count = desc->counts[0] * desc->counts[1] * desc->counts[2]};
     made.desc.resolution = desc->resolution ? desc->resolution : DEFAULT_RESOLUTION;
+    made.desc.samples = desc->samples ? desc->samples : DEFAULT_SAMPLES;
     made.cells = NEW(&gfx->hooks, ochre_grid_cell, made.cell_count);
     light_grid *grid = made.cells ? pool_add(&gfx->resources.light_grids, sizeof *grid, &out->id) : NULL;
     if (!grid) {
@@ -84,6 +125,25 @@ ochre_result ochre_light_grid_read(ochre_context *gfx, ochre_light_grid handle, 
     return OCHRE_OK;
 }
 
+/* The factor of a term's polynomial in irradiance over pi. A cosine lobe keeps only a part of each band. */
+static ochre_vec3 irradiance_term(const ochre_grid_cell *cell, size_t term)
+{
+    float band = term == 0 ? 1 : (term < 4 ? 2 / 3.0f : 0.25f);
+    return ochre_vec3_scale(cell->terms[term], band * harmonic_factors[term]);
+}
+
+ochre_vec3 grid_cell_light(const ochre_grid_cell *cell, ochre_vec3 normal)
+{
+    const float x = normal.x;
+    const float y = normal.y;
+    const float z = normal.z;
+    const float shapes[HARMONIC_COUNT] = {1, y, z, x, x * y, y * z, 3 * z * z - 1, x * z, x * x - y * y};
+    ochre_vec3 light = {0};
+    for (size_t term = 0; term < HARMONIC_COUNT; term++)
+        light = ochre_vec3_add(light, ochre_vec3_scale(irradiance_term(cell, term), shapes[term]));
+    return ochre_vec3_max(light, ochre_v3(0, 0, 0));
+}
+
 typedef uint16_t half_texel[4];
 
 /* `texels` is the cell's place in the first run, and the runs are `stride` apart. */
@@ -97,9 +157,7 @@ static void pack_cell(const ochre_grid_cell *cell, half_texel *texels, size_t st
         pair[1] = half_from_float(CLAMP(walls[axis], 0, 1));
     }
     for (size_t term = 0; term < HARMONIC_COUNT; term++) {
-        /* What a cosine lobe keeps of the term's band. */
-        float band = term == 0 ? 1 : (term < 4 ? 2 / 3.0f : 0.25f);
-        ochre_vec3 light = ochre_vec3_scale(cell->terms[term], band * harmonic_factors[term]);
+        ochre_vec3 light = irradiance_term(cell, term);
         const float channels[] = {light.x, light.y, light.z};
         for (size_t channel = 0; channel < COUNT_OF(channels); channel++) {
             uint16_t half = half_from_float(CLAMP(channels[channel], -HALF_MAX, HALF_MAX));

@@ -126,8 +126,9 @@ static ochre_result build(ochre_context *gfx, uint64_t id, const ochre_material_
     TRY(acquire_bins(gfx, id, record, out));
     for (int role = 0; role < ROLE_SHADOW; role++)
         record->camera_bins |= (uint32_t)out->bins[role] << 8 * role;
+    if (id == gfx->resources.occluder_material.id) record->flags |= MATERIAL_OCCLUDER;
     if (record->camera_bins != out->bins[ROLE_SURFACE] ||
-        record->flags & (MATERIAL_NO_DEPTH_TEST | MATERIAL_UNBOUNDED) || id == gfx->resources.occluder_material.id)
+        record->flags & (MATERIAL_NO_DEPTH_TEST | MATERIAL_UNBOUNDED | MATERIAL_OCCLUDER))
         record->flags |= MATERIAL_NEVER_HIDDEN;
     record->shadow_bin = out->bins[ROLE_SHADOW];
     find_sources(gfx, out);

@@ -108,7 +108,8 @@ static uint32_t describe_flags(const ochre_material_desc *desc, uint32_t map_mas
     return alpha_flags[desc->alpha_mode] | (desc->double_sided && !has_volume ? MATERIAL_DOUBLE_SIDED : 0) |
            (desc->unlit ? MATERIAL_UNLIT : 0) |
            (!desc->unlit && material_lobes(desc, map_mask) ? MATERIAL_HAS_LOBES : 0) |
-           (desc->no_depth_test ? MATERIAL_NO_DEPTH_TEST : 0);
+           (desc->no_depth_test ? MATERIAL_NO_DEPTH_TEST : 0) |
+           (desc->no_shadow || desc->no_depth_write ? MATERIAL_NO_SHADOW : 0);
 }
 
 static float absorption(float color, float distance)

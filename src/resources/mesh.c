@@ -12,6 +12,7 @@ static void release_content(ochre_context *gfx, mesh *mesh)
     memory_free(&gfx->hooks, mesh->joint_bounds);
     memory_free(&gfx->hooks, mesh->joint_boxes);
     memory_free(&gfx->hooks, mesh->morph_bounds);
+    ray_mesh_retire(&gfx->resources, mesh->rays, &mesh->geometry);
     ochre_geometry_free(&mesh->geometry);
     ray_tree_free(&gfx->hooks, &mesh->tree);
 }
@@ -100,6 +101,14 @@ static ochre_result make_content(ochre_context *gfx, const ochre_geometry *geome
     return gpu_settle_uploads(gfx->gpu);
 }
 
+/* `home` is where the mesh is to stay. */
+static ochre_result add_ray_mesh(ochre_context *gfx, const mesh *home, mesh *made, mesh_record *record)
+{
+    TRY(ray_mesh_create(&gfx->resources, &home->geometry, tree_part_triangles(&made->geometry), &made->rays));
+    record->ray_mesh = ray_mesh_index(made->rays);
+    return OCHRE_OK;
+}
+
 ochre_result mesh_create_packed(ochre_context *gfx, const ochre_geometry *geometry, const packed_mesh *packed,
                                 ochre_mesh *out)
 {
@@ -109,6 +118,7 @@ ochre_result mesh_create_packed(ochre_context *gfx, const ochre_geometry *geomet
     if (!mesh) return OCHRE_ERROR_MEMORY;
     mesh_record record;
     ochre_result result = make_content(gfx, geometry, packed, mesh, &record);
+    if (result == OCHRE_OK) result = add_ray_mesh(gfx, mesh, mesh, &record);
     if (result == OCHRE_OK) result = records_add(&gfx->resources.mesh_records, &record, &mesh->record);
     if (result == OCHRE_OK) {
         out->id = id;
@@ -162,20 +172,36 @@ static bool has_same_triangles(const ochre_geometry *old, const ochre_geometry *
            (!old->indices || memcmp(geometry->indices, old->indices, old->index_count * sizeof *old->indices) == 0);
 }
 
+static const mesh_record *record_of(const ochre_context *gfx, const mesh *mesh)
+{
+    return records_get(&gfx->resources.mesh_records, records_latest(&gfx->resources.mesh_records, mesh->record));
+}
+
 /* Their bounds no longer hold, so the mesh is culled as a whole, as a skinned one is. */
 static void share_meshlets(const ochre_context *gfx, const mesh *old, mesh *updated, mesh_record *record)
 {
-    const mesh_record *before =
-        records_get(&gfx->resources.mesh_records, records_latest(&gfx->resources.mesh_records, old->record));
+    const mesh_record *before = record_of(gfx, old);
     updated->meshlet_count = record->meshlet_count = before->meshlet_count;
     record->meshlets = before->meshlets;
     record->words = before->words;
+    record->ray_mesh = before->ray_mesh;
     record->flags |= MESH_DEFORMED | (before->flags & MESH_OVERLAY);
     updated->is_overlay = old->is_overlay;
 }
 
-static void move_meshlet_buffer(mesh *old, mesh *updated)
+/* Rays keep their tree too, and fit it to the vertices in each frame. But a tree that has yet to be built for a draw at
+ * rest needs the old vertices. */
+static bool keeps_ray_mesh(const ochre_context *gfx, const mesh *old)
 {
+    return old->rays->tree.buffer || record_of(gfx, old)->flags & MESH_DEFORMED;
+}
+
+static void hand_over_triangles(mesh *old, mesh *updated)
+{
+    if (!updated->rays) {
+        updated->rays = old->rays;
+        old->rays = NULL;
+    }
     gpu_buffer **holder = old->meshlet_buffer ? &old->meshlet_buffer : &old->buffer;
     updated->meshlet_buffer = *holder;
     *holder = NULL;
@@ -193,11 +219,13 @@ ochre_result ochre_mesh_update(ochre_context *gfx, ochre_mesh handle, const ochr
     ochre_result result = make_content(gfx, geometry, &packed, &updated, &record);
     packed_mesh_free(&gfx->hooks, &packed);
     if (result == OCHRE_OK && keeps_meshlets) share_meshlets(gfx, old, &updated, &record);
+    if (result == OCHRE_OK && !(keeps_meshlets && keeps_ray_mesh(gfx, old)))
+        result = add_ray_mesh(gfx, old, &updated, &record);
     if (result == OCHRE_OK && old->has_own_bounds) use_bounds(&updated, &record, old->bounds);
     if (result == OCHRE_OK)
         result =
             records_replace(&gfx->resources.mesh_records, old->record, &record, resources_next_batch(&gfx->resources));
-    if (result == OCHRE_OK && keeps_meshlets) move_meshlet_buffer(old, &updated);
+    if (result == OCHRE_OK && keeps_meshlets) hand_over_triangles(old, &updated);
     release_content(gfx, result == OCHRE_OK ? old : &updated);
     if (result != OCHRE_OK) return result;
     updated.record = old->record;

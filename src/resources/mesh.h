@@ -6,6 +6,7 @@
 #include "geometry/packing.h"
 #include "geometry/ray_tree.h"
 #include "gpu/gpu.h"
+#include "resources/ray_mesh.h"
 
 #include <ochre/mesh.h>
 
@@ -37,6 +38,7 @@ typedef struct mesh {
     ochre_geometry geometry;
     ray_tree tree; /* built by the first ray */
     bool has_tree;
+    ray_mesh *rays;
 } mesh;
 
 /* For a mesh whose vertices are drawn somewhere else than they lie. */

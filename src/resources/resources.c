@@ -21,7 +21,8 @@ static void measure_mesh(const ochre_context *gfx, const void *object, ochre_res
     const mesh *mesh = object;
     out->count = mesh->triangle_count;
     out->gpu_bytes = sizeof(mesh_record) + (mesh->buffer ? mesh->buffer->size : 0) +
-                     (mesh->meshlet_buffer ? mesh->meshlet_buffer->size : 0);
+                     (mesh->meshlet_buffer ? mesh->meshlet_buffer->size : 0) +
+                     (mesh->rays ? ray_tree_bytes(&mesh->rays->tree) : 0);
 }
 
 static void measure_material(const ochre_context *gfx, const void *object, ochre_resource *out)
@@ -43,7 +44,8 @@ static void measure_batch(const ochre_context *gfx, const void *object, ochre_re
     (void)gfx;
     const batch *batch = object;
     out->count = batch->count;
-    out->gpu_bytes = batch->instance_count * sizeof(instance) + batch->tints.count * sizeof(draw_extra);
+    out->gpu_bytes = batch->instance_count * sizeof(instance) + batch->tints.count * sizeof(draw_extra) +
+                     ray_tree_bytes(&batch->merged.tree);
 }
 
 static void measure_probe(const ochre_context *gfx, const void *object, ochre_resource *out)
@@ -81,6 +83,7 @@ ochre_result resources_create(ochre_context *gfx)
     *all = (resources){&gfx->hooks, gfx->gpu, .queued.number = 1};
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         registry_adopt(gfx, &kinds[i].kind, (pool *)((char *)all + kinds[i].pool));
+    pool_init(&all->ray_meshes, &gfx->hooks);
     records_init(&all->mesh_records, &gfx->hooks, sizeof(mesh_record));
     records_init(&all->material_records, &gfx->hooks, sizeof(material_record));
 
@@ -102,6 +105,9 @@ void resources_destroy(ochre_context *gfx)
     DESTROY_ALL(gfx, &all->materials, material);
     DESTROY_ALL(gfx, &all->environments, environment);
     DESTROY_ALL(gfx, &all->textures, texture);
+    ray_meshes_settle(all);
+    batch_censuses_settle(all);
+    pool_free(&all->ray_meshes);
     gpu_image_release(gfx->gpu, all->reflectance_table);
     records_free(&all->mesh_records, gfx->gpu);
     records_free(&all->material_records, gfx->gpu);
@@ -117,6 +123,8 @@ void resources_settle(ochre_context *gfx)
     resources *all = &gfx->resources;
     records_end_frame(&all->mesh_records);
     records_end_frame(&all->material_records);
+    ray_meshes_settle(all);
+    batch_censuses_settle(all);
     if (all->materials_are_stale) materials_refresh(gfx);
     all->materials_are_stale = false;
 }

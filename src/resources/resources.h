@@ -29,6 +29,9 @@ typedef struct resources {
     gpu *gpu;
     pool textures, meshes, materials, environments, batches, effect_shaders, probes, light_grids;
     record_table mesh_records, material_records;
+    pool ray_meshes;
+    struct ray_mesh *retired_ray_meshes;
+    struct batch_census *retired_censuses;
     shader_table shaders;
     bin_table bins;
 
@@ -43,6 +46,7 @@ typedef struct resources {
     uint64_t edits;         /* counts changes to meshes and materials, so that batches know when to look again */
     uint32_t lobe_features; /* of all the materials that there have been */
     uint32_t texture_version;
+    uint64_t batch_revisions;
     bool materials_are_stale; /* a texture that they may name has gone */
 
     queued_draws queued;

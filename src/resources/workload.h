@@ -96,8 +96,3 @@ static inline bool workload_shows(const workload *load, uint32_t source)
 {
     return load->shown[source / 64] >> source % 64 & 1;
 }
-
-static inline bool workload_has_shader(const workload *load, uint32_t slot)
-{
-    return load->shaders[slot / 64] >> slot % 64 & 1;
-}

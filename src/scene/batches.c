@@ -9,10 +9,13 @@ static ochre_result draw_in_place(ochre_context *gfx, batch *batch)
 {
     scene_queue *queue = &gfx->scene->queue;
     TRY(batch_prepare_draw(gfx, batch));
+    TRY(batch_list_prepare(gfx, batch));
     segment run = batch_segment(batch);
     TRY(queue_close_segment(&gfx->hooks, queue));
     run.batch_number = gfx->resources.queued.batch_count + 1;
     if (!ARRAY_PUSH(&gfx->hooks, &queue->segments, (queued_segment){run, BOXES_OF_BATCH})) return OCHRE_ERROR_MEMORY;
+    const ochre_mat4 identity = ochre_mat4_identity();
+    batch_list_add(gfx, batch, &identity, queue->segments.count - 1, 0);
     islands_add_all(&queue->load.islands, &batch->load.islands, NULL);
     queue_count_batch(queue, &gfx->resources.queued, batch, NULL);
     return OCHRE_OK;

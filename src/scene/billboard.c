@@ -47,7 +47,7 @@ static ochre_result make_material(ochre_context *gfx, const ochre_billboard *bil
     return OCHRE_OK;
 }
 
-static ochre_result find_material(ochre_context *gfx, const ochre_billboard *billboard, ochre_material *out)
+ochre_result billboard_material(ochre_context *gfx, const ochre_billboard *billboard, ochre_material *out)
 {
     *out = billboard->material;
     if (out->id) return OCHRE_OK;
@@ -88,7 +88,7 @@ ochre_result billboard_add(ochre_context *gfx, const ochre_billboard *given, con
 {
     scene_queue *queue = &gfx->scene->queue;
     ochre_material material;
-    TRY(find_material(gfx, given, &material));
+    TRY(billboard_material(gfx, given, &material));
     if (!gfx->resources.billboard_quad.id) TRY(make_quad(gfx));
     if (!ARRAY_RESERVE(&gfx->hooks, &queue->billboards, queue->billboards.count + 1)) return OCHRE_ERROR_MEMORY;
 

@@ -10,5 +10,8 @@ typedef struct billboard_details {
     float growth;         /* texels by which a glyph's edge moves out */
 } billboard_details;
 
+/* Its own, or else one that the library keeps for its texture and flags. */
+ochre_result billboard_material(ochre_context *gfx, const ochre_billboard *billboard, ochre_material *out);
+
 /* Takes no notice of `upright`, and checks nothing but the texture, the tint and the place. */
 ochre_result billboard_add(ochre_context *gfx, const ochre_billboard *given, const billboard_details *details);

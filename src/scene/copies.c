@@ -112,6 +112,7 @@ ochre_result copies_add(ochre_context *gfx, batch *batch, const ochre_mat4 *worl
     if (queue_needs_extra(queue, options)) TRY(queue_add_extra(gfx, world_from_batch, options, &extra));
     if (extra) queue->extras.items[extra - 1].is_still = true;
     TRY(make_room(hooks, queue, count));
+    TRY(batch_list_prepare(gfx, batch));
 
     bool is_large = count > MAX_LISTED_INSTANCES;
     bool has_moved = transform_has_moved(options->previous_world_from_mesh, world_from_batch);
@@ -134,6 +135,7 @@ ochre_result copies_add(ochre_context *gfx, batch *batch, const ochre_mat4 *worl
     job->extra = extra;
     job->details = has_details ? copies->details.count : 0;
     copies->instance_count += count;
+    batch_list_add(gfx, batch, world_from_batch, queue->segments.count - is_large, begin);
     if (!islands_hold(&queue->load.islands, bounds, true))
         islands_add_all(&queue->load.islands, &batch->load.islands, whole);
     queue_count_batch(queue, &gfx->resources.queued, batch, whole);

@@ -4,6 +4,7 @@
 #include "resources/context.h"
 #include "resources/lut.h"
 #include "scene/effect_list.h"
+#include "shading/effect_shader.h"
 
 #include <float.h>
 #include <math.h>
@@ -83,7 +84,12 @@ static const char *effect_problem(const ochre_context *gfx, const ochre_effect *
         REQUIRE_SHARE(effect->as.crosshatch.strength, "crosshatch.strength");
         REQUIRE_PIXELS(effect->as.crosshatch.spacing, "crosshatch.spacing");
         return NULL;
-    case OCHRE_EFFECT_CUSTOM: REQUIRE(effect->as.custom.shader.id, "custom.shader is null"); return NULL;
+    case OCHRE_EFFECT_CUSTOM: {
+        const effect_shader *shader = pool_get(&gfx->resources.effect_shaders, effect->as.custom.shader.id);
+        REQUIRE(effect->as.custom.shader.id, "custom.shader is null");
+        REQUIRE(!shader || !shader->casts_rays, "custom.shader is a ray shader");
+        return NULL;
+    }
     default: return "an effect's type is not an ochre_effect_type";
     }
 }

@@ -10,7 +10,11 @@ void list_effects(const ochre_view *view, effect_list *list)
 {
     list->count = 0;
     list->tonemap = UINT32_MAX;
-    push(list, (ochre_effect){OCHRE_EFFECT_DEPTH_OF_FIELD, {.depth_of_field = view->depth_of_field}});
+    ochre_depth_of_field blur = view->depth_of_field;
+    /* Paths go through a real lens. */
+    if (view->light == OCHRE_LIGHT_MODE_TRACED && blur.focus_distance > 0 && isfinite(blur.focus_distance))
+        blur.focus_distance = 0;
+    push(list, (ochre_effect){OCHRE_EFFECT_DEPTH_OF_FIELD, {.depth_of_field = blur}});
     push(list, (ochre_effect){OCHRE_EFFECT_MOTION_BLUR, {.motion_blur = view->motion_blur}});
     push(list, (ochre_effect){OCHRE_EFFECT_BLOOM, {.bloom = view->bloom}});
     push(list, (ochre_effect){OCHRE_EFFECT_GOD_RAYS, {.god_rays = view->god_rays}});

@@ -14,3 +14,12 @@ typedef struct effect_list {
 } effect_list;
 
 void list_effects(const ochre_view *view, effect_list *list);
+
+/* Effects' lengths in pixels are those of a frame this high. */
+#define EFFECT_ROWS 1080.0f
+
+static inline float blur_radius(ochre_depth_of_field settings)
+{
+    const float default_pixels = 12;
+    return settings.radius > 0 ? settings.radius : default_pixels;
+}

@@ -20,6 +20,9 @@ static const char *light_problem(const ochre_light *light)
     if (!(light->shadow_lightness >= 0 && light->shadow_lightness <= 1))
         return "its shadow_lightness must lie between 0 and 1";
     if (!is_length(light->shadow_distance)) return "its shadow_distance is negative or not finite";
+    if (!is_length(light->radius)) return "its radius is negative or not finite";
+    if (light->type == OCHRE_LIGHT_DIRECTIONAL && light->radius > OCHRE_PI / 4)
+        return "its radius is an angle past pi / 4";
     return NULL;
 }
 

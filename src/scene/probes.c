@@ -17,7 +17,7 @@ static bool covers(const ochre_probe_desc *a, const ochre_probe_desc *b)
 static const char *use_problem(const probe *probe, float intensity)
 {
     if (!probe) return "it is null, destroyed or another context's";
-    if (!probe->cube) return "it has not been baked";
+    if (!probe->cube) return "it has not been baked or written";
     if (!is_length(intensity)) return "its intensity is negative or not finite";
     return NULL;
 }

@@ -208,6 +208,8 @@ void queue_empty(scene_queue *queue, const bin_table *bins, uint32_t slot)
     queue->instances_in_segments = 0;
     queue->segments.count = 0;
     copies_clear(&queue->copies);
+    queue->batches.batches.count = 0;
+    queue->batches.merged.count = 0;
     queue->extras.count = 0;
     queue->billboards.count = 0;
     queue->has_moved = false;
@@ -235,6 +237,8 @@ void scene_free(const ochre_hooks *hooks, gpu *gpu, scene *scene)
         gpu_buffer_release(gpu, queue->instance_buffers[i]);
     memory_free(hooks, queue->segments.items);
     copies_free(hooks, &queue->copies);
+    memory_free(hooks, queue->batches.batches.items);
+    memory_free(hooks, queue->batches.merged.items);
     memory_free(hooks, queue->extras.items);
     memory_free(hooks, queue->billboards.items);
     memory_free(hooks, queue->decals.items);

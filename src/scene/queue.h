@@ -3,6 +3,7 @@
 
 #include "resources/call_site.h"
 #include "resources/workload.h"
+#include "scene/batch_list.h"
 #include "scene/canvas.h"
 #include "scene/copies.h"
 #include "scene/deformation.h"
@@ -36,6 +37,7 @@ typedef struct scene_queue {
     uint32_t instance_count, instance_capacity;
 
     copy_queue copies;
+    batch_list batches;
     uint32_t instances_in_segments; /* with those of copies */
     ARRAY(queued_segment) segments;
     ARRAY(draw_extra) extras;

@@ -12,6 +12,12 @@ typedef struct scene {
 
 void scene_free(const ochre_hooks *hooks, gpu *gpu, scene *scene);
 
+/* Whether what is queued now will be seen by rays, which pays for a single tree over each model and batch. */
+static inline bool scene_expects_rays(const scene *scene)
+{
+    return scene->settings.imaging.light != OCHRE_LIGHT_MODE_DIRECT;
+}
+
 /* Whether it is 2D alone, which then takes the effects. */
 static inline bool scene_is_flat(const scene *scene)
 {

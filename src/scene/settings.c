@@ -4,6 +4,7 @@
 #include "resources/context.h"
 #include "scene/effect_checks.h"
 #include "scene/scene.h"
+#include "scene/tracing.h"
 
 #include <ochre/target.h>
 
@@ -17,6 +18,7 @@ scene_settings settings_default(uint32_t width, uint32_t height, uint32_t layer_
         .height = height,
         .layer_count = layer_count,
         .camera = {.position = {0, 0, 5}},
+        .view = ochre_view_default(),
         .imaging = ochre_view_default(),
         .ambient = {0.3f, 0.3f, 0.3f},
     };
@@ -174,15 +176,18 @@ void ochre_set_view(ochre_context *gfx, const ochre_view *view)
     const char *problem = SIZED_COMPLETE(&view, &whole, ochre_view_default());
     if (!problem) problem = view_problem(view);
     if (!problem) problem = effects_problem(gfx, view);
-    if (problem)
+    if (!problem) problem = tracing_problem(&gfx->resources, view);
+    if (problem) {
         frame_report(gfx, OCHRE_ERROR_ARGUMENT, "ochre_set_view: %s", problem);
-    else
-        gfx->scene->settings.imaging = *view;
+        return;
+    }
+    gfx->scene->settings.view = *view;
+    gfx->scene->settings.imaging = imaging_of(view);
 }
 
 void ochre_copy_view(const ochre_context *gfx, ochre_view *view, size_t size)
 {
-    SIZED_WRITE(view, size, gfx->scene->settings.imaging);
+    SIZED_WRITE(view, size, gfx->scene->settings.view);
 }
 
 void ochre_set_time(ochre_context *gfx, float seconds)

@@ -22,7 +22,8 @@ typedef struct scene_settings {
     origin_choice origin;
     origin_choice frames_origin; /* for a target: the frame's, when the target was begun */
     bool has_cut;                /* since its last picture */
-    ochre_view imaging;          /* how its light becomes a picture */
+    ochre_view view;             /* as it was set */
+    ochre_view imaging;          /* how its light becomes a picture: that, less what its light mode has no use for */
     ochre_vec3 ambient;
     ochre_environment environment;
     float environment_intensity, environment_rotation;

@@ -37,6 +37,9 @@ static const struct {
     {&shader_raster_weigh_comp},
     {&shader_raster_weigh_frag},
     {&shader_fragments_custom_comp},
+    {&shader_move_triangles_comp},
+    {&shader_ray_holes_comp},
+    {&shader_path_shade_comp},
 };
 
 /* In the order of the PROGRAM_ bits. */

@@ -6,6 +6,7 @@
 
 #include <math.h>
 #include <ochre/post.h>
+#include <string.h>
 
 _Static_assert(OCHRE_MAX_SHADERS + 1 == MAX_SHADERS, "slot zero stands for none");
 
@@ -14,6 +15,14 @@ const gpu_code *shader_code(resources *resources, uint32_t slot, const gpu_code 
     program *program = resources->shaders.slots[slot].current;
     if (program) resources_check(resources, program_select(resources->hooks, program, &built_in));
     return built_in;
+}
+
+uint64_t shader_fingerprint(const resources *resources, uint32_t slot, float time)
+{
+    const program *program = resources->shaders.slots[slot].current;
+    if (!program) return 0;
+    uint64_t hash = hash_bytes(slot, program->text, strlen(program->text));
+    return strstr(program->text, "ochre_time") ? hash_bytes(hash, &time, sizeof time) : hash;
 }
 
 void shaders_settle(ochre_context *gfx)

@@ -12,6 +12,9 @@ ochre_result shader_built_in(ochre_context *gfx, const built_in_program *built_i
 /* The shader's version of a built-in entry point, or that itself for a free slot. */
 const gpu_code *shader_code(resources *resources, uint32_t slot, const gpu_code *built_in);
 
+/* Changes whenever what the shader draws may, beyond its materials. */
+uint64_t shader_fingerprint(const resources *resources, uint32_t slot, float time);
+
 /* Puts updates and destructions into effect. Nothing may be queued. */
 void shaders_settle(ochre_context *gfx);
 

@@ -1,4 +1,4 @@
-/* Reads the frame's own picture. */
+/* Reads the frame's own picture, and probes. */
 #include "base/file.h"
 #include "transfer/tickets.h"
 
@@ -54,4 +54,14 @@ ochre_result ochre_save_image(ochre_context *gfx, const char *path)
     ochre_result result = ochre_image_save(&gfx->hooks, &image, path);
     ochre_image_free(&image);
     return result;
+}
+
+ochre_result ochre_probe_read(ochre_context *gfx, ochre_probe handle, ochre_image *out)
+{
+    *out = (ochre_image){0};
+    const probe *probe = pool_get(&gfx->resources.probes, handle.id);
+    if (!probe) return fail_stale(gfx, __func__, "probe");
+    if (!probe->cube)
+        return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the probe has been neither baked nor written", __func__);
+    return read_whole(gfx, probe->cube, OCHRE_RGBA16F, out);
 }

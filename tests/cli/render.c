@@ -150,6 +150,20 @@ static void the_files_lights_cast_shadows_and_are_dimmed(void **state)
     assert_true(render_patch("a.gltf --target 0,0,0 --orbit 0,90,8 --fov 90 --exposure 1", 0xffffff).count > 400);
 }
 
+static void traced_light_has_the_same_lamp_and_shadow_and_the_same_bytes_each_time(void **state)
+{
+    (void)state;
+    write_lit_wall(1e5);
+    const char *arguments = "a.gltf --target 0,0,0 --orbit 0,90,8 --fov 90 --light traced --samples 8 --ids i.png";
+    ochre_image pictures[] = {render(arguments), render(arguments)};
+    const uint8_t(*row)[4] = (const uint8_t(*)[4])pictures[0].pixels + 32 * 96;
+    assert_int_in_range(row[48 + 3 * 4][0], 140, 230);
+    assert_int_in_range(row[48 - 3 * 4][0], 30, row[48 + 3 * 4][0] - 70);
+    assert_memory_equal(pictures[0].pixels, pictures[1].pixels, sizeof(uint8_t[64][96][4]));
+    ochre_image_free(&pictures[0]);
+    ochre_image_free(&pictures[1]);
+}
+
 static ochre_image load(const char *name)
 {
     ochre_image image;
@@ -253,6 +267,7 @@ int main(void)
         cmocka_unit_test(any_model_is_framed_alike),
         cmocka_unit_test(a_camera_gives_the_picture_its_shape),
         cmocka_unit_test(the_files_lights_cast_shadows_and_are_dimmed),
+        cmocka_unit_test(traced_light_has_the_same_lamp_and_shadow_and_the_same_bytes_each_time),
         cmocka_unit_test(depth_normals_and_ids_are_those_of_the_pixels_centre),
         cmocka_unit_test(an_exr_is_linear_exposed_and_premultiplied),
         cmocka_unit_test(a_panorama_is_the_only_light_and_the_default_background),

@@ -103,6 +103,10 @@ static void the_viewer_follows_the_mouse_the_keys_and_the_window(void **state)
     expect(BACKGROUND, 0, 0, 300, 200);
     expect(SQUARE_VARIANT_COLOR, 125, 75, 175, 125);
 
+    act("key l search --sync --name traced");
+    expect(SQUARE_VARIANT_COLOR, 125, 75, 175, 125);
+    act("key l");
+
     /* The settings' panel reaches to 230, and hides the square. */
     act("key Tab");
     expect_hidden(SQUARE_VARIANT_COLOR);

@@ -1,5 +1,6 @@
 /* Light grids. */
 #include "support/rooms.h"
+#include "support/vectors.h"
 
 #include <stdlib.h>
 
@@ -170,7 +171,7 @@ static void draw_sunlit_mirror(ochre_context *gfx, void *user)
 static void a_sun_counts_once_and_its_highlight_keeps_its_energy(void **state)
 {
     stage *stage = *state;
-    ochre_light_grid grid = make_grid(stage, (ochre_light_grid_desc){{0, 1, 0}, {1, 1, 1}, {1, 1, 1}});
+    ochre_light_grid grid = make_grid(stage, (ochre_light_grid_desc){{0, 1, 0}, {1, 1, 1}, {1, 1, 1}, .samples = 256});
     assert_ok(ochre_bake_light_grid(stage->gfx, grid, draw_sunlit_mirror, stage));
     ochre_grid_cell cell;
     assert_ok(ochre_light_grid_read(stage->gfx, grid, &cell, 1));
@@ -205,8 +206,9 @@ static void each_of_32768_cells_is_baked_in_its_place(void **state)
         COUNT = 32768
     };
     stage *stage = *state;
-    ochre_set_ambient(stage->gfx, ochre_v3(2, 2, 2));
-    ochre_light_grid grid = make_grid(stage, (ochre_light_grid_desc){{0}, {1, 1, 1}, {32, 32, 32}, .resolution = 2});
+
+    ochre_light_grid grid =
+        make_grid(stage, (ochre_light_grid_desc){{0}, {1, 1, 1}, {32, 32, 32}, .resolution = 2, .samples = 1});
     assert_ok(ochre_bake_light_grid(stage->gfx, grid, box_the_marked_cells, stage));
     ochre_grid_cell *cells = calloc(COUNT, sizeof *cells);
     assert_ok(ochre_light_grid_read(stage->gfx, grid, cells, COUNT));
@@ -214,7 +216,7 @@ static void each_of_32768_cells_is_baked_in_its_place(void **state)
     for (uint32_t i = 0; i < COUNT; i++) {
         ochre_vec3 mean = ochre_vec3_scale(cells[i].terms[0], 1 / ROOT_4_PI);
         if (i != MARKED_CELLS[next]) {
-            assert_near(mean.x, 2, 0.2);
+            assert_near(mean.x, 0, 0.2);
             continue;
         }
         assert_near(ochre_vec3_distance(ochre_vec3_scale(mean, 32), code_of(i)), 0, 0.3);
@@ -261,6 +263,7 @@ static void a_bad_grid_is_refused(void **state)
         {{{0}, {1, 1, 1}, {65536, 65536, 1}}, OCHRE_ERROR_LIMIT, "256 a side"},
         {{{0}, {1, 1, 1}, {256, 256, 17}}, OCHRE_ERROR_LIMIT, "256x256x17"},
         {{{0}, {1, 1, 1}, {1, 1, 1}, .resolution = 257}, OCHRE_ERROR_LIMIT, "resolution"},
+        {{{0}, {1, 1, 1}, {1, 1, 1}, .samples = 65537}, OCHRE_ERROR_LIMIT, "samples"},
     };
     ochre_light_grid grid;
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
@@ -314,38 +317,119 @@ static void light_does_not_cross_walls(void **state)
     }
 }
 
-typedef struct sunlit_ball {
-    ochre_mesh mesh;
-    bool shadows;
-} sunlit_ball;
+typedef struct house {
+    stage *stage;
+    ochre_material paint;
+    bool has_roof, has_door;
+    ochre_box cupboard;
+} house;
 
-static void draw_sunlit_ball(ochre_context *gfx, void *user)
+static void draw_block(const house *house, ochre_vec3 low, ochre_vec3 high)
 {
-    const sunlit_ball *ball = user;
-    ochre_light sun = white_sun(ochre_v3(0, 0, -1));
-    sun.shadows = ball->shadows;
-    sun.shadow_size = 512;
-    ochre_add_light(gfx, &sun);
-    ochre_draw_mesh(gfx, ball->mesh, (ochre_material){0}, placed_at(0, 0, -2, 2));
+    ochre_box box = {low, high};
+    ochre_draw_mesh(house->stage->gfx, house->stage->cube, house->paint,
+                    stretched(ochre_box_center(box), ochre_box_size(box)));
 }
 
-/* A cell's pixels are far coarser than a shadow map's, and a ball casts no shadow on itself. */
-static void automatic_detail_does_not_shade_itself(void **state)
+/* From -2 to 2 inside, with walls of 0.2. The one at -Z has a thin door, which is flush with its outside. */
+static void draw_house(ochre_context *gfx, void *user)
+{
+    (void)gfx;
+    const house *house = user;
+    draw_block(house, ochre_v3(-2.2f, -2.2f, -2.2f), ochre_v3(2.2f, -2, 2.2f));
+    if (house->has_roof) draw_block(house, ochre_v3(-2.2f, 2, -2.2f), ochre_v3(2.2f, 2.2f, 2.2f));
+    draw_block(house, ochre_v3(-2.2f, -2, -2.2f), ochre_v3(-2, 2, 2.2f));
+    draw_block(house, ochre_v3(2, -2, -2.2f), ochre_v3(2.2f, 2, 2.2f));
+    draw_block(house, ochre_v3(-2, -2, 2), ochre_v3(2, 2, 2.2f));
+    draw_block(house, ochre_v3(-2, -2, -2.2f), ochre_v3(-0.3f, 2, -2));
+    draw_block(house, ochre_v3(0.7f, -2, -2.2f), ochre_v3(2, 2, -2));
+    draw_block(house, ochre_v3(-0.3f, 0.2f, -2.2f), ochre_v3(0.7f, 2, -2));
+    draw_block(house, ochre_v3(-0.3f, -2, -2.2f), ochre_v3(0.7f, 0.2f, house->has_door ? -2.16f : -2));
+    if (house->cupboard.max.x > house->cupboard.min.x) draw_block(house, house->cupboard.min, house->cupboard.max);
+}
+
+static ochre_light_grid bake_house(house *house, ochre_light_grid_desc desc)
+{
+    ochre_set_ambient(house->stage->gfx, ochre_v3(100, 100, 100));
+    ochre_light_grid grid = make_grid(house->stage, desc);
+    assert_ok(ochre_bake_light_grid(house->stage->gfx, grid, draw_house, house));
+    return grid;
+}
+
+static void render_house(house *house, ochre_light_grid grid, ochre_vec3 eye, ochre_vec3 target)
+{
+    stage_look(house->stage, eye, target);
+    ochre_add_light_grid(house->stage->gfx, grid, 1);
+    draw_house(house->stage->gfx, house);
+    stage_render(house->stage);
+}
+
+/* The paint is glossy, so the sky's reflection must stay out too. One grid has cells inside the walls. */
+static void a_sealed_room_is_dark_at_its_door_and_in_its_reflections(void **state)
+{
+    house house = {*state, .has_roof = true, .has_door = true};
+    const float firsts[] = {-2.5f, -2.9f, -3.1f};
+    for (size_t i = 0; i < sizeof firsts / sizeof *firsts; i++) {
+        float first = firsts[i];
+        ochre_light_grid grid =
+            bake_house(&house, (ochre_light_grid_desc){{first, first, first}, {1, 1, 1}, {7, 7, 7}, 1, 4, 1});
+        for (int side = -1; side <= 1; side += 2) {
+            render_house(&house, grid, ochre_v3((float)side, -1, 0.5f), ochre_v3(-0.5f * (float)side, -1, -2));
+            assert_int_equal(stage_count_red(house.stage, 0.1f), 0);
+        }
+        render_house(&house, grid, ochre_v3(0, 0, -5), ochre_v3(0, 0, 0));
+        assert_int_equal(stage_count_red(house.stage, 50), STAGE_SIDE * STAGE_SIDE);
+    }
+}
+
+/* White walls and an open roof make a furnace, in which every surface has the sky's light: after all bounces. */
+static void a_cell_in_a_cupboard_leaves_no_mark_on_the_wall(void **state)
+{
+    house house = {*state, stage_matte(*state), .cupboard = {{-0.9f, -2, -2}, {0.9f, -0.3f, -1.4f}}};
+    ochre_light_grid_desc desc = ochre_light_grid_fit((ochre_box){{-2, -2, -2}, {2, 0, 2}}, 1);
+    desc.resolution = 8;
+    desc.reach = 3;
+    render_house(&house, bake_house(&house, desc), ochre_v3(0.5f, 0, 1.5f), ochre_v3(0, -0.5f, -2));
+    assert_int_equal(stage_count_red(house.stage, 75), STAGE_SIDE * STAGE_SIDE);
+    assert_int_equal(stage_count_red(house.stage, 110), 0);
+}
+
+static void a_fitted_grid_fills_its_box_within_the_limits(void **state)
 {
     stage *stage = *state;
-    ochre_geometry shape = {0};
-    assert_ok(ochre_geometry_sphere(32, 64, &shape));
-    shape.automatic_lod = true;
-    sunlit_ball ball = {stage_mesh(stage, &shape)};
-    ochre_light_grid grid = make_grid(stage, (ochre_light_grid_desc){{0}, {1, 1, 1}, {1, 1, 2}, .resolution = 32});
-    ochre_grid_cell cells[2][2];
-    for (int shadows = 0; shadows < 2; shadows++) {
-        ball.shadows = shadows;
-        assert_ok(ochre_bake_light_grid(stage->gfx, grid, draw_sunlit_ball, &ball));
-        assert_ok(ochre_light_grid_read(stage->gfx, grid, cells[shadows], 2));
+    ochre_light_grid_desc desc = ochre_light_grid_fit((ochre_box){{-1, 0, 2}, {3, 2.5f, 3}}, 1);
+    assert_memory_equal(desc.counts, ((uint32_t[]){4, 3, 1}), sizeof desc.counts);
+    assert_vec3(desc.origin, -0.5f, 2.5f / 6, 2.5f);
+    assert_vec3(desc.spacing, 1, 2.5f / 3, 1);
+    assert_near(desc.reach, 0.5, 1e-6);
+    const ochre_box boxes[] = {{{0}, {1e4f, 1e4f, 1e4f}}, {{0}, {1e-3f, 0, 2e-3f}}};
+    for (int i = 0; i < 2; i++) {
+        desc = ochre_light_grid_fit(boxes[i], 0);
+        assert_uint_in_range(desc.counts[0] * desc.counts[1] * desc.counts[2], 1500, 2048);
+        ochre_light_grid_destroy(stage->gfx, make_grid(stage, desc));
+        desc = ochre_light_grid_fit(boxes[i], 1e-9f);
+        assert_uint_in_range(desc.counts[0] * desc.counts[1] * desc.counts[2], 128 * 256, OCHRE_MAX_LIGHT_GRID_CELLS);
     }
-    for (int i = 0; i < 2; i++)
-        assert_near(cells[1][i].terms[0].x / cells[0][i].terms[0].x, 1, 0.15);
+    desc = ochre_light_grid_fit(ochre_box_empty(), 1);
+    assert_int_equal(ochre_light_grid_create(stage->gfx, &desc, &(ochre_light_grid){0}), OCHRE_ERROR_ARGUMENT);
+    assert_logged(&stage->host, "spacing");
+}
+
+static void the_debug_view_shows_each_cell_and_wall(void **state)
+{
+    stage *stage = *state;
+    ochre_light_grid grid = make_grid(stage, (ochre_light_grid_desc){{-0.5f, 0, -2}, {1, 1, 2}, {2, 1, 2}});
+    ochre_grid_cell cells[4] = {[2] = uniform_cell(ochre_v3(0, 2, 0)), [3] = uniform_cell(ochre_v3(0, 0, 3))};
+    cells[3].terms[2].z = sqrtf(4 * OCHRE_PI / 3);
+    cells[2].walls.x = 0.6f;
+    assert_ok(ochre_light_grid_write(stage->gfx, grid, cells, 4));
+    ochre_set_camera(stage->gfx, &(ochre_camera){.position = {4, 0, 4}, .ortho_half_height = 0.5f});
+    ochre_debug_light_grid(stage->gfx, grid);
+    stage_render(stage);
+    assert_color(stage_light_at(stage, ochre_v3(-0.5f, 0, 0.075f)), 0, 2, 0, 0.01);
+    assert_color(stage_light_at(stage, ochre_v3(0.5f, 0, 0.075f)), 0, 0, 3 + 2 / 3.0, 0.01);
+    assert_color(stage_light_at(stage, ochre_v3(0.575f, 0, 0)), 0, 0, 3, 0.01);
+    assert_color(stage_light_at(stage, ochre_v3(-0.2f, 0, 0)), 1, 0, 0, 0.01);
 }
 
 int main(void)
@@ -354,7 +438,10 @@ int main(void)
         stage_test(a_uniform_environment_comes_back),
         stage_test(the_harmonics_are_the_documented_ones_and_light_as_a_cosine_does),
         stage_test(light_does_not_cross_walls),
-        stage_test(automatic_detail_does_not_shade_itself),
+        stage_test(a_sealed_room_is_dark_at_its_door_and_in_its_reflections),
+        stage_test(a_cell_in_a_cupboard_leaves_no_mark_on_the_wall),
+        stage_test(a_fitted_grid_fills_its_box_within_the_limits),
+        stage_test(the_debug_view_shows_each_cell_and_wall),
         stage_test(cells_are_interpolated_and_fade_over_half_a_cell),
         stage_test(the_first_grid_covers_the_others),
         stage_test(a_bake_sees_lights_and_shadows),

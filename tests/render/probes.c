@@ -4,6 +4,7 @@
 static ochre_probe make_probe(stage *stage, ochre_probe_desc desc)
 {
     ochre_probe probe;
+    desc.samples = desc.samples ? desc.samples : 1;
     assert_ok(ochre_probe_create(stage->gfx, &desc, &probe));
     return probe;
 }
@@ -356,6 +357,61 @@ static void a_bad_bake_is_refused_and_the_probe_keeps_its_last(void **state)
     assert_color(stage_color_at(stage, 0, 0), 0, 0, 0, 0);
 }
 
+static void render_ball(stage *stage, ochre_probe probe)
+{
+    ochre_add_probe(stage->gfx, probe, 1);
+    ochre_draw_mesh(stage->gfx, stage->sphere, stage_metal(stage, 0.3f), placed_at(0, 0, 0, 2));
+    stage_render(stage);
+}
+
+static void a_probe_that_was_kept_in_a_file_reflects_the_same(void **state)
+{
+    stage *stage = *state;
+    room room = {stage, {0}, {2, 2, 2}, {RED, GREEN, BLUE, WHITE, {9, 0, 9, 1}, {0, 0.1f, 0.1f, 1}}};
+    ochre_probe probe = make_probe(stage, (ochre_probe_desc){.radius = 3, .samples = 1});
+    ochre_image faces;
+    assert_refused(stage, ochre_probe_read(stage->gfx, probe, &faces), OCHRE_ERROR_ARGUMENT, "neither baked");
+    assert_ok(ochre_bake_probes(stage->gfx, &probe, 1, draw_room, &room));
+    render_ball(stage, probe);
+    ochre_image baked = stage_keep_light(stage);
+    assert_ok(ochre_probe_read(stage->gfx, probe, &faces));
+    for (int face = 0; face < 6; face++)
+        assert_color(((ochre_color *)faces.pixels)[(64 * face + 32) * 64 + 32], room.walls[face].r, room.walls[face].g,
+                     room.walls[face].b, 1e-3);
+    assert_ok(ochre_image_save(NULL, &faces, test_scratch_path("probe.exr")));
+    ochre_image_free(&faces);
+
+    probe = make_probe(stage, (ochre_probe_desc){.radius = 3, .resolution = 256});
+    assert_ok(ochre_image_load(NULL, test_scratch_path("probe.exr"), &faces));
+    assert_ok(ochre_probe_write(stage->gfx, probe, &faces));
+    faces.height--;
+    assert_refused(stage, ochre_probe_write(stage->gfx, probe, &faces), OCHRE_ERROR_ARGUMENT, "64x383");
+    render_ball(stage, probe);
+    assert_int_equal(stage_count_differences(stage, &baked, 0.002f), 0);
+    ochre_image_free(&faces);
+    ochre_image_free(&baked);
+}
+
+static void draw_glowing_box(ochre_context *gfx, void *user)
+{
+    ochre_material_desc desc = matte_desc();
+    desc.base_color = (ochre_color){0, 0.5f, 0.7f, 1};
+    desc.emissive = ochre_v3(1, 1, 1);
+    desc.double_sided = true;
+    ochre_draw_mesh(gfx, ((stage *)user)->cube, stage_material(user, &desc), placed_at(0, 0, 0, 4));
+    ochre_draw_mesh(gfx, ((stage *)user)->sphere, stage_metal(user, 0), placed_at(0, 0, 0, 0.2f));
+}
+
+/* The ball round the probe is one-sided, so the probe sees out of it. */
+static void one_bake_has_all_the_bounces(void **state)
+{
+    stage *stage = *state;
+    ochre_probe probe = make_probe(stage, (ochre_probe_desc){.radius = 3, .samples = 2});
+    assert_ok(ochre_bake_probes(stage->gfx, &probe, 1, draw_glowing_box, stage));
+    render_ball(stage, probe);
+    assert_color(stage_color_at(stage, 0.3f, 0), 1, 2, 1 / 0.3, 0.1);
+}
+
 static void a_bad_probe_is_refused(void **state)
 {
     stage *stage = *state;
@@ -394,6 +450,8 @@ int main(void)
         stage_test(a_bake_leaves_the_temporal_history_alone),
         stage_test(a_bad_bake_is_refused_and_the_probe_keeps_its_last),
         stage_test(a_bad_probe_is_refused),
+        stage_test(a_probe_that_was_kept_in_a_file_reflects_the_same),
+        stage_test(one_bake_has_all_the_bounces),
     };
     return cmocka_run_group_tests(tests, stage_setup, stage_teardown);
 }

@@ -22,7 +22,7 @@ VkResult vkQueueSubmit2(VkQueue queue, uint32_t count, const VkSubmitInfo2 *subm
 static void allow_steps(stage *stage, uint64_t steps)
 {
     assert_ok(ochre_wait(stage->gfx));
-    stage->gfx->gpu->physical.steps_a_part = steps;
+    stage->gfx->gpu->physical.traits.steps_a_part = steps;
     submissions = 0;
 }
 

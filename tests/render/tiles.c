@@ -142,6 +142,14 @@ static void a_limit_brings_tiles_with_the_same_shadows_occlusion_and_noise(void 
     stage_close(stages[1]);
 }
 
+static void paths_and_their_denoiser_ignore_tiles(void **state)
+{
+    set set = make_set(*state, false);
+    set.view.light = OCHRE_LIGHT_MODE_TRACED;
+    set.view.tracing = (ochre_tracing){.sample_limit = 1, .bounces = 2};
+    assert_uint_in_range(count_changed_by_tiles(&set, THE_FRAME, 150, 2), 0, STRAY_PIXELS);
+}
+
 static void each_camera_of_a_target_keeps_its_attachments(void **state)
 {
     stage *stage = *state;
@@ -317,6 +325,7 @@ int main(void)
         stage_test(tiles_cover_any_size_once_within_their_memory),
         cmocka_unit_test(a_limit_brings_tiles_with_the_same_shadows_occlusion_and_noise),
         stage_test(each_camera_of_a_target_keeps_its_attachments),
+        stage_test(paths_and_their_denoiser_ignore_tiles),
         stage_test(glass_reflections_and_effects_see_past_their_tile),
         stage_test(a_read_past_the_limit_comes_in_pieces),
         stage_test(a_coarse_survey_comes_close),

@@ -320,7 +320,7 @@ void museum_surroundings(ochre_context *gfx, void *user)
 static ochre_result make_bakes(museum *museum)
 {
     ochre_context *gfx = museum->gfx;
-    TRY(ochre_probe_create(gfx, &(ochre_probe_desc){{0.6f, 1.2f, 0}, .radius = 1}, &museum->probe));
+    TRY(ochre_probe_create(gfx, &(ochre_probe_desc){{0.6f, 1.2f, 0}, .radius = 1, .samples = 1}, &museum->probe));
     TRY(ochre_bake_probes(gfx, &museum->probe, 1, museum_surroundings, museum));
     ochre_light_grid_desc desc = {{-1, 0, 0}, {1, 1, 1}, {2, 1, 1}, .resolution = 4};
     TRY(ochre_light_grid_create(gfx, &desc, &museum->grid));

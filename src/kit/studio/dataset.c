@@ -54,7 +54,9 @@ static void open_device(run *run)
     desc.width = desc.height = 1;
     desc.exact = true;
     desc.hooks = run->hooks;
-    if (ochre_create(&desc, &run->gfx) != OCHRE_OK || ochre_resize(run->gfx, 0, 0) == OCHRE_OK) return;
+    if (ochre_create(&desc, &run->gfx) != OCHRE_OK) return;
+    ochre_set_progress(run->gfx, run->desc.tracing, run->desc.user);
+    if (ochre_resize(run->gfx, 0, 0) == OCHRE_OK) return;
     ochre_destroy(run->gfx);
     run->gfx = NULL;
 }

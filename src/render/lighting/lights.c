@@ -147,7 +147,8 @@ ochre_result lights_prepare(frame *frame, light_plan *plan, shadow_atlas *atlas,
     frame->constants.sun_count = queue->sun_count;
     for (uint32_t i = 0; i < queue->sun_count; i++)
         frame->constants.suns[i] = (directional_light){.to_light = ochre_vec3_scale(queue->suns[i].direction, -1),
-                                                       .color = queue->suns[i].color};
+                                                       .color = queue->suns[i].color,
+                                                       .radius = queue->suns[i].radius};
     TRY(describe_local_lights(frame, plan));
     TRY(prepare_shadows(frame, plan, atlas, &out->shadows));
     upload_local_lights(frame, plan, queue->lights.count, out);

@@ -119,6 +119,7 @@ ochre_result sky_prepare(frame *frame, sky_cache *cache, lights *lights)
 
     TRY(create_images(frame->gpu, cache));
     constants->sky = describe_sky(frame, cache);
+    constants->suns[0].radius = CLAMP(constants->sky.sun_size, constants->suns[0].radius, OCHRE_PI / 4);
     if (frame->scene->settings.sky.atmosphere.height > 0) frame->features |= FEATURE_AIR;
     light_with_sky(frame, cache);
 

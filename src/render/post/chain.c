@@ -1,8 +1,7 @@
 #include "render/post/chain.h"
+#include "scene/effect_list.h"
 
 #include <string.h>
-
-#define REFERENCE_HEIGHT 1080.0f
 
 chain chain_start(const frame *frame, scene_light *light)
 {
@@ -102,5 +101,5 @@ void chain_add_light(const frame *frame, chain *chain, gpu_image *image, uint32_
 
 float effect_pixels(const frame *frame, float length)
 {
-    return length * (float)frame_whole_view(frame)->size.y / REFERENCE_HEIGHT;
+    return length * (float)frame_whole_view(frame)->size.y / EFFECT_ROWS;
 }

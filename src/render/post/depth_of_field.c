@@ -1,8 +1,8 @@
 #include "render/post/post.h"
+#include "scene/effect_list.h"
 
 #include <math.h>
 
-#define DEFAULT_RADIUS_PIXELS 12.0f
 #define DEFAULT_RANGE_SHARE 0.25f /* of the focus distance */
 #define DEFAULT_DISC_CELLS 4.0f   /* the radius that holds 50 */
 
@@ -18,7 +18,7 @@ void pass_depth_of_field(const frame *frame, chain *chain, const gbuffer *gbuffe
     if (settings.focus_distance == 0) return;
     gpu *gpu = frame->gpu;
     gpu_image *source = chain_resolve(frame, chain);
-    float radius = effect_pixels(frame, settings.radius > 0 ? settings.radius : DEFAULT_RADIUS_PIXELS);
+    float radius = effect_pixels(frame, blur_radius(settings));
     uint32_t cell = choose_cell(radius, settings.samples);
     gpu_extent size = frame_grid(frame, cell);
     gpu_image *blurred = frame_image(frame, "bokeh", GPU_RGBA16F, size);

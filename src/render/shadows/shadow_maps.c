@@ -272,7 +272,7 @@ ochre_result shadows_prepare(frame *frame, local_light *lights, const vec4 *sphe
     *out = (shadows){plan};
     plan->views.count = 0;
     plan->requests.count = 0;
-    if (frame_has(frame, BIN_SHADOWS)) {
+    if (frame_has(frame, BIN_SHADOWS) && frame->imaging.light != OCHRE_LIGHT_MODE_TRACED) {
         TRY(plan_suns(frame, out));
         TRY(plan_local_lights(frame, lights, spheres, out));
     }

@@ -3,9 +3,9 @@
 
 _Static_assert((int)ATTACHMENT_COUNT == OCHRE_ATTACHMENT_COUNT, "the shaders number attachments as the API does");
 
-static bool any_is_wanted(const frame *frame, const attachment_images *attachments)
+bool attachments_are_wanted(const ochre_view *imaging, const attachment_images *attachments)
 {
-    bool is_wanted = frame->imaging.show != OCHRE_ATTACHMENT_COLOR;
+    bool is_wanted = imaging->show != OCHRE_ATTACHMENT_COLOR;
     for (int which = OCHRE_ATTACHMENT_COLOR + 1; which < OCHRE_ATTACHMENT_COUNT; which++)
         is_wanted |= attachments->images[which] != NULL;
     return is_wanted;
@@ -36,7 +36,7 @@ static void write_attachments(const frame *frame, const motion *motion, const at
 gpu_image *pass_attachments(const frame *frame, const visibility *visibility, const motion *motion,
                             const gbuffer *gbuffer, const attachment_images *attachments)
 {
-    if (!any_is_wanted(frame, attachments)) return NULL;
+    if (!attachments_are_wanted(&frame->imaging, attachments)) return NULL;
     attachments_args args = {
         .visibility = gpu_read_buffer(frame->gpu, visibility->cameras.target),
         .gbuffer = {.depth = gpu_read(frame->gpu, gbuffer->depth),
@@ -51,7 +51,7 @@ gpu_image *pass_attachments(const frame *frame, const visibility *visibility, co
 void pass_transparent_attachments(const frame *frame, const visibility *visibility, const motion *motion,
                                   gpu_buffer *lists, gpu_buffer *fragments, const attachment_images *attachments)
 {
-    if (!lists || !any_is_wanted(frame, attachments)) return;
+    if (!lists || !attachments_are_wanted(&frame->imaging, attachments)) return;
     attachments_args args = {.lists = gpu_read_buffer(frame->gpu, lists),
                              .fragments = gpu_read_buffer(frame->gpu, fragments)};
     visibility_read(frame, visibility);

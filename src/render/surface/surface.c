@@ -36,15 +36,6 @@ static gbuffer make_gbuffer(const frame *frame)
     return result;
 }
 
-/* Returns MAX_SHADERS when there are no more. */
-static uint32_t next_shader(const frame *frame, uint32_t after)
-{
-    uint32_t slot = after + 1;
-    while (slot < MAX_SHADERS && !workload_has_shader(frame->load, slot))
-        slot++;
-    return slot;
-}
-
 static void evaluate(const frame *frame, const visibility *visibility, const gbuffer *gbuffer, gpu_image *lit,
                      const gpu_code *built_in, uint32_t slot)
 {
@@ -69,13 +60,13 @@ static void evaluate(const frame *frame, const visibility *visibility, const gbu
 gbuffer pass_surface(const frame *frame, const visibility *visibility)
 {
     gbuffer result = make_gbuffer(frame);
-    if (next_shader(frame, 0) < MAX_SHADERS) {
+    if (next_slot(frame->load->shaders, 0) < MAX_SHADERS) {
         gpu_extent tiles = gbuffer_groups(frame);
         uint64_t size = (uint64_t)tiles.width * tiles.height * tiles.layers * MAX_SHADERS / 8;
         result.tile_shaders = gpu_scratch_buffer(frame->gpu, "tile shaders", size);
         frame_clear(frame, result.tile_shaders, size);
     }
-    for (uint32_t slot = 0; slot < MAX_SHADERS; slot = next_shader(frame, slot))
+    for (uint32_t slot = 0; slot < MAX_SHADERS; slot = next_slot(frame->load->shaders, slot))
         evaluate(frame, visibility, &result, result.emission, &shader_surface_comp, slot);
     frame_time(frame, "surface");
     return result;
@@ -85,7 +76,8 @@ void pass_finish(const frame *frame, const visibility *visibility, scene_light *
 {
     if (!light->gbuffer->tile_shaders) return;
     gpu_image *lit = light_image(frame, light);
-    for (uint32_t slot = next_shader(frame, 0); slot < MAX_SHADERS; slot = next_shader(frame, slot))
+    for (uint32_t slot = next_slot(frame->load->shaders, 0); slot < MAX_SHADERS;
+         slot = next_slot(frame->load->shaders, slot))
         if (shader_traits(frame->resources, slot) & PROGRAM_FINISH)
             evaluate(frame, visibility, light->gbuffer, lit, &shader_finish_comp, slot);
     frame_time(frame, "finish");

@@ -2,6 +2,7 @@
 #include "render/tiles/tiles.h"
 #include "render/views.h"
 #include "scene/effect_list.h"
+#include "scene/tracing.h"
 
 #include <math.h>
 
@@ -22,6 +23,7 @@ enum {
     GLOW_ROWS = 1080,           /* with fewer, bloom's narrowest blur is under a texel, and its glow turns square */
     APRON_PIXELS = 32,          /* FXAA follows an edge for 20 */
     TEMPORAL_APRON_PIXELS = 32, /* more, for what moves from one tile into the next */
+    DENOISER_APRON_PIXELS = 40, /* more, for how far it looks */
 
     /* For a pixel. */
     DEPTH_BYTES = 4,
@@ -32,6 +34,7 @@ enum {
     PICTURE_BYTES = 4,
     FRAGMENT_BYTES = 24, /* under one layer of glass */
     MARK_BYTES = 16,
+    DENOISER_BYTES = 48,
 };
 
 /* How far an effect looks. */
@@ -91,6 +94,7 @@ static uint64_t bytes_a_pixel(const picture_desc *picture)
     const ochre_view *imaging = &picture->scene->settings.imaging;
     uint64_t sample = VISIBILITY_BYTES + gbuffer_texel_bytes(picture->resources, load->features) +
                       (imaging->reflections.strength > 0 ? LIGHT_BYTES : 0);
+    if (imaging_is_traced(imaging)) sample += sizeof(pixel_sums) + DENOISER_BYTES;
     return picture->samples * sample + LIGHT_BYTES + PICTURE_BYTES +
            (workload_has(load, &picture->resources->bins, BIN_TRANSPARENT) ? FRAGMENT_BYTES : 0) +
            (workload_has(load, &picture->resources->bins, BIN_MARKS) ? MARK_BYTES : 0);
@@ -107,7 +111,7 @@ static void choose_sweeps(const picture_desc *picture, stack_needs needs, tiling
     const ochre_view *imaging = &picture->scene->settings.imaging;
     bool *sweeps = tiling->sweeps;
     sweeps[SWEEP_REFLECTED] = imaging->reflections.strength > 0;
-    sweeps[SWEEP_REFRACTED] = load->features & FEATURE_TRANSMISSION;
+    sweeps[SWEEP_REFRACTED] = load->features & FEATURE_TRANSMISSION && !imaging_is_traced(imaging);
     sweeps[SWEEP_GLOW] = needs.blooms && !tiling->joins_light;
     sweeps[SWEEP_SURFACES] = sweeps[SWEEP_REFLECTED] || sweeps[SWEEP_REFRACTED] ||
                              (imaging->occlusion.strength > 0 && load->instances) ||
@@ -191,6 +195,7 @@ tiling tiling_plan(const picture_desc *picture, memory_allowance allowance)
         .picture_size = picture->size,
         .apron = APRON_PIXELS + (is_temporal ? TEMPORAL_APRON_PIXELS : 0) + (uint32_t)align_up(outline, MAX_STRIDE),
     };
+    if (imaging_is_traced(&picture->scene->settings.imaging)) plan.apron += DENOISER_APRON_PIXELS;
     plan_survey(picture, needs, allowance, &plan);
     plan.glow_stride = plan.stride;
     while (plan.glow_stride > 1 && picture->size.y / plan.glow_stride < GLOW_ROWS)

@@ -73,6 +73,10 @@ static void draw_batch_with(monkey *m)
     m->attempt.verdict = MUST_SUCCEED;
     ochre_batch batch = HANDLE(m, batch);
     expect(m, ochre_batch_count(m->gfx, batch) ? of_values : MIN(of_values, MAY_FAIL));
+    /* An item that was spoiled may be so far out that any scale makes it infinite. */
+    ochre_box bounds = ochre_batch_bounds(m->gfx, batch);
+    if (ochre_batch_count(m->gfx, batch) && !isfinite(ochre_vec3_length(bounds.min) + ochre_vec3_length(bounds.max)))
+        expect(m, MAY_FAIL);
     ochre_draw_batch_with(m->gfx, batch, place, OPTIONAL(m, &options));
     judge_queued(m);
 }

@@ -169,6 +169,12 @@ static void debug_axes(monkey *m)
     judge_queued(m);
 }
 
+static void debug_light_grid(monkey *m)
+{
+    ochre_debug_light_grid(m->gfx, HANDLE(m, light_grid));
+    judge_queued(m);
+}
+
 static void debug_text(monkey *m)
 {
     if (below(m, 2))
@@ -185,10 +191,29 @@ static void debug_text_3d(monkey *m)
 }
 
 const move overlay_moves[] = {
-    RARE(set_view_size, 2), MOVE(canvas_queries), MOVE(set_pen),          MOVE(push_clip),
-    MOVE(pop_clip),         MOVE(draw_sprite),    MOVE(draw_rect),        MOVE(draw_line),
-    MOVE(draw_triangle),    RARE(font_create, 2), RARE(font_load, 2),     MOVE(draw_text),
-    MOVE(measure_text),     MOVE(draw_text_3d),   MOVE(debug_line_width), MOVE(debug_line),
-    MOVE(debug_box),        MOVE(debug_cube),     MOVE(debug_sphere),     MOVE(debug_frustum),
-    MOVE(debug_axes),       MOVE(debug_text),     MOVE(debug_text_3d),    {0},
+    RARE(set_view_size, 2),
+    MOVE(canvas_queries),
+    MOVE(set_pen),
+    MOVE(push_clip),
+    MOVE(pop_clip),
+    MOVE(draw_sprite),
+    MOVE(draw_rect),
+    MOVE(draw_line),
+    MOVE(draw_triangle),
+    RARE(font_create, 2),
+    RARE(font_load, 2),
+    MOVE(draw_text),
+    MOVE(measure_text),
+    MOVE(draw_text_3d),
+    MOVE(debug_line_width),
+    MOVE(debug_line),
+    MOVE(debug_box),
+    MOVE(debug_cube),
+    MOVE(debug_sphere),
+    MOVE(debug_frustum),
+    MOVE(debug_axes),
+    MOVE(debug_text),
+    MOVE(debug_text_3d),
+    RARE(debug_light_grid, 4),
+    {0},
 };

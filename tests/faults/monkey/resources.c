@@ -229,6 +229,18 @@ static void effect_shader_create(monkey *m)
                                         &(ochre_effect_shader){0}));
 }
 
+static void ray_shader_create(monkey *m)
+{
+    judge(m,
+          ochre_ray_shader_create(
+              m->gfx,
+              any_source(
+                  m,
+                  "ochre_ray ochre_first_ray(vec2 p) { return ochre_camera_ray(p); }"
+                  "bool ochre_next_ray(ochre_ray_hit h, inout ochre_ray r, out vec4 c) { c = vec4(1); return false; }"),
+              OPTIONAL(m, "rays"), &(ochre_effect_shader){0}));
+}
+
 static ochre_batch_item any_item(monkey *m)
 {
     return (ochre_batch_item){HANDLE(m, mesh), HANDLE_OR_NULL(m, material), any_place(m), number(m, 5)};
@@ -314,6 +326,7 @@ const move resource_moves[] = {
     RARE(shader_update, 16),
     RARE(shader_reload, 2),
     RARE(effect_shader_create, 16),
+    RARE(ray_shader_create, 64),
     MOVE(batch_create),
     MOVE(batch_add),
     MOVE(batch_set),

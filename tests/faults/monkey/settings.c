@@ -1,6 +1,12 @@
 /* What lasts until it is set again, and the light of environments, probes and grids. */
 #include "monkey.h"
 
+/* Thousands are allowed, and would take minutes. */
+static uint32_t path_count(monkey *m)
+{
+    return choice(m, 1) == 1 ? 1 : OCHRE_MAX_TRACED_SAMPLES + 1;
+}
+
 static void set_camera(monkey *m)
 {
     ochre_camera camera = any_camera(m);
@@ -62,6 +68,8 @@ static void turn_effects_on(monkey *m, ochre_view *view)
     view->reflections.strength = below(m, 4) ? 0 : 1;
     view->occlusion_culling = below(m, OCHRE_OCCLUSION_CULLING_NEVER + 1);
     view->lighting = below(m, 4) ? OCHRE_LIGHTING_CLUSTERS : OCHRE_LIGHTING_VOLUMES;
+    view->light = below(m, 8) ? OCHRE_LIGHT_MODE_DIRECT : OCHRE_LIGHT_MODE_TRACED;
+    if (below(m, 2)) view->tracing.bounces = 1;
     view->effects[view->effect_count++] = any_effect(m);
 }
 
@@ -84,6 +92,7 @@ static void set_view(monkey *m)
         &view.grain,
         &view.reflections.distance,
         &view.lod_error,
+        &view.tracing.aperture,
     };
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         FLOATS(m, *fields[i]);
@@ -94,6 +103,9 @@ static void set_view(monkey *m)
     view.reflections.steps = spoils(m, MUST_FAIL) ? UINT32_MAX : 0;
     view.occlusion_culling = choice(m, view.occlusion_culling);
     view.lighting = choice(m, view.lighting);
+    view.light = choice(m, view.light);
+    view.tracing.samples = path_count(m);
+    view.tracing.bounces = choice(m, view.tracing.bounces);
     view.struct_size = choice(m, view.struct_size);
     ochre_set_view(m->gfx, NEEDED(m, &view));
     assert_true(ochre_get_view(m->gfx).effect_count <= OCHRE_MAX_EFFECTS);
@@ -159,6 +171,7 @@ static ochre_probe_desc any_probe(monkey *m)
     ochre_probe_desc desc = {any_point(m), {1, 1, 1}, .box_projection = below(m, 2), .resolution = number(m, 0)};
     FLOAT_FIELDS(m, desc.extent, desc.margin);
     desc.priority = (int32_t)number(m, 0);
+    desc.samples = path_count(m);
     return desc;
 }
 
@@ -172,6 +185,33 @@ static void probe_update(monkey *m)
 {
     ochre_probe_desc desc = any_probe(m);
     judge(m, ochre_probe_update(m->gfx, HANDLE(m, probe), NEEDED(m, &desc)));
+}
+
+static void probe_read(monkey *m)
+{
+    ochre_image faces;
+    expect(m, MAY_FAIL); /* it may not be baked */
+    if (!judge(m, ochre_probe_read(m->gfx, below(m, 2) ? m->museum.probe : HANDLE(m, probe), &faces))) return;
+    assert_int_equal(faces.height, 6 * faces.width);
+    ochre_image_free(&faces);
+}
+
+static void probe_write(monkey *m)
+{
+    static uint8_t texels[6 * 64][64][4];
+    ochre_image faces = {choice(m, 64), choice(m, 6 * 64), choice(m, OCHRE_RGBA8), .pixels = NEEDED(m, texels)};
+    judge(m, ochre_probe_write(m->gfx, HANDLE(m, probe), NEEDED(m, &faces)));
+}
+
+static void cast_rays(monkey *m)
+{
+    const ochre_ray rays[] = {any_ray(m), any_ray(m)};
+    float reaches[] = {1, 100};
+    FLOATS(m, reaches);
+    ochre_ray_hit hits[COUNT_OF(rays)];
+    expect(m, MAY_FAIL);
+    if (judge(m, ochre_cast_rays(m->gfx, NEEDED(m, rays), reaches, COUNT_OF(rays), NEEDED(m, hits))))
+        assert_true(hits[0].distance >= 0 && hits[1].distance >= 0);
 }
 
 /* Any call at all may be made from here, even one that destroys what is being baked. */
@@ -206,6 +246,7 @@ static void light_grid_create(monkey *m)
 {
     ochre_light_grid_desc desc = {any_point(m), {1, 1, 1}, {number(m, 2), 1, number(m, 1)}, real(m, 1), number(m, 4)};
     FLOATS(m, desc.spacing);
+    desc.samples = path_count(m);
     judge(m, ochre_light_grid_create(m->gfx, NEEDED(m, &desc), &(ochre_light_grid){0}));
 }
 
@@ -245,6 +286,9 @@ const move setting_moves[] = {
     MOVE(set_environment),
     MOVE(probe_create),
     MOVE(probe_update),
+    RARE(probe_read, 4),
+    RARE(probe_write, 4),
+    RARE(cast_rays, 4),
     RARE(bake_probes, 4),
     MOVE(light_grid_create),
     RARE(bake_light_grid, 2),

@@ -1,0 +1,4 @@
+#version 460
+#include "lib/prelude.glsl"
+
+#include "rays/cast.glsl"

@@ -1,0 +1,44 @@
+// What the denoiser's kernels share.
+#ifndef DENOISE_GLSL
+#define DENOISE_GLSL
+
+#include "lib/packing.glsl"
+#include "rays/pixels.glsl"
+#include "shared/paths.h"
+
+layout(local_size_x = TILE_SIDE, local_size_y = TILE_SIDE) in;
+ARGS(denoise_args);
+
+// Light is filtered without its albedo, so that textures stay sharp. A dark one must not magnify it much.
+vec3 divisor_of(pixel_sums sums, uint channel)
+{
+    const float LEAST_ALBEDO = 0.02;
+    return sums.albedos[channel] / float(sums.count) + LEAST_ALBEDO;
+}
+
+float brightness_of(vec3 light)
+{
+    return light.r + light.g + light.b;
+}
+
+// What says whether two pixels show one surface.
+struct guide {
+    vec3 normal;  // the mean, and so shorter where the paths' own differ
+    float albedo; // this and the depth are logarithms
+    float depth;
+    vec2 slopes; // of the depth, to the next pixel
+};
+
+uvec4 pack_guide(guide one)
+{
+    return uvec4(pack_halves(vec4(one.normal, one.albedo)), floatBitsToUint(one.depth), packHalf2x16(one.slopes));
+}
+
+guide guide_at(ivec3 pixel)
+{
+    uvec4 words = texelFetch(word_textures[args.guides], pixel, 0);
+    vec4 halves = unpack_halves(words.xy);
+    return guide(halves.xyz, halves.w, uintBitsToFloat(words.z), unpackHalf2x16(words.w));
+}
+
+#endif

@@ -1,0 +1,301 @@
+#version 460
+// Takes each path that has met one shader's surfaces, or nothing, one step further: it gathers the light that is
+// there, asks for a shadow ray to one light, and chooses where to go next.
+#include "lib/prelude.glsl"
+
+#include "lighting/backdrop.glsl"
+#include "lighting/scatter.glsl"
+#include "rays/light_sampling.glsl"
+#include "rays/passing.glsl"
+#include "rays/paths.glsl"
+#include "surface/decal.glsl"
+
+// A path's own samples cover its pixel, so each needs a sharper texture than the pixel would.
+const float CONE_PIXELS = 0.35;
+
+// After a rough bounce, nothing is smoother than this. That spreads a caustic's few bright paths into a soft patch.
+const float CAUSTIC_ROUGHNESS = 0.35;
+const float MIRROR_ROUGHNESS = 0.12;
+const uint SURE_BOUNCES = 2;
+
+uint path;
+path_name name;
+path_state state;
+mat3 gathered; // by this step, in each channel
+
+bool is_unbiased()
+{
+    return SETTINGS.is_unbiased != 0;
+}
+
+void gather(vec3 light)
+{
+    gathered += by_channel(state.weight * light, !has_flag(state.flags, PATH_GUIDED), state.matte_share);
+}
+
+void keep_gathered()
+{
+    for_unrolled (uint channel = 0; channel < CHANNEL_COUNT; channel++)
+        if (gathered[channel] != vec3(0)) args.yields.at[path].light[channel].rgb += gathered[channel];
+}
+
+float pixel_angle(view seen)
+{
+    return has_flag(seen.flags, VIEW_ORTHOGRAPHIC) ? 0 : seen.pixel_size;
+}
+
+void begin_step(view seen)
+{
+    if (args.bounce == 0) {
+        float width = CONE_PIXELS * pixel_size_at(seen, -seen.planes[4].w);
+        state = path_state(vec3(1), 0, vec3(0), 0, 0, 0, width, 0, 0, 0, 0, 0);
+        args.yields.at[path] =
+            path_yield(vec4[](vec4(0), vec4(0), vec4(0)), uvec2[](uvec2(0), uvec2(0)), uvec2(0), 0, 0);
+        gathered = mat3(0);
+        return;
+    }
+    state = args.states.at[path];
+    gathered = pending_light(path, state);
+    state.flags &= ~(PATH_SHADOWED | PATH_PENDS_SEEN);
+}
+
+void escape(view seen, vec3 direction)
+{
+    bool is_behind = !has_flag(state.flags, PATH_TURNED);
+    if (is_behind && !HAS(FEATURE_BACKDROP)) {
+        args.yields.at[path].background = pack_halves(vec4(state.weight, 0));
+        return;
+    }
+    // Nothing has scattered it, so it sees as sharply as a camera. A mirror shows the sun as a highlight already.
+    bool is_sharp = !has_flag(state.flags, frame.sky.is_set != 0 ? PATH_GUIDED : PATH_BENT);
+    vec3 light =
+        is_sharp ? backdrop_towards(seen.offset, direction, pixel_angle(seen), is_behind) : surroundings(direction, 0);
+    if (state.density > 0 && state.sky_share > 0)
+        light *= share_between(state.density, state.sky_share * sky_density(SETTINGS.lights, direction));
+    gather(light);
+}
+
+void paint_decals(ochre_point point, inout ochre_surface surface)
+{
+    vec3 bare_normal = surface.normal;
+    for (uint i = 0; i < SETTINGS.decal_count; i++) {
+        decal_reader one = READ_ELEMENT(decal, SETTINGS.decals, min(i, SETTINGS.decal_count - 1));
+        vec3 in_box = (point.relative_position - (one.at[0].center - frame.camera.origin)) * box_axes(one);
+        if (largest(abs(in_box)) > 0.5) continue;
+        paint(one, decal_point(one, mat2x3(point.position_dx, point.position_dy), bare_normal, in_box), surface);
+    }
+}
+
+// Where rays leave a surface.
+struct landing {
+    vec3 position;
+    vec3 lift; // off the side that is seen
+    vec3 bulge;
+};
+
+void gather_glow(uint material, ochre_surface surface, float under_coat, float solid_angle)
+{
+    vec3 glow = surface.emissive;
+    bool is_sampled = SETTINGS.lights.samples_emitters != 0 && largest(MATERIAL.emissive) > 0 &&
+                      !has_flag(MATERIAL.flags, MATERIAL_NO_EMITTER);
+    if (is_sampled) glow *= share_between(state.density, glow_density(state.glow_factor, glow, solid_angle));
+    gather(surface.unlit ? glow + surface.base_color : glow * under_coat);
+}
+
+// The path takes one wavelength, from red to blue, and stands for the colours near it.
+float disperse(float ior, float dispersion)
+{
+    float place = random_pair(name, PAIR_COLOR).x;
+    vec3 roots = vec3(square(1 - place), place * (1 - place), square(place));
+    if (!has_flag(state.flags, PATH_ONE_COLOR)) state.weight *= vec3(5, 30, 5) * roots * roots;
+    state.flags |= PATH_ONE_COLOR;
+    // Red and blue have their means a sixth of the way from the ends.
+    return ior + 1.5 * (place - 0.5) * (ior - 1) * dispersion / 20;
+}
+
+scatterer scatterer_at(uint material, ochre_surface surface, ochre_point point)
+{
+    const float LEAST_IOR = 1.001;
+    const float MOST_IOR = 100; // glTF writes infinity as zero
+    uint kind = GLASS_THIN;
+    float ior = MATERIAL.ior >= 1 ? clamp(MATERIAL.ior, LEAST_IOR, MOST_IOR) : MOST_IOR;
+    bool is_clear = surface.roughness < CLEAR_ROUGHNESS;
+    if (HAS(FEATURE_TRANSMISSION) && MATERIAL.transmission > 0 && MATERIAL.thickness > 0) {
+        if (point.front_facing || state.flags >> PATH_DEPTH_SHIFT != 0)
+            kind = point.front_facing ? GLASS_ENTERED : GLASS_LEFT;
+        if (kind != GLASS_THIN && MATERIAL.dispersion > 0) ior = max(disperse(ior, MATERIAL.dispersion), LEAST_IOR);
+    }
+    float own_roughness = surface.roughness;
+    surface.roughness = max(surface.roughness, state.roughness);
+    surface.clearcoat_roughness = max(surface.clearcoat_roughness, state.roughness);
+    scatterer one = prepare_scatterer(surface, point.to_eye, kind, ior, is_clear, !has_flag(state.flags, PATH_GUIDED));
+    if (is_clear && surface.roughness > own_roughness) one.pane.alpha = max(square(own_roughness), 1e-6);
+    return one;
+}
+
+// The denoiser sees through mirrors and clear glass to what they show. Returns whether this surface guides it.
+bool guides_denoiser(scatterer one)
+{
+    const float MOST_MATTE = 0.1;
+    bool is_mirror =
+        largest(one.matte_albedo) < MOST_MATTE * largest(one.gloss_albedo) && one.surface.roughness < MIRROR_ROUGHNESS;
+    if (is_mirror || has_flag(state.flags, PATH_GUIDED)) return false;
+    state.flags |= PATH_GUIDED;
+    args.yields.at[path].albedos = uvec2[](pack_halves(vec4(state.weight * one.matte_albedo, 0)),
+                                           pack_halves(vec4(state.weight * one.gloss_albedo, 0)));
+    args.yields.at[path].normal = pack_direction(one.surface.normal);
+    args.yields.at[path].distance = state.travelled;
+    return true;
+}
+
+// Returns whether there is a shadow ray.
+bool sample_one_light(scatterer one, landing at, light_choice kinds, receiver point, bool is_guide)
+{
+    light_sample chosen = sample_light(SETTINGS.lights, point, kinds, random_pair(name, PAIR_LIGHT).x,
+                                       random_pair(name, PAIR_LIGHT_POINT));
+    if (largest(chosen.light) == 0) return false;
+    if (chosen.density == 0) one.terms.alpha = max(one.terms.alpha, frame.least_alpha);
+    vec3 value = evaluate_scatter(one, chosen.to_light);
+    state.pending = state.weight * chosen.light * value;
+    if (!(largest(state.pending) > 0)) return false;
+    state.pending_share = is_guide ? pack_bytes(vec4(matte_share(one, chosen.to_light, value), 0)) : state.matte_share;
+    if (chosen.density > 0) state.pending *= share_between(chosen.density, scatter_density(one, chosen.to_light));
+
+    bool is_exact = is_unbiased() && chosen.density > 0;
+    float cosine = dot(one.surface.normal, chosen.to_light);
+    vec3 origin = at.position + (cosine < 0 && is_two_sided(one) ? -at.lift : at.lift);
+    if (!is_exact && cosine > 0) origin += at.bulge * terminator_share(cosine);
+    vec3 offset = at.position - origin + chosen.distance * chosen.to_light;
+    traced_ray shadow =
+        traced_ray(origin, chosen.distance, chosen.to_light, RAY_SHADOW | (is_exact ? RAY_THIN_GLASS : 0));
+    if (chosen.distance < FARTHEST_RAY) {
+        shadow.reach = max(length(offset) - 2 * length(at.lift), 0);
+        shadow.direction = normalize_or(offset, chosen.to_light);
+    }
+    shadow.flags |= ray_seed(name, 2 * args.bounce + 1);
+    args.rays.at[2 * path + 1] = shadow;
+    state.flags |= PATH_SHADOWED | (has_flag(state.flags, PATH_GUIDED) ? 0 : PATH_PENDS_SEEN);
+    return true;
+}
+
+void cross_boundary(uint material, uint kind)
+{
+    if (kind == GLASS_THIN) return;
+    state.flags += kind == GLASS_ENTERED ? 1u << PATH_DEPTH_SHIFT : -(1u << PATH_DEPTH_SHIFT);
+    if (kind == GLASS_ENTERED) state.medium = material;
+}
+
+// Returns whether the path goes on.
+bool scatter_path(uint material, scatterer one, landing at, light_choice kinds, bool is_guide)
+{
+    vec2 choices = random_pair(name, PAIR_LOBE_AND_FATE);
+    scatter_sample chosen = sample_scatter(one, random_pair(name, PAIR_DIRECTION), choices.x);
+    state.weight *= chosen.weight;
+    if (is_guide) state.matte_share = pack_bytes(vec4(chosen.matte_share, 0));
+    bool is_glass = HAS(FEATURE_TRANSMISSION) && chosen.lobe == LOBE_GLASS;
+    if (is_glass && chosen.goes_through) cross_boundary(material, one.pane.kind);
+    state.flags |= PATH_BENT | (is_glass && (chosen.goes_through || one.pane.kind == GLASS_LEFT) ? 0 : PATH_TURNED);
+    // Past clear glass, the light that the surface before it sampled is still the same light.
+    if (chosen.density > 0 || (is_unbiased() && one.pane.kind != GLASS_THIN)) {
+        state.density = chosen.density;
+        state.sky_share = kinds.chances.y;
+        state.glow_factor = glow_factor(kinds);
+    }
+    if (!is_unbiased() && has_flag(state.flags, PATH_GUIDED))
+        state.roughness = clamp(2 * chosen.roughness + MIRROR_ROUGHNESS, state.roughness, CAUSTIC_ROUGHNESS);
+
+    // Russian roulette.
+    float survival = args.bounce < SURE_BOUNCES ? sign(largest(state.weight)) : sqrt(min(largest(state.weight), 1));
+    if (!(choices.y < survival)) return false;
+    state.weight /= survival;
+    args.rays.at[2 * path] = traced_ray(at.position + (chosen.goes_through ? -at.lift : at.lift), FARTHEST_RAY,
+                                        normalize(chosen.to_light), ray_seed(name, 2 * args.bounce + 2));
+    return true;
+}
+
+void travel(view seen, traced_ray along, float distance)
+{
+    const float ROUGH_SPREAD = 0.1; // radians, for a roughness of 1
+    state.travelled += distance;
+    state.width += distance * (CONE_PIXELS * pixel_angle(seen) + ROUGH_SPREAD * state.roughness);
+    if (HAS(FEATURE_TRANSMISSION) && state.flags >> PATH_DEPTH_SHIFT != 0)
+        state.weight *= exp(-frame.materials.at[state.medium].absorption * distance);
+    if (!HAS(FEATURE_AIR) || args.bounce != 0) return;
+    scattering air = air_before(seen, along.origin + distance * along.direction, -along.direction);
+    gather(air.light);
+    state.weight *= air.through;
+}
+
+// Returns whether the path goes on, and whether it has a shadow ray.
+bvec2 meet_surface(view seen, traced_ray along, ray_hit met)
+{
+    travel(seen, along, met.distance);
+    ray_draw draw = draw_at(met.draw);
+    uint material = draw.material;
+    placed_meshlet placed = place_draw(draw);
+    triangle shape = load_corners(placed, indices_of(draw, met.triangle));
+    hit where = hit_on(shape, met.weights, along.direction, state.width);
+    where.pixel = vec2(name.pixel.xy) + 0.5;
+    ochre_point point;
+    ochre_surface surface = surface_of(placed, shape, where, point);
+    landing at =
+        landing(where.position,
+                point.face_normal * margin_at(where.position, met.distance, draw.span, shape.edges[0], shape.edges[1]),
+                point.face_normal * bulge_at(placed, shape, where.weights, point));
+    bool takes_paint = !has_flag(MATERIAL.flags, MATERIAL_BLEND | MATERIAL_ADDITIVE) && MATERIAL.transmission == 0;
+    if (HAS(PATHS_DECALS) && takes_paint) paint_decals(point, surface);
+
+    bool is_additive = HAS(RAYS_HOLED) && has_flag(MATERIAL.flags, MATERIAL_ADDITIVE);
+    path_state before = state;
+    if (is_additive) state.weight *= saturate(surface.alpha);
+    scatterer one = scatterer_at(material, surface, point);
+    gather_glow(material, surface, one.terms.under_coat, solid_angle_of(shape.edges, along.direction, met.distance));
+    keep_gathered();
+    bool is_last = args.bounce == SETTINGS.bounces;
+
+    bvec2 rays = bvec2(false);
+    if (!surface.unlit && !is_last) {
+        bool is_guide = !is_additive && guides_denoiser(one);
+        receiver point = receiver(at.position, one.surface.normal, is_two_sided(one), name.pixel.z);
+        light_choice kinds = weigh_lights(SETTINGS.lights, point);
+        rays.y = sample_one_light(one, at, kinds, point, is_guide);
+        if (!is_additive) rays.x = scatter_path(material, one, at, kinds, is_guide);
+    }
+    if (!is_additive || is_last) return rays;
+    state.weight = before.weight;
+    along.origin = at.position - at.lift;
+    along.reach -= met.distance;
+    args.rays.at[2 * path] = along;
+    return bvec2(along.reach > 0, rays.y);
+}
+
+void shade_paths(uint group)
+{
+    uint job = group * RAY_GROUP_SIZE + gl_LocalInvocationIndex;
+    uint count = args.counts.at[0];
+    path = args.queue.at[min(job, count - 1)] / 2;
+    ray_hit met = args.hits.at[2 * path];
+    uint slot = 0;
+    if (HAS(FEATURE_CUSTOM) && met.draw != NO_DRAW) slot = frame.materials.at[draw_at(met.draw).material].shader_slot;
+    bvec2 rays = bvec2(false);
+    if (job < count && slot == args.shader_slot) {
+        name = name_of(path);
+        view seen = camera_of(name.pixel.z);
+        traced_ray along = args.rays.at[2 * path];
+        begin_step(seen);
+        if (met.draw == NO_DRAW) {
+            escape(seen, along.direction);
+            keep_gathered();
+        } else {
+            rays = meet_surface(seen, along, met);
+        }
+        args.states.at[path] = state;
+    }
+    enqueue(args.next_queue, 0, rays.x, 2 * path);
+    enqueue(args.shadow_queue, 1, rays.y, 2 * path + 1);
+}
+
+void main()
+{
+    RUN_JOBS((args.counts.at[0] + RAY_GROUP_SIZE - 1) / RAY_GROUP_SIZE, shade_paths);
+}
