@@ -19,7 +19,9 @@ static const char HELP[] =
     "  --background env|transparent|#RRGGBB\n"
     "  --tonemap neutral|aces|agx|none\n"
     "  --exposure FACTOR            multiplies the light; without it, a file's bright lights are dimmed\n"
-    "  --light auto|direct|traced   traced: by paths of light, with true shadows, bounces and reflections\n"
+    "  --light auto|direct|live|traced\n"
+    "                               live has bounces and true reflections, and is the default inside a model;\n"
+    "                               traced is by paths of light: slower, and exact\n"
     "  --samples N                  of each pixel: 1, 2, 4 (the default) or 8; when traced, paths (default 64)\n"
     "  --bounces N                  the most surfaces that traced light comes by; default 16\n"
     "  --denoise on|off             off leaves a traced picture noisy, and unbiased\n"
@@ -50,10 +52,10 @@ static const char HELP[] =
     "  --rays auto|compute|hardware\n"
     "  --validate                   fail on any message from the Vulkan validation layer\n"
     "\n"
-    "In the viewer: drag to orbit, right-drag to pan, wheel to zoom, F to frame again, Space to play or pause,\n"
-    "Left and Right for the clips, V for the variants, C for the cameras, A for the attachments, L for the light,\n"
-    "Tab for the settings, "
-    "F3 for the stats, F11 for full screen, Esc to quit. Drop a file to open it.\n";
+    "In the viewer: drag to orbit, right-drag to pan, wheel to zoom, W A S D Q E to walk, F to frame again,\n"
+    "Space to play or pause, Left and Right for the clips, V for the variants, C for the cameras, L for the light,\n"
+    "G for the attachments, Tab for the settings, F3 for the stats, F11 for full screen, Esc to quit.\n"
+    "Drop a file to open it.\n";
 
 static int run_command(const options *options)
 {

@@ -13,7 +13,7 @@ static const char *const COMMANDS[] = {"view", "render", "info", "shader", "help
 static const char *const TONEMAPS[] = {"neutral", "aces", "agx", "none", NULL};
 static const char *const RASTERS[] = {"auto", "compute", "hybrid", "hardware", NULL};
 static const char *const RAYS[] = {"auto", "compute", "hardware", NULL};
-static const char *const LIGHTS[] = {"auto", "direct", "traced", NULL};
+static const char *const LIGHTS[] = {"auto", "direct", "live", "traced", NULL};
 static const char *const SWITCHES[] = {"on", "off", NULL};
 
 const char *raster_name(ochre_raster raster)
@@ -152,8 +152,9 @@ static bool read_rays(const char *text, options *out)
 
 static bool read_light(const char *text, options *out)
 {
-    out->studio.light = strcmp(text, "traced") == 0 ? OCHRE_LIGHT_MODE_TRACED : OCHRE_LIGHT_MODE_DIRECT;
-    return find_word(LIGHTS, text) >= 0;
+    int index = find_word(LIGHTS, text);
+    out->studio.light = (ochre_studio_light)index;
+    return index >= 0;
 }
 
 static bool read_count(const char *text, long most, uint32_t *out)
@@ -322,7 +323,7 @@ static const char *output_problem(const options *options)
 static bool check_together(const options *options)
 {
     const ochre_shot *shot = &options->shot;
-    const bool is_traced = options->studio.light == OCHRE_LIGHT_MODE_TRACED;
+    const bool is_traced = options->studio.light == OCHRE_STUDIO_LIGHT_TRACED;
     const uint32_t samples = options->studio.samples;
     const char *problem = NULL;
     if (options->command == COMMAND_SHADER && !(options->dataset.model && options->dataset.output))

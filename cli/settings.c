@@ -21,6 +21,8 @@ void settings_draw(ochre_app *app)
     ochre_panel panel = ochre_panel_begin(app, 10, 10, 220);
     if (ochre_panel_slider(&panel, "Exposure, in stops", &stops, -EXPOSURE_STOPS, EXPOSURE_STOPS))
         view.exposure = exp2f(stops);
+    ochre_panel_checkbox(&panel, "Automatic exposure", &view.auto_exposure.enabled);
+    view.auto_exposure.compensation = stops;
     ochre_panel_choice(&panel, "Tone mapper", &tonemap, tonemaps, COUNT_OF(tonemaps));
     ochre_panel_choice(&panel, "Anti-aliasing", &antialiasing, antialiasings, COUNT_OF(antialiasings));
     ochre_panel_slider(&panel, "Ambient occlusion", &view.occlusion.strength, 0, 1);

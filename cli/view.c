@@ -9,6 +9,16 @@
 #include <strings.h>
 
 static const float CLIP_FADE_SECONDS = 0.25f;
+static const float CROSSING_SECONDS = 8; /* in which a walk covers the model's diagonal */
+
+static const struct {
+    const char *title;
+    ochre_light_mode next;
+} LIGHTS[] = {
+    [OCHRE_LIGHT_MODE_DIRECT] = {"", OCHRE_LIGHT_MODE_LIVE},
+    [OCHRE_LIGHT_MODE_LIVE] = {" - live", OCHRE_LIGHT_MODE_TRACED},
+    [OCHRE_LIGHT_MODE_TRACED] = {" - traced", OCHRE_LIGHT_MODE_DIRECT},
+};
 
 typedef struct viewer {
     const options *options;
@@ -21,6 +31,7 @@ typedef struct viewer {
     ochre_camera camera;
     bool is_steered; /* the mouse has taken over from the shot */
     ochre_orbit orbit;
+    bool is_walking;               /* the keys have, and a drag then turns the head */
     uint32_t variant, file_camera; /* each may be OCHRE_NONE */
     bool paused;
     bool shows_settings;
@@ -39,33 +50,35 @@ static uint32_t playing_clip(const viewer *viewer)
     return player ? ochre_player_playback(player, 0).clip : OCHRE_NONE;
 }
 
-static bool is_traced(const ochre_context *gfx)
+static ochre_light_mode light_of(const ochre_context *gfx)
 {
-    return ochre_get_view(gfx).light == OCHRE_LIGHT_MODE_TRACED;
+    return ochre_get_view(gfx).light;
 }
 
-static void set_traced(ochre_context *gfx, bool traces)
+static void set_light(ochre_context *gfx, ochre_light_mode light)
 {
     ochre_view view = ochre_get_view(gfx);
-    view.light = traces ? OCHRE_LIGHT_MODE_TRACED : OCHRE_LIGHT_MODE_DIRECT;
+    view.light = light;
     ochre_set_view(gfx, &view);
 }
 
 /* The statistics are a few frames old, so a finished picture that has just changed looks finished still. */
 static bool is_refining(const ochre_app *app, viewer *viewer)
 {
-    const uint32_t frames_behind = 4;
-    bool is_finished = ochre_get_stats(app->gfx).traced_samples >= ochre_get_view(app->gfx).tracing.sample_limit;
+    static const uint32_t frames_needed[] = {[OCHRE_LIGHT_MODE_LIVE] = 120, [OCHRE_LIGHT_MODE_TRACED] = 4};
+    const ochre_view view = ochre_get_view(app->gfx);
+    bool is_finished =
+        view.light != OCHRE_LIGHT_MODE_TRACED || ochre_get_stats(app->gfx).traced_samples >= view.tracing.sample_limit;
     viewer->finished_frames = is_finished && !app->still ? viewer->finished_frames + 1 : 0;
-    return is_traced(app->gfx) && viewer->finished_frames < frames_behind;
+    return viewer->finished_frames < frames_needed[view.light];
 }
 
 /* For another model or panorama. */
 static void renew_view(ochre_app *app, const viewer *viewer)
 {
-    bool traces = is_traced(app->gfx);
+    ochre_light_mode light = light_of(app->gfx);
     ochre_studio_set_view(viewer->studio, false);
-    set_traced(app->gfx, traces);
+    set_light(app->gfx, light);
 }
 
 static void show_title(ochre_app *app, const viewer *viewer)
@@ -83,7 +96,7 @@ static void show_title(ochre_app *app, const viewer *viewer)
     char title[1024];
     snprintf(title, sizeof title, "%s%s%s%s%s%s%s - Ochre", contents ? base_name(contents->file_name) : "Showcase",
              *variant ? " - " : "", variant, clip, show ? " - " : "", show ? ATTACHMENT_NAMES[show] : "",
-             is_traced(app->gfx) ? " - traced" : "");
+             LIGHTS[light_of(app->gfx)].title);
     char safe[sizeof title];
     ochre_escape_text(title, safe, sizeof safe);
     ochre_app_set_title(app, safe);
@@ -99,6 +112,7 @@ static ochre_result aim(const ochre_app *app, viewer *viewer)
     ochre_get_size(app->gfx, &shot.width, &shot.height);
     if (!shot.width || !shot.height) shot.width = shot.height = 0; /* minimised */
     viewer->is_steered = false;
+    viewer->is_walking = false;
     return ochre_studio_aim(viewer->studio, &shot, &viewer->camera);
 }
 
@@ -123,9 +137,11 @@ static ochre_result init(ochre_app *app)
     OCHRE_TRY(ochre_studio_aim(viewer->studio, &viewer->shot, &viewer->camera)); /* names a camera that is missing */
     viewer->variant = ochre_find_variant(ochre_studio_contents(viewer->studio), desc.variant);
     viewer->file_camera = ochre_find_camera(ochre_studio_contents(viewer->studio), viewer->shot.camera);
+    OCHRE_TRY(aim(app, viewer));
+    ochre_set_camera(app->gfx, &viewer->camera);
     ochre_studio_set_view(viewer->studio, app->headless);
     show_title(app, viewer);
-    return aim(app, viewer);
+    return OCHRE_OK;
 }
 
 static bool is_panorama(const char *path)
@@ -218,6 +234,35 @@ static void follow_mouse(const ochre_app *app, viewer *viewer)
     viewer->camera = ochre_orbit_camera(&viewer->orbit);
 }
 
+/* Returns whether it is moving. The camera keeps its lens, and how far ahead it looks. */
+static bool follow_walk(const ochre_app *app, viewer *viewer)
+{
+    static const ochre_key keys[] = {OCHRE_KEY_W, OCHRE_KEY_A, OCHRE_KEY_S, OCHRE_KEY_D, OCHRE_KEY_Q, OCHRE_KEY_E};
+    bool is_moving = false;
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        is_moving |= app->input.keys[keys[i]].down;
+    viewer->is_walking |= is_moving;
+    if (!viewer->is_walking) return false;
+
+    ochre_camera *camera = &viewer->camera;
+    const ochre_contents *contents = ochre_studio_contents(viewer->studio);
+    float ahead = ochre_vec3_distance(camera->position, camera->target);
+    float span = contents ? ochre_vec3_length(ochre_box_size(contents->bounds)) : 2 * ahead;
+    ochre_fly fly = {camera->position, .speed = span / CROSSING_SECONDS};
+    ochre_fly_look_at(&fly, camera->target);
+    ochre_app either_button = *app;
+    either_button.input.drag[OCHRE_BUTTON_RIGHT] =
+        ochre_vec2_add(app->input.drag[OCHRE_BUTTON_LEFT], app->input.drag[OCHRE_BUTTON_RIGHT]);
+    ochre_vec2 turn = either_button.input.drag[OCHRE_BUTTON_RIGHT];
+    if (!is_moving && turn.x == 0 && turn.y == 0) return false;
+    ochre_fly_update(&fly, &either_button);
+    camera->position = fly.position;
+    camera->target = ochre_vec3_add(fly.position, ochre_vec3_scale(ochre_fly_forward(&fly), ahead));
+    camera->up = ochre_v3(0, 1, 0);
+    viewer->file_camera = OCHRE_NONE;
+    return is_moving;
+}
+
 static void show_next_attachment(ochre_context *gfx)
 {
     ochre_view view = ochre_get_view(gfx);
@@ -233,14 +278,15 @@ static void update(ochre_app *app)
     if (app->input.dropped_file) open_dropped(app, viewer, app->input.dropped_file);
     viewer->shows_settings ^= keys[OCHRE_KEY_TAB].pressed;
     if (keys[OCHRE_KEY_F].pressed) aim(app, viewer);
-    if (keys[OCHRE_KEY_A].pressed) show_next_attachment(app->gfx);
-    if (keys[OCHRE_KEY_L].pressed) set_traced(app->gfx, !is_traced(app->gfx));
+    if (keys[OCHRE_KEY_G].pressed) show_next_attachment(app->gfx);
+    if (keys[OCHRE_KEY_L].pressed) set_light(app->gfx, LIGHTS[light_of(app->gfx)].next);
     const ochre_contents *contents = ochre_studio_contents(viewer->studio);
     if (contents) follow_model_keys(app, viewer, contents);
-    follow_mouse(app, viewer);
+    bool is_moving = follow_walk(app, viewer);
+    if (!viewer->is_walking) follow_mouse(app, viewer);
 
     bool is_playing = playing_clip(viewer) != OCHRE_NONE && !viewer->paused;
-    app->still = !is_refining(app, viewer) && !is_playing;
+    app->still = !is_refining(app, viewer) && !is_playing && !is_moving;
     if (playing_clip(viewer) != OCHRE_NONE)
         ochre_player_advance(ochre_studio_player(viewer->studio), is_playing && app->frame > 0 ? app->delta : 0);
     show_title(app, viewer);

@@ -6,7 +6,7 @@
 #include "math.h"
 
 #define OCHRE_MAX_DIRECTIONAL_LIGHTS 32 /* each after these joins the one that is nearest in direction */
-#define OCHRE_MAX_LIGHTS 65536          /* point and spot */
+#define OCHRE_MAX_LIGHTS 65536          /* of the other types */
 #define OCHRE_MAX_SHADOWED_LIGHTS 1024
 #define OCHRE_MAX_CASCADES 8
 
@@ -14,14 +14,16 @@ typedef enum ochre_light_type {
     OCHRE_LIGHT_DIRECTIONAL,
     OCHRE_LIGHT_POINT,
     OCHRE_LIGHT_SPOT,
+    OCHRE_LIGHT_RECTANGLE, /* these two shine from one face, like a window or a panel */
+    OCHRE_LIGHT_DISC,
 } ochre_light_type;
 
 /* The units are those of KHR_lights_punctual: a white surface that faces a directional light of pi comes out as 1. */
 typedef struct ochre_light {
     ochre_light_type type;
-    ochre_vec3 color;     /* times intensity: lux for a directional light, candela for the others */
-    ochre_vec3 position;  /* point and spot */
-    ochre_vec3 direction; /* the way that the light travels; directional and spot */
+    ochre_vec3 color;     /* times intensity: lux for a directional light, candela along its axis for the others */
+    ochre_vec3 position;  /* of its middle; all but directional */
+    ochre_vec3 direction; /* the way that the light travels; all but point */
     float range;          /* where an inverse-square light has faded to nothing; zero: never */
     float inner_angle;    /* from a spot's axis: full inside it */
     float outer_angle;    /* nothing outside it; up to pi / 2; zero: pi / 4 */
@@ -32,9 +34,12 @@ typedef struct ochre_light {
     float shadow_distance;  /* directional: how far from the camera shadows reach; zero: by the scene and camera */
     uint32_t cascade_count; /* directional: at most this many; zero: 4 */
 
-    /* Of the source, which softens its traced shadows: a length, or for a directional light an angle up to pi / 4. The
-     * sun of a sky is at least as large as it is drawn. */
+    /* Of the source, which softens its live and traced shadows: a length, or for a directional light an angle up to
+     * pi / 4. The sun of a sky is at least as large as it is drawn. A disc must have one. */
     float radius;
+
+    ochre_vec2 size; /* a rectangle's width and height */
+    ochre_vec3 up;   /* along that height; zero: +Y, or -Z for one that shines straight up or down */
 } ochre_light;
 
 /* A light with a bad value is reported and skipped. */
@@ -46,6 +51,7 @@ OCHRE_API void ochre_set_ambient(ochre_context *gfx, ochre_vec3 radiance);
 
 typedef struct ochre_environment_desc {
     uint32_t size; /* texels a side of the cube that mirrors reflect, a power of two up to 2048; zero: by the image */
+    bool keep_sun; /* leaves a sun in the panorama, where it casts no shadow, and makes no directional light of it */
 } ochre_environment_desc;
 
 /* Prefilters an equirectangular panorama on the GPU. Its middle is +X and its top row +Y; 8-bit texels are sRGB.

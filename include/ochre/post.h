@@ -26,6 +26,14 @@ typedef struct ochre_occlusion {
     bool show;      /* in place of the scene, for tuning */
 } ochre_occlusion;
 
+/* Chooses the exposure that brings the brighter half of the picture to middle grey. */
+typedef struct ochre_auto_exposure {
+    bool enabled;
+    float compensation; /* stops, from -32 to 32: 1 is twice as bright */
+    float speed;        /* it goes about two thirds of the way in 1 / speed seconds of ochre_set_time; zero: 2 */
+    float least, most;  /* limits, as values of ochre_view.exposure; zero: none */
+} ochre_auto_exposure;
+
 typedef struct ochre_depth_of_field {
     float focus_distance; /* along the camera's axis; zero: off */
     float focus_range;    /* sharp this far either side, fully blurred at twice that; zero: a quarter of the distance */

@@ -1,4 +1,4 @@
-/* Rays: casting your own into the scene, and the settings of the path tracer. */
+/* Rays: casting your own into the scene, and the settings of live and traced light. */
 #ifndef OCHRE_RAYS_H
 #define OCHRE_RAYS_H
 
@@ -11,7 +11,21 @@
 typedef enum ochre_light_mode {
     OCHRE_LIGHT_MODE_DIRECT, /* rasterised, with shadow maps, and any probes and grids that are added */
     OCHRE_LIGHT_MODE_TRACED, /* by paths of light, which frame after frame add up while nothing changes */
+    OCHRE_LIGHT_MODE_LIVE,   /* rasterised, with shadows, bounces and reflections from a few rays in each frame */
 } ochre_light_mode;
+
+/* How many pixels share the rays for bounces and reflections. Each has its own for shadows. */
+typedef enum ochre_live_quality {
+    OCHRE_LIVE_MEDIUM, /* four */
+    OCHRE_LIVE_LOW,    /* nine */
+    OCHRE_LIVE_HIGH,   /* one */
+} ochre_live_quality;
+
+/* For OCHRE_LIGHT_MODE_LIVE. */
+typedef struct ochre_live_light {
+    ochre_live_quality quality;
+    bool still; /* each frame is converged by itself and owes nothing to another, at some 20 times the cost */
+} ochre_live_light;
 
 /* For OCHRE_LIGHT_MODE_TRACED. */
 typedef struct ochre_tracing {

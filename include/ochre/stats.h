@@ -46,6 +46,7 @@ typedef struct ochre_stats {
     uint32_t shapes_2d; /* sprites, shapes, glyphs and debug lines that reach the picture */
 
     uint32_t traced_samples; /* that each pixel has so far, in the last picture that was traced */
+    float exposure;          /* that was chosen automatically, for the last picture that asked; otherwise zero */
 
     uint32_t overflows; /* GPU pools that this frame outgrew; they have been enlarged since */
     uint32_t waits;     /* times that the frame stopped for the GPU to go idle */

@@ -59,6 +59,15 @@ typedef enum ochre_background {
     OCHRE_BACKGROUND_COLOR,
 } ochre_background;
 
+typedef enum ochre_studio_light {
+    /* A still of a model is live if the camera is inside its box. Anything else is live unless the driver is software.
+     */
+    OCHRE_STUDIO_LIGHT_AUTO,
+    OCHRE_STUDIO_LIGHT_DIRECT,
+    OCHRE_STUDIO_LIGHT_LIVE,
+    OCHRE_STUDIO_LIGHT_TRACED,
+} ochre_studio_light;
+
 /* What a studio shows in place of a model. Start from ochre_studio_scene_default(). Any function may be null. */
 typedef struct ochre_studio_scene {
     uint32_t struct_size;
@@ -100,7 +109,7 @@ typedef struct ochre_studio_desc {
     ochre_tonemap tonemap;
     float exposure; /* zero: 1, and the model's own lights are dimmed if they would burn it out */
 
-    ochre_light_mode light;
+    ochre_studio_light light;
     uint32_t
         samples; /* of each pixel of a still. Traced: paths, and zero is 64. Otherwise 1, 2, 4 or 8, and zero is 4 */
     uint32_t bounces; /* these two as in ochre_tracing */
@@ -148,8 +157,8 @@ OCHRE_API ochre_player *ochre_studio_player(const ochre_studio *studio);
 /* Gives the shot's camera in the world. If its time is not that of the last shot, the model is posed for it first. */
 OCHRE_API ochre_result ochre_studio_aim(ochre_studio *studio, const ochre_shot *shot, ochre_camera *out);
 
-/* Sets the view and the environment of the frame, or of the target that is begun. `still` takes all of its samples in
- * one frame, as for a picture that is saved. */
+/* Sets the view and the environment of the frame, or of the target that is begun, after its camera. `still` takes all
+ * of its samples in one frame, as for a picture that is saved. */
 OCHRE_API void ochre_studio_set_view(ochre_studio *studio, bool still);
 
 /* Queues the model and the lights. */

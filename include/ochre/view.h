@@ -92,6 +92,10 @@ typedef struct ochre_view {
     ochre_light_mode light;
     uint32_t padding;
     ochre_tracing tracing;
+    ochre_live_light live;
+
+    ochre_auto_exposure auto_exposure;
+    uint32_t end_padding;
 } ochre_view;
 
 /* The most samples that this device can take. A view that asks for more gets this many. */

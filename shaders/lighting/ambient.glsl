@@ -36,11 +36,20 @@ vec3 ambient_irradiance(vec3 normal)
     return frame.ambient.intensity * sample_cube(frame.ambient.irradiance, to_panorama(frame.ambient, normal), 0);
 }
 
-vec3 irradiance_at(vec3 position, vec3 normal)
+// What stands between a lobe and the environment: the light that it sends, and in alpha the share of the environment
+// that it leaves. Only live light knows of any.
+const vec4 OPEN_SKY = vec4(0, 0, 0, 1);
+
+vec3 enclosed(vec4 enclosure, vec3 environment)
 {
-    if (!HAS(FEATURE_PROBES)) return ambient_irradiance(normal);
+    return HAS(FEATURE_LIVE) ? max(enclosure.rgb + enclosure.a * environment, 0.0) : environment;
+}
+
+vec3 irradiance_at(vec3 position, vec3 normal, vec4 enclosure)
+{
+    if (!HAS(FEATURE_PROBES)) return enclosed(enclosure, ambient_irradiance(normal));
     vec4 local = grid_irradiance(position, normalize(normal));
-    return local.a > 0 ? local.rgb + local.a * ambient_irradiance(normal) : local.rgb;
+    return local.a > 0 ? local.rgb + local.a * enclosed(enclosure, ambient_irradiance(normal)) : local.rgb;
 }
 
 // How much of the environment's reflection gets to a surface that has this irradiance: no more than of its diffuse
@@ -53,13 +62,20 @@ vec3 openness_of(vec3 irradiance, vec3 normal)
 
 // A rough lobe leans from the mirror direction towards the normal. Lagarde and de Rousiers, "Moving Frostbite to
 // Physically Based Rendering", 2014.
-vec3 reflection_of(vec3 position, vec3 face_normal, vec3 normal, vec3 to_eye, float roughness, vec3 openness)
+vec3 lobe_direction(vec3 normal, vec3 to_eye, float roughness)
 {
     float smoothness = 1 - square(roughness);
-    vec3 direction = mix(normal, reflect(-to_eye, normal), smoothness * (sqrt(smoothness) + square(roughness)));
-    if (!HAS(FEATURE_PROBES)) return ambient_radiance(direction, roughness);
+    return mix(normal, reflect(-to_eye, normal), smoothness * (sqrt(smoothness) + square(roughness)));
+}
+
+vec3 reflection_of(vec3 position, vec3 face_normal, vec3 normal, vec3 to_eye, float roughness, vec3 openness,
+                   vec4 enclosure)
+{
+    vec3 direction = lobe_direction(normal, to_eye, roughness);
+    if (!HAS(FEATURE_PROBES)) return enclosed(enclosure, ambient_radiance(direction, roughness));
     vec4 local = probe_radiance(position, face_normal, direction, roughness);
-    return local.a > 0 ? local.rgb + local.a * openness * ambient_radiance(direction, roughness) : local.rgb;
+    return local.a > 0 ? local.rgb + local.a * openness * enclosed(enclosure, ambient_radiance(direction, roughness))
+                       : local.rgb;
 }
 
 // Stretches reflections across the grain, as KHR_materials_anisotropy suggests.
@@ -72,23 +88,26 @@ vec3 reflecting_normal(ochre_surface surface, vec3 to_eye)
     return normalize_or(mix(bent, surface.normal, kept), surface.normal);
 }
 
-vec3 reflect_ambient(ochre_surface surface, bsdf_terms bsdf, vec3 position)
+// `matte` and `gloss` are the enclosures of the wide lobes and of the specular ones.
+vec3 reflect_ambient(ochre_surface surface, bsdf_terms bsdf, vec3 position, vec4 matte, vec4 gloss)
 {
-    vec3 irradiance = irradiance_at(position, surface.normal);
+    vec3 irradiance = irradiance_at(position, surface.normal, matte);
     vec3 openness = openness_of(irradiance, surface.normal);
-    vec3 result = bsdf.diffuse * irradiance + bsdf.specular * reflection_of(position, surface.face_normal,
-                                                                            reflecting_normal(surface, bsdf.to_eye),
-                                                                            bsdf.to_eye, surface.roughness, openness);
-    if (!has_lobes(surface)) return result * surface.occlusion;
+    vec3 result = bsdf.diffuse * irradiance +
+                  bsdf.specular * reflection_of(position, surface.face_normal, reflecting_normal(surface, bsdf.to_eye),
+                                                bsdf.to_eye, surface.roughness, openness, gloss);
+    // Rays find for themselves what an occlusion map stands for.
+    float open = HAS(FEATURE_LIVE) ? 1 : surface.occlusion;
+    if (!has_lobes(surface)) return result * open;
 
-    if (surface.diffuse_transmission > 0) result += bsdf.back_diffuse * irradiance_at(position, -surface.normal);
+    if (surface.diffuse_transmission > 0) result += bsdf.back_diffuse * irradiance_at(position, -surface.normal, matte);
     // Sheen gathers light from a wide band near the horizon, mostly on the eye's side.
     if (bsdf.sheen_albedo > 0)
-        result += bsdf.sheen * bsdf.sheen_albedo * irradiance_at(position, surface.normal + 0.5 * bsdf.to_eye);
+        result += bsdf.sheen * bsdf.sheen_albedo * irradiance_at(position, surface.normal + 0.5 * bsdf.to_eye, matte);
     if (surface.clearcoat > 0)
         result += bsdf.coat_albedo * reflection_of(position, surface.face_normal, surface.clearcoat_normal, bsdf.to_eye,
-                                                   surface.clearcoat_roughness, openness);
-    return result * surface.occlusion;
+                                                   surface.clearcoat_roughness, openness, gloss);
+    return result * open;
 }
 
 #endif

@@ -21,7 +21,7 @@ vec3 magnified_panorama(uint panorama, vec2 place, vec2 size, float smoothing)
 // Sharp, from the panorama itself. `pixel_angle` is in radians.
 vec3 panorama_towards(ambient_light source, vec3 direction, float pixel_angle)
 {
-    if (source.panorama == 0) return source.intensity;
+    if (source.panorama == 0) return prefiltered_radiance(source, direction, 0);
     vec2 size = vec2(textureSize(textures[source.panorama], 0).xy);
     vec2 place = panorama_uv(to_panorama(source, direction));
     float texels = pixel_angle * size.y / PI;

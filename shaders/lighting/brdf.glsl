@@ -47,6 +47,14 @@ float facing(vec3 normal, vec3 direction)
     return clamp(dot(normal, direction), 1e-4, 1.0);
 }
 
+// A mapped or smoothed normal may face away from the eye, and would then reflect nothing.
+vec3 facing_eye(vec3 normal, vec3 to_eye)
+{
+    const float LEAST_COSINE = 0.01;
+    float cosine = dot(normal, to_eye);
+    return cosine < LEAST_COSINE ? normalize_or(normal + to_eye * (LEAST_COSINE - cosine), to_eye) : normal;
+}
+
 void weigh_lobes(ochre_surface surface, vec3 entering, inout bsdf_terms result)
 {
     result.refracted = result.diffuse * surface.transmission;

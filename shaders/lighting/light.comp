@@ -7,6 +7,7 @@
 #include "lighting/backdrop.glsl"
 #include "lighting/lighting.glsl"
 #include "lighting/occlusion.glsl"
+#include "live/lookup.glsl"
 #include "post/steps.glsl"
 #include "surface/gbuffer.glsl"
 
@@ -23,9 +24,10 @@ void light_pixel(view seen, ivec3 pixel, float depth)
         if (HAS(FEATURE_MULTISAMPLED) && has_flag(floatBitsToUint(depth), LIT_AT_SAMPLE))
             at.position =
                 sample_position(seen, pixel, depth, at.position - seen.offset, surface.face_normal) + seen.offset;
+        live_light live = live_light_at(args.live, args.gbuffer, pixel, at, surface);
         bsdf_terms bsdf = prepare_bsdf(surface, at.to_eye);
         occlude(open, surface, bsdf);
-        light = vec4(shade(surface, bsdf, at, args.sun_count), 1);
+        light = vec4(shade(surface, bsdf, at, args.sun_count, live), 1);
         light.rgb = through_air(seen, at.position, at.to_eye, light.rgb);
     } else if (HAS(FEATURE_BACKDROP)) {
         light = vec4(backdrop(seen, vec2(pixel.xy) + 0.5), 1);

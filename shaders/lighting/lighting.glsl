@@ -60,7 +60,9 @@ vec3 reflect_local_light(uint index, ochre_surface surface, bsdf_terms bsdf, sha
 {
     local_light light = frame.lights.at[index];
     incident_light incident = local_incidence(light, surface, at.position);
-    if (incident.falloff == 0) return vec3(0);
+    if (has_face(light)) incident.to_light = normalize_or(light.position - at.position, surface.normal);
+    if (has_face(light) ? face_radiance(light, at.position - light.position) == vec3(0) : incident.falloff == 0)
+        return vec3(0);
 
     float lit = 1;
     if (HAS(FEATURE_SHADOWS) && has_flag(light.shape, LIGHT_SHADOWED)) {
@@ -68,27 +70,37 @@ vec3 reflect_local_light(uint index, ochre_surface surface, bsdf_terms bsdf, sha
         shadow_receiver(surface, incident.to_light, at.position, normal);
         lit = local_shadow(light.shape, at.position, normal, incident.to_light);
     }
+    if (has_face(light)) return lit * reflect_face(light, surface, bsdf, at.position);
     return reflect_incident(surface, bsdf, incident, lit);
+}
+
+// The three masks that a point's lights are all in.
+uvec3 masks_at(shading_point at, uint nearest_slice, uint farthest_slice)
+{
+    uvec2 tile = uvec2(at.pixel.xy) / LIGHT_TILE_SIDE;
+    return uvec3(light_mask(at.pixel.z, tile.y * frame.light_tiles.x + tile.x),
+                 light_mask(at.pixel.z, light_tile_count() + farthest_slice),
+                 light_mask(at.pixel.z, light_tile_count() + light_slice_count() + nearest_slice));
+}
+
+uint lights_in(uvec3 masks, uint word)
+{
+    uint_reader words = uint_reader(frame.light_masks);
+    return words.at[masks.x + word] & words.at[masks.y + word] & words.at[masks.z + word];
 }
 
 // In the order in which they were added, so that the sum is the same in every run. The threads of a subgroup lie in
 // one tile: they read its masks between them, and then take each light together.
 vec3 reflect_cluster(ochre_surface surface, bsdf_terms bsdf, shading_point at)
 {
-    uvec2 tile = uvec2(at.pixel.xy) / LIGHT_TILE_SIDE;
     uint slice = light_slice(at.distance);
-    uint in_tile = light_mask(at.pixel.z, tile.y * frame.light_tiles.x + tile.x);
-    uint started = light_mask(at.pixel.z, light_tile_count() + TEAM_MAX(slice));
-    uint unfinished = light_mask(at.pixel.z, light_tile_count() + light_slice_count() + TEAM_MIN(slice));
-    uint_reader masks = uint_reader(frame.light_masks);
+    uvec3 masks = masks_at(at, TEAM_MIN(slice), TEAM_MAX(slice));
     vec3 total = vec3(0);
     uint rank = TEAM_RANK;
     uint team_size = TEAM_SIZE;
     for (uint round = 0; round < frame.light_words; round += team_size) {
         uint word = round + rank;
-        uint own = word < frame.light_words
-                       ? masks.at[in_tile + word] & masks.at[started + word] & masks.at[unfinished + word]
-                       : 0;
+        uint own = word < frame.light_words ? lights_in(masks, word) : 0;
         for (uvec2 lanes = TEAM_BALLOT(own != 0); lanes != uvec2(0);) {
             uint lane = take_lowest(lanes);
             uint first = 32 * TEAM_READ(word, lane);
@@ -100,18 +112,29 @@ vec3 reflect_cluster(ochre_surface surface, bsdf_terms bsdf, shading_point at)
     return total;
 }
 
+// What rays have found round a surface.
+struct live_light {
+    vec4 matte; // enclosures
+    vec4 gloss;
+    vec3 suns; // the share of each kind of light that arrives
+    vec3 lamps;
+};
+
+const live_light NO_LIVE_LIGHT = live_light(OPEN_SKY, OPEN_SKY, vec3(1), vec3(1));
+
 // All that leaves the surface towards the eye, but for what refracts through it.
-vec3 shade(ochre_surface surface, bsdf_terms bsdf, shading_point at, uint sun_count)
+vec3 shade(ochre_surface surface, bsdf_terms bsdf, shading_point at, uint sun_count, live_light live)
 {
     if (surface.unlit) return surface.base_color + surface.emissive;
-    vec3 total = surface.emissive * bsdf.under_coat + reflect_ambient(surface, bsdf, at.position);
+    vec3 total =
+        surface.emissive * bsdf.under_coat + reflect_ambient(surface, bsdf, at.position, live.matte, live.gloss);
     if (HAS(FEATURE_MANY_CAMERAS)) {
         bsdf.alpha = max(bsdf.alpha, frame.least_alpha);
         surface.clearcoat_roughness = max(surface.clearcoat_roughness, sqrt(frame.least_alpha));
     }
     for (uint i = 0; i < sun_count; i++)
-        total += reflect_sun(i, surface, bsdf, at);
-    if (HAS(FEATURE_LOCAL_LIGHTS)) total += reflect_cluster(surface, bsdf, at);
+        total += live.suns * reflect_sun(i, surface, bsdf, at);
+    if (HAS(FEATURE_LOCAL_LIGHTS)) total += live.lamps * reflect_cluster(surface, bsdf, at);
     return total;
 }
 

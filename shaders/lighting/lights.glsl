@@ -4,8 +4,7 @@
 #define LIGHTS_GLSL
 
 #include "lighting/air.glsl"
-#include "lighting/ambient.glsl"
-#include "lighting/brdf.glsl"
+#include "lighting/area_lights.glsl"
 
 struct incident_light {
     vec3 to_light;

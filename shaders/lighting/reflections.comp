@@ -123,9 +123,10 @@ vec3 reflect_screen(view seen, ivec3 pixel, float depth, vec3 light)
     // Ambient occlusion dimmed the old reflection, but the ray has seen for itself what is in the way.
     vec3 added = arriving * lobe_albedo(mirror, surface, bsdf) * found.rgb;
     if (args.occlusion != 0) occlude(occlusion_at(args.occlusion, seen, pixel, at.distance), surface, bsdf);
-    vec3 taken = arriving * lobe_albedo(mirror, surface, bsdf) * found.a * frame.exposure *
-                 reflection_of(at.position, surface.face_normal, mirror.normal, at.to_eye, mirror.roughness,
-                               openness_of(irradiance_at(at.position, surface.normal), surface.normal));
+    vec3 taken =
+        arriving * lobe_albedo(mirror, surface, bsdf) * found.a * frame.exposure *
+        reflection_of(at.position, surface.face_normal, mirror.normal, at.to_eye, mirror.roughness,
+                      openness_of(irradiance_at(at.position, surface.normal, OPEN_SKY), surface.normal), OPEN_SKY);
     return max(light - (1 + HALF_EPSILON) * taken, 0.0) + added;
 }
 

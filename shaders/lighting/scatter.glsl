@@ -26,14 +26,6 @@ struct scatterer {
     vec3 gloss_albedo;
 };
 
-// A mapped or smoothed normal may face away from the eye, and would then reflect nothing.
-vec3 facing_eye(vec3 normal, vec3 to_eye)
-{
-    const float LEAST_COSINE = 0.01;
-    float cosine = dot(normal, to_eye);
-    return cosine < LEAST_COSINE ? normalize_or(normal + to_eye * (LEAST_COSINE - cosine), to_eye) : normal;
-}
-
 // `ior` is above 1. `favours_faint` samples a faint lobe more than its share, as suits one that shows a picture.
 scatterer prepare_scatterer(ochre_surface surface, vec3 to_eye, uint glass_kind, float ior, bool is_clear,
                             bool favours_faint)

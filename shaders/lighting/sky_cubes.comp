@@ -5,8 +5,7 @@
 #include "lib/prelude.glsl"
 
 #include "lib/cube.glsl"
-#include "lighting/ambient.glsl"
-#include "lighting/sky.glsl"
+#include "lighting/backdrop.glsl"
 
 layout(local_size_x = TILE_SIDE, local_size_y = TILE_SIDE) in;
 ARGS(sky_cubes_args);
@@ -16,11 +15,12 @@ const float SAMPLE_ANGLE = 0.5 / SKY_CUBE_SIDE;
 
 shared vec4 sums[TILE_SIDE][TILE_SIDE];
 
-// Space may hold small bright things, so it is read blurred over the gaps between a lobe's samples.
+// Space may hold small bright things, so it is read blurred over the gaps between a lobe's samples. Its own cubes
+// would lack its sun.
 vec3 sky_sample(vec3 direction, float roughness)
 {
     return seen_through(sky_towards(vec3(0), direction, SAMPLE_ANGLE),
-                        prefiltered_radiance(frame.sky.space, direction, roughness / 3));
+                        panorama_towards(frame.sky.space, direction, max(square(roughness) / 4, 2 * SAMPLE_ANGLE)));
 }
 
 // On a turned grid, since the bright band along the horizon may be thinner than a texel.

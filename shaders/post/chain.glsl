@@ -48,6 +48,8 @@ vec4 run_steps(vec4 color, ivec3 pixel)
             color += (1 - color.a) * frame.background;
         } else if (kind == STEP_MASK) {
             color *= sign(texelFetch(textures[operand], pixel, 0).r);
+        } else if (kind == STEP_SCALE) {
+            color.rgb = min(color.rgb * texelFetch(textures[operand], ivec3(0, 0, pixel.z), 0).r, HALF_MAX);
         } else if (kind == STEP_GRADE) {
             color.rgb = min(grade(color, STEP_FLOAT(0), STEP_FLOAT(1)), HALF_MAX);
             at += 2;

@@ -13,7 +13,7 @@ void main() [[maximally_reconverges]];
 bool start_job(uint job);
 bool continue_job();
 
-vec3 through; // of a shadow ray
+vec3 through; // of a ray that passes glass
 
 void cast_ray(traced_ray along)
 {
@@ -32,8 +32,9 @@ bool goes_on()
     bool is_light = is_shadow && !has_flag(sought.flags, RAY_FIRM);
     bool is_culled = has_flag(sought.flags, RAY_CULLS) && !has_flag(flags, DRAW_TWO_SIDED) && is_back(found, flags);
     bool is_absent = is_culled || has_flag(flags, RAY_DRAW_HIDDEN | (is_light ? RAY_DRAW_NO_SHADOW : 0));
+    bool passes_glass = is_light || has_flag(sought.flags, RAY_PAST_GLASS);
     bool may_pass =
-        !has_flag(sought.flags, RAY_OPAQUE) && has_flag(flags, RAY_DRAW_HOLED | (is_light ? RAY_DRAW_GLASS : 0));
+        !has_flag(sought.flags, RAY_OPAQUE) && has_flag(flags, RAY_DRAW_HOLED | (passes_glass ? RAY_DRAW_GLASS : 0));
     vec3 share = vec3(is_absent);
     if (HAS(FEATURE_CUSTOM) && !is_absent && may_pass && has_flag(flags, RAY_DRAW_CUSTOM)) {
         share = vec3(1);
@@ -48,6 +49,8 @@ bool goes_on()
     // What lets some light through must count once, and so the ray starts again and takes its hits in order.
     if (!takes_any) {
         through *= share;
+        // Hits in one plane come in any order of distance. Were it to step back with them, a ray could go round for ever.
+        found.distance = max(found.distance, passed.distance);
         passed = found;
     }
     takes_any = false;

@@ -13,8 +13,7 @@ light_node lamp_leaf(uint index)
 {
     local_light lamp = frame.lights.at[index];
     float range = lamp.inverse_range_squared > 0 ? inversesqrt(lamp.inverse_range_squared) : FARTHEST_RAY;
-    return light_node(lamp.position, args.lamp_radii.at[index], largest(lamp.color), range, index,
-                      lamp.shape & LIGHT_SPOT);
+    return light_node(lamp.position, lamp.radius, largest(lamp.color), range, index, lamp.shape & LIGHT_SPOT);
 }
 
 light_node emitter_leaf(uint index)

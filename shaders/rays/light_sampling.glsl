@@ -117,14 +117,21 @@ struct light_sample {
     float distance;
     vec3 light;    // over the density with which it was chosen
     float density; // for multiple importance sampling; zero for a light that no path can hit
+    uint face;     // one more than the number of a lamp that has one
 };
 
-const light_sample NO_LIGHT = light_sample(vec3(0, 0, 1), 0, vec3(0), 0);
+const light_sample NO_LIGHT = light_sample(vec3(0, 0, 1), 0, vec3(0), 0, 0);
 
 // Evenly over a disc that faces along `axis`.
 vec3 point_on_disc(vec3 axis, float radius, vec2 random)
 {
     return basis_around(axis) * vec3(radius * sqrt(random.x) * vec2(cos(2 * PI * random.y), sin(2 * PI * random.y)), 0);
+}
+
+vec3 towards_sun(uint index, vec2 random)
+{
+    vec3 middle = frame.suns[index].to_light;
+    return normalize(middle + point_on_disc(middle, tan(frame.suns[index].radius), random));
 }
 
 light_sample sample_sun(receiver at, float total, float choice, vec2 random)
@@ -141,17 +148,37 @@ light_sample sample_sun(receiver at, float total, float choice, vec2 random)
         left -= own;
     }
     incident_light sun = sun_incidence(index, at.camera, at.position);
-    vec3 to_light = normalize(sun.to_light + point_on_disc(sun.to_light, tan(frame.suns[index].radius), random));
-    return light_sample(to_light, FARTHEST_RAY, sun.color * sun.through_air * (total / importance), 0);
+    return light_sample(towards_sun(index, random), FARTHEST_RAY, sun.color * sun.through_air * (total / importance), 0,
+                        0);
 }
 
-light_sample sample_lamp(light_node leaf, receiver at, vec2 random)
+// Where a shadow ray goes.
+vec3 point_on_lamp(local_light lamp, vec3 from, vec2 random)
 {
-    vec3 offset = leaf.center - at.position;
-    vec3 to_center = normalize_or(offset, at.normal);
-    incident_light lamp = local_incidence(frame.lights.at[leaf.source], plain_surface(to_center), at.position);
-    offset += point_on_disc(to_center, leaf.radius, random);
-    return light_sample(normalize_or(offset, at.normal), length(offset), lamp.color * lamp.falloff, 0);
+    if (has_face(lamp)) return point_on_face(lamp, random);
+    return lamp.position + point_on_disc(normalize_or(lamp.position - from, vec3(0, 0, 1)), lamp.radius, random);
+}
+
+float face_density(local_light lamp, vec3 to_light, float distance)
+{
+    return square(distance) / (face_area(lamp) * max(-dot(to_light, lamp.cone.xyz), 1e-10));
+}
+
+// So that a shadow ray ends before the surface that a light lies on, at any slant.
+const float SHORT_BY = 1e-3;
+
+light_sample sample_lamp(uint index, receiver at, vec2 random)
+{
+    local_light lamp = frame.lights.at[index];
+    vec3 offset = point_on_lamp(lamp, at.position, random) - at.position;
+    vec3 to_light = normalize_or(offset, at.normal);
+    if (has_face(lamp))
+        return light_sample(to_light, length(offset) * (1 - SHORT_BY),
+                            face_radiance(lamp, at.position - lamp.position) /
+                                max(face_density(lamp, to_light, length(offset)), 1e-10),
+                            0, index + 1);
+    incident_light incident = local_incidence(lamp, plain_surface(lamp.position - at.position), at.position);
+    return light_sample(to_light, length(offset), incident.color * incident.falloff, 0, 0);
 }
 
 // Heitz, "A Low-Distortion Map Between Triangle and Square", 2019.
@@ -163,8 +190,6 @@ vec2 point_in_triangle(vec2 random)
 
 light_sample sample_emitter(emitter glowing, receiver at, vec2 random, float factor)
 {
-    // So that the shadow ray ends before the triangle, at any slant.
-    const float SHORT_BY = 1e-3;
     vec2 weights = point_in_triangle(random);
     vec3 offset = glowing.corner + mat2x3(glowing.edges[0], glowing.edges[1]) * weights - at.position;
     float distance = length(offset);
@@ -178,7 +203,7 @@ light_sample sample_emitter(emitter glowing, receiver at, vec2 random, float fac
     if (has_map(material, MAP_EMISSIVE))
         radiance *= sample_placed(MATERIAL.maps[MAP_EMISSIVE], uv, vec2(0), vec2(0)).rgb;
     return light_sample(to_light, distance * (1 - SHORT_BY), radiance * solid_angle,
-                        glow_density(factor, radiance, solid_angle));
+                        glow_density(factor, radiance, solid_angle), 0);
 }
 
 light_sample sample_light(light_sources lights, receiver at, light_choice kinds, float choice, vec2 random)
@@ -191,11 +216,11 @@ light_sample sample_light(light_sources lights, receiver at, light_choice kinds,
     } else if (kinds.chances.y > 0 && choose(kinds.chances.y / (kinds.chances.y + kinds.chances.z), choice)) {
         vec3 to_light = sample_sky(lights, random, chance);
         chance *= kinds.chances.y;
-        chosen = light_sample(to_light, FARTHEST_RAY, surroundings(to_light, 0), chance);
+        chosen = light_sample(to_light, FARTHEST_RAY, surroundings(to_light, 0), chance, 0);
     } else if (HAS(FEATURE_LOCAL_LIGHTS) && kinds.chances.z > 0) {
         light_node leaf = choose_leaf(lights, at, choice, chance);
         chance *= kinds.chances.z;
-        if (chance > 0 && leaf.source < frame.light_count) chosen = sample_lamp(leaf, at, random);
+        if (chance > 0 && leaf.source < frame.light_count) chosen = sample_lamp(leaf.source, at, random);
         if (chance > 0 && leaf.source >= frame.light_count)
             chosen =
                 sample_emitter(lights.emitters.at[leaf.source - frame.light_count], at, random, glow_factor(kinds));

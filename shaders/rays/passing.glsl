@@ -69,7 +69,7 @@ vec3 through_glass(uint material, ochre_surface surface, traced_ray along, vec3 
     return entering * surface.transmission * (1 - surface.metallic) * clamp(surface.base_color, 0.0, 1.0);
 }
 
-// The share of each colour that goes on. Unless it is a shadow ray's, that is all or nothing.
+// The share of each colour that goes on. For a ray that passes no glass, that is all or nothing.
 vec3 share_passing(traced_ray along, ray_hit met, float gap)
 {
     ray_draw draw = draw_at(met.draw);
@@ -85,8 +85,8 @@ vec3 share_passing(traced_ray along, ray_hit met, float gap)
     float presence = presence_of(placed, surface, point);
     if (is_firm) return vec3(presence < 0.5);
     if (!has_flag(along.flags, RAY_SHADOW))
-        return vec3(presence <= chance_from(along.flags + hash(met.draw + hash(met.triangle))));
-    if (!HAS(FEATURE_TRANSMISSION)) return vec3(1 - presence);
+        presence = float(presence > chance_from(along.flags + hash(met.draw + hash(met.triangle))));
+    if (!HAS(FEATURE_TRANSMISSION) || !has_flag(along.flags, RAY_SHADOW | RAY_PAST_GLASS)) return vec3(1 - presence);
     return 1 - presence +
            presence * through_glass(material, surface, along, shape.normal, is_back(met, draw.flags), gap);
 }

@@ -5,7 +5,7 @@
 
 #include "lighting/backdrop.glsl"
 #include "lighting/scatter.glsl"
-#include "rays/light_sampling.glsl"
+#include "rays/landing.glsl"
 #include "rays/passing.glsl"
 #include "rays/paths.glsl"
 #include "surface/decal.glsl"
@@ -86,22 +86,6 @@ void paint_decals(ochre_point point, inout ochre_surface surface)
     }
 }
 
-// Where rays leave a surface.
-struct landing {
-    vec3 position;
-    vec3 lift; // off the side that is seen
-    vec3 bulge;
-};
-
-void gather_glow(uint material, ochre_surface surface, float under_coat, float solid_angle)
-{
-    vec3 glow = surface.emissive;
-    bool is_sampled = SETTINGS.lights.samples_emitters != 0 && largest(MATERIAL.emissive) > 0 &&
-                      !has_flag(MATERIAL.flags, MATERIAL_NO_EMITTER);
-    if (is_sampled) glow *= share_between(state.density, glow_density(state.glow_factor, glow, solid_angle));
-    gather(surface.unlit ? glow + surface.base_color : glow * under_coat);
-}
-
 // The path takes one wavelength, from red to blue, and stands for the colours near it.
 float disperse(float ior, float dispersion)
 {
@@ -148,13 +132,35 @@ bool guides_denoiser(scatterer one)
     return true;
 }
 
+// No path can hit a lamp's face, and few of its points lie in a narrow lobe. So half the time the lobe chooses the
+// point.
+void aim_at_face(scatterer one, vec3 position, inout light_sample chosen)
+{
+    local_light lamp = frame.lights.at[chosen.face - 1];
+    float distance = chosen.distance / (1 - SHORT_BY);
+    chosen.light *= face_density(lamp, chosen.to_light, distance);
+    float choice = random_pair(name, PAIR_LIGHT).y;
+    if (choose(0.5, choice)) {
+        scatter_sample lobe = sample_scatter(one, random_pair(name, PAIR_LIGHT_POINT), choice);
+        chosen.to_light = lobe.to_light;
+        distance = lobe.density > 0 ? distance_to_face(lamp, position, lobe.to_light) : 0;
+        chosen.distance = distance * (1 - SHORT_BY);
+    }
+    float density = (face_density(lamp, chosen.to_light, distance) + scatter_density(one, chosen.to_light)) / 2;
+    chosen.light = distance > 0 ? chosen.light / density : vec3(0);
+}
+
 // Returns whether there is a shadow ray.
 bool sample_one_light(scatterer one, landing at, light_choice kinds, receiver point, bool is_guide)
 {
     light_sample chosen = sample_light(SETTINGS.lights, point, kinds, random_pair(name, PAIR_LIGHT).x,
                                        random_pair(name, PAIR_LIGHT_POINT));
+    if (HAS(FEATURE_AREA_LIGHTS) && chosen.face != 0) aim_at_face(one, at.position, chosen);
     if (largest(chosen.light) == 0) return false;
-    if (chosen.density == 0) one.terms.alpha = max(one.terms.alpha, frame.least_alpha);
+    if (chosen.density == 0) {
+        one.terms.alpha = max(one.terms.alpha, frame.least_alpha);
+        one.surface.clearcoat_roughness = max(one.surface.clearcoat_roughness, sqrt(frame.least_alpha));
+    }
     vec3 value = evaluate_scatter(one, chosen.to_light);
     state.pending = state.weight * chosen.light * value;
     if (!(largest(state.pending) > 0)) return false;
@@ -162,17 +168,10 @@ bool sample_one_light(scatterer one, landing at, light_choice kinds, receiver po
     if (chosen.density > 0) state.pending *= share_between(chosen.density, scatter_density(one, chosen.to_light));
 
     bool is_exact = is_unbiased() && chosen.density > 0;
-    float cosine = dot(one.surface.normal, chosen.to_light);
-    vec3 origin = at.position + (cosine < 0 && is_two_sided(one) ? -at.lift : at.lift);
-    if (!is_exact && cosine > 0) origin += at.bulge * terminator_share(cosine);
-    vec3 offset = at.position - origin + chosen.distance * chosen.to_light;
+    if (is_exact) at.bulge = vec3(0);
     traced_ray shadow =
-        traced_ray(origin, chosen.distance, chosen.to_light, RAY_SHADOW | (is_exact ? RAY_THIN_GLASS : 0));
-    if (chosen.distance < FARTHEST_RAY) {
-        shadow.reach = max(length(offset) - 2 * length(at.lift), 0);
-        shadow.direction = normalize_or(offset, chosen.to_light);
-    }
-    shadow.flags |= ray_seed(name, 2 * args.bounce + 1);
+        shadow_ray(at, chosen.to_light, chosen.distance, dot(one.surface.normal, chosen.to_light), is_two_sided(one));
+    shadow.flags |= (is_exact ? RAY_THIN_GLASS : 0) | ray_seed(name, 2 * args.bounce + 1);
     args.rays.at[2 * path + 1] = shadow;
     state.flags |= PATH_SHADOWED | (has_flag(state.flags, PATH_GUIDED) ? 0 : PATH_PENDS_SEEN);
     return true;
@@ -230,18 +229,10 @@ void travel(view seen, traced_ray along, float distance)
 bvec2 meet_surface(view seen, traced_ray along, ray_hit met)
 {
     travel(seen, along, met.distance);
-    ray_draw draw = draw_at(met.draw);
-    uint material = draw.material;
-    placed_meshlet placed = place_draw(draw);
-    triangle shape = load_corners(placed, indices_of(draw, met.triangle));
-    hit where = hit_on(shape, met.weights, along.direction, state.width);
-    where.pixel = vec2(name.pixel.xy) + 0.5;
+    uint material = draw_at(met.draw).material;
     ochre_point point;
-    ochre_surface surface = surface_of(placed, shape, where, point);
-    landing at =
-        landing(where.position,
-                point.face_normal * margin_at(where.position, met.distance, draw.span, shape.edges[0], shape.edges[1]),
-                point.face_normal * bulge_at(placed, shape, where.weights, point));
+    landing at;
+    ochre_surface surface = land(along, met, state.width, name.pixel.xy, point, at);
     bool takes_paint = !has_flag(MATERIAL.flags, MATERIAL_BLEND | MATERIAL_ADDITIVE) && MATERIAL.transmission == 0;
     if (HAS(PATHS_DECALS) && takes_paint) paint_decals(point, surface);
 
@@ -249,7 +240,8 @@ bvec2 meet_surface(view seen, traced_ray along, ray_hit met)
     path_state before = state;
     if (is_additive) state.weight *= saturate(surface.alpha);
     scatterer one = scatterer_at(material, surface, point);
-    gather_glow(material, surface, one.terms.under_coat, solid_angle_of(shape.edges, along.direction, met.distance));
+    vec3 glow = glow_met(SETTINGS.lights, material, surface.emissive, at, state.density, state.glow_factor);
+    gather(surface.unlit ? glow + surface.base_color : glow * one.terms.under_coat);
     keep_gathered();
     bool is_last = args.bounce == SETTINGS.bounces;
 
@@ -291,8 +283,8 @@ void shade_paths(uint group)
         }
         args.states.at[path] = state;
     }
-    enqueue(args.next_queue, 0, rays.x, 2 * path);
-    enqueue(args.shadow_queue, 1, rays.y, 2 * path + 1);
+    enqueue(args.next_queue, args.next_counts, rays.x, 2 * path);
+    enqueue(args.shadow_queue, ELEMENT(uint, args.next_counts, 1), rays.y, 2 * path + 1);
 }
 
 void main()

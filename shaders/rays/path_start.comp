@@ -20,7 +20,7 @@ void start_paths(uint group)
         first.flags = (is_meter ? 0 : RAY_CULLS) | ray_seed(name, 0);
         args.rays.at[2 * path] = first;
     }
-    enqueue(args.next_queue, 0, exists, 2 * path);
+    enqueue(args.next_queue, args.next_counts, exists, 2 * path);
 }
 
 void main()

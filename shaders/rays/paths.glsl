@@ -3,6 +3,7 @@
 #define PATHS_GLSL
 
 #include "rays/pixels.glsl"
+#include "rays/queue.glsl"
 #include "rays/sampler.glsl"
 #include "shared/paths.h"
 
@@ -44,17 +45,6 @@ vec2 random_pair(path_name name, uint pair)
 uint ray_seed(path_name name, uint number)
 {
     return hash(name.seed + hash(name.sample_number + (number << 20))) << RAY_SEED_SHIFT;
-}
-
-// One atomic for the subgroup. `count` is 0 for the paths' own rays, and 1 for shadow rays.
-void enqueue(uint_pointer queue, uint count, bool is_wanted, uint entry)
-{
-    uvec4 wanting = subgroupBallot(is_wanted);
-    uint first = 0;
-    if (subgroupElect() && wanting != uvec4(0))
-        first = atomicAdd(args.next_counts.at[count], subgroupBallotBitCount(wanting));
-    first = subgroupBroadcastFirst(first);
-    if (is_wanted) queue.at[first + subgroupBallotExclusiveBitCount(wanting)] = entry;
 }
 
 // A column for each channel.

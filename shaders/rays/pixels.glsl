@@ -7,23 +7,29 @@
 
 const uvec2 RAY_TILE = uvec2(RAY_TILE_WIDTH, RAY_TILE_HEIGHT);
 
-uvec2 ray_tile_counts()
+uvec2 ray_tile_counts(uvec2 size)
 {
-    return (frame.camera.size + RAY_TILE - 1) / RAY_TILE;
+    return (size + RAY_TILE - 1) / RAY_TILE;
 }
 
-ivec3 pixel_numbered(uint number)
+// Of images of this size.
+ivec3 texel_numbered(uint number, uvec2 size)
 {
-    uvec2 counts = ray_tile_counts();
+    uvec2 counts = ray_tile_counts(size);
     uint tile = number / RAY_TILE_PIXELS;
     uint row = tile / counts.x;
     uvec2 inside = uvec2(number % RAY_TILE_WIDTH, number / RAY_TILE_WIDTH % RAY_TILE_HEIGHT);
     return ivec3(uvec2(tile % counts.x, row % counts.y) * RAY_TILE + inside, row / counts.y);
 }
 
+ivec3 pixel_numbered(uint number)
+{
+    return texel_numbered(number, frame.camera.size);
+}
+
 uint number_of(ivec3 pixel)
 {
-    uvec2 counts = ray_tile_counts();
+    uvec2 counts = ray_tile_counts(frame.camera.size);
     uvec2 tile = uvec2(pixel.xy) / RAY_TILE;
     uvec2 inside = uvec2(pixel.xy) % RAY_TILE;
     return ((pixel.z * counts.y + tile.y) * counts.x + tile.x) * RAY_TILE_PIXELS + inside.y * RAY_TILE_WIDTH + inside.x;

@@ -1,6 +1,18 @@
-// Reads a ray_queue.
+// Fills and reads a ray_queue.
 #ifndef RAY_QUEUE_GLSL
 #define RAY_QUEUE_GLSL
+
+#include "shared/rays.h"
+
+// With one atomic for the subgroup. The list's length is the first of `count`.
+void enqueue(uint_pointer list, uint_pointer count, bool is_wanted, uint entry)
+{
+    uvec4 wanting = subgroupBallot(is_wanted);
+    uint first = 0;
+    if (subgroupElect() && wanting != uvec4(0)) first = atomicAdd(count.at[0], subgroupBallotBitCount(wanting));
+    first = subgroupBroadcastFirst(first);
+    if (is_wanted) list.at[first + subgroupBallotExclusiveBitCount(wanting)] = entry;
+}
 
 uint length_of(ray_queue queue)
 {

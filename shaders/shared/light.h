@@ -56,6 +56,8 @@ STRUCT(directional_light)
 CONSTANT(LIGHT_SPOT, 1 << 0);
 CONSTANT(LIGHT_SHADOWED, 1 << 1);
 CONSTANT(LIGHT_CUBE, 1 << 2);
+CONSTANT(LIGHT_FACE, 1 << 3); /* a rectangle, unless it has the next too */
+CONSTANT(LIGHT_DISC, 1 << 4);
 
 STRUCT(local_light)
 {
@@ -63,7 +65,11 @@ STRUCT(local_light)
     float inverse_range_squared;
     vec3 color;
     uint shape;
-    vec4 cone; /* its ramp from edge to core is dot(xyz, direction from the light) + w */
+    /* A spot's ramp from edge to core is dot(xyz, direction from the light) + w. For a face: its normal, and half its
+     * width. */
+    vec4 cone;
+    vec3 up;      /* from a face's middle to its top */
+    float radius; /* round the source */
 };
 DECLARE_POINTER(local_light, 16);
 

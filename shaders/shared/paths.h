@@ -29,7 +29,6 @@ DECLARE_POINTER(emitter, 16);
 
 STRUCT(light_leaves_args)
 {
-    READER(float) lamp_radii;
     POINTER(light_node) leaves;
     POINTER(emitter) emitters;
     POINTER(uint64_t) keys;

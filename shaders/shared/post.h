@@ -17,6 +17,7 @@ CONSTANT(STEP_CROSSHATCH, 6); /* strength, spacing */
 CONSTANT(STEP_FOG, 7);        /* colour and alpha, density, start */
 CONSTANT(STEP_BACKGROUND, 8); /* in place of a tone mapper */
 CONSTANT(STEP_MASK, 9);       /* clears where a depth image is empty */
+CONSTANT(STEP_SCALE, 10);     /* by the one texel of an image */
 CONSTANT(STEP_OPERAND_SHIFT, 8);
 
 CONSTANT(CHAIN_WORDS, 19);
@@ -157,6 +158,19 @@ STRUCT(god_rays_args)
     float decay; /* from one sample to the next */
     float density;
     uint samples;
+};
+
+/* Exposures are in stops. */
+STRUCT(exposure_args)
+{
+    READER(float) previous; /* for each camera; not read if `blend` is 1 */
+    POINTER(float) present;
+    uint source;
+    uint gains;   /* over the view's own exposure */
+    float target; /* the brightness that it aims at */
+    float least;
+    float most;
+    float blend;
 };
 
 STRUCT(lens_args)

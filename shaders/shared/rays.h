@@ -98,6 +98,7 @@ CONSTANT(RAY_CULLS, 1 << 1);      /* it passes the backs of one-sided surfaces, 
 CONSTANT(RAY_FIRM, 1 << 2);       /* nothing is left to chance: what is half there is there */
 CONSTANT(RAY_OPAQUE, 1 << 3);     /* holes stop it too */
 CONSTANT(RAY_THIN_GLASS, 1 << 4); /* the only glass that a shadow ray passes */
+CONSTANT(RAY_PAST_GLASS, 1 << 5); /* though no shadow ray, it goes through clear glass as they do */
 CONSTANT(RAY_SEED_SHIFT, 8);
 
 STRUCT(traced_ray)
@@ -123,7 +124,7 @@ STRUCT(ray_hit)
     uint triangle;
     uint place;    /* the triangle's row in its tree, and HIT_ flags */
     vec2 weights;  /* the second and third barycentric coordinates */
-    uvec2 through; /* halves: of a shadow ray, the share of each colour that has come this far */
+    uvec2 through; /* halves: of a ray that passes glass, the share of each colour that has come this far */
 };
 DECLARE_POINTER(ray_hit, 16);
 

@@ -3,6 +3,7 @@
 #define SHARED_SCENE_H
 
 #include "light.h"
+#include "light_cache.h"
 #include "material.h"
 #include "probes.h"
 #include "ray_tree.h"
@@ -19,7 +20,7 @@ CONSTANT(FEATURE_CASTERS, 1 << 5); /* the list being culled or drawn is of shado
 CONSTANT(FEATURE_CUTOUT, 1 << 6);
 CONSTANT(FEATURE_STENCIL_TEST, 1 << 7);
 CONSTANT(FEATURE_HARDWARE_LARGE, 1 << 8);
-CONSTANT(FEATURE_QUEUE_ALL, 1 << 9); /* small triangles too */
+CONSTANT(FEATURE_AREA_LIGHTS, 1 << 9);
 CONSTANT(FEATURE_TRANSMISSION, 1 << 10);
 CONSTANT(FEATURE_MANY_CAMERAS, 1 << 11);
 CONSTANT(FEATURE_MULTISAMPLED, 1 << 12);
@@ -32,12 +33,13 @@ CONSTANT(FEATURE_AIR, 1 << 18);         /* fog or an atmosphere */
 CONSTANT(FEATURE_PROBES, 1 << 19);      /* reflection probes or light grids */
 CONSTANT(FEATURE_CUSTOM, 1 << 20);      /* some draws have a custom shader */
 CONSTANT(FEATURE_WANTS_TILES, 1 << 21); /* lighting notes the shadow tiles that it reads, or casters draw just those */
-CONSTANT(FEATURE_FROSTED, 1 << 22);     /* some glass may be rough */
+CONSTANT(FEATURE_LIVE, 1 << 22);        /* live light stands between surfaces and the environment */
 CONSTANT(FEATURE_REGIONS, 1 << 23);     /* some draws show a region of their maps */
 CONSTANT(FEATURE_MODE_SHIFT, 24);       /* the bits from here up choose among a kernel's own modes */
 CONSTANT(FEATURE_PLAIN_MAPS, 1 << 28);  /* a mode of the surface kernel, for a scene that lacks the next */
 CONSTANT(FEATURE_MORE_MAPS, 1 << 29);   /* a second UV set, or a lobe's maps */
 CONSTANT(FEATURE_TILED, 1 << 30);       /* a mode of the kernels that look beyond their pixel: they read a survey */
+#define FEATURE_FROSTED (1u << 31)      /* some glass may be rough; no kernel is told */
 
 STRUCT(instance)
 {
@@ -163,7 +165,7 @@ STRUCT(frame_counters)
     uint fragments;
     uint fragment_tiles; /* counted only while there are fewer blocks than tiles */
     uint full_tiles;     /* that found the pool of fragments full */
-    uint padding;
+    float exposure;      /* that the first camera chose */
 };
 DECLARE_POINTER(frame_counters, 16);
 
@@ -213,6 +215,7 @@ STRUCT(frame_constants)
 
     fragment_blocks blocks;
     ray_scene rays;
+    light_cache cache;
 
     uvec2 picture_size; /* the cameras' own, unless they show one tile of it */
     uvec2 tile_corner;

@@ -21,8 +21,26 @@ STRUCT(surface_args)
     uint lit; /* after lighting: the HDR image, to read */
 };
 
+/* Live light has a texel for each square of `stride` pixels, and its rays start at the first of them. */
+STRUCT(live_images)
+{
+    uint guides; /* see live/guides.glsl */
+    uint matte;  /* an enclosure */
+    uint slopes; /* of its brightness, as the normal turns; and the history's age */
+    uint gloss;  /* an enclosure */
+    uint stride;
+};
+
+STRUCT(live_results)
+{
+    READER(uint) shadows[2]; /* of the suns and of the lamps */
+    live_images images;
+    uint padding;
+};
+
 STRUCT(light_args)
 {
+    live_results live;
     gbuffer_indices gbuffer;
     uint result;
     uint sun_count; /* zero when volumes do the lighting */

@@ -41,6 +41,7 @@ STRUCT(transparency_args)
     uint surveyed_depth;
     uint blurred;
     uint result;
+    uint round; /* of live light */
 };
 
 STRUCT(halve_args)

@@ -3,6 +3,7 @@
 #define SHADED_FRAGMENT_GLSL
 
 #include "lighting/lighting.glsl"
+#include "live/cells.glsl"
 #include "surface/glyph_coverage.glsl"
 #include "surface/material.glsl"
 
@@ -35,6 +36,16 @@ void refract_through(uint material, ochre_surface surface, ochre_point point, in
     result.dispersion = MATERIAL.dispersion * inverse_ior / 40;
 }
 
+live_light live_light_through(shading_point at, ochre_surface surface)
+{
+    if (!HAS(FEATURE_LIVE)) return NO_LIVE_LIGHT;
+    int level = level_at(at.position);
+    vec3 site = transparent_site(at.position, surface.face_normal, at.to_eye, level);
+    vec4 own = cached_light(NO_SLOT, site, surface.face_normal, level - 1);
+    vec4 light = smoothed_light(own, site, surface.normal, level);
+    return live_light(light, light, vec3(1), vec3(1));
+}
+
 shaded_fragment shade_fragment(uint id, view seen, ivec3 pixel)
 {
     ochre_point point;
@@ -48,7 +59,7 @@ shaded_fragment shade_fragment(uint id, view seen, ivec3 pixel)
     shading_point at =
         shading_point(pixel, point.inner_position + seen.offset, dot(point.inner_position, seen.forward), point.to_eye);
     bsdf_terms bsdf = prepare_bsdf(surface, at.to_eye);
-    vec3 light = shade(surface, bsdf, at, frame.sun_count);
+    vec3 light = shade(surface, bsdf, at, frame.sun_count, live_light_through(at, surface));
 #ifdef OCHRE_HAS_FINISH
     ochre_finish_color(point, surface, light);
 #endif

@@ -23,7 +23,10 @@ const uint ROUNDS = MESHLET_MAX_TRIANGLES / RASTER_GROUP_SIZE;
 bool are_few;
 uint first_binned;
 
-const bool IS_HYBRID = (FEATURES & (FEATURE_HARDWARE_LARGE | FEATURE_QUEUE_ALL)) == FEATURE_HARDWARE_LARGE;
+#ifndef QUEUES_ALL
+#define QUEUES_ALL false // small triangles too
+#endif
+const bool IS_HYBRID = (FEATURES & (QUEUES_ALL ? 0 : FEATURE_HARDWARE_LARGE)) != 0;
 
 // AMD's compiler runs out of scalar registers, unless it thinks that each thread has a meshlet of its own.
 const bool RELOADS_MESHLET = (FEATURES & (FEATURE_CUTOUT | FEATURE_HARDWARE_LARGE) | uint(FEW_REGISTERS)) ==
@@ -119,7 +122,7 @@ bool draw_small(placed_meshlet placed, uint id, screen_vertex a, screen_vertex b
     do {
         uint mask = covered_samples(walk, edges);
         if (mask != 0) {
-            if (HAS(FEATURE_QUEUE_ALL)) return true;
+            if (QUEUES_ALL) return true;
 
             emit_fragment(placed, leaf, id, pixel, texel_index(placed.seen, pixel), mask, depth_at(walk, pixel),
                           walk.depth_slope * SUBPIXELS);

@@ -38,7 +38,8 @@ static uint32_t wanted_samples(const output *output)
 static uint32_t group_size(const ochre_context *gfx, const output *output, uint64_t fitting)
 {
     uint32_t count = output->views.count;
-    if (count == 1 || output->desc.one_by_one) return 1;
+    /* Live light's cache is made round one camera. */
+    if (count == 1 || output->desc.one_by_one || imaging_is_live(&output->scene.settings.imaging)) return 1;
     /* The CPU places a canvas for one camera. */
     if (canvas_count(&output->scene.queue.canvas)) return 1;
 
@@ -208,6 +209,7 @@ ochre_result draw_output(ochre_context *gfx, output *output)
 {
     renderer *renderer = gfx->renderer;
     bool follows;
+    if (!imaging_is_traced(&output->scene.settings.imaging)) scene_add_panoramas_sun(&gfx->resources, &output->scene);
     TRY(move_cameras(&gfx->hooks, output, &follows));
     TRY(prepare_output(gfx, output));
     camera_group group = describe_groups(gfx, output, follows);
@@ -221,7 +223,7 @@ ochre_result draw_output(ochre_context *gfx, output *output)
         .most_cameras = output->group_size,
         .needs_motion = imaging_needs_motion(&group.imaging) || group.attachments.images[OCHRE_ATTACHMENT_MOTION],
         .timer = renderer->is_profiling ? &renderer->timer : NULL,
-        .notes = imaging_is_traced(&group.imaging) ? &renderer->notes : NULL,
+        .notes = imaging_uses_rays(&group.imaging) ? &renderer->notes : NULL,
     };
     world world;
     TRY(world_make(&desc, &world));

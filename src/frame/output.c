@@ -112,10 +112,8 @@ ochre_result output_begin_reading(ochre_context *gfx, const char *function, uint
 
 void output_forget_pictures(output *output)
 {
-    for (uint32_t i = 0; i < output->histories.count; i++) {
-        output->histories.items[i].committed.age = 0;
-        output->histories.items[i].paths.committed.samples = 0;
-    }
+    for (uint32_t i = 0; i < output->histories.count; i++)
+        temporal_history_forget(&output->histories.items[i]);
 }
 
 void output_forget(output *output)

@@ -77,6 +77,7 @@ static void add_report(const frame_counters *report, ochre_stats *stats)
     stats->shadow_instances += tallies[TALLY_SHADOW_INSTANCES];
     stats->shadow_redraws += report->shadow_redraws;
     stats->transparent_fragments += report->fragments;
+    if (report->exposure > 0) stats->exposure = report->exposure;
 }
 
 void pending_add_tile(pending_frame *pending, const recording *recording, const frame_counters *report)

@@ -62,6 +62,9 @@ static uint64_t count_draws(walk *walk, uint32_t mesh_index, uint32_t material_i
     uint64_t *runs = walk->census->runs;
     bool glows = material->emissive.x > 0 || material->emissive.y > 0 || material->emissive.z > 0;
     if (glows && !(material->flags & MATERIAL_NO_EMITTER)) runs[RUN_EMITTERS] += count * rays->triangle_count;
+    if (glows)
+        walk->census->glow = ochre_vec3_add(
+            walk->census->glow, ochre_vec3_scale(material->emissive, (float)count * mesh->radius * mesh->radius));
     if (is_merged) return hash;
     if (!rays->tree.buffer && rays->listed_in != walk->notes->number) {
         rays->listed_in = walk->notes->number;

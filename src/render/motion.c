@@ -1,7 +1,7 @@
 #include "render/motion.h"
 
 #include "render/views.h"
-
+#include "scene/tracing.h"
 #include "shared/post.h"
 
 #define DEFAULT_BLEND 0.1f
@@ -25,14 +25,6 @@ static float halton(uint32_t index, uint32_t base)
         value += scale * (float)(index % base);
     }
     return value;
-}
-
-static void release_images(gpu *gpu, temporal_images *images)
-{
-    gpu_image_release(gpu, images->resolved);
-    gpu_image_release(gpu, images->speeds);
-    gpu_image_release(gpu, images->traces);
-    *images = (temporal_images){0};
 }
 
 static ochre_result keep_image(const frame *frame, gpu_format format, gpu_image **image)
@@ -93,7 +85,7 @@ bool imaging_needs_motion(const ochre_view *imaging)
     bool is_needed = imaging->antialiasing == OCHRE_ANTIALIASING_TEMPORAL || imaging->motion_blur.strength > 0;
     for (uint32_t i = 0; i < imaging->effect_count; i++)
         is_needed |= imaging->effects[i].type == OCHRE_EFFECT_MOTION_BLUR;
-    return is_needed || imaging->show == OCHRE_ATTACHMENT_MOTION;
+    return is_needed || imaging->show == OCHRE_ATTACHMENT_MOTION || (imaging_is_live(imaging) && !imaging->live.still);
 }
 
 ochre_result motion_prepare(frame *frame, const view *previous, temporal_history *history, motion *out)
@@ -101,7 +93,7 @@ ochre_result motion_prepare(frame *frame, const view *previous, temporal_history
     *out = (motion){.next.slot = history->committed.slot ^ 1};
     bool is_temporal = frame->imaging.antialiasing == OCHRE_ANTIALIASING_TEMPORAL;
     temporal_images *images = &history->images[out->next.slot];
-    if (!is_temporal || !same_size(images->size, frame->size)) release_images(frame->gpu, images);
+    if (!is_temporal || !same_size(images->size, frame->size)) temporal_images_free(frame->gpu, images);
     if (!frame->world->desc.needs_motion) return OCHRE_OK;
 
     out->objects_have_moved = frame->world->objects_have_moved;
@@ -116,17 +108,4 @@ gpu_kernel motion_kernel(const frame *frame, const motion *motion, const gpu_cod
     uint32_t mode = motion->poses_have_changed ? MOTION_OF_POSES : MOTION_OF_OBJECTS;
     if (motion->objects_have_moved) kernel.features |= mode << FEATURE_MODE_SHIFT;
     return kernel;
-}
-
-void path_history_free(gpu *gpu, path_history *history)
-{
-    gpu_buffer_release(gpu, history->sums);
-    *history = (path_history){0};
-}
-
-void temporal_history_free(gpu *gpu, temporal_history *history)
-{
-    path_history_free(gpu, &history->paths);
-    for (size_t i = 0; i < COUNT_OF(history->images); i++)
-        release_images(gpu, &history->images[i]);
 }

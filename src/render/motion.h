@@ -2,36 +2,7 @@
 #pragma once
 
 #include "render/frame.h"
-
-/* What one frame leaves for the next. */
-typedef struct temporal_images {
-    gpu_extent size;
-    gpu_image *resolved, *speeds, *traces;
-} temporal_images;
-
-typedef struct temporal_state {
-    uint32_t slot; /* of the images that hold the frame */
-    uint32_t age;  /* the frames blended in them; zero: nothing is remembered */
-    bool has_speeds, has_traces;
-} temporal_state;
-
-typedef struct path_count {
-    uint64_t key; /* of what they show */
-    uint32_t samples;
-} path_count;
-
-/* The paths of the frames before, for as long as nothing changes. */
-typedef struct path_history {
-    gpu_buffer *sums;
-    path_count committed;
-} path_history;
-
-/* Of one group of cameras. Valid when zeroed. A frame writes the images that the committed state does not name. */
-typedef struct temporal_history {
-    temporal_images images[2];
-    temporal_state committed;
-    path_history paths;
-} temporal_history;
+#include "render/history.h"
 
 typedef struct motion {
     bool camera_has_moved, objects_have_moved, poses_have_changed;
@@ -48,6 +19,3 @@ ochre_result motion_prepare(frame *frame, const view *previous, temporal_history
 
 /* For a kernel that includes lib/motion.glsl. */
 gpu_kernel motion_kernel(const frame *frame, const motion *motion, const gpu_code *code);
-
-void temporal_history_free(gpu *gpu, temporal_history *history);
-void path_history_free(gpu *gpu, path_history *history);

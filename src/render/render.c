@@ -90,6 +90,12 @@ static path_history *history_of_paths(const camera_group *group, const render_hi
     return is_kept ? &history->temporal->paths : NULL;
 }
 
+static live_history *history_of_live_light(const camera_group *group, const render_history *history)
+{
+    bool is_kept = history->temporal && imaging_is_live(&group->imaging) && !group->imaging.live.still && !group->tile;
+    return is_kept ? &history->temporal->live : NULL;
+}
+
 static ochre_result prepare(const camera_group *group, const render_history *history, light_plan *plan, recording *out)
 {
     frame *frame = &out->frame;
@@ -100,6 +106,10 @@ static ochre_result prepare(const camera_group *group, const render_history *his
     if (group->goal <= RENDER_LIGHT) out->fragments = fragments_prepare(frame);
     if (imaging_is_traced(&frame->imaging) && group->goal <= RENDER_LIGHT)
         TRY(paths_prepare(frame, plan, history->trees, history_of_paths(group, history), &out->paths));
+    if (imaging_is_live(&frame->imaging) && group->goal != RENDER_SURFACES)
+        TRY(live_prepare(frame, &out->motion, &out->lights, history->trees, history_of_live_light(group, history),
+                         &out->live));
+    TRY(exposure_prepare(frame, history->temporal ? &history->temporal->exposure : NULL, &out->metering));
     if (group->tile)
         tile_prepare(frame);
     else if (group->goal == RENDER_PICTURE)
@@ -177,6 +187,7 @@ static ochre_result draw_wanted_shadows(const camera_group *group, recording *ou
 static void run_effects(const post_inputs *inputs, chain *pending, recording *out)
 {
     const frame *frame = &out->frame;
+    pass_exposure(frame, pending, &out->metering);
     if (out->canvas.takes_effects && !imaging_shows_data(&frame->imaging))
         pass_canvas(frame, &out->canvas, chain_resolve(frame, pending));
     pass_stack(frame, pending, inputs, &out->picture.light);
@@ -217,6 +228,23 @@ static ochre_result trace_light(const camera_group *group, recording *out)
     if (has_new_paths) TRY(pass_paths(frame, paths, group->progress));
     pass_traced_light(frame, &out->visibility, paths, &out->light);
     return OCHRE_OK;
+}
+
+static live_results find_live_light(const recording *out)
+{
+    const frame *frame = &out->frame;
+    const live *live = &out->live;
+    pass_ray_trees(frame, &live->trees);
+    pass_light_trees(frame, &live->lights);
+    for (uint32_t i = 0; i < live->round_count; i++) {
+        live_round round = live_round_of(live, i);
+        pass_fragments_want_cells(frame, &out->visibility, &out->fragments, round.number);
+        pass_bounces(frame, live, &out->gbuffer, round);
+        if (round.is_warm_up) continue;
+        pass_accumulate(frame, live, &out->visibility, &out->motion, &out->gbuffer, round);
+        pass_live_shadows(frame, live, &out->visibility, &out->motion, &out->gbuffer, round);
+    }
+    return pass_live_filter(frame, live);
 }
 
 static ochre_result end_with_light(recording *out)
@@ -260,10 +288,12 @@ ochre_result render_record(const world *world, const camera_group *group, const 
     gpu_image *false_colors = pass_attachments(frame, visibility, motion, &out->gbuffer, &group->attachments);
 
     gpu_image *occlusion = pass_occlusion(frame, &out->gbuffer);
+    const live_results live = imaging_is_live(&frame->imaging) ? find_live_light(out) : (live_results){0};
     pass_weigh_fragments(frame, visibility, lights, fragments);
     scene_light *light = &out->light;
     *light = pass_light(&out->gbuffer, lights, occlusion);
     light->is_kept = group->keeps_light;
+    light->live = live;
     pass_light_volumes(frame, light);
     if (group->goal == RENDER_UNREFLECTED_LIGHT) return end_with_light(out);
     pass_reflections(frame, light);
@@ -324,13 +354,16 @@ void render_commit(const recording *recording, const render_history *history)
     shadow_atlas_commit(history->shadows, !frame->imaging.redraw_shadows);
     if (recording->lights.new_sky) history->sky->hash = recording->lights.sky_hash;
     if (recording->visibility.pyramid) occlusion_culling_commit(frame, history->occlusion);
-    if (history->temporal && (!frame->tile || frame->tile->is_final))
-        history->temporal->committed = recording->motion.next;
-    if (!history->temporal) return;
-    path_history *paths = &history->temporal->paths;
-    if (frame->tile && !frame->tile->is_final) return;
-    if (paths->sums == recording->paths.sums)
-        paths->committed = recording->paths.next;
+    temporal_history *temporal = history->temporal;
+    if (!temporal || (frame->tile && !frame->tile->is_final)) return;
+    temporal->committed = recording->motion.next;
+    temporal->exposure.committed = recording->metering.next;
+    if (temporal->paths.sums == recording->paths.sums)
+        temporal->paths.committed = recording->paths.next;
     else
-        path_history_free(frame->gpu, paths);
+        path_history_free(frame->gpu, &temporal->paths);
+    if (temporal->live.memory.cells == recording->live.memory.cells)
+        temporal->live.committed = recording->live.next;
+    else
+        live_history_free(frame->gpu, &temporal->live);
 }

@@ -1,6 +1,7 @@
 /* A world, a group of cameras and their history make a picture. */
 #pragma once
 
+#include "render/live/live.h"
 #include "render/overlay/overlay.h"
 #include "render/post/post.h"
 #include "render/rays/paths.h"
@@ -61,6 +62,8 @@ typedef struct recording {
     canvas_list canvas;
     fragment_pool fragments;
     paths paths;
+    live live;
+    metering metering;
     gbuffer gbuffer;
     scene_light light;
     picture picture;

@@ -2,6 +2,7 @@
 
 #include "formats/image/convert.h"
 #include "resources/context.h"
+#include "resources/panorama_sun.h"
 #include "resources/prefilter.h"
 #include "shaders.h"
 #include "shared/resources.h"
@@ -11,22 +12,33 @@ enum {
     MAX_SIDE = 2048,
 };
 
-static void prefilter(gpu *gpu, const environment *environment)
+static void prefilter(gpu *gpu, const environment *environment, gpu_image *panorama)
 {
     gpu_image_desc desc = sharp_cube_desc(environment->reflections->desc.size.width);
     gpu_image *sharp = gpu_scratch_image(gpu, "sharp cube", &desc);
-    cube_from_panorama(gpu, environment->panorama.image, sharp);
+    cube_from_panorama(gpu, panorama, sharp);
     prefilter_cube(gpu, sharp, environment->reflections, environment->irradiance);
 }
 
-static ochre_result build(ochre_context *gfx, const ochre_image *panorama, uint32_t side, environment *out)
+/* `sunless` gets a second copy, if there is a sun to take out. */
+static ochre_result upload(ochre_context *gfx, const ochre_image *panorama, bool keeps_sun, environment *out,
+                           texture *sunless)
 {
+    const ochre_texture_desc desc = {.label = "the panorama"};
     ochre_image linear;
     TRY(image_to_linear_half(&gfx->hooks, panorama, &linear, &out->scale));
-    ochre_result result = texture_init(gfx, &linear, &(ochre_texture_desc){.label = "the panorama"}, &out->panorama);
+    ochre_result result = texture_init(gfx, &linear, &desc, &out->panorama);
+    if (result == OCHRE_OK && !keeps_sun) out->sun = panorama_take_sun(&linear);
+    if (out->sun.shadows) result = texture_init(gfx, &linear, &desc, sunless);
     ochre_image_free(&linear);
-    TRY(result);
+    return result;
+}
 
+static ochre_result build(ochre_context *gfx, const ochre_image *panorama, ochre_environment_desc desc,
+                          environment *out, texture *sunless)
+{
+    TRY(upload(gfx, panorama, desc.keep_sun, out, sunless));
+    uint32_t side = desc.size;
     if (side == 0)
         for (side = PREFILTER_MIN_SIDE; side < MAX_DEFAULT_SIDE && side * 4 < panorama->width;)
             side *= 2;
@@ -34,7 +46,7 @@ static ochre_result build(ochre_context *gfx, const ochre_image *panorama, uint3
     gpu_image_desc irradiance = irradiance_cube_desc();
     TRY(gpu_image_create(gfx->gpu, &reflections, &out->reflections));
     TRY(gpu_image_create(gfx->gpu, &irradiance, &out->irradiance));
-    prefilter(gfx->gpu, out);
+    prefilter(gfx->gpu, out, sunless->image ? sunless->image : out->panorama.image);
     return gpu_settle_uploads(gfx->gpu);
 }
 
@@ -52,7 +64,9 @@ ochre_result ochre_environment_create(ochre_context *gfx, const ochre_image *pan
     ochre_environment handle;
     environment *environment = pool_add(&gfx->resources.environments, sizeof *environment, &handle.id);
     if (!environment) return OCHRE_ERROR_MEMORY;
-    ochre_result result = build(gfx, panorama, side, environment);
+    texture sunless = {0};
+    ochre_result result = build(gfx, panorama, desc ? *desc : (ochre_environment_desc){0}, environment, &sunless);
+    gpu_image_release(gfx->gpu, sunless.image);
     if (result == OCHRE_OK)
         *out = handle;
     else
@@ -99,6 +113,16 @@ ambient_light describe_environment(const resources *resources, ochre_environment
         .rotation = {cosf(rotation), sinf(rotation)},
         .last_level = (float)(environment->reflections->desc.level_count - 1),
     };
+}
+
+ochre_light environment_sun(const resources *resources, ochre_environment handle, float intensity, float rotation)
+{
+    const environment *environment = pool_get(&resources->environments, handle.id);
+    if (!environment || intensity == 0) return (ochre_light){0};
+    ochre_light sun = environment->sun;
+    sun.color = ochre_vec3_scale(sun.color, intensity * environment->scale);
+    sun.direction = ochre_quat_rotate(ochre_quat_euler(rotation, 0, 0), sun.direction);
+    return sun;
 }
 
 ochre_result reflectance_table_create(gpu *gpu, gpu_image **out)

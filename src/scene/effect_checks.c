@@ -100,6 +100,12 @@ const char *effects_problem(const ochre_context *gfx, const ochre_view *view)
     REQUIRE_SHARE(view->temporal_blend, "temporal_blend");
     REQUIRE_SHARE(view->occlusion.strength, "occlusion.strength");
     REQUIRE_SIZE(view->occlusion.radius, "occlusion.radius");
+    const ochre_auto_exposure *exposure = &view->auto_exposure;
+    REQUIRE(fabsf(exposure->compensation) <= 32, "auto_exposure.compensation is not from -32 to 32");
+    REQUIRE_SIZE(exposure->speed, "auto_exposure.speed");
+    REQUIRE_SIZE(exposure->least, "auto_exposure.least");
+    REQUIRE_SIZE(exposure->most, "auto_exposure.most");
+    REQUIRE(exposure->most == 0 || exposure->most >= exposure->least, "auto_exposure.most is under its least");
     REQUIRE(view->effect_count <= OCHRE_MAX_EFFECTS, "effect_count is past OCHRE_MAX_EFFECTS");
 
     effect_list list;

@@ -1,14 +1,24 @@
 /* Checks and queues the frame's lights. */
 #include "resources/checks.h"
 #include "resources/context.h"
+#include "resources/environment.h"
 #include "scene/scene.h"
 
 #include <math.h>
 
+static const char *face_problem(const ochre_light *light)
+{
+    if (light->type == OCHRE_LIGHT_DISC && !isnormal(light->radius * light->radius)) return "a disc needs a radius";
+    if (light->type != OCHRE_LIGHT_RECTANGLE) return NULL;
+    if (!is_length(light->size.x) || !is_length(light->size.y) || !isnormal(light->size.x * light->size.y))
+        return "a rectangle needs a positive, finite size";
+    return ochre_vec3_is_finite(light->up) ? NULL : "its up is not finite";
+}
+
 static const char *light_problem(const ochre_light *light)
 {
     if (!light) return "it is null";
-    if ((unsigned)light->type > OCHRE_LIGHT_SPOT) return "its type is not an ochre_light_type";
+    if ((unsigned)light->type > OCHRE_LIGHT_DISC) return "its type is not an ochre_light_type";
     if (!is_light(light->color)) return "its colour is negative or not finite";
     if (!ochre_vec3_is_finite(light->position)) return "its position is not finite";
     if (light->type != OCHRE_LIGHT_POINT && !is_direction(light->direction))
@@ -23,9 +33,20 @@ static const char *light_problem(const ochre_light *light)
     if (!is_length(light->radius)) return "its radius is negative or not finite";
     if (light->type == OCHRE_LIGHT_DIRECTIONAL && light->radius > OCHRE_PI / 4)
         return "its radius is an angle past pi / 4";
-    return NULL;
+    return face_problem(light);
 }
 
+/* The first of three that is not along the direction. */
+static ochre_vec3 square_up(ochre_vec3 wanted, ochre_vec3 direction)
+{
+    const ochre_vec3 choices[] = {ochre_vec3_normalize(wanted), {0, 1, 0}, {0, 0, -1}};
+    ochre_vec3 across = {0};
+    for (size_t i = 0; i < COUNT_OF(choices) && ochre_vec3_length(across) < 1e-4f; i++)
+        across = ochre_vec3_cross(direction, choices[i]);
+    return ochre_vec3_cross(ochre_vec3_normalize(across), direction);
+}
+
+/* A light with a face gets both its size and the radius round that. */
 static ochre_light resolve(ochre_light light)
 {
     light.direction = light.type == OCHRE_LIGHT_POINT ? ochre_v3(0, 0, 1) : ochre_vec3_normalize(light.direction);
@@ -33,6 +54,11 @@ static ochre_light resolve(ochre_light light)
     light.outer_angle = light.outer_angle > 0 ? MIN(light.outer_angle, OCHRE_PI / 2) : OCHRE_PI / 4;
     light.inner_angle = MIN(light.inner_angle, light.outer_angle);
     light.cascade_count = light.cascade_count ? MIN(light.cascade_count, OCHRE_MAX_CASCADES) : 4;
+    if (!light_has_face(&light)) return light;
+    bool is_disc = light.type == OCHRE_LIGHT_DISC;
+    light.up = square_up(is_disc ? ochre_v3(0, 0, 0) : light.up, light.direction);
+    if (is_disc) light.size = ochre_v2(2 * light.radius, 2 * light.radius);
+    if (!is_disc) light.radius = hypotf(light.size.x, light.size.y) / 2;
     return light;
 }
 
@@ -50,6 +76,22 @@ static void join_nearest_sun(scene_queue *queue, ochre_light light)
     nearest->color = ochre_vec3_add(nearest->color, light.color);
 }
 
+static void add_sun(scene_queue *queue, const ochre_light *sun)
+{
+    if (queue->sun_count == OCHRE_MAX_DIRECTIONAL_LIGHTS)
+        join_nearest_sun(queue, resolve(*sun));
+    else
+        queue->suns[queue->sun_count++] = resolve(*sun);
+}
+
+void scene_add_panoramas_sun(const resources *resources, scene *scene)
+{
+    const scene_settings *settings = &scene->settings;
+    ochre_light sun = environment_sun(resources, settings->environment, settings->environment_intensity,
+                                      settings->environment_rotation);
+    if (sun.shadows && !light_problem(&sun)) add_sun(&scene->queue, &sun);
+}
+
 static bool keep(ochre_context *gfx, call_site site, const ochre_light *light)
 {
     scene_queue *queue = &gfx->scene->queue;
@@ -61,14 +103,12 @@ static bool keep(ochre_context *gfx, call_site site, const ochre_light *light)
     }
     bool is_sun = light->type == OCHRE_LIGHT_DIRECTIONAL;
     if (!is_sun && queue->lights.count == OCHRE_MAX_LIGHTS) {
-        frame_report(gfx, OCHRE_ERROR_LIMIT, "%sa frame holds at most %u point and spot lights", prefix_of(site).text,
-                     OCHRE_MAX_LIGHTS);
+        frame_report(gfx, OCHRE_ERROR_LIMIT, "%sa frame holds at most %u lights besides the directional ones",
+                     prefix_of(site).text, OCHRE_MAX_LIGHTS);
         return false;
     }
-    if (is_sun && queue->sun_count == OCHRE_MAX_DIRECTIONAL_LIGHTS)
-        join_nearest_sun(queue, resolve(*light));
-    else if (is_sun)
-        queue->suns[queue->sun_count++] = resolve(*light);
+    if (is_sun)
+        add_sun(queue, light);
     else if (!ARRAY_PUSH(&gfx->hooks, &queue->lights, resolve(*light)))
         return frame_check(gfx, OCHRE_ERROR_MEMORY);
     return true;

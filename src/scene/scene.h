@@ -23,3 +23,11 @@ static inline bool scene_is_flat(const scene *scene)
 {
     return scene->queue.canvas.takes_effects && scene->queue.load.instances == 0;
 }
+
+static inline bool light_has_face(const ochre_light *light)
+{
+    return light->type >= OCHRE_LIGHT_RECTANGLE;
+}
+
+/* Queues the directional light that stands for the sun of its panorama, if that has one. */
+void scene_add_panoramas_sun(const resources *resources, scene *scene);

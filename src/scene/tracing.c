@@ -8,7 +8,8 @@
 const char *tracing_problem(const resources *resources, const ochre_view *view)
 {
     const ochre_tracing *tracing = &view->tracing;
-    if ((unsigned)view->light > OCHRE_LIGHT_MODE_TRACED) return "the light is not an ochre_light_mode";
+    if ((unsigned)view->light > OCHRE_LIGHT_MODE_LIVE) return "the light is not an ochre_light_mode";
+    if ((unsigned)view->live.quality > OCHRE_LIVE_HIGH) return "live.quality is not an ochre_live_quality";
     if (tracing->samples > OCHRE_MAX_TRACED_SAMPLES) return "tracing.samples is past OCHRE_MAX_TRACED_SAMPLES";
     if (tracing->sample_limit > OCHRE_MAX_TRACED_SAMPLES)
         return "tracing.sample_limit is past OCHRE_MAX_TRACED_SAMPLES";
@@ -21,16 +22,17 @@ const char *tracing_problem(const resources *resources, const ochre_view *view)
 ochre_view imaging_of(const ochre_view *view)
 {
     ochre_view imaging = *view;
-    if (!imaging_is_traced(view)) return imaging;
+    if (!imaging_uses_rays(view)) return imaging;
+    imaging.occlusion = (ochre_occlusion){0};
+    imaging.reflections.strength = 0;
+    imaging.lighting = OCHRE_LIGHTING_CLUSTERS;
+    if (imaging_is_live(view)) return imaging;
     ochre_tracing *tracing = &imaging.tracing;
     tracing->samples = MAX(tracing->samples, 1);
     if (!tracing->sample_limit) tracing->sample_limit = OCHRE_MAX_TRACED_SAMPLES;
     if (!tracing->bounces) tracing->bounces = DEFAULT_BOUNCES;
     imaging.samples = 1;
     imaging.antialiasing = OCHRE_ANTIALIASING_NONE;
-    imaging.occlusion = (ochre_occlusion){0};
-    imaging.reflections.strength = 0;
-    imaging.lighting = OCHRE_LIGHTING_CLUSTERS;
     imaging.lod_error = 0;
     return imaging;
 }

@@ -40,6 +40,7 @@ static const struct {
     {&shader_move_triangles_comp},
     {&shader_ray_holes_comp},
     {&shader_path_shade_comp},
+    {&shader_bounce_shade_comp},
 };
 
 /* In the order of the PROGRAM_ bits. */

@@ -103,9 +103,17 @@ static void the_viewer_follows_the_mouse_the_keys_and_the_window(void **state)
     expect(BACKGROUND, 0, 0, 300, 200);
     expect(SQUARE_VARIANT_COLOR, 125, 75, 175, 125);
 
+    act("key l search --sync --name live");
+    expect(SQUARE_VARIANT_COLOR, 125, 75, 175, 125);
     act("key l search --sync --name traced");
     expect(SQUARE_VARIANT_COLOR, 125, 75, 175, 125);
     act("key l");
+
+    /* Running to the right leaves the square behind. */
+    act("keydown shift keydown d");
+    expect_hidden(SQUARE_VARIANT_COLOR);
+    act("keyup d keyup shift key f");
+    expect(SQUARE_VARIANT_COLOR, 125, 75, 175, 125);
 
     /* The settings' panel reaches to 230, and hides the square. */
     act("key Tab");
@@ -117,8 +125,8 @@ static void the_viewer_follows_the_mouse_the_keys_and_the_window(void **state)
     act("key space search --sync --name 'sink .paused.'");
 
     /* Only the picture has the background's colour. */
-    act("key a search --sync --name Position");
-    act("key a search --sync --name Normal");
+    act("key g search --sync --name Position");
+    act("key g search --sync --name Normal");
     expect_hidden(BACKGROUND);
     act("key Escape");
     assert_string_equal(command_run("timeout 120 cat status log").text, "0\n");

@@ -1,5 +1,7 @@
 #include "kit/studio/batches.h"
 
+#include "kit/studio/studio.h"
+
 #include <stdlib.h>
 
 static const uint64_t BATCH_PIXELS = 1 << 21; /* about a 1080p frame, which fills a GPU */
@@ -40,15 +42,25 @@ static bool has_room(const shot_batch *batch, const ochre_shot *shot)
            compare_settings(batch->shots[0], shot) == 0;
 }
 
+/* A shot that cannot be aimed fails again when it is drawn. */
+static ochre_light_mode light_of(const batcher *batcher)
+{
+    ochre_camera camera = {0};
+    ochre_studio_aim(batcher->studio, &batcher->window[batcher->taken]->shot, &camera);
+    return studio_light_from(batcher->studio, camera.position, true);
+}
+
 bool batcher_next(batcher *batcher, view_batch *out)
 {
     if (batcher->taken == batcher->count && !next_window(batcher)) return false;
     shot_batch *shots = &out->shots;
     shots->count = 0;
+    const ochre_light_mode light = light_of(batcher);
     do {
         const dataset_view *view = out->views[shots->count] = batcher->window[batcher->taken++];
         shots->shots[shots->count] = &view->shot;
         shots->wanted[shots->count++] = batcher->plan->wanted[view - batcher->plan->list.views];
-    } while (batcher->taken < batcher->count && has_room(shots, &batcher->window[batcher->taken]->shot));
+    } while (batcher->taken < batcher->count && has_room(shots, &batcher->window[batcher->taken]->shot) &&
+             light_of(batcher) == light);
     return true;
 }

@@ -13,9 +13,10 @@ typedef struct view_batch {
     const dataset_view *views[MAX_BATCH_SHOTS];
 } view_batch;
 
-/* Start with the plan and zeros. */
+/* Start with the plan, the studio and zeros. */
 typedef struct batcher {
     const plan *plan;
+    ochre_studio *studio;
     const dataset_view *window[WINDOW_VIEWS];
     uint32_t count, taken; /* of the window */
     uint32_t passed;       /* of the shard */

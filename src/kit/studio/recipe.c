@@ -48,7 +48,7 @@ ochre_result recipe_base_create(const ochre_hooks *hooks, const ochre_dataset_de
             HASH_NUMBERS(0, studio->background, color.r, color.g, color.b, color.a, studio->tonemap, studio->exposure),
         .framed_times = hash_bytes(0, framed_times, time_count * sizeof *framed_times),
     };
-    if (studio->light != OCHRE_LIGHT_MODE_DIRECT || studio->samples)
+    if (studio->light != OCHRE_STUDIO_LIGHT_AUTO || studio->samples)
         out->look = HASH_NUMBERS(out->look, studio->light, studio->samples, studio->bounces, studio->unbiased);
     if (desc->panorama) TRY(add_file(hooks, desc->panorama, &out->look));
     return hash_model(hooks, desc, contents, &out->model);

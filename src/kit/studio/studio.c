@@ -13,7 +13,7 @@
 
 static const uint32_t STILL_SAMPLES = 4;
 static const uint32_t STILL_PATHS = 64;
-static const uint32_t LIVE_PATHS = 1024;           /* after which a window can rest */
+static const uint32_t WINDOW_PATHS = 1024;         /* after which a window can rest */
 static const float OCCLUSION_RADIUS_SHARE = 0.08f; /* of the model's diagonal */
 static const float LEAST_FILL_SHARE = 0.25f;       /* of the rig's usual light, beside bright lights of the model's */
 static const uint8_t BACKDROP_SRGB[3] = {86, 90, 98};
@@ -99,10 +99,10 @@ static ochre_result check_desc(const ochre_hooks *hooks, const ochre_studio_desc
         return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "a studio's exposure is negative or not finite");
     if ((unsigned)desc->background > OCHRE_BACKGROUND_COLOR || (unsigned)desc->tonemap > OCHRE_TONEMAP_NONE)
         return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "a studio's background or tonemap is not one of its enum");
-    if ((unsigned)desc->light > OCHRE_LIGHT_MODE_TRACED)
-        return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "a studio's light is not an ochre_light_mode");
-    if (desc->light == OCHRE_LIGHT_MODE_TRACED ? desc->samples > OCHRE_MAX_TRACED_SAMPLES
-                                               : !is_sample_count(desc->samples))
+    if ((unsigned)desc->light > OCHRE_STUDIO_LIGHT_TRACED)
+        return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "a studio's light is not an ochre_studio_light");
+    if (desc->light == OCHRE_STUDIO_LIGHT_TRACED ? desc->samples > OCHRE_MAX_TRACED_SAMPLES
+                                                 : !is_sample_count(desc->samples))
         return FAIL(hooks, OCHRE_ERROR_ARGUMENT,
                     "a studio's samples must be 1, 2, 4 or 8, or with traced light at most %d",
                     OCHRE_MAX_TRACED_SAMPLES);
@@ -200,12 +200,29 @@ static float rig_strength(const ochre_studio *studio)
     return studio->has_panorama || studio->scene_sky.id ? 0 : fmaxf(studio->light_scale, LEAST_FILL_SHARE);
 }
 
+static bool is_inside(ochre_box box, ochre_vec3 point)
+{
+    return point.x > box.min.x && point.y > box.min.y && point.z > box.min.z && point.x < box.max.x &&
+           point.y < box.max.y && point.z < box.max.z;
+}
+
+ochre_light_mode studio_light_from(const ochre_studio *studio, ochre_vec3 eye, bool still)
+{
+    ochre_studio_light light = studio->desc.light;
+    if (light == OCHRE_STUDIO_LIGHT_TRACED) return OCHRE_LIGHT_MODE_TRACED;
+    bool is_live = light == OCHRE_STUDIO_LIGHT_LIVE;
+    if (light == OCHRE_STUDIO_LIGHT_AUTO)
+        is_live = still && studio->subject.contents ? is_inside(studio->bounds, eye)
+                                                    : !ochre_get_device(studio->gfx)->software;
+    return is_live ? OCHRE_LIGHT_MODE_LIVE : OCHRE_LIGHT_MODE_DIRECT;
+}
+
 static void set_sampling(const ochre_studio_desc *desc, bool still, ochre_view *view)
 {
-    bool is_traced = desc->light == OCHRE_LIGHT_MODE_TRACED;
-    uint32_t usual_paths = still ? STILL_PATHS : LIVE_PATHS;
+    bool is_traced = view->light == OCHRE_LIGHT_MODE_TRACED;
+    uint32_t usual_paths = still ? STILL_PATHS : WINDOW_PATHS;
     uint32_t paths = is_traced && desc->samples ? desc->samples : usual_paths;
-    view->light = desc->light;
+    view->live = (ochre_live_light){still ? OCHRE_LIVE_HIGH : OCHRE_LIVE_MEDIUM, still};
     view->tracing = (ochre_tracing){still ? paths : 1, paths, desc->bounces, desc->unbiased};
     if (is_traced) return;
     if (still || desc->samples) view->samples = desc->samples ? desc->samples : STILL_SAMPLES;
@@ -225,6 +242,7 @@ void ochre_studio_set_view(ochre_studio *studio, bool still)
     view.exposure = desc->exposure > 0 ? desc->exposure : 1;
     view.tonemap = desc->tonemap;
     view.occlusion.radius = OCCLUSION_RADIUS_SHARE * ochre_vec3_length(ochre_box_size(studio->bounds));
+    view.light = studio_light_from(studio, ochre_get_camera(studio->gfx).position, still);
     set_sampling(desc, still, &view);
     ochre_set_view(studio->gfx, &view);
     ochre_set_environment(studio->gfx, is_under_scene_sky(studio) ? studio->scene_sky : studio->environment,

@@ -23,6 +23,9 @@ struct ochre_studio {
     float light_scale; /* for the model's own lights */
 };
 
+/* For a camera there, at the time of the last shot. */
+ochre_light_mode studio_light_from(const ochre_studio *studio, ochre_vec3 eye, bool still);
+
 /* What ochre_studio_draw queues, less the lights. */
 void studio_draw_surfaces(const ochre_studio *studio);
 

@@ -59,7 +59,7 @@ static ochre_result retire(ochre_context *gfx, flight *flight)
 static ochre_result draw_batches(ochre_context *gfx, ochre_studio *studio, writer *writer, ochre_dataset_counts *counts)
 {
     const ochre_dataset_desc *desc = writer->plan->desc;
-    batcher batcher = {writer->plan};
+    batcher batcher = {writer->plan, studio};
     for (uint32_t turn = 0; !desc->progress || desc->progress(desc->user, counts); turn++) {
         flight *flight = &writer->flights[turn % BATCHES_IN_FLIGHT];
         TRY(retire(gfx, flight));

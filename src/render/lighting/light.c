@@ -4,6 +4,7 @@ static void shade(const frame *frame, const scene_light *light, gpu_image *pictu
 {
     bool is_direct = frame->imaging.lighting == OCHRE_LIGHTING_CLUSTERS;
     light_args args = {
+        .live = light->live,
         .gbuffer = gbuffer_read(frame, light->gbuffer),
         .result = !picture || light->is_kept ? gpu_write(frame->gpu, light->image) : 0,
         .sun_count = is_direct ? frame->constants.sun_count : 0,
@@ -16,6 +17,8 @@ static void shade(const frame *frame, const scene_light *light, gpu_image *pictu
     frame_declare(frame, &light->lights->reads);
     uint32_t features = FEATURE_BACKDROP | FEATURE_MULTISAMPLED |
                         (is_direct ? LIGHTING_FEATURES : FEATURE_LOBES | FEATURE_AIR | FEATURE_PROBES);
+    /* Those are then only for transparent surfaces. */
+    if (frame->features & FEATURE_LIVE) features &= ~(uint32_t)(FEATURE_SHADOWS | FEATURE_PROBES);
     gpu_dispatch_long(frame->gpu, frame_kernel(frame, &shader_light_comp, features), gbuffer_groups(frame),
                       lights_steps(light->lights, frame_pixel_count(frame)), &args, sizeof args);
     frame_time(frame, "light");
@@ -23,6 +26,7 @@ static void shade(const frame *frame, const scene_light *light, gpu_image *pictu
 
 void pass_want_shadows(const frame *frame, const gbuffer *gbuffer, const lights *lights)
 {
+    if (frame->features & FEATURE_LIVE) return;
     light_args args = {.gbuffer = gbuffer_read(frame, gbuffer), .sun_count = frame->constants.sun_count};
     if (lights->masks) gpu_read_buffer(frame->gpu, lights->masks);
 
@@ -31,7 +35,7 @@ void pass_want_shadows(const frame *frame, const gbuffer *gbuffer, const lights 
     uint32_t features =
         FEATURE_MULTISAMPLED | FEATURE_SHADOWS |
         (frame->resources->lobe_features & (FEATURE_CLEARCOAT | FEATURE_RARE_LOBES) ? FEATURE_LOBES : 0) |
-        (shadows->casters.view_count > shadows->cascade_count ? FEATURE_LOCAL_LIGHTS : 0);
+        (shadows->casters.view_count > shadows->cascade_count ? FEATURE_LOCAL_LIGHTS | FEATURE_AREA_LIGHTS : 0);
     gpu_kernel kernel = frame_kernel(frame, &shader_light_comp, features);
     kernel.features |= FEATURE_WANTS_TILES;
     gpu_extent groups = kernel.features & FEATURE_LOBES ? gbuffer_groups(frame) : shading_groups(gbuffer_size(frame));

@@ -24,7 +24,8 @@ void pass_light_volumes(const frame *frame, scene_light *light)
     gpu_draw_desc volumes = {
         .vertex = &shader_volume_vert,
         .fragment = &shader_volume_frag,
-        .features = frame_kernel(frame, NULL, FEATURE_LOBES | FEATURE_SHADOWS | FEATURE_AIR).features,
+        .features =
+            frame_kernel(frame, NULL, FEATURE_LOBES | FEATURE_SHADOWS | FEATURE_AIR | FEATURE_AREA_LIGHTS).features,
         .size = frame->size,
         .color = lit,
         .depth = depth,

@@ -46,7 +46,13 @@ static local_light describe_local(const ochre_light *light, ochre_vec3 position)
         .position = position,
         .inverse_range_squared = light->range > 0 ? 1 / (light->range * light->range) : 0,
         .color = light->color,
+        .radius = light->radius,
     };
+    if (light_has_face(light)) {
+        record.shape = LIGHT_FACE | (light->type == OCHRE_LIGHT_DISC ? LIGHT_DISC : 0);
+        record.cone = (vec4){light->direction.x, light->direction.y, light->direction.z, light->size.x / 2};
+        record.up = ochre_vec3_scale(light->up, light->size.y / 2);
+    }
     if (light->type != OCHRE_LIGHT_SPOT) return record;
     float edge = cosf(light->outer_angle);
     float scale = 1 / MAX(cosf(light->inner_angle) - edge, MIN_CONE_RAMP);
@@ -82,6 +88,7 @@ static ochre_result describe_local_lights(frame *frame, light_plan *plan)
         ochre_vec3 position = ochre_vec3_sub(light->position, frame->views->origin);
         plan->records.items[i] = describe_local(light, position);
         plan->spheres.items[i] = sphere_round(light, position);
+        if (light_has_face(light)) frame->features |= FEATURE_AREA_LIGHTS;
         float distance =
             frame->size.layers > 1 ? ochre_vec3_length(position) : ochre_vec3_dot(position, frame->views->forward);
         if (light->range > 0) farthest = MAX(farthest, distance + light->range);
@@ -153,6 +160,8 @@ ochre_result lights_prepare(frame *frame, light_plan *plan, shadow_atlas *atlas,
     TRY(prepare_shadows(frame, plan, atlas, &out->shadows));
     upload_local_lights(frame, plan, queue->lights.count, out);
     TRY(sky_prepare(frame, sky, out));
+    /* A bake has the panorama's sun as a light, and must not find it in the picture too. */
+    if (frame->scene->is_bake) frame->constants.ambient.panorama = 0;
     probes_prepare(frame);
 
     gpu_buffer *maps = out->shadows.casters.target;

@@ -32,6 +32,16 @@ void pass_show_data(const frame *frame, chain *pending, const post_inputs *input
 /* Runs the view's effects, and leaves the last of them waiting for pass_output. `light` is as in a picture. */
 void pass_stack(const frame *frame, chain *pending, const post_inputs *inputs, chain *light);
 
+typedef struct metering {
+    gpu_address previous, present; /* zero with no history */
+    float blend;
+    exposure_state next;
+} metering;
+
+/* With no history, it adapts at once. */
+ochre_result exposure_prepare(const frame *frame, exposure_history *history, metering *out);
+void pass_exposure(const frame *frame, chain *pending, const metering *metering);
+
 /* Temporal anti-aliasing, which takes an empty chain. */
 void pass_temporal(const frame *frame, chain *chain, const post_inputs *inputs);
 

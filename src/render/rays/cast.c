@@ -20,10 +20,15 @@ uint32_t rays_at_once(const gpu *gpu)
                : (uint32_t)CLAMP(fitting, LEAST_AT_ONCE, MOST_AT_ONCE) / RAY_TILE_PIXELS * RAY_TILE_PIXELS;
 }
 
+uint32_t ray_texel_count(gpu_extent size)
+{
+    return divide_up(size.width, RAY_TILE_WIDTH) * divide_up(size.height, RAY_TILE_HEIGHT) * size.layers *
+           RAY_TILE_PIXELS;
+}
+
 uint32_t ray_pixel_count(const frame *frame)
 {
-    return divide_up(frame->size.width, RAY_TILE_WIDTH) * divide_up(frame->size.height, RAY_TILE_HEIGHT) *
-           frame->size.layers * RAY_TILE_PIXELS;
+    return ray_texel_count(frame->size);
 }
 
 gpu_kernel search_kernel(const frame *frame, const gpu_code *code)

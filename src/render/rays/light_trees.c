@@ -27,7 +27,6 @@ void light_trees_prepare(frame *frame, light_trees *out)
     *out = (light_trees){
         .leaves =
             {
-                .lamp_radii = gpu_scratch_buffer(gpu, "radii of lamps", queue->lights.count * sizeof(float))->address,
                 .leaves = gpu_scratch_buffer(gpu, "light leaves", count * sizeof(light_node))->address,
                 .emitters = gpu_scratch_buffer(gpu, "emitters", emitter_count * sizeof(emitter))->address,
                 .keys = key_buffer(gpu, "keys of lights", count),
@@ -46,10 +45,6 @@ void light_trees_prepare(frame *frame, light_trees *out)
             },
     };
     out->sources.emitters = out->leaves.emitters;
-    float *radii =
-        queue->lights.count ? gpu_stage(gpu, out->leaves.lamp_radii, queue->lights.count * sizeof *radii) : NULL;
-    for (uint32_t i = 0; radii && i < queue->lights.count; i++)
-        radii[i] = queue->lights.items[i].radius;
 }
 
 void pass_light_trees(const frame *frame, const light_trees *trees)

@@ -57,10 +57,7 @@ static uint64_t picture_key(const frame *frame, const light_plan *plan, const pa
         lanes_hash((const lanes *)plan->records.items,
                    scene->queue.lights.count * (uint32_t)(sizeof(local_light) / sizeof(lanes))),
     };
-    uint64_t key = hash_bytes(0, words, sizeof words);
-    for (uint32_t i = 0; i < scene->queue.lights.count; i++)
-        key = hash_bytes(key, &scene->queue.lights.items[i].radius, sizeof(float));
-    return key;
+    return hash_bytes(0, words, sizeof words);
 }
 
 static ochre_result keep_sums(const frame *frame, path_history *history, paths *out)
@@ -106,15 +103,14 @@ ochre_result paths_prepare(frame *frame, const light_plan *plan, hardware_trees 
     return OCHRE_OK;
 }
 
-static gpu_kernel shade_kernel(const frame *frame, const paths *paths, uint32_t slot)
+gpu_kernel shading_kernel(const frame *frame, const light_trees *lights, const gpu_code *code, uint32_t slot)
 {
     const ray_census *census = &frame->world->rays;
     uint32_t features = FEATURE_LOBES | FEATURE_TRANSMISSION | FEATURE_MAPS | FEATURE_RARE_MAPS | FEATURE_REGIONS |
-                        FEATURE_AIR | FEATURE_BACKDROP;
-    gpu_kernel kernel = frame_kernel(frame, shader_code(frame->resources, slot, &shader_path_shade_comp), features);
+                        FEATURE_AIR | FEATURE_AREA_LIGHTS;
+    gpu_kernel kernel = frame_kernel(frame, shader_code(frame->resources, slot, code), features);
     kernel.features |=
-        (census->features & RAYS_HOLED) | (frame->world->decals ? PATHS_DECALS : 0) |
-        (paths->lights.sources.leaf_count ? FEATURE_LOCAL_LIGHTS : 0) |
+        (census->features & RAYS_HOLED) | (lights->sources.leaf_count ? FEATURE_LOCAL_LIGHTS : 0) |
         (next_slot(census->shaders, 0) < MAX_SHADERS ? FEATURE_CUSTOM : 0) |
         ((frame->features & (FEATURE_MAPS | FEATURE_MORE_MAPS)) == FEATURE_MAPS ? FEATURE_PLAIN_MAPS : 0);
     return kernel;
@@ -141,7 +137,9 @@ static void trace_wave(const frame *frame, const paths *paths, path_args args, g
         for (args.shader_slot = 0; args.shader_slot < MAX_SHADERS;
              args.shader_slot = next_slot(frame->world->rays.shaders, args.shader_slot)) {
             gpu_expect(frame->gpu, count * SHADE_STEPS);
-            run_after_all(frame, shade_kernel(frame, paths, args.shader_slot), count, &args, sizeof args);
+            gpu_kernel kernel = shading_kernel(frame, &paths->lights, &shader_path_shade_comp, args.shader_slot);
+            kernel.features |= (frame->features & FEATURE_BACKDROP) | (frame->world->decals ? PATHS_DECALS : 0);
+            run_after_all(frame, kernel, count, &args, sizeof args);
         }
         if (is_timed) frame_time(frame, "shade");
     }

@@ -47,6 +47,9 @@ ochre_result pass_paths(const frame *frame, const paths *paths, progress progres
 /* Replaces the light by the sums' mean, denoised, or by what the user's shader makes. */
 void pass_traced_light(const frame *frame, const visibility *visibility, const paths *paths, scene_light *light);
 
+/* For a kernel that lights what rays have met of one shader's surfaces. */
+gpu_kernel shading_kernel(const frame *frame, const light_trees *lights, const gpu_code *code, uint32_t slot);
+
 /* light_trees.c */
 void light_trees_prepare(frame *frame, light_trees *out);
 void pass_light_trees(const frame *frame, const light_trees *trees);

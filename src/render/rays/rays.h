@@ -63,5 +63,6 @@ enum {
 /* Leaves a hit for each ray of the queue. `cursors` is CAST_CURSORS words of zero. */
 void cast_queue(const frame *frame, ray_queue queue, uint64_t most_rays, gpu_address cursors);
 
-/* The numbers that all the frame's pixels take: see rays/pixels.glsl. */
+/* The numbers that all the texels of an image take, and the frame's pixels: see rays/pixels.glsl. */
+uint32_t ray_texel_count(gpu_extent size);
 uint32_t ray_pixel_count(const frame *frame);

@@ -1,6 +1,7 @@
 /* Decides which shadow maps a frame has, and how large. */
 #include "render/shadows/cascades.h"
 #include "render/shadows/shadows.h"
+#include "scene/tracing.h"
 
 #include <math.h>
 
@@ -272,7 +273,10 @@ ochre_result shadows_prepare(frame *frame, local_light *lights, const vec4 *sphe
     *out = (shadows){plan};
     plan->views.count = 0;
     plan->requests.count = 0;
-    if (frame_has(frame, BIN_SHADOWS) && frame->imaging.light != OCHRE_LIGHT_MODE_TRACED) {
+    /* Live light has rays for all but the transparent surfaces. */
+    bool are_read =
+        imaging_is_live(&frame->imaging) ? frame_has(frame, BIN_TRANSPARENT) : !imaging_is_traced(&frame->imaging);
+    if (frame_has(frame, BIN_SHADOWS) && are_read) {
         TRY(plan_suns(frame, out));
         TRY(plan_local_lights(frame, lights, spheres, out));
     }

@@ -1,6 +1,7 @@
 /* Indoors, most of a shadow map lies where the cameras see nothing, and need not be drawn. The picture is the same
  * either way, so this is only about cost. */
 #include "render/shadows/shadows.h"
+#include "scene/tracing.h"
 
 /* Finding the tiles takes a pass over the pixels. Outdoors, that pays only when the maps have many more texels. */
 #define MIN_TEXELS_A_PIXEL 4
@@ -34,7 +35,8 @@ void shadow_tiles_prepare(frame *frame, draw_list *casters)
 {
     uint64_t bytes = (uint64_t)casters->view_count * SHADOW_GRID * sizeof(uint32_t);
     frame->constants.tiles_to_draw = gpu_scratch_buffer(frame->gpu, "shadow tiles to draw", bytes)->address;
-    casters->may_be_sparse = (casters->texels >= MIN_TEXELS_A_PIXEL * frame_pixel_count(frame) || is_indoors(frame)) &&
+    casters->may_be_sparse = (casters->texels >= MIN_TEXELS_A_PIXEL * frame_pixel_count(frame) || is_indoors(frame) ||
+                              imaging_is_live(&frame->imaging)) &&
                              can_search_fragments(frame);
     if (!casters->may_be_sparse) return;
 
@@ -42,7 +44,7 @@ void shadow_tiles_prepare(frame *frame, draw_list *casters)
     uint32_t stride = MAX(casters->view_count, MIN_ROW_WORDS);
     bytes = (uint64_t)stride * SHADOW_GRID * sizeof(uint32_t);
     gpu_buffer *wanted = gpu_scratch_buffer(frame->gpu, "wanted shadow tiles", bytes);
-    if (frame->world->desc.frame_number < frame->choices.whole_maps_until) return;
+    if (frame->world->desc.frame_number < frame->choices.whole_maps_until && !imaging_is_live(&frame->imaging)) return;
     gpu_copy(frame->gpu, wanted->address, 0, bytes);
     casters->wanted_tiles = wanted;
     frame->constants.wanted_tiles = wanted->address;

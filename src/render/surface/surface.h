@@ -39,6 +39,7 @@ typedef struct scene_light {
     const struct lights *lights;
     gpu_image *occlusion; /* null without it */
     bool is_kept;         /* it may be read back, so it is stored even beside a picture */
+    live_results live;    /* zeroed without it */
 } scene_light;
 
 gpu_image *light_image(const frame *frame, scene_light *light);

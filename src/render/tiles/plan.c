@@ -35,6 +35,8 @@ enum {
     FRAGMENT_BYTES = 24, /* under one layer of glass */
     MARK_BYTES = 16,
     DENOISER_BYTES = 48,
+    LIVE_SHADOW_BYTES = 16,
+    LIVE_TEXEL_BYTES = 104, /* for each that has rays of its own */
 };
 
 /* How far an effect looks. */
@@ -70,7 +72,8 @@ static stack_needs needs_of(const scene *scene)
 {
     ochre_view imaging = scene->settings.imaging;
     if (imaging_shows_data(&imaging)) return (stack_needs){0};
-    stack_needs needs = {scene_is_flat(scene) ? REACH_PICTURE : REACH_TILE, imaging.bloom.strength > 0};
+    stack_needs needs = {scene_is_flat(scene) || imaging.auto_exposure.enabled ? REACH_PICTURE : REACH_TILE,
+                         imaging.bloom.strength > 0};
     imaging.bloom.strength = 0;
     effect_list stack;
     list_effects(&imaging, &stack);
@@ -95,7 +98,9 @@ static uint64_t bytes_a_pixel(const picture_desc *picture)
     uint64_t sample = VISIBILITY_BYTES + gbuffer_texel_bytes(picture->resources, load->features) +
                       (imaging->reflections.strength > 0 ? LIGHT_BYTES : 0);
     if (imaging_is_traced(imaging)) sample += sizeof(pixel_sums) + DENOISER_BYTES;
-    return picture->samples * sample + LIGHT_BYTES + PICTURE_BYTES +
+    uint32_t stride = live_stride(imaging);
+    uint64_t live = imaging_is_live(imaging) ? LIVE_SHADOW_BYTES + LIVE_TEXEL_BYTES / stride / stride : 0;
+    return picture->samples * sample + live + LIGHT_BYTES + PICTURE_BYTES +
            (workload_has(load, &picture->resources->bins, BIN_TRANSPARENT) ? FRAGMENT_BYTES : 0) +
            (workload_has(load, &picture->resources->bins, BIN_MARKS) ? MARK_BYTES : 0);
 }
@@ -195,7 +200,7 @@ tiling tiling_plan(const picture_desc *picture, memory_allowance allowance)
         .picture_size = picture->size,
         .apron = APRON_PIXELS + (is_temporal ? TEMPORAL_APRON_PIXELS : 0) + (uint32_t)align_up(outline, MAX_STRIDE),
     };
-    if (imaging_is_traced(&picture->scene->settings.imaging)) plan.apron += DENOISER_APRON_PIXELS;
+    if (imaging_uses_rays(&picture->scene->settings.imaging)) plan.apron += DENOISER_APRON_PIXELS;
     plan_survey(picture, needs, allowance, &plan);
     plan.glow_stride = plan.stride;
     while (plan.glow_stride > 1 && picture->size.y / plan.glow_stride < GLOW_ROWS)

@@ -125,9 +125,23 @@ void pass_fragments_want_shadows(const frame *frame, const visibility *visibilit
                               .fragments = gpu_read_buffer(frame->gpu, pool->fragments)};
     visibility_read(frame, visibility);
     gpu_kernel kernel = frame_kernel(frame, &shader_fragments_want_shadows_comp,
-                                     SURFACE_FEATURES | FEATURE_LOCAL_LIGHTS | FEATURE_SHADOWS | FEATURE_TRANSMISSION);
+                                     SURFACE_FEATURES | FEATURE_LOCAL_LIGHTS | FEATURE_AREA_LIGHTS | FEATURE_SHADOWS |
+                                         FEATURE_TRANSMISSION);
     kernel.features |= FEATURE_WANTS_TILES;
     gpu_dispatch(frame->gpu, kernel, block_groups(frame, SHADING_ROWS), &args, sizeof args);
+}
+
+void pass_fragments_want_cells(const frame *frame, const visibility *visibility, const fragment_pool *pool,
+                               uint32_t round)
+{
+    if (!pool->lists) return;
+    transparency_args args = {.lists = gpu_read_buffer(frame->gpu, pool->lists),
+                              .fragments = gpu_read_buffer(frame->gpu, pool->fragments),
+                              .round = round};
+    visibility_read(frame, visibility);
+    gpu_barrier(frame->gpu);
+    gpu_dispatch(frame->gpu, frame_kernel(frame, &shader_fragments_want_cells_comp, FEATURE_SPREAD),
+                 block_groups(frame, SHADING_ROWS), &args, sizeof args);
 }
 
 void pass_weigh_fragments(frame *frame, const visibility *visibility, const lights *lights, const fragment_pool *pool)

@@ -26,6 +26,10 @@ void pass_list_fragments(frame *frame, const visibility *visibility, const fragm
 /* Notes the tiles of the shadow maps that they will read.  */
 void pass_fragments_want_shadows(const frame *frame, const visibility *visibility, const fragment_pool *pool);
 
+/* The same for the cells of live light's cache. */
+void pass_fragments_want_cells(const frame *frame, const visibility *visibility, const fragment_pool *pool,
+                               uint32_t round);
+
 /* Shades and sums those that did not fit. */
 void pass_weigh_fragments(frame *frame, const visibility *visibility, const lights *lights, const fragment_pool *pool);
 

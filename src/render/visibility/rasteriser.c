@@ -179,8 +179,7 @@ static void draw_meshlets(frame *frame, const bin_group *group)
                             draw->features & FEATURE_SPREAD;
         if (only_queues || is_too_large)
             kernel = (gpu_kernel){&shader_raster_filter_comp,
-                                  with_sink(FEATURE_QUEUE_ALL | (draw->features & filter_features),
-                                            sink == SINK_WEIGH_FRAGMENTS ? sink : 0)};
+                                  with_sink(draw->features & filter_features, sink == SINK_WEIGH_FRAGMENTS ? sink : 0)};
         gpu_expect(frame->gpu, MIN(draw->meshlet_bound, group->round->list->draw_capacity) * STEPS_A_MESHLET);
         run_kernel(frame, group, draw, kernel, draw->meshlet_bound * (MESHLET_MAX_TRIANGLES / RASTER_GROUP_SIZE));
     }
