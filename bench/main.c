@@ -19,7 +19,7 @@ static const scene_type *const scenes[] = {
     &terrain_scene,     &city_scene,   &lod_scene,       &views_scene,    &empty_scene,   &distinct_scene,
     &foliage_scene,     &cloth_scene,  &video_scene,     &readback_scene, &hud_scene,     &minimap_scene,
     &environment_scene, &mesh_scene,   &impostor_scene,  &level_scene,    &game_scene,    &copies_scene,
-    &rays_scene,        &trace_scene,  &swarm_scene,
+    &rays_scene,        &trace_scene,  &live_scene,      &swarm_scene,
 };
 
 /* What `all` runs. */
@@ -46,6 +46,9 @@ static const struct {
     {&rays_scene, 0, OCHRE_RASTER_AUTO, "levels/sponza.glb"},
     {&trace_scene, 0, OCHRE_RASTER_AUTO, "levels/living-room.glb", "levels/morning.hdr"},
     {&trace_scene, 0, OCHRE_RASTER_AUTO, "levels/sponza.glb", "levels/noon.hdr"},
+    {&live_scene, 0, OCHRE_RASTER_AUTO, "levels/living-room.glb", "levels/morning.hdr"},
+    {&live_scene, 0, OCHRE_RASTER_AUTO, "levels/hall.glb", "levels/noon.hdr"},
+    {&live_scene, 0, OCHRE_RASTER_AUTO, "levels/sponza.glb", "levels/noon.hdr"},
     {&swarm_scene, 10000},
     {&post_scene, 24},
     {&instances_scene, 10000},

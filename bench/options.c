@@ -22,7 +22,7 @@ const char usage[] = "usage: ochre-bench SCENE [N] [OPTIONS]   times one scene, 
                      "  --defaults       the default view, with ambient occlusion, FXAA and dithering\n"
                      "  --samples N      MSAA\n"
                      "  --file MODEL     the glTF file of `model`, and of the scenes of a level\n"
-                     "  --env PANORAMA   lights `trace`, in place of a sun and a plain sky\n"
+                     "  --env PANORAMA   lights `trace` and `live`, in place of a sun and a plain sky\n"
                      "  --assets DIR     where `all` finds its models and levels\n"
                      "  --device NAME|INDEX|UUID\n"
                      "  --validate       fail on any message from the Vulkan validation layer\n"

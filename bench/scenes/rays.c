@@ -1,4 +1,4 @@
-/* Rays: plain paths by a ray shader, the path tracer, and the upkeep of the trees. */
+/* Rays: plain paths by a ray shader, the path tracer, live light, and the upkeep of the trees. */
 #include "level.h"
 
 #include <stdio.h>
@@ -102,12 +102,9 @@ static ochre_result report_means(scene *scene)
     return OCHRE_OK;
 }
 
-static ochre_result create_trace(scene *scene)
+static ochre_result light_by_panorama(scene *scene, ochre_view view)
 {
-    OCHRE_TRY(create_level(scene));
-    ochre_view view = traced_view();
     view.show_environment = true;
-    view.tracing.bounces = TRACED_BOUNCES;
     ochre_set_view(scene->gfx, &view);
     if (!scene->options->panorama) return OCHRE_OK;
     ochre_environment panorama;
@@ -115,6 +112,41 @@ static ochre_result create_trace(scene *scene)
     ochre_set_environment(scene->gfx, panorama, 1, 0);
     scene->sun = (ochre_light){0};
     return OCHRE_OK;
+}
+
+static ochre_result create_trace(scene *scene)
+{
+    OCHRE_TRY(create_level(scene));
+    ochre_view view = traced_view();
+    view.tracing.bounces = TRACED_BOUNCES;
+    return light_by_panorama(scene, view);
+}
+
+static ochre_result create_live(scene *scene)
+{
+    OCHRE_TRY(create_level(scene));
+    ochre_view view = ochre_get_view(scene->gfx);
+    view.light = OCHRE_LIGHT_MODE_LIVE;
+    view.antialiasing = OCHRE_ANTIALIASING_TEMPORAL;
+    return light_by_panorama(scene, view);
+}
+
+/* It sways before the camera. */
+static ochre_mat4 ball_at(const level *level, uint32_t frame)
+{
+    const float distance = 2.5f;
+    ochre_vec3 ahead = ochre_vec3_normalize(ochre_vec3_sub(level->camera.target, level->camera.position));
+    ochre_vec3 aside = ochre_vec3_scale(ochre_vec3_cross(ahead, level->camera.up), sinf(0.03f * (float)frame));
+    ochre_vec3 place = ochre_vec3_add(ochre_vec3_add(level->camera.position, aside), ochre_vec3_scale(ahead, distance));
+    return ochre_mat4_place(ochre_vec3_sub(place, ochre_v3(0, 0.5f, 0)), ochre_v3(0.5f, 0.5f, 0.5f));
+}
+
+static void draw_live(scene *scene, uint32_t frame)
+{
+    draw_level(scene, frame);
+    ochre_mat4 before = ball_at(scene->state, frame ? frame - 1 : 0);
+    ochre_draw_mesh_with(scene->gfx, ochre_get_shape(scene->gfx, OCHRE_SHAPE_SPHERE), (ochre_material){0},
+                         ball_at(scene->state, frame), &(ochre_draw_options){.previous_world_from_mesh = &before});
 }
 
 static ochre_result create_swarm(scene *scene)
@@ -160,6 +192,15 @@ const scene_type trace_scene = {
     .camera = look_round,
     .create = create_trace,
     .draw = draw_level,
+};
+
+const scene_type live_scene = {
+    .name = "live",
+    .summary = "`level` with live light, TAA and a ball that moves, under --env",
+    .loads_file = true,
+    .camera = look_round,
+    .create = create_live,
+    .draw = draw_live,
 };
 
 const scene_type swarm_scene = {

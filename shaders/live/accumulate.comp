@@ -17,7 +17,11 @@ const int SIDE = int(TILE_SIDE) + 2 * BORDER;
 const float CLOSE = 0.08;
 const float FAR = 100;
 
-shared vec4 nearness[SIDE][SIDE]; // the distance, the closeness, and how near the reflection is
+// A history is the shorter, the more of it is of things that move.
+const float MOVERS_LAG = 0.1;
+const float LEAST_AGE = 3;
+
+shared vec4 nearness[SIDE][SIDE]; // the distance, the closeness, how near the reflection is, and any mover
 shared vec4 glosses[SIDE][SIDE];
 
 int stride()
@@ -40,10 +44,11 @@ void share_neighbours()
             clamp_pixel(ivec3(ivec2(gl_WorkGroupID.xy * TILE_SIDE) + place - BORDER, 0), ivec2(live_size(stride())));
         float depth = lit_depth(texel * stride());
         vec4 gloss = texelFetch(textures[args.samples.gloss], texel, 0);
-        float closeness = CLOSE / (CLOSE + texelFetch(textures[args.samples.slopes], texel, 0).a);
+        float went = texelFetch(textures[args.samples.slopes], texel, 0).a;
+        float closeness = CLOSE / (CLOSE + abs(went));
         float image_nearness = 1 / (1 + (gloss.a > 0 ? FAR : -gloss.a));
         nearness[place.y][place.x] =
-            depth > 0 ? vec4(distance_at_depth(frame.camera, depth), closeness, image_nearness, 0) : vec4(0);
+            depth > 0 ? vec4(distance_at_depth(frame.camera, depth), closeness, image_nearness, went < 0) : vec4(0);
         glosses[place.y][place.x] = depth > 0 ? vec4(gloss.rgb, max(gloss.a, 0)) : vec4(0);
     }
     barrier();
@@ -51,6 +56,7 @@ void share_neighbours()
 
 struct neighbourhood {
     float closeness;
+    float unrest;
     float image_distance; // in heights of the view
     vec4 gloss;
     vec4 gloss_deviation;
@@ -59,21 +65,21 @@ struct neighbourhood {
 neighbourhood look_round(ivec2 place, float distance)
 {
     float slack = 12 * float(stride()) * pixel_size_at(frame.camera, distance);
-    vec3 sums = vec3(0);
+    vec4 sums = vec4(0);
     vec4 gloss = vec4(0);
     vec4 squares = vec4(0);
     for (int y = -BORDER; y <= BORDER; y++) {
         for_unrolled (int x = -BORDER; x <= BORDER; x++) {
             vec4 other = nearness[place.y + y][place.x + x];
             float weight = other.x != 0 ? 1 / (1 + square(square((other.x - distance) / slack))) : 0;
-            sums += weight * vec3(1, other.yz);
+            sums += weight * vec4(1, other.yzw);
             vec4 light = glosses[place.y + y][place.x + x];
             gloss += weight * light;
             squares += weight * light * light;
         }
     }
     gloss /= sums.x;
-    return neighbourhood(sums.y / sums.x, max(sums.x / sums.z - 1, 0), gloss,
+    return neighbourhood(sums.y / sums.x, sums.w / sums.x, max(sums.x / sums.z - 1, 0), gloss,
                          sqrt(max(squares / sums.x - gloss * gloss, 0.0)));
 }
 
@@ -81,7 +87,7 @@ struct history {
     vec4 matte;
     vec4 slopes;
     vec4 gloss;
-    vec2 closeness;
+    vec2 closeness_and_unrest;
     float blur;
     float weight;
 };
@@ -109,14 +115,14 @@ history history_at(vec2 place, vec3 position, guide own, float own_speed)
         sum.matte += weight * texelFetch(textures[args.previous.matte], ivec3(texel, 0), 0);
         sum.slopes += weight * texelFetch(textures[args.previous.slopes], ivec3(texel, 0), 0);
         sum.gloss += weight * texelFetch(textures[args.previous.gloss], ivec3(texel, 0), 0);
-        sum.closeness += weight * other.closeness;
+        sum.closeness_and_unrest += weight * vec2(other.closeness, other.unrest);
         sum.blur += weight * other.blur;
         sum.weight += weight;
     }
     float scale = 1 / max(sum.weight, 1e-20);
     vec4 light_scale = scale * vec4(vec3(args.exposure_change), 1);
-    return history(sum.matte * light_scale, sum.slopes * light_scale, sum.gloss * light_scale, sum.closeness * scale,
-                   sum.blur * scale, sum.weight);
+    return history(sum.matte * light_scale, sum.slopes * light_scale, sum.gloss * light_scale,
+                   sum.closeness_and_unrest * scale, sum.blur * scale, sum.weight);
 }
 
 // A reflection in a flat mirror moves as if it lay behind it, and one in a curved mirror with the surface. The one
@@ -144,12 +150,12 @@ void main()
     ivec3 pixel = texel * stride();
     if (!is_inside(frame.camera, pixel.xy)) return;
     ivec2 place = ivec2(gl_LocalInvocationID.xy) + BORDER;
-    guide own = guide(nearness[place.y][place.x].x, vec3(1), vec3(1), 1, vec2(0), 0);
+    guide own = guide(nearness[place.y][place.x].x, vec3(1), vec3(1), 1, 0, 0, 0);
     history now = history(vec4(0), vec4(0), vec4(0), vec2(0), 0, 0);
     if (own.distance != 0) {
         ochre_surface surface = load_surface(args.gbuffer, pixel);
         neighbourhood round = look_round(place, own.distance);
-        own = guide(own.distance, surface.face_normal, surface.normal, gloss_roughness(surface), vec2(0), 0);
+        own = guide(own.distance, surface.face_normal, surface.normal, gloss_roughness(surface), 0, 0, 0);
         vec3 position = position_seen(frame.camera, pixel.xy, own.distance);
         float pixel_size = pixel_size_at(frame.camera, own.distance);
         float image_distance = round.image_distance * pixel_size * float(frame.picture_size.y);
@@ -162,13 +168,11 @@ void main()
             past = history_at(vec2(pixel.xy) + 0.5 + moved.back, position, own, moved.own_speed);
         }
 
-        // Something that comes or goes nearby shows in how far rays get, with little of the light's own noise.
-        own.closeness.y = mix(past.closeness.y, round.closeness, 1 / min(past.slopes.a + 1, 3));
-        float upset = has_flag(args.changes, LIVE_SCENE_CHANGED)
-                          ? smoothstep(0.025, 0.08, abs(own.closeness.y - past.closeness.x))
-                          : 0;
-        float age = min(past.slopes.a + 1, mix(args.most_age, min(args.most_age, 3), upset));
-        own.closeness.x = mix(past.closeness.x, round.closeness, 1 / age);
+        if (has_flag(args.changes, LIVE_SAME_FRAME)) round.unrest = 0;
+        float unrest = max(past.closeness_and_unrest.y, round.unrest / 4);
+        float age = min(min(past.slopes.a + 1, args.most_age), max(MOVERS_LAG / (unrest + 1e-6), LEAST_AGE));
+        own.closeness = mix(past.closeness_and_unrest.x, round.closeness, 1 / age);
+        own.unrest = mix(past.closeness_and_unrest.y, round.unrest, 1 / age);
 
         float sharpness = 1 - smoothstep(0.1, 0.4, own.roughness);
         float gloss_age = age;
@@ -176,7 +180,7 @@ void main()
             past.gloss = follow_reflection(past.gloss, position, own, round, image_distance * sharpness);
             gloss_age = min(age, mix(args.most_age, 8, sharpness));
         }
-        if (has_flag(args.changes, LIVE_CAMERA_MOVED | LIVE_SCENE_CHANGED)) {
+        if (has_flag(args.changes, LIVE_CAMERA_MOVED) || unrest > 0.002) {
             vec4 bound =
                 clamp(past.gloss, round.gloss - 2 * round.gloss_deviation, round.gloss + 2 * round.gloss_deviation);
             past.gloss = mix(past.gloss, bound, square(sharpness));

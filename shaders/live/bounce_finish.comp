@@ -35,7 +35,8 @@ vec4 bounded(vec4 value)
     return clamp(value, -HALF_MAX, HALF_MAX);
 }
 
-// The slopes have the distance that the ray went in alpha. So has a gloss sample that did not escape, negated.
+// The slopes have the distance that the ray went in alpha, negated if either ray met something that moves. A gloss
+// sample that did not escape has its own, always negated.
 void finish_texel(uint number)
 {
     ivec3 texel = ivec3(texel_of(number), 0);
@@ -58,9 +59,11 @@ void finish_texel(uint number)
         slope += slope_of(light, glow);
     }
     imageStore(images[args.results.matte], texel, bounded(enclosure));
-    imageStore(images[args.results.slopes], texel, bounded(vec4(slope, matte.distance / view_height)));
-
     bounce gloss = MEMORY.bounces.at[number + BOUNCE_GLOSS * args.texel_count];
+    float went =
+        (matte.distance / view_height + 1e-4) * (has_flag(matte.flags | gloss.flags, BOUNCE_MET_MOVER) ? -1 : 1);
+    imageStore(images[args.results.slopes], texel, bounded(vec4(slope, went)));
+
     if (has_flag(gloss.flags, BOUNCE_IS_CAST)) {
         light = light_of(number + BOUNCE_GLOSS * args.texel_count, gloss);
         enclosure = enclosure_of(light, gloss, openness_before(args.previous.gloss, texel));

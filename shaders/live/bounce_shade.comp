@@ -4,6 +4,7 @@
 #include "lib/prelude.glsl"
 
 #include "live/bounces.glsl"
+#include "live/movers.glsl"
 
 // As in the path tracer, a highlight that only a diffuse ray sees is spread.
 const float CAUSTIC_ROUGHNESS = 0.45;
@@ -108,6 +109,8 @@ bool shade_ray(ray_hit met)
     bool has_shadow_ray = false;
     if (met.draw != NO_DRAW) {
         own.distance = met.distance;
+        ray_draw draw = draw_at(met.draw);
+        if (kind != BOUNCE_CELL && has_moved(instance_reader(draw.placement), draw.mesh)) own.flags |= BOUNCE_MET_MOVER;
         has_shadow_ray = meet_surface(along, met, from);
     } else {
         own = bounce(exposed(ambient_radiance(along.direction, from.blur)), own.light,

@@ -13,8 +13,9 @@ struct guide {
     vec3 face_normal;
     vec3 normal;
     float roughness;
-    vec2 closeness; // of what its rays meet: over its whole history, and of late
-    float blur;     // of its reflections, in texels
+    float closeness; // of what its rays meet
+    float unrest;    // the share of its history in which they met things that move
+    float blur;      // of its reflections, in texels
 };
 
 uvec2 live_size(uint stride)
@@ -45,14 +46,15 @@ uvec4 pack_guide(guide one)
 {
     return uvec4(floatBitsToUint(one.distance), coarse_direction(one.face_normal, 8) | packHalf2x16(vec2(0, one.blur)),
                  coarse_direction(one.normal, 12) | to_whole(saturate(one.roughness) * 255) << 24,
-                 packUnorm2x16(one.closeness));
+                 packUnorm2x16(vec2(one.closeness, one.unrest)));
 }
 
 guide guide_at(uint image, ivec2 texel)
 {
     uvec4 words = texelFetch(word_textures[image], ivec3(texel, 0), 0);
     return guide(uintBitsToFloat(words.x), from_coarse_direction(words.y, 8), from_coarse_direction(words.z, 12),
-                 from_whole(words.z >> 24) / 255, unpackUnorm2x16(words.w), unpackHalf2x16(words.y).y);
+                 from_whole(words.z >> 24) / 255, unpackUnorm2x16(words.w).x, unpackUnorm2x16(words.w).y,
+                 unpackHalf2x16(words.y).y);
 }
 
 vec3 position_seen(view seen, ivec2 pixel, float distance)

@@ -5,6 +5,7 @@
 #include "shared/live.h"
 
 #include "lib/motion.glsl"
+#include "live/movers.glsl"
 #include "live/shadow_samples.glsl"
 #include "rays/pixels.glsl"
 #include "surface/gbuffer.glsl"
@@ -19,12 +20,12 @@ shared uvec2 samples[SIDE][SIDE];
 shared float depths[SIDE][SIDE];
 shared uint any_bits; // of the colours that got through, in all the workgroup's samples
 shared uint all_bits;
-shared uint is_chosen;
+shared uint any_flags;
 
 void share_neighbours()
 {
     if (gl_LocalInvocationIndex == 0) {
-        any_bits = is_chosen = 0;
+        any_bits = any_flags = 0;
         all_bits = 0xffffff;
     }
     barrier();
@@ -35,13 +36,15 @@ void share_neighbours()
         uvec2 one = args.samples.at[number_of(pixel)];
         samples[place.y][place.x] = one;
         depths[place.y][place.x] = load_depth(args.gbuffer, pixel);
-        if (one.y != 0) bits = uvec3(bits.x | one.x & 0xffffff, bits.y & one.x, bits.z | one.y & SAMPLE_IS_CHOSEN);
+        if (one.y != 0)
+            bits = uvec3(bits.x | one.x & 0xffffff, bits.y & one.x,
+                         bits.z | one.y & (SAMPLE_IS_CHOSEN | SAMPLE_MET_MOVER));
     }
     bits = uvec3(subgroupOr(bits.x), subgroupAnd(bits.y), subgroupOr(bits.z));
     if (subgroupElect()) {
         atomicOr(any_bits, bits.x);
         atomicAnd(all_bits, bits.y);
-        atomicOr(is_chosen, bits.z);
+        atomicOr(any_flags, bits.z);
     }
     barrier();
 }
@@ -60,13 +63,13 @@ float penumbra_round(ivec2 place)
 }
 
 // Returns the share, and in alpha how far off it may be. Depth is linear over a plane's pixels.
-vec4 pool_samples(ivec3 pixel, ivec2 place, float depth)
+vec4 pool_samples(ivec2 place, float depth, bool is_steady)
 {
     const float EDGE_PIXELS = 0.4;
     const float CHOICE_PIXELS = 2;
     bool is_noisy = has_flag(samples[place.y][place.x].y, SAMPLE_IS_CHOSEN);
     float width = max(0.4 * penumbra_round(place), is_noisy ? CHOICE_PIXELS : 0);
-    if (args.changes == LIVE_SAME_FRAME || args.changes == 0) width *= 0.5;
+    if (is_steady) width *= 0.6;
     float falloff = -0.72 / square(clamp(width, EDGE_PIXELS, BORDER));
 
     vec2 before = depth - vec2(depths[place.y][place.x - 1], depths[place.y - 1][place.x]);
@@ -109,6 +112,23 @@ vec3 history_at(vec2 place)
     return sum;
 }
 
+// Above its shares, a pixel's history counts down the frames since something near it moved.
+const uint WARY_SHIFT = 30;
+const uint WARY_FRAMES = 3;
+const float WARY_BLEND = 0.1;
+
+uint wariness_at(ivec3 pixel, float depth, bool is_even)
+{
+    if (has_flag(args.changes, LIVE_SAME_FRAME) || depth == 0) return 0;
+    uint index = texel_index(frame.camera, pixel.xy);
+    if (args.changes != 0 || has_flag(any_flags, SAMPLE_MET_MOVER)) return WARY_FRAMES;
+    if (!is_even) {
+        meshlet_draw draw = frame.visible.at[args.visibility.at[index].x >> MESHLET_TRIANGLE_BITS];
+        if (has_moved(draw.placement, draw.mesh)) return WARY_FRAMES;
+    }
+    return max(args.previous.at[index] >> WARY_SHIFT, 1) - 1;
+}
+
 void main()
 {
     share_neighbours();
@@ -117,19 +137,21 @@ void main()
     ivec2 place = ivec2(gl_LocalInvocationID.xy) + BORDER;
     float depth = depths[place.y][place.x];
     bool is_even = (any_bits & ~all_bits) == 0;
-    vec4 now = is_even || depth == 0 ? vec4(unpack_bytes(any_bits).rgb, 0) : pool_samples(pixel, place, depth);
+    uint wariness = wariness_at(pixel, depth, is_even);
+    vec4 now = is_even || depth == 0 ? vec4(unpack_bytes(any_bits).rgb, 0) : pool_samples(place, depth, wariness == 0);
 
-    // A light that is seldom chosen may be missed by all the samples here.
+    // A light that is seldom chosen may be missed by all the samples here. So may the fringe of a penumbra.
     const float CHOICE_SLACK = 0.03;
-    float slack = 2.5 * now.a + (is_chosen != 0 && !is_even ? CHOICE_SLACK : 0);
-    bool is_same = (args.changes & (LIVE_CAMERA_MOVED | LIVE_SCENE_CHANGED)) == 0 && frame.jitter == vec2(0);
-    if (args.blend < 1 && depth != 0 && (slack > 0 || is_same)) {
-        vec2 back = has_flag(args.changes, LIVE_SAME_FRAME) || is_same
-                        ? vec2(0)
-                        : movement_at(args.visibility, pixel, depth).back;
-        vec3 past = history_at(vec2(pixel.xy) + back);
-        now.rgb = mix(is_same ? past : clamp(past, now.rgb - slack, now.rgb + slack), now.rgb, args.blend);
+    const float STEADY_SLACK = 0.15;
+    float slack = 2.5 * now.a + (has_flag(any_flags, SAMPLE_IS_CHOSEN) && !is_even ? CHOICE_SLACK : 0);
+    if (wariness == 0)
+        slack = has_flag(args.changes, LIVE_SAME_FRAME) ? 1 : 2 * slack + (is_even ? CHOICE_SLACK : STEADY_SLACK);
+    if (args.blend < 1 && depth != 0 && slack > 0) {
+        vec2 back = wariness != 0 ? movement_at(args.visibility, pixel, depth).back : vec2(0);
+        vec3 past = clamp(history_at(vec2(pixel.xy) + back), now.rgb - slack, now.rgb + slack);
+        now.rgb = mix(past, now.rgb, max(args.blend, wariness != 0 ? WARY_BLEND : 0));
     }
     float random = float(hash(texel_index(frame.camera, in_picture(pixel.xy)) + hash(args.round)) >> 8) * exp2(-24.0);
-    args.result.at[texel_index(frame.camera, pixel.xy)] = pack_shares(now.rgb, 0.02 + 0.96 * random);
+    args.result.at[texel_index(frame.camera, pixel.xy)] =
+        pack_shares(now.rgb, 0.02 + 0.96 * random) | wariness << WARY_SHIFT;
 }

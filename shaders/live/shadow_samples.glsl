@@ -19,8 +19,9 @@ vec3 unpack_shares(uint word)
 }
 
 // A sample's first word has a byte for each colour that got through, and then the width of its penumbra. The second has
-// the weight of each colour, as shares, and this flag if the ray might have gone to another light.
+// the weight of each colour, as shares, and these flags: the first if the ray might have gone to another light.
 const uint SAMPLE_IS_CHOSEN = 1 << 30;
+const uint SAMPLE_MET_MOVER = 1u << 31;
 const float MOST_PENUMBRA_PIXELS = 16;
 
 #endif

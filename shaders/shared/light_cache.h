@@ -5,6 +5,7 @@
 #include "language.h"
 
 CONSTANT(BUCKET_CELLS, 8);
+CONSTANT(POSE_WORDS, 1 << 16);
 
 STRUCT(light_cell)
 {
@@ -21,6 +22,8 @@ STRUCT(light_cache)
 {
     POINTER(uint) tags; /* for each slot, a hash of its key; zero: it is empty */
     POINTER(light_cell) cells;
+    POINTER(uint) poses; /* a bit for the hash of each instance as it stands: see live/movers.glsl */
+    READER(uint) last_poses;
     vec3 eye; /* the camera's place in the world is the sum of these two */
     vec3 eye_rest;
     uint capacity;

@@ -16,6 +16,7 @@ CONSTANT(MOST_RAYS_A_CELL, 16);
 CONSTANT(BOUNCE_ESCAPED, 1 << 24);  /* nothing was in its way. `pending` is then the environment over its whole lobe */
 CONSTANT(BOUNCE_SHADOWED, 1 << 25); /* `pending` waits for a shadow ray, which has taken its place */
 CONSTANT(BOUNCE_IS_CAST, 1 << 26);
+CONSTANT(BOUNCE_MET_MOVER, 1 << 27);
 
 /* What a ray has found. Until it is shaded, the first two have what shading needs: see live/bounces.glsl. */
 STRUCT(bounce)
@@ -78,7 +79,7 @@ STRUCT(accumulate_args)
 };
 
 CONSTANT(LIVE_CAMERA_MOVED, 1 << 0);
-CONSTANT(LIVE_SCENE_CHANGED, 1 << 1);
+CONSTANT(LIVE_LIGHTS_CHANGED, 1 << 1);
 CONSTANT(LIVE_SAME_FRAME, 1 << 2); /* as the last round's */
 
 STRUCT(live_filter_args)
@@ -112,7 +113,7 @@ STRUCT(shadow_filter_args)
     READER(uint) previous;
     POINTER(uint) result;
     gbuffer_indices gbuffer;
-    float blend; /* the new round's share */
+    float blend; /* the new round's share, where nothing moves */
     uint changes;
     uint round;
 };

@@ -65,6 +65,7 @@ static uint64_t count_draws(walk *walk, uint32_t mesh_index, uint32_t material_i
     if (glows)
         walk->census->glow = ochre_vec3_add(
             walk->census->glow, ochre_vec3_scale(material->emissive, (float)count * mesh->radius * mesh->radius));
+    walk->census->has_coarse_levels |= mesh->detail_count > 0;
     if (is_merged) return hash;
     if (!rays->tree.buffer && rays->listed_in != walk->notes->number) {
         rays->listed_in = walk->notes->number;

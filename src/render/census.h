@@ -20,6 +20,7 @@ typedef struct ray_census {
     uint64_t hash;            /* of all that was drawn, whatever records it took */
     uint64_t runs[RUN_KINDS]; /* at most */
     vec3 glow;                /* a rough sum of the emissive light */
+    bool has_coarse_levels;   /* the rasteriser may draw some mesh with less detail than rays see */
     uint32_t features;        /* RAYS_HOLED, and FEATURE_CUSTOM if a custom shader may let rays through */
     /* A bit for each slot: of all custom shaders, those that move vertices, and those that may let rays through. */
     uint64_t shaders[MAX_SHADERS / 64], movers[MAX_SHADERS / 64], holers[MAX_SHADERS / 64];

@@ -40,7 +40,7 @@ typedef struct live_state {
     uint32_t rounds;    /* so far; zero: nothing is remembered */
     uint64_t key;       /* of all that rays can find */
     uint32_t calm;      /* the frames for which that has stayed as it is */
-    uint32_t stillness; /* those of them since the camera last moved */
+    uint32_t stillness; /* the frames since the camera or a light last changed */
     float unrest;       /* the share of the light that has changed of late */
     float exposure;
     uint32_t kinds; /* a bit for each kind of light that has shadows in the history */

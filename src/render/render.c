@@ -244,6 +244,7 @@ static live_results find_live_light(const recording *out)
         pass_accumulate(frame, live, &out->visibility, &out->motion, &out->gbuffer, round);
         pass_live_shadows(frame, live, &out->visibility, &out->motion, &out->gbuffer, round);
     }
+    pass_note_poses(frame, live);
     return pass_live_filter(frame, live);
 }
 

@@ -66,6 +66,7 @@ static void every_scene_does_the_work_that_it_is_named_for(void **state)
         {"game --file square.gltf --no-shadows", "lights", 64 + 1},
         {"copies 4 --file square.gltf", "instances_drawn", 4},
         {"trace --file square.gltf", "lights", 1},
+        {"live --file square.gltf", "lights", 1},
     };
     command_write_square("square.gltf", 1, 0);
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

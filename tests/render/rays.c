@@ -522,9 +522,32 @@ static int open_best(void **state)
     return 0;
 }
 
+/* Each sheet is a few roundings from the last, so that some count as one plane and others do not. */
+static void a_ray_gets_through_a_pile_of_holes_in_nearly_one_plane(void **state)
+{
+    stage *stage = *state;
+    ochre_material_desc hole = matte_desc();
+    hole.alpha_mode = OCHRE_ALPHA_CUTOUT;
+    hole.alpha_cutoff = 0.5f;
+    hole.base_color.a = 0;
+    const ochre_material material = stage_material(stage, &hole);
+    for (int i = 0; i < 12; i++)
+        ochre_draw_mesh(stage->gfx, stage->quad, material, placed_at(0, 0, -5e-6f * (float)i, 4));
+    ochre_draw_mesh_with(stage->gfx, stage->quad, PLAIN, placed_at(0, 0, -1, 8), &(ochre_draw_options){.id = 7});
+    ochre_ray rays[64];
+    ochre_ray_hit hits[COUNT_OF(rays)];
+    for (size_t i = 0; i < COUNT_OF(rays); i++)
+        rays[i] = (ochre_ray){{0.1f, 0.2f, 1 + 0.05f * (float)i}, {0.1f, 0, -1}};
+    assert_ok(ochre_cast_rays(stage->gfx, rays, NULL, COUNT_OF(rays), hits));
+    for (size_t i = 0; i < COUNT_OF(rays); i++)
+        assert_int_equal(hits[i].id, 7);
+    assert_ok(ochre_frame_end(stage->gfx));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        stage_test(a_ray_gets_through_a_pile_of_holes_in_nearly_one_plane),
         stage_test(draws_of_any_number_and_size_agree_with_brute_force),
         stage_test(a_tangle_of_triangles_agrees_with_brute_force),
         stage_test(batches_agree_with_brute_force_merged_or_not),

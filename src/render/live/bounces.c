@@ -70,7 +70,7 @@ void pass_bounces(const frame *frame, const live *live, const gbuffer *gbuffer, 
     gpu_barrier(gpu);
     frame_clear(frame, counts, (uint64_t)waves * WAVE_BYTES);
     frame_clear(frame, live->cell_list, sizeof(uint32_t));
-    if (round.number == 0) frame_clear(frame, live->memory.cells, capacity * (sizeof(uint32_t) + sizeof(light_cell)));
+    if (round.number == 0) frame_clear(frame, live->memory.cells, live->cell_bytes);
     run_after_all(frame, (gpu_kernel){&shader_cells_turn_comp}, capacity, &(cells_args){live->cell_list->address},
                   sizeof(cells_args));
 
@@ -101,6 +101,12 @@ void pass_accumulate(const frame *frame, const live *live, const visibility *vis
     gpu_barrier(frame->gpu);
     gpu_dispatch(frame->gpu, kernel, gpu_tile_groups(frame_grid(frame, live->stride)), &args, sizeof args);
     if (!live->is_fresh) frame_time(frame, "live history");
+}
+
+void pass_note_poses(const frame *frame, const live *live)
+{
+    if (live->trees.draw_count)
+        run_after_all(frame, (gpu_kernel){&shader_note_poses_comp}, live->trees.draw_count, NULL, 0);
 }
 
 live_results pass_live_filter(const frame *frame, const live *live)

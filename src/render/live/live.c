@@ -19,12 +19,14 @@ enum {
 
     /* The frames in a history: while things move, and at most. */
     MOVING_AGE = 32,
+    STILL_CAMERA_AGE = 16, /* more */
     CALM_AGE = 512,
     MOVING_CELL_AGE = 12,
-    MOVING_SHADOW_AGE = 12,
-    CALM_SHADOW_AGE = 64,
+    MOVING_SHADOW_AGE = 10,
+    CALM_SHADOW_AGE = 128,
 };
 
+#define POSE_BYTES (POSE_WORDS * sizeof(uint32_t))
 #define SLOTS_ACROSS 22.0f /* the root of the cache's capacity, for each cell across the picture */
 #define UNREST_KEPT 0.85f  /* from one frame to the next, while the bounces catch up */
 
@@ -69,7 +71,7 @@ static uint32_t cell_capacity(const frame *frame)
 
 static uint64_t cell_bytes(const frame *frame)
 {
-    return cell_capacity(frame) * (sizeof(uint32_t) + sizeof(light_cell));
+    return 2 * POSE_BYTES + cell_capacity(frame) * (sizeof(uint32_t) + sizeof(light_cell));
 }
 
 /* The lamps' follow the suns'. */
@@ -126,10 +128,13 @@ static light_cache describe_cache(const frame *frame, const live *live)
 {
     uint32_t capacity = cell_capacity(frame);
     ochre_dvec3 eye = live->next.lights.eye;
+    gpu_address poses = live->memory.cells->address;
     ochre_vec3 rounded = ochre_vec3_from_dvec3(eye);
     return (light_cache){
-        .tags = live->memory.cells->address,
-        .cells = live->memory.cells->address + capacity * sizeof(uint32_t),
+        .tags = poses + 2 * POSE_BYTES,
+        .cells = poses + 2 * POSE_BYTES + capacity * sizeof(uint32_t),
+        .poses = poses + live->next.rounds % 2 * POSE_BYTES,
+        .last_poses = poses + (live->next.rounds + 1) % 2 * POSE_BYTES,
         .eye = rounded,
         .eye_rest = ochre_vec3_from_dvec3(dvec3_sub(eye, ochre_dvec3_from_vec3(rounded))),
         .capacity = capacity,
@@ -182,7 +187,7 @@ static void plan_steady_frame(const frame *frame, const motion *motion, const li
     next->unrest = MAX(change, UNREST_KEPT * last->unrest);
     next->calm = next->key == last->key && change == 0 ? MIN(last->calm + 1, CALM_AGE) : 0;
     next->rounds = last->rounds < UINT32_MAX ? last->rounds + 1 : CALM_AGE;
-    next->stillness = motion->camera_has_moved || next->calm == 0 ? 0 : MIN(last->stillness + 1, CALM_AGE);
+    next->stillness = motion->camera_has_moved || change > 0 ? 0 : MIN(last->stillness + 1, CALM_AGE);
     const float unrest = MAX(next->unrest, 1e-6f);
     const float calm = (float)next->calm;
     live->round_count = live->shadow_rounds = 1;
@@ -190,8 +195,9 @@ static void plan_steady_frame(const frame *frame, const motion *motion, const li
         .number = last->rounds,
         .has_history = true,
         .has_shadows = true,
-        .changes = (motion->camera_has_moved ? LIVE_CAMERA_MOVED : 0) | (next->calm ? 0 : LIVE_SCENE_CHANGED),
-        .most_age = CLAMP(LAG / unrest, 2, MOVING_AGE + (float)next->stillness),
+        .changes = (motion->camera_has_moved ? LIVE_CAMERA_MOVED : 0) | (change > 0 ? LIVE_LIGHTS_CHANGED : 0),
+        .most_age =
+            CLAMP(LAG / unrest, 2, MOVING_AGE + (float)MIN(next->stillness, MAX(4 * next->calm, STILL_CAMERA_AGE))),
         .most_cell_age = MIN(CLAMP(CELL_LAG / unrest, 1, MOVING_CELL_AGE + calm / 4), most_cell_age_by(last->rounds)),
         .shadow_blend = has_shadows ? 1.0f / (float)MIN(MOVING_SHADOW_AGE + next->stillness, CALM_SHADOW_AGE) : 1,
         .exposure_change = next->exposure / last->exposure,
@@ -226,6 +232,7 @@ ochre_result live_prepare(frame *frame, const motion *motion, const lights *ligh
 {
     *out = (live){
         .analytic = lights,
+        .cell_bytes = cell_bytes(frame),
         .stride = live_stride(&frame->imaging),
         .next = {.key = scene_key(frame), .exposure = frame->imaging.exposure, .lights = summarise_lights(frame)},
     };
@@ -249,6 +256,9 @@ ochre_result live_prepare(frame *frame, const motion *motion, const lights *ligh
     frame->constants.cache = describe_cache(frame, out);
     frame->features |= FEATURE_LIVE;
     prepare_waves(frame, out);
+    gpu_copy(frame->gpu, frame->constants.cache.poses, 0, POSE_BYTES);
+    /* Rays need leave no room for a coarser surface. */
+    if (!frame->world->rays.has_coarse_levels) frame->constants.detail_error = 0;
     return OCHRE_OK;
 }
 

@@ -19,6 +19,7 @@ typedef struct live {
     light_trees lights;
     const lights *analytic;
     live_memory memory;
+    uint64_t cell_bytes;
     bounce_memory waves;
     gpu_address waves_address;
     gpu_buffer *cell_list;
@@ -55,6 +56,9 @@ void pass_live_shadows(const frame *frame, const live *live, const visibility *v
 
 /* Where a round leaves its shadows of one kind; zero if there is no such light. */
 gpu_address live_shadows_at(const frame *frame, const live *live, uint32_t kind, uint32_t number);
+
+/* So that the next frame can tell what has moved. */
+void pass_note_poses(const frame *frame, const live *live);
 
 /* Blurs the history of the last round, for the light pass. */
 live_results pass_live_filter(const frame *frame, const live *live);
