@@ -60,8 +60,8 @@ void finish_texel(uint number)
     }
     imageStore(images[args.results.matte], texel, bounded(enclosure));
     bounce gloss = MEMORY.bounces.at[number + BOUNCE_GLOSS * args.texel_count];
-    float went =
-        (matte.distance / view_height + 1e-4) * (has_flag(matte.flags | gloss.flags, BOUNCE_MET_MOVER) ? -1 : 1);
+    float went = (uintBitsToFloat(matte.way) / view_height + 1e-4) *
+                 (has_flag(matte.flags | gloss.flags, BOUNCE_MET_MOVER) ? -1 : 1);
     imageStore(images[args.results.slopes], texel, bounded(vec4(slope, went)));
 
     if (has_flag(gloss.flags, BOUNCE_IS_CAST)) {
@@ -69,7 +69,7 @@ void finish_texel(uint number)
         enclosure = enclosure_of(light, gloss, openness_before(args.previous.gloss, texel));
         // A sharp lobe differs from its own rays only by the detail that the pixels have for themselves.
         if (enclosure.a != 0) enclosure.rgb *= smoothstep(0.05, 0.15, unpack_halves(gloss.pending).a);
-        if (enclosure.a == 0) enclosure.a = -gloss.distance / view_height;
+        if (enclosure.a == 0) enclosure.a = -uintBitsToFloat(gloss.way) / view_height;
     }
     imageStore(images[args.results.gloss], texel, bounded(enclosure));
 }

@@ -54,10 +54,9 @@ bool sample_one_light(ochre_surface surface, bsdf_terms bsdf, landing at)
 }
 
 // What only a map's mean would show is read from a small level of it.
-float cone_width(traced_ray along, float distance, float blur)
+float cone_width(float distance, float blur)
 {
-    float travelled = length(along.origin) + distance;
-    return float(args.results.stride) * pixel_size_at(frame.camera, travelled) + square(blur) * distance;
+    return float(args.results.stride) * pixel_size_at(frame.camera, 2 * distance) + square(blur) * distance;
 }
 
 bool meet_surface(traced_ray along, ray_hit met, departure from)
@@ -65,7 +64,7 @@ bool meet_surface(traced_ray along, ray_hit met, departure from)
     uint material = draw_at(met.draw).material;
     ochre_point point;
     landing at;
-    ochre_surface surface = land(along, met, cone_width(along, met.distance, from.blur), ivec2(0), point, at);
+    ochre_surface surface = land(along, met, cone_width(met.distance, from.blur), ivec2(0), point, at);
     if (HAS(RAYS_HOLED) && has_flag(MATERIAL.flags, MATERIAL_ADDITIVE)) through *= saturate(surface.alpha);
     vec3 light = glow_met(MEMORY.lights, material, surface.emissive, at, from.density, from.glow_factor);
     if (surface.unlit) {
@@ -105,16 +104,16 @@ bool shade_ray(ray_hit met)
     own = MEMORY.bounces.at[number];
     through = unpack_halves(met.through).rgb;
     departure from = departure_of(own);
-    traced_ray along = MEMORY.rays.at[number];
+    traced_ray along = traced_ray(vec3(0), 0, unpack_direction(own.way), 0);
     bool has_shadow_ray = false;
     if (met.draw != NO_DRAW) {
-        own.distance = met.distance;
+        own.way = floatBitsToUint(met.distance);
         ray_draw draw = draw_at(met.draw);
         if (kind != BOUNCE_CELL && has_moved(instance_reader(draw.placement), draw.mesh)) own.flags |= BOUNCE_MET_MOVER;
         has_shadow_ray = meet_surface(along, met, from);
     } else {
         own = bounce(exposed(ambient_radiance(along.direction, from.blur)), own.light,
-                     own.flags | (through == vec3(1) ? BOUNCE_ESCAPED : 0), FARTHEST_RAY);
+                     own.flags | (through == vec3(1) ? BOUNCE_ESCAPED : 0), floatBitsToUint(FARTHEST_RAY));
     }
     MEMORY.bounces.at[number] = own;
     return has_shadow_ray;
@@ -127,8 +126,12 @@ void shade_rays(uint group)
     number = MEMORY.queue.at[min(job, count - 1)];
     ray_hit met = MEMORY.hits.at[number];
     uint slot = 0;
-    if (HAS(FEATURE_CUSTOM) && met.draw != NO_DRAW) slot = frame.materials.at[draw_at(met.draw).material].shader_slot;
-    bool has_shadow_ray = job < count && slot == args.shader_slot && shade_ray(met);
+    // Another shader's kernel may have put a shadow ray in the hit's place.
+    bool is_waiting =
+        job < count && !(HAS(FEATURE_CUSTOM) && has_flag(MEMORY.bounces.at[number].flags, BOUNCE_SHADOWED));
+    if (HAS(FEATURE_CUSTOM) && is_waiting && met.draw != NO_DRAW)
+        slot = frame.materials.at[draw_at(met.draw).material].shader_slot;
+    bool has_shadow_ray = is_waiting && slot == args.shader_slot && shade_ray(met);
     enqueue(uint_pointer(uint64_t(MEMORY.shadow_queue)), ELEMENT(uint, args.counts, QUEUE_COUNTS_WORDS), has_shadow_ray,
             number);
 }

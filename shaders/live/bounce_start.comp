@@ -11,8 +11,9 @@ const float MATTE_BLUR = 0.25;
 uint number;
 dice thrown;
 
-void leave(vec3 origin, vec3 direction, uint kind)
+void leave(departure from, vec3 origin, vec3 direction, vec3 lean, uint kind)
 {
+    MEMORY.bounces.at[number] = pack_departure(from, direction, lean);
     MEMORY.rays.at[number] = traced_ray(origin, FARTHEST_RAY, direction, RAY_PAST_GLASS | ray_seed(thrown, kind));
 }
 
@@ -43,8 +44,7 @@ void start_matte(vec3 origin, vec3 normal, vec3 face_normal, bool is_cell)
         receiver point = receiver(origin, normal, false, 0);
         from.glow_factor = glow_factor(is_cell ? weigh_lights(MEMORY.lights, point) : tree_alone(point));
     }
-    MEMORY.bounces.at[number] = pack_departure(from, lean_of(direction, normal));
-    leave(origin, above(direction, face_normal), BOUNCE_MATTE);
+    leave(from, origin, above(direction, face_normal), lean_of(direction, normal), BOUNCE_MATTE);
 }
 
 // A lamp that the tree chooses has been counted already. Returns whether there is a shadow ray.
@@ -82,8 +82,8 @@ void start_gloss(landing at, ochre_surface surface, bsdf_terms bsdf)
     vec3 direction =
         reflect(-bsdf.to_eye, axes * visible_facet(vec2(CORE * random.x, random.y), bsdf.to_eye * axes, vec2(alpha)));
     vec3 environment = ambient_radiance(lobe_direction(normal, bsdf.to_eye, roughness), roughness);
-    MEMORY.bounces.at[number] = pack_departure(departure(environment, min(roughness * 0.6, MATTE_BLUR), 0, 0), vec3(0));
-    leave(at.position + at.lift, above(direction, surface.face_normal), BOUNCE_GLOSS);
+    leave(departure(environment, min(roughness * 0.6, MATTE_BLUR), 0, 0), at.position + at.lift,
+          above(direction, surface.face_normal), vec3(0), BOUNCE_GLOSS);
 }
 
 // Returns whether it has a ray, and whether that is a shadow ray instead.

@@ -27,10 +27,11 @@ struct departure {
     float glow_factor;
 };
 
-bounce pack_departure(departure one, vec3 lean)
+bounce pack_departure(departure one, vec3 direction, vec3 lean)
 {
     return bounce(pack_halves(vec4(storable(one.environment * frame.exposure), one.blur)),
-                  floatBitsToUint(vec2(one.density, one.glow_factor)), packSnorm4x8(vec4(lean, 0)) | BOUNCE_IS_CAST, 0);
+                  floatBitsToUint(vec2(one.density, one.glow_factor)), packSnorm4x8(vec4(lean, 0)) | BOUNCE_IS_CAST,
+                  pack_direction(direction));
 }
 
 departure departure_of(bounce one)

@@ -58,8 +58,8 @@ void main()
         found += strict[i];
     }
     // A leaf or a moulding has few neighbours like itself, and would stay noisy. It makes do with any that are near.
-    vec2 lack =
-        (1 - smoothstep(0.0, ENOUGH_WEIGHT, found)) * min(4 / step, 1) * vec2(1, smoothstep(0.15, 0.4, own.roughness));
+    vec2 lack = (1 - smoothstep(0.0, ENOUGH_WEIGHT, found)) * args.looseness * min(4 / step, 1) *
+                vec2(1, smoothstep(0.15, 0.4, own.roughness));
     vec2 totals = vec2(1);
     for_unrolled (int i = 0; i < 9; i++) {
         ivec3 neighbour = texel + ivec3(i % 3 - 1, i / 3 - 1, 0) * int(args.step);

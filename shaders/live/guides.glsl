@@ -6,7 +6,7 @@
 #include "surface/surface.glsl"
 
 // Where the lobe is wider than this, the matte ray serves for it too.
-const vec2 ROUGH_GLOSS = vec2(0.5, 0.7);
+const vec2 ROUGH_GLOSS = vec2(0.45, 0.6);
 
 struct guide {
     float distance; // along the camera's axis; zero: there is no lit surface

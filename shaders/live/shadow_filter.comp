@@ -70,6 +70,7 @@ vec4 pool_samples(ivec2 place, float depth, bool is_steady)
     bool is_noisy = has_flag(samples[place.y][place.x].y, SAMPLE_IS_CHOSEN);
     float width = max(0.4 * penumbra_round(place), is_noisy ? CHOICE_PIXELS : 0);
     if (is_steady) width *= 0.6;
+    if (samples[place.y][place.x].y == 0) width = max(width, 2 * EDGE_PIXELS);
     float falloff = -0.72 / square(clamp(width, EDGE_PIXELS, BORDER));
 
     vec2 before = depth - vec2(depths[place.y][place.x - 1], depths[place.y - 1][place.x]);
@@ -88,7 +89,7 @@ vec4 pool_samples(ivec2 place, float depth, bool is_steady)
         for_unrolled (int x = -BORDER; x <= BORDER; x++) {
             uvec2 one = samples[place.y + y][place.x + x];
             float off = (depths[place.y + y][place.x + x] - depth - dot(slopes, vec2(x, y))) / slack;
-            float weight = one.y != 0 ? exp2(falloff * float(x * x + y * y) - square(off)) : 0;
+            float weight = one.y != 0 ? exp2(falloff * float(x * x + y * y) - min(square(off), 16)) : 0;
             vec3 weights = weight * unpack_shares(one.y);
             vec3 share = unpack_bytes(one.x).rgb;
             lit += weights * share;
@@ -137,6 +138,7 @@ void main()
     ivec2 place = ivec2(gl_LocalInvocationID.xy) + BORDER;
     float depth = depths[place.y][place.x];
     bool is_even = (any_bits & ~all_bits) == 0;
+    if (gl_LocalInvocationIndex == 0) args.even_tiles.at[tile_number(pixel.xy)] = uint(is_even);
     uint wariness = wariness_at(pixel, depth, is_even);
     vec4 now = is_even || depth == 0 ? vec4(unpack_bytes(any_bits).rgb, 0) : pool_samples(place, depth, wariness == 0);
 

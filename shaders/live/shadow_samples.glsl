@@ -24,4 +24,9 @@ const uint SAMPLE_IS_CHOSEN = 1 << 30;
 const uint SAMPLE_MET_MOVER = 1u << 31;
 const float MOST_PENUMBRA_PIXELS = 16;
 
+uint tile_number(ivec2 pixel)
+{
+    return pixel.y / TILE_SIDE * ((frame.camera.size.x + TILE_SIDE - 1) / TILE_SIDE) + pixel.x / TILE_SIDE;
+}
+
 #endif

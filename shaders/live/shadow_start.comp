@@ -3,6 +3,7 @@
 #include "lib/prelude.glsl"
 #include "shared/live.h"
 
+#include "lib/motion.glsl"
 #include "lighting/lighting.glsl"
 #include "live/shadow_samples.glsl"
 #include "live/starts.glsl"
@@ -52,13 +53,24 @@ void enter_lights(ochre_surface surface, shading_point at, inout lottery draw)
     }
 }
 
+// Where the last round found no edge, a quarter of the pixels are enough to find one that comes.
+bool is_spared(ivec3 pixel, float depth)
+{
+    if (IS_NULL(args.even_tiles) || (pixel.x & 1 | (pixel.y & 1) << 1) == (args.round & 3)) return false;
+    ivec2 before = pixel.xy;
+    if (has_flag(args.changes, LIVE_CAMERA_MOVED))
+        before =
+            ivec2(floor(previous_place(frame.previous_camera, vec4(position_at(frame.camera, pixel.xy, depth), 1))));
+    return is_inside(frame.camera, before) && args.even_tiles.at[tile_number(before)] != 0;
+}
+
 // Until the ray is cast, a sample's first word has the width of its penumbra for each unit that the ray goes.
 bool start_pixel(uint job, out uvec2 one)
 {
     one = uvec2(0);
     ivec3 pixel = pixel_numbered(args.first_pixel + job);
     float depth = is_inside(frame.camera, pixel.xy) ? load_depth(args.gbuffer, pixel) : 0;
-    if (depth == 0) return false;
+    if (depth == 0 || is_spared(pixel, depth)) return false;
     ochre_surface surface = load_surface(args.gbuffer, pixel);
     if (surface.unlit) return false;
     shading_point at = shading_point_at(frame.camera, pixel, depth);

@@ -166,13 +166,11 @@ void start_search()
     height = portal_height = waiting_triangles = 0;
 }
 
-// One node, and triangles for as long as enough threads have some.
+// One node, and one triangle. Going on with triangles while many threads have some was slower.
 void advance_search()
 {
     if (is_searching && waiting_triangles == 0) visit_node();
-    do {
-        if (is_searching && waiting_triangles != 0) visit_triangle();
-    } while (4 * subgroupBallotBitCount(subgroupBallot(is_searching && waiting_triangles != 0)) > gl_SubgroupSize);
+    if (is_searching && waiting_triangles != 0) visit_triangle();
     if (!is_searching || waiting_triangles != 0 || has_siblings()) return;
     is_searching = height != 0;
     if (!is_searching) return;

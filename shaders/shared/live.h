@@ -24,7 +24,7 @@ STRUCT(bounce)
     uvec2 light;
     uvec2 pending;
     uint flags; /* above three bytes: how the light changes as the normal turns */
-    float distance;
+    uint way;   /* its direction, and then the distance that it went */
 };
 DECLARE_POINTER(bounce, 8);
 
@@ -38,7 +38,7 @@ STRUCT(bounce_memory)
 {
     light_sources lights;
     POINTER(traced_ray) rays;
-    READER(ray_hit) hits;
+    POINTER(ray_hit) hits; /* in the place of their rays, unless a custom shader may have those resumed */
     POINTER(bounce) bounces;
     POINTER(uint) queue;
     POINTER(uint) shadow_queue;
@@ -86,8 +86,9 @@ STRUCT(live_filter_args)
 {
     live_images sources;
     live_images results;
-    uint step;   /* texels between its taps */
-    float reach; /* the step at which it ends for a young history */
+    uint step;       /* texels between its taps */
+    float reach;     /* the step at which it ends for a young history */
+    float looseness; /* how far a texel with few neighbours like itself takes others */
 };
 
 CONSTANT(SHADOWS_OF_SUNS, 0);
@@ -99,11 +100,13 @@ STRUCT(shadow_rays_args)
     READER(ray_hit) hits;
     POINTER(uint) queue;
     POINTER(uint) counts;
-    POINTER(uvec2) samples; /* for each pixel, by its number: see live/shadow_samples.glsl */
+    POINTER(uvec2) samples;  /* for each pixel, by its number: see live/shadow_samples.glsl */
+    READER(uint) even_tiles; /* for each, whether the last round found no edge of a shadow; null: not known */
     gbuffer_indices gbuffer;
     uint first_pixel;
     uint pixel_count;
     uint round;
+    uint changes;
 };
 
 STRUCT(shadow_filter_args)
@@ -112,6 +115,7 @@ STRUCT(shadow_filter_args)
     READER(uvec2) samples;
     READER(uint) previous;
     POINTER(uint) result;
+    POINTER(uint) even_tiles;
     gbuffer_indices gbuffer;
     float blend; /* the new round's share, where nothing moves */
     uint changes;

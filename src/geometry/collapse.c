@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 /* Of trying a triangle, where a node costs 1. */
-#define TRIANGLE_COST 0.5f
+#define TRIANGLE_COST 0.75f
 
 /* From here down each node takes three binary levels, whatever that costs, which bounds the depth. */
 enum {

@@ -6,7 +6,7 @@
 #include "base/parallel.h"
 
 /* Splitting adds at most this share of the triangles. */
-#define EXTRA_SHARE (1 / 3.0f)
+#define EXTRA_SHARE 0.75f
 
 enum {
     GRID_BITS = 20,

@@ -8,7 +8,6 @@ enum {
     CURSORS_OFFSET = 128, /* from a queue's counts */
     SHADE_STEPS = 60,
     WARM_UP_SLOTS = 4, /* the cache's slots for each texel */
-    FILTER_ROWS = 34,  /* the picture's height in steps of the widest filter */
 };
 
 /* A warm-up needs only enough rays to find the cells. */
@@ -50,7 +49,7 @@ static void run_wave(const frame *frame, const live *live, const gbuffer *gbuffe
     }
     if (!live->is_fresh) frame_time(frame, "live hits");
     cast_list(frame, live, live->waves.shadow_queue, args.counts + WAVE_BYTES / 2, count);
-    if (!round.is_warm_up) args.results = live_scratch_images(frame, live, 0, true);
+    if (!round.is_warm_up) args.results = live_samples(frame, live, true);
     if (round.has_history) args.previous = live_images_for(frame, live, round.number - 1, false);
     run_after_all(frame, (gpu_kernel){&shader_bounce_finish_comp}, args.texel_count + args.cell_rays, &args,
                   sizeof args);
@@ -89,7 +88,7 @@ void pass_accumulate(const frame *frame, const live *live, const visibility *vis
     accumulate_args args = {
         .visibility = visibility->cameras.target->address,
         .gbuffer = gbuffer_read(frame, gbuffer),
-        .samples = live_scratch_images(frame, live, 0, false),
+        .samples = live_samples(frame, live, false),
         .previous = round.has_history ? live_images_for(frame, live, round.number - 1, false) : (live_images){0},
         .results = live_images_for(frame, live, round.number, true),
         .most_age = round.most_age,
@@ -107,28 +106,4 @@ void pass_note_poses(const frame *frame, const live *live)
 {
     if (live->trees.draw_count)
         run_after_all(frame, (gpu_kernel){&shader_note_poses_comp}, live->trees.draw_count, NULL, 0);
-}
-
-live_results pass_live_filter(const frame *frame, const live *live)
-{
-    const uint32_t last = live->next.rounds - 1;
-    live_filter_args args = {.reach =
-                                 MAX((float)frame_whole_view(frame)->size.y / (float)(FILTER_ROWS * live->stride), 4)};
-    uint32_t set = 0;
-    for (args.step = 1; (float)args.step < 2 * args.reach; args.step *= 2, set ^= 1) {
-        live_images history = live_images_for(frame, live, last, false);
-        args.sources = args.step == 1 ? history : live_scratch_images(frame, live, set ^ 1, false);
-        args.sources.guides = history.guides;
-        args.results = live_scratch_images(frame, live, set, true);
-        gpu_dispatch(frame->gpu, (gpu_kernel){&shader_filter_comp}, gpu_tile_groups(frame_grid(frame, live->stride)),
-                     &args, sizeof args);
-    }
-    frame_time(frame, live->is_fresh ? "live light" : "live filter");
-    live_results results = {
-        {live_shadows_at(frame, live, SHADOWS_OF_SUNS, last), live_shadows_at(frame, live, SHADOWS_OF_LAMPS, last)},
-        live_scratch_images(frame, live, set ^ 1, false),
-    };
-    results.images.guides = args.sources.guides;
-    gpu_barrier(frame->gpu);
-    return results;
 }

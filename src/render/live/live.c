@@ -15,7 +15,6 @@ enum {
     PIXELS_A_CELL = 8,
     FEWEST_CELLS = 1 << 14,
     MOST_CELLS = 1 << 17,
-    MOST_WAVE_RAYS = 1 << 19,
 
     /* The frames in a history: while things move, and at most. */
     MOVING_AGE = 32,
@@ -26,6 +25,8 @@ enum {
     CALM_SHADOW_AGE = 128,
 };
 
+/* Each wave ends with its few longest rays, so there should be few. This holds one of each kind at 1080p. */
+#define WAVE_BYTES (76u << 20)
 #define POSE_BYTES (POSE_WORDS * sizeof(uint32_t))
 #define SLOTS_ACROSS 22.0f /* the root of the cache's capacity, for each cell across the picture */
 #define UNREST_KEPT 0.85f  /* from one frame to the next, while the bounces catch up */
@@ -49,14 +50,12 @@ live_images live_images_for(const frame *frame, const live *live, uint32_t numbe
     return declare(frame, live->memory.images[number % 2], live->stride, to_write);
 }
 
-live_images live_scratch_images(const frame *frame, const live *live, uint32_t set, bool to_write)
+live_images live_samples(const frame *frame, const live *live, bool to_write)
 {
-    static const char *const names[2][LIVE_IMAGES] = {
-        {NULL, "live matte", "live slopes", "live gloss"},
-        {NULL, "other live matte", "other live slopes", "other live gloss"}};
+    static const char *const names[LIVE_IMAGES] = {NULL, "live matte", "live slopes", "live gloss"};
     gpu_image *images[LIVE_IMAGES] = {0};
     for (int i = 1; i < LIVE_IMAGES; i++)
-        images[i] = frame_image(frame, names[set][i], FORMATS[i], frame_grid(frame, live->stride));
+        images[i] = frame_image(frame, names[i], FORMATS[i], frame_grid(frame, live->stride));
     return declare(frame, images, live->stride, to_write);
 }
 
@@ -74,17 +73,24 @@ static uint64_t cell_bytes(const frame *frame)
     return 2 * POSE_BYTES + cell_capacity(frame) * (sizeof(uint32_t) + sizeof(light_cell));
 }
 
+/* For one kind of light: two histories, and a word for each tile. */
+static uint64_t shadow_stride(const frame *frame)
+{
+    gpu_extent tiles = gpu_tile_groups(frame->size);
+    return (2 * frame_pixel_count(frame) + (uint64_t)tiles.width * tiles.height) * sizeof(uint32_t);
+}
+
 /* The lamps' follow the suns'. */
 static uint64_t shadow_bytes(const frame *frame)
 {
-    return frame_pixel_count(frame) * sizeof(uint32_t[2]) * (frame->constants.light_count ? 2 : 1);
+    return shadow_stride(frame) * (frame->constants.light_count ? 2 : 1);
 }
 
-gpu_address live_shadows_at(const frame *frame, const live *live, uint32_t kind, uint32_t number)
+gpu_address live_shadows_at(const frame *frame, const live *live, uint32_t kind, uint32_t part)
 {
-    return live->next.kinds >> kind & 1
-               ? live->memory.shadows->address + (2 * kind + number % 2) * frame_pixel_count(frame) * sizeof(uint32_t)
-               : 0;
+    if (!(live->next.kinds >> kind & 1)) return 0;
+    return live->memory.shadows->address + kind * shadow_stride(frame) +
+           part * frame_pixel_count(frame) * sizeof(uint32_t);
 }
 
 static void borrow_memory(const frame *frame, live *live)
@@ -142,27 +148,34 @@ static light_cache describe_cache(const frame *frame, const live *live)
     };
 }
 
+/* Bounces and shadows take turns at one buffer. */
 static void prepare_waves(const frame *frame, live *live)
 {
     gpu *gpu = frame->gpu;
     const uint32_t cells = cell_capacity(frame);
     const uint32_t kinds = live->lights.sources.samples_emitters ? BOUNCE_GLOW + 1 : BOUNCE_GLOW;
-    const uint64_t wanted = MIN((uint64_t)kinds * ray_pixel_count(frame), MOST_WAVE_RAYS);
-    live->wave_rays = (uint32_t)MIN(rays_at_once(gpu), wanted);
+    const bool hits_lie_apart = frame->world->rays.features & FEATURE_CUSTOM;
+    const uint32_t shadow_bytes = sizeof(traced_ray) + (hits_lie_apart ? sizeof(ray_hit) : 0) + sizeof(uint32_t);
+    const uint32_t bounce_bytes = shadow_bytes + sizeof(bounce) + sizeof(uint32_t);
+    const uint32_t texel_rays = kinds * ray_texel_count(frame_grid(frame, live->stride));
+    live->wave_rays =
+        MIN(MIN(rays_at_once(gpu), texel_rays), WAVE_BYTES / bounce_bytes - cells) / RAY_TILE_PIXELS * RAY_TILE_PIXELS;
+    live->wave_pixels = MIN(MIN(rays_at_once(gpu), ray_pixel_count(frame)), WAVE_BYTES / shadow_bytes) /
+                        RAY_TILE_PIXELS * RAY_TILE_PIXELS;
     const uint64_t count = live->wave_rays + cells;
-    const gpu_address queues = gpu_scratch_buffer(gpu, "queues of rays", 2 * count * sizeof(uint32_t))->address;
+    const gpu_address rays =
+        gpu_scratch_buffer(gpu, "rays", MAX(count * bounce_bytes, (uint64_t)live->wave_pixels * shadow_bytes))->address;
+
+    const gpu_address shadow_hits = rays + (hits_lie_apart ? live->wave_pixels * sizeof(traced_ray) : 0);
+    live->shadow_waves = (shadow_rays_args){rays, shadow_hits, shadow_hits + live->wave_pixels * sizeof(ray_hit)};
     live->cell_list = gpu_scratch_buffer(gpu, "list of cells", (1 + cells) * sizeof(uint32_t));
-    live->waves = (bounce_memory){
-        .lights = live->lights.sources,
-        .rays = gpu_scratch_buffer(gpu, "rays", count * sizeof(traced_ray))->address,
-        .hits = gpu_scratch_buffer(gpu, "hits", count * sizeof(ray_hit))->address,
-        .bounces = gpu_scratch_buffer(gpu, "bounces", count * sizeof(bounce))->address,
-        .queue = queues,
-        .shadow_queue = queues + count * sizeof(uint32_t),
-        .cell_list = live->cell_list->address,
-        .kind_count = kinds,
-    };
-    live->waves_address = gpu_scratch_upload(gpu, "memory of bounces", &live->waves, sizeof live->waves)->address;
+    bounce_memory *waves = &live->waves;
+    *waves = (bounce_memory){live->lights.sources, rays, rays + (hits_lie_apart ? count * sizeof(traced_ray) : 0),
+                             .cell_list = live->cell_list->address, .kind_count = kinds};
+    waves->bounces = waves->hits + count * sizeof(ray_hit);
+    waves->queue = waves->bounces + count * sizeof(bounce);
+    waves->shadow_queue = waves->queue + count * sizeof(uint32_t);
+    live->waves_address = gpu_scratch_upload(gpu, "memory of bounces", waves, sizeof *waves)->address;
 }
 
 /* Of all that rays can find, but for the lights. */
@@ -216,6 +229,7 @@ static void plan_fresh_frame(const frame *frame, bool is_still, live *live)
 {
     uint32_t rounds = is_still ? STILL_ROUNDS * live->stride : FIRST_FRAME_ROUNDS;
     live->is_fresh = true;
+    live->is_still = is_still;
     live->round_count = live->next.rounds = WARM_UP_ROUNDS + rounds;
     live->shadow_rounds = has_noisy_shadows(frame) ? MIN(rounds, STILL_SHADOW_ROUNDS) : 1;
 }

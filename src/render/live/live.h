@@ -22,12 +22,14 @@ typedef struct live {
     uint64_t cell_bytes;
     bounce_memory waves;
     gpu_address waves_address;
+    shadow_rays_args shadow_waves;
     gpu_buffer *cell_list;
     uint32_t stride;
     uint32_t wave_rays;     /* besides those of the cells */
+    uint32_t wave_pixels;   /* of shadows */
     uint32_t round_count;   /* of this frame */
     uint32_t shadow_rounds; /* the last so many */
-    bool is_fresh;
+    bool is_fresh, is_still;
     live_round steady; /* the one round of a frame that is not */
     live_state next;   /* for the history */
 } live;
@@ -41,8 +43,8 @@ live_round live_round_of(const live *live, uint32_t index);
 /* The images that a round writes, or that the one before it wrote. */
 live_images live_images_for(const frame *frame, const live *live, uint32_t number, bool to_write);
 
-/* Working images, in two sets. A round's samples are in the first. */
-live_images live_scratch_images(const frame *frame, const live *live, uint32_t set, bool to_write);
+/* Working images, for a round's samples. They have no guides. */
+live_images live_samples(const frame *frame, const live *live, bool to_write);
 
 /* Casts the round's bounces, and updates the cache. */
 void pass_bounces(const frame *frame, const live *live, const gbuffer *gbuffer, live_round round);
@@ -54,8 +56,12 @@ void pass_accumulate(const frame *frame, const live *live, const visibility *vis
 void pass_live_shadows(const frame *frame, const live *live, const visibility *visibility, const motion *motion,
                        const gbuffer *gbuffer, live_round round);
 
-/* Where a round leaves its shadows of one kind; zero if there is no such light. */
-gpu_address live_shadows_at(const frame *frame, const live *live, uint32_t kind, uint32_t number);
+enum {
+    EVEN_TILES_PART = 2
+};
+
+/* A part of what is kept of one kind of shadow; zero if there is no such light. Rounds take turns at parts 0 and 1. */
+gpu_address live_shadows_at(const frame *frame, const live *live, uint32_t kind, uint32_t part);
 
 /* So that the next frame can tell what has moved. */
 void pass_note_poses(const frame *frame, const live *live);

@@ -10,7 +10,7 @@ static void cast_shadows(const frame *frame, const live *live, const gbuffer *gb
                          shadow_rays_args args)
 {
     const uint32_t pixels = ray_pixel_count(frame);
-    const uint32_t waves = divide_up(pixels, live->wave_rays + frame->constants.cache.capacity);
+    const uint32_t waves = divide_up(pixels, live->wave_pixels);
     const uint32_t pixels_a_wave = (uint32_t)align_up(divide_up(pixels, waves), RAY_TILE_PIXELS);
     gpu_buffer *counts = gpu_scratch_buffer(frame->gpu, "counts of shadows", (uint64_t)waves * WAVE_BYTES);
     gpu_barrier(frame->gpu);
@@ -39,14 +39,19 @@ void pass_live_shadows(const frame *frame, const live *live, const visibility *v
         if (!live_shadows_at(frame, live, kind, 0)) continue;
         const gpu_address samples =
             gpu_scratch_buffer(frame->gpu, "samples of shadows", ray_pixel_count(frame) * sizeof(uvec2))->address;
-        cast_shadows(frame, live, gbuffer, kind,
-                     (shadow_rays_args){live->waves.rays, live->waves.hits, live->waves.queue, .samples = samples,
-                                        .round = round.number});
+        const gpu_address even_tiles = live_shadows_at(frame, live, kind, EVEN_TILES_PART);
+        shadow_rays_args rays = live->shadow_waves;
+        rays.samples = samples;
+        rays.even_tiles = round.shadow_blend < 1 ? even_tiles : 0;
+        rays.round = round.number;
+        rays.changes = round.changes;
+        cast_shadows(frame, live, gbuffer, kind, rays);
         shadow_filter_args args = {
             .visibility = visibility->cameras.target->address,
             .samples = samples,
-            .previous = live_shadows_at(frame, live, kind, round.number - 1),
-            .result = live_shadows_at(frame, live, kind, round.number),
+            .previous = live_shadows_at(frame, live, kind, (round.number + 1) % 2),
+            .result = live_shadows_at(frame, live, kind, round.number % 2),
+            .even_tiles = even_tiles,
             .gbuffer = gbuffer_read(frame, gbuffer),
             .blend = round.shadow_blend,
             .changes = round.changes,
