@@ -60,8 +60,12 @@ void main()
     filtering sums[FILTERED_CHANNELS];
     for_unrolled (uint channel = 0; channel < FILTERED_CHANNELS; channel++)
         sums[channel] = start_filter(texelFetch(textures[args.sources[channel]], pixel, 0));
+    // Each pixel turns its wide taps another way, or what the weights let through would show as a grid.
+    float angle = args.stride > 2 ? PI / 2 * gradient_noise(in_picture(pixel.xy) + int(args.stride) * ivec2(7, 3)) : 0;
+    mat2 turn = mat2(cos(angle), sin(angle), -sin(angle), cos(angle));
     for_unrolled (int i = 0; i < 9; i++) {
         ivec2 offset = ivec2(i % 3 - 1, i / 3 - 1) * int(args.stride);
+        offset = ivec2(round(turn * vec2(offset)));
         ivec3 neighbour = pixel + ivec3(offset, 0);
         if (i == 4 || !is_inside(frame.camera, neighbour.xy)) continue;
         guide other = guide_at(neighbour);

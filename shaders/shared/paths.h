@@ -155,8 +155,6 @@ STRUCT(path_args)
     uint shader_slot;
 };
 
-CONSTANT(DENOISE_ROUNDS, 6);
-
 /* Images. Light is divided by albedo, and has its standard error in alpha. */
 STRUCT(denoise_args)
 {

@@ -164,6 +164,33 @@ static void traced_light_has_the_same_lamp_and_shadow_and_the_same_bytes_each_ti
     ochre_image_free(&pictures[1]);
 }
 
+static bool are_equal(const char *first, const char *second)
+{
+    ochre_image pictures[] = {render(first), render(second)};
+    bool is_same = memcmp(pictures[0].pixels, pictures[1].pixels, sizeof(uint8_t[64][96][4])) == 0;
+    ochre_image_free(&pictures[0]);
+    ochre_image_free(&pictures[1]);
+    return is_same;
+}
+
+/* The model's box runs from the wall, at z = 0, to the square at 2. */
+static void a_camera_inside_the_model_gets_live_light_in_any_batch(void **state)
+{
+    (void)state;
+    write_lit_wall(1e5);
+    assert_true(
+        are_equal("a.gltf --target 0,0,0 --orbit 0,90,8", "a.gltf --target 0,0,0 --orbit 0,90,8 --light direct"));
+    assert_false(
+        are_equal("a.gltf --target 0,0,0 --orbit 0,90,1", "a.gltf --target 0,0,0 --orbit 0,90,1 --light direct"));
+    assert_int_equal(
+        command_run("echo '[{\"output\": \"0.png\", \"position\": [0,0,8], \"target\": [0,0,0]},"
+                    "{\"output\": \"1.png\", \"position\": [0,0,1], \"target\": [0,0,0]}]' >v.json &&"
+                    "ochre render a.gltf --views v.json --size 32x32 && mv 1.png mixed.png &&"
+                    "ochre render a.gltf --views v.json --size 32x32 --shard 2/2 --light live && cmp 1.png mixed.png")
+            .status,
+        0);
+}
+
 static ochre_image load(const char *name)
 {
     ochre_image image;
@@ -268,6 +295,7 @@ int main(void)
         cmocka_unit_test(a_camera_gives_the_picture_its_shape),
         cmocka_unit_test(the_files_lights_cast_shadows_and_are_dimmed),
         cmocka_unit_test(traced_light_has_the_same_lamp_and_shadow_and_the_same_bytes_each_time),
+        cmocka_unit_test(a_camera_inside_the_model_gets_live_light_in_any_batch),
         cmocka_unit_test(depth_normals_and_ids_are_those_of_the_pixels_centre),
         cmocka_unit_test(an_exr_is_linear_exposed_and_premultiplied),
         cmocka_unit_test(a_panorama_is_the_only_light_and_the_default_background),

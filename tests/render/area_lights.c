@@ -62,7 +62,6 @@ static void its_highlight_comes_near_the_path_tracers(void **state)
             stage_render(stage);
             if (!is_direct) truth = stage_keep_light(stage);
         }
-        print_message("%g: %g\n", desc.roughness, stage_error_from(stage, &truth, 4));
         if (i == 0) assert_near(stage_light_at(stage, ochre_v3(0, 0, 0)).g, 1, 0.02f);
         assert_true(stage_error_from(stage, &truth, 4) < 0.25f);
         ochre_image_free(&truth);

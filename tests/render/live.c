@@ -51,7 +51,6 @@ static void rooms_come_near_the_path_tracers(void **state)
     for (lighting lighting = 0; lighting < LIGHTING_COUNT; lighting++) {
         ochre_image truth = traced_light(&room, lighting, glow);
         render_lit(&room, lighting, glow);
-        print_message("lighting %d: %g\n", lighting, stage_error_from(stage, &truth, 8));
         assert_true(stage_error_from(stage, &truth, 8) < 0.1f);
         ochre_image_free(&truth);
     }
@@ -68,7 +67,6 @@ static void every_quality_scale_and_place_gives_that_picture(void **state)
         room = make_still_room(stage, scales[quality], true);
         EDIT_VIEW(stage, view.live.quality = quality; view.samples = quality == OCHRE_LIVE_HIGH ? 4 : 1);
         render_lit(&room, DAYLIGHT, room.walls);
-        print_message("quality %d: %g\n", quality, stage_error_from(stage, &truth, 8));
         assert_true(stage_error_from(stage, &truth, 8) < 0.1f);
     }
     ochre_set_origin(stage->gfx, NULL);

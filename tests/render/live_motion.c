@@ -17,7 +17,6 @@ static void a_sealed_room_is_dark_though_the_camera_was_outside(void **state)
         stage_render(stage);
         if (!is_inside) outside = stage_mean(stage).g;
     }
-    print_message("leak %g\n", stage_mean(stage).g / outside);
     assert_true(outside > 0.5f && stage_mean(stage).g < 0.005f * outside);
 }
 
@@ -49,11 +48,9 @@ static void a_lamps_bounce_goes_and_comes_within_15_frames(void **state)
             on = light_of_hidden_lamp(&room, glow, is_emissive, 1);
         for (int frame = 0; frame < 15; frame++)
             now = light_of_hidden_lamp(&room, glow, is_emissive, 0);
-        print_message("lag %g of %g\n", now / on, on);
         assert_true(on > 0.01f && now < 0.1f * on);
         for (int frame = 0; frame < 15; frame++)
             now = light_of_hidden_lamp(&room, glow, is_emissive, 1);
-        print_message("back %g\n", now / on);
         assert_near(now / on, 1, 0.15f);
     }
 }
@@ -80,7 +77,6 @@ static void a_still_camera_sees_no_boiling_though_something_moves(void **state)
             memcpy(before[i], now, sizeof before[i]);
         }
     }
-    print_message("boiling %u\n", changed);
     assert_true(changed < 4 * SIDE * SIDE / 1000);
 }
 
@@ -112,7 +108,6 @@ static void what_moves_leaves_no_trail(void **state)
             stage_mean_of(&(struct stage){.light = walked}, x, 40, 4, 16).g / stage_mean_of(stage, x, 40, 4, 16).g;
         worst = MAX(worst, fabsf(trail - 1));
     }
-    print_message("trail %g\n", worst);
     assert_true(worst < 0.04f);
     ochre_image_free(&walked);
 }

@@ -7,6 +7,9 @@ enum {
     SHADER_RAYS_A_PIXEL = 4 /* a guess */
 };
 
+/* The first round only prepares. The last two smooth what the wide ones leave. */
+static const uint32_t STRIDES[] = {0, 1, 2, 4, 8, 16, 2, 1};
+
 static void run_on_pixels(const frame *frame, gpu_kernel kernel, const denoise_args *args)
 {
     gpu_barrier(frame->gpu);
@@ -19,14 +22,14 @@ static void denoise(const frame *frame, denoise_args *args)
     static const char *const names[2][FILTERED_CHANNELS] = {{"matte light", "gloss"},
                                                             {"filtered matte light", "filtered gloss"}};
     gpu_image *guides = frame_image(frame, "guides", GPU_RGBA32U, frame->size);
-    for (uint32_t round = 0; round <= DENOISE_ROUNDS; round++) {
+    for (uint32_t round = 0; round < COUNT_OF(STRIDES); round++) {
         gpu_image *results[FILTERED_CHANNELS];
         for (int channel = 0; channel < FILTERED_CHANNELS; channel++) {
             results[channel] = frame_image(frame, names[round % 2][channel], GPU_RGBA16F, frame->size);
             args->results[channel] = gpu_write(frame->gpu, results[channel]);
         }
         args->guides = round ? gpu_read(frame->gpu, guides) : gpu_write(frame->gpu, guides);
-        args->stride = 1u << round >> 1;
+        args->stride = STRIDES[round];
         run_on_pixels(frame, (gpu_kernel){round ? &shader_denoise_comp : &shader_denoise_start_comp}, args);
         for (int channel = 0; channel < FILTERED_CHANNELS; channel++)
             args->sources[channel] = results[channel]->texture_index;

@@ -68,7 +68,8 @@ static void turn_effects_on(monkey *m, ochre_view *view)
     view->reflections.strength = below(m, 4) ? 0 : 1;
     view->occlusion_culling = below(m, OCHRE_OCCLUSION_CULLING_NEVER + 1);
     view->lighting = below(m, 4) ? OCHRE_LIGHTING_CLUSTERS : OCHRE_LIGHTING_VOLUMES;
-    view->light = below(m, 8) ? OCHRE_LIGHT_MODE_DIRECT : OCHRE_LIGHT_MODE_TRACED;
+    view->light = below(m, 8) ? OCHRE_LIGHT_MODE_DIRECT : OCHRE_LIGHT_MODE_TRACED + below(m, 2);
+    view->auto_exposure.enabled = below(m, 4) == 0;
     if (below(m, 2)) view->tracing.bounces = 1;
     view->effects[view->effect_count++] = any_effect(m);
 }
@@ -93,6 +94,9 @@ static void set_view(monkey *m)
         &view.reflections.distance,
         &view.lod_error,
         &view.tracing.aperture,
+        &view.auto_exposure.compensation,
+        &view.auto_exposure.speed,
+        &view.auto_exposure.least,
     };
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         FLOATS(m, *fields[i]);
@@ -104,6 +108,7 @@ static void set_view(monkey *m)
     view.occlusion_culling = choice(m, view.occlusion_culling);
     view.lighting = choice(m, view.lighting);
     view.light = choice(m, view.light);
+    view.live.quality = choice(m, view.live.quality);
     view.tracing.samples = path_count(m);
     view.tracing.bounces = choice(m, view.tracing.bounces);
     view.struct_size = choice(m, view.struct_size);
