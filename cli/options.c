@@ -227,7 +227,7 @@ static const option_rule RULES[] = {
     {"camera", "a name or an index", FOR_DRAWING, NULL, offsetof(options, shot.camera)},
     {"tonemap", "neutral, aces, agx or none", FOR_DRAWING, read_tonemap},
     {"exposure", "a factor above zero", FOR_DRAWING, read_exposure},
-    {"light", "auto, direct or traced", FOR_DRAWING, read_light},
+    {"light", "auto, direct, live or traced", FOR_DRAWING, read_light},
     {"samples", "a count from 1 to " TEXT_OF(OCHRE_MAX_TRACED_SAMPLES), FOR_DRAWING, read_samples},
     {"bounces", "a count from 1 to " TEXT_OF(OCHRE_MAX_BOUNCES), FOR_DRAWING, read_bounces},
     {"denoise", "on or off", FOR_DRAWING, read_denoise},

@@ -39,7 +39,7 @@ typedef struct ochre_light {
     float radius;
 
     ochre_vec2 size; /* a rectangle's width and height */
-    ochre_vec3 up;   /* along that height; zero: +Y, or -Z for one that shines straight up or down */
+    ochre_vec3 up;   /* along that height; zero or along `direction`: +Y, or else -Z */
 } ochre_light;
 
 /* A light with a bad value is reported and skipped. */

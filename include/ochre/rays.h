@@ -31,9 +31,10 @@ typedef struct ochre_live_light {
 typedef struct ochre_tracing {
     uint32_t samples;      /* the paths that a frame adds to each pixel; zero: 1 */
     uint32_t sample_limit; /* the picture is finished at this many; zero: OCHRE_MAX_TRACED_SAMPLES */
-    uint32_t bounces;      /* the most surfaces that a path's light comes by; 1 is direct light alone; zero: 16 */
-    bool unbiased;         /* no denoiser, and no softening of caustics */
-    float aperture; /* the lens's radius, if the view has a focus distance; zero: by the depth of field's radius */
+    uint32_t bounces; /* the most surfaces that a path's light comes by; 1 is direct light alone; zero: 16, or 96 with
+                         glass */
+    bool unbiased;    /* no denoiser, and no softening of caustics */
+    float aperture;   /* the lens's radius, if the view has a focus distance; zero: by the depth of field's radius */
 
     ochre_effect_shader shader; /* from ochre_ray_shader_create: it makes the light in place of the path tracer */
     float parameters[OCHRE_EFFECT_PARAMETERS];

@@ -15,6 +15,7 @@ uint kind;
 dice thrown;
 bounce own;
 vec3 through;
+bool is_mirrored;
 
 uvec2 exposed(vec3 light)
 {
@@ -25,7 +26,6 @@ uvec2 exposed(vec3 light)
 vec4 enclosure_met(traced_ray along, ray_hit met, landing at, vec3 face_normal, vec3 normal)
 {
     int level = level_at(at.position);
-    bool is_mirrored = kind == BOUNCE_GLOSS && departure_of(own).blur < LEAST_ROUGHNESS;
     if (kind != BOUNCE_CELL && !is_mirrored) level -= int(clamp(float(level) - log2(met.distance), 0, 2));
     uint rank = kind == BOUNCE_CELL ? rank_of_site(frame.cache.cells.at[slot_of(number)].site) - 1 : FIRST_RANK;
     vec3 site = site_near(at.position + at.lift, face_normal, -met.distance * along.direction, level);
@@ -104,6 +104,12 @@ bool shade_ray(ray_hit met)
     own = MEMORY.bounces.at[number];
     through = unpack_halves(met.through).rgb;
     departure from = departure_of(own);
+    // A mirror's texel meets the same point in every round and is hardly blurred, so its lights are spread over time.
+    is_mirrored = kind == BOUNCE_GLOSS && from.blur < LEAST_ROUGHNESS;
+    if (is_mirrored) {
+        ivec2 place = in_picture(texel_of(number) * int(args.results.stride));
+        thrown = dice(hash(place.x | place.y << 16), args.round);
+    }
     traced_ray along = traced_ray(vec3(0), 0, unpack_direction(own.way), 0);
     bool has_shadow_ray = false;
     if (met.draw != NO_DRAW) {

@@ -49,7 +49,8 @@ bool goes_on()
     // What lets some light through must count once, and so the ray starts again and takes its hits in order.
     if (!takes_any) {
         through *= share;
-        // Hits in one plane come in any order of distance. Were it to step back with them, a ray could go round for ever.
+        // Hits in one plane come in any order of distance. Were it to step back with them, a ray could go round for
+        // ever.
         found.distance = max(found.distance, passed.distance);
         passed = found;
     }

@@ -14,6 +14,13 @@ float chance_from(uint seed)
     return float(hash(seed) >> 8) * exp2(-24.0);
 }
 
+// An odd multiple keeps the seeds of a pixel's samples evenly spread, and owes nothing to that of another triangle.
+float chance_at(traced_ray along, ray_hit met)
+{
+    uint name = hash(met.draw + hash(met.triangle));
+    return float((along.flags >> RAY_SEED_SHIFT) * (name | 1) + (name >> 8) & 0xffffff) * exp2(-24.0);
+}
+
 // Both draws of a cross-fade get one number, so that they fill each other's gaps.
 bool has_dissolved(placed_meshlet placed, traced_ray along)
 {
@@ -84,8 +91,7 @@ vec3 share_passing(traced_ray along, ray_hit met, float gap)
     ochre_surface surface = bare_surface(placed, shape, hit_on(shape, met.weights, along.direction, 0), point);
     float presence = presence_of(placed, surface, point);
     if (is_firm) return vec3(presence < 0.5);
-    if (!has_flag(along.flags, RAY_SHADOW))
-        presence = float(presence > chance_from(along.flags + hash(met.draw + hash(met.triangle))));
+    if (!has_flag(along.flags, RAY_SHADOW)) presence = float(presence > chance_at(along, met));
     if (!HAS(FEATURE_TRANSMISSION) || !has_flag(along.flags, RAY_SHADOW | RAY_PAST_GLASS)) return vec3(1 - presence);
     return 1 - presence +
            presence * through_glass(material, surface, along, shape.normal, is_back(met, draw.flags), gap);

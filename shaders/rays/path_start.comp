@@ -17,7 +17,8 @@ void start_paths(uint group)
         vec2 inside = sample_pair(is_meter ? 0 : name.seed, name.sample_number, PAIR_PIXEL);
         traced_ray first =
             camera_ray(camera_of(name.pixel.z), vec2(name.pixel.xy) + inside, lens, SETTINGS.focus_distance);
-        first.flags = (is_meter ? 0 : RAY_CULLS) | ray_seed(name, 0);
+        first.flags = (is_meter ? 0 : RAY_CULLS) |
+                      (name.seed + bitfieldReverse(name.sample_number)) >> RAY_SEED_SHIFT << RAY_SEED_SHIFT;
         args.rays.at[2 * path] = first;
     }
     enqueue(args.next_queue, args.next_counts, exists, 2 * path);

@@ -25,7 +25,8 @@ bool is_later(uint draw, uint triangle, ray_hit other)
 bool is_better(float distance, uint draw, uint triangle)
 {
     bool is_earlier = !is_later(draw, triangle + 1, passed);
-    return (is_earlier ? distance >= passed.distance * (1 - TIE_SHARE) : distance > passed.distance * (1 + TIE_SHARE)) &&
+    return (is_earlier ? distance >= passed.distance * (1 - TIE_SHARE)
+                       : distance > passed.distance * (1 + TIE_SHARE)) &&
            distance < found.distance * (is_later(draw, triangle, found) ? 1 + TIE_SHARE : 1 - TIE_SHARE);
 }
 

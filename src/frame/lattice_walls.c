@@ -14,6 +14,7 @@ enum {
     FAN_RAYS = FAN_SIDE * FAN_SIDE,
     /* Of the nine in its middle. A post or a vase stops fewer. */
     LEAST_STOPPED = 6,
+    CORNER_STOPPED = 4, /* by the outside of a room's corner */
 
     EDGES_AT_ONCE = 1024,
     RAYS_AT_ONCE = 2 * FAN_RAYS * EDGES_AT_ONCE,
@@ -83,6 +84,7 @@ static vec2 place_in_fan(uint32_t ray)
 
 typedef struct wall_sight {
     bool is_wall;
+    bool is_corner; /* or more */
     float furthest; /* of its faces, such as a door in its frame */
 } wall_sight;
 
@@ -107,7 +109,8 @@ static wall_sight read_fan(const lattice *lattice, const wall_search *search, ui
         if (is_facing && along <= depth + WALL_WIDTH) furthest = MAX(furthest, along);
     }
     bool is_wide = facing >= FAN_RAYS / 4 || stopped >= FAN_RAYS * 3 / 4;
-    return (wall_sight){stopped_ahead >= LEAST_STOPPED && is_wide, furthest};
+    return (wall_sight){stopped_ahead >= LEAST_STOPPED && is_wide, stopped_ahead >= CORNER_STOPPED && is_wide,
+                        furthest};
 }
 
 /* Just behind all that the brighter cell sees of the wall, and behind all that the darker one sees in any case: a leak
@@ -116,7 +119,8 @@ static void place_wall(const lattice *lattice, edge edge, wall_sight forwards, w
 {
     bool shuts_one_in = (forwards.is_wall && lattice_is_cramped(lattice, edge.cells[0])) ||
                         (backwards.is_wall && lattice_is_cramped(lattice, edge.cells[1]));
-    if (!shuts_one_in && !(forwards.is_wall && backwards.is_wall)) return;
+    if (!shuts_one_in && !(forwards.is_wall && backwards.is_corner) && !(forwards.is_corner && backwards.is_wall))
+        return;
     float low = forwards.furthest;
     float high = 1 - backwards.furthest;
 

@@ -34,6 +34,7 @@ typedef struct light_summary {
         vec3 color, place, aim;
     } suns, lamps, glow, environment;
     uint64_t panorama;
+    float instances; /* a scene that is half new has other light too */
 } light_summary;
 
 typedef struct live_state {

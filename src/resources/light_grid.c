@@ -27,7 +27,10 @@ static ochre_result check_desc(const ochre_hooks *hooks, const ochre_light_grid_
         return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "%s: the origin or the reach is not finite, or the reach is negative",
                     function);
     if (!(spacing.x > 0 && spacing.y > 0 && spacing.z > 0) || !ochre_vec3_is_finite(spacing))
-        return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "%s: the spacing must be positive and finite on every axis", function);
+        return FAIL(
+            hooks, OCHRE_ERROR_ARGUMENT,
+            "%s: the spacing must be positive and finite on every axis, and a box that it is fitted to not empty",
+            function);
     if (!counts[0] || !counts[1] || !counts[2])
         return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "%s: the counts must be at least 1", function);
     if (MAX(counts[0], MAX(counts[1], counts[2])) > OCHRE_MAX_LIGHT_GRID_SIDE ||

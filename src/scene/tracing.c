@@ -3,8 +3,6 @@
 #include "resources/checks.h"
 #include "shading/effect_shader.h"
 
-#define DEFAULT_BOUNCES 16
-
 const char *tracing_problem(const resources *resources, const ochre_view *view)
 {
     const ochre_tracing *tracing = &view->tracing;
@@ -30,7 +28,6 @@ ochre_view imaging_of(const ochre_view *view)
     ochre_tracing *tracing = &imaging.tracing;
     tracing->samples = MAX(tracing->samples, 1);
     if (!tracing->sample_limit) tracing->sample_limit = OCHRE_MAX_TRACED_SAMPLES;
-    if (!tracing->bounces) tracing->bounces = DEFAULT_BOUNCES;
     imaging.samples = 1;
     imaging.antialiasing = OCHRE_ANTIALIASING_NONE;
     imaging.lod_error = 0;

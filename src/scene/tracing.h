@@ -8,7 +8,7 @@
 /* Null, or a sentence fragment. */
 const char *tracing_problem(const resources *resources, const ochre_view *view);
 
-/* The view with the tracer's defaults filled in, and without what rays do by themselves. */
+/* The view with the tracer's counts of samples filled in, and without what rays do by themselves. */
 ochre_view imaging_of(const ochre_view *view);
 
 static inline bool imaging_is_traced(const ochre_view *imaging)

@@ -377,6 +377,9 @@ static void a_sealed_room_is_dark_at_its_door_and_in_its_reflections(void **stat
             render_house(&house, grid, ochre_v3((float)side, -1, 0.5f), ochre_v3(-0.5f * (float)side, -1, -2));
             assert_int_equal(stage_count_red(house.stage, 0.1f), 0);
         }
+        /* From outside, a cell sees only a quarter of the roof over one that is just inside a corner. */
+        render_house(&house, grid, ochre_v3(0, 0, 0), ochre_v3(2, 2, 2));
+        assert_int_equal(stage_count_red(house.stage, 0.1f), 0);
         render_house(&house, grid, ochre_v3(0, 0, -5), ochre_v3(0, 0, 0));
         assert_int_equal(stage_count_red(house.stage, 50), STAGE_SIDE * STAGE_SIDE);
     }

@@ -83,7 +83,7 @@ static void the_light_past_the_limit_is_refused(void **state)
     stage *stage = *state;
     for (int i = 0; i <= OCHRE_MAX_LIGHTS; i++)
         ochre_add_light(stage->gfx, &(ochre_light){OCHRE_LIGHT_POINT, {1, 1, 1}, .range = 1});
-    assert_frame_fails(stage, OCHRE_ERROR_LIMIT, "at most 65536 point and spot");
+    assert_frame_fails(stage, OCHRE_ERROR_LIMIT, "at most 65536 lights");
     assert_ok(ochre_wait(stage->gfx));
     assert_int_equal(ochre_get_stats(stage->gfx).lights, OCHRE_MAX_LIGHTS);
     assert_int_equal(ochre_get_stats(stage->gfx).lights_refused, 1);

@@ -35,8 +35,12 @@ static light_summary summarise_from(const frame *frame, ochre_dvec3 eye, float r
 {
     const frame_constants *constants = &frame->constants;
     const scene_settings *settings = &frame->scene->settings;
-    light_summary summary = {eye, reach, .lamps = sum_lamps(frame, eye, reach), .glow = {frame->world->rays.glow},
-                             .panorama = settings->environment.id + settings->sky.space.id};
+    light_summary summary = {eye,
+                             reach,
+                             .lamps = sum_lamps(frame, eye, reach),
+                             .glow = {frame->world->rays.glow},
+                             .panorama = settings->environment.id + settings->sky.space.id,
+                             .instances = (float)frame->load->instances};
     for (const directional_light *sun = constants->suns; sun < constants->suns + constants->sun_count; sun++)
         add_light(&summary.suns, sun->color, sun->to_light, sun->to_light);
     vec2 turn = constants->ambient.rotation;
@@ -66,7 +70,8 @@ static float change_of(light_sums before, light_sums now)
 float lights_change(const frame *frame, const light_summary *before)
 {
     const light_summary now = summarise_from(frame, before->eye, before->reach);
-    if (now.panorama != before->panorama) return 1;
+    bool is_half_new = fabsf(now.instances - before->instances) > MAX(now.instances, before->instances) / 2;
+    if (now.panorama != before->panorama || is_half_new) return 1;
     return fminf(fmaxf(fmaxf(change_of(before->suns, now.suns), change_of(before->lamps, now.lamps)),
                        fmaxf(change_of(before->glow, now.glow), change_of(before->environment, now.environment))),
                  1);

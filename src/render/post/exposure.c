@@ -8,11 +8,16 @@
 #define USUAL_SECONDS (1.0f / 60) /* of a frame, for a program that keeps no time */
 #define MOST_STOPS 100.0f
 
+static bool is_metered(const frame *frame)
+{
+    return frame->imaging.auto_exposure.enabled && !imaging_shows_data(&frame->imaging);
+}
+
 ochre_result exposure_prepare(const frame *frame, exposure_history *history, metering *out)
 {
     const ochre_auto_exposure *settings = &frame->imaging.auto_exposure;
     *out = (metering){.blend = 1};
-    if (!settings->enabled || !history) return OCHRE_OK;
+    if (!is_metered(frame) || !history) return OCHRE_OK;
     uint64_t bytes = frame->size.layers * sizeof(float);
     if (history->stops && history->stops->size < 2 * bytes) exposure_history_free(frame->gpu, history);
     if (!history->stops) TRY(gpu_buffer_create(frame->gpu, 2 * bytes, GPU_DEVICE, &history->stops));
@@ -29,7 +34,7 @@ ochre_result exposure_prepare(const frame *frame, exposure_history *history, met
 void pass_exposure(const frame *frame, chain *pending, const metering *metering)
 {
     const ochre_auto_exposure *settings = &frame->imaging.auto_exposure;
-    if (!settings->enabled || imaging_shows_data(&frame->imaging)) return;
+    if (!is_metered(frame)) return;
     gpu *gpu = frame->gpu;
     gpu_image *light = chain_resolve(frame, pending);
     gpu_extent cameras = {1, 1, frame->size.layers};

@@ -13,6 +13,8 @@ enum {
     COUNTS_BYTES = 128,
     BOUNCE_BYTES = 256,
     SHADE_STEPS = 50,
+    DEFAULT_BOUNCES = 16,
+    GLASS_BOUNCES = 96,
 };
 
 _Static_assert(COUNTS_BYTES + CAST_CURSORS * sizeof(uint32_t) <= BOUNCE_BYTES, "the cursors must fit");
@@ -24,6 +26,13 @@ bool paths_need_raster(const frame *frame, const attachment_images *attachments)
     return attachments_are_wanted(imaging, attachments) || queue->particles.count ||
            queue->load.features & FEATURE_SPREAD || frame_has(frame, BIN_MARKS) || imaging->effect_count ||
            imaging->god_rays.strength > 0 || imaging->motion_blur.strength > 0;
+}
+
+/* Light that glass has trapped goes a long way round before it gets out, and would otherwise leave it black. */
+static uint32_t bounces_of(const frame *frame)
+{
+    if (frame->imaging.tracing.bounces) return frame->imaging.tracing.bounces;
+    return frame->features & FEATURE_TRANSMISSION && !frame->scene->is_bake ? GLASS_BOUNCES : DEFAULT_BOUNCES;
 }
 
 /* What is far behind the focus is blurred by the depth of field's radius. */
@@ -89,7 +98,7 @@ ochre_result paths_prepare(frame *frame, const light_plan *plan, hardware_trees 
         .lights = out->lights.sources,
         .decals = frame->world->decals,
         .decal_count = frame->world->decals ? frame->scene->queue.decals.count : 0,
-        .bounces = tracing->bounces,
+        .bounces = bounces_of(frame),
         .aperture = aperture_of(frame),
         .focus_distance =
             frame->imaging.depth_of_field.focus_distance > 0 ? frame->imaging.depth_of_field.focus_distance : 1,
@@ -120,7 +129,7 @@ gpu_kernel shading_kernel(const frame *frame, const light_trees *lights, const g
 static void trace_wave(const frame *frame, const paths *paths, path_args args, gpu_buffer *counts, bool is_timed)
 {
     const uint64_t count = (uint64_t)args.pixel_count * args.sample_count;
-    const uint32_t bounces = frame->imaging.tracing.bounces;
+    const uint32_t bounces = bounces_of(frame);
     gpu_barrier(frame->gpu);
     frame_clear(frame, counts, (uint64_t)(bounces + 2) * BOUNCE_BYTES);
     args.next_counts = counts->address;
@@ -182,10 +191,10 @@ ochre_result pass_paths(const frame *frame, const paths *paths, progress progres
     const uint32_t pixels_a_wave = (uint32_t)align_up(divide_up(pixels, runs), RAY_TILE_PIXELS);
     const uint32_t samples_a_wave = CLAMP(rays_at_once(frame->gpu) / pixels, 1, samples);
     const uint64_t wave_count = (uint64_t)runs * divide_up(samples, samples_a_wave);
-    const bool is_timed = wave_count == 1 && 2 * frame->imaging.tracing.bounces < OCHRE_MAX_PASSES - 20;
+    const bool is_timed = wave_count == 1 && 2 * bounces_of(frame) < OCHRE_MAX_PASSES - 20;
     path_args args = make_room_for(frame, paths, (uint64_t)pixels_a_wave * samples_a_wave);
     gpu_buffer *counts =
-        gpu_scratch_buffer(frame->gpu, "counts of rays", (uint64_t)(frame->imaging.tracing.bounces + 2) * BOUNCE_BYTES);
+        gpu_scratch_buffer(frame->gpu, "counts of rays", (uint64_t)(bounces_of(frame) + 2) * BOUNCE_BYTES);
     for (uint64_t wave = 0; wave < wave_count; wave++) {
         args.first_pixel = (uint32_t)(wave % runs) * pixels_a_wave;
         args.pixel_count = MIN(pixels_a_wave, pixels - args.first_pixel);

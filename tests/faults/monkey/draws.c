@@ -116,7 +116,7 @@ static void draw_billboard(monkey *m)
 static void add_light(monkey *m)
 {
     ochre_light light = {
-        .type = choice(m, below(m, 8) ? OCHRE_LIGHT_POINT + below(m, 2) : OCHRE_LIGHT_DIRECTIONAL),
+        .type = choice(m, below(m, 8) ? OCHRE_LIGHT_POINT + below(m, m->is_wild ? 4 : 2) : OCHRE_LIGHT_DIRECTIONAL),
         .color = {1, 1, 1},
         .position = any_point(m),
         .direction = {0, -1, -1},
@@ -125,6 +125,8 @@ static void add_light(monkey *m)
         .shadow_size = m->is_wild ? number(m, 64) : 64,
         .shadow_distance = real(m, 0),
         .cascade_count = number(m, 1),
+        .radius = real(m, 0.1f),
+        .size = {real(m, 1), 1},
     };
     light.shadows = below(m, 2);
     FLOATS(m, light.color);
