@@ -23,7 +23,7 @@ static const char HELP[] =
     "                               live has bounces and true reflections, and is the default inside a model;\n"
     "                               traced is by paths of light: slower, and exact\n"
     "  --samples N                  of each pixel: 1, 2, 4 (the default) or 8; when traced, paths (default 64)\n"
-    "  --bounces N                  the most surfaces that traced light comes by; default 16, or 96 with glass\n"
+    "  --bounces N                  the most surfaces that traced light comes by; default 12, and more through glass\n"
     "  --denoise on|off             off leaves a traced picture noisy, and unbiased\n"
     "Camera (by default the model is framed):\n"
     "  --target X,Y,Z               the point to look at\n"

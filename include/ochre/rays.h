@@ -31,8 +31,8 @@ typedef struct ochre_live_light {
 typedef struct ochre_tracing {
     uint32_t samples;      /* the paths that a frame adds to each pixel; zero: 1 */
     uint32_t sample_limit; /* the picture is finished at this many; zero: OCHRE_MAX_TRACED_SAMPLES */
-    uint32_t bounces; /* the most surfaces that a path's light comes by; 1 is direct light alone; zero: 16, or 96 with
-                         glass */
+    uint32_t bounces; /* the most surfaces that a path's light comes by; 1 is direct light alone; zero: 12, or 96 with
+                         those of clear glass */
     bool unbiased;    /* no denoiser, and no softening of caustics */
     float aperture;   /* the lens's radius, if the view has a focus distance; zero: by the depth of field's radius */
 

@@ -122,7 +122,8 @@ uint wariness_at(ivec3 pixel, float depth, bool is_even)
 {
     if (has_flag(args.changes, LIVE_SAME_FRAME) || depth == 0) return 0;
     uint index = texel_index(frame.camera, pixel.xy);
-    if (args.changes != 0 || has_flag(any_flags, SAMPLE_MET_MOVER)) return WARY_FRAMES;
+    if (has_flag(args.changes, LIVE_CAMERA_MOVED | LIVE_LIGHTS_CHANGED) || has_flag(any_flags, SAMPLE_MET_MOVER))
+        return WARY_FRAMES;
     if (!is_even) {
         meshlet_draw draw = frame.visible.at[args.visibility.at[index].x >> MESHLET_TRIANGLE_BITS];
         if (has_moved(draw.placement, draw.mesh)) return WARY_FRAMES;
@@ -147,7 +148,9 @@ void main()
     const float STEADY_SLACK = 0.15;
     float slack = 2.5 * now.a + (has_flag(any_flags, SAMPLE_IS_CHOSEN) && !is_even ? CHOICE_SLACK : 0);
     if (wariness == 0)
-        slack = has_flag(args.changes, LIVE_SAME_FRAME) ? 1 : 2 * slack + (is_even ? CHOICE_SLACK : STEADY_SLACK);
+        slack = has_flag(args.changes, LIVE_SAME_FRAME | LIVE_SAME_SCENE)
+                    ? 1
+                    : 2 * slack + (is_even ? CHOICE_SLACK : STEADY_SLACK);
     if (args.blend < 1 && depth != 0 && slack > 0) {
         vec2 back = wariness != 0 ? movement_at(args.visibility, pixel, depth).back : vec2(0);
         vec3 past = clamp(history_at(vec2(pixel.xy) + back), now.rgb - slack, now.rgb + slack);

@@ -194,6 +194,7 @@ bool scatter_path(uint material, scatterer one, landing at, light_choice kinds, 
     bool is_glass = HAS(FEATURE_TRANSMISSION) && chosen.lobe == LOBE_GLASS;
     if (is_glass && chosen.goes_through) cross_boundary(material, one.pane.kind);
     state.flags |= PATH_BENT | (is_glass && (chosen.goes_through || one.pane.kind == GLASS_LEFT) ? 0 : PATH_TURNED);
+    if (chosen.density > 0) state.flags += 1u << PATH_ROUGH_SHIFT;
     // Past clear glass, the light that the surface before it sampled is still the same light.
     if (chosen.density > 0 || (is_unbiased() && one.pane.kind != GLASS_THIN)) {
         state.density = chosen.density;
@@ -243,7 +244,8 @@ bvec2 meet_surface(view seen, traced_ray along, ray_hit met)
     vec3 glow = glow_met(SETTINGS.lights, material, surface.emissive, at, state.density, state.glow_factor);
     gather(surface.unlit ? glow + surface.base_color : glow * one.terms.under_coat);
     keep_gathered();
-    bool is_last = args.bounce == SETTINGS.bounces;
+    uint rough_bounces = bitfieldExtract(state.flags, int(PATH_ROUGH_SHIFT), int(PATH_DEPTH_SHIFT - PATH_ROUGH_SHIFT));
+    bool is_last = args.bounce == SETTINGS.bounces || rough_bounces == SETTINGS.rough_bounces;
 
     bvec2 rays = bvec2(false);
     if (!surface.unlit && !is_last) {

@@ -16,8 +16,9 @@ vec3 from_panorama(uvec3 texel)
     vec3 sum = vec3(0);
     for (uint i = 0; i < args.count * args.count; i++) {
         vec2 place = vec2(texel.xy) + (vec2(i % args.count, i / args.count) + 0.5) / float(args.count);
-        vec2 uv = panorama_uv(cube_point(texel.z, place / float(args.side)));
-        sum += sample_level(args.source, SAMPLER_PANORAMA, vec3(uv, 0), 0).rgb;
+        vec3 direction = normalize(cube_point(texel.z, place / float(args.side)));
+        vec3 light = sample_level(args.source, SAMPLER_PANORAMA, vec3(panorama_uv(direction), 0), 0).rgb;
+        sum += distance(direction, args.spot.direction) < args.spot.radius ? min(light, args.spot.ceiling) : light;
     }
     return sum / float(args.count * args.count);
 }

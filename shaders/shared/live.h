@@ -81,6 +81,7 @@ STRUCT(accumulate_args)
 CONSTANT(LIVE_CAMERA_MOVED, 1 << 0);
 CONSTANT(LIVE_LIGHTS_CHANGED, 1 << 1);
 CONSTANT(LIVE_SAME_FRAME, 1 << 2); /* as the last round's */
+CONSTANT(LIVE_SAME_SCENE, 1 << 3); /* and camera */
 
 STRUCT(live_filter_args)
 {

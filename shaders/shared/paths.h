@@ -67,6 +67,7 @@ CONSTANT(PATH_PENDS_SEEN, 1 << 2); /* `pending` is from before that */
 CONSTANT(PATH_TURNED, 1 << 3);     /* it has done more than go through things, so it cannot show the background */
 CONSTANT(PATH_BENT, 1 << 4);
 CONSTANT(PATH_ONE_COLOR, 1 << 5); /* dispersion has given it a wavelength */
+CONSTANT(PATH_ROUGH_SHIFT, 7);    /* how many rough bounces it has made, in the bits up to the next */
 CONSTANT(PATH_DEPTH_SHIFT, 16);   /* how many volumes it is in */
 
 STRUCT(path_state)
@@ -128,8 +129,9 @@ STRUCT(path_settings)
     float aperture;
     float focus_distance;
     uint is_unbiased;
-    uint is_meter; /* see camera_group */
-    uint padding[2];
+    uint is_meter;      /* see camera_group */
+    uint rough_bounces; /* those of the bounces that may be off anything but clear glass */
+    uint padding;
 };
 DECLARE_POINTER(path_settings, 16);
 

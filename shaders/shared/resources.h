@@ -37,6 +37,14 @@ CONSTANT(CUBE_SAMPLE_LOBE, 2);
 CONSTANT(CUBE_SUM_LOBE, 3);
 CONSTANT(CUBE_COPY, 4);
 
+/* A part of a panorama that is dimmed. Zeroed: none. */
+STRUCT(panorama_spot)
+{
+    vec3 direction;
+    float radius; /* a chord */
+    vec3 ceiling;
+};
+
 STRUCT(cube_args)
 {
     uint mode;
@@ -47,6 +55,7 @@ STRUCT(cube_args)
     float source_level;
     float source_side;
     float roughness;
+    panorama_spot spot;
 };
 
 STRUCT(reflectance_args)

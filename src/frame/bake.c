@@ -7,6 +7,8 @@
 #include <math.h>
 #include <string.h>
 
+#define BAKE_BOUNCES 16
+
 /* Of the focus. Reversed float depth lets it be this close. */
 #define NEAR_SHARE 1e-4f
 
@@ -59,8 +61,10 @@ ochre_result bake(ochre_context *gfx, const char *function, ochre_scene_function
 
 camera_array bake_cameras(uint32_t count, uint32_t side, uint32_t samples, float focus)
 {
-    const ochre_view view = {
-        .exposure = 1, .show_environment = true, .light = OCHRE_LIGHT_MODE_TRACED, .tracing = {samples, samples}};
+    const ochre_view view = {.exposure = 1,
+                             .show_environment = true,
+                             .light = OCHRE_LIGHT_MODE_TRACED,
+                             .tracing = {samples, samples, BAKE_BOUNCES}};
     return (camera_array){
         .width = side,
         .height = side,

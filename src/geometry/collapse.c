@@ -3,7 +3,6 @@
 
 #include "base/common.h"
 
-#include <stdlib.h>
 /* Of trying a triangle, where a node costs 1. */
 #define TRIANGLE_COST 0.75f
 

@@ -5,8 +5,9 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 
-/* Splitting adds at most this share of the triangles. */
-#define EXTRA_SHARE 0.75f
+/* Splitting adds at most this share of the triangles, or in a mesh of millions a third. */
+#define EXTRA_SHARE 0.75
+#define MOST_GENEROUS_EXTRAS 0x1p19
 
 enum {
     GRID_BITS = 20,
@@ -148,7 +149,8 @@ static uint32_t share_out(splitting *job, uint32_t run_count)
     double total = 0;
     for (uint32_t run = 0; run < run_count; run++)
         total += job->runs[run].priority;
-    job->cuts_a_priority = total > 0 ? EXTRA_SHARE * (float)(job->count / total) : 0;
+    double extras = fmax(job->count / 3.0, fmin(EXTRA_SHARE * job->count, MOST_GENEROUS_EXTRAS));
+    job->cuts_a_priority = total > 0 ? (float)(extras / total) : 0;
     uint32_t box_count = 0;
     for (uint32_t i = 0; i < job->count; i++) {
         if (i % RUN_TRIANGLES == 0) job->runs[i / RUN_TRIANGLES].first_box = box_count;

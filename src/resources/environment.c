@@ -12,32 +12,25 @@ enum {
     MAX_SIDE = 2048,
 };
 
-static void prefilter(gpu *gpu, const environment *environment, gpu_image *panorama)
+static void prefilter(gpu *gpu, const environment *environment, panorama_spot dimmed)
 {
     gpu_image_desc desc = sharp_cube_desc(environment->reflections->desc.size.width);
     gpu_image *sharp = gpu_scratch_image(gpu, "sharp cube", &desc);
-    cube_from_panorama(gpu, panorama, sharp);
+    cube_from_panorama(gpu, environment->panorama.image, dimmed, sharp);
     prefilter_cube(gpu, sharp, environment->reflections, environment->irradiance);
 }
 
-/* `sunless` gets a second copy, if there is a sun to take out. */
-static ochre_result upload(ochre_context *gfx, const ochre_image *panorama, bool keeps_sun, environment *out,
-                           texture *sunless)
+static ochre_result build(ochre_context *gfx, const ochre_image *panorama, ochre_environment_desc desc,
+                          environment *out)
 {
-    const ochre_texture_desc desc = {.label = "the panorama"};
     ochre_image linear;
     TRY(image_to_linear_half(&gfx->hooks, panorama, &linear, &out->scale));
-    ochre_result result = texture_init(gfx, &linear, &desc, &out->panorama);
-    if (result == OCHRE_OK && !keeps_sun) out->sun = panorama_take_sun(&linear);
-    if (out->sun.shadows) result = texture_init(gfx, &linear, &desc, sunless);
+    ochre_result result = texture_init(gfx, &linear, &(ochre_texture_desc){.label = "the panorama"}, &out->panorama);
+    panorama_sun sun = desc.keep_sun ? (panorama_sun){0} : panorama_find_sun(&linear);
+    out->sun = sun.light;
     ochre_image_free(&linear);
-    return result;
-}
+    TRY(result);
 
-static ochre_result build(ochre_context *gfx, const ochre_image *panorama, ochre_environment_desc desc,
-                          environment *out, texture *sunless)
-{
-    TRY(upload(gfx, panorama, desc.keep_sun, out, sunless));
     uint32_t side = desc.size;
     if (side == 0)
         for (side = PREFILTER_MIN_SIDE; side < MAX_DEFAULT_SIDE && side * 4 < panorama->width;)
@@ -46,7 +39,7 @@ static ochre_result build(ochre_context *gfx, const ochre_image *panorama, ochre
     gpu_image_desc irradiance = irradiance_cube_desc();
     TRY(gpu_image_create(gfx->gpu, &reflections, &out->reflections));
     TRY(gpu_image_create(gfx->gpu, &irradiance, &out->irradiance));
-    prefilter(gfx->gpu, out, sunless->image ? sunless->image : out->panorama.image);
+    prefilter(gfx->gpu, out, sun.spot);
     return gpu_settle_uploads(gfx->gpu);
 }
 
@@ -64,9 +57,7 @@ ochre_result ochre_environment_create(ochre_context *gfx, const ochre_image *pan
     ochre_environment handle;
     environment *environment = pool_add(&gfx->resources.environments, sizeof *environment, &handle.id);
     if (!environment) return OCHRE_ERROR_MEMORY;
-    texture sunless = {0};
-    ochre_result result = build(gfx, panorama, desc ? *desc : (ochre_environment_desc){0}, environment, &sunless);
-    gpu_image_release(gfx->gpu, sunless.image);
+    ochre_result result = build(gfx, panorama, desc ? *desc : (ochre_environment_desc){0}, environment);
     if (result == OCHRE_OK)
         *out = handle;
     else

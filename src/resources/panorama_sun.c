@@ -22,14 +22,9 @@ typedef struct search {
     uint32_t first_row, end_row; /* of the spot */
 } search;
 
-static texel *texel_at(const ochre_image *image, uint32_t x, uint32_t y)
-{
-    return (texel *)image->pixels + (size_t)y * image->width + x;
-}
-
 static ochre_vec3 light_at(const ochre_image *image, uint32_t x, uint32_t y)
 {
-    const uint16_t *halves = *texel_at(image, x, y);
+    const uint16_t *halves = ((const texel *)image->pixels)[(size_t)y * image->width + x];
     return ochre_v3(float_from_half(halves[0]), float_from_half(halves[1]), float_from_half(halves[2]));
 }
 
@@ -89,7 +84,7 @@ static ochre_vec3 mean_between(const search *search, float inner, float outer, u
 }
 
 /* What the spot has above the ceiling. */
-static ochre_light sum_excess(const search *search, ochre_vec3 ceiling, bool removes)
+static ochre_light sum_excess(const search *search, ochre_vec3 ceiling)
 {
     const ochre_image *image = search->image;
     ochre_light sun = {.shadows = true};
@@ -106,9 +101,6 @@ static ochre_light sum_excess(const search *search, ochre_vec3 ceiling, bool rem
             sun.color = ochre_vec3_add(sun.color, excess);
             offset = ochre_vec3_add(offset, ochre_vec3_scale(aside, brightness_of(excess)));
             squares += ochre_vec3_dot(aside, aside) * brightness_of(excess);
-            const float channels[] = {kept.x, kept.y, kept.z};
-            for (size_t i = 0; removes && i < COUNT_OF(channels); i++)
-                (*texel_at(image, x, y))[i] = half_from_float(channels[i]);
         }
     }
     offset = ochre_vec3_scale(offset, 1 / brightness_of(sun.color));
@@ -120,7 +112,7 @@ static ochre_light sum_excess(const search *search, ochre_vec3 ceiling, bool rem
     return sun;
 }
 
-ochre_light panorama_take_sun(ochre_image *panorama)
+panorama_sun panorama_find_sun(const ochre_image *panorama)
 {
     size_t brightest = brightest_texel(panorama);
     uint32_t x = (uint32_t)(brightest % panorama->width);
@@ -132,11 +124,14 @@ ochre_light panorama_take_sun(ochre_image *panorama)
     uint32_t step = divide_up(panorama->height, MEAN_ROWS);
     float peak = brightness_of(light_at(panorama, x, y));
     float rest = brightness_of(mean_between(&search, SPOT_RADIANS, OCHRE_PI, 4 * step));
-    if (!(peak > LEAST_CONTRAST * rest)) return (ochre_light){0};
+    if (!(peak > LEAST_CONTRAST * rest)) return (panorama_sun){0};
     ochre_vec3 sky = mean_between(&search, SPOT_RADIANS, 2 * SPOT_RADIANS, step);
-    if (!(peak > LEAST_CONTRAST * brightness_of(sky))) return (ochre_light){0};
+    if (!(peak > LEAST_CONTRAST * brightness_of(sky))) return (panorama_sun){0};
 
     ochre_vec3 ceiling = ochre_vec3_scale(sky, KEPT_CONTRAST);
-    float power = brightness_of(sum_excess(&search, ceiling, false).color);
-    return power > LEAST_SHARE * (power + 4 * OCHRE_PI * rest) ? sum_excess(&search, ceiling, true) : (ochre_light){0};
+    /* The sampler spreads a texel by one more. */
+    panorama_sun sun = {{search.peak, SPOT_RADIANS + 1.5f * OCHRE_PI / (float)panorama->height, ceiling},
+                        sum_excess(&search, ceiling)};
+    float power = brightness_of(sun.light.color);
+    return power > LEAST_SHARE * (power + 4 * OCHRE_PI * rest) ? sun : (panorama_sun){0};
 }

@@ -72,10 +72,10 @@ gpu_image_desc irradiance_cube_desc(void)
     return cube_desc(IRRADIANCE_SIDE, IRRADIANCE_SIDE);
 }
 
-void cube_from_panorama(gpu *gpu, gpu_image *panorama, gpu_image *sharp)
+void cube_from_panorama(gpu *gpu, gpu_image *panorama, panorama_spot dimmed, gpu_image *sharp)
 {
     uint32_t samples = MIN(panorama->desc.size.width / (2 * sharp->desc.size.width) + 1, MAX_PANORAMA_SAMPLES);
-    make_level(gpu, panorama, sharp, 0, (cube_args){.mode = CUBE_FROM_PANORAMA, .count = samples});
+    make_level(gpu, panorama, sharp, 0, (cube_args){.mode = CUBE_FROM_PANORAMA, .count = samples, .spot = dimmed});
 }
 
 static void make_reflections(gpu *gpu, gpu_image *sharp, gpu_image *reflections, uint32_t summed_side)

@@ -202,16 +202,19 @@ static void plan_steady_frame(const frame *frame, const motion *motion, const li
     next->rounds = last->rounds < UINT32_MAX ? last->rounds + 1 : CALM_AGE;
     next->stillness = motion->camera_has_moved || change > 0 ? 0 : MIN(last->stillness + 1, CALM_AGE);
     const float unrest = MAX(next->unrest, 1e-6f);
-    const float calm = (float)next->calm;
     live->round_count = live->shadow_rounds = 1;
     live->steady = (live_round){
         .number = last->rounds,
         .has_history = true,
         .has_shadows = true,
-        .changes = (motion->camera_has_moved ? LIVE_CAMERA_MOVED : 0) | (change > 0 ? LIVE_LIGHTS_CHANGED : 0),
+        .changes = (motion->camera_has_moved ? LIVE_CAMERA_MOVED : 0) | (change > 0 ? LIVE_LIGHTS_CHANGED : 0) |
+                   (MIN(next->calm, next->stillness) > MOVING_SHADOW_AGE ? LIVE_SAME_SCENE : 0),
         .most_age =
             CLAMP(LAG / unrest, 2, MOVING_AGE + (float)MIN(next->stillness, MAX(4 * next->calm, STILL_CAMERA_AGE))),
-        .most_cell_age = MIN(CLAMP(CELL_LAG / unrest, 1, MOVING_CELL_AGE + calm / 4), most_cell_age_by(last->rounds)),
+        .most_cell_age =
+            MIN(CLAMP(CELL_LAG / unrest, 1,
+                      MOVING_CELL_AGE + (float)MAX(next->calm, MIN(next->stillness, 3 * STILL_CAMERA_AGE)) / 4),
+                most_cell_age_by(last->rounds)),
         .shadow_blend = has_shadows ? 1.0f / (float)MIN(MOVING_SHADOW_AGE + next->stillness, CALM_SHADOW_AGE) : 1,
         .exposure_change = next->exposure / last->exposure,
     };

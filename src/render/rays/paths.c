@@ -13,7 +13,7 @@ enum {
     COUNTS_BYTES = 128,
     BOUNCE_BYTES = 256,
     SHADE_STEPS = 50,
-    DEFAULT_BOUNCES = 16,
+    DEFAULT_BOUNCES = 12,
     GLASS_BOUNCES = 96,
 };
 
@@ -32,7 +32,7 @@ bool paths_need_raster(const frame *frame, const attachment_images *attachments)
 static uint32_t bounces_of(const frame *frame)
 {
     if (frame->imaging.tracing.bounces) return frame->imaging.tracing.bounces;
-    return frame->features & FEATURE_TRANSMISSION && !frame->scene->is_bake ? GLASS_BOUNCES : DEFAULT_BOUNCES;
+    return frame->features & FEATURE_TRANSMISSION ? GLASS_BOUNCES : DEFAULT_BOUNCES;
 }
 
 /* What is far behind the focus is blurred by the depth of field's radius. */
@@ -99,6 +99,7 @@ ochre_result paths_prepare(frame *frame, const light_plan *plan, hardware_trees 
         .decals = frame->world->decals,
         .decal_count = frame->world->decals ? frame->scene->queue.decals.count : 0,
         .bounces = bounces_of(frame),
+        .rough_bounces = tracing->bounces ? tracing->bounces : DEFAULT_BOUNCES,
         .aperture = aperture_of(frame),
         .focus_distance =
             frame->imaging.depth_of_field.focus_distance > 0 ? frame->imaging.depth_of_field.focus_distance : 1,

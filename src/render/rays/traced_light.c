@@ -7,8 +7,8 @@ enum {
     SHADER_RAYS_A_PIXEL = 4 /* a guess */
 };
 
-/* The first round only prepares. The last two smooth what the wide ones leave. */
-static const uint32_t STRIDES[] = {0, 1, 2, 4, 8, 16, 2, 1};
+/* The first round only prepares. The last smooths what the wide ones leave. */
+static const uint32_t STRIDES[] = {0, 1, 2, 4, 8, 16, 32, 1};
 
 static void run_on_pixels(const frame *frame, gpu_kernel kernel, const denoise_args *args)
 {
