@@ -65,7 +65,7 @@ void main()
     mat2 turn = mat2(cos(angle), sin(angle), -sin(angle), cos(angle));
     for_unrolled (int i = 0; i < 9; i++) {
         ivec2 offset = ivec2(i % 3 - 1, i / 3 - 1) * int(args.stride);
-        offset = ivec2(round(turn * vec2(offset)));
+        offset = clamp(ivec2(round(turn * vec2(offset))), -int(args.stride), int(args.stride));
         ivec3 neighbour = pixel + ivec3(offset, 0);
         if (i == 4 || !is_inside(frame.camera, neighbour.xy)) continue;
         guide other = guide_at(neighbour);

@@ -23,7 +23,7 @@ enum {
     GLOW_ROWS = 1080,           /* with fewer, bloom's narrowest blur is under a texel, and its glow turns square */
     APRON_PIXELS = 32,          /* FXAA follows an edge for 20 */
     TEMPORAL_APRON_PIXELS = 32, /* more, for what moves from one tile into the next */
-    DENOISER_APRON_PIXELS = 64, /* more, for how far it looks */
+    DENOISER_APRON_PIXELS = 40, /* more, for how far it looks */
 
     /* For a pixel. */
     DEPTH_BYTES = 4,
