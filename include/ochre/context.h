@@ -43,7 +43,7 @@ typedef struct ochre_desc {
     ochre_rays rays;
 } ochre_desc;
 
-typedef struct ochre_device_info {
+typedef struct ochre_device_info { /* NOLINT(*.Padding): new fields go at the end */
     char name[256];
     char driver[256];
     char uuid[37];

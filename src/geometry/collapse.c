@@ -32,17 +32,18 @@ void collapse_weigh(void *user, uint32_t first, uint32_t end)
     const collapse *tree = user;
     for (uint32_t index = end; index-- > first;) {
         const box_node *node = &tree->nodes[index];
-        const slot_costs *children = node->count > 1 ? &tree->costs[node->first] : NULL;
+        const bool has_children = node->count > 1;
+        const slot_costs *children = &tree->costs[has_children ? node->first : index];
         float area = box_area(widen_box(node->bounds), tree->scale);
         int unused;
-        float as_node = children ? area + best_share(children, NODE_WIDTH, &unused) : INFINITY;
+        float as_node = has_children ? area + best_share(children, NODE_WIDTH, &unused) : INFINITY;
         float as_leaf = area * (float)node->count * TRIANGLE_COST;
         slot_costs *costs = &tree->costs[index];
         costs->is_leaf = node->count <= LEAF_TRIANGLES && !(as_node < as_leaf);
         costs->within[0] = costs->is_leaf ? as_leaf : as_node;
 #pragma GCC unroll 6
         for (int slots = 2; slots < NODE_WIDTH; slots++) {
-            float shared = children ? best_share(children, slots, &unused) : INFINITY;
+            float shared = has_children ? best_share(children, slots, &unused) : INFINITY;
             costs->within[slots - 1] = MIN(shared, costs->within[slots - 2]);
         }
     }

@@ -26,10 +26,9 @@ void batch_list_add(ochre_context *gfx, batch *batch, const ochre_mat4 *world_fr
 {
     batch_list *list = &gfx->scene->queue.batches;
     const gpu_buffer *tree = scene_expects_rays(gfx->scene) ? batch->merged.tree.buffer : NULL;
-    listed_batch *listed =
-        batch->census->listed_at < list->batches.count ? &list->batches.items[batch->census->listed_at] : NULL;
-    if (listed && listed->census == batch->census && listed->revision == batch->revision &&
-        listed->is_merged == (tree != NULL)) {
+    listed_batch *listed = &list->batches.items[MIN(batch->census->listed_at, list->batches.count)];
+    if (batch->census->listed_at < list->batches.count && listed->census == batch->census &&
+        listed->revision == batch->revision && listed->is_merged == (tree != NULL)) {
         listed->times++;
     } else {
         batch->census->listed_at = list->batches.count;

@@ -63,7 +63,7 @@ static void every_quality_scale_and_place_gives_that_picture(void **state)
     ochre_image truth = traced_light(&room, DAYLIGHT, room.walls);
     const float scales[] = {1e-3f, 1, 1e3f};
     for (ochre_live_quality quality = 0; quality <= OCHRE_LIVE_HIGH; quality++) {
-        ochre_set_origin(stage->gfx, &(ochre_dvec3){quality * 6.4e6, 0, -1e5});
+        ochre_set_origin(stage->gfx, &(ochre_dvec3){(double)quality * 6.4e6, 0, -1e5});
         room = make_still_room(stage, scales[quality], true);
         EDIT_VIEW(stage, view.live.quality = quality; view.samples = quality == OCHRE_LIVE_HIGH ? 4 : 1);
         render_lit(&room, DAYLIGHT, room.walls);

@@ -148,10 +148,10 @@ static void a_slab_reflects_refracts_and_absorbs(void **state)
         render_slab(stage, &glass, angle);
         ochre_draw_mesh(stage->gfx, stage->quad, stage_unlit(stage, WHITE), placed_at(0, 0, -1, 100));
         stage_render(stage);
-        double reflected = schlick(cos(angle));
+        double reflected = schlick(cosf(angle));
         double through[3];
         for (int channel = 0; channel < 3; channel++) {
-            double kept = pow((double[]){1, 0.5, 0.1}[channel], 1 / cos(asin(sin(angle) / 1.5)));
+            double kept = pow((double[]){1, 0.5, 0.1}[channel], 1 / cos(asin(sinf(angle) / 1.5)));
             through[channel] = pow(1 - reflected, 2) * kept / (1 - pow(reflected * kept, 2));
         }
         assert_color(stage_mean(stage), through[0], through[1], through[2], 0.01);
@@ -173,7 +173,7 @@ static void a_slab_shifts_each_colour_by_its_own_index(void **state)
                         stretched(ochre_v3(-shift, 0, -0.51f), ochre_v3(0.03f, 1, 1)));
         stage_render(stage);
         ochre_color light = stage_mean(stage);
-        if (!disperses) assert_near(light.g, pow(1 - schlick(cos(angle)), 2), 0.02);
+        if (!disperses) assert_near(light.g, pow(1 - schlick(cosf(angle)), 2), 0.02);
         if (disperses) assert_true(light.g > 0.3f && light.g > 3 * light.r && light.g > 3 * light.b);
     }
 }
@@ -237,7 +237,7 @@ static void thousands_of_lamps_add_up(void **state)
         lamp.range = i % 5 ? 0 : 25;
         ochre_add_light(stage->gfx, &lamp);
         double distance = ochre_vec3_length(lamp.position);
-        double fade = lamp.range ? fmax(1 - pow(distance / lamp.range, 4), 0) : 1;
+        double fade = lamp.range > 0 ? fmax(1 - pow(distance / lamp.range, 4), 0) : 1;
         if (i % 6 != 3) expected += fade * lamp.color.x * fmax(lamp.position.z, 0) / pow(distance, 3) / OCHRE_PI;
     }
     draw_ground(stage, stage_matte(stage));

@@ -150,6 +150,15 @@ static void paths_and_their_denoiser_ignore_tiles(void **state)
     assert_uint_in_range(count_changed_by_tiles(&set, THE_FRAME, 150, 2), 0, STRAY_PIXELS);
 }
 
+/* Each tile has a cache of its own, so the light differs a little. */
+static void live_light_comes_close_in_tiles(void **state)
+{
+    set set = make_set(*state, false);
+    set.view.light = OCHRE_LIGHT_MODE_LIVE;
+    set.view.live = (ochre_live_light){OCHRE_LIVE_LOW, true};
+    assert_uint_in_range(count_changed_by_tiles(&set, THE_FRAME, 40, 6), 0, WIDTH * HEIGHT / 200);
+}
+
 static void each_camera_of_a_target_keeps_its_attachments(void **state)
 {
     stage *stage = *state;
@@ -326,6 +335,7 @@ int main(void)
         cmocka_unit_test(a_limit_brings_tiles_with_the_same_shadows_occlusion_and_noise),
         stage_test(each_camera_of_a_target_keeps_its_attachments),
         stage_test(paths_and_their_denoiser_ignore_tiles),
+        stage_test(live_light_comes_close_in_tiles),
         stage_test(glass_reflections_and_effects_see_past_their_tile),
         stage_test(a_read_past_the_limit_comes_in_pieces),
         stage_test(a_coarse_survey_comes_close),

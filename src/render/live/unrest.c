@@ -44,7 +44,7 @@ static light_summary summarise_from(const frame *frame, ochre_dvec3 eye, float r
     for (const directional_light *sun = constants->suns; sun < constants->suns + constants->sun_count; sun++)
         add_light(&summary.suns, sun->color, sun->to_light, sun->to_light);
     vec2 turn = constants->ambient.rotation;
-    ochre_vec3 light = constants->sky.is_set && !settings->sky.atmosphere.height
+    ochre_vec3 light = constants->sky.is_set && settings->sky.atmosphere.height == 0
                            ? ochre_vec3_add(constants->sky.zenith, constants->sky.horizon)
                            : constants->ambient.intensity;
     add_light(&summary.environment, light, ochre_v3(0, 0, 0), ochre_v3(turn.x, 0, turn.y));

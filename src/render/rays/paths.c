@@ -39,8 +39,8 @@ static uint32_t bounces_of(const frame *frame)
 static float aperture_of(const frame *frame)
 {
     ochre_depth_of_field blur = frame->imaging.depth_of_field;
-    if (blur.focus_distance == 0 || frame->imaging.tracing.aperture > 0)
-        return blur.focus_distance ? frame->imaging.tracing.aperture : 0;
+    if (blur.focus_distance == 0) return 0;
+    if (frame->imaging.tracing.aperture > 0) return frame->imaging.tracing.aperture;
     float pixel = frame->views->pixel_size * (frame->views->flags & VIEW_ORTHOGRAPHIC ? 1 : blur.focus_distance);
     return pixel * blur_radius(blur) * (float)frame_whole_view(frame)->size.y / EFFECT_ROWS;
 }

@@ -213,7 +213,7 @@ static void cast_rays(monkey *m)
     const ochre_ray rays[] = {any_ray(m), any_ray(m)};
     float reaches[] = {1, 100};
     FLOATS(m, reaches);
-    ochre_ray_hit hits[COUNT_OF(rays)];
+    ochre_ray_hit hits[COUNT_OF(rays)] = {{-1}, {-1}};
     expect(m, MAY_FAIL);
     if (judge(m, ochre_cast_rays(m->gfx, NEEDED(m, rays), reaches, COUNT_OF(rays), NEEDED(m, hits))))
         assert_true(hits[0].distance >= 0 && hits[1].distance >= 0);
