@@ -19,7 +19,7 @@ void judge_rays(uint group)
     vec4 through = unpack_halves(met.through);
     vec3 share = share_passing(args.queue.rays.at[entry], met, met.distance * (1 - through.a));
     met.place ^= HIT_PARKED | (largest(share) > 0 ? HIT_RESUMES : 0);
-    met.through = pack_halves(vec4(through.rgb * share, 0));
+    if (largest(share) > 0) met.through = pack_halves(vec4(through.rgb * share, 0));
     args.queue.hits.at[entry] = met;
 }
 

@@ -175,6 +175,34 @@ static void glass_and_veils_cast_tinted_shadows(void **state)
     assert_color(stage_light_at(stage, ochre_v3(0.8f, 0, 0)), 1, 1, 1, 0.02f);
 }
 
+/* The roof has a hole where X is under -3, and is green only by its shader. */
+static void a_custom_shader_makes_holes_in_shadows_and_colours_bounces(void **state)
+{
+    stage *stage = *state;
+    EDIT_VIEW(stage, view.light = OCHRE_LIGHT_MODE_LIVE);
+    stage_render(stage);
+    assert_color(stage_mean(stage), 0, 0, 0, 0);
+
+    const char *source = "void ochre_edit_surface(ochre_point p, inout ochre_surface s) {\n"
+                         "    s.base_color = vec3(0, 1, 0);\n"
+                         "    s.alpha = p.position.x < -3 ? 0 : 1;\n"
+                         "}\n";
+    ochre_material_desc desc = matte_desc();
+    desc.alpha_mode = OCHRE_ALPHA_CUTOUT;
+    assert_ok(ochre_shader_create(stage->gfx, &(ochre_shader_desc){.source = source}, &desc.shader));
+    ochre_cut_camera(stage->gfx);
+    ochre_set_camera(stage->gfx, &(ochre_camera){{0, 0, 2}, .ortho_half_height = 1});
+    ochre_draw_mesh(stage->gfx, stage->quad, stage_grey(stage, 1), placed_at(0, 0, 0, 40));
+    stage_pane(stage, &desc, placed_at(0, 0, 3, 40));
+    const float lux = OCHRE_PI * sqrtf(2);
+    ochre_add_light(stage->gfx, &(ochre_light){.color = {lux, lux, lux}, .direction = {1, 0, -1}});
+    stage_render(stage);
+    assert_near(stage_red_at(stage, -0.5f, 0), 1, 0.02f);
+    assert_near(stage_red_at(stage, 0.5f, 0), 0, 0.02f);
+    assert_true(stage_color_at(stage, 0.5f, 0).g > 0.1f);
+    ochre_shader_destroy(stage->gfx, desc.shader);
+}
+
 static void bounces_reach_a_transparent_surface(void **state)
 {
     stage *stage = *state;
@@ -229,6 +257,7 @@ int main(void)
         stage_test(a_mirror_shows_what_is_behind_the_camera_and_no_sky),
         stage_test(a_shadow_is_hard_at_contact_and_soft_further_off),
         stage_test(glass_and_veils_cast_tinted_shadows),
+        stage_test(a_custom_shader_makes_holes_in_shadows_and_colours_bounces),
         stage_test(bounces_reach_a_transparent_surface),
         stage_test(each_camera_of_an_array_gets_the_picture_that_it_gets_alone),
     };
