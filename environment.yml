@@ -15,6 +15,7 @@ dependencies:
   - shaderc
   - meshoptimizer>=1.0
   - draco
+  - assimp>=6
   - jansson
   - libzip
   - zstd
@@ -23,6 +24,7 @@ dependencies:
   - libdeflate
   - libjpeg-turbo
   - libwebp
+  - libavif
   - openexr
   - freetype
   - harfbuzz
