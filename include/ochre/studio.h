@@ -8,15 +8,30 @@
 /* The id of a model's first node in OCHRE_OUTPUT_IDS. Zero is the background. */
 #define OCHRE_FIRST_NODE_ID 1
 
+/* The most samples of a pixel, except with traced light. */
+#define OCHRE_MAX_STUDIO_SAMPLES 256
+
 /* What a shot can give. All but the colour are of the surface at the pixel's centre, and zero where there is none. */
 typedef enum ochre_output {
-    OCHRE_OUTPUT_COLOR,   /* OCHRE_RGBA8: sRGB with straight alpha */
-    OCHRE_OUTPUT_LINEAR,  /* OCHRE_RGBA16F: light before tone mapping, premultiplied */
-    OCHRE_OUTPUT_DEPTH,   /* OCHRE_R32F: along the camera's axis */
-    OCHRE_OUTPUT_NORMALS, /* OCHRE_RGBA32F: in model space */
-    OCHRE_OUTPUT_IDS,     /* OCHRE_R32U: OCHRE_FIRST_NODE_ID plus the node's index */
+    OCHRE_OUTPUT_COLOR,              /* OCHRE_RGBA8: sRGB with straight alpha */
+    OCHRE_OUTPUT_LINEAR,             /* OCHRE_RGBA16F: light before tone mapping, premultiplied */
+    OCHRE_OUTPUT_DEPTH,              /* OCHRE_R32F: along the camera's axis */
+    OCHRE_OUTPUT_NORMALS,            /* OCHRE_RGBA32F: in model space */
+    OCHRE_OUTPUT_IDS,                /* OCHRE_R32U: OCHRE_FIRST_NODE_ID plus the node's index */
+    OCHRE_OUTPUT_ALBEDO,             /* OCHRE_RGBA8: the base colour, in sRGB */
+    OCHRE_OUTPUT_CAMERA_NORMALS,     /* OCHRE_RGBA32F: +X is right, +Y up and +Z towards the camera */
+    OCHRE_OUTPUT_POSITION,           /* OCHRE_RGBA32F: in model space */
+    OCHRE_OUTPUT_METALLIC_ROUGHNESS, /* OCHRE_RGBA8: occlusion, roughness and metallic, as in glTF. Not sRGB */
+    OCHRE_OUTPUT_EMISSIVE,           /* OCHRE_RGBA16F: linear, before exposure */
     OCHRE_OUTPUT_COUNT,
 } ochre_output;
+
+/* How the distance of an orbit is chosen. */
+typedef enum ochre_fit {
+    OCHRE_FIT_NONE, /* it is the shot's own. A shot with no orbit is fitted to the view */
+    OCHRE_FIT_VIEW, /* the model fills the picture from this direction */
+    OCHRE_FIT_TURN, /* it stays in the picture at any yaw: shots that differ in yaw alone make a turntable */
+} ochre_fit;
 
 /* One picture's size, camera and time. Start from ochre_shot_default(). Places are in model space. The first of
  * `has_pose`, `camera` and `has_orbit` that is set places the camera; with none, the model is framed. */
@@ -35,6 +50,9 @@ typedef struct ochre_shot {
      * other fields, such as `fov_y` and `z_near`, apply however the camera is placed. One that is zero keeps its
      * default: the value in the model's camera, or for `fov_y` 35 degrees. */
     ochre_camera lens;
+
+    ochre_fit fit;
+    float margin; /* that a fit leaves on each side, as a share of the picture's size: below 0.5, and by default 0.05 */
 } ochre_shot;
 
 OCHRE_API void ochre_shot_init(ochre_shot *shot, size_t size);
@@ -49,6 +67,9 @@ static inline ochre_shot ochre_shot_default(void)
 /* Sets an orbit as the command takes it: degrees from +Z towards +X, degrees down from +Y, and the distance. */
 OCHRE_API void ochre_shot_set_orbit(ochre_shot *shot, float theta, float phi, float radius);
 
+/* Sets an orbit with those angles and no distance: OCHRE_FIT_VIEW. */
+OCHRE_API void ochre_shot_set_direction(ochre_shot *shot, float theta, float phi);
+
 /* The size that it is drawn at. `contents` may be null. */
 OCHRE_API void ochre_shot_size(const ochre_shot *shot, const ochre_contents *contents, uint32_t *width,
                                uint32_t *height);
@@ -58,6 +79,11 @@ typedef enum ochre_background {
     OCHRE_BACKGROUND_ENVIRONMENT,
     OCHRE_BACKGROUND_COLOR,
 } ochre_background;
+
+typedef enum ochre_ground {
+    OCHRE_GROUND_NONE,
+    OCHRE_GROUND_SHADOW, /* a soft shadow under the model, which darkens the background or stays in alpha */
+} ochre_ground;
 
 typedef enum ochre_studio_light {
     /* A still of a model is live if the camera is inside its box. Anything else is live unless the driver is software.
@@ -110,10 +136,17 @@ typedef struct ochre_studio_desc {
     float exposure; /* zero: 1, and the model's own lights are dimmed if they would burn it out */
 
     ochre_studio_light light;
-    uint32_t
-        samples; /* of each pixel of a still. Traced: paths, and zero is 64. Otherwise 1, 2, 4 or 8, and zero is 4 */
+
+    /* Of each pixel of a still. Traced: paths, and zero is 64. Otherwise zero is 4; up to 8 smooth the edges, and more
+     * also smooth highlights, at a cost in proportion. */
+    uint32_t samples;
     uint32_t bounces; /* these two as in ochre_tracing */
     uint32_t unbiased;
+
+    ochre_ground ground;
+    float environment_rotation; /* radians about +Y: of the panorama, or of the room with its sun */
+    uint32_t no_file_lights;    /* leaves out the model's own lights */
+    uint32_t padding;
 } ochre_studio_desc;
 
 OCHRE_API void ochre_studio_desc_init(ochre_studio_desc *desc, size_t size);
@@ -146,6 +179,15 @@ OCHRE_API ochre_result ochre_studio_set_framed_times(ochre_studio *studio, const
 OCHRE_API ochre_result ochre_studio_set_asset(ochre_studio *studio, const ochre_asset *asset);
 OCHRE_API ochre_result ochre_studio_set_panorama(ochre_studio *studio, const ochre_image *panorama);
 OCHRE_API ochre_result ochre_studio_set_variant(ochre_studio *studio, const char *variant);
+
+/* So do these, which are cheap enough to call between any two shots. */
+OCHRE_API ochre_result ochre_studio_set_clip(ochre_studio *studio, const char *clip);
+OCHRE_API ochre_result ochre_studio_set_background(ochre_studio *studio, ochre_background background,
+                                                   ochre_color color);
+OCHRE_API ochre_result ochre_studio_set_exposure(ochre_studio *studio, float exposure);
+OCHRE_API ochre_result ochre_studio_set_ground(ochre_studio *studio, ochre_ground ground);
+OCHRE_API ochre_result ochre_studio_set_environment_rotation(ochre_studio *studio, float radians);
+OCHRE_API void ochre_studio_set_file_lights(ochre_studio *studio, bool on);
 
 /* Drawing it yourself. The world is model space, less this point, so that floats are fine enough at the model. */
 OCHRE_API ochre_dvec3 ochre_studio_origin(const ochre_studio *studio);

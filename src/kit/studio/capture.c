@@ -4,6 +4,7 @@
 #include "base/hooks.h"
 #include "base/memory.h"
 #include "base/report.h"
+#include "kit/studio/finish.h"
 #include "kit/studio/studio.h"
 
 #include <ochre/sky.h>
@@ -18,6 +19,11 @@ static const struct {
     [OCHRE_OUTPUT_DEPTH] = {FILM_SURFACES, OCHRE_ATTACHMENT_DEPTH},
     [OCHRE_OUTPUT_NORMALS] = {FILM_SURFACES, OCHRE_ATTACHMENT_NORMAL},
     [OCHRE_OUTPUT_IDS] = {FILM_SURFACES, OCHRE_ATTACHMENT_ID},
+    [OCHRE_OUTPUT_ALBEDO] = {FILM_SURFACES, OCHRE_ATTACHMENT_ALBEDO},
+    [OCHRE_OUTPUT_CAMERA_NORMALS] = {FILM_SURFACES, OCHRE_ATTACHMENT_NORMAL},
+    [OCHRE_OUTPUT_POSITION] = {FILM_SURFACES, OCHRE_ATTACHMENT_POSITION},
+    [OCHRE_OUTPUT_METALLIC_ROUGHNESS] = {FILM_SURFACES, OCHRE_ATTACHMENT_METALLIC_ROUGHNESS},
+    [OCHRE_OUTPUT_EMISSIVE] = {FILM_SURFACES, OCHRE_ATTACHMENT_EMISSIVE},
 };
 
 /* From the first shot that wants the output to the last. */
@@ -68,10 +74,9 @@ static void draw_film(ochre_studio *studio, film_kind kind, const ochre_camera *
     ochre_target_end(studio->gfx);
 }
 
-static ochre_result draw_batch(ochre_studio *studio, const shot_batch *batch,
+static ochre_result draw_batch(ochre_studio *studio, const shot_batch *batch, ochre_camera *cameras,
                                ochre_texture textures[OCHRE_OUTPUT_COUNT])
 {
-    ochre_camera cameras[MAX_BATCH_SHOTS];
     for (uint32_t i = 0; i < batch->count; i++)
         TRY(ochre_studio_aim(studio, batch->shots[i], &cameras[i]));
     bool needed[FILM_COUNT] = {0};
@@ -89,9 +94,9 @@ static ochre_result draw_batch(ochre_studio *studio, const shot_batch *batch,
 
 ochre_result capture_batch(ochre_studio *studio, const shot_batch *batch, capture *out)
 {
-    *out = (capture){0};
+    *out = (capture){.origin = studio->subject.origin};
     ochre_texture textures[OCHRE_OUTPUT_COUNT] = {0};
-    TRY(draw_batch(studio, batch, textures));
+    TRY(draw_batch(studio, batch, out->cameras, textures));
     for (ochre_output output = 0; output < OCHRE_OUTPUT_COUNT; output++) {
         ochre_region region = wanted_layers(batch, output);
         if (textures[output].id)
@@ -120,7 +125,7 @@ ochre_result capture_image(const ochre_hooks *hooks, const capture *capture, uin
     *out = capture->first_images[output];
     size_t size = ochre_image_level_size(out->format, out->width, out->height);
     out->pixels = (char *)out->pixels + (shot - capture->first_shots[output]) * size;
-    return output == OCHRE_OUTPUT_LINEAR ? ochre_image_premultiply(hooks, out) : OCHRE_OK;
+    return finish_output(hooks, output, &capture->cameras[shot], capture->origin, out);
 }
 
 static ochre_result copy_image(const ochre_hooks *hooks, const capture *capture, ochre_output output, ochre_image *out)
@@ -145,7 +150,7 @@ ochre_result ochre_studio_render(ochre_studio *studio, const ochre_shot *shot, o
     ochre_shot whole;
     TRY(shot_take(hooks, &shot, &whole));
     capture capture;
-    ochre_result result = capture_batch(studio, &(shot_batch){{shot}, {(uint8_t)(1u << output)}, 1}, &capture);
+    ochre_result result = capture_batch(studio, &(shot_batch){{shot}, {(uint16_t)(1u << output)}, 1}, &capture);
     if (result == OCHRE_OK) result = copy_image(hooks, &capture, output, out);
     capture_release(studio->gfx, &capture);
     return result;

@@ -13,7 +13,7 @@ enum {
  * colour has, while the other outputs have no light. */
 typedef struct shot_batch {
     const ochre_shot *shots[MAX_BATCH_SHOTS];
-    uint8_t wanted[MAX_BATCH_SHOTS]; /* a bit for each ochre_output */
+    uint16_t wanted[MAX_BATCH_SHOTS]; /* a bit for each ochre_output */
     uint32_t count;
 } shot_batch;
 
@@ -34,6 +34,8 @@ typedef struct capture {
     ochre_ticket tickets[OCHRE_OUTPUT_COUNT];
     ochre_image first_images[OCHRE_OUTPUT_COUNT]; /* the others follow each, with pixels that the ticket lends */
     uint32_t first_shots[OCHRE_OUTPUT_COUNT];
+    ochre_camera cameras[MAX_BATCH_SHOTS];
+    ochre_dvec3 origin;
 } capture;
 
 /* Release the capture even if this fails. */

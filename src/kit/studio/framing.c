@@ -7,10 +7,13 @@
 
 #include <stdlib.h>
 
-static const float FILLED_SHARE = 0.9f;  /* of the picture's width or height */
 static const float NEAREST_SHARE = 0.1f; /* of the model's depth: the least room in front of it */
 static const float DOME_SHARE = 0.95f;   /* of the way to a sky dome: the furthest that the camera backs off */
 static const float SLOPES_PER_OCTAVE = 16;
+
+enum {
+    TURN_STEPS = 48 /* a vertex between two of them reaches at most 0.2% further */
+};
 
 static int compare_time_items(const void *first, const void *second)
 {
@@ -69,32 +72,43 @@ static ochre_result measure_bounds(framing *framing, const subject *subject, flo
     return OCHRE_OK;
 }
 
-static void outline_directions(const framing *framing, ochre_vec2 slopes, ochre_vec3 out[OUTLINE_DIRECTIONS])
+static void outline_directions(const outline *outline, float yaw, ochre_vec3 out[OUTLINE_DIRECTIONS])
 {
+    const ochre_vec2 slopes = outline->slopes;
     const ochre_vec3 seen[OUTLINE_DIRECTIONS] = {{1, 0, slopes.x},  {-1, 0, slopes.x}, {0, 1, slopes.y},
                                                  {0, -1, slopes.y}, {0, 0, 1},         {0, 0, -1}};
     for (int i = 0; i < OUTLINE_DIRECTIONS; i++)
-        out[i] = ochre_quat_rotate(ochre_quat_euler(framing->yaw, -framing->pitch, 0), seen[i]);
+        out[i] = ochre_quat_rotate(ochre_quat_euler(yaw, -outline->pitch, 0), seen[i]);
+}
+
+static float box_reach(ochre_box box, ochre_vec3 from, ochre_vec3 direction)
+{
+    ochre_vec3 corner = ochre_vec3_max(ochre_vec3_mul(ochre_vec3_sub(box.min, from), direction),
+                                       ochre_vec3_mul(ochre_vec3_sub(box.max, from), direction));
+    return corner.x + corner.y + corner.z;
 }
 
 static ochre_result measure_outline(const framing *framing, const subject *subject, outline *out)
 {
-    ochre_vec3 directions[OUTLINE_DIRECTIONS];
-    outline_directions(framing, out->slopes, directions);
-    ochre_vec3 half = ochre_vec3_scale(ochre_box_size(framing->bounds), 0.5f);
-    for (int i = 0; i < OUTLINE_DIRECTIONS; i++) {
-        ochre_vec3 corner = ochre_vec3_mul(directions[i], half);
-        out->reaches[i] = subject->contents ? -INFINITY : fabsf(corner.x) + fabsf(corner.y) + fabsf(corner.z);
-    }
-    ochre_mat4 from_middle = ochre_mat4_translate(ochre_vec3_scale(ochre_box_center(framing->bounds), -1));
-    for (uint32_t i = 0; subject->contents && i < pose_count(framing); i++) {
-        ochre_model_options pose;
-        TRY(take_pose(framing, subject, i, &pose));
-        float reaches[OUTLINE_DIRECTIONS];
-        ochre_model_extents_with(subject->gfx, subject->model, from_middle, &pose, directions, OUTLINE_DIRECTIONS,
-                                 reaches);
-        for (int k = 0; k < OUTLINE_DIRECTIONS; k++)
-            out->reaches[k] = fmaxf(out->reaches[k], reaches[k]);
+    ochre_vec3 directions[TURN_STEPS * OUTLINE_DIRECTIONS];
+    uint32_t count = (out->turns ? TURN_STEPS : 1) * OUTLINE_DIRECTIONS;
+    for (uint32_t i = 0; i < count; i += OUTLINE_DIRECTIONS)
+        outline_directions(out, out->yaw + 2 * OCHRE_PI * (float)i / (float)count, directions + i);
+    for (int i = 0; i < OUTLINE_DIRECTIONS; i++)
+        out->reaches[i] = -INFINITY;
+    ochre_mat4 from_middle = ochre_mat4_translate(ochre_vec3_scale(out->middle, -1));
+    for (uint32_t i = 0; i < pose_count(framing); i++) {
+        float reaches[COUNT_OF(directions)];
+        if (subject->contents) {
+            ochre_model_options pose;
+            TRY(take_pose(framing, subject, i, &pose));
+            ochre_model_extents_with(subject->gfx, subject->model, from_middle, &pose, directions, count, reaches);
+        }
+        for (uint32_t k = 0; k < count; k++) {
+            float *most = &out->reaches[k % OUTLINE_DIRECTIONS];
+            *most =
+                fmaxf(*most, subject->contents ? reaches[k] : box_reach(framing->bounds, out->middle, directions[k]));
+        }
     }
     return OCHRE_OK;
 }
@@ -105,14 +119,28 @@ static float shared_slope(const framing *framing, float slope)
     return framing->time_count > 1 ? exp2f(floorf(log2f(slope) * SLOPES_PER_OCTAVE) / SLOPES_PER_OCTAVE) : slope;
 }
 
-static ochre_result find_outline(framing *framing, const subject *subject, const ochre_shot *shot, outline *out)
+static bool is_same_view(const outline *a, const outline *b)
+{
+    return a->yaw == b->yaw && a->pitch == b->pitch && a->turns == b->turns && ochre_vec3_equal(a->middle, b->middle) &&
+           a->slopes.x == b->slopes.x && a->slopes.y == b->slopes.y;
+}
+
+static ochre_result find_outline(framing *framing, const subject *subject, const ochre_shot *shot, const orbit *orbit,
+                                 outline *out)
 {
     float aspect = shot->lens.aspect > 0 ? shot->lens.aspect : (float)shot->width / (float)shot->height;
     float fov_y = shot->lens.fov_y != 0 ? shot->lens.fov_y : ochre_radians(DEFAULT_FOV_DEGREES);
-    float slope = FILLED_SHARE * tanf(fov_y / 2);
-    *out = (outline){{shared_slope(framing, slope * aspect), shared_slope(framing, slope)}};
+    float slope = (1 - 2 * shot->margin) * tanf(fov_y / 2);
+    bool turns = shot->fit == OCHRE_FIT_TURN;
+    *out = (outline){
+        .yaw = turns ? 0 : orbit->yaw,
+        .pitch = orbit->pitch,
+        .turns = turns,
+        .middle = turns ? orbit->target : ochre_box_center(framing->bounds),
+        .slopes = {shared_slope(framing, slope * aspect), shared_slope(framing, slope)},
+    };
     for (uint32_t i = 0; i < MIN(framing->outline_count, MAX_OUTLINES); i++) {
-        if (framing->outlines[i].slopes.x != out->slopes.x || framing->outlines[i].slopes.y != out->slopes.y) continue;
+        if (!is_same_view(&framing->outlines[i], out)) continue;
         *out = framing->outlines[i];
         return OCHRE_OK;
     }
@@ -128,15 +156,15 @@ static float standing_place(const float reaches[2], float slope, float x)
 }
 
 /* Moves the orbit, without turning it, until the outline fills the picture. */
-static void fit(const framing *framing, outline outline, bool may_slide, orbit *orbit)
+static void fit(outline outline, bool may_slide, orbit *orbit)
 {
     ochre_vec3 directions[OUTLINE_DIRECTIONS];
-    outline_directions(framing, outline.slopes, directions);
+    outline_directions(&outline, orbit->yaw, directions);
     float *reaches = outline.reaches;
     for (int i = 0; i < OUTLINE_DIRECTIONS; i++)
-        reaches[i] += ochre_vec3_dot(directions[i], ochre_vec3_sub(ochre_box_center(framing->bounds), orbit->target));
+        reaches[i] += ochre_vec3_dot(directions[i], ochre_vec3_sub(outline.middle, orbit->target));
 
-    float x = may_slide ? (reaches[0] - reaches[1]) / 2 : 0;
+    float x = may_slide && !outline.turns ? (reaches[0] - reaches[1]) / 2 : 0;
     float y = may_slide ? (reaches[2] - reaches[3]) / 2 : 0;
     float nearest = reaches[4] + NEAREST_SHARE * (reaches[4] + reaches[5]);
     float distance = fmaxf(
@@ -170,12 +198,11 @@ ochre_result framing_orbit(framing *framing, const subject *subject, const ochre
     if (!shot_is_framed(shot)) return OCHRE_OK;
     TRY(measure_bounds(framing, subject, shot_time(shot)));
     if (!shot->has_target) out->target = ochre_box_center(framing->bounds);
-    if (shot->has_orbit) return OCHRE_OK;
-    out->yaw = framing->yaw;
-    out->pitch = framing->pitch;
+    if (shot_has_distance(shot)) return OCHRE_OK;
+    if (!shot->has_orbit) *out = (orbit){out->target, framing->yaw, framing->pitch};
     outline outline;
-    TRY(find_outline(framing, subject, shot, &outline));
+    TRY(find_outline(framing, subject, shot, out, &outline));
     ochre_vec3 target = out->target;
-    fit(framing, outline, subject->contents && !shot->has_target, out);
+    fit(outline, subject->contents && !shot->has_target, out);
     return subject->roles ? stay_in_dome(framing, subject, target, out) : OCHRE_OK;
 }

@@ -12,8 +12,11 @@ enum {
     MAX_OUTLINES = 128,
 };
 
-/* How far the model reaches from its middle, along the normals of a view's four sides, and towards and away from it. */
+/* How far the model reaches from a middle, along the normals of a view's four sides, and towards and away from it. */
 typedef struct outline {
+    float yaw, pitch;
+    bool turns;        /* it is the furthest at any yaw, and `yaw` is zero */
+    ochre_vec3 middle; /* in the world */
     ochre_vec2 slopes; /* of the sides */
     float reaches[OUTLINE_DIRECTIONS];
 } outline;

@@ -67,12 +67,13 @@ ochre_result light_rig_create(ochre_context *gfx, ochre_environment *out)
     return result;
 }
 
-ochre_light light_rig_sun(void)
+ochre_light light_rig_sun(float rotation)
 {
+    ochre_vec3 towards = ochre_quat_rotate(ochre_quat_euler(rotation, 0, 0), BOXES[0].towards);
     return (ochre_light){
         .type = OCHRE_LIGHT_DIRECTIONAL,
         .color = SUN_LUX,
-        .direction = ochre_vec3_scale(ochre_vec3_normalize(BOXES[0].towards), -1),
+        .direction = ochre_vec3_scale(ochre_vec3_normalize(towards), -1),
         .shadows = true,
     };
 }

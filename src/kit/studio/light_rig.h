@@ -7,5 +7,5 @@
 /* A grey room with three soft boxes. */
 ochre_result light_rig_create(ochre_context *gfx, ochre_environment *out);
 
-/* Shines from the brightest of them, and casts the shadows. */
-ochre_light light_rig_sun(void);
+/* Shines from the brightest of them, and casts the shadows. `rotation` is that of the room. */
+ochre_light light_rig_sun(float rotation);

@@ -8,10 +8,11 @@
 
 static const uint32_t DEFAULT_WIDTH = 1280;
 static const uint32_t DEFAULT_HEIGHT = 720;
+static const float DEFAULT_MARGIN = 0.05f;
 
 void ochre_shot_init(ochre_shot *shot, size_t size)
 {
-    const ochre_shot defaults = {.lens.target.z = -1};
+    const ochre_shot defaults = {.lens.target.z = -1, .margin = DEFAULT_MARGIN};
     SIZED_WRITE(shot, size, defaults);
 }
 
@@ -28,17 +29,28 @@ static ochre_shot whole_shot(const ochre_shot *shot)
     return *shot;
 }
 
-void ochre_shot_set_orbit(ochre_shot *shot, float theta, float phi, float radius)
+static void set_orbit(ochre_shot *shot, float theta, float phi, float radius, ochre_fit fit)
 {
     ochre_shot whole = whole_shot(shot);
     whole.yaw = ochre_radians(theta);
     whole.pitch = ochre_radians(90 - phi);
     whole.distance = radius;
+    whole.fit = fit;
     whole.has_orbit = true;
     if (sized_is_shorter(shot, sizeof whole))
         SIZED_WRITE(shot, shot->struct_size, whole);
     else
         *shot = whole;
+}
+
+void ochre_shot_set_orbit(ochre_shot *shot, float theta, float phi, float radius)
+{
+    set_orbit(shot, theta, phi, radius, OCHRE_FIT_NONE);
+}
+
+void ochre_shot_set_direction(ochre_shot *shot, float theta, float phi)
+{
+    set_orbit(shot, theta, phi, 0, OCHRE_FIT_VIEW);
 }
 
 void ochre_shot_size(const ochre_shot *shot, const ochre_contents *contents, uint32_t *width, uint32_t *height)
@@ -67,6 +79,8 @@ static const char *shot_problem(const ochre_shot *shot)
         return "its target, position or time is not finite";
     if (!ochre_vec3_is_finite(ochre_v3(shot->yaw, shot->pitch, shot->distance)) || shot->distance < 0)
         return "its orbit is not finite, or has a negative distance";
+    if ((unsigned)shot->fit > OCHRE_FIT_TURN) return "its fit is not an ochre_fit";
+    if (!(shot->margin >= 0 && shot->margin < 0.5f)) return "its margin is not at least 0 and below 0.5";
     return ochre_camera_problem(&shot->lens);
 }
 

@@ -30,10 +30,16 @@ const char *file_name_problem(file_kind kind, const char *name);
 /* Checks a caller's shot, and makes it whole as SIZED_COMPLETE does. */
 ochre_result shot_take(const ochre_hooks *hooks, const ochre_shot **shot, ochre_shot *spare);
 
+/* Of a shot that has neither a pose nor a camera of the model's. */
+static inline bool shot_has_distance(const ochre_shot *shot)
+{
+    return shot->has_orbit && shot->fit == OCHRE_FIT_NONE;
+}
+
 /* Whether its camera depends on where the model is. */
 static inline bool shot_is_framed(const ochre_shot *shot)
 {
-    return !shot->has_pose && !shot->camera && !(shot->has_orbit && shot->has_target);
+    return !shot->has_pose && !shot->camera && !(shot_has_distance(shot) && shot->has_target);
 }
 
 /* NAN for a shot with none. */

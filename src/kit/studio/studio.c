@@ -47,7 +47,7 @@ static ochre_result pose(ochre_studio *studio, float time, bool meters)
     const subject *subject = &studio->subject;
     if (!subject->contents) return OCHRE_OK;
     meters |= subject_clip(subject, time) != subject_clip(subject, studio->time);
-    if (meters && studio->desc.exposure == 0) TRY(meter_lights(subject, time, &studio->light_scale));
+    if (meters) TRY(meter_lights(subject, time, &studio->metered_scale));
     TRY(subject_pose(subject, subject->player, time));
     ochre_model_options parts = subject_framed_parts(subject, subject->player);
     studio->bounds = ochre_model_bounds_with(studio->gfx, subject->model, &parts);
@@ -68,7 +68,7 @@ static ochre_result set_subject(ochre_studio *studio, const ochre_studio_desc *d
     studio->framing.yaw = studio->scene.yaw;
     studio->framing.pitch = studio->scene.pitch;
     studio->framing.is_measured = false;
-    studio->light_scale = 1;
+    studio->metered_scale = 1;
     if (studio->scene.create) TRY(studio->scene.create(studio->gfx, studio->scene.user, &studio->scene_sky));
     return pose(studio, NAN, true);
 }
@@ -87,28 +87,80 @@ ochre_result ochre_studio_set_variant(ochre_studio *studio, const char *variant)
     return subject_set_variant(&studio->subject, variant);
 }
 
+ochre_result ochre_studio_set_clip(ochre_studio *studio, const char *clip)
+{
+    uint32_t before = studio->subject.clip;
+    TRY(subject_set_clip(&studio->subject, clip));
+    if (studio->subject.clip == before) return OCHRE_OK;
+    studio->framing.is_measured = false;
+    return pose(studio, studio->time, true);
+}
+
 ochre_result ochre_studio_set_framed_times(ochre_studio *studio, const float *times, uint32_t count)
 {
     return framing_set_times(&studio->framing, ochre_get_hooks(studio->gfx), times, count);
 }
 
-static ochre_result check_desc(const ochre_hooks *hooks, const ochre_studio_desc *desc)
+static ochre_result check_settings(const ochre_hooks *hooks, const ochre_studio_desc *desc)
 {
-    if (!desc->asset && !desc->scene) return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "a studio needs a model or a scene");
     if (!(desc->exposure >= 0 && isfinite(desc->exposure)))
         return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "a studio's exposure is negative or not finite");
     if ((unsigned)desc->background > OCHRE_BACKGROUND_COLOR || (unsigned)desc->tonemap > OCHRE_TONEMAP_NONE)
         return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "a studio's background or tonemap is not one of its enum");
     if ((unsigned)desc->light > OCHRE_STUDIO_LIGHT_TRACED)
         return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "a studio's light is not an ochre_studio_light");
-    if (desc->light == OCHRE_STUDIO_LIGHT_TRACED ? desc->samples > OCHRE_MAX_TRACED_SAMPLES
-                                                 : !is_sample_count(desc->samples))
-        return FAIL(hooks, OCHRE_ERROR_ARGUMENT,
-                    "a studio's samples must be 1, 2, 4 or 8, or with traced light at most %d",
-                    OCHRE_MAX_TRACED_SAMPLES);
+    if ((unsigned)desc->ground > OCHRE_GROUND_SHADOW)
+        return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "a studio's ground is not an ochre_ground");
+    if (!isfinite(desc->environment_rotation))
+        return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "the rotation of a studio's environment is not finite");
+    if (desc->samples >
+        (desc->light == OCHRE_STUDIO_LIGHT_TRACED ? OCHRE_MAX_TRACED_SAMPLES : OCHRE_MAX_STUDIO_SAMPLES))
+        return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "a studio's samples must be at most %d, or with traced light %d",
+                    OCHRE_MAX_STUDIO_SAMPLES, OCHRE_MAX_TRACED_SAMPLES);
     if (desc->bounces > OCHRE_MAX_BOUNCES)
         return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "a studio's bounces are past %d", OCHRE_MAX_BOUNCES);
     return OCHRE_OK;
+}
+
+static ochre_result change_settings(ochre_studio *studio, const ochre_studio_desc *desc)
+{
+    TRY(check_settings(ochre_get_hooks(studio->gfx), desc));
+    studio->desc = *desc;
+    return OCHRE_OK;
+}
+
+ochre_result ochre_studio_set_background(ochre_studio *studio, ochre_background background, ochre_color color)
+{
+    ochre_studio_desc desc = studio->desc;
+    desc.background = background;
+    desc.background_color = color;
+    return change_settings(studio, &desc);
+}
+
+ochre_result ochre_studio_set_exposure(ochre_studio *studio, float exposure)
+{
+    ochre_studio_desc desc = studio->desc;
+    desc.exposure = exposure;
+    return change_settings(studio, &desc);
+}
+
+ochre_result ochre_studio_set_ground(ochre_studio *studio, ochre_ground ground)
+{
+    ochre_studio_desc desc = studio->desc;
+    desc.ground = ground;
+    return change_settings(studio, &desc);
+}
+
+ochre_result ochre_studio_set_environment_rotation(ochre_studio *studio, float radians)
+{
+    ochre_studio_desc desc = studio->desc;
+    desc.environment_rotation = radians;
+    return change_settings(studio, &desc);
+}
+
+void ochre_studio_set_file_lights(ochre_studio *studio, bool on)
+{
+    studio->desc.no_file_lights = !on;
 }
 
 ochre_result studio_take_desc(const ochre_hooks *hooks, const ochre_studio_desc *desc, ochre_studio_desc *out,
@@ -130,7 +182,8 @@ ochre_result ochre_studio_create(ochre_context *gfx, const ochre_studio_desc *de
     ochre_studio_scene scene;
     TRY(studio_take_desc(hooks, desc, &whole, &scene));
     desc = &whole;
-    TRY(check_desc(hooks, desc));
+    if (!desc->asset && !desc->scene) return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "a studio needs a model or a scene");
+    TRY(check_settings(hooks, desc));
     ochre_studio *studio = NEW(hooks, ochre_studio, 1);
     if (!studio) return OCHRE_ERROR_MEMORY;
     studio->gfx = studio->subject.gfx = gfx;
@@ -194,10 +247,15 @@ static bool is_under_scene_sky(const ochre_studio *studio)
     return !studio->has_panorama && studio->scene_sky.id;
 }
 
+static float file_light_scale(const ochre_studio *studio)
+{
+    return studio->desc.exposure == 0 && !studio->desc.no_file_lights ? studio->metered_scale : 1;
+}
+
 /* Zero if a panorama or a scene's sky has taken its place. */
 static float rig_strength(const ochre_studio *studio)
 {
-    return studio->has_panorama || studio->scene_sky.id ? 0 : fmaxf(studio->light_scale, LEAST_FILL_SHARE);
+    return studio->has_panorama || studio->scene_sky.id ? 0 : fmaxf(file_light_scale(studio), LEAST_FILL_SHARE);
 }
 
 static bool is_inside(ochre_box box, ochre_vec3 point)
@@ -217,6 +275,15 @@ ochre_light_mode studio_light_from(const ochre_studio *studio, ochre_vec3 eye, b
     return is_live ? OCHRE_LIGHT_MODE_LIVE : OCHRE_LIGHT_MODE_DIRECT;
 }
 
+/* The least that a view can take and that is no fewer, or else the most. */
+static uint32_t coverage_samples(uint32_t asked)
+{
+    uint32_t samples = 1;
+    while (samples < asked && is_sample_count(2 * samples))
+        samples *= 2;
+    return samples;
+}
+
 static void set_sampling(const ochre_studio_desc *desc, bool still, ochre_view *view)
 {
     bool is_traced = view->light == OCHRE_LIGHT_MODE_TRACED;
@@ -225,7 +292,7 @@ static void set_sampling(const ochre_studio_desc *desc, bool still, ochre_view *
     view->live = (ochre_live_light){still ? OCHRE_LIVE_HIGH : OCHRE_LIVE_MEDIUM, still};
     view->tracing = (ochre_tracing){still ? paths : 1, paths, desc->bounces, desc->unbiased};
     if (is_traced) return;
-    if (still || desc->samples) view->samples = desc->samples ? desc->samples : STILL_SAMPLES;
+    if (still || desc->samples) view->samples = desc->samples ? coverage_samples(desc->samples) : STILL_SAMPLES;
     if (still) view->antialiasing = OCHRE_ANTIALIASING_NONE;
 }
 
@@ -246,7 +313,7 @@ void ochre_studio_set_view(ochre_studio *studio, bool still)
     set_sampling(desc, still, &view);
     ochre_set_view(studio->gfx, &view);
     ochre_set_environment(studio->gfx, is_under_scene_sky(studio) ? studio->scene_sky : studio->environment,
-                          rig > 0 ? rig : 1, 0);
+                          rig > 0 ? rig : 1, is_under_scene_sky(studio) ? 0 : desc->environment_rotation);
     if (studio->scene.adjust) studio->scene.adjust(studio->gfx, studio->scene.user, is_under_scene_sky(studio));
 }
 
@@ -272,10 +339,11 @@ static void add_light(ochre_context *gfx, ochre_light light, float scale)
 void ochre_studio_draw(ochre_studio *studio)
 {
     const subject *subject = &studio->subject;
-    if (rig_strength(studio) > 0) add_light(studio->gfx, light_rig_sun(), rig_strength(studio));
-    for (uint32_t i = 0; subject->contents && i < subject->contents->light_count; i++) {
+    if (rig_strength(studio) > 0)
+        add_light(studio->gfx, light_rig_sun(studio->desc.environment_rotation), rig_strength(studio));
+    for (uint32_t i = 0; subject->contents && !studio->desc.no_file_lights && i < subject->contents->light_count; i++) {
         ochre_light light;
-        if (subject_light(subject, subject->player, i, &light)) add_light(studio->gfx, light, studio->light_scale);
+        if (subject_light(subject, subject->player, i, &light)) add_light(studio->gfx, light, file_light_scale(studio));
     }
     draw_subject(studio, is_under_scene_sky(studio));
 }

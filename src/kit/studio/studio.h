@@ -19,8 +19,8 @@ struct ochre_studio {
 
     /* Of the last shot. */
     float time;
-    ochre_box bounds;  /* in the world, without a sky dome */
-    float light_scale; /* for the model's own lights */
+    ochre_box bounds;    /* in the world, without a sky dome */
+    float metered_scale; /* that would keep the model's own lights from burning it out */
 };
 
 /* For a camera there, at the time of the last shot. */

@@ -16,6 +16,15 @@ ochre_result subject_find(const ochre_hooks *hooks, const ochre_contents *conten
                 list.noun, name, list_choices(list).text);
 }
 
+ochre_result subject_set_clip(subject *subject, const char *name)
+{
+    uint32_t index;
+    TRY(subject_find(ochre_get_hooks(subject->gfx), subject->contents, NAMED_ITEMS(subject->contents, clip), name,
+                     &index));
+    subject->clip = index;
+    return OCHRE_OK;
+}
+
 ochre_result subject_set_variant(subject *subject, const char *name)
 {
     uint32_t index;
@@ -50,7 +59,7 @@ ochre_result subject_open(subject *subject, ochre_context *gfx, const ochre_stud
     const ochre_contents *contents = ochre_asset_contents(desc->asset);
     *subject = (struct subject){.gfx = gfx, .contents = contents, .loop = desc->loop};
     TRY(subject_set_variant(subject, desc->variant));
-    TRY(subject_find(ochre_get_hooks(gfx), contents, NAMED_ITEMS(contents, clip), desc->clip, &subject->clip));
+    TRY(subject_set_clip(subject, desc->clip));
     if (!contents) return OCHRE_OK;
     subject->origin = origin_of(contents);
     TRY(ochre_player_create(contents, &subject->player));

@@ -42,6 +42,7 @@ ochre_result subject_find(const ochre_hooks *hooks, const ochre_contents *conten
 ochre_result subject_open(subject *subject, ochre_context *gfx, const ochre_studio_desc *desc);
 void subject_close(subject *subject);
 
+ochre_result subject_set_clip(subject *subject, const char *name);
 ochre_result subject_set_variant(subject *subject, const char *name);
 
 /* The clip that plays at a shot's time, or OCHRE_NONE. */
