@@ -1,5 +1,5 @@
 # The libraries behind src/formats/image.
-option(OCHRE_WEBP "Read WebP images" ON)
+option(OCHRE_WEBP "Read and write WebP images" ON)
 option(OCHRE_OPENEXR "Read and write OpenEXR images" ON)
 
 find_package(PNG 1.6 REQUIRED)
@@ -15,7 +15,7 @@ target_compile_definitions(ochre_objects PUBLIC
 
 if(OCHRE_WEBP)
   find_package(WebP REQUIRED)
-  target_link_libraries(ochre_objects PUBLIC WebP::webp)
+  target_link_libraries(ochre_objects PUBLIC WebP::webp WebP::libwebpmux)
 endif()
 
 if(OCHRE_OPENEXR)

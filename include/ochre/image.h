@@ -40,9 +40,35 @@ OCHRE_API ochre_result ochre_image_decode(const ochre_hooks *hooks, const void *
                                           ochre_image *out);
 OCHRE_API ochre_result ochre_image_load(const ochre_hooks *hooks, const char *path, ochre_image *out);
 
-/* Writes .exr from floats, with one channel named Y for OCHRE_R32F. Writes .png from the other uncompressed formats:
- * OCHRE_R8 as grey, and OCHRE_R32U as red + 256 green + 65536 blue. The file appears whole or not at all. */
+/* The name's ending chooses the type: .png, .jpg or .webp from OCHRE_RGBA8, .exr from floats, and .npy from any
+ * uncompressed format. docs/images.md has the rest. The file appears whole or not at all. */
 OCHRE_API ochre_result ochre_image_save(const ochre_hooks *hooks, const ochre_image *image, const char *path);
+
+typedef struct ochre_save_options {
+    uint32_t quality; /* of a JPEG or a WebP, up to 100, at which a WebP is lossless; zero: 90 */
+    bool is_data;     /* the texels are no colours: a PNG is not marked as sRGB, and a WebP is lossless */
+    float scale;      /* multiplies OCHRE_R32F for a PNG of 16-bit grey; zero: 1000, which makes metres millimetres */
+} ochre_save_options;
+
+/* `options` may be null. */
+OCHRE_API ochre_result ochre_image_save_with(const ochre_hooks *hooks, const ochre_image *image, const char *path,
+                                             const ochre_save_options *options);
+
+/* An animated WebP that loops, made frame by frame. Only the compressed frames are kept in memory. */
+typedef struct ochre_movie ochre_movie;
+
+/* `options` may be null. */
+OCHRE_API ochre_result ochre_movie_create(const ochre_hooks *hooks, float frames_per_second,
+                                          const ochre_save_options *options, ochre_movie **out);
+
+/* Every frame is OCHRE_RGBA8, and has the size of the first. */
+OCHRE_API ochre_result ochre_movie_add(ochre_movie *movie, const ochre_image *frame);
+
+/* Once, after the last frame. */
+OCHRE_API ochre_result ochre_movie_save(ochre_movie *movie, const char *path);
+
+/* Null is harmless. */
+OCHRE_API void ochre_movie_destroy(ochre_movie *movie);
 
 /* Multiplies an OCHRE_RGBA16F image's colours by its alpha, in place: what an HDR target needs before it is saved,
  * since OpenEXR is premultiplied. */

@@ -70,7 +70,7 @@ static void bad_calls_are_named_and_leave_no_file(void **state)
     ochre_image out;
     float scale;
     assert_int_equal(ochre_image_save(&hooks, &image, test_scratch_path("a.bmp")), OCHRE_ERROR_ARGUMENT);
-    assert_logged(&host, "must end in .png or .exr");
+    assert_logged(&host, "must end in .png, .jpg, .webp, .exr or .npy");
     assert_int_equal(ochre_image_save(&hooks, &image, test_scratch_path("a.exr")), OCHRE_ERROR_ARGUMENT);
     assert_logged(&host, "OCHRE_RGBA32F");
     assert_int_equal(access(test_scratch_path("a.exr"), F_OK), -1);

@@ -51,6 +51,5 @@ ochre_result decode_tga(const image_file *file, ochre_image *out);
 /* TGA has no signature, so it is known by a header that makes sense. decode_tga needs this to hold. */
 bool looks_like_tga(const image_file *file);
 
-/* The caller has checked the image's size and format. */
-ochre_result save_png(const ochre_hooks *hooks, const ochre_image *image, const char *path);
-ochre_result save_exr(const ochre_hooks *hooks, const ochre_image *image, const char *path);
+ochre_result image_check_sides(const ochre_hooks *hooks, const char *name, const ochre_image *image,
+                               ochre_result if_empty);

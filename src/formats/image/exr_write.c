@@ -1,5 +1,5 @@
 #include "base/common.h"
-#include "formats/image/codecs.h"
+#include "formats/image/writers.h"
 
 #if OCHRE_OPENEXR
 #include "base/file.h"

@@ -1,4 +1,4 @@
-/* Images in memory, and the choice of a codec for a file. */
+/* Images in memory, and the choice of a reader for a file. */
 #include "base/common.h"
 #include "base/file.h"
 #include "base/hooks.h"
@@ -37,8 +37,8 @@ size_t image_size(const ochre_image *image)
     return size;
 }
 
-static ochre_result check_sides(const ochre_hooks *hooks, const char *name, const ochre_image *image,
-                                ochre_result if_empty)
+ochre_result image_check_sides(const ochre_hooks *hooks, const char *name, const ochre_image *image,
+                               ochre_result if_empty)
 {
     if (image->width == 0 || image->height == 0)
         return FAIL(hooks, if_empty, "%s: an image of %ux%u is empty", name, image->width, image->height);
@@ -62,7 +62,7 @@ ochre_result image_allocate(const ochre_hooks *hooks, ochre_pixel_format format,
                             ochre_image *out)
 {
     *out = (ochre_image){.width = width, .height = height, .format = format};
-    TRY(check_sides(hooks, "cannot allocate", out, OCHRE_ERROR_ARGUMENT));
+    TRY(image_check_sides(hooks, "cannot allocate", out, OCHRE_ERROR_ARGUMENT));
     return allocate_pixels(hooks, out);
 }
 
@@ -80,7 +80,7 @@ ochre_result image_check_expansion(const image_file *file, double decoded_size)
 
 ochre_result image_allocate_for_file(const image_file *file, ochre_image *image)
 {
-    TRY(check_sides(file->hooks, file->name, image, OCHRE_ERROR_FORMAT));
+    TRY(image_check_sides(file->hooks, file->name, image, OCHRE_ERROR_FORMAT));
     TRY(image_check_expansion(file, (double)image_size(image)));
     return allocate_pixels(file->hooks, image);
 }
@@ -148,43 +148,4 @@ ochre_result ochre_image_load(const ochre_hooks *hooks, const char *path, ochre_
     ochre_result result = ochre_image_decode(hooks, file.data, file.size, path, out);
     memory_free(hooks, file.data);
     return result;
-}
-
-static ochre_result save_widened_png(const ochre_hooks *hooks, const ochre_image *image, const char *path)
-{
-    ochre_image wide;
-    TRY(image_allocate(hooks, OCHRE_RGBA8, image->width, image->height, &wide));
-    uint8_t *texel = wide.pixels;
-    uint32_t greatest = 0;
-    for (size_t i = 0; i < (size_t)image->width * image->height; i++, texel += 4) {
-        uint32_t value = image->format == OCHRE_R8 ? ((const uint8_t *)image->pixels)[i] * 0x010101u
-                                                   : ((const uint32_t *)image->pixels)[i];
-        greatest = MAX(greatest, value);
-        memcpy(texel, (uint8_t[]){(uint8_t)value, (uint8_t)(value >> 8), (uint8_t)(value >> 16), UINT8_MAX}, 4);
-    }
-    ochre_result result = greatest >> 24
-                              ? FAIL(hooks, OCHRE_ERROR_LIMIT, "%s: %u does not fit in a PNG's 24 bits", path, greatest)
-                              : save_png(hooks, &wide, path);
-    ochre_image_free(&wide);
-    return result;
-}
-
-ochre_result ochre_image_save(const ochre_hooks *hooks, const ochre_image *image, const char *path)
-{
-    if (!image || !image->pixels || !path)
-        return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "ochre_image_save: the image, its pixels or the path is null");
-    TRY(check_sides(hooks, path, image, OCHRE_ERROR_ARGUMENT));
-
-    if (file_has_extension(path, ".png")) {
-        if (image->format == OCHRE_RGBA8) return save_png(hooks, image, path);
-        if (image->format == OCHRE_R8 || image->format == OCHRE_R32U) return save_widened_png(hooks, image, path);
-        return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "%s: a PNG is written from OCHRE_RGBA8, OCHRE_R8 or OCHRE_R32U", path);
-    }
-    if (file_has_extension(path, ".exr")) {
-        if (image->format == OCHRE_RGBA16F || image->format == OCHRE_RGBA32F || image->format == OCHRE_R32F)
-            return save_exr(hooks, image, path);
-        return FAIL(hooks, OCHRE_ERROR_ARGUMENT,
-                    "%s: an EXR is written from OCHRE_RGBA16F, OCHRE_RGBA32F or OCHRE_R32F", path);
-    }
-    return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "%s: cannot write: the name must end in .png or .exr", path);
 }

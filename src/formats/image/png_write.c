@@ -4,7 +4,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/parallel.h"
-#include "formats/image/codecs.h"
+#include "formats/image/writers.h"
 
 #include <string.h>
 #include <zlib.h>
@@ -16,7 +16,9 @@ enum {
     CHUNK_OVERHEAD_BYTES = 12, /* those and the checksum */
     FLUSH_BYTES = 16,          /* the empty block that ends a strip */
     FRAMING_BYTES = 128,       /* everything in the file but the strips */
+    VECTOR_BYTES = 16,         /* a loop of a fixed length becomes one instruction */
     FILTER_UP = 2,
+    COLOR_TYPE_GREY = 0,
     COLOR_TYPE_RGBA = 6,
     DEFLATE_MEMORY_LEVEL = 8,
 };
@@ -33,6 +35,7 @@ typedef struct strip {
 typedef struct png_writer {
     const ochre_hooks *hooks;
     const ochre_image *image;
+    png_content content;
     size_t row_size;
     uint32_t strip_count;
     strip strips[MAX_STRIPS];
@@ -84,10 +87,13 @@ static void filter_row(const png_writer *writer, uint32_t y, uint8_t *restrict f
         return;
     }
     const uint8_t *above = row - size;
-    for (size_t i = 0; i < size; i += 4) {
-        for (size_t channel = 0; channel < 4; channel++)
-            filtered[i + channel] = (uint8_t)(row[i + channel] - above[i + channel]);
+    size_t i = 0;
+    for (; i + VECTOR_BYTES <= size; i += VECTOR_BYTES) {
+        for (size_t lane = 0; lane < VECTOR_BYTES; lane++)
+            filtered[i + lane] = (uint8_t)(row[i + lane] - above[i + lane]);
     }
+    for (; i < size; i++)
+        filtered[i] = (uint8_t)(row[i] - above[i]);
 }
 
 static void compress_strip(void *user, uint32_t index)
@@ -130,13 +136,16 @@ static size_t join_strips(const png_writer *writer, uint8_t *file)
 {
     static const uint8_t signature[] = {0x89, 'P', 'N', 'G', '\r', '\n', 0x1a, '\n'};
     static const uint8_t zlib_header[] = {0x78, 0x01};
-    uint8_t header[13] = {[8] = 8, [9] = COLOR_TYPE_RGBA};
+    static const uint8_t perceptual_intent[] = {0};
+    bool is_grey = writer->content == PNG_OF_GREY16;
+    uint8_t header[13] = {[8] = is_grey ? 16 : 8, [9] = is_grey ? COLOR_TYPE_GREY : COLOR_TYPE_RGBA};
     put_big_endian(header, writer->image->width);
     put_big_endian(header + 4, writer->image->height);
 
     memcpy(file, signature, sizeof signature);
     size_t size = sizeof signature;
     size += put_chunk(file + size, "IHDR", header, sizeof header);
+    if (writer->content == PNG_OF_COLORS) size += put_chunk(file + size, "sRGB", perceptual_intent, 1);
     size += put_chunk(file + size, "IDAT", zlib_header, sizeof zlib_header);
     uLong adler = adler32(0, NULL, 0);
     for (uint32_t i = 0; i < writer->strip_count; i++) {
@@ -167,10 +176,11 @@ static ochre_result write_strips(png_writer *writer, const char *path)
     return result;
 }
 
-ochre_result save_png(const ochre_hooks *hooks, const ochre_image *image, const char *path)
+ochre_result save_png(const ochre_hooks *hooks, const ochre_image *image, png_content content, const char *path)
 {
     /* The strips follow the image and not the machine, so the same image always gives the same file. */
-    png_writer writer = {.hooks = hooks, .image = image, .row_size = (size_t)image->width * 4};
+    png_writer writer = {.hooks = hooks, .image = image, .content = content};
+    writer.row_size = (size_t)image->width * (content == PNG_OF_GREY16 ? 2 : 4);
     writer.strip_count = (uint32_t)CLAMP(writer.row_size * image->height / MIN_STRIP_BYTES, 1, MAX_STRIPS);
     ochre_result result = write_strips(&writer, path);
     for (uint32_t i = 0; i < writer.strip_count; i++) {
