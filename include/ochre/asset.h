@@ -161,6 +161,10 @@ OCHRE_API ochre_result ochre_asset_load(const char *path, const ochre_asset_opti
 OCHRE_API ochre_result ochre_asset_decode(const void *bytes, size_t size, const char *name,
                                           const ochre_asset_options *options, ochre_asset **out);
 
+/* Whether the path ends, in any case, as the model files that this build reads do. It opens nothing. A ZIP file may
+ * hold anything, and does not count. */
+OCHRE_API bool ochre_asset_reads_extension(const char *path);
+
 /* Models and players made from it carry on. Null is harmless. */
 OCHRE_API void ochre_asset_free(ochre_asset *asset);
 

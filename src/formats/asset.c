@@ -17,8 +17,9 @@ static const model_format FORMATS[] = {
     {{".gltf", ".glb"}, NULL, gltf_read},
 };
 
-static bool is_model(const char *path)
+bool ochre_asset_reads_extension(const char *path)
 {
+    if (!path) return false;
     for (const model_format *format = FORMATS; format < FORMATS + COUNT_OF(FORMATS); format++)
         for (size_t i = 0; i < COUNT_OF(format->extensions) && format->extensions[i]; i++)
             if (file_has_extension(path, format->extensions[i])) return true;
@@ -47,8 +48,8 @@ static ochre_result load_asset(const char *name, const ochre_asset_options *opti
     loader load;
     asset_builder builder;
     loader_begin(&load, name, options);
-    bool loaded =
-        builder_begin(&builder, &load) && open(&load, is_model, &file) && format_of(file)->read(&builder, file);
+    bool loaded = builder_begin(&builder, &load) && open(&load, ochre_asset_reads_extension, &file) &&
+                  format_of(file)->read(&builder, file);
     if (loaded && options->progress) options->progress(options->user, 1);
     *out = builder_end(&builder);
     return loader_end(&load);
