@@ -28,7 +28,7 @@ typedef struct options {
     ochre_studio_desc studio;
     ochre_shot shot;
     ochre_desc gfx; /* but for the size, which is the shot's */
-    bool has_shard, overwrite, keep_existing;
+    bool has_shard, overwrite, keep_existing, json;
 } options;
 
 /* Returns false after printing what is wrong. */

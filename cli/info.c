@@ -9,13 +9,45 @@ enum {
     MAX_DEVICES = 64
 };
 
-static int list_devices(void)
+/* `describe` is called twice: for the length, and for the text. */
+static int print_json(size_t (*describe)(const void *subject, char *out, size_t size), const void *subject)
+{
+    size_t length = describe(subject, NULL, 0);
+    char *text = length ? malloc(length + 1) : NULL;
+    bool is_whole = text && describe(subject, text, length + 1) == length;
+    if (is_whole)
+        puts(text);
+    else
+        complain("out of memory");
+    free(text);
+    return is_whole ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+typedef struct device_list {
+    const ochre_device_info *devices;
+    uint32_t count;
+} device_list;
+
+static size_t describe_devices(const void *subject, char *out, size_t size)
+{
+    const device_list *list = subject;
+    return ochre_devices_json(list->devices, list->count, out, size);
+}
+
+static size_t describe_contents(const void *subject, char *out, size_t size)
+{
+    return ochre_contents_json(subject, out, size);
+}
+
+static int list_devices(bool as_json)
 {
     ochre_device_info devices[MAX_DEVICES];
     uint32_t count = 0;
     if (ochre_list_devices(&MESSAGE_HOOKS, devices, MAX_DEVICES, &count) != OCHRE_OK) return EXIT_FAILURE;
+    if (count > MAX_DEVICES) count = MAX_DEVICES;
+    if (as_json) return print_json(describe_devices, &(device_list){devices, count});
     if (count == 0) puts("No Vulkan device was found.");
-    for (uint32_t i = 0; i < count && i < MAX_DEVICES; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         const ochre_device_info *device = &devices[i];
         printf("%u: %s%s\n", i, device->name, device->software ? " (software)" : "");
         printf("   driver  %s\n   uuid    %s\n   memory  %u MB\n", device->driver, device->uuid, device->memory_mb);
@@ -142,12 +174,16 @@ static void print_ids(const ochre_contents *contents)
 
 int command_info(const options *options)
 {
-    if (!options->dataset.model) return list_devices();
+    if (!options->dataset.model) return list_devices(options->json);
     ochre_asset *asset;
     if (load_asset(options, options->dataset.model, &asset) != OCHRE_OK) return EXIT_FAILURE;
-    print_summary(ochre_asset_contents(asset));
-    print_lists(ochre_asset_contents(asset));
-    print_ids(ochre_asset_contents(asset));
+    const ochre_contents *contents = ochre_asset_contents(asset);
+    int status = options->json ? print_json(describe_contents, contents) : EXIT_SUCCESS;
+    if (!options->json) {
+        print_summary(contents);
+        print_lists(contents);
+        print_ids(contents);
+    }
     ochre_asset_free(asset);
-    return EXIT_SUCCESS;
+    return status;
 }

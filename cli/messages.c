@@ -55,9 +55,14 @@ static double now_seconds(void)
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
-progress progress_start(void)
+void progress_resume(void)
 {
     failed = false;
+}
+
+progress progress_start(void)
+{
+    progress_resume();
     return (progress){now_seconds(), PATIENCE_SECONDS, isatty(STDERR_FILENO)};
 }
 

@@ -20,3 +20,6 @@ progress progress_start(void);
 double progress_seconds(const progress *progress);
 __attribute__((format(printf, 2, 3))) void progress_show(progress *progress, const char *format, ...);
 void progress_end(const progress *progress);
+
+/* An error silences progress, until this or progress_start. */
+void progress_resume(void);

@@ -28,9 +28,10 @@ typedef enum ochre_output {
 
 /* How the distance of an orbit is chosen. */
 typedef enum ochre_fit {
-    OCHRE_FIT_NONE, /* it is the shot's own. A shot with no orbit is fitted to the view */
-    OCHRE_FIT_VIEW, /* the model fills the picture from this direction */
-    OCHRE_FIT_TURN, /* it stays in the picture at any yaw: shots that differ in yaw alone make a turntable */
+    OCHRE_FIT_NONE,   /* it is the shot's own. A shot with no orbit is fitted to the view */
+    OCHRE_FIT_VIEW,   /* the model fills the picture from this direction */
+    OCHRE_FIT_TURN,   /* it stays in the picture at any yaw: shots that differ in yaw alone make a turntable */
+    OCHRE_FIT_SPHERE, /* it stays in the picture from any direction, at one distance from the target */
 } ochre_fit;
 
 /* One picture's size, camera and time. Start from ochre_shot_default(). Places are in model space. The first of

@@ -16,7 +16,7 @@
 
 ENDS_WITH(ochre_atmosphere, reserved);
 ENDS_WITH(ochre_billboard, padding);
-ENDS_WITH(ochre_dataset_desc, tracing);
+ENDS_WITH(ochre_dataset_desc, padding);
 ENDS_WITH(ochre_emitter_desc, reserved);
 ENDS_WITH(ochre_impostor_desc, padding);
 ENDS_WITH(ochre_jobs, user);

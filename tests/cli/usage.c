@@ -2,6 +2,7 @@
 #include "base/common.h"
 #include "support/command.h"
 
+#include <jansson.h>
 #include <string.h>
 
 static void check_refused(const char *arguments, int status, const char *words)
@@ -21,20 +22,21 @@ static void wrong_usage_gives_2_and_one_line(void **state)
         {"paint", "'paint'"},
         {"render", "needs -o"},
         {"render -o", "--output takes"},
-        {"render -o a.bmp", ".png or .exr"},
-        {"render a b -o a.png", "only one file"},
+        {"render -o a.bmp", ".png, .jpg, .webp or .exr"},
+        {"view a b", "only one file"},
+        {"render a b -o a.png", "needs {name}"},
         {"render -o a.png --sixe 1x1", "'--sixe'"},
         {"render -o a.png -q", "'-q'"},
         {"render -o a.png --size 0x4", "'0x4'"},
         {"render -o a.png --size 4x16385", "16384"},
-        {"render -o a.png --size 4", "WxH"},
+        {"render -o a.png --size 4x", "WxH"},
         {"render -o a.png --target 1,2", "X,Y,Z"},
         {"render -o a.png --target 1,2,nan", "X,Y,Z"},
         {"render -o a.png --orbit 0,90,-1", "radius"},
         {"render -o a.png --fov 180", "--fov"},
         {"render -o a.png --exposure 0", "--exposure"},
         {"render -o a.png --light baked", "--light"},
-        {"render -o a.png --samples 64", "--light traced"},
+        {"render -o a.png --samples 257", "--light traced"},
         {"render -o a.png --denoise off", "--light traced"},
         {"render -o a.png --light traced --bounces 0", "--bounces"},
         {"render -o a.png --tonemap filmic", "agx"},
@@ -43,8 +45,8 @@ static void wrong_usage_gives_2_and_one_line(void **state)
         {"render -o a.png --validate=1", "no value"},
         {"render -o a.png --clip 0", "need a file"},
         {"render a -o a.png --camera 0 --orbit 0,0,1", "cannot go with"},
-        {"render --depth a.png", "--depth takes a file name that ends in .exr"},
-        {"render --ids a.exr", "--ids takes"},
+        {"render --depth a.jpg", "depth must be a file name that ends in .exr, .png or .npy"},
+        {"render --ids a.exr", "ids must be"},
         {"render -o a.png --ids a.png", "different files"},
         {"render -o a.png --keep-existing", "needs --views"},
         {"render --views v.json --overwrite --keep-existing", "cannot go with"},
@@ -52,6 +54,24 @@ static void wrong_usage_gives_2_and_one_line(void **state)
         {"render --views v.json --shard 0/2", "from 1 to N"},
         {"render --views v.json --shard 3/2", "from 1 to N"},
         {"render --views v.json -o a.png", "cannot go with"},
+        {"render -o a.png --orbit 30", "THETA,PHI"},
+        {"render -o a.png --margin 0.5", "--margin"},
+        {"render -o a.png --ground grass", "none or shadow"},
+        {"render -o a.jpg --quality 101", "--quality"},
+        {"render -o a.png --turntable 4", "needs {frame}"},
+        {"render -o a.webp --turntable 4 --depth d.exr", "'d.exr' needs {frame}"},
+        {"render -o a.webp --turntable 4000001", "limit of 4000000 views"},
+        {"render -o a.webp --fps 1001", "at most 1000"},
+        {"render a -o a.webp --turntable 4 --camera 0", "cannot go with"},
+        {"render --sphere 4", "needs -o FOLDER"},
+        {"render --sphere 4 -o a.png", "take -o FOLDER"},
+        {"render --sphere 4 -o -", "take -o FOLDER"},
+        {"render --sphere 4 -o d --orbit 0,90", "cannot go with"},
+        {"render --sphere 4 -o d --outputs rgba,flow", "not 'flow'"},
+        {"render --sphere 4 -o d --outputs depth.jpg", ".exr, .png or .npy"},
+        {"render --sphere 4 -o d --outputs depth,depth.png", "twice"},
+        {"render -o a.png --seed 1", "need --sphere"},
+        {"render -o a.png --json", "does not take --json"},
         {"view -o a.png", "does not take --output"},
         {"info --size 4x4", "does not take --size"},
     };
@@ -114,13 +134,21 @@ static void a_bad_views_file_is_refused_before_anything_is_drawn(void **state)
         {VIEW("'time':1e39"), "views[1].time must be"},
         {VIEW("'size':[16385,1]"), "views[1].size must be"},
         {VIEW("'size':[1.5,1]"), "views[1].size must be"},
-        {VIEW("'depth':'b.png'"), "views[1].depth must be"},
+        {VIEW("'depth':'b.jpg'"), "views[1].depth must be"},
         {VIEW("'ids':'./new//x/../a.png'"), "views[1].ids is the same file as views[0].output"},
         {VIEW("'position':[0,0,1]"), "views[1].position needs \"target\""},
         {VIEW("'position':[0,0,1],'target':[0,0,1]"), "the same point"},
         {VIEW("'up':[0,0,1]"), "views[1].up needs"},
         {VIEW("'camera':0,'orbit':[0,0,1]"), "views[1].orbit cannot go with \"camera\""},
         {VIEW("'camera':'wide'"), "v.json: views[1].camera: square.gltf has no camera 'wide'; it has 0"},
+        {VIEW("'clip':'fall'"), "v.json: views[1].clip: square.gltf has no clip 'fall'"},
+        {VIEW("'variant':3"), "views[1].variant: square.gltf has no variant '3'"},
+        {VIEW("'background':'plaid'"), "views[1].background must be"},
+        {VIEW("'env':'missing.hdr'"), "missing.hdr"},
+        {"{'frames':[{'file_path':'new/a','transform_matrix':[" UPRIGHT "]}]}", "frames[0] needs \"camera_angle_x\""},
+        {"{'fl_x':9,'frames':[{'file_path':'new/a'}]}", "frames[0].transform_matrix must be"},
+        {"{'camera_model':'OPENCV_FISHEYE','frames':[{'file_path':'new/a','transform_matrix':[" UPRIGHT "]}]}",
+         "not a pinhole"},
         {VIEW("'near':2,'far':1"), "views[1].near"},
         {VIEW("'pose':[" UPRIGHT "]"), "views[1].pose needs \"axes\""},
         {VIEW("'axes':'opengl','pose':[" UPRIGHT ",[0,0,4,1]]"), "views[1].pose must be"},
@@ -223,6 +251,36 @@ static void info_lists_a_file(void **state)
         if (!strstr(output.text, lines[i])) fail_msg("no '%s' in: %s", lines[i], output.text);
 }
 
+static json_t *json_of(const char *arguments)
+{
+    command_output output = command_run("ochre %s", arguments);
+    json_t *json = json_loads(output.text, 0, NULL);
+    if (output.status != 0 || !json) fail_msg("'ochre %s' gave %d and: %s", arguments, output.status, output.text);
+    return json;
+}
+
+static void info_speaks_json(void **state)
+{
+    (void)state;
+    command_write_square("sq\xffuare.gltf", 3, 7);
+    json_t *file = json_of("info --json sq?uare.gltf");
+    double size, center, seconds;
+    int triangles, id, parent;
+    const char *clip, *material;
+    assert_int_equal(json_unpack(file, "{s[F*] s[F*] si s[{}{ss sF}] s[{ss}*] s[{}{si si}*]}", "size", &size, "center",
+                                 &center, "triangles", &triangles, "clips", "name", &clip, "duration", &seconds,
+                                 "materials", "name", &material, "nodes", "id", &id, "parent", &parent),
+                     0);
+    assert_true(size == 6 && center == 7 && triangles == 2 && seconds == 1 && id == 2 && parent == 0);
+    assert_string_equal(clip, "sink");
+    assert_string_equal(material, "rouge \u00e9\x1b");
+    json_decref(file);
+
+    json_t *devices = json_of("info --json");
+    assert_true(json_is_boolean(json_object_get(json_array_get(json_object_get(devices, "devices"), 0), "usable")));
+    json_decref(devices);
+}
+
 /* The name holds CSI, a right-to-left override, an isolate, a line separator and a letter that stays. */
 static void controls_are_never_printed_raw(void **state)
 {
@@ -265,6 +323,7 @@ int main(void)
         cmocka_unit_test(a_field_of_view_for_an_orthographic_camera_gets_a_warning),
         cmocka_unit_test(info_gives_a_place_on_the_map_exactly),
         cmocka_unit_test(info_lists_a_file),
+        cmocka_unit_test(info_speaks_json),
         cmocka_unit_test(controls_are_never_printed_raw),
         cmocka_unit_test(info_lists_devices_and_help_lists_options),
     };

@@ -277,7 +277,7 @@ static void bad_arguments_are_named(void **state)
     ochre_dataset_desc dataset = ochre_dataset_desc_default();
     dataset.output = "a.bmp";
     assert_int_equal(ochre_dataset_render(gfx, &dataset, NULL), OCHRE_ERROR_ARGUMENT);
-    assert_logged(&host, ".png or .exr");
+    assert_logged(&host, ".webp or .exr");
 }
 
 /* The player has its model's hooks, and so the context's pool. */

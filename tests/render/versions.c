@@ -154,7 +154,7 @@ static void the_studio_takes_older_structs(void **state)
     dataset.studio = &desc;
     dataset.output = "a.bmp"; /* which is checked after the shards and the views file */
     assert_int_equal(ochre_dataset_render(stage->gfx, &dataset, NULL), OCHRE_ERROR_ARGUMENT);
-    assert_logged(&stage->host, ".png or .exr");
+    assert_logged(&stage->host, ".webp or .exr");
 }
 
 static void count_task(void *user, uint32_t index)

@@ -92,7 +92,7 @@ static ochre_result draw_batch(ochre_studio *studio, const shot_batch *batch, oc
     return ochre_frame_end(studio->gfx);
 }
 
-ochre_result capture_batch(ochre_studio *studio, const shot_batch *batch, capture *out)
+ochre_result capture_start(ochre_studio *studio, const shot_batch *batch, capture *out)
 {
     *out = (capture){.origin = studio->subject.origin};
     ochre_texture textures[OCHRE_OUTPUT_COUNT] = {0};
@@ -102,6 +102,13 @@ ochre_result capture_batch(ochre_studio *studio, const shot_batch *batch, captur
         if (textures[output].id)
             TRY(ochre_texture_request(studio->gfx, textures[output], &region, &out->tickets[output]));
     }
+    for (ochre_output output = 0; output < OCHRE_OUTPUT_COUNT; output++)
+        if (out->tickets[output].id) ochre_ticket_is_ready(studio->gfx, out->tickets[output]); /* sends the copy */
+    return OCHRE_OK;
+}
+
+ochre_result capture_wait(ochre_studio *studio, const shot_batch *batch, capture *out)
+{
     for (ochre_output output = 0; output < OCHRE_OUTPUT_COUNT; output++) {
         ochre_region region = wanted_layers(batch, output);
         if (region.layer_count == 0) continue;
@@ -150,7 +157,9 @@ ochre_result ochre_studio_render(ochre_studio *studio, const ochre_shot *shot, o
     ochre_shot whole;
     TRY(shot_take(hooks, &shot, &whole));
     capture capture;
-    ochre_result result = capture_batch(studio, &(shot_batch){{shot}, {(uint16_t)(1u << output)}, 1}, &capture);
+    const shot_batch batch = {{shot}, {(uint16_t)(1u << output)}, 1};
+    ochre_result result = capture_start(studio, &batch, &capture);
+    if (result == OCHRE_OK) result = capture_wait(studio, &batch, &capture);
     if (result == OCHRE_OK) result = copy_image(hooks, &capture, output, out);
     capture_release(studio->gfx, &capture);
     return result;

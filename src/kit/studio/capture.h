@@ -38,8 +38,9 @@ typedef struct capture {
     ochre_dvec3 origin;
 } capture;
 
-/* Release the capture even if this fails. */
-ochre_result capture_batch(ochre_studio *studio, const shot_batch *batch, capture *out);
+/* The GPU draws between these two, and another batch may be started. Release the capture even if they fail. */
+ochre_result capture_start(ochre_studio *studio, const shot_batch *batch, capture *out);
+ochre_result capture_wait(ochre_studio *studio, const shot_batch *batch, capture *out);
 void capture_release(ochre_context *gfx, capture *capture);
 
 /* Finishes an output that was wanted. Any thread may call it, once for each. */

@@ -4,7 +4,6 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "base/report.h"
-#include "kit/studio/views_entry.h"
 
 #include <stdlib.h>
 
@@ -41,7 +40,7 @@ static int compare_claims(const void *first, const void *second)
 
 static ochre_result refuse(const ochre_hooks *hooks, const view_list *list, const char *name, const claim pair[2])
 {
-    if (!name)
+    if (!name || list->is_transforms)
         return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "%s and %s are one file, and the outputs must be different files",
                     path_of(list, &pair[0]), path_of(list, &pair[1]));
     return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "%s: views[%u].%s is the same file as views[%u].%s: \"%s\"", name,

@@ -1,165 +1,221 @@
-/* A data set from start to end. The device opens while the files are read. */
+/* A run from start to end. The device opens while the first model is read, and each model is drawn while the next is.
+ */
 #include <ochre/dataset.h>
 
 #include "base/common.h"
 #include "base/parallel.h"
 #include "base/report.h"
-#include "base/sized.h"
 #include "base/thread_pool.h"
-#include "kit/studio/studio.h"
+#include "kit/studio/reporter.h"
 #include "kit/studio/writer.h"
 
-typedef struct run {
-    ochre_dataset_desc desc; /* with the shot and the studio below */
-    ochre_shot shot;
-    ochre_studio_desc studio;
-    ochre_studio_scene scene;
-    ochre_desc context;
-
-    ochre_hooks callers_hooks;
-    ochre_hooks hooks; /* those, passing the first error only: threads that fail together nearly always share a cause */
-    atomic_int first_error;
-
-    ochre_context *gfx;
+/* One model's turn. */
+typedef struct turn {
+    reporter reporter;
     plan plan;
     ochre_asset *asset;
+    ochre_result result;
+    bool has_begun; /* its plan */
+    parallel_loop reading;
+} turn;
+
+typedef struct run {
+    request request;
+    ochre_hooks callers_hooks;
+    reporter reporter; /* for what the models share, and for a context that is opened here */
+    model_list models;
+    uint32_t first, end; /* the shard's models */
+    bool shards_views;
     ochre_image panorama;
+    easel easel;
+    turn turns[2];
     ochre_dataset_counts counts;
+    bool is_over; /* the caller has stopped it, or no other model could do better */
 } run;
 
-void ochre_dataset_desc_init(ochre_dataset_desc *desc, size_t size)
-{
-    const ochre_dataset_desc defaults = {.shard_count = 1};
-    SIZED_WRITE(desc, size, defaults);
-}
-
-static void log_first_error(void *user, const ochre_message *message)
-{
-    run *run = user;
-    int none = OCHRE_OK;
-    if (message->level != OCHRE_LOG_ERROR || atomic_compare_exchange_strong(&run->first_error, &none, message->result))
-        report(&run->callers_hooks, message->level, message->result, "%s", message->text);
-}
-
-static void *reallocate(void *user, void *memory, size_t size)
-{
-    const ochre_hooks *hooks = &((run *)user)->callers_hooks;
-    return hooks->reallocate(hooks->user, memory, size);
-}
-
 /* It draws into targets alone. After a failure there is no context. */
-static void open_device(run *run)
+static ochre_result open_device(run *run)
 {
-    ochre_desc desc = run->context;
+    const ochre_dataset_desc *dataset = &run->request.desc;
+    ochre_desc desc = dataset->context ? *dataset->context : (ochre_desc){0};
     desc.width = desc.height = 1;
     desc.exact = true;
-    desc.hooks = run->hooks;
-    if (ochre_create(&desc, &run->gfx) != OCHRE_OK) return;
-    ochre_set_progress(run->gfx, run->desc.tracing, run->desc.user);
-    if (ochre_resize(run->gfx, 0, 0) == OCHRE_OK) return;
-    ochre_destroy(run->gfx);
-    run->gfx = NULL;
+    desc.hooks = run->reporter.hooks;
+    ochre_context *gfx;
+    TRY(ochre_create(&desc, &gfx));
+    ochre_set_progress(gfx, dataset->tracing, dataset->user);
+    ochre_result result = ochre_resize(gfx, 0, 0);
+    if (result == OCHRE_OK)
+        run->easel.gfx = gfx;
+    else
+        ochre_destroy(gfx);
+    return result;
 }
 
-static ochre_result read_inputs(run *run)
+static ochre_result read_model(turn *turn)
 {
-    const ochre_dataset_desc *desc = &run->desc;
-    if (desc->panorama) TRY(ochre_image_load(&run->hooks, desc->panorama, &run->panorama));
-    ochre_asset_options options = desc->asset_options ? *desc->asset_options : (ochre_asset_options){0};
-    options.hooks = run->hooks;
-    if (desc->model) TRY(ochre_asset_load(desc->model, &options, &run->asset));
-    return plan_prepare(&run->plan, ochre_asset_contents(run->asset));
+    plan *plan = &turn->plan;
+    const listed_model *model = plan->model;
+    if (model->namesake && plan->request->destination != TO_CALLER)
+        return FAIL(plan->hooks, OCHRE_ERROR_ARGUMENT,
+                    "%s and %s are both named '%s', and would share their files; give the folder that holds them both",
+                    model->namesake, model->path, model->name);
+    if (!turn->has_begun) TRY(plan_begin(plan));
+    const ochre_asset_options *given = plan->request->desc.asset_options;
+    ochre_asset_options options = given ? *given : (ochre_asset_options){0};
+    options.hooks = *plan->hooks;
+    if (model->path) TRY(ochre_asset_load(model->path, &options, &turn->asset));
+    return plan_prepare(plan, ochre_asset_contents(turn->asset));
 }
 
-typedef struct reading {
-    run *run;
-    ochre_result result;
-} reading;
-
-static void read_inputs_aside(void *user, uint32_t index)
+static void read_model_aside(void *user, uint32_t index)
 {
     (void)index;
-    reading *job = user;
-    job->result = read_inputs(job->run);
+    turn *turn = user;
+    turn->result = read_model(turn);
 }
 
-static void free_inputs(run *run)
+static turn *turn_of(run *run, uint32_t model)
 {
-    ochre_asset_free(run->asset);
-    run->asset = NULL;
-    ochre_image_free(&run->panorama);
+    return &run->turns[model % COUNT_OF(run->turns)];
 }
 
-static ochre_result draw(run *run)
+static turn *set_up_turn(run *run, uint32_t index)
 {
-    ochre_studio_desc desc = run->studio;
-    desc.asset = run->asset;
-    desc.panorama = run->desc.panorama ? &run->panorama : NULL;
-    ochre_studio *studio;
-    TRY(ochre_studio_create(run->gfx, &desc, &studio));
-    free_inputs(run);
-    ochre_result result = ochre_studio_set_framed_times(studio, run->plan.framed_times, run->plan.time_count);
-    if (result == OCHRE_OK) result = write_views(run->gfx, studio, &run->plan, &run->counts);
-    ochre_studio_destroy(studio);
+    turn *turn = turn_of(run, index);
+    const listed_model *model = &run->models.all.items[index];
+    reporter_restart(&turn->reporter, run->models.is_batch ? model->path : NULL);
+    turn->plan = (plan){&turn->reporter.hooks, &run->request, model, run->models.all.count > 1, run->shards_views};
+    turn->has_begun = false;
+    return turn;
+}
+
+static void start_reading(turn *turn)
+{
+    parallel_start(&turn->reporter.hooks, &turn->reading, 1, read_model_aside, turn);
+}
+
+static void free_asset(turn *turn)
+{
+    ochre_asset_free(turn->asset);
+    turn->asset = NULL;
+}
+
+static void end_turn(turn *turn)
+{
+    parallel_finish(&turn->reading);
+    free_asset(turn);
+    if (turn->plan.hooks) plan_free(&turn->plan);
+    turn->plan = (plan){0};
+}
+
+static ochre_result draw_model(run *run, turn *turn, ochre_dataset_counts *counts)
+{
+    const plan *plan = &turn->plan;
+    *counts = (ochre_dataset_counts){0, plan->wanted_count, plan->end - plan->first - plan->wanted_count};
+    if (!plan->wanted_count && !plan->wants_transforms) return OCHRE_OK;
+    ochre_result result = run->easel.gfx ? OCHRE_OK : open_device(run);
+    run->is_over = result != OCHRE_OK;
+    TRY(result);
+    reporter_restart(&run->reporter, turn->reporter.subject);
+    result = easel_begin(&run->easel, plan, turn->asset);
+    free_asset(turn);
+    if (result == OCHRE_OK) result = write_views(&run->easel, plan, counts, &run->is_over);
+    easel_end(&run->easel, result);
+    run->is_over |= result == OCHRE_ERROR_DEVICE;
     return result;
+}
+
+static ochre_result take_turn(run *run, uint32_t index)
+{
+    turn *turn = turn_of(run, index);
+    parallel_finish(&turn->reading);
+    if (index + 1 < run->end) start_reading(set_up_turn(run, index + 1));
+    const listed_model *model = turn->plan.model;
+    ochre_dataset_model done = {model->path, model->name, index - run->first, run->end - run->first, turn->result};
+    if (done.result == OCHRE_OK) done.result = draw_model(run, turn, &done.counts);
+    end_turn(turn);
+    run->counts.drawn += done.counts.drawn;
+    run->counts.left += done.counts.left;
+    run->counts.done_before += done.counts.done_before;
+    if (run->request.desc.finished) run->request.desc.finished(run->request.desc.user, &done);
+    return done.result;
+}
+
+typedef struct panorama_reading {
+    run *run;
+    ochre_result result;
+} panorama_reading;
+
+static void read_panorama_aside(void *user, uint32_t index)
+{
+    (void)index;
+    panorama_reading *job = user;
+    run *run = job->run;
+    job->result = ochre_image_load(&run->reporter.hooks, run->request.desc.panorama, &run->panorama);
+    run->easel.panorama = &run->panorama;
+}
+
+/* What fails here would fail for every model. */
+static ochre_result start(run *run)
+{
+    turn *turn = set_up_turn(run, run->first);
+    const char *subject = turn->reporter.subject;
+    reporter_restart(&turn->reporter, NULL);
+    TRY(plan_begin(&turn->plan));
+    reporter_restart(&turn->reporter, subject);
+    turn->has_begun = true;
+    bool opens_early = !run->easel.gfx && plan_lacks_files(&turn->plan);
+    start_reading(turn);
+    panorama_reading job = {run};
+    parallel_loop loop;
+    parallel_start(&run->reporter.hooks, &loop, run->request.desc.panorama ? 1 : 0, read_panorama_aside, &job);
+    /* The device opens here, since a pool's thread would outlive the driver, and NVIDIA's crashes it at its end. */
+    ochre_result result = opens_early ? open_device(run) : OCHRE_OK;
+    parallel_finish(&loop);
+    return result == OCHRE_OK ? job.result : result;
 }
 
 static ochre_result render(run *run)
 {
-    TRY(plan_create(&run->hooks, &run->desc, &run->plan));
-    bool opens_early = !run->gfx && plan_lacks_files(&run->plan);
-    /* The device opens here, since a pool's thread would outlive the driver, and NVIDIA's crashes it at its end. */
-    reading job = {run};
-    parallel_loop loop;
-    parallel_start(&run->hooks, &loop, 1, read_inputs_aside, &job);
-    if (opens_early) open_device(run);
-    parallel_finish(&loop);
-    TRY(job.result);
-
-    const plan *plan = &run->plan;
-    run->counts = (ochre_dataset_counts){0, plan->wanted_count, plan->end - plan->first - plan->wanted_count};
-    if (plan->wanted_count && !run->gfx && !opens_early) open_device(run);
-    TRY((ochre_result)run->first_error);
-    return plan->wanted_count ? draw(run) : OCHRE_OK;
-}
-
-static ochre_result take_desc(run *run, const ochre_dataset_desc *desc)
-{
-    const ochre_hooks *hooks = &run->callers_hooks;
-    const ochre_shot *shot = desc->shot;
-    if (shot) TRY(shot_take(hooks, &shot, &run->shot));
-    run->shot = shot ? *shot : ochre_shot_default();
-    run->studio = ochre_studio_desc_default();
-    if (desc->studio) TRY(studio_take_desc(hooks, desc->studio, &run->studio, &run->scene));
-    run->desc = *desc;
-    run->desc.shot = &run->shot;
-    run->desc.studio = &run->studio;
-    if (run->studio.asset || run->studio.panorama || (desc->asset_options && desc->asset_options->read))
-        return FAIL(hooks, OCHRE_ERROR_ARGUMENT,
-                    "a data set reads its model and its panorama from files, to record them");
-    return OCHRE_OK;
+    const ochre_dataset_desc *desc = &run->request.desc;
+    TRY(models_list(&run->reporter.hooks, desc, &run->models));
+    run->shards_views = !run->models.is_batch && run->request.has_records;
+    uint64_t count = run->models.all.count;
+    run->first = run->shards_views ? 0 : (uint32_t)(count * desc->shard / desc->shard_count);
+    run->end = run->shards_views ? 1 : (uint32_t)(count * (desc->shard + 1) / desc->shard_count);
+    if (run->first == run->end) return OCHRE_OK;
+    TRY(start(run));
+    ochre_result first_failure = OCHRE_OK;
+    for (uint32_t i = run->first; i < run->end && !run->is_over; i++) {
+        ochre_result result = take_turn(run, i);
+        if (first_failure == OCHRE_OK) first_failure = result;
+    }
+    return first_failure;
 }
 
 ochre_result ochre_dataset_render(ochre_context *gfx, const ochre_dataset_desc *desc, ochre_dataset_counts *counts)
 {
     if (counts) *counts = (ochre_dataset_counts){0};
-    ochre_dataset_desc whole;
-    const char *problem = SIZED_COMPLETE(&desc, &whole, ochre_dataset_desc_default());
-    if (problem) return FAIL(gfx ? ochre_get_hooks(gfx) : NULL, OCHRE_ERROR_ARGUMENT, "%s: %s", __func__, problem);
-    run run = {.gfx = gfx, .context = desc->context ? *desc->context : (ochre_desc){0}};
-    run.callers_hooks = run.hooks = gfx ? *ochre_get_hooks(gfx) : run.context.hooks;
-    TRY(take_desc(&run, desc));
-    TRY(jobs_provide(&run.hooks));
-    run.hooks.log = log_first_error;
-    run.hooks.reallocate = run.hooks.reallocate ? reallocate : NULL;
-    run.hooks.user = &run;
-    run.hooks.error_slot = NULL;
+    run run = {.easel = {gfx, &run.request}};
+    if (gfx) run.callers_hooks = *ochre_get_hooks(gfx);
+    TRY(request_take(gfx ? &run.callers_hooks : NULL, desc, &run.request));
+    if (!gfx && run.request.desc.context) run.callers_hooks = run.request.desc.context->hooks;
+    ochre_hooks with_jobs = run.callers_hooks;
+    TRY(jobs_provide(&with_jobs));
+    reporter_init(&run.reporter, &run.callers_hooks, with_jobs.jobs);
+    for (size_t i = 0; i < COUNT_OF(run.turns); i++)
+        reporter_init(&run.turns[i].reporter, &run.callers_hooks, with_jobs.jobs);
 
     ochre_result result = render(&run);
-    free_inputs(&run);
-    plan_free(&run.plan);
-    if (!gfx) ochre_destroy(run.gfx);
-    if (!run.callers_hooks.jobs) jobs_release(run.hooks.jobs);
+    for (size_t i = 0; i < COUNT_OF(run.turns); i++)
+        end_turn(&run.turns[i]);
+    easel_close(&run.easel);
+    reporter_restart(&run.reporter, NULL);
+    if (!gfx) ochre_destroy(run.easel.gfx);
+    ochre_image_free(&run.panorama);
+    models_free(&run.reporter.hooks, &run.models);
+    if (!run.callers_hooks.jobs) jobs_release(with_jobs.jobs);
     if (counts) *counts = run.counts;
     return result;
 }

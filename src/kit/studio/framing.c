@@ -12,8 +12,21 @@ static const float DOME_SHARE = 0.95f;   /* of the way to a sky dome: the furthe
 static const float SLOPES_PER_OCTAVE = 16;
 
 enum {
-    TURN_STEPS = 48 /* a vertex between two of them reaches at most 0.2% further */
+    TURN_STEPS = 48, /* a vertex between two of them reaches at most 0.2% further */
+    SPHERE_DIRECTIONS = 256,
 };
+
+static const float SPHERE_SLACK = 1.015f; /* no direction is more than 0.171 radians from one of those */
+
+/* A Fibonacci lattice. */
+ochre_vec3 spread_direction(uint32_t index, uint32_t count)
+{
+    static const double GOLDEN_ANGLE = 2.399963229728653;
+    double height = 1 - (2.0 * index + 1) / count;
+    double ring = sqrt(1 - height * height);
+    return ochre_v3((float)(ring * sin(GOLDEN_ANGLE * index)), (float)height,
+                    (float)(ring * cos(GOLDEN_ANGLE * index)));
+}
 
 static int compare_time_items(const void *first, const void *second)
 {
@@ -61,6 +74,7 @@ static ochre_result measure_bounds(framing *framing, const subject *subject, flo
     if (is_current || !subject->contents) return OCHRE_OK;
     framing->measured_time = time;
     framing->outline_count = 0;
+    framing->sphere_radius = 0;
     framing->bounds = ochre_box_empty();
     for (uint32_t i = 0; i < pose_count(framing); i++) {
         ochre_model_options pose;
@@ -88,6 +102,22 @@ static float box_reach(ochre_box box, ochre_vec3 from, ochre_vec3 direction)
     return corner.x + corner.y + corner.z;
 }
 
+/* In one of the poses. A scene is as large as its box. */
+static ochre_result measure_reaches(const framing *framing, const subject *subject, uint32_t pose_index,
+                                    ochre_vec3 from, const ochre_vec3 *directions, uint32_t count, float *out)
+{
+    if (!subject->contents) {
+        for (uint32_t i = 0; i < count; i++)
+            out[i] = box_reach(framing->bounds, from, directions[i]);
+        return OCHRE_OK;
+    }
+    ochre_model_options pose;
+    TRY(take_pose(framing, subject, pose_index, &pose));
+    ochre_model_extents_with(subject->gfx, subject->model, ochre_mat4_translate(ochre_vec3_scale(from, -1)), &pose,
+                             directions, count, out);
+    return OCHRE_OK;
+}
+
 static ochre_result measure_outline(const framing *framing, const subject *subject, outline *out)
 {
     ochre_vec3 directions[TURN_STEPS * OUTLINE_DIRECTIONS];
@@ -96,20 +126,49 @@ static ochre_result measure_outline(const framing *framing, const subject *subje
         outline_directions(out, out->yaw + 2 * OCHRE_PI * (float)i / (float)count, directions + i);
     for (int i = 0; i < OUTLINE_DIRECTIONS; i++)
         out->reaches[i] = -INFINITY;
-    ochre_mat4 from_middle = ochre_mat4_translate(ochre_vec3_scale(out->middle, -1));
     for (uint32_t i = 0; i < pose_count(framing); i++) {
         float reaches[COUNT_OF(directions)];
-        if (subject->contents) {
-            ochre_model_options pose;
-            TRY(take_pose(framing, subject, i, &pose));
-            ochre_model_extents_with(subject->gfx, subject->model, from_middle, &pose, directions, count, reaches);
-        }
-        for (uint32_t k = 0; k < count; k++) {
-            float *most = &out->reaches[k % OUTLINE_DIRECTIONS];
-            *most =
-                fmaxf(*most, subject->contents ? reaches[k] : box_reach(framing->bounds, out->middle, directions[k]));
-        }
+        TRY(measure_reaches(framing, subject, i, out->middle, directions, count, reaches));
+        for (uint32_t k = 0; k < count; k++)
+            out->reaches[k % OUTLINE_DIRECTIONS] = fmaxf(out->reaches[k % OUTLINE_DIRECTIONS], reaches[k]);
     }
+    return OCHRE_OK;
+}
+
+static ochre_result measure_sphere(framing *framing, const subject *subject, ochre_vec3 center)
+{
+    if (subject->contents && framing->sphere_radius > 0 && ochre_vec3_equal(center, framing->sphere_center))
+        return OCHRE_OK;
+    ochre_vec3 directions[SPHERE_DIRECTIONS];
+    for (uint32_t i = 0; i < SPHERE_DIRECTIONS; i++)
+        directions[i] = spread_direction(i, SPHERE_DIRECTIONS);
+    float radius = 0;
+    for (uint32_t i = 0; i < pose_count(framing); i++) {
+        float reaches[SPHERE_DIRECTIONS];
+        TRY(measure_reaches(framing, subject, i, center, directions, SPHERE_DIRECTIONS, reaches));
+        for (uint32_t k = 0; k < SPHERE_DIRECTIONS; k++)
+            radius = fmaxf(radius, reaches[k]);
+    }
+    framing->sphere_center = center;
+    framing->sphere_radius = SPHERE_SLACK * radius;
+    return OCHRE_OK;
+}
+
+/* Of the sides of the part of the picture that lies within the margin. */
+static ochre_vec2 side_slopes(const ochre_shot *shot)
+{
+    float aspect = shot->lens.aspect > 0 ? shot->lens.aspect : (float)shot->width / (float)shot->height;
+    float fov_y = shot->lens.fov_y != 0 ? shot->lens.fov_y : ochre_radians(DEFAULT_FOV_DEGREES);
+    float slope = (1 - 2 * shot->margin) * tanf(fov_y / 2);
+    return (ochre_vec2){slope * aspect, slope};
+}
+
+static ochre_result fit_sphere(framing *framing, const subject *subject, const ochre_shot *shot, orbit *orbit)
+{
+    TRY(measure_sphere(framing, subject, orbit->target));
+    ochre_vec2 slopes = side_slopes(shot);
+    float distance = framing->sphere_radius / sinf(atanf(fminf(slopes.x, slopes.y)));
+    orbit->distance = distance > 0 && isfinite(distance) ? distance : 1;
     return OCHRE_OK;
 }
 
@@ -128,16 +187,14 @@ static bool is_same_view(const outline *a, const outline *b)
 static ochre_result find_outline(framing *framing, const subject *subject, const ochre_shot *shot, const orbit *orbit,
                                  outline *out)
 {
-    float aspect = shot->lens.aspect > 0 ? shot->lens.aspect : (float)shot->width / (float)shot->height;
-    float fov_y = shot->lens.fov_y != 0 ? shot->lens.fov_y : ochre_radians(DEFAULT_FOV_DEGREES);
-    float slope = (1 - 2 * shot->margin) * tanf(fov_y / 2);
+    ochre_vec2 slopes = side_slopes(shot);
     bool turns = shot->fit == OCHRE_FIT_TURN;
     *out = (outline){
         .yaw = turns ? 0 : orbit->yaw,
         .pitch = orbit->pitch,
         .turns = turns,
         .middle = turns ? orbit->target : ochre_box_center(framing->bounds),
-        .slopes = {shared_slope(framing, slope * aspect), shared_slope(framing, slope)},
+        .slopes = {shared_slope(framing, slopes.x), shared_slope(framing, slopes.y)},
     };
     for (uint32_t i = 0; i < MIN(framing->outline_count, MAX_OUTLINES); i++) {
         if (!is_same_view(&framing->outlines[i], out)) continue;
@@ -200,9 +257,13 @@ ochre_result framing_orbit(framing *framing, const subject *subject, const ochre
     if (!shot->has_target) out->target = ochre_box_center(framing->bounds);
     if (shot_has_distance(shot)) return OCHRE_OK;
     if (!shot->has_orbit) *out = (orbit){out->target, framing->yaw, framing->pitch};
-    outline outline;
-    TRY(find_outline(framing, subject, shot, out, &outline));
     ochre_vec3 target = out->target;
-    fit(outline, subject->contents && !shot->has_target, out);
+    if (shot->fit == OCHRE_FIT_SPHERE) {
+        TRY(fit_sphere(framing, subject, shot, out));
+    } else {
+        outline outline;
+        TRY(find_outline(framing, subject, shot, out, &outline));
+        fit(outline, subject->contents && !shot->has_target, out);
+    }
     return subject->roles ? stay_in_dome(framing, subject, target, out) : OCHRE_OK;
 }

@@ -32,12 +32,17 @@ typedef struct framing {
     ochre_box bounds; /* in the world; a scene's stay as they are set */
     outline outlines[MAX_OUTLINES];
     uint32_t outline_count;
+    ochre_vec3 sphere_center;
+    float sphere_radius; /* zero: it has not been measured */
 } framing;
 
 typedef struct orbit {
     ochre_vec3 target;
     float yaw, pitch, distance;
 } orbit;
+
+/* One of `count` directions that are spread evenly, from the top down. */
+ochre_vec3 spread_direction(uint32_t index, uint32_t count);
 
 /* Sorts the times and drops repeats. Returns how many are left. */
 uint32_t times_make_distinct(float *times, uint32_t count);

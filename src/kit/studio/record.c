@@ -4,7 +4,7 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/memory.h"
-#include "kit/studio/shot.h"
+#include "kit/studio/outputs.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -86,14 +86,19 @@ ochre_result record_keep(const ochre_hooks *hooks, const char *path, uint64_t re
     return write_record(hooks, path, name, KEPT, recipe);
 }
 
-ochre_result record_save(const ochre_hooks *hooks, const char *path, uint64_t recipe, const ochre_image *image)
+ochre_result record_begin(const ochre_hooks *hooks, const char *path)
 {
     char name[PATH_BYTES];
     record_path(path, name);
     TRY(file_make_folders(hooks, name));
-    TRY(file_write(hooks, name, "", 0));
-    ochre_result result = ochre_image_save(hooks, image, path);
-    if (output_exists(path)) return result == OCHRE_OK ? write_record(hooks, path, name, DRAWN, recipe) : result;
+    return file_write(hooks, name, "", 0);
+}
+
+ochre_result record_end(const ochre_hooks *hooks, const char *path, uint64_t recipe, ochre_result written)
+{
+    char name[PATH_BYTES];
+    record_path(path, name);
+    if (output_exists(path)) return written == OCHRE_OK ? write_record(hooks, path, name, DRAWN, recipe) : written;
     remove(name); /* it failed, or went to a pipe or a device: a file that appears there later is not ours */
-    return result;
+    return written;
 }

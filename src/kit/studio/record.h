@@ -2,7 +2,7 @@
  * and a data set can be moved or copied. It is empty while the output is being replaced. */
 #pragma once
 
-#include <ochre/image.h>
+#include <ochre/base.h>
 
 typedef enum output_state {
     OUTPUT_DONE,
@@ -20,5 +20,7 @@ ochre_result record_check(const ochre_hooks *hooks, const char *path, uint64_t r
 /* Lets the file that is there count as done. */
 ochre_result record_keep(const ochre_hooks *hooks, const char *path, uint64_t recipe);
 
-/* Writes the output and its record. Wherever a kill stops it, the output is due or done. */
-ochre_result record_save(const ochre_hooks *hooks, const char *path, uint64_t recipe, const ochre_image *image);
+/* Write the output between these. Wherever a kill stops that, the output is due or done. The first makes the folders,
+ * and the second hands on how the writing went. */
+ochre_result record_begin(const ochre_hooks *hooks, const char *path);
+ochre_result record_end(const ochre_hooks *hooks, const char *path, uint64_t recipe, ochre_result written);

@@ -1,10 +1,7 @@
 #include "kit/studio/shot.h"
 
-#include "base/file.h"
 #include "base/report.h"
 #include "base/sized.h"
-
-#include <string.h>
 
 static const uint32_t DEFAULT_WIDTH = 1280;
 static const uint32_t DEFAULT_HEIGHT = 720;
@@ -79,7 +76,7 @@ static const char *shot_problem(const ochre_shot *shot)
         return "its target, position or time is not finite";
     if (!ochre_vec3_is_finite(ochre_v3(shot->yaw, shot->pitch, shot->distance)) || shot->distance < 0)
         return "its orbit is not finite, or has a negative distance";
-    if ((unsigned)shot->fit > OCHRE_FIT_TURN) return "its fit is not an ochre_fit";
+    if ((unsigned)shot->fit > OCHRE_FIT_SPHERE) return "its fit is not an ochre_fit";
     if (!(shot->margin >= 0 && shot->margin < 0.5f)) return "its margin is not at least 0 and below 0.5";
     return ochre_camera_problem(&shot->lens);
 }
@@ -89,26 +86,4 @@ ochre_result shot_take(const ochre_hooks *hooks, const ochre_shot **shot, ochre_
     const char *problem = complete(shot, spare);
     if (!problem) problem = shot_problem(*shot);
     return problem ? FAIL(hooks, OCHRE_ERROR_ARGUMENT, "the shot cannot be used: %s", problem) : OCHRE_OK;
-}
-
-ochre_output file_output(file_kind kind, const char *name)
-{
-    static const ochre_output OUTPUTS[FILE_KIND_COUNT] = {OCHRE_OUTPUT_COLOR, OCHRE_OUTPUT_DEPTH, OCHRE_OUTPUT_NORMALS,
-                                                          OCHRE_OUTPUT_IDS};
-    return kind == FILE_COLOR && file_has_extension(name, ".exr") ? OCHRE_OUTPUT_LINEAR : OUTPUTS[kind];
-}
-
-const char *file_name_problem(file_kind kind, const char *name)
-{
-    return ochre_output_name_problem(file_output(kind, NULL), name);
-}
-
-const char *ochre_output_name_problem(ochre_output output, const char *name)
-{
-    if (name && strlen(name) > MAX_NAME_BYTES) return "a file name within " TEXT_OF(MAX_NAME_BYTES) " bytes";
-    bool png = file_has_extension(name, ".png");
-    bool exr = file_has_extension(name, ".exr");
-    if (output == OCHRE_OUTPUT_COLOR) return png || exr ? NULL : "a file name that ends in .png or .exr";
-    if (output == OCHRE_OUTPUT_IDS) return png ? NULL : "a file name that ends in .png";
-    return exr ? NULL : "a file name that ends in .exr";
 }

@@ -1,31 +1,10 @@
-/* A shot, and the files that it is written to. */
+/* What is asked of a shot in several places. */
 #pragma once
 
 #include <ochre/dataset.h>
 
 #define TEXT_OF(macro) QUOTED(macro)
 #define QUOTED(text) #text
-
-#define MAX_NAME_BYTES 4000
-
-/* The files of a view. Colour is either of two outputs, by its file's name. */
-typedef enum file_kind {
-    FILE_COLOR,
-    FILE_DEPTH,
-    FILE_NORMALS,
-    FILE_IDS,
-    FILE_KIND_COUNT,
-} file_kind;
-
-typedef struct dataset_view {
-    ochre_shot shot;
-    const char *files[FILE_KIND_COUNT]; /* null for those that it does not have */
-} dataset_view;
-
-ochre_output file_output(file_kind kind, const char *name);
-
-/* As ochre_output_name_problem. */
-const char *file_name_problem(file_kind kind, const char *name);
 
 /* Checks a caller's shot, and makes it whole as SIZED_COMPLETE does. */
 ochre_result shot_take(const ochre_hooks *hooks, const ochre_shot **shot, ochre_shot *spare);

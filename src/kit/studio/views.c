@@ -2,8 +2,10 @@
  * where each ends, counts them, and finds the defaults, which may come last. */
 #include "kit/studio/views.h"
 
+#include "base/common.h"
 #include "base/memory.h"
 #include "base/report.h"
+#include "kit/studio/transforms.h"
 #include "kit/studio/views_entry.h"
 
 #include <ctype.h>
@@ -24,6 +26,9 @@ typedef struct parser {
     span value; /* the last one that was stepped over */
     span defaults;
     const char *views;
+    json_t *header;    /* the keys beside "frames" that mean something in a transforms.json */
+    const char *stray; /* where the first key is that a views file does not have */
+    char stray_key[101];
     entry_reader entries;
     view_list *list;
 } parser;
@@ -61,11 +66,11 @@ static bool take(parser *parser, char mark)
 }
 
 /* Follows only the quotes and brackets, and stops one byte past the limit. */
-static span skip_value(parser *parser)
+static span skip_within(parser *parser, ptrdiff_t limit)
 {
     skip_space(parser);
     const char *at = parser->at;
-    const char *end = parser->text.end - at > MAX_VIEW_BYTES ? at + MAX_VIEW_BYTES + 1 : parser->text.end;
+    const char *end = parser->text.end - at > limit ? at + limit + 1 : parser->text.end;
     bool quoted = false;
     for (int depth = 0; at < end;) {
         char mark = *at;
@@ -79,6 +84,11 @@ static span skip_value(parser *parser)
     parser->value = (span){parser->at, at};
     parser->at = at;
     return parser->value;
+}
+
+static span skip_value(parser *parser)
+{
+    return skip_within(parser, MAX_VIEW_BYTES);
 }
 
 static bool is_too_long(span value)
@@ -116,9 +126,14 @@ static bool expected(parser *parser, const char *what)
 
 /* The first pass */
 
+static const char *list_key(const parser *parser)
+{
+    return parser->list->is_transforms ? "frames" : "views";
+}
+
 static bool count_views(parser *parser)
 {
-    if (!take(parser, '[')) return fail(parser, parser->at, "\"views\" must be a list");
+    if (!take(parser, '[')) return fail(parser, parser->at, "\"%s\" must be a list", list_key(parser));
     parser->views = parser->at;
     if (take(parser, ']')) return true;
     do {
@@ -129,17 +144,36 @@ static bool count_views(parser *parser)
     return take(parser, ']') || expected(parser, "',' or ']'");
 }
 
+/* Whether it is a mistake is known only at the end: a transforms.json has keys of many programs. */
+static bool survey_stray(parser *parser, const char *key)
+{
+    if (!parser->stray) {
+        parser->stray = parser->at;
+        snprintf(parser->stray_key, sizeof parser->stray_key, "%s", key);
+    }
+    if (!transforms_reads_key(key)) {
+        skip_within(parser, PTRDIFF_MAX);
+        if (is_too_long(parser->value)) parser->value = (span){0};
+        return true;
+    }
+    json_t *value = parse(parser, skip_value(parser));
+    if (value && json_object_set_new(parser->header, key, value) != 0) return fail(parser, parser->at, "out of memory");
+    return value != NULL;
+}
+
 static bool survey_member(parser *parser, const char *key)
 {
     if (!take(parser, ':')) return expected(parser, "':'");
-    bool views = strcmp(key, "views") == 0;
+    bool frames = strcmp(key, "frames") == 0;
+    bool views = frames || strcmp(key, "views") == 0;
     bool defaults = strcmp(key, "defaults") == 0;
+    if (views && parser->views && frames != parser->list->is_transforms)
+        return fail(parser, parser->at, "\"views\" cannot go with \"frames\"");
+    parser->list->is_transforms |= frames;
     if ((views && parser->views) || (defaults && parser->defaults.start))
         return fail(parser, parser->at, "\"%s\" is given twice", key);
     if (views) return count_views(parser);
-    if (!defaults && strcmp(key, "extras") != 0)
-        return fail(parser, parser->at, "the file has the unknown key \"%.100s\"; the keys are views, defaults, extras",
-                    key);
+    if (!defaults && strcmp(key, "extras") != 0) return survey_stray(parser, key);
     json_t *value = parse(parser, skip_value(parser));
     if (defaults) parser->defaults = parser->value;
     json_decref(value);
@@ -178,6 +212,9 @@ static bool survey(parser *parser)
     if (!ok) return false;
     skip_space(parser);
     if (parser->at != parser->text.end) return expected(parser, "the end of the file");
+    if (parser->stray && !parser->list->is_transforms)
+        return fail(parser, parser->stray, "the file has the unknown key \"%s\"; the keys are views, defaults, extras",
+                    parser->stray_key);
     return parser->views || fail(parser, parser->text.start, "the file has no \"views\"");
 }
 
@@ -185,6 +222,9 @@ static bool survey(parser *parser)
 
 static bool read_defaults(parser *parser)
 {
+    if (parser->list->is_transforms)
+        return transforms_read_header(&parser->entries, parser->header, parser->list) ||
+               fail(parser, parser->text.start, "the file%s", parser->entries.problem);
     if (!parser->defaults.start) return true;
     json_t *object = parse(parser, parser->defaults);
     if (!object) return false;
@@ -197,9 +237,11 @@ static bool read_view(parser *parser, uint32_t index)
 {
     json_t *object = parse(parser, skip_value(parser));
     if (!object) return false;
-    bool ok = entry_read_view(&parser->entries, object, &parser->list->views[index]);
+    dataset_view *view = &parser->list->views[index];
+    bool ok = parser->list->is_transforms ? transforms_read_frame(&parser->entries, parser->header, object, view)
+                                          : entry_read_view(&parser->entries, object, view);
     json_decref(object);
-    if (!ok) return fail(parser, parser->value.start, "views[%u]%s", index, parser->entries.problem);
+    if (!ok) return fail(parser, parser->value.start, "%s[%u]%s", list_key(parser), index, parser->entries.problem);
     take(parser, ',');
     return true;
 }
@@ -209,7 +251,7 @@ static ochre_result read_views(parser *parser)
     view_list *list = parser->list;
     list->views = memory_resize(parser->hooks, NULL, (size_t)list->count + 1, sizeof *list->views);
     if (!list->views) return OCHRE_ERROR_MEMORY;
-    /* A name is never longer than the text that gave it, and pages that stay untouched cost nothing. */
+    /* A name is never longer than the key and value that gave it, and pages that stay untouched cost nothing. */
     list->names = memory_resize(parser->hooks, NULL, (size_t)(parser->text.end - parser->text.start) + 1, 1);
     if (!list->names) return OCHRE_ERROR_MEMORY;
     parser->entries.names = list->names;
@@ -218,22 +260,32 @@ static ochre_result read_views(parser *parser)
     parser->at = parser->views;
     for (uint32_t i = 0; ok && i < list->count; i++)
         ok = read_view(parser, i);
+    if (ok && parser->entries.has_distortion)
+        WARN(parser->hooks, OCHRE_ERROR_UNSUPPORTED, "%.200s: the lens distortion is left out", parser->name);
     return parser->result;
 }
 
-ochre_result views_parse(const ochre_hooks *hooks, const char *text, size_t size, const char *name,
-                         const ochre_shot *base, view_list *out)
+ochre_result views_parse(const ochre_hooks *hooks, views_text text, const dataset_view *base, view_list *out)
 {
     *out = (view_list){0};
-    parser parser = {.hooks = hooks, .name = name, .text = {text, text + size}, .at = text, .list = out};
+    parser parser = {hooks,
+                     .name = text.name,
+                     .text = {text.start, text.start + text.size},
+                     .at = text.start,
+                     .header = json_object(),
+                     .list = out};
+    parser.entries.has_no_files = text.has_no_files;
+    parser.entries.defaults.look = base->look;
     ochre_shot *shared = &parser.entries.base;
     *shared = ochre_shot_default();
-    shared->width = base->width;
-    shared->height = base->height;
-    shared->lens.fov_y = base->lens.fov_y;
-    shared->time = base->time;
-    shared->has_time = base->has_time;
+    shared->width = base->shot.width;
+    shared->height = base->shot.height;
+    shared->lens.fov_y = base->shot.lens.fov_y;
+    shared->margin = base->shot.margin;
+    shared->time = base->shot.time;
+    shared->has_time = base->shot.has_time;
     ochre_result result = survey(&parser) ? read_views(&parser) : parser.result;
+    json_decref(parser.header);
     if (result != OCHRE_OK) views_free(hooks, out);
     return result;
 }
@@ -242,5 +294,25 @@ void views_free(const ochre_hooks *hooks, view_list *list)
 {
     memory_free(hooks, list->views);
     memory_free(hooks, list->names);
+    arena_free(hooks, &list->made_names);
     *list = (view_list){0};
+}
+
+int compare_names(const char *a, const char *b)
+{
+    return a && b ? strcmp(a, b) : ORDER(a != NULL, b != NULL);
+}
+
+/* What costs most to change comes first. */
+int compare_looks(const view_look *a, const view_look *b)
+{
+    const int orders[] = {
+        compare_names(a->panorama, b->panorama), compare_names(a->clip, b->clip), compare_names(a->variant, b->variant),
+        ORDER(a->rotation, b->rotation),         ORDER(a->exposure, b->exposure), ORDER(a->background, b->background),
+        ORDER(a->color.r, b->color.r),           ORDER(a->color.g, b->color.g),   ORDER(a->color.b, b->color.b),
+        ORDER(a->color.a, b->color.a),
+    };
+    for (size_t i = 0; i < COUNT_OF(orders); i++)
+        if (orders[i]) return orders[i];
+    return 0;
 }

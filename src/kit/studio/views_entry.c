@@ -9,29 +9,6 @@
 
 static const double ROTATION_TOLERANCE = 0.02; /* lets through one that was written to two decimals */
 
-typedef enum key {
-    KEY_SIZE = FILE_KIND_COUNT,
-    KEY_CAMERA,
-    KEY_ORBIT,
-    KEY_POSITION,
-    KEY_TARGET,
-    KEY_UP,
-    KEY_POSE,
-    KEY_EXTRINSICS,
-    KEY_AXES,
-    KEY_FOV,
-    KEY_INTRINSICS,
-    KEY_PROJECTION,
-    KEY_DEPTH_RANGE,
-    KEY_NEAR,
-    KEY_FAR,
-    KEY_TIME,
-    KEY_EXTRAS,
-    KEY_COUNT,
-} key;
-
-#define BIT(key) (1u << (key))
-
 enum {
     OUTPUT_KEYS = BIT(FILE_KIND_COUNT) - 1,
     AIMING_KEYS = BIT(KEY_ORBIT) | BIT(KEY_POSITION) | BIT(KEY_TARGET) | BIT(KEY_UP),
@@ -42,13 +19,10 @@ static const struct {
     const char *name, *takes;
     uint32_t excludes; /* said once for each pair */
 } KEYS[KEY_COUNT] = {
-    [FILE_COLOR] = {"output"},
-    [FILE_DEPTH] = {"depth"},
-    [FILE_NORMALS] = {"normals"},
-    [FILE_IDS] = {"ids"},
     [KEY_SIZE] = {"size", "[width, height], whole numbers from 1 to " TEXT_OF(OCHRE_MAX_FRAME_SIDE)},
     [KEY_CAMERA] = {"camera", "a name or an index", AIMING_KEYS | MATRIX_KEYS},
-    [KEY_ORBIT] = {"orbit", "[theta, phi, radius], with a radius of zero or more", BIT(KEY_POSITION) | BIT(KEY_UP)},
+    [KEY_ORBIT] = {"orbit", "[theta, phi] or [theta, phi, radius], with a radius of zero or more",
+                   BIT(KEY_POSITION) | BIT(KEY_UP)},
     [KEY_POSITION] = {"position", "[x, y, z]"},
     [KEY_TARGET] = {"target", "[x, y, z]"},
     [KEY_UP] = {"up", "[x, y, z], not all zero"},
@@ -63,16 +37,21 @@ static const struct {
     [KEY_NEAR] = {"near", "a distance above zero"},
     [KEY_FAR] = {"far", "a distance above zero"},
     [KEY_TIME] = {"time", "a number of seconds"},
+    [KEY_ENV] = {"env", "a panorama's file"},
+    [KEY_ENV_ROTATION] = {"env_rotation", "a number of degrees"},
+    [KEY_EXPOSURE] = {"exposure", "a factor above zero"},
+    [KEY_BACKGROUND] = {"background", "\"env\", \"transparent\", \"#RRGGBB\" or a basic colour's name"},
+    [KEY_VARIANT] = {"variant", "a name or an index"},
+    [KEY_CLIP] = {"clip", "a name or an index"},
     [KEY_EXTRAS] = {"extras"},
 };
 
-const char *file_key(file_kind kind)
+static const char *key_name(key key)
 {
-    return KEYS[kind].name;
+    return BIT(key) & OUTPUT_KEYS ? file_key((file_kind)key) : KEYS[key].name;
 }
 
-/* Adds to the message. */
-__attribute__((format(printf, 2, 3))) static bool refuse(entry_reader *reader, const char *format, ...)
+bool entry_refuse(entry_reader *reader, const char *format, ...)
 {
     size_t length = strlen(reader->problem);
     va_list arguments;
@@ -147,7 +126,7 @@ static bool read_name(entry_reader *reader, const json_t *value, const char **ou
     return true;
 }
 
-static bool read_camera(entry_reader *reader, const json_t *value, const char **out)
+static bool read_name_or_index(entry_reader *reader, const json_t *value, const char **out)
 {
     if (!json_is_number(value)) return read_name(reader, value, out);
     if (!is_whole(json_number_value(value), 0, INT32_MAX)) return false;
@@ -156,12 +135,34 @@ static bool read_camera(entry_reader *reader, const json_t *value, const char **
     return true;
 }
 
+static bool read_orbit(const json_t *value, entry *out)
+{
+    out->has_radius = json_array_size(value) == 3;
+    return out->has_radius ? read_numbers(value, 3, out->orbit) && out->orbit[2] >= 0
+                           : read_numbers(value, 2, out->orbit);
+}
+
+static bool read_float(const json_t *value, float *out)
+{
+    double number;
+    if (!read_number(value, &number)) return false;
+    *out = (float)number;
+    return true;
+}
+
+static bool read_angle(const json_t *value, float *radians)
+{
+    if (!read_float(value, radians)) return false;
+    *radians = ochre_radians(*radians);
+    return true;
+}
+
 static bool read_value(entry_reader *reader, key key, const json_t *value, entry *out)
 {
     switch (key) {
     case KEY_SIZE: return read_size(value, out->size);
-    case KEY_CAMERA: return read_camera(reader, value, &out->camera);
-    case KEY_ORBIT: return read_numbers(value, 3, out->orbit) && out->orbit[2] >= 0;
+    case KEY_CAMERA: return read_name_or_index(reader, value, &out->camera);
+    case KEY_ORBIT: return read_orbit(value, out);
     case KEY_POSITION: return read_numbers(value, 3, out->position);
     case KEY_TARGET: return read_numbers(value, 3, out->target);
     case KEY_UP: return read_numbers(value, 3, out->up) && (out->up[0] != 0 || out->up[1] != 0 || out->up[2] != 0);
@@ -177,6 +178,13 @@ static bool read_value(entry_reader *reader, key key, const json_t *value, entry
     case KEY_NEAR: return read_number(value, &out->near) && out->near > 0;
     case KEY_FAR: return read_number(value, &out->far) && out->far > 0;
     case KEY_TIME: return read_number(value, &out->time);
+    case KEY_ENV: return read_name(reader, value, &out->look.panorama);
+    case KEY_ENV_ROTATION: return read_angle(value, &out->look.rotation);
+    case KEY_EXPOSURE: return read_float(value, &out->look.exposure) && out->look.exposure > 0;
+    case KEY_BACKGROUND:
+        return ochre_background_parse(json_string_value(value), &out->look.background, &out->look.color);
+    case KEY_VARIANT: return read_name_or_index(reader, value, &out->look.variant);
+    case KEY_CLIP: return read_name_or_index(reader, value, &out->look.clip);
     case KEY_EXTRAS: return true;
     default:
         return read_name(reader, value, &out->outputs[key]) && !file_name_problem((file_kind)key, out->outputs[key]);
@@ -188,10 +196,10 @@ static bool read_value(entry_reader *reader, key key, const json_t *value, entry
 static bool find_key(entry_reader *reader, const char *name, key *out)
 {
     for (*out = 0; *out < KEY_COUNT; ++*out)
-        if (strcmp(KEYS[*out].name, name) == 0) return true;
-    refuse(reader, " has the unknown key \"%.100s\"; the keys are", name);
+        if (strcmp(key_name(*out), name) == 0) return true;
+    entry_refuse(reader, " has the unknown key \"%.100s\"; the keys are", name);
     for (key key = 0; key < KEY_COUNT; key++)
-        refuse(reader, "%s %s", key ? "," : "", KEYS[key].name);
+        entry_refuse(reader, "%s %s", key ? "," : "", key_name(key));
     return false;
 }
 
@@ -205,13 +213,26 @@ static uint32_t rivals_of(key key)
 
 static const char *first_name(uint32_t keys)
 {
-    return KEYS[__builtin_ctz(keys)].name;
+    return key_name((key)__builtin_ctz(keys));
 }
 
-/* A key displaces the defaults that it cannot go with. An output that is null is left out. */
+/* A key displaces the defaults that it cannot go with. */
+bool entry_read_as(entry_reader *reader, key key, const char *name, const json_t *value, entry *out)
+{
+    if (BIT(key) & OUTPUT_KEYS && json_string_length(value) > MAX_NAME_BYTES)
+        return entry_refuse(reader, ".%s is past the limit of %d bytes", name, MAX_NAME_BYTES);
+    if (!read_value(reader, key, value, out))
+        return entry_refuse(reader, ".%s must be %s", name,
+                            KEYS[key].takes ? KEYS[key].takes : file_name_problem((file_kind)key, NULL));
+    if (BIT(key) & MATRIX_KEYS) out->matrix_name = name;
+    out->given = (out->given & ~rivals_of(key)) | BIT(key);
+    return true;
+}
+
+/* An output that is null is left out. */
 static bool read_entry(entry_reader *reader, json_t *object, entry *out, uint32_t *own)
 {
-    if (!json_is_object(object)) return refuse(reader, " must be an object");
+    if (!json_is_object(object)) return entry_refuse(reader, " must be an object");
     *own = 0;
     for (void *member = json_object_iter(object); member; member = json_object_iter_next(object, member)) {
         const char *name = json_object_iter_key(member);
@@ -220,14 +241,9 @@ static bool read_entry(entry_reader *reader, json_t *object, entry *out, uint32_
         if (!find_key(reader, name, &key)) return false;
         if (BIT(key) & OUTPUT_KEYS && json_is_null(value)) continue;
         uint32_t rivals = rivals_of(key);
-        if (*own & rivals) return refuse(reader, ".%s cannot go with \"%s\"", name, first_name(*own & rivals));
-        if (BIT(key) & OUTPUT_KEYS && json_string_length(value) > MAX_NAME_BYTES)
-            return refuse(reader, ".%s is past the limit of %d bytes", name, MAX_NAME_BYTES);
-        if (!read_value(reader, key, value, out))
-            return refuse(reader, ".%s must be %s", name,
-                          KEYS[key].takes ? KEYS[key].takes : file_name_problem((file_kind)key, NULL));
+        if (*own & rivals) return entry_refuse(reader, ".%s cannot go with \"%s\"", name, first_name(*own & rivals));
+        if (!entry_read_as(reader, key, key_name(key), value, out)) return false;
         *own |= BIT(key);
-        out->given = (out->given & ~rivals) | BIT(key);
     }
     return true;
 }
@@ -237,7 +253,7 @@ bool entry_read_defaults(entry_reader *reader, json_t *object)
     uint32_t own = 0;
     if (!read_entry(reader, object, &reader->defaults, &own)) return false;
     if (!(own & OUTPUT_KEYS)) return true;
-    return refuse(reader, ".%s cannot be a default: each view names its own files", first_name(own));
+    return entry_refuse(reader, ".%s cannot be a default: each view names its own files", first_name(own));
 }
 
 /* Cameras */
@@ -283,10 +299,10 @@ static bool is_rotation(const ochre_vec3 axes[3])
 
 static bool place_by_matrix(entry_reader *reader, const entry *entry, ochre_shot *out)
 {
-    const char *name = first_name(entry->given & MATRIX_KEYS);
+    const char *name = entry->matrix_name;
     if (!(entry->given & BIT(KEY_AXES)))
-        return refuse(reader, ".%s needs \"axes\": \"opengl\" (+Y up, looking along -Z) or \"opencv\" (+Y down, +Z)",
-                      name);
+        return entry_refuse(
+            reader, ".%s needs \"axes\": \"opengl\" (+Y up, looking along -Z) or \"opencv\" (+Y down, +Z)", name);
     bool inverse = entry->given & BIT(KEY_EXTRINSICS);
     const double(*m)[4] = entry->pose;
     ochre_vec3 axes[3];
@@ -296,21 +312,21 @@ static bool place_by_matrix(entry_reader *reader, const entry *entry, ochre_shot
         position[i] = m[i][3];
     }
     if (!is_rotation(axes))
-        return refuse(reader, ".%s must only turn and move, but it scales, shears or mirrors", name);
+        return entry_refuse(reader, ".%s must only turn and move, but it scales, shears or mirrors", name);
     if (inverse) locate_eye(m, position);
     out->position = place_of(position);
     out->lens.target = ochre_vec3_scale(axes[2], entry->opencv_axes ? 1 : -1);
     out->lens.up = ochre_vec3_scale(axes[1], entry->opencv_axes ? -1 : 1);
-    return ochre_vec3_is_finite(vector_of(position)) || refuse(reader, ".%s is too far away", name);
+    return ochre_vec3_is_finite(vector_of(position)) || entry_refuse(reader, ".%s is too far away", name);
 }
 
-static bool place_camera(entry_reader *reader, const entry *entry, uint32_t own, ochre_shot *out)
+static bool place_camera(entry_reader *reader, const entry *entry, ochre_shot *out)
 {
     uint32_t given = entry->given;
     out->has_pose = given & (MATRIX_KEYS | BIT(KEY_POSITION));
     if (given & MATRIX_KEYS) return place_by_matrix(reader, entry, out);
     if (given & BIT(KEY_POSITION)) {
-        if (!(given & BIT(KEY_TARGET))) return refuse(reader, ".position needs \"target\"");
+        if (!(given & BIT(KEY_TARGET))) return entry_refuse(reader, ".position needs \"target\"");
         const double *from = entry->position;
         const double *to = entry->target;
         out->position = place_of(from);
@@ -318,12 +334,13 @@ static bool place_camera(entry_reader *reader, const entry *entry, uint32_t own,
         if (given & BIT(KEY_UP)) out->lens.up = vector_of(entry->up);
         return true;
     }
-    if (own & BIT(KEY_UP)) return refuse(reader, ".up needs \"position\"");
     out->has_target = given & BIT(KEY_TARGET);
     if (out->has_target) out->target = place_of(entry->target);
     if (given & BIT(KEY_CAMERA)) out->camera = entry->camera;
-    if (given & BIT(KEY_ORBIT))
+    if (given & BIT(KEY_ORBIT) && entry->has_radius)
         ochre_shot_set_orbit(out, (float)entry->orbit[0], (float)entry->orbit[1], (float)entry->orbit[2]);
+    else if (given & BIT(KEY_ORBIT))
+        ochre_shot_set_direction(out, (float)entry->orbit[0], (float)entry->orbit[1]);
     return true;
 }
 
@@ -341,20 +358,36 @@ static bool fit_lens(entry_reader *reader, const entry *entry, ochre_shot *out)
 {
     if (entry->given & BIT(KEY_FOV)) out->lens.fov_y = ochre_radians((float)entry->fov);
     if (entry->given & BIT(KEY_INTRINSICS)) {
-        if (!out->width) return refuse(reader, ".intrinsics needs \"size\", in whose pixels it is measured");
+        if (!out->width) return entry_refuse(reader, ".intrinsics needs \"size\", in whose pixels it is measured");
         ochre_intrinsics intrinsics = entry->intrinsics;
         intrinsics.width = out->width;
         intrinsics.height = out->height;
         out->lens = ochre_camera_with_intrinsics(out->lens, intrinsics);
     }
     const char *problem = entry->given & BIT(KEY_PROJECTION) ? set_projection(entry, &out->lens) : NULL;
-    if (problem) return refuse(reader, ".projection cannot be used: %s", problem);
+    if (problem) return entry_refuse(reader, ".projection cannot be used: %s", problem);
     if (entry->given & BIT(KEY_NEAR)) out->lens.z_near = (float)entry->near;
     if (entry->given & BIT(KEY_FAR)) out->lens.z_far = (float)entry->far;
     if (entry->given & BIT(KEY_NEAR) && out->lens.z_far != 0 && out->lens.z_far <= out->lens.z_near)
-        return refuse(reader, ".near must be less than \"far\"");
+        return entry_refuse(reader, ".near must be less than \"far\"");
     problem = ochre_camera_problem(&out->lens);
-    return !problem || refuse(reader, " has a camera that cannot be used: %s", problem);
+    return !problem || entry_refuse(reader, " has a camera that cannot be used: %s", problem);
+}
+
+bool entry_make_view(entry_reader *reader, const entry *entry, dataset_view *view)
+{
+    *view = (dataset_view){reader->base, entry->look};
+    memcpy(view->files, entry->outputs, sizeof view->files);
+    ochre_shot *out = &view->shot;
+    if (entry->given & BIT(KEY_SIZE)) {
+        out->width = (uint32_t)entry->size[0];
+        out->height = (uint32_t)entry->size[1];
+    }
+    if (entry->given & BIT(KEY_TIME)) {
+        out->time = (float)entry->time;
+        out->has_time = true;
+    }
+    return place_camera(reader, entry, out) && fit_lens(reader, entry, out);
 }
 
 bool entry_read_view(entry_reader *reader, json_t *object, dataset_view *view)
@@ -362,18 +395,8 @@ bool entry_read_view(entry_reader *reader, json_t *object, dataset_view *view)
     entry entry = reader->defaults;
     uint32_t own = 0;
     if (!read_entry(reader, object, &entry, &own)) return false;
-    if (!(own & OUTPUT_KEYS)) return refuse(reader, " needs \"output\", \"depth\", \"normals\" or \"ids\"");
-
-    memcpy(view->files, entry.outputs, sizeof view->files);
-    ochre_shot *out = &view->shot;
-    *out = reader->base;
-    if (entry.given & BIT(KEY_SIZE)) {
-        out->width = (uint32_t)entry.size[0];
-        out->height = (uint32_t)entry.size[1];
-    }
-    if (entry.given & BIT(KEY_TIME)) {
-        out->time = (float)entry.time;
-        out->has_time = true;
-    }
-    return place_camera(reader, &entry, own, out) && fit_lens(reader, &entry, out);
+    if (!(own & OUTPUT_KEYS) && !reader->has_no_files)
+        return entry_refuse(reader, " needs \"output\" or another file, unless -o gives a folder");
+    if (own & BIT(KEY_UP) && !(entry.given & BIT(KEY_POSITION))) return entry_refuse(reader, ".up needs \"position\"");
+    return entry_make_view(reader, &entry, view);
 }

@@ -1,7 +1,7 @@
 /* Draws a plan's views, while the jobs encode and save those before. */
 #pragma once
 
-#include "kit/studio/plan.h"
+#include "kit/studio/easel.h"
 
-/* Keeps the counts up to date. */
-ochre_result write_views(ochre_context *gfx, ochre_studio *studio, const plan *plan, ochre_dataset_counts *counts);
+/* Keeps the counts up to date. `stopped` is set if the caller asked to stop early. */
+ochre_result write_views(easel *easel, const plan *plan, ochre_dataset_counts *counts, bool *stopped);

@@ -25,5 +25,6 @@ target_compile_options(support PRIVATE -fno-sanitize=fuzzer-no-link)
 target_link_libraries(support PUBLIC ochre_objects meshoptimizer::meshoptimizer cmocka::cmocka)
 
 add_executable(fuzzer main.c views.c ${root}/src/kit/studio/views.c ${root}/src/kit/studio/views_entry.c
-  ${root}/src/kit/studio/shot.c)
+  ${root}/src/kit/studio/shot.c ${root}/src/kit/studio/outputs.c ${root}/src/kit/studio/background.c
+  ${root}/src/kit/studio/transforms_read.c)
 target_link_libraries(fuzzer PRIVATE support -fsanitize=fuzzer)

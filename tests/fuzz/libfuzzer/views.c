@@ -16,6 +16,13 @@ static const char *const TEXTS[] = {
 
     "[{'output':'a.png','projection':[[2,0,0,0],[0,2,0,0],[0,0,-1.2,-2.2],[0,0,-1,0]]},"
     "{'output':'b.png','projection':[[1,0,0,0],[0,1,0,0],[0,0,-0.1,-0.1],[0,0,0,1]],'depth_range':[0,1]}]",
+
+    "[{'albedo':'a.png','orbit':[9,80],'env':'e.hdr','env_rotation':9,'exposure':2,'background':'white','clip':1e9},"
+    "{'output':'a.webp','variant':'red','clip':0}]",
+
+    "{'camera_angle_x':0.7,'w':8,'h':6,'k1':0,'aabb':[1],'integer_depth_scale':0.001,'normalization':{},'frames':["
+    "{'file_path':'.\\\\r_0','depth_file_path':'d.png','fl_x':9,'cx':4,'time':0,'camera_model':'OPENCV',"
+    "'transform_matrix':[[1,0,0,1],[0,1,0,2],[0,0,1,3],[0,0,0,1]]}]}",
 };
 
 static bool specimen(uint32_t index, buffer *out)
@@ -32,9 +39,9 @@ static bool check(const uint8_t *bytes, size_t size)
 {
     test_host host = {0};
     ochre_hooks hooks = test_hooks(&host);
-    ochre_shot base = ochre_shot_default();
+    dataset_view base = {ochre_shot_default()};
     view_list list;
-    bool loaded = views_parse(&hooks, (const char *)bytes, size, "specimen", &base, &list) == OCHRE_OK;
+    bool loaded = views_parse(&hooks, (views_text){(const char *)bytes, size, "specimen"}, &base, &list) == OCHRE_OK;
     assert_true(host.errors == !loaded && !strchr(host.last_message, '\n'));
     for (uint32_t i = 0; i < list.count; i++) {
         const dataset_view *view = &list.views[i];

@@ -1,0 +1,171 @@
+#include "kit/studio/naming.h"
+
+#include "base/common.h"
+#include "base/file.h"
+#include "base/report.h"
+#include "kit/studio/transforms.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    LEAST_DIGITS = 4
+};
+
+typedef struct path {
+    char text[MAX_NAME_BYTES + 2]; /* one that fills this is too long */
+    size_t length;
+} path;
+
+typedef struct namer {
+    plan *plan;
+    path folder;                      /* empty, or with its slash */
+    char number[sizeof "4294967295"]; /* of the view */
+} namer;
+
+static void add_part(path *path, const char *text, size_t length)
+{
+    length = MIN(length, sizeof path->text - 1 - path->length);
+    memcpy(path->text + path->length, text, length);
+    path->length += length;
+    path->text[path->length] = '\0';
+}
+
+static void add(path *path, const char *text)
+{
+    add_part(path, text, strlen(text));
+}
+
+static bool skip(const char **text, const char *start)
+{
+    bool starts = strncmp(*text, start, strlen(start)) == 0;
+    if (starts) *text += strlen(start);
+    return starts;
+}
+
+static void add_filled(const namer *namer, path *path, const char *pattern)
+{
+    while (*pattern) {
+        if (skip(&pattern, NAME_MARK))
+            add(path, namer->plan->model->name);
+        else if (skip(&pattern, FRAME_MARK))
+            add(path, namer->number);
+        else
+            add_part(path, pattern++, 1);
+    }
+}
+
+static ochre_result keep(plan *plan, const path *path, const char **out)
+{
+    if (path->length > MAX_NAME_BYTES)
+        return FAIL(plan->hooks, OCHRE_ERROR_ARGUMENT, "%.200s...: the name is past the limit of %d bytes", path->text,
+                    MAX_NAME_BYTES);
+    char *copy = arena_allocate(plan->hooks, &plan->list.made_names, path->length + 1);
+    if (!copy) return OCHRE_ERROR_MEMORY;
+    *out = memcpy(copy, path->text, path->length + 1);
+    return OCHRE_OK;
+}
+
+static ochre_result require_name_mark(const plan *plan, const char *pattern)
+{
+    if (!plan->is_one_of_many || strstr(pattern, NAME_MARK)) return OCHRE_OK;
+    return FAIL(plan->hooks, OCHRE_ERROR_ARGUMENT, "'%s' " NEEDS_NAME_MARK, pattern);
+}
+
+/* Drops what would lead out of the folder, for which the name was not meant. */
+static const char *inner_part(const char *name)
+{
+    for (const char *climb; (climb = strstr(name, "/../"));)
+        name = climb + 1;
+    while (skip(&name, "/") || skip(&name, "./") || skip(&name, "../")) {
+    }
+    return name;
+}
+
+static void start_path(const namer *namer, path *out)
+{
+    out->length = 0;
+    add(out, namer->folder.text);
+}
+
+static ochre_result name_given_file(const namer *namer, const char **file)
+{
+    plan *plan = namer->plan;
+    bool is_in_folder = plan->request->folder != NULL;
+    if (!is_in_folder) TRY(require_name_mark(plan, *file));
+    if (!namer->folder.length && !strchr(*file, '{')) return OCHRE_OK;
+    path path;
+    start_path(namer, &path);
+    if (!is_in_folder && **file == '/') path.length = 0;
+    add_filled(namer, &path, is_in_folder ? inner_part(*file) : *file);
+    return keep(plan, &path, file);
+}
+
+/* Each output has a folder, where a view has the name that it gave its first file, or else its number. */
+static ochre_result lay_out(const namer *namer, const char *given, dataset_view *view)
+{
+    path stem = {.length = 0};
+    add_filled(namer, &stem, given ? file_base_name(given) : FRAME_MARK);
+    const char *dot = strrchr(stem.text, '.');
+    if (dot) stem.length = (size_t)(dot - stem.text);
+    for (file_kind kind = 0; kind < FILE_KIND_COUNT; kind++) {
+        const char *extension = namer->plan->request->extensions[kind];
+        view->files[kind] = NULL;
+        if (!extension) continue;
+        path path;
+        start_path(namer, &path);
+        add(&path, file_word(kind));
+        add(&path, "/");
+        add_part(&path, stem.text, stem.length);
+        add(&path, extension);
+        TRY(keep(namer->plan, &path, &view->files[kind]));
+    }
+    return OCHRE_OK;
+}
+
+static ochre_result name_view(const namer *namer, dataset_view *view)
+{
+    const request *request = namer->plan->request;
+    const char *first = NULL;
+    for (file_kind kind = 0; kind < FILE_KIND_COUNT && !first; kind++)
+        first = view->files[kind];
+    if (request->folder && (request->desc.outputs || !first)) return lay_out(namer, first, view);
+    for (file_kind kind = 0; kind < FILE_KIND_COUNT; kind++)
+        if (view->files[kind]) TRY(name_given_file(namer, &view->files[kind]));
+    return OCHRE_OK;
+}
+
+static ochre_result name_folder(namer *namer)
+{
+    plan *plan = namer->plan;
+    const ochre_dataset_desc *desc = &plan->request->desc;
+    path *folder = &namer->folder;
+    if (!plan->request->folder) {
+        if (plan->list.is_transforms && !desc->views_text)
+            add_part(folder, desc->views, (size_t)(file_base_name(desc->views) - desc->views));
+        return OCHRE_OK;
+    }
+    TRY(require_name_mark(plan, plan->request->folder));
+    add_filled(namer, folder, plan->request->folder);
+    if (folder->length && folder->text[folder->length - 1] != '/') add(folder, "/");
+    plan->folder_length = folder->length;
+    path path = *folder;
+    add(&path, TRANSFORMS_NAME);
+    bool is_the_input = desc->views && !desc->views_text && file_identity(desc->views) == file_identity(path.text);
+    return is_the_input ? OCHRE_OK : keep(plan, &path, &plan->transforms);
+}
+
+ochre_result name_files(plan *plan)
+{
+    namer namer = {plan, .number = "0"};
+    TRY(name_folder(&namer));
+    for (uint32_t i = 0; i < plan->list.count; i++) {
+        snprintf(namer.number, sizeof namer.number, "%0*u", LEAST_DIGITS, i);
+        TRY(name_view(&namer, &plan->list.views[i]));
+    }
+    if (plan->request->destination != TO_ANIMATION) return OCHRE_OK;
+    plan->animation = plan->list.views->files[FILE_COLOR];
+    for (uint32_t i = 0; i < plan->list.count; i++)
+        plan->list.views[i].files[FILE_COLOR] = NULL;
+    return OCHRE_OK;
+}
