@@ -13,7 +13,7 @@ typedef enum ochre_pixel_format {
     OCHRE_R8,      /* one channel, as attachments are read back */
     OCHRE_R32F,
     OCHRE_R32U,
-    OCHRE_BC1, /* blocks of 4x4 texels, as KTX2 files hold them */
+    OCHRE_BC1, /* blocks of 4x4 texels, as KTX2 and DDS files hold them */
     OCHRE_BC2,
     OCHRE_BC3,
     OCHRE_BC4,

@@ -2,17 +2,10 @@
 
 #include "base/common.h"
 #include "base/cores.h"
-#include "base/sized.h"
 #include "base/thread_pool.h"
 
 /* The jobs of the loop whose task this thread is in. */
 static _Thread_local const ochre_jobs *enclosing;
-
-void ochre_jobs_init(ochre_jobs *jobs, size_t size)
-{
-    const ochre_jobs defaults = {.thread_count = 1};
-    SIZED_WRITE(jobs, size, defaults);
-}
 
 static void run_tasks(void *data)
 {

@@ -112,6 +112,12 @@ ochre_jobs jobs_whole(const ochre_jobs *jobs)
     return complete_jobs(&jobs, &whole) ? ochre_jobs_default() : *jobs;
 }
 
+void ochre_jobs_init(ochre_jobs *jobs, size_t size)
+{
+    const ochre_jobs defaults = {.thread_count = 1};
+    SIZED_WRITE(jobs, size, defaults);
+}
+
 bool jobs_are_thread_pool(const ochre_jobs *jobs)
 {
     return jobs_whole(jobs).enqueue == enqueue;

@@ -62,6 +62,8 @@ static void changed_images_and_tables_load_or_give_one_message(void **state)
     (void)state;
     survive_mutations(&RADIANCE_PARSER, 400);
     survive_mutations(&KTX2_PARSER, 200);
+    survive_mutations(&BASIS_PARSER, 200);
+    survive_mutations(&DDS_PARSER, 200);
     survive_mutations(&PNG_PARSER, 200);
     survive_mutations(&BMP_PARSER, 400);
     survive_mutations(&TGA_PARSER, 400);

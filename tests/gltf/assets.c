@@ -1,8 +1,11 @@
 /* Real files, from many exporters. */
+#include "base/common.h"
+#include "formats/image/convert.h"
 #include "support/gltf.h"
 
 #include <glob.h>
 #include <string.h>
+#include <zlib.h>
 
 static const bool HAS_EVERY_CODEC = OCHRE_DRACO + OCHRE_WEBP == 2;
 
@@ -17,7 +20,7 @@ static void play_every_clip(test_gltf *file)
     }
 }
 
-static void every_model_loads_or_says_that_it_is_basis_universal(void **state)
+static void every_model_loads(void **state)
 {
     test_gltf *file = *state;
     glob_t found;
@@ -28,11 +31,6 @@ static void every_model_loads_or_says_that_it_is_basis_universal(void **state)
         if (result != OCHRE_OK && !HAS_EVERY_CODEC &&
             (strstr(file->host.last_message, "Draco") || strstr(file->host.last_message, "WebP"))) {
             assert_logged(&file->host, "");
-            continue;
-        }
-        if (strstr(path, "/BasisuQuadsDraco/") || strstr(path, "/CesiumBalloonKTX2/")) {
-            assert_int_equal(result, OCHRE_ERROR_UNSUPPORTED);
-            assert_logged(&file->host, "KHR_texture_basisu");
             continue;
         }
         if (result != OCHRE_OK) fail_msg("%s", file->host.last_message);
@@ -60,11 +58,31 @@ static void draco_positions_fill_their_declared_bounds(void **state)
     assert_near(bounds.min.z, -30.77579, 2e-3);
 }
 
+/* The checksums are of every level from Binomial's transcoder, as three.js r188 has it. */
+static void basis_textures_match_the_reference(void **state)
+{
+    test_gltf *file = *state;
+    if (!HAS_EVERY_CODEC) skip();
+    static const struct {
+        const char *path;
+        uint32_t checksums[3];
+    } MODELS[] = {{"gltf/BasisuQuadsDraco/BasisuQuadsDraco.glb", {0x71a6b0e7, 0xa9907d39}},
+                  {"gltf/CesiumBalloonKTX2/CesiumBalloonKTX2.glb", {0x21895635, 0xfe26e3ca, 0x94888888}}};
+    for (size_t i = 0; i < COUNT_OF(MODELS); i++) {
+        assert_ok(test_gltf_load(file, test_asset_path(MODELS[i].path)));
+        for (uint32_t index = 0; index < 3 && MODELS[i].checksums[index]; index++) {
+            const ochre_image *image = ochre_asset_image(file->asset, index);
+            assert_int_equal(crc32_z(0, image->pixels, image_size(image)), MODELS[i].checksums[index]);
+        }
+    }
+}
+
 int main(void)
 {
     if (!test_assets_exist()) return TEST_SKIPPED;
     const struct CMUnitTest tests[] = {
-        gltf_test(every_model_loads_or_says_that_it_is_basis_universal),
+        gltf_test(every_model_loads),
+        gltf_test(basis_textures_match_the_reference),
         gltf_test(draco_positions_fill_their_declared_bounds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -119,8 +119,8 @@ static void bc7_is_decoded_to_be_turned(void **state)
 static void what_cannot_be_read_is_named(void **state)
 {
     (void)state;
-    assert_refused_with(FORMAT, 0, OCHRE_ERROR_UNSUPPORTED, "KHR_texture_basisu");
-    assert_refused_with(SCHEME, BASIS_LZ, OCHRE_ERROR_UNSUPPORTED, "gltf-transform ktxdecompress");
+    assert_refused_with(FORMAT, 0, OCHRE_ERROR_FORMAT, "no data format descriptor");
+    assert_refused_with(SCHEME, 4, OCHRE_ERROR_UNSUPPORTED, "scheme 4");
     assert_refused_with(FORMAT, 157, OCHRE_ERROR_UNSUPPORTED, "VkFormat 157");
     assert_refused_with(FACES, 6, OCHRE_ERROR_UNSUPPORTED, "cube map");
     assert_refused_with(LEVELS, 2, OCHRE_ERROR_FORMAT, "more mip levels");

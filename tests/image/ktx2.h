@@ -9,12 +9,15 @@
 /* Places in the header, counted in words after the identifier. */
 enum {
     FORMAT = 0,
+    TYPE_SIZE = 1,
     WIDTH = 2,
     HEIGHT = 3,
     FACES = 6,
     LEVELS = 7,
     SCHEME = 8,
+    DESCRIPTOR_OFFSET = 9,
     PAIRS_OFFSET = 11,
+    GLOBAL_OFFSET = 13,
     HEADER_WORDS = 17,
 };
 

@@ -18,6 +18,12 @@ static void webp_is_refused(void **state)
     assert_image_refused(*state, "RIFF....WEBPVP8L", "picture: WebP needs a build with OCHRE_WEBP on");
 }
 
+static void avif_is_refused(void **state)
+{
+    if (OCHRE_AVIF) skip();
+    assert_image_refused(*state, "....ftypavif", "picture: AVIF needs a build with OCHRE_AVIF on");
+}
+
 static void openexr_is_refused(void **state)
 {
     if (OCHRE_OPENEXR) skip();
@@ -65,8 +71,8 @@ static void glsl_is_refused(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        gltf_test(webp_is_refused), gltf_test(openexr_is_refused), gltf_test(draco_is_refused),
-        gltf_test(zip_is_refused),  gltf_test(glsl_is_refused),
+        gltf_test(webp_is_refused),  gltf_test(avif_is_refused), gltf_test(openexr_is_refused),
+        gltf_test(draco_is_refused), gltf_test(zip_is_refused),  gltf_test(glsl_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,8 +3,9 @@
 
 #include "formats/cube.h"
 #include "formats/image/convert.h"
+#include "image/basis.h"
 #include "image/bitmaps.h"
-#include "image/ktx2.h"
+#include "image/dds.h"
 
 #include <math.h>
 #include <png.h>
@@ -77,6 +78,39 @@ static bool ktx2_specimen(uint32_t index, buffer *out)
     encode_ktx2(header, TEXELS, FORMATS[index / 3].sizes, out);
     if (index % 2) add_ktx2_layout(out, "g0r1", "lu");
     return true;
+}
+
+static bool basis_specimen(uint32_t index, buffer *out)
+{
+    uint8_t texels[ETC1S_TEXEL_BYTES];
+    uint32_t mode = index - (uint32_t)COUNT_OF(ETC1S_RECIPES);
+    if (index < COUNT_OF(ETC1S_RECIPES))
+        encode_etc1s(&ETC1S_RECIPES[index], out, texels);
+    else
+        encode_uastc_noise(mode % UASTC_MODES, 2, mode % 8 ? PLAIN : ZSTANDARD, out);
+    return index < COUNT_OF(ETC1S_RECIPES) + UASTC_MODES;
+}
+
+static bool check_dds(const uint8_t *bytes, size_t size)
+{
+    return check_image(bytes, size, 'D');
+}
+
+static bool dds_specimen(uint32_t index, buffer *out)
+{
+    static const dds_recipe RECIPES[] = {
+        {"DXT1"},
+        {"BC5S"},
+        {"q"},
+        {.dxgi_format = 98},
+        {.dxgi_format = 6},
+        {.dxgi_format = 85},
+        {.flags = DDS_RGB | DDS_ALPHA, .bits = 32, .masks = {0xff0000, 0xff00, 0xff, 0xff000000}},
+        {.flags = DDS_LUMINANCE, .bits = 8, .masks = {0xff}},
+    };
+    begin_dds(&RECIPES[index % COUNT_OF(RECIPES)], 5, 2, 3, out);
+    append_noise(out, 13 * 12, index);
+    return index < COUNT_OF(RECIPES);
 }
 
 static bool check_bmp(const uint8_t *bytes, size_t size)
@@ -214,6 +248,8 @@ static bool check_png(const uint8_t *bytes, size_t size)
 
 const parser RADIANCE_PARSER = {"radiance", radiance_specimen, check_radiance};
 const parser KTX2_PARSER = {"ktx2", ktx2_specimen, check_ktx2};
+const parser BASIS_PARSER = {"basis", basis_specimen, check_ktx2};
+const parser DDS_PARSER = {"dds", dds_specimen, check_dds};
 const parser BMP_PARSER = {"bmp", bmp_specimen, check_bmp};
 const parser TGA_PARSER = {"tga", tga_specimen, check_tga};
 const parser CUBE_PARSER = {"cube", cube_specimen, check_cube};

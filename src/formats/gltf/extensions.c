@@ -8,6 +8,7 @@ static const char *const SUPPORTED_EXTENSIONS[] = {
     "EXT_mesh_gpu_instancing",
     "EXT_mesh_primitive_restart",
     "EXT_meshopt_compression",
+    "EXT_texture_avif",
     "EXT_texture_webp",
     "KHR_animation_pointer",
     "KHR_draco_mesh_compression",
@@ -30,9 +31,10 @@ static const char *const SUPPORTED_EXTENSIONS[] = {
     "KHR_mesh_quantization",
     "KHR_meshopt_compression",
     "KHR_node_visibility",
-    "KHR_texture_basisu", /* judged image by image */
+    "KHR_texture_basisu",
     "KHR_texture_transform",
     "KHR_xmp_json_ld", /* only metadata */
+    "MSFT_texture_dds",
 };
 
 /* An extension is named after what it extends, so these tell those that change the picture from metadata, physics and

@@ -40,23 +40,26 @@ static const json_t *named_item(gltf_reader *reader, const json_t *owner, const 
     return json_array_get(array, gltf_index(reader, owner, key, noun, count));
 }
 
-/* The fallback comes before a KTX2 image, which is usually Basis Universal and then cannot be decoded. */
+/* An extension's image comes before the fallback, except Basis Universal: it is lossy, and no smaller once decoded. One
+ * that this build cannot decode is the last choice, and decoding it says what is missing. */
 static uint32_t choose_image(gltf_reader *reader, const json_t *texture)
 {
-    static const char *const SOURCES[] = {
-#if OCHRE_WEBP
-        "extensions.EXT_texture_webp.source",
-        "source",
-#else
-        "source",
-        "extensions.EXT_texture_webp.source",
-#endif
-        "extensions.KHR_texture_basisu.source"
+    static const struct {
+        const char *key;
+        bool can_decode;
+    } SOURCES[] = {
+        {"extensions.MSFT_texture_dds.source", true},       {"extensions.EXT_texture_webp.source", OCHRE_WEBP},
+        {"extensions.EXT_texture_avif.source", OCHRE_AVIF}, {"source", true},
+        {"extensions.KHR_texture_basisu.source", true},
     };
-    uint32_t image = OCHRE_NONE;
-    for (size_t i = 0; i < COUNT_OF(SOURCES) && image == OCHRE_NONE; i++)
-        image = gltf_index(reader, texture, SOURCES[i], "image", reader->image_count);
-    return image;
+    uint32_t last_choice = OCHRE_NONE;
+    for (size_t i = 0; i < COUNT_OF(SOURCES); i++) {
+        uint32_t image = gltf_index(reader, texture, SOURCES[i].key, "image", reader->image_count);
+        if (image == OCHRE_NONE) continue;
+        if (SOURCES[i].can_decode) return image;
+        last_choice = image;
+    }
+    return last_choice;
 }
 
 static ochre_wrap read_wrap(gltf_reader *reader, const json_t *sampler, const char *key)

@@ -1,10 +1,10 @@
 /* BC7, as the Khronos Data Format Specification defines it under the name BPTC. */
 #include "formats/image/blocks.h"
 
-#include <string.h>
+#include "formats/image/bits.h"
 
 enum {
-    TEXELS = 16,
+    BLOCK_BYTES = 16,
     PARTITIONS = 64,
     MAX_ENDS = 6,
 };
@@ -49,28 +49,15 @@ static const mode MODES[] = {
     {1, 0, 0, 0, 7, 7, 1, 0, 4, 0}, {2, 6, 0, 0, 5, 5, 1, 0, 2, 0},
 };
 
-typedef struct bit_reader {
-    const uint8_t *block;
-    uint32_t at;
-} bit_reader;
-
-static uint32_t take(bit_reader *bits, uint32_t count)
-{
-    uint32_t value = 0;
-    for (uint32_t i = 0; i < count; i++, bits->at++)
-        value |= (bits->block[bits->at / 8] >> bits->at % 8 & 1u) << i;
-    return value;
-}
-
 static void read_ends(bit_reader *bits, const mode *mode, uint32_t ends[MAX_ENDS][4])
 {
     for (int channel = 0; channel < 4; channel++)
         for (int end = 0; end < 2 * mode->subsets; end++)
-            ends[end][channel] = take(bits, channel < 3 ? mode->color : mode->alpha);
+            ends[end][channel] = bits_take(bits, channel < 3 ? mode->color : mode->alpha);
     uint32_t low_bits = mode->low_per_end + mode->low_per_subset;
     uint32_t low = 0;
     for (int end = 0; end < 2 * mode->subsets; end++) {
-        if (mode->low_per_end || end % 2 == 0) low = take(bits, low_bits);
+        if (mode->low_per_end || end % 2 == 0) low = bits_take(bits, low_bits);
         for (int channel = 0; channel < 4; channel++) {
             uint32_t width = low_bits + (channel < 3 ? mode->color : mode->alpha);
             uint32_t value = (ends[end][channel] << low_bits | low) << (8 - width);
@@ -80,33 +67,33 @@ static void read_ends(bit_reader *bits, const mode *mode, uint32_t ends[MAX_ENDS
 }
 
 /* In 64ths. */
-static void read_weights(bit_reader *bits, uint32_t width, uint32_t anchors, uint32_t out[TEXELS])
+static void read_weights(bit_reader *bits, uint32_t width, uint32_t anchors, uint32_t out[BLOCK_TEXELS])
 {
     uint32_t greatest = (1u << width) - 1;
-    for (int i = 0; i < TEXELS; i++)
-        out[i] = (take(bits, width - (anchors >> i & 1)) * 64 + greatest / 2) / greatest;
+    for (int i = 0; i < BLOCK_TEXELS; i++)
+        out[i] = (bits_take(bits, width - (anchors >> i & 1)) * 64 + greatest / 2) / greatest;
 }
 
-void block_decode_bc7(const uint8_t *block, uint8_t out[16][4])
+void block_decode_bc7(const uint8_t *block, uint8_t out[BLOCK_TEXELS][4])
 {
-    memset(out, 0, TEXELS * sizeof *out);
+    memset(out, 0, BLOCK_TEXELS * sizeof *out);
     if (block[0] == 0) return;
     const mode *mode = &MODES[__builtin_ctz(block[0])];
-    bit_reader bits = {block, (uint32_t)(mode - MODES) + 1};
-    uint32_t partition = take(&bits, mode->partition);
-    uint32_t rotation = take(&bits, mode->rotation);
-    uint32_t color_set = take(&bits, mode->index_swap);
+    bit_reader bits = {block, BLOCK_BYTES, (size_t)(mode - MODES) + 1};
+    uint32_t partition = bits_take(&bits, mode->partition);
+    uint32_t rotation = bits_take(&bits, mode->rotation);
+    uint32_t color_set = bits_take(&bits, mode->index_swap);
     uint32_t alpha_set = mode->second_index && !color_set;
     uint32_t ends[MAX_ENDS][4] = {0};
     read_ends(&bits, mode, ends);
 
     uint32_t subset_bits = mode->subsets - 1;
     uint32_t subsets = subset_bits ? SUBSETS[subset_bits - 1][partition] : 0;
-    uint32_t weights[2][TEXELS] = {0};
+    uint32_t weights[2][BLOCK_TEXELS] = {0};
     read_weights(&bits, mode->index, subset_bits ? ANCHORS[subset_bits - 1][partition] : 1, weights[0]);
     if (mode->second_index) read_weights(&bits, mode->second_index, 1, weights[1]);
 
-    for (uint32_t i = 0; i < TEXELS; i++) {
+    for (uint32_t i = 0; i < BLOCK_TEXELS; i++) {
         uint32_t first = 2 * (subsets >> i * subset_bits & ((1u << subset_bits) - 1));
         for (uint32_t channel = 0; channel < 4; channel++) {
             uint32_t weight = weights[channel < 3 ? color_set : alpha_set][i];

@@ -25,6 +25,7 @@ ochre_result image_measure(image_file file, double *bytes);
 #define FAIL_DAMAGED(file, type, cause)                                                                                \
     FAIL((file)->hooks, OCHRE_ERROR_FORMAT, "%s: damaged %s: %s", (file)->name, type, cause)
 #define CAUSE_TRUNCATED "the file is truncated"
+#define CAUSE_TOO_MANY_LEVELS "it has more mip levels than its size allows"
 
 /* By the message of its failure. OpenEXR cannot tell a cut from other damage, and says both. */
 static inline bool image_may_be_cut(const char *message)
@@ -42,11 +43,16 @@ ochre_result image_allocate_for_file(const image_file *file, ochre_image *image)
 ochre_result decode_png(const image_file *file, ochre_image *out);
 ochre_result decode_jpeg(const image_file *file, ochre_image *out);
 ochre_result decode_webp(const image_file *file, ochre_image *out);
+ochre_result decode_avif(const image_file *file, ochre_image *out);
 ochre_result decode_radiance(const image_file *file, ochre_image *out);
 ochre_result decode_exr(const image_file *file, ochre_image *out);
 ochre_result decode_ktx2(const image_file *file, ochre_image *out);
+ochre_result decode_dds(const image_file *file, ochre_image *out);
 ochre_result decode_bmp(const image_file *file, ochre_image *out);
 ochre_result decode_tga(const image_file *file, ochre_image *out);
+
+/* AVIF shares its container with other formats, and may be any of the brands that a file lists. */
+bool looks_like_avif(const image_file *file);
 
 /* TGA has no signature, so it is known by a header that makes sense. decode_tga needs this to hold. */
 bool looks_like_tga(const image_file *file);

@@ -103,15 +103,17 @@ static ochre_result decode_by_content(const image_file *file, ochre_image *out)
     if (has_signature(file, 0, "\x89PNG")) return decode_png(file, out);
     if (has_signature(file, 0, "\xff\xd8\xff")) return decode_jpeg(file, out);
     if (has_signature(file, 0, "RIFF") && has_signature(file, 8, "WEBP")) return decode_webp(file, out);
+    if (looks_like_avif(file)) return decode_avif(file, out);
     if (has_signature(file, 0, "#?")) return decode_radiance(file, out);
     if (has_signature(file, 0, "v/1\x01")) return decode_exr(file, out);
     if (has_signature(file, 0, "\xabKTX 20\xbb\r\n\x1a\n")) return decode_ktx2(file, out);
+    if (has_signature(file, 0, "DDS ")) return decode_dds(file, out);
     if (has_signature(file, 0, "BM")) return decode_bmp(file, out);
     if (file_is_lfs_pointer(file->bytes, file->size))
         return FAIL(file->hooks, OCHRE_ERROR_FORMAT, "%s: it is " LFS_POINTER_PROBLEM, file->name);
     if (looks_like_tga(file)) return decode_tga(file, out);
     return FAIL(file->hooks, OCHRE_ERROR_FORMAT,
-                "%s: not a PNG, JPEG, WebP, BMP, TGA, Radiance, OpenEXR or KTX2 image%s", file->name,
+                "%s: not a PNG, JPEG, WebP, AVIF, BMP, TGA, Radiance, OpenEXR, DDS or KTX2 image%s", file->name,
                 file->size ? "" : ": the file is empty");
 }
 

@@ -5,8 +5,6 @@
 #include "formats/image/blocks.h"
 #include "formats/image/texels.h"
 
-#include <math.h>
-
 static const char CHANNELS[] = "rgba01";
 
 /* Copies the start of the pair's value if it has this key. */
@@ -76,32 +74,18 @@ static void swizzle(const ktx_layout *layout, ochre_pixel_format format, uint8_t
     }
 }
 
-/* A BC5 texture is a normal map whose Z is implied, and once decoded it has to hold it. */
-static void complete_normals(uint8_t *texels, size_t count)
-{
-    for (uint8_t *texel = texels; texel < texels + 4 * count; texel += 4) {
-        float x = (float)texel[0] / 127.5f - 1;
-        float y = (float)texel[1] / 127.5f - 1;
-        texel[2] = (uint8_t)(sqrtf(fmaxf(1 - x * x - y * y, 0)) * 127.5f + 128);
-    }
-}
-
 /* `result` may be `source`. */
 static void rewrite(const ktx_layout *layout, const ochre_image *source, ochre_image *result)
 {
-    const uint8_t *from = source->pixels;
-    uint8_t *to = result->pixels;
-    for (uint32_t level = 0; level < result->level_count; level++) {
-        uint32_t width = MAX(result->width >> level, 1);
-        uint32_t height = MAX(result->height >> level, 1);
-        if (result != source) blocks_decode(from, source->format, width, height, to);
+    for (uint32_t i = 0; i < result->level_count; i++) {
+        ochre_image level = image_level(result, i);
+        size_t count = (size_t)level.width * level.height;
+        if (result != source) blocks_decode(image_level(source, i).pixels, source->format, &level);
         if (swizzles(layout, source->format))
-            swizzle(layout, result->format, to, (size_t)width * height);
+            swizzle(layout, level.format, level.pixels, count);
         else if (source->format == OCHRE_BC5)
-            complete_normals(to, (size_t)width * height);
-        texels_flip(to, result->format, width, height, layout->leftwards, layout->upwards);
-        from += ochre_image_level_size(source->format, width, height);
-        to += ochre_image_level_size(result->format, width, height);
+            texels_complete_normals(level.pixels, count);
+        texels_flip(level.pixels, level.format, level.width, level.height, layout->leftwards, layout->upwards);
     }
 }
 

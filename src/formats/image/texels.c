@@ -1,5 +1,9 @@
 #include "formats/image/texels.h"
 
+#include "base/common.h"
+#include "base/half.h"
+
+#include <math.h>
 #include <string.h>
 
 channel_masks masks_for_depth(uint32_t bits)
@@ -46,4 +50,42 @@ void texels_flip(uint8_t *texels, ochre_pixel_format format, uint32_t width, uin
             memcpy(other, held, size);
         }
     }
+}
+
+void texels_widen(uint8_t *texels, ochre_pixel_format format, size_t packed_size, size_t count)
+{
+    union {
+        uint8_t bytes[16];
+        uint16_t halves[4];
+        float floats[4];
+    } texel = {0};
+    if (format == OCHRE_RGBA8) texel.bytes[3] = 255;
+    if (format == OCHRE_RGBA16F) texel.halves[3] = half_from_float(1);
+    if (format == OCHRE_RGBA32F) texel.floats[3] = 1;
+
+    size_t size = ochre_image_level_size(format, 1, 1);
+    for (size_t i = count; packed_size < size && i-- > 0;) {
+        memcpy(texel.bytes, texels + i * packed_size, packed_size);
+        memcpy(texels + i * size, texel.bytes, size);
+    }
+}
+
+void texels_complete_normals(uint8_t *texels, size_t count)
+{
+    for (uint8_t *texel = texels; texel < texels + 4 * count; texel += 4) {
+        float x = (float)texel[0] / 127.5f - 1;
+        float y = (float)texel[1] / 127.5f - 1;
+        texel[2] = (uint8_t)(sqrtf(MAX(1 - x * x - y * y, 0)) * 127.5f + 128);
+    }
+}
+
+ochre_image image_level(const ochre_image *image, uint32_t level)
+{
+    ochre_image result = {image->width, image->height, image->format, 1, image->pixels};
+    for (uint32_t i = 0; i < level; i++) {
+        result.pixels = (uint8_t *)result.pixels + ochre_image_level_size(result.format, result.width, result.height);
+        result.width = MAX(result.width / 2, 1);
+        result.height = MAX(result.height / 2, 1);
+    }
+    return result;
 }

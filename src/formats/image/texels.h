@@ -28,3 +28,18 @@ void image_ignore_empty_alpha(ochre_image *image);
 
 /* Mirrors one level of any format but the block-compressed ones. */
 void texels_flip(uint8_t *texels, ochre_pixel_format format, uint32_t width, uint32_t height, bool across, bool down);
+
+/* Spreads texels of fewer channels out in place. Missing ones read as on a GPU: 0, and 1 for alpha. */
+void texels_widen(uint8_t *texels, ochre_pixel_format format, size_t packed_size, size_t count);
+
+/* For OCHRE_RGBA8. A texture of two channels is a normal map whose Z is implied, and once widened it has to hold it. */
+void texels_complete_normals(uint8_t *texels, size_t count);
+
+/* Whether halving an image of this size gives so many mip levels. */
+static inline bool levels_fit(uint32_t width, uint32_t height, uint32_t count)
+{
+    return count <= 1 || (count <= 32 && (width | height) >> (count - 1) != 0);
+}
+
+/* One mip level, as an image that shares the pixels. */
+ochre_image image_level(const ochre_image *image, uint32_t level);
