@@ -1,5 +1,5 @@
 /* The loop, with a window or without. */
-#include "state.h"
+#include "panel.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,6 +10,7 @@ enum {
     DEFAULT_WIDTH = 1280,
     DEFAULT_HEIGHT = 720,
     SETTLING_FRAMES = 3, /* drawn after the last input before a still app sleeps, in case one outgrew a pool */
+    WAKE_PERIOD_MS = 200,
 };
 
 static const float HEADLESS_DELTA_SECONDS = 1.0f / 60;
@@ -77,6 +78,15 @@ static ochre_result create_context(app_state *state)
     return ochre_create(&gfx, &app->gfx);
 }
 
+static void sleep_until_woken(app_state *state)
+{
+    bool (*wake)(ochre_app *) = state->desc.wake;
+    while (!SDL_WaitEventTimeout(NULL, wake ? WAKE_PERIOD_MS : -1))
+        if (!wake || wake(&state->app)) break;
+    state->last_frame_ns = SDL_GetTicksNS();
+    state->quiet_frames = 0;
+}
+
 /* Sleeps while there is nothing to draw, then sets the input, the clock and the size of the next frame. */
 static ochre_result follow_window(app_state *state)
 {
@@ -84,10 +94,7 @@ static ochre_result follow_window(app_state *state)
     app_window *window = &state->window;
     bool sleep = app->still && !app->show_stats && !state->desc.frames && state->quiet_frames >= SETTLING_FRAMES;
     do {
-        if (sleep) {
-            SDL_WaitEvent(NULL);
-            state->last_frame_ns = SDL_GetTicksNS();
-        }
+        if (sleep) sleep_until_woken(state);
         bool busy = window_read_events(window, app) || !app->still;
         state->quiet_frames = busy ? 0 : state->quiet_frames + 1;
         sleep = window->width == 0 || window->height == 0;

@@ -80,11 +80,13 @@ void window_measure(app_window *window, ochre_app *app)
     app->size = ochre_v2((float)width / app->scale, (float)height / app->scale);
 }
 
-static void flip(ochre_switch *state, bool down)
+/* Returns whether that ends a tap which began in this frame. */
+static bool flip(ochre_switch *state, bool down)
 {
     state->pressed |= down && !state->down;
     state->released |= !down && state->down;
     state->down = down;
+    return state->pressed && !down;
 }
 
 static void move_mouse(ochre_input *input, const SDL_MouseMotionEvent *event, float units)
@@ -96,7 +98,18 @@ static void move_mouse(ochre_input *input, const SDL_MouseMotionEvent *event, fl
         if (input->buttons[i].down) input->drag[i] = ochre_vec2_add(input->drag[i], step);
 }
 
-static void apply_event(app_window *window, ochre_app *app, const SDL_Event *event)
+static bool click_mouse(ochre_input *input, const SDL_MouseButtonEvent *event, float units)
+{
+    if (event->button == SDL_BUTTON_LEFT && event->down) {
+        input->press = input->mouse = ochre_v2(event->x * units, event->y * units);
+        input->double_click = event->clicks == 2;
+    }
+    return event->button >= SDL_BUTTON_LEFT && event->button <= SDL_BUTTON_RIGHT &&
+           flip(&input->buttons[event->button - SDL_BUTTON_LEFT], event->down);
+}
+
+/* Returns whether the frame's input is full, because it holds a whole tap. */
+static bool apply_event(app_window *window, ochre_app *app, const SDL_Event *event)
 {
     ochre_input *input = &app->input;
     switch (event->type) {
@@ -104,19 +117,10 @@ static void apply_event(app_window *window, ochre_app *app, const SDL_Event *eve
     case SDL_EVENT_MOUSE_MOTION: move_mouse(input, &event->motion, units_per_coordinate(window->handle)); break;
     case SDL_EVENT_MOUSE_WHEEL: input->wheel += event->wheel.y; break;
     case SDL_EVENT_MOUSE_BUTTON_DOWN:
-    case SDL_EVENT_MOUSE_BUTTON_UP:
-        if (event->button.button >= SDL_BUTTON_LEFT && event->button.button <= SDL_BUTTON_RIGHT)
-            flip(&input->buttons[event->button.button - SDL_BUTTON_LEFT], event->button.down);
-        if (event->button.button == SDL_BUTTON_LEFT && event->button.down) {
-            input->mouse =
-                ochre_vec2_scale(ochre_v2(event->button.x, event->button.y), units_per_coordinate(window->handle));
-            input->press = input->mouse;
-        }
-        break;
+    case SDL_EVENT_MOUSE_BUTTON_UP: return click_mouse(input, &event->button, units_per_coordinate(window->handle));
     case SDL_EVENT_KEY_DOWN:
     case SDL_EVENT_KEY_UP:
-        if ((int)event->key.scancode < OCHRE_KEY_COUNT) flip(&input->keys[event->key.scancode], event->key.down);
-        break;
+        return (int)event->key.scancode < OCHRE_KEY_COUNT && flip(&input->keys[event->key.scancode], event->key.down);
     case SDL_EVENT_WINDOW_ENTER_FULLSCREEN:
     case SDL_EVENT_WINDOW_LEAVE_FULLSCREEN:
         app->full_screen = window->full_screen = event->type == SDL_EVENT_WINDOW_ENTER_FULLSCREEN;
@@ -127,6 +131,7 @@ static void apply_event(app_window *window, ochre_app *app, const SDL_Event *eve
         break;
     default: break;
     }
+    return false;
 }
 
 bool window_read_events(app_window *window, ochre_app *app)
@@ -142,8 +147,9 @@ bool window_read_events(app_window *window, ochre_app *app)
     if (app->full_screen != window->full_screen) SDL_SetWindowFullscreen(window->handle, app->full_screen);
     window->full_screen = app->full_screen;
     bool any = false;
-    for (SDL_Event event; SDL_PollEvent(&event); any = true)
-        apply_event(window, app, &event);
+    bool is_full = false;
+    for (SDL_Event event; !is_full && SDL_PollEvent(&event); any = true)
+        is_full = apply_event(window, app, &event);
     window_measure(window, app);
     return any;
 }

@@ -30,7 +30,8 @@ typedef enum ochre_button {
     OCHRE_BUTTON_COUNT,
 } ochre_button;
 
-/* `pressed` and `released` tell what happened since the last frame, so a tap between two frames sets both. */
+/* `pressed` and `released` tell what happened since the last frame, so a tap between two frames sets both. What follows
+ * such a tap waits for the next frame: however slow the frames are, no tap is lost or comes out of turn. */
 typedef struct ochre_switch {
     bool down, pressed, released;
 } ochre_switch;
@@ -42,6 +43,7 @@ typedef struct ochre_input {
     ochre_vec2 motion;
     ochre_vec2 drag[OCHRE_BUTTON_COUNT]; /* the part of the motion made with that button down */
     float wheel;                         /* notches, positive away from the user */
+    bool double_click;                   /* the left button's press in this frame is the second of two */
     ochre_switch buttons[OCHRE_BUTTON_COUNT];
     ochre_switch keys[OCHRE_KEY_COUNT];
     const char *dropped_file; /* the path of the last file dropped on the window, for this frame; or null */
@@ -90,6 +92,9 @@ typedef struct ochre_app_desc {
     /* main's arguments. `--frames N` and `--shot FILE` replace the fields above, and the others are left to you. */
     int argc;
     char **argv;
+
+    /* Asked five times a second while a `still` app sleeps. True wakes it, as input would. */
+    bool (*wake)(ochre_app *app);
 } ochre_app_desc;
 
 /* Call it on the main thread. Returns a status for main: 0; 1 after a failure, which includes a frame that reported an
@@ -101,17 +106,29 @@ OCHRE_API void ochre_app_set_title(ochre_app *app, const char *title);
 /* Panels take this layer and the next. */
 #define OCHRE_PANEL_LAYER (INT32_MAX - 1)
 
+/* What a scrolling panel keeps from frame to frame. Start it zeroed. */
+typedef struct ochre_scroll {
+    float offset; /* how far the controls have moved up; set it to the panel's `rect.height` to bring the next to the
+                     top */
+    float length; /* of all the controls, in the last frame */
+} ochre_scroll;
+
 /* A column of controls, made afresh in each frame. Each control returns whether the user changed its value. */
 typedef struct ochre_panel {
     ochre_app *app;
     ochre_rect rect; /* it grows downwards with each control */
     ochre_pen previous_pen;
+    ochre_scroll *scroll; /* null unless it scrolls */
+    ochre_rect room;      /* outside which it shows nothing, and takes no clicks */
 } ochre_panel;
 
 OCHRE_API ochre_panel ochre_panel_begin(ochre_app *app, float x, float y, float width);
+
+/* A panel that stays within `room`. If its controls need more, the wheel and a bar scroll them. */
+OCHRE_API ochre_panel ochre_panel_begin_scrolling(ochre_app *app, ochre_rect room, ochre_scroll *scroll);
 OCHRE_API void ochre_panel_end(ochre_panel *panel);
 
-/* Either string may be null. */
+/* Either string may be null. A label that would run into its value is cut short. */
 OCHRE_API void ochre_panel_text(ochre_panel *panel, const char *label, const char *value);
 
 /* A value outside the range is left alone until the user moves it. */
@@ -121,6 +138,12 @@ OCHRE_API bool ochre_panel_checkbox(ochre_panel *panel, const char *label, bool 
 /* A click steps to the next name. */
 OCHRE_API bool ochre_panel_choice(ochre_panel *panel, const char *label, uint32_t *index, const char *const *names,
                                   uint32_t count);
+
+/* A row of a list, lit while it is chosen. Returns whether it was clicked. */
+OCHRE_API bool ochre_panel_item(ochre_panel *panel, const char *label, const char *value, bool chosen);
+
+/* The names side by side; a click chooses one. An `index` past the last chooses none. */
+OCHRE_API bool ochre_panel_tabs(ochre_panel *panel, uint32_t *index, const char *const *names, uint32_t count);
 
 /* A camera that circles a target. The fields are those of ochre_camera_orbit. */
 typedef struct ochre_orbit {
