@@ -21,6 +21,10 @@ OCHRE_API ochre_mesh ochre_model_mesh(const ochre_context *gfx, ochre_model mode
 OCHRE_API ochre_material ochre_model_material(const ochre_context *gfx, ochre_model model, uint32_t part,
                                               const char *variant);
 
+/* That material's index in the contents, or OCHRE_NONE. */
+OCHRE_API uint32_t ochre_model_material_index(const ochre_context *gfx, ochre_model model, uint32_t part,
+                                              const char *variant);
+
 /* Queues every visible part in the rest pose, with the file's own materials and without its lights. */
 OCHRE_API void ochre_draw_model(ochre_context *gfx, ochre_model model, ochre_mat4 world_from_model);
 

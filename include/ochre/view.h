@@ -47,6 +47,19 @@ typedef enum ochre_occlusion_culling {
     OCHRE_OCCLUSION_CULLING_NEVER,
 } ochre_occlusion_culling;
 
+/* Aids for checking a model. Zero turns each off. */
+typedef struct ochre_inspection {
+    float wireframe; /* pixels: the width of lines along the edges of the triangles that the attachments describe */
+
+    /* A level grid through `grid_origin`, which the scene hides. Every tenth line is stronger. */
+    float grid_spacing;
+    ochre_vec3 grid_origin;
+
+    /* These two adjust the false colours of the view's `show`. */
+    uint32_t channel;     /* 1, 2 or 3: the red, green or blue alone, as grey */
+    float depth_range[2]; /* the least and the greatest value of a depth attachment, between which its greys run */
+} ochre_inspection;
+
 /* Start from ochre_view_default() or ochre_get_view(). */
 typedef struct ochre_view {
     uint32_t struct_size;
@@ -96,6 +109,8 @@ typedef struct ochre_view {
 
     ochre_auto_exposure auto_exposure;
     uint32_t end_padding;
+
+    ochre_inspection inspect;
 } ochre_view;
 
 /* The most samples that this device can take. A view that asks for more gets this many. */

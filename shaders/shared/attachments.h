@@ -23,11 +23,15 @@ STRUCT(attachments_args)
     READER(uvec2) visibility;
     READER(fragment_list) lists; /* of sorted transparent fragments */
     READER(uvec2) fragments;
+    POINTER(uvec2) surfaces; /* gets each pixel's triangle and depth, for the guides; may be null */
     gbuffer_indices gbuffer;
     uint images[ATTACHMENT_COUNT]; /* zero: not wanted. The colour's place holds the image of false colours */
     uint first_layer;
-    uint shown;  /* the attachment that those stand for */
-    float focus; /* the length by which they measure */
+    uint shown;   /* the attachment that those stand for */
+    float focus;  /* the length by which they measure */
+    uint channel; /* these three follow ochre_inspection */
+    float least_depth;
+    float depth_span;
 };
 
 /* What is done to a picture on its way into a colour attachment. */

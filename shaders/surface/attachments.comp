@@ -14,7 +14,7 @@ void main()
     view seen = camera_of(pixel.z);
     if (!is_inside(seen, pixel.xy)) return;
     attachment_texel one = attachment_texel(0, load_depth(args.gbuffer, pixel), vec3(0), vec3(0), vec3(0), vec3(0));
-    if (is_wanted(ATTACHMENT_ID) || is_wanted(ATTACHMENT_MOTION))
+    if (is_wanted(ATTACHMENT_ID) || is_wanted(ATTACHMENT_MOTION) || uint64_t(args.surfaces) != 0)
         one.triangle = args.visibility.at[texel_index(seen, pixel.xy)].x;
     if (one.depth > 0 && (is_wanted(ATTACHMENT_NORMAL) || is_wanted(ATTACHMENT_ALBEDO) ||
                           is_wanted(ATTACHMENT_METALLIC_ROUGHNESS) || is_wanted(ATTACHMENT_EMISSIVE))) {

@@ -24,6 +24,10 @@ vec3 false_color(uint attachment, vec4 value)
     if (attachment == ATTACHMENT_POSITION) return fract(value.xyz / exp2(round(log2(args.focus)) - 2) + 1e-3);
     if (attachment == ATTACHMENT_NORMAL) return value.xyz * 0.5 + 0.5;
     if (attachment == ATTACHMENT_EMISSIVE) return srgb_from_linear(min(value.rgb, 1.0));
+    // The furthest surface stays apart from the background, which is black in one and white in the other.
+    float far_share = 0.85 * saturate((value.x - args.least_depth) / args.depth_span);
+    if (attachment == ATTACHMENT_DEPTH && args.depth_span > 0) return vec3(1 - far_share);
+    if (attachment == ATTACHMENT_UNIT_DEPTH && args.depth_span > 0 && value.x < 1) return vec3(far_share);
     if (attachment == ATTACHMENT_DEPTH) return vec3(1 / (1 + square(value.x / args.focus)));
     if (attachment == ATTACHMENT_UNIT_DEPTH) return value.xxx;
     if (attachment == ATTACHMENT_ID) return 0.2 + 0.8 * unpackUnorm4x8(hash(packUnorm4x8(value))).rgb;
@@ -39,6 +43,7 @@ void store_attachment(uint attachment, ivec3 pixel, bool is_there, vec4 value)
     if (args.shown != attachment) return;
     bool is_black = !is_there && attachment != ATTACHMENT_UNIT_DEPTH;
     vec3 color = is_black ? vec3(0) : linear_from_srgb(false_color(attachment, value));
+    if (args.channel != 0) color = vec3(color[args.channel - 1]);
     imageStore(images[args.images[ATTACHMENT_COLOR]], pixel, vec4(color, 1));
 }
 
@@ -51,6 +56,8 @@ vec4 whole_bytes(vec3 value)
 void store_attachments(view seen, ivec3 pixel, attachment_texel one)
 {
     bool is_there = one.depth > 0;
+    if (uint64_t(args.surfaces) != 0)
+        args.surfaces.at[texel_index(seen, pixel.xy)] = uvec2(one.triangle, floatBitsToUint(one.depth));
     store_attachment(ATTACHMENT_DEPTH, pixel, is_there, vec4(distance_at_depth(seen, one.depth)));
     store_attachment(ATTACHMENT_UNIT_DEPTH, pixel, is_there, vec4(1 - one.depth));
     if (is_wanted(ATTACHMENT_ID)) {

@@ -164,13 +164,18 @@ ochre_mesh ochre_model_mesh(const ochre_context *gfx, ochre_model model, uint32_
     return found->meshes[found->contents->shown.parts[part].geometry];
 }
 
-ochre_material ochre_model_material(const ochre_context *gfx, ochre_model model, uint32_t part, const char *variant)
+uint32_t ochre_model_material_index(const ochre_context *gfx, ochre_model model, uint32_t part, const char *variant)
 {
     const struct model *found = model_get(gfx, model);
-    if (!found || part >= found->contents->shown.part_count) return (ochre_material){0};
+    if (!found || part >= found->contents->shown.part_count) return OCHRE_NONE;
     uint32_t index = ochre_find_variant(&found->contents->shown, variant);
-    if (variant && index == OCHRE_NONE) return (ochre_material){0};
-    return found->materials[model_part_material(found, part, index)];
+    return variant && index == OCHRE_NONE ? OCHRE_NONE : model_part_material(found, part, index);
+}
+
+ochre_material ochre_model_material(const ochre_context *gfx, ochre_model model, uint32_t part, const char *variant)
+{
+    uint32_t index = ochre_model_material_index(gfx, model, part, variant);
+    return index == OCHRE_NONE ? (ochre_material){0} : model_get(gfx, model)->materials[index];
 }
 
 bool model_pose(const ochre_context *gfx, model *model, const ochre_model_options *options, posed_model *out,

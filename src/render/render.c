@@ -309,6 +309,7 @@ ochre_result render_record(const world *world, const camera_group *group, const 
     pass_particles(frame, motion, fragments, light);
     if (group->goal == RENDER_LIGHT) return end_with_light(out);
 
+    pass_guides(frame, visibility, false_colors, light);
     pass_marks(frame, visibility, light);
     finish_picture(group, &(post_inputs){visibility, motion, &out->gbuffer, fragments->lists, occlusion, false_colors},
                    out);

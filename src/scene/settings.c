@@ -155,6 +155,17 @@ static const char *reflections_problem(const ochre_reflections *reflections)
     return NULL;
 }
 
+static const char *inspection_problem(const ochre_inspection *inspect)
+{
+    if (!is_length(inspect->wireframe)) return "inspect.wireframe is negative or not finite";
+    if (!is_length(inspect->grid_spacing)) return "inspect.grid_spacing is negative or not finite";
+    if (!ochre_vec3_is_finite(inspect->grid_origin)) return "inspect.grid_origin is not finite";
+    if (inspect->channel > 3) return "inspect.channel is past 3";
+    if (!is_length(inspect->depth_range[1] - inspect->depth_range[0]))
+        return "inspect.depth_range is reversed or not finite";
+    return NULL;
+}
+
 static const char *view_problem(const ochre_view *view)
 {
     if (!is_length(view->exposure)) return "the exposure is negative or not finite";
@@ -175,6 +186,7 @@ void ochre_set_view(ochre_context *gfx, const ochre_view *view)
     ochre_view whole;
     const char *problem = SIZED_COMPLETE(&view, &whole, ochre_view_default());
     if (!problem) problem = view_problem(view);
+    if (!problem) problem = inspection_problem(&view->inspect);
     if (!problem) problem = effects_problem(gfx, view);
     if (!problem) problem = tracing_problem(&gfx->resources, view);
     if (problem) {

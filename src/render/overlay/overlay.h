@@ -1,7 +1,10 @@
-/* What is drawn over the scene: x-ray and outlines, debug lines and 2D. */
+/* What is drawn over the scene: guides, x-ray and outlines, debug lines and 2D. */
 #pragma once
 
 #include "render/surface/surface.h"
+
+/* Draws the wireframe and the grid over the false colours, or if there are none over the light. */
+void pass_guides(frame *frame, const visibility *visibility, gpu_image *false_colors, scene_light *light);
 
 /* Draws x-ray and outlines over the light. */
 void pass_marks(frame *frame, const visibility *visibility, scene_light *light);

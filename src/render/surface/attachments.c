@@ -3,9 +3,20 @@
 
 _Static_assert((int)ATTACHMENT_COUNT == OCHRE_ATTACHMENT_COUNT, "the shaders number attachments as the API does");
 
+static bool has_guides(const ochre_view *imaging)
+{
+    return imaging->inspect.wireframe > 0 || imaging->inspect.grid_spacing > 0;
+}
+
+gpu_buffer *guided_surfaces(const frame *frame)
+{
+    if (!has_guides(&frame->imaging)) return NULL;
+    return gpu_scratch_buffer(frame->gpu, "guided surfaces", frame_pixel_count(frame) * sizeof(uvec2));
+}
+
 bool attachments_are_wanted(const ochre_view *imaging, const attachment_images *attachments)
 {
-    bool is_wanted = imaging->show != OCHRE_ATTACHMENT_COLOR;
+    bool is_wanted = imaging->show != OCHRE_ATTACHMENT_COLOR || has_guides(imaging);
     for (int which = OCHRE_ATTACHMENT_COLOR + 1; which < OCHRE_ATTACHMENT_COUNT; which++)
         is_wanted |= attachments->images[which] != NULL;
     return is_wanted;
@@ -23,6 +34,11 @@ static void write_attachments(const frame *frame, const motion *motion, const at
     args->first_layer = attachments->first_layer;
     args->shown = frame->imaging.show;
     args->focus = frame->focus;
+    const ochre_inspection *inspect = &frame->imaging.inspect;
+    args->channel = inspect->channel;
+    args->least_depth = inspect->depth_range[0];
+    args->depth_span = inspect->depth_range[1] - inspect->depth_range[0];
+    if (has_guides(&frame->imaging)) args->surfaces = gpu_write_buffer(gpu, guided_surfaces(frame));
     if (args->shown) args->images[ATTACHMENT_COLOR] = gpu_write(gpu, false_colors(frame));
     for (int which = OCHRE_ATTACHMENT_COLOR + 1; which < OCHRE_ATTACHMENT_COUNT; which++)
         if (attachments->images[which]) args->images[which] = gpu_write(gpu, attachments->images[which]);

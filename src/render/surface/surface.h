@@ -61,6 +61,9 @@ typedef struct attachment_images {
 /* Any but the colour. */
 bool attachments_are_wanted(const ochre_view *imaging, const attachment_images *attachments);
 
+/* Where the passes below leave each pixel's triangle and depth. Null unless the view has a wireframe or a grid. */
+gpu_buffer *guided_surfaces(const frame *frame);
+
 /* Unpacks the G-buffer into them. Returns the false colours of the one that is to be shown, or null. */
 gpu_image *pass_attachments(const frame *frame, const visibility *visibility, const motion *motion,
                             const gbuffer *gbuffer, const attachment_images *attachments);
