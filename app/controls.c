@@ -87,9 +87,11 @@ ochre_vec3 ochre_fly_forward(const ochre_fly *fly)
     return ochre_quat_rotate(ochre_quat_euler(fly->yaw, fly->pitch, 0), ochre_v3(0, 0, -1));
 }
 
+/* A tap between two frames counts for one of them. */
 static float key_axis(const ochre_input *input, ochre_key negative, ochre_key positive)
 {
-    return (float)(input->keys[positive].down - input->keys[negative].down);
+    const ochre_switch *keys = input->keys;
+    return (float)((keys[positive].down || keys[positive].pressed) - (keys[negative].down || keys[negative].pressed));
 }
 
 void ochre_fly_update(ochre_fly *fly, const ochre_app *app)

@@ -2,7 +2,7 @@
 #ifndef OCHRE_STUDIO_H
 #define OCHRE_STUDIO_H
 
-#include "animation.h"
+#include "model.h"
 #include "rays.h"
 
 /* The id of a model's first node in OCHRE_OUTPUT_IDS. Zero is the background. */
@@ -196,6 +196,13 @@ OCHRE_API ochre_dvec3 ochre_studio_origin(const ochre_studio *studio);
 /* Both are the studio's, and null for a scene. The player's pose is the one that is drawn. */
 OCHRE_API const ochre_contents *ochre_studio_contents(const ochre_studio *studio);
 OCHRE_API ochre_player *ochre_studio_player(const ochre_studio *studio);
+
+/* The model, for picking and measuring, and the options that place it in the world as it is drawn. Null for a scene. */
+OCHRE_API ochre_model ochre_studio_model(const ochre_studio *studio, ochre_model_options *options);
+
+/* Outlines some of the model's parts, and tints them where others hide them. There is a flag for each part, and they
+ * are copied. Null, or another asset, ends it. */
+OCHRE_API ochre_result ochre_studio_set_outlined(ochre_studio *studio, const bool *parts);
 
 /* Gives the shot's camera in the world. If its time is not that of the last shot, the model is posed for it first. */
 OCHRE_API ochre_result ochre_studio_aim(ochre_studio *studio, const ochre_shot *shot, ochre_camera *out);

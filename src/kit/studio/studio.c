@@ -227,6 +227,18 @@ ochre_player *ochre_studio_player(const ochre_studio *studio)
     return studio->subject.player;
 }
 
+ochre_model ochre_studio_model(const ochre_studio *studio, ochre_model_options *options)
+{
+    const subject *subject = &studio->subject;
+    if (options) *options = subject->contents ? subject_all_parts(subject, subject->player) : (ochre_model_options){0};
+    return subject->model;
+}
+
+ochre_result ochre_studio_set_outlined(ochre_studio *studio, const bool *parts)
+{
+    return subject_set_outlined(&studio->subject, parts);
+}
+
 ochre_result ochre_studio_aim(ochre_studio *studio, const ochre_shot *shot, ochre_camera *out)
 {
     ochre_shot whole;

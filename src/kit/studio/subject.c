@@ -7,6 +7,10 @@
 
 #include <stdio.h>
 
+static const float OUTLINE_PIXELS = 2;
+static const ochre_color OUTLINE_COLOR = {1, 0.33f, 0.01f, 1};
+static const ochre_color HIDDEN_PART_TINT = {1, 0.33f, 0.01f, 0.15f};
+
 ochre_result subject_find(const ochre_hooks *hooks, const ochre_contents *contents, named_items list, const char *name,
                           uint32_t *out)
 {
@@ -32,6 +36,21 @@ ochre_result subject_set_variant(subject *subject, const char *name)
                      &index));
     subject->variant[0] = '\0';
     if (name) snprintf(subject->variant, sizeof subject->variant, "%u", index);
+    return OCHRE_OK;
+}
+
+ochre_result subject_set_outlined(subject *subject, const bool *parts)
+{
+    const ochre_hooks *hooks = ochre_get_hooks(subject->gfx);
+    bool *copy = NULL;
+    if (parts && subject->contents && subject->contents->part_count) {
+        const ochre_material_desc any = ochre_material_default();
+        if (!subject->outline_material.id) TRY(ochre_material_create(subject->gfx, &any, &subject->outline_material));
+        copy = memory_duplicate(hooks, parts, subject->contents->part_count, sizeof *parts);
+        if (!copy) return OCHRE_ERROR_MEMORY;
+    }
+    memory_free(hooks, subject->outlined);
+    subject->outlined = copy;
     return OCHRE_OK;
 }
 
@@ -77,6 +96,8 @@ void subject_close(subject *subject)
     ochre_material_destroy(subject->gfx, subject->dome_material);
     ochre_material_destroy(subject->gfx, subject->clear_material);
     memory_free(ochre_get_hooks(subject->gfx), subject->roles);
+    ochre_material_destroy(subject->gfx, subject->outline_material);
+    memory_free(ochre_get_hooks(subject->gfx), subject->outlined);
 }
 
 uint32_t subject_clip(const subject *subject, float time)
@@ -98,7 +119,7 @@ ochre_result subject_pose(const subject *subject, ochre_player *player, float ti
     return OCHRE_OK;
 }
 
-static ochre_model_options options_for(const subject *subject, ochre_player *player)
+ochre_model_options subject_all_parts(const subject *subject, ochre_player *player)
 {
     return (ochre_model_options){
         .player = ochre_player_playback(player, 0).clip == OCHRE_NONE ? NULL : player,
@@ -117,7 +138,7 @@ static ochre_material without_dome(void *user, uint32_t index, const ochre_part 
 
 ochre_model_options subject_framed_parts(const subject *subject, ochre_player *player)
 {
-    ochre_model_options options = options_for(subject, player);
+    ochre_model_options options = subject_all_parts(subject, player);
     if (subject->roles) options.material = without_dome;
     return options;
 }
@@ -141,11 +162,25 @@ static ochre_material without_dome_shadow(void *user, uint32_t index, const ochr
                                                                                           : own;
 }
 
+static ochre_material with_outline(void *user, uint32_t index, const ochre_part *part, ochre_material own)
+{
+    const subject *subject = user;
+    if (subject->roles) own = without_dome_shadow(user, index, part, own);
+    if (!subject->outlined[index]) return own;
+    ochre_material_desc desc = *ochre_material_get(subject->gfx, own);
+    desc.outline_width = OUTLINE_PIXELS;
+    desc.outline_color = OUTLINE_COLOR;
+    desc.xray_color = HIDDEN_PART_TINT;
+    ochre_material twin = subject->outline_material;
+    return ochre_material_update(subject->gfx, twin, &desc) == OCHRE_OK ? twin : own;
+}
+
 void subject_draw(const subject *subject)
 {
-    ochre_model_options options = options_for(subject, subject->player);
+    ochre_model_options options = subject_all_parts(subject, subject->player);
     options.id = OCHRE_FIRST_NODE_ID;
     options.id_per_node = true;
     if (subject->roles) options.material = without_dome_shadow;
+    if (subject->outlined) options.material = with_outline;
     ochre_draw_model_with(subject->gfx, subject->model, ochre_mat4_identity(), &options);
 }

@@ -27,6 +27,9 @@ typedef struct subject {
 
     uint8_t *roles; /* for each part; null if it has no sky dome */
     ochre_material dome_material, clear_material;
+
+    bool *outlined; /* for each part, or null */
+    ochre_material outline_material;
 } subject;
 
 static inline bool box_holds(ochre_box box, ochre_vec3 point)
@@ -44,6 +47,7 @@ void subject_close(subject *subject);
 
 ochre_result subject_set_clip(subject *subject, const char *name);
 ochre_result subject_set_variant(subject *subject, const char *name);
+ochre_result subject_set_outlined(subject *subject, const bool *parts);
 
 /* The clip that plays at a shot's time, or OCHRE_NONE. */
 uint32_t subject_clip(const subject *subject, float time);
@@ -51,7 +55,8 @@ uint32_t subject_clip(const subject *subject, float time);
 /* Poses either player for a shot's time. */
 ochre_result subject_pose(const subject *subject, ochre_player *player, float time);
 
-/* For measuring what is framed, in the world. */
+/* For measuring in the world: all of it, or what is framed. */
+ochre_model_options subject_all_parts(const subject *subject, ochre_player *player);
 ochre_model_options subject_framed_parts(const subject *subject, ochre_player *player);
 
 /* False for a light that is hidden or scaled away. */
