@@ -83,7 +83,7 @@ static void sleep_until_woken(app_state *state)
     bool (*wake)(ochre_app *) = state->desc.wake;
     while (!SDL_WaitEventTimeout(NULL, wake ? WAKE_PERIOD_MS : -1))
         if (!wake || wake(&state->app)) break;
-    state->last_frame_ns = SDL_GetTicksNS();
+    state->last_frame_ns = state->window.listened_ns = SDL_GetTicksNS();
     state->quiet_frames = 0;
 }
 

@@ -6,7 +6,7 @@ static const float SCROLL_PER_NOTCH = 54;
 static const float BAR_WIDTH = 4;
 static const float LEAST_BAR_LENGTH = 20;
 static const float LEAST_ROOM_HEIGHT = 60;
-static const ochre_color BACKGROUND = {0.006f, 0.007f, 0.009f, 0.93f};
+static const ochre_color BACKGROUND = {0.006f, 0.007f, 0.009f, 0.98f};
 
 static bool holds(ochre_rect rect, ochre_vec2 point)
 {

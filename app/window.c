@@ -4,6 +4,9 @@
 
 #include <SDL3/SDL_vulkan.h>
 
+static const uint64_t DOUBLE_CLICK_NS = 400 * SDL_NS_PER_MS;
+static const float DOUBLE_CLICK_TRAVEL = 4; /* in view units */
+
 bool display_open(void)
 {
     /* Interrupting a program that is busy loading should end it, not queue an event. */
@@ -98,12 +101,20 @@ static void move_mouse(ochre_input *input, const SDL_MouseMotionEvent *event, fl
         if (input->buttons[i].down) input->drag[i] = ochre_vec2_add(input->drag[i], step);
 }
 
-static bool click_mouse(ochre_input *input, const SDL_MouseButtonEvent *event, float units)
+/* SDL times a click when it is read, so a slow frame between two would part them. Here the second counts from the
+ * earliest that it may have come. */
+static void press_left_button(app_window *window, ochre_input *input, const SDL_MouseButtonEvent *event)
 {
-    if (event->button == SDL_BUTTON_LEFT && event->down) {
-        input->press = input->mouse = ochre_v2(event->x * units, event->y * units);
-        input->double_click = event->clicks == 2;
-    }
+    ochre_vec2 place = ochre_vec2_scale(ochre_v2(event->x, event->y), units_per_coordinate(window->handle));
+    bool is_near = ochre_vec2_length(ochre_vec2_sub(place, input->press)) <= DOUBLE_CLICK_TRAVEL;
+    input->double_click = is_near && (event->clicks == 2 || window->listened_ns < window->second_click_deadline_ns);
+    window->second_click_deadline_ns = input->double_click ? 0 : event->timestamp + DOUBLE_CLICK_NS;
+    input->press = input->mouse = place;
+}
+
+static bool click_mouse(app_window *window, ochre_input *input, const SDL_MouseButtonEvent *event)
+{
+    if (event->button == SDL_BUTTON_LEFT && event->down) press_left_button(window, input, event);
     return event->button >= SDL_BUTTON_LEFT && event->button <= SDL_BUTTON_RIGHT &&
            flip(&input->buttons[event->button - SDL_BUTTON_LEFT], event->down);
 }
@@ -117,7 +128,7 @@ static bool apply_event(app_window *window, ochre_app *app, const SDL_Event *eve
     case SDL_EVENT_MOUSE_MOTION: move_mouse(input, &event->motion, units_per_coordinate(window->handle)); break;
     case SDL_EVENT_MOUSE_WHEEL: input->wheel += event->wheel.y; break;
     case SDL_EVENT_MOUSE_BUTTON_DOWN:
-    case SDL_EVENT_MOUSE_BUTTON_UP: return click_mouse(input, &event->button, units_per_coordinate(window->handle));
+    case SDL_EVENT_MOUSE_BUTTON_UP: return click_mouse(window, input, &event->button);
     case SDL_EVENT_KEY_DOWN:
     case SDL_EVENT_KEY_UP:
         return (int)event->key.scancode < OCHRE_KEY_COUNT && flip(&input->keys[event->key.scancode], event->key.down);
@@ -148,8 +159,12 @@ bool window_read_events(app_window *window, ochre_app *app)
     window->full_screen = app->full_screen;
     bool any = false;
     bool is_full = false;
-    for (SDL_Event event; !is_full && SDL_PollEvent(&event); any = true)
+    /* SDL_PollEvent would fetch nothing new in the frame after one that stopped early. */
+    SDL_PumpEvents();
+    for (SDL_Event event; !is_full && SDL_PeepEvents(&event, 1, SDL_GETEVENT, SDL_EVENT_FIRST, SDL_EVENT_LAST) > 0;
+         any = true)
         is_full = apply_event(window, app, &event);
+    window->listened_ns = SDL_GetTicksNS();
     window_measure(window, app);
     return any;
 }

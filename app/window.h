@@ -12,6 +12,8 @@ typedef struct app_window {
     char *dropped_file;
     bool full_screen;       /* as last asked for, or as the system last made it */
     uint32_t width, height; /* pixels; zero while minimised */
+    uint64_t listened_ns;   /* when events were last read, or waited for */
+    uint64_t second_click_deadline_ns;
 } app_window;
 
 /* Starts SDL's video if there is a display that a person could see. */

@@ -1,4 +1,5 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c viewer/*.c)
 add_executable(ochre_command ${sources})
 set_target_properties(ochre_command PROPERTIES OUTPUT_NAME ochre)
+target_include_directories(ochre_command PRIVATE .)
 target_link_libraries(ochre_command PRIVATE ochre_app)

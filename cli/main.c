@@ -73,10 +73,8 @@ static const char HELP_ON_OUTPUTS[] =
     "  --rays auto|compute|hardware\n"
     "  --validate                   fail on any message from the Vulkan validation layer\n"
     "\n"
-    "In the viewer: drag to orbit, right-drag to pan, wheel to zoom, W A S D Q E to walk, F to frame again,\n"
-    "Space to play or pause, Left and Right for the clips, V for the variants, C for the cameras, L for the light,\n"
-    "G for the attachments, Tab for the settings, F3 for the stats, F11 for full screen, Esc to quit.\n"
-    "Drop a file to open it.\n";
+    "In the viewer: drag to orbit, right-drag to pan, wheel to zoom, H for all the keys, Esc to quit.\n"
+    "Drop a file to open it. It is reloaded when it changes.\n";
 
 static int run_command(const options *options)
 {

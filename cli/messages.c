@@ -48,7 +48,7 @@ static void log_message(void *user, const ochre_message *message)
 
 const ochre_hooks MESSAGE_HOOKS = {.log = log_message};
 
-static double now_seconds(void)
+double now_seconds(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);

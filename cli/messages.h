@@ -9,6 +9,9 @@ __attribute__((format(printf, 1, 2))) void complain(const char *format, ...);
 /* Hooks that print each of the library's messages in that way. */
 extern const ochre_hooks MESSAGE_HOOKS;
 
+/* By a clock that is never set. */
+double now_seconds(void);
+
 /* Work that says how far it is, once it has taken long enough for someone to wonder. On a terminal one line is
  * rewritten, and a log gets a line now and then. */
 typedef struct progress {

@@ -167,6 +167,98 @@ static void finish(ochre_app *app)
     app->quit = true;
 }
 
+/* All the input of a step is waiting before the next frame reads any. */
+static void draw_taps(ochre_app *app)
+{
+    static const ochre_key typed[] = {OCHRE_KEY_G, OCHRE_KEY_G, OCHRE_KEY_A, OCHRE_KEY_G, OCHRE_KEY_B};
+    uint32_t *step = app->user;
+    if (app->frame == 0) screen_act(&server, "search --sync --name Taps windowfocus --sync key g g a g b");
+    for (ochre_key code = 0; code < OCHRE_KEY_COUNT; code++)
+        if (key(app, code)->pressed) assert_int_equal(code, typed[(*step)++]);
+    if (*step == sizeof typed / sizeof typed[0]) finish(app);
+}
+
+static void quick_taps_all_arrive_in_order(void **state)
+{
+    (void)state;
+    run_window("Taps", draw_taps);
+}
+
+static void draw_double_click(ochre_app *app)
+{
+    uint32_t *presses = app->user;
+    if (app->frame == 0) screen_act(&server, "search --sync --name Twice windowmove --sync 0 0 mousemove 9 9 click 1");
+    if (!app->input.buttons[OCHRE_BUTTON_LEFT].pressed) return;
+    assert_int_equal(app->input.double_click, ++*presses == 2);
+    if (*presses == 1) screen_act(&server, "click 1 sleep 0.7");
+    if (*presses == 2) finish(app);
+}
+
+static void a_slow_frame_does_not_part_a_double_click(void **state)
+{
+    (void)state;
+    run_window("Twice", draw_double_click);
+}
+
+/* Rows are 20 high below a padding of 10, and two notches scroll by 108: so row 7 lies from 42 to 62. */
+static void draw_list(ochre_app *app)
+{
+    static ochre_scroll scroll;
+    uint32_t *step = app->user;
+    assert_near(app->input.wheel, 0, 0);
+    ochre_panel panel = ochre_panel_begin_scrolling(app, (ochre_rect){0, 0, 100, 80}, &scroll);
+    for (int row = 0; row < 20; row++)
+        if (ochre_panel_item(&panel, "Row", NULL, false)) {
+            assert_int_equal(row, 7);
+            finish(app);
+        }
+    ochre_panel_end(&panel);
+    assert_near(panel.rect.height, 80, 0);
+    if (app->frame == 0)
+        screen_act(&server, "search --sync --name List windowmove --sync 0 0 mousemove 40 50 click --repeat 2 5");
+    if (scroll.offset == 108 && *step == 0) {
+        *step = 1;
+        screen_act(&server, "mousemove 40 100 click 1 mousemove 40 50 click 1");
+    }
+}
+
+static void a_list_scrolls_and_takes_clicks_only_where_it_shows(void **state)
+{
+    (void)state;
+    run_window("List", draw_list);
+}
+
+/* Stats come on in frame 1. The app's own panel reaches to 100, and must look as it did. */
+static void draw_beside_stats(ochre_app *app)
+{
+    static ochre_image alone;
+    if (app->frame == 1) assert_ok(ochre_read_image(app->gfx, OCHRE_RGBA8, &alone));
+    if (app->frame == 2) {
+        ochre_image both;
+        assert_ok(ochre_read_image(app->gfx, OCHRE_RGBA8, &both));
+        const uint32_t *before = alone.pixels;
+        const uint32_t *after = both.pixels;
+        for (size_t y = 0; y < 38; y++)
+            assert_memory_equal(before + y * 160, after + y * 160, 100 * sizeof *after);
+        assert_memory_not_equal(before, after, sizeof *after * 160 * 120);
+        ochre_image_free(&alone);
+        ochre_image_free(&both);
+        finish(app);
+    }
+    ochre_view plain = ochre_view_plain();
+    ochre_set_view(app->gfx, &plain);
+    app->show_stats = app->frame >= 1;
+    ochre_panel panel = ochre_panel_begin(app, 0, 0, 100);
+    ochre_panel_text(&panel, "Mine", NULL);
+    ochre_panel_end(&panel);
+}
+
+static void the_stats_keep_clear_of_other_panels(void **state)
+{
+    (void)state;
+    run_window("Stats", draw_beside_stats);
+}
+
 static void draw_scaled(ochre_app *app)
 {
     assert_near(app->scale, 1.5, 0);
@@ -282,6 +374,10 @@ int main(void)
     if (!screen_is_available()) return TEST_SKIPPED;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(keys_fly_the_camera_and_the_mouse_works_a_panel),
+        cmocka_unit_test(quick_taps_all_arrive_in_order),
+        cmocka_unit_test(a_slow_frame_does_not_part_a_double_click),
+        cmocka_unit_test(a_list_scrolls_and_takes_clicks_only_where_it_shows),
+        cmocka_unit_test(the_stats_keep_clear_of_other_panels),
         cmocka_unit_test(sizes_and_picking_are_in_view_units_at_150_percent),
         cmocka_unit_test(the_window_may_change_size_in_every_frame),
         cmocka_unit_test(nothing_is_drawn_while_the_window_is_away),
