@@ -261,6 +261,30 @@ static void cameras_at_map_coordinates_stand_exactly(void **state)
     }
 }
 
+/* The squares span pixels 8 to 24 and 40 to 56. */
+static void only_the_chosen_parts_are_outlined(void **state)
+{
+    (void)state;
+    open_nodes(UNLIT_SQUARE ",'translation':[-2,0,0]}," UNLIT_SQUARE ",'translation':[2,0,0]}", 0);
+    face_the_origin();
+    assert_ok(ochre_studio_set_outlined(studio, (bool[]){false, true}));
+    render(OCHRE_OUTPUT_COLOR, GREEN);
+    assert_memory_equal(pixels[32][7], pixels[32][0], 3);
+    assert_true(pixels[32][56][0] > 200 && pixels[32][56][2] < 60);
+
+    ochre_model_options options;
+    ochre_model model = ochre_studio_model(studio, &options);
+    ochre_hit hit;
+    ochre_ray ray = {{2.5f, 0, 4}, {0, 0, -1}};
+    assert_true(ochre_model_intersect_with(gfx, model, ochre_mat4_identity(), &options, ray, &hit));
+    assert_int_equal(hit.part, 1);
+    assert_int_equal(ochre_model_material_index(gfx, model, hit.part, options.variant), 1);
+
+    assert_ok(ochre_studio_set_outlined(studio, NULL));
+    render(OCHRE_OUTPUT_COLOR, GREEN);
+    assert_memory_equal(pixels[32][56], pixels[32][0], 3);
+}
+
 static void bad_arguments_are_named(void **state)
 {
     (void)state;
@@ -311,6 +335,7 @@ int main(void)
         cmocka_unit_test_setup(bright_lamps_are_dimmed_and_what_glows_is_not, reset),
         cmocka_unit_test_setup(a_narrow_picture_shows_all_that_the_files_camera_sees, reset),
         cmocka_unit_test_setup(cameras_at_map_coordinates_stand_exactly, reset),
+        cmocka_unit_test_setup(only_the_chosen_parts_are_outlined, reset),
         cmocka_unit_test_setup(bad_arguments_are_named, reset),
         cmocka_unit_test(a_crowd_outlives_its_context),
     };
