@@ -86,6 +86,12 @@ typedef enum ochre_ground {
     OCHRE_GROUND_SHADOW, /* a soft shadow under the model, which darkens the background or stays in alpha */
 } ochre_ground;
 
+/* What glass shows over a transparent background. Traced glass is always clear. */
+typedef enum ochre_glass {
+    OCHRE_GLASS_AUTO,  /* the panorama if one was given; otherwise it is clear */
+    OCHRE_GLASS_CLEAR, /* whatever the picture is laid over */
+} ochre_glass;
+
 typedef enum ochre_studio_light {
     /* A still of a model is live if the camera is inside its box. Anything else is live unless the driver is software.
      */
@@ -139,7 +145,7 @@ typedef struct ochre_studio_desc {
     ochre_studio_light light;
 
     /* Of each pixel of a still. Traced: paths, and zero is 64. Otherwise zero is 4; up to 8 smooth the edges, and more
-     * also smooth highlights, at a cost in proportion. */
+     * also smooth highlights, by drawing the picture that many times. */
     uint32_t samples;
     uint32_t bounces; /* these two as in ochre_tracing */
     uint32_t unbiased;
@@ -147,7 +153,7 @@ typedef struct ochre_studio_desc {
     ochre_ground ground;
     float environment_rotation; /* radians about +Y: of the panorama, or of the room with its sun */
     uint32_t no_file_lights;    /* leaves out the model's own lights */
-    uint32_t padding;
+    ochre_glass glass;
 } ochre_studio_desc;
 
 OCHRE_API void ochre_studio_desc_init(ochre_studio_desc *desc, size_t size);

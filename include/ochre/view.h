@@ -108,7 +108,10 @@ typedef struct ochre_view {
     ochre_live_light live;
 
     ochre_auto_exposure auto_exposure;
-    uint32_t end_padding;
+
+    /* Glass lets the background through in alpha, as traced glass does. Otherwise it is opaque, and over a transparent
+     * background shows the environment. */
+    uint32_t clear_glass;
 
     ochre_inspection inspect;
 } ochre_view;

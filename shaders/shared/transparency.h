@@ -13,8 +13,9 @@ CONSTANT(BLOCKS_A_ROW, 128);
  */
 CONSTANT(FRAGMENTS_A_GROUP, 64);
 
-/* The mode of the compositing kernel in a frame with particles. */
-CONSTANT(KEEPS_TRANSMITTANCE, 1);
+/* The modes of the compositing kernel. */
+CONSTANT(KEEPS_TRANSMITTANCE, 1); /* for particles */
+CONSTANT(CLEARS_GLASS, 2);
 
 /* A sorted fragment together with all that are in front of it, as they act on a particle behind them. */
 STRUCT(transmittance_node)

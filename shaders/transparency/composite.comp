@@ -58,8 +58,9 @@ void keep_transmittance(view seen, uint place, uint depth, vec3 light, vec3 thro
     args.nodes.at[place] = transmittance_node(distance, colors);
 }
 
-// Premultiplied: alpha is the share of the straight view that the fragments take.
-vec4 composite(view seen, ivec3 pixel, uint list_number, fragment_list list)
+// Premultiplied: alpha is the share of the straight view that the fragments take, of which glass gives `clear` to the
+// background.
+vec4 composite(view seen, ivec3 pixel, uint list_number, fragment_list list, inout float clear)
 {
     sort_fragments(seen, pixel.xy, list);
     vec3 light = vec3(0);
@@ -93,7 +94,11 @@ vec4 composite(view seen, ivec3 pixel, uint list_number, fragment_list list)
     // Fragments that cannot be seen have no nodes.
     if (HAS_PARTICLES) args.lists.at[list_number].end = place;
     pass_through(open, straight, bent.weight);
-    if (HAS(FEATURE_TRANSMISSION) && largest(bent.weight) > 0) light += refracted_light(seen, pixel, bent);
+    if (HAS(FEATURE_TRANSMISSION) && largest(bent.weight) > 0) {
+        vec4 refracted = refracted_light(seen, pixel, bent);
+        light += refracted.rgb;
+        clear = refracted.a;
+    }
     return vec4(light, 1 - straight);
 }
 
@@ -105,14 +110,15 @@ void main()
     view seen = camera_of(pixel.z);
     fragment_list list = args.lists.at[list_number];
     vec4 front = vec4(0);
+    float clear = 0;
     if (has_fragments(list))
-        front = composite(seen, pixel, list_number, list);
+        front = composite(seen, pixel, list_number, list, clear);
     else if (list.first == NO_LIST && !IS_NULL(args.sums))
         front = mix_weighed_fragments(args.sums.at[list_number]);
     else if (!HAS(FEATURE_TRANSMISSION))
         return;
     vec4 result = front + (1 - front.a) * texelFetch(textures[args.opaque], pixel, 0);
-    result.rgb = storable(result.rgb);
+    result = vec4(storable(result.rgb), max(result.a - clear, 0));
     if (HAS(FEATURE_TRANSMISSION))
         args.results.at[list_number] = pack_halves(result);
     else

@@ -61,27 +61,32 @@ vec4 opaque_behind(view seen, ivec3 pixel, bent_view bent, float bend)
     return mix(opaque, sample_level(args.opaque, SAMPLER_CLAMP, hit.place, 0), sharpness);
 }
 
-vec3 light_behind(view seen, ivec3 pixel, bent_view bent, float bend)
+// Where even the background is clear, glass still has the environment to show.
+vec3 light_beyond(view seen, ivec3 pixel, bent_view bent, float bend)
 {
-    vec4 opaque = opaque_behind(seen, pixel, bent, bend);
-    float spread = sqrt(bent.spread_squared);
-
-    // Where even the background is clear, glass still has the environment to show.
     vec3 direction = normalize(ray_through(seen, vec2(pixel.xy) + 0.5).direction) + bend * bent.turn;
-    vec3 beyond = frame.background.rgb + (1 - frame.background.a) * frame.exposure *
-                                             ambient_radiance(direction, sqrt(min(spread * sqrt(3.0) / 2, 1)));
-    return opaque.rgb + (1 - opaque.a) * beyond;
+    float roughness = sqrt(min(sqrt(3 * bent.spread_squared) / 2, 1));
+    return frame.background.rgb + (1 - frame.background.a) * frame.exposure * ambient_radiance(direction, roughness);
 }
 
-vec3 refracted_light(view seen, ivec3 pixel, bent_view bent)
+// Alpha is the share of the pixel that is left for the background to fill.
+vec4 refracted_light(view seen, ivec3 pixel, bent_view bent)
 {
     vec3 light = vec3(0);
+    vec3 through = vec3(0);
+    vec3 beyond = vec3(0);
     int side = bent.dispersion > 0 ? 1 : 0;
     for (int band = -side; band <= side; band++) {
         vec3 channels = side == 0 ? vec3(1) : vec3(equal(ivec3(band), ivec3(-1, 0, 1)));
-        light += channels * light_behind(seen, pixel, bent, 1 + band * bent.dispersion);
+        float bend = 1 + band * bent.dispersion;
+        vec4 opaque = opaque_behind(seen, pixel, bent, bend);
+        light += channels * bent.weight * opaque.rgb;
+        through += channels * bent.weight * (1 - opaque.a);
+        beyond += channels * light_beyond(seen, pixel, bent, bend);
     }
-    return bent.weight * light;
+    // Alpha cannot let one colour through more than another, so tinted glass adds the rest itself.
+    float clear = has_flag(MODE, CLEARS_GLASS) ? saturate(-largest(-through)) : 0;
+    return vec4(light + (through - clear) * beyond, clear);
 }
 
 #endif

@@ -166,6 +166,31 @@ static void a_ball_shows_the_scene_upside_down(void **state)
     assert_near(stage_red_at(stage, 0.25f, 0), 0, 1e-2);
 }
 
+/* What all three channels let through goes to alpha, and the pane shows the rest of the white light itself. */
+static void clear_glass_leaves_the_background_in_alpha(void **state)
+{
+    stage *stage = *state;
+    ochre_view view = ochre_get_view(stage->gfx);
+    view.background = (ochre_color){0};
+    view.clear_glass = true;
+    ochre_set_view(stage->gfx, &view);
+    ochre_color white[2] = {WHITE, WHITE};
+    ochre_environment environment;
+    assert_ok(
+        ochre_environment_create(stage->gfx, &(ochre_image){2, 1, OCHRE_RGBA32F, .pixels = white}, NULL, &environment));
+    ochre_set_environment(stage->gfx, environment, 1, 0);
+    ochre_material_desc glass = glass_desc(0);
+    glass.base_color = (ochre_color){0.75f, 0.5f, 0.5f, 1};
+    stage_pane(stage, &glass, placed_at(0, 0, 0, 4));
+    ochre_material_desc wall = unlit_desc(WHITE);
+    stage_pane(stage, &wall, placed_at(2, 0, -2, 4));
+    stage_render(stage);
+    assert_color(stage_color_at(stage, -0.5f, 0), 0.25, 0, 0, 0.01);
+    assert_near(stage_color_at(stage, -0.5f, 0).a, 0.5, 0.01);
+    assert_color(stage_color_at(stage, 0.5f, 0), 0.75, 0.5, 0.5, 0.01);
+    assert_near(stage_color_at(stage, 0.5f, 0).a, 1, 1e-3);
+}
+
 static void over_a_transparent_background_glass_refracts_the_environment(void **state)
 {
     stage *stage = *state;
@@ -252,6 +277,7 @@ int main(void)
         stage_test(layers_behind_glass_still_show),
         stage_test(what_stands_in_front_does_not_show_in_the_glass),
         stage_test(a_ball_shows_the_scene_upside_down),
+        stage_test(clear_glass_leaves_the_background_in_alpha),
         stage_test(over_a_transparent_background_glass_refracts_the_environment),
         cmocka_unit_test(only_the_tiles_with_glass_take_memory),
     };

@@ -57,24 +57,32 @@ static ochre_result fit_film(ochre_studio *studio, film_kind kind, const shot_ba
     return ochre_target_create(studio->gfx, &desc, &film->target);
 }
 
-static void draw_film(ochre_studio *studio, film_kind kind, const ochre_camera *cameras, uint32_t count)
+static ochre_result draw_film(ochre_studio *studio, film_kind kind, const ochre_camera *cameras, uint32_t count,
+                              uint32_t pass)
 {
-    ochre_target_begin(studio->gfx, studio->films[kind].target);
+    const film *film = &studio->films[kind];
+    uint32_t passes = kind == FILM_SURFACES ? 1 : pass_count(&studio->desc);
+    ochre_camera shifted[MAX_BATCH_SHOTS];
+    for (uint32_t i = 0; i < count; i++)
+        shifted[i] = pass_camera(cameras[i], pass % passes, passes, film->desc.width, film->desc.height);
+    ochre_result result = OCHRE_OK;
+    ochre_target_begin(studio->gfx, film->target);
     ochre_view view = kind == FILM_SURFACES ? ochre_view_plain() : ochre_view_default();
     ochre_set_view(studio->gfx, &view);
     ochre_set_fog(studio->gfx, NULL); /* a scene's, since replaced by a model */
-    ochre_set_cameras(studio->gfx, cameras, count);
+    ochre_set_cameras(studio->gfx, shifted, count);
     ochre_cut_camera(studio->gfx);
     if (kind == FILM_SURFACES) {
         studio_draw_surfaces(studio);
     } else {
-        ochre_studio_set_view(studio, true);
-        ochre_studio_draw(studio);
+        studio_set_pass_view(studio);
+        result = studio_draw(studio, kind);
     }
     ochre_target_end(studio->gfx);
+    return result;
 }
 
-static ochre_result draw_batch(ochre_studio *studio, const shot_batch *batch, ochre_camera *cameras,
+static ochre_result draw_batch(ochre_studio *studio, const shot_batch *batch, uint32_t pass, ochre_camera *cameras,
                                ochre_texture textures[OCHRE_OUTPUT_COUNT])
 {
     for (uint32_t i = 0; i < batch->count; i++)
@@ -87,16 +95,49 @@ static ochre_result draw_batch(ochre_studio *studio, const shot_batch *batch, oc
         textures[output] = ochre_get_attachment(studio->gfx, studio->films[kind].target, SOURCES[output].attachment);
         needed[kind] = true;
     }
-    for (film_kind kind = 0; kind < FILM_COUNT; kind++)
-        if (needed[kind]) draw_film(studio, kind, cameras, batch->count);
-    return ochre_frame_end(studio->gfx);
+    ochre_result result = OCHRE_OK;
+    for (film_kind kind = 0; kind < FILM_COUNT && result == OCHRE_OK; kind++)
+        if (needed[kind]) result = draw_film(studio, kind, cameras, batch->count, pass);
+    ochre_result ended = ochre_frame_end(studio->gfx);
+    return result == OCHRE_OK ? ended : result;
+}
+
+static ochre_result add_pass(ochre_context *gfx, ochre_texture texture, ochre_region region, pass_sum *sum)
+{
+    ochre_ticket ticket;
+    TRY(ochre_texture_request(gfx, texture, &region, &ticket));
+    ochre_image image;
+    ochre_result result = ochre_ticket_image(gfx, ticket, &image);
+    if (result == OCHRE_OK) result = pass_sum_add(ochre_get_hooks(gfx), sum, &image);
+    ochre_ticket_destroy(gfx, ticket);
+    return result;
+}
+
+/* Draws and sums all the passes of the colours but the first. */
+static ochre_result sum_further_passes(ochre_studio *studio, const shot_batch *batch, capture *out)
+{
+    shot_batch colors = *batch;
+    uint32_t wanted = 0;
+    for (uint32_t i = 0; i < colors.count; i++) {
+        colors.wanted[i] &= 1u << OCHRE_OUTPUT_COLOR | 1u << OCHRE_OUTPUT_LINEAR;
+        wanted |= colors.wanted[i];
+    }
+    for (uint32_t pass = 1; wanted && pass < pass_count(&studio->desc); pass++) {
+        ochre_texture textures[OCHRE_OUTPUT_COUNT] = {0};
+        TRY(draw_batch(studio, &colors, pass, out->cameras, textures));
+        for (ochre_output output = 0; output < OCHRE_OUTPUT_COUNT; output++)
+            if (textures[output].id)
+                TRY(add_pass(studio->gfx, textures[output], wanted_layers(batch, output), &out->sums[output]));
+    }
+    return OCHRE_OK;
 }
 
 ochre_result capture_start(ochre_studio *studio, const shot_batch *batch, capture *out)
 {
     *out = (capture){.origin = studio->subject.origin};
     ochre_texture textures[OCHRE_OUTPUT_COUNT] = {0};
-    TRY(draw_batch(studio, batch, out->cameras, textures));
+    TRY(sum_further_passes(studio, batch, out));
+    TRY(draw_batch(studio, batch, 0, out->cameras, textures));
     for (ochre_output output = 0; output < OCHRE_OUTPUT_COUNT; output++) {
         ochre_region region = wanted_layers(batch, output);
         if (textures[output].id)
@@ -113,6 +154,7 @@ ochre_result capture_wait(ochre_studio *studio, const shot_batch *batch, capture
         ochre_region region = wanted_layers(batch, output);
         if (region.layer_count == 0) continue;
         TRY(ochre_ticket_image(studio->gfx, out->tickets[output], &out->first_images[output]));
+        TRY(pass_sum_finish(ochre_get_hooks(studio->gfx), &out->sums[output], &out->first_images[output]));
         out->first_images[output].height /= region.layer_count;
         out->first_shots[output] = region.first_layer;
     }
@@ -121,8 +163,10 @@ ochre_result capture_wait(ochre_studio *studio, const shot_batch *batch, capture
 
 void capture_release(ochre_context *gfx, capture *capture)
 {
-    for (ochre_output output = 0; output < OCHRE_OUTPUT_COUNT; output++)
+    for (ochre_output output = 0; output < OCHRE_OUTPUT_COUNT; output++) {
         if (capture->tickets[output].id) ochre_ticket_destroy(gfx, capture->tickets[output]);
+        memory_free(ochre_get_hooks(gfx), capture->sums[output].pixels);
+    }
     *capture = (struct capture){0};
 }
 

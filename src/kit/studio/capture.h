@@ -1,6 +1,7 @@
 /* Draws a batch of shots in one call, and brings back the outputs that are wanted of it. */
 #pragma once
 
+#include "kit/studio/passes.h"
 #include "kit/studio/shot.h"
 
 #include <ochre/readback.h>
@@ -36,6 +37,7 @@ typedef struct capture {
     uint32_t first_shots[OCHRE_OUTPUT_COUNT];
     ochre_camera cameras[MAX_BATCH_SHOTS];
     ochre_dvec3 origin;
+    pass_sum sums[OCHRE_OUTPUT_COUNT]; /* of the passes that the tickets do not hold */
 } capture;
 
 /* The GPU draws between these two, and another batch may be started. Release the capture even if they fail. */

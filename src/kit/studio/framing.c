@@ -3,17 +3,20 @@
 #include "base/common.h"
 #include "base/memory.h"
 #include "base/report.h"
+#include "kit/studio/ground.h"
 #include "kit/studio/sky_dome.h"
 
 #include <stdlib.h>
 
 static const float NEAREST_SHARE = 0.1f; /* of the model's depth: the least room in front of it */
 static const float DOME_SHARE = 0.95f;   /* of the way to a sky dome: the furthest that the camera backs off */
+static const float SHADOW_SHARE = 0.35f; /* of its spread, that is framed: the faint rest lies in the margin */
 static const float SLOPES_PER_OCTAVE = 16;
 
 enum {
     TURN_STEPS = 48, /* a vertex between two of them reaches at most 0.2% further */
     SPHERE_DIRECTIONS = 256,
+    MAX_DIRECTIONS = TURN_STEPS * OUTLINE_DIRECTIONS,
 };
 
 static const float SPHERE_SLACK = 1.015f; /* no direction is more than 0.171 radians from one of those */
@@ -68,7 +71,7 @@ static ochre_result take_pose(const framing *framing, const subject *subject, ui
     return OCHRE_OK;
 }
 
-static ochre_result measure_bounds(framing *framing, const subject *subject, float time)
+ochre_result framing_measure(framing *framing, const subject *subject, float time)
 {
     bool is_current = framing->is_measured && (framing->time_count || compare_times(time, framing->measured_time) == 0);
     if (is_current || !subject->contents) return OCHRE_OK;
@@ -118,10 +121,26 @@ static ochre_result measure_reaches(const framing *framing, const subject *subje
     return OCHRE_OK;
 }
 
+/* The shadow is the model pressed flat on the ground, with a rim. */
+static ochre_result add_shadow_reaches(const framing *framing, const subject *subject, uint32_t pose_index,
+                                       ochre_vec3 from, const ochre_vec3 *directions, uint32_t count, float *reaches)
+{
+    ochre_vec3 level[MAX_DIRECTIONS] = {0};
+    float flat[MAX_DIRECTIONS];
+    for (uint32_t i = 0; i < count; i++)
+        level[i] = ochre_v3(directions[i].x, 0, directions[i].z);
+    TRY(measure_reaches(framing, subject, pose_index, from, level, count, flat));
+    float rim = SHADOW_SHARE * GROUND_SPREAD_SHARE * ochre_vec3_length(ochre_box_size(framing->bounds));
+    for (uint32_t i = 0; i < count; i++)
+        reaches[i] = fmaxf(reaches[i], flat[i] + rim * ochre_vec3_length(level[i]) +
+                                           directions[i].y * (framing->bounds.min.y - from.y));
+    return OCHRE_OK;
+}
+
 static ochre_result measure_outline(const framing *framing, const subject *subject, outline *out)
 {
-    ochre_vec3 directions[TURN_STEPS * OUTLINE_DIRECTIONS];
-    uint32_t count = (out->turns ? TURN_STEPS : 1) * OUTLINE_DIRECTIONS;
+    ochre_vec3 directions[MAX_DIRECTIONS];
+    uint32_t count = out->turns ? MAX_DIRECTIONS : OUTLINE_DIRECTIONS;
     for (uint32_t i = 0; i < count; i += OUTLINE_DIRECTIONS)
         outline_directions(out, out->yaw + 2 * OCHRE_PI * (float)i / (float)count, directions + i);
     for (int i = 0; i < OUTLINE_DIRECTIONS; i++)
@@ -129,6 +148,7 @@ static ochre_result measure_outline(const framing *framing, const subject *subje
     for (uint32_t i = 0; i < pose_count(framing); i++) {
         float reaches[COUNT_OF(directions)];
         TRY(measure_reaches(framing, subject, i, out->middle, directions, count, reaches));
+        if (out->has_ground) TRY(add_shadow_reaches(framing, subject, i, out->middle, directions, count, reaches));
         for (uint32_t k = 0; k < count; k++)
             out->reaches[k % OUTLINE_DIRECTIONS] = fmaxf(out->reaches[k % OUTLINE_DIRECTIONS], reaches[k]);
     }
@@ -180,8 +200,8 @@ static float shared_slope(const framing *framing, float slope)
 
 static bool is_same_view(const outline *a, const outline *b)
 {
-    return a->yaw == b->yaw && a->pitch == b->pitch && a->turns == b->turns && ochre_vec3_equal(a->middle, b->middle) &&
-           a->slopes.x == b->slopes.x && a->slopes.y == b->slopes.y;
+    return a->yaw == b->yaw && a->pitch == b->pitch && a->turns == b->turns && a->has_ground == b->has_ground &&
+           ochre_vec3_equal(a->middle, b->middle) && a->slopes.x == b->slopes.x && a->slopes.y == b->slopes.y;
 }
 
 static ochre_result find_outline(framing *framing, const subject *subject, const ochre_shot *shot, const orbit *orbit,
@@ -193,6 +213,7 @@ static ochre_result find_outline(framing *framing, const subject *subject, const
         .yaw = turns ? 0 : orbit->yaw,
         .pitch = orbit->pitch,
         .turns = turns,
+        .has_ground = framing->has_ground,
         .middle = turns ? orbit->target : ochre_box_center(framing->bounds),
         .slopes = {shared_slope(framing, slopes.x), shared_slope(framing, slopes.y)},
     };
@@ -253,7 +274,7 @@ ochre_result framing_orbit(framing *framing, const subject *subject, const ochre
     *out = (orbit){ochre_vec3_from_dvec3(ochre_dvec3_sub(shot->target, subject->origin)), shot->yaw, shot->pitch,
                    shot->distance};
     if (!shot_is_framed(shot)) return OCHRE_OK;
-    TRY(measure_bounds(framing, subject, shot_time(shot)));
+    TRY(framing_measure(framing, subject, shot_time(shot)));
     if (!shot->has_target) out->target = ochre_box_center(framing->bounds);
     if (shot_has_distance(shot)) return OCHRE_OK;
     if (!shot->has_orbit) *out = (orbit){out->target, framing->yaw, framing->pitch};

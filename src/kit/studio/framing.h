@@ -15,7 +15,8 @@ enum {
 /* How far the model reaches from a middle, along the normals of a view's four sides, and towards and away from it. */
 typedef struct outline {
     float yaw, pitch;
-    bool turns;        /* it is the furthest at any yaw, and `yaw` is zero */
+    bool turns; /* it is the furthest at any yaw, and `yaw` is zero */
+    bool has_ground;
     ochre_vec3 middle; /* in the world */
     ochre_vec2 slopes; /* of the sides */
     float reaches[OUTLINE_DIRECTIONS];
@@ -25,6 +26,7 @@ typedef struct framing {
     float yaw, pitch;
     float *times; /* distinct; with none, each shot's own */
     uint32_t time_count;
+    bool has_ground; /* whose shadow needs room too */
 
     /* What was last measured, which costs a visit to every vertex at every time. */
     bool is_measured;
@@ -48,6 +50,9 @@ ochre_vec3 spread_direction(uint32_t index, uint32_t count);
 uint32_t times_make_distinct(float *times, uint32_t count);
 
 ochre_result framing_set_times(framing *framing, const ochre_hooks *hooks, const float *times, uint32_t count);
+
+/* Brings `bounds` up to date for a shot's time. */
+ochre_result framing_measure(framing *framing, const subject *subject, float time);
 
 /* The shot's orbit in the world, with what it leaves open chosen to suit the model. Its size must be set. */
 ochre_result framing_orbit(framing *framing, const subject *subject, const ochre_shot *shot, orbit *out);

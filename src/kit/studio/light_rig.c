@@ -14,18 +14,28 @@ typedef struct soft_box {
     ochre_vec3 radiance;
 } soft_box;
 
+/* Metal looks alive where it reflects bright beside dark, so every side has a light and a black flag. The tall ones
+ * reach below the horizon, which is what an upright surface reflects to a camera above it. */
 static const soft_box BOXES[] = {
-    {{-0.60f, 0.66f, 0.50f}, {0.30f, 0.24f}, {2.5f, 2.4f, 2.25f}}, /* key, a little warm */
-    {{0.85f, 0.10f, 0.45f}, {0.26f, 0.42f}, {1.7f, 1.85f, 2.1f}},  /* fill, a little cool */
-    {{0.35f, 0.55f, -0.76f}, {0.55f, 0.10f}, {2.2f, 2.25f, 2.4f}}, /* rim */
+    {{-0.60f, 0.66f, 0.50f}, {0.30f, 0.24f}, {3.6f, 3.55f, 3.45f}}, /* key, a little warm */
+    {{0.85f, 0.02f, 0.45f}, {0.15f, 0.62f}, {2.2f, 2.3f, 2.4f}},    /* fill, a little cool */
+    {{-0.55f, -0.15f, 0.85f}, {0.08f, 0.40f}, {1.9f, 1.9f, 1.9f}},  /* a strip in front */
+    {{0.45f, 0.70f, 0.70f}, {0.20f, 0.11f}, {2.6f, 2.6f, 2.6f}},    /* over the camera */
+    {{0.25f, 0.75f, -0.66f}, {0.55f, 0.13f}, {3.4f, 3.45f, 3.55f}}, /* rim */
+    {{-0.75f, 0.05f, -0.65f}, {0.15f, 0.62f}, {3.2f, 3.2f, 3.2f}},  /* two strips behind, for a turntable */
+    {{0.55f, 0.00f, -0.85f}, {0.11f, 0.50f}, {2.4f, 2.4f, 2.4f}},
+    {{-0.15f, -0.05f, 1.00f}, {0.13f, 0.75f}, {0.05f, 0.05f, 0.05f}}, /* four flags */
+    {{1.00f, 0.00f, -0.25f}, {0.24f, 0.80f}, {0.04f, 0.04f, 0.04f}},
+    {{-1.00f, -0.15f, 0.05f}, {0.20f, 0.70f}, {0.04f, 0.04f, 0.04f}},
+    {{-0.10f, -0.05f, -1.00f}, {0.16f, 0.60f}, {0.05f, 0.05f, 0.05f}},
 };
 
-static const float BOX_EDGE = 0.06f;
-static const ochre_vec3 FLOOR_RADIANCE = {0.36f, 0.33f, 0.29f};
-static const ochre_vec3 HORIZON_RADIANCE = {0.12f, 0.115f, 0.11f}; /* of the far floor: gives metal a line to reflect */
-static const ochre_vec3 WALL_RADIANCE = {0.52f, 0.53f, 0.55f};
-static const ochre_vec3 CEILING_RADIANCE = {0.15f, 0.16f, 0.19f}; /* dim, so that the sun's shadows read */
-static const ochre_vec3 SUN_LUX = {2.5f, 2.38f, 2.2f};
+static const float BOX_EDGE = 0.04f;
+static const ochre_vec3 FLOOR_RADIANCE = {0.48f, 0.475f, 0.465f};
+static const ochre_vec3 HORIZON_RADIANCE = {0.13f, 0.13f, 0.13f}; /* of the far floor: gives metal a line to reflect */
+static const ochre_vec3 WALL_RADIANCE = {0.56f, 0.57f, 0.58f};
+static const ochre_vec3 CEILING_RADIANCE = {0.16f, 0.165f, 0.18f}; /* dim, so that the sun's shadows read */
+static const ochre_vec3 SUN_LUX = {2.4f, 2.35f, 2.26f};
 
 static float box_coverage(const soft_box *box, ochre_vec3 direction)
 {

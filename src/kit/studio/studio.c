@@ -6,6 +6,7 @@
 #include "base/sized.h"
 #include "kit/studio/light_rig.h"
 #include "kit/studio/metering.h"
+#include "kit/studio/passes.h"
 #include "kit/studio/shot_camera.h"
 #include "resources/checks.h"
 
@@ -68,6 +69,7 @@ static ochre_result set_subject(ochre_studio *studio, const ochre_studio_desc *d
     studio->framing.yaw = studio->scene.yaw;
     studio->framing.pitch = studio->scene.pitch;
     studio->framing.is_measured = false;
+    studio->ground.is_current = false;
     studio->metered_scale = 1;
     if (studio->scene.create) TRY(studio->scene.create(studio->gfx, studio->scene.user, &studio->scene_sky));
     return pose(studio, NAN, true);
@@ -83,7 +85,7 @@ ochre_result ochre_studio_set_asset(ochre_studio *studio, const ochre_asset *ass
 
 ochre_result ochre_studio_set_variant(ochre_studio *studio, const char *variant)
 {
-    studio->framing.is_measured = false;
+    studio->framing.is_measured = studio->ground.is_current = false;
     return subject_set_variant(&studio->subject, variant);
 }
 
@@ -109,8 +111,8 @@ static ochre_result check_settings(const ochre_hooks *hooks, const ochre_studio_
         return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "a studio's background or tonemap is not one of its enum");
     if ((unsigned)desc->light > OCHRE_STUDIO_LIGHT_TRACED)
         return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "a studio's light is not an ochre_studio_light");
-    if ((unsigned)desc->ground > OCHRE_GROUND_SHADOW)
-        return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "a studio's ground is not an ochre_ground");
+    if ((unsigned)desc->ground > OCHRE_GROUND_SHADOW || (unsigned)desc->glass > OCHRE_GLASS_CLEAR)
+        return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "a studio's ground or glass is not one of its enum");
     if (!isfinite(desc->environment_rotation))
         return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "the rotation of a studio's environment is not finite");
     if (desc->samples >
@@ -206,6 +208,7 @@ void ochre_studio_destroy(ochre_studio *studio)
     if (!studio) return;
     for (film_kind kind = 0; kind < FILM_COUNT; kind++)
         if (studio->films[kind].target.id) ochre_target_destroy(studio->gfx, studio->films[kind].target);
+    ground_release(&studio->ground, studio->gfx);
     subject_close(&studio->subject);
     ochre_environment_destroy(studio->gfx, studio->environment);
     memory_free(ochre_get_hooks(studio->gfx), studio->framing.times);
@@ -244,6 +247,7 @@ ochre_result ochre_studio_aim(ochre_studio *studio, const ochre_shot *shot, ochr
     ochre_shot whole;
     TRY(shot_take(ochre_get_hooks(studio->gfx), &shot, &whole));
     if (compare_times(shot_time(shot), studio->time) != 0) TRY(pose(studio, shot_time(shot), false));
+    studio->framing.has_ground = studio->desc.ground != OCHRE_GROUND_NONE;
     TRY(shot_camera(&studio->framing, &studio->subject, studio->bounds, shot, out));
     bool ignores_fov =
         shot->camera && shot->lens.fov_y != 0 && shot->lens.ortho_half_height == 0 && out->ortho_half_height > 0;
@@ -296,7 +300,7 @@ static uint32_t coverage_samples(uint32_t asked)
     return samples;
 }
 
-static void set_sampling(const ochre_studio_desc *desc, bool still, ochre_view *view)
+static void set_sampling(const ochre_studio_desc *desc, bool still, bool is_in_passes, ochre_view *view)
 {
     bool is_traced = view->light == OCHRE_LIGHT_MODE_TRACED;
     uint32_t usual_paths = still ? STILL_PATHS : WINDOW_PATHS;
@@ -305,10 +309,11 @@ static void set_sampling(const ochre_studio_desc *desc, bool still, ochre_view *
     view->tracing = (ochre_tracing){still ? paths : 1, paths, desc->bounces, desc->unbiased};
     if (is_traced) return;
     if (still || desc->samples) view->samples = desc->samples ? coverage_samples(desc->samples) : STILL_SAMPLES;
+    if (is_in_passes) view->samples = 1;
     if (still) view->antialiasing = OCHRE_ANTIALIASING_NONE;
 }
 
-void ochre_studio_set_view(ochre_studio *studio, bool still)
+static void set_view(ochre_studio *studio, bool still, bool is_in_passes)
 {
     const ochre_studio_desc *desc = &studio->desc;
     float rig = rig_strength(studio);
@@ -320,13 +325,24 @@ void ochre_studio_set_view(ochre_studio *studio, bool still)
         desc->background == OCHRE_BACKGROUND_ENVIRONMENT || (desc->background == OCHRE_BACKGROUND_DEFAULT && rig == 0);
     view.exposure = desc->exposure > 0 ? desc->exposure : 1;
     view.tonemap = desc->tonemap;
+    view.clear_glass = desc->glass == OCHRE_GLASS_CLEAR || !studio->has_panorama || view.background.a == 1;
     view.occlusion.radius = OCCLUSION_RADIUS_SHARE * ochre_vec3_length(ochre_box_size(studio->bounds));
     view.light = studio_light_from(studio, ochre_get_camera(studio->gfx).position, still);
-    set_sampling(desc, still, &view);
+    set_sampling(desc, still, is_in_passes, &view);
     ochre_set_view(studio->gfx, &view);
     ochre_set_environment(studio->gfx, is_under_scene_sky(studio) ? studio->scene_sky : studio->environment,
                           rig > 0 ? rig : 1, is_under_scene_sky(studio) ? 0 : desc->environment_rotation);
     if (studio->scene.adjust) studio->scene.adjust(studio->gfx, studio->scene.user, is_under_scene_sky(studio));
+}
+
+void ochre_studio_set_view(ochre_studio *studio, bool still)
+{
+    set_view(studio, still, false);
+}
+
+void studio_set_pass_view(ochre_studio *studio)
+{
+    set_view(studio, true, pass_count(&studio->desc) > 1);
 }
 
 static void draw_subject(const ochre_studio *studio, bool with_scene_lights)
@@ -347,8 +363,21 @@ static void add_light(ochre_context *gfx, ochre_light light, float scale)
     ochre_add_light(gfx, &light);
 }
 
+/* It lies under the model at all the framed times, so that a figure can jump. */
+static ochre_result draw_ground(ochre_studio *studio, film_kind kind)
+{
+    const ochre_studio_desc *desc = &studio->desc;
+    TRY(framing_measure(&studio->framing, &studio->subject, studio->time));
+    ochre_box bounds = ochre_box_union(studio->framing.bounds, studio->bounds);
+    if (ochre_box_is_empty(bounds) || !isnormal(ochre_vec3_length(ochre_box_size(bounds)))) return OCHRE_OK;
+    TRY(ground_update(&studio->ground, &studio->subject, &studio->scene, bounds));
+    bool is_in_alpha = desc->background == OCHRE_BACKGROUND_COLOR && desc->background_color.a == 0;
+    ground_draw(&studio->ground, studio->gfx, is_in_alpha && kind == FILM_SRGB ? GROUND_IN_SRGB : GROUND_IN_LINEAR);
+    return OCHRE_OK;
+}
+
 /* The model's lights are dimmed, and not the exposure, which would take unlit and emissive colour down with them. */
-void ochre_studio_draw(ochre_studio *studio)
+ochre_result studio_draw(ochre_studio *studio, film_kind kind)
 {
     const subject *subject = &studio->subject;
     if (rig_strength(studio) > 0)
@@ -358,4 +387,11 @@ void ochre_studio_draw(ochre_studio *studio)
         if (subject_light(subject, subject->player, i, &light)) add_light(studio->gfx, light, file_light_scale(studio));
     }
     draw_subject(studio, is_under_scene_sky(studio));
+    return studio->desc.ground == OCHRE_GROUND_NONE ? OCHRE_OK : draw_ground(studio, kind);
+}
+
+/* A failure has been logged, and costs only the ground. */
+void ochre_studio_draw(ochre_studio *studio)
+{
+    studio_draw(studio, FILM_SRGB);
 }

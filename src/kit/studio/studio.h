@@ -3,6 +3,7 @@
 
 #include "kit/studio/capture.h"
 #include "kit/studio/framing.h"
+#include "kit/studio/ground.h"
 
 struct ochre_studio {
     ochre_context *gfx;
@@ -15,6 +16,7 @@ struct ochre_studio {
 
     subject subject;
     framing framing;
+    ground ground;
     film films[FILM_COUNT];
 
     /* Of the last shot. */
@@ -26,7 +28,13 @@ struct ochre_studio {
 /* For a camera there, at the time of the last shot. */
 ochre_light_mode studio_light_from(const ochre_studio *studio, ochre_vec3 eye, bool still);
 
-/* What ochre_studio_draw queues, less the lights. */
+/* As ochre_studio_set_view for a still, with one sample if that is one of several passes. */
+void studio_set_pass_view(ochre_studio *studio);
+
+/* As ochre_studio_draw, which is for an sRGB picture. */
+ochre_result studio_draw(ochre_studio *studio, film_kind kind);
+
+/* What that queues, less the lights and the ground. */
 void studio_draw_surfaces(const ochre_studio *studio);
 
 /* Makes a caller's description whole, with its scene in `spare` if that was shorter. */

@@ -238,6 +238,7 @@ void pass_composite(const frame *frame, const visibility *visibility, fragment_p
     args.result = results ? 0 : gpu_write(gpu, opaque);
     args.results = results ? gpu_write_buffer(gpu, results) : 0;
     uint32_t features = (pool->shaded ? FEATURE_CUSTOM : 0) | (results ? frame->features & FEATURE_TILED : 0);
+    if (results && frame->imaging.clear_glass) features |= CLEARS_GLASS << FEATURE_MODE_SHIFT;
     if (frame->scene->queue.particles.count) {
         pool->transmittance = gpu_scratch_buffer(gpu, "transmittance", pool->capacity * sizeof(transmittance_node));
         args.nodes = gpu_write_buffer(gpu, pool->transmittance);
