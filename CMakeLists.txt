@@ -6,6 +6,7 @@ option(OCHRE_PROGRAMS "Build the command, the benchmarks and the examples, which
 option(OCHRE_INSTALL "Make rules for installing" ${PROJECT_IS_TOP_LEVEL})
 option(OCHRE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(OCHRE_WERROR "Treat warnings as errors" OFF)
+set(OCHRE_PYTHON "" CACHE PATH "The folder of Python.h, 3.11 or later, to build the Python extension")
 set(OCHRE_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
 
 if(OCHRE_PROGRAMS AND NOT OCHRE_APP)
@@ -50,6 +51,10 @@ endif()
 
 if(OCHRE_INSTALL)
   include(cmake/install.cmake)
+endif()
+
+if(OCHRE_PYTHON)
+  add_subdirectory(python)
 endif()
 
 if(OCHRE_TESTS)

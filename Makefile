@@ -5,14 +5,16 @@ TESTS ?=
 PREFIX ?= /usr/local
 DEPS := $(CURDIR)/.deps
 TEST_TOOLS := $(BUILD)/test-tools
+WHEEL_TOOLS := $(abspath $(BUILD))/wheel-tools
 CONDA := $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
 NEED_CONDA = $(if $(CONDA),,$(error The dependencies need micromamba, mamba or conda: see https://mamba.readthedocs.io))
+CONFIGURE = "$(DEPS)/bin/cmake" -S . -B $(BUILD) -G Ninja --log-level=WARNING -DCMAKE_PREFIX_PATH="$(DEPS)" \
+	-DCMAKE_MAKE_PROGRAM="$(DEPS)/bin/ninja" -DOCHRE_BUNDLE="$(DEPS)" $(OPTIONS)
 
-.PHONY: all run test install package peers clean
+.PHONY: all run test install package wheel peers clean
 
 all: $(DEPS)/.ready
-	@"$(DEPS)/bin/cmake" -S . -B $(BUILD) -G Ninja --log-level=WARNING -DCMAKE_PREFIX_PATH="$(DEPS)" \
-		-DCMAKE_MAKE_PROGRAM="$(DEPS)/bin/ninja" -DOCHRE_BUNDLE="$(DEPS)" $(OPTIONS)
+	@$(CONFIGURE)
 	@"$(DEPS)/bin/cmake" --build $(BUILD)
 
 run: all
@@ -29,6 +31,13 @@ install: all
 
 package: all
 	@"$(DEPS)/bin/cpack" --config $(BUILD)/CPackConfig.cmake -B $(BUILD)
+
+wheel: $(DEPS)/.ready $(BUILD)/wheel-tools/.ready
+	@$(CONFIGURE) -DOCHRE_PYTHON="$(WHEEL_TOOLS)/include/python3.11"
+	@"$(DEPS)/bin/cmake" --build $(BUILD) --target ochre_python
+	@rm -rf $(BUILD)/wheel $(BUILD)/ochre-*.whl
+	@DESTDIR= "$(DEPS)/bin/cmake" --install $(BUILD) --component wheel --prefix "$(abspath $(BUILD))/wheel"
+	@"$(WHEEL_TOOLS)/bin/python" -I python/packaging/pack.py $(BUILD)/wheel $(BUILD)
 
 # Filament's headers need clang, so its benchmark is a project of its own on the installed package.
 peers: override PREFIX = $(abspath $(BUILD))/peers/ochre
@@ -53,4 +62,11 @@ $(TEST_TOOLS)/.ready: Makefile
 	$(NEED_CONDA)
 	rm -rf "$(TEST_TOOLS)"
 	"$(CONDA)" create --yes --quiet --prefix "$(abspath $(TEST_TOOLS))" --override-channels --channel conda-forge parallel xdotool
+	touch "$@"
+
+# The oldest Python that the wheel serves.
+$(BUILD)/wheel-tools/.ready: Makefile
+	$(NEED_CONDA)
+	rm -rf "$(WHEEL_TOOLS)"
+	"$(CONDA)" create --yes --quiet --prefix "$(WHEEL_TOOLS)" --override-channels --channel conda-forge python=3.11 wheel pyelftools
 	touch "$@"

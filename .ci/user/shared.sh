@@ -1,4 +1,4 @@
-# What .ci/package and .ci/fetch share. It leaves the shell in a scratch folder that holds a copy of the user's project.
+# What .ci/package, .ci/fetch and .ci/python share. It leaves the shell in a scratch folder that holds a copy of the user's project.
 checkout=$(pwd -P)
 deps=$(realpath .deps)
 work=$(realpath "$(mktemp -d)")
@@ -26,4 +26,11 @@ check_names() {
         grep -qxE 'ochre_(create|app_run)' <<<"$names" || fail "$library lacks the API"
         if grep -v '^ochre_' <<<"$names"; then fail "$library exports those names"; fi
     done
+}
+
+# Makes ochre.git of the working tree, not of its last commit.
+snapshot() {
+    git init --quiet --bare --initial-branch=main ochre.git
+    git --git-dir=ochre.git --work-tree="$checkout" add --all
+    git --git-dir=ochre.git --work-tree="$checkout" -c user.name=check -c user.email= commit --quiet --message=Snapshot
 }

@@ -1,0 +1,15 @@
+# The extension, and the component `wheel`, which is installed only when it is asked for.
+file(GLOB sources CONFIGURE_DEPENDS native/*.c)
+add_library(ochre_python MODULE ${sources})
+target_include_directories(ochre_python SYSTEM PRIVATE ${OCHRE_PYTHON})
+target_compile_definitions(ochre_python PRIVATE Py_LIMITED_API=0x030B0000 PY_SSIZE_T_CLEAN)
+target_link_libraries(ochre_python PRIVATE ochre Threads::Threads)
+set_target_properties(ochre_python PROPERTIES PREFIX "" OUTPUT_NAME _native SUFFIX .abi3.so)
+ochre_set_search_path(ochre_python $ORIGIN)
+
+configure_file(packaging/METADATA.in METADATA @ONLY)
+set(for_wheel COMPONENT wheel EXCLUDE_FROM_ALL)
+foreach(variable PROJECT_VERSION PROJECT_SOURCE_DIR PROJECT_BINARY_DIR CMAKE_STRIP OCHRE_BUNDLE)
+  install(CODE "set(${variable} [[${${variable}}]])" ${for_wheel})
+endforeach()
+install(SCRIPT packaging/gather.cmake ${for_wheel})

@@ -1,0 +1,47 @@
+"""Ochre, a real-time 3D renderer on Vulkan."""
+
+from ._context import Context, Device, Hits, Stats, devices
+from ._errors import (
+    ArgumentError,
+    DeviceError,
+    Error,
+    FileError,
+    FormatError,
+    LimitError,
+    OchreWarning,
+    OutOfMemoryError,
+    UnsupportedError,
+)
+from ._images import load_image, save_image
+from ._native import VERSION
+from ._resources import Environment, Material, Mesh, Model, Texture
+from ._studio import Studio, render, render_files, render_frames
+
+__version__ = VERSION
+__all__ = [
+    "ArgumentError",
+    "Context",
+    "Device",
+    "DeviceError",
+    "Environment",
+    "Error",
+    "FileError",
+    "FormatError",
+    "Hits",
+    "LimitError",
+    "Material",
+    "Mesh",
+    "Model",
+    "OchreWarning",
+    "OutOfMemoryError",
+    "Stats",
+    "Studio",
+    "Texture",
+    "UnsupportedError",
+    "devices",
+    "load_image",
+    "render",
+    "render_files",
+    "render_frames",
+    "save_image",
+]

@@ -1,0 +1,43 @@
+# Lays out the wheel's files: the package, every library that it loads but glibc, and their licences.
+cmake_policy(VERSION 3.25)
+include(${PROJECT_SOURCE_DIR}/cmake/install/conda.cmake)
+set(package ${CMAKE_INSTALL_PREFIX}/ochre)
+set(doc_folder ${CMAKE_INSTALL_PREFIX}/ochre-${PROJECT_VERSION}.dist-info)
+set(scratch ${PROJECT_BINARY_DIR}/installing)
+file(MAKE_DIRECTORY ${scratch} ${package}/lib)
+
+file(GLOB modules ${PROJECT_SOURCE_DIR}/python/ochre/*.py* ${PROJECT_SOURCE_DIR}/python/ochre/py.typed)
+file(COPY ${modules} DESTINATION ${package} FOLLOW_SYMLINK_CHAIN)
+file(COPY ${PROJECT_BINARY_DIR}/python/METADATA DESTINATION ${doc_folder})
+file(COPY ${PROJECT_SOURCE_DIR}/LICENSE ${PROJECT_SOURCE_DIR}/LICENSE-FONT DESTINATION ${doc_folder}/licenses)
+
+# A process has one library of each name, and other packages and the GPU's driver bring theirs. So all ours are renamed.
+string(REGEX MATCH "^[0-9]+\\.[0-9]+" abi ${PROJECT_VERSION})
+set(library libochre.so.${abi})
+list_needed(${PROJECT_BINARY_DIR}/lib/${library})
+foreach(name ${library} ${needed})
+  private_name(${name} own_name)
+  list(APPEND renamings --replace-needed ${name} ${own_name})
+endforeach()
+
+function(copy_binary source file search_path)
+  execute_process(COMMAND ${CMAKE_STRIP} --strip-unneeded -o ${file} ${source} COMMAND_ERROR_IS_FATAL ANY)
+  patch(${renamings} ${ARGN} ${file})
+  patch(--set-rpath ${search_path} ${file})
+endfunction()
+
+function(copy_library source name)
+  private_name(${name} own_name)
+  copy_binary(${source} ${package}/lib/${own_name} $ORIGIN --set-soname ${own_name})
+endfunction()
+
+copy_binary(${PROJECT_BINARY_DIR}/lib/_native.abi3.so ${package}/_native.abi3.so $ORIGIN/lib)
+copy_library(${PROJECT_BINARY_DIR}/lib/${library} ${library})
+foreach(name ${needed})
+  file(REAL_PATH ${environment}/lib/${name} path)
+  cmake_path(RELATIVE_PATH path BASE_DIRECTORY ${environment})
+  find_owner(${path})
+  copy_library(${cache}/${path} ${name})
+  install_licence(${path})
+endforeach()
+install_package_list("The libraries are renamed and stripped, and their unique symbols are made weak.")
