@@ -119,6 +119,14 @@ static bool click_mouse(app_window *window, ochre_input *input, const SDL_MouseB
            flip(&input->buttons[event->button - SDL_BUTTON_LEFT], event->down);
 }
 
+static bool move_key(ochre_input *input, const SDL_KeyboardEvent *event)
+{
+    int key = (int)event->scancode;
+    if (event->down && key < OCHRE_KEY_LEFT_CONTROL)
+        input->shifted = input->keys[OCHRE_KEY_LEFT_SHIFT].down || input->keys[OCHRE_KEY_RIGHT_SHIFT].down;
+    return key < OCHRE_KEY_COUNT && flip(&input->keys[key], event->down);
+}
+
 /* Returns whether the frame's input is full, because it holds a whole tap. */
 static bool apply_event(app_window *window, ochre_app *app, const SDL_Event *event)
 {
@@ -130,8 +138,7 @@ static bool apply_event(app_window *window, ochre_app *app, const SDL_Event *eve
     case SDL_EVENT_MOUSE_BUTTON_DOWN:
     case SDL_EVENT_MOUSE_BUTTON_UP: return click_mouse(window, input, &event->button);
     case SDL_EVENT_KEY_DOWN:
-    case SDL_EVENT_KEY_UP:
-        return (int)event->key.scancode < OCHRE_KEY_COUNT && flip(&input->keys[event->key.scancode], event->key.down);
+    case SDL_EVENT_KEY_UP: return move_key(input, &event->key);
     case SDL_EVENT_WINDOW_ENTER_FULLSCREEN:
     case SDL_EVENT_WINDOW_LEAVE_FULLSCREEN:
         app->full_screen = window->full_screen = event->type == SDL_EVENT_WINDOW_ENTER_FULLSCREEN;

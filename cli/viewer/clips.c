@@ -81,7 +81,7 @@ void clips_follow_keys(viewer *viewer)
         viewer->paused = !viewer->paused;
         if (playback.clip == OCHRE_NONE) direction = 1;
     }
-    if (direction && is_shifted(input) && playback.clip != OCHRE_NONE)
+    if (direction && input->shifted && playback.clip != OCHRE_NONE)
         clips_seek(viewer, playback.time + (float)direction * STEP_SECONDS);
     else if (direction)
         play_neighbour(viewer, contents->clip_count, direction > 0);

@@ -9,7 +9,8 @@ static const float SHOWCASE_DIAGONAL = 10; /* stands in for a model's */
 static const float CELLS_IN_COARSE = 10;   /* as the grid is drawn */
 static const float TURN_RADIANS_PER_UNIT = 0.01f;
 
-static const float DEPTH_OUTLIERS = 0.02f;    /* the share at each end that is left out, such as a horizon */
+static const float DEPTH_OUTLIERS = 0.02f; /* the share at each end that is left out */
+static const float MOST_DEPTH_SPAN = 3;    /* times that of the nearest three quarters: a horizon would take it all */
 static const float LEAST_DEPTH_SPAN = 0.001f; /* of the distance: less would show rounding on a facing wall */
 static const float DEPTH_TOLERANCE = 0.01f;   /* of the span: less of a change lets the window rest */
 
@@ -77,7 +78,8 @@ static bool find_depth_range(const ochre_image *depth, bool is_unit, float range
     qsort(samples, count, sizeof *samples, compare_floats);
     uint32_t outliers = (uint32_t)(DEPTH_OUTLIERS * (float)count);
     range[0] = samples[outliers];
-    range[1] = fmaxf(samples[count - 1 - outliers], range[0] + LEAST_DEPTH_SPAN * (is_unit ? 1 - range[0] : range[0]));
+    float span = fminf(samples[count - 1 - outliers] - range[0], MOST_DEPTH_SPAN * (samples[count * 3 / 4] - range[0]));
+    range[1] = range[0] + fmaxf(span, LEAST_DEPTH_SPAN * (is_unit ? 1 - range[0] : range[0]));
     return true;
 }
 
@@ -173,7 +175,7 @@ void display_follow_input(viewer *viewer)
     const ochre_switch *keys = input->keys;
     const ochre_inspection inspect = ochre_get_view(viewer->app->gfx).inspect;
     if (keys[OCHRE_KEY_G].pressed)
-        display_show(viewer, (viewer->shown + (is_shifted(input) ? SHOWN_COUNT - 1 : 1)) % SHOWN_COUNT);
+        display_show(viewer, (viewer->shown + (input->shifted ? SHOWN_COUNT - 1 : 1)) % SHOWN_COUNT);
     if (keys[OCHRE_KEY_X].pressed) display_set_wireframe(viewer, inspect.wireframe == 0);
     if (keys[OCHRE_KEY_B].pressed) display_set_grid(viewer, inspect.grid_spacing == 0);
     if (keys[OCHRE_KEY_L].pressed) choose_next_light(viewer->app->gfx);

@@ -25,7 +25,7 @@ void export_screenshot(viewer *viewer)
         snprintf(path, sizeof path, "%.*s-%u.png", (int)length, name, number++);
     while (lstat(path, &status) == 0);
     if (ochre_frame_end(gfx) != OCHRE_OK || ochre_save_image(gfx, path) != OCHRE_OK) {
-        notice_show_error(viewer);
+        notice_show_error(viewer, path);
         return;
     }
     complain("saved %s", path);

@@ -9,7 +9,7 @@
 
 static const double LOOK_PERIOD_SECONDS = 0.15;
 
-static const char *base_name(const char *path)
+const char *base_name(const char *path)
 {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
@@ -58,10 +58,11 @@ void files_close(viewer *viewer)
     watch_clear(&viewer->panorama_file);
 }
 
-/* The context's hooks keep the error, for the screen. */
-static ochre_result load_later(const viewer *viewer, const char *path, watch *files, ochre_asset **out)
+/* The context's hooks keep the error, for the screen. --scene speaks only of the file that was named with it. */
+static ochre_result load_later(const viewer *viewer, const char *path, bool is_dropped, watch *files, ochre_asset **out)
 {
     options options = *viewer->options;
+    if (is_dropped) options.asset.scene = NULL;
     options.gfx.hooks = *ochre_get_hooks(viewer->app->gfx);
     return load_watched(&options, path, files, out);
 }
@@ -79,12 +80,14 @@ static ochre_result open_panorama(viewer *viewer, const char *path, watch *file)
 static ochre_result open_model(viewer *viewer, const char *path, watch *files)
 {
     ochre_asset *asset;
-    OCHRE_TRY(load_later(viewer, path, files, &asset));
+    OCHRE_TRY(load_later(viewer, path, true, files, &asset));
     ochre_result result = ochre_studio_set_asset(viewer->studio, asset);
     ochre_asset_free(asset);
     OCHRE_TRY(result);
     watch_clear(&viewer->model_folder);
+    viewer->is_dropped_model = true;
     viewer->shot = ochre_shot_default();
+    viewer->shot.margin = viewer->options->shot.margin;
     viewer->shot.lens = viewer->options->shot.lens;
     viewer->variant = viewer->file_camera = OCHRE_NONE;
     viewer->steering = STEERING_NONE;
@@ -109,7 +112,7 @@ void files_open(viewer *viewer, const char *path)
     watch files = {0};
     if ((is_panorama(path) ? open_panorama : open_model)(viewer, path, &files) != OCHRE_OK) {
         watch_clear(&files);
-        notice_show_error(viewer);
+        notice_show_error(viewer, path);
         return;
     }
     watch *replaced = is_panorama(path) ? &viewer->panorama_file : &viewer->model_files;
@@ -182,7 +185,7 @@ static ochre_result reload_model(viewer *viewer, const char *path)
     if (folder) watch_add(&viewer->model_folder, dirname(folder));
     free(folder);
     ochre_asset *asset;
-    OCHRE_TRY(load_later(viewer, path, &viewer->model_files, &asset));
+    OCHRE_TRY(load_later(viewer, path, viewer->is_dropped_model, &viewer->model_files, &asset));
     watch_clear(&viewer->model_folder);
     ochre_result result = replace_model(viewer, asset);
     ochre_asset_free(asset);
@@ -192,7 +195,7 @@ static ochre_result reload_model(viewer *viewer, const char *path)
 static void end_reload(viewer *viewer, const char *path, ochre_result result)
 {
     if (result != OCHRE_OK) {
-        notice_show_error(viewer);
+        notice_show_error(viewer, path);
         return;
     }
     display_renew(viewer, true);

@@ -1,7 +1,9 @@
 #include "viewer/viewer.h"
 
+#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 static const double NOTICE_SECONDS = 5;
 
@@ -17,11 +19,12 @@ void notice_show(viewer *viewer, const char *format, ...)
 }
 
 /* It stays until the next notice: whoever saved a broken file is looking at another window. */
-void notice_show_error(viewer *viewer)
+void notice_show_error(viewer *viewer, const char *path)
 {
-    char text[sizeof viewer->notice];
+    char text[sizeof viewer->notice + PATH_MAX];
     ochre_last_error(viewer->app->gfx, text, sizeof text);
-    notice_show(viewer, "%s", text);
+    size_t folder = (size_t)(base_name(path) - path); /* which would push the cause out of the window */
+    notice_show(viewer, "%s", strncmp(text, path, folder) == 0 ? text + folder : text);
     viewer->notice_end_seconds = INFINITY;
 }
 

@@ -78,7 +78,6 @@ static uint32_t next_or_none(uint32_t index, uint32_t count)
 
 static void queue_scene(viewer *viewer)
 {
-    camera_keep_aim(viewer);
     ochre_set_camera(viewer->app->gfx, &viewer->camera);
     ochre_studio_draw(viewer->studio);
 }
@@ -110,6 +109,7 @@ static void update(ochre_app *app)
     display_follow_input(viewer);
     is_changing |= camera_follow_input(viewer);
     is_changing |= clips_advance(viewer);
+    camera_keep_aim(viewer);
     app->still = !is_refining(app, viewer) && !is_changing;
     show_title(app, viewer);
 

@@ -42,6 +42,7 @@ typedef struct viewer {
     watch model_files, panorama_file; /* the first of each is the one that was opened */
     watch model_folder;               /* only while the model cannot be read, since it may lack a file */
     double next_look_seconds;
+    bool is_dropped_model;
 
     /* camera.c */
     ochre_shot shot;
@@ -75,14 +76,6 @@ typedef struct viewer {
     double notice_end_seconds;
 } viewer;
 
-/* For a key's press. Shift that was let go in this frame belongs to the press before. */
-static inline bool is_shifted(const ochre_input *input)
-{
-    ochre_switch left = input->keys[OCHRE_KEY_LEFT_SHIFT];
-    ochre_switch right = input->keys[OCHRE_KEY_RIGHT_SHIFT];
-    return left.down || left.pressed || right.down || right.pressed;
-}
-
 /* The studio takes an index as text, and null for OCHRE_NONE. */
 typedef struct index_text {
     char digits[16];
@@ -97,6 +90,7 @@ void files_open(viewer *viewer, const char *path);
 bool files_have_changed(viewer *viewer);
 void files_reload_changed(viewer *viewer);
 void files_close(viewer *viewer);
+const char *base_name(const char *path);
 const char *files_model_name(const viewer *viewer); /* without its folder; null for the showcase */
 
 /* camera.c */
@@ -139,8 +133,8 @@ void export_camera(viewer *viewer);
 
 /* notice.c: a line on screen for a few seconds. */
 __attribute__((format(printf, 2, 3))) void notice_show(viewer *viewer, const char *format, ...);
-void notice_show_error(viewer *viewer); /* the context's last */
-bool notice_expire(viewer *viewer);     /* returns whether it has just gone */
+void notice_show_error(viewer *viewer, const char *path); /* the context's last, which is about that file */
+bool notice_expire(viewer *viewer);                       /* returns whether it has just gone */
 
 /* panels.c, and the pages in settings.c, lists.c and keys.c */
 void panels_follow_keys(viewer *viewer);

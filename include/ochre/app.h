@@ -44,6 +44,7 @@ typedef struct ochre_input {
     ochre_vec2 drag[OCHRE_BUTTON_COUNT]; /* the part of the motion made with that button down */
     float wheel;                         /* notches, positive away from the user */
     bool double_click;                   /* the left button's press in this frame is the second of two */
+    bool shifted;                        /* Shift was down at this frame's last press of another key */
     ochre_switch buttons[OCHRE_BUTTON_COUNT];
     ochre_switch keys[OCHRE_KEY_COUNT];
     const char *dropped_file; /* the path of the last file dropped on the window, for this frame; or null */

@@ -172,9 +172,12 @@ static void draw_taps(ochre_app *app)
 {
     static const ochre_key typed[] = {OCHRE_KEY_G, OCHRE_KEY_G, OCHRE_KEY_A, OCHRE_KEY_G, OCHRE_KEY_B};
     uint32_t *step = app->user;
-    if (app->frame == 0) screen_act(&server, "search --sync --name Taps windowfocus --sync key g g a g b");
-    for (ochre_key code = 0; code < OCHRE_KEY_COUNT; code++)
-        if (key(app, code)->pressed) assert_int_equal(code, typed[(*step)++]);
+    if (app->frame == 0) screen_act(&server, "search --sync --name Taps windowfocus --sync key g g shift+a g b");
+    for (ochre_key code = 0; code < OCHRE_KEY_LEFT_CONTROL; code++) {
+        if (!key(app, code)->pressed) continue;
+        assert_int_equal(code, typed[(*step)++]);
+        assert_int_equal(app->input.shifted, code == OCHRE_KEY_A);
+    }
     if (*step == sizeof typed / sizeof typed[0]) finish(app);
 }
 

@@ -226,7 +226,7 @@ static void x_and_b_draw_the_wireframe_and_the_grid(void **state)
     assert_int_equal(color_at(picture, 170, 110), SQUARE_COLOR);
 
     /* Seen from above, the line at an x of zero runs down the middle. */
-    picture = shoot("key x b mousemove 20 20 mousedown 1 mousemove 20 120 mouseup 1");
+    picture = shoot("key x b mousemove 60 20 mousedown 1 mousemove 60 120 mouseup 1");
     assert_int_not_equal(color_at(picture, 160, 200), BACKGROUND);
     assert_int_equal(color_at(shoot("key b"), 160, 200), BACKGROUND);
 }
@@ -277,6 +277,12 @@ static void a_changed_file_is_reloaded_and_a_broken_one_leaves_the_scene(void **
     /* A buffer is watched too. This one sinks by 2, and so by 0.4. */
     command_run("head -c 96 square.bin >new; printf '\\0\\0\\0\\300\\0\\0\\0\\0' >>new; mv new square.bin");
     expect(SQUARE_COLOR, 245, 117, 275, 147);
+
+    /* An exporter may write a buffer after the file that names it. */
+    command_run("sed -i s/square.bin/later.bin/ a.gltf");
+    wait_for("log", "later.bin");
+    command_run("head -c 96 square.bin >new; head -c 8 /dev/zero >>new; mv new later.bin");
+    expect(SQUARE_COLOR, 245, 105, 275, 135);
     assert_true(strncmp(quit().text, "0\n", 2) == 0);
 }
 
