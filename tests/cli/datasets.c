@@ -1,0 +1,318 @@
+/* Data sets: spheres of views, their outputs, and transforms.json, which the tests read as another program would. */
+#include "base/common.h"
+#include "base/file.h"
+#include "base/memory.h"
+#include "support/command.h"
+
+#include <jansson.h>
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    WIDTH = 48,
+    HEIGHT = 40,
+    PIXELS = WIDTH * HEIGHT,
+    VIEWS = 8,
+};
+
+#define RENDER "ochre render brick.gltf --size 48x40 "
+#define SPHERE RENDER "--sphere 8 "
+
+/* The brick's half sides and its centre; and each node's face, as an axis and a sign. */
+static const double HALF[3] = {20, 10, 5};
+static const double CENTER[3] = {100, -30, 7};
+static const int FACES[6][2] = {{2, 1}, {2, -1}, {0, 1}, {0, -1}, {1, 1}, {1, -1}};
+
+static int write_models(void **state)
+{
+    (void)state;
+    command_write_square("square.gltf", 1, 0);
+    command_write_json(
+        "brick.gltf",
+        "{'asset':{'version':'2.0'},'scenes':[{'nodes':[6]}],'nodes':[{'mesh':0,'translation':[0,0,1]},"
+        "{'mesh':0,'translation':[0,0,-1],'rotation':[0,1,0,0]},"
+        "{'mesh':0,'translation':[1,0,0],'rotation':[0,0.7071068,0,0.7071068]},"
+        "{'mesh':0,'translation':[-1,0,0],'rotation':[0,-0.7071068,0,0.7071068]},"
+        "{'mesh':0,'translation':[0,1,0],'rotation':[-0.7071068,0,0,0.7071068]},"
+        "{'mesh':0,'translation':[0,-1,0],'rotation':[0.7071068,0,0,0.7071068]},"
+        "{'children':[0,1,2,3,4,5],'translation':[100,-30,7],'scale':[20,10,5]}],"
+        "'meshes':[{'primitives':[{'mode':5,'attributes':{'POSITION':0},'material':0}]}],"
+        "'materials':[{'pbrMetallicRoughness':{'baseColorFactor':[1,0.2158605,0,1],'metallicFactor':0,"
+        "'roughnessFactor':0.6}}],"
+        "'buffers':[{'uri':'square.bin','byteLength':48}],'bufferViews':[{'buffer':0,'byteLength':48}],"
+        "'accessors':[{'bufferView':0,'componentType':5126,'count':4,'type':'VEC3','min':[-1,-1,0],'max':[1,1,0]}]}");
+    return 0;
+}
+
+typedef struct view {
+    double fx, fy, cx, cy, pose[3][4];
+    float depth[PIXELS];
+    uint32_t ids[PIXELS];
+} view;
+
+static view views[VIEWS];
+
+/* A .npy ends with its values. */
+static void read_array(const char *folder, const char *name, void *out, size_t size)
+{
+    char path[256];
+    snprintf(path, sizeof path, "%s/%s", folder, name);
+    file_bytes file;
+    assert_ok(file_read(NULL, test_scratch_path(path), &file));
+    assert_uint_in_range(file.size, size + 16, size + 256);
+    memcpy(out, file.data + file.size - size, size);
+    memory_free(NULL, file.data);
+}
+
+static double number_in(const json_t *file, const json_t *frame, const char *key)
+{
+    const json_t *value = json_object_get(frame, key) ? json_object_get(frame, key) : json_object_get(file, key);
+    assert_true(json_is_number(value));
+    return json_number_value(value);
+}
+
+static void read_views(const char *folder, size_t count)
+{
+    char path[256];
+    snprintf(path, sizeof path, "%s/transforms.json", folder);
+    json_t *file = json_load_file(test_scratch_path(path), 0, NULL);
+    assert_int_equal(json_array_size(json_object_get(file, "frames")), count);
+    for (size_t i = 0; i < count; i++) {
+        const json_t *frame = json_array_get(json_object_get(file, "frames"), i);
+        view *view = &views[i];
+        *view = (struct view){number_in(file, frame, "fl_x"), number_in(file, frame, "fl_y"),
+                              number_in(file, frame, "cx"), number_in(file, frame, "cy")};
+        for (size_t k = 0; k < 12; k++)
+            view->pose[k / 4][k % 4] = json_number_value(
+                json_array_get(json_array_get(json_object_get(frame, "transform_matrix"), k / 4), k % 4));
+        read_array(folder, json_string_value(json_object_get(frame, "depth_file_path")), view->depth,
+                   sizeof view->depth);
+        read_array(folder, json_string_value(json_object_get(frame, "ids_file_path")), view->ids, sizeof view->ids);
+    }
+    json_decref(file);
+}
+
+static void unproject(const view *view, int pixel, double out[3])
+{
+    int row = pixel / WIDTH;
+    double depth = view->depth[pixel];
+    const double seen[3] = {(pixel % WIDTH + 0.5 - view->cx) / view->fx * depth,
+                            (view->cy - row - 0.5) / view->fy * depth, -depth};
+    for (int i = 0; i < 3; i++)
+        out[i] =
+            view->pose[i][0] * seen[0] + view->pose[i][1] * seen[1] + view->pose[i][2] * seen[2] + view->pose[i][3];
+}
+
+/* Whether the view sees that face all round the point. Across a plane, the inverse of depth is linear. */
+static bool check_reprojection(const view *view, const double point[3], uint32_t id)
+{
+    double seen[3] = {0};
+    for (int i = 0; i < 9; i++)
+        seen[i / 3] += view->pose[i % 3][i / 3] * (point[i % 3] - view->pose[i % 3][3]);
+    double x = view->cx - view->fx * seen[0] / seen[2] - 0.5;
+    double y = view->cy + view->fy * seen[1] / seen[2] - 0.5;
+    if (!(x >= 0 && x < WIDTH - 1 && y >= 0 && y < HEIGHT - 1)) return false;
+    double inverse = 0;
+    for (int corner = 0; corner < 4; corner++) {
+        int column = (int)x + corner % 2;
+        int row = (int)y + corner / 2;
+        if (view->ids[row * WIDTH + column] != id) return false;
+        inverse += (1 - fabs(x - column)) * (1 - fabs(y - row)) / view->depth[row * WIDTH + column];
+    }
+    assert_near(-seen[2] * inverse, 1, 0.001);
+    return true;
+}
+
+/* Each pixel's point must lie on its face of the brick, and be at the right depth in every other view that sees it. */
+static void check_views_agree(size_t count, bool is_normalized)
+{
+    double unit = is_normalized ? 2 * HALF[0] : 1;
+    int matches = 0;
+    for (const view *view = views; view < views + count; view++) {
+        for (int pixel = 0; pixel < PIXELS; pixel++) {
+            uint32_t id = view->ids[pixel];
+            assert_true((id == 0) == (view->depth[pixel] == 0));
+            if (id == 0) continue;
+            double point[3];
+            unproject(view, pixel, point);
+            int axis = FACES[id - 1][0];
+            assert_near(point[axis], (is_normalized ? 0 : CENTER[axis]) + FACES[id - 1][1] * HALF[axis] / unit,
+                        0.001 * view->depth[pixel]);
+            for (const struct view *other = views; other < views + count; other++)
+                matches += other != view && check_reprojection(other, point, id);
+        }
+    }
+    assert_true(matches > 100 * (int)count);
+}
+
+static double eye_distance(const view *view)
+{
+    return hypot(hypot(view->pose[0][3], view->pose[1][3]), view->pose[2][3]);
+}
+
+static void depth_agrees_between_the_views_of_a_sphere(void **state)
+{
+    (void)state;
+    command_check(SPHERE "--outputs depth.npy,ids.npy -o plain --validate", "8 drawn");
+    read_views("plain", VIEWS);
+    check_views_agree(VIEWS, false);
+
+    command_check(SPHERE "--outputs depth.npy,ids.npy --normalize --seed 3 --margin 0.1 -o 'unit/{name}'", "8 drawn");
+    read_views("unit/brick", VIEWS);
+    check_views_agree(VIEWS, true);
+    double fitting = hypot(hypot(20, 10), 5) / 40 / sin(atan(0.8 * tan(ochre_radians(17.5f))));
+    double sum[3] = {0};
+    for (int i = 0; i < VIEWS; i++) {
+        assert_near(eye_distance(&views[i]), 1.01 * fitting, 0.01 * fitting);
+        for (int axis = 0; axis < 3; axis++)
+            sum[axis] += views[i].pose[axis][2];
+    }
+    assert_near(hypot(hypot(sum[0], sum[1]), sum[2]) / VIEWS, 0, 0.06);
+}
+
+static void calibrated_cameras_agree_too_and_are_read_back(void **state)
+{
+    (void)state;
+    command_write_json("v.json", "[{'orbit':[20,70],'intrinsics':[[70,0,20.25],[0,55,23],[0,0,1]]},{'orbit':[50,60,2]},"
+                                 "{'position':[-0.5,1,1.5],'target':[0.1,0,0],'up':[1,1,0],'fov':40}]");
+    command_check(RENDER "--views - --normalize --outputs depth.npy,ids.npy -o own <v.json", "stdin: 3 drawn");
+    read_views("own", 3);
+    check_views_agree(3, true);
+    assert_near(views[0].cx, 20.75, 1e-4);
+    assert_near(eye_distance(&views[1]), 2, 1e-5);
+
+    static view first[3];
+    memcpy(first, views, sizeof first);
+    command_check("ochre render brick.gltf --views own/transforms.json -o again", "3 drawn");
+    read_views("again", 3);
+    for (int i = 0; i < 3; i++)
+        for (int pixel = 0; pixel < PIXELS; pixel++)
+            assert_near(views[i].depth[pixel], first[i].depth[pixel], 1e-4);
+}
+
+static void check_square(const char *name, uint32_t color, int left, int top, int side)
+{
+    ochre_image picture;
+    assert_ok(ochre_image_load(NULL, test_scratch_path(name), &picture));
+    color_patch patch = color_patch_find(&picture, color);
+    if (patch.left != left || patch.top != top || patch.count != side * side)
+        fail_msg("%s has %d pixels from %d,%d", name, patch.count, patch.left, patch.top);
+    ochre_image_free(&picture);
+}
+
+/* As NeRF's own files are: no size, no extensions, and keys of its own. A unit at the square is 4 pixels. */
+static void a_nerf_file_is_drawn_beside_itself(void **state)
+{
+    (void)state;
+    command_check("mkdir nerf", "");
+    command_write_json("nerf/transforms_train.json",
+                       "\xef\xbb\xbf{'camera_angle_x':1.5707963,'aabb_scale':4,'k1':0.1,'frames':[\r\n"
+                       "{'file_path':'./train/r_0','rotation':0.01,"
+                       "'transform_matrix':[[1,0,0,0],[0,1,0,0],[0,0,1,4],[0,0,0,1]]},\r\n"
+                       "{'file_path':'train\\\\r_1','transform_matrix':[[1,0,0,1],[0,1,0,2],[0,0,1,4],[0,0,0,1]]}]}");
+    command_check("ochre render square.gltf --views nerf/transforms_train.json --size 32 --tonemap none",
+                  "the lens distortion is left out");
+    check_square("nerf/train/r_0.png", SQUARE_COLOR, 12, 12, 8);
+    check_square("nerf/train/r_1.png", SQUARE_COLOR, 8, 20, 8);
+}
+
+static void check_pixel(const char *name, int x, int y, const uint8_t expected[4], int tolerance)
+{
+    ochre_image picture;
+    assert_ok(ochre_image_load(NULL, test_scratch_path(name), &picture));
+    const uint8_t *pixel = (const uint8_t *)picture.pixels + 4 * ((size_t)y * picture.width + (size_t)x);
+    for (int i = 0; i < 4; i++)
+        if (abs(pixel[i] - expected[i]) > tolerance)
+            fail_msg("%s has %d %d %d %d", name, pixel[0], pixel[1], pixel[2], pixel[3]);
+    ochre_image_free(&picture);
+}
+
+/* From +X, the middle pixel sees the face that is 20 from the centre, which is 0.5 once normalised. The depth is then
+ * 1.5, and 0x8080 steps in the PNG, which reads as a grey of 128. */
+static void every_output_holds_its_value(void **state)
+{
+    (void)state;
+    command_check(
+        "ochre render brick.gltf --size 9 --normalize --orbit 90,90,2 --fov 60 --normals n.png --albedo a.png "
+        "--metallic-roughness m.png --positions p.npy --emissive e.exr --depth d.png --depth-scale 21930.667",
+        "");
+    check_pixel("n.png", 4, 4, (uint8_t[]){255, 128, 128, 255}, 1);
+    check_pixel("n.png", 0, 0, (uint8_t[]){0, 0, 0, 0}, 0);
+    check_pixel("a.png", 4, 4, (uint8_t[]){255, 128, 0, 255}, 0);
+    check_pixel("m.png", 4, 4, (uint8_t[]){255, 153, 0, 255}, 1);
+    check_pixel("d.png", 4, 4, (uint8_t[]){128, 128, 128, 255}, 0);
+    command_check("od -An -tu1 -j24 -N2 d.png", "16   0"); /* its bits, and grey */
+    float points[9][9][4];
+    read_array(".", "p.npy", points, sizeof points);
+    for (int i = 0; i < 4; i++)
+        assert_near(points[4][4][i], ((double[]){0.5, 0, 0, 1})[i], 1e-3);
+
+    command_check(
+        "ochre render brick.gltf --size 9 --orbit 90,60 --target 120,-30,7 --normals c.png --normal-space camera", "");
+    check_pixel("c.png", 4, 4, (uint8_t[]){128, 64, 238, 255}, 1);
+    command_check("! ochre render brick.gltf --size 9 --depth far.png --depth-scale 10000 && ! ls far.png",
+                  "does not fit in a PNG's 16 bits");
+}
+
+static void shards_and_reruns_complete_a_sphere(void **state)
+{
+    (void)state;
+#define SMALL "ochre render brick.gltf --size 16 --sphere 4 --outputs rgba,depth.png --normalize --radius 2 "
+    command_check(SMALL "-o whole && ls whole whole/rgba", "rgba\ntransforms.json\n\nwhole/rgba:\n0000.png\n0001.png");
+    command_check(SMALL "-o parts --shard 2/2 && " SMALL "-o parts --shard 1/2 && diff -r parts whole", "2 drawn");
+    command_check(SMALL "-o parts --device abacus", "4 done before");
+    command_check("rm parts/transforms.json && " SMALL "-o parts && diff -r parts whole", "0 drawn");
+    command_check(SMALL "-o parts --seed 1 && ! cmp parts/transforms.json whole/transforms.json", "4 drawn");
+    command_check("echo mine >parts/transforms.json; ! " SMALL "-o parts && grep mine parts/transforms.json",
+                  "parts/transforms.json: no record");
+}
+
+/* Each view must be the picture that the same options give alone. */
+static void each_view_has_its_own_look(void **state)
+{
+    (void)state;
+    ochre_color texels[8] = {{4, 0, 0, 1}, {0, 1, 0, 1}, {0, 0, 2, 1}, {1, 1, 1, 1}};
+    assert_ok(
+        ochre_image_save(NULL, &(ochre_image){4, 2, OCHRE_RGBA32F, .pixels = texels}, test_scratch_path("e.exr")));
+    command_write_json("v.json",
+                       "[{'output':'l/0.png','env':'e.exr','env_rotation':90},{'output':'l/1.png','env':'e.exr'},"
+                       "{'output':'l/2.png','exposure':0.5,'background':'white'},{'output':'l/3.png'}]");
+#define LOOK "ochre render brick.gltf --size 16 --samples 1 "
+    command_check(LOOK "--views v.json && ! cmp l/0.png l/1.png", "4 drawn");
+    command_check(LOOK "-o 0.png --env e.exr --env-rotation 90 && cmp 0.png l/0.png", "");
+    command_check(LOOK "-o 2.png --exposure 0.5 --background '#ffffff' && cmp 2.png l/2.png", "");
+    command_check(LOOK "-o 3.png && cmp 3.png l/3.png", "");
+    command_check("cp l/3.png e.exr && " LOOK "--views v.json", "2 drawn");
+
+    command_write_json("v.json", "{'defaults':{'camera':0,'time':1},'views':[{'output':'k/0.png','clip':'sink'},"
+                                 "{'output':'k/1.png','variant':'green'},{'output':'k/2.png','clip':0}]}");
+    command_check("ochre render square.gltf --size 32 --tonemap none --views v.json", "3 drawn");
+    check_square("k/0.png", SQUARE_COLOR, 12, 16, 8);
+    check_square("k/1.png", SQUARE_VARIANT_COLOR, 12, 8, 8);
+    check_square("k/2.png", SQUARE_COLOR, 12, 8, 8);
+}
+
+static void the_files_lights_can_be_left_out(void **state)
+{
+    (void)state;
+    command_check("sed 's/\"scenes\":\\[{\"nodes\":\\[6/\"extensions\":{\"KHR_lights_punctual\":{\"lights\":[{\"type\":"
+                  "\"directional\"}]}},&/; s/\"children\"/\"extensions\":{\"KHR_lights_punctual\":{\"light\":0}},&/' "
+                  "brick.gltf >lit.gltf && ochre render brick.gltf lit.gltf --size 16 -o 'on/{name}.png' && "
+                  "ochre render lit.gltf --size 16 -o off.png --file-lights off && cmp off.png on/brick.png && "
+                  "! cmp off.png on/lit.png",
+                  "");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(depth_agrees_between_the_views_of_a_sphere),
+        cmocka_unit_test(calibrated_cameras_agree_too_and_are_read_back),
+        cmocka_unit_test(a_nerf_file_is_drawn_beside_itself),
+        cmocka_unit_test(every_output_holds_its_value),
+        cmocka_unit_test(shards_and_reruns_complete_a_sphere),
+        cmocka_unit_test(each_view_has_its_own_look),
+        cmocka_unit_test(the_files_lights_can_be_left_out),
+    };
+    return cmocka_run_group_tests(tests, write_models, NULL);
+}
