@@ -160,7 +160,7 @@ static void depth_agrees_between_the_views_of_a_sphere(void **state)
     command_check(SPHERE "--outputs depth.npy,ids.npy --normalize --seed 3 --margin 0.1 -o 'unit/{name}'", "8 drawn");
     read_views("unit/brick", VIEWS);
     check_views_agree(VIEWS, true);
-    double fitting = hypot(hypot(20, 10), 5) / 40 / sin(atan(0.8 * tan(ochre_radians(17.5f))));
+    double fitting = hypot(hypot(20, 10), 5) / 40 / sin(atan(0.8 * tanf(ochre_radians(17.5f))));
     double sum[3] = {0};
     for (int i = 0; i < VIEWS; i++) {
         assert_near(eye_distance(&views[i]), 1.01 * fitting, 0.01 * fitting);

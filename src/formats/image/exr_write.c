@@ -5,14 +5,16 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "formats/image/deflate.h"
 #include "formats/image/exr.h"
 
+#include <libdeflate.h>
 #include <string.h>
 
 enum {
     CHUNK_ROWS = 16,   /* fixed by ZIP compression */
     ROUND_CHUNKS = 32, /* compressed in parallel, then written in order */
-    ZIP_LEVEL = 1,
+    VECTOR_BYTES = 16, /* a loop of a fixed length becomes a few instructions */
     HEADER_BYTES = 4096,
     CHUNK_OVERHEAD_BYTES = 16, /* its row, its size and its entry in the table */
 };
@@ -29,6 +31,11 @@ static const char *channel_name(const ochre_image *image, size_t index)
     return channel_count(image) == 1 ? "Y" : names[index];
 }
 
+typedef struct stored_chunk {
+    const void *bytes;
+    size_t size;
+} stored_chunk;
+
 typedef struct exr_writer {
     exr_problem problem;
     const ochre_hooks *hooks;
@@ -37,6 +44,9 @@ typedef struct exr_writer {
     uint8_t *bytes;
     size_t size, capacity;
     exr_encode_pipeline_t encoders[ROUND_CHUNKS];
+    stored_chunk chunks[ROUND_CHUNKS];
+    uint8_t *scratch;
+    size_t scratch_size; /* of each chunk */
 } exr_writer;
 
 static int64_t write_bytes(exr_const_context_t context, void *user, const void *bytes, uint64_t size, uint64_t offset,
@@ -61,7 +71,6 @@ static bool write_header(exr_writer *writer, const char *path)
     setup.user_data = writer;
     setup.write_fn = write_bytes;
     setup.error_handler_fn = exr_keep_error;
-    setup.zip_level = ZIP_LEVEL;
     const ochre_image *image = writer->image;
     int part;
     bool ok = succeeds(writer, exr_start_write(&writer->context, path, EXR_WRITE_FILE_DIRECTLY, &setup)) &&
@@ -91,15 +100,49 @@ static bool prepare_chunk(exr_writer *writer, exr_encode_pipeline_t *encoder, ui
     for (size_t i = 0; i < count; i++)
         exr_bind_channel(&encoder->channels[i], writer->image, count - 1 - i, 0, top);
     code = exr_encoding_choose_default_routines(writer->context, 0, encoder);
+    encoder->compress_fn = leave_for_later;
     encoder->yield_until_ready_fn = leave_for_later;
     encoder->write_fn = leave_for_later;
     return succeeds(writer, code);
 }
 
+/* OpenEXR's ZIP puts the even bytes before the odd ones, and stores each less the one before it, plus 128. */
+static void predict(const uint8_t *restrict bytes, size_t size, uint8_t *restrict even, uint8_t *restrict odd)
+{
+    even[0] = bytes[0];
+    odd[0] = (uint8_t)(bytes[1] - bytes[size - 2] + 128);
+    size_t i = 1;
+    for (; i + VECTOR_BYTES <= size / 2; i += VECTOR_BYTES) {
+        uint8_t steps[2 * VECTOR_BYTES];
+        for (size_t lane = 0; lane < sizeof steps; lane++)
+            steps[lane] = (uint8_t)(bytes[2 * i + lane] - bytes[2 * i - 2 + lane] + 128);
+        for (size_t lane = 0; lane < VECTOR_BYTES; lane++) {
+            even[i + lane] = steps[2 * lane];
+            odd[i + lane] = steps[2 * lane + 1];
+        }
+    }
+    for (; i < size / 2; i++) {
+        even[i] = (uint8_t)(bytes[2 * i] - bytes[2 * i - 2] + 128);
+        odd[i] = (uint8_t)(bytes[2 * i + 1] - bytes[2 * i - 1] + 128);
+    }
+}
+
+/* A chunk that would grow is stored as it is. */
 static void compress_chunk(void *user, uint32_t index)
 {
     exr_writer *writer = user;
-    succeeds(writer, exr_encoding_run(writer->context, 0, &writer->encoders[index]));
+    exr_encode_pipeline_t *encoder = &writer->encoders[index];
+    if (!succeeds(writer, exr_encoding_run(writer->context, 0, encoder))) return;
+    size_t size = encoder->packed_bytes;
+    uint8_t *predicted = writer->scratch + index * writer->scratch_size;
+    predict(encoder->packed_buffer, size, predicted, predicted + size / 2);
+    uint8_t *stream = predicted + size;
+    zlib_put_header(stream);
+    size_t length = ZLIB_HEADER_BYTES + deflate_blocks(predicted, size, stream + ZLIB_HEADER_BYTES);
+    zlib_put_trailer(libdeflate_adler32(1, predicted, size), stream + length);
+    length += ZLIB_TRAILER_BYTES;
+    writer->chunks[index] =
+        length < size ? (stored_chunk){stream, length} : (stored_chunk){encoder->packed_buffer, size};
 }
 
 static void write_round(exr_writer *writer, uint32_t top)
@@ -110,9 +153,8 @@ static void write_round(exr_writer *writer, uint32_t top)
     }
     parallel_for(writer->hooks, count, compress_chunk, writer);
     for (uint32_t i = 0; i < count && !writer->problem.code; i++) {
-        const exr_encode_pipeline_t *encoder = &writer->encoders[i];
-        succeeds(writer, exr_write_scanline_chunk(writer->context, 0, encoder->chunk.start_y,
-                                                  encoder->compressed_buffer, encoder->compressed_bytes));
+        succeeds(writer, exr_write_scanline_chunk(writer->context, 0, writer->encoders[i].chunk.start_y,
+                                                  writer->chunks[i].bytes, writer->chunks[i].size));
     }
 }
 
@@ -129,12 +171,15 @@ static void write_image(exr_writer *writer, const char *path)
 
 ochre_result save_exr(const ochre_hooks *hooks, const ochre_image *image, const char *path)
 {
-    /* A chunk that would grow is stored as it is. */
     exr_writer writer = {.hooks = hooks, .image = image};
+    size_t chunk_size = ochre_image_level_size(image->format, image->width, MIN(image->height, CHUNK_ROWS));
+    writer.scratch_size = chunk_size + ZLIB_HEADER_BYTES + deflate_bound(chunk_size) + ZLIB_TRAILER_BYTES;
+    size_t scratch_count = MIN(divide_up(image->height, CHUNK_ROWS), ROUND_CHUNKS);
     writer.capacity = HEADER_BYTES + ochre_image_level_size(image->format, image->width, image->height) +
                       divide_up(image->height, CHUNK_ROWS) * CHUNK_OVERHEAD_BYTES;
-    writer.bytes = memory_resize(hooks, NULL, writer.capacity, 1);
+    writer.bytes = memory_resize(hooks, NULL, writer.capacity + scratch_count * writer.scratch_size, 1);
     if (!writer.bytes) return OCHRE_ERROR_MEMORY;
+    writer.scratch = writer.bytes + writer.capacity;
 
     write_image(&writer, path);
     ochre_result result = writer.problem.code

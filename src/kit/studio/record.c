@@ -1,4 +1,5 @@
 #include "kit/studio/record.h"
+#include "base/report.h"
 
 #include "base/common.h"
 #include "base/file.h"
@@ -6,6 +7,7 @@
 #include "base/memory.h"
 #include "kit/studio/outputs.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -69,36 +71,47 @@ ochre_result record_check(const ochre_hooks *hooks, const char *path, uint64_t r
     return OCHRE_OK;
 }
 
-static ochre_result write_record(const ochre_hooks *hooks, const char *path, const char *name, const char *source,
-                                 uint64_t recipe)
-{
-    uint64_t content;
-    TRY(file_hash(hooks, path, &content));
-    char line[LINE_BYTES];
-    return file_write(hooks, name, line, format_line(source, content, recipe, line));
-}
-
 ochre_result record_keep(const ochre_hooks *hooks, const char *path, uint64_t recipe)
 {
     char name[PATH_BYTES];
     record_path(path, name);
+    uint64_t content;
+    TRY(file_hash(hooks, path, &content));
     TRY(file_make_folders(hooks, name));
-    return write_record(hooks, path, name, KEPT, recipe);
+    char line[LINE_BYTES];
+    return file_write(hooks, name, line, format_line(KEPT, content, recipe, line));
 }
 
+/* An old record is replaced and not emptied, since a copy of the data set may share it through a hard link. */
 ochre_result record_begin(const ochre_hooks *hooks, const char *path)
 {
     char name[PATH_BYTES];
     record_path(path, name);
+    FILE *fresh = fopen(name, "wbx");
+    if (fresh && fclose(fresh) == 0) return OCHRE_OK;
+    TRY(file_make_folders(hooks, path));
     TRY(file_make_folders(hooks, name));
     return file_write(hooks, name, "", 0);
+}
+
+/* In place, which costs far less than a rename. A line this short is written whole or not at all. */
+static ochre_result fill_record(const ochre_hooks *hooks, const char *path, const char *name, uint64_t recipe)
+{
+    uint64_t content;
+    TRY(file_hash(hooks, path, &content));
+    char line[LINE_BYTES];
+    format_line(DRAWN, content, recipe, line);
+    FILE *file = fopen(name, "r+b");
+    bool is_written = file && fputs(line, file) >= 0;
+    if (file && fclose(file) == 0 && is_written) return OCHRE_OK;
+    return FAIL(hooks, OCHRE_ERROR_FILE, "%s: cannot write: %s", name, strerror(errno));
 }
 
 ochre_result record_end(const ochre_hooks *hooks, const char *path, uint64_t recipe, ochre_result written)
 {
     char name[PATH_BYTES];
     record_path(path, name);
-    if (output_exists(path)) return written == OCHRE_OK ? write_record(hooks, path, name, DRAWN, recipe) : written;
+    if (output_exists(path)) return written == OCHRE_OK ? fill_record(hooks, path, name, recipe) : written;
     remove(name); /* it failed, or went to a pipe or a device: a file that appears there later is not ours */
     return written;
 }

@@ -32,8 +32,10 @@ ochre_result view_file_save(const plan *plan, const dataset_view *view, file_kin
         .is_data = kind != FILE_COLOR && kind != FILE_ALBEDO,
         .scale = plan->list.depth_scale,
     };
-    TRY(file_make_folders(plan->hooks, path));
-    if (!plan->request->has_records) return ochre_image_save_with(plan->hooks, image, path, &options);
+    if (!plan->request->has_records) {
+        TRY(file_make_folders(plan->hooks, path));
+        return ochre_image_save_with(plan->hooks, image, path, &options);
+    }
     TRY(record_begin(plan->hooks, path));
     return record_end(plan->hooks, path, recipe_of(plan, view, kind),
                       ochre_image_save_with(plan->hooks, image, path, &options));

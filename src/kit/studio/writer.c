@@ -155,7 +155,6 @@ static ochre_result aim_all(const writer *writer, ochre_camera *cameras)
 static ochre_result record_transforms(const writer *writer, const ochre_camera *cameras)
 {
     const plan *plan = writer->plan;
-    TRY(file_make_folders(plan->hooks, plan->transforms));
     TRY(record_begin(plan->hooks, plan->transforms));
     note_saving(writer, plan->transforms, false);
     ochre_result result = transforms_save(plan, cameras, ochre_studio_origin(writer->easel->studio));
