@@ -264,9 +264,14 @@ static void info_speaks_json(void **state)
     (void)state;
     command_write_square("sq\xffuare.gltf", 3, 7);
     json_t *file = json_of("info --json sq?uare.gltf");
-    double size, center, seconds;
-    int triangles, id, parent;
-    const char *clip, *material;
+    double size;
+    double center;
+    double seconds;
+    int triangles;
+    int id;
+    int parent;
+    const char *clip;
+    const char *material;
     assert_int_equal(json_unpack(file, "{s[F*] s[F*] si s[{}{ss sF}] s[{ss}*] s[{}{si si}*]}", "size", &size, "center",
                                  &center, "triangles", &triangles, "clips", "name", &clip, "duration", &seconds,
                                  "materials", "name", &material, "nodes", "id", &id, "parent", &parent),
