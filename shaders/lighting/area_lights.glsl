@@ -82,7 +82,9 @@ float share_covered(mat3 face, bool is_disc)
 mat3 squeeze_of(vec3 normal, vec3 to_eye, float alpha)
 {
     vec3 axis = normalize(lobe_direction(normal, to_eye, sqrt(alpha)));
-    vec3 across = normalize_or(cross(normal, axis), basis_around(axis)[0]);
+    // Not from the axis, which for a wide lobe is the normal but for rounding.
+    vec3 across = cross(to_eye, normal);
+    across = dot(across, across) > 1e-8 ? normalize(across) : basis_around(axis)[0];
     float width = 2 * alpha / (1 + alpha * alpha);
     return mat3(cross(across, axis) / width, across / (width * mix(facing(normal, to_eye), 1, alpha)), axis);
 }

@@ -41,6 +41,24 @@ static void a_face_lights_a_floor_by_its_form_factor(void **state)
     }
 }
 
+static void from_afar_a_face_lights_a_ball_as_a_point_does(void **state)
+{
+    stage *stage = *state;
+    stage_look(stage, ochre_v3(0.5f, 1, 2), ochre_v3(0, 0, 0));
+    ochre_material_desc matte = matte_desc();
+    ochre_light light = {OCHRE_LIGHT_POINT, {1200, 1200, 1200}, {0, 0, 20}, {0, 0, -1}, .size = {0.5f, 0.5f}};
+    ochre_image expected = {0};
+    for (int has_face = 0; has_face < 2; has_face++) {
+        if (has_face) light.type = OCHRE_LIGHT_RECTANGLE;
+        ochre_add_light(stage->gfx, &light);
+        ochre_draw_mesh(stage->gfx, stage->sphere, stage_material(stage, &matte), placed_at(0, 0, 0, 1));
+        stage_render(stage);
+        if (!has_face) expected = stage_keep_light(stage);
+    }
+    assert_int_equal(stage_count_differences(stage, &expected, 0.01f), 0);
+    ochre_image_free(&expected);
+}
+
 /* The light stands in the floor, so that half of it is below the horizon. */
 static void its_highlight_comes_near_the_path_tracers(void **state)
 {
@@ -85,6 +103,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         stage_test(a_face_lights_a_floor_by_its_form_factor),
+        stage_test(from_afar_a_face_lights_a_ball_as_a_point_does),
         stage_test(its_highlight_comes_near_the_path_tracers),
         stage_test(a_face_with_no_area_is_refused),
     };
