@@ -19,7 +19,7 @@ static const scene_type *const scenes[] = {
     &terrain_scene,     &city_scene,   &lod_scene,       &views_scene,    &empty_scene,   &distinct_scene,
     &foliage_scene,     &cloth_scene,  &video_scene,     &readback_scene, &hud_scene,     &minimap_scene,
     &environment_scene, &mesh_scene,   &impostor_scene,  &level_scene,    &game_scene,    &copies_scene,
-    &rays_scene,        &trace_scene,  &live_scene,      &swarm_scene,
+    &rays_scene,        &trace_scene,  &live_scene,      &swarm_scene,    &worlds_scene,
 };
 
 /* What `all` runs. */
@@ -28,6 +28,7 @@ static const struct {
     uint32_t n;
     ochre_raster raster;
     const char *asset, *panorama; /* below --assets */
+    uint32_t side;                /* of a square picture; zero: as --size has it */
 } cases[] = {
     {&level_scene, 0, OCHRE_RASTER_AUTO, "levels/living-room.glb"},
     {&level_scene, 0, OCHRE_RASTER_AUTO, "levels/hall.glb"},
@@ -50,6 +51,9 @@ static const struct {
     {&live_scene, 0, OCHRE_RASTER_AUTO, "levels/hall.glb", "levels/noon.hdr"},
     {&live_scene, 0, OCHRE_RASTER_AUTO, "levels/sponza.glb", "levels/noon.hdr"},
     {&swarm_scene, 10000},
+    {&worlds_scene, 4096, OCHRE_RASTER_AUTO, "robots/g1.glb", .side = 64},
+    {&worlds_scene, 1024, OCHRE_RASTER_AUTO, "robots/g1.glb", .side = 128},
+    {&worlds_scene, 256, OCHRE_RASTER_AUTO, "robots/g1.glb", .side = 256},
     {&post_scene, 24},
     {&instances_scene, 10000},
     {&instances_scene, 100000},
@@ -101,12 +105,14 @@ static int run_all(options options)
         return EXIT_USAGE;
     }
     int status = EXIT_SUCCESS;
-    const char *model = options.file;
+    const struct options given = options;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         options.n = cases[i].n;
         options.raster = cases[i].raster;
         char path[PATH_MAX];
-        options.file = cases[i].type == &model_scene ? model : NULL;
+        options.file = cases[i].type == &model_scene ? given.file : NULL;
+        options.width = cases[i].side ? cases[i].side : given.width;
+        options.height = cases[i].side ? cases[i].side : given.height;
         if (!options.file && cases[i].asset && options.assets) {
             snprintf(path, sizeof path, "%s/%s", options.assets, cases[i].asset);
             options.file = path;

@@ -70,6 +70,7 @@ static ochre_result submit_frame(run *run)
 {
     scene *scene = &run->scene;
     uint32_t frame = run->next_frame++;
+    if (run->type->step) return run->type->step(scene, frame);
     ochre_camera camera = (run->type->camera ? run->type->camera : scene_camera)(scene, frame);
     if (scene->array.id) ochre_target_begin(scene->gfx, scene->array);
     ochre_set_camera(scene->gfx, &camera);
@@ -235,6 +236,7 @@ static ochre_result save_picture(run *run)
 {
     run->next_frame = 0;
     OCHRE_TRY(finish_frame(run));
+    if (run->type->save) return run->type->save(&run->scene);
     const scene *scene = &run->scene;
     if (!scene->array.id) return ochre_save_image(scene->gfx, scene->options->picture);
     ochre_image layers;

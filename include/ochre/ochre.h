@@ -38,5 +38,6 @@
 #include "text.h"
 #include "texture.h"
 #include "view.h"
+#include "worlds.h"
 
 #endif

@@ -5,6 +5,12 @@
 #include "lighting/brdf.glsl"
 #include "lighting/probes.glsl"
 
+// A kernel may have an ambient light of its own for each workgroup, whose top need not be +Y.
+#ifndef AMBIENT
+#define AMBIENT frame.ambient
+#define UPRIGHT(direction) direction
+#endif
+
 vec2 panorama_uv(vec3 direction)
 {
     float longitude = direction.x == 0 && direction.z == 0 ? 0 : atan(direction.z, direction.x);
@@ -14,6 +20,7 @@ vec2 panorama_uv(vec3 direction)
 vec3 to_panorama(ambient_light source, vec3 direction)
 {
     vec2 turn = source.rotation;
+    direction = UPRIGHT(direction);
     return vec3(turn.x * direction.x - turn.y * direction.z, direction.y, turn.y * direction.x + turn.x * direction.z);
 }
 
@@ -26,14 +33,14 @@ vec3 prefiltered_radiance(ambient_light source, vec3 direction, float roughness)
 
 vec3 ambient_radiance(vec3 direction, float roughness)
 {
-    return prefiltered_radiance(frame.ambient, direction, roughness);
+    return prefiltered_radiance(AMBIENT, direction, roughness);
 }
 
 // Over pi: what a white surface with this normal would show.
 vec3 ambient_irradiance(vec3 normal)
 {
-    if (frame.ambient.irradiance == 0) return frame.ambient.intensity;
-    return frame.ambient.intensity * sample_cube(frame.ambient.irradiance, to_panorama(frame.ambient, normal), 0);
+    if (AMBIENT.irradiance == 0) return AMBIENT.intensity;
+    return AMBIENT.intensity * sample_cube(AMBIENT.irradiance, to_panorama(AMBIENT, normal), 0);
 }
 
 // What stands between a lobe and the environment: the light that it sends, and in alpha the share of the environment

@@ -37,7 +37,7 @@ void light_pixel(view seen, ivec3 pixel, float depth)
     // Read-back, which is all that then wants the light, finds the background by its depth.
     if (args.picture == 0 || (args.result != 0 && light.a > 0)) imageStore(images[args.result], pixel, light);
     if (args.picture == 0) return;
-    vec4 shown = light.a > 0 ? tonemap_over_background(light, args.tonemap) : frame.background;
+    vec4 shown = light.a > 0 ? tonemap_over(light, args.tonemap, frame.background) : frame.background;
     imageStore(images[args.picture], pixel, encode(shown, pixel.xy, args.dithers != 0));
 }
 

@@ -39,7 +39,7 @@ vec4 run_steps(vec4 color, ivec3 pixel)
         uint kind = byte_of(word, 0);
         uint operand = word >> STEP_OPERAND_SHIFT;
         if (kind == STEP_TONEMAP) {
-            color = tonemap_over_background(color, operand);
+            color = tonemap_over(color, operand, frame.background);
         } else if (kind == STEP_ADD) {
             vec2 place = (vec2(shown) + 0.5) * vec2(STEP_FLOAT(0), STEP_FLOAT(1));
             color.rgb += sample_level(operand, SAMPLER_CLAMP, vec3(place, pixel.z), 0).rgb;

@@ -17,10 +17,10 @@ float coverage_of(vec4 color)
     return max(max(color.a, min(largest(color.rgb), 1)), 1e-20);
 }
 
-vec4 tonemap_over_background(vec4 color, uint mapper)
+vec4 tonemap_over(vec4 color, uint mapper, vec4 background)
 {
     float coverage = coverage_of(color);
-    vec4 shown = vec4(tonemap(mapper, color.rgb / coverage) * coverage, color.a) + (1 - color.a) * frame.background;
+    vec4 shown = vec4(tonemap(mapper, color.rgb / coverage) * coverage, color.a) + (1 - color.a) * background;
     return vec4(shown.rgb, saturate(max(shown.a, largest(shown.rgb))));
 }
 

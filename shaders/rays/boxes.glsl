@@ -4,6 +4,12 @@
 
 const tree_box NO_BOX = tree_box(vec3(1e30), 0, vec3(-1e30), 0);
 
+// For boxes that the threads of a workgroup hand to one another.
+REFERENCE(16) coherent buffer shared_boxes
+{
+    tree_box at[];
+};
+
 bool is_empty(tree_box box)
 {
     return !(box.low.x <= box.high.x);
@@ -40,6 +46,44 @@ tree_box set_boxes(inout wide_node node, tree_box boxes[NODE_WIDTH])
         }
     }
     return whole;
+}
+
+// The free one that lies most nearly in the direction of `offset`.
+uint best_slot(vec3 offset, uint taken)
+{
+    uint best = findLSB(~taken);
+    float most = -1;
+    for_unrolled (uint slot = 0; slot < NODE_WIDTH; slot++) {
+        float fit = dot(max(offset * (2 * vec3(slot & 1, slot >> 1 & 1, slot >> 2) - 1), 0.0), vec3(1));
+        if (has_flag(taken, 1u << slot) || !(fit > most)) continue;
+        most = fit;
+        best = slot;
+    }
+    return best;
+}
+
+// Makes a node of a top tree, whose children lie in a row, and returns the box round them.
+tree_box node_over(tree_box children[NODE_WIDTH], uint first_child, out wide_node node)
+{
+    tree_box slots[NODE_WIDTH];
+    tree_box whole = NO_BOX;
+    for_unrolled (uint i = 0; i < NODE_WIDTH; i++) {
+        whole = joined(whole, children[i]);
+        slots[i] = NO_BOX;
+    }
+    node.first_child = first_child;
+    node.first_triangle = node.order = 0;
+    uint taken = 0;
+    for_unrolled (uint i = 0; i < NODE_WIDTH; i++) {
+        if (is_empty(children[i])) continue;
+        uint slot = best_slot(children[i].low + children[i].high - whole.low - whole.high, taken);
+        taken |= 1u << slot;
+        node.order |= i << 3 * slot;
+        for_unrolled (uint each = 0; each < NODE_WIDTH; each++)
+            if (each == slot) slots[each] = children[i];
+    }
+    node.contents = taken << CHILDREN_SHIFT;
+    return set_boxes(node, slots);
 }
 
 #endif

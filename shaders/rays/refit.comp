@@ -9,11 +9,6 @@ const uint THREADS = 128;
 layout(local_size_x = THREADS) in;
 ARGS(move_args);
 
-REFERENCE(16) coherent buffer shared_boxes
-{
-    tree_box at[];
-};
-
 tree_box box_of_triangles(uint first, uint count)
 {
     tree_box box = NO_BOX;

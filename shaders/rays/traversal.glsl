@@ -1,6 +1,10 @@
 // The search in compute, through our own trees. Each thread takes the same steps whatever its neighbours do, so the
 // result does not depend on which rays go together.
 
+#ifndef TOP_ROOT
+#define TOP_ROOT frame.rays.root
+#endif
+
 // The ray in the space of the tree that it is in.
 vec3 tree_origin;
 vec3 inverse_direction;
@@ -34,7 +38,7 @@ void aim(vec3 origin, vec3 direction)
 
 void enter_top_tree()
 {
-    tree_root = uint64_t(frame.rays.root);
+    tree_root = uint64_t(TOP_ROOT);
     aim(sought.origin, sought.direction);
 }
 

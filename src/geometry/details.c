@@ -24,7 +24,8 @@
 #define CACHED_VERTICES 16384
 
 typedef struct simplifier {
-    const mesh_vertex *vertices;
+    const float *positions;
+    size_t stride;
     uint32_t vertex_count;
     float scale;     /* of relative errors */
     uint32_t *spare; /* room for a second try */
@@ -33,9 +34,8 @@ typedef struct simplifier {
 static size_t simplify(simplifier mesh, const uint32_t *source, size_t count, uint32_t options, uint32_t *result,
                        float *error)
 {
-    return meshopt_simplify(result, source, count, &mesh.vertices->position.x, mesh.vertex_count, sizeof *mesh.vertices,
-                            count / 6 * 3, FLT_MAX, options | meshopt_SimplifySparse | meshopt_SimplifyErrorAbsolute,
-                            error);
+    return meshopt_simplify(result, source, count, mesh.positions, mesh.vertex_count, mesh.stride, count / 6 * 3,
+                            FLT_MAX, options | meshopt_SimplifySparse | meshopt_SimplifyErrorAbsolute, error);
 }
 
 static bool is_progress(size_t kept, size_t count)
@@ -58,8 +58,8 @@ static size_t halve(simplifier mesh, const uint32_t *source, size_t count, float
         return fewer;
     }
     if (with_seams < INFINITY) return kept;
-    kept = meshopt_simplifySloppy(result, source, count, &mesh.vertices->position.x, mesh.vertex_count,
-                                  sizeof *mesh.vertices, NULL, count / 6 * 3, FLT_MAX, error);
+    kept = meshopt_simplifySloppy(result, source, count, mesh.positions, mesh.vertex_count, mesh.stride, NULL,
+                                  count / 6 * 3, FLT_MAX, error);
     *error *= mesh.scale;
     return kept;
 }
@@ -83,10 +83,10 @@ static bool is_scattered(const uint32_t *indices, uint32_t index_count)
     return jumps > index_count / 6;
 }
 
-ochre_result details_build(const ochre_hooks *hooks, const mesh_vertex *vertices, uint32_t vertex_count,
-                           const uint32_t *indices, uint32_t index_count, meshlet_list *list, detail_chain *out)
+ochre_result details_simplify(const ochre_hooks *hooks, detail_source source, detail_taker *take, void *user)
 {
-    out->count = 0;
+    const uint32_t *indices = source.indices;
+    uint32_t index_count = source.index_count;
     if (index_count < 6 * MIN_TRIANGLES) return OCHRE_OK;
     uint32_t *buffers = memory_resize(hooks, NULL, 3 * (size_t)index_count, sizeof *buffers);
     if (!buffers) return OCHRE_ERROR_MEMORY;
@@ -96,32 +96,56 @@ ochre_result details_build(const ochre_hooks *hooks, const mesh_vertex *vertices
     }
     /* The first level is written to the first buffer, so the second is free until then. */
     if (is_scattered(indices, index_count)) {
-        meshopt_spatialSortTriangles(buffers + index_count, indices, index_count, &vertices->position.x, vertex_count,
-                                     sizeof *vertices);
+        meshopt_spatialSortTriangles(buffers + index_count, indices, index_count, source.positions, source.vertex_count,
+                                     source.stride);
         indices = buffers + index_count;
     }
-    simplifier mesh = {vertices, vertex_count,
-                       meshopt_simplifyScale(&vertices->position.x, vertex_count, sizeof *vertices),
+    simplifier mesh = {source.positions, source.stride, source.vertex_count,
+                       meshopt_simplifyScale(source.positions, source.vertex_count, source.stride),
                        buffers + 2 * (size_t)index_count};
 
-    ochre_result result = OCHRE_OK;
     float total_error = 0;
-    uint32_t finest_count = list->meshlets.count;
-    for (size_t count = index_count;
-         result == OCHRE_OK && out->count < MAX_DETAIL_LEVELS && count >= 6 * MIN_TRIANGLES;) {
-        uint32_t *coarser = buffers + (out->count % 2) * (size_t)index_count;
+    for (size_t count = index_count, level = 0; level < MAX_DETAIL_LEVELS && count >= 6 * MIN_TRIANGLES; level++) {
+        uint32_t *coarser = buffers + (level % 2) * (size_t)index_count;
         float error = 0;
-        size_t kept = halve(mesh, indices, count, out->count ? total_error : INFINITY, coarser, &error);
-        if (!is_progress(kept, count)) break;
+        size_t kept = halve(mesh, indices, count, level ? total_error : INFINITY, coarser, &error);
         total_error += error;
-        uint32_t first = list->meshlets.count;
-        result = meshlets_build(hooks, vertices, vertex_count, coarser, (uint32_t)kept, list);
-        /* A frame's pools are sized for the finest level. */
-        if (list->meshlets.count - first > finest_count) break;
-        out->levels[out->count++] = (detail_level){first, list->meshlets.count - first, total_error};
+        if (!is_progress(kept, count) || !take(user, coarser, (uint32_t)kept, total_error)) break;
         indices = coarser;
         count = kept;
     }
     memory_free(hooks, buffers);
-    return result;
+    return OCHRE_OK;
+}
+
+typedef struct chain_builder {
+    const ochre_hooks *hooks;
+    const mesh_vertex *vertices;
+    uint32_t vertex_count, finest_count;
+    meshlet_list *list;
+    detail_chain *chain;
+    ochre_result result;
+} chain_builder;
+
+static bool add_meshlets(void *user, const uint32_t *indices, uint32_t index_count, float error)
+{
+    chain_builder *builder = user;
+    meshlet_list *list = builder->list;
+    uint32_t first = list->meshlets.count;
+    builder->result =
+        meshlets_build(builder->hooks, builder->vertices, builder->vertex_count, indices, index_count, list);
+    /* A frame's pools are sized for the finest level. */
+    if (builder->result != OCHRE_OK || list->meshlets.count - first > builder->finest_count) return false;
+    builder->chain->levels[builder->chain->count++] = (detail_level){first, list->meshlets.count - first, error};
+    return true;
+}
+
+ochre_result details_build(const ochre_hooks *hooks, const mesh_vertex *vertices, uint32_t vertex_count,
+                           const uint32_t *indices, uint32_t index_count, meshlet_list *list, detail_chain *out)
+{
+    out->count = 0;
+    chain_builder builder = {hooks, vertices, vertex_count, list->meshlets.count, list, out};
+    detail_source source = {&vertices->position.x, sizeof *vertices, vertex_count, indices, index_count};
+    TRY(details_simplify(hooks, source, add_meshlets, &builder));
+    return builder.result;
 }

@@ -321,12 +321,22 @@ ochre_result gpu_copy_to_host_image(gpu *gpu, gpu_image *image, gpu_content cont
 
 /* A buffer for a reader outside. `info` comes with its buffer_size, and with -1 for each file descriptor. */
 typedef struct gpu_shared gpu_shared;
-ochre_result gpu_shared_create(gpu *gpu, ochre_export_info *info, gpu_shared **out);
+ochre_result gpu_shared_create(gpu *gpu, bool is_for_kernels, ochre_export_info *info, gpu_shared **out);
 void gpu_shared_release(gpu *gpu, gpu_shared *shared);
+void gpu_shared_close(ochre_export_info *info); /* its file descriptors, if they will not reach the user */
+gpu_buffer *gpu_shared_buffer(gpu_shared *shared);
 
-/* The first waits for the reader and gives the buffer to copy images into. The second submits, and tells the reader. */
-ochre_result gpu_shared_begin(gpu *gpu, gpu_shared *shared, uint32_t timeout_ms, gpu_buffer **out);
+/* The first waits for the reader. The second submits, and tells the reader. */
+ochre_result gpu_shared_wait(gpu *gpu, gpu_shared *shared, uint32_t timeout_ms);
 ochre_result gpu_shared_send(gpu *gpu, gpu_shared *shared, uint64_t *number);
+
+/* These go round commands that use what the other side has written, or leave some of it alone. Null is harmless. */
+void gpu_shared_take(gpu *gpu, gpu_shared *shared);
+void gpu_shared_give(gpu *gpu, gpu_shared *shared);
+
+/* Gives it, and submits: the GPU starts when `done` reaches the number, and then sets `ready` to it. */
+ochre_result gpu_shared_exchange(gpu *gpu, gpu_shared *shared, uint64_t number);
+uint64_t gpu_shared_sent(const gpu_shared *shared); /* the last number */
 
 /* Submission */
 

@@ -189,6 +189,7 @@ struct gpu {
     gpu_slot slots[GPU_SLOTS];
     gpu_slot *slot;          /* null unless recording */
     gpu_signal wait, signal; /* for the next submission; null semaphores: none */
+    gpu_signal gate;         /* a wait that holds up all of it */
     ochre_result failure;
     ARRAY(copy_piece) pieces;
 

@@ -16,12 +16,18 @@
 /* CUDA's signal does not wake a wait in NVIDIA's driver: one long wait would return some 10 ms late. */
 #define WAIT_SLICE_NS 50000
 
+/* For the other side to give the last signal that it owes. */
+#define PARTING_MS 10000
+
 struct gpu_shared {
     gpu_buffer buffer;
     VmaPool pool;
     VkExportMemoryAllocateInfo exporting; /* the pool points to it */
     VkSemaphore ready, done;              /* null if the device cannot share them */
     uint64_t sent;
+    uint64_t awaited; /* the last value of `done` that the GPU was told to wait for */
+    VkBufferUsageFlags usage;
+    bool is_outside; /* it was handed over, and not taken back */
 };
 
 static bool can_share_memory(const gpu_candidate *device)
@@ -56,7 +62,7 @@ static VkResult allocate(gpu *gpu, gpu_shared *shared, VmaAllocationInfo *placed
     VkBufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
                                .pNext = &external,
                                .size = shared->buffer.size,
-                               .usage = SHARED_USAGE};
+                               .usage = shared->usage};
     VmaAllocationCreateInfo placement = {.flags = VMA_ALLOCATION_CREATE_DEDICATED_MEMORY_BIT,
                                          .requiredFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
     shared->exporting = (VkExportMemoryAllocateInfo){.sType = VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO,
@@ -75,6 +81,9 @@ static ochre_result share_memory(gpu *gpu, gpu_shared *shared, ochre_export_info
     VmaAllocationInfo placed = {0};
     TRY(gpu_check_allocation(gpu, allocate(gpu, shared, &placed), "an export", shared->buffer.size));
     info->memory_size = placed.size;
+    VkBufferDeviceAddressInfo buffer = {.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
+                                        .buffer = shared->buffer.handle};
+    if (shared->usage != SHARED_USAGE) shared->buffer.address = vkGetBufferDeviceAddress(gpu->device, &buffer);
     VkMemoryGetFdInfoKHR request = {
         .sType = VK_STRUCTURE_TYPE_MEMORY_GET_FD_INFO_KHR, .memory = placed.deviceMemory, .handleType = MEMORY_HANDLE};
     PFN_vkGetMemoryFdKHR get = (PFN_vkGetMemoryFdKHR)vkGetDeviceProcAddr(gpu->device, "vkGetMemoryFdKHR");
@@ -117,7 +126,14 @@ static void close_descriptor(int *descriptor)
     *descriptor = -1;
 }
 
-ochre_result gpu_shared_create(gpu *gpu, ochre_export_info *info, gpu_shared **out)
+void gpu_shared_close(ochre_export_info *info)
+{
+    close_descriptor(&info->memory_fd);
+    close_descriptor(&info->ready_fd);
+    close_descriptor(&info->done_fd);
+}
+
+ochre_result gpu_shared_create(gpu *gpu, bool is_for_kernels, ochre_export_info *info, gpu_shared **out)
 {
     if (!can_share_memory(&gpu->physical))
         return FAIL(gpu->hooks, OCHRE_ERROR_UNSUPPORTED, "cannot export: the device lacks %s, or it is not enabled",
@@ -126,11 +142,10 @@ ochre_result gpu_shared_create(gpu *gpu, ochre_export_info *info, gpu_shared **o
     gpu_shared *shared = NEW(gpu->hooks, gpu_shared, 1);
     if (!shared) return OCHRE_ERROR_MEMORY;
     shared->buffer = (gpu_buffer){.object.destroy = destroy_shared, .size = info->buffer_size};
+    shared->usage = SHARED_USAGE | (is_for_kernels ? VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT : 0);
     ochre_result result = share(gpu, shared, info);
     if (result != OCHRE_OK) {
-        close_descriptor(&info->memory_fd);
-        close_descriptor(&info->ready_fd);
-        close_descriptor(&info->done_fd);
+        gpu_shared_close(info);
         destroy_shared(gpu, &shared->buffer.object);
         return result;
     }
@@ -138,51 +153,104 @@ ochre_result gpu_shared_create(gpu *gpu, ochre_export_info *info, gpu_shared **o
     return OCHRE_OK;
 }
 
-void gpu_shared_release(gpu *gpu, gpu_shared *shared)
+gpu_buffer *gpu_shared_buffer(gpu_shared *shared)
 {
-    if (shared) gpu_release(gpu, &shared->buffer.object);
+    return &shared->buffer;
 }
 
-/* The host waits, since a queue that waited for a reader that had died could never be stopped. */
-ochre_result gpu_shared_begin(gpu *gpu, gpu_shared *shared, uint32_t timeout_ms, gpu_buffer **out)
+static VkResult wait_until_done(gpu *gpu, const gpu_shared *shared, uint64_t number, uint32_t timeout_ms)
 {
-    *out = &shared->buffer;
-    if (!shared->done) return OCHRE_OK;
     double deadline_ms = clock_ms() + timeout_ms;
     VkResult result;
     do
-        result = gpu_wait_for(gpu, (gpu_signal){shared->done, shared->sent}, WAIT_SLICE_NS);
+        result = gpu_wait_for(gpu, (gpu_signal){shared->done, number}, WAIT_SLICE_NS);
     while (result == VK_TIMEOUT && clock_ms() < deadline_ms);
+    return result;
+}
+
+void gpu_shared_release(gpu *gpu, gpu_shared *shared)
+{
+    if (!shared) return;
+    /* The queue would wait for ever for a side that has died. */
+    VkSemaphoreSignalInfo signal = {
+        .sType = VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO, .semaphore = shared->done, .value = shared->awaited};
+    if (shared->awaited && wait_until_done(gpu, shared, shared->awaited, PARTING_MS) == VK_TIMEOUT)
+        vkSignalSemaphore(gpu->device, &signal);
+    gpu_release(gpu, &shared->buffer.object);
+}
+
+/* The host waits, since a queue that waited for a reader that had died could never be stopped. */
+ochre_result gpu_shared_wait(gpu *gpu, gpu_shared *shared, uint32_t timeout_ms)
+{
+    if (!shared->done) return OCHRE_OK;
+    VkResult result = wait_until_done(gpu, shared, shared->sent, timeout_ms);
     if (result == VK_TIMEOUT)
         return FAIL(gpu->hooks, OCHRE_ERROR_LIMIT, "an export's reader has not set `done` to %llu within %u ms",
                     (unsigned long long)shared->sent, timeout_ms);
     return gpu_check(gpu, result, "wait for an export's reader");
 }
 
-/* It is never taken back, since each send replaces all of its content. */
-static void hand_over(gpu *gpu, const gpu_shared *shared)
+static void change_hands(gpu *gpu, gpu_shared *shared, bool goes_outside)
 {
+    gpu_flush_copies(gpu);
+    if (!gpu_recording(gpu)) return;
+    uint32_t family = gpu->physical.queue_family;
     VkBufferMemoryBarrier2 barrier = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_MEMORY_BARRIER_2,
-        .srcStageMask = VK_PIPELINE_STAGE_2_ALL_TRANSFER_BIT,
-        .srcAccessMask = VK_ACCESS_2_TRANSFER_WRITE_BIT,
-        .srcQueueFamilyIndex = gpu->physical.queue_family,
-        .dstQueueFamilyIndex = VK_QUEUE_FAMILY_EXTERNAL,
+        .srcStageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
+        .srcAccessMask = goes_outside ? VK_ACCESS_2_MEMORY_WRITE_BIT : 0,
+        .dstStageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
+        .dstAccessMask = goes_outside ? 0 : VK_ACCESS_2_MEMORY_READ_BIT | VK_ACCESS_2_MEMORY_WRITE_BIT,
+        .srcQueueFamilyIndex = goes_outside ? family : VK_QUEUE_FAMILY_EXTERNAL,
+        .dstQueueFamilyIndex = goes_outside ? VK_QUEUE_FAMILY_EXTERNAL : family,
         .buffer = shared->buffer.handle,
         .size = VK_WHOLE_SIZE,
     };
     VkDependencyInfo dependency = {
         .sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO, .bufferMemoryBarrierCount = 1, .pBufferMemoryBarriers = &barrier};
     vkCmdPipelineBarrier2(gpu->slot->commands, &dependency);
+    shared->is_outside = goes_outside;
+}
+
+void gpu_shared_take(gpu *gpu, gpu_shared *shared)
+{
+    if (shared && shared->is_outside) change_hands(gpu, shared, false);
+}
+
+void gpu_shared_give(gpu *gpu, gpu_shared *shared)
+{
+    if (shared) change_hands(gpu, shared, true);
+}
+
+static ochre_result send_as(gpu *gpu, gpu_shared *shared, uint64_t number)
+{
+    gpu_shared_give(gpu, shared);
+    if (gpu_recording(gpu)) {
+        shared->sent = number;
+        gpu->signal = (gpu_signal){shared->ready, number};
+    }
+    TRY(gpu_submit(gpu));
+    return shared->ready ? OCHRE_OK : gpu_wait(gpu, gpu->submitted);
 }
 
 ochre_result gpu_shared_send(gpu *gpu, gpu_shared *shared, uint64_t *number)
 {
-    if (gpu_recording(gpu)) {
-        hand_over(gpu, shared);
-        *number = ++shared->sent;
-        gpu->signal = (gpu_signal){shared->ready, shared->sent};
+    uint64_t next = shared->sent + 1;
+    ochre_result result = send_as(gpu, shared, next);
+    if (shared->sent == next) *number = next;
+    return result;
+}
+
+ochre_result gpu_shared_exchange(gpu *gpu, gpu_shared *shared, uint64_t number)
+{
+    if (shared->done && gpu_recording(gpu)) {
+        shared->awaited = number;
+        gpu->gate = (gpu_signal){shared->done, number};
     }
-    TRY(gpu_submit(gpu));
-    return shared->ready ? OCHRE_OK : gpu_wait(gpu, gpu->submitted);
+    return send_as(gpu, shared, number);
+}
+
+uint64_t gpu_shared_sent(const gpu_shared *shared)
+{
+    return shared->sent;
 }

@@ -132,23 +132,27 @@ static VkSemaphoreSubmitInfo describe_signal(gpu_signal signal, VkPipelineStageF
 static VkResult enqueue(gpu *gpu, VkCommandBuffer commands, bool is_last)
 {
     /* Only the blit into another's image has to wait; the frame before it goes ahead. */
-    VkSemaphoreSubmitInfo wait = describe_signal(gpu->wait, VK_PIPELINE_STAGE_2_ALL_TRANSFER_BIT);
+    VkSemaphoreSubmitInfo waits[2];
+    uint32_t wait_count = 0;
+    if (gpu->gate.semaphore) waits[wait_count++] = describe_signal(gpu->gate, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT);
+    if (is_last && gpu->wait.semaphore)
+        waits[wait_count++] = describe_signal(gpu->wait, VK_PIPELINE_STAGE_2_ALL_TRANSFER_BIT);
     VkSemaphoreSubmitInfo signals[] = {
         describe_signal((gpu_signal){gpu->timeline, gpu->submitted + 1}, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT),
         describe_signal(gpu->signal, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT),
     };
     VkSubmitInfo2 submit = {
         .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO_2,
-        .pWaitSemaphoreInfos = &wait,
+        .waitSemaphoreInfoCount = wait_count,
+        .pWaitSemaphoreInfos = waits,
         .commandBufferInfoCount = 1,
         .pCommandBufferInfos = &(VkCommandBufferSubmitInfo){.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO,
                                                             .commandBuffer = commands},
         .pSignalSemaphoreInfos = signals,
     };
     if (is_last) {
-        submit.waitSemaphoreInfoCount = wait.semaphore ? 1 : 0;
         submit.signalSemaphoreInfoCount = gpu->signal.semaphore ? 2 : 1;
-        gpu->wait = gpu->signal = (gpu_signal){0};
+        gpu->gate = gpu->wait = gpu->signal = (gpu_signal){0};
     }
     gpu_lock_queue(gpu);
     VkResult result = vkQueueSubmit2(gpu->queue, 1, &submit, VK_NULL_HANDLE);

@@ -81,6 +81,13 @@ bool model_pose(const ochre_context *gfx, model *model, const ochre_model_option
 bool model_find_posed(const ochre_context *gfx, ochre_model handle, const ochre_model_options *options,
                       posed_model *out);
 
+/* The same, for a `holder` that takes no skinned or morphed part. */
+ochre_result model_find_rigid(ochre_context *gfx, const char *function, const char *holder, ochre_model handle,
+                              const ochre_model_options *options, posed_model *out);
+
+/* All but its transform. */
+ochre_batch_item model_part_item(const posed_model *posed, uint32_t part);
+
 placement model_placement(const posed_model *posed, uint32_t part);
 
 static inline uint32_t model_part_id(const posed_model *posed, uint32_t part)

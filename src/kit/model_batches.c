@@ -18,21 +18,42 @@ static uint32_t first_deformed(const posed_model *posed)
     return OCHRE_NONE;
 }
 
+ochre_result model_find_rigid(ochre_context *gfx, const char *function, const char *holder, ochre_model handle,
+                              const ochre_model_options *options, posed_model *out)
+{
+    model *model = model_get(gfx, handle);
+    if (!model) return fail_stale(gfx, function, "model");
+    if (!model_find_posed(gfx, handle, options, out)) return OCHRE_ERROR_ARGUMENT;
+    uint32_t deformed = first_deformed(out);
+    if (deformed != OCHRE_NONE)
+        return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: %s: part %u is skinned or morphed, which no %s can hold",
+                    function, model->contents->shown.file_name, deformed, holder);
+    return OCHRE_OK;
+}
+
+ochre_batch_item model_part_item(const posed_model *posed, uint32_t part)
+{
+    const model *model = posed->model;
+    const ochre_part *shown = &model->contents->shown.parts[part];
+    const ochre_model_options *options = posed->options;
+    ochre_batch_item item = {model->meshes[shown->geometry],
+                             model->materials[model_part_material(model, part, posed->variant)],
+                             .id = model_part_id(posed, part)};
+    if (options->material) item.material = options->material(options->user, part, shown, item.material);
+    return item;
+}
+
 /* Into `listed`, as a draw would queue them. */
 static ochre_result list_parts(ochre_context *gfx, const posed_model *posed, ochre_mat4 world_from_model,
                                bool dissolves)
 {
     model *model = posed->model;
-    const ochre_model_options *options = posed->options;
-    const outer_space world = {world_from_model, options->origin};
+    const outer_space world = {world_from_model, posed->options->origin};
     model->listed.count = 0;
     for (uint32_t part = 0; part < model->contents->shown.part_count; part++) {
         placement placement = model_placement(posed, part);
         if (!placement.visible) continue;
-        ochre_batch_item item = {model->meshes[placement.part->geometry],
-                                 model->materials[model_part_material(model, part, posed->variant)],
-                                 .id = model_part_id(posed, part)};
-        if (options->material) item.material = options->material(options->user, part, placement.part, item.material);
+        ochre_batch_item item = model_part_item(posed, part);
         if (dissolves) TRY(material_dissolving(gfx, 0, &item.material));
         for (uint32_t i = 0; i < placement.part->instance_count; i++) {
             item.world_from_mesh = placement_matrix(&placement, &world, i);
@@ -47,16 +68,10 @@ static ochre_result store_model(ochre_context *gfx, const char *function, ochre_
                                 ochre_model handle, ochre_mat4 world_from_model, const ochre_model_options *options,
                                 uint32_t *index)
 {
-    model *model = model_get(gfx, handle);
-    if (!model) return fail_stale(gfx, function, "model");
     posed_model posed;
-    if (!model_find_posed(gfx, handle, options, &posed)) return OCHRE_ERROR_ARGUMENT;
-    uint32_t deformed = first_deformed(&posed);
-    if (deformed != OCHRE_NONE)
-        return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: %s: part %u is skinned or morphed, which no batch can hold",
-                    function, model->contents->shown.file_name, deformed);
+    TRY(model_find_rigid(gfx, function, "batch", handle, options, &posed));
     TRY(list_parts(gfx, &posed, world_from_model, false));
-    batch_parts parts = {model->listed.items, model->listed.count, posed.options->tint};
+    batch_parts parts = {posed.model->listed.items, posed.model->listed.count, posed.options->tint};
     return batch_store(gfx, (call_site){function}, batch, replaced, &parts, index);
 }
 

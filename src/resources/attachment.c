@@ -33,6 +33,11 @@ static texel_kind kind_of(ochre_attachment which, ochre_target_format format)
     return which == OCHRE_ATTACHMENT_COLOR ? colors[format] : others[which];
 }
 
+ochre_pixel_format attachment_format(ochre_attachment which, ochre_target_format format)
+{
+    return kind_of(which, format).format;
+}
+
 static ochre_result make_image(gpu *gpu, gpu_image_desc desc, bool has_mips, gpu_image **out)
 {
     desc.level_count = has_mips ? texture_level_count(desc.size.width, desc.size.height) : 1;

@@ -5,6 +5,8 @@
 
 #include <ochre/target.h>
 
+ochre_pixel_format attachment_format(ochre_attachment which, ochre_target_format format);
+
 /* `source` is what workload_shows knows the target by; zero for the frame. The texture starts cleared. */
 ochre_result attachment_create(ochre_context *gfx, const ochre_target_desc *desc, ochre_attachment which,
                                uint32_t source, ochre_texture *out);

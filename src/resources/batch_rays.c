@@ -94,7 +94,7 @@ static ochre_result build_merged(resources *resources, batch *batch)
     ochre_result result = wide_tree_build(resources->hooks, parts, batch->entries.count, &packed);
     memory_free(resources->hooks, parts);
     TRY(result);
-    return ray_tree_upload(resources, packed, &batch->merged.tree);
+    return ray_tree_upload(resources, packed, true, &batch->merged.tree);
 }
 
 ochre_result batch_merge(resources *resources, batch *batch)

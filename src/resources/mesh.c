@@ -2,6 +2,7 @@
 
 #include "resources/context.h"
 #include "resources/placement.h"
+#include "resources/rigid_trees.h"
 
 #include <string.h>
 
@@ -12,6 +13,7 @@ static void release_content(ochre_context *gfx, mesh *mesh)
     memory_free(&gfx->hooks, mesh->joint_bounds);
     memory_free(&gfx->hooks, mesh->joint_boxes);
     memory_free(&gfx->hooks, mesh->morph_bounds);
+    rigid_trees_free(&gfx->resources, mesh->rigid);
     ray_mesh_retire(&gfx->resources, mesh->rays, &mesh->geometry);
     ochre_geometry_free(&mesh->geometry);
     ray_tree_free(&gfx->hooks, &mesh->tree);

@@ -39,6 +39,7 @@ typedef struct mesh {
     ray_tree tree; /* built by the first ray */
     bool has_tree;
     ray_mesh *rays;
+    struct rigid_trees *rigid; /* null until a world shows it */
 } mesh;
 
 /* For a mesh whose vertices are drawn somewhere else than they lie. */

@@ -54,7 +54,7 @@ uint64_t ray_tree_bytes(const ray_tree_buffers *tree)
     return (tree->buffer ? tree->buffer->size : 0) + (tree->hardware ? tree->hardware->buffer->size : 0);
 }
 
-static ochre_result send_tree(gpu *gpu, packed_tree packed, ray_tree_buffers *out)
+static ochre_result send_tree(gpu *gpu, packed_tree packed, bool serves_queries, ray_tree_buffers *out)
 {
     tree_header *header = packed.header;
     *out = (ray_tree_buffers){.node_count = header->node_count, .triangle_count = header->triangle_count};
@@ -62,7 +62,7 @@ static ochre_result send_tree(gpu *gpu, packed_tree packed, ray_tree_buffers *ou
     header->triangles += out->buffer->address;
     header->indices += out->buffer->address;
     header->parts += out->buffer->address;
-    bool has_queries = gpu_get_traits(gpu)->info.rays == OCHRE_RAYS_HARDWARE;
+    bool has_queries = serves_queries && gpu_get_traits(gpu)->info.rays == OCHRE_RAYS_HARDWARE;
     gpu_tree_desc same = {header->triangles, header->triangle_count, .is_later = true};
     if (has_queries) header->hardware = gpu_tree_build(gpu, &same, &out->hardware);
     gpu_upload(gpu, out->buffer->address, header, packed.size);
@@ -71,9 +71,9 @@ static ochre_result send_tree(gpu *gpu, packed_tree packed, ray_tree_buffers *ou
     return gpu_settle_uploads(gpu);
 }
 
-ochre_result ray_tree_upload(resources *resources, packed_tree packed, ray_tree_buffers *out)
+ochre_result ray_tree_upload(resources *resources, packed_tree packed, bool serves_queries, ray_tree_buffers *out)
 {
-    ochre_result result = send_tree(resources->gpu, packed, out);
+    ochre_result result = send_tree(resources->gpu, packed, serves_queries, out);
     memory_free(resources->hooks, packed.header);
     if (result != OCHRE_OK) ray_tree_release(resources->gpu, out);
     return result;
@@ -105,7 +105,7 @@ ochre_result ray_meshes_build(resources *resources, ray_mesh *const *meshes, uin
         for (uint32_t i = 0; i < taken; i++) {
             if (result == OCHRE_OK) result = builds.results[i];
             if (result == OCHRE_OK)
-                result = ray_tree_upload(resources, builds.trees[i], &builds.meshes[i]->tree);
+                result = ray_tree_upload(resources, builds.trees[i], true, &builds.meshes[i]->tree);
             else
                 memory_free(resources->hooks, builds.trees[i].header);
         }

@@ -42,7 +42,8 @@ static inline uint32_t ray_mesh_index(const ray_mesh *mesh)
     return (uint32_t)mesh->id - 1;
 }
 
-/* Frees the packed tree, even on failure. */
-ochre_result ray_tree_upload(struct resources *resources, packed_tree packed, ray_tree_buffers *out);
+/* Frees the packed tree, even on failure. One that serves ray queries gets the driver's tree too, if there are any. */
+ochre_result ray_tree_upload(struct resources *resources, packed_tree packed, bool serves_queries,
+                             ray_tree_buffers *out);
 void ray_tree_release(gpu *gpu, ray_tree_buffers *tree);
 uint64_t ray_tree_bytes(const ray_tree_buffers *tree);

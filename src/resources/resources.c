@@ -5,6 +5,7 @@
 #include "resources/environment.h"
 #include "resources/mesh.h"
 #include "resources/probe.h"
+#include "resources/rigid_trees.h"
 
 #include <ochre/draw.h>
 
@@ -22,7 +23,7 @@ static void measure_mesh(const ochre_context *gfx, const void *object, ochre_res
     out->count = mesh->triangle_count;
     out->gpu_bytes = sizeof(mesh_record) + (mesh->buffer ? mesh->buffer->size : 0) +
                      (mesh->meshlet_buffer ? mesh->meshlet_buffer->size : 0) +
-                     (mesh->rays ? ray_tree_bytes(&mesh->rays->tree) : 0);
+                     (mesh->rays ? ray_tree_bytes(&mesh->rays->tree) : 0) + rigid_trees_bytes(mesh->rigid);
 }
 
 static void measure_material(const ochre_context *gfx, const void *object, ochre_resource *out)

@@ -15,7 +15,7 @@ static const char *face_problem(const ochre_light *light)
     return ochre_vec3_is_finite(light->up) ? NULL : "its up is not finite";
 }
 
-static const char *light_problem(const ochre_light *light)
+const char *light_problem(const ochre_light *light)
 {
     if (!light) return "it is null";
     if ((unsigned)light->type > OCHRE_LIGHT_DISC) return "its type is not an ochre_light_type";
@@ -46,8 +46,7 @@ static ochre_vec3 square_up(ochre_vec3 wanted, ochre_vec3 direction)
     return ochre_vec3_cross(ochre_vec3_normalize(across), direction);
 }
 
-/* A light with a face gets both its size and the radius round that. */
-static ochre_light resolve(ochre_light light)
+ochre_light light_resolve(ochre_light light)
 {
     light.direction = light.type == OCHRE_LIGHT_POINT ? ochre_v3(0, 0, 1) : ochre_vec3_normalize(light.direction);
     light.range = isinf(light.range) ? 0 : light.range;
@@ -79,9 +78,9 @@ static void join_nearest_sun(scene_queue *queue, ochre_light light)
 static void add_sun(scene_queue *queue, const ochre_light *sun)
 {
     if (queue->sun_count == OCHRE_MAX_DIRECTIONAL_LIGHTS)
-        join_nearest_sun(queue, resolve(*sun));
+        join_nearest_sun(queue, light_resolve(*sun));
     else
-        queue->suns[queue->sun_count++] = resolve(*sun);
+        queue->suns[queue->sun_count++] = light_resolve(*sun);
 }
 
 void scene_add_panoramas_sun(const resources *resources, scene *scene)
@@ -109,7 +108,7 @@ static bool keep(ochre_context *gfx, call_site site, const ochre_light *light)
     }
     if (is_sun)
         add_sun(queue, light);
-    else if (!ARRAY_PUSH(&gfx->hooks, &queue->lights, resolve(*light)))
+    else if (!ARRAY_PUSH(&gfx->hooks, &queue->lights, light_resolve(*light)))
         return frame_check(gfx, OCHRE_ERROR_MEMORY);
     return true;
 }

@@ -29,5 +29,11 @@ static inline bool light_has_face(const ochre_light *light)
     return light->type >= OCHRE_LIGHT_RECTANGLE;
 }
 
+/* Null, or a sentence fragment. */
+const char *light_problem(const ochre_light *light);
+
+/* Fills in its defaults. A light with a face gets both its size and the radius round that. */
+ochre_light light_resolve(ochre_light light);
+
 /* Queues the directional light that stands for the sun of its panorama, if that has one. */
 void scene_add_panoramas_sun(const resources *resources, scene *scene);

@@ -1,12 +1,12 @@
 /* Hands finished images to the program round us: into its Vulkan image, or into a buffer that CUDA reads. */
 #include "frame/renderer.h"
 #include "resources/texture.h"
+#include "transfer/planes.h"
 
 #include <string.h>
 
 enum {
-    DEFAULT_TIMEOUT_MS = 10000,
-    PLANE_ALIGNMENT = 256, /* what CUDA's own allocations have */
+    DEFAULT_TIMEOUT_MS = 10000
 };
 
 typedef struct source_image {
@@ -56,25 +56,6 @@ typedef struct frame_export {
     gpu_shared *shared;
 } frame_export;
 
-/* Its size is zero for a compressed format. */
-static ochre_export_plane plane_of(const source_image *source)
-{
-    static const ochre_export_plane texels[OCHRE_PIXEL_FORMAT_COUNT] = {
-        [OCHRE_RGBA8] = {.channels = 4, .scalar = OCHRE_UINT8},
-        [OCHRE_RGBA16F] = {.channels = 4, .scalar = OCHRE_FLOAT16},
-        [OCHRE_RGBA32F] = {.channels = 4, .scalar = OCHRE_FLOAT32},
-        [OCHRE_R8] = {.channels = 1, .scalar = OCHRE_UINT8},
-        [OCHRE_R32F] = {.channels = 1, .scalar = OCHRE_FLOAT32},
-        [OCHRE_R32U] = {.channels = 1, .scalar = OCHRE_UINT32},
-    };
-    ochre_export_plane plane = texels[source->format];
-    plane.layers = source->size.layers;
-    plane.height = source->size.height;
-    plane.width = source->size.width;
-    if (plane.channels) plane.size = plane.layers * ochre_image_level_size(source->format, plane.width, plane.height);
-    return plane;
-}
-
 static ochre_result lay_out(ochre_context *gfx, const ochre_export_desc *desc, ochre_export_info *info)
 {
     const char *function = "ochre_export_create";
@@ -85,7 +66,7 @@ static ochre_result lay_out(ochre_context *gfx, const ochre_export_desc *desc, o
         source_image source;
         TRY(find_source(gfx, function, desc->textures[i], &source));
         ochre_export_plane *plane = &info->planes[i];
-        *plane = plane_of(&source);
+        *plane = plane_of(source.format, source.size);
         if (plane->size == 0)
             return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: texture %u is empty or compressed", function, i);
         plane->offset = info->buffer_size;
@@ -124,7 +105,7 @@ ochre_result ochre_export_create(ochre_context *gfx, const ochre_export_desc *de
     if (!export) return OCHRE_ERROR_MEMORY;
     export->desc = settled;
     memcpy(export->planes, info->planes, sizeof export->planes);
-    ochre_result result = gpu_shared_create(gfx->gpu, info, &export->shared);
+    ochre_result result = gpu_shared_create(gfx->gpu, false, info, &export->shared);
     if (result == OCHRE_OK)
         out->id = id;
     else
@@ -139,7 +120,7 @@ static ochre_result find_planes(ochre_context *gfx, const frame_export *export, 
         TRY(find_drawn(gfx, function, export->desc.textures[i], &sources[i]));
         const texture *texture = sources[i].texture;
         if (!texture || texture->is_drawn) TRY(output_begin_reading(gfx, function, texture ? texture->source : 0));
-        ochre_export_plane now = plane_of(&sources[i]);
+        ochre_export_plane now = plane_of(sources[i].format, sources[i].size);
         const ochre_export_plane *was = &export->planes[i];
         if (now.width != was->width || now.height != was->height || now.size != was->size)
             return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT,
@@ -156,8 +137,9 @@ ochre_result ochre_export_send(ochre_context *gfx, ochre_export handle, uint64_t
     if (!export) return fail_stale(gfx, __func__, "export");
     source_image sources[OCHRE_MAX_EXPORT_PLANES];
     TRY(find_planes(gfx, export, sources));
-    gpu_buffer *buffer;
-    TRY(gpu_shared_begin(gfx->gpu, export->shared, export->desc.timeout_ms, &buffer));
+    TRY(gpu_shared_wait(gfx->gpu, export->shared, export->desc.timeout_ms));
+    /* It is never taken back, since each send replaces all of its content. */
+    gpu_buffer *buffer = gpu_shared_buffer(export->shared);
     for (uint32_t i = 0; i < export->desc.texture_count; i++)
         gpu_copy_from_image(gfx->gpu, buffer, sources[i].image, (gpu_region){.offset = export->planes[i].offset});
     return gpu_shared_send(gfx->gpu, export->shared, number);

@@ -67,6 +67,7 @@ static void every_scene_does_the_work_that_it_is_named_for(void **state)
         {"copies 4 --file square.gltf", "instances_drawn", 4},
         {"trace --file square.gltf", "lights", 1},
         {"live --file square.gltf", "lights", 1},
+        {"worlds 16 --file square.gltf", "ids_matching", 1},
     };
     command_write_square("square.gltf", 1, 0);
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

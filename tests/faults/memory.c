@@ -116,6 +116,7 @@ typedef struct trial {
     const exhibit *exhibit;
     uint64_t reference;
     ochre_material marked_glass;
+    ochre_mesh ball;
 } trial;
 
 typedef struct step {
@@ -295,6 +296,40 @@ static void cleaning_up_needs_no_memory(void **state)
     faults.lasts = false;
 }
 
+static ochre_result fill_and_read_worlds(ochre_context *gfx, ochre_worlds worlds, ochre_mesh mesh)
+{
+    const ochre_world_selection second = {&(uint32_t){1}, 1};
+    ochre_world_object ball = {mesh, .pose_from_mesh = placed_at(0, 0, -1, 1), OCHRE_NONE, 7};
+    uint32_t id;
+    TRY(ochre_worlds_set_objects(gfx, worlds, &second, &ball));
+    TRY(ochre_worlds_draw(gfx, worlds, &second));
+    TRY(ochre_worlds_read(gfx, worlds, &second, OCHRE_ATTACHMENT_ID, &id, sizeof id));
+    assert_int_equal(id, 7);
+    return OCHRE_OK;
+}
+
+static ochre_result draw_worlds(trial *trial)
+{
+    ochre_context *gfx = trial->museum.gfx;
+    ochre_worlds_desc desc = ochre_worlds_desc_default();
+    desc.world_count = 2;
+    desc.width = desc.height = 1;
+    desc.attachments = 1 << OCHRE_ATTACHMENT_ID;
+    ochre_worlds worlds;
+    TRY(ochre_worlds_create(gfx, &desc, &worlds));
+    ochre_result result = fill_and_read_worlds(gfx, worlds, trial->ball);
+    ochre_worlds_destroy(gfx, worlds);
+    return result;
+}
+
+static void worlds_survive_each_failure(void **state)
+{
+    trial *trial = *state;
+    trial->ball = ochre_get_shape(trial->museum.gfx, OCHRE_SHAPE_SPHERE);
+    sweep(trial, (step){"worlds", draw_worlds});
+    assert_it_draws(trial);
+}
+
 static ochre_result draw_with_every_pass(trial *trial)
 {
     ochre_context *gfx = trial->museum.gfx;
@@ -364,6 +399,7 @@ int main(void)
         cmocka_unit_test(a_failed_edit_loses_nothing),
         cmocka_unit_test(cleaning_up_needs_no_memory),
         cmocka_unit_test(every_pass_survives_each_failure),
+        cmocka_unit_test(worlds_survive_each_failure),
         cmocka_unit_test(nothing_has_leaked),
     };
     return cmocka_run_group_tests(tests, draw_reference, NULL);

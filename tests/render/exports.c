@@ -12,6 +12,7 @@ typedef struct reader {
     VkDeviceMemory memory;
     VkDeviceSize size;
     VkSemaphore ready, done;
+    bool done_is_the_writers; /* so reading leaves it alone */
 } reader;
 
 static VkSemaphore import_timeline(const host *host, int descriptor)
@@ -29,7 +30,7 @@ static VkSemaphore import_timeline(const host *host, int descriptor)
     return info.semaphore;
 }
 
-static reader reader_open(host *host, const ochre_export_info *info)
+static reader reader_open(host *host, const ochre_export_info *info, VkBufferUsageFlags more_usage)
 {
     VkPhysicalDeviceIDProperties identity = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES};
     VkPhysicalDeviceProperties2 properties = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &identity};
@@ -43,15 +44,17 @@ static reader reader_open(host *host, const ochre_export_info *info)
         .pNext =
             &(VkExternalMemoryBufferCreateInfo){VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO, NULL, opaque},
         .size = info->buffer_size,
-        .usage =
-            VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT,
+        .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
+                 VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | more_usage,
     };
     assert_vulkan(vkCreateBuffer(host->device, &buffer, NULL, &reader.buffer));
     VkMemoryRequirements needs;
     vkGetBufferMemoryRequirements(host->device, reader.buffer, &needs);
     assert_int_equal(needs.size, info->memory_size);
+    VkMemoryAllocateFlagsInfo addressed = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
+                                           .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
     VkMemoryDedicatedAllocateInfo dedicated = {VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO,
-                                               .buffer = reader.buffer};
+                                               more_usage ? &addressed : NULL, .buffer = reader.buffer};
     VkImportMemoryFdInfoKHR import = {VK_STRUCTURE_TYPE_IMPORT_MEMORY_FD_INFO_KHR, &dedicated, opaque, info->memory_fd};
     reader.memory = host_allocate(host, needs, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, &import);
     assert_vulkan(vkBindBufferMemory(host->device, reader.buffer, reader.memory, 0));
@@ -77,7 +80,7 @@ static const uint8_t *reader_read(const reader *reader, uint64_t number)
     vkCmdCopyBuffer(host->commands, reader->buffer, host->readback, 1, &(VkBufferCopy){0, 0, reader->size});
     host_end(host, reader->ready, number);
     VkSemaphoreSignalInfo done = {VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO, NULL, reader->done, number};
-    if (reader->done) assert_vulkan(vkSignalSemaphore(host->device, &done));
+    if (reader->done && !reader->done_is_the_writers) assert_vulkan(vkSignalSemaphore(host->device, &done));
     return host->bytes;
 }
 
@@ -110,7 +113,7 @@ static void a_second_device_reads_each_exported_frame(void **state)
     assert_plane(&info.planes[0], 0, 3, 1, OCHRE_FLOAT16);
     assert_plane(&info.planes[1], 256, STAGE_SIDE, STAGE_SIDE, OCHRE_UINT8);
 
-    reader reader = reader_open(((guest *)*state)->host, &info);
+    reader reader = reader_open(((guest *)*state)->host, &info, 0);
     uint64_t number;
     for (int frame = 1; frame <= 5; frame++) {
         guest_draw_square(stage, 0.125f * (float)frame);
@@ -190,7 +193,7 @@ static void an_array_of_cameras_is_exported_and_copied(void **state)
         assert_true(info.planes[i].layers == CAMERAS && info.planes[i].channels == wanted[i].channels &&
                     info.planes[i].scalar == wanted[i].scalar);
 
-    reader reader = reader_open(guest->host, &info);
+    reader reader = reader_open(guest->host, &info, 0);
     uint64_t number;
     draw_wall(guest->stage, target);
     assert_ok(ochre_export_send(gfx, export, &number));
@@ -257,11 +260,58 @@ static void an_export_refuses_what_does_not_fit_it(void **state)
     assert_true(export.id == 0 && info.memory_fd == -1);
 }
 
+/* As CUDA would: it writes the poses, and says so. */
+static void reader_write(const reader *reader, const void *poses, size_t size, uint64_t number)
+{
+    host *host = reader->host;
+    host_begin(host);
+    vkCmdUpdateBuffer(host->commands, reader->buffer, 0, size, poses);
+    host_end(host, VK_NULL_HANDLE, 0);
+    VkSemaphoreSignalInfo done = {VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO, NULL, reader->done, number};
+    if (reader->done) assert_vulkan(vkSignalSemaphore(host->device, &done));
+}
+
+static void a_second_device_poses_worlds_and_reads_their_pictures(void **state)
+{
+    stage *stage = stage_open((ochre_desc){0});
+    ochre_worlds_desc desc = ochre_worlds_desc_default();
+    desc.world_count = 2;
+    desc.pose_count = 1;
+    desc.pose_format = OCHRE_POSE_POSITION_XYZW;
+    desc.width = desc.height = 4;
+    desc.attachments = 1 << OCHRE_ATTACHMENT_DEPTH;
+    ochre_worlds worlds;
+    ochre_export_info info;
+    ochre_worlds_layout layout;
+    assert_ok(ochre_worlds_create_shared(stage->gfx, &desc, &worlds, &info));
+    assert_ok(ochre_worlds_get_layout(stage->gfx, worlds, &layout));
+    assert_true(layout.poses_offset == 0 && layout.poses_size == sizeof(float[2][7]));
+    ochre_world_object wall = {stage->quad, .pose_from_mesh = placed_at(0, 0, 0, 100)};
+    assert_ok(ochre_worlds_set_objects(stage->gfx, worlds, &(ochre_world_selection){.broadcast = true}, &wall));
+
+    reader reader = reader_open(((guest *)*state)->host, &info, VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT);
+    reader.done_is_the_writers = true;
+    for (uint64_t step = 1; step <= 4; step++) {
+        const float poses[2][7] = {{0, 0, -(float)step, 0, 0, 0, 1}, {0, 0, -10, 0, 0, 0, 1}};
+        reader_write(&reader, poses, sizeof poses, step);
+        assert_ok(ochre_worlds_draw_shared(stage->gfx, worlds, NULL, step));
+        const float *depths =
+            (const float *)(reader_read(&reader, step) + layout.pictures[OCHRE_ATTACHMENT_DEPTH].offset);
+        assert_near(depths[5], (double)step, 1e-5);
+        assert_near(depths[16 + 5], 10, 1e-4);
+    }
+    assert_int_equal(ochre_worlds_draw_shared(stage->gfx, worlds, NULL, 4), OCHRE_ERROR_ARGUMENT);
+    assert_logged(&stage->host, "must be above 4");
+    stage_close(stage);
+    reader_close(&reader);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_second_device_reads_each_exported_frame),
         cmocka_unit_test(an_array_of_cameras_is_exported_and_copied),
+        cmocka_unit_test(a_second_device_poses_worlds_and_reads_their_pictures),
         cmocka_unit_test(a_reader_that_has_gone_hangs_nothing),
         cmocka_unit_test(an_export_refuses_what_does_not_fit_it),
     };

@@ -30,6 +30,9 @@ typedef struct lights {
 ochre_result lights_prepare(frame *frame, light_plan *plan, shadow_atlas *atlas, sky_cache *sky, lights *out);
 void light_plan_free(const ochre_hooks *hooks, light_plan *plan);
 
+/* The light must have been resolved. */
+local_light describe_local_light(const ochre_light *light, ochre_vec3 position);
+
 /* The GPU's work in lighting so many surfaces: see gpu_expect. */
 uint64_t lights_steps(const lights *lights, uint64_t surfaces);
 

@@ -40,7 +40,7 @@ static vec4 sphere_round(const ochre_light *light, ochre_vec3 position)
     return (vec4){position.x, position.y, position.z, radius};
 }
 
-static local_light describe_local(const ochre_light *light, ochre_vec3 position)
+local_light describe_local_light(const ochre_light *light, ochre_vec3 position)
 {
     local_light record = {
         .position = position,
@@ -86,7 +86,7 @@ static ochre_result describe_local_lights(frame *frame, light_plan *plan)
     for (uint32_t i = 0; i < queue->lights.count; i++) {
         const ochre_light *light = &queue->lights.items[i];
         ochre_vec3 position = ochre_vec3_sub(light->position, frame->views->origin);
-        plan->records.items[i] = describe_local(light, position);
+        plan->records.items[i] = describe_local_light(light, position);
         plan->spheres.items[i] = sphere_round(light, position);
         if (light_has_face(light)) frame->features |= FEATURE_AREA_LIGHTS;
         float distance =

@@ -1,0 +1,15 @@
+// What the kernels of worlds start with.
+#ifndef WORLD_JOBS_GLSL
+#define WORLD_JOBS_GLSL
+
+#define DIVISIBLE
+#include "lib/prelude.glsl"
+#include "shared/worlds.h"
+
+layout(local_size_x = WORLD_GROUP_SIZE) in;
+
+#define TABLES args.tables.at[0]
+#define JOB ((GROUP_ID.z * gl_NumWorkGroups.y + GROUP_ID.y) * WORLD_GRID_WIDTH + GROUP_ID.x)
+#define THREAD_JOB (JOB * WORLD_GROUP_SIZE + gl_LocalInvocationIndex)
+
+#endif

@@ -1,0 +1,53 @@
+// Lights a surface with its world's environment and lights. Shadows are rays.
+#ifndef WORLD_LIGHTING_GLSL
+#define WORLD_LIGHTING_GLSL
+
+#include "rays/landing.glsl"
+#include "rays/stopping.glsl"
+
+void search_on()
+{
+    do {
+        begin_search();
+        while (is_searching)
+            advance_search();
+    } while (goes_on());
+}
+
+vec3 reflect_world_light(world_light light, ochre_surface surface, bsdf_terms bsdf, landing at)
+{
+    vec3 offset = light.local.position - at.position;
+    vec3 to_light = light.is_directional != 0 ? -light.local.cone.xyz : normalize_or(offset, surface.normal);
+    vec3 reflected;
+    if (has_face(light.local)) {
+        reflected = reflect_face(light.local, surface, bsdf, at.position);
+    } else {
+        incident_light incident = incident_light(to_light, light.local.color, 1, vec3(1));
+        if (light.is_directional == 0) incident = local_incidence(light.local, surface, at.position);
+        if (incident.falloff == 0 || !catches_light(surface, to_light)) return vec3(0);
+        reflected = reflect_incident(surface, bsdf, incident, 1);
+    }
+    if (light.shadow_lightness == 1 || !(largest(reflected) > 0)) return reflected;
+
+    // Light that comes through a translucent surface is looked for where it went in.
+    float cosine = dot(surface.normal, to_light);
+    bool is_translucent = has_lobes(surface) && surface.diffuse_transmission > 0;
+    if (is_translucent && cosine < 0) at.position += to_light * surface.thickness;
+    cast_ray(
+        shadow_ray(at, to_light, light.is_directional != 0 ? FARTHEST_RAY : length(offset), cosine, is_translucent));
+    search_on();
+    return reflected * mix(found.draw == NO_DRAW ? through : vec3(0), vec3(1), light.shadow_lightness);
+}
+
+// All that leaves the surface towards the eye, but for what refracts through it. It takes over the search.
+vec3 shade_in_world(uint place, ochre_surface surface, bsdf_terms bsdf, landing at)
+{
+    if (surface.unlit) return surface.base_color + surface.emissive;
+    vec3 total = surface.emissive * bsdf.under_coat + reflect_ambient(surface, bsdf, at.position, OPEN_SKY, OPEN_SKY);
+    world_light_reader lights = READ_ELEMENT(world_light, TABLES.placed_lights, place * (TABLES.light_count + 1));
+    for_rolled (uint i = 0; i < ENVIRONMENT.light_count; i++)
+        total += reflect_world_light(lights.at[i], surface, bsdf, at);
+    return total;
+}
+
+#endif
