@@ -14,7 +14,7 @@ typedef struct field {
 #define TYPE_OF(member) _Generic(((STRUCT *)0)->member, \
     bool: "bool", uint32_t: "uint32", uint64_t: "uint64", float: "float", const char *: "text", \
     ochre_vec2: "vec2", ochre_vec3: "vec3", ochre_dvec3: "dvec3", ochre_color: "color", ochre_mat4: "matrix", \
-    ochre_texture: "Texture", ochre_material: "Material")
+    ochre_texture: "Texture", ochre_material: "Material", ochre_mesh: "Mesh", ochre_environment: "Environment")
 
 #define NAMED(keyword, member) {keyword, offsetof(STRUCT, member), TYPE_OF(member)}
 #define FIELD(member) NAMED(#member, member)
@@ -174,6 +174,41 @@ static const field VIEW_FIELDS[] = {
 static const field DRAW_FIELDS[] = {FIELD(transform), FIELD(tint), FIELD(material), TYPED("id", id, "id")};
 #undef STRUCT
 
+#define STRUCT ochre_worlds_desc
+static const field WORLDS_FIELDS[] = {
+    NAMED("count", world_count), NAMED("objects", object_count), NAMED("cameras", camera_count),
+    NAMED("lights", light_count), NAMED("poses", pose_count),
+    WORDS("pose_format", pose_format, "columns 4x4 3x4 xyzw wxyz"),
+    FIELD(width), FIELD(height), FIELD(attachments), FIELD(samples), FIELD(lod_error),
+    WORDS("tonemap", tonemap, TONEMAPS),
+};
+#undef STRUCT
+
+#define STRUCT ochre_world_object
+static const field WORLD_OBJECT_FIELDS[] = {
+    FIELD(mesh), FIELD(material), NAMED("transform", pose_from_mesh), TYPED("pose", pose, "slot"), TYPED("id", id, "id"),
+};
+#undef STRUCT
+
+#define STRUCT ochre_world_camera
+static const field WORLD_CAMERA_FIELDS[] = {
+    TYPED("camera", camera, "nested"), TYPED("pose", pose, "slot"),
+    WORDS("distortion", distortion, "none opencv fisheye"),
+    TYPED("coefficients", coefficients, "coefficients"),
+};
+#undef STRUCT
+
+#define STRUCT ochre_world_light
+static const field WORLD_LIGHT_FIELDS[] = {TYPED("light", light, "nested"), TYPED("pose", pose, "slot")};
+#undef STRUCT
+
+#define STRUCT ochre_world_environment
+static const field WORLD_ENVIRONMENT_FIELDS[] = {
+    FIELD(panorama), FIELD(intensity), FIELD(rotation), FIELD(ambient), FIELD(background), FIELD(exposure),
+    FIELD(show_environment), FIELD(z_up),
+};
+#undef STRUCT
+
 /* clang-format on */
 
 static PyObject *describe(const char *name, const field *fields, size_t count, const void *defaults, size_t size)
@@ -194,6 +229,8 @@ static PyObject *layouts(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(argume
     const ochre_material_desc material = ochre_material_default();
     const ochre_view view = ochre_view_default();
     const draw draw = {.transform = ochre_mat4_identity(), .tint = {1, 1, 1, 1}};
+    const ochre_worlds_desc worlds = ochre_worlds_desc_default();
+    const ochre_world_environment environment = ochre_world_environment_default();
 
     PyObject *list = PyList_New(0);
     DESCRIBE(&list, "command", COMMAND_FIELDS, command);
@@ -205,6 +242,11 @@ static PyObject *layouts(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(argume
     DESCRIBE(&list, "camera", CAMERA_FIELDS, (ochre_camera){0});
     DESCRIBE(&list, "view", VIEW_FIELDS, view);
     DESCRIBE(&list, "draw", DRAW_FIELDS, draw);
+    DESCRIBE(&list, "worlds", WORLDS_FIELDS, worlds);
+    DESCRIBE(&list, "world_object", WORLD_OBJECT_FIELDS, (ochre_world_object){.pose = OCHRE_NONE});
+    DESCRIBE(&list, "world_camera", WORLD_CAMERA_FIELDS, (ochre_world_camera){.pose = OCHRE_NONE});
+    DESCRIBE(&list, "world_light", WORLD_LIGHT_FIELDS, (ochre_world_light){.pose = OCHRE_NONE});
+    DESCRIBE(&list, "world_environment", WORLD_ENVIRONMENT_FIELDS, environment);
     return list;
 }
 

@@ -51,8 +51,9 @@ PyMODINIT_FUNC PyInit__native(void); /* NOLINT(*reserved-identifier): Python cho
 PyMODINIT_FUNC PyInit__native(void)
 {
     static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "ochre._native"};
-    PyMethodDef *const tables[] = {context_functions,  image_functions, layout_functions, model_functions,
-                                   resource_functions, scene_functions, studio_functions};
+    PyMethodDef *const tables[] = {context_functions, image_functions,    layout_functions,
+                                   model_functions,   resource_functions, scene_functions,
+                                   studio_functions,  world_functions,    dlpack_functions};
     PyObject *module = PyModule_Create(&definition);
     for (size_t i = 0; module && i < COUNT_OF(tables); i++)
         if (PyModule_AddFunctions(module, tables[i]) != 0) Py_CLEAR(module);

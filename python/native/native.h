@@ -36,5 +36,5 @@ void list_append(PyObject **list, PyObject *item);
 PyObject *text_from(const char *text);
 
 /* Each file's functions. */
-extern PyMethodDef context_functions[], image_functions[], layout_functions[], model_functions[], resource_functions[],
-    scene_functions[], studio_functions[];
+extern PyMethodDef context_functions[], dlpack_functions[], image_functions[], layout_functions[], model_functions[],
+    resource_functions[], scene_functions[], studio_functions[], world_functions[];

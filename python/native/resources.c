@@ -153,6 +153,7 @@ static void destroy_kind(ochre_context *gfx, const char *kind, uint64_t id)
     if (strcmp(kind, "Material") == 0) ochre_material_destroy(gfx, (ochre_material){id});
     if (strcmp(kind, "Environment") == 0) ochre_environment_destroy(gfx, (ochre_environment){id});
     if (strcmp(kind, "Model") == 0) ochre_model_destroy(gfx, (ochre_model){id});
+    if (strcmp(kind, "Worlds") == 0) ochre_worlds_destroy(gfx, (ochre_worlds){id});
 }
 
 static PyObject *destroy(PyObject *Py_UNUSED(module), PyObject *arguments)

@@ -15,12 +15,15 @@ from ._errors import (
 from ._images import load_image, save_image
 from ._native import VERSION
 from ._resources import Environment, Material, Mesh, Model, Texture
+from ._sharing import CudaArray
 from ._studio import Studio, render, render_files, render_frames
+from ._worlds import Worlds
 
 __version__ = VERSION
 __all__ = [
     "ArgumentError",
     "Context",
+    "CudaArray",
     "Device",
     "DeviceError",
     "Environment",
@@ -38,6 +41,7 @@ __all__ = [
     "Studio",
     "Texture",
     "UnsupportedError",
+    "Worlds",
     "devices",
     "load_image",
     "render",

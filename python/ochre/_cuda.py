@@ -128,9 +128,13 @@ def _torch_cuda() -> Any:
     return cuda if cuda and cuda.is_initialized() else None
 
 
-def current_stream(ordinal: int) -> int:
-    torch = _torch_cuda()
-    return (torch.current_stream(ordinal).cuda_stream if torch else 0) or LEGACY_STREAM
+def choose_stream(stream: int | None, ordinal: int) -> int:
+    """The one given, or PyTorch's current one, or the default one. DLPack does not take zero for that."""
+    if stream is None and (torch := _torch_cuda()):
+        stream = torch.current_stream(ordinal).cuda_stream
+    if stream is not None and (not isinstance(stream, int) or stream < 0):
+        raise TypeError(f"stream takes a CUDA stream's handle, such as torch's Stream.cuda_stream, not {stream!r}")
+    return stream or LEGACY_STREAM
 
 
 def names_cuda(device: object) -> bool:

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 Name: TypeAlias = str | int
 Tonemap: TypeAlias = Literal["neutral", "aces", "agx", "none"]
+Distortion: TypeAlias = Literal["none", "opencv", "fisheye"]
 LightType: TypeAlias = Literal["directional", "point", "spot", "rectangle", "disc"]
 
 
@@ -175,6 +176,22 @@ class CameraOptions(TypedDict, total=False):
     aspect: Values
     shift: Values
     intrinsics: Values  # fx, fy, cx and cy, as OpenCV defines them for the picture's size
+
+
+class WorldCameraOptions(CameraOptions, total=False):
+    pose: Values | None
+    distortion: Distortion | Sequence[Distortion] | Sequence[Sequence[Distortion]]
+    coefficients: Values
+
+
+class WorldEnvironmentOptions(TypedDict, total=False):
+    intensity: Values
+    rotation: Values
+    ambient: Values
+    background: Values
+    exposure: Values
+    show_environment: Values
+    z_up: Values
 
 
 class ViewOptions(TypedDict, total=False):

@@ -153,6 +153,11 @@ class Model(Resource):
         _native.model_pose(self._context, id, optional_text("clip", clip), seconds, matrices)
         return matrices
 
+    def count_objects(self) -> int:
+        """The slots that it takes in a world."""
+        id = id_of("the model", self, "Model", self._context)
+        return _native.model_list_objects(self._context, id, 0, False, 0, False, None, None)
+
 
 def optional_text(name: str, value: Name | None) -> str | None:
     return None if value is None else text(name, value).decode()

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ctypes
 import difflib
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -94,6 +94,10 @@ class Layout:
         self._defaults = np.frombuffer(defaults, np.uint8)
         self.fields: dict[str, list[_Field]] = {}
         for keyword, offset, type, words in rows:
+            if type == "nested":  # the struct of that name, whose keywords become this one's
+                for name, fields in LAYOUTS[keyword].fields.items():
+                    self.fields[name] = [replace(field, offset=offset + field.offset) for field in fields]
+                continue
             self.fields.setdefault(keyword.replace(".", "_"), []).append(_Field(offset, type, (words or "").split()))
 
     def pack(self, values: Mapping[str, object], context: _native.Context | None = None) -> Structs:
@@ -125,4 +129,6 @@ class Layout:
         return structs
 
 
-LAYOUTS = {name: Layout(defaults, rows) for name, defaults, rows in _native.layouts()}
+LAYOUTS: dict[str, Layout] = {}
+for _name, _defaults, _rows in _native.layouts():
+    LAYOUTS[_name] = Layout(_defaults, _rows)

@@ -6,8 +6,7 @@ set(doc_folder ${CMAKE_INSTALL_PREFIX}/ochre-${PROJECT_VERSION}.dist-info)
 set(scratch ${PROJECT_BINARY_DIR}/installing)
 file(MAKE_DIRECTORY ${scratch} ${package}/lib)
 
-file(GLOB modules ${PROJECT_SOURCE_DIR}/python/ochre/*.py* ${PROJECT_SOURCE_DIR}/python/ochre/py.typed)
-file(COPY ${modules} DESTINATION ${package} FOLLOW_SYMLINK_CHAIN)
+file(COPY ${PROJECT_SOURCE_DIR}/python/ochre/ DESTINATION ${package} PATTERN __pycache__ EXCLUDE PATTERN *.so EXCLUDE)
 file(COPY ${PROJECT_BINARY_DIR}/python/METADATA DESTINATION ${doc_folder})
 file(COPY ${PROJECT_SOURCE_DIR}/LICENSE ${PROJECT_SOURCE_DIR}/LICENSE-FONT DESTINATION ${doc_folder}/licenses)
 

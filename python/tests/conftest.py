@@ -1,13 +1,20 @@
 import base64
+import gc
 import json
 import os
 import subprocess
+import uuid
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 import ochre
+from mock_cuda import MockCuda
+from ochre import _cuda
+
+os.environ.setdefault("MUJOCO_GL", "egl")
+os.environ.setdefault("__EGL_VENDOR_LIBRARY_DIRS", "/usr/share/glvnd/egl_vendor.d")  # conda's libEGL looks elsewhere
 
 CHECKOUT = Path(__file__).parents[2]
 
@@ -95,3 +102,37 @@ def box_of(mask):
     left, top, right, bottom = columns.min(), rows.min(), columns.max() + 1, rows.max() + 1
     assert mask[top:bottom, left:right].all()
     return left, top, right, bottom
+
+
+@pytest.fixture
+def cuda(gfx, monkeypatch):
+    """At the end, all that was taken from it must have been given back."""
+    if not gfx.device.software:
+        pytest.skip("the mock maps the software driver's memory")
+    mock = MockCuda(uuid.UUID(gfx.device.uuid).bytes)
+    driver = _cuda.Driver(mock.library)
+    monkeypatch.setattr(_cuda, "driver", lambda: driver)
+    yield mock
+    gc.collect()
+    assert (mock.faults, mock.alive, mock.contexts) == ([], {}, [])
+
+
+@pytest.fixture
+def cuda_gfx(gfx, cuda, monkeypatch):
+    """The shared context, which has its kernels already, as if it had been created for CUDA."""
+    monkeypatch.setattr(gfx, "_is_for_cuda", True)
+    return gfx
+
+
+def square_worlds(gfx, count=3, **options):
+    """Each has a white square from (0, 0) to (1, 1), with the id 5, on pose 1. 16 pixels show 4 units."""
+    worlds = ochre.Worlds(gfx, count, size=16, poses=2, outputs=["color", "ids"], tonemap="none", **options)
+    mesh = ochre.Mesh(gfx, [(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0)], [(0, 1, 2), (0, 2, 3)])
+    worlds.set_objects(mesh, ochre.Material(gfx, unlit=True), pose=1, id=5)
+    worlds.set_cameras(position=(0, 0, 5), ortho_half_height=2)
+    return worlds
+
+
+def corners_of(ids):
+    """Where each world's square has its left and top."""
+    return [box_of(picture == 5)[:2] for picture in ids[:, 0]]

@@ -1,9 +1,21 @@
+import json
 import re
+import subprocess
+import sys
+from types import SimpleNamespace
 
+import numpy as np
+import pytest
+
+import ochre
 from conftest import CHECKOUT, write_model
+from mock_cuda import AsHost
 
 
-def test_the_samples_run_in_order(tmp_path, monkeypatch):
+def test_the_samples_run_in_order(tmp_path, monkeypatch, cuda):
+    """NumPy stands in for PyTorch, on the mock's GPU."""
+    pytest.importorskip("mujoco")
+    monkeypatch.setitem(sys.modules, "torch", SimpleNamespace(from_dlpack=lambda array: np.from_dlpack(AsHost(array))))
     monkeypatch.chdir(tmp_path)
     write_model(tmp_path / "chair.glb")
     page = CHECKOUT / "docs/python.md"
@@ -12,3 +24,10 @@ def test_the_samples_run_in_order(tmp_path, monkeypatch):
         lines_before = "\n" * text.count("\n", 0, sample.start(1))
         exec(compile(lines_before + sample[1], page, "exec"), names)
     assert (tmp_path / "out/chair/transforms.json").exists()
+
+
+def test_the_benchmark_draws_its_robots(square, tmp_path):
+    options = ["-n", "2", "--size", "32", "--frames", "2", "-o", tmp_path / "a.png"]
+    line = subprocess.check_output([sys.executable, CHECKOUT / "python/bench/worlds.py", square, *options])
+    assert json.loads(line)["ms_per_frame"] > 0
+    assert ochre.load_image(tmp_path / "a.png").shape == (32, 64, 4)

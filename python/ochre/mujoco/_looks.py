@@ -1,0 +1,105 @@
+"""The colours, textures and materials of a model's geoms."""
+
+from typing import Any
+
+import mujoco
+import numpy as np
+
+from .._arrays import Array
+from .._context import Context
+from .._resources import Material, Texture
+
+Role = mujoco.mjtTextureRole
+
+_DEFAULT_RGBA = (0.5, 0.5, 0.5, 1)
+_DEFAULT_SHININESS = 0.5
+_PHONG_EXPONENT = 128  # at a shininess of 1
+
+
+def linear_from_srgb(color: Array) -> Array:
+    """MuJoCo shows its colours as they are, so they are sRGB."""
+    return np.where(color <= 0.04045, color / 12.92, ((np.abs(color) + 0.055) / 1.055) ** 2.4)
+
+
+def geom_rgba(model: Any, geom: int) -> Array:
+    """Its own colour, if it has one, wins over its material's."""
+    own, material = model.geom_rgba[geom], model.geom_matid[geom]
+    return np.array(own if material < 0 or tuple(own) != _DEFAULT_RGBA else model.mat_rgba[material])
+
+
+def texels(model: Any, texture: int) -> Array:
+    shape = model.tex_height[texture], model.tex_width[texture], model.tex_nchannel[texture]
+    return np.reshape(model.tex_data[model.tex_adr[texture] :][: np.prod(shape)], shape)
+
+
+def mean_color(model: Any, texture: int) -> Array:
+    return np.broadcast_to(linear_from_srgb(texels(model, texture)[..., :3].mean(axis=(0, 1)) / 255), 3)
+
+
+class Looks:
+    """Geoms that look alike share a material."""
+
+    def __init__(self, gfx: Context, model: Any) -> None:
+        self._gfx, self._model = gfx, model
+        self._textures: dict[tuple[int, str], Texture] = {}
+        self._materials: dict[tuple[object, ...], Material] = {}
+
+    def _texture(self, index: int, field: str) -> Texture:
+        if (index, field) not in self._textures:
+            is_data = field not in ("base_color_map", "emissive_map")
+            image = texels(self._model, index)
+            self._textures[index, field] = Texture(self._gfx, image, linear=is_data, normal_map=field == "normal_map")
+        return self._textures[index, field]
+
+    def _maps(self, geom: int, is_projected: bool) -> dict[str, Any]:
+        model, material = self._model, self._model.geom_matid[geom]
+        roles = {
+            Role.mjTEXROLE_RGB: "base_color_map",
+            Role.mjTEXROLE_RGBA: "base_color_map",
+            Role.mjTEXROLE_NORMAL: "normal_map",
+            Role.mjTEXROLE_EMISSIVE: "emissive_map",
+            Role.mjTEXROLE_OCCLUSION: "occlusion_map",
+            Role.mjTEXROLE_ORM: "metallic_roughness_map",
+        }
+        fields: dict[str, Any] = {}
+        for role, field in roles.items():
+            index = int(model.mat_texid[material, role])
+            if index >= 0 and model.tex_type[index] == mujoco.mjtTexture.mjTEXTURE_2D:
+                fields[field] = self._texture(index, field)
+            elif index >= 0 and field == "base_color_map":
+                fields["base_color"] = mean_color(model, index)
+        scale, size = model.mat_texrepeat[material].copy(), model.geom_size[geom, :2]
+        if is_projected:
+            scale /= 2 if model.mat_texuniform[material] else 2 * np.where(size > 0, size, 1)
+            # It starts from a plane's corner, and is centred on anything else.
+            has_corner = (size > 0) & (model.geom_type[geom] == mujoco.mjtGeom.mjGEOM_PLANE)
+            fields["uv_offset"] = tuple(np.where(has_corner, scale * size, -0.5))
+        return {**fields, "uv_scale": tuple(scale)}
+
+    def of(self, geom: int, is_projected: bool) -> Material:
+        model, material = self._model, self._model.geom_matid[geom]
+        rgba = geom_rgba(model, geom)
+        fields = self._maps(geom, is_projected) if material >= 0 else {}
+        color = linear_from_srgb(rgba[:3]) * fields.get("base_color", 1)
+        shininess = model.mat_shininess[material] if material >= 0 else _DEFAULT_SHININESS
+        fields |= {
+            "base_color": (*color, rgba[3]),
+            "alpha_mode": "blend" if rgba[3] < 1 else "opaque",
+            # The GGX lobe that is as wide as Phong's: Walter et al. 2007.
+            "roughness": (2 / (_PHONG_EXPONENT * shininess + 2)) ** 0.25,
+        }
+        if material >= 0:
+            glow = np.ones(3) if "emissive_map" in fields else color * model.mat_emission[material]
+            fields |= {"emissive": tuple(glow), "specular": min(2 * model.mat_specular[material], 1)}
+            for name, value in (
+                ("roughness", model.mat_roughness[material]),
+                ("metallic", model.mat_metallic[material]),
+            ):
+                if value >= 0:
+                    fields[name] = value
+                elif "metallic_roughness_map" in fields:
+                    fields[name] = 1
+        key = tuple(fields.items())
+        if key not in self._materials:
+            self._materials[key] = Material(self._gfx, **fields)
+        return self._materials[key]

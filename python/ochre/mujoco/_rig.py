@@ -1,0 +1,96 @@
+"""A model's cameras, lights and surroundings, as keywords for the worlds' setters.
+
+A world's poses are the geoms', then the cameras', then the lights'.
+"""
+
+from typing import Any
+
+import mujoco
+import numpy as np
+
+from .._arrays import Array
+from .._errors import ArgumentError
+from ._looks import mean_color
+
+Mode = mujoco.mjtCamLight
+
+_FREE_CAMERA_DISTANCE = 1.5  # extents
+
+
+def find_camera(model: Any, camera: str | int) -> int:
+    index = mujoco.mj_name2id(model, mujoco.mjtObj.mjOBJ_CAMERA, camera) if isinstance(camera, str) else camera
+    if not 0 <= index < model.ncam:
+        raise ArgumentError(f"the model has no camera {camera!r}")
+    return int(index)
+
+
+def _lens(model: Any, fov: float, is_orthographic: bool) -> dict[str, Any]:
+    depths = {"z_near": model.vis.map.znear * model.stat.extent, "z_far": model.vis.map.zfar * model.stat.extent}
+    return depths | ({"ortho_half_height": fov / 2} if is_orthographic else {"fov_y": np.radians(fov)})
+
+
+def free_camera(model: Any) -> dict[str, Any]:
+    """The one that MuJoCo's viewer starts with."""
+    settings = model.vis.global_
+    azimuth, elevation = np.radians([settings.azimuth, settings.elevation])
+    forward = np.array([np.cos(elevation) * np.cos(azimuth), np.cos(elevation) * np.sin(azimuth), np.sin(elevation)])
+    position = model.stat.center - _FREE_CAMERA_DISTANCE * model.stat.extent * forward
+    lens = _lens(model, settings.fovy, settings.orthographic)
+    return {"position": position, "target": model.stat.center, "up": (0, 0, 1), **lens}
+
+
+def model_camera(model: Any, index: int) -> dict[str, Any]:
+    projections = model.cam_projection if hasattr(model, "cam_projection") else model.cam_orthographic
+    fields = {"pose": model.ngeom + index, **_lens(model, model.cam_fovy[index], projections[index] == 1)}
+    sensor = model.cam_sensorsize[index]
+    if sensor.all():
+        seen, principal = sensor / model.cam_intrinsic[index, :2], model.cam_intrinsic[index, 2:]
+        fields |= {
+            "fov_y": 2 * np.arctan(seen[1] / 2),
+            "aspect": seen[0] / seen[1],
+            "shift": principal / sensor * (1, -1),
+        }
+    return fields
+
+
+def _carrier(model: Any, light: int) -> int | None:
+    """A geom that moves with the light."""
+    weld = model.body_weldid[model.light_bodyid[light]]
+    bodies = model.geom_bodyid
+    # MuJoCo may count a mocap body as welded to the world.
+    same = (model.body_weldid[bodies] == weld) & (
+        model.body_rootid[bodies] == model.body_rootid[model.light_bodyid[light]]
+    )
+    return int(same.argmax()) if same.any() else None
+
+
+def model_light(model: Any, rest: Any, index: int) -> dict[str, Any]:
+    position, direction = rest.light_xpos[index], rest.light_xdir[index]
+    color = np.pi * model.light_diffuse[index]
+    fields: dict[str, Any] = {"shadows": bool(model.light_castshadow[index])}
+    if model.light_type[index] != mujoco.mjtLightType.mjLIGHT_DIRECTIONAL:
+        # MuJoCo's do not fade with distance, so ours are as bright at the model's centre.
+        color = color * max(np.linalg.norm(position - model.stat.center), model.stat.extent / 2) ** 2
+        is_spot = model.light_type[index] == mujoco.mjtLightType.mjLIGHT_SPOT and model.light_cutoff[index] <= 90
+        fields |= (
+            {"type": "spot", "outer_angle": np.radians(model.light_cutoff[index])} if is_spot else {"type": "point"}
+        )
+    geom = _carrier(model, index) if model.light_mode[index] == Mode.mjCAMLIGHT_FIXED else None
+    if geom is None:
+        return {**fields, "color": color, "pose": model.ngeom + model.ncam + index, "direction": direction}
+    rotation: Array = rest.geom_xmat[geom].reshape(3, 3)
+    offset = (position - rest.geom_xpos[geom]) @ rotation
+    return {**fields, "color": color, "pose": geom, "position": offset, "direction": direction @ rotation}
+
+
+def headlight(model: Any, camera: dict[str, Any]) -> dict[str, Any]:
+    direction = camera["target"] - camera["position"] if "target" in camera else (0, 0, -1)
+    return {"color": np.pi * model.vis.headlight.diffuse, "direction": direction, "pose": camera.get("pose")}
+
+
+def surroundings(model: Any) -> dict[str, Any]:
+    ambient = model.light_ambient[model.light_active.astype(bool)].sum(axis=0)
+    if model.vis.headlight.active:
+        ambient = ambient + model.vis.headlight.ambient
+    skies = np.flatnonzero(model.tex_type == mujoco.mjtTexture.mjTEXTURE_SKYBOX)
+    return {"ambient": ambient, "background": mean_color(model, skies[0]) if skies.size else (0, 0, 0), "z_up": True}

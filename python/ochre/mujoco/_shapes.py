@@ -1,0 +1,129 @@
+"""The meshes of a model's geoms."""
+
+from typing import Any, NamedTuple
+
+import mujoco
+import numpy as np
+
+from .._arrays import Array
+from .._context import Context
+from .._errors import UnsupportedError
+from .._resources import Mesh
+
+Kind = mujoco.mjtGeom
+
+# MuJoCo's renderer takes the face's normal where a vertex's is further from it than this.
+_CREASE_COSINE = 0.8
+
+# Ochre's round shapes stand along Y, and MuJoCo's along Z.
+_Z_FROM_Y = np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]])
+
+
+class Shape(NamedTuple):
+    mesh: Mesh
+    geom_from_mesh: Array  # 3 by 3
+    is_projected: bool  # its UVs are its X and -Y, in metres
+
+
+def _unit(vectors: Array) -> Array:
+    result: Array = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-30)
+    return result
+
+
+def _projected(points: Array) -> Array:
+    return np.stack([points[..., 0], -points[..., 1]], axis=-1)
+
+
+def _mesh_from_corners(gfx: Context, points: Array, normals: Array, uvs: Array) -> Mesh:
+    """From (faces, 3, ...) arrays. Equal corners become one vertex."""
+    corners = np.concatenate([points, normals, uvs], axis=-1, dtype=np.float32).reshape(-1, 8)
+    _, first, index = np.unique(corners.view("V32").ravel(), return_index=True, return_inverse=True)
+    kept = corners[first]
+    return Mesh(gfx, kept[:, :3], index.reshape(-1, 3), normals=kept[:, 3:6], uvs=kept[:, 6:], automatic_lod=True)
+
+
+def _face_normals(points: Array) -> Array:
+    normals = _unit(np.cross(points[:, 1] - points[:, 0], points[:, 2] - points[:, 0]))
+    return np.repeat(np.where(normals.any(axis=1, keepdims=True), normals, (0, 0, 1))[:, None], 3, axis=1)
+
+
+def _file_mesh(gfx: Context, model: Any, index: int) -> Mesh:
+    faces = slice(model.mesh_faceadr[index], model.mesh_faceadr[index] + model.mesh_facenum[index])
+    points = model.mesh_vert[model.mesh_vertadr[index] + model.mesh_face[faces]].astype(np.float64)
+    smooth, flat = model.mesh_normal[model.mesh_normaladr[index] + model.mesh_facenormal[faces]], _face_normals(points)
+    normals = np.where((smooth * flat).sum(axis=-1, keepdims=True) < _CREASE_COSINE, flat, smooth)
+    first_uv = model.mesh_texcoordadr[index]
+    uvs = model.mesh_texcoord[first_uv + model.mesh_facetexcoord[faces]] if first_uv >= 0 else _projected(points)
+    return _mesh_from_corners(gfx, points, normals, uvs)
+
+
+def _grid_faces(rows: int, columns: int) -> Array:
+    """They face the side from which columns run right and rows up."""
+    corner = (np.arange(rows - 1)[:, None] * columns + np.arange(columns - 1)).reshape(-1, 1)
+    return np.reshape(corner + np.array([0, 1, columns + 1, 0, columns + 1, columns]), (-1, 3))
+
+
+def _height_field(gfx: Context, model: Any, index: int) -> Mesh:
+    """The surface, its four walls and its underside."""
+    rows, columns = model.hfield_nrow[index], model.hfield_ncol[index]
+    half_x, half_y, height, base = model.hfield_size[index]
+    heights = model.hfield_data[model.hfield_adr[index] :][: rows * columns].reshape(rows, columns)
+    x, y = np.meshgrid(np.linspace(-half_x, half_x, columns), np.linspace(-half_y, half_y, rows))
+    top = np.dstack([x, y, height * heights])
+    under = np.dstack([x, y, np.full_like(x, -base)])
+    edges = np.s_[0], np.s_[:, -1], np.s_[-1, ::-1], np.s_[::-1, 0]
+    grids = [top, *(np.stack([under[edge], top[edge]]) for edge in edges), under[[-1, 0]][:, [0, -1]]]
+    starts = np.cumsum([0, *(grid[..., 0].size for grid in grids[:-1])])
+    faces = np.concatenate([start + _grid_faces(*grid.shape[:2]) for start, grid in zip(starts, grids, strict=True)])
+    points = np.concatenate([grid.reshape(-1, 3) for grid in grids])
+    corners = points[faces]
+    normals = np.zeros_like(points)
+    np.add.at(normals, faces, _face_normals(corners))
+    return Mesh(gfx, points, faces, normals=_unit(normals), uvs=_projected(points))
+
+
+def _plane(gfx: Context, half_x: float, half_y: float) -> Mesh:
+    points = np.array([(x, y, 0) for y in (-half_y, half_y) for x in (-half_x, half_x)])
+    return Mesh(gfx, points, _grid_faces(2, 2), uvs=_projected(points))
+
+
+class Shapes:
+    """Geoms that differ only in size share a mesh."""
+
+    def __init__(self, gfx: Context, model: Any) -> None:
+        self._gfx, self._model = gfx, model
+        self._meshes: dict[tuple[object, ...], Mesh] = {}
+
+    def _shared(self, make: Any, *arguments: object, **options: object) -> Mesh:
+        key = make, *arguments, *options.values()
+        if key not in self._meshes:
+            self._meshes[key] = make(self._gfx, *arguments, **options)
+        return self._meshes[key]
+
+    def _solid(self, name: str, half_sizes: object, half_height: float = 0) -> Shape:
+        mesh = self._shared(Mesh.shape, name, half_height=half_height)
+        return Shape(mesh, 2 * np.diag(np.asarray(half_sizes)) @ _Z_FROM_Y, False)
+
+    def of(self, geom: int) -> Shape:
+        model = self._model
+        kind, data = Kind(model.geom_type[geom]), int(model.geom_dataid[geom])
+        x, y, z = model.geom_size[geom].tolist()
+        match kind:
+            case Kind.mjGEOM_PLANE:
+                far = model.vis.map.zfar * model.stat.extent  # stands for an endless one
+                return Shape(self._shared(_plane, x or far, y or far), np.eye(3), True)
+            case Kind.mjGEOM_HFIELD:
+                return Shape(self._shared(_height_field, model, data), np.eye(3), True)
+            case Kind.mjGEOM_MESH | Kind.mjGEOM_SDF:
+                return Shape(self._shared(_file_mesh, model, data), np.eye(3), model.mesh_texcoordadr[data] < 0)
+            case Kind.mjGEOM_SPHERE:
+                return self._solid("sphere", (x, x, x))
+            case Kind.mjGEOM_ELLIPSOID:
+                return self._solid("sphere", (x, y, z))
+            case Kind.mjGEOM_CAPSULE:
+                return self._solid("capsule", (x, x, x), y / (2 * x))
+            case Kind.mjGEOM_CYLINDER:
+                return self._solid("cylinder", (x, x, y))
+            case Kind.mjGEOM_BOX:
+                return self._solid("cube", (x, y, z))
+        raise UnsupportedError(f"geom {geom} is a {kind.name}, which cannot be drawn")
