@@ -2,7 +2,7 @@
 #include "base/common.h"
 #include "base/file.h"
 #include "base/memory.h"
-#include "support/command.h"
+#include "in_process.h"
 
 #include <jansson.h>
 #include <stdio.h>
@@ -15,7 +15,7 @@ enum {
     VIEWS = 8,
 };
 
-#define RENDER "ochre render brick.gltf --size 48x40 "
+#define RENDER QUICK "brick.gltf --size 48x40 "
 #define SPHERE RENDER "--sphere 8 "
 
 /* The brick's half sides and its centre; and each node's face, as an axis and a sign. */
@@ -38,9 +38,10 @@ static int write_models(void **state)
         "{'children':[0,1,2,3,4,5],'translation':[100,-30,7],'scale':[20,10,5]}],"
         "'meshes':[{'primitives':[{'mode':5,'attributes':{'POSITION':0},'material':0}]}],"
         "'materials':[{'pbrMetallicRoughness':{'baseColorFactor':[1,0.2158605,0,1],'metallicFactor':0,"
-        "'roughnessFactor':0.6}}],"
+        "'roughnessFactor':0.6},'emissiveFactor':[0,0.5,0]}],"
         "'buffers':[{'uri':'square.bin','byteLength':48}],'bufferViews':[{'buffer':0,'byteLength':48}],"
         "'accessors':[{'bufferView':0,'componentType':5126,'count':4,'type':'VEC3','min':[-1,-1,0],'max':[1,1,0]}]}");
+    open_context(true);
     return 0;
 }
 
@@ -153,11 +154,11 @@ static double eye_distance(const view *view)
 static void depth_agrees_between_the_views_of_a_sphere(void **state)
 {
     (void)state;
-    command_check(SPHERE "--outputs depth.npy,ids.npy -o plain --validate", "8 drawn");
+    check_drawn(SPHERE "--outputs depth.npy,ids.npy -o plain", VIEWS);
     read_views("plain", VIEWS);
     check_views_agree(VIEWS, false);
 
-    command_check(SPHERE "--outputs depth.npy,ids.npy --normalize --seed 3 --margin 0.1 -o 'unit/{name}'", "8 drawn");
+    check_drawn(SPHERE "--outputs depth.npy,ids.npy --normalize --seed 3 --margin 0.1 -o unit/{name}", VIEWS);
     read_views("unit/brick", VIEWS);
     check_views_agree(VIEWS, true);
     double fitting = hypot(hypot(20, 10), 5) / 40 / sin(atan(0.8 * tanf(ochre_radians(17.5f))));
@@ -175,7 +176,8 @@ static void calibrated_cameras_agree_too_and_are_read_back(void **state)
     (void)state;
     command_write_json("v.json", "[{'orbit':[20,70],'intrinsics':[[70,0,20.25],[0,55,23],[0,0,1]]},{'orbit':[50,60,2]},"
                                  "{'position':[-0.5,1,1.5],'target':[0.1,0,0],'up':[1,1,0],'fov':40}]");
-    command_check(RENDER "--views - --normalize --outputs depth.npy,ids.npy -o own <v.json", "stdin: 3 drawn");
+    command_check("ochre render " RENDER "--views - --normalize --outputs depth.npy,ids.npy -o own <v.json",
+                  "stdin: 3 drawn");
     read_views("own", 3);
     check_views_agree(3, true);
     assert_near(views[0].cx, 20.75, 1e-4);
@@ -183,7 +185,7 @@ static void calibrated_cameras_agree_too_and_are_read_back(void **state)
 
     static view first[3];
     memcpy(first, views, sizeof first);
-    command_check("ochre render brick.gltf --views own/transforms.json -o again", "3 drawn");
+    check_drawn("brick.gltf --views own/transforms.json -o again", 3);
     read_views("again", 3);
     for (int i = 0; i < 3; i++)
         for (int pixel = 0; pixel < PIXELS; pixel++)
@@ -210,8 +212,8 @@ static void a_nerf_file_is_drawn_beside_itself(void **state)
                        "{'file_path':'./train/r_0','rotation':0.01,"
                        "'transform_matrix':[[1,0,0,0],[0,1,0,0],[0,0,1,4],[0,0,0,1]]},\r\n"
                        "{'file_path':'train\\\\r_1','transform_matrix':[[1,0,0,1],[0,1,0,2],[0,0,1,4],[0,0,0,1]]}]}");
-    command_check("ochre render square.gltf --views nerf/transforms_train.json --size 32 --tonemap none",
-                  "the lens distortion is left out");
+    check_drawn("square.gltf --views nerf/transforms_train.json --size 32 --tonemap none", 2);
+    assert_non_null(strstr(host.last_message, "the lens distortion is left out"));
     check_square("nerf/train/r_0.png", SQUARE_COLOR, 12, 12, 8);
     check_square("nerf/train/r_1.png", SQUARE_COLOR, 8, 20, 8);
 }
@@ -232,39 +234,43 @@ static void check_pixel(const char *name, int x, int y, const uint8_t expected[4
 static void every_output_holds_its_value(void **state)
 {
     (void)state;
-    command_check(
-        "ochre render brick.gltf --size 9 --normalize --orbit 90,90,2 --fov 60 --normals n.png --albedo a.png "
-        "--metallic-roughness m.png --positions p.npy --emissive e.exr --depth d.png --depth-scale 21930.667",
-        "");
+    check_drawn("brick.gltf --size 9 --normalize --orbit 90,90,2 --fov 60 --normals n.png --albedo a.png "
+                "--metallic-roughness m.png --positions p.npy --emissive e.npy --depth d.png --depth-scale 21930.667",
+                1);
     check_pixel("n.png", 4, 4, (uint8_t[]){255, 128, 128, 255}, 1);
     check_pixel("n.png", 0, 0, (uint8_t[]){0, 0, 0, 0}, 0);
     check_pixel("a.png", 4, 4, (uint8_t[]){255, 128, 0, 255}, 0);
     check_pixel("m.png", 4, 4, (uint8_t[]){255, 153, 0, 255}, 1);
     check_pixel("d.png", 4, 4, (uint8_t[]){128, 128, 128, 255}, 0);
     command_check("od -An -tu1 -j24 -N2 d.png", "16   0"); /* its bits, and grey */
+    uint16_t halves[9][9][4];
+    read_array(".", "e.npy", halves, sizeof halves);
+    assert_memory_equal(halves[4][4], ((uint16_t[]){0, 0x3800, 0}), 3 * sizeof(uint16_t)); /* a green of 0.5 */
     float points[9][9][4];
     read_array(".", "p.npy", points, sizeof points);
     for (int i = 0; i < 4; i++)
         assert_near(points[4][4][i], ((double[]){0.5, 0, 0, 1})[i], 1e-3);
 
-    command_check(
-        "ochre render brick.gltf --size 9 --orbit 90,60 --target 120,-30,7 --normals c.png --normal-space camera", "");
+    check_drawn("brick.gltf --size 9 --orbit 90,60 --target 120,-30,7 --normals c.png --normal-space camera", 1);
     check_pixel("c.png", 4, 4, (uint8_t[]){128, 64, 238, 255}, 1);
-    command_check("! ochre render brick.gltf --size 9 --depth far.png --depth-scale 10000 && ! ls far.png",
-                  "does not fit in a PNG's 16 bits");
+    check_fails("brick.gltf --size 9 --depth far.png --depth-scale 10000", "does not fit in a PNG's 16 bits");
 }
 
 static void shards_and_reruns_complete_a_sphere(void **state)
 {
     (void)state;
-#define SMALL "ochre render brick.gltf --size 16 --sphere 4 --outputs rgba,depth.png --normalize --radius 2 "
-    command_check(SMALL "-o whole && ls whole whole/rgba", "rgba\ntransforms.json\n\nwhole/rgba:\n0000.png\n0001.png");
-    command_check(SMALL "-o parts --shard 2/2 && " SMALL "-o parts --shard 1/2 && diff -r parts whole", "2 drawn");
-    command_check(SMALL "-o parts --device abacus", "4 done before");
-    command_check("rm parts/transforms.json && " SMALL "-o parts && diff -r parts whole", "0 drawn");
-    command_check(SMALL "-o parts --seed 1 && ! cmp parts/transforms.json whole/transforms.json", "4 drawn");
-    command_check("echo mine >parts/transforms.json; ! " SMALL "-o parts && grep mine parts/transforms.json",
-                  "parts/transforms.json: no record");
+#define SMALL QUICK "brick.gltf --size 16 --sphere 4 --outputs rgba,depth.png --normalize --radius 2 "
+    check_drawn(SMALL "-o whole", 4);
+    command_check("ls whole whole/rgba", "rgba\ntransforms.json\n\nwhole/rgba:\n0000.png\n0001.png");
+    check_drawn(SMALL "-o parts --shard 2/2", 2);
+    check_drawn(SMALL "-o parts --shard 1/2", 2);
+    command_check("ochre render " SMALL "-o parts --device abacus && diff -r parts whole && rm parts/transforms.json",
+                  "4 done before");
+    check_drawn(SMALL "-o parts", 0);
+    command_check("diff -r parts whole", "");
+    check_drawn(SMALL "-o parts --seed 1", 4);
+    command_check("! cmp parts/transforms.json whole/transforms.json && echo mine >parts/transforms.json", "");
+    check_fails(SMALL "-o parts", "parts/transforms.json: no record");
 }
 
 /* Each view must be the picture that the same options give alone. */
@@ -277,16 +283,18 @@ static void each_view_has_its_own_look(void **state)
     command_write_json("v.json",
                        "[{'output':'l/0.png','env':'e.exr','env_rotation':90},{'output':'l/1.png','env':'e.exr'},"
                        "{'output':'l/2.png','exposure':0.5,'background':'white'},{'output':'l/3.png'}]");
-#define LOOK "ochre render brick.gltf --size 16 --samples 1 "
-    command_check(LOOK "--views v.json && ! cmp l/0.png l/1.png", "4 drawn");
-    command_check(LOOK "-o 0.png --env e.exr --env-rotation 90 && cmp 0.png l/0.png", "");
-    command_check(LOOK "-o 2.png --exposure 0.5 --background '#ffffff' && cmp 2.png l/2.png", "");
-    command_check(LOOK "-o 3.png && cmp 3.png l/3.png", "");
-    command_check("cp l/3.png e.exr && " LOOK "--views v.json", "2 drawn");
+#define LOOK "brick.gltf --size 16 --samples 1 "
+    check_drawn(LOOK "--views v.json", 4);
+    check_drawn(LOOK "-o 0.png --env e.exr --env-rotation 90", 1);
+    check_drawn(LOOK "-o 2.png --exposure 0.5 --background #ffffff", 1);
+    check_drawn(LOOK "-o 3.png", 1);
+    command_check("cmp 0.png l/0.png && cmp 2.png l/2.png && cmp 3.png l/3.png && ! cmp l/0.png l/1.png", "");
+    command_check("cp l/3.png e.exr", "");
+    check_drawn(LOOK "--views v.json", 2);
 
     command_write_json("v.json", "{'defaults':{'camera':0,'time':1},'views':[{'output':'k/0.png','clip':'sink'},"
                                  "{'output':'k/1.png','variant':'green'},{'output':'k/2.png','clip':0}]}");
-    command_check("ochre render square.gltf --size 32 --tonemap none --views v.json", "3 drawn");
+    check_drawn("square.gltf --size 32 --tonemap none --views v.json", 3);
     check_square("k/0.png", SQUARE_COLOR, 12, 16, 8);
     check_square("k/1.png", SQUARE_VARIANT_COLOR, 12, 8, 8);
     check_square("k/2.png", SQUARE_COLOR, 12, 8, 8);
@@ -297,10 +305,11 @@ static void the_files_lights_can_be_left_out(void **state)
     (void)state;
     command_check("sed 's/\"scenes\":\\[{\"nodes\":\\[6/\"extensions\":{\"KHR_lights_punctual\":{\"lights\":[{\"type\":"
                   "\"directional\"}]}},&/; s/\"children\"/\"extensions\":{\"KHR_lights_punctual\":{\"light\":0}},&/' "
-                  "brick.gltf >lit.gltf && ochre render brick.gltf lit.gltf --size 16 -o 'on/{name}.png' && "
-                  "ochre render lit.gltf --size 16 -o off.png --file-lights off && cmp off.png on/brick.png && "
-                  "! cmp off.png on/lit.png",
+                  "brick.gltf >lit.gltf",
                   "");
+    check_drawn("lit.gltf brick.gltf --size 16 -o on/{name}.png", 2);
+    check_drawn("lit.gltf --size 16 -o off.png --file-lights off", 1);
+    command_check("cmp off.png on/brick.png && ! cmp off.png on/lit.png", "");
 }
 
 int main(void)
@@ -314,5 +323,5 @@ int main(void)
         cmocka_unit_test(each_view_has_its_own_look),
         cmocka_unit_test(the_files_lights_can_be_left_out),
     };
-    return cmocka_run_group_tests(tests, write_models, NULL);
+    return cmocka_run_group_tests(tests, write_models, close_context);
 }

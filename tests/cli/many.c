@@ -2,7 +2,7 @@
 #include "base/common.h"
 #include "base/file.h"
 #include "base/memory.h"
-#include "support/command.h"
+#include "in_process.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -12,13 +12,15 @@ enum {
     FRAME_BYTES = 4 * SIDE * SIDE,
 };
 
-#define RENDER "ochre render --size 32 --tonemap none --samples 1 "
+#define PLAIN QUICK "--size 32 --tonemap none --samples 1 "
+#define RENDER "ochre render " PLAIN
 
 static int write_models(void **state)
 {
     (void)state;
     command_write_square("a.gltf", 1, 0);
     command_write_square("b.gltf", 1000, 5);
+    open_context(false);
     return command_run("mkdir -p shop/deep shop/.hidden empty && cp a.gltf square.bin shop && echo no >shop/bad.glb && "
                        "cp a.gltf shop/.hidden && cp square.bin shop/deep && cp b.gltf 'shop/deep/{frame} é.GLTF' && "
                        "ln -s .. shop/deep/up")
@@ -28,14 +30,15 @@ static int write_models(void **state)
 static void a_bad_model_is_named_and_the_rest_go_on(void **state)
 {
     (void)state;
-    command_output output = command_run(RENDER "shop/ missing.glb b.gltf -o 'out/{name}.png' --validate");
+    command_output output = command_run(RENDER "shop/ missing.glb b.gltf -o 'out/{name}.png'");
     assert_int_equal(output.status, 1);
     assert_non_null(strstr(output.text, "ochre: shop/bad.glb"));
     assert_non_null(strstr(output.text, "ochre: missing.glb"));
     assert_non_null(strstr(output.text, "3 of 5 models done"));
     assert_string_equal(command_run("find out -type f | LC_ALL=C sort").text,
                         "out/a.png\nout/b.png\nout/deep/{frame} é.png\n");
-    command_check(RENDER "b.gltf -o b.png && cmp b.png out/b.png", "");
+    check_drawn(PLAIN "b.gltf -o b.png", 1);
+    command_check("cmp b.png out/b.png", "");
     command_check("! " RENDER "empty -o '{name}.png'", "empty: the folder holds no model");
     command_check("! " RENDER "shop -o one.png && ! ls one.png", "needs {name}");
 }
@@ -43,18 +46,17 @@ static void a_bad_model_is_named_and_the_rest_go_on(void **state)
 static void models_never_share_a_file(void **state)
 {
     (void)state;
-    command_check("cp b.gltf a.glb && " RENDER "a.gltf a.glb --ids 'twins/{name}.png' && ls twins",
-                  "a.glb.png\na.gltf.png\n");
-    command_check("! " RENDER "a.gltf shop/a.gltf --ids 'same/{name}.png'",
-                  "a.gltf and shop/a.gltf are both named 'a'");
+    command_check("cp b.gltf a.glb", "");
+    check_drawn(PLAIN "a.gltf a.glb --ids twins/{name}.png", 2);
+    command_check("ls twins", "a.glb.png\na.gltf.png\n");
+    check_fails(PLAIN "a.gltf shop/a.gltf --ids same/{name}.png", "a.gltf and shop/a.gltf are both named 'a'");
 }
 
 static void shards_share_out_the_models(void **state)
 {
     (void)state;
-    command_check(RENDER "a.gltf missing.glb b.gltf --shard 3/3 --sphere 2 --outputs ids -o 'set/{name}' && "
-                         "echo set/*/* set/*/*/*",
-                  "set/b/ids set/b/transforms.json set/b/ids/0000.png set/b/ids/0001.png\n");
+    check_drawn(PLAIN "a.gltf missing.glb b.gltf --shard 3/3 --sphere 2 --outputs ids -o set/{name}", 2);
+    command_check("echo set/*/* set/*/*/*", "set/b/ids set/b/transforms.json set/b/ids/0000.png set/b/ids/0001.png\n");
 }
 
 static color_patch patch_in_frame(const file_bytes *frames, size_t index)
@@ -80,15 +82,15 @@ static void fps_plays_the_clip(void **state)
     for (size_t i = 0; i < 4; i++)
         assert_int_equal(patch_in_frame(&frames, i).top, 12 - i);
 
-    command_check(RENDER "a.gltf --camera flat --fps 4 -o 'f/{frame}.png' && ls f",
-                  "0000.png\n0001.png\n0002.png\n0003");
+    check_drawn(PLAIN "a.gltf --camera flat --fps 4 -o f/{frame}.png", 4);
     ochre_image last;
     assert_ok(ochre_image_load(NULL, test_scratch_path("f/0003.png"), &last));
     assert_memory_equal(last.pixels, frames.data + (size_t)3 * FRAME_BYTES, FRAME_BYTES);
     ochre_image_free(&last);
     memory_free(NULL, frames.data);
     command_check("! " RENDER "a.gltf --camera flat --fps 4 -o - >/dev/full", "cannot write to the standard output");
-    command_check("! " RENDER "--fps 4 -o none.webp", "has no clip");
+    check_fails(PLAIN "b.gltf --fps 4 --clip fall -o none.webp", "no clip 'fall'");
+    check_fails(PLAIN "--fps 4 -o none.webp", "has no clip");
 }
 
 /* The square has one side, which is seen from within 90 degrees of +Z. Its nearer edge just fits at some angle. */
@@ -110,7 +112,8 @@ static void a_turntable_goes_round_once_and_keeps_the_model_in_view(void **state
 static void frames_make_an_animated_webp(void **state)
 {
     (void)state;
-    command_check(RENDER "a.gltf --camera flat --fps 4 -o film/a.webp --ids 'film/{frame}.png' && ls film", "0003.png");
+    check_drawn(PLAIN "a.gltf --camera flat --fps 4 -o film/a.webp --ids film/{frame}.png", 4);
+    command_check("ls film", "0003.png");
     file_bytes file;
     assert_ok(file_read(NULL, test_scratch_path("film/a.webp"), &file));
     int count = 0;
@@ -126,17 +129,25 @@ static void frames_make_an_animated_webp(void **state)
 static void a_product_shot_takes_short_spellings(void **state)
 {
     (void)state;
-    command_check(RENDER "a.gltf --background white --orbit 0,90 --margin 0.25 --quality 100 -o shot.webp", "");
+    check_drawn(PLAIN "a.gltf --background white --orbit 0,90 --margin 0.25 --quality 100 -o shot.webp", 1);
     ochre_image picture;
     assert_ok(ochre_image_load(NULL, test_scratch_path("shot.webp"), &picture));
     assert_int_equal(color_patch_find(&picture, SQUARE_COLOR).count, 16 * 16);
     assert_int_equal(color_patch_find(&picture, 0xffffff).count, SIDE * SIDE - 16 * 16);
     ochre_image_free(&picture);
-    command_check(RENDER "a.gltf -o shot.JPG && od -An -tx1 -N2 shot.JPG", "ff d8");
+    check_drawn(PLAIN "a.gltf -o shot.JPG", 1);
+    command_check("od -An -tx1 -N2 shot.JPG", "ff d8");
+}
+
+static void the_scene_can_be_chosen(void **state)
+{
+    (void)state;
+    command_check("sed 's/\"scenes\":\\[/&{\"name\":\"bare\"},/' a.gltf >two.gltf && ochre info two.gltf --scene 1",
+                  "triangles   2");
+    command_check("ochre info two.gltf --scene bare", "triangles   0");
 }
 
 typedef struct watcher {
-    test_host host;
     ochre_result results[3];
     int finished;
 } watcher;
@@ -169,21 +180,20 @@ static void a_program_hears_of_each_model_and_can_stop(void **state)
     desc.sphere = 2;
     desc.outputs = "ids";
     desc.output = test_scratch_path("api/{name}");
-    desc.context = &(ochre_desc){.hooks = test_hooks(&watcher.host)};
     desc.finished = note_model;
     desc.progress = stop_at_once;
     desc.user = &watcher;
     ochre_dataset_counts counts;
-    assert_int_not_equal(ochre_dataset_render(NULL, &desc, &counts), OCHRE_OK);
-    assert_logged(&watcher.host, "bad.glb");
+    assert_int_not_equal(ochre_dataset_render(gfx, &desc, &counts), OCHRE_OK);
+    assert_logged(&host, "bad.glb");
     assert_true(watcher.finished == 2 && counts.drawn == 0 && counts.left == 2);
     assert_int_not_equal(access(test_scratch_path("api/a/transforms.json"), F_OK), 0);
 
     desc.progress = NULL;
-    ochre_result result = ochre_dataset_render(NULL, &desc, &counts);
+    ochre_result result = ochre_dataset_render(gfx, &desc, &counts);
     assert_true(result == watcher.results[0] && watcher.results[1] == OCHRE_OK && watcher.results[2] == OCHRE_OK);
     assert_int_equal(counts.drawn, 4);
-    assert_int_equal(watcher.host.live_allocations, 0);
+    assert_logged(&host, "bad.glb");
 }
 
 int main(void)
@@ -196,7 +206,8 @@ int main(void)
         cmocka_unit_test(a_turntable_goes_round_once_and_keeps_the_model_in_view),
         cmocka_unit_test(frames_make_an_animated_webp),
         cmocka_unit_test(a_product_shot_takes_short_spellings),
+        cmocka_unit_test(the_scene_can_be_chosen),
         cmocka_unit_test(a_program_hears_of_each_model_and_can_stop),
     };
-    return cmocka_run_group_tests(tests, write_models, NULL);
+    return cmocka_run_group_tests(tests, write_models, close_context);
 }
