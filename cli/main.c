@@ -21,7 +21,6 @@ static const char HELP[] =
     "  --env-rotation DEGREES       turn that, or the studio's light, about +Y\n"
     "  --background env|transparent|white|#RRGGBB\n"
     "  --ground none|shadow         a soft shadow under the model\n"
-    "  --glass auto|clear           over a transparent background; auto is clear unless there is --env\n"
     "  --file-lights on|off\n"
     "  --quality N                  of a .jpg or .webp, up to 100; default 90\n"
     "  --tonemap neutral|aces|agx|none\n"

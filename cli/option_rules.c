@@ -8,7 +8,6 @@ static const char *const TONEMAPS[] = {"neutral", "aces", "agx", "none", NULL};
 static const char *const RASTERS[] = {"auto", "compute", "hybrid", "hardware", NULL};
 static const char *const RAYS[] = {"auto", "compute", "hardware", NULL};
 static const char *const LIGHTS[] = {"auto", "direct", "live", "traced", NULL};
-static const char *const GLASSES[] = {"auto", "clear", NULL};
 static const char *const GROUNDS[] = {"none", "shadow", NULL};
 static const char *const SPACES[] = {"model", "camera", NULL};
 static const char *const SWITCHES[] = {"on", "off", NULL};
@@ -197,7 +196,6 @@ const option_rule RULES[MAX_RULES] = {
     {"background", "env, transparent, a basic colour such as white, or '#RRGGBB' (quote the #)", FOR_DRAWING,
      read_background},
     {"ground", "none or shadow", FOR_DRAWING, WORD(studio.ground, GROUNDS)},
-    {"glass", "auto or clear", FOR_DRAWING, WORD(studio.glass, GLASSES)},
     {"file-lights", "on or off", FOR_DRAWING, WORD(studio.no_file_lights, SWITCHES)},
     {"tonemap", "neutral, aces, agx or none", FOR_DRAWING, WORD(studio.tonemap, TONEMAPS)},
     {"exposure", "a factor above zero", FOR_DRAWING, FACTOR(studio.exposure)},

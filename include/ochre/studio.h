@@ -86,12 +86,6 @@ typedef enum ochre_ground {
     OCHRE_GROUND_SHADOW, /* a soft shadow under the model, which darkens the background or stays in alpha */
 } ochre_ground;
 
-/* What glass shows over a transparent background. Traced glass is always clear. */
-typedef enum ochre_glass {
-    OCHRE_GLASS_AUTO,  /* the panorama if one was given; otherwise it is clear */
-    OCHRE_GLASS_CLEAR, /* whatever the picture is laid over */
-} ochre_glass;
-
 typedef enum ochre_studio_light {
     /* A still of a model is live if the camera is inside its box. Anything else is live unless the driver is software.
      */
@@ -153,7 +147,7 @@ typedef struct ochre_studio_desc {
     ochre_ground ground;
     float environment_rotation; /* radians about +Y: of the panorama, or of the room with its sun */
     uint32_t no_file_lights;    /* leaves out the model's own lights */
-    ochre_glass glass;
+    uint32_t padding;
 } ochre_studio_desc;
 
 OCHRE_API void ochre_studio_desc_init(ochre_studio_desc *desc, size_t size);

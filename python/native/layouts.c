@@ -52,7 +52,6 @@ static const field COMMAND_FIELDS[] = {
     WORDS("ground", studio.ground, "none shadow"),
     TYPED("env_rotation", studio.environment_rotation, "degrees"),
     TYPED("file_lights", studio.no_file_lights, "not"),
-    WORDS("glass", studio.glass, "auto clear"),
 
     NAMED("width", shot.width),
     NAMED("height", shot.height),

@@ -49,7 +49,6 @@ class StudioOptions(DeviceOptions, FileOptions, total=False):
     ground: Literal["none", "shadow"]
     env_rotation: float
     file_lights: bool
-    glass: Literal["auto", "clear"]
     clip: Name
     variant: Name
 

@@ -14,11 +14,11 @@ enum {
 typedef struct tree_chain {
     const ochre_hooks *hooks;
     const ochre_geometry *geometry;
-    bool simplifies;
     uint32_t count, offered;
     packed_tree trees[MAX_RIGID_LEVELS];
     float errors[MAX_RIGID_LEVELS];
     ochre_result result;
+    bool simplifies;
 } tree_chain;
 
 static bool add_tree(tree_chain *chain, const ochre_geometry *geometry, float error)
@@ -92,7 +92,7 @@ ochre_result rigid_trees_build(resources *resources, mesh *const *meshes, uint32
         tree_chain chains[MESHES_AT_ONCE];
         uint64_t triangles = 0;
         for (taken = 0; first + taken < count && taken < MESHES_AT_ONCE && triangles < TRIANGLES_AT_ONCE; taken++) {
-            chains[taken] = (tree_chain){resources->hooks, &meshes[first + taken]->geometry, simplified};
+            chains[taken] = (tree_chain){resources->hooks, &meshes[first + taken]->geometry, .simplifies = simplified};
             triangles += meshes[first + taken]->triangle_count;
         }
         parallel_for(resources->hooks, taken, build_chain, chains);

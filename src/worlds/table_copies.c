@@ -15,7 +15,7 @@ enum {
 void run_world_jobs(gpu *gpu, gpu_kernel kernel, uint32_t job_count, uint64_t steps, const void *args, size_t size)
 {
     uint32_t rows = divide_up(job_count, WORLD_GRID_WIDTH);
-    uint32_t height = divide_up(rows, MOST_GRID_SIDE);
+    uint32_t height = rows / MOST_GRID_SIDE + 1;
     gpu_barrier(gpu);
     gpu_dispatch_long(gpu, kernel, (gpu_extent){MIN(job_count, WORLD_GRID_WIDTH), height, divide_up(rows, height)},
                       steps, args, size);

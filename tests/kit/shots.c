@@ -253,7 +253,7 @@ static void many_samples_measure_coverage(void **state)
 }
 
 /* Face on, a pane reflects 4%. */
-static void glass_is_clear_unless_it_has_a_panorama_to_show(void **state)
+static void glass_is_clear_in_any_light(void **state)
 {
     (void)state;
     ochre_color grey[2] = {{0.5f, 0.5f, 0.5f, 1}, {0.5f, 0.5f, 0.5f, 1}};
@@ -263,11 +263,6 @@ static void glass_is_clear_unless_it_has_a_panorama_to_show(void **state)
     render(OCHRE_OUTPUT_COLOR, pixels);
     assert_near(pixels[MIDDLE][MIDDLE][ALPHA], 0.04 * 255, 1.5);
     assert_ok(ochre_studio_set_panorama(studio, &panorama));
-    render(OCHRE_OUTPUT_COLOR, pixels);
-    assert_int_equal(pixels[MIDDLE][MIDDLE][ALPHA], 255);
-    desc.panorama = &panorama;
-    desc.glass = OCHRE_GLASS_CLEAR;
-    open_nodes(UPRIGHT, GLASS);
     render(OCHRE_OUTPUT_COLOR, pixels);
     assert_near(pixels[MIDDLE][MIDDLE][ALPHA], 0.04 * 255, 1.5);
 }
@@ -345,7 +340,7 @@ int main(void)
         cmocka_unit_test_setup(the_framing_leaves_room_for_the_shadow, reset),
         cmocka_unit_test_setup(one_path_a_pixel_gives_a_smooth_shadow, reset),
         cmocka_unit_test_setup(many_samples_measure_coverage, reset),
-        cmocka_unit_test_setup(glass_is_clear_unless_it_has_a_panorama_to_show, reset),
+        cmocka_unit_test_setup(glass_is_clear_in_any_light, reset),
         cmocka_unit_test_setup(surfaces_are_of_the_pixels_centre_whatever_the_samples, reset),
         cmocka_unit_test_setup(settings_change_between_shots, reset),
         cmocka_unit_test_setup(the_default_room_keeps_colours_and_gives_metal_contrast, reset),

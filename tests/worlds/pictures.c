@@ -174,7 +174,7 @@ static void make_screens(stage *stage, ochre_material out[SCREEN_KINDS])
         if (kind == BLENDED) desc.alpha_mode = OCHRE_ALPHA_BLEND;
         if (kind == CUT_OUT) desc.alpha_mode = OCHRE_ALPHA_CUTOUT;
         if (kind == ADDED) desc.alpha_mode = OCHRE_ALPHA_ADDITIVE;
-        desc.transmission = kind == RED_GLASS;
+        desc.transmission = kind == RED_GLASS ? 1 : 0;
         desc.roughness = 0;
         desc.no_shadow = kind == SHADOWLESS;
         out[kind] = stage_material(stage, &desc);

@@ -72,7 +72,7 @@ ochre_result recipes_create(const plan *plan, const ochre_contents *contents, re
     *out = (recipe_base){
         .contents = contents,
         .light = HASH_NUMBERS(0, studio->tonemap, studio->light, studio->samples, studio->bounces, studio->unbiased,
-                              studio->ground, studio->no_file_lights, studio->glass),
+                              studio->ground, studio->no_file_lights),
         .framed_times = hash_bytes(0, plan->framed_times, plan->time_count * sizeof *plan->framed_times),
     };
     TRY(hash_panoramas(plan, out));

@@ -111,8 +111,8 @@ static ochre_result check_settings(const ochre_hooks *hooks, const ochre_studio_
         return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "a studio's background or tonemap is not one of its enum");
     if ((unsigned)desc->light > OCHRE_STUDIO_LIGHT_TRACED)
         return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "a studio's light is not an ochre_studio_light");
-    if ((unsigned)desc->ground > OCHRE_GROUND_SHADOW || (unsigned)desc->glass > OCHRE_GLASS_CLEAR)
-        return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "a studio's ground or glass is not one of its enum");
+    if ((unsigned)desc->ground > OCHRE_GROUND_SHADOW)
+        return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "a studio's ground is not an ochre_ground");
     if (!isfinite(desc->environment_rotation))
         return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "the rotation of a studio's environment is not finite");
     if (desc->samples >
@@ -325,7 +325,7 @@ static void set_view(ochre_studio *studio, bool still, bool is_in_passes)
         desc->background == OCHRE_BACKGROUND_ENVIRONMENT || (desc->background == OCHRE_BACKGROUND_DEFAULT && rig == 0);
     view.exposure = desc->exposure > 0 ? desc->exposure : 1;
     view.tonemap = desc->tonemap;
-    view.clear_glass = desc->glass == OCHRE_GLASS_CLEAR || !studio->has_panorama || view.background.a == 1;
+    view.clear_glass = true;
     view.occlusion.radius = OCCLUSION_RADIUS_SHARE * ochre_vec3_length(ochre_box_size(studio->bounds));
     view.light = studio_light_from(studio, ochre_get_camera(studio->gfx).position, still);
     set_sampling(desc, still, is_in_passes, &view);
