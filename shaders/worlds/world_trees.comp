@@ -35,6 +35,8 @@ tree_box bounds_under(float size)
         tree_box box = object_box(slot);
         if (largest(box.high - box.low) < size) own = joined(own, box);
     }
+    // The threads must be together again.
+    barrier();
     partial_boxes[gl_SubgroupID] = tree_box(subgroupMin(own.low), 0, subgroupMax(own.high), 0);
     barrier();
     for (uint i = 0; i < gl_NumSubgroups; i++)
