@@ -33,6 +33,7 @@ ochre_embed_program(ochre_objects impostor "VERTEX;UNIFORMS" ${opaque_entries} r
 include(cmake/dependencies.cmake)
 include(cmake/formats.cmake)
 include(cmake/gltf.cmake)
+include(cmake/assimp.cmake)
 include(cmake/glsl.cmake)
 include(cmake/text.cmake)
 

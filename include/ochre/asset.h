@@ -1,4 +1,4 @@
-/* Assets: glTF files, read, checked and decoded. None of this needs a context, and all of it may run on any thread. */
+/* Assets: model files, read, checked and decoded. None of this needs a context, and all of it may run on any thread. */
 #ifndef OCHRE_ASSET_H
 #define OCHRE_ASSET_H
 
@@ -152,8 +152,8 @@ typedef struct ochre_asset_options {
     bool strict;
 } ochre_asset_options;
 
-/* Reads a .gltf, a .glb, or a ZIP file that holds one of them; the content decides, not the name. Images and meshes
- * are decoded on every core. `options` may be null. */
+/* Reads glTF, OBJ, STL, PLY, FBX, DAE or 3MF, or a ZIP file that holds one of them; the content decides, not the name.
+ * Images and meshes are decoded on every core. `options` may be null. */
 OCHRE_API ochre_result ochre_asset_load(const char *path, const ochre_asset_options *options, ochre_asset **out);
 
 /* The same from memory, which is not kept. `name` is for messages, and is the path that URIs are relative to. They are

@@ -1,38 +1,10 @@
 #include "formats/asset.h"
 
-#include "base/file.h"
 #include "base/report.h"
 #include "base/thread_pool.h"
 #include "formats/builder/builder.h"
-#include "formats/gltf/gltf.h"
 #include "formats/load/source.h"
-
-typedef struct model_format {
-    const char *extensions[4];          /* by which a model is told from the other files in a ZIP file */
-    bool (*recognizes)(byte_span file); /* null for the last, which takes what no other does */
-    bool (*read)(asset_builder *builder, byte_span file);
-} model_format;
-
-static const model_format FORMATS[] = {
-    {{".gltf", ".glb"}, NULL, gltf_read},
-};
-
-bool ochre_asset_reads_extension(const char *path)
-{
-    if (!path) return false;
-    for (const model_format *format = FORMATS; format < FORMATS + COUNT_OF(FORMATS); format++)
-        for (size_t i = 0; i < COUNT_OF(format->extensions) && format->extensions[i]; i++)
-            if (file_has_extension(path, format->extensions[i])) return true;
-    return false;
-}
-
-static const model_format *format_of(byte_span file)
-{
-    const model_format *format = FORMATS;
-    while (format->recognizes && !format->recognizes(file))
-        format++;
-    return format;
-}
+#include "formats/model_formats.h"
 
 static ochre_result load_asset(const char *name, const ochre_asset_options *options, byte_span file,
                                bool (*open)(loader *, model_test *, byte_span *), ochre_asset **out)
@@ -48,8 +20,7 @@ static ochre_result load_asset(const char *name, const ochre_asset_options *opti
     loader load;
     asset_builder builder;
     loader_begin(&load, name, options);
-    bool loaded = builder_begin(&builder, &load) && open(&load, ochre_asset_reads_extension, &file) &&
-                  format_of(file)->read(&builder, file);
+    bool loaded = builder_begin(&builder, &load) && open(&load, model_rank_of, &file) && model_read(&builder, file);
     if (loaded && options->progress) options->progress(options->user, 1);
     *out = builder_end(&builder);
     return loader_end(&load);

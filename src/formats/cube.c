@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/report.h"
 #include "formats/image/convert.h"
+#include "formats/text.h"
 
 #include <ochre/post.h>
 
@@ -42,45 +43,15 @@ static ochre_result refuse(const reader *reader, ochre_result result, const char
                 (int)MIN(strcspn(reader->line, LINE_ENDS), MAX_QUOTED), reader->line, problem);
 }
 
-static bool is_digit(char character)
-{
-    return character >= '0' && character <= '9';
-}
-
-static bool take_sign(const char **at)
-{
-    bool is_negative = **at == '-';
-    *at += is_negative || **at == '+';
-    return is_negative;
-}
-
-/* Returns how many digits it added to `value`. */
-static int take_digits(const char **at, double *value)
-{
-    int count = 0;
-    for (; is_digit(**at); ++*at, count++)
-        *value = *value * 10 + (**at - '0');
-    return count;
-}
-
-/* Not strtof, which follows the host program's locale. */
 static bool take_number(const char **at, float *out)
 {
     *at += strspn(*at, BLANKS);
-    bool is_negative = take_sign(at);
-    double digits = 0;
-    double exponent = 0;
-    int whole = take_digits(at, &digits);
-    *at += **at == '.';
-    int decimals = take_digits(at, &digits);
-    if (**at == 'e' || **at == 'E') {
-        ++*at;
-        bool is_small = take_sign(at);
-        if (!take_digits(at, &exponent)) return false;
-        if (is_small) exponent = -exponent;
-    }
-    *out = (float)((is_negative ? -digits : digits) * pow(10, exponent - decimals));
-    return whole + decimals > 0 && isfinite(*out) && strchr(BLANKS LINE_ENDS "#", **at);
+    byte_span word = {(const uint8_t *)*at, strcspn(*at, BLANKS LINE_ENDS "#")};
+    *at += word.size;
+    double value;
+    if (!span_take_number(&word, &value)) return false;
+    *out = (float)value;
+    return word.size == 0 && isfinite(*out);
 }
 
 static bool is_at_line_end(reader *reader)

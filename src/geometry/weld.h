@@ -13,3 +13,6 @@ typedef struct weld_keys {
 
 /* For each vertex, the first one equal to it. Release with memory_free. Null when memory ran out. */
 uint32_t *weld_vertices(const ochre_hooks *hooks, const weld_keys *keys);
+
+/* Makes one of the vertices that are alike in every stream, and drops those that no face uses. For owned geometry. */
+ochre_result geometry_weld(ochre_geometry *geometry);

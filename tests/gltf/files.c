@@ -240,9 +240,27 @@ static void a_zip_file_gives_its_only_model_or_the_named_one(void **state)
 }
 #endif
 
+static void other_formats_are_named(void **state)
+{
+    static const char *const FILES[][3] = {
+        {"a.glb", "BLENDER-v304", "it is a Blender file"}, {"a.usda", "#usda 1.0", "it is a USD file"},
+        {"part", "ISO-10303-21;", "it is a STEP file"},    {"A.3DS", "MM....", "it is a 3D Studio file"},
+        {"a.obj", "<!DOCTYPE html>", "it is a web page"},
+    };
+    test_gltf *file = *state;
+    for (size_t i = 0; i < COUNT_OF(FILES); i++) {
+        assert_int_equal(test_gltf_decode(file, FILES[i][1], strlen(FILES[i][1]), FILES[i][0]),
+                         OCHRE_ERROR_UNSUPPORTED);
+        assert_logged(&file->host, FILES[i][2]);
+    }
+    assert_int_equal(test_gltf_decode(file, "Dear Ann,", 9, "a.txt"), OCHRE_ERROR_FORMAT);
+    assert_logged(&file->host, "it is in no format that is known");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        gltf_test(other_formats_are_named),
         gltf_test(uris_are_found_as_people_write_them),
         gltf_test(uris_that_leave_the_folder_need_a_wider_root),
         gltf_test(links_into_the_folder_of_a_linked_model_are_followed),

@@ -56,6 +56,15 @@ static void zip_is_refused(void **state)
     assert_logged(&file->host, "pack.zip: this build reads no ZIP files (see OCHRE_ZIP)");
 }
 
+static void what_assimp_reads_is_refused(void **state)
+{
+    assert_int_equal(ochre_asset_reads_extension("A.OBJ"), OCHRE_ASSIMP);
+    if (OCHRE_ASSIMP) skip();
+    test_gltf *file = *state;
+    assert_int_equal(test_gltf_decode(file, "ply\n", 4, "scan"), OCHRE_ERROR_UNSUPPORTED);
+    assert_logged(&file->host, "scan: this build reads no PLY files (see OCHRE_ASSIMP)");
+}
+
 static void glsl_is_refused(void **state)
 {
     if (OCHRE_SHADERC) skip();
@@ -71,8 +80,13 @@ static void glsl_is_refused(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        gltf_test(webp_is_refused),  gltf_test(avif_is_refused), gltf_test(openexr_is_refused),
-        gltf_test(draco_is_refused), gltf_test(zip_is_refused),  gltf_test(glsl_is_refused),
+        gltf_test(webp_is_refused),
+        gltf_test(avif_is_refused),
+        gltf_test(openexr_is_refused),
+        gltf_test(draco_is_refused),
+        gltf_test(zip_is_refused),
+        gltf_test(glsl_is_refused),
+        gltf_test(what_assimp_reads_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -9,6 +9,22 @@
 #include "formats/asset.h"
 #include "formats/load/loader.h"
 
+typedef enum mix_kind {
+    MIX_NONE,
+    MIX_GLOSSINESS_IN_ALPHA, /* gives a roughness of 1 - glossiness * alpha */
+    MIX_ROUGHNESS_METALLIC,  /* of two grey images */
+    MIX_GLOSSINESS_METALLIC,
+    MIX_COLOR_OPACITY, /* the second's alpha if it has any, and otherwise its grey */
+    MIX_BUMP,          /* a normal map stays as it is, and any other is read as heights */
+} mix_kind;
+
+/* How a map is made of other images. One source may be OCHRE_NONE, which is white. */
+typedef struct image_mix {
+    mix_kind kind;
+    uint32_t sources[2];
+    float glossiness;
+} image_mix;
+
 typedef struct builder_image {
     const void *owner;
     const char *uri; /* fetched if the image is used and has no bytes; it must last until the load ends */
@@ -17,9 +33,8 @@ typedef struct builder_image {
 
     /* The builder's own. */
     bool used;
-    uint32_t original;          /* the first image with the same bytes, which is used in its place */
-    uint32_t glossiness_source; /* the image whose alpha this roughness map is made from, or OCHRE_NONE */
-    float glossiness;
+    uint32_t original; /* the first image with the same texels, which is used in its place */
+    image_mix mix;
 } builder_image;
 
 /* A geometry that is decoded later, and only once the whole file is known to fit the limits. */
@@ -108,9 +123,7 @@ ochre_asset *builder_end(asset_builder *builder);
 /* Images and materials. Functions that give an index give OCHRE_NONE if they fail. */
 
 uint32_t builder_add_image(asset_builder *builder, builder_image image);
-
-/* The image that holds 1 - glossiness * the alpha of `source` in G. */
-uint32_t builder_roughness_image(asset_builder *builder, uint32_t source, float glossiness);
+uint32_t builder_mix_images(asset_builder *builder, image_mix mix);
 
 /* Each starts as the default: rough white metal, with no maps. */
 bool builder_reserve_materials(asset_builder *builder, const void *owner, uint32_t count);
@@ -131,6 +144,12 @@ uint32_t builder_add_shape(asset_builder *builder, builder_shape shape);
 /* For a shape that turns out larger than it was declared, while it is being decoded. */
 bool builder_afford_shape(asset_builder *builder, uint32_t shape, double vertex_count, double corner_count,
                           double attribute_count);
+
+/* Sets those that are not finite to zero, and returns whether all were. */
+bool make_finite(float *values, size_t count);
+
+/* Keeps a vertex's influences in falling order of weight, so that past the limit the lightest is the one to go. */
+void geometry_add_influence(ochre_geometry *geometry, size_t vertex, uint16_t joint, float weight);
 
 /* Nodes. Each starts as a visible root with no name, no transform and nothing to hold. */
 

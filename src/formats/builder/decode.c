@@ -42,16 +42,16 @@ static void run_task(void *user, uint32_t index)
     pthread_mutex_unlock(&list->progress_lock);
 }
 
-static void make_roughness_image(void *user, uint32_t index)
+static void mix_image(void *user, uint32_t index)
 {
     asset_builder *builder = user;
-    builder_make_roughness_image(builder, index);
+    builder_mix_image(builder, index);
 }
 
-static bool has_roughness_images(const asset_builder *builder)
+static bool has_mixes(const asset_builder *builder)
 {
     for (uint32_t i = 0; i < builder->images.count; i++)
-        if (builder->images.items[i].glossiness_source != OCHRE_NONE) return true;
+        if (builder->images.items[i].mix.kind != MIX_NONE) return true;
     return false;
 }
 
@@ -75,7 +75,7 @@ static bool list_tasks(task_list *list)
     if (!list->tasks) return false;
     for (uint32_t i = 0; i < builder->images.count; i++) {
         const builder_image *image = &builder->images.items[i];
-        if (image->used && !image->left_out && image->glossiness_source == OCHRE_NONE)
+        if (image->used && !image->left_out && image->mix.kind == MIX_NONE)
             add_task(list, true, i, (uint64_t)image->bytes.size * NANOSECONDS_PER_IMAGE_BYTE);
     }
     for (uint32_t i = 0; i < builder->shapes.count; i++)
@@ -96,8 +96,8 @@ bool builder_decode(asset_builder *builder)
     shown->geometry_count = builder->shapes.count;
     shown->image_count = builder->images.count;
     parallel_for(&builder->load->hooks, list.count, run_task, &list);
-    if (loader_ok(builder->load) && has_roughness_images(builder))
-        parallel_for(&builder->load->hooks, builder->images.count, make_roughness_image, builder);
+    if (loader_ok(builder->load) && has_mixes(builder))
+        parallel_for(&builder->load->hooks, builder->images.count, mix_image, builder);
 
     /* The hooks that they were made with end with the load, but their memory came from the user's. */
     for (uint32_t i = 0; i < shown->geometry_count; i++)

@@ -2,33 +2,15 @@
 #include "formats/builder/stages.h"
 
 #include "formats/image/codecs.h"
-#include "formats/image/convert.h"
 #include "formats/load/uri.h"
 
 #include <stdio.h>
 #include <string.h>
 
-static uint32_t add_image(asset_builder *builder, builder_image image)
+uint32_t builder_add_image(asset_builder *builder, builder_image image)
 {
     image.original = builder->images.count;
     return ARRAY_PUSH(&builder->load->hooks, &builder->images, image) ? image.original : OCHRE_NONE;
-}
-
-uint32_t builder_add_image(asset_builder *builder, builder_image image)
-{
-    image.glossiness_source = OCHRE_NONE;
-    return add_image(builder, image);
-}
-
-uint32_t builder_roughness_image(asset_builder *builder, uint32_t source, float glossiness)
-{
-    double identity[] = {source, glossiness};
-    table_key key = {"roughness", identity, sizeof identity};
-    uint32_t index;
-    if (loader_recall(builder->load, key, &index)) return index;
-    index = add_image(builder, (builder_image){builder->images.items[source].owner, .glossiness_source = source,
-                                               .glossiness = glossiness});
-    return loader_remember(builder->load, key, &index, sizeof index) ? index : OCHRE_NONE;
 }
 
 /* An image file whose last message is held back, since it need not fail the load. */
@@ -98,13 +80,27 @@ static double measure_image(loader *load, builder_image *image)
     return size;
 }
 
+static void find_sources(const builder_image *images, image_mix *mix)
+{
+    for (size_t i = 0; i < COUNT_OF(mix->sources); i++)
+        if (mix->sources[i] != OCHRE_NONE) mix->sources[i] = images[mix->sources[i]].original;
+}
+
+static double measure_mix(image_mix mix, const double *sizes)
+{
+    double size = 0;
+    for (size_t i = 0; i < COUNT_OF(mix.sources); i++)
+        if (mix.sources[i] != OCHRE_NONE) size = MAX(size, sizes[mix.sources[i]]);
+    return size;
+}
+
 bool builder_plan_images(asset_builder *builder)
 {
     loader *load = builder->load;
     builder_image *images = builder->images.items;
     for (uint32_t i = 0; i < builder->images.count && loader_ok(load); i++) {
-        if (images[i].glossiness_source != OCHRE_NONE)
-            images[i].glossiness_source = images[images[i].glossiness_source].original;
+        if (images[i].mix.kind != MIX_NONE)
+            find_sources(images, &images[i].mix);
         else if (images[i].used)
             find_image(load, &images[i]);
     }
@@ -113,8 +109,7 @@ bool builder_plan_images(asset_builder *builder)
         builder_image *image = &images[i];
         /* Images may share their bytes in part, so reading them counts too. */
         if (!image->used || image->left_out || !loader_spend(load, image->owner, (double)image->bytes.size)) continue;
-        sizes[i] =
-            image->glossiness_source == OCHRE_NONE ? measure_image(load, image) : sizes[image->glossiness_source];
+        sizes[i] = image->mix.kind == MIX_NONE ? measure_image(load, image) : measure_mix(image->mix, sizes);
         loader_plan(load, image->owner, sizes[i]);
     }
     return loader_ok(load);
@@ -126,25 +121,4 @@ void builder_decode_image(asset_builder *builder, uint32_t index)
     image_attempt attempt;
     image_file file = begin_attempt(builder->load, image, &attempt);
     end_attempt(builder->load, image, &attempt, image_decode(&file, &builder->asset->images[index]));
-}
-
-void builder_make_roughness_image(asset_builder *builder, uint32_t index)
-{
-    builder_image *image = &builder->images.items[index];
-    if (!image->used || image->glossiness_source == OCHRE_NONE) return;
-    const ochre_image *source = &builder->asset->images[image->glossiness_source];
-    ochre_image *result = &builder->asset->images[index];
-    image->left_out = !source->pixels || source->format != OCHRE_RGBA8;
-    if (source->pixels && image->left_out)
-        loader_warn(builder->load, image->owner, NULL,
-                    "its glossiness is ignored, since it is not a plain 8-bit image");
-    if (image->left_out) return;
-    size_t size = ochre_image_level_size(OCHRE_RGBA8, source->width, source->height);
-    if (image_allocate(&builder->load->hooks, OCHRE_RGBA8, source->width, source->height, result) != OCHRE_OK) return;
-
-    const uint8_t *from = source->pixels;
-    uint8_t *to = result->pixels;
-    memset(to, UINT8_MAX, size);
-    for (size_t i = 0; i < size; i += 4)
-        to[i + 1] = (uint8_t)(UINT8_MAX + 0.5f - image->glossiness * (float)from[i + 3]);
 }

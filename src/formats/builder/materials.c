@@ -39,15 +39,22 @@ uint32_t material_tangent_uv_set(const ochre_asset_material *material)
     return material->desc.anisotropy > 0 ? 0 : OCHRE_NONE;
 }
 
+static void use_image(asset_builder *builder, uint32_t index)
+{
+    if (index == OCHRE_NONE) return;
+    builder_image *image = &builder->images.items[index];
+    image->used = true;
+    for (size_t i = 0; image->mix.kind != MIX_NONE && i < COUNT_OF(image->mix.sources); i++)
+        if (image->mix.sources[i] != OCHRE_NONE) builder->images.items[image->mix.sources[i]].used = true;
+}
+
 uint32_t builder_use_material(asset_builder *builder, uint32_t material)
 {
     if (material == OCHRE_NONE && builder->default_material == OCHRE_NONE)
         builder->default_material = builder->contents->shown.material_count++;
     if (material == OCHRE_NONE) material = builder->default_material;
-    for (int slot = 0; slot < OCHRE_MAP_COUNT; slot++) {
-        uint32_t image = builder->materials[material].images[slot];
-        if (image != OCHRE_NONE) builder->images.items[image].used = true;
-    }
+    for (int slot = 0; slot < OCHRE_MAP_COUNT; slot++)
+        use_image(builder, builder->materials[material].images[slot]);
     return material;
 }
 
@@ -58,7 +65,7 @@ static void settle_maps(const asset_builder *builder, ochre_asset_material *mate
         material->images[slot] = builder->images.items[material->images[slot]].original;
         const builder_image *image = &builder->images.items[material->images[slot]];
         if (!image->left_out) continue;
-        if (image->glossiness_source != OCHRE_NONE) material->desc.roughness = 1 - image->glossiness;
+        if (image->mix.kind == MIX_GLOSSINESS_IN_ALPHA) material->desc.roughness = 1 - image->mix.glossiness;
         material_clear_map(material, slot);
     }
 }

@@ -15,6 +15,31 @@ uint32_t builder_add_shape(asset_builder *builder, builder_shape shape)
     return ARRAY_PUSH(&builder->load->hooks, &builder->shapes, shape) ? builder->shapes.count - 1 : OCHRE_NONE;
 }
 
+bool make_finite(float *values, size_t count)
+{
+    bool finite = true;
+    for (size_t i = 0; i < count; i++) {
+        if (isfinite(values[i])) continue;
+        values[i] = 0;
+        finite = false;
+    }
+    return finite;
+}
+
+void geometry_add_influence(ochre_geometry *geometry, size_t vertex, uint16_t joint, float weight)
+{
+    uint16_t *joints = geometry->joints + vertex * geometry->influence_count;
+    float *weights = geometry->weights + vertex * geometry->influence_count;
+    uint32_t place = geometry->influence_count - 1;
+    if (weight <= weights[place]) return;
+    for (; place > 0 && weights[place - 1] < weight; place--) {
+        joints[place] = joints[place - 1];
+        weights[place] = weights[place - 1];
+    }
+    joints[place] = joint;
+    weights[place] = weight;
+}
+
 static bool face_is_finite(const ochre_geometry *geometry, uint32_t first_corner)
 {
     for (uint32_t i = 0; i < topology_corners(geometry->topology); i++)

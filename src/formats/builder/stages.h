@@ -19,7 +19,7 @@ void builder_free_clips(asset_builder *builder);
 /* For any thread. */
 void builder_decode_shape(asset_builder *builder, uint32_t index);
 void builder_decode_image(asset_builder *builder, uint32_t index);
-void builder_make_roughness_image(asset_builder *builder, uint32_t index);
+void builder_mix_image(asset_builder *builder, uint32_t index);
 
 /* Measures the faces and edges, for builder_check_overdraw. */
 void shape_measure_cover(builder_shape *shape, const ochre_geometry *geometry);

@@ -125,17 +125,6 @@ void gltf_read_floats(const gltf_accessor *accessor, uint32_t first, uint32_t co
     read_elements(accessor, first, run, convert_floats);
 }
 
-bool gltf_make_finite(float *values, size_t count)
-{
-    bool finite = true;
-    for (size_t i = 0; i < count; i++) {
-        if (isfinite(values[i])) continue;
-        values[i] = 0;
-        finite = false;
-    }
-    return finite;
-}
-
 void gltf_read_uints(const gltf_accessor *accessor, uint32_t first, uint32_t count, uint32_t *out, uint32_t out_width)
 {
     conversion run = {.count = count, .out_width = out_width};
@@ -155,7 +144,7 @@ float *gltf_all_floats(gltf_reader *reader, arena *arena, const gltf_accessor *a
         loader_allocate(reader->load, arena, accessor->json, accessor->count, accessor->width * sizeof(float));
     if (!values) return NULL;
     gltf_read_floats(accessor, 0, accessor->count, values, accessor->width);
-    if (gltf_make_finite(values, (size_t)accessor->count * accessor->width)) return values;
+    if (make_finite(values, (size_t)accessor->count * accessor->width)) return values;
     loader_defect(reader->load, outcome, accessor->json, NULL, "holds a value that is not finite");
     return NULL;
 }

@@ -16,9 +16,6 @@ void gltf_narrow(gltf_reader *reader, const json_t *owner, const char *key, uint
 /* Reads `count` elements from `first` on, to places `out_width` floats apart. They need not be finite. */
 void gltf_read_floats(const gltf_accessor *accessor, uint32_t first, uint32_t count, float *out, uint32_t out_width);
 
-/* Sets those that are not finite to zero, and returns whether all were. */
-bool gltf_make_finite(float *values, size_t count);
-
 /* Reads whole numbers. Floats are a defect that gltf_check_whole reports; one that is no whole number becomes the
  * greatest. */
 void gltf_read_uints(const gltf_accessor *accessor, uint32_t first, uint32_t count, uint32_t *out, uint32_t out_width);

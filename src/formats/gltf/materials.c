@@ -72,7 +72,8 @@ static void read_specular_glossiness(gltf_reader *reader, const json_t *json, oc
     if (image == OCHRE_NONE) return;
     desc->roughness = 1;
     desc->maps[OCHRE_MAP_METALLIC_ROUGHNESS] = desc->maps[OCHRE_MAP_SPECULAR_COLOR];
-    material->images[OCHRE_MAP_METALLIC_ROUGHNESS] = builder_roughness_image(reader->builder, image, glossiness);
+    material->images[OCHRE_MAP_METALLIC_ROUGHNESS] =
+        builder_mix_images(reader->builder, (image_mix){MIX_GLOSSINESS_IN_ALPHA, {image, OCHRE_NONE}, glossiness});
 }
 
 /* Of glTF's unlit material only the base colour counts; the rest is a fallback for other renderers. */

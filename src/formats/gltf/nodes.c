@@ -85,7 +85,7 @@ static void read_inverse_binds(gltf_reader *reader, const json_t *json, const oc
     if (accessor) gltf_read_floats(accessor, 0, count, (float *)out, 16);
 
     for (uint32_t i = 0; i < skin->joint_count; i++) {
-        bool is_finite = gltf_make_finite(out[i].m, 16);
+        bool is_finite = make_finite(out[i].m, 16);
         if (!is_finite) loader_defect(reader->load, OUTCOME, json, KEY, "holds a value that is not finite");
         if (!is_finite || i >= count)
             out[i] = are_given ? ochre_mat4_inverse(reader->builder->nodes[skin->joints[i]].model_from_node)

@@ -11,8 +11,6 @@ enum {
     MOST_GROWTH = 3,  /* of a repaired text */
 };
 
-static const char REPLACEMENT_CHARACTER[] = "\xef\xbf\xbd";
-
 /* The parser's tree is many times the size of the text, and it takes no hooks, so it is priced beforehand. */
 static bool afford_json(gltf_reader *reader, byte_span text)
 {
@@ -33,36 +31,10 @@ static bool afford_json(gltf_reader *reader, byte_span text)
     return loader_spend(reader->load, NULL, (double)bytes);
 }
 
-static bool starts_with(byte_span text, const char *start)
-{
-    return text.size >= strlen(start) && memcmp(text.data, start, strlen(start)) == 0;
-}
-
-static byte_span after(byte_span text, size_t length)
-{
-    return (byte_span){text.data + length, text.size - length};
-}
-
-/* Of the character that the text starts with; zero if that is not UTF-8 (RFC 3629). */
-static size_t character_length(byte_span text)
-{
-    static const uint32_t LEAST[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
-    uint8_t lead = text.data[0];
-    if (lead < 0x80) return 1;
-    size_t length = 2 + (lead >= 0xe0) + (lead >= 0xf0);
-    if (lead < 0xc0 || lead >= 0xf8 || length > text.size) return 0;
-    uint32_t code = lead & 0x7fu >> length;
-    for (size_t i = 1; i < length; i++) {
-        if ((text.data[i] & 0xc0) != 0x80) return 0;
-        code = code << 6 | (text.data[i] & 0x3f);
-    }
-    return code >= LEAST[length] && code <= 0x10ffff && code >> 11 != 0xd800 >> 11 ? length : 0;
-}
-
 /* Whether it starts with the escape of a surrogate whose second digit is one of these. */
 static bool is_surrogate(byte_span text, const char *digits)
 {
-    return text.size >= ESCAPE_BYTES && starts_with(text, "\\u") && tolower(text.data[2]) == 'd' && text.data[3] &&
+    return text.size >= ESCAPE_BYTES && span_starts_with(text, "\\u") && tolower(text.data[2]) == 'd' && text.data[3] &&
            strchr(digits, tolower(text.data[3]));
 }
 
@@ -74,10 +46,11 @@ typedef struct piece {
 
 static piece piece_of_string(byte_span text)
 {
-    if (is_surrogate(text, "89ab") && is_surrogate(after(text, ESCAPE_BYTES), "cdef")) return (piece){2 * ESCAPE_BYTES};
+    if (is_surrogate(text, "89ab") && is_surrogate(span_after(text, ESCAPE_BYTES), "cdef"))
+        return (piece){2 * ESCAPE_BYTES};
     if (is_surrogate(text, "89abcdef")) return (piece){ESCAPE_BYTES, REPLACEMENT_CHARACTER};
-    if (starts_with(text, "\\\\") || starts_with(text, "\\\"")) return (piece){2};
-    size_t length = character_length(text);
+    if (span_starts_with(text, "\\\\") || span_starts_with(text, "\\\"")) return (piece){2};
+    size_t length = span_character_length(text);
     return length ? (piece){length} : (piece){1, REPLACEMENT_CHARACTER};
 }
 
@@ -101,8 +74,8 @@ static bool overflows(byte_span number)
 static piece piece_of_values(byte_span text)
 {
     static const char HUGE_NUMBER[] = "1e300";
-    if (starts_with(text, "NaN")) return (piece){strlen("NaN"), "null"};
-    if (starts_with(text, "Infinity")) return (piece){strlen("Infinity"), HUGE_NUMBER};
+    if (span_starts_with(text, "NaN")) return (piece){strlen("NaN"), "null"};
+    if (span_starts_with(text, "Infinity")) return (piece){strlen("Infinity"), HUGE_NUMBER};
     if (!isdigit(text.data[0])) return (piece){1};
     size_t length = 1;
     while (length < text.size && text.data[length] && strchr("0123456789.eE+-", text.data[length]))
@@ -122,7 +95,7 @@ static size_t repair(byte_span text, char *out)
         size_t length = next.replacement ? strlen(next.replacement) : next.length;
         memcpy(out + size, next.replacement ? (const void *)next.replacement : text.data, length);
         size += length;
-        text = after(text, next.length);
+        text = span_after(text, next.length);
     }
     return size;
 }
@@ -151,8 +124,7 @@ static bool parse_repaired(gltf_reader *reader, byte_span text, json_error_t *er
 
 bool gltf_parse(gltf_reader *reader, byte_span text)
 {
-    static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";
-    if (starts_with(text, BYTE_ORDER_MARK)) text = after(text, strlen(BYTE_ORDER_MARK));
+    text = span_without_byte_order_mark(text);
     if (text.size == 0) return LOAD_INVALID(reader->load, NULL, NULL, "it is empty");
     if (!afford_json(reader, text)) return false;
 

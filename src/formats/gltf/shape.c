@@ -103,7 +103,7 @@ static float *read_values(shape_job *job, const gltf_accessor *accessor, uint32_
 
 static void *made_finite(shape_job *job, const json_t *owner, const char *name, float *values, uint32_t width)
 {
-    if (values && !gltf_make_finite(values, (size_t)job->geometry->vertex_count * width))
+    if (values && !make_finite(values, (size_t)job->geometry->vertex_count * width))
         loader_defect(job->reader->load, "it is read as zero", owner, name, "holds a value that is not finite");
     return values;
 }

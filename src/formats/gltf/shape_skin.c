@@ -45,27 +45,12 @@ static bool read_set(shape_job *job, uint32_t set, uint32_t *joints, float *weig
     memset(weights, 0, (size_t)count * SET_WIDTH * sizeof *weights);
     gltf_read_uints(&joint_accessor, job->first_vertex, count, joints, SET_WIDTH);
     gltf_read_floats(&weight_accessor, job->first_vertex, count, weights, SET_WIDTH);
-    bool is_finite = gltf_make_finite(weights, (size_t)count * SET_WIDTH);
+    bool is_finite = make_finite(weights, (size_t)count * SET_WIDTH);
     *is_whole &= is_finite && !is_narrow;
     if (!is_finite)
         loader_defect(job->reader->load, "it is read as zero", job->attributes, weights_name,
                       "holds a value that is not finite");
     return true;
-}
-
-/* Keeps a vertex's influences in falling order of weight, so that past the limit the lightest is the one to go. */
-static void add_influence(ochre_geometry *geometry, size_t vertex, uint16_t joint, float weight)
-{
-    uint16_t *joints = geometry->joints + vertex * geometry->influence_count;
-    float *weights = geometry->weights + vertex * geometry->influence_count;
-    uint32_t place = geometry->influence_count - 1;
-    if (weight <= weights[place]) return;
-    for (; place > 0 && weights[place - 1] < weight; place--) {
-        joints[place] = joints[place - 1];
-        weights[place] = weights[place - 1];
-    }
-    joints[place] = joint;
-    weights[place] = weight;
 }
 
 /* Exporters round their weights, so a sum that is near 1 passes. */
@@ -109,7 +94,8 @@ void shape_read_skin(shape_job *job)
         for (size_t i = 0; i < in_set; i++) {
             if (weights[i] <= 0) continue;
             highest = MAX(highest, joints[i]);
-            if (joints[i] <= UINT16_MAX) add_influence(geometry, i / SET_WIDTH, (uint16_t)joints[i], weights[i]);
+            if (joints[i] <= UINT16_MAX)
+                geometry_add_influence(geometry, i / SET_WIDTH, (uint16_t)joints[i], weights[i]);
         }
     }
     if (highest > UINT16_MAX)

@@ -11,14 +11,10 @@
 #include "base/memory.h"
 #include "formats/contents.h"
 #include "formats/load/table.h"
+#include "formats/text.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
-
-typedef struct byte_span {
-    const uint8_t *data;
-    size_t size;
-} byte_span;
 
 enum {
     MAX_WARNINGS = 16,

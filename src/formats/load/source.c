@@ -1,6 +1,7 @@
 #include "formats/load/source.h"
 
 #include "base/file.h"
+#include "formats/signatures.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -81,26 +82,41 @@ static bool is_shadow(const char *path)
     return strncmp(path, SHADOWS, sizeof SHADOWS - 1) == 0;
 }
 
-static bool read_only_model(loader *load, model_test *is_model, byte_span *out)
-{
-    const char *found = NULL;
-    for (zip_int64_t i = 0; i < zip_get_num_entries(load->source.pack, 0); i++) {
-        const char *path = zip_get_name(load->source.pack, i, 0);
-        if (!path || is_shadow(path) || !is_model(path)) continue;
-        if (found)
-            return LOAD_FAIL(load, OCHRE_ERROR_ARGUMENT, NULL, NULL,
-                             "it holds several models (%s, %s): open it as a pack, and name one", found, path);
-        found = path;
-    }
-    if (!found) return LOAD_INVALID(load, NULL, NULL, "the ZIP file holds no model that can be read");
-    load->source.path = found;
-    return read_packed(load, NULL, found, out);
-}
-
 static void close_pack(loader *load)
 {
     if (load->source.pack) zip_discard(load->source.pack);
     load->source.pack = NULL;
+}
+
+static bool read_only_model(loader *load, model_test *rank_of, byte_span *out)
+{
+    const char *found = NULL;
+    const char *rival = NULL;
+    model_rank best = RANK_NONE;
+    for (zip_int64_t i = 0; i < zip_get_num_entries(load->source.pack, 0); i++) {
+        const char *path = zip_get_name(load->source.pack, i, 0);
+        model_rank rank = path && !is_shadow(path) ? rank_of(path) : RANK_NONE;
+        if (rank == best && !rival) rival = path;
+        if (rank <= best) continue;
+        best = rank;
+        found = path;
+        rival = NULL;
+    }
+    if (!found) return LOAD_INVALID(load, NULL, NULL, "the ZIP file holds no model that can be read");
+    if (best == RANK_PART) return true;
+    if (rival && best != RANK_UNREAD)
+        return LOAD_FAIL(load, OCHRE_ERROR_ARGUMENT, NULL, NULL,
+                         "it holds several models (%s, %s): open it as a pack, and name one", found, rival);
+    load->source.path = found;
+    return read_packed(load, NULL, found, out);
+}
+
+/* As the pack spells it, or null. */
+static const char *find_packed(const loader *load, const char *path)
+{
+    zip_int64_t index = zip_name_locate(load->source.pack, path, 0);
+    if (index < 0) index = zip_name_locate(load->source.pack, path, ZIP_FL_NOCASE);
+    return index < 0 ? NULL : zip_get_name(load->source.pack, (zip_uint64_t)index, 0);
 }
 
 #else
@@ -110,23 +126,29 @@ static bool refuse_pack(loader *load)
     return LOAD_FAIL(load, OCHRE_ERROR_UNSUPPORTED, NULL, NULL, "this build reads no ZIP files (see OCHRE_ZIP)");
 }
 
-#define open_pack(load, name, bytes) refuse_pack(load)
+#define open_pack(load, name, bytes) ((void)(bytes), refuse_pack(load))
 #define read_packed(load, owner, path, out) refuse_pack(load)
-#define read_only_model(load, is_model, out) ((void)(is_model), refuse_pack(load))
+#define read_only_model(load, rank_of, out) ((void)(rank_of), refuse_pack(load))
 
 #define close_pack(load) (void)(load)
+#define find_packed(load, path) NULL
 
 #endif
 
-static bool read_supplied(loader *load, const void *owner, const char *path, byte_span *out)
+static bool ask_user(loader *load, const char *path, byte_span *out)
 {
     const void *data = NULL;
     size_t size = 0;
-    if (!load->options->read(load->options->user, path, &data, &size) || (size && !data))
-        return LOAD_FAIL(load, OCHRE_ERROR_FILE, owner, owner ? "uri" : NULL, "the read function lacks \"%s\"", path);
+    if (!load->options->read(load->options->user, path, &data, &size) || (size && !data)) return false;
     load->bytes_read += size;
     *out = (byte_span){data, size};
     return true;
+}
+
+static bool read_supplied(loader *load, const void *owner, const char *path, byte_span *out)
+{
+    return ask_user(load, path, out) ||
+           LOAD_FAIL(load, OCHRE_ERROR_FILE, owner, owner ? "uri" : NULL, "the read function lacks \"%s\"", path);
 }
 
 static bool read_afresh(loader *load, const void *owner, const char *path, byte_span *out)
@@ -150,11 +172,29 @@ bool source_read(loader *load, const void *owner, const char *path, byte_span *o
             loader_remember(load, key, out, sizeof *out));
 }
 
-/* Replaces a ZIP file with the model in it. */
-static bool unpack(loader *load, model_test *is_model, byte_span *file)
+bool source_try_virtual(loader *load, const char *path, byte_span *out)
 {
-    if (load->source.pack || file->size < 4 || memcmp(file->data, "PK\3\4", 4) != 0) return true;
-    return open_pack(load, load->name, file) && read_only_model(load, is_model, file);
+    if (load->source.pack) {
+        const char *found = find_packed(load, path);
+        return found && source_read(load, NULL, found, out);
+    }
+    table_key key = {"file", path, strlen(path)};
+    return loader_recall(load, key, out) || (ask_user(load, path, out) && check_fetched(load, NULL, path, *out) &&
+                                             loader_remember(load, key, out, sizeof *out));
+}
+
+bool source_enter_pack(loader *load, byte_span pack)
+{
+    close_pack(load);
+    load->source.path = "";
+    return open_pack(load, load->name, &pack);
+}
+
+/* Replaces a ZIP file with the model in it. */
+static bool unpack(loader *load, model_test *rank_of, byte_span *file)
+{
+    if (load->source.pack || !looks_like_zip(*file)) return true;
+    return open_pack(load, load->name, file) && read_only_model(load, rank_of, file);
 }
 
 static bool open_named_pack(loader *load)
@@ -165,19 +205,19 @@ static bool open_named_pack(loader *load)
     return !options->pack || open_pack(load, options->pack, NULL);
 }
 
-bool source_open_path(loader *load, model_test *is_model, byte_span *file)
+bool source_open_path(loader *load, model_test *rank_of, byte_span *file)
 {
     load->source.path = load->name;
-    return open_named_pack(load) && read_afresh(load, NULL, load->source.path, file) && unpack(load, is_model, file) &&
+    return open_named_pack(load) && read_afresh(load, NULL, load->source.path, file) && unpack(load, rank_of, file) &&
            check_fetched(load, NULL, load->source.path, *file);
 }
 
-bool source_open_memory(loader *load, model_test *is_model, byte_span *file)
+bool source_open_memory(loader *load, model_test *rank_of, byte_span *file)
 {
     if (!open_named_pack(load)) return false;
     if (source_is_virtual(load) || load->options->root) load->source.path = load->name;
     load->bytes_read += file->size;
-    return unpack(load, is_model, file) && check_fetched(load, NULL, load->name, *file);
+    return unpack(load, rank_of, file) && check_fetched(load, NULL, load->name, *file);
 }
 
 void source_close(loader *load)

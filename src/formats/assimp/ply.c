@@ -1,0 +1,132 @@
+/* PLY. assimp believes every count and index, and makes up what a file that is cut short lacks. So the data is walked
+ * first, and assimp gets a copy of the part that it needs. */
+#include "formats/assimp/assimp.h"
+
+#include "formats/assimp/import.h"
+#include "formats/assimp/ply_header.h"
+
+typedef struct ply_walk {
+    loader *load;
+    const ply_header *header;
+    byte_span rest;
+    draft copy;
+    uint32_t vertex_count;
+    ARRAY(float) corner_uvs;
+    bool has_polygons;
+} ply_walk;
+
+/* Signed numbers of a binary file are read as unsigned, which puts a negative count or index out of range. */
+static bool take_value(ply_encoding encoding, const ply_type *type, byte_span *data, double *out)
+{
+    if (encoding == PLY_TEXT) return span_take_number(data, out);
+    if (data->size < type->size) return false;
+    uint64_t bits = 0;
+    for (uint32_t i = 0; i < type->size; i++)
+        bits = bits << 8 | data->data[encoding == PLY_BIG_ENDIAN ? i : type->size - 1 - i];
+    *data = span_after(*data, type->size);
+    *out = (double)bits;
+    if (type->is_float && type->size == sizeof(double)) memcpy(out, &bits, sizeof(double));
+    if (type->is_float && type->size == sizeof(float)) {
+        float single;
+        memcpy(&single, &(uint32_t){(uint32_t)bits}, sizeof single);
+        *out = single;
+    }
+    return true;
+}
+
+static bool skip_value(ply_encoding encoding, const ply_type *type, byte_span *data)
+{
+    if (encoding == PLY_TEXT) return span_take_word(data).size > 0;
+    if (data->size < type->size) return false;
+    *data = span_after(*data, type->size);
+    return true;
+}
+
+static bool walk_list(ply_walk *walk, const ply_element *element, const ply_property *list, byte_span *data)
+{
+    ply_encoding encoding = walk->header->encoding;
+    bool is_face = span_is(element->name, "face");
+    bool has_indices = is_face && strcmp(list->name, "vertex_indices") == 0;
+    bool has_uvs = is_face && strcmp(list->name, "texcoord") == 0;
+    if (encoding == PLY_TEXT && !is_face && data->size == 0) return true;
+    double count;
+    if (!take_value(encoding, list->count_type, data, &count) || count < 0 || count > (double)data->size) return false;
+    if ((has_indices && count != 3) || (has_uvs && count != 6)) walk->has_polygons = true;
+    for (size_t i = 0; i < (size_t)count; i++) {
+        double value;
+        if (!take_value(encoding, list->type, data, &value)) return false;
+        if (has_indices && !(value >= 0 && value < walk->vertex_count))
+            return LOAD_INVALID(walk->load, NULL, NULL, "a face names vertex %.0f, but there are %u", value,
+                                walk->vertex_count);
+        if (has_uvs && !ARRAY_PUSH(&walk->load->hooks, &walk->corner_uvs, (float)value)) return false;
+    }
+    return true;
+}
+
+static bool walk_item(ply_walk *walk, const ply_element *element, byte_span *data)
+{
+    for (uint32_t i = 0; i < element->property_count; i++) {
+        const ply_property *property = &element->properties[i];
+        bool is_whole = property->count_type ? walk_list(walk, element, property, data)
+                                             : skip_value(walk->header->encoding, property->type, data);
+        if (!is_whole) return false;
+    }
+    return true;
+}
+
+static byte_span take_filled_line(byte_span *text)
+{
+    byte_span line = span_take_line(text);
+    while (line.size == 0 && text->size > 0)
+        line = span_take_line(text);
+    return line;
+}
+
+static bool walk_element(ply_walk *walk, const ply_element *element)
+{
+    bool is_text = walk->header->encoding == PLY_TEXT;
+    bool is_read = ply_is_read(element);
+    byte_span start = walk->rest;
+    if (span_is(element->name, "vertex")) walk->vertex_count = element->count;
+    for (uint32_t i = 0; element->property_count > 0 && i < element->count; i++) {
+        byte_span line = is_text ? take_filled_line(&walk->rest) : walk->rest;
+        if (is_text && is_read) draft_add_line(&walk->copy, line);
+        if (!walk_item(walk, element, is_text ? &line : &walk->rest))
+            return LOAD_INVALID(walk->load, NULL, NULL, "it is cut short or damaged at %s %u of %u",
+                                import_text(walk->load, element->name), i + 1, element->count);
+    }
+    if (!is_text && is_read) draft_add(&walk->copy, span_first(start, start.size - walk->rest.size));
+    return true;
+}
+
+static bool import_walked(asset_builder *builder, const ply_walk *walk)
+{
+    const ply_header *header = walk->header;
+    if (walk->vertex_count == 0) return LOAD_INVALID(walk->load, NULL, NULL, "the PLY file holds no vertices");
+    dialect dialect = {"PLY", .has_splat_colors = header->has_splats};
+    if (header->texture.size > 0) dialect.texture = import_text(walk->load, header->texture);
+    if (header->has_splats) loader_warn(walk->load, NULL, NULL, "its Gaussian splats are drawn as points");
+    if (walk->corner_uvs.count > 0 && walk->has_polygons)
+        loader_warn(walk->load, NULL, NULL, "the UVs of its faces are ignored, since not all are triangles with UVs");
+    else {
+        dialect.corner_uvs = (const ochre_vec2 *)walk->corner_uvs.items;
+        dialect.corner_count = walk->corner_uvs.count / 2;
+    }
+    return import_run(builder, &(importer_job){draft_file(&walk->copy, "model.ply")}, dialect);
+}
+
+bool ply_read(asset_builder *builder, byte_span file)
+{
+    loader *load = builder->load;
+    ply_header *header = SCRATCH(load, NULL, ply_header, 1);
+    if (!header || !check_narrow_text(load, file) || !ply_take_header(load, &file, header)) return false;
+
+    ply_walk walk = {load, header, file, {load}};
+    ply_write_header(header, &walk.copy);
+    for (uint32_t i = 0; i < header->element_count && loader_ok(load); i++)
+        walk_element(&walk, &header->elements[i]);
+    bool read = loader_ok(load) && import_walked(builder, &walk);
+    memory_free(&load->hooks, walk.corner_uvs.items);
+    draft_free(&walk.copy);
+    return read;
+}

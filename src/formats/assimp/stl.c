@@ -1,0 +1,51 @@
+/* STL. A facet's normal is often zero or stale, and its corners say the same. */
+#include "formats/assimp/assimp.h"
+
+#include "formats/assimp/draft.h"
+#include "formats/assimp/import.h"
+#include "formats/signatures.h"
+
+#include <inttypes.h>
+
+static bool import_stl(asset_builder *builder, byte_span file)
+{
+    importer_job job = {{"model.stl", file.data, file.size}};
+    return import_run(builder, &job, (dialect){"STL", .is_flat = true});
+}
+
+/* assimp wants keywords in lower case, and takes a file that is cut short for a whole one. */
+static bool read_text(asset_builder *builder, byte_span file)
+{
+    draft copy = {builder->load};
+    uint64_t corner_count = 0;
+    bool is_open = false;
+    for (file = span_without_byte_order_mark(file); file.size > 0;) {
+        byte_span line = span_take_line(&file);
+        byte_span keyword = span_take_word(&line);
+        if (span_is(keyword, "solid") || span_is(keyword, "endsolid")) {
+            is_open = span_is(keyword, "solid");
+            draft_add(&copy, span_of(is_open ? "solid " : "endsolid "));
+            draft_add_line(&copy, span_take_word(&line));
+        } else if (span_is(keyword, "vertex")) {
+            draft_add(&copy, span_of(corner_count++ % 3 ? "vertex" : "facet normal 0 0 0\nvertex"));
+            draft_add_line(&copy, line);
+        }
+    }
+    bool read = is_open || corner_count % 3 ? LOAD_INVALID(builder->load, NULL, NULL,
+                                                           "it is cut short: it has no \"endsolid\" or lacks a vertex")
+                                            : import_stl(builder, (byte_span){copy.bytes, copy.size});
+    draft_free(&copy);
+    return read;
+}
+
+bool stl_read(asset_builder *builder, byte_span file)
+{
+    if (looks_like_text_stl(file)) return read_text(builder, file);
+    uint64_t size = binary_stl_size(file);
+    if (size > 0 && size <= file.size) return import_stl(builder, span_first(file, size));
+    if (size == 0) return LOAD_INVALID(builder->load, NULL, NULL, "it is too short for an STL file");
+    return check_narrow_text(builder->load, file) &&
+           LOAD_INVALID(builder->load, NULL, NULL,
+                        "it is cut short, or is not STL: its facets take %" PRIu64 " bytes, but it has %zu", size,
+                        file.size);
+}
