@@ -71,13 +71,13 @@ static void find_image(loader *load, builder_image *image)
                   loader_remember(load, key, &image->original, sizeof image->original);
 }
 
-static double measure_image(loader *load, builder_image *image)
+static image_cost measure_image(loader *load, builder_image *image)
 {
     image_attempt attempt;
-    double size;
-    ochre_result result = image_measure(begin_attempt(load, image, &attempt), &size);
+    image_cost cost;
+    ochre_result result = image_measure(begin_attempt(load, image, &attempt), &cost);
     end_attempt(load, image, &attempt, result);
-    return size;
+    return cost;
 }
 
 static void find_sources(const builder_image *images, image_mix *mix)
@@ -86,12 +86,19 @@ static void find_sources(const builder_image *images, image_mix *mix)
         if (mix->sources[i] != OCHRE_NONE) mix->sources[i] = images[mix->sources[i]].original;
 }
 
-static double measure_mix(image_mix mix, const double *sizes)
+/* The copies of block-compressed sources are brief, but many mixes may run at once. */
+static image_cost measure_mix(image_mix mix, const image_cost *costs)
 {
-    double size = 0;
-    for (size_t i = 0; i < COUNT_OF(mix.sources); i++)
-        if (mix.sources[i] != OCHRE_NONE) size = MAX(size, sizes[mix.sources[i]]);
-    return size;
+    double result = 0;
+    double copies = 0;
+    for (size_t i = 0; i < COUNT_OF(mix.sources); i++) {
+        if (mix.sources[i] == OCHRE_NONE) continue;
+        image_cost source = costs[mix.sources[i]];
+        double copy = builder_mix_unpacks(mix) ? source.unpacked_bytes : 0;
+        result = MAX(result, MAX(source.bytes, copy));
+        copies += copy;
+    }
+    return (image_cost){result + copies};
 }
 
 bool builder_plan_images(asset_builder *builder)
@@ -104,13 +111,13 @@ bool builder_plan_images(asset_builder *builder)
         else if (images[i].used)
             find_image(load, &images[i]);
     }
-    double *sizes = SCRATCH(load, NULL, double, builder->images.count);
+    image_cost *costs = SCRATCH(load, NULL, image_cost, builder->images.count);
     for (uint32_t i = 0; i < builder->images.count && loader_ok(load); i++) {
         builder_image *image = &images[i];
         /* Images may share their bytes in part, so reading them counts too. */
         if (!image->used || image->left_out || !loader_spend(load, image->owner, (double)image->bytes.size)) continue;
-        sizes[i] = image->mix.kind == MIX_NONE ? measure_image(load, image) : measure_mix(image->mix, sizes);
-        loader_plan(load, image->owner, sizes[i]);
+        costs[i] = image->mix.kind == MIX_NONE ? measure_image(load, image) : measure_mix(image->mix, costs);
+        loader_plan(load, image->owner, costs[i].bytes);
     }
     return loader_ok(load);
 }

@@ -1,6 +1,7 @@
 /* Images that are made of others, for files that lay their maps out otherwise than glTF does. */
 #include "formats/builder/stages.h"
 
+#include "formats/image/blocks.h"
 #include "formats/image/convert.h"
 
 /* From black to white in a map of heights, as a share of its width. No file says. */
@@ -104,11 +105,27 @@ static void mix_texels(image_mix mix, const ochre_image *const sources[2], ochre
     }
 }
 
-/* Null if it is absent, or of no use. */
-static const ochre_image *source_of(asset_builder *builder, uint32_t index)
+bool builder_mix_unpacks(image_mix mix)
 {
-    const ochre_image *source = index == OCHRE_NONE ? NULL : &builder->asset->images[index];
-    return source && source->pixels && source->format == OCHRE_RGBA8 ? source : NULL;
+    return mix.kind != MIX_BUMP && (mix.kind != MIX_COLOR_OPACITY || mix.sources[0] != mix.sources[1]);
+}
+
+/* Null if it is absent, or of no use. Blocks are decoded into `copy`, which the caller frees. */
+static const ochre_image *source_of(asset_builder *builder, image_mix mix, int which, ochre_image *copy)
+{
+    const ochre_image *source = mix.sources[which] == OCHRE_NONE ? NULL : &builder->asset->images[mix.sources[which]];
+    if (!source || !source->pixels) return NULL;
+    if (source->format == OCHRE_RGBA8) return source;
+    if (!builder_mix_unpacks(mix) || !blocks_can_decode(source->format)) return NULL;
+    if (image_allocate(&builder->load->hooks, OCHRE_RGBA8, source->width, source->height, copy) != OCHRE_OK)
+        return NULL;
+    blocks_decode(source->pixels, source->format, copy);
+
+    /* Its one channel is grey. */
+    uint8_t *texels = copy->pixels;
+    for (size_t i = 0; source->format == OCHRE_BC4 && i < texel_count(copy); i++, texels += CHANNELS)
+        texels[GREEN] = texels[BLUE] = texels[RED];
+    return copy;
 }
 
 /* Whether the first source can stand for the result as it is. */
@@ -119,18 +136,16 @@ static bool first_will_do(image_mix mix, const ochre_image *const sources[2])
     return !sources[0] || !sources[1] || sources[0] == sources[1];
 }
 
-void builder_mix_image(asset_builder *builder, uint32_t index)
+static void mix_sources(asset_builder *builder, uint32_t index, const ochre_image *const sources[2])
 {
     builder_image *image = &builder->images.items[index];
     image_mix mix = image->mix;
-    if (!image->used || mix.kind == MIX_NONE) return;
-    const ochre_image *sources[] = {source_of(builder, mix.sources[0]), source_of(builder, mix.sources[1])};
     bool is_as_first = first_will_do(mix, sources);
     if (is_as_first) image->original = mix.sources[0];
     if (is_as_first && (mix.kind == MIX_BUMP || mix.sources[0] == mix.sources[1])) return;
     for (int i = 0; i < 2; i++)
         if (!sources[i] && mix.sources[i] != OCHRE_NONE && builder->asset->images[mix.sources[i]].pixels)
-            loader_warn(builder->load, image->owner, NULL, "its %s is ignored, since it is not a plain 8-bit image",
+            loader_warn(builder->load, image->owner, NULL, "its %s is ignored, since it is not an 8-bit image",
                         mix.kind == MIX_COLOR_OPACITY        ? "opacity"
                         : mix.kind == MIX_ROUGHNESS_METALLIC ? "roughness or metalness"
                                                              : "glossiness");
@@ -143,4 +158,17 @@ void builder_mix_image(asset_builder *builder, uint32_t index)
     ochre_image *result = &builder->asset->images[index];
     if (image_allocate(&builder->load->hooks, OCHRE_RGBA8, larger->width, larger->height, result) == OCHRE_OK)
         mix_texels(mix, sources, result);
+}
+
+void builder_mix_image(asset_builder *builder, uint32_t index)
+{
+    const builder_image *image = &builder->images.items[index];
+    if (!image->used || image->mix.kind == MIX_NONE) return;
+    ochre_image copies[2] = {0};
+    const ochre_image *sources[2] = {0};
+    for (int i = 0; i < 2 && loader_ok(builder->load); i++)
+        sources[i] = source_of(builder, image->mix, i, &copies[i]);
+    if (loader_ok(builder->load)) mix_sources(builder, index, sources);
+    for (int i = 0; i < 2; i++)
+        ochre_image_free(&copies[i]);
 }

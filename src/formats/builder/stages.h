@@ -21,6 +21,9 @@ void builder_decode_shape(asset_builder *builder, uint32_t index);
 void builder_decode_image(asset_builder *builder, uint32_t index);
 void builder_mix_image(asset_builder *builder, uint32_t index);
 
+/* Whether it decodes sources that are in blocks. A compressed bump map is taken for a normal map. */
+bool builder_mix_unpacks(image_mix mix);
+
 /* Measures the faces and edges, for builder_check_overdraw. */
 void shape_measure_cover(builder_shape *shape, const ochre_geometry *geometry);
 

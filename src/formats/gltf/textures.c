@@ -1,5 +1,6 @@
 /* Which image each texture uses, and how it is sampled. */
 #include "formats/gltf/json.h"
+#include "formats/load/uri.h"
 
 enum {
     FILTER_NEAREST = 9728,
@@ -41,7 +42,7 @@ static const json_t *named_item(gltf_reader *reader, const json_t *owner, const 
 }
 
 /* An extension's image comes before the fallback, except Basis Universal: it is lossy, and no smaller once decoded. One
- * that this build cannot decode is the last choice, and decoding it says what is missing. */
+ * that is absent, or that this build cannot decode, gives way to the next. Reading the last says what is wrong. */
 static uint32_t choose_image(gltf_reader *reader, const json_t *texture)
 {
     static const struct {
@@ -52,14 +53,17 @@ static uint32_t choose_image(gltf_reader *reader, const json_t *texture)
         {"extensions.EXT_texture_avif.source", OCHRE_AVIF}, {"source", true},
         {"extensions.KHR_texture_basisu.source", true},
     };
-    uint32_t last_choice = OCHRE_NONE;
+    uint32_t chosen = OCHRE_NONE;
+    bool can_decode = false;
     for (size_t i = 0; i < COUNT_OF(SOURCES); i++) {
         uint32_t image = gltf_index(reader, texture, SOURCES[i].key, "image", reader->image_count);
         if (image == OCHRE_NONE) continue;
-        if (SOURCES[i].can_decode) return image;
-        last_choice = image;
+        if (!loader_ok(reader->load)) return OCHRE_NONE;
+        if (can_decode && !uri_image_is_absent(reader->load, reader->builder->images.items[chosen].uri)) break;
+        chosen = image;
+        can_decode = SOURCES[i].can_decode;
     }
-    return last_choice;
+    return chosen;
 }
 
 static ochre_wrap read_wrap(gltf_reader *reader, const json_t *sampler, const char *key)

@@ -19,8 +19,13 @@ typedef struct image_file {
 /* As ochre_image_decode, under the file's own limit. */
 ochre_result image_decode(const image_file *file, ochre_image *out);
 
-/* The bytes that decoding would take, from the header alone. */
-ochre_result image_measure(image_file file, double *bytes);
+typedef struct image_cost {
+    double bytes;
+    double unpacked_bytes; /* of the first level as OCHRE_RGBA8, if it is in blocks that we can decode */
+} image_cost;
+
+/* What decoding would take, from the header alone. */
+ochre_result image_measure(image_file file, image_cost *out);
 
 #define FAIL_DAMAGED(file, type, cause)                                                                                \
     FAIL((file)->hooks, OCHRE_ERROR_FORMAT, "%s: damaged %s: %s", (file)->name, type, cause)

@@ -4,6 +4,7 @@
 #include "base/hooks.h"
 #include "base/limits.h"
 #include "base/memory.h"
+#include "formats/image/blocks.h"
 #include "formats/image/codecs.h"
 #include "formats/image/convert.h"
 
@@ -124,12 +125,16 @@ ochre_result image_decode(const image_file *file, ochre_image *out)
     return result;
 }
 
-ochre_result image_measure(image_file file, double *bytes)
+ochre_result image_measure(image_file file, image_cost *out)
 {
-    *bytes = 0;
-    file.measure = bytes;
-    ochre_result result = image_decode(&file, &(ochre_image){0});
-    return *bytes > 0 ? OCHRE_OK : result;
+    *out = (image_cost){0};
+    file.measure = &out->bytes;
+    ochre_image header = {0};
+    ochre_result result = decode_by_content(&file, &header);
+    if (out->bytes > 0 && blocks_can_decode(header.format))
+        out->unpacked_bytes = (double)ochre_image_level_size(OCHRE_RGBA8, header.width, header.height);
+    ochre_image_free(&header);
+    return out->bytes > 0 ? OCHRE_OK : result;
 }
 
 ochre_result ochre_image_decode(const ochre_hooks *hooks, const void *bytes, size_t size, const char *name,

@@ -110,3 +110,12 @@ bool uri_fetch(loader *load, const void *owner, const char *uri, uri_use use, by
         return LOAD_FAIL(load, OCHRE_ERROR_FILE, owner, "uri", "cannot read \"%s\": %s", uri, strerror(place.error));
     return source_read(load, owner, place.path, out);
 }
+
+bool uri_image_is_absent(loader *load, const char *uri)
+{
+    char path[PATH_MAX];
+    if (!uri || has_scheme(uri) || strlen(uri) >= sizeof path || percent_decode(uri, path) == 0) return false;
+    place place;
+    if (!path_locate(load, path, PATH_IMAGE, &place) || place.refusal || place.error) return true;
+    return source_is_virtual(load) && !source_try_virtual(load, place.path, &(byte_span){0});
+}

@@ -12,3 +12,6 @@ bool uri_is_data(const char *uri);
 
 /* Messages name the member "uri" of `owner`. A file that is missing or out of bounds fails the load. */
 bool uri_fetch(loader *load, const void *owner, const char *uri, uri_use use, byte_span *out);
+
+/* Whether an image's file is missing or out of bounds. It logs nothing of that. */
+bool uri_image_is_absent(loader *load, const char *uri);
