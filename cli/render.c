@@ -133,7 +133,7 @@ static int draw(run *run, const ochre_dataset_desc *desc)
         complain("%u of %u models done in %.1f s, %u failed; %u views drawn, %u done before",
                  run->models_done - run->models_failed, run->models_done, seconds, run->models_failed, counts.drawn,
                  counts.done_before);
-    else if (result == OCHRE_OK && !run->has_many_models && has_many_views(desc))
+    else if (result == OCHRE_OK && !run->has_many_models && (has_many_views(desc) || desc->shard_count > 1))
         complain("%s: %u drawn in %.1f s, %u done before", run->title, counts.drawn, seconds, counts.done_before);
     return result == OCHRE_OK ? EXIT_SUCCESS : EXIT_FAILURE;
 }
