@@ -1,7 +1,7 @@
 /* `ochre render`'s options and work on one context, since a process spends a second on starting the software driver. */
 #pragma once
 
-#include "../../cli/command.h"
+#include "command.h"
 #include "support/command.h"
 
 #include <getopt.h>
