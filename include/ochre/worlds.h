@@ -70,7 +70,7 @@ OCHRE_API void ochre_worlds_destroy(ochre_context *gfx, ochre_worlds worlds);
 /* Which worlds and slots a call is for. Null, or zeroed, is all of both. The call's array is [worlds][slots]. */
 typedef struct ochre_world_selection {
     const uint32_t *worlds; /* no two the same; null: the first `world_count` */
-    uint32_t world_count;   /* zero, with null `worlds`: all */
+    uint32_t world_count;   /* zero: none, or with null `worlds` all */
     uint32_t first_slot;
     uint32_t slot_count; /* zero: from the first to the last */
     bool broadcast;      /* the array is [slots] alone, and each of the worlds gets it */
@@ -161,6 +161,10 @@ static inline ochre_world_environment ochre_world_environment_default(void)
 OCHRE_API ochre_result ochre_worlds_set_environments(ochre_context *gfx, ochre_worlds worlds,
                                                      const ochre_world_selection *selection,
                                                      const ochre_world_environment *environments);
+
+/* After a reset: the selected worlds' next pictures show no motion. */
+OCHRE_API ochre_result ochre_worlds_cut(ochre_context *gfx, ochre_worlds worlds,
+                                        const ochre_world_selection *selection);
 
 /* Draws all the cameras of the selected worlds; the others keep their pictures. It is no part of a frame: it sends the
  * work at once, and does not wait for it. */

@@ -15,6 +15,19 @@ void cast_ray(traced_ray along)
     through = vec3(1);
 }
 
+// What lets some light through must count once, and so the ray starts again and takes its hits in order.
+void pass_found(vec3 share)
+{
+    if (!takes_any) {
+        through *= share;
+        // Hits in one plane come in any order of distance. Were it to step back with them, a ray could go round for
+        // ever.
+        found.distance = max(found.distance, passed.distance);
+        passed = found;
+    }
+    takes_any = false;
+}
+
 // Whether the search must go on, past what it has found.
 bool goes_on()
 {
@@ -38,15 +51,7 @@ bool goes_on()
         share = share_passing(sought, found, found.distance - passed.distance);
     }
     if (largest(share) == 0) return false;
-    // What lets some light through must count once, and so the ray starts again and takes its hits in order.
-    if (!takes_any) {
-        through *= share;
-        // Hits in one plane come in any order of distance. Were it to step back with them, a ray could go round for
-        // ever.
-        found.distance = max(found.distance, passed.distance);
-        passed = found;
-    }
-    takes_any = false;
+    pass_found(share);
     return true;
 }
 

@@ -36,6 +36,7 @@ struct eye_path {
     vec3 light;
     vec3 share; // of what lies further on
     vec3 absorption;
+    bool is_inside; // a volume of glass
     bool is_recorded;
 };
 
@@ -66,7 +67,8 @@ void record(ray_hit met, float depth, ochre_surface surface, ochre_point point)
     if (HAS(WORLDS_MOTION)) store_motion(draw_at(met.draw), point);
 }
 
-// Into a volume of glass, or out of it. Inside, the ray sees the backs of surfaces, and so finds its way out.
+// Into a volume of glass, or out of it. Inside, the ray sees the backs of surfaces, and so finds its way out. It leaves
+// from just within, or it would miss a table that the glass stands on.
 void refract_path(inout eye_path path, uint material, ochre_surface surface, landing at, float distance, bool leaves)
 {
     vec3 direction = path.along.direction;
@@ -74,12 +76,12 @@ void refract_path(inout eye_path path, uint material, ochre_surface surface, lan
     vec3 bent = refract(direction, normal, leaves ? MATERIAL.ior : 1 / max(MATERIAL.ior, 1));
     if (bent == vec3(0)) bent = reflect(direction, surface.face_normal);
     bool crosses = dot(bent, surface.face_normal) < 0;
-    bool is_inside = crosses != leaves;
-    path.along = traced_ray(at.position + (crosses ? -at.lift : at.lift), path.along.reach - distance, normalize(bent),
-                            is_inside ? RAY_OPAQUE : RAY_OPAQUE | RAY_CULLS);
+    path.is_inside = crosses != leaves;
+    path.along = traced_ray(at.position + (crosses && !leaves ? -at.lift : at.lift), path.along.reach - distance,
+                            normalize(bent), path.is_inside ? RAY_OPAQUE : RAY_OPAQUE | RAY_CULLS);
     path.behind = NO_HIT;
     path.width += distance * path.spread;
-    path.absorption = is_inside ? MATERIAL.absorption : vec3(0);
+    path.absorption = path.is_inside ? MATERIAL.absorption : vec3(0);
 }
 
 void meet(inout eye_path path, ray_hit met)
@@ -103,11 +105,14 @@ void meet(inout eye_path path, ray_hit met)
     path.is_recorded = path.is_recorded || is_solid;
     if (!HAS(WORLDS_COLOR)) return;
 
-    bool is_volume = HAS(FEATURE_TRANSMISSION) && is_solid && surface.transmission > 0 && MATERIAL.thickness > 0;
+    // A ray would never get out of a mesh that is open, so that one just absorbs by its thickness.
+    bool is_thick = HAS(FEATURE_TRANSMISSION) && surface.transmission > 0 && MATERIAL.thickness > 0;
+    bool is_volume = is_thick && is_solid && is_closed(met.draw);
     bool leaves = is_volume && !point.front_facing;
-    if (is_volume) refract_path(path, material, surface, at, met.distance, leaves);
+    if (is_volume && (path.is_inside || !leaves)) refract_path(path, material, surface, at, met.distance, leaves);
     if (leaves) return;
     bsdf_terms bsdf = prepare_bsdf(surface, point.to_eye);
+    if (is_thick && !is_volume) bsdf.refracted *= exp(-MATERIAL.absorption * surface.thickness);
     vec3 weight = path.share * presence;
     if (!adds) path.share *= 1 - presence + presence * (HAS(FEATURE_TRANSMISSION) ? bsdf.refracted : vec3(0));
     path.light += weight * shade_in_world(place, surface, bsdf, at);
@@ -120,9 +125,11 @@ vec4 shown_by(eye_path path)
         path.light += path.share * panorama_towards(AMBIENT, path.along.direction, path.spread);
         path.share = vec3(0);
     }
-    float clear = dot(path.share, vec3(1)) / 3;
-    vec4 background = ENVIRONMENT.background * vec4(path.share / max(clear, 1e-20), 1);
-    return tonemap_over(vec4(storable(path.light * ENVIRONMENT.exposure), 1 - clear), TABLES.tonemap, background);
+    // One alpha cannot tint what lies behind, so the colours that pass more freely are taken to come from white.
+    float clear = -largest(-path.share);
+    vec4 background = ENVIRONMENT.background;
+    vec4 shown = tonemap_over(vec4(storable(path.light * ENVIRONMENT.exposure), 1 - clear), TABLES.tonemap, background);
+    return shown + vec4((path.share - clear) * (background.rgb + 1 - background.a), 0);
 }
 
 vec4 draw_sample(vec2 pixel)
@@ -137,8 +144,9 @@ vec4 draw_sample(vec2 pixel)
                                   (CAMERA.z_far - CAMERA.z_near) * length_a_depth,
                                   normalize(axes_of(CAMERA) * sight.heading), RAY_OPAQUE | RAY_CULLS);
     float width = CAMERA.lens == LENS_ORTHOGRAPHIC ? CAMERA.step.y : CAMERA.z_near * length_a_depth * sight.spread;
-    eye_path path = eye_path(along, NO_HIT, 1 / length_a_depth, width, sight.spread, vec3(0), vec3(1), vec3(0),
-                             HAS(FEATURE_MULTISAMPLED));
+    float narrowing = exp2(-0.5 * float(args.sample_bits));
+    eye_path path = eye_path(along, NO_HIT, 1 / length_a_depth, narrowing * width, narrowing * sight.spread, vec3(0),
+                             vec3(1), vec3(0), false, HAS(FEATURE_MULTISAMPLED));
     uint layers_left = HAS(RAYS_HOLED | FEATURE_TRANSMISSION) ? MOST_LAYERS : 1;
     do {
         cast_ray(path.along);

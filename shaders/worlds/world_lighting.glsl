@@ -5,13 +5,30 @@
 #include "rays/landing.glsl"
 #include "rays/stopping.glsl"
 
+bool is_closed(uint draw)
+{
+    return has_flag(frame.meshes.at[draw_at(draw).mesh].flags, MESH_SOLID);
+}
+
+// As in a shadow map, a closed mesh does not hide a lamp within it: only the way out of one stops the ray.
+bool enters_bulb()
+{
+    if (found.draw == NO_DRAW || !has_flag(sought.flags, RAY_SHADOW) || sought.reach >= FARTHEST_RAY) return false;
+    tree_box box = tree_box_reader(TABLES.object_boxes).at[found.draw];
+    vec3 lamp = sought.origin + sought.reach * sought.direction;
+    if (clamp(lamp, box.low, box.high) != lamp || !is_closed(found.draw) || is_back(found, draw_at(found.draw).flags))
+        return false;
+    pass_found(vec3(1));
+    return true;
+}
+
 void search_on()
 {
     do {
         begin_search();
         while (is_searching)
             advance_search();
-    } while (goes_on());
+    } while (goes_on() || enters_bulb());
 }
 
 vec3 reflect_world_light(world_light light, ochre_surface surface, bsdf_terms bsdf, landing at)

@@ -7,14 +7,28 @@ ARGS(world_args);
 #include "rays/leaves.glsl"
 #include "worlds/poses.glsl"
 
-// Of the world's cameras, at the nearest point of the box.
+// From an eye to the box, or to any place that its shadow may fall on.
+float nearest_sight(uint place, tree_box box, vec3 eye)
+{
+    float nearest = distance(eye, clamp(eye, box.low, box.high));
+    vec3 middle = (box.low + box.high) / 2;
+    for (uint i = 0; i < placed_environment_reader(TABLES.placed_environments).at[place].light_count; i++) {
+        world_light light = world_light_reader(TABLES.placed_lights).at[place * (TABLES.light_count + 1) + i];
+        vec3 away =
+            light.is_directional != 0 ? light.local.cone.xyz : normalize_or(middle - light.local.position, vec3(0));
+        vec3 moved = eye - away * max(dot(eye - middle, away), 0);
+        if (light.shadow_lightness < 1) nearest = min(nearest, distance(moved, clamp(moved, box.low, box.high)));
+    }
+    return nearest;
+}
+
+// Of the world's cameras.
 float finest_pixel(uint place, tree_box box)
 {
     float finest = 1e30;
     for (uint slot = 0; slot < TABLES.camera_count; slot++) {
         world_camera camera = world_camera_reader(TABLES.placed_cameras).at[place * TABLES.camera_count + slot];
-        vec3 offset = clamp(camera.origin, box.low, box.high) - camera.origin;
-        float distance = camera.lens == LENS_ORTHOGRAPHIC ? 1 : length(offset);
+        float distance = camera.lens == LENS_ORTHOGRAPHIC ? 1 : nearest_sight(place, box, camera.origin);
         if (camera.lens != LENS_BLIND) finest = min(finest, distance * min(camera.step.x, camera.step.y));
     }
     return finest;

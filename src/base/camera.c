@@ -41,7 +41,8 @@ const char *ochre_camera_problem(const ochre_camera *camera)
     if (!ochre_vec3_is_finite(sight) || !ochre_vec3_is_finite(full.up))
         return "its position, target or up is not finite";
     if (ochre_vec3_length(sight) == 0) return "its position and its target are the same point";
-    if (!(full.fov_y > 0 && full.fov_y < OCHRE_PI)) return "its fov_y is not between 0 and pi (it is in radians)";
+    if (!(full.fov_y > 0 && full.fov_y < OCHRE_PI))
+        return "its fov_y is not between 0 and pi (it is in radians), or its intrinsics were not all set";
     if (!isfinite(full.ortho_half_height) || full.ortho_half_height < 0)
         return "its ortho_half_height is negative or not finite";
     if (!(full.aspect >= 0 && isfinite(full.aspect))) return "its aspect is negative or not finite";

@@ -25,7 +25,7 @@ static world_tables describe_tables(const world_set *set, uint32_t world_count)
         .lights = set->lights.address,
         .environments = set->environments.address,
         .past_rows = set->past_rows,
-        .past_cameras = set->past_cameras,
+        .past_cameras = set->past_cameras.address,
         .world_count = world_count,
         .object_count = desc->object_count,
         .camera_count = desc->camera_count,

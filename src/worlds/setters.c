@@ -60,6 +60,9 @@ static const char *admit_object(const ochre_context *gfx, world_set *set, const 
     const char *problem = world_mesh_problem(gfx, object->mesh);
     if (!problem) problem = pose_problem(set, object->pose);
     if (!problem && !transform_is_finite(&object->pose_from_mesh)) problem = "its pose_from_mesh is not finite";
+    const float *matrix = object->pose_from_mesh.m;
+    if (!problem && fabsf(matrix[3]) + fabsf(matrix[7]) + fabsf(matrix[11]) > 1e-6f)
+        problem = "its pose_from_mesh does not end in the row 0, 0, 0, 1: an ochre_mat4 goes column by column";
     if (!problem) problem = admit_material(gfx, set, &object->material);
     return problem ? problem : note(gfx, &set->meshes, object->mesh.id);
 }
@@ -118,8 +121,12 @@ static const char *admit_camera(const ochre_context *gfx, world_set *set, const 
     if (!ochre_dvec3_is_zero(own.origin)) return "its origin is not zero";
     if ((unsigned)camera->distortion > OCHRE_DISTORTION_FISHEYE) return "its distortion is not an ochre_distortion";
     if (camera->distortion && own.ortho_half_height > 0) return "an orthographic camera cannot have distortion";
-    for (size_t i = 0; i < COUNT_OF(camera->coefficients); i++)
+    static const size_t TAKEN[] = {[OCHRE_DISTORTION_OPENCV] = 12, [OCHRE_DISTORTION_FISHEYE] = 4};
+    for (size_t i = 0; i < COUNT_OF(camera->coefficients); i++) {
         if (!isfinite(camera->coefficients[i])) return "a coefficient is not finite";
+        if (i >= TAKEN[camera->distortion] && camera->coefficients[i] != 0)
+            return "it has more coefficients than its `distortion` takes";
+    }
     return pose_problem(set, camera->pose);
 }
 
@@ -331,4 +338,24 @@ ochre_result ochre_worlds_set_environments(ochre_context *gfx, ochre_worlds worl
                                            const ochre_world_environment *environments)
 {
     return set_slots(gfx, __func__, worlds, &ENVIRONMENTS, selection, environments);
+}
+
+static void forget(gpu *gpu, const world_set *set, table_part part, ochre_world_selection selection)
+{
+    selection.first_slot = 0;
+    selection.slot_count = part.table->slot_count;
+    void *staged = table_stage(gpu, set, part, &selection, 1);
+    if (staged) memset(staged, 0, part.words * sizeof(uint32_t));
+}
+
+ochre_result ochre_worlds_cut(ochre_context *gfx, ochre_worlds worlds, const ochre_world_selection *selection)
+{
+    world_set *set;
+    TRY(world_set_find(gfx, __func__, worlds, &set));
+    ochre_world_selection chosen;
+    TRY(selection_resolve(gfx, __func__, set, NULL, selection, &chosen));
+    if (chosen.world_count == 0 || !world_set_draws(set, OCHRE_ATTACHMENT_MOTION)) return OCHRE_OK;
+    forget(gfx->gpu, set, whole_records(&set->past_cameras), chosen);
+    forget(gfx->gpu, set, (table_part){&set->objects, offsetof(world_object, has_past) / sizeof(uint32_t), 1}, chosen);
+    return gpu_settle_uploads(gfx->gpu);
 }

@@ -131,8 +131,10 @@ ochre_result ochre_worlds_read(ochre_context *gfx, ochre_worlds worlds, const oc
     world_set *set;
     TRY(world_set_find(gfx, __func__, worlds, &set));
     if ((unsigned)which >= OCHRE_ATTACHMENT_COUNT || !world_set_draws(set, which))
-        return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the worlds were made without attachment %d", __func__,
-                    which);
+        return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT,
+                    "%s: the worlds were made without attachment %d: their desc's `attachments` has a bit for each, "
+                    "and this call takes its number",
+                    __func__, which);
     const world_table *table = &set->pictures[which];
     ochre_world_selection chosen;
     TRY(selection_resolve(gfx, __func__, set, table, selection, &chosen));

@@ -22,8 +22,8 @@ typedef struct world_set {
     gpu_buffer *content; /* the poses and the pictures; unless that is shared */
     gpu_shared *shared;
     gpu_buffer *download; /* null until the first read */
-    gpu_address every_world, past_rows, past_cameras;
-    world_table poses, objects, cameras, lights, environments;
+    gpu_address every_world, past_rows;
+    world_table poses, objects, cameras, past_cameras, lights, environments;
     world_table pictures[OCHRE_ATTACHMENT_COUNT];
     handle_list meshes, materials, panoramas;
     uint32_t light_features;

@@ -38,7 +38,7 @@ static const char *desc_problem(const ochre_worlds_desc *desc)
     if ((unsigned)desc->pose_format > OCHRE_POSE_POSITION_WXYZ) return "pose_format is not an ochre_pose_format";
     if (!desc->attachments || desc->attachments >> OCHRE_ATTACHMENT_COUNT)
         return "`attachments` must be a sum of 1 << each ochre_attachment that is wanted";
-    if (!desc->samples || desc->samples > OCHRE_MAX_WORLD_SAMPLES || desc->samples & (desc->samples - 1))
+    if (desc->samples > OCHRE_MAX_WORLD_SAMPLES || desc->samples & (desc->samples - 1))
         return "`samples` must be 1, 2, 4, 8 or 16";
     if ((unsigned)desc->tonemap > OCHRE_TONEMAP_NONE) return "the tone mapper is not an ochre_tonemap";
     return is_length(desc->lod_error) ? NULL : "lod_error is negative or not finite";
@@ -61,7 +61,7 @@ static ochre_result check_limits(const ochre_hooks *hooks, const char *function,
         {"poses in all", worlds * desc->pose_count, MOST_SLOTS},
         {"pixels in a picture", pixels, MOST_PIXELS_A_WORLD},
         {"pixels in a world", pixels * desc->camera_count, MOST_PIXELS_A_WORLD},
-        {"samples in all", worlds * pixels * desc->camera_count * desc->samples, MOST_SAMPLES},
+        {"samples in all", worlds * pixels * desc->camera_count * MAX(desc->samples, 1), MOST_SAMPLES},
     };
     for (size_t i = 0; i < COUNT_OF(limits); i++)
         if (limits[i].count > limits[i].most)
@@ -114,9 +114,9 @@ static uint64_t lay_out_own(world_set *set, gpu_address base)
     set->lights = take_table(set, &end, "light", desc->light_count, sizeof(world_light));
     set->environments = take_table(set, &end, "environment", 1, sizeof(world_environment));
     set->every_world = take_bytes(&end, desc->world_count * sizeof(uint32_t));
-    uint64_t remembered = world_set_draws(set, OCHRE_ATTACHMENT_MOTION) ? desc->world_count : 0;
-    set->past_rows = take_bytes(&end, remembered * desc->object_count * sizeof(vec4[3]));
-    set->past_cameras = take_bytes(&end, remembered * desc->camera_count * sizeof(world_camera));
+    if (!world_set_draws(set, OCHRE_ATTACHMENT_MOTION)) return end - base;
+    set->past_rows = take_bytes(&end, sizeof(vec4[3]) * desc->world_count * desc->object_count);
+    set->past_cameras = take_table(set, &end, "camera", desc->camera_count, sizeof(world_camera));
     return end - base;
 }
 
@@ -175,7 +175,7 @@ ochre_result world_set_find(const ochre_context *gfx, const char *function, ochr
 {
     *out = registry_find(gfx, &worlds_kind, handle.id);
     if (*out) return OCHRE_OK;
-    fail_stale(gfx, function, "worlds");
+    fail_stale(gfx, function, "handle of the worlds");
     return OCHRE_ERROR_ARGUMENT;
 }
 
@@ -192,6 +192,7 @@ static ochre_result create(ochre_context *gfx, const char *function, const ochre
     world_set *set = pool_add(registry_pool(gfx, &worlds_kind), sizeof *set, &id);
     if (!set) return OCHRE_ERROR_MEMORY;
     set->desc = *desc;
+    set->desc.samples = MAX(desc->samples, 1);
     ochre_result result = fill(gfx, set, info);
     if (result == OCHRE_OK)
         out->id = id;

@@ -332,6 +332,10 @@ static void a_bad_call_names_its_cause_and_changes_nothing(void **state)
     assert_refused(ochre_worlds_set_lights(gfx, worlds, EACH_WORLD, &(ochre_world_light){{.color = {1}}}), BAD,
                    "direction");
     ochre_world_camera camera = FLAT_CAMERA;
+    camera.coefficients[0] = 1;
+    assert_refused(ochre_worlds_set_cameras(gfx, worlds, EACH_WORLD, &camera), BAD, "more coefficients");
+    objects[0].pose_from_mesh.m[3] = 1;
+    assert_refused(ochre_worlds_set_objects(gfx, worlds, EACH_WORLD, objects), BAD, "column by column");
     camera.distortion = OCHRE_DISTORTION_FISHEYE;
     assert_refused(ochre_worlds_set_cameras(gfx, worlds, EACH_WORLD, &camera), BAD, "orthographic");
     assert_refused(ochre_worlds_draw(gfx, worlds, &(ochre_world_selection){(uint32_t[]){1, 1}, 2}), BAD, "twice");

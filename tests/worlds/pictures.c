@@ -244,6 +244,74 @@ static void a_volume_of_glass_bends_and_absorbs(void **state)
     assert_color(world_color(stage, worlds, at(0, edge + 1, 9)), 0, 0, 0, 0.01);
 }
 
+static void glass_shows_what_it_stands_on_and_keeps_its_colour_over_nothing(void **state)
+{
+    stage *stage = *state;
+    ochre_material_desc glass = matte_desc();
+    glass.transmission = glass.thickness = 1;
+    glass.base_color.g = 0.5f;
+    for (int is_two_sided = 0; is_two_sided < 2; is_two_sided++) {
+        glass.double_sided = is_two_sided;
+        ochre_material material = stage_material(stage, &glass);
+        const ochre_world_object objects[] = {
+            fixed_object(stage->quad, stage_unlit(stage, (ochre_color){1, 1, 0, 1}), placed_at(-2, 0, 0, 4), 1),
+            fixed_object(stage->cube, material, placed_at(0, 0, 1, 2), 2),
+        };
+        ochre_worlds worlds = make_worlds(stage, plain_worlds(1, 2, SIDE));
+        ochre_world_environment clear = ochre_world_environment_default();
+        clear.background.a = 0;
+        assert_ok(ochre_worlds_set_objects(stage->gfx, worlds, NULL, objects));
+        assert_ok(ochre_worlds_set_environments(stage->gfx, worlds, NULL, &clear));
+        assert_ok(ochre_worlds_draw(stage->gfx, worlds, NULL));
+        assert_color(world_color(stage, worlds, at(0, 9, 9)), 1, 0.5, 0, 0.01);
+        /* Half of this over white is the glass's colour. */
+        assert_color(world_color(stage, worlds, at(0, 50, 9)), 1, 0, 1, 0.01);
+        assert_near(world_color(stage, worlds, at(0, 50, 9)).a, 0.5, 0.01);
+    }
+}
+
+static void a_lamp_shines_out_of_its_own_bulb_but_not_through_another(void **state)
+{
+    stage *stage = *state;
+    ochre_material_desc matte = matte_desc();
+    ochre_worlds worlds = make_worlds(stage, plain_worlds(2, 2, SIDE));
+    const ochre_world_object objects[] = {
+        fixed_object(stage->quad, stage_material(stage, &matte), placed_at(0, 0, 0, 9), 1),
+        fixed_object(stage->sphere, (ochre_material){0}, placed_at(0, 0, 8, 1), 2)};
+    const ochre_world_light lamps[] = {{{OCHRE_LIGHT_POINT, {32 * OCHRE_PI}, {0, 0, 8}, .shadows = true}, OCHRE_NONE},
+                                       {{OCHRE_LIGHT_POINT, {32 * OCHRE_PI}, {0, 0, 9}, .shadows = true}, OCHRE_NONE}};
+    set_ambient(stage, worlds, 0);
+    assert_ok(ochre_worlds_set_objects(stage->gfx, worlds, EACH_WORLD, objects));
+    assert_ok(ochre_worlds_set_lights(stage->gfx, worlds, NULL, lamps));
+    assert_ok(ochre_worlds_draw(stage->gfx, worlds, NULL));
+    assert_near(world_color(stage, worlds, at(0, SIDE / 2, SIDE / 2)).r, 0.5, 0.01);
+    assert_near(world_color(stage, worlds, at(1, SIDE / 2, SIDE / 2)).r, 0, 0);
+}
+
+static void a_cut_takes_the_motion_out_of_a_reset(void **state)
+{
+    stage *stage = *state;
+    ochre_worlds_desc desc = plain_worlds(2, 1, 4);
+    desc.pose_count = 2;
+    desc.attachments = 1 << OCHRE_ATTACHMENT_MOTION;
+    ochre_worlds worlds = make_worlds(stage, desc);
+    ochre_world_camera camera = FLAT_CAMERA;
+    camera.pose = 1;
+    const ochre_mat4 poses[] = {placed_at(1, 0, 0, 1), placed_at(0, 0.5f, 0, 1)};
+    assert_ok(ochre_worlds_set_objects(stage->gfx, worlds, EACH_WORLD,
+                                       &(ochre_world_object){stage->quad, {0}, placed_at(0, 0, 0, 9)}));
+    assert_ok(ochre_worlds_set_cameras(stage->gfx, worlds, EACH_WORLD, &camera));
+    assert_ok(ochre_worlds_draw(stage->gfx, worlds, NULL));
+    assert_ok(ochre_worlds_set_poses(stage->gfx, worlds, EACH_WORLD, (const float *)poses));
+    assert_ok(ochre_worlds_cut(stage->gfx, worlds, WORLD_SLOT(1, 0)));
+    assert_ok(ochre_worlds_draw(stage->gfx, worlds, NULL));
+    ochre_vec4 *motion = read_worlds(stage, worlds, OCHRE_ATTACHMENT_MOTION);
+    assert_near(motion[5].x, 2, 1e-4);
+    assert_near(motion[5].y, 1, 1e-4);
+    assert_near(hypotf(motion[16 + 5].x, motion[16 + 5].y), 0, 1e-4);
+    free(motion);
+}
+
 static void samples_smooth_the_colour_and_leave_the_rest_at_the_centre(void **state)
 {
     stage *stage = *state;
@@ -377,6 +445,9 @@ int main(void)
         stage_test(shadows_end_where_geometry_says_and_take_the_casters_clarity),
         stage_test(layers_are_seen_through_in_order),
         stage_test(a_volume_of_glass_bends_and_absorbs),
+        stage_test(glass_shows_what_it_stands_on_and_keeps_its_colour_over_nothing),
+        stage_test(a_lamp_shines_out_of_its_own_bulb_but_not_through_another),
+        stage_test(a_cut_takes_the_motion_out_of_a_reset),
         stage_test(samples_smooth_the_colour_and_leave_the_rest_at_the_centre),
         stage_test(a_panorama_stands_upright_and_its_sun_casts_a_shadow),
         stage_test(lenses_are_opencvs_in_every_attachment),
