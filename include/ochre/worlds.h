@@ -49,7 +49,7 @@ typedef struct ochre_worlds_desc {
     uint32_t samples;       /* of each pixel's colour: 1, 2, 4, 8 or 16; default 1 */
     ochre_tonemap tonemap;  /* default as in ochre_view */
 
-    /* The pixels by which a simplified mesh may be off; default 0.25, and zero draws every mesh as it is. */
+    /* The pixels by which a simplified mesh may be off; default 0.2, and zero draws every mesh as it is. */
     float lod_error;
 } ochre_worlds_desc;
 

@@ -26,7 +26,7 @@ void ochre_worlds_desc_init(ochre_worlds_desc *desc, size_t size)
         .attachments = 1 << OCHRE_ATTACHMENT_COLOR,
         .samples = 1,
         .tonemap = ochre_view_default().tonemap,
-        .lod_error = 0.25f,
+        .lod_error = 0.2f,
     };
     SIZED_WRITE(desc, size, defaults);
 }
