@@ -18,6 +18,8 @@ typedef struct ochre_morph_target {
     ochre_vec3 *positions;
     ochre_vec3 *normals;
     ochre_vec3 *tangents;
+    ochre_color *colors; /* these two are ignored unless the geometry has them too; a colour stops at zero */
+    ochre_vec2 *uvs[OCHRE_UV_SETS];
 } ochre_morph_target;
 
 /* Point the arrays at your own memory, or let the functions below allocate them. All but positions may be null. */

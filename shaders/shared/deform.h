@@ -33,4 +33,17 @@ STRUCT(deform_args)
     uint group_count;
 };
 
+/* The colours or the UVs of one mesh in one pose. Each value is 8 bytes: four halves, or two floats. */
+STRUCT(morph_looks_args)
+{
+    POINTER(uvec2) rest;
+    POINTER(uvec2) offsets; /* `count` for each target */
+    POINTER(uvec2) result;
+    POINTER(vec4) poses;
+    uint count;
+    uint first_morph_row;
+    uint morph_count;
+    uint are_colors;
+};
+
 #endif

@@ -85,11 +85,6 @@ static void pack_vertex(const ochre_geometry *geometry, uint32_t index, packed_m
             (pack_direction(ochre_v3(tangent.x, tangent.y, tangent.z)) & ~1u) | (tangent.w < 0);
     }
 
-    if (geometry->colors) {
-        ochre_color color = geometry->colors[source];
-        ((uvec2 *)(out->bytes + record->colors))[index] =
-            (uvec2){pack_halves(color.r, color.g), pack_halves(color.b, color.a)};
-    }
     size_t influences = geometry->influence_count;
     if (influences)
         pack_influences(geometry->joints + source * influences, geometry->weights + source * influences,
@@ -99,12 +94,50 @@ static void pack_vertex(const ochre_geometry *geometry, uint32_t index, packed_m
             morph_offset_at(&geometry->morphs[target], source);
 }
 
-static void pack_uvs(const ochre_geometry *geometry, packed_mesh *out)
+/* These two take the geometry's own values or a target's, which are zero where it has none, and return their end. */
+
+static uvec2 *pack_colors(const ochre_geometry *geometry, const ochre_color *colors, uint32_t count, uvec2 *out)
 {
-    vec2 *uv = (vec2 *)(out->bytes + out->record.uvs);
+    for (uint32_t i = 0; geometry->colors && i < count; i++) {
+        ochre_color color = colors ? colors[source_vertex(geometry, i)] : (ochre_color){0};
+        *out++ = (uvec2){pack_halves(color.r, color.g), pack_halves(color.b, color.a)};
+    }
+    return out;
+}
+
+static vec2 *pack_uvs(const ochre_geometry *geometry, ochre_vec2 *const *uvs, uint32_t count, vec2 *out)
+{
     for (int set = 0; set < OCHRE_UV_SETS; set++)
-        for (uint32_t i = 0; geometry->uvs[set] && i < out->vertex_count; i++)
-            *uv++ = geometry->uvs[set][source_vertex(geometry, i)];
+        for (uint32_t i = 0; geometry->uvs[set] && i < count; i++)
+            *out++ = uvs[set] ? uvs[set][source_vertex(geometry, i)] : (vec2){0};
+    return out;
+}
+
+static void pack_looks(const ochre_geometry *geometry, packed_mesh *out)
+{
+    pack_colors(geometry, geometry->colors, out->vertex_count, (uvec2 *)(out->bytes + out->record.colors));
+    pack_uvs(geometry, geometry->uvs, out->vertex_count, (vec2 *)(out->bytes + out->record.uvs));
+    uvec2 *colors = (uvec2 *)(out->bytes + out->color_morphs);
+    vec2 *uvs = (vec2 *)(out->bytes + out->uv_morphs);
+    for (uint32_t i = 0; i < geometry->morph_count; i++) {
+        if (out->color_morphs) colors = pack_colors(geometry, geometry->morphs[i].colors, out->vertex_count, colors);
+        if (out->uv_morphs) uvs = pack_uvs(geometry, geometry->morphs[i].uvs, out->vertex_count, uvs);
+    }
+}
+
+static bool morphs_colors(const ochre_geometry *geometry)
+{
+    for (uint32_t i = 0; geometry->colors && i < geometry->morph_count; i++)
+        if (geometry->morphs[i].colors) return true;
+    return false;
+}
+
+static bool morphs_uvs(const ochre_geometry *geometry)
+{
+    for (int set = 0; set < OCHRE_UV_SETS; set++)
+        for (uint32_t i = 0; geometry->uvs[set] && i < geometry->morph_count; i++)
+            if (geometry->morphs[i].uvs[set]) return true;
+    return false;
 }
 
 /* An absent stream lies over the vertices, where any index is safe to read. */
@@ -129,17 +162,20 @@ static ochre_result pack_vertices(const ochre_hooks *hooks, const ochre_geometry
     record->colors = reserve(out, geometry->colors ? count * sizeof(uvec2) : 0);
     for (int set = 0; set < OCHRE_UV_SETS; set++)
         record->flags |= (uint32_t)(geometry->uvs[set] != NULL) << (MESH_UV_SHIFT + set);
-    record->uvs = reserve(out, count * __builtin_popcount(record->flags >> MESH_UV_SHIFT) * sizeof(vec2));
+    size_t uv_bytes = count * __builtin_popcount(record->flags >> MESH_UV_SHIFT) * sizeof(vec2);
+    record->uvs = reserve(out, uv_bytes);
     record->vertex_count = out->vertex_count;
     record->pose_scale = 1;
     out->influences = reserve(out, count * geometry->influence_count * sizeof(uint32_t));
     out->morphs = reserve(out, count * geometry->morph_count * sizeof(morph_offset));
+    out->color_morphs = reserve(out, morphs_colors(geometry) ? count * geometry->morph_count * sizeof(uvec2) : 0);
+    out->uv_morphs = reserve(out, morphs_uvs(geometry) ? geometry->morph_count * uv_bytes : 0);
 
     out->bytes = memory_resize(hooks, NULL, out->size, 1);
     if (!out->bytes) return OCHRE_ERROR_MEMORY;
     for (uint32_t i = 0; i < count; i++)
         pack_vertex(geometry, i, out);
-    pack_uvs(geometry, out);
+    pack_looks(geometry, out);
     return OCHRE_OK;
 }
 

@@ -15,7 +15,8 @@ typedef struct packed_mesh {
 
     /* Offsets of what deforms it. An influence is a joint in the upper half of a word, and a weight in the lower. */
     uint64_t influences;
-    uint64_t morphs; /* morph_offset, a target's vertices together */
+    uint64_t morphs;                  /* morph_offset, a target's vertices together */
+    uint64_t color_morphs, uv_morphs; /* for each target, laid out as the record's own; zero: no target has any */
 } packed_mesh;
 
 /* Validates the geometry first. */

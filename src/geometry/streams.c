@@ -24,10 +24,13 @@ vertex_stream stream_at(const ochre_geometry *geometry, size_t index)
     if (index >= stream_count(geometry) || !geometry->morphs) return (vertex_stream){0};
 
     const ochre_morph_target *morph = &geometry->morphs[(index - STREAM_MORPHS) / STREAMS_PER_MORPH];
-    switch ((index - STREAM_MORPHS) % STREAMS_PER_MORPH) {
+    size_t kind = (index - STREAM_MORPHS) % STREAMS_PER_MORPH;
+    switch (kind) {
     case STREAM_POSITIONS: return STREAM_OF(morph->positions, 1);
     case STREAM_NORMALS: return STREAM_OF(morph->normals, 1);
-    default: return STREAM_OF(morph->tangents, 1);
+    case STREAM_TANGENTS: return STREAM_OF(morph->tangents, 1);
+    case STREAM_COLORS: return STREAM_OF(morph->colors, 1);
+    default: return STREAM_OF(morph->uvs[kind - MORPH_STREAM_UVS], 1);
     }
 }
 

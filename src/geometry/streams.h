@@ -11,11 +11,12 @@ typedef enum stream_index {
     STREAM_JOINTS,
     STREAM_WEIGHTS,
     STREAM_UVS,
-    STREAM_MORPHS = STREAM_UVS + OCHRE_UV_SETS, /* positions, normals and tangents of each target in turn */
+    STREAM_MORPHS = STREAM_UVS + OCHRE_UV_SETS, /* those of each target in turn */
 } stream_index;
 
 enum {
-    STREAMS_PER_MORPH = 3
+    MORPH_STREAM_UVS = STREAM_COLORS + 1, /* a target has the streams up to the colours, and then its UVs */
+    STREAMS_PER_MORPH = MORPH_STREAM_UVS + OCHRE_UV_SETS,
 };
 
 typedef struct vertex_stream {

@@ -46,6 +46,12 @@ static deform_args upload_poses(gpu *gpu, const deformation_queue *queue, bool w
     return args;
 }
 
+/* Morphed colours and UVs lie behind the tangents. */
+static gpu_address address_of_looks(const deformation_queue *queue, const deform_args *args, const posed_looks *looks)
+{
+    return args->tangents + queue->present.group_count * sizeof(uint32_t[DEFORM_GROUP_SIZE]) + looks->args.result;
+}
+
 static deform_args prepare_deformation(world *world)
 {
     resources *resources = world->desc.resources;
@@ -56,7 +62,8 @@ static deform_args prepare_deformation(world *world)
     deform_args args = upload_poses(resources->gpu, queue, wants_past);
     uint64_t vertex_bytes = args.group_count * sizeof(mesh_vertex[DEFORM_GROUP_SIZE]);
     uint64_t tangent_bytes = queue->present.group_count * sizeof(uint32_t[DEFORM_GROUP_SIZE]);
-    world->posed_vertices = gpu_scratch_buffer(resources->gpu, "posed vertices", vertex_bytes + tangent_bytes);
+    world->posed_vertices =
+        gpu_scratch_buffer(resources->gpu, "posed vertices", vertex_bytes + tangent_bytes + queue->look_bytes);
     args.vertices = world->posed_vertices->address;
     args.tangents = args.vertices + vertex_bytes;
 
@@ -68,6 +75,11 @@ static deform_args prepare_deformation(world *world)
         record->tangents = args.tangents + posed->group * sizeof(uint32_t[DEFORM_GROUP_SIZE]);
         record->previous_vertices = args.vertices + past * sizeof(mesh_vertex[DEFORM_GROUP_SIZE]);
     }
+    for (uint32_t i = 0; i < queue->looks.count; i++) {
+        const posed_looks *looks = &queue->looks.items[i];
+        mesh_record *record = records_edit(&resources->mesh_records, looks->record);
+        *(looks->args.are_colors ? &record->colors : &record->uvs) = address_of_looks(queue, &args, looks);
+    }
     return args;
 }
 
@@ -77,6 +89,15 @@ static void deform(const world *world, gpu *gpu, const deform_args *args)
     gpu_write_buffer(gpu, world->posed_vertices);
     gpu_dispatch(gpu, (gpu_kernel){&shader_deform_comp}, gpu_looping_groups(gpu, args->group_count, DEFORM_GROUP_SIZE),
                  args, sizeof *args);
+    const deformation_queue *queue = &world->desc.scene->queue.deformations;
+    for (uint32_t i = 0; i < queue->looks.count; i++) {
+        morph_looks_args looks = queue->looks.items[i].args;
+        looks.poses = args->poses;
+        looks.result = address_of_looks(queue, args, &queue->looks.items[i]);
+        gpu_dispatch(gpu, (gpu_kernel){&shader_morph_looks_comp},
+                     gpu_looping_groups(gpu, divide_up(looks.count, DEFORM_GROUP_SIZE), DEFORM_GROUP_SIZE), &looks,
+                     sizeof looks);
+    }
     timer_mark(world->desc.timer, gpu, "deform");
 }
 

@@ -90,6 +90,8 @@ static ochre_result make_content(ochre_context *gfx, const ochre_geometry *geome
     gpu_address base = mesh->buffer->address;
     mesh->influences = base + packed->influences;
     mesh->morphs = base + packed->morphs;
+    mesh->color_morphs = packed->color_morphs ? base + packed->color_morphs : 0;
+    mesh->uv_morphs = packed->uv_morphs ? base + packed->uv_morphs : 0;
     *record = packed->record;
     record->vertices += base;
     record->meshlets += base;

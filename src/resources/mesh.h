@@ -28,6 +28,7 @@ typedef struct mesh {
     gpu_buffer *meshlet_buffer; /* an earlier one, whose meshlets still serve; null: they are in `buffer` */
     uint32_t vertex_count;      /* as packed */
     gpu_address influences, morphs;
+    gpu_address color_morphs, uv_morphs; /* or zero */
     uint32_t joint_count;
     uint32_t main_joint;     /* carries the most weight */
     ochre_box *joint_bounds; /* of the vertices that each joint moves */

@@ -136,6 +136,28 @@ static void follow_skeleton(const mesh *mesh, const ochre_mat4 *joints, mesh_rec
     }
 }
 
+static bool add_look(ochre_context *gfx, uint32_t record, morph_looks_args args)
+{
+    deformation_queue *queue = &gfx->scene->queue.deformations;
+    const deform_job *job = &queue->present.jobs.items[queue->present.jobs.count - 1];
+    if (!args.offsets || job->morph_count == 0) return true;
+    args.first_morph_row = job->first_morph_row;
+    args.morph_count = job->morph_count;
+    args.result = queue->look_bytes;
+    queue->look_bytes += args.count * sizeof(uvec2);
+    return ARRAY_PUSH(&gfx->hooks, &queue->looks, (posed_looks){record, args});
+}
+
+/* For the last present job. */
+static bool add_looks(ochre_context *gfx, const mesh *mesh, const mesh_record *rest, uint32_t record)
+{
+    if (!mesh->color_morphs && !mesh->uv_morphs) return true;
+    morph_looks_args colors = {rest->colors, mesh->color_morphs, .count = mesh->vertex_count, .are_colors = true};
+    morph_looks_args uvs = {rest->uvs, mesh->uv_morphs,
+                            .count = mesh->vertex_count * __builtin_popcount(rest->flags >> MESH_UV_SHIFT)};
+    return add_look(gfx, record, colors) && add_look(gfx, record, uvs);
+}
+
 static ochre_result skip(ochre_context *gfx, const char *reason, uint32_t number)
 {
     frame_report(gfx, OCHRE_ERROR_ARGUMENT, "a draw is skipped: %s %u joints", reason, number);
@@ -174,7 +196,8 @@ ochre_result deformation_add(ochre_context *gfx, const mesh *mesh, const ochre_d
     record_set_bounds(&posed, *bounds);
     TRY(records_add_temporary(&gfx->resources.mesh_records, &posed, &place.record));
     *record = place.record;
-    return ARRAY_PUSH(&gfx->hooks, &queue->records, place) ? OCHRE_OK : OCHRE_ERROR_MEMORY;
+    bool is_queued = ARRAY_PUSH(&gfx->hooks, &queue->records, place) && add_looks(gfx, mesh, &posed, place.record);
+    return is_queued ? OCHRE_OK : OCHRE_ERROR_MEMORY;
 }
 
 static void clear_list(pose_list *list, uint32_t turn)
@@ -191,6 +214,8 @@ void deformation_clear(deformation_queue *queue)
     clear_list(&queue->present, queue->turn);
     clear_list(&queue->past, queue->turn);
     queue->records.count = 0;
+    queue->looks.count = 0;
+    queue->look_bytes = 0;
 }
 
 void deformation_free(const ochre_hooks *hooks, gpu *gpu, deformation_queue *queue)
@@ -202,4 +227,5 @@ void deformation_free(const ochre_hooks *hooks, gpu *gpu, deformation_queue *que
     memory_free(hooks, queue->present.jobs.items);
     memory_free(hooks, queue->past.jobs.items);
     memory_free(hooks, queue->records.items);
+    memory_free(hooks, queue->looks.items);
 }

@@ -39,12 +39,20 @@ typedef struct posed_record {
     bool has_past;
 } posed_record;
 
+/* The colours or the UVs of a record. Few meshes morph them, so each has a dispatch of its own. */
+typedef struct posed_looks {
+    uint32_t record;
+    morph_looks_args args; /* but for the poses, and with `result` as an offset */
+} posed_looks;
+
 /* Last frame's poses are kept apart, because only a frame that needs motion vectors sends them to the GPU. */
 typedef struct deformation_queue {
     pose_list present, past;
     uint32_t turn;
     bool uses_last;
     ARRAY(posed_record) records;
+    ARRAY(posed_looks) looks;
+    uint64_t look_bytes;
 } deformation_queue;
 
 /* The last frame's present poses, among which most past ones are. */

@@ -51,14 +51,19 @@ static void lines_get_no_normals_so_that_they_are_unlit(void **state)
     }
 }
 
-static void morphs_of_uvs_and_colours_give_one_warning(void **state)
+static void morphs_have_colours_and_uvs(void **state)
 {
     test_gltf *file = *state;
     ADD_TRIANGLE(file);
-    assert_ok(test_gltf_read(file, ONE_PRIMITIVE("", ",'targets':[{'POSITION':0}]")));
+    ADD_FLOATS(file, "VEC2", 0, 0, 0.25f, -0.5f, 0, 0);
+    const ochre_geometry *geometry =
+        read_geometry(file, ONE_PRIMITIVE(",'COLOR_0':0,'TEXCOORD_1':1",
+                                          ",'targets':[{'COLOR_0':0},{'TEXCOORD_0':1,'TEXCOORD_1':1}]"));
     assert_int_equal(file->host.warnings, 0);
-    assert_ok(test_gltf_read(file, ONE_PRIMITIVE(",'COLOR_0':0", ",'targets':[{'COLOR_0':0},{'COLOR_0':0}]")));
-    assert_int_equal(file->host.warnings, 1);
+    assert_memory_equal(&geometry->morphs[0].colors[2], (&(ochre_color){0, 1, 0, 0}), sizeof(ochre_color));
+    assert_near(geometry->morphs[1].uvs[1][1].y, -0.5, 0);
+    assert_null(geometry->morphs[1].uvs[0]);
+    assert_null(geometry->morphs[1].colors);
 }
 
 static void indices_of_any_size_take_only_the_vertices_they_span(void **state)
@@ -214,7 +219,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         gltf_test(strips_fans_and_loops_become_lists),
         gltf_test(lines_get_no_normals_so_that_they_are_unlit),
-        gltf_test(morphs_of_uvs_and_colours_give_one_warning),
+        gltf_test(morphs_have_colours_and_uvs),
         gltf_test(indices_of_any_size_take_only_the_vertices_they_span),
         gltf_test(scattered_indices_take_only_the_vertices_they_use),
         gltf_test(quantised_attributes_are_scaled_as_the_specification_says),

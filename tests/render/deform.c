@@ -142,6 +142,57 @@ static void poses_match_the_cpu(void **state)
     }
 }
 
+static void draw_patterned(stage *stage, ochre_mesh mesh, float x, const float *weights)
+{
+    ochre_material_desc desc = ochre_material_default();
+    desc.unlit = true;
+    desc.maps[OCHRE_MAP_BASE_COLOR].texture =
+        stage_texture(stage, 2, 1, (uint8_t[]){255, 60, 60, 255, 60, 255, 255, 255}, true);
+    desc.maps[OCHRE_MAP_BASE_COLOR].uv_set = 2;
+    ochre_draw_mesh_with(stage->gfx, mesh, stage_material(stage, &desc), placed_at(x, 0, 0, 0.9f),
+                         &(ochre_draw_options){.morph_weights = weights, .morph_weight_count = weights ? 2 : 0});
+}
+
+static void colours_and_uvs_morph_as_on_the_cpu(void **state)
+{
+    stage *stage = *state;
+    static const float WEIGHTS[2][2] = {{0.5f, 1}, {1, -0.5f}};
+    ochre_color tints[] = {{-0.5f, 0, 0, 0}, {0, -0.75f, 0, 0}, {0, 0, -1, 0}, {-0.25f, -0.25f, 0, 0}};
+    ochre_vec2 slides[] = {{0.5f, 0}, {0.25f, 0}, {0.75f, 0}, {0.5f, 0}};
+    ochre_geometry square = {0};
+    assert_ok(ochre_geometry_quad(&square));
+    assert_ok(ochre_geometry_fill_color(&square, (ochre_color){1, 1, 1, 1}));
+    assert_ok(ochre_geometry_add_uvs(&square, 2));
+    ochre_geometry morphed = square;
+    morphed.owned = false;
+    morphed.morphs = (ochre_morph_target[]){{.colors = tints}, {.uvs[2] = slides}};
+    morphed.morph_count = 2;
+    ochre_mesh mesh = stage_mesh(stage, &morphed);
+
+    for (int side = 0; side < 2; side++) {
+        for (int i = 0; i < 4; i++) {
+            float weight = WEIGHTS[side][0];
+            square.colors[i] =
+                (ochre_color){1 + weight * tints[i].r, 1 + weight * tints[i].g, 1 + weight * tints[i].b, 1};
+            square.uvs[2][i] = ochre_vec2_scale(slides[i], WEIGHTS[side][1]);
+        }
+        ochre_geometry posed = {0};
+        assert_ok(ochre_geometry_copy(&square, &posed));
+        draw_patterned(stage, stage_mesh(stage, &posed), (float)side - 0.5f, NULL);
+    }
+    stage_render(stage);
+    ochre_image expected = stage_keep_light(stage);
+    for (int side = 0; side < 2; side++)
+        draw_patterned(stage, mesh, (float)side - 0.5f, WEIGHTS[side]);
+    assert_renders_as(stage, &expected, 0.002f, 0);
+    for (int side = 0; side < 2; side++)
+        draw_patterned(stage, mesh, (float)side - 0.5f, NULL);
+    stage_render(stage);
+    assert_true(stage_count_differences(stage, &expected, 0.01f) > 300);
+    ochre_image_free(&expected);
+    ochre_geometry_free(&square);
+}
+
 /* A square of 16 pixels that rests far out of sight, facing away. Its morph target moves it 50 towards the view. */
 static ochre_mesh limb_mesh(stage *stage)
 {
@@ -265,6 +316,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         stage_test(poses_match_the_cpu),
+        stage_test(colours_and_uvs_morph_as_on_the_cpu),
         stage_test(a_limb_that_swings_into_view_is_drawn),
         stage_test(a_changed_pose_blurs_as_a_moved_mesh_does),
         stage_test(a_mirrored_pose_redraws_the_shadow),

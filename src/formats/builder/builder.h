@@ -42,6 +42,7 @@ typedef struct builder_shape {
     const void *owner;
     ochre_topology topology;
     uint32_t attribute_count, morph_count;
+    uint32_t morphed_look_count;       /* colours and UV sets, of each target */
     uint32_t tangent_uv_set;           /* the one that missing tangents follow; OCHRE_NONE if none are needed */
     bool names_joints;                 /* even if they turn out to be of no use */
     double vertex_count, corner_count; /* the most that it can have, and then what was decoded */

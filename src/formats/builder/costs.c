@@ -29,8 +29,9 @@ static double quad_count(const builder_shape *shape, double corner_count)
 /* What decoding and packing the shape would take, if it had these counts and at least this many attributes. */
 static double shape_bytes(const builder_shape *shape, double vertex_count, double corner_count, double attribute_count)
 {
-    double vertex_bytes = MAX(attribute_count, shape->attribute_count) * ATTRIBUTE_BYTES +
-                          (double)shape->morph_count * sizeof(morph_offset);
+    double vertex_bytes =
+        MAX(attribute_count, shape->attribute_count) * ATTRIBUTE_BYTES +
+        shape->morph_count * (sizeof(morph_offset) + (double)shape->morphed_look_count * ATTRIBUTE_BYTES);
     double corner_bytes = CORNER_BYTES + (shape->tangent_uv_set == OCHRE_NONE ? 0 : TANGENT_CORNER_BYTES);
     double quads = quad_count(shape, corner_count);
     if (quads > 0) return (vertex_count + 4 * quads) * vertex_bytes + 6 * quads * CORNER_BYTES;

@@ -118,6 +118,21 @@ static uint64_t shape_hash(gltf_reader *reader, const gltf_shape *shape)
     return hash;
 }
 
+/* If one target moves colours or UVs, each is counted as having all that the primitive has. */
+static uint32_t count_morphed_looks(const gltf_shape *shape)
+{
+    const json_t *targets = json_object_get(shape->json, "targets");
+    for (size_t i = 0; i < json_array_size(targets); i++) {
+        const json_t *target = json_array_get(targets, i);
+        size_t count = json_object_size(target);
+        count -= (json_object_get(target, "POSITION") != NULL) + (json_object_get(target, "NORMAL") != NULL) +
+                 (json_object_get(target, "TANGENT") != NULL);
+        if (count > 0)
+            return MIN((uint32_t)json_object_size(json_object_get(shape->json, "attributes")), 1 + OCHRE_UV_SETS);
+    }
+    return 0;
+}
+
 static uint32_t add_shape(gltf_reader *reader, const gltf_shape *shape, uint32_t index_count)
 {
     uint64_t hash = shape_hash(reader, shape);
@@ -132,6 +147,7 @@ static uint32_t add_shape(gltf_reader *reader, const gltf_shape *shape, uint32_t
                              .topology = shape_topology(shape->mode),
                              .attribute_count = (uint32_t)json_object_size(json_object_get(shape->json, "attributes")),
                              .morph_count = (uint32_t)json_array_size(json_object_get(shape->json, "targets")),
+                             .morphed_look_count = count_morphed_looks(shape),
                              .tangent_uv_set = shape->tangent_uv_set,
                              .names_joints = gltf_member(reader, shape->json, "attributes.JOINTS_0") != NULL,
                              .vertex_count = MIN(shape->stored_count, corner_count),
@@ -140,20 +156,6 @@ static uint32_t add_shape(gltf_reader *reader, const gltf_shape *shape, uint32_t
     if (ARRAY_PUSH(&reader->load->hooks, &reader->shapes, *shape))
         loader_remember(reader->load, key, &index, sizeof index);
     return index;
-}
-
-static bool moves_looks(const json_t *target)
-{
-    return json_object_get(target, "COLOR_0") || json_object_get(target, "TEXCOORD_0") ||
-           json_object_get(target, "TEXCOORD_1");
-}
-
-static void warn_of_ignored_morphs(gltf_reader *reader, const json_t *primitive)
-{
-    const json_t *targets = json_object_get(primitive, "targets");
-    for (size_t i = 0; i < json_array_size(targets); i++)
-        if (moves_looks(json_array_get(targets, i)))
-            loader_warn(reader->load, NULL, "meshes", "morphs of UVs and colours are ignored");
 }
 
 /* False if a defect leaves it out. */
@@ -170,7 +172,6 @@ static bool add_primitive(gltf_reader *reader, const json_t *json, builder_mesh 
     if (indices && indices->width > 1)
         return LOAD_DEFECT(reader->load, PRIMITIVE_LEFT_OUT, json, "indices", "has %u components, where 1 belongs",
                            indices->width);
-    warn_of_ignored_morphs(reader, json);
 
     draft draft = {{.json = json, .mode = mode, .uv_sources = gltf_no_uv_sources(), .stored_count = positions->count}};
     builder_primitive *primitive = &mesh->primitives[mesh->primitive_count++];

@@ -125,15 +125,24 @@ static void *read_positions(shape_job *job)
     return read_values(job, &accessor, 3, 0);
 }
 
-static void *read_colors(shape_job *job)
+/* With an alpha of `filler` if they have none. */
+static void *read_colors(shape_job *job, const json_t *owner, float filler)
 {
     gltf_accessor accessor;
-    if (!shape_attribute(job, job->attributes, "COLOR_0", 3, 4, &accessor)) return NULL;
+    if (!shape_attribute(job, owner, "COLOR_0", 3, 4, &accessor)) return NULL;
     if (accessor.component != GLTF_FLOAT && !accessor.normalized)
-        loader_defect(job->reader->load, "they are read as normalized", job->attributes, "COLOR_0",
+        loader_defect(job->reader->load, "they are read as normalized", owner, "COLOR_0",
                       "holds whole numbers that are not normalized");
     accessor.normalized = true;
-    return made_finite(job, job->attributes, "COLOR_0", read_values(job, &accessor, 4, 1), 4);
+    return made_finite(job, owner, "COLOR_0", read_values(job, &accessor, 4, filler), 4);
+}
+
+static void *read_uvs(shape_job *job, const json_t *owner, int set)
+{
+    if (job->shape->uv_sources.of[set] == OCHRE_NONE) return NULL;
+    char name[32];
+    snprintf(name, sizeof name, "TEXCOORD_%u", job->shape->uv_sources.of[set]);
+    return read_attribute(job, owner, name, 2);
 }
 
 static bool read_vertices(shape_job *job)
@@ -142,13 +151,9 @@ static bool read_vertices(shape_job *job)
     geometry->positions = read_positions(job);
     geometry->normals = read_attribute(job, job->attributes, "NORMAL", 3);
     if (geometry->normals) geometry->tangents = read_attribute(job, job->attributes, "TANGENT", 4);
-    geometry->colors = read_colors(job);
-    for (int set = 0; set < OCHRE_UV_SETS; set++) {
-        if (job->shape->uv_sources.of[set] == OCHRE_NONE) continue;
-        char name[32];
-        snprintf(name, sizeof name, "TEXCOORD_%u", job->shape->uv_sources.of[set]);
-        geometry->uvs[set] = read_attribute(job, job->attributes, name, 2);
-    }
+    geometry->colors = read_colors(job, job->attributes, 1);
+    for (int set = 0; set < OCHRE_UV_SETS; set++)
+        geometry->uvs[set] = read_uvs(job, job->attributes, set);
     return geometry->positions != NULL;
 }
 
@@ -160,11 +165,15 @@ static void read_morphs(shape_job *job)
     if (count) geometry->morphs = shape_allocate(job, count, sizeof(ochre_morph_target));
     for (uint32_t i = 0; i < count && loader_ok(job->reader->load); i++) {
         const json_t *target = json_array_get(targets, i);
-        geometry->morphs[geometry->morph_count++] = (ochre_morph_target){
+        ochre_morph_target *morph = &geometry->morphs[geometry->morph_count++];
+        *morph = (ochre_morph_target){
             .positions = read_attribute(job, target, "POSITION", 3),
             .normals = geometry->normals ? read_attribute(job, target, "NORMAL", 3) : NULL,
             .tangents = geometry->tangents ? read_attribute(job, target, "TANGENT", 3) : NULL,
+            .colors = geometry->colors ? read_colors(job, target, 0) : NULL,
         };
+        for (int set = 0; set < OCHRE_UV_SETS; set++)
+            if (geometry->uvs[set]) morph->uvs[set] = read_uvs(job, target, set);
     }
 }
 
