@@ -60,6 +60,7 @@ static void an_obj_file_is_its_twin_however_it_was_saved(void **state)
         assert_twins(take_snapshot(file), twin);
         assert_int_equal(file->host.warnings, 0);
     }
+    assert_survives_lack_of_memory("shop/pair/two.obj");
     assert_ok(load_text(file, "shop/pair/no extension", OBJ));
     assert_twins(take_snapshot(file), twin);
     assert_int_equal(file->contents->material_count, 2);

@@ -80,6 +80,7 @@ static void a_3mf_file_has_textures(void **state)
                  "<m:texture2d id='4' path='/3D/Textures/label.png'/><m:texture2dgroup id='3' texid='4'>"
                  "<m:tex2coord u='0.25' v='1'/><m:tex2coord u='1' v='0'/></m:texture2dgroup>");
     assert_ok(load_zip(file, "a.3mf", (const char *[]){"3D/3dmodel.model", text, "3D/Textures/label.png", NULL, NULL}));
+    assert_survives_lack_of_memory("a.3mf");
     corner first = take_snapshot(file).corners[6];
     assert_near(first.uv[0], 0.25, 0);
     assert_near(first.uv[1], 0, 0);

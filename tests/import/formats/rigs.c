@@ -131,6 +131,7 @@ static void an_fbx_file_moves_as_its_twin_does(void **state)
     test_gltf *file = *state;
     snapshot twin = rig_twin(file, true, 1);
     assert_rig(file, "rig/flag.fbx", FBX_SCENE, twin);
+    assert_survives_lack_of_memory("rig/flag.fbx");
     assert_string_equal(file->contents->generator, "A test");
     assert_int_equal(ochre_find_clip(file->contents, "wave"), 0);
     assert_int_equal(ochre_find_morph(file->contents, ochre_find_node(file->contents, "flag"), "wide"), 0);
@@ -150,6 +151,7 @@ static void a_collada_file_moves_as_its_twin_does(void **state)
     test_gltf *file = *state;
     snapshot twin = rig_twin(file, false, 1);
     assert_rig(file, "rig/flag.dae", COLLADA_SCENE, twin);
+    assert_survives_lack_of_memory("rig/flag.dae");
     assert_rig(file, "rig/flag.xml", replaced(replaced(COLLADA_SCENE, "\n", "\r\n"), "<?xml", "\xef\xbb\xbf<?xml"),
                twin);
     assert_text_refused(file, "rig/flag.dae", replaced(COLLADA_SCENE, "</COLLADA>", ""), OCHRE_ERROR_FORMAT,

@@ -24,6 +24,7 @@ static void an_stl_file_is_its_twin_however_it_was_saved(void **state)
         assert_ok(load_text(file, "PART.STL", replaced(STL, CHANGES[i][0], CHANGES[i][1])));
         assert_twins(take_snapshot(file), twin);
     }
+    assert_survives_lack_of_memory("PART.STL");
     assert_text_refused(file, "a.stl", replaced(STL, "endsolid my part\n", ""), OCHRE_ERROR_FORMAT, "cut short");
 
     uint8_t binary[84 + 50 + 2] = "solid, though it is binary";
@@ -129,6 +130,7 @@ static void the_uvs_of_faces_keep_their_seam(void **state)
                         "property list uchar float texcoord\nend_header\n0 0 0\n1 0 0\n0 1 0\n0 0 1\n"
                         "3 0 1 2 6 0 0 1 0 0 1\n3 0 2 3 6 0.5 0.5 1 0.5 1 1\n"));
     assert_twins(take_snapshot(file), twin);
+    assert_survives_lack_of_memory("head.ply");
 }
 
 static void counts_and_indices_are_not_believed(void **state)

@@ -37,6 +37,9 @@ void write_text(const char *name, const char *text);
 void write_texel(const char *name, uint8_t red, uint8_t green, uint8_t blue, uint8_t alpha);
 ochre_result load_text(test_gltf *file, const char *name, const char *text);
 
+/* Loads a scratch file again and again, with each allocation failing in turn. */
+void assert_survives_lack_of_memory(const char *name);
+
 /* With every `from` replaced. It lasts for the next 7 calls. */
 const char *replaced(const char *text, const char *from, const char *to);
 
