@@ -50,6 +50,33 @@ static PyObject *model_load(PyObject *Py_UNUSED(module), PyObject *arguments)
     return description;
 }
 
+static PyObject *json_of(const ochre_contents *contents)
+{
+    size_t length = ochre_contents_json(contents, NULL, 0);
+    char *text = length ? malloc(length + 1) : NULL;
+    PyObject *json = text && ochre_contents_json(contents, text, length + 1) ? text_from(text) : PyErr_NoMemory();
+    free(text);
+    return json;
+}
+
+static PyObject *asset_info(PyObject *Py_UNUSED(module), PyObject *arguments)
+{
+    const char *path;
+    span packed;
+    if (!PyArg_ParseTuple(arguments, "yO&", &path, as_span, &packed) || !SPAN_IS(packed, ochre_asset_options))
+        return NULL;
+    ochre_asset_options options = *(ochre_asset_options *)packed.data;
+    messages logged = {0};
+    messages_listen(&logged, &options.hooks);
+    ochre_asset *asset = NULL;
+    PyThreadState *caller = PyEval_SaveThread();
+    ochre_result result = ochre_asset_load(path, &options, &asset);
+    PyEval_RestoreThread(caller);
+    PyObject *json = messages_raise(&logged, result) ? json_of(ochre_asset_contents(asset)) : NULL;
+    ochre_asset_free(asset);
+    return json;
+}
+
 /* With no clip, it stays at rest. */
 static ochre_result start_player(context *context, ochre_model model, const char *clip, ochre_player **out)
 {
@@ -141,6 +168,7 @@ static PyObject *draw_model(PyObject *Py_UNUSED(module), PyObject *arguments)
 }
 
 PyMethodDef model_functions[] = {
+    {"asset_info", asset_info, METH_VARARGS},
     {"model_load", model_load, METH_VARARGS},
     {"model_pose", model_pose, METH_VARARGS},
     {"draw_model", draw_model, METH_VARARGS},

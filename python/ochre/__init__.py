@@ -16,7 +16,7 @@ from ._images import load_image, save_image
 from ._native import VERSION
 from ._resources import Environment, Material, Mesh, Model, Texture
 from ._sharing import CudaArray
-from ._studio import Studio, render, render_files, render_frames
+from ._studio import Studio, info, render, render_files, render_frames
 from ._worlds import Worlds
 
 __version__ = VERSION
@@ -43,6 +43,7 @@ __all__ = [
     "UnsupportedError",
     "Worlds",
     "devices",
+    "info",
     "load_image",
     "render",
     "render_files",

@@ -12,7 +12,7 @@ from ._arrays import Array, Path, choice, colors, exactly, numbers, text, width_
 from ._context import Context
 from ._errors import ArgumentError
 from ._images import from_native
-from ._options import DeviceOptions, FilesOptions, FramesOptions, RenderOptions, ShotOptions, StudioOptions
+from ._options import DeviceOptions, FileOptions, FilesOptions, FramesOptions, RenderOptions, ShotOptions, StudioOptions
 from ._structs import LAYOUTS, Structs, check_names
 
 # ochre_output, in its order.
@@ -167,3 +167,9 @@ def render_files(models: Path | Iterable[Path], output: Path | None = None, **op
         return 0
     packed = _pack(fields)
     return _native.dataset_render(packed.bytes, None)
+
+
+def info(model: Path, **options: Unpack[FileOptions]) -> dict[str, Any]:
+    """What `ochre info --json` prints. It needs no GPU."""
+    packed = LAYOUTS["asset"].pack_one(options)
+    return dict(json.loads(_native.asset_info(text("model", model), packed.bytes)))

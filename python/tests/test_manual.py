@@ -2,6 +2,7 @@ import json
 import re
 import subprocess
 import sys
+from importlib.util import find_spec
 from types import SimpleNamespace
 
 import numpy as np
@@ -31,3 +32,10 @@ def test_the_benchmark_draws_its_robots(square, tmp_path):
     line = subprocess.check_output([sys.executable, CHECKOUT / "python/bench/worlds.py", square, *options])
     assert json.loads(line)["ms_per_frame"] > 0
     assert ochre.load_image(tmp_path / "a.png").shape == (32, 64, 4)
+
+
+@pytest.mark.skipif(not find_spec("torch"), reason="there is no PyTorch")
+def test_the_example_moves_each_robot_its_own_way(tmp_path):
+    subprocess.run([sys.executable, CHECKOUT / "python/examples/robots.py"], check=True, cwd=tmp_path)
+    sheet = ochre.load_image(tmp_path / "robots.png")
+    assert (sheet[:64, :64] != sheet[:64, 64:128]).any()

@@ -1,3 +1,4 @@
+import json
 import re
 
 import numpy as np
@@ -79,6 +80,10 @@ def test_every_option_of_the_command_is_a_keyword(command):
     options = {word.replace("-", "_") for word in re.findall(r"--([a-z-]+)", command("--help"))}
     assert "env_rotation" in options
     assert options - _options.FilesOptions.__annotations__.keys() <= {"output", "json", "help", "version"}
+
+
+def test_info_is_the_commands(square, command):
+    assert ochre.info(square) == json.loads(command("info", square, "--json"))
 
 
 def test_frames_follow_the_clip(square):
