@@ -66,7 +66,7 @@ static void destroy_device(gpu *gpu)
     gpu_buffer_release(gpu, gpu->constants);
     for (uint32_t i = 0; i < gpu->pipelines.count; i++)
         gpu_release(gpu, &gpu->pipelines.items[i]->object);
-    gpu->finished = gpu->submitted;
+    gpu->finished = UINT64_MAX; /* some objects may be waiting for commands that were never submitted */
     gpu_retire(gpu);
     gpu_bindless_destroy(gpu);
     vmaDestroyAllocator(gpu->allocator);

@@ -347,6 +347,17 @@ static void a_bad_call_names_its_cause_and_changes_nothing(void **state)
     assert_int_equal(world_word(stage, worlds, OCHRE_ATTACHMENT_ID, 0), 0);
 }
 
+static void worlds_destroyed_before_any_draw_leak_nothing(void **state)
+{
+    (void)state;
+    stage *stage = stage_open((ochre_desc){0});
+    ochre_worlds_desc desc = ochre_worlds_desc_default();
+    ochre_worlds worlds;
+    assert_ok(ochre_worlds_create(stage->gfx, &desc, &worlds));
+    ochre_worlds_destroy(stage->gfx, worlds);
+    stage_close(stage);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -359,6 +370,7 @@ int main(void)
         stage_test(a_model_rides_on_one_pose_or_on_one_for_each_node),
         stage_test(simplified_meshes_stay_within_their_error),
         stage_test(steps_take_no_more_memory),
+        cmocka_unit_test(worlds_destroyed_before_any_draw_leak_nothing),
         stage_test(bad_descriptions_are_refused),
         stage_test(a_bad_call_names_its_cause_and_changes_nothing),
     };
