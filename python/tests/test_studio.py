@@ -86,6 +86,19 @@ def test_info_is_the_commands(square, command):
     assert ochre.info(square) == json.loads(command("info", square, "--json"))
 
 
+def test_readers_in_cpp_work_beside_numpys_runtime(tmp_path):
+    """The wheel brings a second C++ runtime into the process, and assimp uses its streams and exceptions."""
+    model = tmp_path / "a.ply"
+    header = "ply|format ascii 1.0|element vertex 3|property float x|property float y|property float z|element face 1"
+    model.write_text(
+        f"{header}|property list uchar int vertex_indices|end_header|0 0 0|1.5 0 0|0 1 0|3 0 1 2|".replace("|", "\n")
+    )
+    assert "1.5" in json.dumps(ochre.info(model))
+    (tmp_path / "b.dae").write_text("<?xml version='1.0'?><COLLADA version='1.4.1'><scene>")
+    with pytest.raises(ochre.FormatError, match=r"b\.dae"):
+        ochre.info(tmp_path / "b.dae")
+
+
 def test_frames_follow_the_clip(square):
     frames = ochre.render_frames(square, clip="slide", fps=1, camera=0, size=32, background="transparent")
     assert [box_of(frame[..., 3] > 127) for frame in frames[:2]] == [(16, 8, 24, 16), (20, 8, 28, 16)]
