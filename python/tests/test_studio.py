@@ -88,12 +88,17 @@ def test_info_is_the_commands(square, command):
 
 def test_readers_in_cpp_work_beside_numpys_runtime(tmp_path):
     """The wheel brings a second C++ runtime into the process, and assimp uses its streams and exceptions."""
-    model = tmp_path / "a.ply"
-    header = "ply|format ascii 1.0|element vertex 3|property float x|property float y|property float z|element face 1"
-    model.write_text(
-        f"{header}|property list uchar int vertex_indices|end_header|0 0 0|1.5 0 0|0 1 0|3 0 1 2|".replace("|", "\n")
-    )
-    assert "1.5" in json.dumps(ochre.info(model))
+    (tmp_path / "a.dae").write_text("""<?xml version="1.0"?><COLLADA version="1.4.1">
+        <library_geometries><geometry id="g"><mesh>
+          <source id="p"><float_array id="a" count="9">0 0 0 1.75 0 0 0 1 0</float_array><technique_common>
+            <accessor source="#a" count="3" stride="3"><param name="X"/><param name="Y"/><param name="Z"/></accessor>
+          </technique_common></source>
+          <vertices id="v"><input semantic="POSITION" source="#p"/></vertices>
+          <triangles count="1"><input semantic="VERTEX" source="#v" offset="0"/><p>0 1 2</p></triangles>
+        </mesh></geometry></library_geometries>
+        <library_visual_scenes><visual_scene id="s"><node><instance_geometry url="#g"/></node></visual_scene>
+        </library_visual_scenes><scene><instance_visual_scene url="#s"/></scene></COLLADA>""")
+    assert "1.75" in json.dumps(ochre.info(tmp_path / "a.dae"))
     (tmp_path / "b.dae").write_text("<?xml version='1.0'?><COLLADA version='1.4.1'><scene>")
     with pytest.raises(ochre.FormatError, match=r"b\.dae"):
         ochre.info(tmp_path / "b.dae")
