@@ -1,5 +1,13 @@
 #include "load.h"
 
+#include <sys/stat.h>
+
+bool is_folder(const char *path)
+{
+    struct stat status;
+    return path && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
 static void show_progress(void *user, float fraction)
 {
     loading *loading = user;
@@ -20,6 +28,10 @@ ochre_result load_asset(const options *options, const char *path, ochre_asset **
 {
     *out = NULL;
     if (!path) return OCHRE_OK;
+    if (is_folder(path)) {
+        complain("%s is a folder; name one model in it, since only 'ochre render' takes folders", path);
+        return OCHRE_ERROR_FILE;
+    }
     loading loading;
     ochre_asset_options how = loading_start(options, path, &loading);
     ochre_result result = ochre_asset_load(path, &how, out);

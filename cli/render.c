@@ -7,7 +7,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static const char STANDARD_STREAM[] = "-";
@@ -94,15 +93,26 @@ static bool is_standard_stream(const char *name)
     return name && strcmp(name, STANDARD_STREAM) == 0;
 }
 
-static bool is_folder(const char *path)
+/* A folder counts as many models, whatever it holds today. */
+static bool is_usable(const ochre_hooks *hooks, ochre_dataset_desc desc)
 {
-    struct stat status;
-    return path && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    const char *const models[] = {desc.model, desc.model};
+    if (is_folder(desc.model)) {
+        desc.model = NULL;
+        desc.models = models;
+        desc.model_count = COUNT_OF(models);
+    }
+    return ochre_dataset_check(hooks, &desc) == OCHRE_OK;
+}
+
+static bool is_data_set(const ochre_dataset_desc *desc)
+{
+    return desc->views || desc->sphere || desc->outputs;
 }
 
 static bool has_many_views(const ochre_dataset_desc *desc)
 {
-    return desc->views || desc->sphere || desc->outputs || desc->turntable || desc->fps > 0;
+    return is_data_set(desc) || desc->turntable || desc->fps > 0;
 }
 
 static void set_up_progress(const options *options, run *run, ochre_dataset_desc *desc)
@@ -129,12 +139,13 @@ static int draw(run *run, const ochre_dataset_desc *desc)
     ochre_result result = ochre_dataset_render(NULL, desc, &counts);
     progress_end(run->drawing.shown ? &run->drawing : &run->loading.progress);
     double seconds = progress_seconds(&run->loading.progress);
+    char skipped[32] = "";
+    if (is_data_set(desc)) snprintf(skipped, sizeof skipped, ", %u done before", counts.done_before);
     if (run->models_done)
-        complain("%u of %u models done in %.1f s, %u failed; %u views drawn, %u done before",
-                 run->models_done - run->models_failed, run->models_done, seconds, run->models_failed, counts.drawn,
-                 counts.done_before);
+        complain("%u of %u models done in %.1f s, %u failed; %u views drawn%s", run->models_done - run->models_failed,
+                 run->models_done, seconds, run->models_failed, counts.drawn, skipped);
     else if (result == OCHRE_OK && !run->has_many_models && (has_many_views(desc) || desc->shard_count > 1))
-        complain("%s: %u drawn in %.1f s, %u done before", run->title, counts.drawn, seconds, counts.done_before);
+        complain("%s: %u drawn in %.1f s%s", run->title, counts.drawn, seconds, skipped);
     return result == OCHRE_OK ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
@@ -159,7 +170,7 @@ int command_render(const options *options)
         desc.output = NULL;
         desc.frame = print_frame;
     }
-    if (ochre_dataset_check(&options->gfx.hooks, &desc) != OCHRE_OK) return EXIT_USAGE;
+    if (!is_usable(&options->gfx.hooks, desc)) return EXIT_USAGE;
     if (desc.frame && isatty(STDOUT_FILENO)) {
         complain("-o - writes raw pixels, and needs a pipe or a file in place of the terminal");
         return EXIT_USAGE;

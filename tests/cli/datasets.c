@@ -273,6 +273,69 @@ static void shards_and_reruns_complete_a_sphere(void **state)
     check_fails(SMALL "-o parts", "parts/transforms.json: no record");
 }
 
+static void a_data_set_that_is_read_is_not_replaced_unasked(void **state)
+{
+    (void)state;
+#define SOURCE QUICK "--views source/transforms.json "
+    check_drawn(QUICK "brick.gltf --size 8 --sphere 2 --outputs ids -o source", 2);
+    command_check("cp -r source before", "");
+    check_fails(SOURCE "square.gltf", "source/ids/0000.png: the data set that is read");
+    check_fails(SOURCE "square.gltf -o source", "the data set that is read");
+    check_fails(SOURCE "brick.gltf --size 4 --outputs depth", "another size");
+    command_check("diff -r source before", "");
+    check_drawn(SOURCE "brick.gltf --outputs depth.npy", 2);
+    command_check("ls source/depth/0001.npy && cmp source/transforms.json before/transforms.json", "");
+
+    check_drawn(QUICK "brick.gltf --size 8 --sphere 2 --outputs ids --normalize -o source", 2);
+    check_drawn(SOURCE "brick.gltf --outputs depth.npy --overwrite", 2);
+    check_fails(SOURCE "square.gltf --outputs normals", "\"normalization\" is that of another model");
+    check_drawn(SOURCE "square.gltf --overwrite", 2);
+    command_check("cat source/transforms.json", "\"size\": 2.0");
+}
+
+static void splits_share_a_folder(void **state)
+{
+    (void)state;
+#define SPLIT(name)                                                                                                    \
+    "{'fl_x':8,'w':8,'h':8,'frames':[{'file_path':'" name "/r_0','transform_matrix':[[1,0,0,0],[0,1,0,0],[0,0,1,4]]}]" \
+    "}"
+    command_write_json("transforms_train.json", SPLIT("train"));
+    command_write_json("transforms_test.json", SPLIT("test"));
+    check_drawn(QUICK "square.gltf --views transforms_train.json --outputs ids -o both", 1);
+    check_drawn(QUICK "square.gltf --views transforms_test.json --outputs ids -o both", 1);
+    command_check(
+        "echo both/*.json both/ids/*/*",
+        "both/transforms_test.json both/transforms_train.json both/ids/test/r_0.png both/ids/train/r_0.png\n");
+}
+
+/* At 64 pixels a unit at the square is 8 of them, and the centre is at 24,32. */
+static void a_data_set_is_redrawn_at_another_size_over_its_background(void **state)
+{
+    (void)state;
+    command_write_json("v.json", "{'fl_x':16,'w':32,'h':32,'cx':12,'frames':[{'file_path':'a',"
+                                 "'transform_matrix':[[1,0,0,0],[0,1,0,0],[0,0,1,4]]}]}");
+#define FLAT QUICK "square.gltf --tonemap none --samples 1 "
+    check_drawn(FLAT "--views v.json --background transparent -o small", 1);
+    check_drawn(FLAT "--views small/v.json --size 64 -o large", 1);
+    check_square("large/a.png", SQUARE_COLOR, 16, 24, 16);
+    check_pixel("large/a.png", 63, 63, (uint8_t[]){0, 0, 0, 0}, 0);
+    check_drawn(FLAT "--views small/v.json --background white -o white", 1);
+    check_pixel("white/a.png", 0, 0, (uint8_t[]){255, 255, 255, 255}, 0);
+}
+
+/* From 64 before the brick's face, its far corners are past the 65.535 that a PNG holds, but are hidden. */
+static void a_depth_that_does_not_fit_is_found_before_any_file_is_written(void **state)
+{
+    (void)state;
+    command_write_json("v.json", "[{'orbit':[0,90,69]},{'orbit':[0,90,71],'size':[9,9]}]");
+#define DEEP QUICK "brick.gltf --size 8 --views v.json --outputs ids,depth.png -o deep "
+    check_fails(
+        DEEP,
+        "a depth of 66 does not fit in a PNG's 16 bits at a scale of 1000; give a smaller --depth-scale, --normalize");
+    command_check("! ls deep", "");
+    check_drawn(DEEP "--shard 1/2", 1);
+}
+
 /* Each view must be the picture that the same options give alone. */
 static void each_view_has_its_own_look(void **state)
 {
@@ -320,6 +383,10 @@ int main(void)
         cmocka_unit_test(a_nerf_file_is_drawn_beside_itself),
         cmocka_unit_test(every_output_holds_its_value),
         cmocka_unit_test(shards_and_reruns_complete_a_sphere),
+        cmocka_unit_test(a_data_set_that_is_read_is_not_replaced_unasked),
+        cmocka_unit_test(splits_share_a_folder),
+        cmocka_unit_test(a_data_set_is_redrawn_at_another_size_over_its_background),
+        cmocka_unit_test(a_depth_that_does_not_fit_is_found_before_any_file_is_written),
         cmocka_unit_test(each_view_has_its_own_look),
         cmocka_unit_test(the_files_lights_can_be_left_out),
     };

@@ -45,6 +45,7 @@ static inline int render(const char *arguments)
     options.dataset.shot = &options.shot;
     options.dataset.studio = &options.studio;
     options.dataset.asset_options = &options.asset;
+    if (options.overwrite) options.dataset.unrecorded = OCHRE_UNRECORDED_OVERWRITE;
     ochre_dataset_counts counts;
     return ochre_dataset_render(gfx, &options.dataset, &counts) == OCHRE_OK ? (int)counts.drawn : -1;
 }

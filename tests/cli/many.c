@@ -35,10 +35,12 @@ static void a_bad_model_is_named_and_the_rest_go_on(void **state)
     assert_non_null(strstr(output.text, "ochre: shop/bad.glb"));
     assert_non_null(strstr(output.text, "ochre: missing.glb"));
     assert_non_null(strstr(output.text, "3 of 5 models done"));
+    assert_null(strstr(output.text, "done before"));
     assert_string_equal(command_run("find out -type f | LC_ALL=C sort").text,
                         "out/a.png\nout/b.png\nout/deep/{frame} é.png\n");
     check_drawn(PLAIN "b.gltf -o b.png", 1);
     command_check("cmp b.png out/b.png", "");
+    command_check("! ochre info shop", "shop is a folder");
     command_check("! " RENDER "empty -o '{name}.png'", "empty: the folder holds no model");
     command_check("! " RENDER "shop -o one.png && ! ls one.png", "needs {name}");
 }
@@ -50,6 +52,35 @@ static void models_never_share_a_file(void **state)
     check_drawn(PLAIN "a.gltf a.glb --ids twins/{name}.png", 2);
     command_check("ls twins", "a.glb.png\na.gltf.png\n");
     check_fails(PLAIN "a.gltf shop/a.gltf --ids same/{name}.png", "a.gltf and shop/a.gltf are both named 'a'");
+}
+
+static void no_output_replaces_an_input(void **state)
+{
+    (void)state;
+    command_check("mkdir tex && cp dim.png tex/crate.png && cp square.bin tex && cp a.gltf tex/box.gltf && cp dim.png "
+                  "kept.png && "
+                  "sed 's/\"scenes\"/\"images\":[{\"uri\":\"crate.png\"}],\"textures\":[{\"source\":0}],&/; "
+                  "s/\"baseColorFactor\"/\"baseColorTexture\":{\"index\":0},&/' a.gltf >tex/crate.gltf",
+                  "");
+    check_fails(PLAIN "tex/crate.gltf -o tex/../tex/crate.png", "since tex/crate.gltf reads it");
+    check_fails(PLAIN "tex --ids tex/{name}.png", "since tex/crate.gltf reads it");
+    command_check("mv tex/crate.gltf tex/later.gltf && mv tex/box.gltf tex/crate.gltf", "");
+    command_check("! " RENDER "tex --ids 'tex/{name}.png'", "since tex/later.gltf reads it");
+    check_fails(PLAIN "a.gltf -o dim.png", "it is the panorama");
+    command_check("cmp kept.png tex/crate.png && cmp kept.png dim.png", "");
+    check_drawn(PLAIN "tex/later.gltf --ids tex/later.png", 1);
+}
+
+static void frames_of_a_longer_run_are_named_and_kept(void **state)
+{
+    (void)state;
+    check_drawn(PLAIN "a.gltf --turntable 3 --ids turn/{frame}.png", 3);
+    check_drawn(PLAIN "a.gltf --turntable 2 --ids turn/{frame}.png", 2);
+    assert_non_null(strstr(host.last_message, "turn/0002.png and any later frames are left"));
+    check_drawn(PLAIN "a.gltf --sphere 2 --outputs ids -o round", 2);
+    check_drawn(PLAIN "a.gltf --sphere 1 --outputs ids -o round", 1);
+    assert_non_null(strstr(host.last_message, "round/ids/0001.png and any later"));
+    command_check("ls turn/0002.png round/ids/0001.png", "");
 }
 
 static void shards_share_out_the_models(void **state)
@@ -135,6 +166,11 @@ static void a_product_shot_takes_short_spellings(void **state)
     assert_int_equal(color_patch_find(&picture, SQUARE_COLOR).count, 16 * 16);
     assert_int_equal(color_patch_find(&picture, 0xffffff).count, SIDE * SIDE - 16 * 16);
     ochre_image_free(&picture);
+    ochre_background background;
+    ochre_color color;
+    assert_true(ochre_background_parse("#f8A", &background, &color));
+    const ochre_color expected = ochre_rgb(0xff, 0x88, 0xaa);
+    assert_memory_equal(&color, &expected, sizeof color);
     check_drawn(PLAIN "a.gltf -o shot.JPG", 1);
     command_check("od -An -tx1 -N2 shot.JPG", "ff d8");
 }
@@ -201,6 +237,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_bad_model_is_named_and_the_rest_go_on),
         cmocka_unit_test(models_never_share_a_file),
+        cmocka_unit_test(no_output_replaces_an_input),
+        cmocka_unit_test(frames_of_a_longer_run_are_named_and_kept),
         cmocka_unit_test(shards_share_out_the_models),
         cmocka_unit_test(fps_plays_the_clip),
         cmocka_unit_test(a_turntable_goes_round_once_and_keeps_the_model_in_view),

@@ -24,8 +24,10 @@ static bool read_color(const char *text, uint32_t *rgb)
         *rgb = COLORS[i].rgb;
         if (strcasecmp(text, COLORS[i].name) == 0) return true;
     }
-    if (text[0] != '#' || strspn(text + 1, "0123456789abcdefABCDEF") != 6 || text[7]) return false;
+    size_t digits = text[0] == '#' ? strspn(text + 1, "0123456789abcdefABCDEF") : 0;
+    if ((digits != 3 && digits != 6) || text[1 + digits]) return false;
     *rgb = (uint32_t)strtoul(text + 1, NULL, 16);
+    if (digits == 3) *rgb = ((*rgb & 0xf00) << 8 | (*rgb & 0xf0) << 4 | (*rgb & 0xf)) * 0x11;
     return true;
 }
 

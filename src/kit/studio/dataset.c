@@ -6,6 +6,7 @@
 #include "base/parallel.h"
 #include "base/report.h"
 #include "base/thread_pool.h"
+#include "kit/studio/inputs.h"
 #include "kit/studio/reporter.h"
 #include "kit/studio/writer.h"
 
@@ -13,6 +14,7 @@
 typedef struct turn {
     reporter reporter;
     plan plan;
+    run_inputs *inputs; /* shared, since models are read one at a time */
     ochre_asset *asset;
     ochre_result result;
     bool has_begun; /* its plan */
@@ -26,6 +28,7 @@ typedef struct run {
     model_list models;
     uint32_t first, end; /* the shard's models */
     bool shards_views;
+    run_inputs inputs;
     ochre_image panorama;
     easel easel;
     turn turns[2];
@@ -65,7 +68,9 @@ static ochre_result read_model(turn *turn)
     ochre_asset_options options = given ? *given : (ochre_asset_options){0};
     options.hooks = *plan->hooks;
     if (model->path) TRY(ochre_asset_load(model->path, &options, &turn->asset));
-    return plan_prepare(plan, ochre_asset_contents(turn->asset));
+    const ochre_contents *contents = ochre_asset_contents(turn->asset);
+    TRY(plan_prepare(plan, contents));
+    return inputs_protect(turn->inputs, plan, contents);
 }
 
 static void read_model_aside(void *user, uint32_t index)
@@ -86,6 +91,7 @@ static turn *set_up_turn(run *run, uint32_t index)
     const listed_model *model = &run->models.all.items[index];
     reporter_restart(&turn->reporter, run->models.is_batch ? model->path : NULL);
     turn->plan = (plan){&turn->reporter.hooks, &run->request, model, run->models.all.count > 1, run->shards_views};
+    turn->inputs = &run->inputs;
     turn->has_begun = false;
     return turn;
 }
@@ -185,6 +191,7 @@ static ochre_result render(run *run)
     run->first = run->shards_views ? 0 : (uint32_t)(count * desc->shard / desc->shard_count);
     run->end = run->shards_views ? 1 : (uint32_t)(count * (desc->shard + 1) / desc->shard_count);
     if (run->first == run->end) return OCHRE_OK;
+    run->inputs = (run_inputs){run->models.all.items + run->first, run->end - run->first};
     TRY(start(run));
     ochre_result first_failure = OCHRE_OK;
     for (uint32_t i = run->first; i < run->end && !run->is_over; i++) {
@@ -214,6 +221,7 @@ ochre_result ochre_dataset_render(ochre_context *gfx, const ochre_dataset_desc *
     reporter_restart(&run.reporter, NULL);
     if (!gfx) ochre_destroy(run.easel.gfx);
     ochre_image_free(&run.panorama);
+    memory_free(&run.reporter.hooks, run.inputs.files.items);
     models_free(&run.reporter.hooks, &run.models);
     if (!run.callers_hooks.jobs) jobs_release(with_jobs.jobs);
     if (counts) *counts = run.counts;

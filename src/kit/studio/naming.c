@@ -3,7 +3,9 @@
 #include "base/common.h"
 #include "base/file.h"
 #include "base/report.h"
+#include "kit/studio/record.h"
 #include "kit/studio/transforms.h"
+#include "kit/studio/view_patterns.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -20,6 +22,7 @@ typedef struct path {
 typedef struct namer {
     plan *plan;
     path folder;                      /* empty, or with its slash */
+    path split;                       /* likewise: a folder within each output's */
     char number[sizeof "4294967295"]; /* of the view */
 } namer;
 
@@ -116,6 +119,7 @@ static ochre_result lay_out(const namer *namer, const char *given, dataset_view 
         start_path(namer, &path);
         add(&path, file_word(kind));
         add(&path, "/");
+        add(&path, namer->split.text);
         add_part(&path, stem.text, stem.length);
         add(&path, extension);
         TRY(keep(namer->plan, &path, &view->files[kind]));
@@ -129,40 +133,89 @@ static ochre_result name_view(const namer *namer, dataset_view *view)
     const char *first = NULL;
     for (file_kind kind = 0; kind < FILE_KIND_COUNT && !first; kind++)
         first = view->files[kind];
-    if (request->folder && (request->desc.outputs || !first)) return lay_out(namer, first, view);
+    if (request->desc.outputs || (request->folder && !first)) return lay_out(namer, first, view);
     for (file_kind kind = 0; kind < FILE_KIND_COUNT; kind++)
         if (view->files[kind]) TRY(name_given_file(namer, &view->files[kind]));
     return OCHRE_OK;
 }
 
-static ochre_result name_folder(namer *namer)
+/* The name of the transforms.json that is read, or null. */
+static const char *source_name(const plan *plan)
+{
+    const ochre_dataset_desc *desc = &plan->request->desc;
+    return plan->list.is_transforms && !desc->views_text ? file_base_name(desc->views) : NULL;
+}
+
+static ochre_result name_folder_beside(namer *namer)
 {
     plan *plan = namer->plan;
     const ochre_dataset_desc *desc = &plan->request->desc;
+    const char *source = source_name(plan);
+    plan->is_in_place = source && !plan->is_one_of_many;
+    if (desc->outputs && !plan->is_in_place)
+        return FAIL(plan->hooks, OCHRE_ERROR_ARGUMENT,
+                    "--outputs needs -o FOLDER, except for one model and a transforms.json");
+    if (source) add_part(&namer->folder, desc->views, (size_t)(source - desc->views));
+    return OCHRE_OK;
+}
+
+static ochre_result name_given_folder(namer *namer)
+{
+    plan *plan = namer->plan;
+    const ochre_dataset_desc *desc = &plan->request->desc;
+    const char *source = source_name(plan);
     path *folder = &namer->folder;
-    if (!plan->request->folder) {
-        if (plan->list.is_transforms && !desc->views_text)
-            add_part(folder, desc->views, (size_t)(file_base_name(desc->views) - desc->views));
-        return OCHRE_OK;
-    }
     TRY(require_name_mark(plan, plan->request->folder));
     add_filled(namer, folder, plan->request->folder);
     if (folder->length && folder->text[folder->length - 1] != '/') add(folder, "/");
-    plan->folder_length = folder->length;
     path path = *folder;
-    add(&path, TRANSFORMS_NAME);
+    add(&path, file_has_extension(source, ".json") ? source : TRANSFORMS_NAME);
     bool is_the_input = desc->views && !desc->views_text && file_identity(desc->views) == file_identity(path.text);
+    plan->is_in_place = is_the_input && source;
     return is_the_input ? OCHRE_OK : keep(plan, &path, &plan->transforms);
+}
+
+/* NeRF's transforms_train.json and transforms_test.json give their pictures the same names, in different folders. */
+static void name_split(namer *namer)
+{
+    const char *name = source_name(namer->plan);
+    if (!name || !skip(&name, "transforms_") || name[0] == '.') return;
+    add_part(&namer->split, name, strcspn(name, "."));
+    add(&namer->split, "/");
+}
+
+static ochre_result name_numbered(namer *namer, uint32_t number, dataset_view *view)
+{
+    snprintf(namer->number, sizeof namer->number, "%0*u", LEAST_DIGITS, number);
+    return name_view(namer, view);
+}
+
+/* `next` is a view that has no names yet. */
+static ochre_result warn_of_leftovers(namer *namer, dataset_view next)
+{
+    plan *plan = namer->plan;
+    TRY(name_numbered(namer, plan->list.count, &next));
+    for (file_kind kind = 0; kind < FILE_KIND_COUNT; kind++) {
+        const char *path = next.files[kind];
+        if (compare_names(path, plan->list.views->files[kind]) == 0 || !output_exists(path)) continue;
+        WARN(plan->hooks, OCHRE_ERROR_FILE,
+             "%s and any later frames are left from a longer run, and are no part of this one", path);
+        break;
+    }
+    return OCHRE_OK;
 }
 
 ochre_result name_files(plan *plan)
 {
+    const request *request = plan->request;
     namer namer = {plan, .number = "0"};
-    TRY(name_folder(&namer));
-    for (uint32_t i = 0; i < plan->list.count; i++) {
-        snprintf(namer.number, sizeof namer.number, "%0*u", LEAST_DIGITS, i);
-        TRY(name_view(&namer, &plan->list.views[i]));
-    }
+    TRY(request->folder ? name_given_folder(&namer) : name_folder_beside(&namer));
+    TRY(keep(plan, &namer.folder, &plan->folder));
+    name_split(&namer);
+    for (uint32_t i = 0; i < plan->list.count; i++)
+        TRY(name_numbered(&namer, i, &plan->list.views[i]));
+    if ((request->has_frames || request->desc.sphere) && plan->first == 0)
+        TRY(warn_of_leftovers(&namer, request_view(request)));
     if (plan->request->destination != TO_ANIMATION) return OCHRE_OK;
     plan->animation = plan->list.views->files[FILE_COLOR];
     for (uint32_t i = 0; i < plan->list.count; i++)

@@ -45,6 +45,11 @@ const char *file_transforms_key(file_kind kind)
     return KINDS[kind].transforms_key;
 }
 
+const char *file_usual_extension(file_kind kind)
+{
+    return KINDS[kind].extensions[0];
+}
+
 ochre_output file_output(file_kind kind, const char *name)
 {
     return kind == FILE_COLOR && file_has_extension(name, ".exr") ? OCHRE_OUTPUT_LINEAR : KINDS[kind].output;

@@ -22,6 +22,8 @@ const char *file_key(file_kind kind);
 const char *file_word(file_kind kind);
 const char *file_transforms_key(file_kind kind);
 
+const char *file_usual_extension(file_kind kind);
+
 /* Colour is either of two outputs, by its file's name. */
 ochre_output file_output(file_kind kind, const char *name);
 

@@ -10,6 +10,8 @@
 #include "kit/studio/survey.h"
 #include "kit/studio/view_patterns.h"
 
+#include <string.h>
+
 static const float USUAL_DEPTH_SCALE = 1000; /* a transforms.json states it */
 
 /* A file is mapped, so that the shards on one machine share it. */
@@ -19,7 +21,7 @@ static ochre_result read_views(plan *plan)
     file_mapping file = {desc->views_text, desc->views_size};
     if (!desc->views_text) TRY(file_map(plan->hooks, desc->views, &file));
     const dataset_view base = request_view(plan->request);
-    views_text text = {file.data, file.size, desc->views, .has_no_files = plan->request->folder != NULL};
+    views_text text = {file.data, file.size, desc->views, .has_no_files = plan->request->folder || desc->outputs};
     ochre_result result = views_parse(plan->hooks, text, &base, &plan->list);
     if (!desc->views_text) file_unmap(file);
     return result;
@@ -30,6 +32,8 @@ static ochre_result list_views(plan *plan, const ochre_contents *contents)
     const ochre_dataset_desc *desc = &plan->request->desc;
     view_list *list = &plan->list;
     TRY(desc->views ? read_views(plan) : patterns_make(plan->hooks, plan->request, contents, list));
+    list->is_overridden |= list->depth_scale > 0 && ((desc->camera_normals && !list->has_camera_normals) ||
+                                                     (desc->depth_scale > 0 && desc->depth_scale != list->depth_scale));
     list->is_normalized |= desc->normalize;
     list->has_camera_normals |= desc->camera_normals;
     if (desc->depth_scale > 0) list->depth_scale = desc->depth_scale;
@@ -102,10 +106,39 @@ static ochre_result gather_times(plan *plan, const ochre_contents *contents)
     return OCHRE_OK;
 }
 
+const char *plan_name_in_folder(const plan *plan, const char *path)
+{
+    size_t length = strlen(plan->folder);
+    return strncmp(path, plan->folder, length) == 0 ? path + length : path;
+}
+
+bool plan_is_transparent(const plan *plan)
+{
+    for (const dataset_view *view = plan->list.views; view < plan->list.views + plan->list.count; view++)
+        if (view->look.background != OCHRE_BACKGROUND_COLOR || view->look.color.a != 0) return false;
+    return true;
+}
+
+/* A transforms.json must stay true of the files beside it. */
+static ochre_result check_in_place(plan *plan)
+{
+    const ochre_dataset_desc *desc = &plan->request->desc;
+    bool has_moved = plan->list.stated_space.unit > 0 && !space_matches(plan->space, plan->list.stated_space);
+    if (!plan->is_in_place || !(has_moved || plan->list.is_overridden)) return OCHRE_OK;
+    if (desc->unrecorded != OCHRE_UNRECORDED_OVERWRITE)
+        return FAIL(plan->hooks, OCHRE_ERROR_FILE,
+                    "%s: %s; give -o another folder, or --overwrite to replace this file and its pictures", desc->views,
+                    has_moved ? "its \"normalization\" is that of another model"
+                              : "it has another size, depth scale or normal space than the options give");
+    if (plan->first == 0) plan->transforms = desc->views;
+    return OCHRE_OK;
+}
+
 ochre_result plan_prepare(plan *plan, const ochre_contents *contents)
 {
     if (patterns_need_contents(plan->request)) TRY(list_views(plan, contents));
     plan->space = plan->list.is_normalized ? space_normalized(contents) : MODEL_SPACE;
+    TRY(check_in_place(plan));
     for (uint32_t i = 0; i < plan->list.count; i++) {
         TRY(check_names(plan, contents, i));
         ochre_shot *shot = &plan->list.views[i].shot;

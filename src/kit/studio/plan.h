@@ -19,7 +19,8 @@ typedef struct plan {
     dataset_space space;
     const char *animation;  /* the file that takes all the colour, or null */
     const char *transforms; /* null if this shard writes none */
-    size_t folder_length;   /* of the data set's folder, at the start of each name */
+    const char *folder;     /* the data set's: empty, or with its slash */
+    bool is_in_place;       /* that is the folder of the transforms.json that was read */
 
     float *framed_times; /* of all the shards' views, so that each frames the model alike */
     uint32_t time_count;
@@ -40,5 +41,11 @@ ochre_result plan_prepare(plan *plan, const ochre_contents *contents);
 
 /* What a view's file of that kind holds. */
 ochre_output plan_output(const plan *plan, const dataset_view *view, file_kind kind);
+
+/* A file's name as a transforms.json gives it. */
+const char *plan_name_in_folder(const plan *plan, const char *path);
+
+/* Whether every view's background is. */
+bool plan_is_transparent(const plan *plan);
 
 void plan_free(plan *plan);

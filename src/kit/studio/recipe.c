@@ -121,12 +121,13 @@ uint64_t recipe_of(const plan *plan, const dataset_view *view, file_kind kind)
 
 uint64_t recipe_of_transforms(const plan *plan)
 {
-    uint64_t hash = HASH_NUMBERS(plan->recipes.model, plan->list.depth_scale, plan->list.has_camera_normals);
+    uint64_t hash = HASH_NUMBERS(plan->recipes.model, plan->list.depth_scale, plan->list.has_camera_normals,
+                                 plan_is_transparent(plan));
     for (uint32_t i = 0; i < plan->list.count; i++) {
         const dataset_view *view = &plan->list.views[i];
         hash = add_hash(hash, hash_sight(&plan->recipes, view));
         for (file_kind kind = 0; kind < FILE_KIND_COUNT; kind++) {
-            const char *name = view->files[kind] ? view->files[kind] + plan->folder_length : "";
+            const char *name = view->files[kind] ? plan_name_in_folder(plan, view->files[kind]) : "";
             hash = hash_bytes(hash, name, strlen(name));
         }
     }

@@ -51,7 +51,7 @@ static output_state judge(const char *record, uint64_t content, uint64_t recipe)
     format_line(KEPT, content, recipe, line);
     if (has_same_file(record, line)) return strcmp(record, line) == 0 ? OUTPUT_KEPT : OUTPUT_KEPT_STALE;
     format_line(DRAWN, content, recipe, line);
-    if (has_same_file(record, line)) return strcmp(record, line) == 0 ? OUTPUT_DONE : OUTPUT_DUE;
+    if (has_same_file(record, line)) return strcmp(record, line) == 0 ? OUTPUT_DONE : OUTPUT_STALE;
     return record[0] ? OUTPUT_UNRECORDED : OUTPUT_DUE;
 }
 

@@ -6,7 +6,8 @@
 
 typedef enum output_state {
     OUTPUT_DONE,
-    OUTPUT_DUE,        /* missing, or drawn from another recipe */
+    OUTPUT_DUE,        /* missing, or half written */
+    OUTPUT_STALE,      /* drawn from another recipe */
     OUTPUT_KEPT,       /* not drawn by us, but accepted for this recipe */
     OUTPUT_KEPT_STALE, /* accepted for another */
     OUTPUT_UNRECORDED, /* somebody else's, or changed since */

@@ -7,7 +7,11 @@
 #include "kit/studio/studio.h"
 #include "kit/studio/views.h"
 
+#include <ctype.h>
+#include <limits.h>
+#include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 static const float USUAL_FPS = 30;
 static const float MOST_FPS = 1000; /* an animated file counts in milliseconds */
@@ -97,7 +101,7 @@ static const char *layout_problem(const request *request)
     if (has_files || desc->frame || (request->folder && !file_name_problem(FILE_COLOR, request->folder)))
         return "--views, --sphere and --outputs take -o FOLDER, and cannot go with single files such as -o OUT.png or "
                "--depth";
-    bool needs_folder = desc->sphere || desc->outputs || request->folder;
+    bool needs_folder = desc->sphere || (desc->outputs && !desc->views) || request->folder;
     return needs_folder && !(request->folder && request->folder[0]) ? "a data set needs -o FOLDER" : NULL;
 }
 
@@ -105,6 +109,10 @@ static ochre_result check_file(const ochre_hooks *hooks, const request *request,
 {
     const char *name = request->files[kind];
     const char *problem = file_name_problem(kind, name);
+    if (problem && name[0] && !file_base_name(name)[0])
+        return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "the %s must be %s, not a folder; try '%s%s%s'", file_key(kind),
+                    problem, name, request->has_frames ? NAME_MARK "/" FRAME_MARK : NAME_MARK,
+                    file_usual_extension(kind));
     if (problem) return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "the %s must be %s, not '%s'", file_key(kind), problem, name);
     bool is_animation = kind == FILE_COLOR && request->destination == TO_ANIMATION;
     if (request->has_frames && !is_animation && !strstr(name, FRAME_MARK))
@@ -116,10 +124,30 @@ static ochre_result check_file(const ochre_hooks *hooks, const request *request,
     return OCHRE_OK;
 }
 
+/* A word in braces is taken for a mistake, unless it is in the name of a folder that exists. */
+static ochre_result check_marks(const ochre_hooks *hooks, const char *name)
+{
+    for (const char *at = name; (at = strchr(at, '{')); at++) {
+        size_t length = 1;
+        while (isalpha((unsigned char)at[length]))
+            length++;
+        if (length == 1 || (at[length] != '}' && at[length] != ':')) continue;
+        if (strncmp(at, NAME_MARK, length + 1) == 0 || strncmp(at, FRAME_MARK, length + 1) == 0) continue;
+        char folder[PATH_MAX];
+        snprintf(folder, sizeof folder, "%.*s/", (int)(at + strcspn(at, "/") - name), name);
+        if (access(folder, F_OK) != 0)
+            return FAIL(hooks, OCHRE_ERROR_ARGUMENT,
+                        "'%s' has %.*s}, but the placeholders are " NAME_MARK " and " FRAME_MARK, name,
+                        (int)strcspn(at, "}"), at);
+    }
+    return OCHRE_OK;
+}
+
 static ochre_result check_names(const ochre_hooks *hooks, const request *request)
 {
     for (file_kind kind = 0; kind <= FILE_KIND_COUNT; kind++) {
         const char *name = kind < FILE_KIND_COUNT ? request->files[kind] : request->folder;
+        if (name) TRY(check_marks(hooks, name));
         if (name && kind < FILE_KIND_COUNT) TRY(check_file(hooks, request, kind));
         if (name && request->desc.model_count > 1 && !strstr(name, NAME_MARK))
             return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "'%s' " NEEDS_NAME_MARK, name);

@@ -15,6 +15,13 @@ ochre_dvec3 space_from_model(dataset_space space, ochre_dvec3 point)
     return ochre_dv3(offset.x / space.unit, offset.y / space.unit, offset.z / space.unit);
 }
 
+bool space_matches(dataset_space space, dataset_space other)
+{
+    const double tolerance = 1e-4;
+    ochre_dvec3 offset = space_from_model(space, other.center);
+    return fabs(offset.x) + fabs(offset.y) + fabs(offset.z) + fabs(other.unit / space.unit - 1) < tolerance;
+}
+
 static ochre_dvec3 model_from_space(dataset_space space, ochre_dvec3 point)
 {
     return ochre_dvec3_add(space.center, ochre_dv3(point.x * space.unit, point.y * space.unit, point.z * space.unit));

@@ -13,6 +13,9 @@ static const dataset_space MODEL_SPACE = {.unit = 1};
 /* The model's box is centred, with a longest side of 1. */
 dataset_space space_normalized(const ochre_contents *contents);
 
+/* Whether they are the same, but for rounding. */
+bool space_matches(dataset_space space, dataset_space other);
+
 ochre_dvec3 space_from_model(dataset_space space, ochre_dvec3 point);
 
 /* Turns a shot that is given in the space into one in the model's. */

@@ -16,6 +16,7 @@ static ochre_result survey_file(const plan *plan, const char *path, uint64_t rec
 {
     ochre_unrecorded choice = plan->request->desc.unrecorded;
     TRY(record_check(plan->hooks, path, recipe, out));
+    if (*out == OUTPUT_STALE && !plan->is_in_place) *out = OUTPUT_DUE;
     if (*out == OUTPUT_DONE || *out == OUTPUT_DUE) return OCHRE_OK;
     if (choice == OCHRE_UNRECORDED_OVERWRITE) {
         *out = OUTPUT_DUE;
@@ -60,6 +61,14 @@ static void note_state(obstacles *obstacles, const char *path, output_state stat
     obstacles->state = state;
 }
 
+static const char *objection(output_state state)
+{
+    if (state == OUTPUT_KEPT_STALE)
+        return "this file was kept, but the model, the view or the options have changed since";
+    if (state == OUTPUT_UNRECORDED) return "no record says that Ochre drew this file as it is";
+    return "the data set that is read has this file from another model or other options, and -o can name a new folder";
+}
+
 static ochre_result conclude(const survey *survey)
 {
     plan *plan = survey->plan;
@@ -77,11 +86,7 @@ static ochre_result conclude(const survey *survey)
     return FAIL(plan->hooks, OCHRE_ERROR_FILE,
                 "%s: %s (%u in the way in all); --overwrite replaces such files, and --keep-existing accepts them as "
                 "done",
-                obstacles.first,
-                obstacles.state == OUTPUT_KEPT_STALE
-                    ? "this file was kept, but the model, the view or the options have changed since"
-                    : "no record says that Ochre drew this file as it is",
-                obstacles.count);
+                obstacles.first, objection(obstacles.state), obstacles.count);
 }
 
 ochre_result survey_files(plan *plan)

@@ -11,8 +11,8 @@ static const double NERF_SIDE = 800; /* NeRF's own files give no size */
 
 static const char *const LENS_KEYS[] = {"w", "h", "fl_x", "fl_y", "cx", "cy", "camera_angle_x", "camera_angle_y"};
 static const char *const DISTORTION_KEYS[] = {"k1", "k2", "k3", "k4", "p1", "p2"};
-static const char *const OTHER_KEYS[] = {"camera_model", "is_fisheye", "normalization", "normal_space",
-                                         "integer_depth_scale"};
+static const char *const OTHER_KEYS[] = {"camera_model", "is_fisheye",          "normalization",
+                                         "normal_space", "integer_depth_scale", "background"};
 static const char *const PINHOLES[] = {"PINHOLE", "SIMPLE_PINHOLE", "OPENCV", "RADIAL", "SIMPLE_RADIAL"};
 
 /* In the order of LENS_KEYS. */
@@ -42,11 +42,24 @@ bool transforms_reads_key(const char *key)
     return IS_AMONG(key, LENS_KEYS) || IS_AMONG(key, DISTORTION_KEYS) || IS_AMONG(key, OTHER_KEYS);
 }
 
+static double item_of(const json_t *list, size_t index)
+{
+    return json_number_value(json_array_get(list, index));
+}
+
 bool transforms_read_header(entry_reader *reader, const json_t *header, view_list *list)
 {
     const char *space = json_string_value(json_object_get(header, "normal_space"));
     list->has_camera_normals = space && strcmp(space, "camera") == 0;
-    list->is_normalized = json_is_object(json_object_get(header, "normalization"));
+    const json_t *normalization = json_object_get(header, "normalization");
+    const json_t *center = json_object_get(normalization, "center");
+    list->is_normalized = json_is_object(normalization);
+    list->stated_space = (dataset_space){{item_of(center, 0), item_of(center, 1), item_of(center, 2)},
+                                         json_number_value(json_object_get(normalization, "size"))};
+    view_look *look = &reader->defaults.look;
+    if (look->background == OCHRE_BACKGROUND_DEFAULT)
+        ochre_background_parse(json_string_value(json_object_get(header, "background")), &look->background,
+                               &look->color);
     const json_t *step = json_object_get(header, "integer_depth_scale");
     if (!step) return true;
     if (!(json_number_value(step) >= FLT_MIN && json_number_value(step) <= 1 / FLT_MIN))
@@ -99,9 +112,15 @@ static bool set_lens(entry_reader *reader, const double lens[LENS_COUNT], entry 
     double fx = either(lens[FOCAL_X], width / 2 / tan(lens[ANGLE_X] / 2));
     double fy = either(lens[FOCAL_Y], height / 2 / tan(lens[ANGLE_Y] / 2));
     if (isnan(fx) && isnan(fy)) return entry_refuse(reader, " needs \"camera_angle_x\" or \"fl_x\"");
-    out->intrinsics = (ochre_intrinsics){(float)fmin(either(fx, fy), FLT_MAX), (float)fmin(either(fy, fx), FLT_MAX),
-                                         (float)(either(lens[CENTER_X], width / 2) - 0.5),
-                                         (float)(either(lens[CENTER_Y], height / 2) - 0.5)};
+    double scale_x = base->width ? base->width / out->size[0] : 1;
+    double scale_y = base->height ? base->height / out->size[1] : 1;
+    reader->is_resized |= scale_x != 1 || scale_y != 1;
+    out->size[0] = round(out->size[0] * scale_x);
+    out->size[1] = round(out->size[1] * scale_y);
+    out->intrinsics = (ochre_intrinsics){(float)fmin(either(fx, fy) * scale_x, FLT_MAX),
+                                         (float)fmin(either(fy, fx) * scale_y, FLT_MAX),
+                                         (float)(either(lens[CENTER_X], width / 2) * scale_x - 0.5),
+                                         (float)(either(lens[CENTER_Y], height / 2) * scale_y - 0.5)};
     out->given |= BIT(KEY_SIZE) | BIT(KEY_INTRINSICS);
     return true;
 }

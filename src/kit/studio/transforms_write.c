@@ -87,7 +87,7 @@ static json_t *frame_of(const plan *plan, const dataset_view *view, const ochre_
     for (file_kind kind = 0; kind < FILE_KIND_COUNT; kind++)
         if (view->files[kind])
             failed |= json_object_set_new(frame, file_transforms_key(kind),
-                                          json_string(view->files[kind] + plan->folder_length));
+                                          json_string(plan_name_in_folder(plan, view->files[kind])));
     if (view->shot.has_time) failed |= json_object_set_new(frame, "time", json_real(view->shot.time));
     if (with_lens) failed |= json_object_update_new(frame, lens_of(plan, camera, &view->shot));
     failed |= json_object_set_new(frame, "transform_matrix", matrix_of(plan, camera, origin));
@@ -101,6 +101,7 @@ static json_t *header_of(const plan *plan, const ochre_camera *shared)
     json_t *header = shared ? lens_of(plan, shared, &plan->list.views->shot) : json_object();
     json_object_set_new(header, "integer_depth_scale", json_real(1.0 / plan->list.depth_scale));
     json_object_set_new(header, "normal_space", json_string(plan->list.has_camera_normals ? "camera" : "model"));
+    if (plan_is_transparent(plan)) json_object_set_new(header, "background", json_string("transparent"));
     if (plan->list.is_normalized)
         json_object_set_new(
             header, "normalization",

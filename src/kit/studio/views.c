@@ -96,6 +96,14 @@ static bool is_too_long(span value)
     return value.end - value.start > MAX_VIEW_BYTES;
 }
 
+/* UTF-16 shows in its first two bytes. */
+static const char *complaint(const parser *parser, bool has_bad_bytes)
+{
+    for (const char *at = parser->text.start; at < parser->text.end && at < parser->text.start + 2; at++)
+        has_bad_bytes |= *at == '\0' || *at == '\xff';
+    return has_bad_bytes ? "not JSON in UTF-8" : "not JSON";
+}
+
 static json_t *parse(parser *parser, span value)
 {
     size_t size = (size_t)(value.end - value.start);
@@ -111,7 +119,8 @@ static json_t *parse(parser *parser, span value)
     if (size == 0)
         fail(parser, value.start, "not JSON: a value is missing");
     else if (!json)
-        fail(parser, value.start + (place < size ? place : size), "not JSON in UTF-8: %s", error.text);
+        fail(parser, value.start + (place < size ? place : size), "%s: %s",
+             complaint(parser, json_error_code(&error) == json_error_invalid_utf8), error.text);
     return json;
 }
 
@@ -121,7 +130,7 @@ static bool expected(parser *parser, const char *what)
     json_t *last = parser->value.start ? parse(parser, parser->value) : json_null();
     if (!last) return false;
     json_decref(last);
-    return fail(parser, parser->at, "not JSON in UTF-8: %s expected", what);
+    return fail(parser, parser->at, "%s: %s expected", complaint(parser, false), what);
 }
 
 /* The first pass */
@@ -260,6 +269,7 @@ static ochre_result read_views(parser *parser)
     parser->at = parser->views;
     for (uint32_t i = 0; ok && i < list->count; i++)
         ok = read_view(parser, i);
+    list->is_overridden = parser->entries.is_resized;
     if (ok && parser->entries.has_distortion)
         WARN(parser->hooks, OCHRE_ERROR_UNSUPPORTED, "%.200s: the lens distortion is left out", parser->name);
     return parser->result;

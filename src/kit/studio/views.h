@@ -3,6 +3,7 @@
 
 #include "formats/arena.h"
 #include "kit/studio/outputs.h"
+#include "kit/studio/space.h"
 
 #define MAX_VIEWS 4000000
 #define MAX_VIEW_BYTES 65536
@@ -33,7 +34,9 @@ typedef struct view_list {
 
     bool is_transforms; /* it came from a transforms.json, whose names are relative to its own folder */
     bool is_normalized, has_camera_normals;
-    float depth_scale; /* zero: it does not say */
+    float depth_scale;          /* zero: it does not say */
+    dataset_space stated_space; /* its unit is zero if it does not say */
+    bool is_overridden;         /* the caller's size, depth scale or normals' space has replaced the file's */
 } view_list;
 
 typedef struct views_text {

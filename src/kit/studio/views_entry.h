@@ -55,6 +55,7 @@ typedef struct entry_reader {
     ochre_shot base;
     bool has_no_files;   /* a view need not name any */
     bool has_distortion; /* some frame of a transforms.json had */
+    bool is_resized;     /* or had another size than the base */
     entry defaults;
     char *names;       /* where the next name is kept; there is room for all that the file holds */
     char problem[768]; /* to follow the object's place, as in ".fov must be" or " has no output" */

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/parallel.h"
 #include "kit/studio/batches.h"
+#include "kit/studio/depth_range.h"
 #include "kit/studio/record.h"
 #include "kit/studio/transforms.h"
 #include "kit/studio/view_file.h"
@@ -30,6 +31,7 @@ typedef struct writer {
     ochre_movie *movie;
     atomic_int result; /* after a failure to save, nothing more is saved */
     bool is_stopped, refuses_frames;
+    bool is_trial; /* depths are checked, and nothing is saved */
     flight flights[BATCHES_IN_FLIGHT];
     flight *drawing; /* on the GPU, or null */
 } writer;
@@ -48,12 +50,14 @@ static void save_if_wanted(void *user, uint32_t index)
     const dataset_view *view = flight->batch.views[place];
     ochre_output output = plan_output(writer->plan, view, kind);
     if (!view->files[kind] || !(flight->batch.shots.wanted[place] & 1u << output) || writer->result != OCHRE_OK) return;
-    note_saving(writer, view->files[kind], false);
+    if (!writer->is_trial) note_saving(writer, view->files[kind], false);
     ochre_image image;
     ochre_result result = capture_image(writer->plan->hooks, &flight->capture, place, output, &image);
-    if (result == OCHRE_OK) result = view_file_save(writer->plan, view, kind, &image);
+    if (result == OCHRE_OK)
+        result = writer->is_trial ? depth_check(writer->plan, view, &image)
+                                  : view_file_save(writer->plan, view, kind, &image);
     if (result != OCHRE_OK) writer->result = result;
-    note_saving(writer, view->files[kind], true);
+    if (!writer->is_trial) note_saving(writer, view->files[kind], true);
 }
 
 static ochre_result pass_on_frames(writer *writer, const flight *flight)
@@ -79,7 +83,8 @@ static ochre_result land(writer *writer)
     TRY(capture_wait(writer->easel->studio, shots, &flight->capture));
     flight->capture.origin = ochre_dvec3_sub(flight->capture.origin, writer->plan->space.center);
     parallel_start(writer->plan->hooks, &flight->saving, shots->count * FILE_KIND_COUNT, save_if_wanted, flight);
-    return writer->plan->request->destination == TO_FILES ? OCHRE_OK : pass_on_frames(writer, flight);
+    return writer->plan->request->destination == TO_FILES || writer->is_trial ? OCHRE_OK
+                                                                              : pass_on_frames(writer, flight);
 }
 
 static ochre_result retire(flight *flight)
@@ -107,6 +112,7 @@ static ochre_result draw_batches(writer *writer, batcher *batcher)
         writer->drawing = flight;
         /* The next batch of rays may take minutes to start. */
         if (flight->batch.light != OCHRE_LIGHT_MODE_DIRECT) TRY(land(writer));
+        if (writer->is_trial) continue;
         writer->counts->drawn += flight->batch.shots.count;
         writer->counts->left -= flight->batch.shots.count;
     }
@@ -129,6 +135,23 @@ static ochre_result draw_views(writer *writer)
     for (uint32_t i = 0; i < BATCHES_IN_FLIGHT; i++)
         result = first_failure(result, retire(&writer->flights[i]));
     batcher_free(&batcher);
+    return result;
+}
+
+/* A depth that does not fit must be found before any file is replaced. */
+static ochre_result try_depths(writer *writer)
+{
+    const plan *whole = writer->plan;
+    plan trial = *whole;
+    trial.wanted = NEW(whole->hooks, uint16_t, whole->list.count);
+    if (!trial.wanted) return OCHRE_ERROR_MEMORY;
+    ochre_result result = depth_find_risks(writer->easel, whole, trial.wanted, &trial.wanted_count);
+    writer->plan = &trial;
+    writer->is_trial = true;
+    if (result == OCHRE_OK && trial.wanted_count) result = draw_views(writer);
+    writer->is_trial = false;
+    writer->plan = whole;
+    memory_free(whole->hooks, trial.wanted);
     return result;
 }
 
@@ -176,11 +199,12 @@ static ochre_result save_transforms(const writer *writer)
 static ochre_result write_all(writer *writer)
 {
     const plan *plan = writer->plan;
+    TRY(try_depths(writer));
     if (plan->animation)
         TRY(ochre_movie_create(plan->hooks, plan->request->fps, &(ochre_save_options){writer->desc->quality},
                                &writer->movie));
     /* A run that is cut short must not leave the old cameras beside new pictures. */
-    if (plan->wants_transforms && output_exists(plan->transforms)) remove(plan->transforms);
+    if (plan->wants_transforms && !plan->is_in_place && output_exists(plan->transforms)) remove(plan->transforms);
     TRY(draw_views(writer));
     if (writer->counts->left) return OCHRE_OK;
     if (plan->animation) return save_movie(writer);
