@@ -42,6 +42,7 @@ static const char HELP[] =
     "  --time SECONDS               the moment in it\n"
     "  --variant NAME|INDEX         a material variant\n"
     "  --scene NAME|INDEX\n"
+    "  --up y|z                     which axis is up in an OBJ, STL or PLY file\n"
     "  --root FOLDER                let the file refer to anything in this folder\n"
     "  --limit-scale FACTOR         multiply the limits on what a file may take\n"
     "  --strict                     refuse a file with any defect, in place of repairing it\n";

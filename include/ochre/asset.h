@@ -123,6 +123,11 @@ OCHRE_API uint32_t ochre_find_morph(const ochre_contents *contents, uint32_t nod
 
 typedef struct ochre_asset ochre_asset;
 
+typedef enum ochre_up_axis {
+    OCHRE_UP_Y,
+    OCHRE_UP_Z,
+} ochre_up_axis;
+
 typedef struct ochre_asset_options {
     const char *scene; /* a name or an index; null: the file's default scene, or else its first */
 
@@ -150,6 +155,9 @@ typedef struct ochre_asset_options {
 
     /* Refuses a file for any defect that would otherwise be repaired or left out with a warning. */
     bool strict;
+
+    /* Of an OBJ, STL or PLY file, which cannot say: the model is turned so that this becomes +Y. Others ignore it. */
+    ochre_up_axis up;
 } ochre_asset_options;
 
 /* Reads glTF, OBJ, STL, PLY, FBX, DAE or 3MF, or a ZIP file that holds one of them; the content decides, not the name.

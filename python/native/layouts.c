@@ -38,6 +38,7 @@ static const field COMMAND_FIELDS[] = {
     NAMED("scene", asset.scene),
     NAMED("root", asset.root),
     NAMED("strict", asset.strict),
+    WORDS("up", asset.up, "y z"),
 
     NAMED("clip", studio.clip),
     NAMED("variant", studio.variant),
@@ -102,7 +103,9 @@ static const field CONTEXT_FIELDS[] = {
 #undef STRUCT
 
 #define STRUCT ochre_asset_options
-static const field ASSET_FIELDS[] = {FIELD(scene), FIELD(root), FIELD(automatic_lod), FIELD(strict)};
+static const field ASSET_FIELDS[] = {
+    FIELD(scene), FIELD(root), FIELD(automatic_lod), FIELD(strict), WORDS("up", up, "y z"),
+};
 #undef STRUCT
 
 #define STRUCT ochre_texture_desc

@@ -31,6 +31,7 @@ class FileOptions(TypedDict, total=False):
     scene: Name
     root: Path
     strict: bool
+    up: Literal["y", "z"]
 
 
 class ModelOptions(FileOptions, total=False):

@@ -15,6 +15,8 @@ static ochre_result load_asset(const char *name, const ochre_asset_options *opti
     if (!out || !name || (file.size && !file.data))
         return FAIL(&options->hooks, OCHRE_ERROR_ARGUMENT,
                     "reading an asset needs a path or bytes, and a place for the result");
+    if ((unsigned)options->up > OCHRE_UP_Z)
+        return FAIL(&options->hooks, OCHRE_ERROR_ARGUMENT, "an asset's `up` is not an ochre_up_axis");
     TRY(jobs_check(&options->hooks));
 
     loader load;

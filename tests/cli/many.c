@@ -183,6 +183,17 @@ static void the_scene_can_be_chosen(void **state)
     command_check("ochre info two.gltf --scene bare", "triangles   0");
 }
 
+static void another_up_axis_makes_another_picture(void **state)
+{
+    (void)state;
+    command_check("printf 'v 0 0 0\\nv 1 0 0\\nv 0 0 1\\nf 1 2 3\\n' >wall.obj", "");
+    if (!ochre_asset_reads_extension("wall.obj")) skip();
+    command_write_json("up.json", "[{'output':'wall.png'}]");
+    check_drawn(PLAIN "wall.obj --views up.json", 1);
+    check_drawn(PLAIN "wall.obj --views up.json --up y", 0);
+    check_drawn(PLAIN "wall.obj --views up.json --up z", 1);
+}
+
 typedef struct watcher {
     ochre_result results[3];
     int finished;
@@ -245,6 +256,7 @@ int main(void)
         cmocka_unit_test(frames_make_an_animated_webp),
         cmocka_unit_test(a_product_shot_takes_short_spellings),
         cmocka_unit_test(the_scene_can_be_chosen),
+        cmocka_unit_test(another_up_axis_makes_another_picture),
         cmocka_unit_test(a_program_hears_of_each_model_and_can_stop),
     };
     return cmocka_run_group_tests(tests, write_models, close_context);

@@ -59,6 +59,11 @@ ochre_mat4 import_matrix(const struct aiMatrix4x4 *rows)
                                 ochre_v3(rows->a3, rows->b3, rows->c3), ochre_v3(rows->a4, rows->b4, rows->c4));
 }
 
+ochre_mat4 import_from_z_up(float unit)
+{
+    return ochre_mat4_from_axes(ochre_v3(unit, 0, 0), ochre_v3(0, 0, -unit), ochre_v3(0, unit, 0), ochre_v3(0, 0, 0));
+}
+
 const void *import_metadata(const struct aiScene *scene, const char *key, aiMetadataType type)
 {
     const struct aiMetadata *entries = scene->mMetaData;

@@ -22,6 +22,7 @@ typedef struct dialect {
     bool is_one_clip;     /* all its animations play together */
     bool is_from_blender; /* which keeps roughness and metalness in the places of other things */
     bool has_splat_colors;
+    bool has_no_up; /* so the options say which axis it is */
     ochre_mat4 (*model_from_file)(const struct aiScene *scene, const void *user); /* may be null */
     const void *user;
 
@@ -65,6 +66,7 @@ static inline byte_span span_of_string(const struct aiString *text)
     return span_of(text->data);
 }
 
+ochre_mat4 import_from_z_up(float unit);
 ochre_mat4 import_matrix(const struct aiMatrix4x4 *rows);
 
 /* Null if the scene has no such entry, or has it with another type. */

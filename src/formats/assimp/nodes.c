@@ -41,6 +41,8 @@ static void read_node(import *import, uint32_t index)
     if (index > 0) builder->nodes[index].name = import_name(import, &node->mName);
     if (index == 0 && import->dialect.model_from_file)
         local = ochre_mat4_mul(import->dialect.model_from_file(import->scene, import->dialect.user), local);
+    if (index == 0 && import->dialect.has_no_up && import->load->options->up == OCHRE_UP_Z)
+        local = ochre_mat4_mul(import_from_z_up(1), local);
     builder->holdings[index].owner = builder->nodes[index].name;
     builder_set_matrix(builder, index, affine_of_mat4(local));
     remember_name(import, index);

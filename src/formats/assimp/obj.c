@@ -102,8 +102,12 @@ bool obj_read(asset_builder *builder, byte_span file)
 
     importer_job job = {draft_file(&copy.text, "model.obj"), draft_file(&copy.library.text, LIBRARY_NAME),
                         .smooths = copy.has_smoothing && !copy.has_normals};
-    dialect dialect = {"OBJ", .full_shininess = 1000, .is_from_blender = copy.library.is_from_blender,
-                       .maps = copy.library.maps.items, .map_count = copy.library.maps.count};
+    dialect dialect = {"OBJ",
+                       .has_no_up = true,
+                       .full_shininess = 1000,
+                       .is_from_blender = copy.library.is_from_blender,
+                       .maps = copy.library.maps.items,
+                       .map_count = copy.library.maps.count};
     bool read = import_run(builder, &job, dialect);
     mtl_free(&copy.library);
     draft_free(&copy.text);

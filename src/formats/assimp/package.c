@@ -60,8 +60,7 @@ static bool wrap(draft *model)
 static ochre_mat4 model_from_file(const struct aiScene *scene, const void *user)
 {
     (void)scene;
-    float unit = ((const package_model *)user)->metres_per_unit;
-    return ochre_mat4_from_axes(ochre_v3(unit, 0, 0), ochre_v3(0, 0, -unit), ochre_v3(0, unit, 0), ochre_v3(0, 0, 0));
+    return import_from_z_up(((const package_model *)user)->metres_per_unit);
 }
 
 bool package_read(asset_builder *builder, byte_span file)

@@ -103,7 +103,7 @@ static bool import_walked(asset_builder *builder, const ply_walk *walk)
 {
     const ply_header *header = walk->header;
     if (walk->vertex_count == 0) return LOAD_INVALID(walk->load, NULL, NULL, "the PLY file holds no vertices");
-    dialect dialect = {"PLY", .has_splat_colors = header->has_splats};
+    dialect dialect = {"PLY", .has_no_up = true, .has_splat_colors = header->has_splats};
     if (header->texture.size > 0) dialect.texture = import_text(walk->load, header->texture);
     if (header->has_splats) loader_warn(walk->load, NULL, NULL, "its Gaussian splats are drawn as points");
     if (walk->corner_uvs.count > 0 && walk->has_polygons)

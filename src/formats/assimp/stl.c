@@ -10,7 +10,7 @@
 static bool import_stl(asset_builder *builder, byte_span file)
 {
     importer_job job = {{"model.stl", file.data, file.size}};
-    return import_run(builder, &job, (dialect){"STL", .is_flat = true});
+    return import_run(builder, &job, (dialect){"STL", .has_no_up = true, .is_flat = true});
 }
 
 /* assimp wants keywords in lower case, and takes a file that is cut short for a whole one. */

@@ -30,7 +30,7 @@ static ochre_result hash_model(const plan *plan, const ochre_contents *contents,
     *out = HASH_NUMBERS(hash_bytes(0, OCHRE_VERSION, sizeof OCHRE_VERSION), plan->request->studio.loop,
                         plan->list.is_normalized);
     if (!contents) return OCHRE_OK;
-    *out = HASH_NUMBERS(*out, contents->scene, options && options->automatic_lod);
+    *out = HASH_NUMBERS(*out, contents->scene, options && options->automatic_lod, options ? options->up : OCHRE_UP_Y);
     if (options && options->pack) {
         *out = hash_bytes(*out, plan->model->path, strlen(plan->model->path));
         TRY(add_file(plan->hooks, options->pack, out));

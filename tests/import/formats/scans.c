@@ -39,6 +39,22 @@ static void an_stl_file_is_its_twin_however_it_was_saved(void **state)
     assert_logged(&file->host, "cut short");
 }
 
+static void a_file_with_no_up_axis_can_be_stood_up(void **state)
+{
+    static const char *const FILES[][2] = {
+        {"a.stl", STL}, {"a.ply", PLY}, {"a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"}};
+    test_gltf *file = *state;
+    file->options.up = OCHRE_UP_Z;
+    for (size_t i = 0; i < COUNT_OF(FILES); i++) {
+        assert_ok(load_text(file, FILES[i][0], FILES[i][1]));
+        ochre_box bounds = ochre_asset_contents(file->asset)->bounds;
+        assert_near(ochre_vec3_distance(bounds.min, ochre_v3(0, 0, -1)), 0, 1e-6);
+        assert_near(ochre_vec3_distance(bounds.max, ochre_v3(1, 0, 0)), 0, 1e-6);
+    }
+    file->options.up = (ochre_up_axis)2;
+    assert_text_refused(file, "a.stl", STL, OCHRE_ERROR_ARGUMENT, "ochre_up_axis");
+}
+
 static snapshot ply_twin(test_gltf *file, const char *mode)
 {
     ADD_TRIANGLE(file);
@@ -149,7 +165,7 @@ int run_scan_tests(void)
     const struct CMUnitTest tests[] = {
         gltf_test(an_stl_file_is_its_twin_however_it_was_saved), gltf_test(a_ply_file_is_its_twin_however_it_was_saved),
         gltf_test(a_ply_file_without_faces_is_a_point_cloud),    gltf_test(the_uvs_of_faces_keep_their_seam),
-        gltf_test(counts_and_indices_are_not_believed),
+        gltf_test(counts_and_indices_are_not_believed),          gltf_test(a_file_with_no_up_axis_can_be_stood_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
