@@ -132,9 +132,12 @@ OCHRE_API ochre_result ochre_worlds_set_cameras(ochre_context *gfx, ochre_worlds
                                                 const ochre_world_selection *selection,
                                                 const ochre_world_camera *cameras);
 
+/* In place of a light's pose: it rides on whichever camera is looking, with -Z ahead and +Y up. */
+#define OCHRE_EACH_CAMERA (OCHRE_NONE - 1)
+
 typedef struct ochre_world_light {
     ochre_light light; /* in the space of its pose. One with no colour empties the slot */
-    uint32_t pose;     /* or OCHRE_NONE */
+    uint32_t pose;     /* or OCHRE_NONE, or OCHRE_EACH_CAMERA */
 } ochre_world_light;
 
 OCHRE_API ochre_result ochre_worlds_set_lights(ochre_context *gfx, ochre_worlds worlds,

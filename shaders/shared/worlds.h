@@ -69,7 +69,7 @@ STRUCT(world_light)
     uint pose;
     uint is_directional;
     float shadow_lightness; /* 1: it casts none */
-    uint padding;
+    uint is_headlight;
 };
 DECLARE_POINTER(world_light, 16);
 

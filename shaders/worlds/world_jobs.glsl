@@ -12,4 +12,11 @@ layout(local_size_x = WORLD_GROUP_SIZE) in;
 #define JOB ((GROUP_ID.z * gl_NumWorkGroups.y + GROUP_ID.y) * WORLD_GRID_WIDTH + GROUP_ID.x)
 #define THREAD_JOB (JOB * WORLD_GROUP_SIZE + gl_LocalInvocationIndex)
 
+void move_light(inout local_light light, mat3 turn, vec3 position)
+{
+    light.position = position;
+    light.cone.xyz = turn * light.cone.xyz;
+    light.up = turn * light.up;
+}
+
 #endif

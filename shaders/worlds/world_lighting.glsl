@@ -33,6 +33,8 @@ void search_on()
 
 vec3 reflect_world_light(world_light light, ochre_surface surface, bsdf_terms bsdf, landing at)
 {
+    mat3 turn = mat3(CAMERA.right, -CAMERA.down, -CAMERA.forward);
+    if (light.is_headlight != 0) move_light(light.local, turn, CAMERA.origin + turn * light.local.position);
     vec3 offset = light.local.position - at.position;
     vec3 to_light = light.is_directional != 0 ? -light.local.cone.xyz : normalize_or(offset, surface.normal);
     vec3 reflected;

@@ -17,7 +17,8 @@ float nearest_sight(uint place, tree_box box, vec3 eye)
         vec3 away =
             light.is_directional != 0 ? light.local.cone.xyz : normalize_or(middle - light.local.position, vec3(0));
         vec3 moved = eye - away * max(dot(eye - middle, away), 0);
-        if (light.shadow_lightness < 1) nearest = min(nearest, distance(moved, clamp(moved, box.low, box.high)));
+        if (light.shadow_lightness < 1 && light.is_headlight == 0)
+            nearest = min(nearest, distance(moved, clamp(moved, box.low, box.high)));
     }
     return nearest;
 }

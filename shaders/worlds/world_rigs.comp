@@ -28,9 +28,7 @@ world_light placed_light(uint world, world_light light)
 {
     mat4x3 pose = pose_of(world, light.pose);
     mat3 turn = turn_of(pose);
-    light.local.position = pose * vec4(light.local.position, 1);
-    light.local.cone.xyz = turn * light.local.cone.xyz;
-    light.local.up = turn * light.local.up;
+    move_light(light.local, turn, pose * vec4(light.local.position, 1));
     if (turn == mat3(0)) light.local.color = vec3(0);
     return light;
 }

@@ -37,7 +37,7 @@ static const char *pose_problem(const world_set *set, uint32_t pose)
 
 static uint32_t stored_pose(uint32_t pose)
 {
-    return pose == OCHRE_NONE ? NO_POSE : pose;
+    return pose >= OCHRE_EACH_CAMERA ? NO_POSE : pose;
 }
 
 static const char *admit_material(const ochre_context *gfx, world_set *set, const void *given)
@@ -163,7 +163,7 @@ static const char *admit_light(const ochre_context *gfx, world_set *set, const v
     if (is_dark(&light->light)) return NULL;
     const char *problem = light_problem(&light->light);
     if (!problem && light_has_face(&light->light)) set->light_features |= FEATURE_AREA_LIGHTS;
-    return problem ? problem : pose_problem(set, light->pose);
+    return problem || light->pose == OCHRE_EACH_CAMERA ? problem : pose_problem(set, light->pose);
 }
 
 static void convert_light(const world_set *set, const void *given, void *record)
@@ -174,7 +174,8 @@ static void convert_light(const world_set *set, const void *given, void *record)
     if (!is_dark(&light->light)) {
         ochre_light own = light_resolve(light->light);
         made = (world_light){describe_local_light(&own, own.position), stored_pose(light->pose),
-                             own.type == OCHRE_LIGHT_DIRECTIONAL, own.shadows ? own.shadow_lightness : 1};
+                             own.type == OCHRE_LIGHT_DIRECTIONAL, own.shadows ? own.shadow_lightness : 1,
+                             light->pose == OCHRE_EACH_CAMERA};
         if (made.is_directional) made.local.cone = (vec4){own.direction.x, own.direction.y, own.direction.z, 0};
     }
     *(world_light *)record = made;

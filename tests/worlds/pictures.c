@@ -288,6 +288,25 @@ static void a_lamp_shines_out_of_its_own_bulb_but_not_through_another(void **sta
     assert_near(world_color(stage, worlds, at(1, SIDE / 2, SIDE / 2)).r, 0, 0);
 }
 
+static void a_headlight_shines_from_each_camera(void **state)
+{
+    stage *stage = *state;
+    ochre_worlds_desc desc = plain_worlds(1, 1, 1);
+    desc.camera_count = 2;
+    ochre_worlds worlds = make_worlds(stage, desc);
+    ochre_material_desc matte = matte_desc();
+    ochre_world_object cube = fixed_object(stage->cube, stage_material(stage, &matte), placed_at(0, 0, 0, 2), 1);
+    ochre_world_camera aside = {{.position = {-3, 0, 0}}, OCHRE_NONE};
+    ochre_world_light torch = {{OCHRE_LIGHT_SPOT, {OCHRE_PI}, {0, 0, -1}, {0, 0, -1}}, OCHRE_EACH_CAMERA};
+    set_ambient(stage, worlds, 0);
+    assert_ok(ochre_worlds_set_objects(stage->gfx, worlds, NULL, &cube));
+    assert_ok(ochre_worlds_set_cameras(stage->gfx, worlds, WORLD_SLOT(0, 1), &aside));
+    assert_ok(ochre_worlds_set_lights(stage->gfx, worlds, NULL, &torch));
+    assert_ok(ochre_worlds_draw(stage->gfx, worlds, NULL));
+    assert_near(world_color(stage, worlds, 0).r, 1 / 9.0, 0.003);
+    assert_near(world_color(stage, worlds, 1).r, 1, 0.01);
+}
+
 static void a_cut_takes_the_motion_out_of_a_reset(void **state)
 {
     stage *stage = *state;
@@ -447,6 +466,7 @@ int main(void)
         stage_test(a_volume_of_glass_bends_and_absorbs),
         stage_test(glass_shows_what_it_stands_on_and_keeps_its_colour_over_nothing),
         stage_test(a_lamp_shines_out_of_its_own_bulb_but_not_through_another),
+        stage_test(a_headlight_shines_from_each_camera),
         stage_test(a_cut_takes_the_motion_out_of_a_reset),
         stage_test(samples_smooth_the_colour_and_leave_the_rest_at_the_centre),
         stage_test(a_panorama_stands_upright_and_its_sun_casts_a_shadow),
