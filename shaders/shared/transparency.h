@@ -42,7 +42,8 @@ STRUCT(transparency_args)
     uint surveyed_depth;
     uint blurred;
     uint result;
-    uint round; /* of live light */
+    uint round;               /* of live light */
+    READER(uvec2) visibility; /* of the opaque surfaces, for compositing */
 };
 
 STRUCT(halve_args)

@@ -39,13 +39,32 @@ struct sheet {
     uint mask;
     float coverage;
     vec3 refracted;
+    vec2 side_coverages;
 };
 
-void pass_through(inout sheet last, inout float straight, inout vec3 bent)
+// An opaque surface's outline parts a pixel's samples: some show it, and the rest the background. A fragment that lies
+// behind the surface takes from the background alone.
+struct sides {
+    uvec2 masks; // zero where there is no outline
+    vec2 through;
+};
+
+sides sides_of(view seen, ivec2 pixel, float opaque_alpha)
 {
+    if (!HAS(FEATURE_MULTISAMPLED) || opaque_alpha <= 0 || opaque_alpha >= 1) return sides(uvec2(0), vec2(1));
+    uvec2 masks = uvec2(0);
+    for (uint number = 0; number < sample_count(); number++)
+        masks |= is_surface(load_sample(args.visibility, texel_index(seen, pixel), number)) ? uvec2(1u << number, 0)
+                                                                                            : uvec2(0, 1u << number);
+    return sides(masks.x != 0 && masks.y != 0 ? masks : uvec2(0), vec2(1));
+}
+
+void pass_through(inout sheet last, inout float straight, inout vec3 bent, inout sides parts)
+{
+    parts.through *= 1 - last.side_coverages;
     bent = bent * (1 - last.coverage) + (straight + bent) * last.refracted;
     straight *= 1 - last.coverage;
-    last = sheet(0, 0, vec3(0));
+    last = sheet(0, 0, vec3(0), vec2(0));
 }
 
 void keep_transmittance(view seen, uint place, uint depth, vec3 light, vec3 through)
@@ -60,13 +79,13 @@ void keep_transmittance(view seen, uint place, uint depth, vec3 light, vec3 thro
 
 // Premultiplied: alpha is the share of the straight view that the fragments take, of which glass gives `clear` to the
 // background.
-vec4 composite(view seen, ivec3 pixel, uint list_number, fragment_list list, inout float clear)
+vec4 composite(view seen, ivec3 pixel, uint list_number, fragment_list list, inout float clear, inout sides parts)
 {
     sort_fragments(seen, pixel.xy, list);
     vec3 light = vec3(0);
     float straight = 1;
     bent_view bent = bent_view(vec3(0), vec3(0), vec3(0), vec3(0), 1e30, 0, 0);
-    sheet open = sheet(0, 0, vec3(0));
+    sheet open = sheet(0, 0, vec3(0), vec2(0));
     uint place = list.first;
     for (; place < list.end && straight + largest(bent.weight) > UNSEEN; place += FRAGMENT_STRIDE) {
         uvec2 fragment = args.fragments.at[place];
@@ -75,9 +94,10 @@ vec4 composite(view seen, ivec3 pixel, uint list_number, fragment_list list, ino
                                   : shade_fragment(fragment.x, seen, pixel);
         if (HAS(FEATURE_MULTISAMPLED)) {
             uint mask = byte_of(fragment.y, 0);
-            thin_out(one, float(bitCount(mask)) / float(sample_count()));
-            if (has_flag(open.mask, mask)) pass_through(open, straight, bent.weight);
+            if (has_flag(open.mask, mask)) pass_through(open, straight, bent.weight, parts);
             open.mask |= mask;
+            open.side_coverages += one.coverage * vec2(bitCount(parts.masks & mask)) / max(bitCount(parts.masks), 1);
+            thin_out(one, float(bitCount(mask)) / float(sample_count()));
         }
         light += (straight + bent.weight) * one.light;
         open.coverage += one.coverage;
@@ -89,11 +109,11 @@ vec4 composite(view seen, ivec3 pixel, uint list_number, fragment_list list, ino
         if (HAS_PARTICLES)
             keep_transmittance(seen, place, fragment.y, light,
                                (straight + bent.weight) * (1 - open.coverage + open.refracted));
-        if (!HAS(FEATURE_MULTISAMPLED)) pass_through(open, straight, bent.weight);
+        if (!HAS(FEATURE_MULTISAMPLED)) pass_through(open, straight, bent.weight, parts);
     }
     // Fragments that cannot be seen have no nodes.
     if (HAS_PARTICLES) args.lists.at[list_number].end = place;
-    pass_through(open, straight, bent.weight);
+    pass_through(open, straight, bent.weight, parts);
     if (HAS(FEATURE_TRANSMISSION) && largest(bent.weight) > 0) {
         vec4 refracted = refracted_light(seen, pixel, bent);
         light += refracted.rgb;
@@ -111,13 +131,17 @@ void main()
     fragment_list list = args.lists.at[list_number];
     vec4 front = vec4(0);
     float clear = 0;
+    vec4 opaque = texelFetch(textures[args.opaque], pixel, 0);
+    sides parts = sides_of(seen, pixel.xy, has_fragments(list) ? opaque.a : 0);
     if (has_fragments(list))
-        front = composite(seen, pixel, list_number, list, clear);
+        front = composite(seen, pixel, list_number, list, clear, parts);
     else if (list.first == NO_LIST && !IS_NULL(args.sums))
         front = mix_weighed_fragments(args.sums.at[list_number]);
     else if (!HAS(FEATURE_TRANSMISSION))
         return;
-    vec4 result = front + (1 - front.a) * texelFetch(textures[args.opaque], pixel, 0);
+    vec4 result = parts.masks.x != 0
+                      ? vec4(front.rgb + parts.through.x * opaque.rgb, 1 - parts.through.y * (1 - opaque.a))
+                      : front + (1 - front.a) * opaque;
     result = vec4(storable(result.rgb), max(result.a - clear, 0));
     if (HAS(FEATURE_TRANSMISSION))
         args.results.at[list_number] = pack_halves(result);

@@ -212,6 +212,35 @@ static void the_framing_leaves_room_for_the_shadow(void **state)
     assert_logged(&host, "ground");
 }
 
+/* A red tile covers half of each pixel along its edge, over ground that a hidden tile shades wholly. */
+static void no_fringe_parts_the_model_from_its_shadow(void **state)
+{
+    (void)state;
+    desc.ground = OCHRE_GROUND_SHADOW;
+    desc.background_color = (ochre_color){1, 1, 1, 1};
+    open_nodes(FACE_DOWN "},{'mesh':0,'rotation':[-0.70710678,0,0,0.70710678],'translation':[0.03125,0.01,0],"
+                         "'scale':[0.25,0.25,1]}",
+               "{'pbrMetallicRoughness':{'baseColorFactor':[0.2,0,0,1]},'extensions':{'KHR_materials_unlit':{}}}");
+    look_at_the_origin(0, 0);
+    render(OCHRE_OUTPUT_COLOR, pixels);
+    const uint8_t *edge = pixels[MIDDLE][MIDDLE + 4];
+    assert_near(edge[0], 255 * (1.055 * pow((0.2 + exp(-3)) / 2, 1 / 2.4) - 0.055), 3);
+    assert_near(edge[1], 255 * (1.055 * pow(exp(-3) / 2, 1 / 2.4) - 0.055), 3);
+}
+
+static void the_shadow_leaves_the_model_in_the_middle(void **state)
+{
+    (void)state;
+    desc.ground = OCHRE_GROUND_SHADOW;
+    open_nodes(UPRIGHT, UNLIT);
+    shot.lens.fov_y = ochre_radians(2);
+    shot.margin = 0;
+    ochre_shot_set_direction(&shot, 0, 45);
+    ochre_camera camera = aim();
+    assert_near(camera.target.y, 0, 0.01);
+    assert_near(camera.target.z, 0, 0.01);
+}
+
 static void one_path_a_pixel_gives_a_smooth_shadow(void **state)
 {
     (void)state;
@@ -338,6 +367,8 @@ int main(void)
         cmocka_unit_test_setup(the_shadow_is_soft_and_lies_under_what_casts_it, reset),
         cmocka_unit_test_setup(the_ground_stays_while_the_model_jumps, reset),
         cmocka_unit_test_setup(the_framing_leaves_room_for_the_shadow, reset),
+        cmocka_unit_test_setup(no_fringe_parts_the_model_from_its_shadow, reset),
+        cmocka_unit_test_setup(the_shadow_leaves_the_model_in_the_middle, reset),
         cmocka_unit_test_setup(one_path_a_pixel_gives_a_smooth_shadow, reset),
         cmocka_unit_test_setup(many_samples_measure_coverage, reset),
         cmocka_unit_test_setup(glass_is_clear_in_any_light, reset),

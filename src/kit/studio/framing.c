@@ -11,6 +11,7 @@
 static const float NEAREST_SHARE = 0.1f; /* of the model's depth: the least room in front of it */
 static const float DOME_SHARE = 0.95f;   /* of the way to a sky dome: the furthest that the camera backs off */
 static const float SHADOW_SHARE = 0.35f; /* of its spread, that is framed: the faint rest lies in the margin */
+static const float SHADOW_FADE = 0.25f;  /* how much less of it is framed for each unit of its caster's height */
 static const float SLOPES_PER_OCTAVE = 16;
 
 enum {
@@ -121,20 +122,26 @@ static ochre_result measure_reaches(const framing *framing, const subject *subje
     return OCHRE_OK;
 }
 
-/* The shadow is the model pressed flat on the ground, with a rim. */
-static ochre_result add_shadow_reaches(const framing *framing, const subject *subject, uint32_t pose_index,
-                                       ochre_vec3 from, const ochre_vec3 *directions, uint32_t count, float *reaches)
+/* The shadow is the model pressed flat on the ground, with a rim. What is higher casts a fainter one. */
+static ochre_result measure_shadow_reaches(const framing *framing, const subject *subject, uint32_t pose_index,
+                                           ochre_vec3 from, const ochre_vec3 *directions, uint32_t count, float *out)
 {
-    ochre_vec3 level[MAX_DIRECTIONS] = {0};
-    float flat[MAX_DIRECTIONS];
+    ochre_vec3 leaning[MAX_DIRECTIONS] = {0};
     for (uint32_t i = 0; i < count; i++)
-        level[i] = ochre_v3(directions[i].x, 0, directions[i].z);
-    TRY(measure_reaches(framing, subject, pose_index, from, level, count, flat));
+        leaning[i] =
+            ochre_v3(directions[i].x, -SHADOW_FADE * hypotf(directions[i].x, directions[i].z), directions[i].z);
+    TRY(measure_reaches(framing, subject, pose_index, from, leaning, count, out));
     float rim = SHADOW_SHARE * GROUND_SPREAD_SHARE * ochre_vec3_length(ochre_box_size(framing->bounds));
     for (uint32_t i = 0; i < count; i++)
-        reaches[i] = fmaxf(reaches[i], flat[i] + rim * ochre_vec3_length(level[i]) +
-                                           directions[i].y * (framing->bounds.min.y - from.y));
+        out[i] += rim * hypotf(directions[i].x, directions[i].z) +
+                  (directions[i].y - leaning[i].y) * (framing->bounds.min.y - from.y);
     return OCHRE_OK;
+}
+
+static void keep_furthest(const float *reaches, uint32_t count, float furthest[OUTLINE_DIRECTIONS])
+{
+    for (uint32_t i = 0; i < count; i++)
+        furthest[i % OUTLINE_DIRECTIONS] = fmaxf(furthest[i % OUTLINE_DIRECTIONS], reaches[i]);
 }
 
 static ochre_result measure_outline(const framing *framing, const subject *subject, outline *out)
@@ -144,13 +151,14 @@ static ochre_result measure_outline(const framing *framing, const subject *subje
     for (uint32_t i = 0; i < count; i += OUTLINE_DIRECTIONS)
         outline_directions(out, out->yaw + 2 * OCHRE_PI * (float)i / (float)count, directions + i);
     for (int i = 0; i < OUTLINE_DIRECTIONS; i++)
-        out->reaches[i] = -INFINITY;
+        out->reaches[i] = out->shadow_reaches[i] = -INFINITY;
     for (uint32_t i = 0; i < pose_count(framing); i++) {
         float reaches[COUNT_OF(directions)];
         TRY(measure_reaches(framing, subject, i, out->middle, directions, count, reaches));
-        if (out->has_ground) TRY(add_shadow_reaches(framing, subject, i, out->middle, directions, count, reaches));
-        for (uint32_t k = 0; k < count; k++)
-            out->reaches[k % OUTLINE_DIRECTIONS] = fmaxf(out->reaches[k % OUTLINE_DIRECTIONS], reaches[k]);
+        keep_furthest(reaches, count, out->reaches);
+        if (!out->has_ground) continue;
+        TRY(measure_shadow_reaches(framing, subject, i, out->middle, directions, count, reaches));
+        keep_furthest(reaches, count, out->shadow_reaches);
     }
     return OCHRE_OK;
 }
@@ -233,17 +241,21 @@ static float standing_place(const float reaches[2], float slope, float x)
     return fmaxf(reaches[0] - x, reaches[1] + x) / slope;
 }
 
-/* Moves the orbit, without turning it, until the outline fills the picture. */
+/* Moves the orbit, without turning it, until the outline fills the picture. The model alone is centred. */
 static void fit(outline outline, bool may_slide, orbit *orbit)
 {
     ochre_vec3 directions[OUTLINE_DIRECTIONS];
     outline_directions(&outline, orbit->yaw, directions);
     float *reaches = outline.reaches;
-    for (int i = 0; i < OUTLINE_DIRECTIONS; i++)
-        reaches[i] += ochre_vec3_dot(directions[i], ochre_vec3_sub(outline.middle, orbit->target));
+    float own[OUTLINE_DIRECTIONS];
+    for (int i = 0; i < OUTLINE_DIRECTIONS; i++) {
+        float offset = ochre_vec3_dot(directions[i], ochre_vec3_sub(outline.middle, orbit->target));
+        own[i] = reaches[i] + offset;
+        reaches[i] = fmaxf(reaches[i], outline.shadow_reaches[i]) + offset;
+    }
 
-    float x = may_slide && !outline.turns ? (reaches[0] - reaches[1]) / 2 : 0;
-    float y = may_slide ? (reaches[2] - reaches[3]) / 2 : 0;
+    float x = may_slide && !outline.turns ? (own[0] - own[1]) / 2 : 0;
+    float y = may_slide ? (own[2] - own[3]) / 2 : 0;
     float nearest = reaches[4] + NEAREST_SHARE * (reaches[4] + reaches[5]);
     float distance = fmaxf(
         fmaxf(standing_place(reaches, outline.slopes.x, x), standing_place(reaches + 2, outline.slopes.y, y)), nearest);

@@ -20,6 +20,7 @@ typedef struct outline {
     ochre_vec3 middle; /* in the world */
     ochre_vec2 slopes; /* of the sides */
     float reaches[OUTLINE_DIRECTIONS];
+    float shadow_reaches[OUTLINE_DIRECTIONS]; /* minus infinity with no ground */
 } outline;
 
 typedef struct framing {

@@ -230,6 +230,7 @@ void pass_composite(const frame *frame, const visibility *visibility, fragment_p
     transparency_args args = declare_pool(frame, pool);
     args.opaque = gpu_read(gpu, opaque);
     args.depth = gpu_read(gpu, light->gbuffer->depth);
+    args.visibility = gpu_read_buffer(gpu, visibility->cameras.target);
     if (results) {
         args.surveyed_light = gpu_read(gpu, seen.refracted.sharp);
         args.surveyed_depth = gpu_read(gpu, seen.depth);
