@@ -21,6 +21,15 @@ float brightness_of(vec3 light)
     return light.r + light.g + light.b;
 }
 
+// Of the mean brightness. A few samples say little of their spread, which is then taken to be as large as their mean.
+float variance_of(pixel_sums sums, uint channel)
+{
+    float count = float(sums.count);
+    vec4 mean = sums.light[channel] / count;
+    float brightness = brightness_of(mean.rgb);
+    return (max(mean.a - square(brightness), 0) + square(brightness) / count) / count;
+}
+
 // What says whether two pixels show one surface.
 struct guide {
     vec3 normal;  // the mean, and so shorter where the paths' own differ

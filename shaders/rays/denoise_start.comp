@@ -13,11 +13,9 @@ shared float depths[SIDE][SIDE];
 
 vec4 light_and_error(pixel_sums sums, uint channel)
 {
-    float count = float(sums.count);
-    vec4 mean = sums.light[channel] / count;
+    vec4 mean = sums.light[channel] / float(sums.count);
     float brightness = brightness_of(mean.rgb);
-    // A few samples say little of their spread, which is then taken to be as large as their mean.
-    float variance = (max(mean.a - square(brightness), 0) + square(brightness) / count) / count;
+    float variance = variance_of(sums, channel);
     vec3 light = mean.rgb / divisor_of(sums, channel) * frame.exposure;
     return min(vec4(light, brightness > 0 ? sqrt(variance) * brightness_of(light) / brightness : 0), HALF_MAX);
 }

@@ -18,6 +18,9 @@ void add_path(uint path, inout pixel_sums sums)
     for_unrolled (uint channel = 0; channel < FILTERED_CHANNELS; channel++)
         sums.albedos[channel] += storable(unpack_halves(yield.albedos[channel]).rgb);
     sums.background += storable(unpack_halves(yield.background).rgb);
+    uint flags = args.states.at[path].flags;
+    uint shared_glass = flags & (sums.count == 0 ? PATH_MET_GLASS : sums.chances & PATH_MET_GLASS);
+    sums.chances = shared_glass | ((sums.chances | flags) & PATH_MET_VEIL);
     sums.count++;
     if (!(yield.distance > 0)) return;
     sums.normal += unpack_direction(yield.normal);

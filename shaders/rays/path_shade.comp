@@ -226,6 +226,14 @@ void travel(view seen, traced_ray along, float distance)
     state.weight *= air.through;
 }
 
+// Glass with the index of air reflects nothing, and so leaves nothing to chance.
+uint chance_at(uint material, ochre_surface surface)
+{
+    const float NEARLY_OPAQUE = 0.98;
+    if (has_flag(MATERIAL.flags, MATERIAL_BLEND) && surface.alpha < NEARLY_OPAQUE) return PATH_MET_VEIL;
+    return HAS(FEATURE_TRANSMISSION) && surface.transmission > 0 && MATERIAL.ior != 1 ? PATH_MET_GLASS : 0;
+}
+
 // Returns whether the path goes on, and whether it has a shadow ray.
 bvec2 meet_surface(view seen, traced_ray along, ray_hit met)
 {
@@ -236,6 +244,7 @@ bvec2 meet_surface(view seen, traced_ray along, ray_hit met)
     ochre_surface surface = land(along, met, state.width, name.pixel.xy, point, at);
     bool takes_paint = !has_flag(MATERIAL.flags, MATERIAL_BLEND | MATERIAL_ADDITIVE) && MATERIAL.transmission == 0;
     if (HAS(PATHS_DECALS) && takes_paint) paint_decals(point, surface);
+    if (args.bounce == 0) state.flags |= chance_at(material, surface);
 
     bool is_additive = HAS(RAYS_HOLED) && has_flag(MATERIAL.flags, MATERIAL_ADDITIVE);
     path_state before = state;

@@ -67,8 +67,10 @@ CONSTANT(PATH_PENDS_SEEN, 1 << 2); /* `pending` is from before that */
 CONSTANT(PATH_TURNED, 1 << 3);     /* it has done more than go through things, so it cannot show the background */
 CONSTANT(PATH_BENT, 1 << 4);
 CONSTANT(PATH_ONE_COLOR, 1 << 5); /* dispersion has given it a wavelength */
-CONSTANT(PATH_ROUGH_SHIFT, 7);    /* how many rough bounces it has made, in the bits up to the next */
-CONSTANT(PATH_DEPTH_SHIFT, 16);   /* how many volumes it is in */
+CONSTANT(PATH_MET_GLASS, 1 << 6); /* first of all; it was chance that sent it through or back */
+CONSTANT(PATH_MET_VEIL, 1 << 7);  /* first of all: a blended surface, which stopped it by chance */
+CONSTANT(PATH_ROUGH_SHIFT, 8);    /* how many rough bounces it has made, in the bits up to the next */
+CONSTANT(PATH_DEPTH_SHIFT, 17);   /* how many volumes it is in */
 
 STRUCT(path_state)
 {
@@ -115,7 +117,7 @@ STRUCT(pixel_sums)
     vec3 normal;
     float distance;
     vec3 background;
-    float padding;
+    uint chances; /* PATH_MET_GLASS if all of them have it, and PATH_MET_VEIL if any has */
 };
 DECLARE_POINTER(pixel_sums, 16);
 

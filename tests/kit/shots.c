@@ -296,6 +296,35 @@ static void glass_is_clear_in_any_light(void **state)
     assert_near(pixels[MIDDLE][MIDDLE][ALPHA], 0.04 * 255, 1.5);
 }
 
+/* With 8 paths and no filter, alpha would be off by 0.13 on average in the veil, and by 0.06 in the glass. */
+static void traced_alpha_is_denoised_within_sharp_outlines(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *material;
+        double alpha, error;
+    } CASES[] = {
+        {"{'alphaMode':'BLEND','pbrMetallicRoughness':{'baseColorFactor':[1,1,1,0.3]}}", 0.3, 0.035},
+        {GLASS, 0.04, 0.02},
+        {"{}", 1, 0},
+    };
+    desc.light = OCHRE_STUDIO_LIGHT_TRACED;
+    desc.samples = 8;
+    desc.bounces = 2;
+    look_at_the_origin(0, 90);
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        open_nodes(UPRIGHT, CASES[i].material);
+        render(OCHRE_OUTPUT_COLOR, pixels);
+        double error = 0;
+        for (int y = MIDDLE - 16; y < MIDDLE + 16; y++) {
+            for (int x = MIDDLE - 16; x < MIDDLE + 16; x++)
+                error += fabs(pixels[y][x][ALPHA] / 255.0 - CASES[i].alpha) / (32 * 32);
+            assert_int_equal(pixels[y][MIDDLE + 17][ALPHA], 0);
+        }
+        assert_near(error, 0, CASES[i].error);
+    }
+}
+
 static ochre_vec4 middle_of(ochre_output output)
 {
     ochre_image image;
@@ -372,6 +401,7 @@ int main(void)
         cmocka_unit_test_setup(one_path_a_pixel_gives_a_smooth_shadow, reset),
         cmocka_unit_test_setup(many_samples_measure_coverage, reset),
         cmocka_unit_test_setup(glass_is_clear_in_any_light, reset),
+        cmocka_unit_test_setup(traced_alpha_is_denoised_within_sharp_outlines, reset),
         cmocka_unit_test_setup(surfaces_are_of_the_pixels_centre_whatever_the_samples, reset),
         cmocka_unit_test_setup(settings_change_between_shots, reset),
         cmocka_unit_test_setup(the_default_room_keeps_colours_and_gives_metal_contrast, reset),
