@@ -4,7 +4,7 @@
 
 typedef struct field {
     const char *keyword; /* a dot stands for an underscore */
-    size_t offset;
+    size_t offset, size;
     const char *type;  /* as ochre/_structs.py knows them */
     const char *words; /* of an enum, in its order */
 } field;
@@ -16,10 +16,12 @@ typedef struct field {
     ochre_vec2: "vec2", ochre_vec3: "vec3", ochre_dvec3: "dvec3", ochre_color: "color", ochre_mat4: "matrix", \
     ochre_texture: "Texture", ochre_material: "Material", ochre_mesh: "Mesh", ochre_environment: "Environment")
 
-#define NAMED(keyword, member) {keyword, offsetof(STRUCT, member), TYPE_OF(member)}
+#define PLACE(member) offsetof(STRUCT, member), sizeof(__typeof__(((STRUCT *)0)->member))
+#define NAMED(keyword, member) {keyword, PLACE(member), TYPE_OF(member)}
 #define FIELD(member) NAMED(#member, member)
-#define TYPED(keyword, member, type) {keyword, offsetof(STRUCT, member), type}
-#define WORDS(keyword, member, words) {keyword, offsetof(STRUCT, member), "word", words}
+#define TYPED(keyword, member, type) {keyword, PLACE(member), type}
+#define RGB(member) TYPED(#member, member, "rgb")
+#define WORDS(keyword, member, words) {keyword, PLACE(member), "word", words}
 
 #define TONEMAPS "neutral aces agx none"
 #define RASTERS "auto compute hybrid hardware"
@@ -120,16 +122,16 @@ static const field TEXTURE_FIELDS[] = {FIELD(linear), FIELD(no_mips), FIELD(alph
 
 #define STRUCT ochre_material_desc
 static const field MATERIAL_FIELDS[] = {
-    FIELD(base_color), FIELD(metallic), FIELD(roughness), FIELD(emissive), FIELD(emissive_strength),
+    TYPED("base_color", base_color, "reflectance"), FIELD(metallic), FIELD(roughness), RGB(emissive), FIELD(emissive_strength),
     FIELD(normal_scale), FIELD(occlusion_strength),
     WORDS("alpha_mode", alpha_mode, "opaque cutout blend additive"),
     FIELD(alpha_cutoff), FIELD(double_sided), FIELD(unlit), FIELD(no_shadow),
-    FIELD(ior), FIELD(specular), FIELD(specular_color),
-    FIELD(clearcoat), FIELD(clearcoat_roughness), FIELD(sheen_color), FIELD(sheen_roughness),
+    FIELD(ior), FIELD(specular), RGB(specular_color),
+    FIELD(clearcoat), FIELD(clearcoat_roughness), RGB(sheen_color), FIELD(sheen_roughness),
     FIELD(iridescence), FIELD(iridescence_ior), FIELD(iridescence_thickness),
     FIELD(anisotropy), FIELD(anisotropy_rotation),
-    FIELD(transmission), FIELD(thickness), FIELD(attenuation_color), FIELD(attenuation_distance), FIELD(dispersion),
-    FIELD(diffuse_transmission), FIELD(diffuse_transmission_color), FIELD(subsurface),
+    FIELD(transmission), FIELD(thickness), RGB(attenuation_color), FIELD(attenuation_distance), FIELD(dispersion),
+    FIELD(diffuse_transmission), RGB(diffuse_transmission_color), FIELD(subsurface),
     MAP("base_color", OCHRE_MAP_BASE_COLOR),
     MAP("metallic_roughness", OCHRE_MAP_METALLIC_ROUGHNESS),
     MAP("normal", OCHRE_MAP_NORMAL),
@@ -144,7 +146,7 @@ static const field MATERIAL_FIELDS[] = {
 #define STRUCT ochre_light
 static const field LIGHT_FIELDS[] = {
     WORDS("type", type, "directional point spot rectangle disc"),
-    FIELD(color), FIELD(position), FIELD(direction), FIELD(range), FIELD(inner_angle), FIELD(outer_angle),
+    RGB(color), FIELD(position), FIELD(direction), FIELD(range), FIELD(inner_angle), FIELD(outer_angle),
     FIELD(shadows), FIELD(shadow_lightness), FIELD(shadow_size), FIELD(shadow_distance), FIELD(cascade_count),
     FIELD(radius), FIELD(size), FIELD(up),
 };
@@ -201,12 +203,12 @@ static const field WORLD_CAMERA_FIELDS[] = {
 #undef STRUCT
 
 #define STRUCT ochre_world_light
-static const field WORLD_LIGHT_FIELDS[] = {TYPED("light", light, "nested"), TYPED("pose", pose, "slot")};
+static const field WORLD_LIGHT_FIELDS[] = {TYPED("light", light, "nested"), TYPED("pose", pose, "light_slot")};
 #undef STRUCT
 
 #define STRUCT ochre_world_environment
 static const field WORLD_ENVIRONMENT_FIELDS[] = {
-    FIELD(panorama), FIELD(intensity), FIELD(rotation), FIELD(ambient), FIELD(background), FIELD(exposure),
+    FIELD(panorama), FIELD(intensity), FIELD(rotation), RGB(ambient), FIELD(background), FIELD(exposure),
     FIELD(show_environment), FIELD(z_up),
 };
 #undef STRUCT
@@ -217,7 +219,8 @@ static PyObject *describe(const char *name, const field *fields, size_t count, c
 {
     PyObject *rows = PyList_New(0);
     for (const field *row = fields; rows && row < fields + count; row++)
-        list_append(&rows, Py_BuildValue("snsz", row->keyword, (Py_ssize_t)row->offset, row->type, row->words));
+        list_append(&rows, Py_BuildValue("snnsz", row->keyword, (Py_ssize_t)row->offset, (Py_ssize_t)row->size,
+                                         row->type, row->words));
     return Py_BuildValue("sy#N", name, defaults, (Py_ssize_t)size, rows);
 }
 

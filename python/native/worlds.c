@@ -81,6 +81,15 @@ static PyObject *worlds_draw(PyObject *Py_UNUSED(module), PyObject *arguments)
                              : ochre_worlds_draw(context->gfx, worlds, &selection)));
 }
 
+static PyObject *worlds_cut(PyObject *Py_UNUSED(module), PyObject *arguments)
+{
+    context *context;
+    ochre_worlds worlds;
+    ochre_world_selection selection;
+    return none_if(PyArg_ParseTuple(arguments, "O&KO&", as_context, &context, &worlds.id, as_selection, &selection) &&
+                   CALL(context, ochre_worlds_cut(context->gfx, worlds, &selection)));
+}
+
 static PyObject *worlds_read(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
     context *context;
@@ -119,6 +128,7 @@ PyMethodDef world_functions[] = {
     {"worlds_create", worlds_create, METH_VARARGS},
     {"worlds_set", worlds_set, METH_VARARGS},
     {"worlds_draw", worlds_draw, METH_VARARGS},
+    {"worlds_cut", worlds_cut, METH_VARARGS},
     {"worlds_read", worlds_read, METH_VARARGS},
     {"model_list_objects", model_list_objects, METH_VARARGS},
     {0},

@@ -16,11 +16,13 @@ from ._images import load_image, save_image
 from ._native import VERSION
 from ._resources import Environment, Material, Mesh, Model, Texture
 from ._sharing import CudaArray
+from ._structs import EACH_CAMERA
 from ._studio import Studio, info, render, render_files, render_frames
 from ._worlds import Worlds
 
 __version__ = VERSION
 __all__ = [
+    "EACH_CAMERA",
     "ArgumentError",
     "Context",
     "CudaArray",

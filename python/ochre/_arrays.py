@@ -13,6 +13,8 @@ from ._errors import ArgumentError
 # DLPack's kinds of device.
 DEVICE_CPU, DEVICE_CUDA, DEVICE_CUDA_HOST = 1, 2, 3
 
+_ROUNDING = 1e-4
+
 
 class SupportsDLPack(Protocol):
     def __dlpack_device__(self) -> tuple[Any, int]: ...
@@ -62,14 +64,42 @@ def exactly(name: str, value: object, dtype: DTypeLike, shape: Shape) -> Array:
     return array
 
 
-def colors(name: str, value: object) -> Array:
-    """RGBA, from RGB or RGBA."""
-    array = numbers(name, value, np.float32)
+def linear_from_srgb(color: Array) -> Array:
+    return np.where(color <= 0.04045, color / 12.92, ((np.abs(color) + 0.055) / 1.055) ** 2.4)
+
+
+def linear(name: str, value: object) -> Array:
+    """Bytes are sRGB, as in a texture. Other numbers are linear already."""
+    given = as_numpy(name, value)
+    if given.dtype != np.uint8 or given.ndim == 0:
+        return numbers(name, value, np.float32)
+    fractions = given / 255
+    fractions[..., :3] = linear_from_srgb(fractions[..., :3])
+    return fractions.astype(np.float32)
+
+
+def colors(name: str, value: object, *, is_reflectance: bool = False) -> Array:
+    """RGBA, from RGB or RGBA. Whole numbers above 1 are taken for a mistake, and so is any reflectance above 1."""
+    array = linear(name, value)
+    if (array > 1 + _ROUNDING).any() and (is_reflectance or as_numpy(name, value).dtype.kind in "iu"):
+        raise ArgumentError(
+            f"{name} is linear from 0 to 1, but has {array.max():g}; give sRGB from 0 to 255 as a uint8 array"
+            + ("" if is_reflectance else ", or a brighter colour as floats")
+        )
     if array.shape[-1:] == (3,):
         return np.concatenate([array, np.ones_like(array[..., :1])], axis=-1)
     if array.shape[-1:] != (4,):
         raise ArgumentError(f"{name} must have the shape (..., 3) or (..., 4), not {array.shape}")
     return array
+
+
+def transforms(name: str, value: object) -> Array:
+    matrices = numbers(name, value, np.float32, (4, 4))
+    if (np.abs(matrices[..., 3, :3]) > _ROUNDING).any():
+        raise ArgumentError(
+            f"{name} must end in the row 0, 0, 0, 1, with its translation in [:3, 3]; is it transposed?"
+        )
+    return matrices
 
 
 def choice(name: str, value: object, words: Sequence[str]) -> int:

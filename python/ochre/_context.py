@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Self, Unpack, overload
 import numpy as np
 
 from . import _cuda, _native
-from ._arrays import Array, Size, Values, choice, exactly, numbers, width_and_height
+from ._arrays import Array, Size, Values, choice, exactly, linear, numbers, width_and_height
 from ._cameras import camera_fields
 from ._errors import ArgumentError
 from ._handles import id_of
@@ -97,7 +97,7 @@ class Context:
         _native.set_view(self._handle, LAYOUTS["view"].pack_one(options).bytes)
 
     def set_ambient(self, radiance: Values) -> None:
-        red, green, blue = exactly("radiance", radiance, np.float32, (3,)).tolist()
+        red, green, blue = exactly("radiance", linear("radiance", radiance), np.float32, (3,)).tolist()
         _native.set_ambient(self._handle, red, green, blue)
 
     def set_environment(self, environment: Environment | None, intensity: float = 1, rotation: float = 0) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import weakref
+from collections.abc import Sequence
 from typing import Any, NoReturn, Self
 
 import numpy as np
@@ -42,7 +43,8 @@ def id_of(name: str, resource: object, kind: str, context: _native.Context | Non
     if resource is None:
         return 0
     if not isinstance(resource, Resource) or resource._kind != kind:
-        raise TypeError(f"{name} takes ochre.{kind}, not {type(resource).__name__}")
+        advice = f"; make one with ochre.{kind}(gfx, image)" if kind in ("Texture", "Environment") else ""
+        raise TypeError(f"{name} takes ochre.{kind}, not {type(resource).__name__}{advice}")
     if resource._context is not context:
         raise ArgumentError(f"{name} belongs to another context")
     if not resource._finalizer.alive:
@@ -52,5 +54,7 @@ def id_of(name: str, resource: object, kind: str, context: _native.Context | Non
 
 def ids_of(name: str, resources: Any, kind: str, context: _native.Context | None) -> Array:
     """For one resource, or nested lists of them."""
+    if not isinstance(resources, Sequence) and not (isinstance(resources, np.ndarray) and resources.dtype == object):
+        return np.array(id_of(name, resources, kind, context), np.uint64)
     array = np.asarray(resources, object)
     return np.array([id_of(name, item, kind, context) for item in array.flat], np.uint64).reshape(array.shape)

@@ -47,6 +47,7 @@ def to_native(image: Values, *, as_rgba: bool = False) -> _native.Image:
         array = array[..., None]
     if array.ndim != 3 or array.shape[2] not in (1, 3, 4):
         raise ArgumentError(f"image must have the shape (height, width) or (height, width, 3 or 4), not {array.shape}")
+    given = f"{array.dtype} of the shape {array.shape}"
     if as_rgba and array.shape[2] == 1:
         array = array.repeat(3, axis=2)
     if array.shape[2] == 3:
@@ -54,7 +55,7 @@ def to_native(image: Values, *, as_rgba: bool = False) -> _native.Image:
     height, width, channels = array.shape
     dtype = {np.float64: np.float32, np.uint32: np.int32}.get(array.dtype.type, array.dtype.type)
     if (dtype, channels) not in _FORMATS:
-        raise TypeError(f"image takes uint8 or floats, or int32 for ids, not {array.dtype} in {channels} channels")
+        raise TypeError(f"image takes uint8 or floats, or one channel of int32 to save ids, not {given}")
     return np.require(array, dtype, ["C", "A"]), width, height, _FORMATS.index((dtype, channels))
 
 

@@ -175,13 +175,17 @@ class CameraOptions(TypedDict, total=False):
     z_far: Values
     aspect: Values
     shift: Values
-    intrinsics: Values  # fx, fy, cx and cy, as OpenCV defines them for the picture's size
+    intrinsics: Values  # (fx, fy, cx, cy) or the matrix K, as OpenCV defines them for the picture's size
 
 
 class WorldCameraOptions(CameraOptions, total=False):
     pose: Values | None
     distortion: Distortion | Sequence[Distortion] | Sequence[Sequence[Distortion]]
     coefficients: Values
+
+
+class WorldLightOptions(LightOptions, total=False):
+    pose: Values | None  # or EACH_CAMERA
 
 
 class WorldEnvironmentOptions(TypedDict, total=False):

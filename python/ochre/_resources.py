@@ -52,13 +52,14 @@ class Mesh(Resource):
         points = numbers("positions", positions, np.float32, (3,)).reshape(-1, 3)
         count = len(points)
         indices = None if faces is None else numbers("faces", faces, np.uint32, (3,))
+        rgba = None if colors is None else as_colors("colors", colors, is_reflectance=True)
         id = _native.mesh_create(
             handle_of(gfx),
             points,
             indices,
             None if normals is None else exactly("normals", normals, np.float32, (count, 3)),
             None if uvs is None else exactly("uvs", uvs, np.float32, (count, 2)),
-            None if colors is None else exactly("colors", as_colors("colors", colors), np.float32, (count, 4)),
+            None if rgba is None else exactly("colors", rgba, np.float32, (count, 4)),
             smooth,
             automatic_lod,
         )

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from . import _native
-from ._arrays import Array, Shape, choice, colors, numbers, text
+from ._arrays import Array, Shape, choice, colors, linear, numbers, text, transforms
 from ._errors import ArgumentError
 from ._handles import ids_of
 
@@ -26,6 +26,9 @@ _PLAIN: dict[str, tuple[type, Shape]] = {
 }
 _MAX_COEFFICIENTS = 12
 
+EACH_CAMERA = -2  # OCHRE_EACH_CAMERA as an int32, as -1 is OCHRE_NONE
+_LEAST = {"id": 0, "slot": -1, "light_slot": EACH_CAMERA}
+
 
 @dataclass
 class Structs:
@@ -36,6 +39,7 @@ class Structs:
 @dataclass(frozen=True)
 class _Field:
     offset: int
+    size: int
     type: str
     words: list[str]
 
@@ -47,18 +51,20 @@ def _encode(name: str, field: _Field, value: Any, context: _native.Context | Non
         array = numbers(name, value, dtype, item)
         return array if item else array[..., None]
     match field.type:
-        case "color":
-            return colors(name, value)
+        case "color" | "reflectance":
+            return colors(name, value, is_reflectance=field.type == "reflectance")
+        case "rgb":
+            return numbers(name, linear(name, value), np.float32, (3,))
         case "matrix":
-            matrices = numbers(name, value, np.float32, (4, 4))
+            matrices = transforms(name, value)
             return matrices.swapaxes(-1, -2).reshape(*matrices.shape[:-2], 16)
         case "degrees":
             return numbers(name, value, np.float32)[..., None] * np.float32(np.pi / 180)
         case "not":
             return (~numbers(name, value, np.bool_)).astype(np.uint32)[..., None]
-        case "id" | "slot":
-            # Pictures give ids as int32, which every array library can index with. A slot of -1 is OCHRE_NONE.
-            array, least = numbers(name, value, np.int32), -1 if field.type == "slot" else 0
+        case "id" | "slot" | "light_slot":
+            # Pictures give ids as int32, which every array library can index with.
+            array, least = numbers(name, value, np.int32), _LEAST[field.type]
             if (array < least).any():
                 raise ArgumentError(f"{name} must be {least} or more")
             return array[..., None]
@@ -90,15 +96,17 @@ def check_names(names: Iterable[str], known: Collection[str]) -> None:
 
 
 class Layout:
-    def __init__(self, defaults: bytes, rows: list[tuple[str, int, str, str | None]]) -> None:
+    def __init__(self, defaults: bytes, rows: list[tuple[str, int, int, str, str | None]]) -> None:
         self._defaults = np.frombuffer(defaults, np.uint8)
         self.fields: dict[str, list[_Field]] = {}
-        for keyword, offset, type, words in rows:
+        for keyword, offset, size, type, words in rows:
             if type == "nested":  # the struct of that name, whose keywords become this one's
                 for name, fields in LAYOUTS[keyword].fields.items():
                     self.fields[name] = [replace(field, offset=offset + field.offset) for field in fields]
                 continue
-            self.fields.setdefault(keyword.replace(".", "_"), []).append(_Field(offset, type, (words or "").split()))
+            self.fields.setdefault(keyword.replace(".", "_"), []).append(
+                _Field(offset, size, type, (words or "").split())
+            )
 
     def pack(self, values: Mapping[str, object], context: _native.Context | None = None) -> Structs:
         """As many structs as the values broadcast to. None leaves the default."""
@@ -120,6 +128,14 @@ class Layout:
         for offset, column in columns:
             structs[..., offset : offset + column.shape[-1]] = column
         return Structs(structs, texts)
+
+    def mask(self, names: Iterable[str]) -> Array:
+        """Which of a struct's bytes those keywords set."""
+        mask = np.zeros(len(self._defaults), np.bool_)
+        for name in names:
+            for field in self.fields[name]:
+                mask[field.offset : field.offset + field.size] = True
+        return mask
 
     def pack_one(self, values: Mapping[str, object], context: _native.Context | None = None) -> Structs:
         structs = self.pack(values, context)

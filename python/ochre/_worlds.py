@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
+from types import EllipsisType
 from typing import Any, Literal, TypeAlias, TypeVar, Unpack
 
 import numpy as np
@@ -28,12 +29,12 @@ from ._context import Context
 from ._errors import ArgumentError
 from ._handles import Resource, id_of, ids_of
 from ._images import ATTACHMENTS
-from ._options import LightOptions, Name, Tonemap, WorldCameraOptions, WorldEnvironmentOptions
+from ._options import Name, Tonemap, WorldCameraOptions, WorldEnvironmentOptions, WorldLightOptions
 from ._poses import POSE_FORMATS, Part, common_slots, item_of, runs_of
 from ._resources import Environment, Material, Mesh, Model, handle_of, optional_text
 from ._sharing import CudaArray, Export, SharedBuffer
 from ._strided import Strided
-from ._structs import LAYOUTS
+from ._structs import LAYOUTS, Layout
 
 T = TypeVar("T")
 Each: TypeAlias = T | Sequence[T | None] | Sequence[Sequence[T | None]] | Array | None
@@ -42,11 +43,17 @@ Selection: TypeAlias = Values | slice | None
 _SCALARS = (np.uint8, np.int32, np.float16, np.float32)  # ochre_scalar
 
 
+def _place(chosen: Array | None, first: int, columns: int) -> tuple[Any, slice]:
+    """An index into an array of (worlds, slots)."""
+    return slice(None) if chosen is None else chosen, slice(first, first + columns)
+
+
 class Worlds(Resource):
     """Independent scenes that share meshes and materials. Each has slots for objects, cameras, lights and poses.
 
     The setters take values for one slot, for (slots,) or for (worlds, slots), and broadcast them together. They start
-    at the slot `first`. `worlds` chooses some by indices, a mask or a slice.
+    at the slot `first`. Where that is None, one value is for every slot. `worlds` chooses some by indices, a mask or a
+    slice.
     """
 
     _kind = "Worlds"
@@ -93,6 +100,8 @@ class Worlds(Resource):
         self._has_unsent_poses = False
         # What the slots use lives as long as they do.
         self._held: dict[str, Array] = {}
+        # The library takes whole cameras, lights and environments, so these are the ones that it has.
+        self._structs: dict[str, Array] = {}
 
     def __len__(self) -> int:
         return self._count
@@ -101,6 +110,7 @@ class Worlds(Resource):
         """Tensors that wrap its buffer stay valid."""
         super().close()
         self._held.clear()
+        self._structs.clear()
         self._shared = None
 
     def _live_id(self) -> int:
@@ -112,40 +122,74 @@ class Worlds(Resource):
         if isinstance(worlds, slice):
             return np.arange(*worlds.indices(self._count), dtype=np.uint32)
         given = as_numpy("worlds", worlds)
+        if given.dtype.kind == "U":
+            raise TypeError(
+                f"worlds takes indices, a mask or a slice, not {worlds!r}; "
+                "draw() gives a dict of the outputs that the worlds were created with"
+            )
         if given.dtype == np.bool_:
             return np.flatnonzero(exactly("worlds", given, np.bool_, (self._count,))).astype(np.uint32)
-        indices = numbers("worlds", given, np.uint32).reshape(-1)
-        if indices.size and indices.max() >= self._count:
-            raise ArgumentError(f"there is no world {indices.max()}, but only {self._count}")
+        indices = numbers("worlds", given, np.int64).reshape(-1)
+        outside = indices[(indices < 0) | (indices >= self._count)]
+        if outside.size:
+            raise ArgumentError(f"there is no world {outside[0]}: they go from 0 to {self._count - 1}")
         if len(np.unique(indices)) < len(indices):
             raise ArgumentError("worlds names a world twice")
-        return indices
+        return indices.astype(np.uint32)
 
-    def _fit(self, slots: str, shape: Shape, chosen: Array | None, first: int) -> tuple[int, int]:
+    def _fit(self, slots: str, shape: Shape, chosen: Array | None, first: int | None) -> tuple[int, int]:
         """The numbers of worlds and of slots that values of that shape are for."""
         count = self._count if chosen is None else len(chosen)
         rows, columns = (1, 1, *shape)[-2:]
         if len(shape) > 2 or rows not in (1, count):
             raise ArgumentError(f"the values are for {shape}, but must be for ({slots},) or ({count}, {slots})")
-        if not 0 <= operator.index(first) <= self._slots[slots] - columns:
+        if first is None and columns == 1:
+            columns = max(self._slots[slots], 1)
+        first = 0 if first is None else operator.index(first)
+        if not 0 <= first <= self._slots[slots] - columns:
             raise ArgumentError(
                 f"{columns} {slots} from slot {first} on do not fit in a world's {self._slots[slots]}; "
                 f"one for each world has the shape ({count}, 1)"
             )
         return count, columns
 
-    def _set(self, what: str, slots: str, items: Array, worlds: Selection, first: int, **held: object) -> None:
+    def _set(self, what: str, slots: str, items: Array, worlds: Selection, first: int | None, **held: object) -> None:
         """The last dimension of `items` is one item."""
         chosen = self._choose(worlds)
         count, columns = self._fit(slots, items.shape[:-1], chosen, first)
         if count == 0 or columns == 0:  # to the library, zero means all
             return
-        selection = chosen, first, columns, items.ndim < 3 or len(items) == 1
+        first = first or 0
+        is_for_all = items.ndim < 3 or len(items) == 1
+        items = np.broadcast_to(items, (1 if is_for_all else count, columns, items.shape[-1]))
+        selection = chosen, first, columns, is_for_all
         _native.worlds_set(self._context, self._live_id(), what, selection, np.ascontiguousarray(items))
         for name, resources in held.items():
             if name not in self._held:
                 self._held[name] = np.empty((self._count, self._slots[slots]), object)
-            self._held[name][slice(None) if chosen is None else chosen, first : first + columns] = resources
+            self._held[name][_place(chosen, first, columns)] = resources
+
+    def _change(
+        self,
+        slots: str,
+        layout: Layout,
+        fields: Mapping[str, object],
+        worlds: Selection,
+        first: int | None,
+        **held: object,
+    ) -> None:
+        """Sets those fields of the slots' structs, and keeps the others."""
+        given = layout.pack(fields, self._context).bytes
+        if slots == "environments":  # whose values have no dimension for slots
+            given = given[..., None, :]
+        chosen = self._choose(worlds)
+        _, columns = self._fit(slots, given.shape[:-1], chosen, first)
+        if slots not in self._structs:
+            self._structs[slots] = np.tile(layout.pack({}).bytes, (self._count, self._slots[slots], 1))
+        place = _place(chosen, first or 0, columns)
+        merged = np.where(layout.mask(fields), given, self._structs[slots][place])
+        self._set(slots, slots, merged, chosen, first or 0, **held)
+        self._structs[slots][place] = merged
 
     def set_objects(
         self,
@@ -183,39 +227,48 @@ class Worlds(Resource):
         _native.model_list_objects(self._context, model_id, slot, by_node, id, id_per_node, name, objects)
         self._set("objects", "objects", objects, worlds, first, meshes=model, materials=None)
 
-    def set_materials(self, material: Each[Material], *, worlds: Selection = None, first: int = 0) -> None:
+    def set_materials(self, material: Each[Material], *, worlds: Selection = None, first: int | None = None) -> None:
         ids = ids_of("material", material, "Material", self._context)
         self._set("materials", "objects", ids[..., None], worlds, first, materials=material)
 
-    def set_tints(self, tint: Values, *, worlds: Selection = None, first: int = 0) -> None:
+    def set_tints(self, tint: Values, *, worlds: Selection = None, first: int | None = None) -> None:
         """A tint multiplies the base colour."""
         self._set("tints", "objects", colors("tint", tint), worlds, first)
 
-    def set_visible(self, visible: Values, *, worlds: Selection = None, first: int = 0) -> None:
+    def set_visible(self, visible: Values, *, worlds: Selection = None, first: int | None = None) -> None:
         self._set("visible", "objects", numbers("visible", visible, np.bool_)[..., None], worlds, first)
 
-    def set_cameras(self, *, worlds: Selection = None, first: int = 0, **options: Unpack[WorldCameraOptions]) -> None:
-        """With no position or target, a camera looks along the -Z of its pose."""
-        cameras = LAYOUTS["world_camera"].pack(camera_fields(options, self._size)).bytes
-        self._set("cameras", "cameras", cameras, worlds, first)
+    def set_cameras(
+        self, *, worlds: Selection = None, first: int | None = None, **options: Unpack[WorldCameraOptions]
+    ) -> None:
+        """Keeps the fields that are not named. With no position or target, a camera looks along the -Z of its pose."""
+        fields = camera_fields(options, self._size)
+        if fields.get("fov_y") is not None:  # which an orthographic camera would ignore
+            fields.setdefault("ortho_half_height", None)
+        if "distortion" in fields:  # each kind has its own
+            fields.setdefault("coefficients", None)
+        self._change("cameras", LAYOUTS["world_camera"], fields, worlds, first)
 
     def set_lights(
-        self, *, pose: Values | None = None, worlds: Selection = None, first: int = 0, **options: Unpack[LightOptions]
+        self, *, worlds: Selection = None, first: int | None = None, **options: Unpack[WorldLightOptions]
     ) -> None:
-        """A light with no colour empties its slot."""
-        self._set("lights", "lights", LAYOUTS["world_light"].pack({**options, "pose": pose}).bytes, worlds, first)
+        """Keeps the fields that are not named. A black light is off. Its `pose` may be `ochre.EACH_CAMERA`."""
+        self._change("lights", LAYOUTS["world_light"], options, worlds, first)
 
     def set_environments(
         self,
-        panorama: Environment | Sequence[Environment | None] | None = None,
+        panorama: Environment | Sequence[Environment | None] | EllipsisType | None = ...,
         *,
         worlds: Selection = None,
         **options: Unpack[WorldEnvironmentOptions],
     ) -> None:
-        """Each world has one, so the values are for one or for (worlds,)."""
-        items = LAYOUTS["world_environment"].pack({**options, "panorama": panorama}, self._context).bytes
+        """Keeps the fields that are not named. Each world has one, so the values are for one or for (worlds,)."""
+        layout = LAYOUTS["world_environment"]
+        if panorama is ...:
+            self._change("environments", layout, options, worlds, 0)
+            return
         panoramas = np.asarray(panorama, object)[..., None]
-        self._set("environments", "environments", items[..., None, :], worlds, 0, panoramas=panoramas)
+        self._change("environments", layout, {**options, "panorama": panorama}, worlds, 0, panoramas=panoramas)
 
     def set_poses(self, poses: Values, *, worlds: Selection = None, first: int = 0, stream: int | None = None) -> None:
         """From ([worlds,] poses, ...) in the worlds' format, on the host or in CUDA's memory."""
@@ -303,6 +356,10 @@ class Worlds(Resource):
         else:
             submit(0)
         self._has_unsent_poses = False
+
+    def cut(self, worlds: Selection = None) -> None:
+        """After a reset: those worlds' next pictures show no motion."""
+        _native.worlds_cut(self._context, self._live_id(), (self._choose(worlds), 0, 0, False))
 
     def draw(self, worlds: Selection = None, *, stream: int | None = None) -> dict[str, Any]:
         """Draws those worlds, and gives each output of all worlds as (worlds, cameras, height, width[, channels]).

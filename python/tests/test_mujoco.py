@@ -115,6 +115,34 @@ def test_a_light_follows_its_body(gfx, mode):
     np.testing.assert_allclose(middles, [(15.5, 15.5), (15.5, 23.5)], atol=0.1)
 
 
+def test_the_headlight_follows_each_camera(gfx):
+    model = mujoco.MjModel.from_xml_string("""
+        <mujoco><visual><headlight ambient="0 0 0"/></visual><worldbody>
+          <camera pos="0 0 3"/><camera pos="0 0 -3" euler="180 0 0"/><geom size="1"/>
+        </worldbody></mujoco>""")
+    front, back = ochre.mujoco.Worlds(gfx, model, 1, size=9).draw()["color"][0, :, 4, 4, :3]
+    assert front.min() > 50
+    np.testing.assert_allclose(front, back, atol=3)
+
+
+def test_update_takes_the_chosen_states_or_all(gfx, model, states):
+    worlds = ochre.mujoco.Worlds(gfx, model, 4, cameras="front", size=32, outputs="ids")
+    assert (worlds.cameras, worlds.lights) == ([0], [0])
+    rest, turned = states
+    worlds.update([], worlds=[])
+    worlds.update([turned], worlds=[1])
+    worlds.update([turned, rest, turned, rest], worlds=[False, False, True, False])
+    arrays = ([getattr(data, name) for data in (rest, rest, rest, turned)] for name in ("geom_xpos", "geom_xmat"))
+    worlds.set_state(*arrays, worlds=[3])
+    ids = worlds.draw()["ids"]
+    assert (ids[0] != ids[1]).any()
+    assert (ids[1:] == ids[1]).all()
+    with pytest.raises(ValueError, match="for 1 worlds, but must be for 4"):
+        worlds.update([rest])
+    with pytest.raises(ValueError, match="mj_forward"):
+        worlds.update([rest, rest, mujoco.MjData(model), rest])
+
+
 def test_batched_data_on_the_gpu_gives_the_same_pictures(cuda_gfx, cuda, model, states):
     def batched(name):
         values = np.array([getattr(data, name) for data in states], np.float32)
@@ -127,6 +155,8 @@ def test_batched_data_on_the_gpu_gives_the_same_pictures(cuda_gfx, cuda, model, 
     worlds.draw()
     from_gpu = worlds.read()
     assert (from_gpu[0] != from_gpu[1]).any()
+    with pytest.raises(ValueError, match="leave `worlds` out"):
+        worlds.set_state(batched("geom_xpos"), batched("geom_xmat"), worlds=[1])
     worlds.update(states)
     worlds.draw()
     np.testing.assert_array_equal(from_gpu, worlds.read())

@@ -51,8 +51,17 @@ def test_the_context_keeps_its_environment(gfx):
     np.testing.assert_allclose(gfx.render("linear")[0, 0, :3], (0.5, 1, 2), rtol=0.02)
 
 
-def test_intrinsics_put_a_corner_on_its_pixel(gfx):
-    gfx.set_camera(position=(0, 0, 5), intrinsics=(50, 25, 9.5, 19.5))
+def test_colours_in_bytes_are_srgb(gfx):
+    mesh = ochre.Mesh(gfx, CORNERS, FACES, colors=np.full((4, 4), (200, 100, 30, 255), np.uint8))
+    gfx.draw_mesh(mesh, material=ochre.Material(gfx, unlit=True))
+    glow = ochre.Material(gfx, base_color=(0, 0, 0), specular=0, emissive=np.array((30, 100, 200), np.uint8))
+    gfx.draw_mesh(mesh, moved(-1), material=glow)
+    np.testing.assert_allclose(gfx.render()[12, (20, 12)], [(200, 100, 30, 255), (30, 100, 200, 255)], atol=1)
+
+
+@pytest.mark.parametrize("intrinsics", [(50, 25, 9.5, 19.5), [(50, 0, 9.5), (0, 25, 19.5), (0, 0, 1)]])
+def test_intrinsics_put_a_corner_on_its_pixel(gfx, intrinsics):
+    gfx.set_camera(position=(0, 0, 5), intrinsics=intrinsics)
     gfx.draw_mesh(ochre.Mesh(gfx, CORNERS, FACES), id=1)
     assert box_of(gfx.render("ids") == 1) == (10, 15, 20, 20)
 
@@ -92,7 +101,11 @@ def test_a_model_is_described_posed_and_drawn(gfx, square):
         (lambda gfx, mesh: ochre.Mesh(CORNERS, CORNERS), TypeError, "ochre.Context"),
         (lambda gfx, mesh: ochre.Material(gfx, roughnes=1), TypeError, "did you mean 'roughness'"),
         (lambda gfx, mesh: ochre.Material(gfx, roughness=[1, 0]), ValueError, "roughness takes one value"),
-        (lambda gfx, mesh: ochre.Texture(gfx, np.zeros((2, 2, 3), int)), TypeError, "uint8"),
+        (lambda gfx, mesh: ochre.Texture(gfx, np.zeros((2, 2, 3), int)), TypeError, r"uint8.*int64 .*2, 3\)"),
+        (lambda gfx, mesh: ochre.Material(gfx, base_color=(200.0, 100, 30)), ValueError, "0 to 1, but has 200"),
+        (lambda gfx, mesh: ochre.Mesh(gfx, CORNERS, FACES, colors=[(255, 0, 0)] * 4), ValueError, "uint8"),
+        (lambda gfx, mesh: ochre.Material(gfx, base_color_map=np.zeros((2, 2, 3))), TypeError, "not ndarray; make"),
+        (lambda gfx, mesh: gfx.set_camera(intrinsics=np.ones((3, 3))), ValueError, "no skew"),
         (lambda gfx, mesh: gfx.draw_mesh(mesh, material=mesh), TypeError, "ochre.Material, not Mesh"),
         (lambda gfx, mesh: gfx.draw_mesh(mesh, [moved()] * 2, id=[1, 2, 3]), ValueError, r"id has \(3,\)"),
         (lambda gfx, mesh: gfx.draw_mesh(mesh, moved(np.nan)), ochre.ArgumentError, "finite"),

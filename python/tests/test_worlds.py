@@ -57,6 +57,53 @@ def test_cameras_with_intrinsics_and_distortion(gfx):
     assert bent[13].sum() == 9  # 30 x (1 - x^2), with x = 1/3, is 8.9
 
 
+def test_a_camera_keeps_the_fields_that_are_not_named(gfx):
+    worlds = square_worlds(gfx)
+    worlds.set_poses([moved(1)])
+    worlds.set_cameras(pose=0)
+    with pytest.raises(ochre.ArgumentError):
+        worlds.set_cameras(pose=2)
+    worlds.set_cameras(distortion="opencv", coefficients=(1, 1), fov_y=1, worlds=[1])
+    worlds.set_cameras(distortion="none", fov_y=2 * np.arctan(4 / 5), worlds=[1])
+    worlds.set_cameras(pose=None, worlds=[2])
+    assert corners_of(worlds.draw()["ids"]) == [(4, 4), (6, 6), (8, 4)]
+
+
+def test_lights_and_environments_keep_the_fields_that_are_not_named(gfx):
+    worlds = square_worlds(gfx)
+    worlds.set_materials(ochre.Material(gfx, specular=0))
+    worlds.set_lights(color=(0, 1, 0), direction=(0, 0, -1))
+    worlds.set_environments(ochre.Environment(gfx, np.full((4, 8, 3), (0, 0, 0.25))), ambient=(0, 0, 0))
+    worlds.set_lights(color=(np.pi / 4, 0, 0))
+    worlds.set_environments(exposure=[1, 2, 2])
+    worlds.set_environments(None, worlds=[2])
+    gc.collect()
+    expected = [(137, 0, 137), (188, 0, 188), (188, 0, 0)]
+    np.testing.assert_allclose(worlds.draw()["color"][:, 0, 6, 10, :3], expected, atol=2)
+
+
+def test_one_value_is_for_every_slot_unless_one_is_named(gfx):
+    worlds = square_worlds(gfx, objects=2)
+    worlds.set_objects(ochre.Mesh.shape(gfx, "quad"), transform=moved(-1, -1), first=1)
+    worlds.set_materials(ochre.Material(gfx, unlit=True))
+    worlds.set_tints(np.array([[(255, 128, 0)], [(0, 255, 0)], [(0, 0, 255)]], np.uint8))
+    worlds.set_visible(False, worlds=[1])
+    worlds.set_visible(False, worlds=[2], first=0)
+    expected = [[(255, 128, 0)] * 2, [(0, 0, 0)] * 2, [(0, 0, 0), (0, 0, 255)]]
+    np.testing.assert_allclose(worlds.draw()["color"][:, 0, (6, 12), (10, 4), :3], expected, atol=1)
+
+
+def test_a_cut_hides_a_jump(gfx):
+    worlds = ochre.Worlds(gfx, 2, poses=1, size=16, outputs="motion")
+    worlds.set_objects(ochre.Mesh.shape(gfx, "quad"), pose=0)
+    worlds.set_cameras(position=(0, 0, 5), ortho_half_height=2)
+    worlds.draw()
+    worlds.set_poses([moved(1)])
+    worlds.cut([])
+    worlds.cut([1])
+    assert (abs(worlds.draw()["motion"][:, 0, 8, 12, 0]) > 1e-3).tolist() == [True, False]
+
+
 def test_a_subset_leaves_the_others_pictures(gfx):
     worlds = square_worlds(gfx)
     worlds.draw()
@@ -97,6 +144,10 @@ def test_slots_let_go_of_what_they_no_longer_use(gfx):
         (lambda worlds: worlds.set_tints((1, 1, 1), first=-1), ValueError, "do not fit"),
         (lambda worlds: worlds.set_cameras(pose=2), ochre.ArgumentError, "pose"),
         (lambda worlds: worlds.draw([3]), ValueError, "no world 3"),
+        (lambda worlds: worlds.draw([-1]), ValueError, "no world -1: they go from 0 to 2"),
+        (lambda worlds: worlds.draw("color"), TypeError, "a dict of the outputs"),
+        (lambda worlds: worlds.set_tints((200, 100, 30)), ValueError, "uint8"),
+        (lambda worlds: worlds.set_objects(None, transform=moved(1).T), ValueError, r"\[:3, 3\]; is it transposed"),
         (lambda worlds: worlds.draw([1, 1]), ValueError, "twice"),
         (lambda worlds: worlds.read("depth"), ValueError, "color, ids"),
         (lambda worlds: worlds.poses, TypeError, "device='cuda'"),

@@ -1,11 +1,11 @@
-"""The colours, textures and materials of a model's geoms."""
+"""The colours, textures and materials of a model's geoms. MuJoCo shows its colours as they are, so they are sRGB."""
 
 from typing import Any
 
 import mujoco
 import numpy as np
 
-from .._arrays import Array
+from .._arrays import Array, linear_from_srgb
 from .._context import Context
 from .._resources import Material, Texture
 
@@ -14,11 +14,6 @@ Role = mujoco.mjtTextureRole
 _DEFAULT_RGBA = (0.5, 0.5, 0.5, 1)
 _DEFAULT_SHININESS = 0.5
 _PHONG_EXPONENT = 128  # at a shininess of 1
-
-
-def linear_from_srgb(color: Array) -> Array:
-    """MuJoCo shows its colours as they are, so they are sRGB."""
-    return np.where(color <= 0.04045, color / 12.92, ((np.abs(color) + 0.055) / 1.055) ** 2.4)
 
 
 def geom_rgba(model: Any, geom: int) -> Array:
@@ -78,7 +73,7 @@ class Looks:
 
     def of(self, geom: int, is_projected: bool) -> Material:
         model, material = self._model, self._model.geom_matid[geom]
-        rgba = geom_rgba(model, geom)
+        rgba = geom_rgba(model, geom).clip(0, 1)
         fields = self._maps(geom, is_projected) if material >= 0 else {}
         color = linear_from_srgb(rgba[:3]) * fields.get("base_color", 1)
         shininess = model.mat_shininess[material] if material >= 0 else _DEFAULT_SHININESS

@@ -10,6 +10,7 @@ import numpy as np
 
 from .._arrays import Array
 from .._errors import ArgumentError
+from .._structs import EACH_CAMERA
 from ._looks import mean_color
 
 Mode = mujoco.mjtCamLight
@@ -83,9 +84,8 @@ def model_light(model: Any, rest: Any, index: int) -> dict[str, Any]:
     return {**fields, "color": color, "pose": geom, "position": offset, "direction": direction @ rotation}
 
 
-def headlight(model: Any, camera: dict[str, Any]) -> dict[str, Any]:
-    direction = camera["target"] - camera["position"] if "target" in camera else (0, 0, -1)
-    return {"color": np.pi * model.vis.headlight.diffuse, "direction": direction, "pose": camera.get("pose")}
+def headlight(model: Any) -> dict[str, Any]:
+    return {"color": np.pi * model.vis.headlight.diffuse, "direction": (0, 0, -1), "pose": EACH_CAMERA}
 
 
 def surroundings(model: Any) -> dict[str, Any]:

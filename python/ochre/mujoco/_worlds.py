@@ -7,7 +7,7 @@ import mujoco
 import numpy as np
 
 from .. import _worlds
-from .._arrays import Size, Values
+from .._arrays import Array, Size, Values, as_numpy, is_on_device
 from .._context import Context
 from .._errors import ArgumentError
 from .._options import Tonemap
@@ -17,9 +17,11 @@ from ._shapes import Shapes
 
 
 class Worlds(_worlds.Worlds):
-    """Each starts as the model at rest. An id is 1 + the geom's index, and `geoms` has the geom in each object slot.
+    """Each starts as the model at rest. An id is 1 + the geom's index.
 
-    `cameras` are names or indices. By default they are all of the model's, or its free camera if it has none.
+    The lists `geoms`, `cameras` and `lights` have the model's index for each slot. The headlight comes after `lights`.
+
+    The argument `cameras` takes names or indices. By default it is all, or the free camera if the model has none.
     """
 
     def __init__(
@@ -42,12 +44,12 @@ class Worlds(_worlds.Worlds):
         for stage in (mujoco.mj_kinematics, mujoco.mj_comPos, mujoco.mj_camlight):
             stage(model, rest)
         names = range(model.ncam) if cameras is None else [cameras] if isinstance(cameras, str | int) else cameras
-        lenses = [_rig.model_camera(model, _rig.find_camera(model, name)) for name in names] or [
-            _rig.free_camera(model)
-        ]
-        lights = [_rig.model_light(model, rest, int(index)) for index in np.flatnonzero(model.light_active)]
+        self.cameras = [_rig.find_camera(model, name) for name in names]
+        self.lights = [int(index) for index in np.flatnonzero(model.light_active)]
+        lenses = [_rig.model_camera(model, index) for index in self.cameras] or [_rig.free_camera(model)]
+        lights = [_rig.model_light(model, rest, index) for index in self.lights]
         if model.vis.headlight.active:
-            lights.append(_rig.headlight(model, lenses[0]))
+            lights.append(_rig.headlight(model))
         self.geoms = [g for g in range(model.ngeom) if model.geom_group[g] in groups and geom_rgba(model, g)[3] > 0]
         self._counts: dict[str, int] = {"geom": model.ngeom, "cam": model.ncam, "light": model.nlight}
         super().__init__(
@@ -93,21 +95,42 @@ class Worlds(_worlds.Worlds):
         worlds: _worlds.Selection = None,
         stream: int | None = None,
     ) -> None:
-        """MuJoCo's arrays, with worlds as a first dimension. What is left out stays where it is."""
+        """MuJoCo's arrays, with the chosen worlds or all as a first dimension. What is left out stays where it is."""
         if (cam_xpos is None) != (cam_xmat is None):
             raise ArgumentError("cam_xpos and cam_xmat go together")
-        first = 0
+        chosen = self._choose(worlds)
+        first, steps = 0, []
         given = (geom_xpos, geom_xmat), (cam_xpos, cam_xmat), (light_xpos, None)
         for (kind, count), (positions, rotations) in zip(self._counts.items(), given, strict=True):
             if count and positions is not None:
                 shape = _shape_of(positions)
                 if shape[-2:] != (count, 3):
                     raise ArgumentError(f"{kind}_xpos must have the shape ([worlds,] {count}, 3), not {shape}")
-                self.set_pose_parts(positions, rotations, worlds=worlds, first=first, stream=stream)
+                if len(shape) == 3 and self._needs_picking(f"{kind}_xpos", shape[0], chosen):
+                    positions, rotations = _pick(kind, positions, chosen), _pick(kind, rotations, chosen)
+                if kind == "geom" or self.cameras:
+                    _check_computed(f"{kind}_xmat", rotations)
+                steps.append((positions, rotations, first))
             first += count
+        for positions, rotations, first in steps:
+            self.set_pose_parts(positions, rotations, worlds=chosen, first=first, stream=stream)
+
+    def _needs_picking(self, name: str, states: int, chosen: Array | None) -> bool:
+        """Whether the states are those of all the worlds, of which only some are chosen."""
+        wanted = len(self) if chosen is None else len(chosen)
+        if states not in (wanted, len(self)):
+            counts = f"{len(self)}" if wanted == len(self) else f"the {wanted} chosen or all {len(self)}"
+            raise ArgumentError(f"{name} is for {states} worlds, but must be for {counts}; one MjData alone sets all")
+        return states != wanted
 
     def update(self, data: Any, *, worlds: _worlds.Selection = None, stream: int | None = None) -> None:
         """Takes the state from a list of MjData, or from the batched Data of MJX or MuJoCo Warp."""
+        chosen = self._choose(worlds)
+        if isinstance(data, Sequence):
+            if self._needs_picking("the list", len(data), chosen) and chosen is not None:
+                data = [data[world] for world in chosen]
+            if not data:
+                return
 
         def field(name: str) -> Any:
             if isinstance(data, Sequence):
@@ -117,7 +140,25 @@ class Worlds(_worlds.Worlds):
         names = "geom_xpos", "geom_xmat", "cam_xpos", "cam_xmat", "light_xpos"
         if not isinstance(data, Sequence) and not hasattr(data, names[0]):
             raise TypeError(f"data takes MuJoCo's Data, or a list of them, not {type(data).__name__}")
-        self.set_state(*map(field, names), worlds=worlds, stream=stream)
+        self.set_state(*map(field, names), worlds=chosen, stream=stream)
+
+
+def _pick(kind: str, array: Any, chosen: Array | None) -> Any:
+    if is_on_device(array):
+        raise ArgumentError(
+            f"the state is on a GPU and for all worlds: leave `worlds` out, or give set_state {kind}_xpos[worlds] "
+            "and likewise the rest"
+        )
+    return None if array is None else as_numpy(kind, array)[chosen]
+
+
+def _check_computed(name: str, rotations: Any) -> None:
+    """A new or reset MjData has zeroes for rotations. On a GPU, looking would mean waiting."""
+    if rotations is None or is_on_device(rotations):
+        return
+    rows = as_numpy(name, rotations)
+    if rows.shape[-1:] in ((3,), (9,)) and not np.einsum("...i,...i", rows, rows).all():
+        raise ArgumentError(f"{name} is zero: call mujoco.mj_forward after making or resetting an MjData")
 
 
 def _shape_of(array: Any) -> tuple[int, ...]:
