@@ -15,11 +15,6 @@ int as_context(PyObject *object, void *out)
     return *context != NULL;
 }
 
-bool context_is_open(const context *context)
-{
-    return context->gfx && context->process == getpid();
-}
-
 static void lock(context *context)
 {
     PyThreadState *caller = PyEval_SaveThread();
@@ -38,13 +33,20 @@ static messages unlock(context *context)
     return logged;
 }
 
-bool context_enter(context *context)
+bool context_try_enter(context *context)
 {
-    if (context->process != getpid())
-        return raise_error(OCHRE_ERROR_DEVICE, "a context cannot be used after a fork: create it in the child");
+    if (context->process != getpid()) return false;
     lock(context);
     if (context->gfx) return true;
     unlock(context);
+    return false;
+}
+
+bool context_enter(context *context)
+{
+    if (context_try_enter(context)) return true;
+    if (context->process != getpid())
+        return raise_error(OCHRE_ERROR_DEVICE, "a context cannot be used after a fork: create it in the child");
     return raise_error(OCHRE_ERROR_ARGUMENT, "the context is closed");
 }
 

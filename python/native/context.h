@@ -29,8 +29,9 @@ bool context_leave(context *context, ochre_result result);
 #define CALL_VOID(context, expression) CALL(context, ((expression), OCHRE_OK))
 
 /* The same for a call that frees something: where the context cannot be used, there is nothing to free. */
-#define CALL_IF_OPEN(context, expression) (!context_is_open(context) || CALL_VOID(context, expression))
-bool context_is_open(const context *context);
+#define CALL_IF_OPEN(context, expression)                                                                              \
+    (!context_try_enter(context) || context_leave(context, ((expression), OCHRE_OK)))
+bool context_try_enter(context *context); /* as context_enter, but it never raises */
 
 /* Ends the frame. A bad draw has raised already, and does not fail the frame as well. */
 ochre_result context_end_frame(context *context);
