@@ -69,4 +69,25 @@ OCHRE_API void ochre_draw_line(ochre_context *gfx, ochre_vec2 from, ochre_vec2 t
 
 OCHRE_API void ochre_draw_triangle(ochre_context *gfx, ochre_vec2 a, ochre_vec2 b, ochre_vec2 c, ochre_color color);
 
+/* Laid out as Dear ImGui's ImDrawVert. */
+typedef struct ochre_vertex_2d {
+    ochre_vec2 position;
+    ochre_vec2 uv;    /* (0, 0) is the texture's top left corner, and (1, 1) its bottom right */
+    uint8_t color[4]; /* sRGB red, green and blue, and straight alpha. It multiplies the texture */
+} ochre_vertex_2d;
+
+typedef struct ochre_triangles {
+    const ochre_vertex_2d *vertices;
+    const void *indices; /* three for each triangle, in either winding; null: the vertices in order */
+    uint32_t vertex_count, index_count;
+    ochre_texture texture;  /* null: white. Its edges are clamped */
+    const ochre_rect *clip; /* as if pushed for this call alone; null: none */
+    bool short_indices;     /* uint16_t; otherwise uint32_t */
+    bool nearest;           /* unfiltered, for pixel art */
+    bool mix_in_srgb;       /* interpolate, tint and blend sRGB values, as UI toolkits expect, and not linear light */
+} ochre_triangles;
+
+/* For the output of a UI toolkit. Edges are hard, so triangles that share one leave no seam. The arrays are copied. */
+OCHRE_API void ochre_draw_triangles(ochre_context *gfx, const ochre_triangles *triangles);
+
 #endif

@@ -4,6 +4,7 @@
 
 #include "shared/canvas.h"
 
+#include "overlay/painted.glsl"
 #include "overlay/shapes.glsl"
 #include "post/lens.glsl"
 
@@ -44,7 +45,7 @@ vec2 place_for(canvas_shape shape, vec2 place)
 // A slanted line misses most of the tiles within its bounds.
 bool may_reach_tile(canvas_shape shape)
 {
-    if ((shape.style & SHAPE_KIND_MASK) == SHAPE_TRIANGLE) return true;
+    if (SHAPE_IS_TRIANGLE(shape.style)) return true;
     float reach = (TILE_SIDE / 2 + 1) * (has_flag(shape.style, SHAPE_BENT) ? pow(LENS_STRETCH, args.bend_count) : 1);
     footprint seen = footprint_in(shape, place_for(shape, (vec2(tile) + 0.5) * TILE_SIDE));
     return all(lessThan(abs(seen.place), 1 + reach * (abs(seen.right) + abs(seen.down))));
@@ -78,7 +79,10 @@ void draw_shape(canvas_shape shape)
 {
     uvec4 bounds = shape.bounds.xxyy >> uvec4(0, 16, 0, 16) & 0xffff;
     if (any(lessThan(pixel, bounds.xy)) || any(greaterThanEqual(pixel, bounds.zw))) return;
-    vec4 source = shape_color(shape, place_for(shape, vec2(pixel) + 0.5));
+    vec2 place = place_for(shape, vec2(pixel) + 0.5);
+    vec4 source = (shape.style & SHAPE_KIND_MASK) == SHAPE_PAINTED
+                      ? painted_color(shape, args.paints.at[min(shape.color.x, args.last_paint)], place)
+                      : shape_color(shape, place);
     if (!(source.a > 0)) return;
     if (!is_touched) color = load_pixel();
     is_touched = true;
@@ -87,7 +91,8 @@ void draw_shape(canvas_shape shape)
     source.rgb *= mode == BLEND_MULTIPLY ? 1 : args.gain;
     // Only added light may pass white, or a bright colour's soft edge would come out hard.
     if (args.is_light == 0 && mode != BLEND_ADD) source.rgb = min(source.rgb, 1.0);
-    color = blend(vec4(source.rgb * source.a, source.a), color, mode);
+    color = has_flag(shape.style, SHAPE_MIXES_SRGB) ? blend_in_srgb(source, color, mode)
+                                                    : blend(vec4(source.rgb * source.a, source.a), color, mode);
     if (args.is_light == 0) color = min(color, 1.0);
 }
 

@@ -112,7 +112,7 @@ void ochre_draw_line(ochre_context *gfx, ochre_vec2 from, ochre_vec2 to, float w
 
 void ochre_draw_triangle(ochre_context *gfx, ochre_vec2 a, ochre_vec2 b, ochre_vec2 c, ochre_color color)
 {
-    float area = (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
+    float area = canvas_turn(a, b, c);
     canvas_shape shape = {.points = {a, area > 0 ? b : c, area > 0 ? c : b}, .style = SHAPE_TRIANGLE};
     if (area != 0) add(gfx, &shape, color, "triangle");
 }

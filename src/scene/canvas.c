@@ -19,6 +19,7 @@ void canvas_restart(canvas *canvas)
     canvas->clip_depth = 0;
     canvas->run_is_open = false;
     canvas->shapes.count = 0;
+    canvas->paints.count = 0;
     canvas->runs.count = 0;
     canvas->lines.count = 0;
 }
@@ -26,6 +27,7 @@ void canvas_restart(canvas *canvas)
 void canvas_free(const ochre_hooks *hooks, canvas *canvas)
 {
     memory_free(hooks, canvas->shapes.items);
+    memory_free(hooks, canvas->paints.items);
     memory_free(hooks, canvas->runs.items);
     memory_free(hooks, canvas->lines.items);
     memory_free(hooks, canvas->ranks.items);

@@ -42,6 +42,7 @@ typedef struct canvas {
     bool run_is_open;
 
     ARRAY(canvas_shape) shapes;
+    ARRAY(canvas_paint) paints;
     ARRAY(canvas_run) runs;
     ARRAY(canvas_line) lines;
     ARRAY(canvas_rank) ranks; /* working memory for sorting */
@@ -50,6 +51,12 @@ typedef struct canvas {
 static inline uint32_t canvas_count(const canvas *canvas)
 {
     return canvas->shapes.count + canvas->lines.count;
+}
+
+/* Positive if the corners run clockwise, as those of a queued triangle must. */
+static inline float canvas_turn(vec2 a, vec2 b, vec2 c)
+{
+    return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
 }
 
 void canvas_restart(canvas *canvas);

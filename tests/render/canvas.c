@@ -1,4 +1,6 @@
 #include "support/canvas.h"
+#include "resources/context.h"
+#include "scene/scene.h"
 
 #include <math.h>
 
@@ -285,6 +287,119 @@ static void bad_calls_are_reported_and_skipped(void **state)
     assert_int_equal(ochre_get_stats(stage->gfx).shapes_2d, 0);
 }
 
+static const uint16_t QUAD_INDICES[] = {0, 1, 2, 0, 3, 2}; /* one of each winding */
+
+/* The texture spans the rectangle, and the colour runs from its left side to its right. Both are 0xRRGGBBAA. */
+static void draw_quad(stage *stage, ochre_rect rect, uint32_t left, uint32_t right, ochre_triangles triangles)
+{
+    const ochre_vec2 uvs[] = {{0, 0}, {1, 0}, {1, 1}, {0, 1}};
+    ochre_vertex_2d vertices[4];
+    for (int i = 0; i < 4; i++) {
+        vertices[i] = (ochre_vertex_2d){{rect.x + uvs[i].x * rect.width, rect.y + uvs[i].y * rect.height}, uvs[i]};
+        for (int channel = 0; channel < 4; channel++)
+            vertices[i].color[channel] = (uint8_t)((uvs[i].x > 0 ? right : left) >> (24 - 8 * channel));
+    }
+    triangles.vertices = vertices;
+    triangles.vertex_count = 4;
+    triangles.indices = QUAD_INDICES;
+    triangles.index_count = 6;
+    triangles.short_indices = true;
+    ochre_draw_triangles(stage->gfx, &triangles);
+}
+
+static void vertex_colours_mix_as_light_or_as_srgb(void **state)
+{
+    stage *stage = *state;
+    const ochre_triangles in_srgb = {.mix_in_srgb = true};
+    draw_quad(stage, (ochre_rect){0, 0, 64, 8}, 0x000000ff, 0xff0000ff, (ochre_triangles){0});
+    draw_quad(stage, (ochre_rect){0, 8, 64, 8}, 0x000000ff, 0xff0000ff, in_srgb);
+    ochre_draw_rect(stage->gfx, (ochre_rect){0, 16, 64, 16}, ochre_rgb(100, 100, 100));
+    draw_quad(stage, (ochre_rect){0, 16, 64, 8}, 0xc8000033, 0xc8000033, (ochre_triangles){0});
+    draw_quad(stage, (ochre_rect){0, 24, 64, 8}, 0xc8000033, 0xc8000033, in_srgb);
+    stage_render(stage);
+    for (uint32_t x = 0; x < STAGE_SIDE; x++) {
+        assert_near(linear_at(stage, x, 4, 0), (x + 0.5) / 64, 0.005);
+        assert_near(stage_pixel(stage, x, 12)[0], 255 * (x + 0.5) / 64, 0.6);
+        assert_near(linear_at(stage, x, 20, 0), 0.2 * 0.5776 + 0.8 * 0.1274, 0.003); /* 200 and 100, as light */
+        assert_int_equal(shown_at(stage, x, 28), 0x785050ff);                        /* 120, 80, 80 */
+    }
+}
+
+static void triangles_own_their_top_left_edges_and_keep_to_clips(void **state)
+{
+    stage *stage = *state;
+    ochre_set_pen(stage->gfx, (ochre_pen){.blend = OCHRE_PEN_ADD});
+    draw_quad(stage, (ochre_rect){4.5f, 6.5f, 20, 20}, 0x890000ff, 0x890000ff, (ochre_triangles){0});
+    ochre_push_clip(stage->gfx, (ochre_rect){0, 0, 40, 64});
+    draw_quad(stage, WHOLE, 0x00ff00ff, 0x00ff00ff, (ochre_triangles){.clip = &(ochre_rect){30, 10, 30, 5}});
+    ochre_pop_clip(stage->gfx);
+    draw_quad(stage, WHOLE, 0x00ff00ff, 0x00ff00ff, (ochre_triangles){.clip = &(ochre_rect){0}});
+    const ochre_vertex_2d corners[] = {{{0, 32}, .color = {0, 0, 255, 255}},
+                                       {{32, 64}, .color = {0, 0, 255, 255}},
+                                       {{0, 64}, .color = {0, 0, 255, 255}}};
+    ochre_draw_triangles(stage->gfx, &(ochre_triangles){corners, .vertex_count = 3});
+    stage_render(stage);
+    for (uint32_t y = 0; y < STAGE_SIDE; y++)
+        for (uint32_t x = 0; x < STAGE_SIDE; x++) {
+            assert_int_equal(stage_pixel(stage, x, y)[0], x >= 4 && x < 24 && y >= 6 && y < 26 ? 0x89 : 0);
+            assert_int_equal(stage_pixel(stage, x, y)[2], y > x + 32 ? 255 : 0);
+        }
+    assert_ink(ink_of(stage, 1), 30, 10, 40, 15, 0);
+}
+
+static void triangles_tint_a_texture_and_choose_its_mip(void **state)
+{
+    stage *stage = *state;
+    const uint8_t texels[] = {200, 0, 0, 255, 0, 200, 0, 255, 0, 0, 200, 255, 0, 0, 0, 255};
+    ochre_texture texture = stage_texture(stage, 2, 2, texels, false);
+    ochre_set_view_size(stage->gfx, ochre_v2(32, 32));
+    draw_quad(stage, (ochre_rect){0, 0, 8, 8}, 0xff80ffff, 0xff80ffff,
+              (ochre_triangles){.texture = texture, .nearest = true, .mix_in_srgb = true});
+    draw_quad(stage, (ochre_rect){10, 0, 1, 1}, UINT32_MAX, UINT32_MAX, (ochre_triangles){.texture = texture});
+    /* One pixel, whose centre lies on the red texel. */
+    draw_quad(stage, (ochre_rect){12.125f, 0.125f, 0.5f, 0.5f}, UINT32_MAX, UINT32_MAX,
+              (ochre_triangles){.texture = texture});
+    ochre_texture_destroy(stage->gfx, texture);
+    stage_render(stage);
+    ochre_set_view_size(stage->gfx, ochre_v2(0, 0));
+    assert_int_equal(shown_at(stage, 7, 7), 0xc80000ff);
+    assert_int_equal(shown_at(stage, 8, 7), 0x006400ff);
+    assert_int_equal(shown_at(stage, 7, 8), 0x0000c8ff);
+    assert_int_equal(shown_at(stage, 21, 0), 0x00c800ff);
+    for (int channel = 0; channel < 3; channel++)
+        assert_near(linear_at(stage, 24, 0, channel), 0.5776 / 4, 0.004);
+}
+
+static void bad_triangles_are_skipped_whole(void **state)
+{
+    stage *stage = *state;
+    const ochre_vertex_2d vertices[] = {{{0, 0}}, {{9, 0}}, {{0, 9}}, {{NAN, 0}}};
+    const uint32_t indices[] = {0, 1, 2, 0, 1, 3};
+    const struct {
+        ochre_triangles triangles;
+        const char *words;
+        ochre_result result;
+    } cases[] = {
+        {{vertices, indices, 3, 6}, "past the last vertex", OCHRE_ERROR_ARGUMENT},
+        {{vertices, indices, 4, 6}, "a vertex is not finite", OCHRE_ERROR_ARGUMENT},
+        {{vertices, indices, 4, 4}, "multiple of three", OCHRE_ERROR_ARGUMENT},
+        {{NULL, indices, 3, 3}, "vertices are null", OCHRE_ERROR_ARGUMENT},
+        {{vertices, NULL, 3, 3}, "indices are null", OCHRE_ERROR_ARGUMENT},
+        {{vertices, indices, 3, 3, {12345}}, "the texture is destroyed", OCHRE_ERROR_ARGUMENT},
+        {{vertices, indices, 3, 3, .clip = &(ochre_rect){NAN}}, "clip is not finite", OCHRE_ERROR_ARGUMENT},
+        {{vertices, indices, 3, 3 * (OCHRE_MAX_SHAPES + 1)}, "limit of 4194304", OCHRE_ERROR_LIMIT},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
+        ochre_draw_triangles(stage->gfx, &cases[i].triangles);
+        assert_logged(&stage->host, cases[i].words);
+        assert_int_equal(canvas_count(&stage->gfx->scene->queue.canvas), 0);
+        assert_int_equal(ochre_frame_end(stage->gfx), cases[i].result);
+    }
+    ochre_draw_triangles(stage->gfx, &(ochre_triangles){vertices, indices, 4, 3});
+    stage_render(stage);
+    assert_int_equal(ochre_get_stats(stage->gfx).shapes_2d, 1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -296,6 +411,10 @@ int main(void)
         stage_test(smooth_edges_keep_a_shapes_area),
         stage_test(hard_edges_cover_each_pixel_once),
         stage_test(sprites_turn_mirror_and_keep_to_their_region),
+        stage_test(vertex_colours_mix_as_light_or_as_srgb),
+        stage_test(triangles_own_their_top_left_edges_and_keep_to_clips),
+        stage_test(triangles_tint_a_texture_and_choose_its_mip),
+        stage_test(bad_triangles_are_skipped_whole),
         stage_test(effects_reach_only_a_frame_of_2d_that_asks),
         stage_test(debug_lines_show_through_and_lie_under_2d),
         stage_test(debug_lines_are_cut_at_the_near_plane),

@@ -11,6 +11,8 @@ void pass_canvas(const frame *frame, const canvas_list *list, gpu_image *target)
     bool is_light = target->desc.format != GPU_RGBA8;
     canvas_args args = {
         .shapes = list->shapes->address,
+        .paints = list->paints,
+        .last_paint = list->last_paint,
         .bends = list->bends,
         .bend_count = list->bend_count,
         .masks = gpu_write_buffer(gpu, masks),

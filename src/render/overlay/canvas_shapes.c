@@ -70,7 +70,7 @@ static void grow(canvas_area *area, vec2 point)
 static canvas_area area_of(const canvas_shape *shape)
 {
     const vec2 *points = shape->points;
-    if ((shape->style & SHAPE_KIND_MASK) == SHAPE_TRIANGLE) {
+    if (SHAPE_IS_TRIANGLE(shape->style)) {
         canvas_area area = {points[0], points[0]};
         grow(&area, points[1]);
         grow(&area, points[2]);
@@ -92,7 +92,7 @@ static void emit(placer *placer, canvas_shape *shape, canvas_area area)
     vec2 low = {MAX(clip->min.x, area.min.x), MAX(clip->min.y, area.min.y)};
     vec2 high = {MIN(clip->max.x, area.max.x), MIN(clip->max.y, area.max.y)};
     if (!(low.x < high.x && low.y < high.y)) return;
-    if ((shape->style & SHAPE_KIND_MASK) != SHAPE_TRIANGLE) {
+    if (!SHAPE_IS_TRIANGLE(shape->style)) {
         vec2 right = shape->points[1];
         vec2 down = shape->points[2];
         float inverse = 1 / (right.x * down.y - right.y * down.x);
@@ -203,6 +203,10 @@ ochre_result canvas_prepare(const frame *frame, canvas *canvas, const view *came
     /* Never null, since lavapipe loads in branches that it does not take. */
     list->bends = warp.count ? gpu_scratch_upload(frame->gpu, "bends", warp.bends, sizeof warp.bends)->address
                              : list->shapes->address;
+    uint64_t paint_bytes = (uint64_t)canvas->paints.count * sizeof(canvas_paint);
+    list->paints = paint_bytes ? gpu_scratch_upload(gpu, "canvas paints", canvas->paints.items, paint_bytes)->address
+                               : list->shapes->address;
+    list->last_paint = MAX(canvas->paints.count, 1) - 1;
     const scene_settings *shown = &frame->scene->settings;
     vec2 scale = canvas_scale(canvas, shown->width, shown->height);
     placer placer = {

@@ -14,6 +14,8 @@ typedef struct canvas_list {
     bool takes_effects;
     gpu_buffer *shapes;
     uint32_t count;
+    gpu_address paints;
+    uint32_t last_paint;
     gpu_address bends; /* of the lenses that come before it */
     uint32_t bend_count;
     uvec2 min, max; /* round all of them */

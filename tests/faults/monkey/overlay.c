@@ -75,6 +75,19 @@ static void draw_triangle(monkey *m)
     judge_queued(m);
 }
 
+static void draw_triangles(monkey *m)
+{
+    ochre_vertex_2d vertices[3];
+    for (size_t i = 0; i < COUNT_OF(vertices); i++)
+        vertices[i] = (ochre_vertex_2d){any_pixel(m), {real(m, 1), 0}, {255, 128, 0, 200}};
+    const uint32_t indices[] = {0, 1, spoils(m, MUST_FAIL) ? 3 : 2};
+    ochre_rect clip = any_rect(m);
+    ochre_triangles triangles = {
+        vertices, indices, 3, 3, HANDLE_OR_NULL(m, texture), &clip, .mix_in_srgb = below(m, 2)};
+    ochre_draw_triangles(m->gfx, NEEDED(m, &triangles));
+    judge_queued(m);
+}
+
 static void font_create(monkey *m)
 {
     size_t size = spoils(m, MUST_FAIL) ? below(m, 300) : built_in_font_size;
@@ -200,6 +213,7 @@ const move overlay_moves[] = {
     MOVE(draw_rect),
     MOVE(draw_line),
     MOVE(draw_triangle),
+    MOVE(draw_triangles),
     RARE(font_create, 2),
     RARE(font_load, 2),
     MOVE(draw_text),
