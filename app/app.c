@@ -70,6 +70,9 @@ static ochre_result create_context(app_state *state)
         say(state, OCHRE_ERROR_DEVICE, "cannot open a window: %s", SDL_GetError());
         return OCHRE_ERROR_DEVICE;
     }
+    if (state->desc.gamepads && !SDL_InitSubSystem(SDL_INIT_GAMEPAD))
+        say(state, OCHRE_OK, "gamepads will not work: %s", SDL_GetError());
+    state->window.intercept = state->desc.event;
     window_measure(&state->window, app);
     state->window.surface_source.no_vsync = state->desc.no_vsync;
     gfx.window = &state->window.surface_source;
@@ -175,6 +178,7 @@ int ochre_app_run(const ochre_app_desc *desc)
     app_state state = {.app = {.user = desc->user, .scale = 1, .delta = HEADLESS_DELTA_SECONDS}, .desc = *desc};
     if (!read_arguments(&state)) return EXIT_USAGE;
     ochre_app *app = &state.app;
+    app->input.text = app->input.composition = "";
     app->full_screen = desc->full_screen;
     app->headless = state.desc.shot || !display_open();
 
@@ -186,6 +190,7 @@ int ochre_app_run(const ochre_app_desc *desc)
         if (desc->shutdown) desc->shutdown(app);
         ochre_destroy(app->gfx);
     }
+    SDL_free(state.clipboard);
     window_close(&state.window);
     display_close();
     return result == OCHRE_OK ? EXIT_SUCCESS : EXIT_FAILURE;
@@ -194,4 +199,9 @@ int ochre_app_run(const ochre_app_desc *desc)
 void ochre_app_set_title(ochre_app *app, const char *title)
 {
     if (!app->headless) SDL_SetWindowTitle(((app_state *)app)->window.handle, title);
+}
+
+void *ochre_app_sdl_window(ochre_app *app)
+{
+    return ((app_state *)app)->window.handle;
 }

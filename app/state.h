@@ -18,6 +18,7 @@ typedef struct app_state {
     app_window window;
     uint64_t last_frame_ns;
     uint32_t quiet_frames;
+    char *clipboard; /* as last read; when headless, as last set */
 
     drawn_panel panels[MAX_PANELS]; /* since input was last read */
     uint32_t panel_count;

@@ -1,5 +1,6 @@
 #include "window.h"
 
+#include "switch.h"
 #include "wayland.h"
 
 #include <SDL3/SDL_vulkan.h>
@@ -12,6 +13,7 @@ bool display_open(void)
     /* Interrupting a program that is busy loading should end it, not queue an event. */
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+    SDL_SetHint(SDL_HINT_IME_IMPLEMENTED_UI, "composition");
 #ifdef SDL_PLATFORM_LINUX
     /* Wayland cannot be found without these, and its library would print an error on being tried. */
     if (!SDL_getenv("XDG_RUNTIME_DIR") && !SDL_getenv("WAYLAND_DISPLAY"))
@@ -66,6 +68,9 @@ bool window_open(app_window *window, const char *title, uint32_t width, uint32_t
 void window_close(app_window *window)
 {
     SDL_free(window->dropped_file);
+    SDL_free(window->text);
+    SDL_free(window->composition);
+    gamepads_close(&window->gamepads);
     if (window->handle) SDL_DestroyWindow(window->handle);
     *window = (app_window){0};
 }
@@ -81,15 +86,6 @@ void window_measure(app_window *window, ochre_app *app)
     if (width == 0 || height == 0) return;
     app->scale = SDL_GetWindowDisplayScale(window->handle);
     app->size = ochre_v2((float)width / app->scale, (float)height / app->scale);
-}
-
-/* Returns whether that ends a tap which began in this frame. */
-static bool flip(ochre_switch *state, bool down)
-{
-    state->pressed |= down && !state->down;
-    state->released |= !down && state->down;
-    state->down = down;
-    return state->pressed && !down;
 }
 
 static void move_mouse(ochre_input *input, const SDL_MouseMotionEvent *event, float units)
@@ -116,7 +112,7 @@ static bool click_mouse(app_window *window, ochre_input *input, const SDL_MouseB
 {
     if (event->button == SDL_BUTTON_LEFT && event->down) press_left_button(window, input, event);
     return event->button >= SDL_BUTTON_LEFT && event->button <= SDL_BUTTON_RIGHT &&
-           flip(&input->buttons[event->button - SDL_BUTTON_LEFT], event->down);
+           switch_flip(&input->buttons[event->button - SDL_BUTTON_LEFT], event->down);
 }
 
 static bool move_key(ochre_input *input, const SDL_KeyboardEvent *event)
@@ -124,7 +120,37 @@ static bool move_key(ochre_input *input, const SDL_KeyboardEvent *event)
     int key = (int)event->scancode;
     if (event->down && key < OCHRE_KEY_LEFT_CONTROL)
         input->shifted = input->keys[OCHRE_KEY_LEFT_SHIFT].down || input->keys[OCHRE_KEY_RIGHT_SHIFT].down;
-    return key < OCHRE_KEY_COUNT && flip(&input->keys[key], event->down);
+    if (key >= OCHRE_KEY_COUNT) return false;
+    input->keys[key].repeated |= event->repeat;
+    return switch_flip(&input->keys[key], event->down);
+}
+
+static void replace_text(char **kept, char *text)
+{
+    SDL_free(*kept);
+    *kept = text;
+}
+
+static void add_text(app_window *window, const char *text)
+{
+    char *joined;
+    if (SDL_asprintf(&joined, "%s%s", window->text ? window->text : "", text) >= 0) replace_text(&window->text, joined);
+    replace_text(&window->composition, NULL);
+}
+
+static void follow_text_input(app_window *window, const ochre_app *app)
+{
+    if (!app->text_input) {
+        if (SDL_TextInputActive(window->handle)) SDL_StopTextInput(window->handle);
+        replace_text(&window->composition, NULL);
+        return;
+    }
+    float units = units_per_coordinate(window->handle);
+    SDL_Rect caret = {(int)lroundf(app->caret.x / units), (int)lroundf(app->caret.y / units),
+                      (int)lroundf(app->caret.width / units), (int)lroundf(app->caret.height / units)};
+    if (!SDL_RectsEqual(&caret, &window->caret)) SDL_SetTextInputArea(window->handle, &caret, 0);
+    window->caret = caret;
+    if (!SDL_TextInputActive(window->handle)) SDL_StartTextInput(window->handle);
 }
 
 /* Returns whether the frame's input is full, because it holds a whole tap. */
@@ -144,23 +170,41 @@ static bool apply_event(app_window *window, ochre_app *app, const SDL_Event *eve
         app->full_screen = window->full_screen = event->type == SDL_EVENT_WINDOW_ENTER_FULLSCREEN;
         break;
     case SDL_EVENT_DROP_FILE:
-        SDL_free(window->dropped_file);
-        input->dropped_file = window->dropped_file = SDL_strdup(event->drop.data);
+        replace_text(&window->dropped_file, SDL_strdup(event->drop.data));
+        input->dropped_file = window->dropped_file;
         break;
-    default: break;
+    case SDL_EVENT_TEXT_INPUT: add_text(window, event->text.text); break;
+    case SDL_EVENT_TEXT_EDITING: replace_text(&window->composition, SDL_strdup(event->edit.text)); break;
+    default: return gamepads_apply_event(&window->gamepads, input, event);
     }
     return false;
 }
 
+/* A press that follows text waits for the next frame, since it may be a Backspace or move the caret. */
+static bool take_event(const app_window *window, SDL_Event *event)
+{
+    if (window->text && SDL_PeepEvents(event, 1, SDL_PEEKEVENT, SDL_EVENT_FIRST, SDL_EVENT_LAST) > 0 &&
+        ((event->type == SDL_EVENT_KEY_DOWN && !event->key.repeat) || event->type == SDL_EVENT_MOUSE_BUTTON_DOWN))
+        return false;
+    return SDL_PeepEvents(event, 1, SDL_GETEVENT, SDL_EVENT_FIRST, SDL_EVENT_LAST) > 0;
+}
+
+static ochre_input held_input(const ochre_input *last)
+{
+    ochre_input held = {.mouse = last->mouse, .press = last->press, .text = "", .composition = ""};
+    switches_carry(last->buttons, held.buttons, OCHRE_BUTTON_COUNT);
+    switches_carry(last->keys, held.keys, OCHRE_KEY_COUNT);
+    for (int i = 0; i < OCHRE_MAX_GAMEPADS; i++)
+        switches_carry(last->gamepads[i].buttons, held.gamepads[i].buttons, OCHRE_PAD_BUTTON_COUNT);
+    return held;
+}
+
 bool window_read_events(app_window *window, ochre_app *app)
 {
-    ochre_input held = {.mouse = app->input.mouse, .press = app->input.press};
-    for (int i = 0; i < OCHRE_BUTTON_COUNT; i++)
-        held.buttons[i].down = app->input.buttons[i].down;
-    for (int i = 0; i < OCHRE_KEY_COUNT; i++)
-        held.keys[i].down = app->input.keys[i].down;
-    app->input = held;
+    app->input = held_input(&app->input);
+    replace_text(&window->text, NULL);
 
+    follow_text_input(window, app);
     SDL_SetWindowRelativeMouseMode(window->handle, app->capture_mouse);
     if (app->full_screen != window->full_screen) SDL_SetWindowFullscreen(window->handle, app->full_screen);
     window->full_screen = app->full_screen;
@@ -168,9 +212,11 @@ bool window_read_events(app_window *window, ochre_app *app)
     bool is_full = false;
     /* SDL_PollEvent would fetch nothing new in the frame after one that stopped early. */
     SDL_PumpEvents();
-    for (SDL_Event event; !is_full && SDL_PeepEvents(&event, 1, SDL_GETEVENT, SDL_EVENT_FIRST, SDL_EVENT_LAST) > 0;
-         any = true)
-        is_full = apply_event(window, app, &event);
+    for (SDL_Event event; !is_full && take_event(window, &event); any = true)
+        if (!window->intercept || !window->intercept(app, &event)) is_full = apply_event(window, app, &event);
+    if (window->text) app->input.text = window->text;
+    if (window->composition) app->input.composition = window->composition;
+    gamepads_measure(&window->gamepads, &app->input);
     window->listened_ns = SDL_GetTicksNS();
     window_measure(window, app);
     return any;

@@ -1,6 +1,8 @@
 /* The window and its events: all that the app needs from SDL. */
 #pragma once
 
+#include "gamepads.h"
+
 #include <ochre/app.h>
 #include <ochre/vulkan.h>
 
@@ -9,7 +11,10 @@
 typedef struct app_window {
     SDL_Window *handle;
     ochre_window surface_source;
-    char *dropped_file;
+    char *dropped_file, *text, *composition;
+    SDL_Rect caret; /* as SDL last heard of it */
+    gamepads gamepads;
+    bool (*intercept)(ochre_app *app, const void *event);
     bool full_screen;       /* as last asked for, or as the system last made it */
     uint32_t width, height; /* pixels; zero while minimised */
     uint64_t listened_ns;   /* when events were last read, or waited for */

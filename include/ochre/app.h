@@ -16,6 +16,7 @@ typedef enum ochre_key {
     OCHRE_KEY_ENTER, OCHRE_KEY_ESCAPE, OCHRE_KEY_BACKSPACE, OCHRE_KEY_TAB, OCHRE_KEY_SPACE,
     OCHRE_KEY_F1 = 58, OCHRE_KEY_F2, OCHRE_KEY_F3, OCHRE_KEY_F4, OCHRE_KEY_F5, OCHRE_KEY_F6, OCHRE_KEY_F7,
     OCHRE_KEY_F8, OCHRE_KEY_F9, OCHRE_KEY_F10, OCHRE_KEY_F11, OCHRE_KEY_F12,
+    OCHRE_KEY_INSERT = 73, OCHRE_KEY_HOME, OCHRE_KEY_PAGE_UP, OCHRE_KEY_DELETE, OCHRE_KEY_END, OCHRE_KEY_PAGE_DOWN,
     OCHRE_KEY_RIGHT = 79, OCHRE_KEY_LEFT, OCHRE_KEY_DOWN, OCHRE_KEY_UP,
     OCHRE_KEY_LEFT_CONTROL = 224, OCHRE_KEY_LEFT_SHIFT, OCHRE_KEY_LEFT_ALT,
     OCHRE_KEY_RIGHT_CONTROL = 228, OCHRE_KEY_RIGHT_SHIFT, OCHRE_KEY_RIGHT_ALT,
@@ -34,7 +35,39 @@ typedef enum ochre_button {
  * such a tap waits for the next frame: however slow the frames are, no tap is lost or comes out of turn. */
 typedef struct ochre_switch {
     bool down, pressed, released;
+    bool repeated; /* a held key struck again, at the system's rate */
 } ochre_switch;
+
+#define OCHRE_MAX_GAMEPADS 4
+
+/* Places on a gamepad: south is an Xbox pad's A, and a PlayStation pad's cross. */
+typedef enum ochre_pad_button {
+    OCHRE_PAD_SOUTH,
+    OCHRE_PAD_EAST,
+    OCHRE_PAD_WEST,
+    OCHRE_PAD_NORTH,
+    OCHRE_PAD_BACK,
+    OCHRE_PAD_GUIDE,
+    OCHRE_PAD_START,
+    OCHRE_PAD_LEFT_STICK,
+    OCHRE_PAD_RIGHT_STICK,
+    OCHRE_PAD_LEFT_SHOULDER,
+    OCHRE_PAD_RIGHT_SHOULDER,
+    OCHRE_PAD_UP,
+    OCHRE_PAD_DOWN,
+    OCHRE_PAD_LEFT,
+    OCHRE_PAD_RIGHT,
+    OCHRE_PAD_BUTTON_COUNT,
+} ochre_pad_button;
+
+/* One that is not connected is at rest. */
+typedef struct ochre_gamepad {
+    bool connected;
+    const char *name;                   /* for this frame; null unless it is connected */
+    ochre_vec2 left_stick, right_stick; /* X right and Y down, at most 1 long, and zero within the dead zone */
+    float left_trigger, right_trigger;  /* from 0 to 1 */
+    ochre_switch buttons[OCHRE_PAD_BUTTON_COUNT];
+} ochre_gamepad;
 
 /* Places and movements are in view units, from the top left. Movements are since the last frame. */
 typedef struct ochre_input {
@@ -48,6 +81,12 @@ typedef struct ochre_input {
     ochre_switch buttons[OCHRE_BUTTON_COUNT];
     ochre_switch keys[OCHRE_KEY_COUNT];
     const char *dropped_file; /* the path of the last file dropped on the window, for this frame; or null */
+
+    /* UTF-8, for this frame, and empty unless `text_input` is set. */
+    const char *text;        /* what was typed. It came after this frame's presses of keys */
+    const char *composition; /* what an input method is still putting together: show it at the caret */
+
+    ochre_gamepad gamepads[OCHRE_MAX_GAMEPADS]; /* each keeps its place for as long as it is connected */
 } ochre_input;
 
 /* What each callback is given. */
@@ -70,6 +109,8 @@ typedef struct ochre_app {
     bool capture_mouse; /* hide the pointer and keep it in the window; motion is still reported */
     bool full_screen;   /* F11 flips it */
     bool show_stats;    /* F3 flips it. Profiling is turned on and off with it */
+    bool text_input;    /* a field has the focus: take text, through any input method or on-screen keyboard */
+    ochre_rect caret;   /* where it goes, so that an input method can put its list beside it */
 } ochre_app;
 
 /* Every field may be zero. */
@@ -96,6 +137,11 @@ typedef struct ochre_app_desc {
 
     /* Asked five times a second while a `still` app sleeps. True wakes it, as input would. */
     bool (*wake)(ochre_app *app);
+
+    /* Is given each SDL_Event of SDL 3, before the app reads it. True keeps it from the app. */
+    bool (*event)(ochre_app *app, const void *sdl_event);
+
+    bool gamepads; /* look for them, now and as they are plugged in */
 } ochre_app_desc;
 
 /* Call it on the main thread. Returns a status for main: 0; 1 after a failure, which includes a frame that reported an
@@ -103,6 +149,14 @@ typedef struct ochre_app_desc {
 OCHRE_API int ochre_app_run(const ochre_app_desc *desc);
 
 OCHRE_API void ochre_app_set_title(ochre_app *app, const char *title);
+
+/* The clipboard's text, in UTF-8; empty if it has none. It lasts until the next call of either. A headless app has a
+ * clipboard of its own. Setting returns false if the system refused, and null clears it. */
+OCHRE_API const char *ochre_app_get_clipboard(ochre_app *app);
+OCHRE_API bool ochre_app_set_clipboard(ochre_app *app, const char *text);
+
+/* The SDL_Window, for what the app does not cover; null when headless. */
+OCHRE_API void *ochre_app_sdl_window(ochre_app *app);
 
 /* Panels take this layer and the next. */
 #define OCHRE_PANEL_LAYER (INT32_MAX - 1)

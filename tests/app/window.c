@@ -3,6 +3,8 @@
 
 #include <ochre/app.h>
 
+#include <SDL3/SDL.h>
+
 #include <stdio.h>
 #include <unistd.h>
 
@@ -356,6 +358,159 @@ static void the_full_screen_comes_and_goes(void **state)
     run_window("Full", draw_full_screen);
 }
 
+static char typed[32];
+
+/* A text field. All its input is waiting before a frame reads any, and the keys overlap as a quick typist's do. */
+static void draw_typing(ochre_app *app)
+{
+    const ochre_input *input = &app->input;
+    if (app->frame == 0) screen_act(&server, "search --sync --name Typing windowfocus --sync key x");
+    if (key(app, OCHRE_KEY_X)->released) {
+        app->text_input = true;
+        app->caret = (ochre_rect){30, 40, 1, 16};
+    } else if (app->text_input && (*(uint32_t *)app->user)++ == 0) {
+        SDL_Rect caret;
+        assert_true(SDL_GetTextInputArea(ochre_app_sdl_window(app), &caret, NULL));
+        assert_true(caret.x == 30 && caret.y == 40 && caret.h == 16);
+        screen_act(&server, "key A keydown b keydown BackSpace keyup b keyup BackSpace key percent key s keydown Home");
+    }
+    if (key(app, OCHRE_KEY_BACKSPACE)->pressed && *typed) typed[strlen(typed) - 1] = 0;
+    SDL_strlcat(typed, input->text, sizeof typed);
+    if (key(app, OCHRE_KEY_HOME)->repeated && !*input->composition) {
+        screen_act(&server, "keyup Home");
+        SDL_PushEvent(&(SDL_Event){.edit = {SDL_EVENT_TEXT_EDITING, .text = "\u304b"}});
+    }
+    if (strstr(typed, "\u6f22")) {
+        assert_string_equal(input->composition, "");
+        finish(app);
+    } else if (strcmp(input->composition, "\u304b") == 0) {
+        SDL_PushEvent(&(SDL_Event){.text = {SDL_EVENT_TEXT_INPUT, .text = "\u6f22"}});
+        SDL_PushEvent(&(SDL_Event){.text = {SDL_EVENT_TEXT_INPUT, .text = "\u5b57"}});
+    }
+}
+
+static void text_arrives_in_turn_with_the_keys_that_edit_it(void **state)
+{
+    (void)state;
+    run_window("Typing", draw_typing);
+    assert_string_equal(typed, "A%s\u6f22\u5b57");
+}
+
+static void draw_clipboard(ochre_app *app)
+{
+    assert_string_equal(app->input.text, "");
+    assert_true(ochre_app_set_clipboard(app, "caf\u00e9 %n"));
+    assert_true(ochre_app_set_clipboard(app, ochre_app_get_clipboard(app)));
+    assert_string_equal(ochre_app_get_clipboard(app), "caf\u00e9 %n");
+    assert_int_equal(SDL_WasInit(SDL_INIT_VIDEO) && SDL_HasClipboardText(), !app->headless);
+    assert_true(ochre_app_set_clipboard(app, NULL));
+    assert_string_equal(ochre_app_get_clipboard(app), "");
+    if (!app->headless) {
+        assert_true(SDL_SetClipboardText("from elsewhere"));
+        assert_string_equal(ochre_app_get_clipboard(app), "from elsewhere");
+    }
+    finish(app);
+}
+
+static ochre_result use_clipboard_and_stop(ochre_app *app)
+{
+    draw_clipboard(app);
+    return OCHRE_OK;
+}
+
+static void the_clipboard_works_with_a_window_and_without(void **state)
+{
+    (void)state;
+    run_window("Clipboard", draw_clipboard);
+    uint32_t step = 0;
+    ochre_app_desc desc = {.init = use_clipboard_and_stop, .user = &step, .shot = "unused.png"};
+    assert_int_equal(ochre_app_run(&desc), 0);
+    assert_int_equal(step, UINT32_MAX);
+}
+
+static SDL_Joystick *plug_in(const char *name)
+{
+    SDL_VirtualJoystickDesc desc = {sizeof desc, SDL_JOYSTICK_TYPE_GAMEPAD, .naxes = SDL_GAMEPAD_AXIS_COUNT,
+                                    .nbuttons = OCHRE_PAD_BUTTON_COUNT, .name = name};
+    SDL_Joystick *joystick = SDL_OpenJoystick(SDL_AttachVirtualJoystick(&desc));
+    assert_non_null(joystick);
+    return joystick;
+}
+
+/* The machine may have gamepads of its own. */
+static const ochre_gamepad *pad_named(const ochre_app *app, const char *name)
+{
+    for (const ochre_gamepad *pad = app->input.gamepads; pad < app->input.gamepads + OCHRE_MAX_GAMEPADS; pad++)
+        if (pad->connected && strcmp(pad->name, name) == 0) return pad;
+    return NULL;
+}
+
+static void draw_gamepads(ochre_app *app)
+{
+    static SDL_Joystick *joysticks[2];
+    static const ochre_gamepad *first;
+    static const ochre_gamepad *second;
+    if (app->frame == 0) {
+        joysticks[0] = plug_in("First");
+        joysticks[1] = plug_in("Second");
+    } else if (app->frame == 1) {
+        first = pad_named(app, "First");
+        second = pad_named(app, "Second");
+        assert_true(first && second);
+        /* 0.6 of the way out, which is half way from the dead zone; and a stick that rests off centre. */
+        SDL_SetJoystickVirtualAxis(joysticks[1], SDL_GAMEPAD_AXIS_LEFTX, 11796);
+        SDL_SetJoystickVirtualAxis(joysticks[1], SDL_GAMEPAD_AXIS_LEFTY, -15728);
+        SDL_SetJoystickVirtualAxis(joysticks[1], SDL_GAMEPAD_AXIS_RIGHTX, 5000);
+        SDL_SetJoystickVirtualAxis(joysticks[1], SDL_GAMEPAD_AXIS_RIGHT_TRIGGER, SDL_JOYSTICK_AXIS_MAX);
+        SDL_SetJoystickVirtualButton(joysticks[0], SDL_GAMEPAD_BUTTON_NORTH, true);
+    } else if (app->frame == 2) {
+        assert_near(second->left_stick.x, 0.3, 1e-3);
+        assert_near(second->left_stick.y, -0.4, 1e-3);
+        assert_near(second->right_stick.x, 0, 0);
+        assert_near(second->left_trigger, 0, 0);
+        assert_near(second->right_trigger, 1, 0);
+        assert_true(first->buttons[OCHRE_PAD_NORTH].pressed && !second->buttons[OCHRE_PAD_NORTH].down);
+    } else if (app->frame == 3) {
+        assert_true(first->buttons[OCHRE_PAD_NORTH].down && !first->buttons[OCHRE_PAD_NORTH].pressed);
+        SDL_DetachVirtualJoystick(SDL_GetJoystickID(joysticks[0]));
+    } else {
+        assert_true(!first->connected && first->buttons[OCHRE_PAD_NORTH].released);
+        assert_ptr_equal(pad_named(app, "Second"), second);
+        finish(app);
+    }
+}
+
+static void gamepads_come_and_go_and_keep_their_places(void **state)
+{
+    (void)state;
+    SDL_SetHint(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1");
+    uint32_t step = 0;
+    ochre_app_desc desc = {"Pads", {160, 120}, .draw = draw_gamepads, .user = &step, .gamepads = true};
+    assert_int_equal(ochre_app_run(&desc), 0);
+    assert_int_equal(step, UINT32_MAX);
+}
+
+static bool refuse_the_first_quit(ochre_app *app, const void *sdl_event)
+{
+    return ((const SDL_Event *)sdl_event)->type == SDL_EVENT_QUIT && ++*(uint32_t *)app->user == 1;
+}
+
+static void ask_to_quit(ochre_app *app)
+{
+    (void)app;
+    SDL_PushEvent(&(SDL_Event){SDL_EVENT_QUIT});
+}
+
+static void a_program_sees_raw_events_and_may_keep_them(void **state)
+{
+    (void)state;
+    uint32_t quits = 0;
+    ochre_app_desc desc = {"Raw",          {160, 120},  .draw = ask_to_quit,
+                           .user = &quits, .frames = 9, .event = refuse_the_first_quit};
+    assert_int_equal(ochre_app_run(&desc), 0);
+    assert_int_equal(quits, 2);
+}
+
 static int start_server(void **state)
 {
     (void)state;
@@ -384,6 +539,10 @@ int main(void)
         cmocka_unit_test(sizes_and_picking_are_in_view_units_at_150_percent),
         cmocka_unit_test(the_window_may_change_size_in_every_frame),
         cmocka_unit_test(nothing_is_drawn_while_the_window_is_away),
+        cmocka_unit_test(text_arrives_in_turn_with_the_keys_that_edit_it),
+        cmocka_unit_test(the_clipboard_works_with_a_window_and_without),
+        cmocka_unit_test(gamepads_come_and_go_and_keep_their_places),
+        cmocka_unit_test(a_program_sees_raw_events_and_may_keep_them),
         cmocka_unit_test(the_full_screen_comes_and_goes),
     };
     return cmocka_run_group_tests(tests, start_server, stop_server);
