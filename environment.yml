@@ -28,6 +28,7 @@ dependencies:
   - openexr
   - freetype
   - harfbuzz
+  - fribidi
   - font-ttf-dejavu-sans-mono
   - sdl3
   - cmocka

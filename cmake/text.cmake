@@ -1,13 +1,20 @@
 # Fonts, and the one that is built in.
 option(OCHRE_HARFBUZZ "Shape text with HarfBuzz" ON)
+option(OCHRE_FRIBIDI "Order right-to-left text with FriBidi" ON)
 
 find_package(Freetype 2.11 REQUIRED)
 target_link_libraries(ochre_objects PUBLIC Freetype::Freetype)
-target_compile_definitions(ochre_objects PUBLIC OCHRE_HARFBUZZ=$<BOOL:${OCHRE_HARFBUZZ}>)
+target_compile_definitions(ochre_objects PUBLIC OCHRE_HARFBUZZ=$<BOOL:${OCHRE_HARFBUZZ}> OCHRE_FRIBIDI=$<BOOL:${OCHRE_FRIBIDI}>)
 
 if(OCHRE_HARFBUZZ)
   find_package(harfbuzz REQUIRED)
   target_link_libraries(ochre_objects PUBLIC harfbuzz::harfbuzz)
+endif()
+
+if(OCHRE_FRIBIDI)
+  find_package(PkgConfig REQUIRED)
+  pkg_check_modules(fribidi REQUIRED IMPORTED_TARGET fribidi>=1.0)
+  target_link_libraries(ochre_objects PUBLIC PkgConfig::fribidi)
 endif()
 
 find_file(OCHRE_FONT DejaVuSans.ttf REQUIRED DOC "The font to build in"

@@ -1,11 +1,12 @@
-/* Fonts and text. Strings are UTF-8, and are never taken as a format. Invalid bytes, and characters that the font
- * lacks, draw a replacement. */
+/* Fonts and text. Strings are UTF-8, and are never taken as a format. Invalid bytes, and characters that neither the
+ * font nor its fallbacks have, draw a replacement. */
 #ifndef OCHRE_TEXT_H
 #define OCHRE_TEXT_H
 
 #include "canvas.h"
 
 #define OCHRE_MAX_TEXT_BYTES (1 << 20)
+#define OCHRE_MAX_FALLBACKS 16
 
 /* One font serves every size. Null is the built-in one, DejaVu Sans. */
 typedef struct ochre_font {
@@ -17,6 +18,11 @@ typedef struct ochre_font {
 OCHRE_API ochre_result ochre_font_create(ochre_context *gfx, const void *bytes, size_t size, const char *label,
                                          ochre_font *out);
 OCHRE_API ochre_result ochre_font_load(ochre_context *gfx, const char *path, ochre_font *out);
+
+/* Replaces the fonts that are tried, in order, for a character that `font` lacks. The built-in font comes after them.
+ * Their own fallbacks are not tried, and one that is later destroyed is passed over. */
+OCHRE_API ochre_result ochre_font_set_fallbacks(ochre_context *gfx, ochre_font font, const ochre_font *fallbacks,
+                                                uint32_t count);
 
 /* Text that is already queued still draws. */
 OCHRE_API void ochre_font_destroy(ochre_context *gfx, ochre_font font);

@@ -1,70 +1,46 @@
-/* The implicit rules of Unicode's bidirectional algorithm (UAX #9), with no embeddings, isolates or paired brackets. */
+/* The directions and scripts of a paragraph. FriBidi applies Unicode's bidirectional algorithm (UAX #9). */
 #include "kit/font.h"
 
-enum {
-    LEFT,
-    RIGHT,
-    NUMBER,
-    SEPARATOR,  /* within a number */
-    TERMINATOR, /* beside a number */
-    MARK,
-    NEUTRAL,
-};
+#if OCHRE_FRIBIDI
 
-/* The first match counts. */
-static const struct {
-    uint32_t first, last;
-    uint8_t kind;
-} ranges[] = {
-    {'a', 'z', LEFT},          {'A', 'Z', LEFT},          {'0', '9', NUMBER},          {'+', '/', SEPARATOR},
-    {':', ':', SEPARATOR},     {'#', '%', TERMINATOR},    {0xa2, 0xa5, TERMINATOR},    {0xb0, 0xb1, TERMINATOR},
-    {0, 0xbf, NEUTRAL},        {0xd7, 0xd7, NEUTRAL},     {0xf7, 0xf7, NEUTRAL},       {0x300, 0x36f, MARK},
-    {0x660, 0x669, NUMBER},    {0x66b, 0x66c, NUMBER},    {0x6f0, 0x6f9, NUMBER},      {0x590, 0x8ff, RIGHT},
-    {0x200c, 0x200d, MARK},    {0x200e, 0x200e, LEFT},    {0x200f, 0x200f, RIGHT},     {0x20a0, 0x20cf, TERMINATOR},
-    {0x20d0, 0x20ff, MARK},    {0x2000, 0x2bff, NEUTRAL}, {0x3000, 0x3004, NEUTRAL},   {0xfb1d, 0xfdff, RIGHT},
-    {0xfe00, 0xfe2f, MARK},    {0xfe70, 0xfefe, RIGHT},   {0xfeff, 0xfeff, MARK},      {0xfff0, 0xffff, NEUTRAL},
-    {0x10800, 0x10fff, RIGHT}, {0x1e800, 0x1efff, RIGHT}, {0x1f000, 0x1faff, NEUTRAL},
-};
+#include <fribidi.h>
 
-static uint8_t kind_of(uint32_t code_point)
+_Static_assert(sizeof(FriBidiCharType) == sizeof(uint32_t) && sizeof(FriBidiBracketType) == sizeof(uint32_t),
+               "FriBidi's arrays are carved from words");
+
+/* Returns whether any may raise a level. Most text has none, and is spared FriBidi's allocations. */
+static bool classify(const uint32_t *text, uint32_t count, FriBidiCharType *types)
 {
-    for (size_t i = 0; i < COUNT_OF(ranges); i++)
-        if (code_point >= ranges[i].first && code_point <= ranges[i].last) return ranges[i].kind;
-    return LEFT;
-}
-
-/* Rules W1 to W7: afterwards only left, right, number and neutral remain. */
-static void resolve_numbers(character *text, uint32_t count, uint8_t base)
-{
+    fribidi_get_bidi_types(text, (FriBidiStrIndex)count, types);
+    bool is_mixed = false;
     for (uint32_t i = 0; i < count; i++) {
-        uint8_t before = i ? text[i - 1].kind : base;
-        bool is_between = before == NUMBER && i + 1 < count && text[i + 1].kind == NUMBER;
-        if (text[i].kind == MARK) text[i].kind = before;
-        if (text[i].kind == SEPARATOR) text[i].kind = is_between ? NUMBER : NEUTRAL;
-        if (text[i].kind == TERMINATOR && before == NUMBER) text[i].kind = NUMBER;
+        /* The control characters that FriBidi would end a paragraph at do not end ours. */
+        if (types[i] == FRIBIDI_TYPE_BS) types[i] = FRIBIDI_TYPE_WS;
+        is_mixed |= FRIBIDI_IS_RTL(types[i]) || FRIBIDI_IS_ARABIC(types[i]);
     }
-    for (uint32_t i = count; i-- > 0;)
-        if (text[i].kind == TERMINATOR) text[i].kind = i + 1 < count && text[i + 1].kind == NUMBER ? NUMBER : NEUTRAL;
-    uint8_t strong = base;
-    for (uint32_t i = 0; i < count; i++) {
-        if (text[i].kind <= RIGHT) strong = text[i].kind;
-        if (text[i].kind == NUMBER && strong == LEFT) text[i].kind = LEFT;
-    }
+    return is_mixed;
 }
 
-/* Rules N1 and N2, in which a number counts as right to left. */
-static void resolve_neutrals(character *text, uint32_t count, uint8_t base)
+static bool resolve_levels(font *font, const uint32_t *text, character *characters, uint32_t count, uint8_t *level)
 {
-    for (uint32_t first = 0; first < count; first++) {
-        uint32_t end = first;
-        while (end < count && text[end].kind == NEUTRAL)
-            end++;
-        uint8_t before = first ? MIN(text[first - 1].kind, RIGHT) : base;
-        uint8_t after = end < count ? MIN(text[end].kind, RIGHT) : base;
-        for (; first < end; first++)
-            text[first].kind = before == after ? before : base;
+    if (!ARRAY_RESERVE(font->hooks, &font->bidi_words, 2 * count + divide_up(count, sizeof(uint32_t)))) return false;
+    FriBidiCharType *types = font->bidi_words.items;
+    FriBidiBracketType *brackets = types + count;
+    FriBidiLevel *levels = (FriBidiLevel *)(brackets + count);
+    if (!classify(text, count, types)) return true;
+    fribidi_get_bracket_types(text, (FriBidiStrIndex)count, types, brackets);
+    FriBidiParType direction = FRIBIDI_PAR_ON;
+    if (!fribidi_get_par_embedding_levels_ex(types, brackets, (FriBidiStrIndex)count, &direction, levels)) {
+        report(font->hooks, OCHRE_LOG_ERROR, OCHRE_ERROR_MEMORY, "%s: out of memory while ordering", font->label);
+        return false;
     }
+    *level = FRIBIDI_IS_RTL(direction) != 0;
+    for (uint32_t i = 0; i < count; i++)
+        characters[i].level = (uint8_t)MAX(levels[i], *level);
+    return true;
 }
+
+#endif
 
 /* What all scripts share takes the script before it, or at the start the one after. */
 static void resolve_scripts(const uint32_t *code_points, character *text, uint32_t count)
@@ -79,18 +55,17 @@ static void resolve_scripts(const uint32_t *code_points, character *text, uint32
     }
 }
 
-uint8_t resolve_paragraph(const uint32_t *code_points, character *characters, uint32_t count)
+bool resolve_paragraph(font *font, uint32_t first, uint32_t end, uint8_t *level)
 {
-    uint8_t base = LEFT;
-    for (uint32_t i = count; i-- > 0;) {
-        characters[i] = (character){.kind = kind_of(code_points[i])};
-        if (characters[i].kind <= RIGHT) base = characters[i].kind;
-    }
-    resolve_numbers(characters, count, base);
-    resolve_neutrals(characters, count, base);
-    const uint8_t levels[] = {[LEFT] = base == RIGHT ? 2 : 0, [RIGHT] = 1, [NUMBER] = 2};
+    const uint32_t *text = font->code_points.items + first;
+    character *characters = font->characters.items + first;
+    uint32_t count = end - first;
     for (uint32_t i = 0; i < count; i++)
-        characters[i].level = levels[characters[i].kind];
-    resolve_scripts(code_points, characters, count);
-    return base == RIGHT;
+        characters[i] = (character){0};
+    resolve_scripts(text, characters, count);
+    *level = 0;
+#if OCHRE_FRIBIDI
+    if (count > 0) return resolve_levels(font, text, characters, count, level);
+#endif
+    return true;
 }

@@ -59,8 +59,9 @@ static void font_free(ochre_context *gfx, void *object)
     font *font = object;
     atlas_free(gfx, &font->atlas);
     close_face(font);
-    void *blocks[] = {font->label,        font->bytes,       font->code_points.items, font->characters.items,
-                      font->glyphs.items, font->lines.items, font->field.items,       font->texels.items};
+    void *blocks[] = {font->label,           font->bytes,       font->code_points.items, font->characters.items,
+                      font->glyphs.items,    font->lines.items, font->field.items,       font->texels.items,
+                      font->bidi_words.items};
     for (size_t i = 0; i < COUNT_OF(blocks); i++)
         memory_free(&gfx->hooks, blocks[i]);
 }
@@ -151,15 +152,46 @@ static ochre_result reopen(ochre_context *gfx, font *font)
     return result;
 }
 
-font *font_find(ochre_context *gfx, ochre_font handle)
+ochre_result font_open(ochre_context *gfx, ochre_font handle, font **out)
 {
+    *out = NULL;
     uint64_t *built_in = &registry_entry_of(gfx, &font_kind)->default_id;
     if (!handle.id && !pool_get(fonts_of(gfx), *built_in)) {
         ochre_font made;
-        if (!frame_check(gfx, adopt(gfx, NULL, built_in_font_size, "the built-in font", &made))) return NULL;
+        TRY(adopt(gfx, NULL, built_in_font_size, "the built-in font", &made));
         *built_in = made.id;
     }
     font *font = pool_get(fonts_of(gfx), handle.id ? handle.id : *built_in);
-    if (!font) frame_report(gfx, OCHRE_ERROR_ARGUMENT, "a text is skipped: its font is destroyed or another context's");
-    return font && font->ran_out && !frame_check(gfx, reopen(gfx, font)) ? NULL : font;
+    if (font && font->ran_out) TRY(reopen(gfx, font));
+    *out = font;
+    return OCHRE_OK;
+}
+
+font *font_find(ochre_context *gfx, ochre_font handle)
+{
+    font *font;
+    if (frame_check(gfx, font_open(gfx, handle, &font)) && !font)
+        frame_report(gfx, OCHRE_ERROR_ARGUMENT, "a text is skipped: its font is destroyed or another context's");
+    return font;
+}
+
+ochre_result ochre_font_set_fallbacks(ochre_context *gfx, ochre_font handle, const ochre_font *fallbacks,
+                                      uint32_t count)
+{
+    font *font;
+    TRY(font_open(gfx, handle, &font));
+    if (!font)
+        return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the font is destroyed or another context's", __func__);
+    if (count > OCHRE_MAX_FALLBACKS)
+        return FAIL(&gfx->hooks, OCHRE_ERROR_LIMIT, "%s: a font has at most %d fallbacks", font->label,
+                    OCHRE_MAX_FALLBACKS);
+    if (count && !fallbacks) return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the fallbacks are null", font->label);
+    for (uint32_t i = 0; i < count; i++)
+        if (fallbacks[i].id && !pool_get(fonts_of(gfx), fallbacks[i].id))
+            return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: fallback %u is destroyed or another context's",
+                        font->label, i);
+    for (uint32_t i = 0; i < count; i++)
+        font->fallbacks[i] = fallbacks[i];
+    font->fallback_count = count;
+    return OCHRE_OK;
 }

@@ -52,14 +52,15 @@ typedef struct glyph_atlas {
 } glyph_atlas;
 
 typedef struct character {
+    struct font *source; /* the font that draws it */
     uint32_t script;
     float advance; /* of its cluster, on the first of them; only when wrapping */
-    uint8_t kind;  /* for ordering */
     uint8_t level; /* odd runs from right to left */
     bool starts_cluster;
 } character;
 
 typedef struct placed_glyph {
+    struct font *source;
     uint32_t index;
     uint32_t cluster; /* its first character */
     vec2 place;       /* of the pen, on the baseline */
@@ -85,9 +86,12 @@ typedef struct font {
     struct hb_buffer_t *buffer;
     uint32_t replacement; /* a glyph */
     glyph_atlas atlas;
+    ochre_font fallbacks[OCHRE_MAX_FALLBACKS];
+    uint32_t fallback_count;
 
     ARRAY(uint32_t) code_points;
     ARRAY(character) characters;
+    ARRAY(uint32_t) bidi_words;
     ARRAY(placed_glyph) glyphs;
     ARRAY(text_line) lines;
     ARRAY(field_texel) field;
@@ -96,6 +100,15 @@ typedef struct font {
 
 /* font.c: null after a failure, which has been reported for the frame. */
 font *font_find(ochre_context *gfx, ochre_font handle);
+
+/* The same, but it reports only to the log. A destroyed font is null, and no failure. */
+ochre_result font_open(ochre_context *gfx, ochre_font handle, font **out);
+
+/* fallback.c: sets the sources of a paragraph's characters. */
+ochre_result choose_fonts(ochre_context *gfx, font *font, uint32_t first, uint32_t end);
+
+/* Joiners, selectors and marks of direction, which need no glyph. */
+bool is_invisible(uint32_t code_point);
 
 /* glyph_atlas.c: rasterises the glyph on first use. One that the font cannot draw is empty. */
 ochre_result atlas_find(ochre_context *gfx, font *font, glyph_key key, glyph_image *out);
@@ -113,17 +126,20 @@ ochre_result measure_field(font *font, FT_Outline *outline, glyph_bitmap *out);
 bool shaper_create(font *font);
 void shaper_free(font *font);
 uint32_t script_of(uint32_t code_point); /* zero for what all scripts share */
+bool is_combining(uint32_t code_point);
+uint32_t composed(uint32_t base, uint32_t mark); /* zero unless shaping can make one character of them */
 
-/* Appends the glyphs of characters that share a level and a script, from left to right, in font units. Their places
- * are offsets from the pen. Returns false when memory ran out. */
+/* Appends the glyphs of characters that share a level, a script and a source, from left to right, in the source's
+ * units. Their places are offsets from the pen. Returns false when memory ran out. */
 bool shape_run(font *font, uint32_t first, uint32_t end, bool ligatures);
 
-/* bidi.c: sets the levels and scripts of a paragraph's characters, and returns its own level. */
-uint8_t resolve_paragraph(const uint32_t *code_points, character *characters, uint32_t count);
+/* bidi.c: starts a paragraph's characters, with their levels and scripts, and gives its own level. Returns false when
+ * memory ran out. */
+bool resolve_paragraph(font *font, uint32_t first, uint32_t end, uint8_t *level);
 
 /* text_layout.c: fills the font's glyphs, from the top left of a block `box_width` wide. The style has no zero that
  * stands for a default. */
-ochre_result lay_out_text(font *font, const char *text, size_t size, const ochre_text_style *style,
+ochre_result lay_out_text(ochre_context *gfx, font *font, const char *text, size_t size, const ochre_text_style *style,
                           ochre_text_extent *extent, float *box_width);
 
 /* text.c */

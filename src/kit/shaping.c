@@ -12,8 +12,10 @@ static float advance_of(const font *font, uint32_t index)
 
 static bool append(font *font, placed_glyph glyph)
 {
+    struct font *source = glyph.source;
     if (glyph.index == 0)
-        glyph = (placed_glyph){font->replacement, glyph.cluster, {0}, advance_of(font, font->replacement)};
+        glyph =
+            (placed_glyph){source, source->replacement, glyph.cluster, {0}, advance_of(source, source->replacement)};
     return ARRAY_PUSH(font->hooks, &font->glyphs, glyph);
 }
 
@@ -42,6 +44,20 @@ uint32_t script_of(uint32_t code_point)
     return script == HB_SCRIPT_COMMON || script == HB_SCRIPT_INHERITED || script == HB_SCRIPT_UNKNOWN ? 0 : script;
 }
 
+bool is_combining(uint32_t code_point)
+{
+    hb_unicode_general_category_t category = hb_unicode_general_category(hb_unicode_funcs_get_default(), code_point);
+    return category == HB_UNICODE_GENERAL_CATEGORY_NON_SPACING_MARK ||
+           category == HB_UNICODE_GENERAL_CATEGORY_SPACING_MARK ||
+           category == HB_UNICODE_GENERAL_CATEGORY_ENCLOSING_MARK;
+}
+
+uint32_t composed(uint32_t base, uint32_t mark)
+{
+    hb_codepoint_t whole;
+    return hb_unicode_compose(hb_unicode_funcs_get_default(), base, mark, &whole) ? whole : 0;
+}
+
 bool shape_run(font *font, uint32_t first, uint32_t end, bool ligatures)
 {
     static const hb_feature_t no_ligatures[] = {{HB_TAG('l', 'i', 'g', 'a'), 0, 0, HB_FEATURE_GLOBAL_END},
@@ -52,7 +68,7 @@ bool shape_run(font *font, uint32_t first, uint32_t end, bool ligatures)
     hb_buffer_add_codepoints(buffer, font->code_points.items, (int)font->code_points.count, first, (int)(end - first));
     hb_buffer_set_direction(buffer, lead->level % 2 ? HB_DIRECTION_RTL : HB_DIRECTION_LTR);
     hb_buffer_set_script(buffer, lead->script ? (hb_script_t)lead->script : HB_SCRIPT_LATIN);
-    hb_shape(font->shaper, buffer, no_ligatures, ligatures ? 0 : COUNT_OF(no_ligatures));
+    hb_shape(lead->source->shaper, buffer, no_ligatures, ligatures ? 0 : COUNT_OF(no_ligatures));
     if (!hb_buffer_allocation_successful(buffer)) {
         report(font->hooks, OCHRE_LOG_ERROR, OCHRE_ERROR_MEMORY, "%s: out of memory while shaping", font->label);
         return false;
@@ -62,7 +78,8 @@ bool shape_run(font *font, uint32_t first, uint32_t end, bool ligatures)
     const hb_glyph_position_t *places = hb_buffer_get_glyph_positions(buffer, NULL);
     for (unsigned i = 0; i < count; i++) {
         vec2 offset = {(float)places[i].x_offset, (float)-places[i].y_offset};
-        if (!append(font, (placed_glyph){glyphs[i].codepoint, glyphs[i].cluster, offset, (float)places[i].x_advance}))
+        if (!append(font, (placed_glyph){lead->source, glyphs[i].codepoint, glyphs[i].cluster, offset,
+                                         (float)places[i].x_advance}))
             return false;
     }
     return true;
@@ -87,17 +104,34 @@ uint32_t script_of(uint32_t code_point)
     return 0;
 }
 
+/* Nothing places a mark on its letter, so they need not share a font. */
+bool is_combining(uint32_t code_point)
+{
+    (void)code_point;
+    return false;
+}
+
+uint32_t composed(uint32_t base, uint32_t mark)
+{
+    (void)base;
+    (void)mark;
+    return 0;
+}
+
 bool shape_run(font *font, uint32_t first, uint32_t end, bool ligatures)
 {
     (void)ligatures;
+    struct font *source = font->characters.items[first].source;
+    uint32_t start = font->glyphs.count;
     for (uint32_t step = 0; step < end - first; step++) {
         uint32_t at = font->characters.items[first].level % 2 ? end - 1 - step : first + step;
-        uint32_t index = FT_Get_Char_Index(font->face, font->code_points.items[at]);
-        placed_glyph *previous = step ? &font->glyphs.items[font->glyphs.count - 1] : NULL;
+        if (is_invisible(font->code_points.items[at])) continue;
+        uint32_t index = FT_Get_Char_Index(source->face, font->code_points.items[at]);
+        placed_glyph *previous = font->glyphs.count > start ? &font->glyphs.items[font->glyphs.count - 1] : NULL;
         FT_Vector kerning;
-        if (previous && !FT_Get_Kerning(font->face, previous->index, index, FT_KERNING_UNSCALED, &kerning))
+        if (previous && !FT_Get_Kerning(source->face, previous->index, index, FT_KERNING_UNSCALED, &kerning))
             previous->advance += (float)kerning.x;
-        if (!append(font, (placed_glyph){index, at, {0}, advance_of(font, index)})) return false;
+        if (!append(font, (placed_glyph){source, index, at, {0}, advance_of(source, index)})) return false;
     }
     return true;
 }

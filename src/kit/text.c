@@ -56,7 +56,8 @@ static bool lay_out(ochre_context *gfx, const char *text, const ochre_text_style
     if (out->style.size == 0) out->style.size = DEFAULT_SIZE;
     if (out->style.line_spacing == 0) out->style.line_spacing = 1;
     out->font = size ? font_find(gfx, out->style.font) : NULL;
-    return out->font && frame_check(gfx, lay_out_text(out->font, text, size, &out->style, &out->extent, &out->width));
+    return out->font &&
+           frame_check(gfx, lay_out_text(gfx, out->font, text, size, &out->style, &out->extent, &out->width));
 }
 
 static bool is_placed(ochre_context *gfx, bool is_finite, ochre_color color)
@@ -89,11 +90,11 @@ static bool add_glyph(ochre_context *gfx, font *font, glyph_key key, vec2 pen, f
 }
 
 /* `growth` is in texels. */
-static bool add_billboard(ochre_context *gfx, const block *block, glyph_key key, vec2 pen, ochre_color color,
-                          float growth)
+static bool add_billboard(ochre_context *gfx, const block *block, font *font, glyph_key key, vec2 pen,
+                          ochre_color color, float growth)
 {
     glyph_image image;
-    if (!frame_check(gfx, atlas_find(gfx, block->font, key, &image))) return false;
+    if (!frame_check(gfx, atlas_find(gfx, font, key, &image))) return false;
     if (image.width == 0) return true;
     const ochre_text_place *place = block->place;
     float texel_size = block->style.size / FIELD_EM;
@@ -125,10 +126,11 @@ static void add_fields(ochre_context *gfx, const block *block, vec2 corner, ochr
     font *font = block->font;
     bool is_going = true;
     for (uint32_t i = 0; is_going && i < font->glyphs.count; i++) {
-        glyph_key key = {font->glyphs.items[i].index};
-        vec2 pen = ochre_vec2_add(corner, font->glyphs.items[i].place);
-        is_going = block->place ? add_billboard(gfx, block, key, pen, color, growth)
-                                : add_glyph(gfx, font, key, pen, texel_size, shape);
+        const placed_glyph *glyph = &font->glyphs.items[i];
+        glyph_key key = {glyph->index};
+        vec2 pen = ochre_vec2_add(corner, glyph->place);
+        is_going = block->place ? add_billboard(gfx, block, glyph->source, key, pen, color, growth)
+                                : add_glyph(gfx, glyph->source, key, pen, texel_size, shape);
     }
 }
 
@@ -149,12 +151,14 @@ static void add_bitmaps(ochre_context *gfx, const block *block, vec2 corner, och
     glyph_key key = {.half_pixels = (uint16_t)lroundf(2 * block->style.size * scale)};
     font *font = block->font;
     for (uint32_t i = 0; i < font->glyphs.count; i++) {
-        vec2 pen = ochre_vec2_scale(ochre_vec2_add(corner, font->glyphs.items[i].place), scale);
+        const placed_glyph *glyph = &font->glyphs.items[i];
+        vec2 pen = ochre_vec2_scale(ochre_vec2_add(corner, glyph->place), scale);
         float x = roundf(pen.x * GLYPH_PHASES) / GLYPH_PHASES;
         if (!isfinite(x)) return;
-        key.index = font->glyphs.items[i].index;
+        key.index = glyph->index;
         key.phase = (uint16_t)((x - floorf(x)) * GLYPH_PHASES);
-        if (!add_glyph(gfx, font, key, (vec2){floorf(x) / scale, floorf(pen.y + 0.5f) / scale}, 1 / scale, shape))
+        if (!add_glyph(gfx, glyph->source, key, (vec2){floorf(x) / scale, floorf(pen.y + 0.5f) / scale}, 1 / scale,
+                       shape))
             return;
     }
 }

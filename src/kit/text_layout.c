@@ -16,6 +16,7 @@ static const float TAB_EMS = 2;
 static const float WRAP_SLACK = 1.0001f;
 
 typedef struct setter {
+    ochre_context *gfx;
     font *font;
     const ochre_text_style *style;
     float scale; /* view units for each font unit */
@@ -65,11 +66,12 @@ static bool set_run(setter *setter, uint32_t first, uint32_t end)
     }
     uint32_t start = font->glyphs.count;
     if (!shape_run(font, first, end, setter->style->letter_spacing == 0)) return false;
+    float scale = setter->style->size / (float)font->characters.items[first].source->face->units_per_EM;
     for (uint32_t i = start; i < font->glyphs.count; i++) {
         placed_glyph *glyph = &font->glyphs.items[i];
         bool ends_cluster = i + 1 == font->glyphs.count || glyph[1].cluster != glyph->cluster;
-        glyph->place = (vec2){setter->pen + glyph->place.x * setter->scale, glyph->place.y * setter->scale};
-        glyph->advance = glyph->advance * setter->scale + (ends_cluster ? setter->style->letter_spacing : 0);
+        glyph->place = (vec2){setter->pen + glyph->place.x * scale, glyph->place.y * scale};
+        glyph->advance = glyph->advance * scale + (ends_cluster ? setter->style->letter_spacing : 0);
         setter->pen += glyph->advance;
     }
     return true;
@@ -80,11 +82,11 @@ static bool is_joined(const font *font, uint32_t at, uint8_t level)
 {
     const character *pair = &font->characters.items[at - 1];
     if (pair[0].level > level || pair[1].level > level) return pair[0].level > level && pair[1].level > level;
-    return pair[0].script == pair[1].script && font->code_points.items[at - 1] != '\t' &&
-           font->code_points.items[at] != '\t';
+    return pair[0].script == pair[1].script && pair[0].source == pair[1].source &&
+           font->code_points.items[at - 1] != '\t' && font->code_points.items[at] != '\t';
 }
 
-/* Sets pieces from left to right: rule L2 of UAX #9. There are at most three levels. */
+/* Sets pieces from left to right: rule L2 of UAX #9. There are at most 127 levels. */
 static bool set_range(setter *setter, uint32_t first, uint32_t end, uint8_t level) /* NOLINT(misc-no-recursion) */
 {
     const font *font = setter->font;
@@ -162,7 +164,9 @@ static bool set_paragraph(setter *setter, uint32_t first, uint32_t end)
 {
     font *font = setter->font;
     const uint32_t *text = font->code_points.items;
-    uint8_t level = resolve_paragraph(text + first, font->characters.items + first, end - first);
+    uint8_t level;
+    if (!resolve_paragraph(font, first, end, &level) || choose_fonts(setter->gfx, font, first, end) != OCHRE_OK)
+        return false;
     if (setter->style->wrap_width == 0) return set_line(setter, first, end, level);
     if (!measure_clusters(setter, first, end, level)) return false;
     do {
@@ -201,7 +205,7 @@ static void stack_lines(const setter *setter, ochre_text_extent *extent, float *
     }
 }
 
-ochre_result lay_out_text(font *font, const char *text, size_t size, const ochre_text_style *style,
+ochre_result lay_out_text(ochre_context *gfx, font *font, const char *text, size_t size, const ochre_text_style *style,
                           ochre_text_extent *extent, float *box_width)
 {
     if (!ARRAY_RESERVE(font->hooks, &font->code_points, size) || !ARRAY_RESERVE(font->hooks, &font->characters, size))
@@ -209,7 +213,7 @@ ochre_result lay_out_text(font *font, const char *text, size_t size, const ochre
     decode_text(font, (const uint8_t *)text);
     font->glyphs.count = 0;
     font->lines.count = 0;
-    setter setter = {font, style, style->size / (float)font->face->units_per_EM};
+    setter setter = {gfx, font, style, style->size / (float)font->face->units_per_EM};
     uint32_t count = font->code_points.count;
     for (uint32_t first = 0, end = 0; end <= count; end++) {
         if (end < count && font->code_points.items[end] != '\n') continue;

@@ -69,14 +69,18 @@ static void assert_order(stage *stage, const char *text, const char *expected)
     measure(stage, text, (ochre_text_style){0});
     const font *font = font_find(stage->gfx, (ochre_font){0});
     char order[16] = "";
-    for (uint32_t i = 0; i < font->glyphs.count; i++)
-        order[i] = (char)('0' + font->glyphs.items[i].cluster);
+    for (uint32_t i = 0, count = 0; i < font->glyphs.count; i++)
+        if (font->glyphs.items[i].advance > 0) order[count++] = (char)('0' + font->glyphs.items[i].cluster);
     assert_string_equal(order, expected);
 }
 
 static void right_to_left_runs_are_reversed(void **state)
 {
     stage *stage = *state;
+    if (!OCHRE_FRIBIDI) {
+        assert_order(stage, "a \u05d0 b", "01234");
+        return;
+    }
     assert_order(stage, "a \u05d0\u05d1 \u05d2 b", "01543267");
     assert_order(stage, "\u05d0\u05d1 1.5 ab!", "9786345210");
     assert_order(stage, "a \u05d0 12 \u05d1", "01764532");
@@ -86,6 +90,120 @@ static void right_to_left_runs_are_reversed(void **state)
     /* Arabic letters join, and are narrower for it. */
     float joined = measure(stage, "\u0628\u0628\u0628", (ochre_text_style){0}).size.x;
     if (OCHRE_HARFBUZZ) assert_true(joined < 2 * measure(stage, "\u0628", (ochre_text_style){0}).size.x);
+}
+
+/* The marks are put in by number, since compilers warn of them in a literal. */
+static void assert_marked_order(stage *stage, const char *format, uint32_t open, uint32_t close, const char *expected)
+{
+    char text[64];
+    char *end = text;
+    for (; *format; format++) {
+        uint32_t mark = *format == '<' ? open : close;
+        if (*format == '<' || *format == '>') {
+            *end++ = (char)(0xe0 | mark >> 12);
+            *end++ = (char)(0x80 | (mark >> 6 & 0x3f));
+            *end++ = (char)(0x80 | (mark & 0x3f));
+        } else {
+            *end++ = *format;
+        }
+    }
+    *end = 0;
+    assert_order(stage, text, expected);
+}
+
+/* Worked out by hand from the rules of UAX #9. */
+static void brackets_isolates_and_overrides_order_text(void **state)
+{
+    if (!OCHRE_FRIBIDI) skip();
+    stage *stage = *state;
+    assert_order(stage, "\u05d0 a(b)", "234510");                      /* N0: the last bracket stays with the first */
+    assert_order(stage, "\u0628 1-2", "43210");                        /* W2: after Arabic, a minus parts two numbers */
+    assert_order(stage, "\u05d0 1-2", "23410");                        /* W4: after Hebrew, it joins them */
+    assert_marked_order(stage, "<\u05d0>: 5", 0x2068, 0x2069, "1345"); /* an isolate leaves the paragraph alone */
+    assert_marked_order(stage, "a<bcd>e", 0x202e, 0x202c, "04326");    /* an override reverses any letters */
+    assert_order(stage, "\u05d0\u05d1\n\nab", "1045");
+}
+
+static uint8_t *table_of(uint8_t *bytes, const char *tag)
+{
+    uint8_t *entry = bytes + 12;
+    while (memcmp(entry, tag, 4) != 0)
+        entry += 16;
+    return bytes + (entry[9] << 16 | entry[10] << 8 | entry[11]);
+}
+
+/* The built-in font with another em, in which only a range of characters remains. They show the glyphs from "0" on. */
+static ochre_font font_of_digits(stage *stage, uint16_t em, uint16_t first, uint16_t last)
+{
+    enum {
+        ZERO_GLYPH = 19
+    };
+    uint8_t *bytes = test_malloc(built_in_font_size);
+    memcpy(bytes, built_in_font, built_in_font_size);
+    const uint16_t map[] = {0, 1, 3, 10, 0, 12, 12, 0, 0, 28, 0, 0, 0, 1, 0, first, 0, last, 0, ZERO_GLYPH};
+    uint8_t *out = table_of(bytes, "cmap");
+    for (size_t i = 0; i < COUNT_OF(map); i++) {
+        *out++ = (uint8_t)(map[i] >> 8);
+        *out++ = (uint8_t)map[i];
+    }
+    out = table_of(bytes, "head") + 18;
+    out[0] = (uint8_t)(em >> 8);
+    out[1] = (uint8_t)em;
+    ochre_font made;
+    assert_ok(ochre_font_create(stage->gfx, bytes, built_in_font_size, "digits", &made));
+    test_free(bytes);
+    return made;
+}
+
+static void a_missing_character_comes_from_the_first_fallback_that_has_it(void **state)
+{
+    stage *stage = *state;
+    ochre_font first = font_of_digits(stage, EM, 'a', 'e');
+    ochre_font small = font_of_digits(stage, 2 * EM, 0x4e00, 0x4e01);
+    ochre_font large = font_of_digits(stage, EM / 2, 0x4e00, 0x4e03);
+    const ochre_text_style style = {first};
+    assert_near(measure(stage, "aI", style).size.x, DIGIT + I_ADVANCE, 0.01);
+    assert_ok(ochre_font_set_fallbacks(stage->gfx, first, (ochre_font[]){small, large}, 2));
+    ochre_text_extent extent = measure(stage, "a\u4e00\u4e03I", style);
+    assert_near(extent.size.x, (1 + 0.5 + 2) * DIGIT + I_ADVANCE, 0.01);
+    assert_near(extent.size.y, LINE, 0.01);
+    /* The first font has the letter but not its accent, so both come from the built-in one, whose "a" is 1255 wide. */
+    if (OCHRE_HARFBUZZ) assert_near(measure(stage, "a\u0301", style).size.x, 1255, 0.01);
+
+    ochre_font_destroy(stage->gfx, small);
+    assert_near(measure(stage, "\u4e00", style).size.x, 2 * DIGIT, 0.01);
+    assert_int_equal(ochre_font_set_fallbacks(stage->gfx, first, &small, 1), OCHRE_ERROR_ARGUMENT);
+    assert_logged(&stage->host, "digits: fallback 0 is destroyed");
+    assert_int_equal(ochre_font_set_fallbacks(stage->gfx, first, &large, OCHRE_MAX_FALLBACKS + 1), OCHRE_ERROR_LIMIT);
+    assert_logged(&stage->host, "at most 16 fallbacks");
+    assert_near(measure(stage, "\u4e00", style).size.x, 2 * DIGIT, 0.01);
+    ochre_font_destroy(stage->gfx, first);
+    ochre_font_destroy(stage->gfx, large);
+}
+
+static void a_fallback_draws_its_own_glyphs_everywhere(void **state)
+{
+    stage *stage = *state;
+    ochre_font half = font_of_digits(stage, 2 * EM, 0x4e00, 0x4e09);
+    assert_ok(ochre_font_set_fallbacks(stage->gfx, (ochre_font){0}, &half, 1));
+    /* As a bitmap, as a field and in the world, its seven has a quarter of the ink of the built-in one. */
+    for (int way = 0; way < 3; way++) {
+        const ochre_text_style style = {.size = way ? 56 : 44};
+        const char *const texts[] = {"7", "\u4e07"};
+        float areas[2];
+        for (int i = 0; i < 2; i++) {
+            if (way == 2)
+                ochre_draw_text_3d(stage->gfx, texts[i], &(ochre_text_place){.scale = 1.0f / 32}, WHITE, &style);
+            else
+                ochre_draw_text(stage->gfx, texts[i], ochre_v2(0, 0), WHITE, &style);
+            stage_render(stage);
+            areas[i] = ink_of(stage, 0).area;
+        }
+        assert_near(areas[1] / areas[0], 0.25, 0.04);
+    }
+    assert_ok(ochre_font_set_fallbacks(stage->gfx, (ochre_font){0}, NULL, 0));
+    assert_int_equal(picture_of(stage, "\u4e07"), picture_of(stage, "\ufffd"));
+    ochre_font_destroy(stage->gfx, half);
 }
 
 static void what_cannot_be_drawn_is_replaced(void **state)
@@ -300,6 +418,9 @@ int main(void)
         stage_test(measuring_follows_the_fonts_tables),
         stage_test(lines_wrap_at_spaces_and_then_within_words),
         stage_test(right_to_left_runs_are_reversed),
+        stage_test(brackets_isolates_and_overrides_order_text),
+        stage_test(a_missing_character_comes_from_the_first_fallback_that_has_it),
+        stage_test(a_fallback_draws_its_own_glyphs_everywhere),
         stage_test(what_cannot_be_drawn_is_replaced),
         stage_test(a_stem_stands_where_the_font_says_at_any_size),
         stage_test(world_text_is_hidden_sorted_and_sharp),

@@ -99,6 +99,12 @@ static void font_load(monkey *m)
     judge(m, ochre_font_load(m->gfx, any_path(m, m->museum.files->font), &(ochre_font){0}));
 }
 
+static void font_set_fallbacks(monkey *m)
+{
+    ochre_font fallback = HANDLE_OR_NULL(m, font);
+    judge(m, ochre_font_set_fallbacks(m->gfx, HANDLE_OR_NULL(m, font), NEEDED(m, &fallback), 1));
+}
+
 static const char *any_text(monkey *m)
 {
     static const char *const texts[] = {NULL, "", "\n\n", "\xff\xc0\xe2\x82", "a\xd7\x90\xe2\x80\xae %n\t\r"};
@@ -216,6 +222,7 @@ const move overlay_moves[] = {
     MOVE(draw_triangles),
     RARE(font_create, 2),
     RARE(font_load, 2),
+    MOVE(font_set_fallbacks),
     MOVE(draw_text),
     MOVE(measure_text),
     MOVE(draw_text_3d),
