@@ -24,6 +24,12 @@ OCHRE_API void ochre_player_advance(ochre_player *player, float seconds);
 /* The same for a crowd of different players, spread over the cores. */
 OCHRE_API void ochre_player_advance_all(ochre_player *const *players, uint32_t count, float seconds);
 
+/* Lets the player use a clip of another file, and gives the index by which this player knows it: added clips follow the
+ * model's own, in order. Nodes and their morph targets are matched by name. The keys are shared, and the player keeps
+ * `source` alive. It warns of nodes that the model lacks, and fails if the clip would move nothing. */
+OCHRE_API ochre_result ochre_player_add_clip(ochre_player *player, const ochre_contents *source, uint32_t clip,
+                                             uint32_t *out);
+
 /* Playing */
 
 typedef struct ochre_play_options {

@@ -15,7 +15,7 @@ static float strength_at(const contents *contents, const layer *layer, uint32_t 
 
 static void sample_track(ochre_player *player, const blend_space *space, const layer *layer, const track *track)
 {
-    clip_sample(&player->contents->clips[track->clip], (float)track->time, space->samples);
+    clip_sample(player_keys(player, track->clip), (float)track->time, space->samples);
     if (layer == player->layers && player->root != OCHRE_NONE)
         root_strip(player, track->clip, (float)track->time, space->samples);
 }
@@ -63,13 +63,14 @@ static void apply_sums(ochre_player *player, const blend_space *space, const lay
 
 /* Whether nothing is left of the pose below in the slots that the layer drives: its clips all drive the same ones, and
  * their weights make up the whole. So it is with most that a crowd plays. */
-static bool covers(const contents *contents, const layer *layer)
+static bool covers(const ochre_player *player, const layer *layer)
 {
     if (layer->mask || layer->weight != 1) return false;
     float total = 0;
     for (uint32_t i = 0; i < layer->tracks.count; i++) {
         const track *track = &layer->tracks.items[i];
-        if (contents->clips[track->clip].slot_set != contents->clips[layer->tracks.items->clip].slot_set) return false;
+        if (player_keys(player, track->clip)->slot_set != player_keys(player, layer->tracks.items->clip)->slot_set)
+            return false;
         total += track_weight(track, layer->fade_progress);
     }
     return fabsf(total - 1) <= 2 * FLT_EPSILON;
@@ -113,7 +114,7 @@ static void cover(ochre_player *player, const blend_space *space, const layer *l
     for (const track *track = first; track <= last; track++) {
         float weight = track_weight(track, layer->fade_progress);
         if (weight == 0) continue;
-        const clip_keys *keys = &player->contents->clips[track->clip];
+        const clip_keys *keys = player_keys(player, track->clip);
         sample_track(player, space, layer, track);
         if (track == first)
             start_pose(keys, space->samples, weight, player->slots);
@@ -125,21 +126,20 @@ static void cover(ochre_player *player, const blend_space *space, const layer *l
 static void replace(ochre_player *player, const blend_space *space, const layer *layer)
 {
     const track *tracks = layer->tracks.items;
-    const clip_keys *clips = player->contents->clips;
     for (uint32_t i = 0; i < layer->tracks.count; i++) {
         float weight = track_weight(&tracks[i], layer->fade_progress);
         if (weight == 0) continue;
         sample_track(player, space, layer, &tracks[i]);
-        add_to_sums(player, space, &clips[tracks[i].clip], weight);
+        add_to_sums(player, space, player_keys(player, tracks[i].clip), weight);
     }
     for (uint32_t i = 0; i < layer->tracks.count; i++)
-        apply_sums(player, space, layer, &clips[tracks[i].clip]);
+        apply_sums(player, space, layer, player_keys(player, tracks[i].clip));
 }
 
 static void add(ochre_player *player, const blend_space *space, const layer *layer, const track *track)
 {
     const contents *contents = player->contents;
-    const clip_keys *keys = &contents->clips[track->clip];
+    const clip_keys *keys = player_keys(player, track->clip);
     lanes *first = space->sums;
     clip_sample(keys, -INFINITY, first);
     sample_track(player, space, layer, track);
@@ -163,7 +163,7 @@ WITH_WIDE_CLONE static void blend_layers(ochre_player *player, const blend_space
     memcpy(player->slots, player->contents->rest, player->contents->slot_count * sizeof(lanes));
     for (const layer *layer = player->layers; layer < player->layers + player->layer_count; layer++) {
         if (layer->weight == 0) continue;
-        if (layer->mode == OCHRE_LAYER_REPLACE && covers(player->contents, layer))
+        if (layer->mode == OCHRE_LAYER_REPLACE && covers(player, layer))
             cover(player, space, layer);
         else if (layer->mode == OCHRE_LAYER_REPLACE)
             replace(player, space, layer);

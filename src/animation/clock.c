@@ -22,7 +22,7 @@ typedef struct journey {
 ochre_result ochre_player_add_event(ochre_player *player, uint32_t clip, float seconds, uint32_t id)
 {
     TRY(player_check_clip(player, clip));
-    TRY(player_check_range(player, "event's time", seconds, 0, player->contents->shown.clips[clip].duration));
+    TRY(player_check_range(player, "event's time", seconds, 0, player_duration(player, clip)));
     const ochre_hooks *hooks = &player->contents->hooks;
     /* With room for two passes of every mark, a steady frame does not allocate. */
     size_t count = (size_t)player->marks.count + 1;
@@ -67,7 +67,7 @@ static void travel(journey *journey, double to)
 static void run_track(journey *journey, double seconds)
 {
     track *track = journey->track;
-    double duration = journey->player->contents->shown.clips[track->clip].duration;
+    double duration = player_duration(journey->player, track->clip);
     double end = track->time + seconds * track->rate;
     if (track->once || duration == 0) {
         travel(journey, CLAMP(end, 0, duration));

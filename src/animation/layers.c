@@ -9,11 +9,6 @@
 /* A track that fades out again and again never reaches zero by itself. */
 static const float NEGLIGIBLE_WEIGHT = 1e-5f;
 
-static float duration_of(const ochre_player *player, uint32_t clip)
-{
-    return player->contents->shown.clips[clip].duration;
-}
-
 static track *find_current(const layer *layer, uint32_t clip)
 {
     for (uint32_t i = 0; i < layer->tracks.count; i++)
@@ -68,13 +63,14 @@ static void add_tracks(const ochre_player *player, layer *layer, const ochre_ble
     double phase = layer->speed < 0;
     for (uint32_t i = 0; i < count; i++) {
         const track *track = find_looping(layer, items[i].clip);
-        if (track && duration_of(player, track->clip) > 0) phase = track->time / duration_of(player, track->clip);
+        if (track && player_duration(player, track->clip) > 0)
+            phase = track->time / player_duration(player, track->clip);
     }
     for (uint32_t i = 0; i < count; i++) {
         uint32_t clip = items[i].clip;
         if (find_current(layer, clip)) continue;
         layer->tracks.items[layer->tracks.count++] = (track){
-            .time = phase * duration_of(player, clip), .clip = clip, .once = once, .current = true, .fresh = true};
+            .time = phase * player_duration(player, clip), .clip = clip, .once = once, .current = true, .fresh = true};
     }
 }
 
@@ -84,7 +80,7 @@ static void share_weights(const ochre_player *player, layer *layer, const ochre_
     double moving = 0; /* a clip that is only a pose has no say in the pace */
     double seconds = 0;
     for (uint32_t i = 0; i < count; i++) {
-        float duration = duration_of(player, items[i].clip);
+        float duration = player_duration(player, items[i].clip);
         total += items[i].weight;
         moving += duration > 0 ? items[i].weight : 0;
         seconds += (double)duration * items[i].weight;
@@ -92,7 +88,7 @@ static void share_weights(const ochre_player *player, layer *layer, const ochre_
     for (uint32_t i = 0; i < count; i++) {
         track *track = find_current(layer, items[i].clip);
         track->to = (float)(items[i].weight / total);
-        track->rate = seconds > 0 ? (float)(duration_of(player, track->clip) * moving / seconds) : 0;
+        track->rate = seconds > 0 ? (float)(player_duration(player, track->clip) * moving / seconds) : 0;
     }
 }
 
@@ -165,14 +161,14 @@ ochre_result ochre_player_seek(ochre_player *player, uint32_t layer, float secon
     TRY(player_check_range(player, "time", seconds, -FLT_MAX, FLT_MAX));
     struct layer *sought = &player->layers[layer];
     const track *lead = find_current(sought, sought->lead_clip);
-    if (!lead || duration_of(player, lead->clip) == 0) return OCHRE_OK;
+    if (!lead || player_duration(player, lead->clip) == 0) return OCHRE_OK;
 
-    double phase = (double)seconds / duration_of(player, lead->clip);
+    double phase = (double)seconds / player_duration(player, lead->clip);
     if (phase < 0 || phase > 1) phase = lead->once ? CLAMP(phase, 0, 1) : phase - floor(phase);
     for (uint32_t i = 0; i < sought->tracks.count; i++) {
         track *track = &sought->tracks.items[i];
         if (!track->current) continue;
-        track->time = phase * duration_of(player, track->clip);
+        track->time = phase * player_duration(player, track->clip);
         track->fresh = true;
     }
     player->stale = STALE_SLOTS;
@@ -190,7 +186,7 @@ ochre_playback ochre_player_playback(const ochre_player *player, uint32_t layer)
     playback.clip = lead->clip;
     playback.time = (float)lead->time;
     playback.finished =
-        lead->once && (asked->speed < 0 ? playback.time <= 0 : playback.time >= duration_of(player, lead->clip));
+        lead->once && (asked->speed < 0 ? playback.time <= 0 : playback.time >= player_duration(player, lead->clip));
     return playback;
 }
 

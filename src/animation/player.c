@@ -80,6 +80,7 @@ void ochre_player_destroy(ochre_player *player)
         memory_free(&contents->hooks, player->layers[i].tracks.items);
         memory_free(&contents->hooks, player->layers[i].mask);
     }
+    player_free_added_clips(player);
     memory_free(&contents->hooks, player->held.items);
     memory_free(&contents->hooks, player->marks.items);
     memory_free(&contents->hooks, player->events.items);
@@ -107,7 +108,8 @@ ochre_result player_check_node(const ochre_player *player, uint32_t node)
 
 ochre_result player_check_clip(const ochre_player *player, uint32_t clip)
 {
-    return player_check_index(player, "clip", clip, player ? player->contents->shown.clip_count : 0);
+    return player_check_index(player, "clip", clip,
+                              player ? player->contents->shown.clip_count + player->added_clips.count : 0);
 }
 
 ochre_result player_check_layer(const ochre_player *player, uint32_t layer)

@@ -41,6 +41,13 @@ typedef struct held_slot {
     uint32_t slot;
 } held_slot;
 
+/* Another file's clip, with that file's keys and this model's slots. */
+typedef struct added_clip {
+    const contents *source;
+    clip_keys keys; /* its slots follow its groups, in one block */
+    float duration;
+} added_clip;
+
 /* What has to be worked out again before the pose is read. */
 typedef enum staleness {
     STALE_NOTHING,
@@ -81,8 +88,23 @@ struct ochre_player {
     ARRAY(held_slot) held;
     ARRAY(ochre_event) marks;
     ARRAY(ochre_event) events;
+    ARRAY(added_clip) added_clips;
     layer layers[OCHRE_MAX_LAYERS];
 };
+
+static inline const clip_keys *player_keys(const ochre_player *player, uint32_t clip)
+{
+    uint32_t own = player->contents->shown.clip_count;
+    return clip < own ? &player->contents->clips[clip] : &player->added_clips.items[clip - own].keys;
+}
+
+static inline float player_duration(const ochre_player *player, uint32_t clip)
+{
+    uint32_t own = player->contents->shown.clip_count;
+    return clip < own ? player->contents->shown.clips[clip].duration : player->added_clips.items[clip - own].duration;
+}
+
+void player_free_added_clips(ochre_player *player);
 
 static inline float track_weight(const track *track, float fade_progress)
 {

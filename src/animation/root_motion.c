@@ -19,7 +19,7 @@ static root_path path_of(const ochre_player *player, uint32_t clip)
 {
     const contents *contents = player->contents;
     const ochre_node *root = &contents->shown.nodes[player->root];
-    const clip_keys *keys = &contents->clips[clip];
+    const clip_keys *keys = player_keys(player, clip);
     root_path path = {
         .keys = keys,
         .rotation_channel = clip_find_channel(keys, contents_node_slot(contents, SLOT_ROTATION, player->root)),

@@ -98,7 +98,7 @@ WITH_WIDE_CLONE static void sample_group(const key_group *group, float seconds, 
     bool between = seconds >= group->times[0] && seconds < group->times[last];
     if (between) key = find_key(group, seconds);
 
-    size_t row = group->channel_count;
+    size_t row = group->row_length;
     bool cubic = group->interpolation == INTERPOLATION_CUBIC;
     const lanes *from = group->values + row * (cubic ? 3 * (size_t)key + 1 : key) + first;
     uint32_t rotations = group->rotation_count > first ? MIN(group->rotation_count - first, count) : 0;

@@ -108,11 +108,6 @@ ochre_light lamp_place(const lamp *lamp, ochre_mat4 model_from_node)
     return light;
 }
 
-static const char *name_at(const void *items, size_t stride, uint32_t index)
-{
-    return *(const char *const *)((const char *)items + index * stride);
-}
-
 name_choices list_choices(named_items list)
 {
     enum {

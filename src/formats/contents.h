@@ -4,6 +4,7 @@
  * scale, then one slot for each morph weight and for each other property that a clip animates. */
 #pragma once
 
+#include "base/hash.h"
 #include "base/lanes.h"
 #include "base/memory.h"
 #include "formats/affine.h"
@@ -24,6 +25,7 @@ typedef enum interpolation {
 typedef struct key_group {
     interpolation interpolation;
     uint32_t key_count, channel_count;
+    uint32_t row_length;     /* in `values`: more than its channels if it shares another group's */
     uint32_t rotation_count; /* the first channels are rotations, each key in the hemisphere of the one before */
     float keys_per_second;   /* on average */
     const float *times;
@@ -34,8 +36,13 @@ typedef struct clip_keys {
     const key_group *groups;
     const uint32_t *slots; /* for each channel, group after group */
     uint32_t group_count, channel_count;
-    uint64_t slot_set; /* a hash of its slots that ignores their order */
+    uint64_t slot_set; /* the sum of its slots' hashes */
 } clip_keys;
+
+static inline uint64_t slot_hash(uint32_t slot)
+{
+    return hash_mix(slot + 1);
+}
 
 /* One to four floats in a struct, and the range that they are held to. */
 typedef struct field {
@@ -153,6 +160,11 @@ void animated_fields_store(const animated_field *list, const lanes *pose, void *
 /* The camera's target is put as far away as the centre of `bounds`, since defaults follow that distance. */
 ochre_camera lens_place(const lens *lens, ochre_mat4 model_from_node, ochre_box bounds);
 ochre_light lamp_place(const lamp *lamp, ochre_mat4 model_from_node);
+
+static inline const char *name_at(const void *items, size_t stride, uint32_t index)
+{
+    return *(const char *const *)((const char *)items + index * stride);
+}
 
 /* As the ochre_find functions, over items that are `stride` bytes apart and start with their name. */
 uint32_t find_named(const void *items, size_t stride, uint32_t count, const char *name);

@@ -144,6 +144,7 @@ static bool make_group(asset_builder *builder, const void *owner, const builder_
         .interpolation = channels[0].interpolation,
         .key_count = input ? input->count : 1,
         .channel_count = count,
+        .row_length = count,
         .times = input ? input->seconds : &AT_THE_START,
     };
     float span = group->times[group->key_count - 1] - group->times[0];
@@ -181,7 +182,7 @@ static bool group_channels(asset_builder *builder, const void *owner, clip_keys 
     uint32_t first = 0;
     for (uint32_t i = 0; i < count; i++) {
         slots[i] = channels[i].slot;
-        keys->slot_set += hash_mix(slots[i] + 1);
+        keys->slot_set += slot_hash(slots[i]);
         if (i + 1 < count && share_keys(&channels[i], &channels[i + 1])) continue;
         if (!make_group(builder, owner, channels + first, i + 1 - first, groups++)) return false;
         first = i + 1;
