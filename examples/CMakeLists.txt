@@ -27,6 +27,8 @@ endif()
 if(imgui_version VERSION_GREATER_EQUAL 1.92.8)
   add_executable(example-imgui imgui/main.cpp imgui/backend.cpp)
   target_link_libraries(example-imgui PRIVATE example_content ochre_app imgui::imgui)
+  # The dependencies may need a newer C++ runtime than the compiler's, and bring their own.
+  target_link_options(example-imgui PRIVATE LINKER:--allow-shlib-undefined)
 endif()
 
 option(OCHRE_CUDA_EXAMPLE "Build the example that reads frames from CUDA" OFF)

@@ -47,6 +47,11 @@ static ochre_result match_names(const ochre_hooks *hooks, named_items from, name
     return OCHRE_OK;
 }
 
+static named_items nodes_of(const contents *contents)
+{
+    return (named_items){"node", contents->shown.nodes, sizeof(ochre_node), contents->shown.node_count};
+}
+
 static named_items morphs_of(const contents *contents, uint32_t node)
 {
     const ochre_node *shown = &contents->shown.nodes[node];
@@ -59,8 +64,7 @@ static ochre_result map_slots(const contents *source, const contents *model, uin
     for (uint32_t i = 0; i < source->slot_count; i++)
         map[i] = OCHRE_NONE;
     const ochre_contents *from = &source->shown;
-    const ochre_contents *to = &model->shown;
-    TRY(match_names(&model->hooks, NAMED_ITEMS(from, node), NAMED_ITEMS(to, node), 0, map));
+    TRY(match_names(&model->hooks, nodes_of(source), nodes_of(model), 0, map));
     for (uint32_t node = 0; node < from->node_count; node++) {
         if (!from->nodes[node].name[0]) map[node] = OCHRE_NONE;
         uint32_t twin = map[node];
@@ -152,14 +156,14 @@ static ochre_result bind_keys(const ochre_hooks *hooks, const clip_keys *source,
 ochre_result ochre_player_add_clip(ochre_player *player, const ochre_contents *source, uint32_t clip, uint32_t *out)
 {
     if (out) *out = OCHRE_NONE;
-    const contents *model = player ? player->contents : NULL;
-    const ochre_hooks *hooks = model ? &model->hooks : NULL;
+    const ochre_hooks *hooks = player ? &player->contents->hooks : NULL;
     if (!player || !source || !out)
         return FAIL(hooks, OCHRE_ERROR_ARGUMENT,
                     "adding a clip needs a player, a file's contents, and a place for the result");
     TRY(player_check_index(player, "other file's clip", clip, source->clip_count));
     if (!ARRAY_RESERVE(hooks, &player->added_clips, player->added_clips.count + 1)) return OCHRE_ERROR_MEMORY;
 
+    const contents *model = player->contents;
     added_clip added = {contents_of(source), .duration = source->clips[clip].duration};
     uint32_t *map = NEW(hooks, uint32_t, added.source->slot_count + 1);
     ochre_result result = map ? map_slots(added.source, model, map) : OCHRE_ERROR_MEMORY;

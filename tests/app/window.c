@@ -438,25 +438,26 @@ static SDL_Joystick *plug_in(const char *name)
 }
 
 /* The machine may have gamepads of its own. */
-static const ochre_gamepad *pad_named(const ochre_app *app, const char *name)
+static int place_of_pad(const ochre_app *app, const char *name)
 {
-    for (const ochre_gamepad *pad = app->input.gamepads; pad < app->input.gamepads + OCHRE_MAX_GAMEPADS; pad++)
-        if (pad->connected && strcmp(pad->name, name) == 0) return pad;
-    return NULL;
+    for (int i = 0; i < OCHRE_MAX_GAMEPADS; i++)
+        if (app->input.gamepads[i].connected && strcmp(app->input.gamepads[i].name, name) == 0) return i;
+    fail_msg("no gamepad is named %s", name);
+    return 0;
 }
 
 static void draw_gamepads(ochre_app *app)
 {
     static SDL_Joystick *joysticks[2];
-    static const ochre_gamepad *first;
-    static const ochre_gamepad *second;
+    static int places[2];
+    const ochre_gamepad *first = &app->input.gamepads[places[0]];
+    const ochre_gamepad *second = &app->input.gamepads[places[1]];
     if (app->frame == 0) {
         joysticks[0] = plug_in("First");
         joysticks[1] = plug_in("Second");
     } else if (app->frame == 1) {
-        first = pad_named(app, "First");
-        second = pad_named(app, "Second");
-        assert_true(first && second);
+        places[0] = place_of_pad(app, "First");
+        places[1] = place_of_pad(app, "Second");
         /* 0.6 of the way out, which is half way from the dead zone; and a stick that rests off centre. */
         SDL_SetJoystickVirtualAxis(joysticks[1], SDL_GAMEPAD_AXIS_LEFTX, 11796);
         SDL_SetJoystickVirtualAxis(joysticks[1], SDL_GAMEPAD_AXIS_LEFTY, -15728);
@@ -475,7 +476,7 @@ static void draw_gamepads(ochre_app *app)
         SDL_DetachVirtualJoystick(SDL_GetJoystickID(joysticks[0]));
     } else {
         assert_true(!first->connected && first->buttons[OCHRE_PAD_NORTH].released);
-        assert_ptr_equal(pad_named(app, "Second"), second);
+        assert_int_equal(place_of_pad(app, "Second"), places[1]);
         finish(app);
     }
 }
