@@ -65,6 +65,7 @@ static ochre_result init(ochre_app *app)
     ochre_context *gfx = app->gfx;
     valley *valley = app->user;
     OCHRE_TRY(landscape_create(gfx, SAMPLES, FIELD_METRES, &valley->ground));
+    OCHRE_TRY(landscape_add_detail(gfx, valley->ground));
     OCHRE_TRY(landscape_plant(gfx, valley->ground, ochre_rgb(52, 82, 44), SPRUCES, IMPOSTOR_METRES, &valley->spruces));
     OCHRE_TRY(
         landscape_plant(gfx, valley->ground, ochre_rgb(150, 134, 44), LARCHES, IMPOSTOR_METRES, &valley->larches));

@@ -60,17 +60,52 @@ static float height_at(float x, float z)
     return sum * (42 + 330 * wall) + 45 * wall - 20;
 }
 
+/* A texture's pattern in X, round a half, and its slopes for each texel in Y and Z. */
+static ochre_vec3 blotches_at(uint32_t texel)
+{
+    uint32_t row = texel / TEXTURE_SIDE;
+    ochre_vec3 sum = {0.5f, 0, 0};
+    for (uint32_t period = 8; period <= TEXTURE_SIDE; period *= 2) {
+        float step = (float)period / TEXTURE_SIDE;
+        ochre_vec3 noise = noise_at((float)texel * step, (float)row * step, period - 1);
+        sum = ochre_vec3_add(sum, ochre_v3(0.4f * (noise.x - 0.5f), step * noise.y, step * noise.z));
+    }
+    return sum;
+}
+
+/* A normal map in which the light blotches stand out. */
+static ochre_result make_bumps(ochre_context *gfx, ochre_texture *out)
+{
+    static uint8_t texels[TEXTURE_SIDE * TEXTURE_SIDE][4];
+    for (uint32_t i = 0; i < TEXTURE_SIDE * TEXTURE_SIDE; i++) {
+        ochre_vec3 blotches = blotches_at(i);
+        ochre_vec3 normal = ochre_vec3_normalize(ochre_v3(-blotches.y, blotches.z, 1));
+        const float parts[4] = {normal.x, normal.y, normal.z, 1};
+        for (int channel = 0; channel < 4; channel++)
+            texels[i][channel] = (uint8_t)lroundf(128 + 127 * parts[channel]);
+    }
+    ochre_image image = {TEXTURE_SIDE, TEXTURE_SIDE, OCHRE_RGBA8, .pixels = texels};
+    return ochre_texture_create(gfx, &image, &(ochre_texture_desc){.normal_map = true}, out);
+}
+
+ochre_result landscape_add_detail(ochre_context *gfx, ochre_terrain terrain)
+{
+    ochre_texture bumps;
+    OCHRE_TRY(make_bumps(gfx, &bumps));
+    const ochre_terrain_detail details[OCHRE_TERRAIN_LAYERS] = {{bumps, 0.7f, .hide_tiling = true},
+                                                                {bumps, 0.4f, .hide_tiling = true},
+                                                                {bumps, 1.2f, .triplanar = true, .hide_tiling = true},
+                                                                {bumps, 0.25f}};
+    for (uint32_t i = 0; i < OCHRE_TERRAIN_LAYERS; i++)
+        OCHRE_TRY(ochre_terrain_set_detail(gfx, terrain, i, &details[i]));
+    return OCHRE_OK;
+}
+
 ochre_result landscape_texture(ochre_context *gfx, ochre_color dark, ochre_color light, ochre_texture *out)
 {
     static uint8_t texels[TEXTURE_SIDE * TEXTURE_SIDE][4];
     for (uint32_t i = 0; i < TEXTURE_SIDE * TEXTURE_SIDE; i++) {
-        uint32_t row = i / TEXTURE_SIDE;
-        float blend = 0.5f;
-        for (uint32_t period = 8; period <= TEXTURE_SIDE; period *= 2) {
-            float step = (float)period / TEXTURE_SIDE;
-            blend += 0.4f * (noise_at((float)i * step, (float)row * step, period - 1).x - 0.5f);
-        }
-        blend = ochre_smoothstep(-0.1f, 1.1f, blend);
+        float blend = ochre_smoothstep(-0.1f, 1.1f, blotches_at(i).x);
         const float color[4] = {ochre_lerp(dark.r, light.r, blend), ochre_lerp(dark.g, light.g, blend),
                                 ochre_lerp(dark.b, light.b, blend), 1};
         for (int channel = 0; channel < 4; channel++)

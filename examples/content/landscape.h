@@ -16,6 +16,9 @@ ochre_result landscape_paint(ochre_context *gfx, ochre_terrain terrain);
 /* A square of `samples` a side, `size` across. */
 ochre_result landscape_create(ochre_context *gfx, uint32_t samples, float size, ochre_terrain *out);
 
+/* Bumps, rock that does not stretch on cliffs, and no tiles to be seen. */
+ochre_result landscape_add_detail(ochre_context *gfx, ochre_terrain terrain);
+
 /* Finds places for up to `count` things, likelier where `density` is higher. Returns how many it found. */
 uint32_t landscape_scatter(ochre_context *gfx, ochre_terrain terrain, uint32_t seed,
                            float (*density)(ochre_vec3 place, ochre_vec3 normal), ochre_mat4 *places, uint32_t count);

@@ -22,8 +22,8 @@ typedef struct ochre_impostor_desc {
     uint32_t part_count;
 
     uint32_t views;      /* in each ring round +Y; default 8 */
-    uint32_t rings;      /* spread from `pitch` to overhead; default 3 */
-    float pitch;         /* how far the lowest ring looks down, under a right angle either way; default 15 degrees */
+    uint32_t rings;      /* spread from `pitch` to overhead; default 4 */
+    float pitch;         /* how far the lowest ring looks down, under a right angle either way; default 5 degrees */
     uint32_t resolution; /* pixels along a view's side, from 8; default 128 */
     float distance;      /* from which it replaces the model; default 50 */
     float fade;          /* the share of that distance, just short of it, over which they cross-fade; default 0.1 */
@@ -48,8 +48,8 @@ OCHRE_API void ochre_impostor_destroy(ochre_context *gfx, ochre_impostor imposto
 
 OCHRE_API ochre_result ochre_impostor_set_distance(ochre_context *gfx, ochre_impostor impostor, float distance);
 
-/* The impostor's own, with the atlases as its maps. It is yours to update, but for its shader, uniforms and vertex
- * bound. Null for a stale handle. */
+/* The impostor's own, with the atlases as its maps. It is yours to update, but for its shader, that shader's maps and
+ * uniforms, and its vertex bound. Null for a stale handle. */
 OCHRE_API ochre_material ochre_impostor_material(const ochre_context *gfx, ochre_impostor impostor);
 
 /* The card, whatever the distance. `yaw` turns the model about +Y, and `tint` may be null. */

@@ -18,6 +18,15 @@ typedef struct ochre_terrain_layer {
     float roughness;       /* default 0.9 */
 } ochre_terrain_layer;
 
+/* What a layer may have besides. Each costs texture samples, and only where the layer shows. */
+typedef struct ochre_terrain_detail {
+    ochre_texture
+        normal_map;     /* borrowed, and made with `normal_map`; it lies as the layer's texture does. Null: none */
+    float normal_scale; /* multiplies its slopes; zero: 1 */
+    bool triplanar;     /* steep ground takes the layer from the side, so that it does not stretch */
+    bool hide_tiling;   /* shifts the layer from patch to patch, which does not suit bricks or furrows */
+} ochre_terrain_detail;
+
 /* Start from ochre_terrain_default(). */
 typedef struct ochre_terrain_desc { /* NOLINT(*.Padding): the size comes first */
     uint32_t struct_size;
@@ -35,6 +44,8 @@ typedef struct ochre_terrain_desc { /* NOLINT(*.Padding): the size comes first *
 
     uint32_t id; /* yours, to tell objects apart in a frame's attachments */
     uint32_t padding;
+
+    ochre_terrain_detail details[OCHRE_TERRAIN_LAYERS]; /* of the layer with the same index */
 } ochre_terrain_desc;
 
 OCHRE_API void ochre_terrain_init(ochre_terrain_desc *desc, size_t size);
@@ -59,10 +70,12 @@ OCHRE_API void ochre_draw_terrain(ochre_context *gfx, ochre_terrain terrain);
 OCHRE_API ochre_result ochre_terrain_set_splat(ochre_context *gfx, ochre_terrain terrain, const ochre_image *splat);
 OCHRE_API ochre_result ochre_terrain_set_layer(ochre_context *gfx, ochre_terrain terrain, uint32_t index,
                                                const ochre_terrain_layer *layer);
+OCHRE_API ochre_result ochre_terrain_set_detail(ochre_context *gfx, ochre_terrain terrain, uint32_t index,
+                                                const ochre_terrain_detail *detail);
 
 /* The terrain's own, and yours to update, but for its shader, that shader's maps and uniforms, and its vertex bound.
- * Its UVs run from 0 to 1 over the field, and its colour and roughness multiply the layers'. Null for a stale handle.
- */
+ * The layers' normal maps take the four slots from OCHRE_MAP_IRIDESCENCE. Its UVs run from 0 to 1 over the field, and
+ * its colour and roughness multiply the layers'. Null for a stale handle. */
 OCHRE_API ochre_material ochre_terrain_material(const ochre_context *gfx, ochre_terrain terrain);
 
 /* The world's Y on the finest level's triangles. Past the field it is that of the nearest edge. NaN for a stale

@@ -20,14 +20,19 @@ void main()
     ivec3 pixel = THREAD_PIXEL;
     view seen = camera_of(pixel.z);
     if (!is_inside(seen, pixel.xy)) return;
-    bool is_covered = load_depth(args.gbuffer, pixel) > 0;
+    float depth = load_depth(args.gbuffer, pixel);
+    bool is_covered = depth > 0;
     ochre_surface surface = plain_surface(-seen.forward);
     if (is_covered) surface = load_surface(args.gbuffer, pixel);
 
-    vec3 normal = surface.normal * mat3(normalize(seen.step_x), -normalize(seen.step_y), -seen.forward);
+    mat3 axes = mat3(normalize(seen.step_x), -normalize(seen.step_y), -seen.forward);
+    uint height =
+        is_covered ? uint(clamp(3 - distance_at_depth(seen, depth) / args.radius, 0.0, 2.0) * RELIEF_STEPS) | 1 : 0;
     uint words[IMPOSTOR_ATLASES];
     words[IMPOSTOR_COLOR] = is_covered ? pack_srgb(surface.base_color, 1) : 0;
-    words[IMPOSTOR_NORMAL] = pack_bytes(vec4((normal * 127 + 128) / 255, 1));
+    words[IMPOSTOR_NORMAL] = pack_bytes(vec4((surface.normal * axes * 127 + 128) / 255, 1));
+    words[IMPOSTOR_RELIEF] =
+        pack_bytes(vec4((surface.face_normal * axes).xy * 127 + 128, height >> 8, height & 255) / 255);
     words[IMPOSTOR_FACTORS] = pack_bytes(vec4(surface.occlusion, surface.roughness, surface.metallic, 1));
     words[IMPOSTOR_EMISSION] = pack_srgb(surface.emissive, 1);
     words[IMPOSTOR_SPECULAR] = pack_srgb(surface.reflectance, surface.specular);

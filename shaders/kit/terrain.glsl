@@ -51,6 +51,8 @@ void ochre_move_vertex(inout ochre_vertex vertex)
     vertex.uv = vertex.position.xz / ochre_uniforms.terrain.last_sample;
 }
 
+#include "kit/terrain_layers.glsl"
+
 void ochre_edit_surface(ochre_point point, inout ochre_surface surface)
 {
     uint material = custom_material;
@@ -60,14 +62,16 @@ void ochre_edit_surface(ochre_point point, inout ochre_surface surface)
     float total = dot(weights, vec4(1));
     weights = total > 0 ? weights / total : vec4(1, 0, 0, 0);
 
-    vec4 blend = vec4(0);
-    for_unrolled (uint i = 0; i < TERRAIN_LAYERS; i++) {
-        if (weights[i] == 0) continue;
-        vec3 texel = ochre_sample(i, point.uv, point.uv_dx, point.uv_dy).rgb;
-        blend += weights[i] * ochre_uniforms.terrain.layers[i] * vec4(texel, 1);
+    vec3 normal = normalize(ochre_sample(TERRAIN_NORMALS, point.uv, point.uv_dx, point.uv_dy).xyz * 255 - 128);
+    float cell = ochre_uniforms.terrain.cell;
+    mat3 place = mat3(point.mesh_position * vec3(cell, 1, cell), point.position_dx, point.position_dy);
+    ground blend = ground(vec3(0), 0, vec3(0));
+    for_rolled (uint i = 0; i < TERRAIN_LAYERS; i++) {
+        if (weights.x > 0) add_layer(i, weights.x, place, normal, blend);
+        weights = weights.yzwx;
     }
-    surface.base_color *= blend.rgb;
-    surface.roughness *= blend.a;
-    vec3 normal = ochre_sample(TERRAIN_NORMALS, point.uv, point.uv_dx, point.uv_dy).xyz * 255 - 128;
+    surface.base_color *= blend.color;
+    surface.roughness *= blend.roughness;
+    normal += blend.tilt - normal * dot(normal, blend.tilt);
     surface.normal = point.front_facing ? normal : -normal;
 }

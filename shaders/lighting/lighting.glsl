@@ -53,6 +53,8 @@ vec3 reflect_sun(uint index, ochre_surface surface, bsdf_terms bsdf, shading_poi
         shadow_receiver(surface, sun.to_light, at.position, normal);
         lit = sun_shadow(sun, at.position, normal, at.distance);
     }
+    if (surface.shades_itself && is_leading_sun(index, HAS(FEATURE_LIVE)))
+        lit = HAS(FEATURE_LIVE) ? 0 : min(lit, mix(1, sun.shadow_lightness, shadow_strength(sun, at.distance)));
     return reflect_incident(surface, bsdf, sun_incidence(index, at.pixel.z, at.position), lit);
 }
 

@@ -75,10 +75,22 @@ float cascade_weight(shadow_lookup map, bool holds_all, vec3 position)
     return saturate(min(room, mapped.z / (map.depth_scale * map.texel_size)) / (CASCADE_BLEND * half_side));
 }
 
+// The first that casts shadows, as all do in live light.
+bool is_leading_sun(uint index, bool is_live)
+{
+    return is_live ? index == 0 : frame.suns[index].cascade_count != 0 && frame.suns[index].first_cascade == 0;
+}
+
+// Shadows fade out towards their reach.
+float shadow_strength(directional_light sun, float distance)
+{
+    return saturate((sun.shadow_reach - distance) / (CASCADE_BLEND * sun.shadow_reach));
+}
+
 // Takes the finest cascade that holds the point, whichever slice of the view it was made for.
 float sun_shadow(directional_light sun, vec3 position, vec3 normal, float distance)
 {
-    float strength = saturate((sun.shadow_reach - distance) / (CASCADE_BLEND * sun.shadow_reach));
+    float strength = shadow_strength(sun, distance);
     float shaded = 0;
     for (uint i = 0; i < sun.cascade_count && strength > 0; i++) {
         shadow_lookup map = frame.cascades[sun.first_cascade + i];

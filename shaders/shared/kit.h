@@ -10,6 +10,23 @@ CONSTANT(TERRAIN_SPLAT, 4);
 CONSTANT(TERRAIN_NORMALS, 5);
 CONSTANT(TERRAIN_HEIGHTS, 6);
 
+/* A shader has too few textures for the layers' normal maps, so they take the slots from iridescence to transmission,
+ * which do nothing while those factors are zero. */
+CONSTANT(TERRAIN_FIRST_NORMAL_MAP, MAP_IRIDESCENCE);
+
+CONSTANT(LAYER_TRIPLANAR, 1 << 0);
+CONSTANT(LAYER_HIDES_TILING, 1 << 1);
+
+STRUCT(terrain_layer)
+{
+    vec3 color;
+    float roughness;
+    float repeats;      /* in a world unit */
+    float normal_scale; /* zero: it has no normal map */
+    uint flags;
+    uint padding;
+};
+
 /* A level starts to turn into the next at this share of its reach, and has done so just short of the end. */
 #define TERRAIN_MORPH_START 0.82f
 #define TERRAIN_MORPH_END 0.999f
@@ -19,9 +36,9 @@ STRUCT(terrain_uniforms)
 {
     vec3 origin; /* of the first sample, at a height of zero */
     float cell;
-    vec4 layers[TERRAIN_LAYERS]; /* colour and roughness */
-    vec3 eye;                    /* y is how far it is above or below all of the ground */
-    float reach;                 /* of the finest level */
+    terrain_layer layers[TERRAIN_LAYERS];
+    vec3 eye;    /* y is how far it is above or below all of the ground */
+    float reach; /* of the finest level */
     vec2 last_sample;
     float chunk_size;
     float coarsest_stride;
@@ -50,12 +67,18 @@ CONSTANT(IMPOSTOR_COLOR, 0);
 CONSTANT(IMPOSTOR_NORMAL, 1);
 CONSTANT(IMPOSTOR_FACTORS, 2); /* occlusion, roughness, metallic */
 CONSTANT(IMPOSTOR_EMISSION, 3);
-CONSTANT(IMPOSTOR_PLAIN_ATLASES, 4); /* only lobes need the rest */
-CONSTANT(IMPOSTOR_SPECULAR, 4);
-CONSTANT(IMPOSTOR_SHEEN, 5);
-CONSTANT(IMPOSTOR_CLEARCOAT, 6);
-CONSTANT(IMPOSTOR_TRANSLUCENCY, 7);
-CONSTANT(IMPOSTOR_ATLASES, 8);
+CONSTANT(IMPOSTOR_RELIEF, 4);        /* the face normal's X and Y, and the high and low bytes of a height */
+CONSTANT(IMPOSTOR_PLAIN_ATLASES, 5); /* only lobes need the rest */
+CONSTANT(IMPOSTOR_SPECULAR, 5);
+CONSTANT(IMPOSTOR_SHEEN, 6);
+CONSTANT(IMPOSTOR_CLEARCOAT, 7);
+CONSTANT(IMPOSTOR_TRANSLUCENCY, 8);
+CONSTANT(IMPOSTOR_ATLASES, 9);
+
+/* Of a height, to each radius, from one radius behind the centre. Its lowest bit says that the model covers the texel.
+ */
+#define RELIEF_STEPS 32767.0f
+CONSTANT(RELIEF_COVERED, 1 << 24);
 
 STRUCT(impostor_bake_args)
 {
@@ -64,6 +87,8 @@ STRUCT(impostor_bake_args)
     uint first_view;
     uint views;
     uint rings;
+    float radius; /* the cameras are two of these from the centre */
+    uint padding;
 };
 
 #endif

@@ -18,6 +18,7 @@ const uint TURNS = HAS(FEATURE_LOBES) && !FEW_REGISTERS ? LOBE_TURNS : 1;
 const uint GBUFFER_EMITS = 1 << 16;
 const uint GBUFFER_UNLIT = 1 << 17;
 const uint GBUFFER_LOBES = 1 << 18;
+const uint GBUFFER_SHADES_ITSELF = 1 << 19;
 const uint GBUFFER_BULGE_SHIFT = 20; // above the flags: a float's exponent, and four bits of its mantissa
 
 uvec4 pack_coating(ochre_surface surface)
@@ -40,7 +41,7 @@ void store_surface(gbuffer_indices gbuffer, ivec3 pixel, ochre_surface surface)
 {
     vec3 emission = surface.emissive + (surface.unlit ? surface.base_color : vec3(0));
     uint flags = (largest(emission) > 0 ? GBUFFER_EMITS : 0) | (surface.unlit ? GBUFFER_UNLIT : 0) |
-                 (has_lobes(surface) ? GBUFFER_LOBES : 0) |
+                 (has_lobes(surface) ? GBUFFER_LOBES : 0) | (surface.shades_itself ? GBUFFER_SHADES_ITSELF : 0) |
                  floatBitsToUint(surface.bulge) >> GBUFFER_BULGE_SHIFT - 1 << GBUFFER_BULGE_SHIFT;
     imageStore(word_images[gbuffer.thin], pixel,
                uvec4(pack_tint(surface.base_color, surface.occlusion), pack_direction(surface.normal),
@@ -92,6 +93,7 @@ ochre_surface load_surface(gbuffer_indices gbuffer, ivec3 pixel)
     surface.roughness = factors.y;
     surface.face_normal = unpack_direction(thin.w);
     surface.bulge = uintBitsToFloat(thin.z >> GBUFFER_BULGE_SHIFT << GBUFFER_BULGE_SHIFT - 1);
+    surface.shades_itself = has_flag(thin.z, GBUFFER_SHADES_ITSELF);
     if (has_flag(thin.z, GBUFFER_EMITS) && gbuffer.emission != 0)
         surface.emissive = texelFetch(textures[gbuffer.emission], pixel, 0).rgb / frame.exposure;
     if (HAS(FEATURE_LOBES) && has_flag(thin.z, GBUFFER_LOBES))

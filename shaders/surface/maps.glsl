@@ -75,6 +75,17 @@ vec4 sample_placed(material_map map, vec2 uv, vec2 uv_dx, vec2 uv_dy)
     return sample_texture(map, vec3(placed_uv(map, uv), 0), uv_dx * linear, uv_dy * linear);
 }
 
+// The bumps that a mip has averaged away widen the lobe: their slopes' variance adds to that of the facets.
+vec3 decode_normal(uint options, vec4 texel, float scale, inout float roughness)
+{
+    if (has_flag(options, MAP_HAS_SPREAD))
+        roughness = sqrt(saturate(length(vec2(square(roughness), scale - scale * texel.a))));
+    // 128 is flat, so that an untouched part of a map leaves the normal exactly alone.
+    vec3 bend = (texel.xyz * 255 - 128) / 127;
+    if (has_flag(options, MAP_TWO_CHANNELS)) bend.z = sqrt(saturate(1 - dot(bend.xy, bend.xy)));
+    return vec3(bend.xy * scale, bend.z);
+}
+
 vec4 sample_at(material_map map, ochre_point point)
 {
     uint set = uv_set_of(map);

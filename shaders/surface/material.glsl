@@ -6,6 +6,10 @@
 #include "surface/surface.glsl"
 #include "surface/triangle.glsl"
 
+#ifdef KIT_IMPOSTOR
+#include "kit/impostor_relief.glsl"
+#endif
+
 bool has_map(uint material, uint slot)
 {
     if (HAS(FEATURE_PLAIN_MAPS) && slot >= MAP_SPECULAR) return false;
@@ -19,18 +23,12 @@ vec4 sample_map(uint material, uint slot, ochre_point point)
     return sample_at(MATERIAL.maps[slot], point);
 }
 
-// The bumps that a mip has averaged away widen the lobe: their slopes' variance adds to that of the facets.
 vec3 mapped_normal(uint material, uint slot, float scale, ochre_point point, inout float roughness)
 {
     if (!has_map(material, slot)) return point.normal;
     vec4 texel = sample_map(material, slot, point);
-    if (has_flag(MATERIAL.maps[slot].options, MAP_HAS_SPREAD))
-        roughness = sqrt(saturate(length(vec2(square(roughness), scale - scale * texel.a))));
-    // 128 is flat, so that an untouched part of a map leaves the normal exactly alone.
-    vec3 bend = (texel.xyz * 255 - 128) / 127;
-    if (has_flag(MATERIAL.maps[slot].options, MAP_TWO_CHANNELS)) bend.z = sqrt(saturate(1 - dot(bend.xy, bend.xy)));
-    return normalize_or(mat3(point.tangent, point.bitangent, point.normal) * vec3(bend.xy * scale, bend.z),
-                        point.normal);
+    vec3 bend = decode_normal(MATERIAL.maps[slot].options, texel, scale, roughness);
+    return normalize_or(mat3(point.tangent, point.bitangent, point.normal) * bend, point.normal);
 }
 
 vec4 base_factor_at(meshlet_draw draw, ochre_point point)
@@ -144,6 +142,9 @@ ochre_surface edited_surface(uint material, ochre_point point, ochre_surface sur
 ochre_surface surface_of(placed_meshlet placed, triangle shape, hit found, out ochre_point point)
 {
     point = point_of(placed, shape, found);
+#ifdef KIT_IMPOSTOR
+    point.uv = impostor_uv(point.uv, found.pixel);
+#endif
     ochre_surface surface = mapped_surface(placed, shape, found.weights, point);
     return edited_surface(placed.draw.material, point, surface);
 }
@@ -153,7 +154,11 @@ ochre_surface visible_surface(uint id, view seen, vec2 pixel, out ochre_point po
 {
     placed_meshlet placed = place_meshlet(frame.visible.at[id >> MESHLET_TRIANGLE_BITS], seen);
     triangle shape = load_triangle(placed, id % MESHLET_MAX_TRIANGLES);
-    return surface_of(placed, shape, hit_under_pixel(seen, shape, pixel), point);
+    ochre_surface surface = surface_of(placed, shape, hit_under_pixel(seen, shape, pixel), point);
+#ifdef KIT_IMPOSTOR
+    add_relief(placed, shape, point, surface);
+#endif
+    return surface;
 }
 
 uint visible_material(uint id)

@@ -29,6 +29,10 @@ void evaluate(view seen, ivec3 pixel, uvec2 visible)
     if (is_surface(visible)) {
         ochre_point point;
         store_surface(args.gbuffer, pixel, visible_surface(visible.x, seen, vec2(pixel.xy) + 0.5, point));
+#ifdef KIT_IMPOSTOR
+        // The point has left the card for the model's own surface.
+        depth = max(depth_of(seen, point.relative_position), depth / 2);
+#endif
         depth = HAS(FEATURE_MULTISAMPLED)
                     ? sample_depth(seen, pixel, has_one_leader(args.visibility, texel_index(seen, pixel.xy)), depth,
                                    point.relative_position, point.inner_position, point.face_normal)

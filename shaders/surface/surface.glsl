@@ -35,6 +35,7 @@ ochre_surface plain_surface(vec3 normal)
     surface.thickness = 0;
     surface.face_normal = normal;
     surface.bulge = 0;
+    surface.shades_itself = false;
     return surface;
 }
 

@@ -78,7 +78,11 @@ float cutout_alpha(cutout leaf, vec2 pixel)
     bool is_far = level >= 0;
     if (is_far) leaf.map.texture_index = leaf.hole_map;
     if (is_far) leaf.map.options &= ~SAMPLER_NEAREST;
-    vec4 texel = textureLod(MAP_SAMPLER(leaf.map), vec3(values.xy * distance, 0), max(level, 0));
+    vec2 uv = values.xy * distance;
+#ifdef KIT_IMPOSTOR
+    uv = impostor_uv(uv, pixel);
+#endif
+    vec4 texel = textureLod(MAP_SAMPLER(leaf.map), vec3(uv, 0), max(level, 0));
     if (!is_far) return factor * texel.a;
 
     float channel = 3 * saturate((leaf.cutoff / max(factor, 1e-9) - HOLE_LEAST_CUTOFF) / (1 - 2 * HOLE_LEAST_CUTOFF));

@@ -28,7 +28,7 @@ enum {
 void ochre_impostor_init(ochre_impostor_desc *desc, size_t size)
 {
     const ochre_impostor_desc defaults = {
-        .views = 8, .rings = 3, .pitch = ochre_radians(15), .resolution = 128, .distance = 50, .fade = 0.1f};
+        .views = 8, .rings = 4, .pitch = ochre_radians(5), .resolution = 128, .distance = 50, .fade = 0.1f};
     SIZED_WRITE(desc, size, defaults);
 }
 
@@ -72,6 +72,7 @@ static void set_maps(const ochre_texture atlases[IMPOSTOR_ATLASES], ochre_materi
         {OCHRE_MAP_METALLIC_ROUGHNESS, IMPOSTOR_FACTORS},
         {OCHRE_MAP_OCCLUSION, IMPOSTOR_FACTORS},
         {OCHRE_MAP_EMISSIVE, IMPOSTOR_EMISSION},
+        {OCHRE_MAP_SHADER, IMPOSTOR_RELIEF},
         {OCHRE_MAP_SPECULAR_COLOR, IMPOSTOR_SPECULAR},
         {OCHRE_MAP_SPECULAR, IMPOSTOR_SPECULAR},
         {OCHRE_MAP_SHEEN_COLOR, IMPOSTOR_SHEEN},

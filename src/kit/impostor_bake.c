@@ -13,8 +13,11 @@
 /* Clear texels round each view, so that filtering does not reach the next. */
 #define MARGIN_TEXELS 1
 
-/* Transparent, but not the zero of a texel that is still empty. */
-#define REACHED_COLOR 0x00010100u
+/* A texel that is filled in stays transparent, but must not be the zero of one that is still empty. */
+#define RGB_BITS 0x00ffffffu
+#define REACHED_BIT 0x00010000u
+
+#define LINEAR_ATLASES (1 << IMPOSTOR_NORMAL | 1 << IMPOSTOR_FACTORS | 1 << IMPOSTOR_RELIEF | 1 << IMPOSTOR_CLEARCOAT)
 
 typedef struct impostor_job {
     ochre_context *gfx;
@@ -82,6 +85,7 @@ static void take_surfaces(void *user, const recording *drawn, uint32_t first)
         .first_view = first,
         .views = job->impostor->uniforms.views,
         .rings = job->impostor->uniforms.rings,
+        .radius = job->impostor->uniforms.radius,
     };
     args.gbuffer.emission = gpu_read(frame->gpu, gbuffer->emission);
     gpu_dispatch(frame->gpu, frame_kernel(frame, &shader_impostor_bake_comp, FEATURE_LOBES),
@@ -166,9 +170,10 @@ static ochre_result flood(const impostor_job *job)
         const uint32_t neighbours[] = {from - 1, from + 1, from - color.width, from + color.width};
         for (const uint32_t *to = neighbours; to < neighbours + COUNT_OF(neighbours); to++) {
             if (*to >= count || texels[*to]) continue;
-            texels[*to] = REACHED_COLOR;
+            texels[*to] = (texels[from] & RGB_BITS) | REACHED_BIT;
             for (size_t atlas = IMPOSTOR_COLOR + 1; atlas < job->atlas_count; atlas++)
                 texels[atlas * count + *to] = texels[atlas * count + from];
+            texels[(size_t)IMPOSTOR_RELIEF * count + *to] &= ~(uint32_t)RELIEF_COVERED;
             reached[end++] = *to;
         }
     }
@@ -189,8 +194,8 @@ static ochre_result make_atlases(const impostor_job *job)
     TRY(flood(job));
     for (uint32_t i = 0; i < job->atlas_count; i++) {
         ochre_image image = atlas_image(job, i);
-        ochre_texture_desc desc = {"an impostor's atlas", .linear = i == IMPOSTOR_FACTORS || i == IMPOSTOR_CLEARCOAT,
-                                   .alpha_is_data = i != IMPOSTOR_COLOR, .normal_map = i == IMPOSTOR_NORMAL};
+        ochre_texture_desc desc = {"an impostor's atlas", .linear = LINEAR_ATLASES >> i & 1,
+                                   .no_mips = i == IMPOSTOR_RELIEF, .alpha_is_data = i != IMPOSTOR_COLOR};
         if (is_needed[i]) TRY(ochre_texture_create(job->gfx, &image, &desc, &impostor->atlases[i]));
     }
     return OCHRE_OK;

@@ -38,30 +38,46 @@ static const char *desc_problem(const ochre_terrain_desc *desc)
     return desc->lod_distance >= 0 ? NULL : "lod_distance must not be negative";
 }
 
-static ochre_result put_layer(const ochre_context *gfx, const terrain *terrain, uint32_t index,
-                              const ochre_terrain_layer *layer, ochre_material_desc *desc, terrain_uniforms *uniforms)
+static ochre_result put_layer(const ochre_context *gfx, uint32_t index, const ochre_terrain_layer *layer,
+                              ochre_material_desc *desc, terrain_uniforms *uniforms)
 {
-    if (!layer) return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "terrain layer %u is null", index);
-    ochre_vec3 color = layer->color;
-    if (!(layer->scale > 0) || !isfinite(layer->scale + layer->roughness) || !ochre_vec3_is_finite(color))
+    if (!(layer->scale > 0) || !isfinite(layer->scale + 1 / layer->scale + layer->roughness) ||
+        !ochre_vec3_is_finite(layer->color))
         return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT,
                     "terrain layer %u: its values must be finite, and its scale positive", index);
-    ochre_map *map = &desc->maps[OCHRE_MAP_SHADER + index];
-    map->texture = layer->texture;
-    map->transform.scale = ochre_vec2_scale(terrain->uniforms.last_sample, terrain->uniforms.cell / layer->scale);
-    uniforms->layers[index] = (vec4){color.x, color.y, color.z, layer->roughness};
-    memcpy(desc->uniforms, uniforms, sizeof *uniforms);
+    desc->maps[OCHRE_MAP_SHADER + index].texture = layer->texture;
+    terrain_layer *record = &uniforms->layers[index];
+    record->color = layer->color;
+    record->roughness = layer->roughness;
+    record->repeats = 1 / layer->scale;
     return OCHRE_OK;
 }
 
-static ochre_result make_material(ochre_context *gfx, terrain *terrain, const ochre_terrain_layer *layers)
+static ochre_result put_detail(const ochre_context *gfx, uint32_t index, const ochre_terrain_detail *detail,
+                               ochre_material_desc *desc, terrain_uniforms *uniforms)
+{
+    if (!(detail->normal_scale >= 0) || !isfinite(detail->normal_scale))
+        return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT,
+                    "terrain layer %u: its normal_scale must be finite, and not negative", index);
+    desc->maps[TERRAIN_FIRST_NORMAL_MAP + index].texture = detail->normal_map;
+    terrain_layer *record = &uniforms->layers[index];
+    record->normal_scale = detail->normal_scale > 0 ? detail->normal_scale : 1;
+    if (!detail->normal_map.id) record->normal_scale = 0;
+    record->flags = (detail->triplanar ? LAYER_TRIPLANAR : 0) | (detail->hide_tiling ? LAYER_HIDES_TILING : 0);
+    return OCHRE_OK;
+}
+
+static ochre_result make_material(ochre_context *gfx, terrain *terrain, const ochre_terrain_desc *field)
 {
     ochre_material_desc desc = ochre_material_default();
     desc.roughness = 1;
     desc.vertex_bound = VERTEX_BOUND;
     TRY(shader_built_in(gfx, &program_terrain, &desc.shader));
-    for (uint32_t i = 0; i < TERRAIN_LAYERS; i++)
-        TRY(put_layer(gfx, terrain, i, &layers[i], &desc, &terrain->uniforms));
+    for (uint32_t i = 0; i < TERRAIN_LAYERS; i++) {
+        TRY(put_layer(gfx, i, &field->layers[i], &desc, &terrain->uniforms));
+        TRY(put_detail(gfx, i, &field->details[i], &desc, &terrain->uniforms));
+    }
+    memcpy(desc.uniforms, &terrain->uniforms, sizeof terrain->uniforms);
 
     desc.maps[OCHRE_MAP_SHADER + TERRAIN_HEIGHTS].texture = terrain->height_map;
     ochre_map *splat = &desc.maps[OCHRE_MAP_SHADER + TERRAIN_SPLAT];
@@ -110,7 +126,7 @@ static ochre_result fill(ochre_context *gfx, terrain *terrain, const ochre_terra
     sample_area all = {0, 0, desc->columns - 1, desc->rows - 1};
     TRY(terrain_take_samples(gfx, terrain, all, "ochre_terrain_create"));
     TRY(terrain_make_grid(gfx, terrain));
-    return make_material(gfx, terrain, desc->layers);
+    return make_material(gfx, terrain, desc);
 }
 
 static void measure_resource(const ochre_context *gfx, const void *object, ochre_resource *out)
@@ -190,17 +206,33 @@ ochre_result ochre_terrain_set_splat(ochre_context *gfx, ochre_terrain handle, c
     return result;
 }
 
-ochre_result ochre_terrain_set_layer(ochre_context *gfx, ochre_terrain handle, uint32_t index,
-                                     const ochre_terrain_layer *layer)
+/* Replaces a layer, or else its detail. */
+static ochre_result change_layer(ochre_context *gfx, ochre_terrain handle, const char *function, uint32_t index,
+                                 const ochre_terrain_layer *layer, const ochre_terrain_detail *detail)
 {
     ochre_material_desc desc;
-    TRY(copy_material(gfx, handle, __func__, &desc));
+    TRY(copy_material(gfx, handle, function, &desc));
     if (index >= TERRAIN_LAYERS)
-        return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: there is no layer %u", __func__, index);
+        return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: there is no layer %u", function, index);
+    if (!layer && !detail)
+        return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: what is given for layer %u is null", function, index);
     terrain *terrain = terrain_get(gfx, handle);
     terrain_uniforms uniforms = terrain->uniforms;
-    TRY(put_layer(gfx, terrain, index, layer, &desc, &uniforms));
+    TRY(layer ? put_layer(gfx, index, layer, &desc, &uniforms) : put_detail(gfx, index, detail, &desc, &uniforms));
+    memcpy(desc.uniforms, &uniforms, sizeof uniforms);
     TRY(ochre_material_update(gfx, terrain->material, &desc));
     terrain->uniforms = uniforms;
     return OCHRE_OK;
+}
+
+ochre_result ochre_terrain_set_layer(ochre_context *gfx, ochre_terrain handle, uint32_t index,
+                                     const ochre_terrain_layer *layer)
+{
+    return change_layer(gfx, handle, __func__, index, layer, NULL);
+}
+
+ochre_result ochre_terrain_set_detail(ochre_context *gfx, ochre_terrain handle, uint32_t index,
+                                      const ochre_terrain_detail *detail)
+{
+    return change_layer(gfx, handle, __func__, index, NULL, detail);
 }

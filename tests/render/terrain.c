@@ -230,6 +230,116 @@ static void a_slope_is_lit_and_shadowed_as_a_mesh_is(void **state)
     assert_near(lit[0].r, lit[1].r, 0.02);
 }
 
+/* The map's one normal is (0.48, 0.6, 0.64): its slopes are 0.75 to the image's right and 0.9375 to its top. */
+static void normal_maps_tilt_the_ground_by_their_weights(void **state)
+{
+    stage *stage = *state;
+    ochre_texture leaning = stage_texel(stage, 128 + 61, 128 + 76, 128 + 81, true);
+    const struct {
+        float slope, scale;
+        uint8_t weight;
+        ochre_vec3 normal;
+    } cases[] = {
+        {0, 0, 255, {0.75f, 1, -0.9375f}},
+        {0, 0.5f, 255, {0.375f, 1, -0.469f}},
+        {0, 0, 51, {0.15f, 1, -0.1875f}},
+        /* From the side: the normal is (-0.96, 0.28, 0), the image's right is +Z, and its top (0.28, 0.96, 0) * 0.96.
+         */
+        {24.0f / 7, 0, 255, {-0.96f + 0.252f, 0.28f + 0.864f, 0.75f}},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        ochre_terrain_desc desc = field(cases[i].slope, 0);
+        uint8_t weights[4] = {255 - cases[i].weight, 0, 0, cases[i].weight};
+        desc.splat = &(ochre_image){1, 1, .pixels = weights};
+        desc.details[3] = (ochre_terrain_detail){leaning, cases[i].scale, .triplanar = true};
+        ochre_terrain terrain = create(stage, &desc, false);
+        ochre_material_desc matte = *ochre_material_get(stage->gfx, ochre_terrain_material(stage->gfx, terrain));
+        matte.specular = 0;
+        assert_ok(ochre_material_update(stage->gfx, ochre_terrain_material(stage->gfx, terrain), &matte));
+        ochre_vec3 normal = ochre_vec3_normalize(cases[i].normal);
+        ochre_vec3 middle = sample_at(30, 30);
+        stage_look(stage, ochre_vec3_add(middle, ochre_v3(-3, 5, 0)), middle);
+        /* Each channel has a sun along one axis, and so shows that part of the normal. */
+        ochre_add_light(stage->gfx, &(ochre_light){.color = {OCHRE_PI, 0, 0}, .direction = {-normal.x, 0, 0}});
+        ochre_add_light(stage->gfx, &(ochre_light){.color = {0, OCHRE_PI, 0}, .direction = {0, -1, 0}});
+        ochre_add_light(stage->gfx, &(ochre_light){.color = {0, 0, OCHRE_PI}, .direction = {0, 0, -normal.z}});
+        ochre_draw_terrain(stage->gfx, terrain);
+        stage_render(stage);
+        assert_color(stage_light_at(stage, middle), fabsf(normal.x), normal.y, fabsf(normal.z), 0.015);
+    }
+}
+
+/* The texture's left half is red and its top half green, and it repeats after 4. The cliff faces -X, and then +Z. */
+static void a_triplanar_layer_keeps_its_size_on_a_cliff(void **state)
+{
+    stage *stage = *state;
+    uint8_t quarters[16 * 16][4] = {0};
+    for (int i = 0; i < 16 * 16; i++) {
+        quarters[i][0] = i % 16 < 8 ? 255 : 0;
+        quarters[i][1] = i / 16 < 8 ? 255 : 0;
+    }
+    const ochre_vec3 facings[] = {{-1, 0, 0}, {0, 0, 1}};
+    for (int side = 0; side < 2; side++) {
+        ochre_terrain_desc desc = field(4, 0);
+        for (int i = 0; side == 1 && i < ROWS * COLUMNS; i++) {
+            int row = i / COLUMNS;
+            heights[row][i % COLUMNS] = 4 * CELL * (float)(60 - row);
+        }
+        desc.layers[0].texture = stage_texture(stage, 16, 16, quarters[0], true);
+        desc.layers[0].scale = 4;
+        ochre_terrain terrain = create(stage, &desc, true);
+        assert_ok(ochre_terrain_set_detail(stage->gfx, terrain, 0, &(ochre_terrain_detail){.triplanar = true}));
+        /* It is 60 above the field's zero, and 16 from the first sample along the cliff: a corner of a tile. */
+        ochre_vec3 corner = side == 0 ? sample_at(30, 32) : sample_at(32, 30);
+        ochre_vec3 right = ochre_vec3_cross(ochre_v3(0, 1, 0), facings[side]);
+        ochre_set_camera(stage->gfx, &(ochre_camera){ochre_vec3_add(corner, ochre_vec3_scale(facings[side], 9)), corner,
+                                                     .ortho_half_height = 4});
+        ochre_draw_terrain(stage->gfx, terrain);
+        stage_render(stage);
+        for (int row = 0; row < 4; row++)
+            for (int column = 0; column < 4; column++) {
+                ochre_vec3 place = ochre_vec3_add(corner, ochre_vec3_scale(right, (float)(2 * column - 3)));
+                place.y += (float)(3 - 2 * row);
+                assert_color(stage_light_at(stage, place), column % 2 == 0, row % 2 == 0, 0, 0.01);
+            }
+    }
+}
+
+/* Of the red light and itself, `lag` pixels to the right, about a mean of a half. */
+static float covariance(const stage *stage, uint32_t lag)
+{
+    float sum = 0;
+    for (uint32_t y = 0; y < stage->light.height; y++)
+        for (uint32_t x = 0; x + lag < stage->light.width; x++)
+            sum += (stage_light(stage, x, y).r - 0.5f) * (stage_light(stage, x + lag, y).r - 0.5f);
+    return sum / (float)(stage->light.height * (stage->light.width - lag));
+}
+
+/* A tile is 16 pixels, and one wave of a sine, whose variance is an eighth. Over 40% of the ground two shifts mix,
+ * which leaves two thirds of that. */
+static void hidden_tiling_repeats_no_more_and_keeps_the_texture(void **state)
+{
+    stage *stage = *state;
+    uint8_t wave[64][4] = {0};
+    for (int i = 0; i < 64; i++)
+        wave[i][0] = (uint8_t)lroundf(127.5f + 127.5f * sinf(2 * OCHRE_PI * (float)i / 64));
+    ochre_terrain_desc desc = field(0, 0);
+    desc.layers[0].texture = stage_texture(stage, 64, 1, wave[0], true);
+    desc.layers[0].scale = 1.5f;
+    ochre_terrain terrain = create(stage, &desc, true);
+    assert_ok(ochre_resize(stage->gfx, 256, 256));
+    look_down(stage, 12);
+    for (int hides = 0; hides < 2; hides++) {
+        assert_ok(ochre_terrain_set_detail(stage->gfx, terrain, 0, &(ochre_terrain_detail){.hide_tiling = hides}));
+        ochre_draw_terrain(stage->gfx, terrain);
+        stage_render(stage);
+        assert_near(stage_count_red(stage, 0.5f) / 65536.0, 0.5, 0.03);
+        assert_near(covariance(stage, 0), hides ? (0.6 + 0.4 * 2 / 3) / 8 : 1.0 / 8, 0.012);
+        for (uint32_t tiles = 1; tiles <= 4; tiles++)
+            assert_near(covariance(stage, 16 * tiles) / covariance(stage, 0), hides ? 0 : 1, hides ? 0.35 : 0.02);
+    }
+}
+
 static void refuses_bad_input(void **state)
 {
     stage *stage = *state;
@@ -247,6 +357,12 @@ static void refuses_bad_input(void **state)
         assert_logged(&stage->host, words[i]);
     }
     terrain = create(stage, &good, false);
+    const ochre_terrain_detail details[] = {{.normal_scale = NAN}, {.normal_map = {99}}, {.triplanar = true}};
+    const char *causes[] = {"normal_scale", "texture", "no layer 4"};
+    for (uint32_t i = 0; i < 3; i++) {
+        assert_int_equal(ochre_terrain_set_detail(stage->gfx, terrain, 2 + i, &details[i]), OCHRE_ERROR_ARGUMENT);
+        assert_logged(&stage->host, causes[i]);
+    }
     ochre_terrain_heights(stage->gfx, terrain)[COLUMNS + 5] = NAN;
     assert_int_equal(ochre_terrain_update(stage->gfx, terrain, 0, 0, 9, 9), OCHRE_ERROR_ARGUMENT);
     assert_logged(&stage->host, "column 5 of row 1");
@@ -297,6 +413,9 @@ int main(void)
         stage_test(levels_follow_distance_and_leave_no_cracks),
         stage_test(the_splat_map_weighs_layers_that_tile),
         stage_test(a_slope_is_lit_and_shadowed_as_a_mesh_is),
+        stage_test(normal_maps_tilt_the_ground_by_their_weights),
+        stage_test(a_triplanar_layer_keeps_its_size_on_a_cliff),
+        stage_test(hidden_tiling_repeats_no_more_and_keeps_the_texture),
         stage_test(blended_ground_compiles_its_own_kernels),
         stage_test(refuses_bad_input),
         stage_test(the_smallest_field_is_drawn_even_once_destroyed),
