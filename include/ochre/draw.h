@@ -10,9 +10,9 @@ OCHRE_API void ochre_draw_mesh(ochre_context *gfx, ochre_mesh mesh, ochre_materi
 
 /* What a draw may add. A null pointer or a zero leaves that part out. All is copied during the call. */
 typedef struct ochre_draw_options {
-    const ochre_color *tint;                    /* multiplies the base colour */
-    uint32_t id;                                /* yours, to tell objects apart in a frame's attachments */
-    const ochre_mat4 *previous_world_from_mesh; /* where it was in the last frame, for motion */
+    const ochre_color *tint; /* multiplies the base colour */
+    uint32_t id;             /* yours, to tell objects apart in attachments and from frame to frame */
+    const ochre_mat4 *previous_world_from_mesh; /* where it was in the last frame; null: the id tells that */
 
     /* The share of its pixels that are left out, in a fine pattern, in shadows too. A negative share starts from the
      * pattern's other end, so that draws with `s` and `s - 1` fill each other's gaps: a cross-fade. From -1 to 1. */
@@ -88,7 +88,7 @@ OCHRE_API void ochre_draw_batch(ochre_context *gfx, ochre_batch batch);
 typedef struct ochre_batch_options {
     const ochre_color *tint;                     /* multiplies every item's */
     uint32_t id;                                 /* is added to every item's */
-    const ochre_mat4 *previous_world_from_batch; /* where it was in the last frame, for motion */
+    const ochre_mat4 *previous_world_from_batch; /* where it was in the last frame; null: the id tells that */
 } ochre_batch_options;
 
 /* Draws the batch as one object, as often in a frame as you like. The transform applies after each item's own, about

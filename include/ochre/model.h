@@ -41,7 +41,7 @@ typedef struct ochre_model_options {
     uint32_t id;                                 /* yours, to tell objects apart in a frame's attachments */
     bool id_per_part;                            /* add each part's index to the id */
     bool id_per_node;                            /* add the index of each part's node to it */
-    const ochre_mat4 *previous_world_from_model; /* where it was in the last frame, for motion */
+    const ochre_mat4 *previous_world_from_model; /* where it was in the last frame; null: the id tells that */
     float dissolve;                              /* see ochre_draw_options */
 
     bool lights;        /* add the file's lights to the frame */

@@ -124,6 +124,7 @@ typedef enum ochre_effect_type {
     OCHRE_EFFECT_CROSSHATCH,
     OCHRE_EFFECT_GRAYSCALE,
     OCHRE_EFFECT_CUSTOM,
+    OCHRE_EFFECT_SHARPEN,
 } ochre_effect_type;
 
 /* An entry of a view's stack: (ochre_effect){OCHRE_EFFECT_BLUR, {.blur = 8}} */
@@ -146,6 +147,7 @@ typedef struct ochre_effect {
         ochre_crosshatch crosshatch;
         float grayscale; /* 0 to 1 */
         ochre_custom_effect custom;
+        float sharpen; /* 0 to 1 */
     } as;
 } ochre_effect;
 

@@ -65,6 +65,7 @@ typedef struct ochre_text_place {
     float scale;          /* world units for each view unit of the style; zero: 1/64 */
     ochre_vec3 right, up; /* directions; zero: the camera's. Set only `up` to keep it upright as it turns */
     bool on_top;          /* otherwise what is in front hides it */
+    uint32_t id;          /* by which its motion is followed from frame to frame; zero: by its words */
 } ochre_text_place;
 
 /* Part of the scene, as blended billboards are: unlit, but fogged, exposed and seen through glass. It is sharp at any

@@ -73,7 +73,7 @@ typedef struct ochre_view {
 
     uint32_t samples;                /* of coverage in each pixel (MSAA): 1, 2, 4 or 8; zero: 1 */
     ochre_antialiasing antialiasing; /* default FXAA */
-    float temporal_blend;            /* the new frame's share, 0.02 to 1: less is steadier and softer; zero: 0.1 */
+    float temporal_blend;            /* the new frame's share in motion, 0.02 to 1: less is softer; zero: 0.15 */
     ochre_occlusion occlusion;       /* default strength 0.6 */
     bool dither;                     /* keeps gradients from banding; default true */
 
@@ -99,7 +99,8 @@ typedef struct ochre_view {
 
     ochre_attachment show; /* any but the colour replaces the scene's picture, in false colours: for debugging */
 
-    /* Renders this share of the width and of the height, and stretches the picture. From 0.25 to 1; zero: 1. */
+    /* Renders this share of the width and of the height. Temporal anti-aliasing then gathers the full size over some
+     * frames; without it the picture is stretched. From 0.25 to 1; zero: 1. It may change in any frame. */
     float render_scale;
 
     ochre_light_mode light;
@@ -114,6 +115,9 @@ typedef struct ochre_view {
     uint32_t clear_glass;
 
     ochre_inspection inspect;
+
+    float sharpen; /* 0 to 1; the first of the effects. About 0.3 makes up for temporal anti-aliasing in motion */
+    uint32_t end_padding;
 } ochre_view;
 
 /* The most samples that this device can take. A view that asks for more gets this many. */

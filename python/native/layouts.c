@@ -165,7 +165,7 @@ static const field VIEW_FIELDS[] = {
     WORDS("tonemap", tonemap, TONEMAPS),
     WORDS("antialiasing", antialiasing, "none fxaa temporal"),
     FIELD(occlusion.strength), FIELD(occlusion.radius), FIELD(reflections.strength),
-    FIELD(bloom.strength), FIELD(bloom.threshold), FIELD(vignette), FIELD(grain),
+    FIELD(bloom.strength), FIELD(bloom.threshold), FIELD(sharpen), FIELD(vignette), FIELD(grain),
     NAMED("focus_distance", depth_of_field.focus_distance),
     WORDS("light", light, "direct traced live"),
     FIELD(tracing.samples), FIELD(tracing.bounces), FIELD(tracing.unbiased), FIELD(tracing.aperture),

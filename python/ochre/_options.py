@@ -212,6 +212,7 @@ class ViewOptions(TypedDict, total=False):
     reflections_strength: float
     bloom_strength: float
     bloom_threshold: float
+    sharpen: float
     vignette: float
     grain: float
     focus_distance: float

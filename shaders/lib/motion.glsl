@@ -22,10 +22,10 @@ vec3 mesh_position_of(placed_meshlet placed, vec3 position)
 }
 
 // In the mesh's space, from where the surface under a pixel is to where the last pose had it.
-vec3 pose_change_at(placed_meshlet placed, uint number, ivec2 pixel)
+vec3 pose_change_at(placed_meshlet placed, uint number, vec2 place)
 {
     triangle shape = load_triangle(placed, number);
-    vec3 weights = hit_under_pixel(placed.seen, shape, vec2(pixel) + 0.5).weights;
+    vec3 weights = hit_under_pixel(placed.seen, shape, place).weights;
     mesh_vertex_reader before = frame.meshes.at[placed.draw.mesh].previous_vertices;
     vec3 change = vec3(0);
     for_unrolled (uint i = 0; i < 3; i++)
@@ -34,14 +34,19 @@ vec3 pose_change_at(placed_meshlet placed, uint number, ivec2 pixel)
 }
 
 // In the world, from where the surface under a pixel is to where it was.
-vec3 displacement_at(uint id, view seen, ivec2 pixel, vec3 position)
+vec3 displacement_at(uint id, view seen, vec2 place, vec3 position)
 {
     placed_meshlet placed = place_meshlet(frame.visible.at[id >> MESHLET_TRIANGLE_BITS], seen);
     uint extra = placed.draw.placement.at[0].extra;
     bool is_deformed = MODE == MOTION_OF_POSES && has_flag(placed.mesh_flags, MESH_DEFORMED);
-    if (extra == 0 ? !is_deformed : EXTRA_OF(placed.draw.placement).is_still != 0) return vec3(0);
+    uint motion = extra != 0 ? EXTRA_OF(placed.draw.placement).motion : is_deformed ? MOVES_FROM_ROWS : MOVES_NOT;
+    if (motion == MOVES_BY_SHIFT) {
+        vec4 rows[3] = EXTRA_OF(placed.draw.placement).previous_rows;
+        return vec3(rows[0].w, rows[1].w, rows[2].w);
+    }
+    if (motion != MOVES_FROM_ROWS) return vec3(0);
 
-    vec3 pose_change = is_deformed ? pose_change_at(placed, id % MESHLET_MAX_TRIANGLES, pixel) : vec3(0);
+    vec3 pose_change = is_deformed ? pose_change_at(placed, id % MESHLET_MAX_TRIANGLES, place) : vec3(0);
     vec4 local = vec4(mesh_position_of(placed, position), 1);
     // Differences come first, so that they stay precise far from the origin.
     vec3 displacement;
@@ -68,17 +73,17 @@ vec2 previous_place(view before, vec4 position)
     return clamp(clip / max(dot(before.rows[3], position), 1e-20), -1e5, 1e5) + vec2(before.size) / 2;
 }
 
-// `id` is of the triangle that the pixel shows.
-movement movement_of(uint id, ivec3 pixel, float depth)
+// `id` is of the triangle that shows at `center`, which is in pixels.
+movement movement_of(uint id, vec2 center, int layer, float depth)
 {
-    view seen = camera_of(pixel.z);
-    view before = previous_camera_of(pixel.z);
-    vec2 center = vec2(pixel.xy) + 0.5;
+    view seen = camera_of(layer);
+    view before = previous_camera_of(layer);
+    ray sight = ray_through(seen, center);
     bool is_endless = depth == 0 && !has_flag(seen.flags, VIEW_ORTHOGRAPHIC);
-    vec4 position =
-        is_endless ? vec4(ray_through(seen, center).direction, 0) : vec4(position_at(seen, pixel.xy, depth), 1);
+    vec4 position = is_endless ? vec4(sight.direction, 0)
+                               : vec4(sight.origin + distance_at_depth(seen, depth) * sight.direction, 1);
     vec3 displacement = vec3(0);
-    if (MODE >= MOTION_OF_OBJECTS && depth > 0) displacement = displacement_at(id, seen, pixel.xy, position.xyz);
+    if (MODE >= MOTION_OF_OBJECTS && depth > 0) displacement = displacement_at(id, seen, center, position.xyz);
     vec2 if_still = previous_place(before, position);
     vec2 place = displacement == vec3(0) ? if_still : previous_place(before, position + vec4(displacement, 0));
     // A previous pose is not checked on its way in.
@@ -89,7 +94,8 @@ movement movement_of(uint id, ivec3 pixel, float depth)
 movement movement_at(uvec2_reader visibility, ivec3 pixel, float depth)
 {
     bool needs_id = MODE >= MOTION_OF_OBJECTS && depth > 0;
-    return movement_of(needs_id ? visibility.at[texel_index(camera_of(pixel.z), pixel.xy)].x : 0, pixel, depth);
+    uint id = needs_id ? visibility.at[texel_index(camera_of(pixel.z), pixel.xy)].x : 0;
+    return movement_of(id, vec2(pixel.xy) + 0.5, pixel.z, depth);
 }
 
 #endif

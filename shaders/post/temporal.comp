@@ -1,67 +1,62 @@
 #version 460
-// Blends the jittered frame into its reprojected history. Karis, "High Quality Temporal Supersampling", 2014.
+// Adds the jittered frame to its reprojected history, which has more pixels under upscaling. A pixel is the mean of the
+// samples that have fallen in it. The clamp is that of Karis, "High Quality Temporal Supersampling", 2014.
 #include "lib/prelude.glsl"
 
 #define STAGE_ARGS temporal_args
-#include "lib/motion.glsl"
 #include "post/chain.glsl"
-#include "transparency/blocks.glsl"
+#include "post/temporal_motion.glsl"
+#include "post/temporal_samples.glsl"
 
 #define PRESENT(pair) ((pair)&0xffff)
 #define PREVIOUS(pair) ((pair) >> 16)
 
 const float STILL_PIXELS = 0.01;
-const float MOVING_DEVIATIONS = 1.25;    // how far history may be from the neighbourhood's mean while it moves
-const float BLEND_UNDER_FRAGMENTS = 0.4; // the motion is that of what lies behind a transparent fragment
-const float TRACE_GAIN = 4;              // the blend for each unit by which the particles' trace has changed
+const float STILL_GAIN = 6;        // a still pixel holds this many times the samples of a moving one
+const float SETTLED_SPEED = 0.1;   // pixels a frame, from which it counts as moving
+const float GUESS_WEIGHT = 0.5;    // in samples, of a picture that is only stretched
+const float TRACE_GAIN = 4;        // the blend for each unit by which the particles' trace has changed
+const float RIDGE_DECAY = 0.9;     // in a frame
+const float CLAMP_DOUBT = 4;       // history that is clamped by a quarter of the contrast keeps half of its weight
+const float LEAST_CONTRAST = 0.01; // of the brightness
 
-shared uvec2 colors[BORDERED_TEXELS];
-shared float depths[BORDERED_TEXELS];
-shared bool is_varied;
+// The drift's rate, and how much of it the jitter explains, for each unit of the neighbours' deviation and of a ridge.
+const float DRIFT_RATE = 0.25;
+const float DRIFT_DEVIATIONS = 0.45;
+const float DRIFT_RIDGES = 0.5;
 
-struct neighbourhood {
-    vec4 lowest;
-    vec4 highest;
-    vec4 mean;
-    vec4 deviation;
-    int nearest; // index
+// What a pixel keeps beside its colour.
+struct notes {
+    float weight;    // how many samples the colour is the mean of
+    float drift;     // by how much the last few were brighter than it; jitter alone leaves this near zero
+    float ridge;     // the contrast of something thin that was there of late, which most frames' samples miss
+    float own_speed; // pixels
 };
 
-neighbourhood look_around(int center)
+notes notes_at(vec2 place, int layer)
 {
-    neighbourhood found = neighbourhood(vec4(HALF_MAX), vec4(0), vec4(0), vec4(0), center);
-    float nearest_depth = depths[center];
-    for_unrolled (int i = 0; i < 9; i++) {
-        int index = center + (i / 3 - 1) * BORDERED_SIDE + i % 3 - 1;
-        vec4 color = unpack_halves(colors[index]);
-        found.lowest = min(found.lowest, color);
-        found.highest = max(found.highest, color);
-        found.mean += color;
-        found.deviation += color * color;
-        if (depths[index] > nearest_depth) found.nearest = index;
-        nearest_depth = max(nearest_depth, depths[index]);
-    }
-    found.mean /= 9;
-    found.deviation = sqrt(max(found.deviation / 9 - found.mean * found.mean, 0.0));
-    return found;
+    vec4 texel = texelFetch(textures[PREVIOUS(args.notes)], ivec3(place, layer), 0);
+    return notes(texel.x, texel.y, texel.z, texel.w);
 }
 
-// Catmull-Rom without its corners, in five filtered samples. Jimenez, "Filmic SMAA", 2016.
+// Each resampling blurs the history again, so it takes Lagrange's curve through six texels on each axis. The middle two
+// are one filtered sample, and the corners are left out, as in Jimenez, "Filmic SMAA", 2016.
 vec4 sample_history(vec2 place, int layer)
 {
+    const float OFFSETS[4] = {-2, -1, 2, 3};
     vec2 base = floor(place - 0.5) + 0.5;
     vec2 t = place - base;
-    vec2 before = -0.5 * t * (1 - t) * (1 - t);
-    vec2 after = -0.5 * t * t * (1 - t);
-    vec2 inner = 1 - before - after;
-    vec2 middle = base + t * (0.5 + t * (2 - 1.5 * t)) / inner;
-    vec4 arms = vec4(vec2(before.x, after.x) * inner.y, vec2(before.y, after.y) * inner.x);
-    vec4 sum = inner.x * inner.y * sample_frame(PREVIOUS(args.colors), middle, layer) +
-               arms.x * sample_frame(PREVIOUS(args.colors), vec2(base.x - 1, middle.y), layer) +
-               arms.y * sample_frame(PREVIOUS(args.colors), vec2(base.x + 2, middle.y), layer) +
-               arms.z * sample_frame(PREVIOUS(args.colors), vec2(middle.x, base.y - 1), layer) +
-               arms.w * sample_frame(PREVIOUS(args.colors), vec2(middle.x, base.y + 2), layer);
-    return sum / (inner.x * inner.y + dot(arms, vec4(1)));
+    vec2 near = t * (t - 1);
+    vec2 weights[4] = {near * (t + 1) * (t - 2) * (t - 3) / -120, near * (t + 2) * (t - 2) * (t - 3) / 24,
+                       near * (t + 2) * (t + 1) * (t - 3) / -24, near * (t + 2) * (t + 1) * (t - 2) / 120};
+    vec2 inner = 1 - weights[0] - weights[1] - weights[2] - weights[3];
+    vec2 middle = base + t * (t + 2) * (t + 1) * (t - 2) * (t - 3) / 12 / inner;
+    vec4 sum = inner.x * inner.y * sample_frame(PREVIOUS(args.colors), middle, layer);
+    for_unrolled (int i = 0; i < 4; i++)
+        sum +=
+            weights[i].x * inner.y * sample_frame(PREVIOUS(args.colors), vec2(base.x + OFFSETS[i], middle.y), layer) +
+            weights[i].y * inner.x * sample_frame(PREVIOUS(args.colors), vec2(middle.x, base.y + OFFSETS[i]), layer);
+    return sum / (1 - (1 - inner.x) * (1 - inner.y));
 }
 
 float trace_at(uint image, vec2 place, int layer)
@@ -69,26 +64,18 @@ float trace_at(uint image, vec2 place, int layer)
     return image != 0 ? sample_frame(image, place, layer).r : 0;
 }
 
-// A plane's depth is linear on the screen.
-bool is_on_silhouette(int center)
-{
-    vec2 before = vec2(depths[center - 1], depths[center - BORDERED_SIDE]) - depths[center];
-    vec2 after = vec2(depths[center + 1], depths[center + BORDERED_SIDE]) - depths[center];
-    return any(greaterThan(abs(before + after), 0.5 * abs(before - after) + 1e-4 * depths[center]));
-}
-
 // Particles have no motion of their own, so history is dropped where they have changed.
-float change_in_particles(ivec3 pixel, vec2 place_then)
+float change_in_particles(ivec3 pixel, vec2 place_then, bool is_on_edge)
 {
     vec2 place = vec2(pixel.xy) + 0.5;
     float now = trace_at(PRESENT(args.traces), place, pixel.z);
     float then = trace_at(PREVIOUS(args.traces), place_then, pixel.z);
-    if (now == then || !is_on_silhouette(bordered_index())) return abs(now - then);
+    if (now == then || !is_on_edge) return abs(now - then);
 
     // Here the jitter hides them and shows them by turns, so only what no neighbour had counts.
     float least_change = abs(now - then);
     for_rolled (int i = 0; i < 9; i++) {
-        vec2 offset = vec2(i % 3, i / 3) - 1;
+        vec2 offset = (vec2(i % 3, i / 3) - 1) / samples_a_pixel();
         least_change =
             min(least_change, now > then ? now - trace_at(PREVIOUS(args.traces), place_then + offset, pixel.z)
                                          : then - trace_at(PRESENT(args.traces), place + offset, pixel.z));
@@ -96,74 +83,95 @@ float change_in_particles(ivec3 pixel, vec2 place_then)
     return least_change;
 }
 
-vec4 resolve(view seen, ivec3 pixel, vec4 color, neighbourhood around, movement moved)
+// Returns the factor on its weight: history that had to move far was of something else.
+float clamp_history(inout vec4 history, neighbourhood around, float ridge)
 {
-    vec2 place = vec2(pixel.xy) + 0.5 + moved.back;
-    if (PREVIOUS(args.colors) == 0 || !is_inside(seen, ivec2(floor(place)))) return color;
-    float speed = length(moved.back);
-    float speed_then =
-        PREVIOUS(args.speeds) != 0 ? texelFetch(textures[PREVIOUS(args.speeds)], ivec3(place, pixel.z), 0).r : 0;
-    vec4 history =
-        speed < STILL_PIXELS ? texelFetch(textures[PREVIOUS(args.colors)], pixel, 0) : sample_history(place, pixel.z);
-    history = clamp(history, around.lowest, around.highest);
-    vec4 reach = MOVING_DEVIATIONS * around.deviation;
-    history = mix(history, clamp(history, around.mean - reach, around.mean + reach), saturate(speed / 4));
+    vec4 slack = ridge / CHANNEL_WEIGHTS;
+    vec4 held = clamp(history, around.lowest - slack, around.highest + slack);
+    float extent = contrast_of(around.highest - around.lowest) + ridge + LEAST_CONTRAST * contrast_of(around.mean);
+    float excess = contrast_of(abs(held - history)) / max(extent, 1e-6);
+    history = max(held, 0.0);
+    return 1 / (1 + square(min(CLAMP_DOUBT * excess, 1e3)));
+}
 
+// Light that changes by less than its neighbours' contrast gets past the clamp, as a shadow on gravel does.
+float follow_drift(inout notes kept, float change, neighbourhood around, float hit)
+{
+    kept.drift = mix(kept.drift, change, DRIFT_RATE * hit);
+    float noise = DRIFT_DEVIATIONS * contrast_of(around.deviation) + DRIFT_RIDGES * kept.ridge +
+                  LEAST_CONTRAST * contrast_of(around.mean);
+    return saturate(2 - abs(kept.drift) / max(noise, 1e-6));
+}
+
+float stillness_of(pixel_motion moved)
+{
+    return moved.is_unsure ? 0 : saturate(1 - length(moved.back) / SETTLED_SPEED);
+}
+
+// The least share that the new frame must have.
+float doubt_at(ivec3 pixel, vec2 place_then, notes then, neighbourhood around, pixel_motion moved)
+{
     // Something was moving there that is not here now, so it has uncovered this pixel.
-    float blend = max(frame.temporal_blend, saturate(2 * (speed_then - 2 * moved.own_speed) - 0.25));
-    if (!IS_NULL(args.fragment_lists) && list_of(args.fragment_lists, pixel).end != 0)
-        blend = max(blend, BLEND_UNDER_FRAGMENTS);
-    if (args.traces != 0) blend = max(blend, saturate(TRACE_GAIN * change_in_particles(pixel, place)));
+    float doubt = max(saturate(2 * (then.own_speed - 2 * moved.own_speed) - 0.25), moved.doubt);
+    if (args.traces == 0) return doubt;
+    return max(doubt, saturate(TRACE_GAIN * change_in_particles(pixel, place_then, around.is_on_edge)));
+}
+
+// `kept` starts as the notes of a pixel with no past.
+vec4 resolve(ivec3 pixel, new_sample fresh, neighbourhood around, pixel_motion moved, inout notes kept)
+{
+    float scale = samples_a_pixel().y;
+    vec2 place = vec2(pixel.xy) + 0.5 + moved.back;
+    if (PREVIOUS(args.colors) == 0 || !is_inside(frame.camera, ivec2(floor(place))))
+        return scale == 1 ? fresh.color : fresh.guess;
+    notes then = notes_at(place, pixel.z);
+    vec4 history = length(moved.back) < STILL_PIXELS ? texelFetch(textures[PREVIOUS(args.colors)], pixel, 0)
+                                                     : sample_history(place, pixel.z);
+    float doubt = doubt_at(pixel, place, then, around, moved);
+    kept.ridge = moved.is_unsure ? 0 : max(kept.ridge, (1 - doubt) * mix(1, RIDGE_DECAY, scale) * then.ridge);
+    kept.drift = then.drift;
+
+    float most = (1 / frame.temporal.blend - 1) * scale * mix(1, STILL_GAIN, stillness_of(moved));
+    float weight = min(min(then.weight, most), (1 - doubt) / max(doubt, 1e-3));
+    weight *= clamp_history(history, around, kept.ridge);
+    weight *= follow_drift(kept, tone_of(fresh.color - history), around, fresh.hit);
+
+    // With fewer samples than pixels, a first hit alone would stand out as a dot.
+    float least = GUESS_WEIGHT * (1 - square(scale));
+    if (weight < least) history = mix(fresh.guess, history, weight / least);
+    weight = max(weight, least);
+
     // Light past white counts for less, or a bright edge would never settle.
-    vec2 weights = vec2(1 - blend, blend) / max(vec2(largest(history.rgb), largest(color.rgb)), 1.0);
-    return mix(history, color, weights.y / (weights.x + weights.y));
+    vec2 weights = vec2(weight, kept.weight) / max(vec2(largest(history.rgb), largest(fresh.color.rgb)), 1.0);
+    float share = weights.y / (weights.x + weights.y);
+    kept.weight += weight;
+    kept.drift *= 1 - share;
+    return mix(history, fresh.color, share);
 }
 
-void load_tile()
+// A GPU may store halves by cutting them off, which over the frames would darken the history.
+vec4 nearest_halves(vec4 color)
 {
-    vec4 fetched_colors[2];
-    float fetched_depths[2];
-    for_unrolled (int turn = 0; turn < 2; turn++) {
-        ivec3 pixel = clamp_pixel(bordered_pixel(bordered_share(turn)), frame_size());
-        fetched_colors[turn] = source_at(pixel);
-        fetched_depths[turn] = texelFetch(textures[args.depth], pixel, 0).r;
-    }
-    uvec2 words[2];
-    for_unrolled (int turn = 0; turn < 2; turn++) {
-        words[turn] = pack_halves(storable_color(fetched_colors[turn]));
-        colors[bordered_share(turn)] = words[turn];
-        depths[bordered_share(turn)] = fetched_depths[turn];
-    }
-    if (gl_LocalInvocationIndex == 0) is_varied = false;
-    barrier();
-    if (words[0] != colors[0] || words[1] != colors[0]) is_varied = true;
-    barrier();
-}
-
-void store(ivec3 pixel, vec4 color, float own_speed)
-{
-    if (MODE >= MOTION_OF_OBJECTS) imageStore(images[PRESENT(args.speeds)], pixel, vec4(min(own_speed, HALF_MAX)));
-    imageStore(images[PRESENT(args.colors)], pixel, color);
-    if (!has_flag(chain.flags, CHAIN_STAGE_ONLY)) finish_chain(color, pixel);
+    return uintBitsToFloat(floatBitsToUint(color) + 0x1000u & ~0x1fffu);
 }
 
 void main()
 {
     ivec3 pixel = THREAD_PIXEL;
-    load_tile();
+    load_samples();
     if (!is_in_chain(pixel)) return;
 
-    // Where all neighbours have one colour, clamping would leave nothing of the history.
-    int center = bordered_index();
-    vec4 color = unpack_halves(colors[center]);
-    if (!is_varied && (MODE < MOTION_OF_OBJECTS || depths[center] == 0)) {
-        store(pixel, color, 0);
-        return;
-    }
-    neighbourhood around = is_varied ? look_around(center) : neighbourhood(color, color, color, vec4(0), center);
+    int center = index_of_nearest(pixel.xy);
+    neighbourhood around = look_around(center);
     // An edge moves with the nearer of its two sides.
-    ivec3 nearest = clamp_pixel(bordered_pixel(around.nearest), frame_size());
-    movement moved = movement_at(args.visibility, nearest, depths[around.nearest]);
-    if (around.lowest != around.highest) color = resolve(camera_of(pixel.z), pixel, color, around, moved);
-    store(pixel, color, moved.own_speed);
+    pixel_motion moved = motion_of(sample_at(around.nearest), depths[around.nearest], sample_at(center));
+    // Sparse samples are shared among moving pixels, which have no time to wait for their own.
+    float softness = saturate(2 - 2 * samples_a_pixel().y) * (1 - stillness_of(moved));
+    new_sample fresh = sample_for(pixel.xy, center, softness);
+    notes kept = notes(max(fresh.hit, MISS_WEIGHT), 0, around.ridge, min(moved.own_speed, HALF_MAX));
+    vec4 color = storable_color(nearest_halves(resolve(pixel, fresh, around, moved, kept)));
+
+    imageStore(images[PRESENT(args.notes)], pixel, vec4(kept.weight, kept.drift, kept.ridge, kept.own_speed));
+    imageStore(images[PRESENT(args.colors)], pixel, color);
+    if (!has_flag(chain.flags, CHAIN_STAGE_ONLY)) finish_chain(color, pixel);
 }

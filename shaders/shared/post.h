@@ -61,11 +61,25 @@ CONSTANT(MOTION_OF_POSES, 2);
 STRUCT(temporal_args)
 {
     READER(uvec2) visibility;
-    READER(fragment_list) fragment_lists; /* null unless transparent pixels should forget sooner */
+    READER(fragment_list) fragment_lists; /* null unless something moves, and something is transparent */
     uint depth;
     uint colors; /* a pair */
-    uint speeds; /* a pair */
+    uint notes;  /* a pair */
     uint traces; /* a pair, both of which are read */
+};
+
+/* All but the depth may be null. */
+STRUCT(enlarge_args)
+{
+    READER(uvec2) visibility;
+    POINTER(uvec2) large_visibility;
+    uint depth, large_depth;
+    uint thin, large_thin;
+};
+
+STRUCT(sharpen_args)
+{
+    float strength;
 };
 
 STRUCT(motion_args)

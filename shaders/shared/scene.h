@@ -66,15 +66,21 @@ STRUCT(detail_range)
     vec2 padding;
 };
 
+/* What an extra's previous rows say. */
+CONSTANT(MOVES_FROM_ROWS, 0);
+CONSTANT(MOVES_NOT, 1);
+CONSTANT(MOVES_BY_SHIFT, 2); /* their last column leads from where it is to where it was */
+CONSTANT(MOVES_UNSEEN, 3);   /* nothing is known */
+
 /* What few draws have. */
 STRUCT(draw_extra)
 {
     vec4 tint;
     vec4 previous_rows[3];
-    vec4 region;   /* the UVs that (0, 0) and (1, 1) become; zero leaves them alone */
-    uint is_still; /* it has no motion of its own, whatever its previous rows are */
-    uint copies;   /* how many instances further on it has one for each camera; zero: it serves them all */
-    float growth;  /* texels by which a glyph's edge moves out */
+    vec4 region;  /* the UVs that (0, 0) and (1, 1) become; zero leaves them alone */
+    uint motion;  /* a MOVES_ */
+    uint copies;  /* how many instances further on it has one for each camera; zero: it serves them all */
+    float growth; /* texels by which a glyph's edge moves out */
     float dissolve;
     detail_range range;
 };
@@ -179,6 +185,16 @@ STRUCT(fragment_blocks)
     uint is_one_for_each; /* there are so many that a tile's number is its block's, and `of_tiles` is not used */
 };
 
+/* The samples that temporal anti-aliasing takes in. Under upscaling the cameras have more pixels than that by then. */
+STRUCT(temporal_samples)
+{
+    READER(uvec2) fragments;
+    uvec2 size;
+    vec2 jitter;
+    float blend;
+    float mip_shrink; /* the share by which textures' footprints are narrowed */
+};
+
 STRUCT(frame_constants)
 {
     vec4 background;      /* premultiplied */
@@ -216,6 +232,7 @@ STRUCT(frame_constants)
     fragment_blocks blocks;
     ray_scene rays;
     light_cache cache;
+    temporal_samples temporal;
 
     uvec2 picture_size; /* the cameras' own, unless they show one tile of it */
     uvec2 tile_corner;
@@ -237,7 +254,6 @@ STRUCT(frame_constants)
     uint first_light_slice;
     uvec2 light_tiles;
     vec2 jitter; /* pixels */
-    float temporal_blend;
 
     uint budget_marks[BUDGET_COUNT]; /* a need above this is reported */
     uint texture_version;            /* changes when any texture's texels do */

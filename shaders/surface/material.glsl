@@ -154,7 +154,9 @@ ochre_surface visible_surface(uint id, view seen, vec2 pixel, out ochre_point po
 {
     placed_meshlet placed = place_meshlet(frame.visible.at[id >> MESHLET_TRIANGLE_BITS], seen);
     triangle shape = load_triangle(placed, id % MESHLET_MAX_TRIANGLES);
-    ochre_surface surface = surface_of(placed, shape, hit_under_pixel(seen, shape, pixel), point);
+    hit found = hit_under_pixel(seen, shape, pixel);
+    found.weight_changes *= 1 - frame.temporal.mip_shrink;
+    ochre_surface surface = surface_of(placed, shape, found, point);
 #ifdef KIT_IMPOSTOR
     add_relief(placed, shape, point, surface);
 #endif

@@ -39,9 +39,8 @@ float hole_density(uint material, triangle shape, mat2 steps)
     vec2 size = MATERIAL.hole_map_size;
     vec3 along_u = size.x * (steps[0].x * shape.gradients[0] + steps[1].x * shape.gradients[1]);
     vec3 along_v = size.y * (steps[0].y * shape.gradients[0] + steps[1].y * shape.gradients[1]);
-    // Temporal anti-aliasing gathers about as much detail as four samples do.
-    float samples = !HAS(FEATURE_CASTERS) && frame.jitter != vec2(0) ? 4 : float(sample_count());
-    return sqrt(min(dot(along_u, along_u), dot(along_v, along_v)) / samples);
+    float footprint = min(inversesqrt(float(sample_count())), HAS(FEATURE_CASTERS) ? 1 : 1 - frame.temporal.mip_shrink);
+    return sqrt(min(dot(along_u, along_u), dot(along_v, along_v))) * footprint;
 }
 
 cutout load_cutout(placed_meshlet placed, uint number)

@@ -56,7 +56,7 @@ uint write_extra(copy_job job, copy_details details, uint index)
     vec4 whole[3] = job.rows;
     if (details.has_moved != 0) whole = extra.previous_rows;
     extra.previous_rows = source.at[0].rows;
-    extra.is_still = 0;
+    extra.motion = MOVES_FROM_ROWS;
 
     // Not a branch: see extra_pointer.
     bool has_own = source.at[0].extra != 0;

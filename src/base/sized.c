@@ -26,7 +26,7 @@ ENDS_WITH(ochre_sky, atmosphere);
 ENDS_WITH(ochre_studio_desc, padding);
 ENDS_WITH(ochre_studio_scene, draw);
 ENDS_WITH(ochre_terrain_desc, details);
-ENDS_WITH(ochre_view, inspect);
+ENDS_WITH(ochre_view, end_padding);
 ENDS_WITH(ochre_worlds_desc, lod_error);
 
 void sized_write(void *out, size_t size, const void *whole, size_t whole_size)

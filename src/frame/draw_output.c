@@ -2,6 +2,7 @@
 #include "frame/renderer.h"
 #include "render/views.h"
 #include "resources/attachment.h"
+#include "scene/effect_list.h"
 #include "scene/tracing.h"
 
 /* A group's working memory is about 50 bytes for each of these. */
@@ -62,9 +63,17 @@ static view view_at_size(const scene_settings *settings, uint32_t index, uvec2 s
     return view_from_camera(&camera, size.x, size.y);
 }
 
-/* A cut or a resize leaves no camera a past. Returns through `follows` whether there was neither. */
-static ochre_result move_cameras(const ochre_hooks *hooks, output *output, bool *follows)
+static void rescale(const ochre_context *gfx, output *output)
 {
+    gpu_drop_idle_images(gfx->gpu);
+    for (uint32_t i = 0; i < output->histories.count; i++)
+        temporal_history_rescale(&output->histories.items[i]);
+}
+
+/* A cut or a resize leaves no camera a past. Returns through `follows` whether there was neither. */
+static ochre_result move_cameras(const ochre_context *gfx, output *output, bool *follows)
+{
+    const ochre_hooks *hooks = &gfx->hooks;
     scene_settings *settings = &output->scene.settings;
     uint32_t count = settings_camera_count(settings);
     if (!ARRAY_RESERVE(hooks, &output->views, count) || !ARRAY_RESERVE(hooks, &output->previous_views, count))
@@ -72,7 +81,10 @@ static ochre_result move_cameras(const ochre_hooks *hooks, output *output, bool 
 
     view *views = output->views.items;
     uvec2 size = settings_rendered_size(settings);
-    *follows = output->views.count && !settings->has_cut && views->size.x == size.x && views->size.y == size.y;
+    *follows = output->views.count && !settings->has_cut && output->shown_size.x == settings->width &&
+               output->shown_size.y == settings->height;
+    output->shown_size = (uvec2){settings->width, settings->height};
+    if (*follows && (views->size.x != size.x || views->size.y != size.y)) rescale(gfx, output);
     uint32_t with_past = *follows ? output->views.count : 0;
     if (with_past != count) output_forget_pictures(output);
     ochre_dvec3 origin = settings_origin(settings);
@@ -155,7 +167,7 @@ static void hand_over(ochre_context *gfx, const output *output, const recording 
 {
     if (output == &gfx->renderer->screen) {
         gfx->renderer->picture = drawn->picture;
-        gfx->renderer->constants = drawn->frame.constants;
+        gfx->renderer->constants = recording_last_frame(drawn)->constants;
         if (drawn->picture.light.source) renderer_drop_spilt_light(gfx);
     }
     const texture *color = pool_get(&gfx->resources.textures, output->attachments[OCHRE_ATTACHMENT_COLOR].id);
@@ -210,7 +222,10 @@ ochre_result draw_output(ochre_context *gfx, output *output)
     renderer *renderer = gfx->renderer;
     bool follows;
     if (!imaging_is_traced(&output->scene.settings.imaging)) scene_add_panoramas_sun(&gfx->resources, &output->scene);
-    TRY(move_cameras(&gfx->hooks, output, &follows));
+    sightings_turn(&output->scene.sightings);
+    output->scene.sightings.has_attachment =
+        pool_get(&gfx->resources.textures, output->attachments[OCHRE_ATTACHMENT_MOTION].id);
+    TRY(move_cameras(gfx, output, &follows));
     TRY(prepare_output(gfx, output));
     camera_group group = describe_groups(gfx, output, follows);
 

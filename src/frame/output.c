@@ -78,6 +78,7 @@ ochre_result output_attach(ochre_context *gfx, output *output, ochre_attachment 
     desc.width = size.x;
     desc.height = size.y;
     ochre_texture *texture = &output->attachments[which];
+    output->scene.sightings.has_attachment |= which == OCHRE_ATTACHMENT_MOTION;
     /* A resize that failed part of the way may have left it with another size. */
     if (pool_get(&gfx->resources.textures, texture->id))
         return attachment_resize(gfx, *texture, desc.width, desc.height);

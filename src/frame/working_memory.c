@@ -39,7 +39,7 @@ static uint64_t history_bytes(const gpu *gpu, const output *output)
         size_of_buffer(output->occlusion.pyramid) + size_of_images(gpu, sky->table, sky->reflections, sky->irradiance);
     for (uint32_t i = 0; i < 2 * output->histories.count; i++) {
         const temporal_images *images = &output->histories.items[i / 2].images[i % 2];
-        bytes += size_of_images(gpu, images->resolved, images->speeds, images->traces);
+        bytes += size_of_images(gpu, images->resolved, images->notes, images->traces);
     }
     return bytes;
 }

@@ -154,6 +154,15 @@ static void draw_model(ochre_context *gfx, ochre_model handle, const ochre_mat4 
 void ochre_draw_model_with(ochre_context *gfx, ochre_model model, ochre_mat4 world_from_model,
                            const ochre_model_options *options)
 {
+    ochre_mat4 previous;
+    ochre_model_options recalled;
+    if (options && options->id) {
+        recalled = *options;
+        uint64_t handle = hash_bytes(model.id, &options->origin, sizeof options->origin);
+        recalled.previous_world_from_model = previous_transform(gfx, handle, options->id, &world_from_model, false,
+                                                                options->previous_world_from_model, &previous);
+        options = &recalled;
+    }
     draw_model(gfx, model, &world_from_model, options);
 }
 

@@ -79,7 +79,7 @@ static void draw_node(ochre_context *gfx, terrain *terrain, terrain_node node)
     float width = terrain->uniforms.cell * (float)(1u << (terrain->chunk_shift + node.tier));
     ochre_mat4 placement = {
         {width, 0, 0, 0, 0, box.max.y - box.min.y, 0, 0, 0, 0, width, 0, box.min.x, box.min.y, box.min.z, 1}};
-    ochre_draw_mesh_with(gfx, terrain->grid, terrain->material, placement, &(ochre_draw_options){.id = terrain->id});
+    queue_draw(gfx, terrain->grid, terrain->material, &placement, &(ochre_draw_options){.id = terrain->id}, NULL);
     terrain->draws++;
 }
 

@@ -1,4 +1,5 @@
 /* Queues the glyphs of laid-out text. */
+#include "base/hash.h"
 #include "kit/font.h"
 #include "resources/checks.h"
 #include "scene/billboard.h"
@@ -8,6 +9,7 @@
 
 #include <string.h>
 
+static const uint64_t NAME_OF_ANY_TEXT = 1; /* so that its ids are apart from those of billboards */
 static const float DEFAULT_SIZE = 16;
 static const float DEBUG_SIZE = 14;
 static const float DEFAULT_WORLD_SCALE = 1.0f / 64;
@@ -27,6 +29,7 @@ typedef struct block {
     ochre_text_extent extent;
     float width;
     const ochre_text_place *place; /* null on the screen */
+    const ochre_vec3 *previous_position;
 } block;
 
 static bool is_valid(const ochre_text_style *style)
@@ -110,7 +113,8 @@ static bool add_billboard(ochre_context *gfx, const block *block, font *font, gl
                    -(pen.y / texel_size + (float)image.top) / size.y - 0.5f},
         .on_top = place->on_top,
     };
-    billboard_details details = {place->right, place->up, growth > 0 ? LIFT_PIXELS : 2 * LIFT_PIXELS, growth};
+    billboard_details details = {place->right, place->up, growth > 0 ? LIFT_PIXELS : 2 * LIFT_PIXELS, growth,
+                                 block->previous_position};
     return frame_check(gfx, billboard_add(gfx, &glyph, &details));
 }
 
@@ -213,6 +217,9 @@ void ochre_draw_text_3d(ochre_context *gfx, const char *text, const ochre_text_p
         .up = ochre_vec3_normalize(place->up),
         .on_top = place->on_top,
     };
+    ochre_vec3 previous;
+    uint64_t name = place->id ? NAME_OF_ANY_TEXT : hash_bytes(0, text, strlen(text));
+    block.previous_position = billboard_recall(gfx, name, place->id, place->position, &previous);
     add_outlined(gfx, &block, corner_of(&block, (vec2){0}, (vec2){0.5f, 0.5f}), color);
 }
 

@@ -2,18 +2,23 @@
 
 #include "base/common.h"
 
-void temporal_history_forget(temporal_history *history)
+void temporal_history_rescale(temporal_history *history)
 {
-    history->committed.age = 0;
     history->paths.committed.samples = 0;
     history->live.committed.rounds = 0;
+}
+
+void temporal_history_forget(temporal_history *history)
+{
+    temporal_history_rescale(history);
+    history->committed.age = 0;
     history->exposure.committed.is_known = false;
 }
 
 void temporal_images_free(gpu *gpu, temporal_images *images)
 {
     gpu_image_release(gpu, images->resolved);
-    gpu_image_release(gpu, images->speeds);
+    gpu_image_release(gpu, images->notes);
     gpu_image_release(gpu, images->traces);
     *images = (temporal_images){0};
 }

@@ -5,14 +5,13 @@
 #include "shared/language.h"
 
 typedef struct temporal_images {
-    gpu_extent size;
-    gpu_image *resolved, *speeds, *traces;
+    gpu_image *resolved, *notes, *traces;
 } temporal_images;
 
 typedef struct temporal_state {
     uint32_t slot; /* of the images that hold the frame */
     uint32_t age;  /* the frames blended in them; zero: nothing is remembered */
-    bool has_speeds, has_traces;
+    bool has_traces;
 } temporal_state;
 
 typedef struct path_count {
@@ -82,6 +81,9 @@ typedef struct temporal_history {
     live_history live;
     exposure_history exposure;
 } temporal_history;
+
+/* The next picture is rendered at another size, and keeps only what has the size that is shown. */
+void temporal_history_rescale(temporal_history *history);
 
 /* The next picture then owes nothing to the last. */
 void temporal_history_forget(temporal_history *history);

@@ -7,15 +7,18 @@
 typedef struct motion {
     bool camera_has_moved, objects_have_moved, poses_have_changed;
     gpu_image *resolved, *previous_resolved; /* null without temporal anti-aliasing, and with no history */
-    gpu_image *speeds, *previous_speeds;     /* null for a frame in which no object moved */
+    gpu_image *notes, *previous_notes;       /* the same; see temporal.comp */
     gpu_image *traces, *previous_traces;     /* of particles; null for a frame with none */
+    const view *previous_views;
     temporal_state next;
 } motion;
 
-bool imaging_needs_motion(const ochre_view *imaging);
+/* It sets the frame's jitter. `previous` has a view for each camera, and temporal anti-aliasing resolves to `size`. */
+ochre_result motion_prepare(frame *frame, const view *previous, gpu_extent size, temporal_history *history,
+                            motion *out);
 
-/* `previous` has a view for each camera. It sets the frame's jitter. */
-ochre_result motion_prepare(frame *frame, const view *previous, temporal_history *history, motion *out);
+/* Points the constants to the last frame's cameras, at the frame's size. `views` are this frame's. */
+void motion_upload_cameras(frame *frame, const char *name, const view *views, const view *previous);
 
 /* For a kernel that includes lib/motion.glsl. */
 gpu_kernel motion_kernel(const frame *frame, const motion *motion, const gpu_code *code);

@@ -96,14 +96,31 @@ static live_history *history_of_live_light(const camera_group *group, const rend
     return is_kept ? &history->temporal->live : NULL;
 }
 
+static gpu_extent shown_size(const camera_group *group)
+{
+    return (gpu_extent){group->shown.size.x, group->shown.size.y, group->count};
+}
+
+static bool is_upscaled(const camera_group *group, const frame *frame)
+{
+    return group->goal == RENDER_PICTURE && scene_is_upscaled(frame->scene);
+}
+
+const frame *recording_last_frame(const recording *recording)
+{
+    return recording->enlarged.frame.gpu ? &recording->enlarged.frame : &recording->frame;
+}
+
 static ochre_result prepare(const camera_group *group, const render_history *history, light_plan *plan, recording *out)
 {
     frame *frame = &out->frame;
     if (history->choices) frame->choices = *history->choices;
-    if (history->temporal) TRY(motion_prepare(frame, group->previous_views, history->temporal, &out->motion));
+    gpu_extent resolved = is_upscaled(group, frame) ? shown_size(group) : frame->size;
+    if (history->temporal) TRY(motion_prepare(frame, group->previous_views, resolved, history->temporal, &out->motion));
     TRY(visibility_prepare(frame, history->occlusion, &out->visibility));
     TRY(lights_prepare(frame, plan, history->shadows, history->sky, &out->lights));
     if (group->goal <= RENDER_LIGHT) out->fragments = fragments_prepare(frame);
+    if (out->fragments.fragments) frame->constants.temporal.fragments = out->fragments.fragments->address;
     if (imaging_is_traced(&frame->imaging) && group->goal <= RENDER_LIGHT)
         TRY(paths_prepare(frame, plan, history->trees, history_of_paths(group, history), &out->paths));
     if (imaging_is_live(&frame->imaging) && group->goal != RENDER_SURFACES)
@@ -186,7 +203,7 @@ static ochre_result draw_wanted_shadows(const camera_group *group, recording *ou
 
 static void run_effects(const post_inputs *inputs, chain *pending, recording *out)
 {
-    const frame *frame = &out->frame;
+    const frame *frame = recording_last_frame(out);
     pass_exposure(frame, pending, &out->metering);
     if (out->canvas.takes_effects && !imaging_shows_data(&frame->imaging))
         pass_canvas(frame, &out->canvas, chain_resolve(frame, pending));
@@ -195,9 +212,8 @@ static void run_effects(const post_inputs *inputs, chain *pending, recording *ou
 
 static void show_picture(const camera_group *group, recording *out)
 {
-    const frame *frame = &out->frame;
-    out->picture.image =
-        pass_upscale(frame, out->picture.image, (gpu_extent){group->shown.size.x, group->shown.size.y, group->count});
+    const frame *frame = recording_last_frame(out);
+    out->picture.image = pass_upscale(frame, out->picture.image, shown_size(group));
     if (!out->canvas.takes_effects) pass_canvas(frame, &out->canvas, out->picture.image);
 }
 
@@ -205,7 +221,14 @@ static void finish_picture(const camera_group *group, const post_inputs *inputs,
 {
     const frame *frame = &out->frame;
     chain pending = chain_start(frame, &out->light);
-    pass_temporal(frame, &pending, inputs);
+    const post_inputs *rendered = inputs;
+    if (out->motion.resolved && is_upscaled(group, frame)) {
+        chain_resolve(frame, &pending);
+        pass_enlarge(frame, rendered, &out->enlarged);
+        frame = &out->enlarged.frame;
+        inputs = &out->enlarged.inputs;
+    }
+    pass_temporal(frame, &pending, rendered);
     pass_show_data(frame, &pending, inputs);
     if (group->goal == RENDER_PICTURE)
         run_effects(inputs, &pending, out);
@@ -311,8 +334,9 @@ ochre_result render_record(const world *world, const camera_group *group, const 
 
     pass_guides(frame, visibility, false_colors, light);
     pass_marks(frame, visibility, light);
-    finish_picture(group, &(post_inputs){visibility, motion, &out->gbuffer, fragments->lists, occlusion, false_colors},
-                   out);
+    const post_inputs inputs = {visibility,           motion,    &out->gbuffer, fragments->lists,
+                                fragments->fragments, occlusion, false_colors};
+    finish_picture(group, &inputs, out);
     return OCHRE_OK;
 }
 

@@ -66,6 +66,7 @@ typedef struct recording {
     metering metering;
     gbuffer gbuffer;
     scene_light light;
+    enlarged_frame enlarged; /* zero without temporal upscaling */
     picture picture;
     uint64_t
         checkpoint;    /* the submission that ends with the report, for a frame that must be checked; otherwise zero */
@@ -74,6 +75,9 @@ typedef struct recording {
 
 ochre_result render_record(const world *world, const camera_group *group, const render_history *history,
                            light_plan *plan, recording *out);
+
+/* The frame that its picture belongs to. */
+const frame *recording_last_frame(const recording *recording);
 
 /* For rays with no picture: a frame whose trees are ready, and whose positions are from the camera's. */
 void render_ray_trees(const world *world, view *camera, hardware_trees *hardware, frame *out);

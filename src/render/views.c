@@ -117,6 +117,20 @@ view view_region(const view *whole, ochre_vec2 corner, uvec2 size, float stride)
     return part;
 }
 
+view view_resized(view view, uvec2 size)
+{
+    float across = (float)size.x / (float)view.size.x;
+    float down = (float)size.y / (float)view.size.y;
+    view.first_texel = view.first_texel / (view.size.x * view.size.y) * size.x * size.y;
+    view.size = size;
+    view.rows[0] = add_scaled((vec4){0}, view.rows[0], across);
+    view.rows[1] = add_scaled((vec4){0}, view.rows[1], down);
+    view.step_x = ochre_vec3_scale(view.step_x, 1 / across);
+    view.step_y = ochre_vec3_scale(view.step_y, 1 / down);
+    view.pixel_size /= down;
+    return view;
+}
+
 bool views_match(const view *a, const view *b)
 {
     return a->flags == b->flags && ochre_vec3_equal(a->origin, b->origin) && ochre_vec3_equal(a->corner, b->corner) &&

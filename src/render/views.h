@@ -28,6 +28,9 @@ view view_shifted(view view, ochre_vec2 pixels);
 /* Starts at a place in another view, and has a pixel for every `stride` of that one's. */
 view view_region(const view *whole, ochre_vec2 corner, uvec2 size, float stride);
 
+/* Sees the same with other pixels. */
+view view_resized(view view, uvec2 size);
+
 /* Whether they put every point on the same pixel. */
 bool views_match(const view *a, const view *b);
 

@@ -131,6 +131,7 @@ static void describe_shader(const ochre_context *gfx, const ochre_material_desc 
     memcpy(record->uniforms, desc->uniforms, sizeof record->uniforms);
     if (!(traits & PROGRAM_VERTEX)) return;
     record->flags |= MATERIAL_MOVES_VERTICES | (desc->vertex_bound == 0 ? MATERIAL_UNBOUNDED : 0);
+    if (!(traits & PROGRAM_AT_REST)) record->flags |= MATERIAL_SWAYS;
     record->vertex_reach = desc->vertex_bound;
 }
 

@@ -12,6 +12,7 @@ enum {
     PROGRAM_UNIFORMS = 1 << 3,
     PROGRAM_LOBES = 1 << 4,        /* it may set a field that the thin G-buffer does not hold */
     PROGRAM_TRANSMISSION = 1 << 5, /* it may change how much light goes through */
+    PROGRAM_AT_REST = 1 << 6,      /* of the library's own: its vertices stay where they are */
 };
 
 typedef struct shader {

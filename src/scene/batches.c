@@ -32,6 +32,9 @@ void ochre_draw_batch_with(ochre_context *gfx, ochre_batch handle, ochre_mat4 wo
     if (batch->count == 0) return;
     ochre_draw_options whole = {0};
     if (options) whole = (ochre_draw_options){options->tint, options->id, options->previous_world_from_batch};
+    ochre_mat4 previous;
+    whole.previous_world_from_mesh = previous_transform(gfx, handle.id, whole.id, &world_from_batch, batch->has_origin,
+                                                        whole.previous_world_from_mesh, &previous);
     const ochre_mat4 identity = ochre_mat4_identity();
     bool is_changed = whole.tint || whole.id || transform_has_moved(&identity, &world_from_batch) ||
                       transform_has_moved(whole.previous_world_from_mesh, &world_from_batch) ||

@@ -2,6 +2,7 @@
 #include "base/sized.h"
 #include "resources/checks.h"
 #include "resources/context.h"
+#include "resources/placement.h"
 #include "resources/texture.h"
 #include "scene/scene.h"
 
@@ -84,6 +85,25 @@ static ochre_mat4 stand_in(const ochre_billboard *billboard)
     return (ochre_mat4){{side, side, side, 0, 0, 0, 0, 0, 0, 0, 0, 0, at.x, at.y, at.z, 1}};
 }
 
+const ochre_vec3 *billboard_recall(ochre_context *gfx, uint64_t name, uint32_t id, ochre_vec3 position,
+                                   ochre_vec3 *previous)
+{
+    const ochre_mat4 now = ochre_mat4_translate(position);
+    ochre_mat4 then;
+    if (!sightings_recall(gfx, name, id, &now, false, &then)) return NULL;
+    *previous = ochre_v3(then.m[12], then.m[13], then.m[14]);
+    return previous;
+}
+
+static void note_motion(scene_queue *queue, ochre_vec3 position, const ochre_vec3 *previous, draw_extra *extra)
+{
+    extra->motion = previous ? MOVES_BY_SHIFT : MOVES_UNSEEN;
+    if (!previous) return;
+    const ochre_mat4 shift = ochre_mat4_translate(ochre_vec3_sub(*previous, position));
+    rows_from_matrix(&shift, extra->previous_rows);
+    queue->has_moved |= !ochre_vec3_equal(*previous, position);
+}
+
 ochre_result billboard_add(ochre_context *gfx, const ochre_billboard *given, const billboard_details *details)
 {
     scene_queue *queue = &gfx->scene->queue;
@@ -93,13 +113,14 @@ ochre_result billboard_add(ochre_context *gfx, const ochre_billboard *given, con
     if (!ARRAY_RESERVE(&gfx->hooks, &queue->billboards, queue->billboards.count + 1)) return OCHRE_ERROR_MEMORY;
 
     uint32_t instance = queue_next_place(queue);
-    ochre_draw_mesh_with(gfx, gfx->resources.billboard_quad, material, stand_in(given),
-                         &(ochre_draw_options){.tint = &given->tint, .id = given->id});
+    const ochre_mat4 place = stand_in(given);
+    queue_draw(gfx, gfx->resources.billboard_quad, material, &place,
+               &(ochre_draw_options){.tint = &given->tint, .id = given->id}, NULL);
     if (queue_next_place(queue) == instance) return OCHRE_OK;
     queue->billboards.items[queue->billboards.count++] =
         (billboard){given->position, instance, given->size, given->offset, details->right, details->up, details->lift};
     draw_extra *extra = &queue->extras.items[queue->extras.count - 1];
-    extra->is_still = true;
+    note_motion(queue, given->position, details->previous_position, extra);
     extra->growth = details->growth;
 
     ochre_vec4 region = given->region;
@@ -114,8 +135,13 @@ void ochre_draw_billboard(ochre_context *gfx, const ochre_billboard *billboard)
     ochre_billboard whole;
     const char *problem = SIZED_COMPLETE(&billboard, &whole, ochre_billboard_default());
     if (!problem) problem = billboard_problem(billboard);
-    if (problem)
-        frame_report(gfx, OCHRE_ERROR_ARGUMENT, "a billboard is skipped: %s", problem);
-    else if (billboard->size.x > 0 && billboard->size.y > 0)
-        frame_check(gfx, billboard_add(gfx, billboard, &(billboard_details){.up = {0, billboard->upright ? 1 : 0, 0}}));
+    if (problem) frame_report(gfx, OCHRE_ERROR_ARGUMENT, "a billboard is skipped: %s", problem);
+    if (problem || billboard->size.x == 0 || billboard->size.y == 0) return;
+    ochre_vec3 previous;
+    const billboard_details details = {
+        .up = {0, billboard->upright ? 1 : 0, 0},
+        .previous_position =
+            billboard->id ? billboard_recall(gfx, 0, billboard->id, billboard->position, &previous) : NULL,
+    };
+    frame_check(gfx, billboard_add(gfx, billboard, &details));
 }

@@ -68,6 +68,7 @@ static const char *effect_problem(const ochre_context *gfx, const ochre_effect *
         REQUIRE(lut_can_be(gfx, effect->as.lut.table), "lut.table is not from ochre_lut_create or ochre_lut_load");
         return NULL;
     case OCHRE_EFFECT_VIGNETTE: REQUIRE_SHARE(effect->as.vignette, "vignette"); return NULL;
+    case OCHRE_EFFECT_SHARPEN: REQUIRE_SHARE(effect->as.sharpen, "sharpen"); return NULL;
     case OCHRE_EFFECT_GRAIN: REQUIRE_SHARE(effect->as.grain, "grain"); return NULL;
     case OCHRE_EFFECT_GRAYSCALE: REQUIRE_SHARE(effect->as.grayscale, "grayscale"); return NULL;
     case OCHRE_EFFECT_BLUR: REQUIRE_PIXELS(effect->as.blur, "blur"); return NULL;

@@ -1,5 +1,7 @@
 #include "scene/effect_list.h"
 
+#include "scene/tracing.h"
+
 static void push(effect_list *list, ochre_effect effect)
 {
     if (effect.type == OCHRE_EFFECT_TONEMAP) list->tonemap = list->count;
@@ -14,6 +16,7 @@ void list_effects(const ochre_view *view, effect_list *list)
     /* Paths go through a real lens. */
     if (view->light == OCHRE_LIGHT_MODE_TRACED && blur.focus_distance > 0 && isfinite(blur.focus_distance))
         blur.focus_distance = 0;
+    push(list, (ochre_effect){OCHRE_EFFECT_SHARPEN, {.sharpen = view->sharpen}});
     push(list, (ochre_effect){OCHRE_EFFECT_DEPTH_OF_FIELD, {.depth_of_field = blur}});
     push(list, (ochre_effect){OCHRE_EFFECT_MOTION_BLUR, {.motion_blur = view->motion_blur}});
     push(list, (ochre_effect){OCHRE_EFFECT_BLOOM, {.bloom = view->bloom}});
@@ -26,4 +29,32 @@ void list_effects(const ochre_view *view, effect_list *list)
     push(list, (ochre_effect){OCHRE_EFFECT_LUT, {.lut = view->lut}});
     push(list, (ochre_effect){OCHRE_EFFECT_VIGNETTE, {.vignette = view->vignette}});
     push(list, (ochre_effect){OCHRE_EFFECT_GRAIN, {.grain = view->grain}});
+}
+
+effect_reads effects_read(const ochre_view *view)
+{
+    effect_list stack;
+    list_effects(view, &stack);
+    effect_reads reads = {0};
+    for (const ochre_effect *effect = stack.effects; effect < stack.effects + stack.count; effect++) {
+        switch (effect->type) {
+        case OCHRE_EFFECT_MOTION_BLUR: reads.triangles |= effect->as.motion_blur.strength > 0; break;
+        case OCHRE_EFFECT_OUTLINE: reads.normals = true; break;
+        case OCHRE_EFFECT_DEPTH_OF_FIELD: reads.depth |= effect->as.depth_of_field.focus_distance != 0; break;
+        case OCHRE_EFFECT_GOD_RAYS: reads.depth |= effect->as.god_rays.strength > 0; break;
+        case OCHRE_EFFECT_FOG:
+        case OCHRE_EFFECT_CUSTOM: reads.depth = true; break;
+        default: break;
+        }
+    }
+    reads.depth |= reads.normals || reads.triangles;
+    return reads;
+}
+
+bool imaging_needs_motion(const ochre_view *imaging)
+{
+    bool is_needed = imaging->antialiasing == OCHRE_ANTIALIASING_TEMPORAL || imaging->motion_blur.strength > 0;
+    for (uint32_t i = 0; i < imaging->effect_count; i++)
+        is_needed |= imaging->effects[i].type == OCHRE_EFFECT_MOTION_BLUR;
+    return is_needed || imaging->show == OCHRE_ATTACHMENT_MOTION || (imaging_is_live(imaging) && !imaging->live.still);
 }

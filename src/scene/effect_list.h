@@ -4,7 +4,7 @@
 #include <ochre/view.h>
 
 enum {
-    SETTING_EFFECTS = 10 /* those that a view has a field for */
+    SETTING_EFFECTS = 11 /* those that a view has a field for */
 };
 
 typedef struct effect_list {
@@ -14,6 +14,15 @@ typedef struct effect_list {
 } effect_list;
 
 void list_effects(const ochre_view *view, effect_list *list);
+
+/* What effects read beside the picture. */
+typedef struct effect_reads {
+    bool depth, normals, triangles;
+} effect_reads;
+
+effect_reads effects_read(const ochre_view *view);
+
+bool imaging_needs_motion(const ochre_view *imaging);
 
 /* Effects' lengths in pixels are those of a frame this high. */
 #define EFFECT_ROWS 1080.0f

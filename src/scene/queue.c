@@ -154,18 +154,31 @@ void queue_draw(ochre_context *gfx, ochre_mesh mesh, ochre_material material, co
 void ochre_draw_mesh_with(ochre_context *gfx, ochre_mesh mesh, ochre_material material, ochre_mat4 world_from_mesh,
                           const ochre_draw_options *options)
 {
+    ochre_mat4 previous;
+    ochre_draw_options recalled;
+    if (options && options->id) {
+        recalled = *options;
+        recalled.previous_world_from_mesh = previous_transform(gfx, mesh.id, options->id, &world_from_mesh, false,
+                                                               options->previous_world_from_mesh, &previous);
+        options = &recalled;
+    }
     queue_draw(gfx, mesh, material, &world_from_mesh, options, NULL);
 }
 
 void ochre_draw_meshes(ochre_context *gfx, const ochre_batch_item *items, uint32_t count)
 {
     if (count && !items) frame_report(gfx, OCHRE_ERROR_ARGUMENT, "%s: the array is null", __func__);
+    bool recalls = sightings_are_wanted(gfx);
     for (uint32_t i = 0; items && i < count; i++) {
         const mesh *mesh = pool_get(&gfx->resources.meshes, items[i].mesh.id);
         const material *material = material_or_default(gfx, items[i].material);
-        if (!draw_plain(gfx, mesh, material, &items[i].world_from_mesh, items[i].id))
-            draw_any(gfx, THIS_CALL_AT(i), mesh, material, &items[i].world_from_mesh,
-                     &(ochre_draw_options){.id = items[i].id}, NULL);
+        const ochre_mat4 *transform = &items[i].world_from_mesh;
+        ochre_mat4 storage;
+        const ochre_mat4 *previous =
+            recalls ? previous_transform(gfx, items[i].mesh.id, items[i].id, transform, false, NULL, &storage) : NULL;
+        if (previous || !draw_plain(gfx, mesh, material, transform, items[i].id))
+            draw_any(gfx, THIS_CALL_AT(i), mesh, material, transform,
+                     &(ochre_draw_options){.id = items[i].id, .previous_world_from_mesh = previous}, NULL);
     }
 }
 
@@ -233,6 +246,7 @@ void scene_free(const ochre_hooks *hooks, gpu *gpu, scene *scene)
 {
     scene_queue *queue = &scene->queue;
     memory_free(hooks, scene->settings.more_cameras.items);
+    sightings_free(hooks, &scene->sightings);
     for (int i = 0; i < GPU_FRAMES_IN_FLIGHT; i++)
         gpu_buffer_release(gpu, queue->instance_buffers[i]);
     memory_free(hooks, queue->segments.items);

@@ -76,7 +76,7 @@ static inline bool queue_dissolves(const scene_queue *queue, float dissolve)
     return dissolve != 0 || queue->range.fade > 0;
 }
 
-/* ochre_draw_mesh_with, for a pose that may have names. */
+/* ochre_draw_mesh_with, for a pose that may have names. It recalls no motion from the id. */
 void queue_draw(ochre_context *gfx, ochre_mesh mesh, ochre_material material, const ochre_mat4 *world_from_mesh,
                 const ochre_draw_options *options, const pose_names *names);
 

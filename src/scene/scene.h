@@ -3,10 +3,12 @@
 
 #include "scene/queue.h"
 #include "scene/settings.h"
+#include "scene/sightings.h"
 
 typedef struct scene {
     scene_settings settings;
     scene_queue queue;
+    sightings sightings;
     bool is_bake;
 } scene;
 

@@ -109,9 +109,9 @@ static void working_memory_makes_up_the_rest_of_the_list(void **state)
     assert_ok(ochre_frame_end(stage->gfx));
     assert_ok(ochre_wait(stage->gfx));
 
-    /* Depth, the thin record, light and the picture; one resolved picture; the visibility buffer. */
+    /* Depth, the thin record, light and the picture; one resolved picture with its notes; the visibility buffer. */
     assert_uint_in_range(working_bytes(stage, "images", &total), side * side * 32, side * side * 40);
-    assert_uint_in_range(working_bytes(stage, "history", &total), side * side * 8, side * side * 10);
+    assert_uint_in_range(working_bytes(stage, "history", &total), side * side * 16, side * side * 18);
     assert_uint_in_range(working_bytes(stage, "lists", &total), side * side * 8, total);
     assert_uint_in_range(working_bytes(stage, "shadow maps", &total), 512 * 512 * 4, 512 * 512 * 8);
     assert_uint_in_range(working_bytes(stage, "staging", &total), 1, total);

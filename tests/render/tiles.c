@@ -256,7 +256,6 @@ static void temporal_antialiasing_follows_the_camera_across_tiles(void **state)
     stage *stage = *state;
     set set = make_set(stage, false);
     set.view.antialiasing = OCHRE_ANTIALIASING_TEMPORAL;
-    set.view.render_scale = 0.9f;
     ochre_image pictures[2] = {0};
     for (int is_tiled = 0; is_tiled < 2; is_tiled++) {
         ochre_cut_camera(stage->gfx);
@@ -267,6 +266,20 @@ static void temporal_antialiasing_follows_the_camera_across_tiles(void **state)
         }
     }
     assert_uint_in_range(count_unlike(pictures[0], pictures[1], 2), 0, STRAY_PIXELS);
+}
+
+static void a_stretched_picture_is_tiled_and_an_upscaled_one_is_not(void **state)
+{
+    stage *stage = *state;
+    set set = make_set(stage, false);
+    set.view.render_scale = 0.9f;
+    ochre_image whole = draw_set(&set, THE_FRAME, 0);
+    assert_uint_in_range(count_unlike(whole, draw_set(&set, THE_FRAME, 30), 2), 0, STRAY_PIXELS);
+
+    set.view.antialiasing = OCHRE_ANTIALIASING_TEMPORAL;
+    queue_set(&set);
+    whole = finish(&set, THE_FRAME, OCHRE_ATTACHMENT_COLOR, false);
+    ochre_image_free(&whole);
 }
 
 /* It has more rows than one piece holds. */
@@ -341,6 +354,7 @@ int main(void)
         stage_test(a_coarse_survey_comes_close),
         stage_test(bloom_keeps_its_shape_beside_a_coarse_survey),
         stage_test(temporal_antialiasing_follows_the_camera_across_tiles),
+        stage_test(a_stretched_picture_is_tiled_and_an_upscaled_one_is_not),
     };
     return cmocka_run_group_tests(tests, stage_setup, stage_teardown);
 }

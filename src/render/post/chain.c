@@ -27,7 +27,7 @@ chain chain_repeat(const chain *pending)
 static void declare_history(gpu *gpu, const struct chain_history *history)
 {
     if (history->result) gpu_write(gpu, history->result);
-    if (history->speeds) gpu_write(gpu, history->speeds);
+    if (history->notes) gpu_write(gpu, history->notes);
     for (size_t i = 0; i < COUNT_OF(history->reads); i++)
         if (history->reads[i]) gpu_read_buffer(gpu, history->reads[i]);
 }

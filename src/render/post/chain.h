@@ -23,8 +23,8 @@ typedef struct chain {
     /* What a stage that keeps a history also uses. Any may be null. */
     struct chain_history {
         gpu_image *result; /* of the stage, before the steps */
-        gpu_image *speeds;
-        gpu_buffer *reads[3];
+        gpu_image *notes;
+        gpu_buffer *reads[4];
     } history;
     const gpu_image *spared; /* never written over */
 } chain;

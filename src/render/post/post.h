@@ -8,9 +8,9 @@ typedef struct post_inputs {
     const visibility *visibility;
     const motion *motion;
     const gbuffer *gbuffer;
-    gpu_buffer *fragment_lists; /* null if nothing is transparent */
-    gpu_image *occlusion;       /* null without it */
-    gpu_image *false_colors;    /* replaces the light; null for most frames */
+    gpu_buffer *fragment_lists, *fragments; /* null if nothing is transparent */
+    gpu_image *occlusion;                   /* null without it */
+    gpu_image *false_colors;                /* replaces the light; null for most frames */
 } post_inputs;
 
 /* A finished picture, and what makes the image that its tone mapper was given. */
@@ -25,6 +25,9 @@ gpu_image *picture_light(gpu *gpu, const picture *picture);
 
 /* Whether the view shows false colours or occlusion, and so runs none of its effects. */
 bool imaging_shows_data(const ochre_view *imaging);
+
+/* Whether temporal anti-aliasing makes its picture larger than it is rendered. */
+bool scene_is_upscaled(const scene *scene);
 
 /* Puts those in place of the light. */
 void pass_show_data(const frame *frame, chain *pending, const post_inputs *inputs);
@@ -45,6 +48,19 @@ void pass_exposure(const frame *frame, chain *pending, const metering *metering)
 /* Temporal anti-aliasing, which takes an empty chain. */
 void pass_temporal(const frame *frame, chain *chain, const post_inputs *inputs);
 
+/* Under temporal upscaling, the frame of all the passes from there on. */
+typedef struct enlarged_frame {
+    frame frame; /* of its views, only the first is there */
+    view first_view;
+    visibility visibility; /* these two hold just what the view's effects read */
+    gbuffer gbuffer;
+    post_inputs inputs;
+} enlarged_frame;
+
+/* Replaces the constants on the GPU, so the light must be finished. */
+void pass_enlarge(const frame *rendered, const post_inputs *inputs, enlarged_frame *out);
+
+void pass_sharpen(const frame *frame, chain *chain, float strength);
 void pass_depth_of_field(const frame *frame, chain *chain, const gbuffer *gbuffer, ochre_depth_of_field settings);
 void pass_motion_blur(const frame *frame, chain *chain, const post_inputs *inputs, ochre_motion_blur settings);
 void pass_bloom(const frame *frame, chain *chain, ochre_bloom settings);

@@ -6,6 +6,7 @@ static void run_effect(const frame *frame, chain *chain, const post_inputs *inpu
 {
     const gbuffer *gbuffer = inputs->gbuffer;
     switch (effect->type) {
+    case OCHRE_EFFECT_SHARPEN: pass_sharpen(frame, chain, effect->as.sharpen); break;
     case OCHRE_EFFECT_DEPTH_OF_FIELD: pass_depth_of_field(frame, chain, gbuffer, effect->as.depth_of_field); break;
     case OCHRE_EFFECT_MOTION_BLUR: pass_motion_blur(frame, chain, inputs, effect->as.motion_blur); break;
     case OCHRE_EFFECT_BLOOM: pass_bloom(frame, chain, effect->as.bloom); break;

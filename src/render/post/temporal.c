@@ -8,21 +8,24 @@ static uint32_t pair_images(chain *chain, const gpu_image *present, gpu_image *p
 void pass_temporal(const frame *frame, chain *chain, const post_inputs *inputs)
 {
     const motion *motion = inputs->motion;
-    const visibility *visibility = inputs->visibility;
+    const draw_list *cameras = &inputs->visibility->cameras;
     if (!motion->resolved) return;
     chain_resolve(frame, chain);
-    gpu_buffer *lists = motion->camera_has_moved || motion->objects_have_moved ? inputs->fragment_lists : NULL;
+    /* Billboards and vertex programs may move unseen, which only their ids in the visibility buffer tell. */
+    struct motion followed = *motion;
+    followed.objects_have_moved |= frame->scene->queue.billboards.count > 0 || frame->features & FEATURE_CUSTOM;
+    gpu_buffer *lists = followed.camera_has_moved || followed.objects_have_moved ? inputs->fragment_lists : NULL;
     temporal_args args = {
-        .visibility = visibility->cameras.target->address,
+        .visibility = cameras->target->address,
         .fragment_lists = lists ? lists->address : 0,
         .depth = chain_read(chain, inputs->gbuffer->depth),
         .colors = pair_images(chain, motion->resolved, motion->previous_resolved),
-        .speeds = pair_images(chain, motion->speeds, motion->previous_speeds),
+        .notes = pair_images(chain, motion->notes, motion->previous_notes),
         .traces = pair_images(chain, NULL, motion->previous_traces) |
                   (motion->traces ? chain_read(chain, motion->traces) : 0),
     };
     chain_set_stage(frame, chain, "temporal", &shader_temporal_comp, &args, sizeof args);
-    chain->kernel = motion_kernel(frame, motion, &shader_temporal_comp);
+    chain->kernel = motion_kernel(frame, &followed, &shader_temporal_comp);
     chain->history = (struct chain_history){
-        motion->resolved, motion->speeds, {visibility->cameras.target, visibility->cameras.draws, lists}};
+        motion->resolved, motion->notes, {cameras->target, cameras->draws, lists, lists ? inputs->fragments : NULL}};
 }

@@ -65,7 +65,8 @@ static effect_reach reach_of(const ochre_effect *effect)
 
 typedef struct stack_needs {
     effect_reach reach; /* apart from the view's own bloom, which a survey can serve */
-    bool blooms, reads_depth, reads_normals;
+    bool blooms;
+    effect_reads reads;
 } stack_needs;
 
 static stack_needs needs_of(const scene *scene)
@@ -73,16 +74,12 @@ static stack_needs needs_of(const scene *scene)
     ochre_view imaging = scene->settings.imaging;
     if (imaging_shows_data(&imaging)) return (stack_needs){0};
     stack_needs needs = {scene_is_flat(scene) || imaging.auto_exposure.enabled ? REACH_PICTURE : REACH_TILE,
-                         imaging.bloom.strength > 0};
+                         imaging.bloom.strength > 0, effects_read(&imaging)};
     imaging.bloom.strength = 0;
     effect_list stack;
     list_effects(&imaging, &stack);
-    for (const ochre_effect *effect = stack.effects; effect < stack.effects + stack.count; effect++) {
-        effect_reach reach = reach_of(effect);
-        needs.reach = MAX(needs.reach, reach);
-        needs.reads_depth |= reach != REACH_TILE || effect->type == OCHRE_EFFECT_FOG;
-        needs.reads_normals |= effect->type == OCHRE_EFFECT_OUTLINE;
-    }
+    for (const ochre_effect *effect = stack.effects; effect < stack.effects + stack.count; effect++)
+        needs.reach = MAX(needs.reach, reach_of(effect));
     return needs;
 }
 
@@ -120,9 +117,9 @@ static void choose_sweeps(const picture_desc *picture, stack_needs needs, tiling
     sweeps[SWEEP_GLOW] = needs.blooms && !tiling->joins_light;
     sweeps[SWEEP_SURFACES] = sweeps[SWEEP_REFLECTED] || sweeps[SWEEP_REFRACTED] ||
                              (imaging->occlusion.strength > 0 && load->instances) ||
-                             (tiling->joins_light && needs.reads_depth);
+                             (tiling->joins_light && needs.reads.depth);
     sweeps[SWEEP_FINAL] = true;
-    tiling->surveys_normals = sweeps[SWEEP_REFLECTED] || needs.reads_normals;
+    tiling->surveys_normals = sweeps[SWEEP_REFLECTED] || needs.reads.normals;
 }
 
 /* Of the images that cover the whole picture. Joined light is taken to go through one more. */
@@ -192,7 +189,7 @@ tiling tiling_plan(const picture_desc *picture, memory_allowance allowance)
     bool is_vast = allowance.is_thrifty && area_of(picture->size) * picture->samples > THRIFTY_SAMPLES;
     if (!is_vast && picture_working_bytes(picture) <= allowance.most) return (tiling){0};
     stack_needs needs = needs_of(picture->scene);
-    if (needs.reach == REACH_TRIANGLES) return (tiling){0};
+    if (needs.reach == REACH_TRIANGLES || scene_is_upscaled(picture->scene)) return (tiling){0};
 
     bool is_temporal = picture->scene->settings.imaging.antialiasing == OCHRE_ANTIALIASING_TEMPORAL;
     uint32_t outline = (uint32_t)ceilf(picture->scene->queue.load.widest_outline);

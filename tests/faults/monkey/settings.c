@@ -40,7 +40,7 @@ static void set_origin(monkey *m)
 
 static ochre_effect any_effect(monkey *m)
 {
-    ochre_effect effect = {below(m, OCHRE_EFFECT_CUSTOM + 1), {.grade = {0.5f, 0.5f}}};
+    ochre_effect effect = {below(m, OCHRE_EFFECT_SHARPEN + 1), {.grade = {0.5f, 0.5f}}};
     if (effect.type == OCHRE_EFFECT_CUSTOM || effect.type == OCHRE_EFFECT_LUT) {
         /* A view goes on without what has been destroyed. */
         verdict before = m->attempt.verdict;
@@ -64,6 +64,7 @@ static void turn_effects_on(monkey *m, ochre_view *view)
     view->show_environment = below(m, 2);
     view->samples = below(m, 4) ? 1 : 4;
     view->antialiasing = below(m, OCHRE_ANTIALIASING_TEMPORAL + 1);
+    view->render_scale = below(m, 4) ? 1 : 0.25f * (float)(1 + below(m, 3));
     view->occlusion.strength = (float)below(m, 2);
     view->reflections.strength = below(m, 4) ? 0 : 1;
     view->occlusion_culling = below(m, OCHRE_OCCLUSION_CULLING_NEVER + 1);
@@ -89,6 +90,7 @@ static void set_view(monkey *m)
         &view.god_rays.strength,
         &view.lens.aberration,
         &view.grade.contrast,
+        &view.sharpen,
         &view.vignette,
         &view.grain,
         &view.reflections.distance,
