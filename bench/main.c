@@ -19,7 +19,7 @@ static const scene_type *const scenes[] = {
     &terrain_scene,     &city_scene,   &lod_scene,       &views_scene,    &empty_scene,   &distinct_scene,
     &foliage_scene,     &cloth_scene,  &video_scene,     &readback_scene, &hud_scene,     &minimap_scene,
     &environment_scene, &mesh_scene,   &impostor_scene,  &level_scene,    &game_scene,    &copies_scene,
-    &rays_scene,        &trace_scene,  &live_scene,      &swarm_scene,    &worlds_scene,
+    &rays_scene,        &trace_scene,  &live_scene,      &swarm_scene,    &worlds_scene,  &upscale_scene,
 };
 
 /* What `all` runs. */
@@ -28,7 +28,7 @@ static const struct {
     uint32_t n;
     ochre_raster raster;
     const char *asset, *panorama; /* below --assets */
-    uint32_t side;                /* of a square picture; zero: as --size has it */
+    uint32_t width, height;       /* zero: as --size has it */
 } cases[] = {
     {&level_scene, 0, OCHRE_RASTER_AUTO, "levels/living-room.glb"},
     {&level_scene, 0, OCHRE_RASTER_AUTO, "levels/hall.glb"},
@@ -39,6 +39,7 @@ static const struct {
     {&level_scene, 0, OCHRE_RASTER_HARDWARE, "levels/sponza.glb"},
     {&game_scene, 0, OCHRE_RASTER_AUTO, "levels/sponza.glb"},
     {&game_scene, 0, OCHRE_RASTER_HYBRID, "levels/sponza.glb"},
+    {&upscale_scene, 0, OCHRE_RASTER_AUTO, "levels/sponza.glb", .width = 3840, .height = 2160},
     {&foliage_scene, 2000},
     {&foliage_scene, 2000, OCHRE_RASTER_HYBRID},
     {&copies_scene, 10000, OCHRE_RASTER_AUTO, "levels/living-room.glb"},
@@ -51,9 +52,9 @@ static const struct {
     {&live_scene, 0, OCHRE_RASTER_AUTO, "levels/hall.glb", "levels/noon.hdr"},
     {&live_scene, 0, OCHRE_RASTER_AUTO, "levels/sponza.glb", "levels/noon.hdr"},
     {&swarm_scene, 10000},
-    {&worlds_scene, 4096, OCHRE_RASTER_AUTO, "robots/g1.glb", .side = 64},
-    {&worlds_scene, 1024, OCHRE_RASTER_AUTO, "robots/g1.glb", .side = 128},
-    {&worlds_scene, 256, OCHRE_RASTER_AUTO, "robots/g1.glb", .side = 256},
+    {&worlds_scene, 4096, OCHRE_RASTER_AUTO, "robots/g1.glb", .width = 64, .height = 64},
+    {&worlds_scene, 1024, OCHRE_RASTER_AUTO, "robots/g1.glb", .width = 128, .height = 128},
+    {&worlds_scene, 256, OCHRE_RASTER_AUTO, "robots/g1.glb", .width = 256, .height = 256},
     {&post_scene, 24},
     {&instances_scene, 10000},
     {&instances_scene, 100000},
@@ -111,8 +112,8 @@ static int run_all(options options)
         options.raster = cases[i].raster;
         char path[PATH_MAX];
         options.file = cases[i].type == &model_scene ? given.file : NULL;
-        options.width = cases[i].side ? cases[i].side : given.width;
-        options.height = cases[i].side ? cases[i].side : given.height;
+        options.width = cases[i].width ? cases[i].width : given.width;
+        options.height = cases[i].height ? cases[i].height : given.height;
         if (!options.file && cases[i].asset && options.assets) {
             snprintf(path, sizeof path, "%s/%s", options.assets, cases[i].asset);
             options.file = path;

@@ -69,6 +69,16 @@ static ochre_result create_game(scene *scene)
     return OCHRE_OK;
 }
 
+static ochre_result create_upscale(scene *scene)
+{
+    OCHRE_TRY(create_level(scene));
+    ochre_view view = ochre_get_view(scene->gfx);
+    view.antialiasing = OCHRE_ANTIALIASING_TEMPORAL;
+    view.render_scale = 0.5f;
+    ochre_set_view(scene->gfx, &view);
+    return OCHRE_OK;
+}
+
 /* Each circles a seeded place in the box. */
 static ochre_light moving_lamp(ochre_box bounds, uint32_t index, uint32_t frame)
 {
@@ -128,6 +138,15 @@ const scene_type game_scene = {
     .camera = look_round,
     .create = create_game,
     .draw = draw_game,
+};
+
+const scene_type upscale_scene = {
+    .name = "upscale",
+    .summary = "`level` with TAA, rendered at half of the width and height and upscaled",
+    .loads_file = true,
+    .camera = look_round,
+    .create = create_upscale,
+    .draw = draw_level,
 };
 
 const scene_type copies_scene = {
