@@ -21,24 +21,28 @@ static uint32_t *find_slot(const sighting_table *table, uint64_t key)
     return &table->slots[at];
 }
 
-static sighting *find(const sighting_table *table, uint64_t key)
+/* From 1; zero if it is not there. */
+static uint32_t find(const sighting_table *table, uint64_t key)
 {
-    uint32_t number = table->items.count ? *find_slot(table, key) : 0;
-    return number ? &table->items.items[number - 1] : NULL;
+    return table->items.count ? *find_slot(table, key) : 0;
+}
+
+static ochre_result grow_slots(const ochre_hooks *hooks, sighting_table *table)
+{
+    uint32_t count = MAX(2 * table->slot_count, FIRST_SLOTS);
+    uint32_t *slots = NEW(hooks, uint32_t, count);
+    if (!slots) return OCHRE_ERROR_MEMORY;
+    memory_free(hooks, table->slots);
+    table->slots = slots;
+    table->slot_count = count;
+    for (uint32_t i = 0; i < table->items.count; i++)
+        *find_slot(table, table->items.items[i].key) = i + 1;
+    return OCHRE_OK;
 }
 
 static ochre_result add(const ochre_hooks *hooks, sighting_table *table, uint64_t key, const ochre_mat4 *transform)
 {
-    if (table->items.count >= table->slot_count / 2) {
-        uint32_t count = MAX(2 * table->slot_count, FIRST_SLOTS);
-        uint32_t *slots = NEW(hooks, uint32_t, count);
-        if (!slots) return OCHRE_ERROR_MEMORY;
-        memory_free(hooks, table->slots);
-        table->slots = slots;
-        table->slot_count = count;
-        for (uint32_t i = 0; i < table->items.count; i++)
-            *find_slot(table, table->items.items[i].key) = i + 1;
-    }
+    if (table->items.count >= table->slot_count / 2) TRY(grow_slots(hooks, table));
     if (!ARRAY_PUSH(hooks, &table->items, (sighting){key, *transform})) return OCHRE_ERROR_MEMORY;
     *find_slot(table, key) = table->items.count;
     return OCHRE_OK;
@@ -56,13 +60,15 @@ const ochre_mat4 *sightings_recall(ochre_context *gfx, uint64_t handle, uint32_t
     if (!sightings_are_wanted(gfx) || !transform_is_finite(transform)) return NULL;
     sightings *sightings = &gfx->scene->sightings;
     uint64_t key = hash_mix(hash_mix(handle) + id);
-    sighting *earlier = find(&sightings->present, key);
-    if (earlier) earlier->is_repeated = true;
+    uint32_t earlier = find(&sightings->present, key);
+    if (earlier) sightings->present.items.items[earlier - 1].is_repeated = true;
     if (earlier || !frame_check(gfx, add(&gfx->hooks, &sightings->present, key, transform))) return NULL;
     sightings->present.origin = settings_origin(&gfx->scene->settings);
 
-    const sighting *last = find(&sightings->last, key);
-    if (!last || last->is_repeated || gfx->scene->settings.has_cut) return NULL;
+    uint32_t number = find(&sightings->last, key);
+    if (!number || gfx->scene->settings.has_cut) return NULL;
+    const sighting *last = &sightings->last.items.items[number - 1];
+    if (last->is_repeated) return NULL;
     *previous = last->transform;
     if (has_own_origin) return previous;
     float *place = &previous->m[12];
