@@ -1,23 +1,17 @@
 /* The joints and morph weights of a frame's poses, in the form of deform_job. */
 #pragma once
 
-#include "base/memory.h"
+#include "base/name_table.h"
 #include "gpu/gpu.h"
 #include "shared/deform.h"
 
 #define MAX_POSE_ROWS (1 << 29)
 
-typedef struct named_joints {
-    uint64_t name; /* zero: the place is free */
-    uint32_t first_row;
-} named_joints;
-
 /* Valid when zeroed. Joints that have a name are stored once, however many draws use them. */
 typedef struct pose_rows {
     gpu_buffer *buffer; /* mapped, so that they are written only once */
     uint32_t row_count;
-    ARRAY(named_joints) table; /* open-addressed, and a power of two long */
-    uint32_t name_count;
+    name_table first_rows;
 } pose_rows;
 
 /* False if no joints have the name, as none have zero. */

@@ -7,44 +7,11 @@
 #include "scene/effect_list.h"
 #include "scene/scene.h"
 
-enum {
-    FIRST_SLOTS = 64
-};
-
-/* The slot that has the key, or else the empty one that would. */
-static uint32_t *find_slot(const sighting_table *table, uint64_t key)
+static ochre_result add(const ochre_hooks *hooks, sighting_table *table, uint64_t name, const ochre_mat4 *transform)
 {
-    uint32_t mask = table->slot_count - 1;
-    uint32_t at = (uint32_t)key & mask;
-    while (table->slots[at] && table->items.items[table->slots[at] - 1].key != key)
-        at = (at + 1) & mask;
-    return &table->slots[at];
-}
-
-/* From 1; zero if it is not there. */
-static uint32_t find(const sighting_table *table, uint64_t key)
-{
-    return table->items.count ? *find_slot(table, key) : 0;
-}
-
-static ochre_result grow_slots(const ochre_hooks *hooks, sighting_table *table)
-{
-    uint32_t count = MAX(2 * table->slot_count, FIRST_SLOTS);
-    uint32_t *slots = NEW(hooks, uint32_t, count);
-    if (!slots) return OCHRE_ERROR_MEMORY;
-    memory_free(hooks, table->slots);
-    table->slots = slots;
-    table->slot_count = count;
-    for (uint32_t i = 0; i < table->items.count; i++)
-        *find_slot(table, table->items.items[i].key) = i + 1;
-    return OCHRE_OK;
-}
-
-static ochre_result add(const ochre_hooks *hooks, sighting_table *table, uint64_t key, const ochre_mat4 *transform)
-{
-    if (table->items.count >= table->slot_count / 2) TRY(grow_slots(hooks, table));
-    if (!ARRAY_PUSH(hooks, &table->items, (sighting){key, *transform})) return OCHRE_ERROR_MEMORY;
-    *find_slot(table, key) = table->items.count;
+    TRY(name_table_reserve(hooks, &table->indices));
+    if (!ARRAY_PUSH(hooks, &table->items, (sighting){*transform})) return OCHRE_ERROR_MEMORY;
+    name_table_add(&table->indices, name, table->items.count - 1);
     return OCHRE_OK;
 }
 
@@ -59,15 +26,17 @@ const ochre_mat4 *sightings_recall(ochre_context *gfx, uint64_t handle, uint32_t
 {
     if (!sightings_are_wanted(gfx) || !transform_is_finite(transform)) return NULL;
     sightings *sightings = &gfx->scene->sightings;
-    uint64_t key = hash_mix(hash_mix(handle) + id);
-    uint32_t earlier = find(&sightings->present, key);
-    if (earlier) sightings->present.items.items[earlier - 1].is_repeated = true;
-    if (earlier || !frame_check(gfx, add(&gfx->hooks, &sightings->present, key, transform))) return NULL;
+    uint64_t name = hash_mix(hash_mix(handle) + id);
+    uint32_t index;
+    if (name_table_find(&sightings->present.indices, name, &index)) {
+        sightings->present.items.items[index].is_repeated = true;
+        return NULL;
+    }
+    if (!frame_check(gfx, add(&gfx->hooks, &sightings->present, name, transform))) return NULL;
     sightings->present.origin = settings_origin(&gfx->scene->settings);
 
-    uint32_t number = find(&sightings->last, key);
-    if (!number || gfx->scene->settings.has_cut) return NULL;
-    const sighting *last = &sightings->last.items.items[number - 1];
+    if (gfx->scene->settings.has_cut || !name_table_find(&sightings->last.indices, name, &index)) return NULL;
+    const sighting *last = &sightings->last.items.items[index];
     if (last->is_repeated) return NULL;
     *previous = last->transform;
     if (has_own_origin) return previous;
@@ -90,7 +59,7 @@ void sightings_turn(sightings *sightings)
 {
     sighting_table spare = sightings->last;
     sightings->last = sightings->present;
-    if (spare.items.count) memset(spare.slots, 0, spare.slot_count * sizeof *spare.slots);
+    name_table_clear(&spare.indices);
     spare.items.count = 0;
     sightings->present = spare;
 }
@@ -98,7 +67,7 @@ void sightings_turn(sightings *sightings)
 static void free_table(const ochre_hooks *hooks, sighting_table *table)
 {
     memory_free(hooks, table->items.items);
-    memory_free(hooks, table->slots);
+    name_table_free(hooks, &table->indices);
 }
 
 void sightings_free(const ochre_hooks *hooks, sightings *sightings)

@@ -1,20 +1,18 @@
 /* Where the draws that have ids were in the last frame, so that they get motion with no help from the caller. */
 #pragma once
 
-#include "base/memory.h"
+#include "base/name_table.h"
 
 #include <ochre/math.h>
 
 typedef struct sighting {
-    uint64_t key;
     ochre_mat4 transform;
     bool is_repeated; /* so it names no one object */
 } sighting;
 
 typedef struct sighting_table {
     ARRAY(sighting) items;
-    uint32_t *slots; /* from 1, into the items */
-    uint32_t slot_count;
+    name_table indices;
     ochre_dvec3 origin;
 } sighting_table;
 
