@@ -101,11 +101,6 @@ static gpu_extent shown_size(const camera_group *group)
     return (gpu_extent){group->shown.size.x, group->shown.size.y, group->count};
 }
 
-static bool is_upscaled(const camera_group *group, const frame *frame)
-{
-    return group->goal == RENDER_PICTURE && scene_is_upscaled(frame->scene);
-}
-
 const frame *recording_last_frame(const recording *recording)
 {
     return recording->enlarged.frame.gpu ? &recording->enlarged.frame : &recording->frame;
@@ -115,7 +110,7 @@ static ochre_result prepare(const camera_group *group, const render_history *his
 {
     frame *frame = &out->frame;
     if (history->choices) frame->choices = *history->choices;
-    gpu_extent resolved = is_upscaled(group, frame) ? shown_size(group) : frame->size;
+    gpu_extent resolved = scene_is_upscaled(frame->scene) ? shown_size(group) : frame->size;
     if (history->temporal) TRY(motion_prepare(frame, group->previous_views, resolved, history->temporal, &out->motion));
     TRY(visibility_prepare(frame, history->occlusion, &out->visibility));
     TRY(lights_prepare(frame, plan, history->shadows, history->sky, &out->lights));
@@ -222,7 +217,7 @@ static void finish_picture(const camera_group *group, const post_inputs *inputs,
     const frame *frame = &out->frame;
     chain pending = chain_start(frame, &out->light);
     const post_inputs *rendered = inputs;
-    if (out->motion.resolved && is_upscaled(group, frame)) {
+    if (out->motion.resolved && scene_is_upscaled(frame->scene)) {
         chain_resolve(frame, &pending);
         pass_enlarge(frame, rendered, &out->enlarged);
         frame = &out->enlarged.frame;
