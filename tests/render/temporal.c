@@ -137,15 +137,20 @@ static void bars_a_third_of_a_pixel_wide_keep_their_light_and_hold_still(void **
     use(stage, TEMPORAL);
     ochre_cut_camera(stage->gfx);
     ochre_material white = stage_unlit(stage, WHITE);
+    float before[STAGE_SIDE] = {0};
     for (int frame = 0; frame < 80; frame++) {
         for (int x = 8; x < 56; x += 8) {
             float left = ((float)x + 0.01f * (float)x) * PIXEL - 1;
             ochre_draw_mesh(stage->gfx, stage->quad, white, rectangle_at(left, -2, left + PIXEL / 3, 2, 0));
         }
         stage_render(stage);
-        /* A cycle of 16 samples finds a third to within a sixteenth. */
-        for (uint32_t x = 8; x < 56 && frame >= 64; x += 8)
-            assert_near(stage_light(stage, x, 30).r, 1.0 / 3, 1.0 / 16 + 0.03);
+        for (uint32_t x = 8; x < 56; x += 8) {
+            float now = stage_light(stage, x, 30).r;
+            /* A cycle of 16 samples finds a third to within a sixteenth. */
+            if (frame >= 64) assert_near(now, 1.0 / 3, 1.0 / 16 + 0.03);
+            if (frame >= 64) assert_near(now, before[x], 0.03);
+            before[x] = now;
+        }
     }
 }
 
