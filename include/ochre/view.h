@@ -116,7 +116,7 @@ typedef struct ochre_view {
 
     ochre_inspection inspect;
 
-    float sharpen; /* 0 to 1; the first of the effects. About 0.3 makes up for temporal anti-aliasing in motion */
+    float sharpen; /* 0 to 1; the first of the effects */
     uint32_t end_padding;
 } ochre_view;
 
