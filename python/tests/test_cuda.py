@@ -153,19 +153,17 @@ def test_wrong_devices_and_types_are_named(cuda_gfx, cuda, monkeypatch):
         square_worlds(cuda_gfx).set_poses(DeviceArray(cuda, poses))
 
 
-@pytest.fixture
-def toolkit():
-    if not (ptxas := shutil.which("ptxas")):
-        pytest.skip("there is no CUDA toolkit")
-    return Path(ptxas).resolve().parents[1]
+needs_toolkit = pytest.mark.skipif(not (shutil.which("nvcc") and shutil.which("ptxas")), reason="there is no CUDA toolkit")
 
 
-def test_the_kernel_assembles(toolkit, tmp_path):
+@needs_toolkit
+def test_the_kernel_assembles(tmp_path):
     (tmp_path / "copy.ptx").write_text(_strided.COPY_KERNEL)
-    subprocess.run([toolkit / "bin/ptxas", "-arch=sm_90", "--warning-as-error", "copy.ptx"], check=True, cwd=tmp_path)
+    subprocess.run(["ptxas", "-arch=sm_90", "--warning-as-error", "copy.ptx"], check=True, cwd=tmp_path)
 
 
-def test_the_declarations_are_the_headers(toolkit, tmp_path):
+@needs_toolkit
+def test_the_declarations_are_the_headers(tmp_path):
     structs = {
         "MEMORY_HANDLE_DESC": _cuda.MemoryDesc,
         "MEMORY_BUFFER_DESC": _cuda.BufferDesc,
@@ -194,5 +192,6 @@ def test_the_declarations_are_the_headers(toolkit, tmp_path):
         template <class... T> constexpr long sizes(CUresult (*)(T...))
         { long digits = 0; ((digits = 10 * digits + sizeof(T)), ...); return digits; }
     """ + "".join(f"static_assert({fact});\n" for fact in facts)
-    command = ["g++", "-std=c++17", "-fsyntax-only", "-I", toolkit / "include", "-xc++", "-"]
-    subprocess.run(command, input=source, text=True, check=True)
+    (tmp_path / "facts.cpp").write_text(source)
+    # Only nvcc knows where its headers are: what is on the PATH may be a wrapper.
+    subprocess.run(["nvcc", "-std=c++17", "-c", "facts.cpp"], check=True, cwd=tmp_path)
