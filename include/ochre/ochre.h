@@ -14,6 +14,7 @@
 #include "decal.h"
 #include "draw.h"
 #include "export.h"
+#include "fog.h"
 #include "geometry.h"
 #include "image.h"
 #include "impostor.h"

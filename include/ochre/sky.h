@@ -1,9 +1,9 @@
-/* A sky that needs no image, the air of a planet, and fog. Each lasts until it is set again, and is cheap enough to
- * change in every frame. The sky's sun is the frame's first directional light. */
+/* A sky that needs no image, and the air of a planet. It lasts until it is set again, and is cheap enough to change in
+ * every frame. The sky's sun is the frame's first directional light. */
 #ifndef OCHRE_SKY_H
 #define OCHRE_SKY_H
 
-#include "math.h"
+#include "fog.h"
 
 /* Air that scatters the sun's light. It colours the sky, dims and tints what is far away, and reddens the sun itself.
  * The planet lies straight below the camera. Start from ochre_atmosphere_default(). */
@@ -71,20 +71,5 @@ static inline ochre_sky ochre_sky_default(void)
 /* Lights the scene in place of the ambient light; null goes back to that. An environment replaces the whole sky.
  * ochre_view.show_environment draws it. A sky with a bad value is reported, and the previous one stays. */
 OCHRE_API void ochre_set_sky(ochre_context *gfx, const ochre_sky *sky);
-
-/* Fades surfaces, but not the sky, into a colour. Distances are from the eye, or from an orthographic camera's plane.
- * A part whose fields are zero is off; of the ramp and the density, the thicker counts. */
-typedef struct ochre_fog {
-    ochre_vec3 color; /* radiance */
-    float start, end; /* linear: none up to `start`, and full from `end` */
-    float density;    /* exponential: exp(-density * distance) of a surface shows */
-
-    /* Ground fog: a surface above this Y gets exp(-height_falloff * (y - height)) of the fog. With no ramp and no
-     * density, what lies below is hidden at any distance. */
-    float height, height_falloff;
-} ochre_fog;
-
-/* Null is no fog. Fog with a bad value is reported, and the previous one stays. */
-OCHRE_API void ochre_set_fog(ochre_context *gfx, const ochre_fog *fog);
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef SHARED_SCENE_H
 #define SHARED_SCENE_H
 
+#include "fog.h"
 #include "light.h"
 #include "light_cache.h"
 #include "material.h"

@@ -1,4 +1,4 @@
-/* The sky, its atmosphere and the fog, as the GPU holds them. */
+/* The sky and its atmosphere, as the GPU holds them. */
 #ifndef SHARED_SKY_H
 #define SHARED_SKY_H
 
@@ -39,15 +39,6 @@ STRUCT(sky_record)
     uint is_set;
     ambient_light space;
     atmosphere_record atmosphere;
-};
-
-STRUCT(fog_record)
-{
-    vec3 color;
-    float density;
-    vec2 ramp;    /* distance * x + y */
-    float height; /* above the first camera's origin */
-    float falloff;
 };
 
 /* The table's columns run from the sun's side to the other, and its rows up from the nadir, with the horizon between
