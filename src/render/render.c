@@ -114,6 +114,7 @@ static ochre_result prepare(const camera_group *group, const render_history *his
     if (history->temporal) TRY(motion_prepare(frame, group->previous_views, resolved, history->temporal, &out->motion));
     TRY(visibility_prepare(frame, history->occlusion, &out->visibility));
     TRY(lights_prepare(frame, plan, history->shadows, history->sky, &out->lights));
+    distance_fog_prepare(frame);
     if (group->goal <= RENDER_LIGHT) out->fragments = fragments_prepare(frame);
     if (out->fragments.fragments) frame->constants.temporal.fragments = out->fragments.fragments->address;
     if (imaging_is_traced(&frame->imaging) && group->goal <= RENDER_LIGHT)

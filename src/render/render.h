@@ -1,6 +1,7 @@
 /* A world, a group of cameras and their history make a picture. */
 #pragma once
 
+#include "render/fog/fog.h"
 #include "render/live/live.h"
 #include "render/overlay/overlay.h"
 #include "render/post/post.h"

@@ -1,4 +1,4 @@
-/* Turns the sky and the fog into the GPU's records, and keeps the sky's images until a record changes. */
+/* Turns the sky into the GPU's record, and keeps its images until that changes. */
 #include "base/hash.h"
 #include "render/lighting/lighting.h"
 #include "resources/environment.h"
@@ -8,21 +8,6 @@
 
 /* The air straight overhead would be this many heights deep at the ground's density. */
 #define AIR_COLUMN (8.0f / 60)
-
-static fog_record describe_fog(const ochre_fog *fog, float eye_height)
-{
-    fog_record record = {
-        .color = fog->color,
-        .density = fog->density,
-        .height = fog->height - eye_height,
-        .falloff = fog->height_falloff,
-    };
-    if (fog->end > fog->start)
-        record.ramp = (vec2){1 / (fog->end - fog->start), -fog->start / (fog->end - fog->start)};
-    else if (fog->density == 0 && fog->height_falloff > 0)
-        record.ramp.y = 1;
-    return record;
-}
 
 /* What the air scatters out of a slanting beam, twice as long as the column, spread over the sphere. */
 static float skylight_from(float rayleigh, float scale)
@@ -110,10 +95,6 @@ static void light_with_sky(frame *frame, const sky_cache *cache)
 ochre_result sky_prepare(frame *frame, sky_cache *cache, lights *lights)
 {
     frame_constants *constants = &frame->constants;
-    constants->fog = describe_fog(&frame->scene->settings.fog, frame->views->origin.y);
-    if (frame->scene->settings.fog.end > frame->scene->settings.fog.start || frame->scene->settings.fog.density > 0 ||
-        frame->scene->settings.fog.height_falloff > 0)
-        frame->features |= FEATURE_AIR;
     if (frame->imaging.show_environment) frame->features |= FEATURE_BACKDROP;
     if (!frame->scene->settings.sky.struct_size || constants->ambient.panorama) return OCHRE_OK;
 

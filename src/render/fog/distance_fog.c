@@ -1,0 +1,24 @@
+/* Turns the distance fog into the GPU's record. */
+#include "render/fog/fog.h"
+
+static fog_record describe_fog(const ochre_fog *fog, float eye_height)
+{
+    fog_record record = {
+        .color = fog->color,
+        .density = fog->density,
+        .height = fog->height - eye_height,
+        .falloff = fog->height_falloff,
+    };
+    if (fog->end > fog->start)
+        record.ramp = (vec2){1 / (fog->end - fog->start), -fog->start / (fog->end - fog->start)};
+    else if (fog->density == 0 && fog->height_falloff > 0)
+        record.ramp.y = 1;
+    return record;
+}
+
+void distance_fog_prepare(frame *frame)
+{
+    const ochre_fog *fog = &frame->scene->settings.fog;
+    frame->constants.fog = describe_fog(fog, frame->views->origin.y);
+    if (fog->end > fog->start || fog->density > 0 || fog->height_falloff > 0) frame->features |= FEATURE_AIR;
+}
