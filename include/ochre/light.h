@@ -9,6 +9,7 @@
 #define OCHRE_MAX_LIGHTS 65536          /* of the other types */
 #define OCHRE_MAX_SHADOWED_LIGHTS 1024
 #define OCHRE_MAX_CASCADES 8
+#define OCHRE_MAX_COOKIE_ANGLE 1.5f
 
 typedef enum ochre_light_type {
     OCHRE_LIGHT_DIRECTIONAL,
@@ -23,7 +24,7 @@ typedef struct ochre_light {
     ochre_light_type type;
     ochre_vec3 color;     /* times intensity: lux for a directional light, candela along its axis for the others */
     ochre_vec3 position;  /* of its middle; all but directional */
-    ochre_vec3 direction; /* the way that the light travels; all but point */
+    ochre_vec3 direction; /* the way that the light travels; all but a point with no profile */
     float range;          /* where an inverse-square light has faded to nothing; zero: never */
     float inner_angle;    /* from a spot's axis: full inside it */
     float outer_angle;    /* nothing outside it; up to pi / 2; zero: pi / 4 */
@@ -39,12 +40,34 @@ typedef struct ochre_light {
     float radius;
 
     ochre_vec2 size; /* a rectangle's width and height */
-    ochre_vec3 up;   /* along that height; zero or along `direction`: +Y, or else -Z */
+    ochre_vec3 up;   /* along that height, or a pattern's top; zero or along `direction`: +Y, or else -Z */
+
+    /* Two patterns, which multiply the colour. A spot projects its cookie as a slide, whose sides touch the cone;
+     * `outer_angle` is then at most OCHRE_MAX_COOKIE_ANGLE. */
+    ochre_texture cookie;
+    /* For a spot or a point: see ochre_ies. With one, a point's zero direction is -Y, and a spot with no angles and no
+     * cookie lights all that is in front of it. */
+    ochre_texture profile;
 } ochre_light;
 
 /* A light with a bad value is reported and skipped. */
 OCHRE_API void ochre_add_light(ochre_context *gfx, const ochre_light *light);
 OCHRE_API void ochre_add_lights(ochre_context *gfx, const ochre_light *lights, uint32_t count);
+
+/* How a real lamp spreads its light, as its maker measured it. */
+typedef struct ochre_ies {
+    /* The share of the peak that leaves in each direction. Its columns run from along the light's direction to opposite
+     * it. Its rows run once round, from `up` and anticlockwise as seen from behind the light. It is a texture like any
+     * other: end it with ochre_texture_destroy. */
+    ochre_texture profile;
+    float candela; /* at the peak: the `color` that makes the light as bright as the real one */
+    float lumens;  /* all that it then gives */
+} ochre_ies;
+
+/* These read the format IES LM-63, with photometry of type C. `name` is for messages, and may be null. */
+OCHRE_API ochre_result ochre_ies_load(ochre_context *gfx, const char *path, ochre_ies *out);
+OCHRE_API ochre_result ochre_ies_decode(ochre_context *gfx, const void *bytes, size_t size, const char *name,
+                                        ochre_ies *out);
 
 /* The same radiance from every direction, used while there is no environment. It starts at 0.3. */
 OCHRE_API void ochre_set_ambient(ochre_context *gfx, ochre_vec3 radiance);

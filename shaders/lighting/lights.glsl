@@ -5,6 +5,7 @@
 
 #include "lighting/air.glsl"
 #include "lighting/area_lights.glsl"
+#include "lighting/light_patterns.glsl"
 
 struct incident_light {
     vec3 to_light;
@@ -20,8 +21,8 @@ incident_light sun_incidence(uint index, uint camera, vec3 position)
                           sun_through_air(index, camera, position));
 }
 
-// Falloff and cone as KHR_lights_punctual recommends.
-incident_light local_incidence(local_light light, ochre_surface surface, vec3 position)
+// Falloff and cone as KHR_lights_punctual recommends. A cookie is averaged over a width of `footprint` round the point.
+incident_light local_incidence(local_light light, ochre_surface surface, vec3 position, float footprint)
 {
     vec3 to_light = light.position - position;
     float distance_squared = max(dot(to_light, to_light), 1e-20);
@@ -32,7 +33,13 @@ incident_light local_incidence(local_light light, ochre_surface surface, vec3 po
     to_light *= inverse_distance;
     falloff *= square(inverse_distance);
     if (has_flag(light.shape, LIGHT_SPOT)) falloff *= square(saturate(light.cone.w - dot(light.cone.xyz, to_light)));
+    if (falloff > 0) light.color = patterned_color(light, position - light.position, footprint);
     return incident_light(to_light, light.color, falloff, vec3(1));
+}
+
+incident_light local_incidence(local_light light, ochre_surface surface, vec3 position)
+{
+    return local_incidence(light, surface, position, 0);
 }
 
 // How much of its bulge a point rises by, towards a light at this cosine: all where it grazes, and none at twice that.

@@ -68,8 +68,12 @@ STRUCT(local_light)
     /* A spot's ramp from edge to core is dot(xyz, direction from the light) + w. For a face: its normal, and half its
      * width. */
     vec4 cone;
-    vec3 up;      /* from a face's middle to its top */
+    vec3 up;      /* from a face's middle to its top; of unit length for a pattern */
     float radius; /* round the source */
+    uint cookie;  /* textures, which need FEATURE_AREA_LIGHTS; zero: none. A point's `cone` has the profile's axis */
+    uint profile;
+    float cookie_scale; /* one over the cookie's width, at a distance of 1 */
+    uint spare;
 };
 DECLARE_POINTER(local_light, 16);
 

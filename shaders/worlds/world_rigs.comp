@@ -40,8 +40,8 @@ world_light sun_of(world_panorama panorama, world_environment environment)
     vec3 own = panorama.sun_direction;
     vec3 direction = vec3(turn.x * own.x + turn.y * own.z, own.y, turn.x * own.z - turn.y * own.x);
     if (environment.is_z_up != 0) direction = vec3(direction.x, -direction.z, direction.y);
-    local_light local =
-        local_light(vec3(0), 0, panorama.sun_color * environment.intensity, 0, vec4(direction, 0), vec3(0), 0);
+    local_light local = local_light(vec3(0), 0, panorama.sun_color * environment.intensity, 0, vec4(direction, 0),
+                                    vec3(0), 0, 0, 0, 0, 0);
     return world_light(local, NO_POSE, 1, 0, 0);
 }
 

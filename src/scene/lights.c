@@ -2,6 +2,7 @@
 #include "resources/checks.h"
 #include "resources/context.h"
 #include "resources/environment.h"
+#include "resources/texture.h"
 #include "scene/scene.h"
 
 #include <math.h>
@@ -12,6 +13,17 @@ static const char *face_problem(const ochre_light *light)
     if (light->type != OCHRE_LIGHT_RECTANGLE) return NULL;
     if (!is_length(light->size.x) || !is_length(light->size.y) || !isnormal(light->size.x * light->size.y))
         return "a rectangle needs a positive, finite size";
+    return ochre_vec3_is_finite(light->up) ? NULL : "its up is not finite";
+}
+
+static const char *pattern_problem(const ochre_light *light)
+{
+    bool is_spot = light->type == OCHRE_LIGHT_SPOT;
+    if (light->cookie.id && !is_spot) return "only a spot can have a cookie";
+    if (!is_spot && light->type != OCHRE_LIGHT_POINT) return "only a spot or a point can have a profile";
+    if (light->cookie.id && light->outer_angle > OCHRE_MAX_COOKIE_ANGLE)
+        return "its outer_angle is past 1.5, which is too wide for a cookie";
+    if (!ochre_vec3_is_finite(light->direction)) return "its direction is not finite";
     return ochre_vec3_is_finite(light->up) ? NULL : "its up is not finite";
 }
 
@@ -33,7 +45,7 @@ const char *light_problem(const ochre_light *light)
     if (!is_length(light->radius)) return "its radius is negative or not finite";
     if (light->type == OCHRE_LIGHT_DIRECTIONAL && light->radius > OCHRE_PI / 4)
         return "its radius is an angle past pi / 4";
-    return face_problem(light);
+    return light_has_pattern(light) ? pattern_problem(light) : face_problem(light);
 }
 
 /* The first of three that is not along the direction. */
@@ -46,9 +58,19 @@ static ochre_vec3 square_up(ochre_vec3 wanted, ochre_vec3 direction)
     return ochre_vec3_cross(ochre_vec3_normalize(across), direction);
 }
 
+static ochre_vec3 axis_of(const ochre_light *light)
+{
+    if (light->type != OCHRE_LIGHT_POINT) return ochre_vec3_normalize(light->direction);
+    if (!light->profile.id) return ochre_v3(0, 0, 1);
+    return is_direction(light->direction) ? ochre_vec3_normalize(light->direction) : ochre_v3(0, -1, 0);
+}
+
 ochre_light light_resolve(ochre_light light)
 {
-    light.direction = light.type == OCHRE_LIGHT_POINT ? ochre_v3(0, 0, 1) : ochre_vec3_normalize(light.direction);
+    light.direction = axis_of(&light);
+    if (light_has_pattern(&light)) light.up = square_up(light.up, light.direction);
+    if (light.profile.id && !light.cookie.id && light.outer_angle == 0 && light.inner_angle == 0)
+        light.inner_angle = light.outer_angle = OCHRE_PI / 2;
     light.range = isinf(light.range) ? 0 : light.range;
     light.outer_angle = light.outer_angle > 0 ? MIN(light.outer_angle, OCHRE_PI / 2) : OCHRE_PI / 4;
     light.inner_angle = MIN(light.inner_angle, light.outer_angle);
@@ -91,10 +113,38 @@ void scene_add_panoramas_sun(const resources *resources, scene *scene)
     if (sun.shadows && !light_problem(&sun)) add_sun(&scene->queue, &sun);
 }
 
+static bool is_stale(const ochre_context *gfx, ochre_texture handle)
+{
+    return handle.id && !pool_get(&gfx->resources.textures, handle.id);
+}
+
+/* Returns the GPU's number for it. A target that draws it is then drawn first. */
+static uint32_t use_pattern(ochre_context *gfx, ochre_texture handle)
+{
+    const texture *pattern = pool_get(&gfx->resources.textures, handle.id);
+    if (!pattern) return 0;
+    if (pattern->source) workload_show(&gfx->scene->queue.load, pattern->source);
+    return pattern->image->texture_index;
+}
+
+static bool add_lamp(ochre_context *gfx, const ochre_light *lamp)
+{
+    scene_queue *queue = &gfx->scene->queue;
+    if (!ARRAY_PUSH(&gfx->hooks, &queue->lights, light_resolve(*lamp))) return false;
+    if (!light_has_pattern(lamp)) return true;
+    light_patterns patterns = {queue->lights.count - 1, use_pattern(gfx, lamp->cookie),
+                               use_pattern(gfx, lamp->profile)};
+    if (ARRAY_PUSH(&gfx->hooks, &queue->patterns, patterns)) return true;
+    queue->lights.count--;
+    return false;
+}
+
 static bool keep(ochre_context *gfx, call_site site, const ochre_light *light)
 {
     scene_queue *queue = &gfx->scene->queue;
     const char *problem = light_problem(light);
+    if (!problem && (is_stale(gfx, light->cookie) || is_stale(gfx, light->profile)))
+        problem = "its cookie or its profile is destroyed or another context's";
     if (problem) {
         frame_report(gfx, OCHRE_ERROR_ARGUMENT, "%slight %u of the frame is skipped: %s", prefix_of(site).text,
                      queue->sun_count + queue->lights.count + queue->lights_refused, problem);
@@ -108,7 +158,7 @@ static bool keep(ochre_context *gfx, call_site site, const ochre_light *light)
     }
     if (is_sun)
         add_sun(queue, light);
-    else if (!ARRAY_PUSH(&gfx->hooks, &queue->lights, light_resolve(*light)))
+    else if (!add_lamp(gfx, light))
         return frame_check(gfx, OCHRE_ERROR_MEMORY);
     return true;
 }

@@ -236,6 +236,7 @@ void queue_empty(scene_queue *queue, const bin_table *bins, uint32_t slot)
     queue->particles.count = 0;
     queue->sun_count = 0;
     queue->lights.count = 0;
+    queue->patterns.count = 0;
     queue->lights_refused = 0;
     queue->local.probes.count = 0;
     queue->local.refused = 0;
@@ -259,6 +260,7 @@ void scene_free(const ochre_hooks *hooks, gpu *gpu, scene *scene)
     memory_free(hooks, queue->particles.runs.items);
     memory_free(hooks, queue->particles.listed.items);
     memory_free(hooks, queue->lights.items);
+    memory_free(hooks, queue->patterns.items);
     memory_free(hooks, queue->local.probes.items);
     canvas_free(hooks, &queue->canvas);
     deformation_free(hooks, gpu, &queue->deformations);

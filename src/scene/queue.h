@@ -28,6 +28,12 @@ typedef struct queued_segment {
     uint32_t first_box;
 } queued_segment;
 
+/* Of a light that has any. These are the GPU's numbers, which outlast a texture's handle until the frame is drawn. */
+typedef struct light_patterns {
+    uint32_t light; /* its place in the queue */
+    uint32_t cookie, profile;
+} light_patterns;
+
 typedef struct scene_queue {
 
     /* Immediate draws go straight into mapped memory: one buffer for each frame in flight. */
@@ -50,6 +56,7 @@ typedef struct scene_queue {
 
     ochre_light suns[OCHRE_MAX_DIRECTIONAL_LIGHTS];
     ARRAY(ochre_light) lights;
+    ARRAY(light_patterns) patterns;
     uint32_t sun_count;
     uint32_t lights_refused;
     bool has_moved;     /* a draw has another transform than in the last frame */

@@ -31,6 +31,11 @@ static inline bool light_has_face(const ochre_light *light)
     return light->type >= OCHRE_LIGHT_RECTANGLE;
 }
 
+static inline bool light_has_pattern(const ochre_light *light)
+{
+    return light->cookie.id || light->profile.id;
+}
+
 /* Null, or a sentence fragment. */
 const char *light_problem(const ochre_light *light);
 

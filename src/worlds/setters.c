@@ -161,6 +161,7 @@ static const char *admit_light(const ochre_context *gfx, world_set *set, const v
     (void)gfx;
     const ochre_world_light *light = given;
     if (is_dark(&light->light)) return NULL;
+    if (light_has_pattern(&light->light)) return "a light of a world cannot have a cookie or a profile";
     const char *problem = light_problem(&light->light);
     if (!problem && light_has_face(&light->light)) set->light_features |= FEATURE_AREA_LIGHTS;
     return problem || light->pose == OCHRE_EACH_CAMERA ? problem : pose_problem(set, light->pose);

@@ -68,6 +68,7 @@ static void changed_images_and_tables_load_or_give_one_message(void **state)
     survive_mutations(&BMP_PARSER, 400);
     survive_mutations(&TGA_PARSER, 400);
     survive_mutations(&CUBE_PARSER, 100);
+    survive_mutations(&IES_PARSER, 200);
 }
 
 /* Runs of noise, so that both the filters and the matches of a compressor are at work. */

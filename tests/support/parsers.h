@@ -20,7 +20,7 @@ typedef struct parser {
 } parser;
 
 extern const parser GLTF_PARSER, GLB_PARSER, RADIANCE_PARSER, KTX2_PARSER, CUBE_PARSER, PNG_PARSER, BMP_PARSER,
-    TGA_PARSER, BASIS_PARSER, DDS_PARSER;
+    TGA_PARSER, BASIS_PARSER, DDS_PARSER, IES_PARSER;
 extern const parser VIEWS_PARSER; /* only where the command's sources are linked in */
 
 /* One change, of either kind. */

@@ -62,6 +62,16 @@ local_light describe_local_light(const ochre_light *light, ochre_vec3 position)
     return record;
 }
 
+static void describe_patterns(const ochre_light *light, const light_patterns *patterns, local_light *record)
+{
+    record->cookie = patterns->cookie;
+    record->profile = patterns->profile;
+    record->up = light->up;
+    if (patterns->cookie) record->cookie_scale = 0.5f / tanf(light->outer_angle);
+    if (light->type == OCHRE_LIGHT_POINT)
+        record->cone = (vec4){light->direction.x, light->direction.y, light->direction.z, 0};
+}
+
 static uint32_t slice_count(const frame *frame)
 {
     return frame->features & FEATURE_MANY_CAMERAS ? ARRAY_LIGHT_SLICES : LIGHT_SLICES;
@@ -92,6 +102,11 @@ static ochre_result describe_local_lights(frame *frame, light_plan *plan)
         float distance =
             frame->size.layers > 1 ? ochre_vec3_length(position) : ochre_vec3_dot(position, frame->views->forward);
         if (light->range > 0) farthest = MAX(farthest, distance + light->range);
+    }
+    for (uint32_t i = 0; i < queue->patterns.count; i++) {
+        const light_patterns *patterns = &queue->patterns.items[i];
+        describe_patterns(&queue->lights.items[patterns->light], patterns, &plan->records.items[patterns->light]);
+        frame->features |= FEATURE_AREA_LIGHTS;
     }
     frame->constants.first_light_slice = first_slice(frame, farthest + frame->constants.camera_spread);
     return OCHRE_OK;

@@ -132,6 +132,10 @@ static void add_light(monkey *m)
     FLOATS(m, light.color);
     FLOAT_FIELDS(m, light.inner_angle, light.outer_angle);
     if (light.type != OCHRE_LIGHT_POINT) FLOATS(m, light.direction);
+    if (light.type == OCHRE_LIGHT_SPOT && !below(m, 4)) {
+        light.cookie = HANDLE_OR_NULL(m, texture);
+        light.profile = HANDLE_OR_NULL(m, texture);
+    }
     ochre_add_light(m->gfx, NEEDED(m, &light));
     judge_queued(m);
 }

@@ -31,7 +31,7 @@ int LLVMFuzzerInitialize(const int *count, char ***arguments)
 {
     const parser *const parsers[] = {&GLTF_PARSER,  &GLB_PARSER, &RADIANCE_PARSER, &KTX2_PARSER,
                                      &BASIS_PARSER, &DDS_PARSER, &CUBE_PARSER,     &PNG_PARSER,
-                                     &BMP_PARSER,   &TGA_PARSER, &VIEWS_PARSER};
+                                     &BMP_PARSER,   &TGA_PARSER, &IES_PARSER,      &VIEWS_PARSER};
     const char *name = getenv("OCHRE_PARSER");
     for (size_t i = 0; name && i < COUNT_OF(parsers); i++)
         if (strcmp(parsers[i]->name, name) == 0) chosen = parsers[i];
