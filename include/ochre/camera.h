@@ -18,6 +18,9 @@ typedef struct ochre_camera {
 
     /* What `position` and `target` are measured from, in a large world. Zero: the scene's origin. */
     ochre_dvec3 origin;
+
+    uint32_t ignored_layers; /* a bit for each layer whose draws it does not see, though it sees their shadows */
+    uint32_t padding;
 } ochre_camera;
 
 /* Null if the camera can be used; otherwise a sentence fragment that says what is wrong with it. */

@@ -10,4 +10,13 @@
 OCHRE_API void ochre_draw_decal(ochre_context *gfx, ochre_material material, ochre_mat4 world_from_box,
                                 ochre_color tint);
 
+/* What a decal may add. A null pointer or a zero leaves that part out. */
+typedef struct ochre_decal_options {
+    const ochre_color *tint;
+    uint32_t ignored_layers; /* a bit for each layer whose draws it leaves unpainted */
+} ochre_decal_options;
+
+OCHRE_API void ochre_draw_decal_with(ochre_context *gfx, ochre_material material, ochre_mat4 world_from_box,
+                                     const ochre_decal_options *options);
+
 #endif

@@ -19,6 +19,7 @@
 #include "image.h"
 #include "impostor.h"
 #include "jobs.h"
+#include "layers.h"
 #include "light.h"
 #include "lod.h"
 #include "material.h"

@@ -109,6 +109,11 @@ bool has_flag(uint flags, uint flag)
     return (flags & flag) != 0;
 }
 
+bool is_ignored(uint layer, uint ignored_layers)
+{
+    return has_flag(ignored_layers, 1u << layer);
+}
+
 uint byte_of(uint word, uint index)
 {
     return bitfieldExtract(word, int(8 * index), 8);

@@ -66,6 +66,16 @@ float distance_to_plane(ray sight, vec3 point, vec3 normal)
     return dot(point - sight.origin, normal) / dot(sight.direction, normal);
 }
 
+// The rasterisers multiply a first-person draw's depth by this, which puts it in front of all others and loses no bits.
+const float FIRST_PERSON_DEPTH_SCALE = 4294967296.0;
+
+// From the bits in a visibility buffer or a list of fragments.
+float true_depth(uint bits)
+{
+    float depth = uintBitsToFloat(bits);
+    return depth > 2 ? depth / FIRST_PERSON_DEPTH_SCALE : depth;
+}
+
 // Where a pixel of a camera's view lies in the picture, of which the view may be one tile.
 ivec2 in_picture(ivec2 pixel)
 {

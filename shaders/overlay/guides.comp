@@ -65,7 +65,7 @@ void main()
     if (!is_inside(seen, pixel.xy)) return;
     vec2 center = vec2(pixel.xy) + 0.5;
     uvec2 surface = args.surfaces.at[texel_index(seen, pixel.xy)];
-    float depth = uintBitsToFloat(surface.y);
+    float depth = true_depth(surface.y);
     float wire = args.wireframe > 0 && depth > 0 ? wire_coverage(seen, center, surface.x) : 0;
     float grid = args.grid_spacing > 0 ? grid_alpha(seen, center, depth) : 0;
     vec4 color = texelFetch(textures[args.source], pixel, 0);

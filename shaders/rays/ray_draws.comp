@@ -26,13 +26,21 @@ merged_draws merged_with(uint number)
     return merged;
 }
 
+uint mode_flags(instance_reader placement)
+{
+    uint presence = EXTRA_OF(placement).presence;
+    return (presence == PRESENCE_SHADOW_ONLY ? RAY_DRAW_SHADOW_ONLY : 0) |
+           (presence == PRESENCE_FIRST_PERSON ? RAY_DRAW_NO_SHADOW : 0) |
+           (is_ignored(EXTRA_OF(placement).layer, frame.camera.ignored_layers) ? RAY_DRAW_IGNORED : 0);
+}
+
 // `firsts` comes back with the lengths of its runs.
 void describe(segment run, merged_draws merged, uint number, inout ray_draw draw, inout leaf made)
 {
     instance placed = instance_reader(draw.placement).at[0];
     draw.mesh = latest_mesh(run, placed.mesh);
     draw.material = latest_material(run, placed.material);
-    draw.flags = flags_for(draw.mesh, draw.material, placed.rows);
+    draw.flags = flags_for(draw.mesh, draw.material, placed.rows) | mode_flags(instance_reader(draw.placement));
     if (abs(dissolve_in(frame.camera, instance_reader(draw.placement))) == 1) draw.flags |= RAY_DRAW_HIDDEN;
     if (has_flag(draw.flags, RAY_DRAW_HIDDEN)) return;
     vec4 rows[3] = place_draw(draw).rows;
@@ -51,7 +59,8 @@ void describe(segment run, merged_draws merged, uint number, inout ray_draw draw
     }
     uint first = draw.tree.at[0].parts.at[part];
     draw.indices = READ_ELEMENT(uint, draw.tree.at[0].indices, 3 * first);
-    if (largest(MATERIAL.emissive) > 0 && !has_flag(MATERIAL.flags, MATERIAL_NO_EMITTER))
+    if (largest(MATERIAL.emissive) > 0 && !has_flag(MATERIAL.flags, MATERIAL_NO_EMITTER) &&
+        !has_flag(draw.flags, RAY_DRAW_SHADOW_ONLY))
         draw.firsts[RUN_EMITTERS] = draw.tree.at[0].parts.at[part + 1] - first;
 
     bool is_moved =

@@ -36,7 +36,9 @@ bool goes_on()
     bool is_shadow = has_flag(sought.flags, RAY_SHADOW);
     bool is_light = is_shadow && !has_flag(sought.flags, RAY_FIRM);
     bool is_culled = has_flag(sought.flags, RAY_CULLS) && !has_flag(flags, DRAW_TWO_SIDED) && is_back(found, flags);
-    bool is_absent = is_culled || has_flag(flags, RAY_DRAW_HIDDEN | (is_light ? RAY_DRAW_NO_SHADOW : 0));
+    uint passes = RAY_DRAW_HIDDEN | (is_light ? RAY_DRAW_NO_SHADOW : RAY_DRAW_SHADOW_ONLY) |
+                  (has_flag(sought.flags, RAY_CULLS) ? RAY_DRAW_IGNORED : 0);
+    bool is_absent = is_culled || has_flag(flags, passes);
     bool passes_glass = is_light || has_flag(sought.flags, RAY_PAST_GLASS);
     bool may_pass =
         !has_flag(sought.flags, RAY_OPAQUE) && has_flag(flags, RAY_DRAW_HOLED | (passes_glass ? RAY_DRAW_GLASS : 0));

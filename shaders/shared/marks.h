@@ -11,7 +11,9 @@ STRUCT(decal)
     vec4 rows[3]; /* XYZ: from an offset from the centre to the box, which spans -0.5 to 0.5 */
     vec4 tint;
     vec3 up;
+    uint ignored_layers;
     uint material;
+    uint padding[3];
 };
 DECLARE_POINTER(decal, 16);
 

@@ -84,7 +84,9 @@ CONSTANT(RAY_DRAW_HOLED, 1 << 1);     /* any ray may pass it */
 CONSTANT(RAY_DRAW_GLASS, 1 << 2);     /* a shadow ray may */
 CONSTANT(RAY_DRAW_NO_SHADOW, 1 << 3); /* a shadow ray does */
 CONSTANT(RAY_DRAW_CUSTOM, 1 << 4);
-CONSTANT(RAY_DRAW_REVERSED, 1 << 5); /* its tree winds its triangles the other way round */
+CONSTANT(RAY_DRAW_REVERSED, 1 << 5);    /* its tree winds its triangles the other way round */
+CONSTANT(RAY_DRAW_SHADOW_ONLY, 1 << 6); /* it stops shadow rays alone */
+CONSTANT(RAY_DRAW_IGNORED, 1 << 7);     /* the camera's rays pass it */
 
 /* What a draw takes a run of. One that is posed, or has a vertex program, is moved: it has a tree for this frame. */
 CONSTANT(RUN_MOVED_DRAWS, 0);

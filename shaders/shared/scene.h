@@ -29,18 +29,19 @@ CONSTANT(FEATURE_CLEARCOAT, 1 << 13); /* these three narrow FEATURE_LOBES down *
 CONSTANT(FEATURE_SHEEN, 1 << 14);
 CONSTANT(FEATURE_RARE_LOBES, 1 << 15); /* iridescence, anisotropy and diffuse transmission */
 CONSTANT(FEATURE_BACKDROP, 1 << 17);
-CONSTANT(FEATURE_RARE_MAPS, 1 << 16);   /* a third UV set, or MAP_MIXED_FILTERS */
-CONSTANT(FEATURE_AIR, 1 << 18);         /* fog or an atmosphere */
-CONSTANT(FEATURE_PROBES, 1 << 19);      /* reflection probes or light grids */
-CONSTANT(FEATURE_CUSTOM, 1 << 20);      /* some draws have a custom shader */
-CONSTANT(FEATURE_WANTS_TILES, 1 << 21); /* lighting notes the shadow tiles that it reads, or casters draw just those */
-CONSTANT(FEATURE_LIVE, 1 << 22);        /* live light stands between surfaces and the environment */
-CONSTANT(FEATURE_REGIONS, 1 << 23);     /* some draws show a region of their maps */
-CONSTANT(FEATURE_MODE_SHIFT, 24);       /* the bits from here up choose among a kernel's own modes */
-CONSTANT(FEATURE_PLAIN_MAPS, 1 << 28);  /* a mode of the surface kernel, for a scene that lacks the next */
-CONSTANT(FEATURE_MORE_MAPS, 1 << 29);   /* a second UV set, or a lobe's maps */
-CONSTANT(FEATURE_TILED, 1 << 30);       /* a mode of the kernels that look beyond their pixel: they read a survey */
-#define FEATURE_FROSTED (1u << 31)      /* some glass may be rough; no kernel is told */
+CONSTANT(FEATURE_FIRST_PERSON, 1 << 17); /* for the rasterisers, which draw no backdrop */
+CONSTANT(FEATURE_RARE_MAPS, 1 << 16);    /* a third UV set, or MAP_MIXED_FILTERS */
+CONSTANT(FEATURE_AIR, 1 << 18);          /* fog or an atmosphere */
+CONSTANT(FEATURE_PROBES, 1 << 19);       /* reflection probes or light grids */
+CONSTANT(FEATURE_CUSTOM, 1 << 20);       /* some draws have a custom shader */
+CONSTANT(FEATURE_WANTS_TILES, 1 << 21);  /* lighting notes the shadow tiles that it reads, or casters draw just those */
+CONSTANT(FEATURE_LIVE, 1 << 22);         /* live light stands between surfaces and the environment */
+CONSTANT(FEATURE_REGIONS, 1 << 23);      /* some draws show a region of their maps */
+CONSTANT(FEATURE_MODE_SHIFT, 24);        /* the bits from here up choose among a kernel's own modes */
+CONSTANT(FEATURE_PLAIN_MAPS, 1 << 28);   /* a mode of the surface kernel, for a scene that lacks the next */
+CONSTANT(FEATURE_MORE_MAPS, 1 << 29);    /* a second UV set, or a lobe's maps */
+CONSTANT(FEATURE_TILED, 1 << 30);        /* a mode of the kernels that look beyond their pixel: they read a survey */
+#define FEATURE_FROSTED (1u << 31)       /* some glass may be rough; no kernel is told */
 
 STRUCT(instance)
 {
@@ -64,8 +65,14 @@ STRUCT(detail_range)
     float near;
     float far; /* zero: every camera draws it */
     float fade;
-    vec2 padding;
 };
+
+CONSTANT(LAYER_COUNT, 8);
+
+/* In the order of ochre_presence. */
+CONSTANT(PRESENCE_WORLD, 0);
+CONSTANT(PRESENCE_SHADOW_ONLY, 1);
+CONSTANT(PRESENCE_FIRST_PERSON, 2);
 
 /* What an extra's previous rows say. */
 CONSTANT(MOVES_FROM_ROWS, 0);
@@ -84,6 +91,8 @@ STRUCT(draw_extra)
     float growth; /* texels by which a glyph's edge moves out */
     float dissolve;
     detail_range range;
+    uint layer;
+    uint presence;
 };
 DECLARE_POINTER(draw_extra, 16);
 
@@ -117,6 +126,7 @@ DECLARE_POINTER(segment, 8);
 
 CONSTANT(DRAW_TWO_SIDED, 1 << 16);
 CONSTANT(DRAW_MIRRORED, 1 << 17);
+CONSTANT(DRAW_FIRST_PERSON, 1 << 18);
 CONSTANT(DRAW_SHELL_SHIFT, 24);
 
 /* A meshlet that passed culling in one view. A visibility id is the index of one of these and a triangle in it. */
@@ -258,6 +268,7 @@ STRUCT(frame_constants)
 
     uint budget_marks[BUDGET_COUNT]; /* a need above this is reported */
     uint texture_version;            /* changes when any texture's texels do */
+    uint layer_bits;                 /* that a layer takes in the G-buffer; zero while all draws are on the first */
     uint number;
     float exposure;
     float time;

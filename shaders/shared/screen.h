@@ -40,7 +40,7 @@ STRUCT(view)
     float half_diagonal; /* on that plane, from the axis to the farthest corner */
     uint page;           /* a shadow map's place while the hardware draws it: an array of depth images, */
     uint layer;          /* and one of them */
-    float padding;
+    uint ignored_layers;
 };
 DECLARE_POINTER(view, 16);
 

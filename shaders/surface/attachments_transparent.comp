@@ -24,7 +24,7 @@ bool takes_fragment(view seen, ivec3 pixel, uvec2 fragment)
     vec4 clip = clip_position(seen, point.relative_position);
     float depth = fragment.y >> 8 == ON_TOP_DEPTH >> 8
                       ? clip.z / clip.w
-                      : refined_depth(seen, uintBitsToFloat(fragment.y), point.relative_position);
+                      : refined_depth(seen, true_depth(fragment.y), point.relative_position);
     store_attachments(seen, pixel,
                       attachment_texel(fragment.x, depth, surface.normal, surface.base_color,
                                        vec3(surface.occlusion, surface.roughness, surface.metallic),

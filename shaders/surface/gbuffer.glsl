@@ -13,7 +13,8 @@ const uint TURNS = HAS(FEATURE_LOBES) && !FEW_REGISTERS ? LOBE_TURNS : 1;
 // The end of a loop over turns. With one turn there is then no loop, and with more the compiler cannot unroll it.
 #define HAS_TURN(turn, height) (TURNS > 1 && (gl_WorkGroupID.y + (turn)*gl_NumWorkGroups.y) * SHADING_ROWS < (height))
 
-// The thin record is 16 bytes: base colour and occlusion; normal; metallic, roughness and these flags; face normal.
+// The thin record is 16 bytes: base colour and occlusion; normal; metallic, roughness and these flags; face normal,
+// whose last bits give way to the draw's layer in a frame that has several.
 // Emission goes straight into the HDR image, and the lobes into two more records, only for pixels that have them.
 const uint GBUFFER_EMITS = 1 << 16;
 const uint GBUFFER_UNLIT = 1 << 17;
@@ -46,7 +47,7 @@ void store_surface(gbuffer_indices gbuffer, ivec3 pixel, ochre_surface surface)
     imageStore(word_images[gbuffer.thin], pixel,
                uvec4(pack_tint(surface.base_color, surface.occlusion), pack_direction(surface.normal),
                      pack_bytes(vec4(surface.metallic, surface.roughness, 0, 0)) | flags,
-                     pack_direction(surface.face_normal)));
+                     pack_direction(surface.face_normal) & ~frame.layer_bits | surface.layer & frame.layer_bits));
     if (has_flag(flags, GBUFFER_EMITS))
         imageStore(images[gbuffer.emission], pixel, vec4(storable(emission * frame.exposure), 1));
     if (!has_lobes(surface)) return;
@@ -92,6 +93,7 @@ ochre_surface load_surface(gbuffer_indices gbuffer, ivec3 pixel)
     surface.metallic = factors.x;
     surface.roughness = factors.y;
     surface.face_normal = unpack_direction(thin.w);
+    surface.layer = thin.w & frame.layer_bits;
     surface.bulge = uintBitsToFloat(thin.z >> GBUFFER_BULGE_SHIFT << GBUFFER_BULGE_SHIFT - 1);
     surface.shades_itself = has_flag(thin.z, GBUFFER_SHADES_ITSELF);
     if (has_flag(thin.z, GBUFFER_EMITS) && gbuffer.emission != 0)

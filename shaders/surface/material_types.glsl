@@ -45,6 +45,7 @@ struct ochre_surface {
     vec3 face_normal;   // the triangle's own, on the side that is seen
     float bulge;        // how far above the triangle the curved surface that its normals suggest lies
     bool shades_itself; // from the first sun that casts shadows, by a part of it that no shadow map holds
+    uint layer;
 };
 
 // Where a surface is being looked at.

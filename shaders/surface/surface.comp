@@ -25,7 +25,7 @@ bool takes_pixel(uvec2 visible)
 
 void evaluate(view seen, ivec3 pixel, uvec2 visible)
 {
-    float depth = uintBitsToFloat(visible.y);
+    float depth = true_depth(visible.y);
     if (is_surface(visible)) {
         ochre_point point;
         store_surface(args.gbuffer, pixel, visible_surface(visible.x, seen, vec2(pixel.xy) + 0.5, point));

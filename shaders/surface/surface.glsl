@@ -36,6 +36,7 @@ ochre_surface plain_surface(vec3 normal)
     surface.face_normal = normal;
     surface.bulge = 0;
     surface.shades_itself = false;
+    surface.layer = 0;
     return surface;
 }
 

@@ -69,7 +69,7 @@ void pass_through(inout sheet last, inout float straight, inout vec3 bent, inout
 
 void keep_transmittance(view seen, uint place, uint depth, vec3 light, vec3 through)
 {
-    float distance = depth >> 8 == ON_TOP_DEPTH >> 8 ? -1e30 : distance_at_depth(seen, uintBitsToFloat(depth));
+    float distance = depth >> 8 == ON_TOP_DEPTH >> 8 ? -1e30 : distance_at_depth(seen, true_depth(depth));
     light = storable(light);
     uint colors[3];
     for_unrolled (int i = 0; i < 3; i++)

@@ -27,7 +27,7 @@ void main()
         placed_meshlet placed = place_meshlet(frame.visible.at[fragment.x >> MESHLET_TRIANGLE_BITS], frame.camera);
         vec3 normal = load_triangle(placed, fragment.x % MESHLET_MAX_TRIANGLES).normal;
         normal = faceforward(normal, -to_eye, normal);
-        vec3 position = sight.origin + distance_at_depth(frame.camera, uintBitsToFloat(fragment.y)) * sight.direction;
+        vec3 position = sight.origin + distance_at_depth(frame.camera, true_depth(fragment.y)) * sight.direction;
         int level = level_at(position);
         request_cell(transparent_site(position, normal, to_eye, level), normal, level, FIRST_RANK,
                      hash(pixel.x + (pixel.y << 16) + hash(args.round)));

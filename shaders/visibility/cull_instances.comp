@@ -60,7 +60,8 @@ bool takes_instance(uint chunk, uint lane, candidate found)
 {
     bool in_view = found.meshlet_count != 0;
     bool was_taken = MODE == ROUND_LATE && round_takes(ROUND_EARLY, chunk, lane);
-    bool is_tested = in_view && can_be_hidden(found.mesh, found.material) && !(was_taken && found.meshlet_count == 1);
+    bool is_tested = in_view && can_be_hidden(found.placement, found.mesh, found.material) &&
+                     !(was_taken && found.meshlet_count == 1);
     bool takes = is_tested ? !instance_is_hidden(found) : in_view && MODE == ROUND_EARLY;
     tally(TALLY_TESTS, is_tested ? 1 : 0);
     tally(TALLY_INSTANCES_DRAWN, takes && !was_taken ? 1 : 0);

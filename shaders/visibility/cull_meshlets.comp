@@ -116,6 +116,7 @@ uint test_meshlet(uint pair, uint rank, out meshlet_draw draw, inout uint id)
         (HAS(FEATURE_CASTERS) && (!has_flag(mesh.flags, MESH_SOLID) || has_flag(flags, MATERIAL_HOLES_IN_SHADOW)));
     draw.triangles = READ_ELEMENT(uint, mesh.words, bounds.first_triangle);
     draw.shape = bounds.counts | (two_sided ? DRAW_TWO_SIDED : 0) |
+                 (is_first_person(draw.placement) ? DRAW_FIRST_PERSON : 0) |
                  (volume < 0 != has_flag(mesh.flags, MESH_MIRRORED) ? DRAW_MIRRORED : 0) | shell << DRAW_SHELL_SHIFT;
 
     bool is_hidden = false;
@@ -127,7 +128,7 @@ uint test_meshlet(uint pair, uint rank, out meshlet_draw draw, inout uint id)
             if (!sphere_in_view(view_index, rows, bounds.center, bounds.radius,
                                 reach_of(view_index, rows, draw.mesh, draw.material)))
                 return 0;
-            is_hidden = MODE != ROUND_ONLY && can_be_hidden(draw.mesh, draw.material) &&
+            is_hidden = MODE != ROUND_ONLY && can_be_hidden(draw.placement, draw.mesh, draw.material) &&
                         box_is_hidden(rows, bounds.center, bounds.radius * unpackUnorm4x8(bounds.extent).xyz);
         }
     }

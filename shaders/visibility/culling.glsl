@@ -71,9 +71,14 @@ bool box_is_hidden(vec4 rows[3], vec3 center, vec3 extent)
     return is_occluded(seen, placed_from(seen.origin, rows, center), axes);
 }
 
-bool can_be_hidden(uint mesh, uint material)
+bool is_first_person(instance_reader placement)
 {
-    return !has_flag(frame.materials.at[material].flags, MATERIAL_NEVER_HIDDEN) &&
+    return !HAS(FEATURE_CASTERS) && placement.at[0].extra != 0 && EXTRA_OF(placement).presence == PRESENCE_FIRST_PERSON;
+}
+
+bool can_be_hidden(instance_reader placement, uint mesh, uint material)
+{
+    return !is_first_person(placement) && !has_flag(frame.materials.at[material].flags, MATERIAL_NEVER_HIDDEN) &&
            !has_flag(frame.meshes.at[mesh].flags, MESH_WIRE);
 }
 
@@ -92,6 +97,13 @@ bool is_drawn_here(uint mesh, uint material)
 {
     if (!HAS(FEATURE_CASTERS)) return frame.materials.at[material].camera_bins != 0;
     return frame.materials.at[material].shadow_bin != NO_BIN && !has_flag(frame.meshes.at[mesh].flags, MESH_WIRE);
+}
+
+bool is_present(view seen, instance_reader placement)
+{
+    uint presence = EXTRA_OF(placement).presence;
+    if (HAS(FEATURE_CASTERS)) return presence != PRESENCE_FIRST_PERSON;
+    return presence != PRESENCE_SHADOW_ONLY && !is_ignored(EXTRA_OF(placement).layer, seen.ignored_layers);
 }
 
 uint shell_count_of(uint material)
@@ -167,8 +179,9 @@ candidate examine(uint view_index, uint chunk, uint lane)
         placed = found.placement.at[0];
     }
 
-    if (placed.extra != 0 && EXTRA_OF(found.placement).range.far != 0 &&
-        abs(dissolve_in(view_of(view_index), found.placement)) == 1)
+    view seen = view_of(view_index);
+    if (placed.extra != 0 ? !is_present(seen, found.placement) : is_ignored(0, seen.ignored_layers)) return found;
+    if (placed.extra != 0 && EXTRA_OF(found.placement).range.far != 0 && abs(dissolve_in(seen, found.placement)) == 1)
         return found;
     found.mesh = latest_mesh(run, placed.mesh);
     found.material = latest_material(run, placed.material);

@@ -51,7 +51,7 @@ float tie_margin(view seen, float depth, vec2 slope)
 // as a wall meets the edge of a shelf behind it. Along each axis, one of the neighbours must agree.
 bool shares_plane(view seen, ivec2 pixel, uint texel, float depth, vec2 slope)
 {
-    vec2 gaps = vec2(1);
+    vec2 gaps = vec2(FIRST_PERSON_DEPTH_SCALE);
     for_unrolled (int i = 0; i < 4; i++) {
         ivec2 way = ivec2(i == 0 ? 1 : i == 1 ? -1 : 0, i == 2 ? 1 : i == 3 ? -1 : 0);
         if (!is_inside(seen, pixel + way)) way = -way;
@@ -133,10 +133,15 @@ void add_four_fragments(placed_meshlet placed, uint id, ivec2 pixel, int stride,
             args.fragments.at[places[i]] = uvec2(id, floatBitsToUint(depths[i]));
 }
 
+float depth_scale(placed_meshlet placed)
+{
+    return HAS(FEATURE_FIRST_PERSON) && has_flag(placed.draw.shape, DRAW_FIRST_PERSON) ? FIRST_PERSON_DEPTH_SCALE : 1;
+}
+
 // Returns whether the sample passes its tests. Positive floats order as their bits do.
 bool emit_sample(placed_meshlet placed, cutout leaf, uint id, vec2 place, uint texel, float depth_value, vec2 slope)
 {
-    if (!(depth_value > 0 && depth_value <= 1)) return false;
+    if (!(depth_value > 0 && depth_value <= depth_scale(placed))) return false;
     uint depth = floatBitsToUint(depth_value);
     uint material = placed.draw.material;
     // An id that is out of date is only lower.
@@ -160,6 +165,8 @@ bool emit_sample(placed_meshlet placed, cutout leaf, uint id, vec2 place, uint t
 void emit_fragment(placed_meshlet placed, cutout leaf, uint id, ivec2 pixel, uint texel, uint mask, float depth,
                    vec2 slope)
 {
+    depth *= depth_scale(placed);
+    slope *= depth_scale(placed);
     uint passed = 0;
     do {
         uint number = HAS(FEATURE_MULTISAMPLED) ? findLSB(mask) : 0;

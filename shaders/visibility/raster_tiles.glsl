@@ -134,7 +134,7 @@ const bool WAITS_FOR_LOADS = MODE >= SINK_TIES ? true : HAS(FEATURE_CUTOUT);
 bool look_down(placed_meshlet placed, uint id, edge_walk walk, inout column own)
 {
     uint material = placed.draw.material;
-    if (LISTS_FRAGMENTS && has_flag(MATERIAL.flags, MATERIAL_NO_DEPTH_TEST)) return false;
+    if ((LISTS_FRAGMENTS && has_flag(MATERIAL.flags, MATERIAL_NO_DEPTH_TEST)) || depth_scale(placed) != 1) return false;
     vec2 top = depth_offset(walk, own.top);
     vec2 ends = vec2(depth_at(walk, own.top + ivec2(0, own.first)), depth_at(walk, own.top + ivec2(0, own.last)));
     float margin = MODE >= SINK_TIES ? tie_margin(placed.seen, max(ends.x, ends.y), walk.depth_slope * SUBPIXELS) : 0;

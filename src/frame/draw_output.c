@@ -35,12 +35,21 @@ static uint32_t wanted_samples(const output *output)
     return imaging_is_traced(imaging) ? 1 : MAX(output->desc.samples, imaging->samples);
 }
 
+static bool ignore_the_same(const output *output)
+{
+    for (uint32_t i = 1; i < output->views.count; i++)
+        if (output->views.items[i].ignored_layers != output->views.items->ignored_layers) return false;
+    return true;
+}
+
 /* `fitting` is how many the working memory would hold. */
 static uint32_t group_size(const ochre_context *gfx, const output *output, uint64_t fitting)
 {
     uint32_t count = output->views.count;
     /* Live light's cache is made round one camera. */
     if (count == 1 || output->desc.one_by_one || imaging_is_live(&output->scene.settings.imaging)) return 1;
+    /* A ray does not say which camera it comes from. */
+    if (imaging_is_traced(&output->scene.settings.imaging) && !ignore_the_same(output)) return 1;
     /* The CPU places a canvas for one camera. */
     if (canvas_count(&output->scene.queue.canvas)) return 1;
 

@@ -76,7 +76,7 @@ view view_from_camera(const ochre_camera *camera, uint32_t width, uint32_t heigh
     const float *m = turn.m;
     bool orthographic = resolved.ortho_half_height > 0;
     float span = 2 * (orthographic ? resolved.ortho_half_height : tanf(resolved.fov_y / 2));
-    return view_from_lens(&(lens){
+    view seen = view_from_lens(&(lens){
         .origin = resolved.position,
         .right = {m[0], m[4], m[8]},
         .up = {m[1], m[5], m[9]},
@@ -90,6 +90,8 @@ view view_from_camera(const ochre_camera *camera, uint32_t width, uint32_t heigh
         .z_near = resolved.z_near,
         .z_far = resolved.z_far,
     });
+    seen.ignored_layers = camera->ignored_layers;
+    return seen;
 }
 
 view view_shifted(view view, ochre_vec2 pixels)
@@ -133,8 +135,9 @@ view view_resized(view view, uvec2 size)
 
 bool views_match(const view *a, const view *b)
 {
-    return a->flags == b->flags && ochre_vec3_equal(a->origin, b->origin) && ochre_vec3_equal(a->corner, b->corner) &&
-           ochre_vec3_equal(a->step_x, b->step_x) && ochre_vec3_equal(a->step_y, b->step_y);
+    return a->flags == b->flags && a->ignored_layers == b->ignored_layers && ochre_vec3_equal(a->origin, b->origin) &&
+           ochre_vec3_equal(a->corner, b->corner) && ochre_vec3_equal(a->step_x, b->step_x) &&
+           ochre_vec3_equal(a->step_y, b->step_y);
 }
 
 void lens_aim(lens *lens, ochre_vec3 direction)

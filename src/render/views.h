@@ -31,7 +31,7 @@ view view_region(const view *whole, ochre_vec2 corner, uvec2 size, float stride)
 /* Sees the same with other pixels. */
 view view_resized(view view, uvec2 size);
 
-/* Whether they put every point on the same pixel. */
+/* Whether they see the same draws, and put every point on the same pixel. */
 bool views_match(const view *a, const view *b);
 
 /* Sets the three axes; the roll is arbitrary, but always the same for a direction. */

@@ -43,12 +43,17 @@ ochre_result queue_add_extra(ochre_context *gfx, const ochre_mat4 *world_from_me
         frame_report(gfx, OCHRE_ERROR_ARGUMENT, "a draw is skipped: its tint or previous transform is not finite");
         return OCHRE_ERROR_ARGUMENT;
     }
-    draw_extra extra = {.tint = tint_of(tint), .dissolve = options->dissolve, .range = gfx->scene->queue.range};
-    gfx->scene->queue.has_ranges |= extra.range.far != 0;
+    scene_queue *queue = &gfx->scene->queue;
+    draw_extra extra = {.tint = tint_of(tint),
+                        .dissolve = options->dissolve,
+                        .range = queue->range,
+                        .layer = queue->mode.layer,
+                        .presence = queue->mode.presence};
+    queue->has_ranges |= extra.range.far != 0;
     rows_from_matrix(previous, extra.previous_rows);
-    if (!ARRAY_PUSH(&gfx->hooks, &gfx->scene->queue.extras, extra)) return OCHRE_ERROR_MEMORY;
-    gfx->scene->queue.has_moved |= transform_has_moved(options->previous_world_from_mesh, world_from_mesh);
-    *index = gfx->scene->queue.extras.count;
+    if (!ARRAY_PUSH(&gfx->hooks, &queue->extras, extra)) return OCHRE_ERROR_MEMORY;
+    queue->has_moved |= transform_has_moved(options->previous_world_from_mesh, world_from_mesh);
+    *index = queue->extras.count;
     return OCHRE_OK;
 }
 
@@ -79,7 +84,7 @@ static inline instance *write_instance(ochre_context *gfx, scene_queue *queue, c
     placed->mesh = mesh_record;
     placed->material = material_record;
     placed->id = id;
-    placed->extra = 0;
+    placed->extra = queue->mode_extra;
     return placed;
 }
 
@@ -227,6 +232,10 @@ void queue_empty(scene_queue *queue, const bin_table *bins, uint32_t slot)
     queue->billboards.count = 0;
     queue->has_moved = false;
     queue->has_ranges = false;
+    queue->mode = (ochre_draw_mode){0};
+    queue->mode_extra = 0;
+    queue->has_layers = false;
+    queue->has_first_person = false;
     deformation_clear(&queue->deformations);
     workload_clear(&queue->load, bins);
     canvas_restart(&queue->canvas);

@@ -12,6 +12,7 @@
 #include "shared/billboards.h"
 #include "shared/marks.h"
 
+#include <ochre/layers.h>
 #include <ochre/light.h>
 
 /* Where the boxes of a segment's chunks are. */
@@ -62,6 +63,10 @@ typedef struct scene_queue {
     bool has_moved;     /* a draw has another transform than in the last frame */
     detail_range range; /* of the draws with options that are queued from now on */
     bool has_ranges;
+
+    ochre_draw_mode mode;
+    uint32_t mode_extra; /* shared by the draws in this mode that need none of their own; zero for the plain mode */
+    bool has_layers, has_first_person;
 
     probe_queue local;
 } scene_queue;

@@ -81,9 +81,10 @@ void draw_in_hardware(frame *frame, const bin_group *group)
         draw_shadow_page(frame, group, page);
     if (round->list->casters) return;
 
-    /* The hardware's depth at a sample differs from ours by a rounding, so there the order of the queue would show. */
+    /* The hardware's depth at a sample differs from ours by a rounding, so there the order of the queue would show.
+     * Nor does it know of the first person. */
     bool tests_early = round->sink == SINK_VISIBILITY && round->bins == BIN_OPAQUE &&
-                       frame->size.layers * frame->samples == 1 &&
+                       frame->size.layers * frame->samples == 1 && !frame->scene->queue.has_first_person &&
                        raster_choices_test_depth(&frame->choices, false, frame_pixel_count(frame));
     draw_bins(frame, group, frame->size, tests_early ? depth_image(frame, frame->size) : NULL, 0);
 }

@@ -42,6 +42,7 @@ static uint32_t features_of(const frame *frame, const raster_round *round, bin_k
         features |= FEATURE_MAPS | (frame->features & (FEATURE_REGIONS | FEATURE_RARE_MAPS));
     if (!round->list->casters && round->bins != BIN_MARKS && round->bins != BIN_OCCLUDERS)
         features |= frame->features & FEATURE_MULTISAMPLED;
+    if (!round->list->casters && frame->scene->queue.has_first_person) features |= FEATURE_FIRST_PERSON;
     if (round->sink == SINK_WEIGH_FRAGMENTS)
         features |= frame_kernel(frame, NULL, SURFACE_FEATURES | LIGHTING_FEATURES | FEATURE_TRANSMISSION).features;
     if (mode_of(frame, round) != OCHRE_RASTER_COMPUTE) features |= FEATURE_HARDWARE_LARGE;
