@@ -28,6 +28,7 @@ foreach(source ${tests})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
 
+ochre_compile_shader(test_render_compression ${CMAKE_CURRENT_SOURCE_DIR}/render/compression.comp test_compression.comp)
 ochre_compile_shader(test_render_scatter ${CMAKE_CURRENT_SOURCE_DIR}/render/scatter.comp test_scatter.comp)
 target_sources(test_fuzz_mutations PRIVATE fuzz/libfuzzer/views.c)
 if(OCHRE_PROGRAMS)

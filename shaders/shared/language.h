@@ -8,6 +8,7 @@
 #define POINTER(type) type##_pointer
 #define READER(type) type##_reader
 #define CONSTANT(name, value) const uint name = value
+#define TABLE const
 
 /* Both reach their elements as `.at[index]`. READER promises that nothing writes them meanwhile, and with the
  * alignment that lets the driver merge, move and drop loads. The stride type is for arithmetic, which needs a block of
@@ -46,6 +47,7 @@ DECLARE_POINTER(vec4, 16);
     struct name
 #define POINTER(type) uint64_t
 #define READER(type) uint64_t
+#define TABLE static const
 #define CONSTANT(name, value)                                                                                          \
     enum {                                                                                                             \
         name = value                                                                                                   \

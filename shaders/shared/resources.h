@@ -24,6 +24,21 @@ STRUCT(mips_args)
     uint source_image, source_level, result_image, first_layer;
 };
 
+CONSTANT(COMPRESS_GROUP_SIZE, 64);
+
+/* A thread makes one block. The levels follow one another: as RGBA8, each from a multiple of 16 bytes, and as blocks
+ * with no gaps. */
+STRUCT(compress_args)
+{
+    READER(uint) texels;
+    POINTER(uvec2) blocks;
+    uvec2 size;
+    uint block_count; /* of all levels */
+    uint channel_count;
+    uint sources; /* a byte for each channel of the blocks: which of the texels' it holds */
+    uint alpha_is_coverage;
+};
+
 STRUCT(hole_map_args)
 {
     uint source;

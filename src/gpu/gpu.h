@@ -107,11 +107,19 @@ enum {
     GPU_LAST_CHANNEL = 1 << 5, /* its one channel samples as alpha too */
 };
 
+/* What a channel samples as. Zero: itself. */
+typedef enum gpu_swizzle {
+    GPU_SWIZZLE_ZERO = VK_COMPONENT_SWIZZLE_ZERO,
+    GPU_SWIZZLE_ONE = VK_COMPONENT_SWIZZLE_ONE,
+    GPU_SWIZZLE_RED = VK_COMPONENT_SWIZZLE_R, /* green, blue and alpha follow */
+} gpu_swizzle;
+
 typedef struct gpu_image_desc {
     gpu_format format;
     gpu_extent size;
     uint32_t level_count; /* zero: 1 */
     uint32_t flags;
+    uint8_t swizzle[4]; /* gpu_swizzle */
 } gpu_image_desc;
 
 /* Shaders see every image as an array of layers. */

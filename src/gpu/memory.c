@@ -195,6 +195,7 @@ static ochre_result create_views(gpu *gpu, gpu_image *image)
         .image = image->handle,
         .viewType = desc->flags & GPU_CUBE ? VK_IMAGE_VIEW_TYPE_CUBE : VK_IMAGE_VIEW_TYPE_2D_ARRAY,
         .format = (VkFormat)desc->format,
+        .components = {desc->swizzle[0], desc->swizzle[1], desc->swizzle[2], desc->swizzle[3]},
         .subresourceRange = {gpu_image_aspect(image), 0, desc->level_count, 0, desc->size.layers},
     };
     if (desc->flags & GPU_GREY) info.components.g = info.components.b = VK_COMPONENT_SWIZZLE_R;

@@ -92,8 +92,7 @@ static material_map describe_map(const ochre_map *map, const texture *texture, o
         .texture_index = texture->image->texture_index,
         .options = sampler_of(map, texture) + (map->uv_set << 16) +
                    (mixes_filters(map, texture) ? MAP_MIXED_FILTERS : 0) + (map->no_mips ? MAP_NO_MIPS : 0) +
-                   (texture->format == OCHRE_BC5 ? MAP_TWO_CHANNELS : 0) +
-                   (texture->mip_flags & MIPS_NORMALS ? MAP_HAS_SPREAD : 0),
+                   (texture->lacks_z ? MAP_TWO_CHANNELS : 0) + (texture->mip_flags & MIPS_NORMALS ? MAP_HAS_SPREAD : 0),
     };
     transform_rows(shared, &result.u_row, &result.v_row);
     transform_rows(map->transform, &result.u_row, &result.v_row);

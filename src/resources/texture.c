@@ -1,6 +1,7 @@
 #include "resources/texture.h"
 
 #include "base/half.h"
+#include "resources/compression.h"
 #include "resources/context.h"
 #include "resources/hole_map.h"
 #include "shaders.h"
@@ -92,26 +93,28 @@ static void make_levels(gpu *gpu, const texture *texture, gpu_buffer *buffer, co
     for (uint32_t level = 0; texture->mip_flags & MIPS_COVERAGE && level < count; level++)
         run_mips(gpu, texture, level ? buffer->address : gpu_write_buffer(gpu, buffer), &regions[level],
                  &regions[level]);
-    gpu_copy_to_image(gpu, texture->image, buffer, regions, count);
 }
 
-static void upload(gpu *gpu, const texture *texture, const ochre_image *image)
+/* The levels go by way of a buffer if a kernel is to make or compress them. */
+static void upload(gpu *gpu, const texture *texture, const ochre_image *image, const compression *compression)
 {
-    if (texture->makes_levels) {
-        gpu_region regions[GPU_MAX_LEVELS];
-        gpu_buffer *buffer = level_buffer(gpu, texture, regions);
-        uvec2 size = texture_level_size(texture->image, 0);
-        fill(gpu_stage(gpu, buffer->address, stored_bytes(texture, size)), image->pixels, texture, size);
-        make_levels(gpu, texture, buffer, regions);
-        return;
-    }
+    uint32_t count = texture->image->desc.level_count;
+    gpu_region regions[GPU_MAX_LEVELS] = {0};
+    gpu_buffer *buffer = texture->makes_levels || compression ? level_buffer(gpu, texture, regions) : NULL;
     const uint8_t *pixels = image->pixels;
-    for (uint32_t level = 0; level < texture->image->desc.level_count; level++) {
+    for (uint32_t level = 0; level < (texture->makes_levels ? 1 : count); level++) {
         uvec2 size = texture_level_size(texture->image, level);
-        fill(gpu_stage_image(gpu, texture->image, (gpu_region){.level = level}, stored_bytes(texture, size)), pixels,
-             texture, size);
+        size_t bytes = stored_bytes(texture, size);
+        void *staged = buffer ? gpu_stage(gpu, buffer->address + regions[level].offset, bytes)
+                              : gpu_stage_image(gpu, texture->image, (gpu_region){.level = level}, bytes);
+        fill(staged, pixels, texture, size);
         pixels += ochre_image_level_size(image->format, size.x, size.y);
     }
+    if (texture->makes_levels) make_levels(gpu, texture, buffer, regions);
+    if (compression)
+        compression_run(gpu, compression, buffer, texture->image);
+    else if (buffer)
+        gpu_copy_to_image(gpu, texture->image, buffer, regions, count);
 }
 
 static ochre_result check_image(const ochre_context *gfx, const ochre_image *image, const char *label)
@@ -146,6 +149,8 @@ ochre_result texture_init(ochre_context *gfx, const ochre_image *image, const oc
         .format = image->format,
         .mip_flags = (srgb ? MIPS_SRGB : 0) | (srgb && !desc->alpha_is_data ? MIPS_COVERAGE : 0) |
                      (image->format != OCHRE_RGBA8 ? MIPS_HALF : 0),
+        .is_read_only = desc->compress,
+        .lacks_z = image->format == OCHRE_BC5,
     };
     out->makes_levels = may_filter && (!desc->no_mips || out->mip_flags & MIPS_COVERAGE);
     if (desc->normal_map && out->makes_levels) out->mip_flags |= MIPS_NORMALS;
@@ -155,8 +160,15 @@ ochre_result texture_init(ochre_context *gfx, const ochre_image *image, const oc
         .level_count = may_filter ? texture_level_count(image->width, image->height) : image->level_count,
     };
     if (desc->no_mips) stored.level_count = 1;
+    compression compression;
+    bool compresses = compression_plan(gpu_get_traits(gfx->gpu), image, desc, out->mip_flags, &compression);
+    if (compresses) {
+        stored.format = gpu_format_of(compression.format, is_color);
+        memcpy(stored.swizzle, compression.swizzle, sizeof stored.swizzle);
+    }
     TRY(gpu_image_create(gfx->gpu, &stored, &out->image));
-    upload(gfx->gpu, out, image);
+    upload(gfx->gpu, out, image, compresses ? &compression : NULL);
+    if (compresses) out->format = compression.format;
     ochre_result result = gpu_settle_uploads(gfx->gpu);
     if (result != OCHRE_OK) {
         gpu_image_release(gfx->gpu, out->image);
@@ -214,6 +226,9 @@ ochre_result ochre_texture_write(ochre_context *gfx, ochre_texture handle, uint3
     if (!texture) return fail_stale(gfx, __func__, "texture");
     if (texture->is_drawn)
         return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: an attachment is drawn, and cannot be written", __func__);
+    if (texture->is_read_only)
+        return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: a texture made with `compress` cannot be written",
+                    __func__);
     TRY(check_image(gfx, image, __func__));
     uvec2 whole = texture_level_size(texture->image, 0);
     if (image->format != texture->format || format_is_compressed(image->format))
@@ -232,6 +247,7 @@ ochre_result ochre_texture_write(ochre_context *gfx, ochre_texture handle, uint3
         gpu_buffer *buffer = level_buffer(gpu, texture, regions);
         gpu_copy_from_image(gpu, buffer, texture->image, regions[0]);
         make_levels(gpu, texture, buffer, regions);
+        gpu_copy_to_image(gpu, texture->image, buffer, regions, texture->image->desc.level_count);
     }
     hole_map_refresh(gpu, texture);
     gfx->resources.texture_version++;

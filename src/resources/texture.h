@@ -9,9 +9,11 @@
 typedef struct texture {
     gpu_image *image;
     gpu_image *hole_map;       /* null until a cutout needs it */
-    ochre_pixel_format format; /* as the user gave it */
+    ochre_pixel_format format; /* as the user gave it, or as it was compressed */
     uint32_t mip_flags;        /* MIPS_ */
     bool makes_levels;         /* its levels are worked out from the first, on the GPU */
+    bool is_read_only;         /* it was to be compressed, whether or not that could be done */
+    bool lacks_z;              /* as a normal map, it holds only x and y */
     bool holds_glyphs;         /* a page of a font's atlas */
     bool is_drawn;             /* an attachment, whose own filter and wrap count wherever it is shown */
     bool is_nearest, tiles;

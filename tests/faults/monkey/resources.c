@@ -88,6 +88,8 @@ static void texture_create(monkey *m)
 {
     ochre_image image = any_image(m, 1 + below(m, 32), 1 + below(m, 4));
     ochre_texture_desc desc = {"%s%n", below(m, 2), below(m, 2), below(m, 2), below(m, 2)};
+    desc.compress = below(m, 2);
+    desc.unused_channels = (uint8_t)below(m, 256);
     judge(m, ochre_texture_create(m->gfx, NEEDED(m, &image), OPTIONAL(m, &desc), &(ochre_texture){0}));
 }
 
