@@ -48,6 +48,9 @@ typedef struct ochre_light {
     /* For a spot or a point: see ochre_ies. With one, a point's zero direction is -Y, and a spot with no angles and no
      * cookie lights all that is in front of it. */
     ochre_texture profile;
+
+    uint32_t ignored_layers; /* a bit for each layer whose draws it leaves unlit, though they still cast its shadows */
+    uint32_t padding;
 } ochre_light;
 
 /* A light with a bad value is reported and skipped. */

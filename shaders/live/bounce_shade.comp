@@ -38,7 +38,7 @@ vec4 enclosure_met(traced_ray along, ray_hit met, landing at, vec3 face_normal, 
 bool sample_one_light(ochre_surface surface, bsdf_terms bsdf, landing at)
 {
     bool is_two_sided = has_lobes(surface) && largest(bsdf.back_diffuse) > 0;
-    receiver point = receiver(at.position, surface.normal, is_two_sided, 0);
+    receiver point = receiver(at.position, surface.normal, is_two_sided, 0, surface.layer);
     light_sample chosen = sample_light(MEMORY.lights, point, weigh_lights(MEMORY.lights, point),
                                        roll(thrown, ROLL_LIGHT).x, roll(thrown, ROLL_LIGHT_POINT));
     float cosine = dot(surface.normal, chosen.to_light);

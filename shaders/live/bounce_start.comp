@@ -41,7 +41,7 @@ void start_matte(vec3 origin, vec3 normal, vec3 face_normal, bool is_cell)
     vec3 direction = basis_around(normal) * direction_from(sqrt(1 - random.x), random.y);
     departure from = departure(ambient_irradiance(normal), MATTE_BLUR, sqrt(1 - random.x) / PI, 0);
     if (HAS(FEATURE_LOCAL_LIGHTS) && MEMORY.lights.samples_emitters != 0) {
-        receiver point = receiver(origin, normal, false, 0);
+        receiver point = receiver(origin, normal, false, 0, 0);
         from.glow_factor = glow_factor(is_cell ? weigh_lights(MEMORY.lights, point) : tree_alone(point));
     }
     leave(from, origin, above(direction, face_normal), lean_of(direction, normal), BOUNCE_MATTE);
@@ -50,7 +50,7 @@ void start_matte(vec3 origin, vec3 normal, vec3 face_normal, bool is_cell)
 // A lamp that the tree chooses has been counted already. Returns whether there is a shadow ray.
 bool start_glow(landing at, vec3 normal)
 {
-    receiver point = receiver(at.position + at.lift, normal, false, 0);
+    receiver point = receiver(at.position + at.lift, normal, false, 0, 0);
     light_sample chosen =
         sample_light(MEMORY.lights, point, tree_alone(point), roll(thrown, ROLL_DIRECTION + BOUNCE_GLOW).x,
                      roll(thrown, ROLL_DIRECTION + BOUNCE_GLOW + 1));

@@ -11,6 +11,7 @@ struct receiver {
     vec3 normal;
     bool is_two_sided;
     uint camera;
+    uint layer;
 };
 
 // How much of a light's height above the horizon counts, at most.
@@ -71,6 +72,7 @@ light_node choose_leaf(light_sources lights, receiver at, float random, out floa
 
 float sun_importance(uint index, receiver at)
 {
+    if (is_ignored(at.layer, frame.suns[index].ignored_layers)) return 0;
     return largest(frame.suns[index].color) * most_cosine(at, frame.suns[index].to_light, frame.suns[index].radius);
 }
 
@@ -170,6 +172,7 @@ const float SHORT_BY = 1e-3;
 light_sample sample_lamp(uint index, receiver at, vec2 random)
 {
     local_light lamp = frame.lights.at[index];
+    if (is_ignored(at.layer, lamp.ignored_layers)) return NO_LIGHT;
     vec3 offset = point_on_lamp(lamp, at.position, random) - at.position;
     vec3 to_light = normalize_or(offset, at.normal);
     if (has_face(lamp))

@@ -259,7 +259,7 @@ bvec2 meet_surface(view seen, traced_ray along, ray_hit met)
     bvec2 rays = bvec2(false);
     if (!surface.unlit && !is_last) {
         bool is_guide = !is_additive && guides_denoiser(one);
-        receiver point = receiver(at.position, one.surface.normal, is_two_sided(one), name.pixel.z);
+        receiver point = receiver(at.position, one.surface.normal, is_two_sided(one), name.pixel.z, one.surface.layer);
         light_choice kinds = weigh_lights(SETTINGS.lights, point);
         rays.y = sample_one_light(one, at, kinds, point, is_guide);
         if (!is_additive) rays.x = scatter_path(material, one, at, kinds, is_guide);

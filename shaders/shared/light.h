@@ -50,6 +50,7 @@ STRUCT(directional_light)
     uint cascade_count;
     uint whole_cascades; /* a bit for each that is VIEW_ALL_CASTERS */
     float radius;        /* an angle */
+    uint ignored_layers;
 };
 
 /* Above these flags, a light's `shape` has its shadow's lightness in a byte, and then its first map. */
@@ -73,7 +74,7 @@ STRUCT(local_light)
     uint cookie;  /* textures, which need FEATURE_AREA_LIGHTS; zero: none. A point's `cone` has the profile's axis */
     uint profile;
     float cookie_scale; /* one over the cookie's width, at a distance of 1 */
-    uint spare;
+    uint ignored_layers;
 };
 DECLARE_POINTER(local_light, 16);
 

@@ -47,7 +47,7 @@ static uint32_t group_size(const ochre_context *gfx, const output *output, uint6
 {
     uint32_t count = output->views.count;
     /* Live light's cache is made round one camera. */
-    if (count == 1 || output->desc.one_by_one || imaging_is_live(&output->scene.settings.imaging)) return 1;
+    if (count <= 1 || output->desc.one_by_one || imaging_is_live(&output->scene.settings.imaging)) return 1;
     /* A ray does not say which camera it comes from. */
     if (imaging_is_traced(&output->scene.settings.imaging) && !ignore_the_same(output)) return 1;
     /* The CPU places a canvas for one camera. */

@@ -119,6 +119,31 @@ static void a_decal_leaves_ignored_layers_unpainted(void **state)
     }
 }
 
+/* A red sun ignores the left wall, and a green lamp, which gives pi lux from far off, the right one. */
+static void a_light_leaves_ignored_layers_unlit(void **state)
+{
+    stage *stage = *state;
+    const ochre_light lights[] = {
+        {.color = {OCHRE_PI, 0, 0}, .direction = {0, 0, -1}, .ignored_layers = OCHRE_LAYER_BIT(0)},
+        {OCHRE_LIGHT_POINT, {0, 1e4f * OCHRE_PI, 0}, {0, 0, 100}, .ignored_layers = OCHRE_LAYER_BIT(5)},
+    };
+    enum {
+        OPAQUE,
+        BLENDED,
+        TRACED
+    };
+    for (int way = OPAQUE; way <= TRACED; way++) {
+        ochre_material_desc desc = matte_desc();
+        if (way == BLENDED) desc.alpha_mode = OCHRE_ALPHA_BLEND;
+        if (way == TRACED) stage_trace(stage, 16);
+        ochre_add_lights(stage->gfx, lights, 2);
+        draw_two_walls(stage, &desc);
+        stage_render(stage);
+        assert_color(stage_mean_of(stage, 0, 0, 30, STAGE_SIDE), 0, 1, 0, 0.02);
+        assert_color(stage_mean_of(stage, 34, 0, 30, STAGE_SIDE), 1, 0, 0, 0.02);
+    }
+}
+
 /* The sun comes at 45 degrees, so a square 0.5 off the wall has its shadow 0.5 to the right. */
 static void what_is_unseen_still_casts_a_shadow_but_the_first_person_does_not(void **state)
 {
@@ -205,6 +230,7 @@ int main(void)
         stage_test(a_camera_sees_only_the_layers_that_it_does_not_ignore),
         stage_test(each_camera_of_an_array_has_its_own_mask),
         stage_test(a_decal_leaves_ignored_layers_unpainted),
+        stage_test(a_light_leaves_ignored_layers_unlit),
         stage_test(what_is_unseen_still_casts_a_shadow_but_the_first_person_does_not),
         cmocka_unit_test(the_first_person_is_in_front_with_a_true_depth_of_its_own),
         stage_test(a_bad_mode_is_reported_and_the_old_stays),

@@ -47,6 +47,7 @@ local_light describe_local_light(const ochre_light *light, ochre_vec3 position)
         .inverse_range_squared = light->range > 0 ? 1 / (light->range * light->range) : 0,
         .color = light->color,
         .radius = light->radius,
+        .ignored_layers = light->ignored_layers,
     };
     if (light_has_face(light)) {
         record.shape = LIGHT_FACE | (light->type == OCHRE_LIGHT_DISC ? LIGHT_DISC : 0);
@@ -170,7 +171,8 @@ ochre_result lights_prepare(frame *frame, light_plan *plan, shadow_atlas *atlas,
     for (uint32_t i = 0; i < queue->sun_count; i++)
         frame->constants.suns[i] = (directional_light){.to_light = ochre_vec3_scale(queue->suns[i].direction, -1),
                                                        .color = queue->suns[i].color,
-                                                       .radius = queue->suns[i].radius};
+                                                       .radius = queue->suns[i].radius,
+                                                       .ignored_layers = queue->suns[i].ignored_layers};
     TRY(describe_local_lights(frame, plan));
     TRY(prepare_shadows(frame, plan, atlas, &out->shadows));
     upload_local_lights(frame, plan, queue->lights.count, out);

@@ -91,6 +91,12 @@ static void draw_lod(monkey *m)
     judge_queued(m);
 }
 
+static void set_draw_mode(monkey *m)
+{
+    ochre_set_draw_mode(m->gfx, &(ochre_draw_mode){below(m, OCHRE_LAYER_COUNT + 1), (ochre_presence)below(m, 3)});
+    judge_queued(m);
+}
+
 static void draw_decal(monkey *m)
 {
     ochre_draw_decal(m->gfx, HANDLE_OR_NULL(m, material), any_place(m), any_color(m));
@@ -178,7 +184,8 @@ static void add_light_grid(monkey *m)
 }
 
 const move draw_moves[] = {
-    MOVE(draw_mesh),       MOVE(draw_mesh_with), MOVE(draw_posed), RARE(add_occluder, 2),   MOVE(draw_batch),
-    MOVE(draw_batch_with), MOVE(draw_lod),       MOVE(draw_decal), MOVE(draw_billboard),    MOVE(add_light),
-    MOVE(draw_particles),  MOVE(draw_emitter),   MOVE(add_probe),  RARE(add_light_grid, 2), {0},
+    MOVE(draw_mesh),      MOVE(draw_mesh_with),    MOVE(draw_posed),       RARE(add_occluder, 2),
+    MOVE(draw_batch),     MOVE(draw_batch_with),   MOVE(draw_lod),         MOVE(draw_decal),
+    MOVE(draw_billboard), MOVE(add_light),         MOVE(draw_particles),   MOVE(draw_emitter),
+    MOVE(add_probe),      RARE(add_light_grid, 2), RARE(set_draw_mode, 4), {0},
 };
