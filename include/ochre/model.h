@@ -7,6 +7,15 @@
 /* Uploads the asset, which may then be freed, or used again with any context. */
 OCHRE_API ochre_result ochre_model_create(ochre_context *gfx, const ochre_asset *asset, ochre_model *out);
 
+/* How a model is put on the GPU. All zeroes are the defaults. */
+typedef struct ochre_model_desc {
+    bool compress_textures; /* as `compress` in ochre_texture_desc, for each of its textures */
+} ochre_model_desc;
+
+/* `desc` may be null. */
+OCHRE_API ochre_result ochre_model_create_with(ochre_context *gfx, const ochre_asset *asset,
+                                               const ochre_model_desc *desc, ochre_model *out);
+
 /* Reads the file with default options and the context's hooks, and uploads it. */
 OCHRE_API ochre_result ochre_model_load(ochre_context *gfx, const char *path, ochre_model *out);
 

@@ -2,10 +2,8 @@
 
 #include "animation/player.h"
 #include "base/common.h"
-#include "base/material_table.h"
 #include "base/report.h"
 #include "formats/asset.h"
-#include "resources/mesh.h"
 #include "resources/registry.h"
 
 #include <ochre/context.h>
@@ -24,12 +22,13 @@ static void release(ochre_context *gfx, void *object)
     memory_free(ochre_get_hooks(gfx), model->listed.items);
     for (uint32_t i = 0; model->materials && i < 2 * shown->material_count; i++)
         ochre_material_destroy(gfx, model->materials[i]);
-    for (uint32_t i = 0; model->textures && i < USE_COUNT * shown->image_count; i++)
+    for (uint32_t i = 0; model->textures && i < model_texture_count(model); i++)
         ochre_texture_destroy(gfx, model->textures[i]);
     for (uint32_t i = 0; model->meshes && i < shown->geometry_count; i++)
         ochre_mesh_destroy(gfx, model->meshes[i]);
     memory_free(ochre_get_hooks(gfx), model->materials);
     memory_free(ochre_get_hooks(gfx), model->textures);
+    memory_free(ochre_get_hooks(gfx), model->channels);
     memory_free(ochre_get_hooks(gfx), model->meshes);
     for (uint32_t i = 0; model->posed_shapes && i < shown->geometry_count; i++)
         posed_shape_free(ochre_get_hooks(gfx), &model->posed_shapes[i]);
@@ -55,71 +54,8 @@ model *model_get(const ochre_context *gfx, ochre_model handle)
     return pool_get(models_of(gfx), handle.id);
 }
 
-/* Maps that read alpha alone are usually packed with a colour, and then share its texture. */
-static texture_use use_of(const ochre_material_desc *desc, ochre_map_slot slot)
-{
-    static const texture_use USES[] = {[MAP_HOLDS_LINEAR] = USE_DATA,
-                                       [MAP_HOLDS_SRGB] = USE_COLOR,
-                                       [MAP_HOLDS_ALPHA] = USE_COLOR,
-                                       [MAP_HOLDS_NORMALS] = USE_NORMALS};
-    if (slot == OCHRE_MAP_BASE_COLOR && desc->alpha_mode != OCHRE_ALPHA_OPAQUE) return USE_COVERAGE;
-    return USES[material_map_content(slot)];
-}
-
-static ochre_result find_texture(ochre_context *gfx, const ochre_asset *asset, model *model, uint32_t image,
-                                 texture_use use, ochre_texture *out)
-{
-    ochre_texture *texture = &model->textures[image * USE_COUNT + use];
-    if (!texture->id) {
-        char label[REPORT_MAX_LENGTH / 2];
-        snprintf(label, sizeof label, "%s: images[%u]", model->contents->shown.file_name, image);
-        ochre_texture_desc desc = {.label = label,
-                                   .linear = use == USE_DATA,
-                                   .alpha_is_data = use != USE_COVERAGE,
-                                   .normal_map = use == USE_NORMALS};
-        TRY(ochre_texture_create(gfx, &asset->images[image], &desc, texture));
-    }
-    *out = *texture;
-    return OCHRE_OK;
-}
-
-static ochre_result upload_material(ochre_context *gfx, const ochre_asset *asset, model *model, uint32_t index)
-{
-    if (model->materials[index].id) return OCHRE_OK;
-    const ochre_asset_material *material = &model->contents->shown.materials[index];
-    ochre_material_desc desc = material->desc;
-    for (int slot = 0; slot < OCHRE_MAP_COUNT; slot++)
-        if (material->images[slot] != OCHRE_NONE)
-            TRY(find_texture(gfx, asset, model, material->images[slot], use_of(&desc, slot), &desc.maps[slot].texture));
-    if (model->contents->animated_materials[index])
-        TRY(ochre_material_create(gfx, &desc, &model->animated_materials[index]));
-    return ochre_material_create(gfx, &desc, &model->materials[index]);
-}
-
-static ochre_result upload(ochre_context *gfx, const ochre_asset *asset, model *model)
-{
-    const ochre_hooks *hooks = ochre_get_hooks(gfx);
-    const ochre_contents *shown = &model->contents->shown;
-    model->meshes = NEW(hooks, ochre_mesh, shown->geometry_count);
-    if (!model->meshes) return OCHRE_ERROR_MEMORY;
-    model->textures = NEW(hooks, ochre_texture, (size_t)USE_COUNT * shown->image_count);
-    if (!model->textures) return OCHRE_ERROR_MEMORY;
-    model->materials = NEW(hooks, ochre_material, (size_t)2 * shown->material_count);
-    if (!model->materials) return OCHRE_ERROR_MEMORY;
-    model->animated_materials = model->materials + shown->material_count;
-
-    for (uint32_t i = 0; i < shown->geometry_count; i++)
-        TRY(mesh_create_packed(gfx, &asset->meshes[i].geometry, &asset->meshes[i].packed, &model->meshes[i]));
-    for (uint32_t part = 0; part < shown->part_count; part++) {
-        model->instance_count += shown->parts[part].instance_count;
-        TRY(upload_material(gfx, asset, model, shown->parts[part].material));
-        for (uint32_t variant = 0; model->contents->part_variants[part] && variant < shown->variant_count; variant++)
-            TRY(upload_material(gfx, asset, model, model_part_material(model, part, variant)));
-    }
-    return OCHRE_OK;
-}
-
-ochre_result ochre_model_create(ochre_context *gfx, const ochre_asset *asset, ochre_model *out)
+ochre_result ochre_model_create_with(ochre_context *gfx, const ochre_asset *asset, const ochre_model_desc *desc,
+                                     ochre_model *out)
 {
     if (out) *out = (ochre_model){0};
     if (!asset || !out)
@@ -127,13 +63,18 @@ ochre_result ochre_model_create(ochre_context *gfx, const ochre_asset *asset, oc
     ochre_model handle;
     model *model = pool_add_labelled(models_of(gfx), sizeof *model, asset->contents->shown.file_name, &handle.id);
     if (!model) return OCHRE_ERROR_MEMORY;
-    model->contents = contents_retain(asset->contents);
-    ochre_result result = upload(gfx, asset, model);
+    if (desc) model->desc = *desc;
+    ochre_result result = model_upload(gfx, asset, model);
     if (result == OCHRE_OK)
         *out = handle;
     else
         ochre_model_destroy(gfx, handle);
     return result;
+}
+
+ochre_result ochre_model_create(ochre_context *gfx, const ochre_asset *asset, ochre_model *out)
+{
+    return ochre_model_create_with(gfx, asset, NULL, out);
 }
 
 ochre_result ochre_model_load(ochre_context *gfx, const char *path, ochre_model *out)

@@ -8,6 +8,7 @@
 
 #include <ochre/draw.h>
 #include <ochre/model.h>
+#include <ochre/texture.h>
 
 /* An image becomes one texture for each way in which it is read. */
 typedef enum texture_use {
@@ -45,8 +46,10 @@ typedef struct model_look {
 /* Handles are null for what the scene does not use. */
 typedef struct model {
     const contents *contents;
+    ochre_model_desc desc;
     ochre_mesh *meshes;
     ochre_texture *textures; /* USE_COUNT for each image */
+    uint8_t *channels;       /* for each of those, the OCHRE_CHANNEL_ bits that its materials read */
     ochre_material *materials;
     ochre_material *animated_materials; /* twins that take a player's values, just before each draw */
     posed_shape *posed_shapes;          /* for each geometry; null until one is needed */
@@ -57,6 +60,22 @@ typedef struct model {
 
 /* Null for a stale handle. */
 model *model_get(const ochre_context *gfx, ochre_model handle);
+
+static inline uint32_t model_texture_count(const model *model)
+{
+    return USE_COUNT * model->contents->shown.image_count;
+}
+
+/* model_upload.c: after a failure, the model is fit only to be released. */
+ochre_result model_upload(ochre_context *gfx, const ochre_asset *asset, model *model);
+
+/* Its steps. Any thread may take the first two. The last needs the textures. */
+enum {
+    MODEL_LABEL_BYTES = REPORT_MAX_LENGTH / 2
+};
+ochre_result model_begin(const ochre_hooks *hooks, const ochre_asset *asset, model *model);
+ochre_texture_desc model_describe_texture(const model *model, uint32_t texture, char label[MODEL_LABEL_BYTES]);
+ochre_result model_make_materials(ochre_context *gfx, model *model, uint32_t part);
 
 /* `variant` may be OCHRE_NONE. */
 static inline uint32_t model_part_material(const model *model, uint32_t part, uint32_t variant)
