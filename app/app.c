@@ -7,8 +7,6 @@
 
 enum {
     EXIT_USAGE = 2,
-    DEFAULT_WIDTH = 1280,
-    DEFAULT_HEIGHT = 720,
     SETTLING_FRAMES = 3, /* drawn after the last input before a still app sleeps, in case one outgrew a pool */
     WAKE_PERIOD_MS = 200,
 };
@@ -16,7 +14,7 @@ enum {
 static const float HEADLESS_DELTA_SECONDS = 1.0f / 60;
 static const float MAX_DELTA_SECONDS = 0.25f;
 
-static SDL_PRINTF_VARARG_FUNC(3) void say(const app_state *state, ochre_result result, const char *format, ...)
+void app_say(const app_state *state, ochre_result result, const char *format, ...)
 {
     char text[2048];
     va_list arguments;
@@ -40,7 +38,7 @@ static bool read_arguments(app_state *state)
         if (strcmp(desc->argv[i], "--shot") == 0) {
             desc->shot = value;
             if (*value) continue;
-            say(state, OCHRE_ERROR_ARGUMENT, "--shot takes the name of a file");
+            app_say(state, OCHRE_ERROR_ARGUMENT, "--shot takes the name of a file");
             return false;
         }
         if (strcmp(desc->argv[i], "--frames") == 0) {
@@ -48,7 +46,7 @@ static bool read_arguments(app_state *state)
             long long frames = strtoll(value, &end, 10);
             desc->frames = (uint32_t)frames;
             if (!*end && frames >= 1 && frames <= UINT32_MAX) continue;
-            say(state, OCHRE_ERROR_ARGUMENT, "--frames takes a whole number from 1 up, not '%s'", value);
+            app_say(state, OCHRE_ERROR_ARGUMENT, "--frames takes a whole number from 1 up, not '%s'", value);
             return false;
         }
     }
@@ -57,28 +55,13 @@ static bool read_arguments(app_state *state)
 
 static ochre_result create_context(app_state *state)
 {
-    ochre_app *app = &state->app;
     ochre_desc gfx = state->desc.gfx;
-    gfx.width = gfx.width ? gfx.width : DEFAULT_WIDTH;
-    gfx.height = gfx.height ? gfx.height : DEFAULT_HEIGHT;
-    gfx.window = NULL;
-
-    app->size = ochre_v2((float)gfx.width, (float)gfx.height);
-    if (app->headless) return ochre_create(&gfx, &app->gfx);
-
-    if (!window_open(&state->window, state->desc.title ? state->desc.title : "Ochre", gfx.width, gfx.height)) {
-        say(state, OCHRE_ERROR_DEVICE, "cannot open a window: %s", SDL_GetError());
-        return OCHRE_ERROR_DEVICE;
-    }
-    if (state->desc.gamepads && !SDL_InitSubSystem(SDL_INIT_GAMEPAD))
-        say(state, OCHRE_OK, "gamepads will not work: %s", SDL_GetError());
-    state->window.intercept = state->desc.event;
-    window_measure(&state->window, app);
-    state->window.surface_source.no_vsync = state->desc.no_vsync;
-    gfx.window = &state->window.surface_source;
-    gfx.width = state->window.width;
-    gfx.height = state->window.height;
-    return ochre_create(&gfx, &app->gfx);
+    ochre_result opened = windows_open(state, state->desc.title, &gfx.width, &gfx.height);
+    if (opened != OCHRE_OK) return opened;
+    gfx.window = state->app.headless ? NULL : &state->window.surface_source;
+    if (!state->app.headless && state->desc.gamepads && !SDL_InitSubSystem(SDL_INIT_GAMEPAD))
+        app_say(state, OCHRE_OK, "gamepads will not work: %s", SDL_GetError());
+    return ochre_create(&gfx, &state->app.gfx);
 }
 
 static void sleep_until_woken(app_state *state)
@@ -86,37 +69,33 @@ static void sleep_until_woken(app_state *state)
     bool (*wake)(ochre_app *) = state->desc.wake;
     while (!SDL_WaitEventTimeout(NULL, wake ? WAKE_PERIOD_MS : -1))
         if (!wake || wake(&state->app)) break;
-    state->last_frame_ns = state->window.listened_ns = SDL_GetTicksNS();
+    state->last_frame_ns = SDL_GetTicksNS();
+    for (app_state *each = state; each; each = each->next)
+        each->window.listened_ns = state->last_frame_ns;
     state->quiet_frames = 0;
 }
 
-/* Sleeps while there is nothing to draw, then sets the input, the clock and the size of the next frame. */
-static ochre_result follow_window(app_state *state)
+/* Sleeps while there is nothing to draw, then sets the input and the clock of the next frame. */
+static void await_frame(app_state *state)
 {
     ochre_app *app = &state->app;
-    app_window *window = &state->window;
     bool sleep = app->still && !app->show_stats && !state->desc.frames && state->quiet_frames >= SETTLING_FRAMES;
     do {
         if (sleep) sleep_until_woken(state);
-        bool busy = window_read_events(window, app) || !app->still;
+        bool busy = events_read(state) || !app->still;
         state->quiet_frames = busy ? 0 : state->quiet_frames + 1;
-        sleep = window->width == 0 || window->height == 0;
+        windows_close_finished(state);
+        sleep = windows_are_all_away(state);
     } while (sleep && !app->quit);
 
-    panels_take_input(state);
-    app->show_stats ^= app->input.keys[OCHRE_KEY_F3].pressed;
-    app->full_screen ^= app->input.keys[OCHRE_KEY_F11].pressed;
-    ochre_set_view_size(app->gfx, app->size);
-
+    for (app_state *each = state; each; each = each->next) {
+        panels_take_input(each);
+        app->show_stats ^= each->app.input.keys[OCHRE_KEY_F3].pressed;
+        each->app.full_screen ^= each->app.input.keys[OCHRE_KEY_F11].pressed;
+    }
     uint64_t now = SDL_GetTicksNS();
     app->delta = fminf((float)(now - state->last_frame_ns) / SDL_NS_PER_SECOND, MAX_DELTA_SECONDS);
     state->last_frame_ns = now;
-
-    uint32_t width;
-    uint32_t height;
-    ochre_get_size(app->gfx, &width, &height);
-    if (width == window->width && height == window->height) return OCHRE_OK;
-    return ochre_resize(app->gfx, window->width, window->height);
 }
 
 /* The log hears of it once each time that the budget is passed. */
@@ -128,7 +107,7 @@ static void watch_budget(app_state *state, const ochre_stats *stats)
     if (!state->is_over_budget) return;
     char warning[80];
     SDL_snprintf(warning, sizeof warning, "%u draws, over the budget of %u", stats->instances, budget);
-    if (!was_over) say(state, OCHRE_OK, "the frame has %s", warning);
+    if (!was_over) app_say(state, OCHRE_OK, "the frame has %s", warning);
     draw_budget_warning(&state->app, warning);
 }
 
@@ -151,11 +130,16 @@ static ochre_result run_frames(app_state *state)
 
     state->last_frame_ns = SDL_GetTicksNS();
     for (; app->frame < frames && !app->quit; app->frame++) {
-        ochre_result result = app->headless ? OCHRE_OK : follow_window(state);
-        if (result != OCHRE_OK || app->quit) return result;
+        if (app->headless)
+            windows_close_finished(state);
+        else
+            await_frame(state);
+        if (app->quit) break;
         app->time += app->delta;
+        ochre_result result = windows_follow(state);
+        if (result != OCHRE_OK) return result;
         if (desc->update) desc->update(app);
-        if (desc->draw) desc->draw(app);
+        windows_draw(state);
         show_figures(state);
         result = ochre_frame_end(app->gfx);
         if (result != OCHRE_OK) return result;
@@ -169,16 +153,15 @@ static ochre_result save_shot(const app_state *state)
     if (desc->shot) return ochre_save_image(state->app.gfx, desc->shot);
     const char *path = desc->no_display_shot ? desc->no_display_shot : "frame.png";
     ochre_result result = ochre_save_image(state->app.gfx, path);
-    if (result == OCHRE_OK) say(state, OCHRE_OK, "there is no display, so the picture is in %s", path);
+    if (result == OCHRE_OK) app_say(state, OCHRE_OK, "there is no display, so the picture is in %s", path);
     return result;
 }
 
 int ochre_app_run(const ochre_app_desc *desc)
 {
-    app_state state = {.app = {.user = desc->user, .scale = 1, .delta = HEADLESS_DELTA_SECONDS}, .desc = *desc};
+    app_state state = {.app = {.user = desc->user, .delta = HEADLESS_DELTA_SECONDS}, .desc = *desc, .first = &state};
     if (!read_arguments(&state)) return EXIT_USAGE;
     ochre_app *app = &state.app;
-    app->input.text = app->input.composition = "";
     app->full_screen = desc->full_screen;
     app->headless = state.desc.shot || !display_open();
 
@@ -191,17 +174,7 @@ int ochre_app_run(const ochre_app_desc *desc)
         ochre_destroy(app->gfx);
     }
     SDL_free(state.clipboard);
-    window_close(&state.window);
+    windows_free(&state);
     display_close();
     return result == OCHRE_OK ? EXIT_SUCCESS : EXIT_FAILURE;
-}
-
-void ochre_app_set_title(ochre_app *app, const char *title)
-{
-    if (!app->headless) SDL_SetWindowTitle(((app_state *)app)->window.handle, title);
-}
-
-void *ochre_app_sdl_window(ochre_app *app)
-{
-    return ((app_state *)app)->window.handle;
 }

@@ -46,14 +46,19 @@ static float units_per_coordinate(SDL_Window *handle)
     return SDL_GetWindowPixelDensity(handle) / SDL_GetWindowDisplayScale(handle);
 }
 
+void window_set_size(app_window *window, uint32_t width, uint32_t height)
+{
+    float units = units_per_coordinate(window->handle);
+    SDL_SetWindowSize(window->handle, (int)lroundf((float)width / units), (int)lroundf((float)height / units));
+}
+
 bool window_open(app_window *window, const char *title, uint32_t width, uint32_t height)
 {
     SDL_WindowFlags flags =
         SDL_WINDOW_VULKAN | SDL_WINDOW_RESIZABLE | SDL_WINDOW_HIGH_PIXEL_DENSITY | SDL_WINDOW_HIDDEN;
     window->handle = SDL_CreateWindow(title, (int)width, (int)height, flags);
     if (!window->handle) return false;
-    float units = units_per_coordinate(window->handle);
-    SDL_SetWindowSize(window->handle, (int)lroundf((float)width / units), (int)lroundf((float)height / units));
+    window_set_size(window, width, height);
     SDL_SetWindowPosition(window->handle, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED);
     SDL_ShowWindow(window->handle);
     SDL_SyncWindow(window->handle);
@@ -79,8 +84,8 @@ void window_measure(app_window *window, ochre_app *app)
 {
     int width = 0;
     int height = 0;
-    if (!(SDL_GetWindowFlags(window->handle) & (SDL_WINDOW_MINIMIZED | SDL_WINDOW_HIDDEN)))
-        SDL_GetWindowSizeInPixels(window->handle, &width, &height);
+    SDL_WindowFlags away = SDL_WINDOW_MINIMIZED | SDL_WINDOW_HIDDEN | (window->has_company ? SDL_WINDOW_OCCLUDED : 0);
+    if (!(SDL_GetWindowFlags(window->handle) & away)) SDL_GetWindowSizeInPixels(window->handle, &width, &height);
     window->width = (uint32_t)width;
     window->height = (uint32_t)height;
     if (width == 0 || height == 0) return;
@@ -153,8 +158,7 @@ static void follow_text_input(app_window *window, const ochre_app *app)
     if (!SDL_TextInputActive(window->handle)) SDL_StartTextInput(window->handle);
 }
 
-/* Returns whether the frame's input is full, because it holds a whole tap. */
-static bool apply_event(app_window *window, ochre_app *app, const SDL_Event *event)
+bool window_take_event(app_window *window, ochre_app *app, const SDL_Event *event)
 {
     ochre_input *input = &app->input;
     switch (event->type) {
@@ -180,15 +184,6 @@ static bool apply_event(app_window *window, ochre_app *app, const SDL_Event *eve
     return false;
 }
 
-/* A press that follows text waits for the next frame, since it may be a Backspace or move the caret. */
-static bool take_event(const app_window *window, SDL_Event *event)
-{
-    if (window->text && SDL_PeepEvents(event, 1, SDL_PEEKEVENT, SDL_EVENT_FIRST, SDL_EVENT_LAST) > 0 &&
-        ((event->type == SDL_EVENT_KEY_DOWN && !event->key.repeat) || event->type == SDL_EVENT_MOUSE_BUTTON_DOWN))
-        return false;
-    return SDL_PeepEvents(event, 1, SDL_GETEVENT, SDL_EVENT_FIRST, SDL_EVENT_LAST) > 0;
-}
-
 static ochre_input held_input(const ochre_input *last)
 {
     ochre_input held = {.mouse = last->mouse, .press = last->press, .text = "", .composition = ""};
@@ -199,7 +194,7 @@ static ochre_input held_input(const ochre_input *last)
     return held;
 }
 
-bool window_read_events(app_window *window, ochre_app *app)
+void window_start_input(app_window *window, ochre_app *app)
 {
     app->input = held_input(&app->input);
     replace_text(&window->text, NULL);
@@ -208,16 +203,15 @@ bool window_read_events(app_window *window, ochre_app *app)
     SDL_SetWindowRelativeMouseMode(window->handle, app->capture_mouse);
     if (app->full_screen != window->full_screen) SDL_SetWindowFullscreen(window->handle, app->full_screen);
     window->full_screen = app->full_screen;
-    bool any = false;
-    bool is_full = false;
-    /* SDL_PollEvent would fetch nothing new in the frame after one that stopped early. */
-    SDL_PumpEvents();
-    for (SDL_Event event; !is_full && take_event(window, &event); any = true)
-        if (!window->intercept || !window->intercept(app, &event)) is_full = apply_event(window, app, &event);
+}
+
+void window_end_input(app_window *window, ochre_app *app)
+{
     if (window->text) app->input.text = window->text;
     if (window->composition) app->input.composition = window->composition;
     gamepads_measure(&window->gamepads, &app->input);
     window->listened_ns = SDL_GetTicksNS();
+    app->input.has_focus = SDL_GetKeyboardFocus() == window->handle;
+    app->input.has_mouse = SDL_GetMouseFocus() == window->handle;
     window_measure(window, app);
-    return any;
 }

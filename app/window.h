@@ -14,7 +14,7 @@ typedef struct app_window {
     char *dropped_file, *text, *composition;
     SDL_Rect caret; /* as SDL last heard of it */
     gamepads gamepads;
-    bool (*intercept)(ochre_app *app, const void *event);
+    bool has_company;       /* others go on without it, so it counts as minimised while it is covered */
     bool full_screen;       /* as last asked for, or as the system last made it */
     uint32_t width, height; /* pixels; zero while minimised */
     uint64_t listened_ns;   /* when events were last read, or waited for */
@@ -28,9 +28,13 @@ void display_close(void);
 /* The size is in view units. After a failure, SDL_GetError says why. */
 bool window_open(app_window *window, const char *title, uint32_t width, uint32_t height);
 void window_close(app_window *window);
+void window_set_size(app_window *window, uint32_t width, uint32_t height);
 
 /* Brings the window's size, and the app's size and scale, up to date. */
 void window_measure(app_window *window, ochre_app *app);
 
-/* Replaces the app's input with what has happened since the last call. Returns whether anything has. */
-bool window_read_events(app_window *window, ochre_app *app);
+/* A frame's input starts from what is still held, takes events, and is ended. Taking one returns whether the input is
+ * full, because it holds a whole tap. */
+void window_start_input(app_window *window, ochre_app *app);
+bool window_take_event(app_window *window, ochre_app *app, const SDL_Event *event);
+void window_end_input(app_window *window, ochre_app *app);

@@ -87,9 +87,12 @@ typedef struct ochre_input {
     const char *composition; /* what an input method is still putting together: show it at the caret */
 
     ochre_gamepad gamepads[OCHRE_MAX_GAMEPADS]; /* each keeps its place for as long as it is connected */
+
+    bool has_focus; /* keys go to this window */
+    bool has_mouse; /* the pointer is over it */
 } ochre_input;
 
-/* What each callback is given. */
+/* What each callback is given. Each window has one, with its own size and input. */
 typedef struct ochre_app {
     ochre_context *gfx;
     void *user;
@@ -104,13 +107,15 @@ typedef struct ochre_app {
     bool mouse_on_panel; /* the left button went down on a panel; its drag is then left out of the input */
 
     /* These are yours to set. */
-    bool quit;          /* end after this frame */
+    bool quit;          /* end after this frame; or for a further window, close it */
     bool still;         /* nothing moves by itself, so sleep until there is input */
     bool capture_mouse; /* hide the pointer and keep it in the window; motion is still reported */
     bool full_screen;   /* F11 flips it */
     bool show_stats;    /* F3 flips it. Profiling is turned on and off with it */
     bool text_input;    /* a field has the focus: take text, through any input method or on-screen keyboard */
     ochre_rect caret;   /* where it goes, so that an input method can put its list beside it */
+
+    ochre_target target; /* not yours to set: what a further window shows; null for the first */
 } ochre_app;
 
 /* Every field may be zero. */
@@ -122,7 +127,7 @@ typedef struct ochre_app_desc {
     uint32_t draw_budget; /* warn, on screen and in the log, of a frame with more instances than this; zero: never */
 
     ochre_result (*init)(ochre_app *app); /* a failure ends the program */
-    void (*update)(ochre_app *app);       /* once a frame; not while the window is minimised */
+    void (*update)(ochre_app *app);       /* once a frame; not while every window is minimised */
     void (*draw)(ochre_app *app);         /* after it; the app then ends the frame */
     void (*shutdown)(ochre_app *app);     /* whenever init has run, even if it failed; the context is still there */
     void *user;
@@ -149,6 +154,22 @@ typedef struct ochre_app_desc {
 OCHRE_API int ochre_app_run(const ochre_app_desc *desc);
 
 OCHRE_API void ochre_app_set_title(ochre_app *app, const char *title);
+
+/* Asks for a size in view units, which the system may refuse. The window's `size` follows in a later frame. */
+OCHRE_API void ochre_app_set_size(ochre_app *app, uint32_t width, uint32_t height);
+
+typedef struct ochre_app_window_desc {
+    const char *title;      /* null: "Ochre" */
+    uint32_t width, height; /* in view units; zero: 1280 by 720 */
+    /* Once a frame, after the first window's, unless this one is minimised. Its target is begun. May be null. */
+    void (*draw)(ochre_app *window);
+    void *user; /* null: that of `app` */
+} ochre_app_window_desc;
+
+/* Opens a further window on the same context, from `init` or in any frame. Setting its `quit` closes it, and the user's
+ * closing it sets that. The pointer lasts until the app ends, even after that. It is null after a failure, which is
+ * logged. In a headless app the window is drawn, but not shown. */
+OCHRE_API ochre_app *ochre_app_open_window(ochre_app *app, const ochre_app_window_desc *desc);
 
 /* The clipboard's text, in UTF-8; empty if it has none. It lasts until the next call of either. A headless app has a
  * clipboard of its own. Setting returns false if the system refused, and null clears it. */

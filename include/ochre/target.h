@@ -3,6 +3,7 @@
 #define OCHRE_TARGET_H
 
 #include "camera.h"
+#include "context.h"
 
 #define OCHRE_MAX_TARGETS 4096
 
@@ -27,15 +28,17 @@ typedef struct ochre_target_desc {
     bool repeat;      /* its colour tiles as a map or a sprite; otherwise the edges are stretched */
     bool no_mips;     /* an array never has any */
     bool one_by_one;  /* each camera is drawn alone: slower, but no byte of its picture depends on the others */
+    /* A further window, which shows each picture of this target; see ochre/vulkan.h. Null: none. */
+    const ochre_window *window;
 } ochre_target_desc;
 
 /* A target starts transparent, with the default camera, view and ambient light, as a new context does. */
 OCHRE_API ochre_result ochre_target_create(ochre_context *gfx, const ochre_target_desc *desc, ochre_target *out);
 
-/* Its attachments keep their handles, and are cleared. */
+/* Its attachments keep their handles, and are cleared. A window's may have a side of zero, and is then not drawn. */
 OCHRE_API ochre_result ochre_target_resize(ochre_context *gfx, ochre_target target, uint32_t width, uint32_t height);
 
-/* Its attachments go with it. What is queued for it, or shows it, is still drawn. */
+/* Its attachments go with it. What is queued for it, or shows it, is still drawn. Its window is free at once. */
 OCHRE_API void ochre_target_destroy(ochre_context *gfx, ochre_target target);
 
 /* Between these two, draws, lights, 2D and every setting but the time belong to the target, which keeps its settings
@@ -66,8 +69,9 @@ typedef enum ochre_attachment {
 } ochre_attachment;
 
 /* A texture that is written whenever the target is drawn, from the frame being queued on. Until it is asked for it
- * costs nothing, and destroying the texture ends that cost. Only a target's colour is there from the start. Materials
- * and sprites show an array's first layer. On failure it returns null, and ochre_frame_end reports. */
+ * costs nothing, and destroying the texture ends that cost. Only the colour of a target with no window is there from
+ * the start. Materials and sprites show an array's first layer. On failure it returns null, and ochre_frame_end
+ * reports. */
 OCHRE_API ochre_texture ochre_get_attachment(ochre_context *gfx, ochre_target target, ochre_attachment which);
 
 #endif

@@ -7,16 +7,18 @@
 #include <vulkan/vulkan_core.h>
 
 #define OCHRE_VULKAN_MAX_EXTENSIONS 64
+#define OCHRE_MAX_WINDOWS 64
 
-/* For ochre_desc.window. The context keeps a swapchain on the surface, and ochre_frame_end presents. */
+/* For ochre_desc.window, and for a further window, ochre_target_desc.window. The context keeps a swapchain on the
+ * surface, and ochre_frame_end presents. */
 struct ochre_window {
-    const char *const *instance_extensions; /* those that the window system needs */
+    const char *const *instance_extensions; /* those that the window system needs; only ochre_create reads them */
     uint32_t instance_extension_count;
-    /* Called once by ochre_create. The context destroys the surface. Returns false on failure. */
+    /* Called once, as the context or target is made, which later destroys the surface. Returns false on failure. */
     bool (*create_surface)(void *user, VkInstance instance, VkSurfaceKHR *out);
     void *user;
     bool no_vsync;
-    /* In place of create_surface, with ochre_desc.vulkan: a surface that stays the host's, and outlives the context. */
+    /* In place of create_surface, with ochre_desc.vulkan: a surface that stays the host's, and outlives its user. */
     VkSurfaceKHR surface;
 };
 

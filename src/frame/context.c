@@ -92,7 +92,6 @@ static void destroy_renderer(ochre_context *gfx, renderer *renderer)
     renderer_drop_spilt_light(gfx);
     for (int i = 0; i < GPU_FRAMES_IN_FLIGHT; i++)
         pending_free(gfx, &renderer->pending[i]);
-    shadow_atlas_free(&renderer->screen_shadows, &gfx->hooks, gfx->gpu);
     shadow_atlas_free(&renderer->shared_shadows, &gfx->hooks, gfx->gpu);
     sky_cache_free(gfx->gpu, &renderer->bake_sky);
     gpu_buffer_release(gfx->gpu, renderer->checkpoint_report);

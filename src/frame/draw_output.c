@@ -179,6 +179,7 @@ static void hand_over(ochre_context *gfx, const output *output, const recording 
         gfx->renderer->constants = recording_last_frame(drawn)->constants;
         if (drawn->picture.light.source) renderer_drop_spilt_light(gfx);
     }
+    if (output->window) gpu_show(gfx->gpu, output->window, drawn->picture.image);
     const texture *color = pool_get(&gfx->resources.textures, output->attachments[OCHRE_ATTACHMENT_COLOR].id);
     if (!color) return;
     uint32_t cameras = drawn->frame.size.layers;
@@ -210,7 +211,7 @@ static ochre_result draw_cameras(ochre_context *gfx, output *output, const world
 
     const render_history history = {
         .budgets = &output->budgets,
-        .shadows = output == &renderer->screen ? &renderer->screen_shadows : &renderer->shared_shadows,
+        .shadows = output_is_shown(output) ? &output->shadows : &renderer->shared_shadows,
         .sky = &output->sky,
         .trees = &renderer->trees,
         .choices = &output->choices,

@@ -23,8 +23,8 @@ static const texture *direct_target(const ochre_context *gfx, const output *outp
     const scene *scene = &output->scene;
     uvec2 size = output->tiling.picture_size;
     bool is_stretched = size.x != scene->settings.width || size.y != scene->settings.height;
-    if (output == &gfx->renderer->screen || output->tiling.joins_light || is_stretched ||
-        canvas_count(&scene->queue.canvas) || workload_shows(&scene->queue.load, output_source(output)))
+    if (output_is_shown(output) || output->tiling.joins_light || is_stretched || canvas_count(&scene->queue.canvas) ||
+        workload_shows(&scene->queue.load, output_source(output)))
         return NULL;
     return pool_get(&gfx->resources.textures, output->attachments[OCHRE_ATTACHMENT_COLOR].id);
 }

@@ -5,12 +5,6 @@
 
 #define SPARE_COPY_FRAMES 60
 
-static bool is_minimised(const ochre_context *gfx)
-{
-    const scene_settings *settings = &gfx->renderer->screen.scene.settings;
-    return settings->width == 0 || settings->height == 0;
-}
-
 static ochre_result record(ochre_context *gfx, pending_frame *pending)
 {
     renderer *renderer = gfx->renderer;
@@ -20,27 +14,29 @@ static ochre_result record(ochre_context *gfx, pending_frame *pending)
     renderer->frame_number++;
     TRY(pending_start(gfx, pending, cameras));
     TRY(targets_draw(gfx));
-    if (is_minimised(gfx)) return OCHRE_OK;
+    if (output_is_minimised(&renderer->screen)) return OCHRE_OK;
     TRY(draw_output(gfx, &renderer->screen));
-    gpu_show(gfx->gpu, renderer->picture.image);
+    gpu_show(gfx->gpu, NULL, renderer->picture.image);
     return OCHRE_OK;
 }
 
 static ochre_result draw(ochre_context *gfx, pending_frame *pending)
 {
-    if (is_minimised(gfx) && gfx->renderer->queued.count == 0) return gpu_submit(gfx->gpu);
+    if (output_is_minimised(&gfx->renderer->screen) && gfx->renderer->queued.count == 0) return gpu_submit(gfx->gpu);
     ochre_result recorded = record(gfx, pending);
-    ochre_result submitted = gpu_submit(gfx->gpu);
+    ochre_result submitted = gpu_present(gfx->gpu);
     TRY(recorded);
     TRY(submitted);
     pending_send(gfx, pending);
     return OCHRE_OK;
 }
 
-void renderer_forget_shadows(renderer *renderer)
+void renderer_forget_shadows(ochre_context *gfx)
 {
-    shadow_atlas_forget(&renderer->screen_shadows);
-    shadow_atlas_forget(&renderer->shared_shadows);
+    uint32_t index = 0;
+    for (output *output; (output = output_next(gfx, &index));)
+        shadow_atlas_forget(&output->shadows);
+    shadow_atlas_forget(&gfx->renderer->shared_shadows);
 }
 
 void frame_recover(ochre_context *gfx)
@@ -49,7 +45,7 @@ void frame_recover(ochre_context *gfx)
     gpu_wait(gfx->gpu, gpu_last_submission(gfx->gpu));
     records_invalidate(&gfx->resources.mesh_records, gfx->gpu);
     records_invalidate(&gfx->resources.material_records, gfx->gpu);
-    renderer_forget_shadows(renderer);
+    renderer_forget_shadows(gfx);
     output_forget(&renderer->screen);
     renderer->bake_sky.hash = 0;
     for (uint32_t i = 0; i < renderer->queued.count; i++)
@@ -86,7 +82,9 @@ static ochre_result start_next_frame(ochre_context *gfx)
     targets_restart(gfx);
 
     if (renderer->frame_number - renderer->last_copy_frame > SPARE_COPY_FRAMES) frame_drop_spare_copies(gfx);
-    shadow_atlas_trim(&renderer->screen_shadows, gfx->gpu, renderer->frame_number);
+    uint32_t index = 0;
+    for (output *output; (output = output_next(gfx, &index));)
+        shadow_atlas_trim(&output->shadows, gfx->gpu, renderer->frame_number);
     shadow_atlas_trim(&renderer->shared_shadows, gfx->gpu, renderer->frame_number);
     gpu_end_frame(gfx->gpu);
     frame_settle(gfx);

@@ -6,6 +6,7 @@ void output_init(output *output, ochre_target handle, const ochre_target_desc *d
     output->handle = handle;
     output->desc = *desc;
     output->desc.label = NULL;
+    output->desc.window = NULL;
     output->desc.camera_count = MAX(desc->camera_count, 1);
     output->scene.settings = settings_default(desc->width, desc->height, output->desc.camera_count);
     output->budgets = budgets_first();
@@ -16,6 +17,8 @@ void output_free(ochre_context *gfx, output *output)
     for (int which = 0; which < OCHRE_ATTACHMENT_COUNT; which++)
         ochre_texture_destroy(gfx, output->attachments[which]);
     scene_free(&gfx->hooks, gfx->gpu, &output->scene);
+    gpu_window_close(gfx->gpu, output->window);
+    shadow_atlas_free(&output->shadows, &gfx->hooks, gfx->gpu);
     gpu_buffer_release(gfx->gpu, output->occlusion.pyramid);
     sky_cache_free(gfx->gpu, &output->sky);
     for (uint32_t i = 0; i < output->histories.count; i++)
@@ -23,6 +26,17 @@ void output_free(ochre_context *gfx, output *output)
     memory_free(&gfx->hooks, output->histories.items);
     memory_free(&gfx->hooks, output->views.items);
     memory_free(&gfx->hooks, output->previous_views.items);
+}
+
+output *output_next(const ochre_context *gfx, uint32_t *index)
+{
+    if ((*index)++ == 0) return &gfx->renderer->screen;
+    const pool *targets = registry_pool_if_any(gfx, &target_kind);
+    for (; targets && *index - 2 < targets->slots.count; ++*index) {
+        output *const *target = targets->slots.items[*index - 2].object;
+        if (target && *target) return *target;
+    }
+    return NULL;
 }
 
 output *output_find(const ochre_context *gfx, ochre_target handle)

@@ -6,9 +6,11 @@
 
 typedef struct output {
     ochre_target handle;    /* null for the frame */
-    ochre_target_desc desc; /* with its defaults filled in and no label; the settings have its present size */
+    ochre_target_desc desc; /* with its defaults filled in and no pointers; the settings have its present size */
     ochre_texture attachments[OCHRE_ATTACHMENT_COUNT];
     scene scene;
+    gpu_window *window;   /* null unless it is a target with one */
+    shadow_atlas shadows; /* of the frame or a window; other targets would push their maps out, and so share an atlas */
 
     struct output *outer; /* while it is begun: the one that was current before */
     bool is_queued;       /* it has been begun in this frame */
@@ -39,6 +41,9 @@ extern const resource_kind target_kind;
 void output_init(output *output, ochre_target handle, const ochre_target_desc *desc);
 void output_free(ochre_context *gfx, output *output);
 
+/* The frame and then each target, for an index that starts at zero. Null after the last. */
+output *output_next(const ochre_context *gfx, uint32_t *index);
+
 /* The frame's for a null handle, and null for a stale one. */
 output *output_find(const ochre_context *gfx, ochre_target handle);
 
@@ -56,6 +61,17 @@ void output_forget_pictures(output *output);
 
 /* Nothing that it has kept on the GPU can be relied on. */
 void output_forget(output *output);
+
+/* Whether it is the frame, or has a window. */
+static inline bool output_is_shown(const output *output)
+{
+    return !output->handle.id || output->window;
+}
+
+static inline bool output_is_minimised(const output *output)
+{
+    return output->scene.settings.width == 0 || output->scene.settings.height == 0;
+}
 
 /* What workload_shows knows it by. */
 static inline uint32_t output_source(const output *output)

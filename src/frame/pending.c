@@ -101,7 +101,7 @@ static void collect(ochre_context *gfx, pending_frame *pending)
         occlusion_culling_learn(&output->occlusion, renderer->frame_number, reports[i].tallies);
         raster_choices_learn(&output->choices, renderer->frame_number, &reports[i]);
         overflow found = budgets_follow(&output->budgets, &group->budgets, reports[i].demands);
-        if (found.count) renderer_forget_shadows(renderer);
+        if (found.count) renderer_forget_shadows(gfx);
         pending->stats.overflows += found.count;
         if (found.can_do_better) output->spoilt_frame = MAX(output->spoilt_frame, pending->stats.frame);
     }

@@ -33,8 +33,7 @@ typedef struct renderer {
     scene discarded;        /* takes what is meant for a target that could not be begun */
     uint32_t refused_begins;
 
-    /* The frame's own shadow maps, and one atlas for all else, which would push those out. */
-    shadow_atlas screen_shadows, shared_shadows;
+    shadow_atlas shared_shadows; /* of bakes, and of the targets that have no window */
     sky_cache bake_sky;
     light_plan lights;
     census_notes notes;
@@ -96,7 +95,7 @@ void pending_free(ochre_context *gfx, pending_frame *pending);
 void pending_collect(ochre_context *gfx);
 
 /* frame_end.c: after a frame that failed, or that lacked something, the shadow maps cannot be relied on. */
-void renderer_forget_shadows(renderer *renderer);
+void renderer_forget_shadows(ochre_context *gfx);
 
 /* Nor, after one that failed, can anything else that it was to upload or draw. */
 void frame_recover(ochre_context *gfx);

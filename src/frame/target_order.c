@@ -7,7 +7,7 @@
 static ochre_result draw_in_order(ochre_context *gfx, output *target) /* NOLINT(misc-no-recursion) */
 {
     const renderer *renderer = gfx->renderer;
-    if (target->is_ordered) return OCHRE_OK;
+    if (target->is_ordered || output_is_minimised(target)) return OCHRE_OK;
     target->is_ordered = true;
     for (uint32_t i = 0; i < renderer->queued.count; i++) {
         output *other = renderer->queued.items[i];

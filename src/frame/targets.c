@@ -22,9 +22,10 @@ static void measure_target(const ochre_context *gfx, const void *object, ochre_r
 
 const resource_kind target_kind = {"target", release_target, measure_target};
 
-static ochre_result check_size(const ochre_context *gfx, const char *function, uint32_t width, uint32_t height)
+static ochre_result check_size(const ochre_context *gfx, const char *function, uint32_t width, uint32_t height,
+                               bool has_window)
 {
-    if (width && height) return output_check_size(gfx, "target", width, height);
+    if ((width && height) || has_window) return output_check_size(gfx, "target", width, height);
     return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: a target of %ux%u is empty", function, width, height);
 }
 
@@ -32,11 +33,13 @@ static ochre_result check_desc(const ochre_context *gfx, const ochre_target_desc
 {
     const char *function = "ochre_target_create";
     if (!desc) return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the description is null", function);
-    TRY(check_size(gfx, function, desc->width, desc->height));
+    TRY(check_size(gfx, function, desc->width, desc->height, desc->window));
     if ((unsigned)desc->format > OCHRE_TARGET_MASK)
         return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the format is not an ochre_target_format", function);
     if (!is_sample_count(desc->samples))
         return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: samples is not 1, 2, 4 or 8", function);
+    if (desc->window && (desc->format != OCHRE_TARGET_SRGB || desc->camera_count > 1))
+        return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: a window shows one camera, in OCHRE_TARGET_SRGB", function);
     uint32_t most = gpu_get_traits(gfx->gpu)->max_layers;
     if (desc->camera_count > most)
         return FAIL(&gfx->hooks, OCHRE_ERROR_LIMIT, "%s: %u cameras are past this device's limit of %u", function,
@@ -52,6 +55,7 @@ static ochre_result start_target(ochre_context *gfx, ochre_target handle, const 
     *out = NEW(&gfx->hooks, output, 1);
     if (!*out) return OCHRE_ERROR_MEMORY;
     output_init(*out, handle, desc);
+    if (desc->window) return gpu_window_open(gfx->gpu, desc->window, &(*out)->window);
     return output_attach(gfx, *out, OCHRE_ATTACHMENT_COLOR);
 }
 
@@ -79,7 +83,7 @@ ochre_result ochre_target_resize(ochre_context *gfx, ochre_target handle, uint32
 {
     output *target = find_target(gfx, handle);
     if (!target) return fail_stale(gfx, __func__, "target");
-    TRY(check_size(gfx, __func__, width, height));
+    TRY(check_size(gfx, __func__, width, height, target->window));
     return output_resize(gfx, target, width, height);
 }
 
@@ -88,6 +92,8 @@ void ochre_target_destroy(ochre_context *gfx, ochre_target handle)
     output *target = find_target(gfx, handle);
     if (!target) return;
     target->is_destroyed = true;
+    gpu_window_close(gfx->gpu, target->window);
+    target->window = NULL;
     if (target->is_queued)
         pool_hide(registry_pool(gfx, &target_kind), handle.id);
     else

@@ -14,7 +14,7 @@ memory_allowance allow_memory(const ochre_context *gfx, output *output, uint64_t
     /* The answer holds until the need changes, so that steady frames are cut in the same way. */
     if (wanted != output->room_asked_for) {
         uvec2 size = output->views.items->size;
-        uint64_t picture = output == &renderer->screen ? sizeof(uint32_t) * size.x * size.y : 0;
+        uint64_t picture = output_is_shown(output) ? sizeof(uint32_t) * size.x * size.y : 0;
         uint64_t room = wanted > UNASKED_BYTES ? gpu_working_room(gfx->gpu) : 0;
         output->room = MAX((uint64_t)(ROOM_SHARE * (double)(room - MIN(picture, room))), UNASKED_BYTES);
         output->room_asked_for = wanted;
@@ -44,17 +44,6 @@ static uint64_t history_bytes(const gpu *gpu, const output *output)
     return bytes;
 }
 
-static uint64_t all_history_bytes(const ochre_context *gfx)
-{
-    uint64_t bytes = history_bytes(gfx->gpu, &gfx->renderer->screen);
-    const pool *targets = registry_pool_if_any(gfx, &target_kind);
-    for (uint32_t i = 0; targets && i < targets->slots.count; i++) {
-        output *const *target = targets->slots.items[i].object;
-        if (target) bytes += history_bytes(gfx->gpu, *target);
-    }
-    return bytes;
-}
-
 uint32_t ochre_list_resources(const ochre_context *gfx, ochre_resource *resources, uint32_t capacity)
 {
     const renderer *renderer = gfx->renderer;
@@ -63,17 +52,20 @@ uint32_t ochre_list_resources(const ochre_context *gfx, ochre_resource *resource
     gpu_holdings held = gpu_get_holdings(gfx->gpu);
     for (int i = 0; i < SPARE_COPIES; i++)
         held.staging += size_of_buffer(renderer->spare_copies[i]);
+    uint64_t shadows = size_of_buffer(renderer->shared_shadows.buffer);
+    uint64_t history = 0;
+    uint32_t index = 0;
+    for (const output *output; (output = output_next(gfx, &index));) {
+        shadows += size_of_buffer(output->shadows.buffer);
+        history += history_bytes(gfx->gpu, output);
+    }
     struct {
         const char *label;
         uint64_t bytes;
     } rows[] = {
-        {"images", held.scratch_images},
-        {"lists", held.scratch_buffers},
-        {"shadow maps",
-         size_of_buffer(renderer->screen_shadows.buffer) + size_of_buffer(renderer->shared_shadows.buffer)},
-        {"history", all_history_bytes(gfx)},
-        {"staging", held.staging},
-        {"other"},
+        {"images", held.scratch_images}, {"lists", held.scratch_buffers},
+        {"shadow maps", shadows},        {"history", history},
+        {"staging", held.staging},       {"other"},
     };
     _Static_assert(COUNT_OF(rows) == OCHRE_WORKING_ROWS, "the header counts them");
     for (size_t i = 0; i < COUNT_OF(rows); i++)

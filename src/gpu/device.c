@@ -32,7 +32,7 @@ static ochre_result start(gpu *gpu, const ochre_desc *desc)
 {
     TRY(gpu_instance_create(gpu, desc));
     TRY(gpu_select(gpu, desc, gpu->host.physical_device));
-    if (gpu->swapchain.surface) TRY(gpu_swapchain_choose_format(gpu));
+    if (gpu->window.surface) TRY(gpu_swapchain_choose_format(gpu, &gpu->window));
     TRY(create_device(gpu));
     TRY(gpu_slots_create(gpu));
     TRY(gpu_bindless_create(gpu));
@@ -60,7 +60,7 @@ static void destroy_device(gpu *gpu)
 {
     gpu_drain(gpu);
     gpu_pipeline_cache_close(gpu);
-    gpu_swapchain_destroy(gpu);
+    gpu_swapchain_destroy(gpu, &gpu->window);
     gpu_slots_destroy(gpu);
     gpu_scratch_trim(gpu, 0);
     gpu_buffer_release(gpu, gpu->constants);

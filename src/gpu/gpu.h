@@ -314,8 +314,16 @@ void gpu_tree_release(gpu *gpu, gpu_tree *tree);
 
 /* Outputs */
 
-/* Makes the next submission show the image in the window, if there is one. */
-void gpu_show(gpu *gpu, gpu_image *image);
+/* A window besides the context's own. Closing waits until nothing uses its surface; null is harmless. */
+typedef struct gpu_window gpu_window;
+ochre_result gpu_window_open(gpu *gpu, const ochre_window *source, gpu_window **out);
+void gpu_window_close(gpu *gpu, gpu_window *window);
+
+/* Copies the image to a window, once before each gpu_present. Null is the context's own window, if it has one. */
+void gpu_show(gpu *gpu, gpu_window *window, gpu_image *image);
+
+/* gpu_submit, after which all the windows show their new images together. */
+ochre_result gpu_present(gpu *gpu);
 
 /* What an image's texels mean, which a format of four bytes does not say. */
 typedef enum gpu_content {

@@ -129,28 +129,16 @@ static ochre_result adopt_instance(gpu *gpu, const ochre_vulkan_device *host)
     return OCHRE_OK;
 }
 
-static ochre_result reach_window(gpu *gpu, const ochre_window *window)
-{
-    gpu_swapchain *swapchain = &gpu->swapchain;
-    if (window->surface && !gpu->host.instance)
-        return FAIL(gpu->hooks, OCHRE_ERROR_ARGUMENT, "ochre_create: the host's surface needs ochre_desc.vulkan");
-    VkSurfaceKHR surface = window->surface;
-    if (!surface && !(window->create_surface && window->create_surface(window->user, gpu->instance, &surface)))
-        return FAIL(gpu->hooks, OCHRE_ERROR_DEVICE, "cannot make a Vulkan surface for the window");
-    *swapchain = (gpu_swapchain){.surface = surface, .owns_surface = !window->surface, .no_vsync = window->no_vsync};
-    return OCHRE_OK;
-}
-
 ochre_result gpu_instance_create(gpu *gpu, const ochre_desc *desc)
 {
     TRY(desc->vulkan ? adopt_instance(gpu, desc->vulkan) : create_instance(gpu, desc));
     if (desc->validate) TRY(listen_to_validation(gpu));
-    return desc->window ? reach_window(gpu, desc->window) : OCHRE_OK;
+    return desc->window ? gpu_window_reach(gpu, "ochre_create", desc->window, &gpu->window) : OCHRE_OK;
 }
 
 void gpu_instance_destroy(gpu *gpu)
 {
-    if (gpu->swapchain.owns_surface) vkDestroySurfaceKHR(gpu->instance, gpu->swapchain.surface, NULL);
+    if (gpu->window.owns_surface) vkDestroySurfaceKHR(gpu->instance, gpu->window.surface, NULL);
     if (gpu->messenger) {
         PFN_vkDestroyDebugUtilsMessengerEXT destroy = (PFN_vkDestroyDebugUtilsMessengerEXT)vkGetInstanceProcAddr(
             gpu->instance, "vkDestroyDebugUtilsMessengerEXT");

@@ -103,12 +103,20 @@ typedef struct gpu_scratch {
     gpu_image *image;
 } gpu_scratch;
 
-typedef struct gpu_swapchain {
+struct gpu_window {
+    gpu_window *next; /* in the order in which they were opened */
     VkSurfaceKHR surface;
     bool owns_surface;
-    VkSwapchainKHR handle;
-    VkSurfaceFormatKHR format;
     bool no_vsync;
+    bool is_lost;         /* the system has taken its surface away */
+    bool is_stuck;        /* it has stopped handing its images back, as a hidden window may */
+    double acquired_ms;   /* when it last gave one */
+    uint64_t shown_frame; /* in which it was last asked to show a picture */
+    uint64_t submission;  /* that last drew into it */
+
+    VkSwapchainKHR swapchain;
+    VkSurfaceFormatKHR format;
+    bool follows; /* another window sets the pace */
     bool stale;
     gpu_extent wanted;
     VkExtent2D extent;
@@ -117,7 +125,7 @@ typedef struct gpu_swapchain {
     VkSemaphore image_drawn[GPU_MAX_SWAPCHAIN_IMAGES];
     bool acquired;
     uint32_t image_index;
-} gpu_swapchain;
+};
 
 /* A binary semaphore ignores the value. */
 typedef struct gpu_signal {
@@ -165,7 +173,7 @@ struct gpu {
     VkQueue queue;
     atomic_bool is_lost;
     VmaAllocator allocator;
-    gpu_swapchain swapchain;
+    gpu_window window; /* the context's own, which has no surface if there is none; the others follow it */
 
     VkSampler samplers[SAMPLER_COUNT];
     VkDescriptorSetLayout set_layout;
@@ -316,6 +324,13 @@ gpu_image *gpu_begin_blit(gpu *gpu, gpu_image *image, gpu_content content, VkFor
 void gpu_finish_blit(gpu *gpu, const gpu_image *source, const ochre_vulkan_image *target);
 
 /* swapchain.c */
-ochre_result gpu_swapchain_choose_format(gpu *gpu);
-ochre_result gpu_present(gpu *gpu);
-void gpu_swapchain_destroy(gpu *gpu);
+ochre_result gpu_swapchain_choose_format(gpu *gpu, gpu_window *window);
+/* Leaves no swapchain while the window has no area. */
+ochre_result gpu_swapchain_recreate(gpu *gpu, gpu_window *window, gpu_extent wanted);
+void gpu_swapchain_destroy(gpu *gpu, gpu_window *window);
+
+/* windows.c */
+ochre_result gpu_window_reach(gpu *gpu, const char *function, const ochre_window *source, gpu_window *out);
+/* As gpu_check, but a lost surface ends only that window if there are others. */
+ochre_result gpu_window_check(gpu *gpu, gpu_window *window, VkResult result, const char *action);
+void gpu_windows_present(gpu *gpu);

@@ -120,7 +120,7 @@ void gpu_describe_needs(const gpu *gpu, ochre_vulkan_needs *out)
                                      .pQueueCreateInfos = &out->queue,
                                      .ppEnabledExtensionNames = out->extensions};
     for (int i = 0; i < GPU_EXTENSION_COUNT; i++)
-        if (device->extensions[i] && (i != GPU_SWAPCHAIN || gpu->swapchain.surface))
+        if (device->extensions[i] && (i != GPU_SWAPCHAIN || gpu->window.surface))
             out->extensions[out->info.enabledExtensionCount++] = extension_names[i];
 }
 
@@ -156,7 +156,7 @@ static ochre_result examine_extensions(gpu *gpu, gpu_candidate *device)
     if (!enabled) TRY(note_offered_extensions(gpu, device));
     for (uint32_t i = 0; enabled && i < enabled->enabledExtensionCount; i++)
         note_extension(device, enabled->ppEnabledExtensionNames[i]);
-    gpu_require(device, device->extensions[GPU_SWAPCHAIN] || !gpu->swapchain.surface, extension_names[GPU_SWAPCHAIN]);
+    gpu_require(device, device->extensions[GPU_SWAPCHAIN] || !gpu->window.surface, extension_names[GPU_SWAPCHAIN]);
     return OCHRE_OK;
 }
 
@@ -172,7 +172,7 @@ static bool may_use_family(const ochre_vulkan_device *host, uint32_t family)
 
 static void examine_queues(const gpu *gpu, gpu_candidate *device)
 {
-    VkSurfaceKHR surface = gpu->swapchain.surface;
+    VkSurfaceKHR surface = gpu->window.surface;
     VkQueueFamilyProperties families[MAX_QUEUE_FAMILIES];
     uint32_t count = MAX_QUEUE_FAMILIES;
     vkGetPhysicalDeviceQueueFamilyProperties(device->handle, &count, families);

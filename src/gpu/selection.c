@@ -107,7 +107,7 @@ ochre_result ochre_vulkan_query(const ochre_hooks *hooks, VkInstance instance, V
 {
     *out = (ochre_vulkan_needs){0};
     if (!instance) return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "%s: the instance is null", __func__);
-    gpu probe = {.hooks = hooks, .instance = instance, .swapchain.surface = surface};
+    gpu probe = {.hooks = hooks, .instance = instance, .window.surface = surface};
     TRY(gpu_select(&probe, &(ochre_desc){0}, physical_device));
     gpu_describe_needs(&probe, out);
     return OCHRE_OK;

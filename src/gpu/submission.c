@@ -173,7 +173,7 @@ static ochre_result send(gpu *gpu, gpu_slot *slot)
     /* Uploads that were reported as done went with them, so nothing on the device can be trusted. */
     if (result != VK_SUCCESS) return gpu_lose(gpu, action, "the driver ran out of memory");
     slot->submission = ++gpu->submitted;
-    return gpu->swapchain.acquired ? gpu_present(gpu) : OCHRE_OK;
+    return OCHRE_OK;
 }
 
 /* The loss of the device is the one failure that stays. */
@@ -186,15 +186,26 @@ static ochre_result take_failure(gpu *gpu)
     return failure;
 }
 
-ochre_result gpu_submit(gpu *gpu)
+static ochre_result submit(gpu *gpu, bool presents)
 {
     /* What was recorded before a failure still goes, since uploads that were reported as done are part of it. */
     ochre_result failure = take_failure(gpu);
     gpu_flush_copies(gpu);
     if (gpu->slot && !gpu->is_lost) gpu_fail(gpu, send(gpu, gpu->slot));
     gpu->slot = NULL;
+    if (presents && !gpu->is_lost) gpu_windows_present(gpu);
     ochre_result later_failure = take_failure(gpu);
     return failure != OCHRE_OK ? failure : later_failure;
+}
+
+ochre_result gpu_submit(gpu *gpu)
+{
+    return submit(gpu, false);
+}
+
+ochre_result gpu_present(gpu *gpu)
+{
+    return submit(gpu, true);
 }
 
 ochre_result gpu_settle_uploads(gpu *gpu)

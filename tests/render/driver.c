@@ -25,6 +25,11 @@ static struct driver {
     VkResult failure;
     bool is_lost;
     int presents, swapchains;
+    uint32_t presented;           /* windows, by the last call */
+    VkPresentModeKHR latest_mode; /* and the swapchain that has it */
+    VkSwapchainKHR latest;
+    VkSwapchainKHR hidden; /* hands no image back */
+    int waits_for_hidden;
     VkFormat only_format;
     uint32_t allocations, shared_memory, largest_subgroup; /* zero: the real limit */
     VkDeviceSize largest_allocation;
@@ -72,6 +77,11 @@ VkResult vkGetSemaphoreCounterValue(VkDevice device, VkSemaphore semaphore, uint
 VkResult vkAcquireNextImageKHR(VkDevice device, VkSwapchainKHR swapchain, uint64_t timeout, VkSemaphore semaphore,
                                VkFence fence, uint32_t *index)
 {
+    if (swapchain == driver.hidden) {
+        assert_true(timeout < UINT64_MAX);
+        driver.waits_for_hidden += timeout > 0;
+        return timeout ? VK_TIMEOUT : VK_NOT_READY;
+    }
     VkResult result = injected(CALL_ACQUIRE);
     if (result < 0) return result;
     VkResult real = LOADER(vkAcquireNextImageKHR)(device, swapchain, timeout, semaphore, fence, index);
@@ -82,6 +92,7 @@ VkResult vkAcquireNextImageKHR(VkDevice device, VkSwapchainKHR swapchain, uint64
 VkResult vkQueuePresentKHR(VkQueue queue, const VkPresentInfoKHR *info)
 {
     driver.presents++;
+    driver.presented = info->swapchainCount;
     VkResult real = LOADER(vkQueuePresentKHR)(queue, info);
     return real ? real : injected(CALL_PRESENT);
 }
@@ -91,7 +102,10 @@ VkResult vkCreateSwapchainKHR(VkDevice device, const VkSwapchainCreateInfoKHR *i
 {
     driver.swapchains++;
     if (driver.only_format) assert_int_equal(info->imageFormat, driver.only_format);
-    return LOADER(vkCreateSwapchainKHR)(device, info, allocator, out);
+    VkResult result = LOADER(vkCreateSwapchainKHR)(device, info, allocator, out);
+    driver.latest = *out;
+    driver.latest_mode = info->presentMode;
+    return result;
 }
 
 VkResult vkGetPhysicalDeviceSurfaceFormatsKHR(VkPhysicalDevice device, VkSurfaceKHR surface, uint32_t *count,
@@ -482,6 +496,76 @@ static void a_window_may_offer_only_an_srgb_format(void **state)
     host_close(host);
 }
 
+static bool create_unseen_surface(void *user, VkInstance instance, VkSurfaceKHR *out)
+{
+    (void)user;
+    PFN_vkCreateHeadlessSurfaceEXT create =
+        (PFN_vkCreateHeadlessSurfaceEXT)vkGetInstanceProcAddr(instance, "vkCreateHeadlessSurfaceEXT");
+    VkHeadlessSurfaceCreateInfoEXT info = {.sType = VK_STRUCTURE_TYPE_HEADLESS_SURFACE_CREATE_INFO_EXT};
+    return create(instance, &info, NULL, out) == VK_SUCCESS;
+}
+
+/* Returns how many windows were shown, all by one call. */
+static uint32_t draw_with_window(stage *stage, ochre_target window)
+{
+    driver.presents = 0;
+    ochre_view view = ochre_get_view(stage->gfx);
+    ochre_target_begin(stage->gfx, window);
+    ochre_set_view(stage->gfx, &view);
+    ochre_target_end(stage->gfx);
+    assert_ok(ochre_frame_end(stage->gfx));
+    assert_ok(ochre_wait(stage->gfx));
+    assert_int_equal(driver.presents, 1);
+    return driver.presented;
+}
+
+static void one_window_sets_the_pace_and_none_holds_up_another(void **state)
+{
+    (void)state;
+    host *host = host_prepare(true);
+    stage *stage = open_on_surface(host);
+    ochre_target window;
+    ochre_target_desc desc = {.width = 24, .height = 16, .camera_count = 2};
+    desc.window = &(ochre_window){.create_surface = create_unseen_surface};
+    assert_int_equal(ochre_target_create(stage->gfx, &desc, &window), OCHRE_ERROR_ARGUMENT);
+    assert_logged(&stage->host, "a window shows one camera");
+    desc.camera_count = 1;
+    assert_ok(ochre_target_create(stage->gfx, &desc, &window));
+    assert_ok(ochre_frame_end(stage->gfx));
+    assert_int_equal(driver.latest_mode, VK_PRESENT_MODE_FIFO_KHR);
+    assert_int_equal(draw_with_window(stage, window), 2);
+    assert_int_equal(driver.latest_mode, VK_PRESENT_MODE_MAILBOX_KHR);
+
+    driver.hidden = driver.latest;
+    for (int frame = 0; frame < 3; frame++)
+        assert_int_equal(draw_with_window(stage, window), 1);
+    assert_int_equal(driver.waits_for_hidden, 1);
+    driver.hidden = VK_NULL_HANDLE;
+    assert_int_equal(draw_with_window(stage, window), 2);
+
+    assert_ok(ochre_target_resize(stage->gfx, window, 0, 0));
+    assert_int_equal(draw_with_window(stage, window), 1);
+    assert_ok(ochre_target_resize(stage->gfx, window, 24, 16));
+    assert_ok(ochre_resize(stage->gfx, 0, 0));
+    for (int frame = 0; frame < 60; frame++)
+        assert_ok(ochre_frame_end(stage->gfx));
+    assert_int_equal(draw_with_window(stage, window), 1);
+    assert_int_equal(driver.latest_mode, VK_PRESENT_MODE_FIFO_KHR);
+
+    assert_ok(ochre_resize(stage->gfx, STAGE_SIDE, STAGE_SIDE));
+    driver = (struct driver){CALL_ACQUIRE, VK_ERROR_SURFACE_LOST_KHR};
+    assert_int_equal(draw_with_window(stage, window), 1);
+    assert_non_null(strstr(stage->host.last_message, "that window will show no more"));
+    assert_int_equal(draw_with_window(stage, window), 1);
+    stage_close(stage);
+    host_close(host);
+
+    stage = stage_open((ochre_desc){0});
+    assert_int_equal(ochre_target_create(stage->gfx, &desc, &window), OCHRE_ERROR_ARGUMENT);
+    assert_logged(&stage->host, "a window needs a context with ochre_desc.window");
+    stage_close(stage);
+}
+
 static void staging_keeps_out_of_a_small_bar(void **state)
 {
     (void)state;
@@ -531,6 +615,7 @@ int main(void)
         cmocka_unit_test_setup(a_picture_past_the_budget_is_drawn_in_tiles, reset_driver),
         cmocka_unit_test_setup(a_stale_swapchain_is_replaced_and_no_frame_is_dropped, reset_driver),
         cmocka_unit_test_setup(a_window_may_offer_only_an_srgb_format, reset_driver),
+        cmocka_unit_test_setup(one_window_sets_the_pace_and_none_holds_up_another, reset_driver),
     };
     /* NVIDIA's driver stops loading in a process that has loaded and unloaded it some dozens of times. */
     setenv("VK_LOADER_DISABLE_DYNAMIC_LIBRARY_UNLOADING", "1", 1);
