@@ -111,7 +111,8 @@ static const field ASSET_FIELDS[] = {
 #undef STRUCT
 
 #define STRUCT ochre_texture_desc
-static const field TEXTURE_FIELDS[] = {FIELD(linear), FIELD(no_mips), FIELD(alpha_is_data), FIELD(normal_map)};
+static const field TEXTURE_FIELDS[] = {FIELD(linear), FIELD(no_mips), FIELD(alpha_is_data), FIELD(normal_map),
+                                       FIELD(compress)};
 #undef STRUCT
 
 #define MAP(name, slot) \

@@ -100,6 +100,7 @@ class TextureOptions(TypedDict, total=False):
     no_mips: bool
     alpha_is_data: bool
     normal_map: bool
+    compress: bool
 
 
 class MaterialOptions(TypedDict, total=False):

@@ -7,8 +7,9 @@
 const uint ALL_TEXELS = 0xffff;
 const uint REFINEMENTS = 3;
 
-// The cost of making a wholly clear or wholly solid texel anything else. No error in colour comes near it.
-const float COVERAGE_PENALTY = 1e8;
+// The cost of changing an alpha of 0 or 255, which would haze what is clear, or roughen a mirror that has a normal map.
+// No error in colour comes near it.
+const float ALPHA_PENALTY = 1e8;
 
 vec4 texel_at(uint index)
 {
@@ -97,16 +98,16 @@ vec4 round_end(vec4 end, line_format format, float low_bit)
     return widen(clamp(high_bits, 0, floor(greatest / stride)) * stride + low_bit, format.end_bits) * format.channels;
 }
 
-float coverage_error(float alpha, float decoded, line_format format)
+float alpha_penalty(float alpha, float decoded, line_format format)
 {
-    bool is_kept = args.alpha_is_coverage != 0 && format.channels.a > 0 && (alpha <= 0 || alpha >= 255);
-    return is_kept && decoded != clamp(alpha, 0, 255) ? COVERAGE_PENALTY : 0;
+    bool is_kept = format.channels.a > 0 && (alpha <= 0 || alpha >= 255);
+    return is_kept && decoded != clamp(alpha, 0, 255) ? ALPHA_PENALTY : 0;
 }
 
 float end_error(vec4 end, vec4 rounded, line_format format)
 {
     vec4 miss = (end - rounded) * format.channels;
-    return dot(miss, miss) + coverage_error(round(end.a), rounded.a, format);
+    return dot(miss, miss) + alpha_penalty(round(end.a), rounded.a, format);
 }
 
 void round_ends(inout vec4 low, inout vec4 high, line_format format)
@@ -134,7 +135,7 @@ line choose_indices(uint members, vec4 low, vec4 high, line_format format, out s
         float share = round(index * (64 / greatest)) / 64;
         vec4 decoded = floor(low + span * share + 0.5);
         result.indices |= uint64_t(uint(index)) << 4 * i;
-        result.error += dot(decoded - texel, decoded - texel) + coverage_error(texel.a, decoded.a, format);
+        result.error += dot(decoded - texel, decoded - texel) + alpha_penalty(texel.a, decoded.a, format);
         add_share(sums, share, texel);
     }
     return result;

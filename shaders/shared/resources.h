@@ -36,7 +36,6 @@ STRUCT(compress_args)
     uint block_count; /* of all levels */
     uint channel_count;
     uint sources; /* a byte for each channel of the blocks: which of the texels' it holds */
-    uint alpha_is_coverage;
 };
 
 STRUCT(hole_map_args)

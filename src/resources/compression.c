@@ -70,7 +70,7 @@ bool compression_plan(const gpu_traits *traits, const ochre_image *image, const 
         MIN(image->width, image->height) < BLOCK_SIDE || image->width * image->height < LEAST_TEXELS)
         return false;
     survey found = survey_texels(image);
-    *out = (compression){.alpha_is_coverage = mip_flags & MIPS_COVERAGE};
+    *out = (compression){0};
     for (uint32_t channel = 0; channel < CHANNELS; channel++) {
         /* Only BC7 has an sRGB form, and that is for its first three. A normal map's alpha is made with its mips. */
         if (mip_flags & (channel == ALPHA ? MIPS_NORMALS : MIPS_SRGB))
@@ -101,7 +101,6 @@ void compression_run(gpu *gpu, const compression *compression, gpu_buffer *level
         .size = texture_level_size(image, 0),
         .block_count = (uint32_t)(bytes / ochre_image_level_size(compression->format, BLOCK_SIDE, BLOCK_SIDE)),
         .channel_count = compression->channel_count,
-        .alpha_is_coverage = compression->alpha_is_coverage,
     };
     memcpy(&args.sources, compression->sources, sizeof args.sources);
     bool is_bc7 = compression->format == OCHRE_BC7;

@@ -11,7 +11,6 @@ typedef struct compression {
     uint32_t channel_count;
     uint8_t sources[4]; /* which of the image's channels each of the blocks' holds */
     uint8_t swizzle[4]; /* for gpu_image_desc */
-    bool alpha_is_coverage;
 } compression;
 
 /* Returns false if the image is to stay as it is. Otherwise it has read every texel. Any thread may call it. */

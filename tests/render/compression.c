@@ -243,6 +243,7 @@ static void a_normal_map_keeps_the_roughness_in_its_mips(void **state)
     ochre_texture texture = upload(stage, &source, desc);
     picture decoded = decode(stage, texture, 0);
     assert_true(psnr(&source, &decoded, ALL_CHANNELS) > 45);
+    assert_true(isinf(psnr(&source, &decoded, OCHRE_CHANNEL_ALPHA)));
     for (uint32_t level = 2; level < LEVELS; level++) {
         decoded = decode(stage, texture, level);
         for (uint32_t i = 0; i < decoded.count; i++)
