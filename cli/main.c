@@ -42,6 +42,8 @@ static const char HELP[] =
     "  --time SECONDS               the moment in it\n"
     "  --variant NAME|INDEX         a material variant\n"
     "  --scene NAME|INDEX\n"
+    "  --compress-textures auto|on|off\n"
+    "                               to a quarter; auto, for over 256 MiB, is the default of view, and off of render\n"
     "  --up y|z                     which axis is up in an OBJ, STL or PLY file\n"
     "  --root FOLDER                let the file refer to anything in this folder\n"
     "  --limit-scale FACTOR         multiply the limits on what a file may take\n"

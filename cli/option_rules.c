@@ -9,6 +9,7 @@ static const char *const RASTERS[] = {"auto", "compute", "hybrid", "hardware", N
 static const char *const RAYS[] = {"auto", "compute", "hardware", NULL};
 static const char *const LIGHTS[] = {"auto", "direct", "live", "traced", NULL};
 static const char *const GROUNDS[] = {"none", "shadow", NULL};
+static const char *const COMPRESSIONS[] = {"off", "auto", "on", NULL};
 static const char *const UP_AXES[] = {"y", "z", NULL};
 static const char *const SPACES[] = {"model", "camera", NULL};
 static const char *const SWITCHES[] = {"on", "off", NULL};
@@ -216,6 +217,7 @@ const option_rule RULES[MAX_RULES] = {
     {"clip", "a name or an index", FOR_DRAWING, TEXT(studio.clip)},
     {"time", "a number of seconds", FOR_DRAWING, NUMBER(read_time, shot.time, -FLT_MAX, FLT_MAX)},
     {"variant", "a name or an index", FOR_DRAWING, TEXT(studio.variant)},
+    {"compress-textures", "auto, on or off", FOR_DRAWING, WORD(studio.compress_textures, COMPRESSIONS)},
     {"scene", "a name or an index", FOR_ALL, TEXT(asset.scene)},
     {"up", "y or z", FOR_ALL, WORD(asset.up, UP_AXES)},
     {"root", "a folder", FOR_ALL, TEXT(asset.root)},

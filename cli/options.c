@@ -96,6 +96,7 @@ bool options_read(int argc, char **argv, options *out)
     }
     out->command = (command_kind)command;
     if (command >= COMMAND_HELP) return true;
+    if (command == COMMAND_VIEW) out->studio.compress_textures = OCHRE_STUDIO_COMPRESSION_AUTO;
 
     struct option names[MAX_RULES + 1] = {{"help", no_argument, NULL, 'h'}};
     for (int i = 0; RULES[i].name; i++)

@@ -95,6 +95,13 @@ typedef enum ochre_studio_light {
     OCHRE_STUDIO_LIGHT_TRACED,
 } ochre_studio_light;
 
+/* Whether a model's textures are compressed, as `compress` in ochre_texture_desc does. */
+typedef enum ochre_studio_compression {
+    OCHRE_STUDIO_COMPRESSION_OFF,
+    OCHRE_STUDIO_COMPRESSION_AUTO, /* if they would take over 256 MiB with their mips, unless the driver is software */
+    OCHRE_STUDIO_COMPRESSION_ON,
+} ochre_studio_compression;
+
 /* What a studio shows in place of a model. Start from ochre_studio_scene_default(). Any function may be null. */
 typedef struct ochre_studio_scene {
     uint32_t struct_size;
@@ -147,7 +154,7 @@ typedef struct ochre_studio_desc {
     ochre_ground ground;
     float environment_rotation; /* radians about +Y: of the panorama, or of the room with its sun */
     uint32_t no_file_lights;    /* leaves out the model's own lights */
-    uint32_t padding;
+    ochre_studio_compression compress_textures;
 } ochre_studio_desc;
 
 OCHRE_API void ochre_studio_desc_init(ochre_studio_desc *desc, size_t size);

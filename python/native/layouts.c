@@ -55,6 +55,7 @@ static const field COMMAND_FIELDS[] = {
     WORDS("ground", studio.ground, "none shadow"),
     TYPED("env_rotation", studio.environment_rotation, "degrees"),
     TYPED("file_lights", studio.no_file_lights, "not"),
+    WORDS("compress_textures", studio.compress_textures, "off auto on"),
 
     NAMED("width", shot.width),
     NAMED("height", shot.height),

@@ -50,6 +50,7 @@ class StudioOptions(DeviceOptions, FileOptions, total=False):
     ground: Literal["none", "shadow"]
     env_rotation: float
     file_lights: bool
+    compress_textures: Literal["off", "auto", "on"]
     clip: Name
     variant: Name
 

@@ -37,9 +37,10 @@ static void what_no_longer_matches_is_drawn_again(void **state)
 
     /* Each is one more than before. */
     static const char *const options[] = {
-        "--exposure 2 ",   "--tonemap agx ", "--background env ", "--variant 0 ",       "--clip sink ",
-        "--time 1 ",       "--fov 50 ",      "--size 8x9 ",       "--env before.png ",  "--samples 2 ",
-        "--light traced ", "--bounces 1 ",   "--env-rotation 9 ", "--file-lights off ", "--normalize "};
+        "--exposure 2 ",     "--tonemap agx ",     "--background env ", "--variant 0 ",
+        "--clip sink ",      "--time 1 ",          "--fov 50 ",         "--size 8x9 ",
+        "--env before.png ", "--samples 2 ",       "--light traced ",   "--bounces 1 ",
+        "--env-rotation 9 ", "--file-lights off ", "--normalize ",      "--compress-textures on "};
     char line[512] = RENDER;
     for (size_t i = 0; i < COUNT_OF(options); i++)
         command_check(strncat(line, options[i], sizeof line - strlen(line) - 1), "2 drawn");

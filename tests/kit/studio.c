@@ -1,6 +1,8 @@
 /* The studio: framing, sky domes, a file's lamps and cameras, and map coordinates. */
 #include "base/common.h"
 #include "base/file.h"
+#include "formats/asset.h"
+#include "kit/studio/subject.h"
 #include "support/command.h"
 
 #include <string.h>
@@ -285,6 +287,61 @@ static void only_the_chosen_parts_are_outlined(void **state)
     assert_memory_equal(pixels[32][56], pixels[32][0], 3);
 }
 
+static uint64_t bytes_of_the_model_texture(void)
+{
+    ochre_resource rows[64];
+    uint32_t count = ochre_list_resources(gfx, rows, COUNT_OF(rows));
+    for (uint32_t i = 0; i < MIN(count, COUNT_OF(rows)); i++)
+        if (strstr(rows[i].label, "images[0]")) return rows[i].gpu_bytes;
+    return 0;
+}
+
+/* It is an occlusion map, whose one channel takes half a byte a texel in place of four. */
+static void a_small_model_is_compressed_only_on_demand(void **state)
+{
+    (void)state;
+    static uint8_t texels[256][256][4];
+    assert_ok(ochre_image_save(NULL, &(ochre_image){256, 256, .pixels = texels}, test_scratch_path("dirt.png")));
+    command_write_json("a.gltf",
+                       "{'asset':{'version':'2.0'},'nodes':[{'mesh':0}],'images':[{'uri':'dirt.png'}],"
+                       "'textures':[{'source':0}],'materials':[{'occlusionTexture':{'index':0}}],"
+                       "'meshes':[{'primitives':[{'attributes':{'POSITION':0,'TEXCOORD_0':1},'material':0}]}],"
+                       "'buffers':[{'uri':'corners.bin','byteLength':72}],'bufferViews':[{'buffer':0,'byteLength':72}],"
+                       "'accessors':[{'bufferView':0,'componentType':5126,'count':3,'type':'VEC3'},"
+                       "{'bufferView':0,'componentType':5126,'count':3,'type':'VEC2'}]}");
+    const double shares[] = {
+        [OCHRE_STUDIO_COMPRESSION_OFF] = 1, [OCHRE_STUDIO_COMPRESSION_AUTO] = 1, [OCHRE_STUDIO_COMPRESSION_ON] = 0.125};
+    for (uint32_t i = 0; i < COUNT_OF(shares); i++) {
+        desc.compress_textures = i;
+        open_model("a.gltf");
+        assert_near((double)bytes_of_the_model_texture() / (sizeof texels * 4.0 / 3), shares[i], 0.05);
+    }
+    desc.asset = NULL;
+    desc.compress_textures = COUNT_OF(shares);
+    ochre_studio *other;
+    ochre_studio_scene scene = ochre_studio_scene_default();
+    desc.scene = &scene;
+    assert_int_equal(ochre_studio_create(gfx, &desc, &other), OCHRE_ERROR_ARGUMENT);
+    assert_logged(&host, "compress_textures");
+}
+
+/* With mips, each of these takes 85 1/3 MiB, so that three come to the threshold exactly. No texel is read. */
+static void a_model_is_large_past_256_mebibytes_of_textures(void **state)
+{
+    (void)state;
+    const ochre_image image = {4096, 4096, .pixels = pixels};
+    ochre_image images[] = {image, image, image, {4096, 4096, OCHRE_BC7, .pixels = pixels}, image};
+    contents contents = {.shown.image_count = COUNT_OF(images) - 1};
+    const ochre_asset asset = {.contents = &contents, .images = images};
+    ochre_studio_desc large = {.asset = &asset, .compress_textures = OCHRE_STUDIO_COMPRESSION_AUTO};
+    assert_false(subject_compresses(&large, false));
+    contents.shown.image_count++;
+    assert_true(subject_compresses(&large, false));
+    assert_false(subject_compresses(&large, true));
+    large.compress_textures = OCHRE_STUDIO_COMPRESSION_OFF;
+    assert_false(subject_compresses(&large, false));
+}
+
 static void bad_arguments_are_named(void **state)
 {
     (void)state;
@@ -336,6 +393,8 @@ int main(void)
         cmocka_unit_test_setup(a_narrow_picture_shows_all_that_the_files_camera_sees, reset),
         cmocka_unit_test_setup(cameras_at_map_coordinates_stand_exactly, reset),
         cmocka_unit_test_setup(only_the_chosen_parts_are_outlined, reset),
+        cmocka_unit_test_setup(a_small_model_is_compressed_only_on_demand, reset),
+        cmocka_unit_test(a_model_is_large_past_256_mebibytes_of_textures),
         cmocka_unit_test_setup(bad_arguments_are_named, reset),
         cmocka_unit_test(a_crowd_outlives_its_context),
     };

@@ -182,6 +182,24 @@ static void given_levels_are_kept_and_plain_blocks_are_exact(void **state)
     }
 }
 
+static void a_basis_texture_goes_the_same_way(void **state)
+{
+    stage *stage = *state;
+    if (!test_assets_exist()) skip();
+    ochre_asset *asset;
+    assert_ok(ochre_asset_load(test_asset_path("gltf/CesiumBalloonKTX2/CesiumBalloonKTX2.glb"), NULL, &asset));
+    const ochre_image *image = ochre_asset_image(asset, 2);
+    picture source = {.count = image->width * image->height};
+    assert_uint_in_range(source.count, 1, TEXELS);
+    memcpy(source.texels, image->pixels, source.count * sizeof *source.texels);
+    ochre_texture texture;
+    assert_ok(ochre_texture_create(stage->gfx, image, &(ochre_texture_desc){.compress = true}, &texture));
+    ochre_asset_free(asset);
+    assert_int_equal(texture_of(stage, texture)->format, OCHRE_BC7);
+    picture decoded = decode(stage, texture, 0);
+    assert_true(psnr(&source, &decoded, ALL_CHANNELS) >= 40);
+}
+
 /* Leaves of noise, which no mode holds well, so that each is tempted to give up alpha for colour. */
 static picture leaves(void)
 {
@@ -315,6 +333,7 @@ int main(void)
         stage_test(it_takes_a_quarter_of_the_memory_and_leaves_nothing_behind),
         stage_test(each_kind_of_image_takes_the_least_format_and_keeps_40_decibels),
         stage_test(given_levels_are_kept_and_plain_blocks_are_exact),
+        stage_test(a_basis_texture_goes_the_same_way),
         stage_test(clear_texels_stay_clear_and_solid_ones_solid_at_every_level),
         stage_test(a_cutout_keeps_its_coverage_near_and_far),
         stage_test(a_normal_map_keeps_the_roughness_in_its_mips),

@@ -75,6 +75,7 @@ ochre_result recipes_create(const plan *plan, const ochre_contents *contents, re
                               studio->ground, studio->no_file_lights),
         .framed_times = hash_bytes(0, plan->framed_times, plan->time_count * sizeof *plan->framed_times),
     };
+    if (studio->compress_textures) out->light = HASH_NUMBERS(out->light, studio->compress_textures);
     TRY(hash_panoramas(plan, out));
     return hash_model(plan, contents, &out->model);
 }

@@ -113,6 +113,8 @@ static ochre_result check_settings(const ochre_hooks *hooks, const ochre_studio_
         return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "a studio's light is not an ochre_studio_light");
     if ((unsigned)desc->ground > OCHRE_GROUND_SHADOW)
         return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "a studio's ground is not an ochre_ground");
+    if ((unsigned)desc->compress_textures > OCHRE_STUDIO_COMPRESSION_ON)
+        return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "a studio's compress_textures is not an ochre_studio_compression");
     if (!isfinite(desc->environment_rotation))
         return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "the rotation of a studio's environment is not finite");
     if (desc->samples >

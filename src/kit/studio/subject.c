@@ -73,6 +73,20 @@ static ochre_result create_stand_ins(subject *subject)
     return ochre_material_create(subject->gfx, &clear, &subject->dome_material);
 }
 
+bool subject_compresses(const ochre_studio_desc *desc, bool is_software)
+{
+    const uint64_t large_bytes = 256 << 20;
+    if (desc->compress_textures != OCHRE_STUDIO_COMPRESSION_AUTO) return desc->compress_textures;
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i < ochre_asset_contents(desc->asset)->image_count; i++) {
+        const ochre_image *image = ochre_asset_image(desc->asset, i);
+        if (image && image->format == OCHRE_RGBA8)
+            bytes += ochre_image_level_size(image->format, image->width, image->height);
+    }
+    /* Mips add a third. A processor is slow both to compress and to sample. */
+    return bytes + bytes / 3 > large_bytes && !is_software;
+}
+
 ochre_result subject_open(subject *subject, ochre_context *gfx, const ochre_studio_desc *desc)
 {
     const ochre_contents *contents = ochre_asset_contents(desc->asset);
@@ -83,7 +97,8 @@ ochre_result subject_open(subject *subject, ochre_context *gfx, const ochre_stud
     subject->origin = origin_of(contents);
     TRY(ochre_player_create(contents, &subject->player));
     TRY(ochre_player_create(contents, &subject->probe));
-    TRY(ochre_model_create(gfx, desc->asset, &subject->model));
+    ochre_model_desc upload = {.compress_textures = subject_compresses(desc, ochre_get_device(gfx)->software)};
+    TRY(ochre_model_create_with(gfx, desc->asset, &upload, &subject->model));
     TRY(sky_dome_find(subject));
     return subject->roles ? create_stand_ins(subject) : OCHRE_OK;
 }

@@ -41,6 +41,8 @@ static inline bool box_holds(ochre_box box, ochre_vec3 point)
 ochre_result subject_find(const ochre_hooks *hooks, const ochre_contents *contents, named_items list, const char *name,
                           uint32_t *out);
 
+bool subject_compresses(const ochre_studio_desc *desc, bool is_software);
+
 /* Close it even if this fails. */
 ochre_result subject_open(subject *subject, ochre_context *gfx, const ochre_studio_desc *desc);
 void subject_close(subject *subject);
