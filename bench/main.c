@@ -14,12 +14,13 @@ enum {
 };
 
 static const scene_type *const scenes[] = {
-    &instances_scene,   &lights_scene, &dense_scene,     &model_scene,    &submit_scene,  &shadows_scene,
-    &glass_scene,       &crowd_scene,  &particles_scene, &post_scene,     &effects_scene, &probes_scene,
-    &terrain_scene,     &city_scene,   &lod_scene,       &views_scene,    &empty_scene,   &distinct_scene,
-    &foliage_scene,     &cloth_scene,  &video_scene,     &readback_scene, &hud_scene,     &minimap_scene,
-    &environment_scene, &mesh_scene,   &impostor_scene,  &level_scene,    &game_scene,    &copies_scene,
-    &rays_scene,        &trace_scene,  &live_scene,      &swarm_scene,    &worlds_scene,  &upscale_scene,
+    &instances_scene, &lights_scene,      &dense_scene,     &model_scene,    &submit_scene,   &shadows_scene,
+    &glass_scene,     &crowd_scene,       &particles_scene, &fog_scene,      &post_scene,     &effects_scene,
+    &probes_scene,    &terrain_scene,     &city_scene,      &lod_scene,      &views_scene,    &empty_scene,
+    &distinct_scene,  &foliage_scene,     &cloth_scene,     &video_scene,    &readback_scene, &hud_scene,
+    &minimap_scene,   &environment_scene, &mesh_scene,      &impostor_scene, &level_scene,    &game_scene,
+    &copies_scene,    &rays_scene,        &trace_scene,     &live_scene,     &swarm_scene,    &worlds_scene,
+    &upscale_scene,
 };
 
 /* What `all` runs. */

@@ -57,10 +57,10 @@ typedef struct scene_type {
 } scene_type;
 
 extern const scene_type instances_scene, dense_scene, lights_scene, shadows_scene, submit_scene, glass_scene,
-    model_scene, terrain_scene, crowd_scene, particles_scene, post_scene, effects_scene, probes_scene, city_scene,
-    lod_scene, views_scene, empty_scene, distinct_scene, foliage_scene, cloth_scene, video_scene, readback_scene,
-    hud_scene, minimap_scene, environment_scene, mesh_scene, impostor_scene, level_scene, game_scene, copies_scene,
-    rays_scene, trace_scene, live_scene, swarm_scene, worlds_scene, upscale_scene;
+    model_scene, terrain_scene, crowd_scene, particles_scene, fog_scene, post_scene, effects_scene, probes_scene,
+    city_scene, lod_scene, views_scene, empty_scene, distinct_scene, foliage_scene, cloth_scene, video_scene,
+    readback_scene, hud_scene, minimap_scene, environment_scene, mesh_scene, impostor_scene, level_scene, game_scene,
+    copies_scene, rays_scene, trace_scene, live_scene, swarm_scene, worlds_scene, upscale_scene;
 
 /* Zeroed memory, or null after a complaint. */
 void *scene_allocate(size_t count, size_t size);

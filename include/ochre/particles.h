@@ -1,6 +1,6 @@
-/* Many small quads that face the camera: smoke, embers, snow. They are unlit, fogged, hidden by opaque geometry, seen
- * through transparent surfaces, and drawn over one another in order: of calls, and within a call, of the array or of
- * birth. */
+/* Many small quads that face the camera: smoke, embers, snow. They are lit if asked, fogged, hidden by opaque geometry,
+ * seen through transparent surfaces, and drawn over one another in order: of calls, and within a call, of the array or
+ * of birth. */
 #ifndef OCHRE_PARTICLES_H
 #define OCHRE_PARTICLES_H
 
@@ -19,8 +19,10 @@ typedef enum ochre_particle_blend {
 typedef struct ochre_particle_style {
     ochre_texture texture; /* null: a soft round dot */
     ochre_particle_blend blend;
-    float soft;   /* world units over which a particle fades as it nears the surface behind it */
-    bool nearest; /* sharp texels */
+    float soft;    /* world units over which a particle fades as it nears the surface behind it */
+    bool nearest;  /* sharp texels */
+    bool lit;      /* its colour is the share that it scatters of the light round it, shadows included */
+    float forward; /* if lit, from -0.9 to 0.9: how much brighter it is with a light behind it */
 } ochre_particle_style;
 
 typedef struct ochre_particle {

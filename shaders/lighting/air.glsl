@@ -2,7 +2,8 @@
 #ifndef AIR_GLSL
 #define AIR_GLSL
 
-#include "lighting/atmosphere.glsl"
+#include "fog/froxels.glsl"
+#include "lighting/ambient.glsl"
 
 // Most surfaces are near enough for one step.
 const float SURFACE_STEPS_A_HEIGHT = 8;
@@ -19,26 +20,60 @@ vec3 seen_through(scattering front, vec3 light)
     return front.light + front.through * light;
 }
 
-scattering fog_before(float distance, float height)
+// Thin fog shows the sky blurred, and thick fog as it is, so that what it hides leaves no outline. The lobe is kept
+// above the horizon: air in front of the ground has the sky's colour too.
+vec3 sky_in_fog(vec3 direction, float amount)
+{
+    const float THIN_ROUGHNESS = 0.4;
+    const float LEAST_HEIGHT = 0.03;
+    vec3 up = frame.sky.is_set != 0 ? frame.sky.up : vec3(0, 1, 0);
+    float roughness = THIN_ROUGHNESS * (1 - amount);
+    float height = dot(direction, up);
+    // Straight down has no bearing, so there it turns to the zenith.
+    float raised = max(height, LEAST_HEIGHT + square(roughness)) + square(square(min(height, 0))) / 2;
+    return prefiltered_radiance(frame.ambient, direction + (raised - height) * up, roughness);
+}
+
+scattering fog_before(float distance, float height, vec3 to_eye)
 {
     float amount =
         max(saturate(distance * frame.fog.ramp.x + frame.fog.ramp.y), 1 - exp(-frame.fog.density * distance));
     amount *= exp(-frame.fog.falloff * max(height - frame.fog.height, 0));
-    return scattering(amount * frame.fog.color, vec3(1 - amount));
+    vec3 color = frame.fog.color;
+    if (frame.fog.sky > 0) color += frame.fog.sky * sky_in_fog(-to_eye, amount);
+    return scattering(amount * color, vec3(1 - amount));
 }
 
-// `position` is from the first camera's origin.
-scattering air_before(view seen, vec3 position, vec3 to_eye)
+// Distance fog and the atmosphere. `position` is from the first camera's origin.
+scattering haze_before(view seen, vec3 position, vec3 to_eye)
 {
     if (!HAS(FEATURE_AIR)) return scattering(vec3(0), vec3(1));
     float distance = max(dot(seen.offset - position, to_eye), 0);
-    scattering fog = fog_before(distance, position.y);
+    scattering fog = fog_before(distance, position.y, to_eye);
     if (!has_atmosphere()) return fog;
 
     vec3 eye = has_flag(seen.flags, VIEW_ORTHOGRAPHIC) ? position + distance * to_eye : seen.offset;
     air_path path = air_towards(eye_altitude(eye), -to_eye, distance * ATMOSPHERE.heights_a_unit,
                                 SURFACE_STEPS_A_HEIGHT, MOST_SURFACE_STEPS);
     return scattering(radiance_of(path, -to_eye) + path.through * fog.light, path.through * fog.through);
+}
+
+// Volumetric fog. `position` is from the view's origin, and `distance` is along its axis through that point's pixel.
+scattering fog_towards(view seen, vec3 position, float distance)
+{
+    vec4 clip = clip_position(seen, position);
+    vec4 fog = volumetric_fog_before(seen, clip.xy / max(clip.w, 1e-20) + 0.5 * vec2(seen.size), distance);
+    return scattering(fog.rgb / max(frame.exposure, 1e-30), fog.aaa);
+}
+
+// All of it: the haze, seen through volumetric fog.
+scattering air_before(view seen, vec3 position, vec3 to_eye)
+{
+    scattering haze = haze_before(seen, position, to_eye);
+    if (!has_volumetric_fog()) return haze;
+    position -= seen.offset;
+    scattering fog = fog_towards(seen, position, dot(position, seen.forward));
+    return scattering(seen_through(fog, haze.light), fog.through * haze.through);
 }
 
 vec3 through_air(view seen, vec3 position, vec3 to_eye, vec3 light)

@@ -33,7 +33,12 @@ void light_pixel(view seen, ivec3 pixel, float depth)
         light = vec4(backdrop(seen, vec2(pixel.xy) + 0.5), 1);
     }
     if (HAS(FEATURE_WANTS_TILES)) return;
-    light.rgb = storable(light.rgb * frame.exposure);
+    light.rgb *= frame.exposure;
+    if (depth <= 0 && has_volumetric_fog()) {
+        vec4 fog = volumetric_fog_before(seen, vec2(pixel.xy) + 0.5, ENDLESS);
+        light = vec4(fog.rgb, 1 - fog.a) + fog.a * light;
+    }
+    light.rgb = storable(light.rgb);
     // Read-back, which is all that then wants the light, finds the background by its depth.
     if (args.picture == 0 || (args.result != 0 && light.a > 0)) imageStore(images[args.result], pixel, light);
     if (args.picture == 0) return;

@@ -59,8 +59,14 @@ void begin_step(view seen)
     state.flags &= ~(PATH_SHADOWED | PATH_PENDS_SEEN);
 }
 
-void escape(view seen, vec3 direction)
+void escape(view seen, traced_ray along)
 {
+    vec3 direction = along.direction;
+    if (has_volumetric_fog() && args.bounce == 0) {
+        scattering fog = fog_towards(seen, along.origin - seen.offset + FOG.reach * direction, ENDLESS);
+        gather(fog.light);
+        state.weight *= fog.through;
+    }
     bool is_behind = !has_flag(state.flags, PATH_TURNED);
     if (is_behind && !HAS(FEATURE_BACKDROP)) {
         args.yields.at[path].background = pack_halves(vec4(state.weight, 0));
@@ -287,7 +293,7 @@ void shade_paths(uint group)
         traced_ray along = args.rays.at[2 * path];
         begin_step(seen);
         if (met.draw == NO_DRAW) {
-            escape(seen, along.direction);
+            escape(seen, along);
             keep_gathered();
         } else {
             rays = meet_surface(seen, along, met);

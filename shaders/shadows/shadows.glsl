@@ -7,6 +7,7 @@
 // All biases are in texels of the map, so that they follow the scene's scale.
 const float NORMAL_OFFSET_TEXELS = 0.75;
 const float DEPTH_BIAS_TEXELS = 0.5;
+const float AIR_BIAS_TEXELS = 1;
 const float MIN_LIGHT_COSINE = 0.01;
 
 // The outer part of a cascade, in which it gives way to the next.
@@ -48,6 +49,13 @@ float filter_shadow(uint index, shadow_lookup map, bool orthographic, vec3 posit
         want_tiles(index, tiles_of(map.side, ivec2(max(place - 1.25, 0)), min(ivec2(place + 2.25), int(map.side) - 1)));
         return 1;
     }
+#ifdef SHADOWS_UNFILTERED
+    // For a kernel that averages many points in the air. No surface lies there, so the bias can favour shadow, which
+    // keeps light from the inner side of a thin wall.
+    uvec2 nearest = uvec2(place + 0.5);
+    return step(frame.shadow_atlas.at[map.first_texel + nearest.y * map.side + nearest.x],
+                max(projected.z - AIR_BIAS_TEXELS * depth_per_texel, 0));
+#endif
     vec2 fraction = fract(place);
     vec4 weights_x = filter_weights(fraction.x);
     vec4 weights_y = filter_weights(fraction.y);

@@ -85,6 +85,8 @@ STRUCT(particle_run)
     uint look;
     float hardness; /* one over the depth of the soft fade */
     vec2 texture_size;
+    uint is_lit;
+    float forward;
 
     uint seed;
     uint key_count;
@@ -116,6 +118,7 @@ CONSTANT(SPRITE_BATCH, 4 * PARTICLE_GROUP_SIZE);
 /* Bits of the kernels' mode. */
 CONSTANT(PARTICLES_AMONG_FRAGMENTS, 1 << 0);
 CONSTANT(PARTICLES_LEAVE_TRACES, 1 << 1); /* for temporal anti-aliasing */
+CONSTANT(PARTICLES_LIT, 1 << 2);
 
 /* A dispatch has a layer of workgroups for each of several cameras, and the buffers from `sprites` to `entries` a part.
  */

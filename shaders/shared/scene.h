@@ -216,6 +216,7 @@ STRUCT(frame_constants)
     ambient_light ambient;
     sky_record sky;
     fog_record fog;
+    volumetric_record volumetric;
     local_ambient local;
     directional_light suns[MAX_DIRECTIONAL_LIGHTS];
 

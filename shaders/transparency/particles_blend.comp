@@ -3,6 +3,7 @@
 #include "lib/prelude.glsl"
 #include "shared/particles.h"
 
+#include "fog/froxels.glsl"
 #include "lib/screen.glsl"
 #include "transparency/transmittance.glsl"
 
@@ -51,6 +52,13 @@ vec3 behind_layers(vec3 light, float alpha, uint blend, vec4 place)
     return light;
 }
 
+vec4 in_volumetric_fog(vec4 color, uint blend, float distance)
+{
+    vec4 fog = volumetric_fog_before(camera_of(CAMERA), center, distance);
+    if (blend == PARTICLES_MULTIPLY) return vec4(color.rgb, color.a * fog.a);
+    return vec4(color.rgb * fog.a + (blend == PARTICLES_ALPHA ? fog.rgb : vec3(0)), color.a);
+}
+
 void blend_behind(sprite one)
 {
     vec2 offset = center - one.place.xy;
@@ -64,8 +72,10 @@ void blend_behind(sprite one)
     } else {
         color.a *= square(saturate(1 - dot(place, place)));
     }
-    vec3 light = color.a * (color.rgb + haze.rgb);
+    color.rgb += haze.rgb;
     uint blend = bitfieldExtract(one.source.z, int(LOOK_BLEND_SHIFT), 2);
+    if (HAS(FEATURE_AIR) && color.a > 0) color = in_volumetric_fog(color, blend, one.place.z);
+    vec3 light = color.a * color.rgb;
     if (IS_AMONG_LAYERS && color.a > 0 && has_fragments(layers) && (layer_distance - one.place.z) * one.place.w < 1)
         light = behind_layers(light, color.a, blend, one.place);
     if (blend == PARTICLES_MULTIPLY) {

@@ -5,7 +5,7 @@
 #include "lib/view.glsl"
 #include "transparency/simulated_particles.glsl"
 
-#include "lighting/air.glsl"
+#include "transparency/particle_light.glsl"
 
 layout(local_size_x = PARTICLE_GROUP_SIZE) in;
 ARGS(particles_args);
@@ -81,11 +81,11 @@ particle particle_of_emitter(view seen, uint run, uint index)
 }
 
 // Fog takes an additive particle's light and a multiplying one's effect, and puts its own light only on one that
-// covers.
+// covers. Volumetric fog differs across a sprite, and is left to blending.
 uvec4 sprite_colors(view seen, vec3 position, vec4 color, uint blend, float level)
 {
     vec3 to_eye = has_flag(seen.flags, VIEW_ORTHOGRAPHIC) ? -seen.forward : -normalize(position);
-    scattering air = air_before(seen, position + seen.offset, to_eye);
+    scattering air = haze_before(seen, position + seen.offset, to_eye);
     vec3 haze = blend == PARTICLES_ALPHA ? storable(air.light * frame.exposure) : vec3(0);
     if (blend == PARTICLES_MULTIPLY)
         color.a *= largest(air.through);
@@ -123,6 +123,10 @@ uvec2 place_sprite(view seen, uint index, uint run, particle one)
     vec2 edge = vec2(seen.size - 1);
     if (!all(lessThanEqual(first, edge)) || !all(greaterThanEqual(last, vec2(0)))) return NO_BOX;
 
+    if (has_flag(MODE, PARTICLES_LIT) && RUN.is_lit != 0)
+        one.color.rgb *= particle_light(seen, CAMERA, position, min(one.size.x, one.size.y) / 2, RUN.forward);
+    if (HAS(FEATURE_WANTS_TILES)) return NO_BOX;
+
     vec4 region = one.region == vec4(0) ? vec4(0, 0, 1, 1) : one.region;
     vec2 texels_a_pixel = abs(region.zw - region.xy) * RUN.texture_size / sides;
     float level = log2(max(max(texels_a_pixel.x, texels_a_pixel.y), 1));
@@ -151,6 +155,7 @@ void place_group(uint group)
     uint lane = gl_LocalInvocationIndex;
     uint index = group * PARTICLE_GROUP_SIZE + lane;
     uvec2 box = index < args.count ? place_particle(index) : NO_BOX;
+    if (HAS(FEATURE_WANTS_TILES)) return;
     args.boxes.at[FIRST_SPRITE + index] = box;
     if (args.capacity == 0) return;
 

@@ -27,6 +27,7 @@ ENDS_WITH(ochre_studio_desc, compress_textures);
 ENDS_WITH(ochre_studio_scene, draw);
 ENDS_WITH(ochre_terrain_desc, details);
 ENDS_WITH(ochre_view, end_padding);
+ENDS_WITH(ochre_volumetric_fog, reach);
 ENDS_WITH(ochre_worlds_desc, lod_error);
 
 void sized_write(void *out, size_t size, const void *whole, size_t whole_size)

@@ -7,6 +7,7 @@ void frame_declare(const frame *frame, const indirect_reads *reads)
         if (reads->buffers[i]) gpu_read_buffer(frame->gpu, reads->buffers[i]);
     for (size_t i = 0; i < COUNT_OF(reads->images); i++)
         if (reads->images[i]) gpu_read(frame->gpu, reads->images[i]);
+    if (reads->fog) gpu_read(frame->gpu, reads->fog);
 }
 
 gpu_image *frame_image(const frame *frame, const char *name, gpu_format format, gpu_extent size)

@@ -62,6 +62,7 @@ typedef struct frame {
 typedef struct indirect_reads {
     gpu_buffer *buffers[2];
     gpu_image *images[3];
+    gpu_image *fog;
 } indirect_reads;
 
 void frame_declare(const frame *frame, const indirect_reads *reads);
@@ -101,4 +102,5 @@ enum {
         FEATURE_LOBES | FEATURE_MULTISAMPLED | FEATURE_SPREAD | FEATURE_MAPS | FEATURE_RARE_MAPS | FEATURE_REGIONS,
     LIGHTING_FEATURES = FEATURE_LOBES | FEATURE_LOCAL_LIGHTS | FEATURE_SHADOWS | FEATURE_AIR | FEATURE_PROBES |
                         FEATURE_AREA_LIGHTS | FEATURE_LIVE,
+    AIR_LIGHTING_FEATURES = LIGHTING_FEATURES & ~(FEATURE_LOBES | FEATURE_LIVE),
 };

@@ -116,6 +116,7 @@ static ochre_result prepare(const camera_group *group, const render_history *his
     TRY(visibility_prepare(frame, history->occlusion, &out->visibility));
     TRY(lights_prepare(frame, plan, history->shadows, history->sky, &out->lights));
     distance_fog_prepare(frame);
+    if (group->goal != RENDER_SURFACES) out->fog = froxels_prepare(frame, &out->lights);
     if (group->goal <= RENDER_LIGHT) out->fragments = fragments_prepare(frame);
     if (out->fragments.fragments) frame->constants.temporal.fragments = out->fragments.fragments->address;
     if (imaging_is_traced(&frame->imaging) && group->goal <= RENDER_LIGHT)
@@ -184,9 +185,11 @@ static ochre_result draw_wanted_shadows(const camera_group *group, recording *ou
     frame *frame = &out->frame;
     const draw_list *casters = &out->lights.shadows.casters;
     if (!casters->wanted_tiles) return OCHRE_OK;
-    /* These two only set bits, so they run side by side, and one barrier stands for their declarations. */
+    /* These only set bits, so they run side by side, and one barrier stands for their declarations. */
+    pass_particles_want_shadows(frame, &out->lights);
     pass_fragments_want_shadows(frame, &out->visibility, &out->fragments);
     pass_want_shadows(frame, &out->gbuffer, &out->lights);
+    pass_fog_wants_shadows(frame, &out->gbuffer, &out->lights, &out->fog);
     gpu_barrier(frame->gpu);
     frame_time(frame, "shadow tiles");
     pass_cull_casters(frame, casters);
@@ -308,6 +311,7 @@ ochre_result render_record(const world *world, const camera_group *group, const 
     if (group->goal == RENDER_SURFACES) return OCHRE_OK;
     gpu_image *false_colors = pass_attachments(frame, visibility, motion, &out->gbuffer, &group->attachments);
 
+    pass_fog(frame, &out->gbuffer, lights, &out->fog);
     gpu_image *occlusion = pass_occlusion(frame, &out->gbuffer);
     const live_results live = imaging_is_live(&frame->imaging) ? find_live_light(out) : (live_results){0};
     pass_weigh_fragments(frame, visibility, lights, fragments);

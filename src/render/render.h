@@ -60,6 +60,7 @@ typedef struct recording {
     motion motion;
     visibility visibility;
     lights lights;
+    froxel_grid fog;
     canvas_list canvas;
     fragment_pool fragments;
     paths paths;

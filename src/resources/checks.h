@@ -18,6 +18,12 @@ static inline bool is_within(float value, float least, float most)
     return value >= least && value <= most;
 }
 
+/* Of a phase function. A sharper one would fall between the samples. */
+static inline bool is_forward(float value)
+{
+    return is_within(value, -0.9f, 0.9f);
+}
+
 static inline bool is_light(ochre_vec3 color)
 {
     return is_length(color.x) && is_length(color.y) && is_length(color.z);

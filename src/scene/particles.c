@@ -14,6 +14,7 @@ static const char *style_problem(const ochre_particle_style *style, const textur
     if (style->texture.id && !texture) return "their texture is destroyed or another context's";
     if ((unsigned)style->blend > OCHRE_PARTICLES_MULTIPLY) return "blend is not an ochre_particle_blend";
     if (!is_length(style->soft)) return "soft is negative or not finite";
+    if (!is_forward(style->forward)) return "forward must lie between -0.9 and 0.9";
     return NULL;
 }
 
@@ -38,6 +39,8 @@ bool particles_add_run(ochre_context *gfx, particle_run *run, uint32_t count, co
     run->first = queue->count;
     run->look = style->blend << LOOK_BLEND_SHIFT;
     run->hardness = 1 / MAX(style->soft, 1 / HARDEST);
+    run->is_lit = style->lit && style->blend != OCHRE_PARTICLES_MULTIPLY;
+    run->forward = style->forward;
     if (texture) {
         run->look |= texture->image->texture_index << LOOK_TEXTURE_SHIFT | LOOK_TEXTURED |
                      texture_sampler(texture, SAMPLER_CLAMP + (style->nearest ? SAMPLER_NEAREST : 0));
@@ -46,6 +49,7 @@ bool particles_add_run(ochre_context *gfx, particle_run *run, uint32_t count, co
     }
     if (!ARRAY_PUSH(&gfx->hooks, &queue->runs, *run)) return frame_check(gfx, OCHRE_ERROR_MEMORY);
     queue->count += count;
+    queue->are_lit |= run->is_lit;
     gfx->resources.queued.exist = true;
     return true;
 }

@@ -10,6 +10,7 @@ typedef struct particle_queue {
     ARRAY(particle_run) runs;
     ARRAY(ochre_particle) listed; /* those that came as arrays */
     uint32_t count;               /* with those of emitters */
+    bool are_lit;                 /* some of them */
 } particle_queue;
 
 /* Queues `count` particles, unless something is wrong, which it reports. `run` says where they come from. */

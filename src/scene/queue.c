@@ -198,7 +198,8 @@ bool queue_has_places(const scene_queue *queue)
     for (uint32_t i = 0; i < queue->canvas.runs.count; i++)
         if (queue->canvas.runs.items[i].is_anchored) return true;
     return queue->load.instances || queue->lights.count || queue->decals.count || queue->particles.count ||
-           queue->canvas.lines.count || queue->local.probes.count || queue->local.grid_count;
+           queue->fog_volumes.count || queue->canvas.lines.count || queue->local.probes.count ||
+           queue->local.grid_count;
 }
 
 ochre_result queue_close_segment(const ochre_hooks *hooks, scene_queue *queue)
@@ -240,9 +241,11 @@ void queue_empty(scene_queue *queue, const bin_table *bins, uint32_t slot)
     workload_clear(&queue->load, bins);
     canvas_restart(&queue->canvas);
     queue->decals.count = 0;
+    queue->fog_volumes.count = 0;
     queue->particles.runs.count = 0;
     queue->particles.listed.count = 0;
     queue->particles.count = 0;
+    queue->particles.are_lit = false;
     queue->sun_count = 0;
     queue->lights.count = 0;
     queue->patterns.count = 0;
@@ -266,6 +269,7 @@ void scene_free(const ochre_hooks *hooks, gpu *gpu, scene *scene)
     memory_free(hooks, queue->extras.items);
     memory_free(hooks, queue->billboards.items);
     memory_free(hooks, queue->decals.items);
+    memory_free(hooks, queue->fog_volumes.items);
     memory_free(hooks, queue->particles.runs.items);
     memory_free(hooks, queue->particles.listed.items);
     memory_free(hooks, queue->lights.items);

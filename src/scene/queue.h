@@ -54,6 +54,7 @@ typedef struct scene_queue {
     canvas canvas;
     ARRAY(decal) decals;
     particle_queue particles;
+    ARRAY(fog_volume) fog_volumes;
 
     ochre_light suns[OCHRE_MAX_DIRECTIONAL_LIGHTS];
     ARRAY(ochre_light) lights;

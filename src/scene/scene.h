@@ -26,6 +26,17 @@ static inline bool scene_is_flat(const scene *scene)
     return scene->queue.canvas.takes_effects && scene->queue.load.instances == 0;
 }
 
+static inline bool scene_has_volumetric_fog(const scene *scene)
+{
+    return scene->settings.volumetric_fog.density > 0 || scene->queue.fog_volumes.count > 0;
+}
+
+/* Whether something in mid-air takes light, and so reads the shadow maps. */
+static inline bool scene_lights_air(const scene *scene)
+{
+    return scene_has_volumetric_fog(scene) || scene->queue.particles.are_lit;
+}
+
 static inline bool light_has_face(const ochre_light *light)
 {
     return light->type >= OCHRE_LIGHT_RECTANGLE;

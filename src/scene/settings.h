@@ -29,6 +29,7 @@ typedef struct scene_settings {
     float environment_intensity, environment_rotation;
     ochre_sky sky; /* zeroed: none */
     ochre_fog fog;
+    ochre_volumetric_fog volumetric_fog; /* zeroed: none */
 } scene_settings;
 
 scene_settings settings_default(uint32_t width, uint32_t height, uint32_t layer_count);

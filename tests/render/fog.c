@@ -119,6 +119,27 @@ static void a_custom_finish_comes_before_the_fog(void **state)
     assert_color(stage_light(stage, 32, 32), 0, 0.4, 0.6, 0.003);
 }
 
+/* The sky's colour rises evenly to the zenith as (1 - sine)^4 falls. A wall that the fog hides shows the sky behind it,
+ * and below the horizon the sky just above that, not the ground. */
+static void fog_can_take_the_colour_of_the_sky_behind(void **state)
+{
+    stage *stage = *state;
+    ochre_sky sky = ochre_sky_default();
+    sky.zenith = ochre_v3(0, 0, 1);
+    sky.horizon = ochre_v3(0, 1, 0);
+    sky.ground = ochre_v3(1, 0, 0);
+    ochre_set_sky(stage->gfx, &sky);
+    ochre_set_camera(stage->gfx, &(ochre_camera){.position = {0, 0, 5}, .fov_y = 1});
+    ochre_set_fog(stage->gfx, &(ochre_fog){.color = {1, 0, 0}, .end = 1, .sky = 0.75f});
+    draw_wall(stage, stage_unlit(stage, WHITE), 5);
+    stage_render(stage);
+    for (uint32_t row = 0; row < 28; row++) {
+        double low = pow(1 - stage_ray(stage, row * STAGE_SIDE + 9).direction.y, 4);
+        assert_color(stage_light(stage, 9, row), 0.25, 0.75 * low, 0.75 * (1 - low), 0.01);
+    }
+    assert_color(stage_light(stage, 9, 40), 0.25, 0.75 * pow(0.97, 4), 0.75 * (1 - pow(0.97, 4)), 0.02);
+}
+
 static void bad_fog_is_reported_and_the_old_stays(void **state)
 {
     stage *stage = *state;
@@ -128,7 +149,7 @@ static void bad_fog_is_reported_and_the_old_stays(void **state)
     } cases[] = {
         {{.color = {-1, 0, 0}}, "colour"},          {{.start = 5}, "beyond start"},
         {{.end = INFINITY}, "not finite"},          {{.density = NAN}, "density"},
-        {{.height_falloff = -1}, "height_falloff"},
+        {{.height_falloff = -1}, "height_falloff"}, {{.sky = 2}, "sky"},
     };
     ochre_set_fog(stage->gfx, &BLUE_RAMP);
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -149,7 +170,7 @@ int main(void)
         stage_test(every_pixel_follows_the_formulas),           stage_test(the_sky_and_the_background_stay_clear),
         stage_test(layers_are_fogged_at_their_own_distance),    stage_test(glass_tints_only_the_fog_behind_it),
         stage_test(light_is_fogged_under_clusters_and_volumes), stage_test(a_custom_finish_comes_before_the_fog),
-        stage_test(bad_fog_is_reported_and_the_old_stays),
+        stage_test(fog_can_take_the_colour_of_the_sky_behind),  stage_test(bad_fog_is_reported_and_the_old_stays),
     };
     return cmocka_run_group_tests(tests, stage_setup, stage_teardown);
 }

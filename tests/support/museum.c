@@ -93,6 +93,7 @@ void museum_light(museum *museum)
     ochre_set_environment(gfx, (ochre_environment){0}, 1, 0);
     ochre_set_sky(gfx, NULL);
     ochre_set_fog(gfx, NULL);
+    ochre_set_volumetric_fog(gfx, NULL);
     ochre_set_time(gfx, 0);
     ochre_set_view_size(gfx, ochre_v2(0, 0));
     ochre_set_canvas_effects(gfx, false);

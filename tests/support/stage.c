@@ -74,6 +74,7 @@ int stage_reset(void **state)
     ochre_set_environment(stage->gfx, (ochre_environment){0}, 1, 0);
     ochre_set_sky(stage->gfx, NULL);
     ochre_set_fog(stage->gfx, NULL);
+    ochre_set_volumetric_fog(stage->gfx, NULL);
     return ochre_resize(stage->gfx, STAGE_SIDE, STAGE_SIDE) != OCHRE_OK;
 }
 

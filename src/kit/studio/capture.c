@@ -70,6 +70,7 @@ static ochre_result draw_film(ochre_studio *studio, film_kind kind, const ochre_
     ochre_view view = kind == FILM_SURFACES ? ochre_view_plain() : ochre_view_default();
     ochre_set_view(studio->gfx, &view);
     ochre_set_fog(studio->gfx, NULL); /* a scene's, since replaced by a model */
+    ochre_set_volumetric_fog(studio->gfx, NULL);
     ochre_set_cameras(studio->gfx, shifted, count);
     ochre_cut_camera(studio->gfx);
     if (kind == FILM_SURFACES) {

@@ -4,10 +4,11 @@
 static fog_record describe_fog(const ochre_fog *fog, float eye_height)
 {
     fog_record record = {
-        .color = fog->color,
+        .color = ochre_vec3_scale(fog->color, 1 - fog->sky),
         .density = fog->density,
         .height = fog->height - eye_height,
         .falloff = fog->height_falloff,
+        .sky = fog->sky,
     };
     if (fog->end > fog->start)
         record.ramp = (vec2){1 / (fog->end - fog->start), -fog->start / (fog->end - fog->start)};

@@ -24,18 +24,22 @@ static void shade(const frame *frame, const scene_light *light, gpu_image *pictu
     frame_time(frame, "light");
 }
 
+uint32_t lights_wanting_features(const lights *lights)
+{
+    bool has_lamp_maps = lights->shadows.casters.view_count > lights->shadows.cascade_count;
+    return FEATURE_SHADOWS | (has_lamp_maps ? FEATURE_LOCAL_LIGHTS | FEATURE_AREA_LIGHTS : 0);
+}
+
 void pass_want_shadows(const frame *frame, const gbuffer *gbuffer, const lights *lights)
 {
     if (frame->features & FEATURE_LIVE) return;
     light_args args = {.gbuffer = gbuffer_read(frame, gbuffer), .sun_count = frame->constants.sun_count};
     if (lights->masks) gpu_read_buffer(frame->gpu, lights->masks);
 
-    const shadows *shadows = &lights->shadows;
     /* Only a coat and diffuse transmission change where a surface looks for shadows. */
     uint32_t features =
-        FEATURE_MULTISAMPLED | FEATURE_SHADOWS |
-        (frame->resources->lobe_features & (FEATURE_CLEARCOAT | FEATURE_RARE_LOBES) ? FEATURE_LOBES : 0) |
-        (shadows->casters.view_count > shadows->cascade_count ? FEATURE_LOCAL_LIGHTS | FEATURE_AREA_LIGHTS : 0);
+        FEATURE_MULTISAMPLED | lights_wanting_features(lights) |
+        (frame->resources->lobe_features & (FEATURE_CLEARCOAT | FEATURE_RARE_LOBES) ? FEATURE_LOBES : 0);
     gpu_kernel kernel = frame_kernel(frame, &shader_light_comp, features);
     kernel.features |= FEATURE_WANTS_TILES;
     gpu_extent groups = kernel.features & FEATURE_LOBES ? gbuffer_groups(frame) : shading_groups(gbuffer_size(frame));

@@ -50,6 +50,9 @@ void pass_clusters(const frame *frame, const lights *lights);
 /* Ambient occlusion, at half the resolution; null when it is off. */
 gpu_image *pass_occlusion(const frame *frame, const gbuffer *gbuffer);
 
+/* Those that decide which tiles of the shadow maps a kernel reads. */
+uint32_t lights_wanting_features(const lights *lights);
+
 /* Notes the tiles of the shadow maps that lighting the G-buffer will read. */
 void pass_want_shadows(const frame *frame, const gbuffer *gbuffer, const lights *lights);
 

@@ -24,7 +24,7 @@ void pass_output(const frame *frame, chain *pending, picture *out)
     out->image = picture_image(frame, "picture", frame->size);
     if (light_can_finish(frame, pending)) {
         /* That kernel stores no light where the background shows. */
-        if (!(frame->features & FEATURE_BACKDROP))
+        if (!(frame->features & FEATURE_BACKDROP) && !scene_has_volumetric_fog(frame->scene))
             chain_add_step(frame, &out->light, STEP_MASK, pending->light->gbuffer->depth, NULL, 0);
         pending->light->shade(frame, pending->light, out->image);
         return;

@@ -24,8 +24,9 @@ bool paths_need_raster(const frame *frame, const attachment_images *attachments)
     const ochre_view *imaging = &frame->imaging;
     const scene_queue *queue = &frame->scene->queue;
     return attachments_are_wanted(imaging, attachments) || queue->particles.count ||
-           queue->load.features & FEATURE_SPREAD || frame_has(frame, BIN_MARKS) || imaging->effect_count ||
-           imaging->god_rays.strength > 0 || imaging->motion_blur.strength > 0;
+           scene_has_volumetric_fog(frame->scene) || queue->load.features & FEATURE_SPREAD ||
+           frame_has(frame, BIN_MARKS) || imaging->effect_count || imaging->god_rays.strength > 0 ||
+           imaging->motion_blur.strength > 0;
 }
 
 /* Light that glass has trapped goes a long way round before it gets out, and would otherwise leave it black. */

@@ -223,7 +223,7 @@ static uint32_t fit_ladder(const cascade_scene *scene, const ochre_light *sun, l
     uint32_t count = 0;
     for (uint32_t i = 0; i < sun->cascade_count; i++) {
         float to = last * powf(SPLIT_RATIO, (float)i + 1 - (float)sun->cascade_count);
-        if (!orthographic && to < range.nearest && i + 1 < sun->cascade_count) continue;
+        if (!orthographic && !scene->shades_air && to < range.nearest && i + 1 < sun->cascade_count) continue;
         footprint area = fit_shared_cascade(scene, i, to);
         if (casters.radius <= 1.25f * area.radius) {
             maps[count] = make_map(light, casters, scene->origin_drift);

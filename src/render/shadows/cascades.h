@@ -12,6 +12,7 @@ typedef struct cascade_scene {
     float focus; /* the distance to their subject */
     const islands *islands;
     ochre_dvec3 origin_drift;        /* from where the grid of texels is fixed */
+    bool shades_air;                 /* between the cameras and the scene too */
     ochre_box bounds, caster_bounds; /* of those that are being fitted; cascades.c fills these in */
 } cascade_scene;
 

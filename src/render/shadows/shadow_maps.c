@@ -74,8 +74,12 @@ bool shadows_suit_all(const scene_queue *queue, const view *cameras, uint32_t co
 
 static ochre_result plan_suns(frame *frame, shadows *shadows)
 {
-    cascade_scene scene = {frame->views, frame->size.layers, frame->focus, &frame->load->islands,
-                           frame->world->desc.origin_drift};
+    cascade_scene scene = {frame->views,
+                           frame->size.layers,
+                           frame->focus,
+                           &frame->load->islands,
+                           frame->world->desc.origin_drift,
+                           scene_lights_air(frame->scene)};
     for (uint32_t i = 0; i < frame->scene->queue.sun_count; i++) {
         ochre_light rationed = frame->scene->queue.suns[i];
         const ochre_light *sun = &rationed;
@@ -273,10 +277,10 @@ ochre_result shadows_prepare(frame *frame, local_light *lights, const vec4 *sphe
     *out = (shadows){plan};
     plan->views.count = 0;
     plan->requests.count = 0;
-    /* Live light has rays for all but the transparent surfaces. */
+    /* Live light has rays for all but the transparent surfaces and the air. */
     bool are_read =
         imaging_is_live(&frame->imaging) ? frame_has(frame, BIN_TRANSPARENT) : !imaging_is_traced(&frame->imaging);
-    if (frame_has(frame, BIN_SHADOWS) && are_read) {
+    if (frame_has(frame, BIN_SHADOWS) && (are_read || scene_lights_air(frame->scene))) {
         TRY(plan_suns(frame, out));
         TRY(plan_local_lights(frame, lights, spheres, out));
     }

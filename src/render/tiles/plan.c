@@ -1,4 +1,5 @@
 /* Decides whether a picture is drawn in tiles, and in which. */
+#include "render/fog/fog.h"
 #include "render/tiles/tiles.h"
 #include "render/views.h"
 #include "scene/effect_list.h"
@@ -24,6 +25,7 @@ enum {
     APRON_PIXELS = 32,          /* FXAA follows an edge for 20 */
     TEMPORAL_APRON_PIXELS = 32, /* more, for what moves from one tile into the next */
     DENOISER_APRON_PIXELS = 40, /* more, for how far it looks */
+    FOG_APRON_COLUMNS = 3,      /* more, of froxels, which are smoothed and then blended */
 
     /* For a pixel. */
     DEPTH_BYTES = 4,
@@ -198,6 +200,8 @@ tiling tiling_plan(const picture_desc *picture, memory_allowance allowance)
         .apron = APRON_PIXELS + (is_temporal ? TEMPORAL_APRON_PIXELS : 0) + (uint32_t)align_up(outline, MAX_STRIDE),
     };
     if (imaging_uses_rays(&picture->scene->settings.imaging)) plan.apron += DENOISER_APRON_PIXELS;
+    if (scene_has_volumetric_fog(picture->scene))
+        plan.apron += (uint32_t)align_up((uint64_t)FOG_APRON_COLUMNS * froxel_side(picture->size), MAX_STRIDE);
     plan_survey(picture, needs, allowance, &plan);
     plan.glow_stride = plan.stride;
     while (plan.glow_stride > 1 && picture->size.y / plan.glow_stride < GLOW_ROWS)

@@ -40,11 +40,25 @@ static void run_step(const frame *frame, gpu_kernel kernel, gpu_extent groups, c
     gpu_dispatch(frame->gpu, kernel, groups, args, sizeof *args);
 }
 
-static void list_sprites(const frame *frame, const motion *motion, uint32_t cameras, const particles_args *args)
+static gpu_extent sprite_groups(const frame *frame, uint32_t cameras, const particles_args *args)
 {
     gpu_extent groups = gpu_looping_groups(frame->gpu, args->group_count, PARTICLE_GROUP_SIZE);
     groups.layers = cameras;
-    gpu_kernel place = frame_kernel(frame, &shader_particles_place_comp, FEATURE_AIR);
+    return groups;
+}
+
+static gpu_kernel placing_kernel(const frame *frame, uint32_t lighting_features)
+{
+    if (!frame->scene->queue.particles.are_lit) return frame_kernel(frame, &shader_particles_place_comp, FEATURE_AIR);
+    gpu_kernel kernel = frame_kernel(frame, &shader_particles_place_comp, lighting_features);
+    kernel.features |= PARTICLES_LIT << FEATURE_MODE_SHIFT;
+    return kernel;
+}
+
+static void list_sprites(const frame *frame, const motion *motion, uint32_t cameras, const particles_args *args)
+{
+    gpu_extent groups = sprite_groups(frame, cameras, args);
+    gpu_kernel place = placing_kernel(frame, AIR_LIGHTING_FEATURES);
     if (motion->traces) place.features |= PARTICLES_LEAVE_TRACES << FEATURE_MODE_SHIFT;
     run_step(frame, place, groups, args);
     if (args->capacity == 0) return;
@@ -57,7 +71,8 @@ static void blend_sprites(const frame *frame, const motion *motion, const fragme
                           gpu_image *depth, gpu_image *light, particles_args args)
 {
     gpu *gpu = frame->gpu;
-    gpu_kernel kernel = frame_kernel(frame, &shader_particles_blend_comp, 0);
+    gpu_kernel kernel =
+        frame_kernel(frame, &shader_particles_blend_comp, frame->constants.volumetric.image ? FEATURE_AIR : 0);
     args.depth = gpu_read(gpu, depth);
     args.light = gpu_read(gpu, light);
     args.result = gpu_write(gpu, light);
@@ -73,13 +88,10 @@ static void blend_sprites(const frame *frame, const motion *motion, const fragme
     run_step(frame, kernel, gpu_tile_groups((gpu_extent){frame->size.width, frame->size.height, cameras}), &args);
 }
 
-void pass_particles(const frame *frame, const motion *motion, const fragment_pool *pool, scene_light *light)
+static particles_args describe_queue(const frame *frame)
 {
-    gpu *gpu = frame->gpu;
     const particle_queue *queue = &frame->scene->queue.particles;
-    if (queue->count == 0) return;
-    gpu_image *lit = light_image(frame, light);
-    particles_args args = {
+    return (particles_args){
         .runs = frame->world->particle_runs,
         .listed = frame->world->listed_particles,
         .run_count = queue->runs.count,
@@ -87,6 +99,23 @@ void pass_particles(const frame *frame, const motion *motion, const fragment_poo
         .group_count = divide_up(queue->count, PARTICLE_GROUP_SIZE),
         .capacity = queue->count > MOST_UNLISTED ? ENTRIES_A_PARTICLE * queue->count : 0,
     };
+}
+
+void pass_particles_want_shadows(const frame *frame, const lights *lights)
+{
+    if (!frame->scene->queue.particles.are_lit) return;
+    particles_args args = describe_queue(frame);
+    gpu_kernel kernel = placing_kernel(frame, lights_wanting_features(lights));
+    kernel.features |= FEATURE_WANTS_TILES;
+    run_step(frame, kernel, sprite_groups(frame, frame->size.layers, &args), &args);
+}
+
+void pass_particles(const frame *frame, const motion *motion, const fragment_pool *pool, scene_light *light)
+{
+    gpu *gpu = frame->gpu;
+    if (frame->scene->queue.particles.count == 0) return;
+    gpu_image *lit = light_image(frame, light);
+    particles_args args = describe_queue(frame);
     cut_into_macrotiles(frame->size, &args);
     uint32_t at_once = CLAMP(MOST_GROUPS_AT_ONCE / args.group_count, 1, frame->size.layers);
     reserve_lists(gpu, at_once, &args);

@@ -38,3 +38,6 @@ void pass_composite(const frame *frame, const visibility *visibility, fragment_p
 
 /* Blends particles over the light in order, each seen through the fragments in front of it. */
 void pass_particles(const frame *frame, const motion *motion, const fragment_pool *pool, scene_light *light);
+
+/* Notes the tiles of the shadow maps that lighting them will read. */
+void pass_particles_want_shadows(const frame *frame, const lights *lights);

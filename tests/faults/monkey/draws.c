@@ -149,7 +149,7 @@ static void add_light(monkey *m)
 static ochre_particle_style any_particle_style(monkey *m)
 {
     return (ochre_particle_style){HANDLE_OR_NULL(m, texture), choice(m, below(m, OCHRE_PARTICLES_MULTIPLY + 1)),
-                                  real(m, 0.1f), below(m, 2)};
+                                  real(m, 0.1f), below(m, 2), m->is_wild && below(m, 2)};
 }
 
 static void draw_particles(monkey *m)

@@ -155,6 +155,25 @@ static void set_fog(monkey *m)
     judge_queued(m);
 }
 
+static void set_volumetric_fog(monkey *m)
+{
+    ochre_volumetric_fog fog = ochre_volumetric_fog_default();
+    spoil_floats(m, &fog.density, sizeof fog - offsetof(ochre_volumetric_fog, density), MAY_FAIL);
+    if (!m->is_wild) fog.density = 0;
+    fog.struct_size = choice(m, fog.struct_size);
+    ochre_set_volumetric_fog(m->gfx, OPTIONAL(m, &fog));
+    judge_queued(m);
+}
+
+static void add_fog_volume(monkey *m)
+{
+    ochre_fog_volume volume = {choice(m, OCHRE_FOG_ELLIPSOID), ochre_mat4_identity(), 1, {1, 1, 1}, 0.5f};
+    spoil_floats(m, &volume.world_from_shape, sizeof volume - offsetof(ochre_fog_volume, world_from_shape), MAY_FAIL);
+    if (!m->is_wild) volume.density = 0;
+    ochre_add_fog_volume(m->gfx, NEEDED(m, &volume));
+    judge_queued(m);
+}
+
 static void environment_create(monkey *m)
 {
     ochre_image panorama = any_image(m, 8, 4);
@@ -288,6 +307,8 @@ const move setting_moves[] = {
     MOVE(set_time),
     MOVE(set_sky),
     MOVE(set_fog),
+    MOVE(set_volumetric_fog),
+    MOVE(add_fog_volume),
     RARE(environment_create, 4),
     RARE(environment_load, 8),
     MOVE(set_environment),
