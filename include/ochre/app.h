@@ -245,7 +245,8 @@ typedef struct ochre_fly {
     bool always_look; /* turn with every movement of a captured mouse */
 } ochre_fly;
 
-/* W, A, S and D move, Q and E go down and up, and Shift is faster. Dragging with the right button turns. */
+/* Steers by the mouse while its right button is held. The keys are WASD for travel, E to climb, Q to sink and Shift to
+ * hurry. */
 OCHRE_API void ochre_fly_update(ochre_fly *fly, const ochre_app *app);
 
 OCHRE_API void ochre_fly_look_at(ochre_fly *fly, ochre_vec3 point);

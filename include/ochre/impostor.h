@@ -40,7 +40,7 @@ static inline ochre_impostor_desc ochre_impostor_default(void)
     return desc;
 }
 
-/* Draws the views and waits for them, so call it before a frame's first draw. */
+/* Draws the views, and waits for them. */
 OCHRE_API ochre_result ochre_impostor_bake(ochre_context *gfx, const ochre_impostor_desc *desc, ochre_impostor *out);
 
 /* Draws already queued still appear. */

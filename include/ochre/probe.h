@@ -22,7 +22,7 @@ typedef struct ochre_light_grid {
 } ochre_light_grid;
 
 /* Queues the draws and lights that a bake sees, as for a frame, which it must not end. A bake calls it once, and takes
- * back what it sets. The bake traces paths through that scene, with all their bounces.
+ * back what it sets. The bake traces paths through that scene, of up to 16 bounces.
  *
  * A bake may run at any time, and waits for the GPU. It fails if a call in this function did. */
 typedef void ochre_scene_function(ochre_context *gfx, void *user);
