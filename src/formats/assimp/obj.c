@@ -1,5 +1,5 @@
-/* Wavefront OBJ. assimp skips lines that are indented and vertices with an alpha, which shifts every later index, so it
- * gets a tidy copy. */
+/* Wavefront OBJ. assimp skips lines that are indented, and vertices with an alpha or a number such as ".5", which
+ * shifts every later index, so it gets a tidy copy. */
 #include "formats/assimp/assimp.h"
 
 #include "formats/assimp/mtl.h"
@@ -19,6 +19,14 @@ static bool ends_in_backslash(byte_span line)
     return line.size > 0 && line.data[line.size - 1] == '\\';
 }
 
+static void copy_numbers(draft *text, byte_span numbers)
+{
+    for (byte_span word = span_take_word(&numbers); word.size > 0; word = span_take_word(&numbers)) {
+        draft_add(text, span_of(word.data[0] == '.' ? " 0" : " "));
+        draft_add(text, word);
+    }
+}
+
 /* Three coordinates, and then a weight or a colour. */
 static void copy_vertex(obj_copy *copy, byte_span numbers)
 {
@@ -29,7 +37,7 @@ static void copy_vertex(obj_copy *copy, byte_span numbers)
     if (count < 3 || count == 5)
         (void)LOAD_INVALID(copy->text.load, NULL, NULL, "line %u: a vertex has %d numbers", copy->line, count);
     draft_add(&copy->text, span_of("v"));
-    draft_add(&copy->text, span_first(numbers, numbers.size - rest.size));
+    copy_numbers(&copy->text, span_first(numbers, numbers.size - rest.size));
     draft_add_line(&copy->text, span_of(count == 3 && copy->has_colors ? " 1 1 1" : ""));
     copy->has_black = copy->has_black || (count == 3 && !copy->has_colors);
     copy->has_colors = copy->has_colors || count == 6;
@@ -53,8 +61,13 @@ static void copy_statement(obj_copy *copy, byte_span line)
         copy->has_normals = copy->has_normals || span_is(keyword, "vn");
         copy->names_material = copy->names_material || span_is(keyword, "usemtl");
         draft_add(&copy->text, span_of(known));
-        draft_add(&copy->text, span_of(" "));
-        draft_add_line(&copy->text, span_trim(is_data ? data : rest));
+        if (is_data) {
+            copy_numbers(&copy->text, data);
+        } else {
+            draft_add(&copy->text, span_of(" "));
+            draft_add(&copy->text, span_trim(rest));
+        }
+        draft_add(&copy->text, span_of("\n"));
         return;
     }
     double group;
