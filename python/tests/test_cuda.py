@@ -7,7 +7,6 @@ import shutil
 import subprocess
 import sys
 import weakref
-from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -153,7 +152,9 @@ def test_wrong_devices_and_types_are_named(cuda_gfx, cuda, monkeypatch):
         square_worlds(cuda_gfx).set_poses(DeviceArray(cuda, poses))
 
 
-needs_toolkit = pytest.mark.skipif(not (shutil.which("nvcc") and shutil.which("ptxas")), reason="there is no CUDA toolkit")
+needs_toolkit = pytest.mark.skipif(
+    not (shutil.which("nvcc") and shutil.which("ptxas")), reason="there is no CUDA toolkit"
+)
 
 
 @needs_toolkit
