@@ -17,11 +17,13 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
 endif()
 
+include(cmake/system.cmake)
 include(cmake/options.cmake)
 include(cmake/shaders.cmake)
 
 # The objects are a target of their own so that tests reach the names that the library hides.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c src/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/${OCHRE_OTHER_SYSTEM}/[^/]*$")
 add_library(ochre_objects OBJECT ${sources})
 target_include_directories(ochre_objects PUBLIC include src shaders)
 target_compile_definitions(ochre_objects PRIVATE OCHRE_BUILDING)
@@ -45,9 +47,11 @@ if(OCHRE_APP)
 endif()
 
 if(OCHRE_PROGRAMS)
-  foreach(folder cli bench examples)
-    add_subdirectory(${folder})
-  endforeach()
+  add_subdirectory(cli)
+  add_subdirectory(examples)
+  if(NOT WIN32)
+    add_subdirectory(bench)
+  endif()
 endif()
 
 if(OCHRE_INSTALL)

@@ -8,4 +8,6 @@ target_link_libraries(ochre_app_objects PUBLIC SDL3::SDL3 PRIVATE Vulkan::Header
 
 ochre_add_libraries(ochre_app app app_static)
 target_link_libraries(ochre_app PUBLIC ochre)
-target_link_libraries(ochre_app_static PUBLIC ochre_static)
+if(OCHRE_ELF)
+  target_link_libraries(ochre_app_static PUBLIC ochre_static)
+endif()

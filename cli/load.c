@@ -1,13 +1,5 @@
 #include "load.h"
 
-#include <sys/stat.h>
-
-bool is_folder(const char *path)
-{
-    struct stat status;
-    return path && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
 static void show_progress(void *user, float fraction)
 {
     loading *loading = user;

@@ -13,6 +13,3 @@ ochre_asset_options loading_start(const options *options, const char *path, load
 
 /* With a null path, `out` is null. */
 ochre_result load_asset(const options *options, const char *path, ochre_asset **out);
-
-/* The path may be null. */
-bool is_folder(const char *path);

@@ -1,7 +1,6 @@
 #include "command.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -94,7 +93,7 @@ static int run_command(const options *options)
 
 int main(int argc, char **argv)
 {
-    signal(SIGXFSZ, SIG_IGN); /* a limit on the size of files then fails the write, as a full disk does */
+    system_start();
     options options;
     if (!options_read(argc, argv, &options)) return EXIT_USAGE;
     int status = run_command(&options);

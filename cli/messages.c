@@ -4,8 +4,6 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
-#include <unistd.h>
 
 static const double PATIENCE_SECONDS = 1;
 static const double TERMINAL_PERIOD_SECONDS = 0.1;
@@ -15,13 +13,14 @@ static const char ERASE_LINE[] = "\033[K";
 static atomic_bool failed;
 
 /* In one write, so that the lines of shards that share a log do not mix. */
-__attribute__((format(printf, 2, 0))) static void print_line(char ending, const char *format, va_list arguments)
+__attribute__((format(OCHRE_PRINTF_STYLE, 2, 0))) static void print_line(char ending, const char *format,
+                                                                         va_list arguments)
 {
     char text[8192];
     vsnprintf(text, sizeof text, format, arguments);
     char safe[sizeof text];
     ochre_escape_text(text, safe, sizeof safe);
-    fprintf(stderr, "ochre: %s%s%c", safe, isatty(STDERR_FILENO) ? ERASE_LINE : "", ending);
+    fprintf(stderr, "ochre: %s%s%c", safe, stream_is_terminal(stderr) ? ERASE_LINE : "", ending);
 }
 
 void complain(const char *format, ...)
@@ -48,13 +47,6 @@ static void log_message(void *user, const ochre_message *message)
 
 const ochre_hooks MESSAGE_HOOKS = {.log = log_message};
 
-double now_seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
 void progress_resume(void)
 {
     failed = false;
@@ -63,7 +55,7 @@ void progress_resume(void)
 progress progress_start(void)
 {
     progress_resume();
-    return (progress){now_seconds(), PATIENCE_SECONDS, isatty(STDERR_FILENO)};
+    return (progress){now_seconds(), PATIENCE_SECONDS, stream_is_terminal(stderr)};
 }
 
 double progress_seconds(const progress *progress)
@@ -79,9 +71,9 @@ void progress_show(progress *progress, const char *format, ...)
     progress->shown = true;
     va_list arguments;
     va_start(arguments, format);
-    flockfile(stderr); /* so that an error is the last word */
+    stream_lock(stderr); /* so that an error is the last word */
     if (!failed) print_line(progress->terminal ? '\r' : '\n', format, arguments);
-    funlockfile(stderr);
+    stream_unlock(stderr);
     va_end(arguments);
 }
 

@@ -7,7 +7,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static const char STANDARD_STREAM[] = "-";
 static const size_t MOST_VIEWS_BYTES = (size_t)4 << 30; /* the library refuses more */
@@ -171,7 +170,7 @@ int command_render(const options *options)
         desc.frame = print_frame;
     }
     if (!is_usable(&options->gfx.hooks, desc)) return EXIT_USAGE;
-    if (desc.frame && isatty(STDOUT_FILENO)) {
+    if (desc.frame && stream_is_terminal(stdout)) {
         complain("-o - writes raw pixels, and needs a pipe or a file in place of the terminal");
         return EXIT_USAGE;
     }

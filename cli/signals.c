@@ -4,7 +4,6 @@
 
 #include <signal.h>
 #include <stdatomic.h>
-#include <unistd.h>
 
 static atomic_int ending_signal, saving_count;
 
@@ -23,12 +22,7 @@ static void ask_to_end(int number)
 
 void signals_defer(void)
 {
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
-    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
-        struct sigaction action;
-        if (sigaction(numbers[i], NULL, &action) != 0 || action.sa_handler == SIG_IGN) continue; /* as under nohup */
-        sigaction(numbers[i], &(struct sigaction){.sa_handler = ask_to_end, .sa_flags = SA_RESTART}, NULL);
-    }
+    catch_ending_signals(ask_to_end);
 }
 
 void signals_note_saving(void *user, const char *path, bool finished)
@@ -38,7 +32,5 @@ void signals_note_saving(void *user, const char *path, bool finished)
     if (!finished && !ending_signal) return;
     saving_count--;
     end_if_asked();
-    if (finished) return;
-    for (;;)
-        pause(); /* no new file is begun, and the last one in hand ends the process */
+    if (!finished) sleep_for_ever(); /* no new file is begun, and the last one in hand ends the process */
 }

@@ -5,11 +5,16 @@ option(OCHRE_OPENEXR "Read and write OpenEXR images" ON)
 
 find_package(PNG 1.6 REQUIRED)
 find_package(JPEG REQUIRED)
+# JPEG_VERSION is that of the interface, and the original library has none of libjpeg-turbo's RGBA output.
+find_file(jpeg_settings jconfig.h PATHS ${JPEG_INCLUDE_DIRS} PATH_SUFFIXES ${CMAKE_LIBRARY_ARCHITECTURE} REQUIRED
+  NO_CACHE NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH)
+ochre_require_macro(${jpeg_settings} LIBJPEG_TURBO_VERSION_NUMBER 2001000 "libjpeg-turbo 2.1")
 find_package(ZLIB REQUIRED)
 find_package(libdeflate REQUIRED)
 find_package(zstd REQUIRED)
-target_link_libraries(ochre_objects PUBLIC PNG::PNG JPEG::JPEG ZLIB::ZLIB libdeflate::libdeflate_shared
-  zstd::libzstd_shared)
+target_link_libraries(ochre_objects PUBLIC PNG::PNG JPEG::JPEG ZLIB::ZLIB
+  $<IF:$<TARGET_EXISTS:libdeflate::libdeflate_shared>,libdeflate::libdeflate_shared,libdeflate::libdeflate_static>
+  $<IF:$<TARGET_EXISTS:zstd::libzstd_shared>,zstd::libzstd_shared,zstd::libzstd_static>)
 target_compile_definitions(ochre_objects PUBLIC
   OCHRE_WEBP=$<BOOL:${OCHRE_WEBP}>
   OCHRE_AVIF=$<BOOL:${OCHRE_AVIF}>

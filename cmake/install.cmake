@@ -1,4 +1,4 @@
-# What is installed, and the tarball of it. The scripts in install/ run while installing.
+# What is installed, and the tarball of it.
 include(CMakePackageConfigHelpers)
 set(OCHRE_BUNDLE "" CACHE PATH "A conda environment whose libraries and software driver are installed with Ochre")
 
@@ -7,11 +7,15 @@ if(OCHRE_APP)
   list(APPEND libraries ochre_app)
 endif()
 foreach(name ${libraries})
-  install(TARGETS ${name} ${name}_static EXPORT ochre INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  set(targets ${name})
+  if(OCHRE_ELF)
+    list(APPEND targets ${name}_static)
+  endif()
+  install(TARGETS ${targets} EXPORT ochre INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 endforeach()
 if(OCHRE_PROGRAMS)
   file(RELATIVE_PATH lib_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-  ochre_set_search_path(ochre_command $ORIGIN/${lib_from_bin} $ORIGIN/../lib ${ochre_dependency_folder})
+  ochre_set_search_path(ochre_command ${OCHRE_ORIGIN}/${lib_from_bin} ${OCHRE_ORIGIN}/../lib ${ochre_dependency_folder})
   install(TARGETS ochre_command)
 endif()
 install(DIRECTORY include/ochre TYPE INCLUDE)
@@ -23,22 +27,12 @@ install(EXPORT ochre NAMESPACE ochre:: FILE ochre-targets.cmake DESTINATION ${pa
 write_basic_package_version_file(ochre-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/ochre-config-version.cmake DESTINATION ${package_folder})
 
-foreach(variable libraries PROJECT_VERSION PROJECT_DESCRIPTION PROJECT_BINARY_DIR CMAKE_OBJDUMP CMAKE_STRIP
-                 CMAKE_INSTALL_BINDIR CMAKE_INSTALL_LIBDIR CMAKE_INSTALL_INCLUDEDIR CMAKE_INSTALL_DOCDIR
-                 OCHRE_BUNDLE OCHRE_PROGRAMS lib_from_bin)
-  install(CODE "set(${variable} [[${${variable}}]])")
-endforeach()
-install(SCRIPT cmake/install/folders.cmake)
-install(SCRIPT cmake/install/strip.cmake)
-
-if(OCHRE_BUNDLE)
-  add_library(ochre_vulkan_paths MODULE cmake/install/vulkan_paths.c)
-  target_compile_definitions(ochre_vulkan_paths PRIVATE _GNU_SOURCE)
-  target_link_libraries(ochre_vulkan_paths PRIVATE ${CMAKE_DL_LIBS})
-  install(TARGETS ochre_vulkan_paths DESTINATION ${CMAKE_INSTALL_LIBDIR}/ochre)
-  install(SCRIPT cmake/install/bundle.cmake)
+if(OCHRE_ELF)
+  include(cmake/install_elf.cmake)
+else()
+  file(CONFIGURE OUTPUT ochre-config.cmake CONTENT [[include("${CMAKE_CURRENT_LIST_DIR}/ochre-targets.cmake")]] @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/ochre-config.cmake DESTINATION ${package_folder})
 endif()
-install(SCRIPT cmake/install/describe.cmake)
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR TGZ)

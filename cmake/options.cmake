@@ -8,10 +8,20 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
-add_compile_definitions(_XOPEN_SOURCE=700)
-add_compile_options(-fno-math-errno -Wall -Wextra -Wvla -Wformat=2 -Wundef -Wno-missing-field-initializers
+# To clang-cl, -Wall means every warning that there is.
+if(MSVC)
+  add_compile_options(/clang:-fno-math-errno /W4)
+else()
+  add_compile_options(-fno-math-errno -Wall -Wextra)
+endif()
+add_compile_options(-Wvla -Wformat=2 -Wundef -Wno-missing-field-initializers
   $<IF:$<C_COMPILER_ID:GNU>,-Wshadow=local,-Wshadow>
   "$<$<COMPILE_LANGUAGE:C>:-Wpedantic;-Wconversion;-Wno-sign-conversion;-Wstrict-prototypes;-Wmissing-prototypes>")
+
+# mingw-w64's isfinite and isnan draw this warning for every double.
+if(MINGW)
+  add_compile_options(-Wno-float-conversion)
+endif()
 
 if(OCHRE_WERROR)
   add_compile_options(-Werror)

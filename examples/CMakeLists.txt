@@ -2,7 +2,7 @@
 file(GLOB content CONFIGURE_DEPENDS content/*.c)
 add_library(example_content STATIC ${content})
 target_include_directories(example_content INTERFACE .)
-target_link_libraries(example_content PUBLIC ochre::ochre m)
+target_link_libraries(example_content PUBLIC ochre::ochre)
 
 # Each NAME.c is a program, built as bin/example-NAME.
 file(GLOB examples CONFIGURE_DEPENDS *.c)
@@ -28,12 +28,14 @@ if(imgui_version VERSION_GREATER_EQUAL 1.92.8)
   add_executable(example-imgui imgui/main.cpp imgui/backend.cpp)
   target_link_libraries(example-imgui PRIVATE example_content ochre_app imgui::imgui)
   # The dependencies may need a newer C++ runtime than the compiler's, and bring their own.
-  target_link_options(example-imgui PRIVATE LINKER:--allow-shlib-undefined)
+  if(OCHRE_ELF)
+    target_link_options(example-imgui PRIVATE LINKER:--allow-shlib-undefined)
+  endif()
 endif()
 
 option(OCHRE_CUDA_EXAMPLE "Build the example that reads frames from CUDA" OFF)
 if(OCHRE_CUDA_EXAMPLE)
   find_package(CUDAToolkit REQUIRED)
   add_executable(example-cuda cuda/export.c)
-  target_link_libraries(example-cuda PRIVATE ochre m CUDA::cuda_driver)
+  target_link_libraries(example-cuda PRIVATE ochre CUDA::cuda_driver)
 endif()

@@ -3,7 +3,6 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum {
     MOST_STEM_BYTES = 200 /* leaves room for the number within the longest name that a file may have */
@@ -19,11 +18,10 @@ void export_screenshot(viewer *viewer)
     size_t length = dot && dot > name ? (size_t)(dot - name) : strlen(name);
     if (length > MOST_STEM_BYTES) length = MOST_STEM_BYTES;
     char path[MOST_STEM_BYTES + 32];
-    struct stat status;
     unsigned number = 1;
     do
         snprintf(path, sizeof path, "%.*s-%u.png", (int)length, name, number++);
-    while (lstat(path, &status) == 0);
+    while (name_is_taken(path));
     if (ochre_frame_end(gfx) != OCHRE_OK || ochre_save_image(gfx, path) != OCHRE_OK) {
         notice_show_error(viewer, path);
         return;

@@ -2,18 +2,10 @@
 #include "load.h"
 #include "viewer/viewer.h"
 
-#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 static const double LOOK_PERIOD_SECONDS = 0.15;
-
-const char *base_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
 
 const char *files_model_name(const viewer *viewer)
 {
@@ -103,7 +95,7 @@ static bool is_panorama(const char *path)
     static const char *const extensions[] = {".hdr", ".exr", ".png", ".jpg", ".jpeg", ".webp", ".avif"};
     const char *dot = strrchr(path, '.');
     for (size_t i = 0; dot && i < COUNT_OF(extensions); i++)
-        if (strcasecmp(dot, extensions[i]) == 0) return true;
+        if (are_equal_in_any_case(dot, extensions[i])) return true;
     return false;
 }
 
@@ -182,7 +174,10 @@ static ochre_result replace_model(viewer *viewer, const ochre_asset *asset)
 static ochre_result reload_model(viewer *viewer, const char *path)
 {
     char *folder = strdup(path);
-    if (folder) watch_add(&viewer->model_folder, dirname(folder));
+    if (folder) {
+        folder[base_name(path) - path] = '\0';
+        watch_add(&viewer->model_folder, folder[0] ? folder : ".");
+    }
     free(folder);
     ochre_asset *asset;
     OCHRE_TRY(load_later(viewer, path, viewer->is_dropped_model, &viewer->model_files, &asset));

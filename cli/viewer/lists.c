@@ -33,7 +33,8 @@ static void reveal(viewer *viewer, const ochre_panel *panel)
     viewer->reveals_choice = false;
 }
 
-__attribute__((format(printf, 3, 4))) static void detail(ochre_panel *panel, const char *label, const char *format, ...)
+__attribute__((format(OCHRE_PRINTF_STYLE, 3, 4))) static void detail(ochre_panel *panel, const char *label,
+                                                                     const char *format, ...)
 {
     char text[LABEL_BYTES];
     va_list arguments;

@@ -90,7 +90,6 @@ void files_open(viewer *viewer, const char *path);
 bool files_have_changed(viewer *viewer);
 void files_reload_changed(viewer *viewer);
 void files_close(viewer *viewer);
-const char *base_name(const char *path);
 const char *files_model_name(const viewer *viewer); /* without its folder; null for the showcase */
 
 /* camera.c */
@@ -132,7 +131,7 @@ void export_screenshot(viewer *viewer);
 void export_camera(viewer *viewer);
 
 /* notice.c: a line on screen for a few seconds. */
-__attribute__((format(printf, 2, 3))) void notice_show(viewer *viewer, const char *format, ...);
+__attribute__((format(OCHRE_PRINTF_STYLE, 2, 3))) void notice_show(viewer *viewer, const char *format, ...);
 void notice_show_error(viewer *viewer, const char *path); /* the context's last, which is about that file */
 bool notice_expire(viewer *viewer);                       /* returns whether it has just gone */
 

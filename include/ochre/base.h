@@ -20,6 +20,13 @@
 #define OCHRE_API OCHRE_EXPORT
 #endif
 
+/* For the `format` attribute, to which mingw-w64's `printf` means Microsoft's old formats. */
+#if defined(__MINGW32__) && !defined(__clang__)
+#define OCHRE_PRINTF_STYLE gnu_printf
+#else
+#define OCHRE_PRINTF_STYLE printf
+#endif
+
 #define OCHRE_VERSION "0.2.0"
 
 /* The OCHRE_VERSION of the library that is loaded, which may be newer than these headers. */

@@ -6,7 +6,7 @@
 #include "probe.h"
 
 #ifdef __GNUC__
-#define OCHRE_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#define OCHRE_PRINTF(format_index) __attribute__((format(OCHRE_PRINTF_STYLE, format_index, (format_index) + 1)))
 #else
 #define OCHRE_PRINTF(format_index)
 #endif

@@ -36,7 +36,8 @@ typedef struct ochre_export_plane {
     ochre_scalar scalar;
 } ochre_export_plane;
 
-/* The file descriptors are the caller's. Importing one takes it over; close those that you do not import. */
+/* The file descriptors are the caller's. Importing one takes it over; close those that you do not import.
+ * On Windows each holds a HANDLE, for LongToHandle, of the type OPAQUE_WIN32. Close it, imported or not. */
 typedef struct ochre_export_info {
     uint8_t device_uuid[16]; /* as cuDeviceGetUuid gives it */
     int memory_fd;           /* opaque, of a dedicated allocation */

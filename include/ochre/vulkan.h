@@ -29,6 +29,13 @@ typedef struct ochre_vulkan_feature {
     VkBool32 enabled;
 } ochre_vulkan_feature;
 
+/* VkPhysicalDevicePortabilitySubsetFeaturesKHR, which Vulkan's headers show only with VK_ENABLE_BETA_EXTENSIONS. */
+typedef struct ochre_vulkan_portability {
+    VkStructureType sType;
+    void *pNext;
+    VkBool32 features[15];
+} ochre_vulkan_portability;
+
 /* All that vkCreateDevice needs to make a device for Ochre. Add your own features, extensions and queues to it. It
  * points into itself, so it must not be copied. */
 typedef struct ochre_vulkan_needs {
@@ -43,6 +50,7 @@ typedef struct ochre_vulkan_needs {
     ochre_vulkan_feature reconvergence, statistics;      /* in the chain before v12, if their extensions are listed */
     VkPhysicalDeviceAccelerationStructureFeaturesKHR ray_trees; /* and so are these */
     VkPhysicalDeviceRayQueryFeaturesKHR ray_query;
+    ochre_vulkan_portability portability; /* all that a device such as MoltenVK offers */
 } ochre_vulkan_needs;
 
 /* The instance must be of Vulkan 1.3 or later. A null `physical_device` chooses the best one. `surface` may be null.

@@ -1,11 +1,4 @@
 #pragma once
 
-#include <time.h>
-
 /* Monotonic, from an arbitrary start. */
-static inline double clock_ms(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
-}
+double clock_ms(void);

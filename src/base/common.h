@@ -3,6 +3,8 @@
 
 #include <ochre/base.h>
 
+#include <limits.h>
+
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
@@ -13,6 +15,12 @@
 static inline uint32_t divide_up(uint32_t value, uint32_t divisor)
 {
     return value / divisor + (value % divisor != 0);
+}
+
+/* For libraries that take a size as a long, which has 32 bits on Windows. */
+static inline unsigned long clamp_to_long(uint64_t size)
+{
+    return (unsigned long)MIN(size, ULONG_MAX);
 }
 
 /* Starts to bring memory into the cache, so that its lines do not arrive one after another. */

@@ -6,6 +6,6 @@
 /* By its affinity and its control group's quota. At least 1. */
 uint32_t usable_cores(void);
 
-/* The least quota of a process's control groups and their ancestors, rounded up, or UINT32_MAX if there is none.
- * `membership` is a file such as /proc/self/cgroup, and `mount` a folder such as /sys/fs/cgroup. */
+/* Not on Windows. The least quota of a process's control groups and their ancestors, rounded up, or UINT32_MAX if there
+ * is none. `membership` is a file such as /proc/self/cgroup, and `mount` a folder such as /sys/fs/cgroup. */
 uint32_t cgroup_cores(const char *membership, const char *mount);

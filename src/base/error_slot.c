@@ -2,9 +2,9 @@
 
 #include "base/common.h"
 #include "base/memory.h"
+#include "base/os/threads.h"
 #include "base/report.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
@@ -12,7 +12,7 @@
 struct ochre_error_slot {
     ochre_hooks hooks; /* for its own memory */
     atomic_uint references;
-    pthread_mutex_t lock;
+    os_mutex lock;
     ochre_result result;
     char text[REPORT_MAX_LENGTH];
 };
@@ -21,7 +21,7 @@ ochre_result ochre_error_slot_create(const ochre_hooks *hooks, ochre_error_slot 
 {
     ochre_error_slot *slot = *out = NEW(hooks, ochre_error_slot, 1);
     if (!slot) return OCHRE_ERROR_MEMORY;
-    *slot = (ochre_error_slot){.references = 1, .lock = PTHREAD_MUTEX_INITIALIZER};
+    *slot = (ochre_error_slot){.references = 1, .lock = OS_MUTEX_INITIALIZER};
     if (hooks) slot->hooks = *hooks;
     return OCHRE_OK;
 }
@@ -34,7 +34,7 @@ void error_slot_retain(ochre_error_slot *slot)
 void ochre_error_slot_destroy(ochre_error_slot *slot)
 {
     if (!slot || atomic_fetch_sub(&slot->references, 1) > 1) return;
-    pthread_mutex_destroy(&slot->lock);
+    os_mutex_destroy(&slot->lock);
     ochre_hooks hooks = slot->hooks;
     memory_free(&hooks, slot);
 }
@@ -42,10 +42,10 @@ void ochre_error_slot_destroy(ochre_error_slot *slot)
 void error_slot_write(ochre_error_slot *slot, const ochre_message *message)
 {
     if (!slot) return;
-    pthread_mutex_lock(&slot->lock);
+    os_mutex_lock(&slot->lock);
     slot->result = message->result;
     snprintf(slot->text, sizeof slot->text, "%s", message->text);
-    pthread_mutex_unlock(&slot->lock);
+    os_mutex_unlock(&slot->lock);
 }
 
 static void copy_whole_characters(const char *text, char *out, size_t capacity)
@@ -61,9 +61,9 @@ ochre_result ochre_error_slot_read(ochre_error_slot *slot, char *text, size_t ca
 {
     if (capacity) *text = '\0';
     if (!slot) return OCHRE_OK;
-    pthread_mutex_lock(&slot->lock);
+    os_mutex_lock(&slot->lock);
     ochre_result result = slot->result;
     if (capacity) copy_whole_characters(slot->text, text, capacity);
-    pthread_mutex_unlock(&slot->lock);
+    os_mutex_unlock(&slot->lock);
     return result;
 }

@@ -1,6 +1,8 @@
 /* Whole files. Failures are logged with the path and the system's reason. */
 #pragma once
 
+#include "base/os/files.h"
+
 #include <ochre/base.h>
 
 typedef struct file_bytes {
@@ -25,13 +27,19 @@ ochre_result file_write(const ochre_hooks *hooks, const char *path, const void *
 /* Makes those that lead to the file. Other processes may be making the same ones. */
 ochre_result file_make_folders(const ochre_hooks *hooks, const char *path);
 
+/* The same, for this user alone. */
+ochre_result file_make_private_folders(const ochre_hooks *hooks, const char *path);
+
 ochre_result file_hash(const ochre_hooks *hooks, const char *path, uint64_t *out);
 
 /* A hash that all the paths to one file share, through any links. Neither the file nor its folders need exist. */
 uint64_t file_identity(const char *path);
 
-/* What follows the last slash. */
+/* What follows the last separator. */
 const char *file_base_name(const char *path);
+
+/* What comes before that, or "." if nothing does. */
+void file_folder(const char *path, char out[OS_PATH_MAX]);
 
 /* Ignores case. `extension` includes the dot. */
 bool file_has_extension(const char *path, const char *extension);

@@ -12,27 +12,26 @@ static void run_queued(thread_pool *pool, pool_job *job)
     job->previous->next = job->next;
     job->next->previous = job->previous;
     job->state = JOB_RUNNING;
-    pthread_mutex_unlock(&pool->lock);
+    os_mutex_unlock(&pool->lock);
     job->run(job->data);
-    pthread_mutex_lock(&pool->lock);
+    os_mutex_lock(&pool->lock);
     job->state = JOB_DONE;
     pool->unfinished_count--;
 }
 
-static void *work(void *user)
+static void work(void *user)
 {
     thread_pool *pool = user;
-    pthread_mutex_lock(&pool->lock);
+    os_mutex_lock(&pool->lock);
     while (!pool->stopping) {
         if (pool->queue.next == &pool->queue) {
-            pthread_cond_wait(&pool->job_queued, &pool->lock);
+            os_condition_wait(&pool->job_queued, &pool->lock);
         } else {
             run_queued(pool, pool->queue.next);
-            pthread_cond_broadcast(&pool->job_done);
+            os_condition_broadcast(&pool->job_done);
         }
     }
-    pthread_mutex_unlock(&pool->lock);
-    return NULL;
+    os_mutex_unlock(&pool->lock);
 }
 
 static pool_job *take_spare(thread_pool *pool)
@@ -47,17 +46,17 @@ static pool_job *take_spare(thread_pool *pool)
 static void *enqueue(void *user, void (*run)(void *data), void *data)
 {
     thread_pool *pool = user;
-    pthread_mutex_lock(&pool->lock);
+    os_mutex_lock(&pool->lock);
     pool_job *job = take_spare(pool);
     if (job) {
         *job = (pool_job){pool->queue.previous, &pool->queue, run, data, JOB_QUEUED};
         job->previous->next = pool->queue.previous = job;
         pool->unfinished_count++;
         if (pool->started_count < MIN(pool->unfinished_count, MIN(pool->jobs.thread_count, PARALLEL_MAX_THREADS)))
-            pool->started_count += pthread_create(&pool->threads[pool->started_count], NULL, work, pool) == 0;
-        pthread_cond_signal(&pool->job_queued);
+            pool->started_count += os_thread_start(&pool->threads[pool->started_count], work, pool);
+        os_condition_signal(&pool->job_queued);
     }
-    pthread_mutex_unlock(&pool->lock);
+    os_mutex_unlock(&pool->lock);
     return job;
 }
 
@@ -65,13 +64,13 @@ static void finish(void *user, void *handle)
 {
     thread_pool *pool = user;
     pool_job *job = handle;
-    pthread_mutex_lock(&pool->lock);
+    os_mutex_lock(&pool->lock);
     if (job->state == JOB_QUEUED) run_queued(pool, job);
     while (job->state != JOB_DONE)
-        pthread_cond_wait(&pool->job_done, &pool->lock);
+        os_condition_wait(&pool->job_done, &pool->lock);
     job->next = pool->spares;
     pool->spares = job;
-    pthread_mutex_unlock(&pool->lock);
+    os_mutex_unlock(&pool->lock);
 }
 
 void thread_pool_init(thread_pool *pool, uint32_t thread_count)
@@ -79,24 +78,24 @@ void thread_pool_init(thread_pool *pool, uint32_t thread_count)
     *pool = (thread_pool){
         .jobs = {sizeof(ochre_jobs), MIN(thread_count, PARALLEL_MAX_THREADS), enqueue, finish, pool},
         .references = 1,
-        .lock = PTHREAD_MUTEX_INITIALIZER,
-        .job_queued = PTHREAD_COND_INITIALIZER,
-        .job_done = PTHREAD_COND_INITIALIZER,
+        .lock = OS_MUTEX_INITIALIZER,
+        .job_queued = OS_CONDITION_INITIALIZER,
+        .job_done = OS_CONDITION_INITIALIZER,
         .queue = {&pool->queue, &pool->queue},
     };
 }
 
 void thread_pool_stop(thread_pool *pool)
 {
-    pthread_mutex_lock(&pool->lock);
+    os_mutex_lock(&pool->lock);
     pool->stopping = true;
-    pthread_cond_broadcast(&pool->job_queued);
-    pthread_mutex_unlock(&pool->lock);
+    os_condition_broadcast(&pool->job_queued);
+    os_mutex_unlock(&pool->lock);
     for (uint32_t i = 0; i < pool->started_count; i++)
-        pthread_join(pool->threads[i], NULL);
-    pthread_cond_destroy(&pool->job_queued);
-    pthread_cond_destroy(&pool->job_done);
-    pthread_mutex_destroy(&pool->lock);
+        os_thread_join(&pool->threads[i]);
+    os_condition_destroy(&pool->job_queued);
+    os_condition_destroy(&pool->job_done);
+    os_mutex_destroy(&pool->lock);
 }
 
 static const char *complete_jobs(const ochre_jobs **jobs, ochre_jobs *spare)

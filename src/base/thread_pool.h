@@ -1,9 +1,8 @@
 /* Ochre's own job system. Whoever waits for a job that has not started takes it back, so no wait can deadlock. */
 #pragma once
 
+#include "base/os/threads.h"
 #include "base/parallel.h"
-
-#include <pthread.h>
 
 enum {
     MAX_POOL_JOBS = 512 /* past this, callers do their own work */
@@ -25,14 +24,14 @@ typedef struct thread_pool {
     ochre_hooks hooks; /* for its own memory */
     atomic_uint references;
 
-    pthread_mutex_t lock;
-    pthread_cond_t job_queued, job_done;
+    os_mutex lock;
+    os_condition job_queued, job_done;
     pool_job queue; /* the head of a ring, oldest first */
     pool_job *spares;
     uint32_t used_count; /* of the storage */
     uint32_t unfinished_count, started_count;
     bool stopping;
-    pthread_t threads[PARALLEL_MAX_THREADS];
+    os_thread threads[PARALLEL_MAX_THREADS];
     pool_job storage[MAX_POOL_JOBS];
 } thread_pool;
 

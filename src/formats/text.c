@@ -1,7 +1,8 @@
 #include "formats/text.h"
 
+#include "base/os/strings.h"
+
 #include <math.h>
-#include <strings.h>
 
 static bool is_space(uint8_t character)
 {

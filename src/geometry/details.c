@@ -38,6 +38,33 @@ static size_t simplify(simplifier mesh, const uint32_t *source, size_t count, ui
                             FLT_MAX, options | meshopt_SimplifySparse | meshopt_SimplifyErrorAbsolute, error);
 }
 
+#if MESHOPTIMIZER_VERSION >= 250
+static size_t simplify_across_seams(simplifier mesh, const uint32_t *source, size_t count, float *error)
+{
+    return simplify(mesh, source, count, meshopt_SimplifyPermissive, mesh.spare, error);
+}
+
+static size_t simplify_sloppily(simplifier mesh, const uint32_t *source, size_t count, uint32_t *result, float *error)
+{
+    return meshopt_simplifySloppy(result, source, count, mesh.positions, mesh.vertex_count, mesh.stride, NULL,
+                                  count / 6 * 3, FLT_MAX, error);
+}
+#else
+static size_t simplify_sloppily(simplifier mesh, const uint32_t *source, size_t count, uint32_t *result, float *error)
+{
+    return meshopt_simplifySloppy(result, source, count, mesh.positions, mesh.vertex_count, mesh.stride, count / 6 * 3,
+                                  FLT_MAX, error);
+}
+
+/* Before 0.25, only the sloppy simplifier crosses seams. */
+static size_t simplify_across_seams(simplifier mesh, const uint32_t *source, size_t count, float *error)
+{
+    size_t kept = simplify_sloppily(mesh, source, count, mesh.spare, error);
+    *error *= mesh.scale;
+    return kept;
+}
+#endif
+
 static bool is_progress(size_t kept, size_t count)
 {
     return kept && (double)kept <= MAX_KEPT_SHARE * (double)count;
@@ -51,15 +78,14 @@ static size_t halve(simplifier mesh, const uint32_t *source, size_t count, float
     if (is_progress(kept, count) && *error <= ERROR_LEAP * error_so_far) return kept;
     float with_seams = is_progress(kept, count) ? *error : INFINITY;
     float without_seams;
-    size_t fewer = simplify(mesh, source, count, meshopt_SimplifyPermissive, mesh.spare, &without_seams);
+    size_t fewer = simplify_across_seams(mesh, source, count, &without_seams);
     if (is_progress(fewer, count) && without_seams * ERROR_LEAP < with_seams) {
         memcpy(result, mesh.spare, fewer * sizeof *result);
         *error = without_seams;
         return fewer;
     }
     if (with_seams < INFINITY) return kept;
-    kept = meshopt_simplifySloppy(result, source, count, mesh.positions, mesh.vertex_count, mesh.stride, NULL,
-                                  count / 6 * 3, FLT_MAX, error);
+    kept = simplify_sloppily(mesh, source, count, result, error);
     *error *= mesh.scale;
     return kept;
 }

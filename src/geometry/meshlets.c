@@ -114,12 +114,19 @@ typedef struct cutting {
     atomic_uint next_piece;
 } cutting;
 
+/* Older versions of meshoptimizer pad each meshlet's corners to a multiple of 4. */
+static size_t corners_a_piece(const cutting *job)
+{
+    return MIN(job->index_count, PIECE_INDICES) + 3 * job->most;
+}
+
 static cut cut_at(const cutting *job, uint32_t piece, size_t number)
 {
     const struct meshopt_Meshlet *found = &job->cuts[piece * job->most + number];
     size_t first = (size_t)piece * PIECE_INDICES;
-    return (cut){job->cut_vertices + first + found->vertex_offset, job->cut_corners + first + found->triangle_offset,
-                 found->vertex_count, found->triangle_count};
+    return (cut){job->cut_vertices + first + found->vertex_offset,
+                 job->cut_corners + piece * corners_a_piece(job) + found->triangle_offset, found->vertex_count,
+                 found->triangle_count};
 }
 
 static void cut_piece(const cutting *job, uint32_t piece, uint32_t *space)
@@ -129,13 +136,14 @@ static void cut_piece(const cutting *job, uint32_t piece, uint32_t *space)
     struct meshopt_Meshlet *cuts = job->cuts + piece * job->most;
     local_piece local = localize(job->vertices, job->indices + first, index_count, space);
     uint32_t *cut_vertices = job->cut_vertices + first;
+    uint8_t *corners = job->cut_corners + piece * corners_a_piece(job);
     size_t count = 0;
     if (job->in_order)
-        count = meshopt_buildMeshletsScan(cuts, cut_vertices, job->cut_corners + first, local.indices, index_count,
-                                          local.vertex_count, MESHLET_MAX_VERTICES, MESHLET_MAX_TRIANGLES);
+        count = meshopt_buildMeshletsScan(cuts, cut_vertices, corners, local.indices, index_count, local.vertex_count,
+                                          MESHLET_MAX_VERTICES, MESHLET_MAX_TRIANGLES);
     else
-        count = meshopt_buildMeshlets(cuts, cut_vertices, job->cut_corners + first, local.indices, index_count,
-                                      &local.positions->x, local.vertex_count, sizeof(ochre_vec3), MESHLET_MAX_VERTICES,
+        count = meshopt_buildMeshlets(cuts, cut_vertices, corners, local.indices, index_count, &local.positions->x,
+                                      local.vertex_count, sizeof(ochre_vec3), MESHLET_MAX_VERTICES,
                                       MESHLET_MAX_TRIANGLES, CONE_WEIGHT);
     cuts[count] = (struct meshopt_Meshlet){0};
     for (size_t i = 0; i < count; i++) {
@@ -173,7 +181,7 @@ static ochre_result build(const ochre_hooks *hooks, cutting job, meshlet_list *o
     job.cuts = memory_resize(hooks, NULL, pieces * job.most, sizeof *job.cuts);
     job.meshlets = job.cuts ? memory_resize(hooks, NULL, pieces * job.most, sizeof(meshlet)) : NULL;
     job.cut_vertices = job.meshlets ? memory_resize(hooks, NULL, job.index_count, sizeof(uint32_t)) : NULL;
-    job.cut_corners = job.cut_vertices ? memory_resize(hooks, NULL, job.index_count, 1) : NULL;
+    job.cut_corners = job.cut_vertices ? memory_resize(hooks, NULL, pieces, corners_a_piece(&job)) : NULL;
     uint32_t workers = MIN(pieces, MAX_WORKERS);
     job.space_words = LOCAL_WORDS * (size_t)MIN(job.index_count, PIECE_INDICES);
     job.spaces = job.cut_corners ? memory_resize(hooks, NULL, workers * job.space_words, sizeof(uint32_t)) : NULL;

@@ -2,4 +2,4 @@
 #define VMA_IMPLEMENTATION
 #define VMA_VULKAN_VERSION 1003000
 #define VMA_STATS_STRING_ENABLED 0
-#include <vma/vk_mem_alloc.h>
+#include <vk_mem_alloc.h>

@@ -4,8 +4,6 @@
 #include "base/hash.h"
 
 #include <stdio.h>
-#include <stdlib.h>
-#include <sys/stat.h>
 
 /* Past this a file is mostly pipelines of older builds, and it starts afresh. */
 #define MAX_FILE_BYTES (64u << 20)
@@ -23,31 +21,25 @@ ochre_hooks gpu_silent_hooks(const gpu *gpu)
 
 void gpu_cache_choose_folder(gpu *gpu, const char *folder)
 {
-    const char *xdg = getenv("XDG_CACHE_HOME");
-    const char *home = getenv("HOME");
-    const char *suffix = "";
-    if (!folder) {
-        folder = xdg && xdg[0] ? xdg : home;
-        suffix = folder == xdg ? "/ochre" : "/.cache/ochre";
-    }
-    if (!folder || !folder[0]) return;
-    if (snprintf(gpu->cache_folder, PATH_MAX, "%s%s", folder, suffix) >= PATH_MAX) gpu->cache_folder[0] = 0;
+    bool has_folder = folder ? snprintf(gpu->cache_folder, OS_PATH_MAX, "%s", folder) < OS_PATH_MAX
+                             : os_cache_folder(gpu->cache_folder);
+    if (!has_folder) gpu->cache_folder[0] = 0;
 }
 
-bool gpu_cache_path(const gpu *gpu, gpu_cache_name name, char path[PATH_MAX])
+bool gpu_cache_path(const gpu *gpu, gpu_cache_name name, char path[OS_PATH_MAX])
 {
-    return gpu->cache_folder[0] && snprintf(path, PATH_MAX, "%s/%s-%016llx.bin", gpu->cache_folder, name.kind,
-                                            (unsigned long long)name.number) < PATH_MAX;
+    return gpu->cache_folder[0] && snprintf(path, OS_PATH_MAX, "%s/%s-%016llx.bin", gpu->cache_folder, name.kind,
+                                            (unsigned long long)name.number) < OS_PATH_MAX;
 }
 
 file_bytes gpu_cache_read(const gpu *gpu, gpu_cache_name name)
 {
     ochre_hooks hooks = gpu_silent_hooks(gpu);
-    char path[PATH_MAX];
-    struct stat status;
+    char path[OS_PATH_MAX];
+    if (!gpu_cache_path(gpu, name, path)) return (file_bytes){0};
+    os_status status = os_examine(path);
     file_bytes file;
-    if (!gpu_cache_path(gpu, name, path) || stat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
-        status.st_size > MAX_FILE_BYTES || file_read(&hooks, path, &file) != OCHRE_OK)
+    if (status.kind != OS_FILE || status.size > MAX_FILE_BYTES || file_read(&hooks, path, &file) != OCHRE_OK)
         return (file_bytes){0};
     if (file.size > sizeof(checksum)) {
         size_t size = file.size - sizeof(checksum);
@@ -59,28 +51,18 @@ file_bytes gpu_cache_read(const gpu *gpu, gpu_cache_name name)
     return (file_bytes){0};
 }
 
-static void make_parent_folders(char *path)
-{
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = 0;
-        mkdir(path, S_IRWXU);
-        *slash = '/';
-    }
-}
-
 void gpu_cache_write(const gpu *gpu, gpu_cache_name name, const void *content, size_t size)
 {
     ochre_hooks hooks = gpu_silent_hooks(gpu);
-    char path[PATH_MAX];
+    char path[OS_PATH_MAX];
     uint8_t *data = gpu_cache_path(gpu, name, path) ? NEW(&hooks, uint8_t, sizeof(checksum) + size) : NULL;
     if (!data) return;
     checksum sum = hash_bytes(name.key, content, size);
     memcpy(data, &sum, sizeof sum);
     memcpy(data + sizeof sum, content, size);
-    make_parent_folders(path);
+    file_make_private_folders(&hooks, path);
     /* file_write would write into a pipe, and wait for ever for a reader. */
-    struct stat status;
-    if (stat(path, &status) == 0 && S_ISFIFO(status.st_mode)) remove(path);
+    if (os_examine(path).kind == OS_PIPE) os_remove(path);
     file_write(&hooks, path, data, sizeof sum + size);
     memory_free(&hooks, data);
 }

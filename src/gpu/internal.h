@@ -3,10 +3,11 @@
 
 #include "base/common.h"
 #include "base/memory.h"
+#include "base/os/files.h"
 #include "base/report.h"
 #include "gpu/gpu.h"
 
-#include <vma/vk_mem_alloc.h>
+#include <vk_mem_alloc.h>
 
 #include <limits.h>
 #include <stdatomic.h>
@@ -159,6 +160,7 @@ typedef struct gpu_candidate {
 
     uint32_t subgroup_size; /* to require of kernels; zero: the driver chooses */
     bool anisotropy;
+    ochre_vulkan_portability portability;
     bool extensions[GPU_EXTENSION_COUNT];
 } gpu_candidate;
 
@@ -185,7 +187,7 @@ struct gpu {
 
     VkPipelineCache pipeline_cache;
     size_t cached_size;
-    char cache_folder[PATH_MAX];
+    char cache_folder[OS_PATH_MAX];
     ARRAY(gpu_pipeline *) pipelines;
     gpu_attempt attempt;
 
@@ -276,7 +278,7 @@ void gpu_pipeline_cache_close(gpu *gpu);
 /* cache_files.c */
 void gpu_cache_choose_folder(gpu *gpu, const char *folder);
 /* False if nothing is kept. */
-bool gpu_cache_path(const gpu *gpu, gpu_cache_name name, char path[PATH_MAX]);
+bool gpu_cache_path(const gpu *gpu, gpu_cache_name name, char path[OS_PATH_MAX]);
 ochre_hooks gpu_silent_hooks(const gpu *gpu);
 
 /* code.c */

@@ -1,6 +1,8 @@
 /* What the renderer needs of a device beyond what Vulkan 1.3 guarantees, and what it uses if it is there. */
 #include "gpu/internal.h"
 
+#include "gpu/handles.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -10,6 +12,10 @@ enum {
     LARGEST_WORKGROUP = 256,
     SHARED_MEMORY_BYTES = 32 << 10,
 };
+
+/* Of VK_KHR_portability_subset. A swizzle is the only one of its features that Ochre uses. */
+#define PORTABILITY_FEATURES_TYPE ((VkStructureType)1000163000)
+#define PORTABILITY_VIEW_SWIZZLE 3
 
 /* clang-format off */
 #define FEATURE(path) {offsetof(ochre_vulkan_needs, path), #path}
@@ -57,8 +63,8 @@ static const char *const extension_names[GPU_EXTENSION_COUNT] = {
     [GPU_SWAPCHAIN] = VK_KHR_SWAPCHAIN_EXTENSION_NAME,
     [GPU_PORTABILITY_SUBSET] = "VK_KHR_portability_subset",
     [GPU_MEMORY_BUDGET] = VK_EXT_MEMORY_BUDGET_EXTENSION_NAME,
-    [GPU_MEMORY_FD] = VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME,
-    [GPU_SEMAPHORE_FD] = VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME,
+    [GPU_MEMORY_FD] = GPU_MEMORY_HANDLE_EXTENSION,
+    [GPU_SEMAPHORE_FD] = GPU_SEMAPHORE_HANDLE_EXTENSION,
     [GPU_RECONVERGENCE] = VK_KHR_SHADER_MAXIMAL_RECONVERGENCE_EXTENSION_NAME,
     [GPU_STATISTICS] = VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME,
     [GPU_DEFERRED_OPERATIONS] = VK_KHR_DEFERRED_HOST_OPERATIONS_EXTENSION_NAME,
@@ -87,11 +93,13 @@ static void chain_features(const gpu_candidate *device, ochre_vulkan_needs *need
         .statistics.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR,
         .ray_trees.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ACCELERATION_STRUCTURE_FEATURES_KHR,
         .ray_query.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_QUERY_FEATURES_KHR,
+        .portability.sType = PORTABILITY_FEATURES_TYPE,
     };
     if (device->extensions[GPU_RECONVERGENCE]) chain_feature(needs, &needs->reconvergence);
     if (device->extensions[GPU_STATISTICS]) chain_feature(needs, &needs->statistics);
     if (device->extensions[GPU_RAY_TREES]) chain_feature(needs, &needs->ray_trees);
     if (device->extensions[GPU_RAY_QUERY]) chain_feature(needs, &needs->ray_query);
+    if (device->extensions[GPU_PORTABILITY_SUBSET]) chain_feature(needs, &needs->portability);
 }
 
 void gpu_describe_needs(const gpu *gpu, ochre_vulkan_needs *out)
@@ -107,6 +115,7 @@ void gpu_describe_needs(const gpu *gpu, ochre_vulkan_needs *out)
     out->reconvergence.enabled = device->extensions[GPU_RECONVERGENCE];
     out->statistics.enabled = device->extensions[GPU_STATISTICS];
     out->ray_trees.accelerationStructure = out->ray_query.rayQuery = device->extensions[GPU_RAY_QUERY];
+    memcpy(out->portability.features, device->portability.features, sizeof out->portability.features);
 
     out->physical_device = device->handle;
     out->queue_priority = 1;
@@ -199,6 +208,7 @@ static void read_enabled_features(const VkDeviceCreateInfo *info, ochre_vulkan_n
         if (link->sType == out->statistics.sType) memcpy(&out->statistics, link, sizeof out->statistics);
         if (link->sType == out->ray_trees.sType) memcpy(&out->ray_trees, link, sizeof out->ray_trees);
         if (link->sType == out->ray_query.sType) memcpy(&out->ray_query, link, sizeof out->ray_query);
+        if (link->sType == out->portability.sType) memcpy(&out->portability, link, sizeof out->portability);
     }
 }
 
@@ -212,6 +222,9 @@ static void examine_features(const gpu *gpu, gpu_candidate *device)
         vkGetPhysicalDeviceFeatures2(device->handle, &has.core);
     for (size_t i = 0; i < COUNT_OF(required_features); i++)
         gpu_require(device, *feature_at(&has, i), strrchr(required_features[i].path, '.') + 1);
+    if (device->extensions[GPU_PORTABILITY_SUBSET])
+        gpu_require(device, has.portability.features[PORTABILITY_VIEW_SWIZZLE], "imageViewFormatSwizzle");
+    device->portability = has.portability;
     device->traits.atomics_64 = has.v12.shaderBufferInt64Atomics;
     device->extensions[GPU_RECONVERGENCE] &= has.reconvergence.enabled;
     device->extensions[GPU_STATISTICS] &= has.statistics.enabled && gpu_statistics_path();

@@ -1,10 +1,11 @@
 /* The choice among the devices present. */
 #include "gpu/internal.h"
 
+#include "base/os/strings.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 static uint32_t enumerate(const gpu *gpu, VkPhysicalDevice handles[GPU_MAX_DEVICES])
 {

@@ -2,12 +2,9 @@
 #include "gpu/internal.h"
 
 #include "base/clock.h"
+#include "gpu/handles.h"
 
 #include <string.h>
-#include <unistd.h>
-
-#define MEMORY_HANDLE VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT
-#define SEMAPHORE_HANDLE VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD_BIT
 
 /* An importer in Vulkan must repeat these, so docs/embedding.md states them. */
 #define SHARED_USAGE                                                                                                   \
@@ -34,7 +31,7 @@ static bool can_share_memory(const gpu_candidate *device)
 {
     VkPhysicalDeviceExternalBufferInfo info = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_BUFFER_INFO,
                                                .usage = SHARED_USAGE,
-                                               .handleType = MEMORY_HANDLE};
+                                               .handleType = GPU_MEMORY_HANDLE};
     VkExternalBufferProperties can = {.sType = VK_STRUCTURE_TYPE_EXTERNAL_BUFFER_PROPERTIES};
     vkGetPhysicalDeviceExternalBufferProperties(device->handle, &info, &can);
     return device->extensions[GPU_MEMORY_FD] &&
@@ -47,7 +44,7 @@ static bool can_share_timelines(const gpu_candidate *device)
                                       .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
     VkPhysicalDeviceExternalSemaphoreInfo info = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_SEMAPHORE_INFO,
                                                   .pNext = &type,
-                                                  .handleType = SEMAPHORE_HANDLE};
+                                                  .handleType = GPU_SEMAPHORE_HANDLE};
     VkExternalSemaphoreProperties can = {.sType = VK_STRUCTURE_TYPE_EXTERNAL_SEMAPHORE_PROPERTIES};
     vkGetPhysicalDeviceExternalSemaphoreProperties(device->handle, &info, &can);
     return device->extensions[GPU_SEMAPHORE_FD] &&
@@ -58,7 +55,7 @@ static bool can_share_timelines(const gpu_candidate *device)
 static VkResult allocate(gpu *gpu, gpu_shared *shared, VmaAllocationInfo *placed)
 {
     VkExternalMemoryBufferCreateInfo external = {.sType = VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO,
-                                                 .handleTypes = MEMORY_HANDLE};
+                                                 .handleTypes = GPU_MEMORY_HANDLE};
     VkBufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
                                .pNext = &external,
                                .size = shared->buffer.size,
@@ -66,7 +63,7 @@ static VkResult allocate(gpu *gpu, gpu_shared *shared, VmaAllocationInfo *placed
     VmaAllocationCreateInfo placement = {.flags = VMA_ALLOCATION_CREATE_DEDICATED_MEMORY_BIT,
                                          .requiredFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
     shared->exporting = (VkExportMemoryAllocateInfo){.sType = VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO,
-                                                     .handleTypes = MEMORY_HANDLE};
+                                                     .handleTypes = GPU_MEMORY_HANDLE};
     VmaPoolCreateInfo pool = {.pMemoryAllocateNext = &shared->exporting};
     VkResult result = vmaFindMemoryTypeIndexForBufferInfo(gpu->allocator, &info, &placement, &pool.memoryTypeIndex);
     if (result == VK_SUCCESS) result = vmaCreatePool(gpu->allocator, &pool, &shared->pool);
@@ -84,21 +81,16 @@ static ochre_result share_memory(gpu *gpu, gpu_shared *shared, ochre_export_info
     VkBufferDeviceAddressInfo buffer = {.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
                                         .buffer = shared->buffer.handle};
     if (shared->usage != SHARED_USAGE) shared->buffer.address = vkGetBufferDeviceAddress(gpu->device, &buffer);
-    VkMemoryGetFdInfoKHR request = {
-        .sType = VK_STRUCTURE_TYPE_MEMORY_GET_FD_INFO_KHR, .memory = placed.deviceMemory, .handleType = MEMORY_HANDLE};
-    PFN_vkGetMemoryFdKHR get = (PFN_vkGetMemoryFdKHR)vkGetDeviceProcAddr(gpu->device, "vkGetMemoryFdKHR");
-    return gpu_check(gpu, get(gpu->device, &request, &info->memory_fd), "get a file descriptor for memory");
+    return gpu_check(gpu, gpu_memory_handle(gpu->device, placed.deviceMemory, &info->memory_fd),
+                     "get a handle for memory");
 }
 
 static ochre_result share_timeline(gpu *gpu, VkSemaphore *semaphore, int *descriptor)
 {
     VkExportSemaphoreCreateInfo exporting = {.sType = VK_STRUCTURE_TYPE_EXPORT_SEMAPHORE_CREATE_INFO,
-                                             .handleTypes = SEMAPHORE_HANDLE};
+                                             .handleTypes = GPU_SEMAPHORE_HANDLE};
     TRY(gpu_timeline_create(gpu, &exporting, semaphore));
-    VkSemaphoreGetFdInfoKHR request = {
-        .sType = VK_STRUCTURE_TYPE_SEMAPHORE_GET_FD_INFO_KHR, .semaphore = *semaphore, .handleType = SEMAPHORE_HANDLE};
-    PFN_vkGetSemaphoreFdKHR get = (PFN_vkGetSemaphoreFdKHR)vkGetDeviceProcAddr(gpu->device, "vkGetSemaphoreFdKHR");
-    return gpu_check(gpu, get(gpu->device, &request, descriptor), "get a file descriptor for a semaphore");
+    return gpu_check(gpu, gpu_semaphore_handle(gpu->device, *semaphore, descriptor), "get a handle for a semaphore");
 }
 
 static ochre_result share(gpu *gpu, gpu_shared *shared, ochre_export_info *info)
@@ -122,7 +114,7 @@ static void destroy_shared(gpu *gpu, gpu_object *object)
 
 static void close_descriptor(int *descriptor)
 {
-    if (*descriptor >= 0) close(*descriptor);
+    if (*descriptor >= 0) os_close_handle(*descriptor);
     *descriptor = -1;
 }
 
@@ -137,7 +129,7 @@ ochre_result gpu_shared_create(gpu *gpu, bool is_for_kernels, ochre_export_info 
 {
     if (!can_share_memory(&gpu->physical))
         return FAIL(gpu->hooks, OCHRE_ERROR_UNSUPPORTED, "cannot export: the device lacks %s, or it is not enabled",
-                    VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME);
+                    GPU_MEMORY_HANDLE_EXTENSION);
     TRY(gpu_may_allocate(gpu, "an export", info->buffer_size));
     gpu_shared *shared = NEW(gpu->hooks, gpu_shared, 1);
     if (!shared) return OCHRE_ERROR_MEMORY;

@@ -49,7 +49,7 @@ void gpu_statistics_append(const gpu *gpu, const gpu_pipeline_key *key, VkPipeli
     if (DEVICE_FUNCTION(gpu, vkGetPipelineExecutablePropertiesKHR)(gpu->device, &info, &count, executables) < 0) return;
 
     const char *path = gpu_statistics_path();
-    FILE *file = path ? fopen(path, "a") : NULL;
+    FILE *file = path ? os_open(path, "ab") : NULL;
     if (!file) {
         WARN(gpu->hooks, OCHRE_ERROR_FILE, "cannot append to the file that OCHRE_KERNEL_STATISTICS names");
         return;

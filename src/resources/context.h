@@ -30,8 +30,8 @@ void resources_destroy(ochre_context *gfx);
 void resources_settle(ochre_context *gfx);
 
 /* For calls that return nothing: logs the error, and keeps the first for ochre_frame_end. */
-__attribute__((format(printf, 3, 4))) void frame_report(ochre_context *gfx, ochre_result result, const char *format,
-                                                        ...);
+__attribute__((format(OCHRE_PRINTF_STYLE, 3, 4))) void frame_report(ochre_context *gfx, ochre_result result,
+                                                                    const char *format, ...);
 
 /* The same for an error that has been logged already. Returns whether all is well. */
 bool frame_check(ochre_context *gfx, ochre_result result);

@@ -1,10 +1,10 @@
 #include "shading/glsl_names.h"
 
 #include "base/memory.h"
+#include "base/os/strings.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #define WORD_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
@@ -108,16 +108,21 @@ static bool gather(const ochre_hooks *hooks, const char *text, token_set *global
     return true;
 }
 
+static char *append(char *out, const char *text, size_t size)
+{
+    return (char *)memcpy(out, text, size) + size;
+}
+
 /* A name that is also used as a member is left alone, since the member may be the engine's. */
 static void rename_globals(const char *text, const token_set *globals, const token_set *members, char *out)
 {
     for (scanner scan = start_scan(text); advance(&scan);) {
         if (!holds(globals, scan.current) || holds(members, scan.current)) continue;
-        out = stpncpy(out, text, (size_t)(scan.current.start - text));
-        out = stpcpy(out, GLSL_PRIVATE_PREFIX);
+        out = append(out, text, (size_t)(scan.current.start - text));
+        out = append(out, GLSL_PRIVATE_PREFIX, strlen(GLSL_PRIVATE_PREFIX));
         text = scan.current.start;
     }
-    stpcpy(out, text);
+    append(out, text, strlen(text) + 1);
 }
 
 char *glsl_make_private(const ochre_hooks *hooks, const char *text)

@@ -5,6 +5,7 @@
 
 #include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 
@@ -16,11 +17,12 @@ command_output command_run(const char *format, ...)
     vsnprintf(wanted, sizeof wanted, format, arguments);
     va_end(arguments);
 
+    const char *programs = getenv("OCHRE_TEST_PROGRAMS");
     char line[8192];
     snprintf(line, sizeof line,
              "cd '%s' && unset DISPLAY WAYLAND_DISPLAY && export SDL_VIDEO_DRIVER=offscreen PATH='%s':\"$PATH\" && "
              "(%s) 2>&1",
-             test_scratch_path(""), TEST_PROGRAMS, wanted);
+             test_scratch_path(""), programs ? programs : TEST_PROGRAMS, wanted);
     FILE *pipe = popen(line, "r");
     assert_non_null(pipe);
     command_output output = {0};

@@ -13,14 +13,15 @@ typedef struct command_output {
     char text[8192]; /* stdout and stderr */
 } command_output;
 
-/* Runs a line of shell in the scratch folder, with `ochre` on the path and no display. */
-__attribute__((format(printf, 1, 2))) command_output command_run(const char *format, ...);
+/* Runs a line of shell in the scratch folder, with `ochre` on the path and no display. That is this build's, or the
+ * one in the folder $OCHRE_TEST_PROGRAMS. */
+__attribute__((format(OCHRE_PRINTF_STYLE, 1, 2))) command_output command_run(const char *format, ...);
 
 /* Asserts that the line succeeds, and prints `words`. */
 void command_check(const char *line, const char *words);
 
 /* Writes a file in the scratch folder, with each ' turned into ". */
-__attribute__((format(printf, 2, 3))) void command_write_json(const char *name, const char *format, ...);
+__attribute__((format(OCHRE_PRINTF_STYLE, 2, 3))) void command_write_json(const char *name, const char *format, ...);
 
 /* Writes an orange, unlit square, two units a side times `scale`, that faces +Z with its centre at (`x`, 0, 0). The
  * variant "green" recolours it. The clips "rise" and "sink" move it one unit along Y in one second, for a scale of 1.

@@ -1,8 +1,7 @@
 #include "base/common.h"
+#include "base/os/files.h"
 #include "support/museum.h"
 #include "support/stage.h"
-
-#include <unistd.h>
 
 static const ochre_material PLAIN = {0};
 static const ochre_color ORANGE = {1, 0.4f, 0.1f, 1};
@@ -369,7 +368,7 @@ void close_descriptors(const ochre_export_info *info)
 {
     const int descriptors[] = {info->memory_fd, info->ready_fd, info->done_fd};
     for (size_t i = 0; i < COUNT_OF(descriptors); i++)
-        if (descriptors[i] >= 0) close(descriptors[i]);
+        if (descriptors[i] >= 0) os_close_handle(descriptors[i]);
 }
 
 static ochre_result copy_out(museum *museum, ochre_texture texture)

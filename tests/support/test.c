@@ -1,12 +1,15 @@
 #include "support/test.h"
 
-#include <ftw.h>
-#include <limits.h>
+#include "base/os/files.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
+
+#ifdef _WIN32
+#include <process.h>
+#endif
 
 void check_near(double value, double expected, double tolerance, const char *what, const char *file, int line)
 {
@@ -54,31 +57,53 @@ void check_logged(test_host *host, const char *words, const char *file, int line
 
 static const char *join(const char *folder, const char *name)
 {
-    static char paths[16][PATH_MAX];
+    static char paths[16][OS_PATH_MAX];
     static unsigned next;
     char *path = paths[next++ % 16];
-    snprintf(path, PATH_MAX, "%s/%s", folder, name);
+    snprintf(path, OS_PATH_MAX, "%s/%s", folder, name);
     return path;
 }
 
-static char scratch[] = "/tmp/ochre-test-XXXXXX";
+static char scratch[OS_PATH_MAX];
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
+static void remove_tree(const char *path);
+
+static bool remove_entry(void *folder, const char *name)
 {
-    (void)status, (void)type, (void)walk;
-    return remove(path);
+    char path[OS_PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s", (const char *)folder, name);
+    if (strcmp(name, ".") != 0 && strcmp(name, "..") != 0) remove_tree(path);
+    return true;
+}
+
+static void remove_tree(const char *path)
+{
+    if (!os_is_link(path)) os_list_folder(path, remove_entry, (void *)path);
+    os_remove(path);
 }
 
 static void remove_scratch(void)
 {
-    nftw(scratch, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    remove_tree(scratch);
+}
+
+static bool make_scratch(void)
+{
+#ifdef _WIN32
+    snprintf(scratch, sizeof scratch, "%s/ochre-test-%d", getenv("TEMP"), _getpid());
+    remove_scratch();
+    return os_make_folder(scratch, true);
+#else
+    snprintf(scratch, sizeof scratch, "/tmp/ochre-test-XXXXXX");
+    return mkdtemp(scratch) != NULL;
+#endif
 }
 
 const char *test_scratch_path(const char *name)
 {
     static bool made;
     if (!made) {
-        assert_non_null(mkdtemp(scratch));
+        assert_true(make_scratch());
         atexit(remove_scratch);
         made = true;
     }
@@ -93,7 +118,7 @@ const char *test_asset_path(const char *name)
 
 bool test_assets_exist(void)
 {
-    return access(test_asset_path("gltf"), R_OK) == 0;
+    return os_examine(test_asset_path("gltf")).kind == OS_FOLDER;
 }
 
 float test_random(uint32_t *state)

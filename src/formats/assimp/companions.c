@@ -6,7 +6,6 @@
 #include "formats/load/source.h"
 
 #include <stdio.h>
-#include <sys/stat.h>
 
 static bool try_path(loader *load, const char *path, unsigned flags, byte_span *out)
 {
@@ -14,8 +13,7 @@ static bool try_path(loader *load, const char *path, unsigned flags, byte_span *
     if (!loader_ok(load) || !path_locate(load, path, flags | PATH_ANY_CASE, &place) || place.refusal || place.error)
         return false;
     if (source_is_virtual(load)) return source_try_virtual(load, place.path, out);
-    struct stat status;
-    return stat(place.path, &status) == 0 && S_ISREG(status.st_mode) && source_read(load, NULL, place.path, out);
+    return os_examine(place.path).kind == OS_FILE && source_read(load, NULL, place.path, out);
 }
 
 /* Where the name that holds or ends at `end` starts. */
@@ -40,11 +38,11 @@ bool companion_find(loader *load, const char *given, unsigned flags, byte_span *
     if (try_path(load, given, flags, out)) return true;
     if (name > given && try_path(load, start_of_name(given, name - 1), flags, out)) return true;
 
-    char media[NAME_MAX + 2]; /* where FBX programs unpack a file's images */
+    char media[OS_NAME_MAX + 2]; /* where FBX programs unpack a file's images */
     companion_named_as_model(load, ".fbm/", media, sizeof media);
     const char *folders[] = {"", "textures/", media, "../textures/"};
     for (size_t i = 0; i < (flags & PATH_IMAGE ? COUNT_OF(folders) : 1); i++) {
-        char path[PATH_MAX];
+        char path[OS_PATH_MAX];
         snprintf(path, sizeof path, "%s%s", folders[i], name);
         if (try_path(load, path, flags, out)) return true;
     }

@@ -14,7 +14,7 @@ void draft_add(draft *draft, byte_span text);
 void draft_add_line(draft *draft, byte_span text);
 
 /* For short texts of whole numbers. */
-__attribute__((format(printf, 2, 3))) void draft_print(draft *draft, const char *format, ...);
+__attribute__((format(OCHRE_PRINTF_STYLE, 2, 3))) void draft_print(draft *draft, const char *format, ...);
 
 static inline importer_file draft_file(const draft *draft, const char *name)
 {

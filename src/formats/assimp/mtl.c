@@ -1,8 +1,8 @@
 #include "formats/assimp/mtl.h"
 
+#include "base/os/files.h"
 #include "formats/assimp/companions.h"
 
-#include <limits.h>
 #include <stdio.h>
 
 /* What is read, and how assimp spells it. It goes by first letters, and so would misread other statements. */
@@ -123,7 +123,7 @@ static bool add_file(material_library *library, const char *path)
 
 bool mtl_add_namesake(material_library *library)
 {
-    char name[NAME_MAX + 1];
+    char name[OS_NAME_MAX + 1];
     companion_named_as_model(library->text.load, ".mtl", name, sizeof name);
     return add_file(library, name);
 }

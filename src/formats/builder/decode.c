@@ -1,9 +1,9 @@
 /* The slow part of a load: images and meshes, on every core. */
 #include "formats/builder/stages.h"
 
+#include "base/os/threads.h"
 #include "base/parallel.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 
 /* Rough times, to start the longest tasks first and to keep progress even. */
@@ -22,7 +22,7 @@ typedef struct task_list {
     asset_builder *builder;
     task *tasks;
     uint32_t count;
-    pthread_mutex_t progress_lock;
+    os_mutex progress_lock;
     uint64_t nanoseconds_done, nanoseconds;
 } task_list;
 
@@ -35,11 +35,11 @@ static void run_task(void *user, uint32_t index)
 
     const ochre_asset_options *options = list->builder->load->options;
     if (!options->progress) return;
-    pthread_mutex_lock(&list->progress_lock);
+    os_mutex_lock(&list->progress_lock);
     list->nanoseconds_done += task->nanoseconds;
     if (list->nanoseconds_done < list->nanoseconds)
         options->progress(options->user, (float)((double)list->nanoseconds_done / (double)list->nanoseconds));
-    pthread_mutex_unlock(&list->progress_lock);
+    os_mutex_unlock(&list->progress_lock);
 }
 
 static void mix_image(void *user, uint32_t index)
@@ -89,7 +89,7 @@ bool builder_decode(asset_builder *builder)
     ochre_asset *asset = builder->asset;
     asset->meshes = KEEP(builder->load, NULL, asset_mesh, builder->shapes.count);
     asset->images = KEEP(builder->load, NULL, ochre_image, builder->images.count);
-    task_list list = {.builder = builder, .progress_lock = PTHREAD_MUTEX_INITIALIZER};
+    task_list list = {.builder = builder, .progress_lock = OS_MUTEX_INITIALIZER};
     if (!loader_ok(builder->load) || !list_tasks(&list)) return false;
 
     ochre_contents *shown = &builder->contents->shown;

@@ -99,6 +99,20 @@ static bool read_range(buffer_set *buffers, const json_t *json, byte_span *out)
     return true;
 }
 
+/* KHR_meshopt_compression's colour filter, and its version 1 of the attributes' encoding, need 0.25. */
+#if MESHOPTIMIZER_VERSION >= 250
+#define UNFILTER_COLOR meshopt_decodeFilterColor
+#else
+#define UNFILTER_COLOR NULL
+#endif
+
+static bool needs_newer_decoder(const compressed_view *view)
+{
+    const uint8_t version_1_header = 0xa1;
+    bool is_version_1 = view->mode == MODE_ATTRIBUTES && view->source.size && view->source.data[0] == version_1_header;
+    return (is_version_1 || view->filter == FILTER_COLOR) && MESHOPTIMIZER_VERSION < 250;
+}
+
 /* The decoder asserts these. */
 static bool stride_suits(const compressed_view *view)
 {
@@ -122,6 +136,9 @@ static bool plan_decoding(buffer_set *buffers, const json_t *json, gltf_view *ou
         .filter = gltf_choice(reader, json, "filter", FILTERS, FILTER_NONE),
     };
     if (!gltf_require(reader, json, "mode", VIEW_LEFT_OUT) || !read_range(buffers, json, &view->source)) return false;
+    if (needs_newer_decoder(view))
+        return LOAD_FAIL(reader->load, OCHRE_ERROR_UNSUPPORTED, json, NULL,
+                         "needs meshoptimizer 0.25 or later, and Ochre was built with an older one");
     if (!stride_suits(view))
         return LOAD_DEFECT(reader->load, VIEW_LEFT_OUT, json, "byteStride", "%u does not suit mode %s with filter %s",
                            view->stride, MODES[view->mode], FILTERS[view->filter]);
@@ -140,7 +157,7 @@ static void decode_view(void *user, uint32_t index)
     static int (*const DECODERS[])(void *, size_t, size_t, const unsigned char *, size_t) = {
         meshopt_decodeVertexBuffer, meshopt_decodeIndexBuffer, meshopt_decodeIndexSequence};
     static void (*const UNFILTERS[])(void *, size_t, size_t) = {NULL, meshopt_decodeFilterOct, meshopt_decodeFilterQuat,
-                                                                meshopt_decodeFilterExp, meshopt_decodeFilterColor};
+                                                                meshopt_decodeFilterExp, UNFILTER_COLOR};
     buffer_set *buffers = user;
     const compressed_view *view = &buffers->compressed[index];
     view->view->broken =

@@ -1,9 +1,10 @@
 #include "formats/gltf/json.h"
 
+#include "base/os/strings.h"
+
 #include <float.h>
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 static const double MAX_EXACT_WHOLE = 0x1p53;
 

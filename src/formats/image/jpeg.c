@@ -85,7 +85,7 @@ static ochre_result read_image(jpeg_reader *reader, ochre_image *out)
     struct jpeg_decompress_struct *jpeg = &reader->jpeg;
     jpeg_create_decompress(jpeg);
     jpeg->progress = &reader->progress;
-    jpeg_mem_src(jpeg, reader->file->bytes, reader->file->size);
+    jpeg_mem_src(jpeg, reader->file->bytes, clamp_to_long(reader->file->size));
     jpeg_read_header(jpeg, TRUE);
     if (reader->ran_out) return FAIL_DAMAGED(reader->file, "JPEG", CAUSE_TRUNCATED);
     out->format = OCHRE_RGBA8;

@@ -45,8 +45,8 @@ const char *ktx_unpack_level(const image_file *file, uint32_t scheme, uint32_t i
         produced = ZSTD_decompress(out, size, bytes, level.size);
         if (ZSTD_isError(produced)) return ZSTD_getErrorName(produced);
     } else if (scheme == KTX_SCHEME_ZLIB) {
-        uLongf inflated = size;
-        int status = uncompress(out, &inflated, bytes, level.size);
+        uLongf inflated = clamp_to_long(size);
+        int status = uncompress(out, &inflated, bytes, clamp_to_long(level.size));
         if (status != Z_OK) return zError(status);
         produced = inflated;
     } else if (produced == size) {

@@ -24,7 +24,7 @@ void loader_begin(loader *load, const char *name, const ochre_asset_options *opt
         .name = name,
         .hooks = {log_first_error, options->hooks.reallocate ? reallocate : NULL, load, options->hooks.limit_scale,
                   options->hooks.jobs},
-        .warnings.lock = PTHREAD_MUTEX_INITIALIZER,
+        .warnings.lock = OS_MUTEX_INITIALIZER,
     };
 }
 

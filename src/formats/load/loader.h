@@ -9,11 +9,11 @@
 
 #include "base/common.h"
 #include "base/memory.h"
+#include "base/os/threads.h"
 #include "formats/contents.h"
 #include "formats/load/table.h"
 #include "formats/text.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 enum {
@@ -31,7 +31,7 @@ typedef struct held_warning {
 
 /* Warnings wait for the end of the load, so that like ones can be counted and a failure has one message. */
 typedef struct warning_list {
-    pthread_mutex_t lock;
+    os_mutex lock;
     key_table seen;
     held_warning held[MAX_WARNINGS];
     uint32_t count, overflow;
@@ -77,22 +77,22 @@ static inline bool loader_ok(const loader *load)
 
 /* Messages read "file: place.key: cause". They may come from any thread. */
 
-__attribute__((format(printf, 5, 6))) void loader_fail(loader *load, ochre_result result, const void *owner,
-                                                       const char *key, const char *format, ...);
+__attribute__((format(OCHRE_PRINTF_STYLE, 5, 6))) void loader_fail(loader *load, ochre_result result, const void *owner,
+                                                                   const char *key, const char *format, ...);
 #define LOAD_FAIL(...) (loader_fail(__VA_ARGS__), false)
 #define LOAD_INVALID(load, ...) LOAD_FAIL(load, OCHRE_ERROR_FORMAT, __VA_ARGS__)
 
 /* Something wrong with one part of the file. A strict load fails; any other warns, adding the `outcome`. The
  * same defect may be reported again, and counts once. */
-__attribute__((format(printf, 5, 6))) void loader_defect(loader *load, const char *outcome, const void *owner,
-                                                         const char *key, const char *format, ...);
+__attribute__((format(OCHRE_PRINTF_STYLE, 5, 6))) void
+loader_defect(loader *load, const char *outcome, const void *owner, const char *key, const char *format, ...);
 #define LOAD_DEFECT(...) (loader_defect(__VA_ARGS__), false)
 #define IT_IS_IGNORED "it is ignored"
 #define IT_IS_LEFT_OUT "it is left out"
 
 /* Something valid that we do not show. */
-__attribute__((format(printf, 4, 5))) void loader_warn(loader *load, const void *owner, const char *key,
-                                                       const char *format, ...);
+__attribute__((format(OCHRE_PRINTF_STYLE, 4, 5))) void loader_warn(loader *load, const void *owner, const char *key,
+                                                                   const char *format, ...);
 
 /* Logs the warnings, while the reader can still describe their places. If they have left nothing to draw, it fails. */
 bool loader_report_warnings(loader *load, bool nothing_is_left);

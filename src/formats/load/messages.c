@@ -21,8 +21,8 @@ static void say(loader *load, ochre_log_level level, ochre_result result, const 
            place[0] || key[0] ? ": " : "", cause);
 }
 
-__attribute__((format(printf, 5, 0))) static void fail_with(loader *load, ochre_result result, const void *owner,
-                                                            const char *key, const char *format, va_list arguments)
+__attribute__((format(OCHRE_PRINTF_STYLE, 5, 0))) static void
+fail_with(loader *load, ochre_result result, const void *owner, const char *key, const char *format, va_list arguments)
 {
     if (!loader_ok(load)) return;
     char cause[REPORT_MAX_LENGTH];
@@ -57,15 +57,15 @@ static held_warning *find_room(warning_list *list, uint64_t kind)
 }
 
 /* Warnings are of one kind if they have the same format and key. */
-__attribute__((format(printf, 5, 0))) static void hold(loader *load, const char *outcome, const void *owner,
-                                                       const char *key, const char *format, va_list arguments)
+__attribute__((format(OCHRE_PRINTF_STYLE, 5, 0))) static void
+hold(loader *load, const char *outcome, const void *owner, const char *key, const char *format, va_list arguments)
 {
     if (!key) key = "";
     uint64_t kind = hash_bytes((uintptr_t)format, key, strlen(key));
     uint64_t identity[] = {kind, (uintptr_t)owner};
     table_key seen = {"warning", identity, sizeof identity};
     warning_list *list = &load->warnings;
-    pthread_mutex_lock(&list->lock);
+    os_mutex_lock(&list->lock);
     bool is_new = !table_find(&list->seen, seen, NULL) && table_add(&load->hooks, &list->seen, seen, NULL, 0);
     held_warning *held = is_new ? find_room(list, kind) : NULL;
     if (held) {
@@ -75,7 +75,7 @@ __attribute__((format(printf, 5, 0))) static void hold(loader *load, const char 
         snprintf(held->key, sizeof held->key, "%s", key);
         vsnprintf(held->cause, sizeof held->cause, format, arguments);
     }
-    pthread_mutex_unlock(&list->lock);
+    os_mutex_unlock(&list->lock);
 }
 
 void loader_defect(loader *load, const char *outcome, const void *owner, const char *key, const char *format, ...)

@@ -1,19 +1,17 @@
 #include "formats/load/paths.h"
 
+#include "base/file.h"
+#include "base/os/strings.h"
 #include "formats/load/source.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <strings.h>
-#include <unistd.h>
 
 /* Removes empty, "." and ".." names in place. Returns false if the path climbs above its start. */
 static bool normalize(char *path)
 {
-    char *start = path + (path[0] == '/');
+    char *start = path + os_root_length(path);
     char *end = start;
     for (const char *name = start; *name;) {
         size_t length = strcspn(name, "/");
@@ -38,7 +36,7 @@ static bool normalize(char *path)
 static bool lies_under(const char *path, const char *folder)
 {
     size_t length = strlen(folder);
-    return strncmp(path, folder, length) == 0 && (length == 1 || path[length] == '/');
+    return strncmp(path, folder, length) == 0 && (folder[length - 1] == '/' || path[length] == '/');
 }
 
 static void join(const char *folder, size_t length, const char *separator, const char *given, place *out)
@@ -52,55 +50,68 @@ static void join(const char *folder, size_t length, const char *separator, const
 
 static bool is_absolute(const char *given)
 {
-    return given[0] == '/' || given[0] == '\\';
+    return os_root_length(given) > 0 || given[0] == '\\';
+}
+
+/* One slash or a drive starts the result, so that no file can name another machine's share. */
+static void start_at_root(const char *given, place *out)
+{
+    given += strspn(given, "/\\");
+    join("", 0, os_root_length(given) ? "" : "/", given, out);
 }
 
 static void locate_virtual(const loader *load, const char *given, place *out)
 {
-    const char *slash = strrchr(load->source.path, '/');
-    join(load->source.path, slash ? (size_t)(slash + 1 - load->source.path) : 0, "", given, out);
+    join(load->source.path, (size_t)(file_base_name(load->source.path) - load->source.path), "", given, out);
     if (is_absolute(given) || !normalize(out->path)) out->refusal = "it leaves the top folder";
 }
 
 /* Finds the real paths of the model's folder, and of the one that this URI must stay in. */
-static bool find_folders(loader *load, bool is_image, char folder[PATH_MAX], char root[PATH_MAX])
+static bool find_folders(loader *load, bool is_image, char folder[OS_PATH_MAX], char root[OS_PATH_MAX])
 {
-    char copy[PATH_MAX];
-    snprintf(copy, sizeof copy, "%s", load->source.path);
-    if (!realpath(dirname(copy), folder))
+    char parent[OS_PATH_MAX];
+    file_folder(load->source.path, parent);
+    if (!os_real_path(parent, folder))
         return LOAD_FAIL(load, OCHRE_ERROR_FILE, NULL, NULL, "cannot find its folder: %s", strerror(errno));
 
-    memcpy(copy, folder, PATH_MAX);
+    file_folder(folder, parent);
     const char *wanted = load->options->root;
-    if (!wanted) wanted = is_image ? dirname(copy) : copy;
-    return realpath(wanted, root) ||
+    if (!wanted) wanted = is_image ? parent : folder;
+    return os_real_path(wanted, root) ||
            LOAD_FAIL(load, OCHRE_ERROR_FILE, NULL, NULL, "cannot find the root %s: %s", wanted, strerror(errno));
 }
 
 /* A download cache keeps its files in one folder, under hashes, and gives them their names by links from another. */
 static bool lies_beside_model(const loader *load, const char *real)
 {
-    char model[PATH_MAX];
-    if (load->options->root || !realpath(load->source.path, model)) return false;
+    char model[OS_PATH_MAX];
+    if (load->options->root || !os_real_path(load->source.path, model)) return false;
     size_t length = (size_t)(strrchr(model, '/') + 1 - model);
     return strncmp(real, model, length) == 0 && !strchr(real + length, '/');
 }
 
-/* Respells the last name of a path as its folder has it. Of several spellings, it takes the first in order. */
+typedef struct respelling {
+    char *name;
+    bool found;
+} respelling;
+
+/* Of several spellings, it takes the first in order. */
+static bool try_spelling(void *user, const char *spelling)
+{
+    respelling *search = user;
+    if (strcasecmp(spelling, search->name) != 0 || (search->found && strcmp(spelling, search->name) > 0)) return true;
+    memcpy(search->name, spelling, strlen(search->name));
+    search->found = true;
+    return true;
+}
+
+/* Respells the last name of a path as its folder has it. */
 static void match_name(char *path, char *name)
 {
-    if (access(path, F_OK) == 0) return;
+    if (os_examine(path).kind != OS_MISSING) return;
     name[-1] = 0;
-    DIR *folder = opendir(path);
+    os_list_folder(path, try_spelling, &(respelling){name});
     name[-1] = '/';
-    if (!folder) return;
-    bool found = false;
-    for (const struct dirent *entry; (entry = readdir(folder));) {
-        if (strcasecmp(entry->d_name, name) != 0 || (found && strcmp(entry->d_name, name) > 0)) continue;
-        memcpy(name, entry->d_name, strlen(name));
-        found = true;
-    }
-    closedir(folder);
 }
 
 static void match_case(char *path, const char *root)
@@ -116,18 +127,21 @@ static void match_case(char *path, const char *root)
 
 static bool locate_on_disk(loader *load, const char *given, unsigned flags, place *out)
 {
-    char folder[PATH_MAX];
-    char root[PATH_MAX];
+    char folder[OS_PATH_MAX];
+    char root[OS_PATH_MAX];
     if (!find_folders(load, flags & PATH_IMAGE, folder, root)) return false;
     out->refusal = "it leaves the folder that may be read; set a wider root (--root) to allow it";
-    join(folder, is_absolute(given) ? 0 : strlen(folder), "/", given, out);
+    if (is_absolute(given))
+        start_at_root(given, out);
+    else
+        join(folder, strlen(folder), "/", given, out);
     if ((is_absolute(given) && !load->options->root) || !normalize(out->path)) return true;
     bool is_inside = lies_under(out->path, root);
     if (is_inside && flags & PATH_ANY_CASE) match_case(out->path, root);
 
     /* The real path decides, so that a link cannot lead out; but nothing is told of what exists outside. */
-    char real[PATH_MAX];
-    if (!realpath(out->path, real)) {
+    char real[OS_PATH_MAX];
+    if (!os_real_path(out->path, real)) {
         out->error = errno;
         if (is_inside) out->refusal = NULL;
         return true;

@@ -1,12 +1,12 @@
 #include "formats/load/uri.h"
 
+#include "base/os/strings.h"
 #include "formats/load/paths.h"
 #include "formats/load/source.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 /* Undoes %XX, and leaves any other percent sign alone. Returns the length, which is no more than that of `text`. */
 static size_t percent_decode(const char *text, char *out)
@@ -99,7 +99,7 @@ bool uri_fetch(loader *load, const void *owner, const char *uri, uri_use use, by
     if (has_scheme(uri) && !(skipped && uri[skipped] == '/'))
         return refuse(load, owner, uri, "only data and local files are read, never a scheme or a drive");
 
-    char path[PATH_MAX];
+    char path[OS_PATH_MAX];
     if (strlen(uri) >= sizeof path) return LOAD_INVALID(load, owner, "uri", "is too long for a path");
     size_t length = percent_decode(uri + skipped, path);
     if (length == 0 || length != strlen(path)) return LOAD_INVALID(load, owner, "uri", "\"%s\" is no file's name", uri);
@@ -113,7 +113,7 @@ bool uri_fetch(loader *load, const void *owner, const char *uri, uri_use use, by
 
 bool uri_image_is_absent(loader *load, const char *uri)
 {
-    char path[PATH_MAX];
+    char path[OS_PATH_MAX];
     if (!uri || has_scheme(uri) || strlen(uri) >= sizeof path || percent_decode(uri, path) == 0) return false;
     place place;
     if (!path_locate(load, path, PATH_IMAGE, &place) || place.refusal || place.error) return true;

@@ -3,9 +3,10 @@
 
 #include "base/common.h"
 
+#include "base/os/strings.h"
+
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 /* The basic colour keywords of CSS Color Level 3, with both spellings of grey. */
 static const struct {

@@ -4,13 +4,10 @@
 #include "base/file.h"
 #include "base/report.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static const char SCENE_NAME[] = "scene";
 
@@ -33,39 +30,48 @@ static ochre_result push_folder(const ochre_hooks *hooks, folder_stack *stack, c
     return OCHRE_ERROR_MEMORY;
 }
 
-/* Hidden names are passed over, and so are links to folders, which could lead round in a circle. An inner folder that
- * cannot be read is listed as a model, so that it fails alone. Names start at `top` in the paths. */
-static ochre_result read_folder(const ochre_hooks *hooks, model_list *list, folder_stack *stack, const char *path,
-                                size_t top)
+typedef struct folder_walk {
+    const ochre_hooks *hooks;
+    model_list *list;
+    folder_stack stack;
+    size_t top;       /* where names start in the paths */
+    const char *path; /* of the folder that is being read */
+    ochre_result result;
+} folder_walk;
+
+/* Hidden names are passed over, and so are links to folders, which could lead round in a circle. */
+static bool take_entry(void *user, const char *name)
 {
-    DIR *folder = opendir(path);
-    if (!folder && strlen(path) > top) return add_model(hooks, list, path, path + top);
-    if (!folder) return FAIL(hooks, OCHRE_ERROR_FILE, "%s: cannot read: %s", path, strerror(errno));
-    ochre_result result = OCHRE_OK;
-    for (const struct dirent *entry; result == OCHRE_OK && (entry = readdir(folder));) {
-        char inner[PATH_MAX + NAME_MAX + 2];
-        struct stat status;
-        if (entry->d_name[0] == '.') continue;
-        snprintf(inner, sizeof inner, "%s/%s", path, entry->d_name);
-        if (lstat(inner, &status) == 0 && S_ISDIR(status.st_mode))
-            result = push_folder(hooks, stack, inner);
-        else if (ochre_asset_reads_extension(inner))
-            result = add_model(hooks, list, inner, inner + top);
-    }
-    closedir(folder);
-    return result;
+    folder_walk *walk = user;
+    if (name[0] == '.') return true;
+    char inner[2 * OS_PATH_MAX];
+    snprintf(inner, sizeof inner, "%s/%s", walk->path, name);
+    if (os_examine(inner).kind == OS_FOLDER && !os_is_link(inner))
+        walk->result = push_folder(walk->hooks, &walk->stack, inner);
+    else if (ochre_asset_reads_extension(inner))
+        walk->result = add_model(walk->hooks, walk->list, inner, inner + walk->top);
+    return walk->result == OCHRE_OK;
+}
+
+/* An inner folder that cannot be read is listed as a model, so that it fails alone. */
+static ochre_result read_folder(folder_walk *walk, const char *path)
+{
+    walk->path = path;
+    if (os_list_folder(path, take_entry, walk)) return walk->result;
+    if (strlen(path) > walk->top) return add_model(walk->hooks, walk->list, path, path + walk->top);
+    return FAIL(walk->hooks, OCHRE_ERROR_FILE, "%s: cannot read: %s", path, strerror(errno));
 }
 
 static ochre_result add_folder(const ochre_hooks *hooks, model_list *list, const char *path)
 {
-    folder_stack stack = {0};
-    ochre_result result = push_folder(hooks, &stack, path);
-    while (stack.count) {
-        char *next = stack.items[--stack.count];
-        if (result == OCHRE_OK) result = read_folder(hooks, list, &stack, next, strlen(path) + 1);
+    folder_walk walk = {.hooks = hooks, .list = list, .top = strlen(path) + 1};
+    ochre_result result = push_folder(hooks, &walk.stack, path);
+    while (walk.stack.count) {
+        char *next = walk.stack.items[--walk.stack.count];
+        if (result == OCHRE_OK) result = read_folder(&walk, next);
         memory_free(hooks, next);
     }
-    memory_free(hooks, stack.items);
+    memory_free(hooks, walk.stack.items);
     return result;
 }
 
@@ -76,12 +82,10 @@ static int compare_paths(const void *first, const void *second)
 
 static ochre_result add_argument(const ochre_hooks *hooks, model_list *list, const char *argument)
 {
-    struct stat status;
-    if (stat(argument, &status) != 0 || !S_ISDIR(status.st_mode))
-        return add_model(hooks, list, argument, file_base_name(argument));
-    char path[PATH_MAX];
+    if (os_examine(argument).kind != OS_FOLDER) return add_model(hooks, list, argument, file_base_name(argument));
+    char path[OS_PATH_MAX];
     size_t length = (size_t)snprintf(path, sizeof path, "%s", argument);
-    while (length > 1 && path[length - 1] == '/')
+    while (length > MAX(os_root_length(path), 1) && strchr(OS_SEPARATORS, path[length - 1]))
         path[--length] = '\0';
     uint32_t first = list->all.count;
     list->is_batch = true;

@@ -75,12 +75,19 @@ static ochre_result require_name_mark(const plan *plan, const char *pattern)
     return FAIL(plan->hooks, OCHRE_ERROR_ARGUMENT, "'%s' " NEEDS_NAME_MARK, pattern);
 }
 
+static bool is_separator(char character)
+{
+    return character && strchr(OS_SEPARATORS, character);
+}
+
 /* Drops what would lead out of the folder, for which the name was not meant. */
 static const char *inner_part(const char *name)
 {
-    for (const char *climb; (climb = strstr(name, "/../"));)
-        name = climb + 1;
-    while (skip(&name, "/") || skip(&name, "./") || skip(&name, "../")) {
+    for (const char *at = name; *at; at++)
+        if (is_separator(at[0]) && at[1] == '.' && at[2] == '.' && is_separator(at[3])) name = at + 1;
+    for (size_t skipped = 1; skipped; name += skipped) {
+        size_t dots = strspn(name, ".");
+        skipped = dots && dots <= 2 && is_separator(name[dots]) ? dots + 1 : os_root_length(name);
     }
     return name;
 }
@@ -99,7 +106,7 @@ static ochre_result name_given_file(const namer *namer, const char **file)
     if (!namer->folder.length && !strchr(*file, '{')) return OCHRE_OK;
     path path;
     start_path(namer, &path);
-    if (!is_in_folder && **file == '/') path.length = 0;
+    if (!is_in_folder && os_root_length(*file)) path.length = 0;
     add_filled(namer, &path, is_in_folder ? inner_part(*file) : *file);
     return keep(plan, &path, file);
 }
@@ -167,7 +174,7 @@ static ochre_result name_given_folder(namer *namer)
     path *folder = &namer->folder;
     TRY(require_name_mark(plan, plan->request->folder));
     add_filled(namer, folder, plan->request->folder);
-    if (folder->length && folder->text[folder->length - 1] != '/') add(folder, "/");
+    if (folder->length && !is_separator(folder->text[folder->length - 1])) add(folder, "/");
     path path = *folder;
     add(&path, file_has_extension(source, ".json") ? source : TRANSFORMS_NAME);
     bool is_the_input = desc->views && !desc->views_text && file_identity(desc->views) == file_identity(path.text);

@@ -1,10 +1,10 @@
 #include "kit/studio/outputs.h"
 
 #include "base/file.h"
+#include "base/os/strings.h"
 #include "base/report.h"
 
 #include <string.h>
-#include <strings.h>
 
 enum {
     MAX_EXTENSIONS = 5

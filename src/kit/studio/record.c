@@ -10,7 +10,6 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <sys/stat.h>
 
 #define DRAWN "drawn"
 #define KEPT "kept"
@@ -36,8 +35,8 @@ static size_t format_line(const char *source, uint64_t content, uint64_t recipe,
 /* A machine that lost power may have kept a file's name and not its bytes. */
 bool output_exists(const char *path)
 {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0;
+    os_status status = os_examine(path);
+    return status.kind == OS_FILE && status.size > 0;
 }
 
 static bool has_same_file(const char *record, const char *line)
@@ -59,9 +58,8 @@ ochre_result record_check(const ochre_hooks *hooks, const char *path, uint64_t r
 {
     char name[PATH_BYTES];
     record_path(path, name);
-    struct stat status;
     *out = output_exists(path) ? OUTPUT_UNRECORDED : OUTPUT_DUE;
-    if (*out == OUTPUT_DUE || stat(name, &status) != 0) return OCHRE_OK;
+    if (*out == OUTPUT_DUE || os_examine(name).kind == OS_MISSING) return OCHRE_OK;
     uint64_t content;
     TRY(file_hash(hooks, path, &content));
     file_bytes record;
@@ -87,7 +85,7 @@ ochre_result record_begin(const ochre_hooks *hooks, const char *path)
 {
     char name[PATH_BYTES];
     record_path(path, name);
-    FILE *fresh = fopen(name, "wbx");
+    FILE *fresh = os_open(name, "wbx");
     if (fresh && fclose(fresh) == 0) return OCHRE_OK;
     TRY(file_make_folders(hooks, path));
     TRY(file_make_folders(hooks, name));
@@ -101,7 +99,7 @@ static ochre_result fill_record(const ochre_hooks *hooks, const char *path, cons
     TRY(file_hash(hooks, path, &content));
     char line[LINE_BYTES];
     format_line(DRAWN, content, recipe, line);
-    FILE *file = fopen(name, "r+b");
+    FILE *file = os_open(name, "r+b");
     bool is_written = file && fputs(line, file) >= 0;
     if (file && fclose(file) == 0 && is_written) return OCHRE_OK;
     return FAIL(hooks, OCHRE_ERROR_FILE, "%s: cannot write: %s", name, strerror(errno));
@@ -112,6 +110,6 @@ ochre_result record_end(const ochre_hooks *hooks, const char *path, uint64_t rec
     char name[PATH_BYTES];
     record_path(path, name);
     if (output_exists(path)) return written == OCHRE_OK ? fill_record(hooks, path, name, recipe) : written;
-    remove(name); /* it failed, or went to a pipe or a device: a file that appears there later is not ours */
+    os_remove(name); /* it failed, or went to a pipe or a device: a file that appears there later is not ours */
     return written;
 }

@@ -11,7 +11,6 @@
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 static const float USUAL_FPS = 30;
 static const float MOST_FPS = 1000; /* an animated file counts in milliseconds */
@@ -133,9 +132,9 @@ static ochre_result check_marks(const ochre_hooks *hooks, const char *name)
             length++;
         if (length == 1 || (at[length] != '}' && at[length] != ':')) continue;
         if (strncmp(at, NAME_MARK, length + 1) == 0 || strncmp(at, FRAME_MARK, length + 1) == 0) continue;
-        char folder[PATH_MAX];
-        snprintf(folder, sizeof folder, "%.*s/", (int)(at + strcspn(at, "/") - name), name);
-        if (access(folder, F_OK) != 0)
+        char folder[OS_PATH_MAX];
+        snprintf(folder, sizeof folder, "%.*s/", (int)(at + strcspn(at, OS_SEPARATORS) - name), name);
+        if (os_examine(folder).kind == OS_MISSING)
             return FAIL(hooks, OCHRE_ERROR_ARGUMENT,
                         "'%s' has %.*s}, but the placeholders are " NAME_MARK " and " FRAME_MARK, name,
                         (int)strcspn(at, "}"), at);

@@ -33,7 +33,8 @@ typedef struct parser {
     view_list *list;
 } parser;
 
-__attribute__((format(printf, 3, 4))) static bool fail(parser *parser, const char *place, const char *format, ...)
+__attribute__((format(OCHRE_PRINTF_STYLE, 3, 4))) static bool fail(parser *parser, const char *place,
+                                                                   const char *format, ...)
 {
     size_t line = 1;
     for (const char *at = parser->text.start; at < place; at++)

@@ -1,11 +1,12 @@
 /* Each key is a row of one table. */
 #include "kit/studio/views_entry.h"
 
+#include "base/os/strings.h"
+
 #include <float.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 static const double ROTATION_TOLERANCE = 0.02; /* lets through one that was written to two decimals */
 

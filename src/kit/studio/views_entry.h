@@ -68,4 +68,4 @@ bool entry_read_view(entry_reader *reader, json_t *object, dataset_view *view);
  * as the defaults. The second makes the view, and the third adds to the problem and returns false. */
 bool entry_read_as(entry_reader *reader, key key, const char *name, const json_t *value, entry *out);
 bool entry_make_view(entry_reader *reader, const entry *entry, dataset_view *view);
-__attribute__((format(printf, 2, 3))) bool entry_refuse(entry_reader *reader, const char *format, ...);
+__attribute__((format(OCHRE_PRINTF_STYLE, 2, 3))) bool entry_refuse(entry_reader *reader, const char *format, ...);

@@ -204,7 +204,7 @@ static ochre_result write_all(writer *writer)
         TRY(ochre_movie_create(plan->hooks, plan->request->fps, &(ochre_save_options){writer->desc->quality},
                                &writer->movie));
     /* A run that is cut short must not leave the old cameras beside new pictures. */
-    if (plan->wants_transforms && !plan->is_in_place && output_exists(plan->transforms)) remove(plan->transforms);
+    if (plan->wants_transforms && !plan->is_in_place && output_exists(plan->transforms)) os_remove(plan->transforms);
     TRY(draw_views(writer));
     if (writer->counts->left) return OCHRE_OK;
     if (plan->animation) return save_movie(writer);

@@ -60,11 +60,18 @@ uint32_t cgroup_cores(const char *membership, const char *mount)
     return (uint32_t)cores;
 }
 
+static long allowed_cores(void)
+{
+#ifdef __linux__
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
+#endif
+    return sysconf(_SC_NPROCESSORS_ONLN);
+}
+
 uint32_t usable_cores(void)
 {
-    cpu_set_t allowed;
-    long cores =
-        sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : sysconf(_SC_NPROCESSORS_ONLN);
+    long cores = allowed_cores();
     uint32_t quota = cgroup_cores("/proc/self/cgroup", "/sys/fs/cgroup");
     return MIN((uint32_t)MAX(cores, 1), quota);
 }
