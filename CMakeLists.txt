@@ -31,7 +31,7 @@ ochre_embed_shaders(ochre_objects)
 set(opaque_entries surface.comp raster_meshlets.comp raster_tiles.comp raster_filter.comp raster.vert
   move_triangles.comp path_shade.comp bounce_shade.comp)
 ochre_embed_program(ochre_objects terrain "VERTEX;SURFACE;UNIFORMS;AT_REST" ${opaque_entries})
-ochre_embed_program(ochre_objects impostor "VERTEX;UNIFORMS" ${opaque_entries} raster.frag raster_narrow.frag ray_holes.comp)
+ochre_embed_program(ochre_objects impostor "VERTEX;UNIFORMS;AT_REST" ${opaque_entries} raster.frag raster_narrow.frag ray_holes.comp)
 include(cmake/dependencies.cmake)
 include(cmake/formats.cmake)
 include(cmake/gltf.cmake)

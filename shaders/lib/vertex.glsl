@@ -87,8 +87,8 @@ vec4 vertex_color(placed_meshlet placed, uint index)
     return unpack_halves(frame.meshes.at[placed.draw.mesh].colors.at[index]);
 }
 
-// In mesh space, after the material's vertex program.
-ochre_vertex fetch_vertex(placed_meshlet placed, uint index)
+// In mesh space, after the material's vertex program, which is told that `rows` lead from there to the world.
+ochre_vertex fetch_vertex(placed_meshlet placed, uint index, vec4 rows[3])
 {
     mesh_vertex stored = placed.vertices.at[index];
     ochre_vertex vertex;
@@ -96,10 +96,9 @@ ochre_vertex fetch_vertex(placed_meshlet placed, uint index)
     vertex.normal = unpack_direction(stored.normal);
     vertex.uv = vertex_uv(placed, 0, index);
 #ifdef OCHRE_HAS_VERTEX
-    instance placement = placed.draw.placement.at[0];
     vertex.color = vertex_color(placed, index);
-    vertex.world_from_mesh = mat4(transpose(mat3x4(placement.rows[0], placement.rows[1], placement.rows[2])));
-    vertex.id = placement.id;
+    vertex.world_from_mesh = mat4(transpose(mat3x4(rows[0], rows[1], rows[2])));
+    vertex.id = placed.draw.placement.at[0].id;
     custom_material = placed.draw.material;
     custom_view = placed.seen;
     precise ochre_vertex moved = vertex;
@@ -107,6 +106,11 @@ ochre_vertex fetch_vertex(placed_meshlet placed, uint index)
     vertex = moved;
 #endif
     return vertex;
+}
+
+ochre_vertex fetch_vertex(placed_meshlet placed, uint index)
+{
+    return fetch_vertex(placed, index, placed.draw.placement.at[0].rows);
 }
 
 vec3 place_point(placed_meshlet placed, vec3 position)

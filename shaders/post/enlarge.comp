@@ -16,6 +16,4 @@ void main()
     imageStore(images[args.large_depth], pixel, texelFetch(textures[args.depth], nearest, 0));
     if (args.thin != 0)
         imageStore(word_images[args.large_thin], pixel, texelFetch(word_textures[args.thin], nearest, 0));
-    if (!IS_NULL(args.visibility))
-        args.large_visibility.at[texel_index(seen, pixel.xy)] = args.visibility.at[sample_index(nearest)];
 }

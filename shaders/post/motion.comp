@@ -4,6 +4,7 @@
 
 #include "lib/motion.glsl"
 #include "post/blur_vectors.glsl"
+#include "post/temporal.glsl"
 
 layout(local_size_x = TILE_SIDE, local_size_y = TILE_SIDE) in;
 ARGS(motion_args);
@@ -19,7 +20,8 @@ void main()
     uint word = 0;
     if (is_inside(seen, pixel.xy)) {
         float depth = texelFetch(textures[args.depth], pixel, 0).r;
-        vec2 blur_vector = movement_at(args.visibility, pixel, depth).back * (args.strength / 2 / args.limit);
+        uint texel = sample_index(clamp_sample(ivec3(nearest_sample(pixel.xy), pixel.z)));
+        vec2 blur_vector = movement_at(args.visibility, texel, pixel, depth).back * (args.strength / 2 / args.limit);
         word = pack_blur_vector(blur_vector);
         imageStore(images[args.blur_vectors], pixel, vec4(length(blur_vector)));
     }

@@ -20,8 +20,7 @@ struct pixel_motion {
 bool moves_unseen(uint id)
 {
     meshlet_draw draw = frame.visible.at[id >> MESHLET_TRIANGLE_BITS];
-    return has_flag(frame.materials.at[draw.material].flags, MATERIAL_SWAYS) ||
-           EXTRA_OF(draw.placement).motion == MOVES_UNSEEN;
+    return EXTRA_OF(draw.placement).motion == MOVES_UNSEEN;
 }
 
 // As text and billboards are, and panes are not. Their textures are left out of it.
@@ -45,7 +44,7 @@ pixel_motion motion_of(ivec3 opaque, float depth, ivec3 own)
 {
     bool has_id = MODE >= MOTION_OF_OBJECTS && depth > 0;
     uint id = has_id ? args.visibility.at[sample_index(opaque)].x : 0;
-    movement behind = movement_of(id, place_of_sample(opaque.xy), opaque.z, depth);
+    movement behind = movement_of(id, sample_index(opaque), place_of_sample(opaque.xy), opaque.z, depth);
     pixel_motion found = pixel_motion(behind.back, behind.own_speed, 0, has_id && moves_unseen(id));
     if (IS_NULL(args.fragment_lists)) return found;
     fragment_list list = list_of(args.fragment_lists, own);
@@ -55,7 +54,7 @@ pixel_motion motion_of(ivec3 opaque, float depth, ivec3 own)
 
     id = frame.temporal.fragments.at[list.first].x;
     vec2 place = place_of_sample(own.xy);
-    movement front = movement_of(id, place, own.z, depth_of_fragment(id, place, own.z));
+    movement front = movement_of(id, sway_of_fragment(list.first), place, own.z, depth_of_fragment(id, place, own.z));
     bool is_solid = is_mostly_solid(frame.visible.at[id >> MESHLET_TRIANGLE_BITS]);
     // Highlights and refraction move in ways that neither surface tells.
     float gap = distance(front.back, behind.back) + (is_solid ? 0 : length(front.back));

@@ -15,7 +15,6 @@ struct neighbourhood {
     vec4 mean;
     vec4 deviation;
     float ridge; // by how much a thin piece of geometry stands out from what is on both of its sides
-    int nearest; // index
     bool is_on_edge;
 };
 
@@ -87,19 +86,33 @@ void look_across(int center, int step, inout neighbourhood found)
     found.ridge = max(found.ridge, contrast_of(abs(color - clamp(color, min(before, after), max(before, after)))));
 }
 
+// Of the nine, with the centre among them.
+int neighbour_of(int center, int number)
+{
+    return center + (number / 3 - 1) * BORDERED_SIDE + number % 3 - 1;
+}
+
+int foremost_around(int center)
+{
+    int foremost = center;
+    float depth = depths[center];
+    for_unrolled (int i = 0; i < 9; i++) {
+        int index = neighbour_of(center, i);
+        if (depths[index] > depth) foremost = index;
+        depth = max(depth, depths[index]);
+    }
+    return foremost;
+}
+
 neighbourhood look_around(int center)
 {
-    neighbourhood found = neighbourhood(vec4(HALF_MAX), vec4(0), vec4(0), vec4(0), 0, center, false);
-    float nearest_depth = depths[center];
+    neighbourhood found = neighbourhood(vec4(HALF_MAX), vec4(0), vec4(0), vec4(0), 0, false);
     for_unrolled (int i = 0; i < 9; i++) {
-        int index = center + (i / 3 - 1) * BORDERED_SIDE + i % 3 - 1;
-        vec4 color = color_at(index);
+        vec4 color = color_at(neighbour_of(center, i));
         found.lowest = min(found.lowest, color);
         found.highest = max(found.highest, color);
         found.mean += color;
         found.deviation += color * color;
-        if (depths[index] > nearest_depth) found.nearest = index;
-        nearest_depth = max(nearest_depth, depths[index]);
     }
     found.mean /= 9;
     found.deviation = sqrt(max(found.deviation / 9 - found.mean * found.mean, 0.0));

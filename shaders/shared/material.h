@@ -94,6 +94,18 @@ CONSTANT(STENCIL_GREATER, 4);
 CONSTANT(MAX_SHADERS, 128);
 CONSTANT(SHADER_UNIFORM_WORDS, 64);
 
+/* What a vertex program's uniforms were before they last changed. The times are numbers of queued draws. */
+STRUCT(past_uniforms)
+{
+    uint words[SHADER_UNIFORM_WORDS];
+    uint made_at;
+    uint changed_at;
+    uint shared_until; /* they have changed twice in a frame, and so serve draws that cannot be told apart */
+    uint padding;
+};
+
+CONSTANT(PAST_UNIFORM_WORDS, SHADER_UNIFORM_WORDS + 4); /* its size */
+
 STRUCT(material_record)
 {
     record_header header;
@@ -146,6 +158,7 @@ STRUCT(material_record)
     vec4 xray_color;
 
     material_map maps[MAP_COUNT];
+    past_uniforms past;
     uint uniforms[SHADER_UNIFORM_WORDS]; /* last */
 };
 DECLARE_POINTER(material_record, 16);

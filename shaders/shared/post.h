@@ -57,6 +57,20 @@ STRUCT(show_occlusion_args)
 CONSTANT(MOTION_OF_OBJECTS, 1);
 CONSTANT(MOTION_OF_POSES, 2);
 
+/* The mode in which sway.comp takes transparent fragments, in place of opaque pixels. */
+CONSTANT(SWAYS_FRAGMENTS, 1);
+
+STRUCT(sway_args)
+{
+    READER(uvec2) visibility;
+    POINTER(uint) tile_shaders;
+    READER(fragment_list) fragment_lists;
+    uint shader_slot;
+    float previous_time;
+    uint queue_number; /* as in past_uniforms */
+    uint padding;
+};
+
 /* A pair of images has the last frame's in its upper half, or zero if there is none. */
 STRUCT(temporal_args)
 {
@@ -71,8 +85,6 @@ STRUCT(temporal_args)
 /* All but the depth may be null. */
 STRUCT(enlarge_args)
 {
-    READER(uvec2) visibility;
-    POINTER(uvec2) large_visibility;
     uint depth, large_depth;
     uint thin, large_thin;
 };

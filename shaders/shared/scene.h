@@ -245,6 +245,9 @@ STRUCT(frame_constants)
     ray_scene rays;
     light_cache cache;
     temporal_samples temporal;
+    /* How far vertex programs have moved what shows, back to where it was: for each pixel, and then for each place in
+     * the pool of fragments. Null if they have moved nothing. */
+    POINTER(vec3) sways;
 
     uvec2 picture_size; /* the cameras' own, unless they show one tile of it */
     uvec2 tile_corner;

@@ -13,7 +13,8 @@ void main()
     ivec3 pixel = THREAD_PIXEL;
     view seen = camera_of(pixel.z);
     if (!is_inside(seen, pixel.xy)) return;
-    attachment_texel one = attachment_texel(0, load_depth(args.gbuffer, pixel), vec3(0), vec3(0), vec3(0), vec3(0));
+    attachment_texel one = attachment_texel(0, load_depth(args.gbuffer, pixel), vec3(0), vec3(0), vec3(0), vec3(0),
+                                            texel_index(seen, pixel.xy));
     if (is_wanted(ATTACHMENT_ID) || is_wanted(ATTACHMENT_MOTION) || uint64_t(args.surfaces) != 0)
         one.triangle = args.visibility.at[texel_index(seen, pixel.xy)].x;
     if (one.depth > 0 && (is_wanted(ATTACHMENT_NORMAL) || is_wanted(ATTACHMENT_ALBEDO) ||

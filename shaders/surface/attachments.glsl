@@ -12,6 +12,7 @@ struct attachment_texel {
     vec3 albedo;
     vec3 factors; // occlusion, roughness and metallic
     vec3 emissive;
+    uint sway_index;
 };
 
 bool is_wanted(uint attachment)
@@ -68,7 +69,8 @@ void store_attachments(view seen, ivec3 pixel, attachment_texel one)
         store_attachment(ATTACHMENT_POSITION, pixel, is_there,
                          vec4(seen.origin + position_at(seen, pixel.xy, one.depth), 1));
     if (is_wanted(ATTACHMENT_MOTION)) {
-        vec2 back = is_there ? movement_of(one.triangle, vec2(pixel.xy) + 0.5, pixel.z, one.depth).back : vec2(0);
+        vec2 back = is_there ? movement_of(one.triangle, one.sway_index, vec2(pixel.xy) + 0.5, pixel.z, one.depth).back
+                             : vec2(0);
         store_attachment(ATTACHMENT_MOTION, pixel, is_there, vec4(-back, 0, 1));
     }
     store_attachment(ATTACHMENT_NORMAL, pixel, is_there, vec4(one.normal, 1));

@@ -13,8 +13,9 @@ ARGS(attachments_args);
 const float LEAST_ALPHA = 0.5;
 
 // A custom shader's changes to the surface are left out.
-bool takes_fragment(view seen, ivec3 pixel, uvec2 fragment)
+bool takes_fragment(view seen, ivec3 pixel, uint place)
 {
+    uvec2 fragment = args.fragments.at[place];
     if (HAS(FEATURE_MULTISAMPLED) && !has_flag(fragment.y, 1)) return false;
     ochre_point point;
     ochre_surface surface = visible_surface(fragment.x, seen, vec2(pixel.xy) + 0.5, point);
@@ -28,7 +29,8 @@ bool takes_fragment(view seen, ivec3 pixel, uvec2 fragment)
     store_attachments(seen, pixel,
                       attachment_texel(fragment.x, depth, surface.normal, surface.base_color,
                                        vec3(surface.occlusion, surface.roughness, surface.metallic),
-                                       surface.emissive + (surface.unlit ? surface.base_color : vec3(0))));
+                                       surface.emissive + (surface.unlit ? surface.base_color : vec3(0)),
+                                       sway_of_fragment(place)));
     return true;
 }
 
@@ -40,5 +42,5 @@ void main()
     fragment_list list = list_of(args.lists, pixel);
     if (!has_fragments(list)) return;
     for (uint place = list.first; place < list.end; place += FRAGMENT_STRIDE)
-        if (takes_fragment(seen, pixel, args.fragments.at[place])) return;
+        if (takes_fragment(seen, pixel, place)) return;
 }

@@ -12,15 +12,25 @@ view custom_view; // for a vertex program
 #define OCHRE_UNIFORMS layout(buffer_reference, scalar, buffer_reference_align = 16) readonly buffer ochre_uniform_block
 #define ochre_uniforms ochre_uniform_block(custom_uniforms())
 
-// The uniforms end the record.
+// A kernel that defines SEES_THE_PAST can turn the shader's inputs back.
+#ifdef SEES_THE_PAST
+float custom_time;
+bool custom_takes_past_uniforms;
+#else
+#define custom_time frame.time
+const bool custom_takes_past_uniforms = false;
+#endif
+
+// The uniforms end the record, and their past comes just before them.
 uint64_t custom_uniforms()
 {
-    return uint64_t(ELEMENT(material_record, frame.materials, custom_material + 1)) - 4 * SHADER_UNIFORM_WORDS;
+    uint words = SHADER_UNIFORM_WORDS + (custom_takes_past_uniforms ? PAST_UNIFORM_WORDS : 0);
+    return uint64_t(ELEMENT(material_record, frame.materials, custom_material + 1)) - 4 * words;
 }
 
 float ochre_time()
 {
-    return frame.time;
+    return custom_time;
 }
 
 vec4 ochre_sample(uint texture_number, vec2 uv, vec2 uv_dx, vec2 uv_dy)

@@ -1,4 +1,4 @@
-// Which custom shaders each tile holds, for kernels whose arguments are surface_args.
+// Which custom shaders each tile holds, for kernels whose arguments have `tile_shaders` and `shader_slot`.
 #ifndef TILE_SHADERS_GLSL
 #define TILE_SHADERS_GLSL
 

@@ -243,6 +243,7 @@ ochre_result draw_output(ochre_context *gfx, output *output)
         .resources = &gfx->resources,
         .scene = &output->scene,
         .time = gfx->time,
+        .previous_time = follows ? output->time : gfx->time,
         .origin_drift = dvec3_sub(output->origin, output->first_origin),
         .frame_number = renderer->frame_number,
         .most_cameras = output->group_size,
@@ -250,6 +251,7 @@ ochre_result draw_output(ochre_context *gfx, output *output)
         .timer = renderer->is_profiling ? &renderer->timer : NULL,
         .notes = imaging_uses_rays(&group.imaging) ? &renderer->notes : NULL,
     };
+    output->time = gfx->time;
     world world;
     TRY(world_make(&desc, &world));
 

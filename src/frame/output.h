@@ -27,7 +27,8 @@ typedef struct output {
     sky_cache sky;
     ARRAY(view) views;          /* of its last picture */
     ARRAY(view) previous_views; /* one for each of those, which is the same view if it has no past */
-    uvec2 shown_size;           /* of that picture */
+    float time;                 /* of that picture */
+    uvec2 shown_size;           /* the same */
     ochre_dvec3 origin;         /* that those are measured from */
     ochre_dvec3 first_origin;   /* since the last cut */
     uint32_t group_size;        /* how many of its cameras were drawn at a time */

@@ -66,7 +66,7 @@ static ochre_result prepare_temporal(frame *frame, gpu_extent size, temporal_his
     float scale = (float)frame->size.height / (float)size.height;
     float blend = frame->imaging.temporal_blend > 0 ? frame->imaging.temporal_blend : DEFAULT_BLEND;
     temporal_samples *samples = &frame->constants.temporal;
-    *samples = (temporal_samples){.size = frame->views->size, .blend = MAX(blend, LEAST_BLEND)};
+    samples->blend = MAX(blend, LEAST_BLEND);
     if (!has_past) return OCHRE_OK;
 
     motion->previous_resolved = before->resolved;
@@ -97,6 +97,7 @@ ochre_result motion_prepare(frame *frame, const view *previous, gpu_extent size,
     if (!is_temporal) temporal_images_free(frame->gpu, &history->images[out->next.slot]);
     if (!frame->world->desc.needs_motion) return OCHRE_OK;
 
+    frame->constants.temporal.size = frame->views->size;
     out->objects_have_moved = frame->world->objects_have_moved;
     out->poses_have_changed = frame->world->poses_have_changed;
     for (uint32_t i = 0; i < frame->size.layers; i++)

@@ -2,6 +2,7 @@
 #include "render/render.h"
 
 #include "base/half.h"
+#include "render/sway.h"
 #include "render/tiles/tiles.h"
 #include "render/views.h"
 #include "scene/tracing.h"
@@ -119,6 +120,7 @@ static ochre_result prepare(const camera_group *group, const render_history *his
     if (group->goal != RENDER_SURFACES) out->fog = froxels_prepare(frame, &out->lights);
     if (group->goal <= RENDER_LIGHT) out->fragments = fragments_prepare(frame);
     if (out->fragments.fragments) frame->constants.temporal.fragments = out->fragments.fragments->address;
+    if (group->goal <= RENDER_LIGHT) sway_prepare(frame, &out->fragments, &out->motion);
     if (imaging_is_traced(&frame->imaging) && group->goal <= RENDER_LIGHT)
         TRY(paths_prepare(frame, plan, history->trees, history_of_paths(group, history), &out->paths));
     if (imaging_is_live(&frame->imaging) && group->goal != RENDER_SURFACES)
@@ -309,6 +311,7 @@ ochre_result render_record(const world *world, const camera_group *group, const 
     pass_decals(frame, &out->gbuffer);
     TRY(draw_wanted_shadows(group, out));
     if (group->goal == RENDER_SURFACES) return OCHRE_OK;
+    pass_sway(frame, visibility, &out->gbuffer);
     gpu_image *false_colors = pass_attachments(frame, visibility, motion, &out->gbuffer, &group->attachments);
 
     pass_fog(frame, &out->gbuffer, lights, &out->fog);
@@ -327,6 +330,7 @@ ochre_result render_record(const world *world, const camera_group *group, const 
     if (group->goal == RENDER_OPAQUE_LIGHT) return end_with_light(out);
 
     pass_composite(frame, visibility, fragments, light);
+    pass_sway_fragments(frame, visibility, fragments);
     pass_transparent_attachments(frame, visibility, motion, fragments->lists, fragments->fragments,
                                  &group->attachments);
     if (imaging_is_traced(&frame->imaging)) TRY(trace_light(group, out));

@@ -16,6 +16,7 @@ typedef struct world_desc {
     pass_timer *timer;        /* null unless profiling */
     ochre_dvec3 origin_drift; /* how far the scene's origin has moved, which shadow maps' texels must not */
     census_notes *notes;      /* null unless rays are to see it */
+    float previous_time;      /* of the picture that motion is measured from */
 } world_desc;
 
 /* It lasts until the next is made. */

@@ -3,6 +3,7 @@
 #include "base/material_table.h"
 #include "resources/context.h"
 #include "resources/hole_map.h"
+#include "resources/past_uniforms.h"
 
 #include <math.h>
 #include <string.h>
@@ -147,6 +148,7 @@ static ochre_result create(ochre_context *gfx, const ochre_material_desc *desc, 
     material->dissolves = dissolves;
     material_record record;
     ochre_result result = build(gfx, id, desc, material, &record);
+    past_uniforms_follow(&gfx->resources, NULL, &record);
     if (result == OCHRE_OK) result = records_add(&gfx->resources.material_records, &record, &material->record);
     if (result == OCHRE_OK) {
         out->id = id;
@@ -172,6 +174,8 @@ static ochre_result rebuild(ochre_context *gfx, uint64_t id, material *old, cons
     updated.twin = old->twin;
     material_record record;
     ochre_result result = build(gfx, id, desc, &updated, &record);
+    const record_table *records = &gfx->resources.material_records;
+    past_uniforms_follow(&gfx->resources, records_get(records, records_latest(records, old->record)), &record);
     if (result == OCHRE_OK)
         result = records_replace(&gfx->resources.material_records, old->record, &record,
                                  resources_next_batch(&gfx->resources));

@@ -46,6 +46,7 @@ typedef struct resources {
     uint64_t edits;         /* counts changes to meshes and materials, so that batches know when to look again */
     uint32_t lobe_features; /* of all the materials that there have been */
     uint32_t texture_version;
+    uint32_t uniforms_changed_at; /* the latest of any material's past_uniforms */
     uint64_t batch_revisions;
     bool materials_are_stale; /* a texture that they may name has gone */
 

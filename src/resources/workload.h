@@ -24,6 +24,7 @@ typedef struct workload {
     uint8_t rounds[MAX_STENCIL_ROUNDS]; /* the bins that test and write stencil, in order of first use */
     bool holes_are_drawn;               /* a caster takes its alpha from an attachment */
     bool shows_any;
+    bool moves_unseen;                          /* a billboard has no past, and so may move without saying so */
     uint64_t shown[OCHRE_MAX_TARGETS / 64 + 1]; /* a bit for each target whose attachments are in use */
     uint32_t used_bin_count;                    /* zero until workload_list_bins */
     uint8_t used_bins[MAX_BINS];

@@ -98,6 +98,7 @@ const ochre_vec3 *billboard_recall(ochre_context *gfx, uint64_t name, uint32_t i
 static void note_motion(scene_queue *queue, ochre_vec3 position, const ochre_vec3 *previous, draw_extra *extra)
 {
     extra->motion = previous ? MOVES_BY_SHIFT : MOVES_UNSEEN;
+    queue->load.moves_unseen |= !previous;
     if (!previous) return;
     const ochre_mat4 shift = ochre_mat4_translate(ochre_vec3_sub(*previous, position));
     rows_from_matrix(&shift, extra->previous_rows);

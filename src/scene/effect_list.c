@@ -38,7 +38,7 @@ effect_reads effects_read(const ochre_view *view)
     effect_reads reads = {0};
     for (const ochre_effect *effect = stack.effects; effect < stack.effects + stack.count; effect++) {
         switch (effect->type) {
-        case OCHRE_EFFECT_MOTION_BLUR: reads.triangles |= effect->as.motion_blur.strength > 0; break;
+        case OCHRE_EFFECT_MOTION_BLUR: reads.depth |= effect->as.motion_blur.strength > 0; break;
         case OCHRE_EFFECT_OUTLINE: reads.normals = true; break;
         case OCHRE_EFFECT_DEPTH_OF_FIELD: reads.depth |= effect->as.depth_of_field.focus_distance != 0; break;
         case OCHRE_EFFECT_GOD_RAYS: reads.depth |= effect->as.god_rays.strength > 0; break;
@@ -47,7 +47,7 @@ effect_reads effects_read(const ochre_view *view)
         default: break;
         }
     }
-    reads.depth |= reads.normals || reads.triangles;
+    reads.depth |= reads.normals;
     return reads;
 }
 

@@ -17,7 +17,7 @@ void list_effects(const ochre_view *view, effect_list *list);
 
 /* What effects read beside the picture. */
 typedef struct effect_reads {
-    bool depth, normals, triangles;
+    bool depth, normals;
 } effect_reads;
 
 effect_reads effects_read(const ochre_view *view);

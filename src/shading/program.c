@@ -41,6 +41,7 @@ static const struct {
     {&shader_ray_holes_comp},
     {&shader_path_shade_comp},
     {&shader_bounce_shade_comp},
+    {&shader_sway_comp},
 };
 
 /* In the order of the PROGRAM_ bits. */

@@ -1,6 +1,8 @@
 /* Custom shaders. */
+#include "base/common.h"
 #include "base/file.h"
 #include "base/memory.h"
+#include "support/attachments.h"
 #include "support/command.h"
 #include "support/scenery.h"
 
@@ -8,28 +10,32 @@
 
 /* One program does everything, as its uniforms say, since each costs seconds to compile. It declares names that the
  * engine has too. */
-static const char EVERYTHING[] = "\xef\xbb\xbf"
-                                 "precision highp float;\r\n"
-                                 "#define MODE 2\r\n"
-                                 "const float PI = 3;\n"
-                                 "float saturate(float value) { return min(value, 1); }\n"
-                                 "OCHRE_UNIFORMS { vec3 color; float shift; float cut; float added; int coats; };\n"
-                                 "void ochre_move_vertex(inout ochre_vertex vertex) {\n"
-                                 "    vertex.position.x += ochre_uniforms.shift * ochre_time();\n"
-                                 "}\n"
-                                 "void ochre_edit_surface(ochre_point point, inout ochre_surface surface) {\n"
-                                 "    surface.base_color *= ochre_uniforms.color * ochre_sample(7, point).rgb;\n"
-                                 "    if (point.uv.x < ochre_uniforms.cut) surface.alpha = 0;\n"
-                                 "    surface.clearcoat = saturate(ochre_uniforms.coats);\n"
-                                 "}\n"
-                                 "void ochre_finish_color(ochre_point point, ochre_surface surface, inout vec3 c) {\n"
-                                 "    c += ochre_uniforms.added * (PI - MODE) * c.gbr;\n"
-                                 "}\n";
+static const char EVERYTHING[] =
+    "\xef\xbb\xbf"
+    "precision highp float;\r\n"
+    "#define MODE 2\r\n"
+    "const float PI = 3;\n"
+    "float saturate(float value) { return min(value, 1); }\n"
+    "OCHRE_UNIFORMS { vec3 color; float shift; float cut; float added; int coats; float shear; };\n"
+    "void ochre_move_vertex(inout ochre_vertex vertex) {\n"
+    "    float phase = ochre_time() + vertex.world_from_mesh[3].x;\n"
+    "    vertex.position.y += ochre_uniforms.shear * phase * vertex.position.x;\n"
+    "    vertex.position.x += ochre_uniforms.shift * ochre_time();\n"
+    "}\n"
+    "void ochre_edit_surface(ochre_point point, inout ochre_surface surface) {\n"
+    "    surface.base_color *= ochre_uniforms.color * ochre_sample(7, point).rgb;\n"
+    "    if (point.uv.x < ochre_uniforms.cut) surface.alpha = 0;\n"
+    "    surface.clearcoat = saturate(ochre_uniforms.coats);\n"
+    "}\n"
+    "void ochre_finish_color(ochre_point point, ochre_surface surface, inout vec3 c) {\n"
+    "    c += ochre_uniforms.added * (PI - MODE) * c.gbr;\n"
+    "}\n";
 
 typedef struct uniforms {
     ochre_vec3 color;
     float shift, cut, added;
     int32_t coats;
+    float shear;
 } uniforms;
 
 #define PAINT(color)                                                                                                   \
@@ -328,6 +334,104 @@ static void a_compiled_file_works_in_another_raster_mode_and_version(void **stat
     assert_non_null(strstr(output.text, "bad.glsl:1:"));
 }
 
+static const float PIXEL = 2.0f / STAGE_SIDE;
+
+/* All that says where a quad that is sheared by the program lies in one frame. */
+typedef struct shearing {
+    float time, shear, x, scale;
+} shearing;
+
+static void draw_sheared(stage *stage, ochre_material material, shearing now)
+{
+    const uniforms values = {{1, 1, 1}, .shear = now.shear};
+    ochre_set_time(stage->gfx, now.time);
+    assert_ok(ochre_material_set_uniforms(stage->gfx, material, &values, sizeof values));
+    ochre_draw_mesh_with(stage->gfx, stage->quad, material, placed_at(now.x, 0, 0, now.scale),
+                         &(ochre_draw_options){.id = 1});
+}
+
+/* Along the middle row, each pixel's point of the mesh is found from the present frame, and placed as in the last. */
+static void assert_sheared_motion(stage *stage, shearing then, shearing now)
+{
+    ochre_image motion = read_attachment(stage, THE_FRAME, OCHRE_ATTACHMENT_MOTION);
+    for (int column = 24; column < 44; column++) {
+        ochre_vec2 place = {((float)column + 0.5f) * PIXEL - 1, -0.5f * PIXEL};
+        float x = (place.x - now.x) / now.scale;
+        float y = place.y / now.scale - now.shear * (now.time + now.x) * x;
+        ochre_vec2 was = {then.x + then.scale * x, then.scale * (y + then.shear * (then.time + then.x) * x)};
+        ochre_vec4 found = ((const ochre_vec4 *)motion.pixels)[STAGE_SIDE / 2 * STAGE_SIDE + column];
+        assert_near(found.w, 1, 0);
+        assert_near(found.x, (place.x - was.x) / PIXEL, 1e-3);
+        assert_near(found.y, (was.y - place.y) / PIXEL, 1e-3);
+    }
+    ochre_image_free(&motion);
+}
+
+static void a_vertex_program_has_the_motion_of_its_time_uniforms_and_transform(void **state)
+{
+    stage *stage = *state;
+    static const shearing frames[] = {
+        {1, 0.2f, 0, 1},          {1.5f, 0.2f, 0, 1},         {1.5f, 0.4f, 0, 1},         {1.5f, 0.4f, 0.1f, 1.3f},
+        {1.5f, 0.4f, 0.1f, 1.3f}, {0.7f, -0.3f, 0.05f, 1.1f}, {0.9f, -0.3f, 0.05f, 1.1f},
+    };
+    ochre_texture attachment = ochre_get_attachment(stage->gfx, THE_FRAME, OCHRE_ATTACHMENT_MOTION);
+    for (int is_blended = 0; is_blended < 2; is_blended++) {
+        ochre_material_desc desc = unlit_desc(WHITE);
+        desc.alpha_mode = is_blended ? OCHRE_ALPHA_BLEND : OCHRE_ALPHA_OPAQUE;
+        ochre_material material = shaded(stage, desc, (uniforms){0});
+        ochre_cut_camera(stage->gfx);
+        for (size_t i = 0; i < COUNT_OF(frames); i++) {
+            draw_sheared(stage, material, frames[i]);
+            assert_ok(ochre_frame_end(stage->gfx));
+            assert_sheared_motion(stage, frames[i ? i - 1 : 0], frames[i]);
+        }
+    }
+    ochre_texture_destroy(stage->gfx, attachment);
+}
+
+static void uniforms_that_differ_between_draws_are_not_taken_for_motion(void **state)
+{
+    stage *stage = *state;
+    ochre_texture attachment = ochre_get_attachment(stage->gfx, THE_FRAME, OCHRE_ATTACHMENT_MOTION);
+    ochre_material material = shaded(stage, unlit_desc(WHITE), (uniforms){0});
+    for (int frame = 0; frame < 4; frame++) {
+        float time = 0.25f * (float)frame;
+        draw_sheared(stage, material, (shearing){time, 0.5f, 0, 1});
+        draw_sheared(stage, material, (shearing){time, -0.5f, 3, 1});
+        assert_ok(ochre_frame_end(stage->gfx));
+        if (frame >= 2)
+            assert_sheared_motion(stage, (shearing){time - 0.25f, 0.5f, 0, 1}, (shearing){time, 0.5f, 0, 1});
+    }
+    ochre_texture_destroy(stage->gfx, attachment);
+}
+
+static void upscaling_and_blur_follow_a_vertex_program_as_they_do_a_transform(void **state)
+{
+    stage *stage = *state;
+    const float step = 2.5f * PIXEL;
+    ochre_view view = ochre_get_view(stage->gfx);
+    view.antialiasing = OCHRE_ANTIALIASING_TEMPORAL;
+    view.render_scale = 0.5f;
+    view.motion_blur.strength = 1;
+    ochre_set_view(stage->gfx, &view);
+    ochre_image rigid = {0};
+    for (int by_program = 0; by_program < 2; by_program++) {
+        uniforms values = {{1, 1, 1}, by_program ? step : 0};
+        ochre_material material = shaded(stage, unlit_desc(WHITE), values);
+        ochre_cut_camera(stage->gfx);
+        for (int frame = -7; frame <= 0; frame++) {
+            ochre_set_time(stage->gfx, (float)frame);
+            ochre_draw_mesh_with(stage->gfx, stage->quad, material,
+                                 placed_at(by_program ? 0.01f : 0.01f + step * (float)frame, 0, 0, 1),
+                                 &(ochre_draw_options){.id = 1});
+            stage_render(stage);
+        }
+        if (!by_program) rigid = stage_keep_light(stage);
+    }
+    assert_int_equal(stage_count_differences(stage, &rigid, 2e-3f), 0);
+    ochre_image_free(&rigid);
+}
+
 int main(void)
 {
     if (!OCHRE_SHADERC) return TEST_SKIPPED;
@@ -344,6 +448,9 @@ int main(void)
         stage_test(a_reload_keeps_the_old_program_until_a_good_one_comes),
         stage_test(mistakes_are_named_in_the_users_terms),
         stage_test(a_compiled_file_works_in_another_raster_mode_and_version),
+        stage_test(a_vertex_program_has_the_motion_of_its_time_uniforms_and_transform),
+        stage_test(uniforms_that_differ_between_draws_are_not_taken_for_motion),
+        stage_test(upscaling_and_blur_follow_a_vertex_program_as_they_do_a_transform),
     };
     return cmocka_run_group_tests(tests, setup, stage_teardown);
 }

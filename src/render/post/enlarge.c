@@ -38,12 +38,6 @@ static void enlarge_surfaces(const post_inputs *inputs, enlarged_frame *out)
         args.thin = gpu_read(gpu, inputs->gbuffer->thin);
         args.large_thin = gpu_write(gpu, out->gbuffer.thin);
     }
-    if (reads.triangles && inputs->motion->objects_have_moved) {
-        gpu_buffer *ids = gpu_scratch_buffer(gpu, "enlarged visibility", frame_pixel_count(large) * sizeof(uvec2));
-        out->visibility.cameras.target = ids;
-        args.visibility = gpu_read_buffer(gpu, inputs->visibility->cameras.target);
-        args.large_visibility = gpu_write_buffer(gpu, ids);
-    }
     gpu_dispatch(gpu, frame_kernel(large, &shader_enlarge_comp, 0), gpu_tile_groups(large->size), &args, sizeof args);
     frame_time(large, "enlarge");
 }
@@ -54,8 +48,7 @@ void pass_enlarge(const frame *rendered, const post_inputs *inputs, enlarged_fra
     *out = (enlarged_frame){
         .frame = *rendered,
         .first_view = view_resized(*rendered->views, (uvec2){size.width, size.height}),
-        .visibility = *inputs->visibility,
-        .inputs = {&out->visibility, inputs->motion, &out->gbuffer},
+        .inputs = {inputs->visibility, inputs->motion, &out->gbuffer},
     };
     frame *large = &out->frame;
     large->size = size;

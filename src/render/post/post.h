@@ -52,8 +52,7 @@ void pass_temporal(const frame *frame, chain *chain, const post_inputs *inputs);
 typedef struct enlarged_frame {
     frame frame; /* of its views, only the first is there */
     view first_view;
-    visibility visibility; /* these two hold just what the view's effects read */
-    gbuffer gbuffer;
+    gbuffer gbuffer; /* just what the view's effects read */
     post_inputs inputs;
 } enlarged_frame;
 

@@ -11,9 +11,9 @@ void pass_temporal(const frame *frame, chain *chain, const post_inputs *inputs)
     const draw_list *cameras = &inputs->visibility->cameras;
     if (!motion->resolved) return;
     chain_resolve(frame, chain);
-    /* Billboards and vertex programs may move unseen, which only their ids in the visibility buffer tell. */
+    /* Only the ids in the visibility buffer tell which pixels may move unseen. */
     struct motion followed = *motion;
-    followed.objects_have_moved |= frame->scene->queue.billboards.count > 0 || frame->features & FEATURE_CUSTOM;
+    followed.objects_have_moved |= frame->load->moves_unseen;
     gpu_buffer *lists = followed.camera_has_moved || followed.objects_have_moved ? inputs->fragment_lists : NULL;
     temporal_args args = {
         .visibility = cameras->target->address,

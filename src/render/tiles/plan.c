@@ -1,5 +1,6 @@
 /* Decides whether a picture is drawn in tiles, and in which. */
 #include "render/fog/fog.h"
+#include "render/sway.h"
 #include "render/tiles/tiles.h"
 #include "render/views.h"
 #include "scene/effect_list.h"
@@ -101,6 +102,7 @@ static uint64_t bytes_a_pixel(const picture_desc *picture)
     uint64_t live = imaging_is_live(imaging) ? LIVE_SHADOW_BYTES + LIVE_TEXEL_BYTES / stride / stride : 0;
     return picture->samples * sample + live + LIGHT_BYTES + PICTURE_BYTES +
            (workload_has(load, &picture->resources->bins, BIN_TRANSPARENT) ? FRAGMENT_BYTES : 0) +
+           (workload_sways(load, picture->resources, BIN_OPAQUE) ? sizeof(vec3) : 0) +
            (workload_has(load, &picture->resources->bins, BIN_MARKS) ? MARK_BYTES : 0);
 }
 
