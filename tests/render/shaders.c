@@ -339,15 +339,31 @@ static const float PIXEL = 2.0f / STAGE_SIDE;
 /* All that says where a quad that is sheared by the program lies in one frame. */
 typedef struct shearing {
     float time, shear, x, scale;
+    float slide; /* the weight of a morph that moves it along X */
 } shearing;
 
-static void draw_sheared(stage *stage, ochre_material material, shearing now)
+static ochre_mesh sliding_quad(stage *stage)
+{
+    ochre_geometry quad = {0};
+    assert_ok(ochre_geometry_quad(&quad));
+    ochre_geometry morphed = quad;
+    morphed.owned = false;
+    morphed.morphs = &(ochre_morph_target){(ochre_vec3[]){{1}, {1}, {1}, {1}}};
+    morphed.morph_count = 1;
+    ochre_mesh mesh = stage_mesh(stage, &morphed);
+    ochre_geometry_free(&quad);
+    return mesh;
+}
+
+static void draw_sheared(stage *stage, ochre_mesh quad, ochre_material material, shearing then, shearing now)
 {
     const uniforms values = {{1, 1, 1}, .shear = now.shear};
     ochre_set_time(stage->gfx, now.time);
     assert_ok(ochre_material_set_uniforms(stage->gfx, material, &values, sizeof values));
-    ochre_draw_mesh_with(stage->gfx, stage->quad, material, placed_at(now.x, 0, 0, now.scale),
-                         &(ochre_draw_options){.id = 1});
+    ochre_draw_mesh_with(
+        stage->gfx, quad, material, placed_at(now.x, 0, 0, now.scale),
+        &(ochre_draw_options){
+            .id = 1, .morph_weights = &now.slide, .morph_weight_count = 1, .previous_morph_weights = &then.slide});
 }
 
 /* Along the middle row, each pixel's point of the mesh is found from the present frame, and placed as in the last. */
@@ -358,6 +374,7 @@ static void assert_sheared_motion(stage *stage, shearing then, shearing now)
         ochre_vec2 place = {((float)column + 0.5f) * PIXEL - 1, -0.5f * PIXEL};
         float x = (place.x - now.x) / now.scale;
         float y = place.y / now.scale - now.shear * (now.time + now.x) * x;
+        x += then.slide - now.slide;
         ochre_vec2 was = {then.x + then.scale * x, then.scale * (y + then.shear * (then.time + then.x) * x)};
         ochre_vec4 found = ((const ochre_vec4 *)motion.pixels)[STAGE_SIDE / 2 * STAGE_SIDE + column];
         assert_near(found.w, 1, 0);
@@ -367,21 +384,27 @@ static void assert_sheared_motion(stage *stage, shearing then, shearing now)
     ochre_image_free(&motion);
 }
 
-static void a_vertex_program_has_the_motion_of_its_time_uniforms_and_transform(void **state)
+static void a_vertex_program_has_the_motion_of_its_time_uniforms_transform_and_pose(void **state)
 {
     stage *stage = *state;
     static const shearing frames[] = {
-        {1, 0.2f, 0, 1},          {1.5f, 0.2f, 0, 1},         {1.5f, 0.4f, 0, 1},         {1.5f, 0.4f, 0.1f, 1.3f},
-        {1.5f, 0.4f, 0.1f, 1.3f}, {0.7f, -0.3f, 0.05f, 1.1f}, {0.9f, -0.3f, 0.05f, 1.1f},
+        {1, 0.2f, 0, 1},
+        {1.5f, 0.2f, 0, 1},
+        {1.5f, 0.4f, 0, 1},
+        {1.5f, 0.4f, 0.1f, 1.3f},
+        {1.5f, 0.4f, 0.1f, 1.3f},
+        {0.7f, -0.3f, 0.05f, 1.1f, 0.1f},
+        {0.7f, -0.3f, 0.05f, 1.1f, -0.1f},
     };
     ochre_texture attachment = ochre_get_attachment(stage->gfx, THE_FRAME, OCHRE_ATTACHMENT_MOTION);
+    ochre_mesh quad = sliding_quad(stage);
     for (int is_blended = 0; is_blended < 2; is_blended++) {
         ochre_material_desc desc = unlit_desc(WHITE);
         desc.alpha_mode = is_blended ? OCHRE_ALPHA_BLEND : OCHRE_ALPHA_OPAQUE;
         ochre_material material = shaded(stage, desc, (uniforms){0});
         ochre_cut_camera(stage->gfx);
         for (size_t i = 0; i < COUNT_OF(frames); i++) {
-            draw_sheared(stage, material, frames[i]);
+            draw_sheared(stage, quad, material, frames[i ? i - 1 : 0], frames[i]);
             assert_ok(ochre_frame_end(stage->gfx));
             assert_sheared_motion(stage, frames[i ? i - 1 : 0], frames[i]);
         }
@@ -394,10 +417,11 @@ static void uniforms_that_differ_between_draws_are_not_taken_for_motion(void **s
     stage *stage = *state;
     ochre_texture attachment = ochre_get_attachment(stage->gfx, THE_FRAME, OCHRE_ATTACHMENT_MOTION);
     ochre_material material = shaded(stage, unlit_desc(WHITE), (uniforms){0});
+    ochre_mesh quad = sliding_quad(stage);
     for (int frame = 0; frame < 4; frame++) {
         float time = 0.25f * (float)frame;
-        draw_sheared(stage, material, (shearing){time, 0.5f, 0, 1});
-        draw_sheared(stage, material, (shearing){time, -0.5f, 3, 1});
+        draw_sheared(stage, quad, material, (shearing){0}, (shearing){time, 0.5f, 0, 1});
+        draw_sheared(stage, quad, material, (shearing){0}, (shearing){time, -0.5f, 3, 1});
         assert_ok(ochre_frame_end(stage->gfx));
         if (frame >= 2)
             assert_sheared_motion(stage, (shearing){time - 0.25f, 0.5f, 0, 1}, (shearing){time, 0.5f, 0, 1});
@@ -448,7 +472,7 @@ int main(void)
         stage_test(a_reload_keeps_the_old_program_until_a_good_one_comes),
         stage_test(mistakes_are_named_in_the_users_terms),
         stage_test(a_compiled_file_works_in_another_raster_mode_and_version),
-        stage_test(a_vertex_program_has_the_motion_of_its_time_uniforms_and_transform),
+        stage_test(a_vertex_program_has_the_motion_of_its_time_uniforms_transform_and_pose),
         stage_test(uniforms_that_differ_between_draws_are_not_taken_for_motion),
         stage_test(upscaling_and_blur_follow_a_vertex_program_as_they_do_a_transform),
     };
