@@ -19,6 +19,7 @@ endif()
 
 include(cmake/system.cmake)
 include(cmake/options.cmake)
+include(cmake/versions.cmake)
 include(cmake/shaders.cmake)
 
 # The objects are a target of their own so that tests reach the names that the library hides.

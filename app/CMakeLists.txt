@@ -1,4 +1,4 @@
-find_package(SDL3 REQUIRED)
+find_package(SDL3 3.2 REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(ochre_app_objects OBJECT ${sources})

@@ -1,15 +1,6 @@
 find_package(Threads REQUIRED)
 find_package(Vulkan 1.3 REQUIRED)
 
-# Stops unless a header's macro is at least `least`. `wanted` says that to people.
-function(ochre_require_macro header macro least wanted)
-  file(STRINGS ${header} definition REGEX "^#define +${macro} +[0-9]+" LIMIT_COUNT 1)
-  string(REGEX MATCH " ([0-9]+)" found "${definition}")
-  if(NOT found OR CMAKE_MATCH_1 LESS least)
-    message(FATAL_ERROR "Ochre needs ${wanted} or later, and ${header} is not of that")
-  endif()
-endfunction()
-
 # Its package accepts only its own exact version, so the header is asked.
 find_package(meshoptimizer REQUIRED)
 get_target_property(meshoptimizer_folders meshoptimizer::meshoptimizer INTERFACE_INCLUDE_DIRECTORIES)

@@ -10,7 +10,7 @@ target_compile_definitions(ochre_objects PUBLIC
   OCHRE_ZIP=$<BOOL:${OCHRE_ZIP}>)
 
 if(OCHRE_DRACO)
-  find_package(draco REQUIRED)
+  find_package(draco 1.5 REQUIRED)
   target_link_libraries(ochre_objects PUBLIC draco::draco)
 endif()
 

@@ -4,12 +4,14 @@ project(ochre_fuzzers LANGUAGES C CXX)
 
 cmake_path(SET root NORMALIZE ${CMAKE_CURRENT_SOURCE_DIR}/../../..)
 set(OCHRE_SANITIZE address,undefined)
+include(${root}/cmake/system.cmake)
 include(${root}/cmake/options.cmake)
+include(${root}/cmake/versions.cmake)
 add_compile_options(-O1 -g -fsanitize=fuzzer-no-link)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${root}/src/base/*.c ${root}/src/geometry/*.c ${root}/src/formats/*.c
   ${root}/src/formats/*.cpp ${root}/src/animation/*.c)
-list(FILTER sources EXCLUDE REGEX "/parallel\\.c$")
+list(FILTER sources EXCLUDE REGEX "/parallel\\.c$|/${OCHRE_OTHER_SYSTEM}/[^/]*$")
 add_library(ochre_objects STATIC ${sources})
 target_include_directories(ochre_objects PUBLIC ${root}/include ${root}/src ${root}/shaders)
 include(${root}/cmake/formats.cmake)
