@@ -20,7 +20,7 @@ static const scene_type *const scenes[] = {
     &distinct_scene,  &foliage_scene,     &cloth_scene,     &video_scene,    &readback_scene, &hud_scene,
     &minimap_scene,   &environment_scene, &mesh_scene,      &impostor_scene, &level_scene,    &game_scene,
     &copies_scene,    &rays_scene,        &trace_scene,     &live_scene,     &swarm_scene,    &worlds_scene,
-    &upscale_scene,
+    &upscale_scene,   &stream_scene,
 };
 
 /* What `all` runs. */
@@ -41,6 +41,7 @@ static const struct {
     {&game_scene, 0, OCHRE_RASTER_AUTO, "levels/sponza.glb"},
     {&game_scene, 0, OCHRE_RASTER_HYBRID, "levels/sponza.glb"},
     {&upscale_scene, 0, OCHRE_RASTER_AUTO, "levels/sponza.glb", .width = 3840, .height = 2160},
+    {&stream_scene, 0, OCHRE_RASTER_AUTO, "levels/sponza.glb"},
     {&foliage_scene, 2000},
     {&foliage_scene, 2000, OCHRE_RASTER_HYBRID},
     {&copies_scene, 10000, OCHRE_RASTER_AUTO, "levels/living-room.glb"},

@@ -19,11 +19,13 @@ enum {
     MAX_GROWING_FRAMES = 16,
     EFFECT_ROUNDS = 5,
     PICTURED_LAYERS = 8,
+    FRAMES_WITH_MODEL = 30, /* that count towards worst_ms, once it has been streamed */
 };
 
 typedef struct figures {
     double first_frame_ms, load_ms, bake_ms;
     double ms_per_frame, latency_ms, cpu_ms, gpu_ms;
+    double worst_ms, worst_cpu_ms;
     uint32_t frames;    /* behind ms_per_frame */
     uint32_t overflows; /* seen after the warm-up */
     ochre_stats stats;  /* of the last frame before profiling */
@@ -39,11 +41,16 @@ typedef struct run {
     figures figures;
 } run;
 
-double now_ms(void)
+static double read_clock_ms(clockid_t clock)
 {
     struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
+    clock_gettime(clock, &time);
     return (double)time.tv_sec * 1e3 + (double)time.tv_nsec / 1e6;
+}
+
+double now_ms(void)
+{
+    return read_clock_ms(CLOCK_MONOTONIC);
 }
 
 static int compare_doubles(const void *a, const void *b)
@@ -123,6 +130,32 @@ static ochre_result warm_up(run *run)
     for (uint32_t frames = 0; frames < MAX_GROWING_FRAMES && ochre_get_stats(run->scene.gfx).overflows; frames++)
         OCHRE_TRY(finish_frame(run));
     return OCHRE_OK;
+}
+
+/* Each frame is timed from the end of the one before, so the first includes the call that starts the model. */
+static ochre_result time_streaming(run *run)
+{
+    if (!run->type->stream) return OCHRE_OK;
+    figures *figures = &run->figures;
+    const double start = now_ms();
+    double last = start;
+    double last_cpu = read_clock_ms(CLOCK_THREAD_CPUTIME_ID);
+    ochre_model model;
+    OCHRE_TRY(run->type->stream(&run->scene, &model));
+    const uint32_t wanted = run->scene.options->frames ? run->scene.options->frames : FRAMES_WITH_MODEL;
+    for (uint32_t frames_with_model = 0; frames_with_model < wanted;) {
+        const ochre_model_status status = ochre_model_get_status(run->scene.gfx, model);
+        OCHRE_TRY(status.result);
+        OCHRE_TRY(submit_frame(run));
+        const double now = now_ms();
+        const double cpu = read_clock_ms(CLOCK_THREAD_CPUTIME_ID);
+        figures->worst_ms = fmax(figures->worst_ms, now - last);
+        figures->worst_cpu_ms = fmax(figures->worst_cpu_ms, cpu - last_cpu);
+        last = now;
+        last_cpu = cpu;
+        if (status.state == OCHRE_MODEL_READY && frames_with_model++ == 0) figures->load_ms = now - start;
+    }
+    return warm_up(run);
 }
 
 static ochre_result time_single_frames(run *run)
@@ -288,6 +321,7 @@ static ochre_result print_figures(run *run)
     printf(",\"gpu_memory_mb\":%.0f,\"first_frame_ms\":%.0f",
            ceil((double)figures->stats.gpu_memory_bytes / BYTES_PER_MEGABYTE), figures->first_frame_ms);
     if (run->type->loads_file) printf(",\"load_ms\":%.1f", figures->load_ms);
+    if (run->type->stream) printf(",\"worst_ms\":%.2f,\"worst_cpu_ms\":%.2f", figures->worst_ms, figures->worst_cpu_ms);
     print_effects(run);
     if (run->type->bake) printf(",\"bake_ms\":%.1f", figures->bake_ms);
     printf(",\"instances_drawn\":%u,\"lights\":%u,\"shadow_redraws\":%u,\"overflows\":%u,\"passes\":{",
@@ -307,6 +341,7 @@ static ochre_result run_phases(run *run)
 {
     OCHRE_TRY(draw_first_frame(run));
     OCHRE_TRY(warm_up(run));
+    OCHRE_TRY(time_streaming(run));
     OCHRE_TRY(time_single_frames(run));
     OCHRE_TRY(time_frames_in_flight(run));
     OCHRE_TRY(time_effects(run));
@@ -319,6 +354,12 @@ static ochre_result run_phases(run *run)
     if (run->figures.overflows) complain("%s: warning: a pool overflowed in a timed frame", run->type->name);
     if (run->scene.options->picture) OCHRE_TRY(save_picture(run));
     return print_figures(run);
+}
+
+static ochre_result warm_caches(run *run)
+{
+    OCHRE_TRY(draw_first_frame(run));
+    return time_streaming(run);
 }
 
 static bool with_run(const scene_type *type, const options *given, ochre_result (*body)(run *run))
@@ -341,5 +382,5 @@ bool measure(const scene_type *type, const options *options)
 
 bool rehearse(const scene_type *type, const options *options)
 {
-    return with_run(type, options, draw_first_frame);
+    return with_run(type, options, warm_caches);
 }

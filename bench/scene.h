@@ -49,7 +49,8 @@ typedef struct scene_type {
     void (*draw)(scene *scene, uint32_t frame);                 /* what the sun and the batch leave; may be null */
     ochre_result (*bake)(scene *scene);                         /* after `create`, and again for bake_ms; may be null */
     void (*destroy)(scene *scene);                              /* may be null; also called after `create` has failed */
-    ochre_result (*report)(scene *scene); /* prints more members for the last frame; may be null */
+    ochre_result (*report)(scene *scene);                   /* prints more members for the last frame; may be null */
+    ochre_result (*stream)(scene *scene, ochre_model *out); /* starts a model on its way, for worst_ms; may be null */
 
     /* For a scene that draws no frames: each replaces the usual way. */
     ochre_result (*step)(scene *scene, uint32_t frame);
@@ -60,7 +61,7 @@ extern const scene_type instances_scene, dense_scene, lights_scene, shadows_scen
     model_scene, terrain_scene, crowd_scene, particles_scene, fog_scene, post_scene, effects_scene, probes_scene,
     city_scene, lod_scene, views_scene, empty_scene, distinct_scene, foliage_scene, cloth_scene, video_scene,
     readback_scene, hud_scene, minimap_scene, environment_scene, mesh_scene, impostor_scene, level_scene, game_scene,
-    copies_scene, rays_scene, trace_scene, live_scene, swarm_scene, worlds_scene, upscale_scene;
+    copies_scene, rays_scene, trace_scene, live_scene, swarm_scene, worlds_scene, upscale_scene, stream_scene;
 
 /* Zeroed memory, or null after a complaint. */
 void *scene_allocate(size_t count, size_t size);

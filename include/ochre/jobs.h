@@ -15,7 +15,9 @@ struct ochre_jobs {
     void *(*enqueue)(void *user, void (*job)(void *data), void *data);
 
     /* Returns once the job has ended. It is called once for each handle, on the thread that got it. If your own jobs
-     * call the library, it must run a job that has not started, or drop it, rather than wait for it. */
+     * call the library, it must run a job that has not started, or drop it, rather than wait for it.
+     * Streaming is the exception: its jobs last for many frames, and whichever thread then uses the context finishes
+     * them. */
     void (*finish)(void *user, void *handle);
     void *user;
 };

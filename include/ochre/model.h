@@ -10,6 +10,10 @@ OCHRE_API ochre_result ochre_model_create(ochre_context *gfx, const ochre_asset 
 /* How a model is put on the GPU. All zeroes are the defaults. */
 typedef struct ochre_model_desc {
     bool compress_textures; /* as `compress` in ochre_texture_desc, for each of its textures */
+
+    /* A streamed model gets its trees for rays before it is ready, and not at its first ray. It does so anyway if the
+     * view has live or traced light when it is started. See ochre/stream.h. */
+    bool rays;
 } ochre_model_desc;
 
 /* `desc` may be null. */
@@ -22,7 +26,8 @@ OCHRE_API ochre_result ochre_model_load(ochre_context *gfx, const char *path, oc
 /* Destroys its meshes, textures and materials too. Draws already queued still appear. */
 OCHRE_API void ochre_model_destroy(ochre_context *gfx, ochre_model model);
 
-/* Its nodes, parts, clips, cameras, lights, variants and bounds at rest. Null for a stale handle. */
+/* Its nodes, parts, clips, cameras, lights, variants and bounds at rest. Null for a stale handle, and for a
+ * streamed model that is not ready. */
 OCHRE_API const ochre_contents *ochre_model_contents(const ochre_context *gfx, ochre_model model);
 
 /* What a part is drawn with; both stay the model's. `variant` may be null. Null for a bad handle, index or name. */

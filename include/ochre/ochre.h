@@ -34,6 +34,7 @@
 #include "shader.h"
 #include "sky.h"
 #include "stats.h"
+#include "stream.h"
 #include "studio.h"
 #include "target.h"
 #include "terrain.h"

@@ -6,15 +6,19 @@
 
 /* The jobs of the loop whose task this thread is in. */
 static _Thread_local const ochre_jobs *enclosing;
+static _Thread_local bool is_in_modest_loop;
 
 static void run_tasks(void *data)
 {
     parallel_loop *loop = data;
     const ochre_jobs *outer = enclosing;
+    const bool was_modest = is_in_modest_loop;
     if (loop->jobs) enclosing = loop->jobs;
+    is_in_modest_loop = loop->is_modest;
     for (uint64_t index; (index = atomic_fetch_add(&loop->next, 1)) < loop->count;)
         loop->task(loop->user, (uint32_t)index);
     enclosing = outer;
+    is_in_modest_loop = was_modest;
 }
 
 /* A host's workers might all wait for jobs that none is left to run, so its jobs start no others. */
@@ -23,15 +27,14 @@ static uint32_t usable_threads(const ochre_jobs *jobs)
     ochre_jobs whole = jobs_whole(jobs);
     if (!whole.enqueue || !whole.finish) return 1;
     if (enclosing && !jobs_are_thread_pool(enclosing)) return 1;
-    return CLAMP(whole.thread_count, 1, PARALLEL_MAX_THREADS);
+    uint32_t threads = CLAMP(whole.thread_count, 1, PARALLEL_MAX_THREADS);
+    return is_in_modest_loop ? MAX((threads - 1) / 2, 1) : threads;
 }
 
-static void start(const ochre_jobs *jobs, parallel_loop *loop, uint32_t count, parallel_task task, void *user,
-                  uint32_t helper_count)
+static void start(parallel_loop *loop, uint32_t helper_count)
 {
-    *loop = (parallel_loop){jobs, task, user, count};
-    ochre_jobs whole = jobs_whole(jobs);
-    while (loop->helper_count < helper_count && loop->next < count) {
+    ochre_jobs whole = jobs_whole(loop->jobs);
+    while (loop->helper_count < helper_count && loop->next < loop->count) {
         void *helper = whole.enqueue(whole.user, run_tasks, loop);
         if (!helper) return;
         loop->helpers[loop->helper_count++] = helper;
@@ -43,7 +46,14 @@ void parallel_start(const ochre_hooks *hooks, parallel_loop *loop, uint32_t coun
 {
     const ochre_jobs *jobs = hooks ? hooks->jobs : NULL;
     uint32_t threads = usable_threads(jobs);
-    start(jobs, loop, count, task, user, threads > 1 ? MIN(count, threads) : 0);
+    *loop = (parallel_loop){jobs, task, user, count, is_in_modest_loop};
+    start(loop, threads > 1 ? MIN(count, threads) : 0);
+}
+
+void parallel_start_modest(const ochre_hooks *hooks, parallel_loop *loop, parallel_task task, void *user)
+{
+    *loop = (parallel_loop){hooks->jobs, task, user, 1, true};
+    start(loop, usable_threads(hooks->jobs) > 1);
 }
 
 void parallel_finish(parallel_loop *loop)
@@ -56,8 +66,8 @@ void parallel_finish(parallel_loop *loop)
 
 static void run_loop(const ochre_jobs *jobs, uint32_t count, parallel_task task, void *user)
 {
-    parallel_loop loop;
-    start(jobs, &loop, count, task, user, MIN(count, usable_threads(jobs)) - 1);
+    parallel_loop loop = {jobs, task, user, count, is_in_modest_loop};
+    start(&loop, MIN(count, usable_threads(jobs)) - 1);
     parallel_finish(&loop);
 }
 

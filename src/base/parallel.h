@@ -25,10 +25,13 @@ typedef struct parallel_loop {
     parallel_task task;
     void *user;
     uint32_t count;
+    bool is_modest;
     atomic_uint_fast64_t next;
     void *helpers[PARALLEL_MAX_THREADS];
     uint32_t helper_count;
 } parallel_loop;
 
 void parallel_start(const ochre_hooks *hooks, parallel_loop *loop, uint32_t count, parallel_task task, void *user);
+/* A single task, whose own loops leave more than half of the threads free. */
+void parallel_start_modest(const ochre_hooks *hooks, parallel_loop *loop, parallel_task task, void *user);
 void parallel_finish(parallel_loop *loop);

@@ -7,7 +7,8 @@
 #include "formats/model_formats.h"
 
 static ochre_result load_asset(const char *name, const ochre_asset_options *options, byte_span file,
-                               bool (*open)(loader *, model_test *, byte_span *), ochre_asset **out)
+                               bool (*open)(loader *, model_test *, byte_span *), const atomic_bool *is_cancelled,
+                               ochre_asset **out)
 {
     static const ochre_asset_options DEFAULTS = {0};
     if (!options) options = &DEFAULTS;
@@ -22,26 +23,39 @@ static ochre_result load_asset(const char *name, const ochre_asset_options *opti
     loader load;
     asset_builder builder;
     loader_begin(&load, name, options);
+    load.is_cancelled = is_cancelled;
     bool loaded = builder_begin(&builder, &load) && open(&load, model_rank_of, &file) && model_read(&builder, file);
     if (loaded && options->progress) options->progress(options->user, 1);
     *out = builder_end(&builder);
     return loader_end(&load);
 }
 
+ochre_result asset_load_unless(const char *path, const ochre_asset_options *options, const atomic_bool *is_cancelled,
+                               ochre_asset **out)
+{
+    return load_asset(path, options, (byte_span){0}, source_open_path, is_cancelled, out);
+}
+
 ochre_result ochre_asset_load(const char *path, const ochre_asset_options *options, ochre_asset **out)
 {
-    return load_asset(path, options, (byte_span){0}, source_open_path, out);
+    return asset_load_unless(path, options, NULL, out);
 }
 
 ochre_result ochre_asset_decode(const void *bytes, size_t size, const char *name, const ochre_asset_options *options,
                                 ochre_asset **out)
 {
-    return load_asset(name ? name : "model", options, (byte_span){bytes, size}, source_open_memory, out);
+    return load_asset(name ? name : "model", options, (byte_span){bytes, size}, source_open_memory, NULL, out);
+}
+
+ochre_asset *asset_retain(const ochre_asset *asset)
+{
+    atomic_fetch_add(&((ochre_asset *)asset)->other_owners, 1);
+    return (ochre_asset *)asset;
 }
 
 void ochre_asset_free(ochre_asset *asset)
 {
-    if (!asset) return;
+    if (!asset || atomic_fetch_sub(&asset->other_owners, 1) > 0) return;
     const contents *contents = asset->contents;
     for (uint32_t i = 0; i < contents->shown.geometry_count; i++) {
         ochre_geometry_free(&asset->meshes[i].geometry);

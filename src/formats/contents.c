@@ -32,6 +32,13 @@ void contents_release(const contents *contents)
     hooks_release(&hooks);
 }
 
+void contents_set_error_slot(contents *contents, ochre_error_slot *slot)
+{
+    error_slot_retain(slot);
+    ochre_error_slot_destroy(contents->hooks.error_slot);
+    contents->hooks.error_slot = slot;
+}
+
 ochre_result contents_provide_jobs(const contents *contents)
 {
     if (contents->hooks.jobs || contents->own_jobs) return OCHRE_OK;

@@ -147,6 +147,9 @@ ochre_box contents_bounds_relative(const contents *contents, ochre_dvec3 origin)
 const contents *contents_retain(const contents *contents);
 void contents_release(const contents *contents);
 
+/* Before anything else shares them. */
+void contents_set_error_slot(contents *contents, ochre_error_slot *slot);
+
 /* For crowds: if the hooks have no jobs, makes a pool that lasts as long as the contents. It starts no thread. */
 ochre_result contents_provide_jobs(const contents *contents);
 

@@ -113,6 +113,7 @@ ochre_result ochre_frame_end(ochre_context *gfx)
     }
     ochre_result queued = gfx->resources.errors.first;
     ochre_result paced = start_next_frame(gfx);
+    registry_advance(gfx);
 
     ochre_stats *stats = pending->submission ? &pending->stats : &renderer->stats;
     gpu_counts counts = gpu_take_counts(gfx->gpu);

@@ -40,6 +40,7 @@ typedef struct renderer {
     hardware_trees trees;
     progress progress;
     gpu_buffer *checkpoint_report;
+    const struct rehearsal *rehearsal; /* for the frame being queued; nearly always null */
 
     pending_frame pending[GPU_FRAMES_IN_FLIGHT];
     uint32_t slot; /* that the frame being queued will take */

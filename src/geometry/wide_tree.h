@@ -14,6 +14,11 @@ typedef struct tree_part {
     vec4 rows[3];                   /* into the tree's space */
 } tree_part;
 
+static inline tree_part tree_part_whole(const ochre_geometry *geometry)
+{
+    return (tree_part){geometry, {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
+}
+
 /* Starts with a tree_header, whose pointers are offsets. Free it with memory_free. */
 typedef struct packed_tree {
     tree_header *header;

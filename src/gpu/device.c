@@ -58,6 +58,7 @@ ochre_result gpu_create(const ochre_hooks *hooks, const ochre_desc *desc, gpu **
 
 static void destroy_device(gpu *gpu)
 {
+    gpu_ahead_finish(gpu);
     gpu_drain(gpu);
     gpu_pipeline_cache_close(gpu);
     gpu_swapchain_destroy(gpu, &gpu->window);

@@ -238,6 +238,18 @@ void gpu_dispatch_long(gpu *gpu, gpu_kernel kernel, gpu_extent groups, uint64_t 
 void gpu_begin_attempt(gpu *gpu);
 bool gpu_end_attempt(gpu *gpu);
 
+/* Ends an attempt with no wait: what it lacked is left for gpu_compile_ahead. Returns whether it was whole. */
+bool gpu_put_off_attempt(gpu *gpu);
+
+/* Begins an attempt that leaves out every dispatch and draw, and only finds the pipelines that are missing. */
+void gpu_begin_rehearsal(gpu *gpu);
+
+/* Whether it has been compiled. If not, it is left for gpu_compile_ahead. */
+bool gpu_want_kernel(gpu *gpu, gpu_kernel kernel);
+
+/* Has other threads compile what was left for it, and takes what they have done. True when nothing remains. */
+bool gpu_compile_ahead(gpu *gpu);
+
 /* Compiles kernels side by side, ahead of their first dispatch. */
 void gpu_prepare_kernels(gpu *gpu, const gpu_kernel *kernels, uint32_t count);
 

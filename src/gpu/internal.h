@@ -1,6 +1,7 @@
 /* The state behind gpu.h. */
 #pragma once
 
+#include "base/background.h"
 #include "base/common.h"
 #include "base/memory.h"
 #include "base/os/files.h"
@@ -90,12 +91,24 @@ typedef struct gpu_missing {
     double compile_ms;
 } gpu_missing;
 
+/* Any more are left for another time. */
+typedef struct gpu_missing_list {
+    uint32_t count;
+    gpu_missing items[GPU_MAX_MISSING];
+} gpu_missing_list;
+
 typedef struct gpu_attempt {
-    bool is_open;
-    uint32_t missing_count;
-    gpu_missing missing[GPU_MAX_MISSING]; /* any more are left for the next attempt */
+    bool is_open, is_lost;
+    gpu_missing_list missing;
     gpu_counts counts_before;
 } gpu_attempt;
+
+/* Pipelines that are compiled while frames go on. */
+typedef struct gpu_ahead {
+    gpu_missing_list wanted;
+    gpu_missing_list compiling; /* the job's own, while that runs */
+    background_job job;
+} gpu_ahead;
 
 typedef struct gpu_scratch {
     const char *name;
@@ -190,6 +203,7 @@ struct gpu {
     char cache_folder[OS_PATH_MAX];
     ARRAY(gpu_pipeline *) pipelines;
     gpu_attempt attempt;
+    gpu_ahead ahead;
 
     VkQueryPool timers;
     VkSemaphore timeline;
@@ -268,12 +282,20 @@ void gpu_scratch_trim(gpu *gpu, uint64_t unused_frames);
 /* pipelines.c and pipeline_cache.c */
 VkPipeline gpu_pipeline_get(gpu *gpu, const gpu_pipeline_key *key);
 
+VkPipeline gpu_pipeline_find(const gpu *gpu, const gpu_pipeline_key *key); /* null unless it has been compiled */
+void gpu_missing_add(gpu_missing_list *list, const gpu_pipeline_key *key);
+void gpu_missing_compile(gpu *gpu, gpu_missing_list *list); /* on any thread */
+void gpu_missing_keep(gpu *gpu, gpu_missing_list *list);    /* and empties it */
+
 /* Whether the next command is to be left out of an attempt. If so, its declarations are dropped. */
 bool gpu_attempt_skips(gpu *gpu, const gpu_pipeline_key *key);
 
 gpu_cache_name gpu_pipeline_cache_name(const gpu *gpu);
 ochre_result gpu_pipeline_cache_open(gpu *gpu, const char *folder);
 void gpu_pipeline_cache_close(gpu *gpu);
+
+/* ahead.c: waits for what is being compiled, and forgets what was still to be. */
+void gpu_ahead_finish(gpu *gpu);
 
 /* cache_files.c */
 void gpu_cache_choose_folder(gpu *gpu, const char *folder);

@@ -166,7 +166,7 @@ static VkPipeline keep(gpu *gpu, const gpu_missing *compiled)
     return handle;
 }
 
-static VkPipeline find(const gpu *gpu, const gpu_pipeline_key *key)
+VkPipeline gpu_pipeline_find(const gpu *gpu, const gpu_pipeline_key *key)
 {
     for (uint32_t i = 0; i < gpu->pipelines.count; i++)
         if (same_key(&gpu->pipelines.items[i]->key, key)) return gpu->pipelines.items[i]->handle;
@@ -175,11 +175,45 @@ static VkPipeline find(const gpu *gpu, const gpu_pipeline_key *key)
 
 VkPipeline gpu_pipeline_get(gpu *gpu, const gpu_pipeline_key *key)
 {
-    VkPipeline handle = find(gpu, key);
+    VkPipeline handle = gpu_pipeline_find(gpu, key);
     if (handle) return handle;
     gpu_missing missing = {*key};
     compile(gpu, &missing);
     return keep(gpu, &missing);
+}
+
+void gpu_missing_add(gpu_missing_list *list, const gpu_pipeline_key *key)
+{
+    for (uint32_t i = 0; i < list->count; i++)
+        if (same_key(&list->items[i].key, key)) return;
+    if (list->count < GPU_MAX_MISSING) list->items[list->count++] = (gpu_missing){.key = *key};
+}
+
+typedef struct compilation {
+    gpu *gpu;
+    gpu_missing_list *list;
+} compilation;
+
+static void compile_one(void *user, uint32_t index)
+{
+    const compilation *all = user;
+    compile(all->gpu, &all->list->items[index]);
+}
+
+void gpu_missing_compile(gpu *gpu, gpu_missing_list *list)
+{
+    parallel_for(gpu->hooks, list->count, compile_one, &(compilation){gpu, list});
+}
+
+/* A frame may not have waited for one that was being compiled ahead. */
+void gpu_missing_keep(gpu *gpu, gpu_missing_list *list)
+{
+    for (const gpu_missing *missing = list->items; missing < list->items + list->count; missing++)
+        if (gpu_pipeline_find(gpu, &missing->key))
+            vkDestroyPipeline(gpu->device, missing->handle, NULL);
+        else
+            keep(gpu, missing);
+    list->count = 0;
 }
 
 void gpu_begin_attempt(gpu *gpu)
@@ -190,39 +224,30 @@ void gpu_begin_attempt(gpu *gpu)
 
 bool gpu_attempt_is_lost(const gpu *gpu)
 {
-    return gpu->attempt.missing_count != 0;
+    return gpu->attempt.is_lost;
 }
 
 bool gpu_attempt_skips(gpu *gpu, const gpu_pipeline_key *key)
 {
     gpu_attempt *attempt = &gpu->attempt;
     if (!attempt->is_open) return false;
-    bool is_known = find(gpu, key) != VK_NULL_HANDLE;
-    for (uint32_t i = 0; i < attempt->missing_count; i++)
-        is_known |= same_key(&attempt->missing[i].key, key);
-    if (!is_known && attempt->missing_count < GPU_MAX_MISSING)
-        attempt->missing[attempt->missing_count++] = (gpu_missing){.key = *key};
-    if (attempt->missing_count) gpu->use_count = 0;
-    return attempt->missing_count != 0;
-}
-
-static void compile_missing(void *user, uint32_t index)
-{
-    gpu *gpu = user;
-    compile(gpu, &gpu->attempt.missing[index]);
+    if (!gpu_pipeline_find(gpu, key)) {
+        gpu_missing_add(&attempt->missing, key);
+        attempt->is_lost = true;
+    }
+    if (attempt->is_lost) gpu->use_count = 0;
+    return attempt->is_lost;
 }
 
 bool gpu_end_attempt(gpu *gpu)
 {
     gpu_attempt *attempt = &gpu->attempt;
-    uint32_t count = gpu->failure == OCHRE_OK ? attempt->missing_count : 0;
-    attempt->is_open = false;
-    attempt->missing_count = 0;
-    if (count == 0) return true;
+    attempt->is_open = attempt->is_lost = false;
+    if (gpu->failure != OCHRE_OK) attempt->missing.count = 0;
+    if (attempt->missing.count == 0) return true;
     gpu->counts = attempt->counts_before;
-    parallel_for(gpu->hooks, count, compile_missing, gpu);
-    for (const gpu_missing *missing = attempt->missing; missing < attempt->missing + count; missing++)
-        keep(gpu, missing);
+    gpu_missing_compile(gpu, &attempt->missing);
+    gpu_missing_keep(gpu, &attempt->missing);
     return false;
 }
 
@@ -238,6 +263,7 @@ void gpu_prepare_kernels(gpu *gpu, const gpu_kernel *kernels, uint32_t count)
 
 void gpu_forget_code(gpu *gpu, const gpu_code *code)
 {
+    gpu_ahead_finish(gpu);
     for (uint32_t i = gpu->pipelines.count; i-- > 0;) {
         gpu_pipeline *pipeline = gpu->pipelines.items[i];
         if (pipeline->key.first != code && pipeline->key.fragment != code) continue;

@@ -4,7 +4,7 @@
 #include "base/common.h"
 #include "base/report.h"
 #include "formats/asset.h"
-#include "resources/registry.h"
+#include "resources/context.h"
 
 #include <ochre/context.h>
 #include <ochre/mesh.h>
@@ -12,9 +12,11 @@
 
 #include <stdio.h>
 
-static void release(ochre_context *gfx, void *object)
+void model_release(ochre_context *gfx, model *model)
 {
-    model *model = object;
+    if (model->stream) model_stream_cancel(model->stream);
+    memory_free(ochre_get_hooks(gfx), model->failure_text);
+    if (!model->contents) return;
     const ochre_contents *shown = &model->contents->shown;
     for (uint32_t i = 0; i < model->looks.count; i++)
         ochre_batch_destroy(gfx, model->looks.items[i].batch);
@@ -36,10 +38,16 @@ static void release(ochre_context *gfx, void *object)
     contents_release(model->contents);
 }
 
+static void release(ochre_context *gfx, void *object)
+{
+    model_release(gfx, object);
+}
+
 static void measure(const ochre_context *gfx, const void *object, ochre_resource *out)
 {
     (void)gfx;
-    out->count = ((const model *)object)->contents->shown.triangle_count;
+    const model *model = object;
+    out->count = model->contents ? model->contents->shown.triangle_count : 0;
 }
 
 static const resource_kind model_kind = {"model", release, measure};
@@ -49,9 +57,28 @@ static pool *models_of(const ochre_context *gfx)
     return registry_pool((ochre_context *)gfx, &model_kind);
 }
 
-model *model_get(const ochre_context *gfx, ochre_model handle)
+model *model_find_any(const ochre_context *gfx, ochre_model handle)
 {
     return pool_get(models_of(gfx), handle.id);
+}
+
+model *model_get(const ochre_context *gfx, ochre_model handle)
+{
+    model *model = model_find_any(gfx, handle);
+    return model && model->contents ? model : NULL;
+}
+
+ochre_result model_fail_missing(const ochre_context *gfx, const char *function, ochre_model handle)
+{
+    const model *model = model_find_any(gfx, handle);
+    if (!model) return fail_stale(gfx, function, "model");
+    return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the model %s", function,
+                model->stream ? "is still being streamed" : "could not be streamed");
+}
+
+model *model_add(ochre_context *gfx, const char *label, ochre_model *handle)
+{
+    return pool_add_labelled(models_of(gfx), sizeof(model), label, &handle->id);
 }
 
 ochre_result ochre_model_create_with(ochre_context *gfx, const ochre_asset *asset, const ochre_model_desc *desc,
@@ -61,7 +88,7 @@ ochre_result ochre_model_create_with(ochre_context *gfx, const ochre_asset *asse
     if (!asset || !out)
         return FAIL(ochre_get_hooks(gfx), OCHRE_ERROR_ARGUMENT, "a model needs an asset, and a place for the result");
     ochre_model handle;
-    model *model = pool_add_labelled(models_of(gfx), sizeof *model, asset->contents->shown.file_name, &handle.id);
+    model *model = model_add(gfx, asset->contents->shown.file_name, &handle);
     if (!model) return OCHRE_ERROR_MEMORY;
     if (desc) model->desc = *desc;
     ochre_result result = model_upload(gfx, asset, model);

@@ -45,7 +45,7 @@ typedef struct model_look {
 
 /* Handles are null for what the scene does not use. */
 typedef struct model {
-    const contents *contents;
+    const contents *contents; /* null while it is streamed, and if that has failed */
     ochre_model_desc desc;
     ochre_mesh *meshes;
     ochre_texture *textures; /* USE_COUNT for each image */
@@ -56,10 +56,30 @@ typedef struct model {
     uint64_t instance_count;            /* of all parts */
     ARRAY(model_look) looks;
     ARRAY(ochre_batch_item) listed; /* working space */
+
+    struct model_stream *stream; /* until it is ready, or has failed */
+    ochre_result failure;
+    char *failure_text;
+    uint64_t streamed_bytes;
 } model;
 
-/* Null for a stale handle. */
+/* Null for a stale handle, and for a model that is not ready. */
 model *model_get(const ochre_context *gfx, ochre_model handle);
+
+/* Ready or not. */
+model *model_find_any(const ochre_context *gfx, ochre_model handle);
+
+/* Reports why model_get gave `function` none. */
+ochre_result model_fail_missing(const ochre_context *gfx, const char *function, ochre_model handle);
+
+/* A zeroed one, or null when memory ran out. */
+model *model_add(ochre_context *gfx, const char *label, ochre_model *handle);
+
+/* All that it holds. */
+void model_release(ochre_context *gfx, model *model);
+
+/* Its model is about to go. */
+void model_stream_cancel(struct model_stream *stream);
 
 static inline uint32_t model_texture_count(const model *model)
 {

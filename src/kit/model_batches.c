@@ -22,7 +22,7 @@ ochre_result model_find_rigid(ochre_context *gfx, const char *function, const ch
                               const ochre_model_options *options, posed_model *out)
 {
     model *model = model_get(gfx, handle);
-    if (!model) fail_stale(gfx, function, "model");
+    if (!model) model_fail_missing(gfx, function, handle);
     if (!model || !model_find_posed(gfx, handle, options, out)) return OCHRE_ERROR_ARGUMENT;
     uint32_t deformed = first_deformed(out);
     if (deformed != OCHRE_NONE)

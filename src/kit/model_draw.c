@@ -127,7 +127,8 @@ static void draw_model(ochre_context *gfx, ochre_model handle, const ochre_mat4 
 {
     model *model = model_get(gfx, handle);
     if (!model) {
-        frame_report(gfx, OCHRE_ERROR_ARGUMENT, "ochre_draw_model: the model is null or was destroyed");
+        if (!model_find_any(gfx, handle))
+            frame_report(gfx, OCHRE_ERROR_ARGUMENT, "ochre_draw_model: the model is null or was destroyed");
         return;
     }
     posed_model posed;

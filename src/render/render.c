@@ -155,7 +155,7 @@ static void send_report(const frame *frame, gpu_address report)
  * rest. */
 static ochre_result send_checkpoint(const camera_group *group, recording *out)
 {
-    if (out->checkpoint || !(out->frame.pools.to_check || group->must_check)) return OCHRE_OK;
+    if (out->checkpoint || !group->report || !(out->frame.pools.to_check || group->must_check)) return OCHRE_OK;
     send_report(&out->frame, group->report->address);
     TRY(gpu_submit(out->frame.gpu));
     out->checkpoint = gpu_last_submission(out->frame.gpu);

@@ -73,10 +73,10 @@ static uint64_t shape_of(const resources *resources, const batch *batch)
     return fits && total > 0 && batch->instance_count > 1 ? shape : 0;
 }
 
-static ochre_result build_merged(resources *resources, batch *batch)
+tree_part *batch_list_tree_parts(resources *resources, batch *batch)
 {
     tree_part *parts = NEW(resources->hooks, tree_part, batch->entries.count);
-    if (!parts) return OCHRE_ERROR_MEMORY;
+    if (!parts) return NULL;
     /* Its coordinates are to be as small as they can. */
     ochre_box bounds = workload_bounds(&batch->load);
     ochre_vec3 center = batch->merged.center =
@@ -90,6 +90,19 @@ static ochre_result build_merged(resources *resources, batch *batch)
         parts[i].rows[1].w -= center.y;
         parts[i].rows[2].w -= center.z;
     }
+    return parts;
+}
+
+bool batch_plan_merge(const resources *resources, batch *batch)
+{
+    batch->merged.shape = shape_of(resources, batch);
+    return batch->merged.shape != 0;
+}
+
+static ochre_result build_merged(resources *resources, batch *batch)
+{
+    tree_part *parts = batch_list_tree_parts(resources, batch);
+    if (!parts) return OCHRE_ERROR_MEMORY;
     packed_tree packed;
     ochre_result result = wide_tree_build(resources->hooks, parts, batch->entries.count, &packed);
     memory_free(resources->hooks, parts);

@@ -38,3 +38,8 @@ void batch_censuses_settle(struct resources *resources);
 
 /* Gives a prepared batch its merged tree, or takes that away, as suits it now. */
 ochre_result batch_merge(struct resources *resources, struct batch *batch);
+
+/* For a caller that builds the tree itself, before the batch's first draw: whether it is to have one, and the part for
+ * each of its entries. Those are the caller's to free, and null if memory ran out. */
+bool batch_plan_merge(const struct resources *resources, struct batch *batch);
+tree_part *batch_list_tree_parts(struct resources *resources, struct batch *batch);

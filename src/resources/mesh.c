@@ -6,16 +6,21 @@
 
 #include <string.h>
 
+void mesh_drop_prepared(const ochre_hooks *hooks, mesh *mesh)
+{
+    memory_free(hooks, mesh->joint_bounds);
+    memory_free(hooks, mesh->joint_boxes);
+    memory_free(hooks, mesh->morph_bounds);
+    ochre_geometry_free(&mesh->geometry);
+}
+
 static void release_content(ochre_context *gfx, mesh *mesh)
 {
     gpu_buffer_release(gfx->gpu, mesh->buffer);
     gpu_buffer_release(gfx->gpu, mesh->meshlet_buffer);
-    memory_free(&gfx->hooks, mesh->joint_bounds);
-    memory_free(&gfx->hooks, mesh->joint_boxes);
-    memory_free(&gfx->hooks, mesh->morph_bounds);
     rigid_trees_free(&gfx->resources, mesh->rigid);
     ray_mesh_retire(&gfx->resources, mesh->rays, &mesh->geometry);
-    ochre_geometry_free(&mesh->geometry);
+    mesh_drop_prepared(&gfx->hooks, mesh);
     ray_tree_free(&gfx->hooks, &mesh->tree);
 }
 
@@ -68,9 +73,8 @@ static ochre_result bound_morphs(const ochre_hooks *hooks, mesh *mesh)
     return OCHRE_OK;
 }
 
-/* Fills in all but the record's index. On failure the caller releases the content. */
-static ochre_result make_content(ochre_context *gfx, const ochre_geometry *geometry, const packed_mesh *packed,
-                                 mesh *mesh, mesh_record *record)
+ochre_result mesh_prepare(const ochre_hooks *hooks, const ochre_geometry *geometry, const packed_mesh *packed,
+                          mesh *mesh)
 {
     *mesh = (struct mesh){
         .meshlet_count = packed->record.meshlet_count,
@@ -80,13 +84,16 @@ static ochre_result make_content(ochre_context *gfx, const ochre_geometry *geome
         .bounds = packed->bounds,
         .spread_bounds = spread_box_of(widen_box(packed->bounds)),
         .vertex_count = packed->vertex_count,
-        .geometry.hooks = gfx->hooks,
+        .geometry.hooks = *hooks,
     };
     TRY(ochre_geometry_copy(geometry, &mesh->geometry));
-    if (geometry->influence_count) TRY(bound_joints(&gfx->hooks, packed, mesh));
-    if (geometry->morph_count) TRY(bound_morphs(&gfx->hooks, mesh));
-    TRY(gpu_buffer_create(gfx->gpu, packed->size, GPU_DEVICE, &mesh->buffer));
+    if (geometry->influence_count) TRY(bound_joints(hooks, packed, mesh));
+    return geometry->morph_count ? bound_morphs(hooks, mesh) : OCHRE_OK;
+}
 
+/* Turns offsets into addresses in its buffer. */
+static void locate(const packed_mesh *packed, mesh *mesh, mesh_record *record)
+{
     gpu_address base = mesh->buffer->address;
     mesh->influences = base + packed->influences;
     mesh->morphs = base + packed->morphs;
@@ -101,7 +108,15 @@ static ochre_result make_content(ochre_context *gfx, const ochre_geometry *geome
     record->colors += base;
     record->uvs += base;
     record->previous_vertices = record->vertices;
-    gpu_upload(gfx->gpu, base, packed->bytes, packed->size);
+}
+
+/* On failure the caller releases the content. */
+static ochre_result make_content(ochre_context *gfx, const ochre_geometry *geometry, const packed_mesh *packed,
+                                 mesh *mesh)
+{
+    TRY(mesh_prepare(&gfx->hooks, geometry, packed, mesh));
+    TRY(gpu_buffer_create(gfx->gpu, packed->size, GPU_DEVICE, &mesh->buffer));
+    gpu_upload(gfx->gpu, mesh->buffer->address, packed->bytes, packed->size);
     return gpu_settle_uploads(gfx->gpu);
 }
 
@@ -113,16 +128,17 @@ static ochre_result add_ray_mesh(ochre_context *gfx, const mesh *home, mesh *mad
     return OCHRE_OK;
 }
 
-ochre_result mesh_create_packed(ochre_context *gfx, const ochre_geometry *geometry, const packed_mesh *packed,
-                                ochre_mesh *out)
+ochre_result mesh_create_uploaded(ochre_context *gfx, mesh *prepared, const packed_mesh *packed, ochre_mesh *out)
 {
-    *out = (ochre_mesh){0};
     uint64_t id;
     mesh *mesh = pool_add(&gfx->resources.meshes, sizeof *mesh, &id);
     if (!mesh) return OCHRE_ERROR_MEMORY;
+    *mesh = *prepared;
+    *prepared = (struct mesh){0};
+    mesh->geometry.hooks = gfx->hooks;
     mesh_record record;
-    ochre_result result = make_content(gfx, geometry, packed, mesh, &record);
-    if (result == OCHRE_OK) result = add_ray_mesh(gfx, mesh, mesh, &record);
+    locate(packed, mesh, &record);
+    ochre_result result = add_ray_mesh(gfx, mesh, mesh, &record);
     if (result == OCHRE_OK) result = records_add(&gfx->resources.mesh_records, &record, &mesh->record);
     if (result == OCHRE_OK) {
         out->id = id;
@@ -130,6 +146,17 @@ ochre_result mesh_create_packed(ochre_context *gfx, const ochre_geometry *geomet
     }
     release_content(gfx, mesh);
     pool_remove(&gfx->resources.meshes, id);
+    return result;
+}
+
+ochre_result mesh_create_packed(ochre_context *gfx, const ochre_geometry *geometry, const packed_mesh *packed,
+                                ochre_mesh *out)
+{
+    *out = (ochre_mesh){0};
+    mesh prepared;
+    ochre_result result = make_content(gfx, geometry, packed, &prepared);
+    if (result == OCHRE_OK) result = mesh_create_uploaded(gfx, &prepared, packed, out);
+    if (result != OCHRE_OK) release_content(gfx, &prepared);
     return result;
 }
 
@@ -220,7 +247,8 @@ ochre_result ochre_mesh_update(ochre_context *gfx, ochre_mesh handle, const ochr
     TRY((keeps_meshlets ? mesh_pack_vertices : mesh_pack)(&gfx->hooks, geometry, &packed));
     mesh updated;
     mesh_record record;
-    ochre_result result = make_content(gfx, geometry, &packed, &updated, &record);
+    ochre_result result = make_content(gfx, geometry, &packed, &updated);
+    if (result == OCHRE_OK) locate(&packed, &updated, &record);
     packed_mesh_free(&gfx->hooks, &packed);
     if (result == OCHRE_OK && keeps_meshlets) share_meshlets(gfx, old, &updated, &record);
     if (result == OCHRE_OK && !(keeps_meshlets && keeps_ray_mesh(gfx, old)))

@@ -55,3 +55,10 @@ static inline void record_set_bounds(mesh_record *record, ochre_box bounds)
 /* ochre_mesh_create for geometry that was packed already, perhaps on another thread. */
 ochre_result mesh_create_packed(ochre_context *gfx, const ochre_geometry *geometry, const packed_mesh *packed,
                                 ochre_mesh *out);
+
+/* The same in steps. The first two need no context, and the second is due even after a failure. The last takes a mesh
+ * that has been given a buffer with the packed bytes, and leaves it zeroed if it has taken it over. */
+ochre_result mesh_prepare(const ochre_hooks *hooks, const ochre_geometry *geometry, const packed_mesh *packed,
+                          mesh *mesh);
+void mesh_drop_prepared(const ochre_hooks *hooks, mesh *mesh);
+ochre_result mesh_create_uploaded(ochre_context *gfx, mesh *prepared, const packed_mesh *packed, ochre_mesh *out);

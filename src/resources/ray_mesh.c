@@ -54,7 +54,7 @@ uint64_t ray_tree_bytes(const ray_tree_buffers *tree)
     return (tree->buffer ? tree->buffer->size : 0) + (tree->hardware ? tree->hardware->buffer->size : 0);
 }
 
-static ochre_result send_tree(gpu *gpu, packed_tree packed, bool serves_queries, ray_tree_buffers *out)
+ochre_result ray_tree_open(gpu *gpu, packed_tree packed, bool serves_queries, ray_tree_buffers *out)
 {
     tree_header *header = packed.header;
     *out = (ray_tree_buffers){.node_count = header->node_count, .triangle_count = header->triangle_count};
@@ -65,15 +65,23 @@ static ochre_result send_tree(gpu *gpu, packed_tree packed, bool serves_queries,
     bool has_queries = serves_queries && gpu_get_traits(gpu)->info.rays == OCHRE_RAYS_HARDWARE;
     gpu_tree_desc same = {header->triangles, header->triangle_count, .is_later = true};
     if (has_queries) header->hardware = gpu_tree_build(gpu, &same, &out->hardware);
-    gpu_upload(gpu, out->buffer->address, header, packed.size);
-    same.is_later = false;
-    if (has_queries) gpu_tree_build(gpu, &same, &out->hardware);
+    return OCHRE_OK;
+}
+
+ochre_result ray_tree_close(gpu *gpu, packed_tree packed, ray_tree_buffers *tree)
+{
+    const gpu_tree_desc same = {packed.header->triangles, packed.header->triangle_count};
+    if (tree->hardware) gpu_tree_build(gpu, &same, &tree->hardware);
     return gpu_settle_uploads(gpu);
 }
 
 ochre_result ray_tree_upload(resources *resources, packed_tree packed, bool serves_queries, ray_tree_buffers *out)
 {
-    ochre_result result = send_tree(resources->gpu, packed, serves_queries, out);
+    ochre_result result = ray_tree_open(resources->gpu, packed, serves_queries, out);
+    if (result == OCHRE_OK) {
+        gpu_upload(resources->gpu, out->buffer->address, packed.header, packed.size);
+        result = ray_tree_close(resources->gpu, packed, out);
+    }
     memory_free(resources->hooks, packed.header);
     if (result != OCHRE_OK) ray_tree_release(resources->gpu, out);
     return result;
@@ -89,7 +97,7 @@ typedef struct tree_builds {
 static void build_one(void *user, uint32_t index)
 {
     tree_builds *builds = user;
-    const tree_part whole = {builds->meshes[index]->geometry, {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
+    const tree_part whole = tree_part_whole(builds->meshes[index]->geometry);
     builds->results[index] = wide_tree_build(builds->hooks, &whole, 1, &builds->trees[index]);
 }
 

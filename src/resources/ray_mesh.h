@@ -45,5 +45,10 @@ static inline uint32_t ray_mesh_index(const ray_mesh *mesh)
 /* Frees the packed tree, even on failure. One that serves ray queries gets the driver's tree too, if there are any. */
 ochre_result ray_tree_upload(struct resources *resources, packed_tree packed, bool serves_queries,
                              ray_tree_buffers *out);
+
+/* The same in steps, which free nothing. Between them, the caller copies the packed tree into the buffer. */
+ochre_result ray_tree_open(gpu *gpu, packed_tree packed, bool serves_queries, ray_tree_buffers *out);
+ochre_result ray_tree_close(gpu *gpu, packed_tree packed, ray_tree_buffers *tree);
+
 void ray_tree_release(gpu *gpu, ray_tree_buffers *tree);
 uint64_t ray_tree_bytes(const ray_tree_buffers *tree);

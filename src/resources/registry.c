@@ -46,6 +46,15 @@ void registry_destroy(ochre_context *gfx, const resource_kind *kind, uint64_t id
     pool_remove(registry_pool(gfx, kind), id);
 }
 
+void registry_advance(ochre_context *gfx)
+{
+    for (uint32_t i = 0; i < gfx->registry.count; i++) {
+        const registry_entry *entry = &gfx->registry.entries[i];
+        for (uint32_t slot = 0; entry->kind->advance && slot < entry->pool->slots.count; slot++)
+            if (entry->pool->slots.items[slot].object) entry->kind->advance(gfx, entry->pool->slots.items[slot].object);
+    }
+}
+
 void registry_release_all(ochre_context *gfx)
 {
     for (uint32_t i = gfx->registry.count; i-- > 0;) {

@@ -13,6 +13,7 @@ typedef struct resource_kind {
     const char *name;
     void (*release)(ochre_context *gfx, void *object); /* what it holds; null if its owner sees to that */
     void (*measure)(const ochre_context *gfx, const void *object, ochre_resource *out); /* may be null */
+    void (*advance)(ochre_context *gfx, void *object); /* between two frames; may be null */
 } resource_kind;
 
 typedef struct registry_entry {
@@ -43,6 +44,8 @@ void *registry_find(const ochre_context *gfx, const resource_kind *kind, uint64_
 
 /* Releases the object and removes it. A stale id is harmless. */
 void registry_destroy(ochre_context *gfx, const resource_kind *kind, uint64_t id);
+
+void registry_advance(ochre_context *gfx);
 
 /* Destroys every object whose kind can release it, the latest kinds first. */
 void registry_release_all(ochre_context *gfx);

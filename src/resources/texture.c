@@ -47,26 +47,37 @@ static size_t stored_bytes(const texture *texture, uvec2 size)
     return ochre_image_level_size(texture_stored_format(texture), size.x, size.y);
 }
 
-/* `staged` is null if the command stream has failed. */
-static void fill(void *staged, const void *pixels, const texture *texture, uvec2 size)
+/* Of the bytes as they are stored, from `first` on. `staged` is null if the command stream has failed. */
+static void fill(void *staged, const ochre_image *image, size_t first, size_t bytes)
 {
-    size_t bytes = stored_bytes(texture, size);
-    if (staged && texture->format != OCHRE_RGBA32F) memcpy(staged, pixels, bytes);
-    for (size_t i = 0; staged && texture->format == OCHRE_RGBA32F && i < bytes / sizeof(uint16_t); i++) {
-        float value = ((const float *)pixels)[i];
+    if (staged && image->format != OCHRE_RGBA32F) memcpy(staged, (const uint8_t *)image->pixels + first, bytes);
+    for (size_t i = 0; staged && image->format == OCHRE_RGBA32F && i < bytes / sizeof(uint16_t); i++) {
+        float value = ((const float *)image->pixels)[first / sizeof(uint16_t) + i];
         ((uint16_t *)staged)[i] = isnan(value) ? 0 : half_from_float(CLAMP(value, -HALF_MAX, HALF_MAX));
     }
 }
 
-/* Lays the levels out in a buffer, where a kernel can make them. */
+static size_t level_bytes(const texture *texture, gpu_extent size, uint32_t level)
+{
+    return stored_bytes(texture, (uvec2){MAX(size.width >> level, 1), MAX(size.height >> level, 1)});
+}
+
+/* Lays so many levels out in a buffer, and returns its size. */
+static uint64_t lay_out(const texture *texture, gpu_extent size, uint32_t count, gpu_region regions[GPU_MAX_LEVELS])
+{
+    uint64_t bytes = 0;
+    for (uint32_t level = 0; level < count; level++) {
+        regions[level] = (gpu_region){.level = level, .offset = bytes};
+        bytes += align_up(level_bytes(texture, size, level), GPU_COPY_ALIGNMENT);
+    }
+    return bytes;
+}
+
+/* Where a kernel can make them. */
 static gpu_buffer *level_buffer(gpu *gpu, const texture *texture, gpu_region regions[GPU_MAX_LEVELS])
 {
-    uint64_t size = 0;
-    for (uint32_t level = 0; level < texture->image->desc.level_count; level++) {
-        regions[level] = (gpu_region){.level = level, .offset = size};
-        size += align_up(stored_bytes(texture, texture_level_size(texture->image, level)), GPU_COPY_ALIGNMENT);
-    }
-    return gpu_scratch_buffer(gpu, "texture levels", size);
+    const gpu_image_desc *desc = &texture->image->desc;
+    return gpu_scratch_buffer(gpu, "texture levels", lay_out(texture, desc->size, desc->level_count, regions));
 }
 
 static void run_mips(gpu *gpu, const texture *texture, gpu_address levels, const gpu_region *from, const gpu_region *to)
@@ -95,53 +106,87 @@ static void make_levels(gpu *gpu, const texture *texture, gpu_buffer *buffer, co
                  &regions[level]);
 }
 
-/* The levels go by way of a buffer if a kernel is to make or compress them. */
-static void upload(gpu *gpu, const texture *texture, const ochre_image *image, const compression *compression)
+static uint32_t given_level_count(const texture_plan *plan)
 {
-    uint32_t count = texture->image->desc.level_count;
-    gpu_region regions[GPU_MAX_LEVELS] = {0};
-    gpu_buffer *buffer = texture->makes_levels || compression ? level_buffer(gpu, texture, regions) : NULL;
-    const uint8_t *pixels = image->pixels;
-    for (uint32_t level = 0; level < (texture->makes_levels ? 1 : count); level++) {
-        uvec2 size = texture_level_size(texture->image, level);
-        size_t bytes = stored_bytes(texture, size);
-        void *staged = buffer ? gpu_stage(gpu, buffer->address + regions[level].offset, bytes)
-                              : gpu_stage_image(gpu, texture->image, (gpu_region){.level = level}, bytes);
-        fill(staged, pixels, texture, size);
-        pixels += ochre_image_level_size(image->format, size.x, size.y);
-    }
-    if (texture->makes_levels) make_levels(gpu, texture, buffer, regions);
-    if (compression)
-        compression_run(gpu, compression, buffer, texture->image);
-    else if (buffer)
-        gpu_copy_to_image(gpu, texture->image, buffer, regions, count);
+    return plan->texture.makes_levels ? 1 : MAX(plan->stored.level_count, 1);
 }
 
-static ochre_result check_image(const ochre_context *gfx, const ochre_image *image, const char *label)
+void texture_copy_texels(const texture_plan *plan, uint64_t first, uint64_t size, void *staged)
 {
-    const gpu_traits *traits = gpu_get_traits(gfx->gpu);
-    if (!image) return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the image is null", label);
+    uint64_t in_buffer = 0;
+    uint64_t in_image = 0;
+    for (uint32_t level = 0; staged && level < given_level_count(plan); level++) {
+        uint64_t bytes = level_bytes(&plan->texture, plan->stored.size, level);
+        uint64_t begin = MAX(first, in_buffer);
+        uint64_t end = MIN(first + size, in_buffer + bytes);
+        if (begin < end)
+            fill((uint8_t *)staged + (begin - first), plan->image, in_image + (begin - in_buffer), end - begin);
+        in_buffer += align_up(bytes, GPU_COPY_ALIGNMENT);
+        in_image += bytes;
+    }
+}
+
+static void upload_directly(gpu *gpu, const texture *texture, const ochre_image *image)
+{
+    size_t first = 0;
+    for (uint32_t level = 0; level < texture->image->desc.level_count; level++) {
+        size_t bytes = level_bytes(texture, texture->image->desc.size, level);
+        fill(gpu_stage_image(gpu, texture->image, (gpu_region){.level = level}, bytes), image, first, bytes);
+        first += bytes;
+    }
+}
+
+/* The levels go by way of a buffer if a kernel is to make or compress them, or if they are in one already. */
+static void upload(gpu *gpu, const texture_plan *plan, const gpu_buffer *sent, const texture *texture)
+{
+    if (!sent && !texture->makes_levels && !plan->compresses) {
+        upload_directly(gpu, texture, plan->image);
+        return;
+    }
+    gpu_region regions[GPU_MAX_LEVELS] = {0};
+    gpu_buffer *buffer = level_buffer(gpu, texture, regions);
+    if (sent) {
+        gpu_flush_copies(gpu);
+        gpu_copy(gpu, buffer->address, sent->address, plan->bytes);
+        gpu_flush_copies(gpu);
+    } else {
+        texture_copy_texels(plan, 0, plan->bytes, gpu_stage(gpu, buffer->address, plan->bytes));
+    }
+    if (texture->makes_levels) make_levels(gpu, texture, buffer, regions);
+    if (plan->compresses)
+        compression_run(gpu, &plan->compression, buffer, texture->image);
+    else
+        gpu_copy_to_image(gpu, texture->image, buffer, regions, texture->image->desc.level_count);
+}
+
+static ochre_result check_image(const ochre_hooks *hooks, const gpu_traits *traits, const ochre_image *image,
+                                const char *label)
+{
+    if (!image) return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "%s: the image is null", label);
     if (!image->pixels || image->width == 0 || image->height == 0)
-        return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the image has no pixels", label);
+        return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "%s: the image has no pixels", label);
     if ((unsigned)image->format >= OCHRE_PIXEL_FORMAT_COUNT)
-        return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the format is not an ochre_pixel_format", label);
+        return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "%s: the format is not an ochre_pixel_format", label);
     if (image->format >= OCHRE_R8 && image->format <= OCHRE_R32U)
-        return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: formats of one channel are only read back", label);
+        return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "%s: formats of one channel are only read back", label);
     uint32_t max_side = MIN(traits->max_image_side, OCHRE_MAX_IMAGE_SIDE);
     if (MAX(image->width, image->height) > max_side)
-        return FAIL(&gfx->hooks, OCHRE_ERROR_LIMIT, "%s: %ux%u is past this device's limit of %u texels a side", label,
+        return FAIL(hooks, OCHRE_ERROR_LIMIT, "%s: %ux%u is past this device's limit of %u texels a side", label,
                     image->width, image->height, max_side);
     if (image->level_count > texture_level_count(image->width, image->height))
-        return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: an image of %ux%u cannot have %u levels", label,
-                    image->width, image->height, image->level_count);
+        return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "%s: an image of %ux%u cannot have %u levels", label, image->width,
+                    image->height, image->level_count);
     if (format_is_compressed(image->format) && !traits->block_compression)
-        return FAIL(&gfx->hooks, OCHRE_ERROR_UNSUPPORTED, "%s: this device has no BC texture formats", label);
+        return FAIL(hooks, OCHRE_ERROR_UNSUPPORTED, "%s: this device has no BC texture formats", label);
     return OCHRE_OK;
 }
 
-ochre_result texture_init(ochre_context *gfx, const ochre_image *image, const ochre_texture_desc *desc, texture *out)
+ochre_result texture_make_plan(const ochre_hooks *hooks, const gpu_traits *traits, const ochre_image *image,
+                               const ochre_texture_desc *desc, texture_plan *plan)
 {
-    TRY(check_image(gfx, image, desc->label ? desc->label : "a texture"));
+    TRY(check_image(hooks, traits, image, desc->label ? desc->label : "a texture"));
+    *plan = (texture_plan){image};
+    texture *out = &plan->texture;
     bool is_color = !desc->linear && !desc->normal_map;
     bool srgb = is_color && image->format == OCHRE_RGBA8;
     bool may_filter = image->level_count <= 1 && !format_is_compressed(image->format);
@@ -160,15 +205,22 @@ ochre_result texture_init(ochre_context *gfx, const ochre_image *image, const oc
         .level_count = may_filter ? texture_level_count(image->width, image->height) : image->level_count,
     };
     if (desc->no_mips) stored.level_count = 1;
-    compression compression;
-    bool compresses = compression_plan(gpu_get_traits(gfx->gpu), image, desc, out->mip_flags, &compression);
-    if (compresses) {
-        stored.format = gpu_format_of(compression.format, is_color);
-        memcpy(stored.swizzle, compression.swizzle, sizeof stored.swizzle);
+    plan->compresses = compression_plan(traits, image, desc, out->mip_flags, &plan->compression);
+    if (plan->compresses) {
+        stored.format = gpu_format_of(plan->compression.format, is_color);
+        memcpy(stored.swizzle, plan->compression.swizzle, sizeof stored.swizzle);
     }
-    TRY(gpu_image_create(gfx->gpu, &stored, &out->image));
-    upload(gfx->gpu, out, image, compresses ? &compression : NULL);
-    if (compresses) out->format = compression.format;
+    plan->stored = stored;
+    plan->bytes = lay_out(out, stored.size, given_level_count(plan), (gpu_region[GPU_MAX_LEVELS]){0});
+    return OCHRE_OK;
+}
+
+static ochre_result follow_plan(ochre_context *gfx, const texture_plan *plan, const gpu_buffer *sent, texture *out)
+{
+    *out = plan->texture;
+    TRY(gpu_image_create(gfx->gpu, &plan->stored, &out->image));
+    upload(gfx->gpu, plan, sent, out);
+    if (plan->compresses) out->format = plan->compression.format;
     ochre_result result = gpu_settle_uploads(gfx->gpu);
     if (result != OCHRE_OK) {
         gpu_image_release(gfx->gpu, out->image);
@@ -177,19 +229,36 @@ ochre_result texture_init(ochre_context *gfx, const ochre_image *image, const oc
     return result;
 }
 
-ochre_result ochre_texture_create(ochre_context *gfx, const ochre_image *image, const ochre_texture_desc *desc,
-                                  ochre_texture *out)
+ochre_result texture_init(ochre_context *gfx, const ochre_image *image, const ochre_texture_desc *desc, texture *out)
+{
+    texture_plan plan;
+    TRY(texture_make_plan(&gfx->hooks, gpu_get_traits(gfx->gpu), image, desc, &plan));
+    return follow_plan(gfx, &plan, NULL, out);
+}
+
+ochre_result texture_create_planned(ochre_context *gfx, const texture_plan *plan, const char *label,
+                                    const gpu_buffer *sent, ochre_texture *out)
 {
     *out = (ochre_texture){0};
     uint64_t id;
-    texture *texture = pool_add_labelled(&gfx->resources.textures, sizeof *texture, desc ? desc->label : NULL, &id);
+    texture *texture = pool_add_labelled(&gfx->resources.textures, sizeof *texture, label, &id);
     if (!texture) return OCHRE_ERROR_MEMORY;
-    ochre_result result = texture_init(gfx, image, desc ? desc : &(ochre_texture_desc){0}, texture);
+    ochre_result result = follow_plan(gfx, plan, sent, texture);
     if (result == OCHRE_OK)
         out->id = id;
     else
         pool_remove(&gfx->resources.textures, id);
     return result;
+}
+
+ochre_result ochre_texture_create(ochre_context *gfx, const ochre_image *image, const ochre_texture_desc *desc,
+                                  ochre_texture *out)
+{
+    *out = (ochre_texture){0};
+    const ochre_texture_desc given = desc ? *desc : (ochre_texture_desc){0};
+    texture_plan plan;
+    TRY(texture_make_plan(&gfx->hooks, gpu_get_traits(gfx->gpu), image, &given, &plan));
+    return texture_create_planned(gfx, &plan, given.label, NULL, out);
 }
 
 ochre_result texture_create_hidden(ochre_context *gfx, const gpu_image_desc *desc, ochre_texture *out)
@@ -229,7 +298,7 @@ ochre_result ochre_texture_write(ochre_context *gfx, ochre_texture handle, uint3
     if (texture->is_read_only)
         return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: a texture made with `compress` cannot be written",
                     __func__);
-    TRY(check_image(gfx, image, __func__));
+    TRY(check_image(&gfx->hooks, gpu_get_traits(gfx->gpu), image, __func__));
     uvec2 whole = texture_level_size(texture->image, 0);
     if (image->format != texture->format || format_is_compressed(image->format))
         return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the image must have the texture's format, and not a BC one",
@@ -241,7 +310,8 @@ ochre_result ochre_texture_write(ochre_context *gfx, ochre_texture handle, uint3
     gpu *gpu = gfx->gpu;
     uvec2 size = {image->width, image->height};
     gpu_region region = {.x = x, .y = y, .width = size.x, .height = size.y};
-    fill(gpu_stage_image(gpu, texture->image, region, stored_bytes(texture, size)), image->pixels, texture, size);
+    size_t bytes = stored_bytes(texture, size);
+    fill(gpu_stage_image(gpu, texture->image, region, bytes), image, 0, bytes);
     if (texture->makes_levels || texture->image->desc.level_count > 1) {
         gpu_region regions[GPU_MAX_LEVELS] = {0};
         gpu_buffer *buffer = level_buffer(gpu, texture, regions);

@@ -3,6 +3,7 @@
 
 #include "gpu/gpu.h"
 #include "resources/billboard_looks.h"
+#include "resources/compression.h"
 
 #include <ochre/texture.h>
 
@@ -41,3 +42,23 @@ ochre_result texture_create_hidden(ochre_context *gfx, const gpu_image_desc *des
 
 /* For images that need no handle. Release `out->image` when done. */
 ochre_result texture_init(ochre_context *gfx, const ochre_image *image, const ochre_texture_desc *desc, texture *out);
+
+/* All that the CPU must work out to make a texture, which any thread may do. */
+typedef struct texture_plan {
+    const ochre_image *image;
+    texture texture; /* with no image yet */
+    gpu_image_desc stored;
+    bool compresses;
+    compression compression;
+    uint64_t bytes; /* of the levels that the image gives, as they lie in a buffer */
+} texture_plan;
+
+ochre_result texture_make_plan(const ochre_hooks *hooks, const gpu_traits *traits, const ochre_image *image,
+                               const ochre_texture_desc *desc, texture_plan *plan);
+
+/* Writes a run of those bytes. Null is harmless. */
+void texture_copy_texels(const texture_plan *plan, uint64_t first, uint64_t size, void *staged);
+
+/* `sent` holds those bytes, and is left as it is. If it is null, they are uploaded now. */
+ochre_result texture_create_planned(ochre_context *gfx, const texture_plan *plan, const char *label,
+                                    const gpu_buffer *sent, ochre_texture *out);

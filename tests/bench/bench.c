@@ -65,6 +65,7 @@ static void every_scene_does_the_work_that_it_is_named_for(void **state)
         {"level --file square.gltf", "instances_drawn", 1},
         {"game --file square.gltf --no-shadows", "lights", 64 + 1},
         {"upscale --file square.gltf", "instances_drawn", 1},
+        {"stream --file square.gltf", "instances_drawn", 24 + 1 + 1},
         {"copies 4 --file square.gltf", "instances_drawn", 4},
         {"trace --file square.gltf", "lights", 1},
         {"live --file square.gltf", "lights", 1},

@@ -30,10 +30,12 @@ static void run_task(void *user, uint32_t index)
 {
     task_list *list = user;
     const task *task = &list->tasks[index];
-    if (!loader_ok(list->builder->load)) return;
+    loader *load = list->builder->load;
+    if (load->is_cancelled && *load->is_cancelled) atomic_store(&load->result, OCHRE_ERROR_ARGUMENT);
+    if (!loader_ok(load)) return;
     (task->is_image ? builder_decode_image : builder_decode_shape)(list->builder, task->index);
 
-    const ochre_asset_options *options = list->builder->load->options;
+    const ochre_asset_options *options = load->options;
     if (!options->progress) return;
     os_mutex_lock(&list->progress_lock);
     list->nanoseconds_done += task->nanoseconds;

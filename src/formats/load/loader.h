@@ -50,6 +50,7 @@ typedef struct loader {
     const char *name;
     ochre_hooks hooks; /* the user's, behind a filter that passes the first error only and keeps its result */
     atomic_int result;
+    const atomic_bool *is_cancelled; /* may be null */
     warning_list warnings;
 
     /* Set by the reader: writes the place that `owner` stands for, such as "meshes[2]". */

@@ -15,6 +15,17 @@ static void model_create(monkey *m)
     ochre_asset_free(asset);
 }
 
+/* Some are destroyed on their way. */
+static void model_stream(monkey *m)
+{
+    ochre_model model;
+    const ochre_model_desc desc = {.rays = below(m, 2)};
+    if (ochre_model_stream(m->gfx, m->museum.files->model, NULL, &desc, &model) != OCHRE_OK) return;
+    ochre_draw_model(m->gfx, model, ochre_mat4_identity());
+    if (below(m, 2)) judge(m, ochre_model_wait(m->gfx, model));
+    ochre_model_destroy(m->gfx, model);
+}
+
 static ochre_material swap_material(void *user, uint32_t index, const ochre_part *part, ochre_material own)
 {
     (void)index, (void)part, (void)own;
@@ -255,6 +266,7 @@ static void draw_forest(monkey *m)
 const move kit_moves[] = {
     RARE(model_load, 2),
     RARE(model_create, 2),
+    RARE(model_stream, 2),
     MOVE(draw_model),
     MOVE(draw_model_with),
     MOVE(model_queries),
