@@ -37,6 +37,31 @@ static inline ochre_atmosphere ochre_atmosphere_default(float height)
     return air;
 }
 
+/* A layer of cloud, as seen from the ground. It is as far off as the sky, so its lengths are in its own altitudes. */
+typedef struct ochre_clouds {
+    float coverage; /* the mean share of the sky overhead, up to 1; default 0. Above 0.55 it dims the sun */
+    float density;  /* 0.1 is a veil, and 3 brings rain; up to 100; default 1 */
+    float size;     /* scales each cloud, from 0.1 to 10; default 1 */
+
+    /* They have drifted by offset + wind * the seconds of ochre_set_time. A wind of 0.01 is a breeze. */
+    ochre_vec3 offset, wind;
+
+    uint32_t reserved[7]; /* for later versions; leave it as it is */
+} ochre_clouds;
+
+/* What takes over as the sun goes down. The defaults suit an exposure of 1 and a sun of about 3. */
+typedef struct ochre_night {
+    bool enabled;         /* once the sun has set, its light then comes from the moon, with the same shadows */
+    ochre_vec3 glow;      /* the radiance of the night sky at the horizon */
+    ochre_vec3 moonlight; /* lux, from a full moon */
+    ochre_vec3 moon;      /* the radiance of its disc, which lights nothing */
+    float moon_size;      /* the disc's radius, in radians; default 0.025 */
+    ochre_vec3 to_moon;   /* zero: it rises as the sun sets, and is nearly full */
+    float stars;          /* added to the sky's own at night; default 2 */
+
+    uint32_t reserved[9];
+} ochre_night;
+
 /* Start from ochre_sky_default(), which is a clear day. Colours are radiance, as ochre_set_ambient's is. */
 typedef struct ochre_sky {
     uint32_t struct_size;
@@ -57,6 +82,8 @@ typedef struct ochre_sky {
     float space_rotation;    /* about +Y */
 
     ochre_atmosphere atmosphere; /* with a height, it replaces zenith, horizon, ground_angle and haze */
+    ochre_clouds clouds;
+    ochre_night night;
 } ochre_sky;
 
 OCHRE_API void ochre_sky_init(ochre_sky *sky, size_t size);

@@ -84,7 +84,7 @@ vec3 through_air(view seen, vec3 position, vec3 to_eye, vec3 light)
 // The share of a directional light that reaches a surface. Only the first, the sky's sun, is dimmed.
 vec3 sun_through_air(uint index, uint camera, vec3 position)
 {
-    if (!HAS(FEATURE_AIR) || index != 0 || !has_atmosphere()) return vec3(1);
+    if (!HAS(FEATURE_AIR) || index != 0 || !has_atmosphere() || frame.sky.night.is_moonlit != 0) return vec3(1);
     vec3 eye = camera_of(camera).offset;
     float altitude = eye_altitude(eye);
     vec3 from_center = (ATMOSPHERE.radius + altitude) * frame.sky.up;

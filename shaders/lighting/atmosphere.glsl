@@ -198,10 +198,16 @@ air_path air_towards(float altitude, vec3 direction, float distance, float steps
     return scatter(line, length, clamp(length * steps_a_height, 1, most_steps));
 }
 
-vec3 radiance_of(air_path path, vec3 direction)
+vec3 radiance_without_glow(air_path path, vec3 direction)
 {
     return frame.sky.sunlight * (path.light + path.glare * mie_phase(dot(direction, frame.sky.to_sun))) +
            ATMOSPHERE.night * (1 - path.through);
+}
+
+// In front of a surface, which at night fades into the colour of the horizon.
+vec3 radiance_of(air_path path, vec3 direction)
+{
+    return radiance_without_glow(path, direction) + frame.sky.night.glow * (1 - path.through);
 }
 
 #endif

@@ -5,7 +5,8 @@
 #include "lib/packing.glsl"
 #include "lib/view.glsl"
 #include "lighting/ambient.glsl"
-#include "lighting/sky.glsl"
+#include "lighting/clouds.glsl"
+#include "lighting/moon.glsl"
 
 // A quadratic B-spline in four bilinear taps. One tap would show a bright texel as a cross, and a cubic would ring.
 vec3 magnified_panorama(uint panorama, vec2 place, vec2 size, float smoothing)
@@ -66,19 +67,34 @@ vec3 sun_disc(vec3 direction, float pixel_angle)
            saturate(0.5 + (shown - distance(direction, frame.sky.to_sun)) / pixel_angle);
 }
 
+// Space with its stars, the sun and the moon. `veil` is the light of the sky in front of them.
+vec3 heavens_towards(vec3 direction, float pixel_angle, vec3 veil, bool shows_sun)
+{
+    vec3 light = panorama_towards(frame.sky.space, direction, pixel_angle);
+    // All of an orthographic view looks one way, and a star would fill it.
+    if (pixel_angle == 0) return light;
+    const float SKY_THAT_HIDES_STARS = 0.06;
+    float stars = frame.sky.stars - largest(veil) / SKY_THAT_HIDES_STARS;
+    if (stars > 0) light += stars * stars_towards(direction, pixel_angle);
+    if (!shows_sun) return light;
+    light += sun_disc(direction, pixel_angle);
+    bool has_moon = HAS(FEATURE_AIR) && frame.sky.night.moon_radius > 0;
+    return has_moon ? seen_through(moon_towards(direction, pixel_angle), light) : light;
+}
+
 // `eye` is from the first camera's origin.
 vec3 backdrop_towards(vec3 eye, vec3 direction, float pixel_angle, bool shows_sun)
 {
     if (frame.sky.is_set == 0) return panorama_towards(frame.ambient, direction, pixel_angle);
 
     scattering sky = sky_towards(eye, direction, pixel_angle);
-    vec3 beyond = panorama_towards(frame.sky.space, direction, pixel_angle);
-    // All of an orthographic view looks one way, and a star would fill it.
-    if (pixel_angle == 0) return seen_through(sky, beyond);
-    const float SKY_THAT_HIDES_STARS = 0.06;
-    float stars = frame.sky.stars - largest(sky.light) / SKY_THAT_HIDES_STARS;
-    if (stars > 0) beyond += stars * stars_towards(direction, pixel_angle);
-    return seen_through(sky, shows_sun ? beyond + sun_disc(direction, pixel_angle) : beyond);
+    vec3 heavens = sky.through * heavens_towards(direction, pixel_angle, sky.light, shows_sun);
+    if (!HAS(FEATURE_AIR) || !has_clouds()) return sky.light + heavens;
+    // An orthographic view takes their mean, or it would flicker as they pass.
+    scattering clouds =
+        pixel_angle == 0 ? look_up_clouds(direction, 1) : clouds_towards(eye, direction, pixel_angle, sky.light);
+    // A wisp that dims the sky a little blurs a star or a disc away.
+    return seen_through(clouds, sky.light + clouds.through * clouds.through * heavens);
 }
 
 vec3 backdrop(view seen, vec2 pixel)

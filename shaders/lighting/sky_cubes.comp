@@ -15,12 +15,14 @@ const float SAMPLE_ANGLE = 0.5 / SKY_CUBE_SIDE;
 
 shared vec4 sums[TILE_SIDE][TILE_SIDE];
 
-// Space may hold small bright things, so it is read blurred over the gaps between a lobe's samples. Its own cubes
-// would lack its sun.
+// Space and clouds may hold small bright things, so they are read blurred over the gaps between a lobe's samples.
+// Space's own cubes would lack its sun.
 vec3 sky_sample(vec3 direction, float roughness)
 {
-    return seen_through(sky_towards(vec3(0), direction, SAMPLE_ANGLE),
-                        panorama_towards(frame.sky.space, direction, max(square(roughness) / 4, 2 * SAMPLE_ANGLE)));
+    float gap = max(square(roughness) / 4, 2 * SAMPLE_ANGLE);
+    vec3 light =
+        seen_through(sky_towards(vec3(0), direction, SAMPLE_ANGLE), panorama_towards(frame.sky.space, direction, gap));
+    return has_clouds() ? seen_through(look_up_clouds(direction, gap), light) : light;
 }
 
 // On a turned grid, since the bright band along the horizon may be thinner than a texel.

@@ -21,6 +21,39 @@ STRUCT(atmosphere_record)
     uint padding;
 };
 
+/* The noise repeats over these lengths, in widths of a cloud. */
+#define CLOUD_BANK_PERIOD 11.3f
+#define CLOUD_HEAP_PERIOD 3.1f
+#define CLOUD_TUFT_PERIOD 0.67f
+
+STRUCT(cloud_record)
+{
+    vec3 to_light;  /* the sun or the moon */
+    float altitude; /* of the base, in widths of a cloud */
+    vec3 light;
+    float extinction;
+    vec3 bank_shift; /* of the noise, at each of its scales */
+    float bias;      /* added to it */
+    vec3 heap_shift;
+    float overcast;
+    vec3 tuft_shift;
+    uint table; /* zero: no clouds */
+};
+
+STRUCT(night_record)
+{
+    vec3 to_moon;
+    float moon_radius; /* a chord; zero: no moon */
+    vec3 moon;
+    uint is_moonlit; /* the first directional light is the moon's, which the air does not dim */
+    vec3 glow;
+    uint padding;
+    vec3 halo; /* the moonlight that makes one */
+    uint more_padding;
+    vec3 dusk; /* on the sun's side of the horizon */
+    uint end_padding;
+};
+
 STRUCT(sky_record)
 {
     vec3 up;
@@ -34,11 +67,13 @@ STRUCT(sky_record)
     vec3 to_sun;
     float sun_size;
     vec3 sunlight;
-    uint padding;
+    uint noise; /* for clouds and the moon */
     vec3 disc;
     uint is_set;
     ambient_light space;
     atmosphere_record atmosphere;
+    cloud_record clouds;
+    night_record night;
 };
 
 /* The table's columns run from the sun's side to the other, and its rows up from the nadir, with the horizon between
@@ -50,6 +85,15 @@ CONSTANT(SKY_TABLE_LAYERS, 3);
 STRUCT(sky_table_args)
 {
     uint result;
+};
+
+CONSTANT(SKY_NOISE_SIDE, 64);
+CONSTANT(CLOUD_TABLE_SIDE, 128);
+CONSTANT(CLOUD_TABLE_LEVELS, 5);
+
+STRUCT(sky_clouds_args)
+{
+    uint results[CLOUD_TABLE_LEVELS];
 };
 
 CONSTANT(SKY_CUBE_SIDE, 64);

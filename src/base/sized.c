@@ -22,7 +22,7 @@ ENDS_WITH(ochre_impostor_desc, padding);
 ENDS_WITH(ochre_jobs, user);
 ENDS_WITH(ochre_material_desc, reserved);
 ENDS_WITH(ochre_shot, margin);
-ENDS_WITH(ochre_sky, atmosphere);
+ENDS_WITH(ochre_sky, night);
 ENDS_WITH(ochre_studio_desc, compress_textures);
 ENDS_WITH(ochre_studio_scene, draw);
 ENDS_WITH(ochre_terrain_desc, details);

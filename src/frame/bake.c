@@ -33,7 +33,8 @@ ochre_result bake_scene(ochre_context *gfx, const scene_settings *settings, ochr
 
     queue(gfx, user);
     /* The directional light that the disc stands for lights the scene already. */
-    baked.settings.sky.sun = ochre_v3(0, 0, 0);
+    baked.settings.sky.sun = baked.settings.sky.night.moon = ochre_v3(0, 0, 0);
+    scene_settle_daylight(&gfx->resources, &baked);
     scene_add_panoramas_sun(&gfx->resources, &baked);
     ochre_result result = gfx->resources.errors.first;
     if (result == OCHRE_OK) result = draw(gfx, job);

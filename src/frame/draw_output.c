@@ -231,6 +231,7 @@ ochre_result draw_output(ochre_context *gfx, output *output)
 {
     renderer *renderer = gfx->renderer;
     bool follows;
+    scene_settle_daylight(&gfx->resources, &output->scene);
     if (!imaging_is_traced(&output->scene.settings.imaging)) scene_add_panoramas_sun(&gfx->resources, &output->scene);
     sightings_turn(&output->scene.sightings);
     output->scene.sightings.has_attachment =

@@ -35,8 +35,9 @@ static uint64_t size_of_images(const gpu *gpu, const gpu_image *a, const gpu_ima
 static uint64_t history_bytes(const gpu *gpu, const output *output)
 {
     const sky_cache *sky = &output->sky;
-    uint64_t bytes =
-        size_of_buffer(output->occlusion.pyramid) + size_of_images(gpu, sky->table, sky->reflections, sky->irradiance);
+    uint64_t bytes = size_of_buffer(output->occlusion.pyramid) +
+                     size_of_images(gpu, sky->table, sky->reflections, sky->irradiance) +
+                     size_of_images(gpu, sky->noise, sky->clouds, NULL);
     for (uint32_t i = 0; i < 2 * output->histories.count; i++) {
         const temporal_images *images = &output->histories.items[i / 2].images[i % 2];
         bytes += size_of_images(gpu, images->resolved, images->notes, images->traces);

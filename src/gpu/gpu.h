@@ -17,7 +17,7 @@ enum {
     GPU_FRAMES_IN_FLIGHT = 3,
     GPU_MAX_TIMERS = 64, /* for each frame in flight */
     GPU_MAX_LEVELS = 16,
-    GPU_CONSTANTS_SIZE = 8192,
+    GPU_CONSTANTS_SIZE = 16384, /* the most that Vulkan promises for a uniform block */
     GPU_COPY_ALIGNMENT = 16,
 };
 

@@ -383,7 +383,7 @@ void render_commit(const recording *recording, const render_history *history)
         history->budgets->of[i].checked_bound = frame->pools.budgets.of[i].checked_bound;
     }
     shadow_atlas_commit(history->shadows, !frame->imaging.redraw_shadows);
-    if (recording->lights.new_sky) history->sky->hash = recording->lights.sky_hash;
+    if (recording->lights.new_sky) sky_commit(&recording->lights, history->sky);
     if (recording->visibility.pyramid) occlusion_culling_commit(frame, history->occlusion);
     temporal_history *temporal = history->temporal;
     if (!temporal || (frame->tile && !frame->tile->is_final)) return;

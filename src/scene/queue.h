@@ -6,6 +6,7 @@
 #include "scene/batch_list.h"
 #include "scene/canvas.h"
 #include "scene/copies.h"
+#include "scene/daylight.h"
 #include "scene/deformation.h"
 #include "scene/particles.h"
 #include "scene/probes.h"
@@ -60,6 +61,7 @@ typedef struct scene_queue {
     ARRAY(ochre_light) lights;
     ARRAY(light_patterns) patterns;
     uint32_t sun_count;
+    sky_hour daylight; /* from scene_settle_daylight, if there is a sky */
     uint32_t lights_refused;
     bool has_moved;     /* a draw has another transform than in the last frame */
     detail_range range; /* of the draws with options that are queued from now on */

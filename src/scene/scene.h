@@ -55,3 +55,6 @@ ochre_light light_resolve(ochre_light light);
 
 /* Queues the directional light that stands for the sun of its panorama, if that has one. */
 void scene_add_panoramas_sun(const resources *resources, scene *scene);
+
+/* Once all lights are queued: notes the sky's sun, and leaves in its place the light that reaches the ground. */
+void scene_settle_daylight(const resources *resources, scene *scene);

@@ -7,6 +7,7 @@
 #define EARTH_HEIGHT_METRES 60000.0f
 #define MAX_RADIUS_HEIGHTS 1e6f
 #define MAX_FORWARD 0.99f
+#define MAX_MOON_SIZE 0.5f
 
 /* Rayleigh's figures and the hue of ozone are from Hillaire, "A Scalable and Production Ready Sky and Atmosphere
  * Rendering Technique", 2020. Ozone is spread as the air is, so less of it has the same effect at sunset. */
@@ -38,6 +39,12 @@ void ochre_sky_init(ochre_sky *sky, size_t size)
         .sun_size = 0.012f,
         .haze = 1,
         .space_intensity = 1,
+        .clouds = {.density = 1, .size = 1},
+        .night = {.glow = {0.034f, 0.047f, 0.082f},
+                  .moonlight = {0.3f, 0.36f, 0.52f},
+                  .moon = {1.15f, 1.2f, 1.3f},
+                  .moon_size = 0.025f,
+                  .stars = 2},
     };
     SIZED_WRITE(sky, size, defaults);
 }
@@ -58,6 +65,26 @@ static const char *atmosphere_problem(const ochre_atmosphere *air)
     return NULL;
 }
 
+static const char *clouds_problem(const ochre_clouds *clouds)
+{
+    if (!is_within(clouds->coverage, 0, 1)) return "the clouds' coverage must lie between 0 and 1";
+    if (clouds->coverage == 0) return RESERVED_PROBLEM(clouds);
+    if (!is_within(clouds->density, 0, 100)) return "the clouds' density must lie between 0 and 100";
+    if (!is_within(clouds->size, 0.1f, 10)) return "the clouds' size must lie between 0.1 and 10";
+    if (!ochre_vec3_is_finite(clouds->offset) || !ochre_vec3_is_finite(clouds->wind))
+        return "the clouds' offset or wind is not finite";
+    return RESERVED_PROBLEM(clouds);
+}
+
+static const char *night_problem(const ochre_night *night)
+{
+    if (!is_light(night->glow) || !is_light(night->moonlight) || !is_light(night->moon) || !is_length(night->stars))
+        return "the night's glow, moonlight, moon or stars is negative or not finite";
+    if (!is_within(night->moon_size, 0, MAX_MOON_SIZE)) return "moon_size must lie between 0 and 0.5";
+    if (!ochre_vec3_is_finite(night->to_moon)) return "to_moon is not finite";
+    return RESERVED_PROBLEM(night);
+}
+
 static const char *sky_problem(const ochre_context *gfx, const ochre_sky *sky)
 {
     if (!is_direction(sky->up)) return "up is zero or not finite";
@@ -71,7 +98,9 @@ static const char *sky_problem(const ochre_context *gfx, const ochre_sky *sky)
     if (!isfinite(sky->space_rotation)) return "space_rotation is not finite";
     if (sky->space.id && !pool_get(&gfx->resources.environments, sky->space.id))
         return "the environment in `space` is destroyed or another context's";
-    return atmosphere_problem(&sky->atmosphere);
+    const char *problem = clouds_problem(&sky->clouds);
+    if (!problem) problem = night_problem(&sky->night);
+    return problem ? problem : atmosphere_problem(&sky->atmosphere);
 }
 
 static const char *take_sky(const ochre_context *gfx, const ochre_sky *sky, ochre_sky *out)
@@ -95,4 +124,14 @@ void ochre_set_sky(ochre_context *gfx, const ochre_sky *sky)
         frame_report(gfx, OCHRE_ERROR_ARGUMENT, "ochre_set_sky: %s", problem);
     else
         gfx->scene->settings.sky = taken;
+}
+
+void scene_settle_daylight(const resources *resources, scene *scene)
+{
+    const ochre_sky *sky = &scene->settings.sky;
+    if (!sky->struct_size || pool_get(&resources->environments, scene->settings.environment.id)) return;
+    scene_queue *queue = &scene->queue;
+    queue->daylight = daylight_of(sky, queue->sun_count ? queue->suns : NULL);
+    if (queue->sun_count == 0 && queue->daylight.is_moonlit) queue->suns[queue->sun_count++] = (ochre_light){0};
+    if (queue->sun_count) queue->suns[0] = daylight_on_ground(sky, &queue->daylight, queue->suns[0]);
 }

@@ -14,7 +14,9 @@ typedef struct light_plan {
 /* What is computed from the sky, and kept from frame to frame. Valid when zeroed. */
 typedef struct sky_cache {
     gpu_image *table, *reflections, *irradiance;
-    uint64_t hash; /* of the record that they were made from; zero: none */
+    gpu_image *noise, *clouds; /* null until there are clouds or a night */
+    uint64_t hash;             /* of the record that they were made from; zero: none */
+    bool has_noise;            /* `noise` has been filled; it counts only with a hash */
 } sky_cache;
 
 typedef struct lights {
@@ -23,6 +25,7 @@ typedef struct lights {
     uint32_t cell_count;      /* for each camera */
     float lights_a_pixel;     /* an estimate, of point and spot lights */
     const sky_cache *new_sky; /* null unless it is to be made again */
+    bool needs_noise;         /* that too is to be made */
     uint64_t sky_hash;
     indirect_reads reads; /* for a pass that shades */
 } lights;
@@ -38,6 +41,8 @@ uint64_t lights_steps(const lights *lights, uint64_t surfaces);
 
 /* Parts of that. The sky comes after the suns, since the first is its own. */
 ochre_result sky_prepare(frame *frame, sky_cache *cache, lights *lights);
+void describe_weather(const frame *frame, const sky_cache *cache, sky_record *record);
+void sky_commit(const lights *lights, sky_cache *cache);
 void sky_cache_free(gpu *gpu, sky_cache *cache);
 void probes_prepare(frame *frame);
 

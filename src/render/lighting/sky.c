@@ -35,13 +35,17 @@ static atmosphere_record describe_atmosphere(const ochre_atmosphere *air, float 
     };
 }
 
+static bool has_weather(const ochre_sky *sky)
+{
+    return sky_has_clouds(sky) || sky->night.enabled;
+}
+
 static sky_record describe_sky(const frame *frame, const sky_cache *cache)
 {
     const ochre_sky *sky = &frame->scene->settings.sky;
-    ochre_vec3 up = ochre_vec3_normalize(sky->up);
-    directional_light sun = frame->constants.sun_count ? frame->constants.suns[0] : (directional_light){.to_light = up};
-    return (sky_record){
-        .up = up,
+    const sky_hour *day = &frame->scene->queue.daylight;
+    sky_record record = {
+        .up = day->up,
         .horizon_cosine = -cosf(sky->ground_angle),
         .zenith = sky->zenith,
         .air = 1 - sky->vacuum,
@@ -49,14 +53,18 @@ static sky_record describe_sky(const frame *frame, const sky_cache *cache)
         .haze = sky->haze,
         .ground = sky->ground,
         .stars = sky->stars,
-        .to_sun = sun.to_light,
+        .to_sun = day->to_sun,
         .sun_size = sky->sun_size,
-        .sunlight = sun.color,
-        .disc = ochre_vec3_mul(sky->sun, sun.color),
+        .sunlight = day->sunlight,
+        .noise = has_weather(sky) ? cache->noise->texture_index : 0,
+        .disc = ochre_vec3_mul(sky->sun, day->sunlight),
         .is_set = true,
         .space = describe_environment(frame->resources, sky->space, sky->space_intensity, sky->space_rotation),
-        .atmosphere = describe_atmosphere(&sky->atmosphere, ochre_vec3_dot(frame->views->origin, up), cache->table),
+        .atmosphere =
+            describe_atmosphere(&sky->atmosphere, ochre_vec3_dot(frame->views->origin, day->up), cache->table),
     };
+    describe_weather(frame, cache, &record);
+    return record;
 }
 
 /* The cubes hold radiance over this, so that half floats serve a scene in any unit of light. */
@@ -64,7 +72,9 @@ static float cube_scale(const sky_record *sky)
 {
     ochre_vec3 most =
         ochre_vec3_max(ochre_vec3_max(sky->zenith, sky->horizon), ochre_vec3_max(sky->ground, sky->sunlight));
-    most = ochre_vec3_max(most, sky->atmosphere.night);
+    most =
+        ochre_vec3_max(ochre_vec3_max(most, sky->atmosphere.night), ochre_vec3_max(sky->night.glow, sky->night.halo));
+    most = ochre_vec3_max(most, sky->clouds.light);
     return MAX(MAX(MAX(most.x, most.y), MAX(most.z, sky->space.intensity.x)), FLT_MIN);
 }
 
@@ -78,6 +88,15 @@ static ochre_result create_images(gpu *gpu, sky_cache *images)
     if (!images->table) TRY(gpu_image_create(gpu, &table, &images->table));
     if (!images->reflections) TRY(gpu_image_create(gpu, &reflections, &images->reflections));
     if (!images->irradiance) TRY(gpu_image_create(gpu, &irradiance, &images->irradiance));
+    return OCHRE_OK;
+}
+
+static ochre_result create_weather_images(gpu *gpu, sky_cache *images)
+{
+    gpu_image_desc noise = {GPU_RGBA8, {SKY_NOISE_SIDE, SKY_NOISE_SIDE, SKY_NOISE_SIDE}, 1, GPU_WRITABLE};
+    gpu_image_desc clouds = {GPU_RGBA16F, {CLOUD_TABLE_SIDE, CLOUD_TABLE_SIDE, 1}, CLOUD_TABLE_LEVELS, GPU_WRITABLE};
+    if (!images->noise) TRY(gpu_image_create(gpu, &noise, &images->noise));
+    if (!images->clouds) TRY(gpu_image_create(gpu, &clouds, &images->clouds));
     return OCHRE_OK;
 }
 
@@ -99,15 +118,23 @@ ochre_result sky_prepare(frame *frame, sky_cache *cache, lights *lights)
     if (!frame->scene->settings.sky.struct_size || constants->ambient.panorama) return OCHRE_OK;
 
     TRY(create_images(frame->gpu, cache));
+    if (has_weather(&frame->scene->settings.sky)) TRY(create_weather_images(frame->gpu, cache));
     constants->sky = describe_sky(frame, cache);
     constants->suns[0].radius = CLAMP(constants->sky.sun_size, constants->suns[0].radius, OCHRE_PI / 4);
-    if (frame->scene->settings.sky.atmosphere.height > 0) frame->features |= FEATURE_AIR;
+    if (frame->scene->settings.sky.atmosphere.height > 0 || constants->sky.noise) frame->features |= FEATURE_AIR;
     light_with_sky(frame, cache);
 
     /* A new environment may get the texture indices of an old one. */
     lights->sky_hash = hash_bytes(frame->scene->settings.sky.space.id, &constants->sky, sizeof constants->sky);
     if (lights->sky_hash != cache->hash) lights->new_sky = cache;
+    lights->needs_noise = constants->sky.noise && (cache->hash == 0 || !cache->has_noise);
     return OCHRE_OK;
+}
+
+void sky_commit(const lights *lights, sky_cache *cache)
+{
+    cache->has_noise = lights->needs_noise || (cache->hash != 0 && cache->has_noise);
+    cache->hash = lights->sky_hash;
 }
 
 void sky_cache_free(gpu *gpu, sky_cache *cache)
@@ -115,4 +142,6 @@ void sky_cache_free(gpu *gpu, sky_cache *cache)
     gpu_image_release(gpu, cache->table);
     gpu_image_release(gpu, cache->reflections);
     gpu_image_release(gpu, cache->irradiance);
+    gpu_image_release(gpu, cache->noise);
+    gpu_image_release(gpu, cache->clouds);
 }

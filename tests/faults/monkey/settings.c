@@ -141,6 +141,8 @@ static void set_sky(monkey *m)
     FLOAT_FIELDS(m, sky.up, sky.stars);
     FLOAT_FIELDS(m, sky.space_intensity, sky.space_rotation);
     FLOAT_FIELDS(m, sky.atmosphere.height, sky.atmosphere.night);
+    sky.clouds.coverage = real(m, below(m, 4) ? 0 : 0.5f);
+    sky.night.enabled = !below(m, 4);
     sky.atmosphere.struct_size = choice(m, sky.atmosphere.struct_size);
     sky.struct_size = choice(m, sky.struct_size);
     ochre_set_sky(m->gfx, OPTIONAL(m, &sky));
