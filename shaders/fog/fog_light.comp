@@ -20,8 +20,12 @@ const float OPAQUE_DEPTH = 64; // of a slice; all of them together then fit in a
 // A ray that is hidden moves to the column's farthest pixel, for what shows through a gap, and counts this much.
 const float MOVED_WEIGHT = 0.25;
 
-// Of a column's side. A ray stands for those round it, and so comes no nearer to a lamp.
-const float RAY_RADIUS = 0.2;
+// In columns. A lamp is blurred by this much, or it would flash as rays passed it. The tip of a cone is thinner still.
+const float LAMP_BLUR = 0.4;
+const float SPOT_BLUR = 1.5;
+
+// A stretch that spans more than this angle from a lamp takes more samples of it.
+const float LAMP_SAMPLE_ANGLE = 0.5;
 
 // A depth's upper bits, over the number of a pixel in the column.
 const uint PIXEL_BITS = 10;
@@ -79,19 +83,24 @@ shading_point point_on(view seen, ivec3 pixel, float distance)
 
 // The mean along a stretch of a line of sight. The inverse square is integrated exactly, and the rest is sampled in
 // proportion to it: Kulla and Fajardo, "Importance Sampling Techniques for Path Tracing in Participating Media", 2012.
-vec3 lamp_along(local_light light, shading_point start, float span, float along, float ray_radius)
+vec3 lamp_along(local_light light, shading_point start, float span, float along, float column_width)
 {
     vec3 offset = light.position - start.position;
     float nearest = -dot(offset, start.to_eye);
     vec3 across = offset + nearest * start.to_eye;
-    float gap = sqrt(dot(across, across) + square(max(ray_radius, light.radius / 2)));
+    float blur = max(column_width * (has_flag(light.shape, LIGHT_SPOT) ? SPOT_BLUR : LAMP_BLUR), light.radius / 2);
+    float gap = sqrt(dot(across, across) + square(blur));
     // Angles are from the stretch's start, since far from the lamp those of its two ends are nearly equal.
     float angle = atan(span * gap, square(gap) + nearest * (nearest - span));
-    float part = along * angle;
-    float travel = (square(gap) + square(nearest)) * sin(part) / (gap * cos(part) + nearest * sin(part));
-    vec3 position = start.position - clamp(travel, 0, span) * start.to_eye;
-    return scatter_lamp(light, FOG.forward, position, start.to_eye, max(2 * ray_radius, span / RAY_COUNT)) *
-           (angle / (gap * span));
+    float count = ceil(clamp(angle, 1e-9, PI) / LAMP_SAMPLE_ANGLE);
+    vec3 total = vec3(0);
+    for_rolled (float i = 0; i < count; i++) {
+        float part = angle * (i + along) / count;
+        float travel = (square(gap) + square(nearest)) * sin(part) / (gap * cos(part) + nearest * sin(part));
+        total += scatter_lamp(light, FOG.forward, start.position - clamp(travel, 0, span) * start.to_eye, start.to_eye,
+                              max(column_width / 2, span / (RAY_COUNT * count)));
+    }
+    return total * (angle / (count * gap * span));
 }
 
 vec3 suns_at(shading_point at, bool has_shadows)
@@ -109,10 +118,10 @@ vec3 direct_light(view seen, ivec3 pixel, vec2 stretch, float along, bool is_far
     if (is_far || FOG.strengths.y == 0) return suns;
     shading_point start = point_on(seen, pixel, stretch.x);
     float span = (stretch.y - stretch.x) / -dot(start.to_eye, seen.forward);
-    float ray_radius = RAY_RADIUS * float(FOG.column_side) * pixel_size_at(seen, stretch.y);
+    float column_width = float(FOG.column_side) * pixel_size_at(seen, stretch.y);
     uvec3 masks = masks_at(start, light_slice(stretch.x), light_slice(stretch.y));
     vec3 lamps = vec3(0);
-    FOR_EACH_LAMP(index, masks) lamps += lamp_along(frame.lights.at[index], start, span, along, ray_radius);
+    FOR_EACH_LAMP(index, masks) lamps += lamp_along(frame.lights.at[index], start, span, along, column_width);
     return suns + FOG.strengths.y * lamps;
 }
 

@@ -1,5 +1,5 @@
-/* Volumetric fog and lit particles, against single scattering that is worked out here. Every frame has a shadowed sun
- * and a shadowed lamp, though either may be black, so that all of them share their pipelines. */
+/* Volumetric fog and lit particles, against single scattering that is worked out here. Most frames have a shadowed sun
+ * and a shadowed lamp, though either may be black, so that they share their pipelines. */
 #include "base/common.h"
 #include "support/outdoors.h"
 #include "support/particles.h"
@@ -15,6 +15,7 @@ typedef struct air {
     ochre_volumetric_fog fog;
     ochre_light sun, lamp;
     float ambient;
+    bool is_plain; /* no shadows and no lamp, for the kernels that are slow to compile with them */
 } air;
 
 /* Dark, even and isotropic, with the sun overhead. */
@@ -22,7 +23,7 @@ static air still_air(stage *stage, float density)
 {
     air air = {stage,
                ochre_volumetric_fog_default(),
-               {.direction = {0, -1, 0}, .shadows = true, .shadow_size = 512},
+               {.direction = {0, -1, 0}, .shadow_size = 512},
                {OCHRE_LIGHT_POINT, .range = 1000, .shadows = true, .shadow_size = 128}};
     air.fog.density = density;
     air.fog.height_falloff = 0;
@@ -42,8 +43,10 @@ static void render(const air *air)
     ochre_context *gfx = air->stage->gfx;
     ochre_set_volumetric_fog(gfx, &air->fog);
     ochre_set_ambient(gfx, ochre_v3(0, air->ambient, 0));
-    ochre_add_light(gfx, &air->sun);
-    ochre_add_light(gfx, &air->lamp);
+    ochre_light sun = air->sun;
+    sun.shadows = !air->is_plain;
+    ochre_add_light(gfx, &sun);
+    if (!air->is_plain) ochre_add_light(gfx, &air->lamp);
     stage_render(air->stage);
 }
 
@@ -125,6 +128,7 @@ static void fog_dims_and_scatters_as_its_integral_says(void **state)
 static void the_sky_and_the_background_show_through_all_of_the_fog(void **state)
 {
     air air = still_air(*state, 0.1f);
+    air.is_plain = true;
     air.fog.height_falloff = 0.2f;
     air.sun.color.z = 4 * OCHRE_PI;
     ochre_view view = ochre_get_view(air.stage->gfx);
@@ -210,6 +214,32 @@ static void lamps_glow_and_spots_make_cones(void **state)
     assert_near(stage_color_at(air.stage, 0.4f, 0).g, 0, 1e-4);
 }
 
+static double brightest_green(const stage *stage)
+{
+    double brightest = 0;
+    for (uint32_t pixel = 0; pixel < STAGE_SIDE * STAGE_SIDE; pixel++)
+        brightest = fmax(brightest, stage_light_of(stage, pixel).g);
+    return brightest;
+}
+
+/* The tip of a cone is thinner than a froxel, and must not flash as it crosses them. */
+static void a_moving_cone_keeps_its_brightness(void **state)
+{
+    air air = still_air(*state, 0.01f);
+    air.lamp = (ochre_light){OCHRE_LIGHT_SPOT,     {0, 100, 0},         .direction = {0, -1, 0}, .range = 1000,
+                             .inner_angle = 0.25f, .outer_angle = 0.4f, .shadows = true,         .shadow_size = 32};
+    stage_look(air.stage, ochre_v3(0, 0, 5), ochre_v3(0, 0, 0));
+    double least = INFINITY;
+    double most = 0;
+    for (int step = 0; step < 6; step++) {
+        air.lamp.position = ochre_vec3_scale(ochre_v3(0.053f, 0.037f, 0.01f), (float)step);
+        render_before_wall(&air, -3);
+        least = fmin(least, brightest_green(air.stage));
+        most = fmax(most, brightest_green(air.stage));
+    }
+    assert_true(least > 0.01 && most < 1.2 * least);
+}
+
 /* A closed room with walls a centimetre thick, in bright fog, with a lamp just behind the far wall. */
 static void no_light_leaks_into_a_closed_room(void **state)
 {
@@ -273,6 +303,7 @@ static void draw_puff(stage *stage, ochre_vec3 position, float size, ochre_color
 static void layers_and_particles_take_the_fog_in_front_of_them(void **state)
 {
     air air = still_air(*state, 0.1f);
+    air.is_plain = true;
     air.ambient = 1;
     stage *stage = air.stage;
     ochre_material_desc blue = unlit_desc((ochre_color){0, 0, 1, 0.5f});
@@ -358,6 +389,7 @@ int main(void)
         stage_test(a_shaft_ends_where_geometry_says),
         stage_test(a_shaft_is_steady_still_and_moving),
         stage_test(lamps_glow_and_spots_make_cones),
+        stage_test(a_moving_cone_keeps_its_brightness),
         stage_test(no_light_leaks_into_a_closed_room),
         stage_test(volumes_have_their_shapes),
         stage_test(layers_and_particles_take_the_fog_in_front_of_them),
