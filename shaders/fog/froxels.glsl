@@ -19,7 +19,7 @@ float slice_start(uint slice)
     return FOG.scale * (exp2(float(slice) * FOG.octaves) - 1);
 }
 
-// Of the column that a workgroup has.
+// `column` has the camera last.
 uint first_froxel(ivec3 column)
 {
     return ((column.z * FOG.column_counts.y + column.y) * FOG.column_counts.x + column.x) * FOG_SLICES;

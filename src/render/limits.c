@@ -6,6 +6,9 @@
 /* Cameras that are drawn together take 36 bytes for each of these. */
 #define MESHLETS_AT_ONCE (MAX_MESHLET_DRAWS / 4)
 
+/* The froxels of a small picture take about twice the memory of all the rest. */
+#define FOG_MEMORY_FACTOR 3
+
 /* A count that the hardware lacks becomes the next that it has. */
 uint32_t render_samples(const gpu *gpu, uint32_t wanted, uint64_t pixels)
 {
@@ -25,6 +28,7 @@ uint32_t render_cameras_at_once(const resources *resources, const scene *scene, 
     uint64_t meshlets = 1 + 2 * (uint64_t)scene->queue.billboards.count;
     for (uint32_t bin = NO_BIN + 1; bin < resources->bins.count; bin++)
         if (resources->bins.keys[bin].target != BIN_SHADOWS) meshlets += scene->queue.load.bins[bin].meshlets;
+    if (scene_has_volumetric_fog(scene)) most /= FOG_MEMORY_FACTOR;
     most = MIN(most, (uint32_t)(MESHLETS_AT_ONCE / meshlets));
     return CLAMP(most, 1, gpu_get_traits(resources->gpu)->max_layers / samples);
 }

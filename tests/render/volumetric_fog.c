@@ -23,8 +23,8 @@ static air still_air(stage *stage, float density)
 {
     air air = {stage,
                ochre_volumetric_fog_default(),
-               {.direction = {0, -1, 0}, .shadow_size = 512},
-               {OCHRE_LIGHT_POINT, .range = 1000, .shadows = true, .shadow_size = 128}};
+               {.direction = {0, -1, 0}, .shadow_size = 128},
+               {OCHRE_LIGHT_POINT, .range = 1000, .shadows = true, .shadow_size = 64}};
     air.fog.density = density;
     air.fog.height_falloff = 0;
     air.fog.forward = 0;
@@ -108,6 +108,7 @@ static void assert_matches_before_wall(const air *air, float z, double share)
 static void fog_dims_and_scatters_as_its_integral_says(void **state)
 {
     air air = still_air(*state, 0.1f);
+    air.is_plain = true;
     air.fog.color = ochre_v3(1, 0.8f, 1);
     air.fog.forward = 0.4f;
     air.ambient = 0.3f;
@@ -161,6 +162,7 @@ static void a_shaft_ends_where_geometry_says(void **state)
 {
     air air = still_air(*state, 0.1f);
     air.sun.color.y = 4 * OCHRE_PI;
+    air.sun.shadow_size = 512;
     const double shaft = exp(-0.3) - exp(-0.4);
     draw_slotted_roof(&air);
     render(&air);
@@ -177,6 +179,7 @@ static void a_shaft_is_steady_still_and_moving(void **state)
 {
     air air = still_air(*state, 0.1f);
     air.sun.color.y = 4 * OCHRE_PI;
+    air.sun.shadow_size = 512;
     for (int step = 0; step < 5; step++) {
         float back = 0.037f * (float)step;
         ochre_set_camera(air.stage->gfx, &(ochre_camera){{-1, 0.5f, 5 + back}, {-1, 0.5f, 0}, .fov_y = 0.3f});
@@ -245,6 +248,7 @@ static void no_light_leaks_into_a_closed_room(void **state)
 {
     air air = still_air(*state, 0.05f);
     air.sun.color.y = 100;
+    air.sun.shadow_size = 512;
     air.sun.direction = ochre_v3(1, -1, 1);
     air.lamp.color.y = 100;
     air.lamp.position = ochre_v3(0, 0, -6.2f);
@@ -272,6 +276,7 @@ static double red_behind_volume(air *air, const ochre_fog_volume *volume, float 
 static void volumes_have_their_shapes(void **state)
 {
     air air = still_air(*state, 0);
+    air.is_plain = true;
     air.ambient = 1;
     ochre_set_camera(air.stage->gfx, &(ochre_camera){{0, 0, 5}, .ortho_half_height = 0.5f});
     ochre_fog_volume volume = {OCHRE_FOG_BOX, stretched(ochre_v3(-1, 0, 0), ochre_v3(2, 4, 3)), 0.4f, {0, 0.5f, 0}};

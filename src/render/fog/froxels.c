@@ -27,7 +27,7 @@ uint32_t froxel_side(uvec2 picture_size)
     return CLAMP(side, least, MOST_SIDE);
 }
 
-/* How far the farthest volume goes along any camera's axis. */
+/* No volume goes farther than this from any camera. */
 static float farthest_volume(const frame *frame)
 {
     const scene_queue *queue = &frame->scene->queue;
