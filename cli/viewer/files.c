@@ -7,19 +7,26 @@
 
 static const double LOOK_PERIOD_SECONDS = 0.15;
 
+/* More than a game would spend, since the user is waiting for it. */
+static const ochre_stream_budget STREAM_BUDGET = {.bytes = 64 << 20, .milliseconds = 10};
+
 const char *files_model_name(const viewer *viewer)
 {
     const ochre_contents *contents = ochre_studio_contents(viewer->studio);
     return contents ? base_name(contents->file_name) : NULL;
 }
 
+static void watch_contents(watch *files, const ochre_contents *contents)
+{
+    for (uint32_t i = 0; i < contents->file_count; i++)
+        watch_add(files, contents->files[i]);
+}
+
 static ochre_result load_watched(const options *options, const char *path, watch *files, ochre_asset **out)
 {
     watch_add(files, path);
     OCHRE_TRY(load_asset(options, path, out));
-    const ochre_contents *contents = ochre_asset_contents(*out);
-    for (uint32_t i = 0; i < contents->file_count; i++)
-        watch_add(files, contents->files[i]);
+    watch_contents(files, ochre_asset_contents(*out));
     return OCHRE_OK;
 }
 
@@ -48,15 +55,16 @@ void files_close(viewer *viewer)
     watch_clear(&viewer->model_files);
     watch_clear(&viewer->model_folder);
     watch_clear(&viewer->panorama_file);
+    watch_clear(&viewer->arriving_files);
 }
 
 /* The context's hooks keep the error, for the screen. --scene speaks only of the file that was named with it. */
-static ochre_result load_later(const viewer *viewer, const char *path, bool is_dropped, watch *files, ochre_asset **out)
+static options later_options(const viewer *viewer, bool is_dropped)
 {
     options options = *viewer->options;
     if (is_dropped) options.asset.scene = NULL;
-    options.gfx.hooks = *ochre_get_hooks(viewer->app->gfx);
-    return load_watched(&options, path, files, out);
+    options.asset.hooks = options.gfx.hooks = *ochre_get_hooks(viewer->app->gfx);
+    return options;
 }
 
 static ochre_result open_panorama(viewer *viewer, const char *path, watch *file)
@@ -69,13 +77,28 @@ static ochre_result open_panorama(viewer *viewer, const char *path, watch *file)
     return result;
 }
 
-static ochre_result open_model(viewer *viewer, const char *path, watch *files)
+static void drop_arrival(viewer *viewer)
 {
-    ochre_asset *asset;
-    OCHRE_TRY(load_later(viewer, path, true, files, &asset));
-    ochre_result result = ochre_studio_set_asset(viewer->studio, asset);
-    ochre_asset_free(asset);
-    OCHRE_TRY(result);
+    ochre_model_destroy(viewer->app->gfx, viewer->arriving_model);
+    viewer->arriving_model = (ochre_model){0};
+    watch_clear(&viewer->arriving_files);
+}
+
+static ochre_result stream_model(viewer *viewer, const char *path)
+{
+    drop_arrival(viewer);
+    OCHRE_TRY(ochre_set_stream_budget(viewer->app->gfx, &STREAM_BUDGET));
+    if (!watch_add(&viewer->arriving_files, path)) return OCHRE_ERROR_MEMORY;
+    options options = later_options(viewer, true);
+    return ochre_studio_stream_model(viewer->studio, path, &options.asset, &viewer->arriving_model);
+}
+
+static ochre_result show_arrival(viewer *viewer)
+{
+    ochre_model model = viewer->arriving_model;
+    viewer->arriving_model = (ochre_model){0};
+    OCHRE_TRY(ochre_studio_set_model(viewer->studio, model));
+    watch_contents(&viewer->arriving_files, ochre_studio_contents(viewer->studio));
     watch_clear(&viewer->model_folder);
     viewer->is_dropped_model = true;
     viewer->shot = ochre_shot_default();
@@ -99,19 +122,49 @@ static bool is_panorama(const char *path)
     return false;
 }
 
-void files_open(viewer *viewer, const char *path)
+/* The files that were read take the place of those watched so far. */
+static void end_opening(viewer *viewer, const char *path, ochre_result result, watch *files, watch *replaced)
 {
-    watch files = {0};
-    if ((is_panorama(path) ? open_panorama : open_model)(viewer, path, &files) != OCHRE_OK) {
-        watch_clear(&files);
+    if (result != OCHRE_OK) {
         notice_show_error(viewer, path);
+        watch_clear(files);
         return;
     }
-    watch *replaced = is_panorama(path) ? &viewer->panorama_file : &viewer->model_files;
     watch_clear(replaced);
-    *replaced = files;
+    *replaced = *files;
+    *files = (watch){0};
     display_renew(viewer, false);
     notice_show(viewer, "Opened %s", base_name(path));
+}
+
+void files_open(viewer *viewer, const char *path)
+{
+    watch file = {0};
+    if (is_panorama(path))
+        end_opening(viewer, path, open_panorama(viewer, path, &file), &file, &viewer->panorama_file);
+    else if (stream_model(viewer, path) != OCHRE_OK)
+        notice_show_error(viewer, path);
+}
+
+bool files_follow_arrival(viewer *viewer)
+{
+    if (!viewer->arriving_model.id) return false;
+    const char *path = watch_first_path(&viewer->arriving_files);
+    ochre_model_status status = ochre_model_get_status(viewer->app->gfx, viewer->arriving_model);
+    if (status.state == OCHRE_MODEL_FAILED) {
+        notice_show_failure(viewer, path, status.message);
+        drop_arrival(viewer);
+    } else if (status.state == OCHRE_MODEL_READY) {
+        end_opening(viewer, path, show_arrival(viewer), &viewer->arriving_files, &viewer->model_files);
+    } else if (status.state == OCHRE_MODEL_FINISHING) {
+        notice_show(viewer, "Preparing %s", base_name(path));
+    } else if (status.total_bytes) {
+        notice_show(viewer, "Uploading %s: %d%%", base_name(path),
+                    (int)(100 * status.uploaded_bytes / status.total_bytes));
+    } else {
+        notice_show(viewer, "Reading %s", base_name(path));
+    }
+    return true;
 }
 
 /* The items of one kind in a file. Each begins with its name. */
@@ -180,7 +233,8 @@ static ochre_result reload_model(viewer *viewer, const char *path)
     }
     free(folder);
     ochre_asset *asset;
-    OCHRE_TRY(load_later(viewer, path, viewer->is_dropped_model, &viewer->model_files, &asset));
+    options options = later_options(viewer, viewer->is_dropped_model);
+    OCHRE_TRY(load_watched(&options, path, &viewer->model_files, &asset));
     watch_clear(&viewer->model_folder);
     ochre_result result = replace_model(viewer, asset);
     ochre_asset_free(asset);

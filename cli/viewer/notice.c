@@ -19,13 +19,18 @@ void notice_show(viewer *viewer, const char *format, ...)
 }
 
 /* It stays until the next notice: whoever saved a broken file is looking at another window. */
+void notice_show_failure(viewer *viewer, const char *path, const char *text)
+{
+    size_t folder = (size_t)(base_name(path) - path); /* which would push the cause out of the window */
+    notice_show(viewer, "%s", strncmp(text, path, folder) == 0 ? text + folder : text);
+    viewer->notice_end_seconds = INFINITY;
+}
+
 void notice_show_error(viewer *viewer, const char *path)
 {
     char text[sizeof viewer->notice + FILENAME_MAX];
     ochre_last_error(viewer->app->gfx, text, sizeof text);
-    size_t folder = (size_t)(base_name(path) - path); /* which would push the cause out of the window */
-    notice_show(viewer, "%s", strncmp(text, path, folder) == 0 ? text + folder : text);
-    viewer->notice_end_seconds = INFINITY;
+    notice_show_failure(viewer, path, text);
 }
 
 bool notice_expire(viewer *viewer)

@@ -103,7 +103,8 @@ static void update(ochre_app *app)
     notice_expire(viewer);
     if (!app->headless) files_reload_changed(viewer);
     if (app->input.dropped_file) files_open(viewer, app->input.dropped_file);
-    bool is_changing = display_fit_depth(viewer);
+    bool is_changing = files_follow_arrival(viewer);
+    is_changing |= display_fit_depth(viewer);
     follow_keys(app, viewer);
     selection_follow_mouse(viewer);
     display_follow_input(viewer);

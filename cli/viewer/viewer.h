@@ -43,6 +43,8 @@ typedef struct viewer {
     watch model_folder;               /* only while the model cannot be read, since it may lack a file */
     double next_look_seconds;
     bool is_dropped_model;
+    ochre_model arriving_model; /* it was dropped, and is streaming in */
+    watch arriving_files;
 
     /* camera.c */
     ochre_shot shot;
@@ -87,6 +89,7 @@ const char *index_as_text(uint32_t index, index_text *room);
 ochre_result files_read_first(viewer *viewer);
 void files_free_first(viewer *viewer);
 void files_open(viewer *viewer, const char *path);
+bool files_follow_arrival(viewer *viewer); /* returns whether there was one */
 bool files_have_changed(viewer *viewer);
 void files_reload_changed(viewer *viewer);
 void files_close(viewer *viewer);
@@ -132,6 +135,7 @@ void export_camera(viewer *viewer);
 
 /* notice.c: a line on screen for a few seconds. */
 __attribute__((format(OCHRE_PRINTF_STYLE, 2, 3))) void notice_show(viewer *viewer, const char *format, ...);
+void notice_show_failure(viewer *viewer, const char *path, const char *text);
 void notice_show_error(viewer *viewer, const char *path); /* the context's last, which is about that file */
 bool notice_expire(viewer *viewer);                       /* returns whether it has just gone */
 

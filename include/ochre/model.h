@@ -14,6 +14,9 @@ typedef struct ochre_model_desc {
     /* A streamed model gets its trees for rays before it is ready, and not at its first ray. It does so anyway if the
      * view has live or traced light when it is started. See ochre/stream.h. */
     bool rays;
+
+    /* With `compress_textures`: they stay whole if together, with their mips, they take no more MiB than this. */
+    uint32_t compress_over_mb;
 } ochre_model_desc;
 
 /* `desc` may be null. */

@@ -188,7 +188,14 @@ OCHRE_API ochre_result ochre_studio_set_asset(ochre_studio *studio, const ochre_
 OCHRE_API ochre_result ochre_studio_set_panorama(ochre_studio *studio, const ochre_image *panorama);
 OCHRE_API ochre_result ochre_studio_set_variant(ochre_studio *studio, const char *variant);
 
-/* So do these, which are cheap enough to call between any two shots. */
+/* To replace the model while frames go on: the first is ochre_model_stream, with the studio's `compress_textures`. The
+ * second refuses a model that is not ready. Any other is the studio's to destroy from then on, even if the call fails.
+ */
+OCHRE_API ochre_result ochre_studio_stream_model(ochre_studio *studio, const char *path,
+                                                 const ochre_asset_options *options, ochre_model *out);
+OCHRE_API ochre_result ochre_studio_set_model(ochre_studio *studio, ochre_model model);
+
+/* These change its settings, and are cheap enough to call between any two shots. */
 OCHRE_API ochre_result ochre_studio_set_clip(ochre_studio *studio, const char *clip);
 OCHRE_API ochre_result ochre_studio_set_background(ochre_studio *studio, ochre_background background,
                                                    ochre_color color);

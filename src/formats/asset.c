@@ -76,6 +76,17 @@ const ochre_geometry *ochre_asset_geometry(const ochre_asset *asset, uint32_t in
     return asset && index < asset->contents->shown.geometry_count ? &asset->meshes[index].geometry : NULL;
 }
 
+uint64_t asset_texture_bytes(const ochre_asset *asset)
+{
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i < asset->contents->shown.image_count; i++) {
+        const ochre_image *image = &asset->images[i];
+        if (image->pixels && image->format == OCHRE_RGBA8)
+            bytes += ochre_image_level_size(image->format, image->width, image->height);
+    }
+    return bytes + bytes / 3;
+}
+
 const ochre_image *ochre_asset_image(const ochre_asset *asset, uint32_t index)
 {
     return asset && index < asset->contents->shown.image_count && asset->images[index].pixels ? &asset->images[index]

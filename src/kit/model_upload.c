@@ -64,6 +64,7 @@ ochre_result model_begin(const ochre_hooks *hooks, const ochre_asset *asset, mod
 {
     const ochre_contents *shown = &asset->contents->shown;
     model->contents = contents_retain(asset->contents);
+    model->desc.compress_textures &= asset_texture_bytes(asset) > (uint64_t)model->desc.compress_over_mb << 20;
     model->meshes = NEW(hooks, ochre_mesh, shown->geometry_count);
     if (!model->meshes) return OCHRE_ERROR_MEMORY;
     model->textures = NEW(hooks, ochre_texture, model_texture_count(model));

@@ -1,7 +1,6 @@
 /* The studio: framing, sky domes, a file's lamps and cameras, and map coordinates. */
 #include "base/common.h"
 #include "base/file.h"
-#include "formats/asset.h"
 #include "kit/studio/subject.h"
 #include "support/command.h"
 
@@ -287,59 +286,96 @@ static void only_the_chosen_parts_are_outlined(void **state)
     assert_memory_equal(pixels[32][56], pixels[32][0], 3);
 }
 
-static uint64_t bytes_of_the_model_texture(void)
-{
-    ochre_resource rows[64];
-    uint32_t count = ochre_list_resources(gfx, rows, COUNT_OF(rows));
-    for (uint32_t i = 0; i < MIN(count, COUNT_OF(rows)); i++)
-        if (strstr(rows[i].label, "images[0]")) return rows[i].gpu_bytes;
-    return 0;
-}
+enum {
+    DIRT_SIDE = 512 /* 1 1/3 MiB with mips */
+};
 
-/* It is an occlusion map, whose one channel takes half a byte a texel in place of four. */
-static void a_small_model_is_compressed_only_on_demand(void **state)
+/* It has an occlusion map, whose one channel takes half a byte a texel in place of four when it is compressed. */
+static void write_dirty_triangle(void)
 {
-    (void)state;
-    static uint8_t texels[256][256][4];
-    assert_ok(ochre_image_save(NULL, &(ochre_image){256, 256, .pixels = texels}, test_scratch_path("dirt.png")));
-    command_write_json("a.gltf",
+    static uint8_t texels[DIRT_SIDE][DIRT_SIDE][4];
+    assert_ok(
+        ochre_image_save(NULL, &(ochre_image){DIRT_SIDE, DIRT_SIDE, .pixels = texels}, test_scratch_path("dirt.png")));
+    command_write_json("dirty.gltf",
                        "{'asset':{'version':'2.0'},'nodes':[{'mesh':0}],'images':[{'uri':'dirt.png'}],"
                        "'textures':[{'source':0}],'materials':[{'occlusionTexture':{'index':0}}],"
                        "'meshes':[{'primitives':[{'attributes':{'POSITION':0,'TEXCOORD_0':1},'material':0}]}],"
                        "'buffers':[{'uri':'corners.bin','byteLength':72}],'bufferViews':[{'buffer':0,'byteLength':72}],"
                        "'accessors':[{'bufferView':0,'componentType':5126,'count':3,'type':'VEC3'},"
                        "{'bufferView':0,'componentType':5126,'count':3,'type':'VEC2'}]}");
+}
+
+/* All that the models' textures take, as a share of one whole copy of that map. */
+static double share_of_dirt(void)
+{
+    ochre_resource rows[64];
+    uint32_t count = ochre_list_resources(gfx, rows, COUNT_OF(rows));
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i < MIN(count, COUNT_OF(rows)); i++)
+        bytes += strstr(rows[i].label, "images[0]") ? rows[i].gpu_bytes : 0;
+    return (double)bytes / (4.0 * DIRT_SIDE * DIRT_SIDE * 4 / 3);
+}
+
+static void a_small_model_is_compressed_only_on_demand(void **state)
+{
+    (void)state;
+    write_dirty_triangle();
     const double shares[] = {
         [OCHRE_STUDIO_COMPRESSION_OFF] = 1, [OCHRE_STUDIO_COMPRESSION_AUTO] = 1, [OCHRE_STUDIO_COMPRESSION_ON] = 0.125};
     for (uint32_t i = 0; i < COUNT_OF(shares); i++) {
         desc.compress_textures = i;
-        open_model("a.gltf");
-        assert_near((double)bytes_of_the_model_texture() / (sizeof texels * 4.0 / 3), shares[i], 0.05);
+        open_model("dirty.gltf");
+        assert_near(share_of_dirt(), shares[i], 0.05);
     }
-    desc.asset = NULL;
-    desc.compress_textures = COUNT_OF(shares);
-    ochre_studio *other;
     ochre_studio_scene scene = ochre_studio_scene_default();
+    desc.asset = NULL;
     desc.scene = &scene;
-    assert_int_equal(ochre_studio_create(gfx, &desc, &other), OCHRE_ERROR_ARGUMENT);
+    desc.compress_textures = COUNT_OF(shares);
+    assert_int_equal(ochre_studio_create(gfx, &desc, &(ochre_studio *){NULL}), OCHRE_ERROR_ARGUMENT);
     assert_logged(&host, "compress_textures");
 }
 
-/* With mips, each of these takes 85 1/3 MiB, so that three come to the threshold exactly. No texel is read. */
-static void a_model_is_large_past_256_mebibytes_of_textures(void **state)
+static void a_model_is_compressed_past_its_threshold(void **state)
 {
     (void)state;
-    const ochre_image image = {4096, 4096, .pixels = pixels};
-    ochre_image images[] = {image, image, image, {4096, 4096, OCHRE_BC7, .pixels = pixels}, image};
-    contents contents = {.shown.image_count = COUNT_OF(images) - 1};
-    const ochre_asset asset = {.contents = &contents, .images = images};
-    ochre_studio_desc large = {.asset = &asset, .compress_textures = OCHRE_STUDIO_COMPRESSION_AUTO};
-    assert_false(subject_compresses(&large, false));
-    contents.shown.image_count++;
-    assert_true(subject_compresses(&large, false));
-    assert_false(subject_compresses(&large, true));
-    large.compress_textures = OCHRE_STUDIO_COMPRESSION_OFF;
-    assert_false(subject_compresses(&large, false));
+    write_dirty_triangle();
+    open_model("square.gltf");
+    ochre_asset *asset;
+    assert_ok(ochre_asset_load(test_scratch_path("dirty.gltf"), NULL, &asset));
+    for (uint32_t mb = 1; mb <= 2; mb++) {
+        ochre_model model;
+        assert_ok(ochre_model_create_with(
+            gfx, asset, &(ochre_model_desc){.compress_textures = true, .compress_over_mb = mb}, &model));
+        assert_near(share_of_dirt(), mb == 1 ? 0.125 : 1, 0.05);
+        ochre_model_destroy(gfx, model);
+    }
+    ochre_asset_free(asset);
+    ochre_model_desc on_a_gpu = subject_model_desc(OCHRE_STUDIO_COMPRESSION_AUTO, false);
+    assert_true(on_a_gpu.compress_textures && on_a_gpu.compress_over_mb == 256);
+    assert_false(subject_model_desc(OCHRE_STUDIO_COMPRESSION_AUTO, true).compress_textures);
+}
+
+static void a_streamed_model_replaces_the_old_one_once_it_is_ready(void **state)
+{
+    (void)state;
+    write_dirty_triangle();
+    desc.compress_textures = OCHRE_STUDIO_COMPRESSION_ON;
+    open_model("square.gltf");
+    ochre_model_options options;
+    ochre_model old = ochre_studio_model(studio, &options);
+    ochre_model model;
+    assert_ok(ochre_studio_stream_model(studio, test_scratch_path("dirty.gltf"), NULL, &model));
+    assert_int_equal(ochre_studio_set_model(studio, model), OCHRE_ERROR_ARGUMENT);
+    assert_logged(&host, "not ready");
+    assert_int_equal(ochre_studio_contents(studio)->triangle_count, 2);
+
+    assert_ok(ochre_model_wait(gfx, model));
+    for (int time = 0; time < 2; time++) {
+        assert_ok(ochre_studio_set_model(studio, model));
+        assert_int_equal(ochre_studio_contents(studio)->triangle_count, 1);
+        assert_near(share_of_dirt(), 0.125, 0.05);
+    }
+    assert_null(ochre_model_contents(gfx, old));
 }
 
 static void bad_arguments_are_named(void **state)
@@ -394,7 +430,8 @@ int main(void)
         cmocka_unit_test_setup(cameras_at_map_coordinates_stand_exactly, reset),
         cmocka_unit_test_setup(only_the_chosen_parts_are_outlined, reset),
         cmocka_unit_test_setup(a_small_model_is_compressed_only_on_demand, reset),
-        cmocka_unit_test(a_model_is_large_past_256_mebibytes_of_textures),
+        cmocka_unit_test_setup(a_model_is_compressed_past_its_threshold, reset),
+        cmocka_unit_test_setup(a_streamed_model_replaces_the_old_one_once_it_is_ready, reset),
         cmocka_unit_test_setup(bad_arguments_are_named, reset),
         cmocka_unit_test(a_crowd_outlives_its_context),
     };

@@ -10,6 +10,7 @@
 #include "kit/studio/shot_camera.h"
 #include "resources/checks.h"
 
+#include <ochre/stream.h>
 #include <ochre/view.h>
 
 static const uint32_t STILL_SAMPLES = 4;
@@ -56,14 +57,14 @@ static ochre_result pose(ochre_studio *studio, float time, bool meters)
     return OCHRE_OK;
 }
 
-static ochre_result set_subject(ochre_studio *studio, const ochre_studio_desc *desc)
+static ochre_result set_subject(ochre_studio *studio, const ochre_studio_desc *desc, ochre_model model)
 {
     subject next;
-    ochre_result result = subject_open(&next, studio->gfx, desc);
+    ochre_result result = subject_open(&next, studio->gfx, desc, model);
     subject_close(result == OCHRE_OK ? &studio->subject : &next);
     TRY(result);
     studio->subject = next;
-    studio->scene = desc->asset ? ochre_studio_scene_default() : *desc->scene;
+    studio->scene = next.contents ? ochre_studio_scene_default() : *desc->scene;
     studio->scene_sky = (ochre_environment){0};
     studio->bounds = studio->framing.bounds = studio->scene.bounds;
     studio->framing.yaw = studio->scene.yaw;
@@ -80,7 +81,22 @@ ochre_result ochre_studio_set_asset(ochre_studio *studio, const ochre_asset *ass
     if (!asset) return FAIL(ochre_get_hooks(studio->gfx), OCHRE_ERROR_ARGUMENT, "%s: the asset is null", __func__);
     ochre_studio_desc desc = studio->desc;
     desc.asset = asset;
-    return set_subject(studio, &desc);
+    return set_subject(studio, &desc, (ochre_model){0});
+}
+
+ochre_result ochre_studio_stream_model(ochre_studio *studio, const char *path, const ochre_asset_options *options,
+                                       ochre_model *out)
+{
+    ochre_model_desc desc = subject_model_desc(studio->desc.compress_textures, ochre_get_device(studio->gfx)->software);
+    return ochre_model_stream(studio->gfx, path, options, &desc, out);
+}
+
+ochre_result ochre_studio_set_model(ochre_studio *studio, ochre_model model)
+{
+    if (!ochre_model_contents(studio->gfx, model))
+        return FAIL(ochre_get_hooks(studio->gfx), OCHRE_ERROR_ARGUMENT, "%s: the model is destroyed or not ready",
+                    __func__);
+    return model.id == studio->subject.model.id ? OCHRE_OK : set_subject(studio, &studio->desc, model);
 }
 
 ochre_result ochre_studio_set_variant(ochre_studio *studio, const char *variant)
@@ -197,7 +213,7 @@ ochre_result ochre_studio_create(ochre_context *gfx, const ochre_studio_desc *de
     studio->desc.panorama = NULL;
     studio->desc.clip = studio->desc.variant = NULL;
     ochre_result result = ochre_studio_set_panorama(studio, desc->panorama);
-    if (result == OCHRE_OK) result = set_subject(studio, desc);
+    if (result == OCHRE_OK) result = set_subject(studio, desc, (ochre_model){0});
     if (result == OCHRE_OK)
         *out = studio;
     else

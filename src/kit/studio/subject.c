@@ -73,32 +73,27 @@ static ochre_result create_stand_ins(subject *subject)
     return ochre_material_create(subject->gfx, &clear, &subject->dome_material);
 }
 
-bool subject_compresses(const ochre_studio_desc *desc, bool is_software)
+ochre_model_desc subject_model_desc(ochre_studio_compression compression, bool is_software)
 {
-    const uint64_t large_bytes = 256 << 20;
-    if (desc->compress_textures != OCHRE_STUDIO_COMPRESSION_AUTO) return desc->compress_textures;
-    uint64_t bytes = 0;
-    for (uint32_t i = 0; i < ochre_asset_contents(desc->asset)->image_count; i++) {
-        const ochre_image *image = ochre_asset_image(desc->asset, i);
-        if (image && image->format == OCHRE_RGBA8)
-            bytes += ochre_image_level_size(image->format, image->width, image->height);
-    }
-    /* Mips add a third. A processor is slow both to compress and to sample. */
-    return bytes + bytes / 3 > large_bytes && !is_software;
+    const uint32_t large_mb = 256;
+    /* A processor is slow both to compress and to sample. */
+    if (compression == OCHRE_STUDIO_COMPRESSION_AUTO)
+        return (ochre_model_desc){.compress_textures = !is_software, .compress_over_mb = large_mb};
+    return (ochre_model_desc){.compress_textures = compression == OCHRE_STUDIO_COMPRESSION_ON};
 }
 
-ochre_result subject_open(subject *subject, ochre_context *gfx, const ochre_studio_desc *desc)
+ochre_result subject_open(subject *subject, ochre_context *gfx, const ochre_studio_desc *desc, ochre_model model)
 {
-    const ochre_contents *contents = ochre_asset_contents(desc->asset);
-    *subject = (struct subject){.gfx = gfx, .contents = contents, .loop = desc->loop};
+    const ochre_contents *contents = model.id ? ochre_model_contents(gfx, model) : ochre_asset_contents(desc->asset);
+    *subject = (struct subject){.gfx = gfx, .model = model, .contents = contents, .loop = desc->loop};
     TRY(subject_set_variant(subject, desc->variant));
     TRY(subject_set_clip(subject, desc->clip));
     if (!contents) return OCHRE_OK;
     subject->origin = origin_of(contents);
     TRY(ochre_player_create(contents, &subject->player));
     TRY(ochre_player_create(contents, &subject->probe));
-    ochre_model_desc upload = {.compress_textures = subject_compresses(desc, ochre_get_device(gfx)->software)};
-    TRY(ochre_model_create_with(gfx, desc->asset, &upload, &subject->model));
+    ochre_model_desc upload = subject_model_desc(desc->compress_textures, ochre_get_device(gfx)->software);
+    if (!model.id) TRY(ochre_model_create_with(gfx, desc->asset, &upload, &subject->model));
     TRY(sky_dome_find(subject));
     return subject->roles ? create_stand_ins(subject) : OCHRE_OK;
 }

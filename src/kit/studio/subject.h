@@ -41,10 +41,10 @@ static inline bool box_holds(ochre_box box, ochre_vec3 point)
 ochre_result subject_find(const ochre_hooks *hooks, const ochre_contents *contents, named_items list, const char *name,
                           uint32_t *out);
 
-bool subject_compresses(const ochre_studio_desc *desc, bool is_software);
+ochre_model_desc subject_model_desc(ochre_studio_compression compression, bool is_software);
 
-/* Close it even if this fails. */
-ochre_result subject_open(subject *subject, ochre_context *gfx, const ochre_studio_desc *desc);
+/* It takes `model`, or if that is null makes one of the description's asset. Close it even if this fails. */
+ochre_result subject_open(subject *subject, ochre_context *gfx, const ochre_studio_desc *desc, ochre_model model);
 void subject_close(subject *subject);
 
 ochre_result subject_set_clip(subject *subject, const char *name);
