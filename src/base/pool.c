@@ -67,3 +67,8 @@ void pool_hide(pool *pool, uint64_t id)
 {
     if (pool_get(pool, id)) pool->slots.items[(uint32_t)id - 1].is_hidden = true;
 }
+
+void pool_show(pool *pool, uint64_t id)
+{
+    if (pool_get(pool, id)) pool->slots.items[(uint32_t)id - 1].is_hidden = false;
+}

@@ -35,6 +35,7 @@ ochre_result pool_label(const pool *pool, uint64_t id, const char *label);
 
 /* A stale handle is harmless. */
 void pool_hide(pool *pool, uint64_t id);
+void pool_show(pool *pool, uint64_t id);
 
 /* Null for a null, stale or foreign handle. */
 static inline void *pool_get(const pool *pool, uint64_t id)

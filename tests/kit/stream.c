@@ -158,6 +158,7 @@ static void it_arrives_within_the_budget_changes_no_frame_until_then_and_looks_a
     ochre_image without = stage_keep_light(stage);
 
     assert_ok(ochre_set_stream_budget(gfx, &(ochre_stream_budget){SMALL_BUDGET, INFINITY}));
+    const uint32_t listed_before = ochre_list_resources(gfx, NULL, 0);
     const ochre_model streamed = start(gfx, NULL);
     ochre_model_status status = ochre_model_get_status(gfx, streamed);
     assert_int_equal(status.state, OCHRE_MODEL_READING);
@@ -186,8 +187,10 @@ static void it_arrives_within_the_budget_changes_no_frame_until_then_and_looks_a
     stage_show(stage, "streamed");
 
     ochre_image with = stage_keep_light(stage);
+    const uint32_t listed_with_one = ochre_list_resources(gfx, NULL, 0);
     ochre_model at_once;
     assert_ok(ochre_model_load(gfx, sheet_path, &at_once));
+    assert_int_equal(ochre_list_resources(gfx, NULL, 0) - listed_with_one, listed_with_one - listed_before);
     draw_scene(stage, at_once);
     assert_int_equal(stage_count_differences(stage, &with, 0), 0);
 

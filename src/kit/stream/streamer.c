@@ -78,6 +78,8 @@ static void fail(ochre_context *gfx, model_stream *stream, ochre_result result, 
 static void hand_over(ochre_context *gfx, model_stream *stream)
 {
     gfx->resources.lobe_features |= stream->forecast.lobe_features;
+    for (uint32_t i = 0; i < stream->made.contents->shown.geometry_count; i++)
+        pool_show(&gfx->resources.meshes, stream->made.meshes[i].id);
     stream->made.streamed_bytes = stream->total_bytes;
     *model_find_any(gfx, stream->handle) = stream->made;
     stream->made = (model){0};

@@ -48,6 +48,8 @@ static ochre_result step_mesh(ochre_context *gfx, model_stream *stream, allowanc
     TRY(send_slice(gfx->gpu, stream, prepared->buffer, packed->bytes, slice));
     if (stream->item_sent < packed->size) return OCHRE_OK;
     TRY(mesh_create_uploaded(gfx, prepared, packed, &stream->made.meshes[stream->item]));
+    /* A job may come to read it, so the list of resources must not give its handle away yet. */
+    pool_hide(&gfx->resources.meshes, stream->made.meshes[stream->item].id);
     next_item(stream);
     return OCHRE_OK;
 }
