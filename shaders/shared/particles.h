@@ -87,6 +87,8 @@ STRUCT(particle_run)
     vec2 texture_size;
     uint is_lit;
     float forward;
+    uint layer;
+    uint padding;
 
     uint seed;
     uint key_count;

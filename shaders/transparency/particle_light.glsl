@@ -27,7 +27,7 @@ uvec3 masks_in_air(view seen, shading_point at)
     return at.distance > 0 && is_inside(seen, at.pixel.xy) ? masks : masks.yyz;
 }
 
-vec3 direct_light_at(view seen, uint camera, vec3 position, vec3 to_eye, float radius, float forward)
+vec3 direct_light_at(view seen, uint camera, uint layer, vec3 position, vec3 to_eye, float radius, float forward)
 {
     vec4 clip = clip_position(seen, position);
     vec2 place = clamp(clip.xy / max(clip.w, 1e-20) + 0.5 * vec2(seen.size), vec2(-1), vec2(seen.size));
@@ -35,21 +35,23 @@ vec3 direct_light_at(view seen, uint camera, vec3 position, vec3 to_eye, float r
         shading_point(ivec3(floor(place), camera), position + seen.offset, dot(position, seen.forward), to_eye);
     vec3 total = vec3(0);
     for (uint i = 0; i < frame.sun_count; i++)
-        total += scatter_sun(i, forward, at) * sun_shadow_in_air(i, at);
+        if (!is_ignored(layer, frame.suns[i].ignored_layers))
+            total += scatter_sun(i, forward, at) * sun_shadow_in_air(i, at);
     uvec3 masks = masks_in_air(seen, at);
     FOR_EACH_LAMP(index, masks)
     {
         local_light light = frame.lights.at[index];
         vec3 offset = light.position - at.position;
         // A lamp that passes through it makes no flash.
-        total += scatter_lamp(light, forward, at.position, to_eye, radius) /
-                 max(dot(offset, offset), square(max(radius, light.radius)));
+        if (!is_ignored(layer, light.ignored_layers))
+            total += scatter_lamp(light, forward, at.position, to_eye, radius) /
+                     max(dot(offset, offset), square(max(radius, light.radius)));
     }
     return total;
 }
 
 // `center` is from the view's origin.
-vec3 particle_light(view seen, uint camera, vec3 center, float radius, float forward)
+vec3 particle_light(view seen, uint camera, uint layer, vec3 center, float radius, float forward)
 {
     vec3 to_eye = has_flag(seen.flags, VIEW_ORTHOGRAPHIC) ? -seen.forward : -normalize(center);
     // The points draw together before one stands for them all, so nothing changes at that distance.
@@ -58,8 +60,8 @@ vec3 particle_light(view seen, uint camera, vec3 center, float radius, float for
     uint count = spread > 0 ? BALL_POINTS : 1;
     vec3 direct = vec3(0);
     for_rolled (uint i = 0; i < count; i++)
-        direct +=
-            direct_light_at(seen, camera, center + spread * point_on_ball(i), to_eye, SHELL_RADIUS * radius, forward);
+        direct += direct_light_at(seen, camera, layer, center + spread * point_on_ball(i), to_eye,
+                                  SHELL_RADIUS * radius, forward);
     return direct / float(count) + scatter_ambient(forward, center + seen.offset, to_eye);
 }
 

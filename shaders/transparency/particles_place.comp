@@ -102,7 +102,8 @@ uvec2 place_sprite(view seen, uint index, uint run, particle one)
     vec3 position = one.position - seen.origin;
     float distance = dot(position, seen.forward);
     if (!(one.color.a > 0 && min(one.size.x, one.size.y) > 0 && distance > -seen.planes[4].w &&
-          distance < seen.far_distance))
+          distance < seen.far_distance) ||
+        is_ignored(RUN.layer, seen.ignored_layers))
         return NO_BOX;
 
     vec4 clip = clip_position(seen, position);
@@ -124,7 +125,8 @@ uvec2 place_sprite(view seen, uint index, uint run, particle one)
     if (!all(lessThanEqual(first, edge)) || !all(greaterThanEqual(last, vec2(0)))) return NO_BOX;
 
     if (has_flag(MODE, PARTICLES_LIT) && RUN.is_lit != 0)
-        one.color.rgb *= particle_light(seen, CAMERA, position, min(one.size.x, one.size.y) / 2, RUN.forward);
+        one.color.rgb *=
+            particle_light(seen, CAMERA, RUN.layer, position, min(one.size.x, one.size.y) / 2, RUN.forward);
     if (HAS(FEATURE_WANTS_TILES)) return NO_BOX;
 
     vec4 region = one.region == vec4(0) ? vec4(0, 0, 1, 1) : one.region;

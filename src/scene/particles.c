@@ -33,7 +33,8 @@ bool particles_add_run(ochre_context *gfx, particle_run *run, uint32_t count, co
     const texture *texture = pool_get(&gfx->resources.textures, style->texture.id);
     const char *problem = style_problem(style, texture);
     if (problem) frame_report(gfx, OCHRE_ERROR_ARGUMENT, "particles are skipped: %s", problem);
-    if (problem || count == 0 || !has_room(gfx, count)) return false;
+    ochre_draw_mode mode = gfx->scene->queue.mode;
+    if (problem || count == 0 || mode.presence == OCHRE_PRESENCE_SHADOW_ONLY || !has_room(gfx, count)) return false;
 
     particle_queue *queue = &gfx->scene->queue.particles;
     run->first = queue->count;
@@ -41,6 +42,7 @@ bool particles_add_run(ochre_context *gfx, particle_run *run, uint32_t count, co
     run->hardness = 1 / MAX(style->soft, 1 / HARDEST);
     run->is_lit = style->lit && style->blend != OCHRE_PARTICLES_MULTIPLY;
     run->forward = style->forward;
+    run->layer = mode.layer;
     if (texture) {
         run->look |= texture->image->texture_index << LOOK_TEXTURE_SHIFT | LOOK_TEXTURED |
                      texture_sampler(texture, SAMPLER_CLAMP + (style->nearest ? SAMPLER_NEAREST : 0));

@@ -22,6 +22,7 @@ static float column_of(uint32_t layer)
 /* A column for each layer, and a row for each way of drawing. */
 static void draw_each_way(stage *stage, ochre_material white, ochre_batch batch)
 {
+    const ochre_particle_style square = {stage_texel(stage, 255, 255, 255, true)};
     for (uint32_t layer = 0; layer < OCHRE_LAYER_COUNT; layer++) {
         float x = column_of(layer);
         set_mode(stage, layer, OCHRE_PRESENCE_WORLD);
@@ -34,6 +35,7 @@ static void draw_each_way(stage *stage, ochre_material white, ochre_batch batch)
         card.position = ochre_v3(x, -0.75f, 0);
         card.size = (ochre_vec2){0.2f, 0.2f};
         ochre_draw_billboard(stage->gfx, &card);
+        ochre_draw_particles(stage->gfx, &(ochre_particle){{x, 0, 0}, .size = {0.2f, 0.2f}, WHITE}, 1, &square);
     }
 }
 
@@ -50,15 +52,15 @@ static void a_camera_sees_only_the_layers_that_it_does_not_ignore(void **state)
     stage *stage = *state;
     ochre_material white = stage_unlit(stage, WHITE);
     ochre_batch batch = batch_of_a_quad(stage, white);
+    static const float ROWS[] = {0.75f, 0.25f, 0, -0.25f, -0.75f};
     const uint32_t masks[] = {0, 0x69, ~0x69u};
     for (int i = 0; i < 3; i++) {
         ignore_layers(stage, masks[i]);
         draw_each_way(stage, white, batch);
         stage_render(stage);
         for (uint32_t layer = 0; layer < OCHRE_LAYER_COUNT; layer++)
-            for (int row = 0; row < 4; row++)
-                assert_near(stage_red_at(stage, column_of(layer), 0.75f - 0.5f * (float)row), !(masks[i] >> layer & 1),
-                            1e-3);
+            for (int row = 0; row < 5; row++)
+                assert_near(stage_red_at(stage, column_of(layer), ROWS[row]), !(masks[i] >> layer & 1), 1e-3);
     }
 
     /* The mode ended with the frame, and it holds for a batch that is drawn as it lies. */
