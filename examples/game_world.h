@@ -33,6 +33,7 @@ static const float LAMP_HEIGHT_METRES = 2.7f;
 static const ochre_vec3 LAKE_CENTER = {140, LANDSCAPE_SHORE, 600};
 static const ochre_vec3 LAMP_COLOR = {1, 0.52f, 0.17f};
 static const float FIRST_HOUR = 17.4f;
+static const float HOURS_BETWEEN_BAKES = 0.25f;
 
 typedef struct lamp {
     ochre_vec3 foot;
@@ -47,7 +48,8 @@ typedef struct world {
     ochre_ies lantern;
     ochre_emitter smoke;
     ochre_model statue;
-    float hour;
+    ochre_probe lake;
+    float hour, baked_hour;
     lamp lamps[LAMP_COUNT];
 } world;
 
@@ -189,19 +191,30 @@ static inline void world_draw_land(ochre_context *gfx, const world *world)
                     ochre_mat4_place(ochre_v3(0, LANDSCAPE_SHORE, 0), ochre_v3(WORLD_METRES, 1, WORLD_METRES)));
 }
 
-static inline void world_add_sun(ochre_context *gfx, float hour)
+static inline void world_draw_in_sunlight(ochre_context *gfx, void *user)
 {
-    float angle = (hour - 6) * OCHRE_PI / 12;
+    const world *world = user;
+    float angle = (world->hour - 6) * OCHRE_PI / 12;
     ochre_vec3 from_sun = {-0.85f * cosf(angle), -sinf(angle), -0.5f * cosf(angle)};
     ochre_add_light(
         gfx,
         &(ochre_light){.color = {3.4f, 3.1f, 2.8f}, .direction = from_sun, .shadows = true, .shadow_distance = 1500});
+    world_draw_land(gfx, world);
+}
+
+/* A probe as thin as the water gives it the mountains that are off the screen. */
+static inline void world_reflect_shore(ochre_context *gfx, world *world)
+{
+    if (world->hour - world->baked_hour > HOURS_BETWEEN_BAKES &&
+        ochre_bake_probes(gfx, &world->lake, 1, world_draw_in_sunlight, world) == OCHRE_OK)
+        world->baked_hour = world->hour;
+    ochre_add_probe(gfx, world->lake, 1);
 }
 
 static inline void world_draw(ochre_context *gfx, world *world, float time)
 {
-    world_add_sun(gfx, world->hour);
-    world_draw_land(gfx, world);
+    world_reflect_shore(gfx, world);
+    world_draw_in_sunlight(gfx, world);
     ochre_mat4 over_lake = ochre_mat4_place(ochre_vec3_add(LAKE_CENTER, ochre_v3(0, 0, -90)), ochre_v3(120, 8, 160));
     ochre_add_fog_volume(gfx, &(ochre_fog_volume){OCHRE_FOG_ELLIPSOID, over_lake, 0.02f, {1, 1, 1}, 0.8f});
     ochre_draw_emitter(gfx, world->smoke, &(ochre_particle_style){.soft = 0.3f, .lit = true, .forward = 0.3f});
@@ -225,6 +238,9 @@ static inline ochre_result world_create(ochre_context *gfx, world *world)
     world_set_view(gfx);
     world->hour = FIRST_HOUR;
 
+    ochre_probe_desc probe = {ochre_vec3_add(LAKE_CENTER, ochre_v3(0, 1, 0)),
+                              .extent = {WORLD_METRES, 0.01f, WORLD_METRES}, .offset = {0, -1, 0}, .resolution = 128};
+    OCHRE_TRY(ochre_probe_create(gfx, &probe, &world->lake));
     ochre_geometry cloth = {0};
     OCHRE_TRY(ochre_geometry_plane(16, &cloth));
     ochre_result result = ochre_mesh_create(gfx, &cloth, &world->cloth);
