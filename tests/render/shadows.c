@@ -139,6 +139,21 @@ static void a_sun_overhead_and_partial_shadows(void **state)
     assert_int_equal(ochre_get_stats(((stage *)*state)->gfx).shadow_views, 1);
 }
 
+static void a_telephoto_view_has_no_light_between_its_cascades(void **state)
+{
+    stage *stage = *state;
+    assert_ok(ochre_resize(stage->gfx, STAGE_SIDE, 4 * STAGE_SIDE));
+    ochre_set_camera(stage->gfx, &(ochre_camera){{0, 0.2f, 0}, {0, 0, -8}, .fov_y = 0.1f});
+    ochre_add_light(
+        stage->gfx,
+        &(ochre_light){.color = {3, 3, 3}, .direction = {0.2f, -1, 0}, .shadows = true, .shadow_distance = 150});
+    ochre_material matte = stage_matte(stage);
+    ochre_draw_mesh(stage->gfx, stage->cube, matte, stretched(ochre_v3(0, -0.5f, 0), ochre_v3(200, 1, 200)));
+    ochre_draw_mesh(stage->gfx, stage->cube, matte, stretched(ochre_v3(0, 8, 0), ochre_v3(240, 1, 240)));
+    stage_render(stage);
+    assert_int_equal(stage_count_red(stage, 0.002f), 0);
+}
+
 static void casters_far_above_and_behind_still_cast(void **state)
 {
     scene scene = one_box(white_sun(ochre_v3(0, -1, -1)));
@@ -372,6 +387,7 @@ int main(void)
         stage_test(shadows_end_where_geometry_says_at_any_scale),
         stage_test(a_grazing_sun_gives_no_acne_and_no_gap),
         stage_test(a_sun_overhead_and_partial_shadows),
+        stage_test(a_telephoto_view_has_no_light_between_its_cascades),
         stage_test(casters_far_above_and_behind_still_cast),
         stage_test(an_orthographic_camera_has_shadows),
         stage_test(cascades_join_without_gaps),

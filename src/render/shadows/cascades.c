@@ -11,6 +11,9 @@
 /* Each cascade reaches this much farther than the one before. */
 #define SPLIT_RATIO 2.5f
 
+/* It starts at this share of that one's reach, so that even in a narrow view it is whole where that one fades. */
+#define OVERLAP_START 0.85f
+
 /* By default shadows reach this many times the distance at which the camera seems to be working. */
 #define REACH_OVER_FOCUS 16.0f
 
@@ -173,7 +176,8 @@ static footprint fit_slice(const view *camera, float from, float to)
 /* Under an orthographic camera a pixel is the same size at any depth, so the maps are rings round the target. */
 static footprint fit_cascade(const cascade_scene *scene, const view *camera, uint32_t index, float to)
 {
-    if (!(camera->flags & VIEW_ORTHOGRAPHIC)) return fit_slice(camera, index ? to / SPLIT_RATIO : 0, to);
+    if (!(camera->flags & VIEW_ORTHOGRAPHIC))
+        return fit_slice(camera, index ? OVERLAP_START * to / SPLIT_RATIO : 0, to);
     return around(camera, measure_scene(scene, camera).focus,
                   1.25f * camera->half_diagonal * powf(SPLIT_RATIO, (float)index));
 }
