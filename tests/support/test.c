@@ -60,7 +60,7 @@ static const char *join(const char *folder, const char *name)
     static char paths[16][OS_PATH_MAX];
     static unsigned next;
     char *path = paths[next++ % 16];
-    snprintf(path, OS_PATH_MAX, "%s/%s", folder, name);
+    if (snprintf(path, OS_PATH_MAX, "%s/%s", folder, name) >= OS_PATH_MAX) abort();
     return path;
 }
 
