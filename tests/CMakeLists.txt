@@ -1,4 +1,4 @@
-find_package(cmocka REQUIRED)
+find_package(cmocka 2 REQUIRED)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 if(WIN32)
@@ -18,10 +18,13 @@ if(NOT OCHRE_PROGRAMS)
   list(FILTER tests EXCLUDE REGEX "^(app|cli)/")
 endif()
 if(WIN32)
+  # zlib and libjpeg take sizes as longs, which have 32 bits here.
+  target_compile_options(test_support PUBLIC -Wno-conversion)
   # Those that need a shell, or POSIX's own calls, are left out.
   list(FILTER tests EXCLUDE REGEX "^(app|bench|cli|faults)/")
   foreach(source ${tests})
-    file(STRINGS ${source} needs REGEX "^#include .(unistd|glob|pthread|signal|sys/[a-z]+|support/(command|loader))\\.h")
+    file(STRINGS ${source} needs
+      REGEX "^#include .(unistd|glob|pthread|signal|sys/[a-z]+|support/(command|loader))\\.h|(memstream|setenv)\\(")
     if(needs)
       list(REMOVE_ITEM tests ${source})
     endif()

@@ -55,9 +55,8 @@ static void a_path_may_be_longer_than_260_characters(void **state)
     char name[OS_PATH_MAX];
     snprintf(name, sizeof name, "%0200d/%0200d/%0200d", 1, 2, 3);
     write_text(test_scratch_path(name), "deep");
-    char real[OS_PATH_MAX];
-    assert_true(os_real_path(test_scratch_path(name), real));
-    check_text(real, "deep");
+    check_text(test_scratch_path(name), "deep");
+    assert_int_equal(os_examine(test_scratch_path(name)).size, 4);
 }
 
 static void a_map_holds_the_file_even_an_empty_one(void **state)
