@@ -7,6 +7,7 @@
 #include "lib/prelude.glsl"
 
 #include "fog/air_lighting.glsl"
+#include "fog/spot_cones.glsl"
 #include "lib/screen.glsl"
 
 layout(local_size_x = FOG_SLICES) in;
@@ -24,8 +25,15 @@ const float MOVED_WEIGHT = 0.25;
 const float LAMP_BLUR = 0.4;
 const float SPOT_BLUR = 1.5;
 
-// A stretch that spans more than this angle from a lamp takes more samples of it.
+// In columns. A beam is widened to this radius, or it would slip between the rays.
+const float LEAST_BEAM_RADIUS = 0.6;
+
+// A stretch that spans more than this angle from a lamp, or this share of a spot's outer angle, takes more samples.
 const float LAMP_SAMPLE_ANGLE = 0.5;
+const float SPOT_SAMPLE_SHARE = 0.7;
+
+// Of a sun's shadow, by each ray in each slice.
+const float SHADOW_SAMPLES = 2;
 
 // A depth's upper bits, over the number of a pixel in the column.
 const uint PIXEL_BITS = 10;
@@ -83,8 +91,20 @@ shading_point point_on(view seen, ivec3 pixel, float distance)
 
 // The mean along a stretch of a line of sight. The inverse square is integrated exactly, and the rest is sampled in
 // proportion to it: Kulla and Fajardo, "Importance Sampling Techniques for Path Tracing in Participating Media", 2012.
-vec3 lamp_along(local_light light, shading_point start, float span, float along, float column_width)
+vec3 lamp_along(local_light light, shading_point start, float whole_span, float along, float column_width)
 {
+    float span = whole_span;
+    float sample_angle = LAMP_SAMPLE_ANGLE;
+    if (is_narrow_spot(light)) {
+        vec3 from = start.position - light.position;
+        float least_distance = length(from - clamp(dot(from, start.to_eye), 0, span) * start.to_eye);
+        widen_cone(light, LEAST_BEAM_RADIUS * column_width / max(least_distance, 1e-20));
+        vec2 inside = clamp(span_in_cone(light, from, -start.to_eye), 0, span);
+        if (!(inside.y > inside.x)) return vec3(0);
+        start.position -= inside.x * start.to_eye;
+        span = inside.y - inside.x;
+        sample_angle = min(sample_angle, SPOT_SAMPLE_SHARE * sqrt(2 * cone_versine(light)));
+    }
     vec3 offset = light.position - start.position;
     float nearest = -dot(offset, start.to_eye);
     vec3 across = offset + nearest * start.to_eye;
@@ -92,7 +112,7 @@ vec3 lamp_along(local_light light, shading_point start, float span, float along,
     float gap = sqrt(dot(across, across) + square(blur));
     // Angles are from the stretch's start, since far from the lamp those of its two ends are nearly equal.
     float angle = atan(span * gap, square(gap) + nearest * (nearest - span));
-    float count = ceil(clamp(angle, 1e-9, PI) / LAMP_SAMPLE_ANGLE);
+    float count = clamp(ceil(angle / sample_angle), 1, ceil(PI / LAMP_SAMPLE_ANGLE));
     vec3 total = vec3(0);
     for_rolled (float i = 0; i < count; i++) {
         float part = angle * (i + along) / count;
@@ -100,21 +120,46 @@ vec3 lamp_along(local_light light, shading_point start, float span, float along,
         total += scatter_lamp(light, FOG.forward, start.position - clamp(travel, 0, span) * start.to_eye, start.to_eye,
                               max(column_width / 2, span / (RAY_COUNT * count)));
     }
-    return total * (angle / (count * gap * span));
+    return total * (angle / (count * gap * whole_span));
 }
 
-vec3 suns_at(shading_point at, bool has_shadows)
+// The last slice stands for all the fog from its start to the surface. Returns where that ends, and its optical depth.
+vec2 far_fog(view seen, ivec3 pixel, float start)
 {
+    const float MOST_REACHES = 64;
+    float end = min(distance_or_far(seen, depth_at(pixel)), MOST_REACHES * start);
+    vec3 from = point_on(seen, pixel, start).position;
+    vec3 to = point_on(seen, pixel, end).position;
+    return vec2(end, mean_density(from.y, to.y) * distance(from, to));
+}
+
+// How far through fog of this optical depth a share of its light has been scattered, from 0 to 1.
+float place_of_share(float share, float depth)
+{
+    const float THIN_DEPTH = 0.01;
+    return depth > THIN_DEPTH ? -log(1 - share * (1 - exp(-depth))) / depth : share;
+}
+
+vec3 suns_along(view seen, ivec3 pixel, vec2 stretch, float along, bool is_far)
+{
+    shading_point at = point_on(seen, pixel, mix(stretch.x, stretch.y, along));
+    vec2 end_and_depth = is_far ? far_fog(seen, pixel, stretch.x) : vec2(stretch.y, 0);
     vec3 total = vec3(0);
-    for (uint i = 0; i < frame.sun_count; i++)
-        total += scatter_sun(i, FOG.forward, at) * (has_shadows ? sun_shadow_in_air(i, at) : 1);
+    for (uint sun = 0; sun < frame.sun_count; sun++) {
+        float lit = 0;
+        for_rolled (float i = 0; i < SHADOW_SAMPLES; i++) {
+            float place = place_of_share((i + along) / SHADOW_SAMPLES, end_and_depth.y);
+            lit += sun_shadow_in_air(sun, point_on(seen, pixel, mix(stretch.x, end_and_depth.x, place)));
+        }
+        total += scatter_sun(sun, FOG.forward, at) * (lit / SHADOW_SAMPLES);
+    }
     return FOG.strengths.x * total;
 }
 
 // Of suns and lamps.
 vec3 direct_light(view seen, ivec3 pixel, vec2 stretch, float along, bool is_far)
 {
-    vec3 suns = suns_at(point_on(seen, pixel, mix(stretch.x, stretch.y, along)), !is_far);
+    vec3 suns = suns_along(seen, pixel, stretch, along, is_far);
     if (is_far || FOG.strengths.y == 0) return suns;
     shading_point start = point_on(seen, pixel, stretch.x);
     float span = (stretch.y - stretch.x) / -dot(start.to_eye, seen.forward);

@@ -195,6 +195,21 @@ static void a_shaft_is_steady_still_and_moving(void **state)
     ochre_image_free(&before);
 }
 
+/* The grid ends a unit before the shaft begins, and the roof goes on. */
+static void fog_beyond_the_reach_has_the_suns_shadows(void **state)
+{
+    air air = still_air(*state, 0.1f);
+    air.sun.color.y = 4 * OCHRE_PI;
+    air.sun.shadow_size = 512;
+    air.fog.reach = 2;
+    draw_slotted_roof(&air);
+    render(&air);
+    /* The shaft has five or six of the 32 samples. */
+    const double shaft = exp(-0.3) - exp(-0.4);
+    assert_near(stage_color_at(air.stage, -0.5f, 0.5f).g, shaft, shaft / 5);
+    assert_near(stage_color_at(air.stage, 0.3f, -0.3f).g, 0, 0.001 * shaft);
+}
+
 static void lamps_glow_and_spots_make_cones(void **state)
 {
     air air = still_air(*state, 0.05f);
@@ -241,6 +256,36 @@ static void a_moving_cone_keeps_its_brightness(void **state)
         most = fmax(most, brightest_green(air.stage));
     }
     assert_true(least > 0.01 && most < 1.2 * least);
+}
+
+/* A beam that is far thinner than a slice crosses the view. Each row of pixels sums to the flux that passes it, times
+ * the share that the air scatters to the eye, over a pixel's width. A cone that fades as a square from its axis has a
+ * third of the flux of an even one. */
+static void a_narrow_beam_keeps_its_light_as_the_camera_walks(void **state)
+{
+    const float density = 0.01f;
+    const float fov_y = 0.2f;
+    air air = still_air(*state, density);
+    air.lamp.type = OCHRE_LIGHT_SPOT;
+    air.lamp.color.y = 1e6f;
+    air.lamp.position = ochre_v3(0, 3, 0);
+    air.lamp.direction = ochre_v3(0, -1, 0);
+    for (int step = 0; step < 6; step++) {
+        air.lamp.outer_angle = step % 2 ? 0.08f : 0.015f;
+        float distance = 14 - 0.15f * (float)step;
+        float x = 0.017f * (float)step;
+        ochre_set_camera(air.stage->gfx, &(ochre_camera){{x, 0, distance}, {x, 0, 0}, .fov_y = fov_y});
+        render_before_wall(&air, -3);
+        double flux = air.lamp.color.y * 2 * OCHRE_PI * (1 - cos((double)air.lamp.outer_angle)) / 3;
+        double pixel_width = 2 * distance * tan(fov_y / 2.0) / STAGE_SIDE;
+        double expected = flux * density * exp((double)(-density * distance)) / (4 * OCHRE_PI * pixel_width);
+        for (uint32_t y = 24; y < 48; y += 3) {
+            double sum = 0;
+            for (uint32_t column = 0; column < STAGE_SIDE; column++)
+                sum += stage_light(air.stage, column, y).g;
+            assert_near(sum, expected, 0.05 * expected);
+        }
+    }
 }
 
 /* A closed room with walls a centimetre thick, in bright fog, with a lamp just behind the far wall. */
@@ -393,8 +438,10 @@ int main(void)
         stage_test(the_sky_and_the_background_show_through_all_of_the_fog),
         stage_test(a_shaft_ends_where_geometry_says),
         stage_test(a_shaft_is_steady_still_and_moving),
+        stage_test(fog_beyond_the_reach_has_the_suns_shadows),
         stage_test(lamps_glow_and_spots_make_cones),
         stage_test(a_moving_cone_keeps_its_brightness),
+        stage_test(a_narrow_beam_keeps_its_light_as_the_camera_walks),
         stage_test(no_light_leaks_into_a_closed_room),
         stage_test(volumes_have_their_shapes),
         stage_test(layers_and_particles_take_the_fog_in_front_of_them),
