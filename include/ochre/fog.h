@@ -12,7 +12,7 @@
 typedef struct ochre_fog {
     ochre_vec3 color; /* radiance */
     float start, end; /* linear: none up to `start`, and full from `end` */
-    float density;    /* exponential: exp(-density * distance) of a surface shows */
+    float density;    /* exponential: exp(-density * distance) of a surface shows. With no `end`, from `start` on */
 
     /* Ground fog: a surface above this Y gets exp(-height_falloff * (y - height)) of the fog. With no ramp and no
      * density, what lies below is hidden at any distance. */
@@ -37,7 +37,7 @@ typedef struct ochre_volumetric_fog {
     /* The rest holds for volumes too. */
     float forward;             /* from -0.9 to 0.9: how much brighter it is towards a light; default 0.5 */
     float sun, lamps, ambient; /* scale the light that it takes from each; 1, the default, is physical */
-    float reach;               /* how far it has shadows, lamps and volumes; zero follows the camera and the density */
+    float reach;               /* how far it has lamps, volumes and fine shafts; zero: by the camera and density */
 } ochre_volumetric_fog;
 
 OCHRE_API void ochre_volumetric_fog_init(ochre_volumetric_fog *fog, size_t size);
@@ -60,10 +60,10 @@ typedef enum ochre_fog_shape {
 /* A patch of volumetric fog, which adds to any other. */
 typedef struct ochre_fog_volume {
     ochre_fog_shape shape;
-    ochre_mat4 world_from_shape;
-    float density;    /* for each world unit */
-    ochre_vec3 color; /* as in ochre_volumetric_fog; black smoke only dims */
-    float softness;   /* from 0 to 1: the share of the way from its surface to its middle over which it thickens */
+    ochre_mat4 world_from_shape; /* a flat one, or all zeroes, has no inside: it adds nothing, and is no error */
+    float density;               /* for each world unit */
+    ochre_vec3 color;            /* as in ochre_volumetric_fog; black smoke only dims */
+    float softness; /* from 0 to 1: the share of the way from its surface to its middle over which it thickens */
 } ochre_fog_volume;
 
 /* For this frame. It needs no ochre_set_volumetric_fog. One with a bad value is reported and skipped. */

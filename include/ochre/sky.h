@@ -6,7 +6,7 @@
 #include "fog.h"
 
 /* Air that scatters the sun's light. It colours the sky, dims and tints what is far away, and reddens the sun itself.
- * The planet lies straight below the camera. Start from ochre_atmosphere_default(). */
+ * Walls do not shade it. The planet lies straight below the camera. Start from ochre_atmosphere_default(). */
 typedef struct ochre_atmosphere {
     uint32_t struct_size;
     float height;        /* how deep the air is, in world units: Earth's 60 km. Zero: no atmosphere */
@@ -40,8 +40,8 @@ static inline ochre_atmosphere ochre_atmosphere_default(float height)
 /* A layer of cloud, as seen from the ground. It is as far off as the sky, so its lengths are in its own altitudes. */
 typedef struct ochre_clouds {
     float coverage; /* the mean share of the sky overhead, up to 1; default 0. Above 0.55 it dims the sun */
-    float density;  /* 0.1 is a veil, and 3 brings rain; up to 100; default 1 */
-    float size;     /* scales each cloud, from 0.1 to 10; default 1 */
+    float density;  /* 0.1 is a veil, and 3 brings rain; up to 100; zero: 1 */
+    float size;     /* scales each cloud, from 0.1 to 10; zero: 1 */
 
     /* They have drifted by offset + wind * the seconds of ochre_set_time. A wind of 0.01 is a breeze. */
     ochre_vec3 offset, wind;

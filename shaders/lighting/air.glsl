@@ -27,35 +27,47 @@ vec3 sky_in_fog(vec3 direction, float amount)
     const float THIN_ROUGHNESS = 0.4;
     const float LEAST_HEIGHT = 0.03;
     vec3 up = frame.sky.is_set != 0 ? frame.sky.up : vec3(0, 1, 0);
-    float roughness = THIN_ROUGHNESS * (1 - amount);
     float height = dot(direction, up);
+    float roughness = THIN_ROUGHNESS * (1 - amount);
+    // Clouds that were half blurred would look like frosted glass. At the horizon they have faded already.
+    if (frame.sky.clouds.table != 0) roughness = max(roughness, min(THIN_ROUGHNESS, sqrt(max(height / 2, 0))));
     // Straight down has no bearing, so there it turns to the zenith.
     float raised = max(height, LEAST_HEIGHT + square(roughness)) + square(square(min(height, 0))) / 2;
     return prefiltered_radiance(frame.ambient, direction + (raised - height) * up, roughness);
 }
 
-scattering fog_before(float distance, float height, vec3 to_eye)
+// The share of a surface that distance fog hides.
+float fog_amount(float distance, float height)
 {
-    float amount =
-        max(saturate(distance * frame.fog.ramp.x + frame.fog.ramp.y), 1 - exp(-frame.fog.density * distance));
-    amount *= exp(-frame.fog.falloff * max(height - frame.fog.height, 0));
-    vec3 color = frame.fog.color;
-    if (frame.fog.sky > 0) color += frame.fog.sky * sky_in_fog(-to_eye, amount);
-    return scattering(amount * color, vec3(1 - amount));
+    float ramp = saturate(distance * frame.fog.ramp.x + frame.fog.ramp.y);
+    return max(ramp, 1 - exp(-frame.fog.density * max(distance - frame.fog.delay, 0))) *
+           exp(-frame.fog.falloff * max(height - frame.fog.height, 0));
+}
+
+// From the eye, or from an orthographic camera's plane.
+float distance_in_air(view seen, vec3 position, vec3 to_eye)
+{
+    return max(dot(seen.offset - position, to_eye), 0);
 }
 
 // Distance fog and the atmosphere. `position` is from the first camera's origin.
 scattering haze_before(view seen, vec3 position, vec3 to_eye)
 {
     if (!HAS(FEATURE_AIR)) return scattering(vec3(0), vec3(1));
-    float distance = max(dot(seen.offset - position, to_eye), 0);
-    scattering fog = fog_before(distance, position.y, to_eye);
-    if (!has_atmosphere()) return fog;
-
-    vec3 eye = has_flag(seen.flags, VIEW_ORTHOGRAPHIC) ? position + distance * to_eye : seen.offset;
-    air_path path = air_towards(eye_altitude(eye), -to_eye, distance * ATMOSPHERE.heights_a_unit,
-                                SURFACE_STEPS_A_HEIGHT, MOST_SURFACE_STEPS);
-    return scattering(radiance_of(path, -to_eye) + path.through * fog.light, path.through * fog.through);
+    float distance = distance_in_air(seen, position, to_eye);
+    float amount = fog_amount(distance, position.y);
+    float sky_share = amount * frame.fog.sky;
+    scattering haze = scattering(amount * frame.fog.color, vec3(1 - amount));
+    if (has_atmosphere()) {
+        vec3 eye = has_flag(seen.flags, VIEW_ORTHOGRAPHIC) ? position + distance * to_eye : seen.offset;
+        air_path path = air_towards(eye_altitude(eye), -to_eye, distance * ATMOSPHERE.heights_a_unit,
+                                    SURFACE_STEPS_A_HEIGHT, MOST_SURFACE_STEPS);
+        // The sky's colour has the atmosphere in it already.
+        haze = scattering((1 - sky_share) * radiance_of(path, -to_eye) + path.through * haze.light,
+                          path.through * haze.through);
+    }
+    if (frame.fog.sky > 0) haze.light += sky_share * sky_in_fog(-to_eye, amount);
+    return haze;
 }
 
 // Volumetric fog. `position` is from the view's origin, and `distance` is along its axis through that point's pixel.

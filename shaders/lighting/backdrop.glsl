@@ -67,28 +67,33 @@ vec3 sun_disc(vec3 direction, float pixel_angle)
            saturate(0.5 + (shown - distance(direction, frame.sky.to_sun)) / pixel_angle);
 }
 
+// How much of what lies beyond the air is shown. Each has those before it too.
+const uint SHOWS_SPACE = 0;
+const uint SHOWS_STARS = 1;
+const uint SHOWS_DISCS = 2;
+
 // Space with its stars, the sun and the moon. `veil` is the light of the sky in front of them.
-vec3 heavens_towards(vec3 direction, float pixel_angle, vec3 veil, bool shows_sun)
+vec3 heavens_towards(vec3 direction, float pixel_angle, vec3 veil, uint shown)
 {
     vec3 light = panorama_towards(frame.sky.space, direction, pixel_angle);
     // All of an orthographic view looks one way, and a star would fill it.
-    if (pixel_angle == 0) return light;
+    if (pixel_angle == 0 || shown < SHOWS_STARS) return light;
     const float SKY_THAT_HIDES_STARS = 0.06;
     float stars = frame.sky.stars - largest(veil) / SKY_THAT_HIDES_STARS;
     if (stars > 0) light += stars * stars_towards(direction, pixel_angle);
-    if (!shows_sun) return light;
+    if (shown < SHOWS_DISCS) return light;
     light += sun_disc(direction, pixel_angle);
     bool has_moon = HAS(FEATURE_AIR) && frame.sky.night.moon_radius > 0;
     return has_moon ? seen_through(moon_towards(direction, pixel_angle), light) : light;
 }
 
 // `eye` is from the first camera's origin.
-vec3 backdrop_towards(vec3 eye, vec3 direction, float pixel_angle, bool shows_sun)
+vec3 backdrop_towards(vec3 eye, vec3 direction, float pixel_angle, uint shown)
 {
     if (frame.sky.is_set == 0) return panorama_towards(frame.ambient, direction, pixel_angle);
 
     scattering sky = sky_towards(eye, direction, pixel_angle);
-    vec3 heavens = sky.through * heavens_towards(direction, pixel_angle, sky.light, shows_sun);
+    vec3 heavens = sky.through * heavens_towards(direction, pixel_angle, sky.light, shown);
     if (!HAS(FEATURE_AIR) || !has_clouds()) return sky.light + heavens;
     // An orthographic view takes their mean, or it would flicker as they pass.
     scattering clouds =
@@ -97,11 +102,21 @@ vec3 backdrop_towards(vec3 eye, vec3 direction, float pixel_angle, bool shows_su
     return seen_through(clouds, sky.light + clouds.through * clouds.through * heavens);
 }
 
-vec3 backdrop(view seen, vec2 pixel)
+vec3 backdrop(view seen, vec2 pixel, uint shown)
 {
     vec3 sight = ray_through(seen, pixel).direction;
     float pixel_angle = has_flag(seen.flags, VIEW_ORTHOGRAPHIC) ? 0 : seen.pixel_size / length(sight);
-    return backdrop_towards(seen.offset, normalize(sight), pixel_angle, true);
+    return backdrop_towards(seen.offset, normalize(sight), pixel_angle, shown);
+}
+
+// Fog takes the sky's colour from a cube, which is too coarse for clouds. So a surface that is nearly hidden gives way
+// to the backdrop itself, by this share. `position` is from the first camera's origin.
+float vanished_share(view seen, vec3 position, vec3 to_eye)
+{
+    const float NEARLY_HIDDEN = 0.85;
+    if (!HAS(FEATURE_AIR) || !HAS(FEATURE_BACKDROP) || frame.fog.sky == 0 || frame.sky.is_set == 0) return 0;
+    float sky_share = frame.fog.sky * fog_amount(distance_in_air(seen, position, to_eye), position.y);
+    return dot(to_eye, frame.sky.up) < 0 ? smoothstep(NEARLY_HIDDEN, 1, sky_share) : 0;
 }
 
 #endif

@@ -14,9 +14,22 @@
 layout(local_size_x = TILE_SIDE, local_size_y = SHADING_ROWS) in;
 ARGS(light_args);
 
+// The backdrop or the background, exposed, through the volumetric fog that is nearer than `distance`.
+vec4 light_behind(view seen, vec2 pixel, float distance)
+{
+    vec4 light = vec4(0);
+    if (HAS(FEATURE_BACKDROP))
+        light = vec4(frame.exposure * backdrop(seen, pixel, distance == ENDLESS ? SHOWS_DISCS : SHOWS_SPACE), 1);
+    if (!has_volumetric_fog()) return light;
+    vec4 fog = volumetric_fog_before(seen, pixel, distance);
+    return vec4(fog.rgb, 1 - fog.a) + fog.a * light;
+}
+
 void light_pixel(view seen, ivec3 pixel, float depth)
 {
     vec4 light = vec4(0);
+    float distance = ENDLESS;
+    float vanished = 1;
     if (depth > 0) {
         shading_point at = shading_point_at(seen, pixel, depth);
         float open = args.occlusion != 0 ? occlusion_at(args.occlusion, seen, pixel, at.distance) : 1;
@@ -28,15 +41,14 @@ void light_pixel(view seen, ivec3 pixel, float depth)
         bsdf_terms bsdf = prepare_bsdf(surface, at.to_eye);
         occlude(open, surface, bsdf);
         light = vec4(shade(surface, bsdf, at, args.sun_count, live), 1);
-        light.rgb = through_air(seen, at.position, at.to_eye, light.rgb);
-    } else if (HAS(FEATURE_BACKDROP)) {
-        light = vec4(backdrop(seen, vec2(pixel.xy) + 0.5), 1);
+        light.rgb = frame.exposure * through_air(seen, at.position, at.to_eye, light.rgb);
+        distance = at.distance;
+        vanished = vanished_share(seen, at.position, at.to_eye);
     }
     if (HAS(FEATURE_WANTS_TILES)) return;
-    light.rgb *= frame.exposure;
-    if (depth <= 0 && has_volumetric_fog()) {
-        vec4 fog = volumetric_fog_before(seen, vec2(pixel.xy) + 0.5, ENDLESS);
-        light = vec4(fog.rgb, 1 - fog.a) + fog.a * light;
+    if (vanished > 0) {
+        vec4 behind = light_behind(seen, vec2(pixel.xy) + 0.5, distance);
+        light = depth > 0 ? vec4(mix(light.rgb, behind.rgb, vanished), 1) : behind;
     }
     light.rgb = storable(light.rgb);
     // Read-back, which is all that then wants the light, finds the background by its depth.

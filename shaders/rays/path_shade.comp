@@ -74,8 +74,9 @@ void escape(view seen, traced_ray along)
     }
     // Nothing has scattered it, so it sees as sharply as a camera. A mirror shows the sun as a highlight already.
     bool is_sharp = !has_flag(state.flags, frame.sky.is_set != 0 ? PATH_GUIDED : PATH_BENT);
+    uint shown = is_behind ? SHOWS_DISCS : SHOWS_STARS;
     vec3 light =
-        is_sharp ? backdrop_towards(seen.offset, direction, pixel_angle(seen), is_behind) : surroundings(direction, 0);
+        is_sharp ? backdrop_towards(seen.offset, direction, pixel_angle(seen), shown) : surroundings(direction, 0);
     if (state.density > 0 && state.sky_share > 0)
         light *= share_between(state.density, state.sky_share * sky_density(SETTINGS.lights, direction));
     gather(light);

@@ -12,6 +12,7 @@ STRUCT(fog_record)
     float height; /* above the first camera's origin */
     float falloff;
     float sky;
+    float delay; /* the distance at which the density begins */
 };
 
 /* A camera's view is cut into columns of a few pixels a side, and those into slices, which make froxels. The slices

@@ -13,7 +13,8 @@ static const char *fog_problem(const ochre_fog *fog)
 {
     if (!is_light(fog->color)) return "the colour is negative or not finite";
     if (!isfinite(fog->start + fog->end + fog->height)) return "start, end or height is not finite";
-    if (fog->end <= fog->start && (fog->start != 0 || fog->end != 0)) return "end must lie beyond start";
+    bool has_no_ramp = fog->end == 0 && (fog->start == 0 || fog->density != 0);
+    if (fog->end <= fog->start && !has_no_ramp) return "end must lie beyond start, or be zero with a density";
     if (!is_length(fog->density) || !is_length(fog->height_falloff))
         return "density or height_falloff is negative or not finite";
     if (!is_within(fog->sky, 0, 1)) return "sky must lie between 0 and 1";

@@ -109,6 +109,9 @@ static const char *take_sky(const ochre_context *gfx, const ochre_sky *sky, ochr
     const char *problem = SIZED_COMPLETE(&sky, &whole, ochre_sky_default());
     if (problem) return problem;
     *out = *sky;
+    const ochre_clouds usual = ochre_sky_default().clouds;
+    if (out->clouds.density == 0) out->clouds.density = usual.density;
+    if (out->clouds.size == 0) out->clouds.size = usual.size;
     const ochre_atmosphere *air = &sky->atmosphere;
     float height = air->height;
     if (height > 0) problem = SIZED_COMPLETE(&air, &out->atmosphere, ochre_atmosphere_default(height));

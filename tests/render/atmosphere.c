@@ -224,6 +224,45 @@ static void surfaces_take_the_air_in_front_of_them_after_the_fog(void **state)
     }
 }
 
+/* Towards a low sun, the end of a corridor in metres has the glow of its own length of air, or of 20 times that. */
+static void a_low_height_puts_more_air_in_a_room(void **state)
+{
+    stage *stage = *state;
+    const ochre_sky earth = single_scattering(stage);
+    ochre_material black = stage_unlit(stage, BLACK);
+    ochre_vec3 eye = {0, 2, 0};
+    ochre_vec3 to_sun = towards(0.1f, 0);
+    stage_gaze(stage, eye, to_sun, 0.1f);
+    for (int scale = 1; scale <= 20; scale *= 20) {
+        ochre_sky sky = earth;
+        sky.atmosphere = ochre_atmosphere_default((float)HEIGHT / (float)scale);
+        sky.atmosphere.skylight = 0;
+        ochre_set_sky(stage->gfx, &sky);
+        stage_add_sun(stage, to_sun);
+        double glow = integrate(&earth, eye.y * (float)scale, to_sun, to_sun, 25 * scale).light[0];
+        assert_near(wall_light(stage, black, eye, to_sun, 25).r, glow, 0.04 * glow);
+    }
+}
+
+/* Half of a black wall is the sky behind it, and the other half has the air in front of it. */
+static void fog_of_the_skys_colour_does_not_take_the_air_twice(void **state)
+{
+    stage *stage = *state;
+    const float distance = 40000;
+    ochre_sky sky = single_scattering(stage);
+    ochre_vec3 eye = {0, 10, 0};
+    ochre_vec3 direction = towards(0.5f, 0);
+    ochre_vec3 to_sun = towards(1, 3);
+    spectrum expected = integrate(&sky, eye.y, direction, to_sun, distance);
+    spectrum behind = integrate(&sky, eye.y, direction, to_sun, INFINITY);
+    for (int c = 0; c < 3; c++)
+        expected.light[c] = (expected.light[c] + behind.light[c]) / 2;
+    ochre_set_fog(stage->gfx, &(ochre_fog){.end = 1, .sky = 0.5f});
+    stage_gaze(stage, eye, direction, 0.1f);
+    stage_add_sun(stage, to_sun);
+    assert_spectrum(wall_light(stage, stage_unlit(stage, BLACK), eye, direction, distance), expected, 0);
+}
+
 /* The last looks at a wall. */
 static const ochre_camera CAMERAS[] = {
     {.position = {0, 20000, 0}, .target = {1000, 20500, 0}},
@@ -262,6 +301,7 @@ static void each_of_many_cameras_has_its_own_altitude(void **state)
                             .view_at = view_at,
                             .take = take_light,
                             .user = light};
+    scene_settle_daylight(&gfx->resources, gfx->scene);
     assert_ok(render_offscreen(gfx, gfx->scene, &cameras));
     assert_ok(ochre_wait(gfx));
     for (uint32_t i = 0; i < count; i++) {
@@ -365,6 +405,8 @@ int main(void)
         stage_test(the_sky_matches_a_slow_integration_from_the_ground_to_orbit),
         stage_test(other_air_dims_space_and_the_planet_hides_it),
         stage_test(surfaces_take_the_air_in_front_of_them_after_the_fog),
+        stage_test(a_low_height_puts_more_air_in_a_room),
+        stage_test(fog_of_the_skys_colour_does_not_take_the_air_twice),
         stage_test(each_of_many_cameras_has_its_own_altitude),
         stage_test(the_planet_hides_a_moon_but_not_a_valley),
         stage_test(the_air_reddens_the_sun_and_the_planet_shadows_it),

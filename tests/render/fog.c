@@ -7,7 +7,8 @@ static const ochre_fog BLUE_RAMP = {.color = {0, 0, 1}, .end = 10};
 static double fog_amount(const ochre_fog *fog, double distance, double y)
 {
     double linear = fog->end > 0 ? CLAMP((distance - fog->start) / (fog->end - fog->start), 0, 1) : 0;
-    double amount = fog->end > 0 || fog->density > 0 ? fmax(linear, 1 - exp(-fog->density * distance)) : 1;
+    double fogged = fog->end > 0 ? distance : fmax(distance - fog->start, 0);
+    double amount = fog->end > 0 || fog->density > 0 ? fmax(linear, 1 - exp(-fog->density * fogged)) : 1;
     return y > fog->height ? amount * exp(-fog->height_falloff * (y - fog->height)) : amount;
 }
 
@@ -23,6 +24,7 @@ static void every_pixel_follows_the_formulas(void **state)
     const ochre_fog fogs[] = {
         {{0, 0, 2}, .start = 9, .end = 12},
         {{0, 0, 2}, .density = 0.1f},
+        {{0, 0, 2}, .start = 9, .density = 0.3f},
         {{0, 0, 2}, .start = 7, .end = 13, .density = 0.05f},
         {{0, 0, 2}, .density = 0.2f, .height = 1, .height_falloff = 0.7f},
         {{0, 0, 2}, .height = -1, .height_falloff = 2},

@@ -93,6 +93,45 @@ static void an_overcast_sky_hides_the_sun_and_the_stars(void **state)
     assert_int_equal(stage_count_red(stage, 0.05f), PIXELS);
 }
 
+static void clouds_need_only_a_coverage(void **state)
+{
+    stage *stage = *state;
+    ochre_sky sky = ochre_sky_default();
+    stage_show_environment(stage, true);
+    sky.clouds.coverage = 0.4f;
+    render_sky(stage, &sky, UP);
+    ochre_image usual = stage_keep_light(stage);
+    sky.clouds = (ochre_clouds){.coverage = 0.4f};
+    render_sky(stage, &sky, UP);
+    assert_int_equal(stage_count_differences(stage, &usual, 0), 0);
+    ochre_image_free(&usual);
+}
+
+/* A wall 500 away fills the view. It must look as the sky does without it, but that it hides the sun. */
+static void a_wall_vanishes_into_the_clouds_behind_it(void **state)
+{
+    stage *stage = *state;
+    ochre_material red = stage_unlit(stage, RED);
+    const ochre_vec3 to_sun = towards(0.4f, -OCHRE_PI / 2);
+    stage_show_environment(stage, true);
+    stage_gaze(stage, UP, to_sun, 0.7f);
+    ochre_set_fog(stage->gfx, &(ochre_fog){.density = 0.02f, .sky = 1});
+    for (int has_atmosphere = 0; has_atmosphere < 2; has_atmosphere++) {
+        ochre_sky sky = ochre_sky_default();
+        if (has_atmosphere) sky.atmosphere = ochre_atmosphere_default(3000);
+        sky.clouds.coverage = 0.35f;
+        sky.sun = NOTHING;
+        render_sky(stage, &sky, to_sun);
+        ochre_image open = stage_keep_light(stage);
+        sky.sun = ochre_v3(40, 40, 40);
+        sky.sun_size = 0.2f;
+        ochre_draw_mesh(stage->gfx, stage->quad, red, placed_at(0, 0, -500, 2000));
+        render_sky(stage, &sky, to_sun);
+        assert_int_equal(stage_count_differences(stage, &open, 0.005f), 0);
+        ochre_image_free(&open);
+    }
+}
+
 /* What a white floor would show of the sky that five cameras see, which make the faces of a cube. */
 static double gather_red(stage *stage, const ochre_sky *sky, ochre_vec3 to_sun)
 {
@@ -216,12 +255,9 @@ static void bad_weather_is_reported(void **state)
         float *field, value;
         const char *words;
     } cases[] = {
-        {&sky.clouds.coverage, 1.5f, "coverage"},
-        {&sky.clouds.density, -1, "density"},
-        {&sky.clouds.size, 0, "size"},
-        {&sky.clouds.wind.z, NAN, "wind"},
-        {&sky.night.glow.x, -1, "glow"},
-        {&sky.night.moon_size, 1, "moon_size"},
+        {&sky.clouds.coverage, 1.5f, "coverage"}, {&sky.clouds.density, -1, "density"},
+        {&sky.clouds.size, 0.01f, "size"},        {&sky.clouds.wind.z, NAN, "wind"},
+        {&sky.night.glow.x, -1, "glow"},          {&sky.night.moon_size, 1, "moon_size"},
         {&sky.night.to_moon.y, NAN, "to_moon"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -239,6 +275,8 @@ int main(void)
         stage_test(coverage_is_the_share_of_the_sky_overhead),
         stage_test(clouds_drift_by_their_offset_and_the_wind),
         stage_test(an_overcast_sky_hides_the_sun_and_the_stars),
+        stage_test(clouds_need_only_a_coverage),
+        stage_test(a_wall_vanishes_into_the_clouds_behind_it),
         stage_test(surfaces_get_the_light_of_the_clouds_that_are_seen),
         stage_test(a_low_sun_turns_clouds_orange_in_either_kind_of_sky),
         stage_test(the_phase_of_the_moon_follows_the_sun),

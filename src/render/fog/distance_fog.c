@@ -9,6 +9,7 @@ static fog_record describe_fog(const ochre_fog *fog, float eye_height)
         .height = fog->height - eye_height,
         .falloff = fog->height_falloff,
         .sky = fog->sky,
+        .delay = fog->end > fog->start ? 0 : fog->start,
     };
     if (fog->end > fog->start)
         record.ramp = (vec2){1 / (fog->end - fog->start), -fog->start / (fog->end - fog->start)};
