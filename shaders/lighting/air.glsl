@@ -29,8 +29,9 @@ vec3 sky_in_fog(vec3 direction, float amount)
     vec3 up = frame.sky.is_set != 0 ? frame.sky.up : vec3(0, 1, 0);
     float height = dot(direction, up);
     float roughness = THIN_ROUGHNESS * (1 - amount);
-    // Clouds that were half blurred would look like frosted glass. At the horizon they have faded already.
-    if (frame.sky.clouds.table != 0) roughness = max(roughness, min(THIN_ROUGHNESS, sqrt(max(height / 2, 0))));
+    // Half-blurred clouds would look like frosted glass, and streak the ground. At the horizon they have faded already.
+    if (frame.sky.clouds.table != 0)
+        roughness = max(roughness, min(THIN_ROUGHNESS, sqrt(max(height / 2, -2 * height))));
     // Straight down has no bearing, so there it turns to the zenith.
     float raised = max(height, LEAST_HEIGHT + square(roughness)) + square(square(min(height, 0))) / 2;
     return prefiltered_radiance(frame.ambient, direction + (raised - height) * up, roughness);
