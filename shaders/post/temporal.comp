@@ -12,13 +12,14 @@
 #define PREVIOUS(pair) ((pair) >> 16)
 
 const float STILL_PIXELS = 0.01;
-const float STILL_GAIN = 6;        // a still pixel holds this many times the samples of a moving one
-const float SETTLED_SPEED = 0.1;   // pixels a frame, from which it counts as moving
-const float GUESS_WEIGHT = 0.5;    // in samples, of a picture that is only stretched
-const float TRACE_GAIN = 4;        // the blend for each unit by which the particles' trace has changed
-const float RIDGE_DECAY = 0.9;     // in a frame
-const float CLAMP_DOUBT = 4;       // history that is clamped by a quarter of the contrast keeps half of its weight
-const float LEAST_CONTRAST = 0.01; // of the brightness
+const float STILL_GAIN = 6;           // a still pixel holds this many times the samples of a moving one
+const float SETTLED_SPEED = 0.1;      // pixels a frame, from which it counts as moving
+const float GUESS_WEIGHT = 0.5;       // in samples, of a picture that is only stretched
+const float TRACE_GAIN = 4;           // the blend for each unit by which the particles' trace has changed
+const float RIDGE_DECAY = 0.9;        // in a frame
+const float MOVING_RIDGE_DECAY = 0.5; // on an object that moves
+const float CLAMP_DOUBT = 4;          // history that is clamped by a quarter of the contrast keeps half of its weight
+const float LEAST_CONTRAST = 0.01;    // of the brightness
 
 // The drift's rate, and how much of it the jitter explains, for each unit of the neighbours' deviation and of a ridge.
 const float DRIFT_RATE = 0.25;
@@ -31,12 +32,19 @@ struct notes {
     float drift;     // by how much the last few were brighter than it; jitter alone leaves this near zero
     float ridge;     // the contrast of something thin that was there of late, which most frames' samples miss
     float own_speed; // pixels
+    float depth;     // shares a channel with that, and is zero for what moves
 };
 
 notes notes_at(vec2 place, int layer)
 {
     vec4 texel = texelFetch(textures[PREVIOUS(args.notes)], ivec3(place, layer), 0);
-    return notes(texel.x, texel.y, texel.z, texel.w);
+    return notes(texel.x, texel.y, texel.z, max(texel.w, 0), square(min(texel.w, 0)));
+}
+
+void store_notes(ivec3 pixel, notes kept)
+{
+    float last = kept.own_speed > STILL_PIXELS ? min(kept.own_speed, HALF_MAX) : -sqrt(kept.depth);
+    imageStore(images[PRESENT(args.notes)], pixel, vec4(kept.weight, kept.drift, kept.ridge, last));
 }
 
 // Each resampling blurs the history again, so it takes Lagrange's curve through six texels on each axis. The middle two
@@ -84,10 +92,12 @@ float change_in_particles(ivec3 pixel, vec2 place_then, bool is_on_edge)
 }
 
 // Returns the factor on its weight: history that had to move far was of something else.
-float clamp_history(inout vec4 history, neighbourhood around, float ridge)
+float clamp_history(inout vec4 history, neighbourhood around, vec4 guess, float ridge)
 {
     vec4 slack = ridge / CHANNEL_WEIGHTS;
-    vec4 held = clamp(history, around.lowest - slack, around.highest + slack);
+    // On an even slope the samples say what lies between them, far more closely than their range does.
+    vec4 held = clamp(history, max(around.lowest, guess - around.bend) - slack,
+                      min(around.highest, guess + around.bend) + slack);
     float extent = contrast_of(around.highest - around.lowest) + ridge + LEAST_CONTRAST * contrast_of(around.mean);
     float excess = contrast_of(abs(held - history)) / max(extent, 1e-6);
     history = max(held, 0.0);
@@ -103,9 +113,10 @@ float follow_drift(inout notes kept, float change, neighbourhood around, float h
     return saturate(2 - abs(kept.drift) / max(noise, 1e-6));
 }
 
+// What travels with the camera is still on the screen, but what shows round its edges is not.
 float stillness_of(pixel_motion moved)
 {
-    return moved.is_unsure ? 0 : saturate(1 - length(moved.back) / SETTLED_SPEED);
+    return moved.is_unsure ? 0 : saturate(1 - max(length(moved.back), moved.own_speed) / SETTLED_SPEED);
 }
 
 // The least share that the new frame must have.
@@ -115,6 +126,14 @@ float doubt_at(ivec3 pixel, vec2 place_then, notes then, neighbourhood around, p
     float doubt = max(saturate(2 * (then.own_speed - 2 * moved.own_speed) - 0.25), moved.doubt);
     if (args.traces == 0) return doubt;
     return max(doubt, saturate(TRACE_GAIN * change_in_particles(pixel, place_then, around.is_on_edge)));
+}
+
+// The share of a ridge that lasts. It is lost where something nearer has slid away, or that would leave a trail.
+float ridge_kept(ivec3 pixel, notes then, pixel_motion moved, float doubt)
+{
+    float uncovered = saturate(2 * (parallax_at(pixel, then.depth) - parallax_at(pixel, moved.depth)) - 0.25);
+    float decay = mix(RIDGE_DECAY, MOVING_RIDGE_DECAY, saturate(moved.own_speed));
+    return (1 - max(doubt, uncovered)) * mix(1, decay, samples_a_pixel().y);
 }
 
 // `kept` starts as the notes of a pixel with no past.
@@ -128,13 +147,17 @@ vec4 resolve(ivec3 pixel, new_sample fresh, neighbourhood around, pixel_motion m
     vec4 history = length(moved.back) < STILL_PIXELS ? texelFetch(textures[PREVIOUS(args.colors)], pixel, 0)
                                                      : sample_history(place, pixel.z);
     float doubt = doubt_at(pixel, place, then, around, moved);
-    kept.ridge = moved.is_unsure ? 0 : max(kept.ridge, (1 - doubt) * mix(1, RIDGE_DECAY, scale) * then.ridge);
+    if (then.ridge > kept.ridge) kept.ridge = max(kept.ridge, ridge_kept(pixel, then, moved, doubt) * then.ridge);
+    if (moved.is_unsure) kept.ridge = 0;
     kept.drift = then.drift;
 
     float most = (1 / frame.temporal.blend - 1) * scale * mix(1, STILL_GAIN, stillness_of(moved));
     float weight = min(min(then.weight, most), (1 - doubt) / max(doubt, 1e-3));
-    weight *= clamp_history(history, around, kept.ridge);
+    weight *= clamp_history(history, around, fresh.guess, kept.ridge);
     weight *= follow_drift(kept, tone_of(fresh.color - history), around, fresh.hit);
+
+    // A pixel that no sample fell in must keep up with those that one did.
+    history = mix(history, fresh.guess, doubt * (1 - fresh.hit));
 
     // With fewer samples than pixels, a first hit alone would stand out as a dot.
     float least = GUESS_WEIGHT * (1 - square(scale));
@@ -165,7 +188,7 @@ pixel_motion shared_motion_of(int center)
     int width = last % BORDERED_SIDE;
     int thread = int(gl_LocalInvocationIndex);
     int taken = is_upscaled ? (thread / width + 1) * BORDERED_SIDE + thread % width + 1 : center;
-    pixel_motion moved = pixel_motion(vec2(0), 0, 0, false);
+    pixel_motion moved = pixel_motion(vec2(0), 0, 0, 0, false);
     if (taken <= last) {
         // An edge moves with the nearer of its two sides.
         int foremost = foremost_around(taken);
@@ -189,10 +212,10 @@ void main()
     // Sparse samples are shared among moving pixels, which have no time to wait for their own.
     float softness = saturate(2 - 2 * samples_a_pixel().y) * (1 - stillness_of(moved));
     new_sample fresh = sample_for(pixel.xy, center, softness);
-    notes kept = notes(max(fresh.hit, MISS_WEIGHT), 0, around.ridge, min(moved.own_speed, HALF_MAX));
+    notes kept = notes(max(fresh.hit, MISS_WEIGHT), 0, around.ridge, moved.own_speed, moved.depth);
     vec4 color = storable_color(nearest_halves(resolve(pixel, fresh, around, moved, kept)));
 
-    imageStore(images[PRESENT(args.notes)], pixel, vec4(kept.weight, kept.drift, kept.ridge, kept.own_speed));
+    store_notes(pixel, kept);
     imageStore(images[PRESENT(args.colors)], pixel, color);
     if (!has_flag(chain.flags, CHAIN_STAGE_ONLY)) finish_chain(color, pixel);
 }

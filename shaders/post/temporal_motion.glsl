@@ -13,6 +13,7 @@ const float UNSEEN_DOUBT = 0.7; // a billboard's edges are soft already, so it l
 struct pixel_motion {
     vec2 back;
     float own_speed;
+    float depth;
     float doubt;    // the least share that the new frame must have
     bool is_unsure; // it may move without saying so
 };
@@ -40,12 +41,22 @@ float depth_of_fragment(uint id, vec2 place, int layer)
     return max(depth_of(seen, found.position), 0.0);
 }
 
+// The pixels by which the camera's travel, and not its turning, has moved what lies at this depth.
+float parallax_at(ivec3 pixel, float depth)
+{
+    view seen = camera_of(pixel.z);
+    if (depth <= 0 || has_flag(seen.flags, VIEW_ORTHOGRAPHIC)) return 0;
+    vec3 travel = previous_camera_of(pixel.z).offset;
+    travel -= ray_through(seen, vec2(pixel.xy) + 0.5).direction * dot(travel, seen.forward);
+    return length(travel) / pixel_size_at(seen, distance_at_depth(seen, depth));
+}
+
 pixel_motion motion_of(ivec3 opaque, float depth, ivec3 own)
 {
     bool has_id = MODE >= MOTION_OF_OBJECTS && depth > 0;
     uint id = has_id ? args.visibility.at[sample_index(opaque)].x : 0;
     movement behind = movement_of(id, sample_index(opaque), place_of_sample(opaque.xy), opaque.z, depth);
-    pixel_motion found = pixel_motion(behind.back, behind.own_speed, 0, has_id && moves_unseen(id));
+    pixel_motion found = pixel_motion(behind.back, behind.own_speed, depth, 0, has_id && moves_unseen(id));
     if (IS_NULL(args.fragment_lists)) return found;
     fragment_list list = list_of(args.fragment_lists, own);
     if (list.end == 0) return found;

@@ -14,6 +14,7 @@ struct neighbourhood {
     vec4 highest;
     vec4 mean;
     vec4 deviation;
+    vec4 bend;   // the greatest second difference
     float ridge; // by how much a thin piece of geometry stands out from what is on both of its sides
     bool is_on_edge;
 };
@@ -106,7 +107,7 @@ int foremost_around(int center)
 
 neighbourhood look_around(int center)
 {
-    neighbourhood found = neighbourhood(vec4(HALF_MAX), vec4(0), vec4(0), vec4(0), 0, false);
+    neighbourhood found = neighbourhood(vec4(HALF_MAX), vec4(0), vec4(0), vec4(0), vec4(0), 0, false);
     for_unrolled (int i = 0; i < 9; i++) {
         vec4 color = color_at(neighbour_of(center, i));
         found.lowest = min(found.lowest, color);
@@ -114,6 +115,9 @@ neighbourhood look_around(int center)
         found.mean += color;
         found.deviation += color * color;
     }
+    for_unrolled (int i = 0; i < 4; i++)
+        found.bend = max(found.bend, abs(color_at(neighbour_of(center, i)) + color_at(neighbour_of(center, 8 - i)) -
+                                         2 * color_at(center)));
     found.mean /= 9;
     found.deviation = sqrt(max(found.deviation / 9 - found.mean * found.mean, 0.0));
     look_across(center, 1, found);

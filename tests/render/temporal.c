@@ -181,6 +181,26 @@ static void a_moving_shadow_leaves_no_trail_on_a_pattern(void **state)
     }
 }
 
+/* Nothing moves but the camera. The bar is a pixel wide, and passes the wall at 1.6 pixels a frame. */
+static void a_near_bar_leaves_no_trail_as_the_camera_passes(void **state)
+{
+    stage *stage = *state;
+    ochre_material grey = stage_unlit(stage, (ochre_color){0.2f, 0.2f, 0.2f, 1});
+    ochre_material white = stage_unlit(stage, (ochre_color){1, 1, 1, 1});
+    use(stage, (method){OCHRE_ANTIALIASING_TEMPORAL, .scale = 0.75f});
+    ochre_cut_camera(stage->gfx);
+    for (int frame = -24; frame <= 0; frame++) {
+        float x = 0.05f * (float)MAX(frame, -12);
+        ochre_set_camera(stage->gfx, &(ochre_camera){{x, 0, 1}, {x, 0, 0}, .fov_y = OCHRE_PI / 2});
+        ochre_draw_mesh(stage->gfx, stage->quad, grey, placed_at(0, 0, -100, 400));
+        ochre_draw_mesh(stage->gfx, stage->quad, white, rectangle_at(0, -2, PIXEL, 2, 0));
+        stage_render(stage);
+    }
+    for (uint32_t y = 0; y < STAGE_SIDE; y++)
+        for (uint32_t x = STAGE_SIDE / 2 + 5; x < STAGE_SIDE; x++)
+            assert_near(stage_light(stage, x, y).r, 0.2, 0.005);
+}
+
 /* A square of eight pixels that moves by whole pixels is its own reference. */
 static void a_moving_billboard_stays_sharp(void **state)
 {
@@ -281,6 +301,7 @@ int main(void)
         stage_test(upscaling_halves_the_error_of_stretching_and_keeps_its_history_as_the_scale_changes),
         stage_test(bars_a_third_of_a_pixel_wide_keep_their_light_and_hold_still),
         stage_test(a_moving_shadow_leaves_no_trail_on_a_pattern),
+        stage_test(a_near_bar_leaves_no_trail_as_the_camera_passes),
         stage_test(a_moving_billboard_stays_sharp),
         stage_test(effects_and_2d_have_the_full_size_after_upscaling),
         stage_test(each_camera_of_an_array_is_upscaled),
