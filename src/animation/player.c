@@ -55,7 +55,9 @@ ochre_result ochre_player_create(const ochre_contents *contents, ochre_player **
     if (out) *out = NULL;
     const ochre_hooks *hooks = contents ? &contents_of(contents)->hooks : NULL;
     if (!contents || !out)
-        return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "a player needs a model's contents, and a place for the result");
+        return FAIL(hooks, OCHRE_ERROR_ARGUMENT,
+                    "a player needs a model's contents, which a streamed one has only once it is ready, and a place "
+                    "for the result");
     TRY(contents_provide_jobs(contents_of(contents)));
     ochre_player initial = {.contents = contents_of(contents), .stale = STALE_SLOTS, .root = OCHRE_NONE};
     ochre_player *player = memory_allocate(hooks, lay_out(&initial, NULL), 1);
