@@ -111,7 +111,7 @@ bool has_flag(uint flags, uint flag)
 
 bool is_ignored(uint layer, uint ignored_layers)
 {
-    return has_flag(ignored_layers, 1u << layer);
+    return has_flag(ignored_layers, 1u << layer % LAYER_COUNT);
 }
 
 uint byte_of(uint word, uint index)

@@ -68,6 +68,7 @@ STRUCT(detail_range)
 };
 
 CONSTANT(LAYER_COUNT, 8);
+CONSTANT(LAYER_FIRST_PERSON, LAYER_COUNT); /* a bit that a surface has beside its layer */
 
 /* In the order of ochre_presence. */
 CONSTANT(PRESENCE_WORLD, 0);
@@ -272,7 +273,7 @@ STRUCT(frame_constants)
 
     uint budget_marks[BUDGET_COUNT]; /* a need above this is reported */
     uint texture_version;            /* changes when any texture's texels do */
-    uint layer_bits;                 /* that a layer takes in the G-buffer; zero while all draws are on the first */
+    uint layer_bits;                 /* that a layer takes in the G-buffer; zero while all draws are plain */
     uint number;
     float exposure;
     float time;

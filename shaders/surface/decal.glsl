@@ -32,7 +32,8 @@ ochre_point decal_point(decal_reader one, mat2x3 steps, vec3 normal, vec3 in_box
 // Returns whether it left any paint. An unlit surface keeps its colour in its emission.
 bool paint(decal_reader one, ochre_point point, inout ochre_surface surface)
 {
-    if (is_ignored(surface.layer, one.at[0].ignored_layers)) return false;
+    if (has_flag(surface.layer, LAYER_FIRST_PERSON) || is_ignored(surface.layer, one.at[0].ignored_layers))
+        return false;
     uint material = one.at[0].material;
     vec4 color = MATERIAL.base_color * one.at[0].tint * sample_map(material, MAP_BASE_COLOR, point);
     if (has_flag(MATERIAL.flags, MATERIAL_CUTOUT)) color.a = step(MATERIAL.alpha_cutoff, color.a);

@@ -113,7 +113,8 @@ ochre_surface mapped_surface(placed_meshlet placed, triangle shape, vec3 weights
     surface.alpha = base_color.a;
     surface.face_normal = point.face_normal;
     surface.bulge = bulge;
-    surface.layer = EXTRA_OF(placed.draw.placement).layer;
+    surface.layer = EXTRA_OF(placed.draw.placement).layer |
+                    (EXTRA_OF(placed.draw.placement).presence == PRESENCE_FIRST_PERSON ? LAYER_FIRST_PERSON : 0);
     surface.metallic = MATERIAL.metallic * metallic_roughness.b;
     surface.roughness = MATERIAL.roughness * metallic_roughness.g;
     surface.normal = mapped_normal(material, MAP_NORMAL, MATERIAL.normal_scale, point, surface.roughness);

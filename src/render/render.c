@@ -34,7 +34,7 @@ static void start_constants(frame *frame, const camera_group *group)
         .exposure = frame->imaging.exposure,
         .time = world->desc.time,
         .texture_version = frame->resources->texture_version + (frame->load->holes_are_drawn ? number : 0),
-        .layer_bits = frame->scene->queue.has_layers ? LAYER_COUNT - 1 : 0,
+        .layer_bits = frame->scene->queue.has_layers ? LAYER_FIRST_PERSON | (LAYER_COUNT - 1) : 0,
         .number = number,
         .least_alpha = group->least_alpha,
     };

@@ -104,7 +104,7 @@ static void draw_two_walls(stage *stage, const ochre_material_desc *desc)
     stage_pane(stage, desc, placed_at(1, 0, 0, 2));
 }
 
-static void a_decal_leaves_ignored_layers_unpainted(void **state)
+static void a_decal_leaves_ignored_layers_and_the_first_person_unpainted(void **state)
 {
     stage *stage = *state;
     const ochre_material_desc white = unlit_desc(WHITE);
@@ -112,12 +112,15 @@ static void a_decal_leaves_ignored_layers_unpainted(void **state)
     for (int is_traced = 0; is_traced < 2; is_traced++) {
         if (is_traced) stage_trace(stage, 1);
         draw_two_walls(stage, &white);
+        set_mode(stage, 0, OCHRE_PRESENCE_FIRST_PERSON);
+        stage_pane(stage, &white, placed_at(0, 0.6f, 0.1f, 0.3f));
         ochre_draw_decal_with(stage->gfx, stage_unlit(stage, RED), box, NULL);
         ochre_draw_decal_with(stage->gfx, stage_unlit(stage, WHITE), box,
                               &(ochre_decal_options){&BLUE, OCHRE_LAYER_BIT(5)});
         stage_render(stage);
         assert_color(stage_color_at(stage, -0.5f, 0), 0, 0, 1, 2e-3);
         assert_color(stage_color_at(stage, 0.5f, 0), 1, 0, 0, 2e-3);
+        assert_color(stage_color_at(stage, 0, 0.6f), 1, 1, 1, 2e-3);
     }
 }
 
@@ -231,7 +234,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         stage_test(a_camera_sees_only_the_layers_that_it_does_not_ignore),
         stage_test(each_camera_of_an_array_has_its_own_mask),
-        stage_test(a_decal_leaves_ignored_layers_unpainted),
+        stage_test(a_decal_leaves_ignored_layers_and_the_first_person_unpainted),
         stage_test(a_light_leaves_ignored_layers_unlit),
         stage_test(what_is_unseen_still_casts_a_shadow_but_the_first_person_does_not),
         cmocka_unit_test(the_first_person_is_in_front_with_a_true_depth_of_its_own),

@@ -93,7 +93,8 @@ static void draw_lod(monkey *m)
 
 static void set_draw_mode(monkey *m)
 {
-    ochre_set_draw_mode(m->gfx, &(ochre_draw_mode){below(m, OCHRE_LAYER_COUNT + 1), (ochre_presence)below(m, 3)});
+    uint32_t layer = spoils(m, MUST_FAIL) ? OCHRE_LAYER_COUNT : below(m, OCHRE_LAYER_COUNT);
+    ochre_set_draw_mode(m->gfx, &(ochre_draw_mode){layer, (ochre_presence)below(m, 3)});
     judge_queued(m);
 }
 
