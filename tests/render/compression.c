@@ -160,7 +160,7 @@ static void given_levels_are_kept_and_plain_blocks_are_exact(void **state)
     static uint8_t texels[2 * TEXELS][4];
     uint32_t count = 0;
     for (uint32_t level = 0; level < LEVELS; level++)
-        for (uint32_t y = 0, width = MAX(WIDTH >> level, 1); y < MAX(HEIGHT >> level, 1); y++)
+        for (uint32_t y = 0, width = MAX((uint32_t)WIDTH >> level, 1); y < MAX((uint32_t)HEIGHT >> level, 1); y++)
             for (uint32_t x = 0; x < width; x++) {
                 uint8_t value = (uint8_t)(y / 4 * 20 + x / 4 + 37 * level);
                 memcpy(texels[count++], (uint8_t[]){value, (uint8_t)~value, (uint8_t)(7 * value), value / 2}, 4);
