@@ -353,7 +353,7 @@ ochre_result gpu_swapchain_choose_format(gpu *gpu, gpu_window *window);
 ochre_result gpu_swapchain_recreate(gpu *gpu, gpu_window *window, gpu_extent wanted);
 void gpu_swapchain_destroy(gpu *gpu, gpu_window *window);
 
-/* windows.c */
+/* presentation.c */
 ochre_result gpu_window_reach(gpu *gpu, const char *function, const ochre_window *source, gpu_window *out);
 /* As gpu_check, but a lost surface ends only that window if there are others. */
 ochre_result gpu_window_check(gpu *gpu, gpu_window *window, VkResult result, const char *action);
