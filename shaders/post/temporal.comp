@@ -131,6 +131,8 @@ float doubt_at(ivec3 pixel, vec2 place_then, notes then, neighbourhood around, p
 // The share of a ridge that lasts. It is lost where something nearer has slid away, or that would leave a trail.
 float ridge_kept(ivec3 pixel, notes then, pixel_motion moved, float doubt)
 {
+    // The depth of what was moving is not known, so if it has gone it counts as near.
+    if (then.own_speed > 0 && moved.own_speed <= STILL_PIXELS) then.depth = 1;
     float uncovered = saturate(2 * (parallax_at(pixel, then.depth) - parallax_at(pixel, moved.depth)) - 0.25);
     float decay = mix(RIDGE_DECAY, MOVING_RIDGE_DECAY, saturate(moved.own_speed));
     return (1 - max(doubt, uncovered)) * mix(1, decay, samples_a_pixel().y);
