@@ -55,7 +55,8 @@ vec3 displacement_at(uint id, uint sway_index, view seen, vec2 place, vec3 posit
     vec3 displacement = vec3(0);
     if (sways) displacement = frame.sways.at[sway_index];
     bool is_deformed = MODE == MOTION_OF_POSES && has_flag(placed.mesh_flags, MESH_DEFORMED) && !sways;
-    uint motion = extra != 0 ? EXTRA_OF(placed.draw.placement).motion : is_deformed ? MOVES_FROM_ROWS : MOVES_NOT;
+    uint motion = extra != 0 ? EXTRA_OF(placed.draw.placement).motion : MOVES_NOT;
+    if (motion == MOVES_NOT && is_deformed) motion = MOVES_FROM_ROWS;
     if (motion == MOVES_BY_SHIFT) {
         vec4 rows[3] = EXTRA_OF(placed.draw.placement).previous_rows;
         return vec3(rows[0].w, rows[1].w, rows[2].w);

@@ -270,6 +270,11 @@ static void a_changed_pose_blurs_as_a_moved_mesh_does(void **state)
     draw_sliding_limb(stage, limb, paint, false);
     stage_render(stage);
     assert_true(stage_count_differences(stage, &posed, 0.05f) <= 4);
+
+    ochre_set_draw_mode(stage->gfx, &(ochre_draw_mode){.layer = 1});
+    draw_sliding_limb(stage, limb, paint, true);
+    stage_render(stage);
+    assert_int_equal(stage_count_differences(stage, &posed, 0.05f), 0);
     ochre_image_free(&sharp);
     ochre_image_free(&posed);
 }
