@@ -17,19 +17,13 @@
 /* Below this, the ground is lit as through a gap. */
 #define OVERCAST_COVERAGE 0.55f
 
-static float ease(float from, float to, float value)
-{
-    float share = CLAMP((value - from) / (to - from), 0, 1);
-    return share * share * (3 - 2 * share);
-}
-
 ochre_vec3 daylight_reddening(float sine)
 {
     /* Rozenberg's air mass, 1966, which is 40 at the horizon, beyond that of the zenith. */
     float rise = MAX(sine, 0);
     float mass = 1 / (rise + 0.025f * expf(-11 * rise)) - 1;
     return ochre_vec3_scale(ochre_v3(expf(-0.025f * mass), expf(-0.065f * mass), expf(-0.13f * mass)),
-                            ease(-0.02f, 0.01f, sine));
+                            ochre_smoothstep(-0.02f, 0.01f, sine));
 }
 
 static ochre_vec3 place_moon(const ochre_night *night, ochre_vec3 up, ochre_vec3 to_sun)
@@ -45,18 +39,19 @@ sky_hour daylight_of(const ochre_sky *sky, const ochre_light *sun)
     if (sun) day.sunlight = sun->color;
     day.sun_sine = ochre_vec3_dot(day.to_sun, day.up);
     float air = 1 - sky->vacuum;
-    day.overcast = air * ease(OVERCAST_COVERAGE, 1, sky->clouds.coverage) * (1 - expf(-4 * sky->clouds.density));
-    day.afterglow = ease(MOONLIGHT_STARTS, AFTERGLOW_FADES, day.sun_sine);
+    day.overcast =
+        air * ochre_smoothstep(OVERCAST_COVERAGE, 1, sky->clouds.coverage) * (1 - expf(-4 * sky->clouds.density));
+    day.afterglow = ochre_smoothstep(MOONLIGHT_STARTS, AFTERGLOW_FADES, day.sun_sine);
     if (!sky->night.enabled) return day;
 
     day.to_moon = place_moon(&sky->night, day.up, day.to_sun);
-    day.darkness = ease(DUSK_STARTS, NIGHT_STARTS, day.sun_sine);
-    day.twilight = ease(day.sun_sine > 0 ? EVENING_STARTS : TWILIGHT_ENDS, 0, day.sun_sine);
+    day.darkness = ochre_smoothstep(DUSK_STARTS, NIGHT_STARTS, day.sun_sine);
+    day.twilight = ochre_smoothstep(day.sun_sine > 0 ? EVENING_STARTS : TWILIGHT_ENDS, 0, day.sun_sine);
     day.is_moonlit = day.sun_sine < MOONLIGHT_STARTS;
     float lit_share = MAX(1 - ochre_vec3_dot(day.to_moon, day.to_sun), 0) / 2;
-    float risen = ease(0, 0.1f, ochre_vec3_dot(day.to_moon, day.up));
-    day.moonlight =
-        ochre_vec3_scale(sky->night.moonlight, lit_share * risen * ease(MOONLIGHT_STARTS, NIGHT_STARTS, day.sun_sine));
+    float risen = ochre_smoothstep(0, 0.1f, ochre_vec3_dot(day.to_moon, day.up));
+    day.moonlight = ochre_vec3_scale(
+        sky->night.moonlight, lit_share * risen * ochre_smoothstep(MOONLIGHT_STARTS, NIGHT_STARTS, day.sun_sine));
     return day;
 }
 
