@@ -12,6 +12,7 @@ _Static_assert(sizeof(frame_constants) <= GPU_CONSTANTS_SIZE, "the uniform block
 static void start_constants(frame *frame, const camera_group *group)
 {
     const world *world = frame->world;
+    const scene_queue *queue = &frame->scene->queue;
     ochre_color color = frame->imaging.background;
     float alpha = CLAMP(color.a, 0, 1);
     float most = frame->is_linear ? HALF_MAX : 1;
@@ -34,7 +35,7 @@ static void start_constants(frame *frame, const camera_group *group)
         .exposure = frame->imaging.exposure,
         .time = world->desc.time,
         .texture_version = frame->resources->texture_version + (frame->load->holes_are_drawn ? number : 0),
-        .layer_bits = frame->scene->queue.has_layers ? LAYER_FIRST_PERSON | (LAYER_COUNT - 1) : 0,
+        .layer_bits = queue->has_layers || queue->has_first_person ? LAYER_FIRST_PERSON | (LAYER_COUNT - 1) : 0,
         .number = number,
         .least_alpha = group->least_alpha,
     };

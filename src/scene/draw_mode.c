@@ -20,7 +20,7 @@ static ochre_result set_mode(ochre_context *gfx, ochre_draw_mode mode)
     if (!is_plain && !ARRAY_PUSH(&gfx->hooks, &queue->extras, shared)) return OCHRE_ERROR_MEMORY;
     queue->mode = mode;
     queue->mode_extra = is_plain ? 0 : queue->extras.count;
-    queue->has_layers |= mode.layer != 0 || mode.presence == OCHRE_PRESENCE_FIRST_PERSON;
+    queue->has_layers |= mode.layer != 0;
     queue->has_first_person |= mode.presence == OCHRE_PRESENCE_FIRST_PERSON;
     return OCHRE_OK;
 }
