@@ -21,6 +21,8 @@
 #define OCHRE_MAX_WORLD_LIGHTS 64
 #define OCHRE_MAX_WORLD_SAMPLES 16
 
+#define OCHRE_WORLD_LOD_AUTO (-1.0f)
+
 typedef struct ochre_worlds {
     uint64_t id;
 } ochre_worlds;
@@ -49,7 +51,8 @@ typedef struct ochre_worlds_desc {
     uint32_t samples;       /* of each pixel's colour: 1, 2, 4, 8 or 16; default 1 */
     ochre_tonemap tonemap;  /* default as in ochre_view */
 
-    /* The pixels by which a simplified mesh may be off; default 0.2, and zero draws every mesh as it is. */
+    /* The pixels by which a simplified mesh may be off; zero draws every mesh as it is. The default,
+     * OCHRE_WORLD_LOD_AUTO, is zero if the attachments include normals, and otherwise 0.2. */
     float lod_error;
 } ochre_worlds_desc;
 

@@ -18,6 +18,8 @@ CONSTANT(WORLDS_COLOR, 4 << FEATURE_MODE_SHIFT);
 CONSTANT(WORLDS_SURFACES, 8 << FEATURE_MODE_SHIFT); /* the attachments that come from a material */
 CONSTANT(WORLDS_MOTION, 2 << FEATURE_MODE_SHIFT);
 
+CONSTANT(WORLD_DRAW_SIMPLIFIED, 1 << 15); /* among the flags of a ray_draw */
+
 /* In the order of ochre_pose_format. */
 CONSTANT(POSE_COLUMNS, 0);
 CONSTANT(POSE_ROWS_4X4, 1);

@@ -84,11 +84,23 @@ void refract_path(inout eye_path path, uint material, ochre_surface surface, lan
     path.absorption = path.is_inside ? MATERIAL.absorption : vec3(0);
 }
 
+// A simplified mesh keeps the normals of its vertices. One from a small bevel or groove would streak across a large
+// triangle, whose own normal is then the better one.
+void drop_stray_normal(uint draw, ochre_point point, inout ochre_surface surface, inout landing at)
+{
+    const float LEAST_COSINE = 0.85;
+    if (!has_flag(draw_at(draw).flags, WORLD_DRAW_SIMPLIFIED) || dot(point.normal, point.face_normal) >= LEAST_COSINE)
+        return;
+    surface.normal = surface.clearcoat_normal = point.face_normal;
+    at.bulge = vec3(0);
+}
+
 void meet(inout eye_path path, ray_hit met)
 {
     ochre_point point;
     landing at;
     ochre_surface surface = land(path.along, met, path.width + met.distance * path.spread, ivec2(0), point, at);
+    drop_stray_normal(met.draw, point, surface, at);
     uint material = draw_at(met.draw).material;
     float presence = HAS(RAYS_HOLED) ? presence_of(place_draw(draw_at(met.draw)), surface, point) : 1;
     bool adds = HAS(RAYS_HOLED) && has_flag(MATERIAL.flags, MATERIAL_ADDITIVE);

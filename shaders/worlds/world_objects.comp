@@ -87,8 +87,9 @@ void main()
     tree_header_reader tree = tree_for(place, mesh, material.record, mat3(transform), made.box);
     made.way_in.root = unpackUint2x32(root_of(tree));
     frame.rays.portals.at[number] = made.way_in;
+    uint flags = flags_for(mesh.at[0].record, material.record, rows);
+    if (uint64_t(tree) != mesh.at[0].trees[0]) flags |= WORLD_DRAW_SIMPLIFIED;
     frame.rays.draws.at[number] =
         ray_draw(uint64_t(ELEMENT(placed_object, TABLES.placed_objects, number)), tree.at[0].indices, mesh.at[0].record,
-                 material.record, flags_for(mesh.at[0].record, material.record, rows), number, uvec4(0), tree,
-                 largest(abs(transform[3])), 0);
+                 material.record, flags, number, uvec4(0), tree, largest(abs(transform[3])), 0);
 }

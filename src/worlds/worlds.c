@@ -14,6 +14,8 @@ _Static_assert(OCHRE_MAX_WORLD_OBJECTS == 1 << WORLD_OBJECT_BITS, "a key holds a
 #define MOST_SAMPLES (1ull << 34)
 #define MOST_PIXELS_A_WORLD (1ull << 26)
 
+#define USUAL_LOD_PIXELS 0.2f
+
 void ochre_worlds_desc_init(ochre_worlds_desc *desc, size_t size)
 {
     const ochre_worlds_desc defaults = {
@@ -26,7 +28,7 @@ void ochre_worlds_desc_init(ochre_worlds_desc *desc, size_t size)
         .attachments = 1 << OCHRE_ATTACHMENT_COLOR,
         .samples = 1,
         .tonemap = ochre_view_default().tonemap,
-        .lod_error = 0.2f,
+        .lod_error = OCHRE_WORLD_LOD_AUTO,
     };
     SIZED_WRITE(desc, size, defaults);
 }
@@ -41,7 +43,15 @@ static const char *desc_problem(const ochre_worlds_desc *desc)
     if (desc->samples > OCHRE_MAX_WORLD_SAMPLES || desc->samples & (desc->samples - 1))
         return "`samples` must be 1, 2, 4, 8 or 16";
     if ((unsigned)desc->tonemap > OCHRE_TONEMAP_NONE) return "the tone mapper is not an ochre_tonemap";
-    return is_length(desc->lod_error) ? NULL : "lod_error is negative or not finite";
+    if (desc->lod_error == OCHRE_WORLD_LOD_AUTO || is_length(desc->lod_error)) return NULL;
+    return "lod_error is negative or not finite";
+}
+
+/* A surface may stay within any distance of its place and still face another way, so no error is safe for normals. */
+static float choose_lod_error(const ochre_worlds_desc *desc)
+{
+    if (desc->lod_error != OCHRE_WORLD_LOD_AUTO) return desc->lod_error;
+    return desc->attachments >> OCHRE_ATTACHMENT_NORMAL & 1 ? 0 : USUAL_LOD_PIXELS;
 }
 
 static ochre_result check_limits(const ochre_hooks *hooks, const char *function, const ochre_worlds_desc *desc)
@@ -193,6 +203,7 @@ static ochre_result create(ochre_context *gfx, const char *function, const ochre
     if (!set) return OCHRE_ERROR_MEMORY;
     set->desc = *desc;
     set->desc.samples = MAX(desc->samples, 1);
+    set->desc.lod_error = choose_lod_error(desc);
     ochre_result result = fill(gfx, set, info);
     if (result == OCHRE_OK)
         out->id = id;

@@ -256,10 +256,21 @@ static void simplified_meshes_stay_within_their_error(void **state)
     ochre_geometry ball = {0};
     assert_ok(ochre_geometry_sphere(64, 128, &ball));
     ochre_world_object object = fixed_object(stage_mesh(stage, &ball), (ochre_material){0}, placed_at(0, 0, 0, 6), 1);
-    const float errors[] = {0, 0.25f};
-    for (size_t i = 0; i < COUNT_OF(errors); i++) {
+    const uint32_t PLAIN = COLOR_BIT | DEPTH_BIT | ID_BIT;
+    const struct {
+        uint32_t attachments;
+        float lod_error;
+        double least, most; /* pixels */
+    } cases[] = {
+        {PLAIN, 0, 0, 0.02},
+        {PLAIN, OCHRE_WORLD_LOD_AUTO, 0.02, 0.2},
+        {EVERY_ATTACHMENT, OCHRE_WORLD_LOD_AUTO, 0, 0.02},
+        {EVERY_ATTACHMENT, 0.25f, 0.02, 0.25},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         ochre_worlds_desc desc = plain_worlds(1, 1, SIDE);
-        desc.lod_error = errors[i];
+        desc.attachments = cases[i].attachments;
+        desc.lod_error = cases[i].lod_error;
         ochre_worlds worlds = make_worlds(stage, desc);
         assert_ok(ochre_worlds_set_objects(stage->gfx, worlds, NULL, &object));
         assert_ok(ochre_worlds_draw(stage->gfx, worlds, NULL));
@@ -270,8 +281,37 @@ static void simplified_meshes_stay_within_their_error(void **state)
                 double aside = hypot(2 * x + 1 - SIDE, 2 * y + 1 - SIDE) / SIDE;
                 worst = fmax(worst, fabs(hypot(aside, 5 - depths[y * SIDE + x]) - 3) * SIDE / 2);
             }
-        assert_true(i ? worst > 0.02 && worst < 0.25 : worst < 0.02);
+        assert_true(worst > cases[i].least && worst < cases[i].most);
         free(depths);
+    }
+}
+
+/* A plate that fills the picture, with a bevel beyond it. Simplifying leaves little but the bevel's vertices. */
+static void the_normals_of_a_bevel_do_not_spread_over_a_face(void **state)
+{
+    stage *stage = *state;
+    ochre_geometry plate = {0};
+    assert_ok(ochre_geometry_plane(32, &plate));
+    for (uint32_t i = 0; i < plate.vertex_count; i++) {
+        ochre_vec3 at = plate.positions[i];
+        bool is_rim = fmaxf(fabsf(at.x), fabsf(at.z)) > 0.49f;
+        plate.positions[i] = ochre_v3(at.x, -at.z, 0);
+        plate.normals[i] = is_rim ? ochre_vec3_normalize(ochre_v3(at.x, -at.z, 0.1f)) : ochre_v3(0, 0, 1);
+    }
+    ochre_world_object object =
+        fixed_object(stage_mesh(stage, &plate), (ochre_material){0}, placed_at(0, 0, 0, 2.2f), 1);
+    const float errors[] = {OCHRE_WORLD_LOD_AUTO, 0.2f};
+    for (size_t i = 0; i < COUNT_OF(errors); i++) {
+        ochre_worlds_desc desc = plain_worlds(1, 1, SIDE);
+        desc.attachments = EVERY_ATTACHMENT;
+        desc.lod_error = errors[i];
+        ochre_worlds worlds = make_worlds(stage, desc);
+        assert_ok(ochre_worlds_set_objects(stage->gfx, worlds, NULL, &object));
+        assert_ok(ochre_worlds_draw(stage->gfx, worlds, NULL));
+        ochre_vec4 *normals = read_worlds(stage, worlds, OCHRE_ATTACHMENT_NORMAL);
+        for (int pixel = 0; pixel < PIXELS; pixel++)
+            assert_true(normals[pixel].z >= (i ? 0.85f : 0.9999f));
+        free(normals);
     }
 }
 
@@ -308,6 +348,9 @@ static void bad_descriptions_are_refused(void **state)
     desc = plain_worlds(1, 1, 1);
     desc.samples = 3;
     assert_refused(ochre_worlds_create(stage->gfx, &desc, &worlds), OCHRE_ERROR_ARGUMENT, "`samples`");
+    desc = plain_worlds(1, 1, 1);
+    desc.lod_error = -0.5f;
+    assert_refused(ochre_worlds_create(stage->gfx, &desc, &worlds), OCHRE_ERROR_ARGUMENT, "lod_error");
     assert_refused(ochre_worlds_create(stage->gfx, NULL, &worlds), OCHRE_ERROR_ARGUMENT, "null");
     assert_refused(ochre_worlds_draw(stage->gfx, worlds, NULL), OCHRE_ERROR_ARGUMENT, "destroyed");
 }
@@ -369,6 +412,7 @@ int main(void)
         stage_test(objects_take_changes_and_follow_their_resources),
         stage_test(a_model_rides_on_one_pose_or_on_one_for_each_node),
         stage_test(simplified_meshes_stay_within_their_error),
+        stage_test(the_normals_of_a_bevel_do_not_spread_over_a_face),
         stage_test(steps_take_no_more_memory),
         cmocka_unit_test(worlds_destroyed_before_any_draw_leak_nothing),
         stage_test(bad_descriptions_are_refused),
