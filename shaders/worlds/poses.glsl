@@ -47,7 +47,7 @@ mat4x3 pose_of(uint world, uint number)
     return number == NO_POSE ? mat4x3(1) : is_sane(pose) ? pose : mat4x3(0);
 }
 
-// A camera or a light takes no scale from its pose. Zeroes if that has collapsed.
+// A camera takes no scale from its pose. Zeroes if that has collapsed.
 mat3 turn_of(mat4x3 pose)
 {
     mat3 turn;

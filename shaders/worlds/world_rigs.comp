@@ -24,10 +24,21 @@ void place_camera(uint place, uint world, uint slot)
     TABLES.past_cameras.at[stored] = camera;
 }
 
+// The Z axis leads, and the others are made square to it. So a simulator that gives a light only a direction need write
+// only that column.
+mat3 aim_of(mat4x3 pose)
+{
+    vec3 z = normalize_or(pose[2], vec3(0));
+    if (z == vec3(0)) return mat3(0);
+    vec3 own_x = normalize_or(pose[0], vec3(0));
+    vec3 y = length(cross(z, own_x)) > 1e-3 ? normalize(cross(z, own_x)) : basis_around(z)[1];
+    return mat3(cross(y, z), determinant(mat3(pose)) < 0 ? -y : y, z);
+}
+
 world_light placed_light(uint world, world_light light)
 {
     mat4x3 pose = pose_of(world, light.pose);
-    mat3 turn = turn_of(pose);
+    mat3 turn = aim_of(pose);
     move_light(light.local, turn, pose * vec4(light.local.position, 1));
     if (turn == mat3(0)) light.local.color = vec3(0);
     return light;

@@ -1,4 +1,4 @@
-"""The colours, textures and materials of a model's geoms. MuJoCo shows its colours as they are, so they are sRGB."""
+"""The colours, textures and materials of a model's items. MuJoCo shows its colours as they are, so they are sRGB."""
 
 from typing import Any
 
@@ -8,18 +8,13 @@ import numpy as np
 from .._arrays import Array, linear_from_srgb
 from .._context import Context
 from .._resources import Material, Texture
+from ._items import Item
+from ._shapes import Shape
 
 Role = mujoco.mjtTextureRole
 
-_DEFAULT_RGBA = (0.5, 0.5, 0.5, 1)
 _DEFAULT_SHININESS = 0.5
 _PHONG_EXPONENT = 128  # at a shininess of 1
-
-
-def geom_rgba(model: Any, geom: int) -> Array:
-    """Its own colour, if it has one, wins over its material's."""
-    own, material = model.geom_rgba[geom], model.geom_matid[geom]
-    return np.array(own if material < 0 or tuple(own) != _DEFAULT_RGBA else model.mat_rgba[material])
 
 
 def texels(model: Any, texture: int) -> Array:
@@ -32,7 +27,7 @@ def mean_color(model: Any, texture: int) -> Array:
 
 
 class Looks:
-    """Geoms that look alike share a material."""
+    """Items that look alike share a material."""
 
     def __init__(self, gfx: Context, model: Any) -> None:
         self._gfx, self._model = gfx, model
@@ -46,8 +41,8 @@ class Looks:
             self._textures[index, field] = Texture(self._gfx, image, linear=is_data, normal_map=field == "normal_map")
         return self._textures[index, field]
 
-    def _maps(self, geom: int, is_projected: bool) -> dict[str, Any]:
-        model, material = self._model, self._model.geom_matid[geom]
+    def _maps(self, item: Item, shape: Shape) -> dict[str, Any]:
+        model, material = self._model, item.get(self._model, "matid")
         roles = {
             Role.mjTEXROLE_RGB: "base_color_map",
             Role.mjTEXROLE_RGBA: "base_color_map",
@@ -63,18 +58,19 @@ class Looks:
                 fields[field] = self._texture(index, field)
             elif index >= 0 and field == "base_color_map":
                 fields["base_color"] = mean_color(model, index)
-        scale, size = model.mat_texrepeat[material].copy(), model.geom_size[geom, :2]
-        if is_projected:
+        scale = model.mat_texrepeat[material].copy()
+        if shape.is_projected:
+            size = item.get(model, "size")[:2]
             scale /= 2 if model.mat_texuniform[material] else 2 * np.where(size > 0, size, 1)
             # It starts from a plane's corner, and is centred on anything else.
-            has_corner = (size > 0) & (model.geom_type[geom] == mujoco.mjtGeom.mjGEOM_PLANE)
+            has_corner = (size > 0) & (item.get(model, "type") == mujoco.mjtGeom.mjGEOM_PLANE)
             fields["uv_offset"] = tuple(np.where(has_corner, scale * size, -0.5))
         return {**fields, "uv_scale": tuple(scale)}
 
-    def of(self, geom: int, is_projected: bool) -> Material:
-        model, material = self._model, self._model.geom_matid[geom]
-        rgba = geom_rgba(model, geom).clip(0, 1)
-        fields = self._maps(geom, is_projected) if material >= 0 else {}
+    def of(self, item: Item, shape: Shape) -> Material:
+        model, material = self._model, item.get(self._model, "matid")
+        rgba = item.rgba(model).clip(0, 1)
+        fields = self._maps(item, shape) if material >= 0 else {}
         color = linear_from_srgb(rgba[:3]) * fields.get("base_color", 1)
         shininess = model.mat_shininess[material] if material >= 0 else _DEFAULT_SHININESS
         fields |= {

@@ -1,6 +1,6 @@
 """A model's cameras, lights and surroundings, as keywords for the worlds' setters.
 
-A world's poses are the geoms', then the cameras', then the lights'.
+A world's poses start with the geoms', then the cameras', then the lights'. A light shines along its pose's Z axis.
 """
 
 from typing import Any
@@ -8,21 +8,19 @@ from typing import Any
 import mujoco
 import numpy as np
 
-from .._arrays import Array
-from .._errors import ArgumentError
 from .._structs import EACH_CAMERA
 from ._looks import mean_color
-
-Mode = mujoco.mjtCamLight
 
 _FREE_CAMERA_DISTANCE = 1.5  # extents
 
 
-def find_camera(model: Any, camera: str | int) -> int:
-    index = mujoco.mj_name2id(model, mujoco.mjtObj.mjOBJ_CAMERA, camera) if isinstance(camera, str) else camera
-    if not 0 <= index < model.ncam:
-        raise ArgumentError(f"the model has no camera {camera!r}")
-    return int(index)
+def can_move(model: Any, kind: str, index: int) -> bool:
+    """For a geom, a site, a cam or a light."""
+    if kind in ("cam", "light") and getattr(model, f"{kind}_mode")[index] != mujoco.mjtCamLight.mjCAMLIGHT_FIXED:
+        return True
+    body = getattr(model, f"{kind}_bodyid")[index]
+    # MuJoCo may count a mocap body as welded to the world.
+    return bool(model.body_weldid[body] != 0 or model.body_mocapid[model.body_rootid[body]] >= 0)
 
 
 def _lens(model: Any, fov: float, is_orthographic: bool) -> dict[str, Any]:
@@ -54,18 +52,7 @@ def model_camera(model: Any, index: int) -> dict[str, Any]:
     return fields
 
 
-def _carrier(model: Any, light: int) -> int | None:
-    """A geom that moves with the light."""
-    weld = model.body_weldid[model.light_bodyid[light]]
-    bodies = model.geom_bodyid
-    # MuJoCo may count a mocap body as welded to the world.
-    same = (model.body_weldid[bodies] == weld) & (
-        model.body_rootid[bodies] == model.body_rootid[model.light_bodyid[light]]
-    )
-    return int(same.argmax()) if same.any() else None
-
-
-def model_light(model: Any, rest: Any, index: int) -> dict[str, Any]:
+def model_light(model: Any, rest: Any, index: int, moves: bool) -> dict[str, Any]:
     position, direction = rest.light_xpos[index], rest.light_xdir[index]
     color = np.pi * model.light_diffuse[index]
     fields: dict[str, Any] = {"shadows": bool(model.light_castshadow[index])}
@@ -76,12 +63,9 @@ def model_light(model: Any, rest: Any, index: int) -> dict[str, Any]:
         fields |= (
             {"type": "spot", "outer_angle": np.radians(model.light_cutoff[index])} if is_spot else {"type": "point"}
         )
-    geom = _carrier(model, index) if model.light_mode[index] == Mode.mjCAMLIGHT_FIXED else None
-    if geom is None:
-        return {**fields, "color": color, "pose": model.ngeom + model.ncam + index, "direction": direction}
-    rotation: Array = rest.geom_xmat[geom].reshape(3, 3)
-    offset = (position - rest.geom_xpos[geom]) @ rotation
-    return {**fields, "color": color, "pose": geom, "position": offset, "direction": direction @ rotation}
+    if moves:
+        return {**fields, "color": color, "pose": model.ngeom + model.ncam + index, "direction": (0, 0, 1)}
+    return {**fields, "color": color, "position": position, "direction": direction}
 
 
 def headlight(model: Any) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""The meshes of a model's geoms."""
+"""The meshes of a model's geoms and sites."""
 
 from typing import Any, NamedTuple
 
@@ -9,8 +9,9 @@ from .._arrays import Array
 from .._context import Context
 from .._errors import UnsupportedError
 from .._resources import Mesh
+from ._items import Item
 
-Kind = mujoco.mjtGeom
+Type = mujoco.mjtGeom
 
 # MuJoCo's renderer takes the face's normal where a vertex's is further from it than this.
 _CREASE_COSINE = 0.8
@@ -21,11 +22,11 @@ _Z_FROM_Y = np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]])
 
 class Shape(NamedTuple):
     mesh: Mesh
-    geom_from_mesh: Array  # 3 by 3
+    pose_from_mesh: Array  # 3 by 3
     is_projected: bool  # its UVs are its X and -Y, in metres
 
 
-def _unit(vectors: Array) -> Array:
+def unit(vectors: Array) -> Array:
     result: Array = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-30)
     return result
 
@@ -43,7 +44,7 @@ def _mesh_from_corners(gfx: Context, points: Array, normals: Array, uvs: Array) 
 
 
 def _face_normals(points: Array) -> Array:
-    normals = _unit(np.cross(points[:, 1] - points[:, 0], points[:, 2] - points[:, 0]))
+    normals = unit(np.cross(points[:, 1] - points[:, 0], points[:, 2] - points[:, 0]))
     return np.repeat(np.where(normals.any(axis=1, keepdims=True), normals, (0, 0, 1))[:, None], 3, axis=1)
 
 
@@ -79,7 +80,7 @@ def _height_field(gfx: Context, model: Any, index: int) -> Mesh:
     corners = points[faces]
     normals = np.zeros_like(points)
     np.add.at(normals, faces, _face_normals(corners))
-    return Mesh(gfx, points, faces, normals=_unit(normals), uvs=_projected(points))
+    return Mesh(gfx, points, faces, normals=unit(normals), uvs=_projected(points))
 
 
 def _plane(gfx: Context, half_x: float, half_y: float) -> Mesh:
@@ -100,30 +101,31 @@ class Shapes:
             self._meshes[key] = make(self._gfx, *arguments, **options)
         return self._meshes[key]
 
-    def _solid(self, name: str, half_sizes: object, half_height: float = 0) -> Shape:
+    def solid(self, name: str, half_sizes: object, half_height: float = 0) -> Shape:
         mesh = self._shared(Mesh.shape, name, half_height=half_height)
         return Shape(mesh, 2 * np.diag(np.asarray(half_sizes)) @ _Z_FROM_Y, False)
 
-    def of(self, geom: int) -> Shape:
+    def of(self, item: Item) -> Shape:
         model = self._model
-        kind, data = Kind(model.geom_type[geom]), int(model.geom_dataid[geom])
-        x, y, z = model.geom_size[geom].tolist()
+        kind = Type(item.get(model, "type"))
+        data = int(item.get(model, "dataid")) if hasattr(model, f"{item.kind}_dataid") else -1
+        x, y, z = item.get(model, "size").tolist()
         match kind:
-            case Kind.mjGEOM_PLANE:
+            case Type.mjGEOM_PLANE:
                 far = model.vis.map.zfar * model.stat.extent  # stands for an endless one
                 return Shape(self._shared(_plane, x or far, y or far), np.eye(3), True)
-            case Kind.mjGEOM_HFIELD:
+            case Type.mjGEOM_HFIELD:
                 return Shape(self._shared(_height_field, model, data), np.eye(3), True)
-            case Kind.mjGEOM_MESH | Kind.mjGEOM_SDF:
+            case Type.mjGEOM_MESH | Type.mjGEOM_SDF:
                 return Shape(self._shared(_file_mesh, model, data), np.eye(3), model.mesh_texcoordadr[data] < 0)
-            case Kind.mjGEOM_SPHERE:
-                return self._solid("sphere", (x, x, x))
-            case Kind.mjGEOM_ELLIPSOID:
-                return self._solid("sphere", (x, y, z))
-            case Kind.mjGEOM_CAPSULE:
-                return self._solid("capsule", (x, x, x), y / (2 * x))
-            case Kind.mjGEOM_CYLINDER:
-                return self._solid("cylinder", (x, x, y))
-            case Kind.mjGEOM_BOX:
-                return self._solid("cube", (x, y, z))
-        raise UnsupportedError(f"geom {geom} is a {kind.name}, which cannot be drawn")
+            case Type.mjGEOM_SPHERE:
+                return self.solid("sphere", (x, x, x))
+            case Type.mjGEOM_ELLIPSOID:
+                return self.solid("sphere", (x, y, z))
+            case Type.mjGEOM_CAPSULE:
+                return self.solid("capsule", (x, x, x), y / (2 * x))
+            case Type.mjGEOM_CYLINDER:
+                return self.solid("cylinder", (x, x, y))
+            case Type.mjGEOM_BOX:
+                return self.solid("cube", (x, y, z))
+        raise UnsupportedError(f"{item.label(model)} is a {kind.name}, which cannot be drawn")
