@@ -156,11 +156,15 @@ typedef struct ochre_world_environment {
     float exposure;             /* default 1 */
     bool show_environment;      /* in place of the background colour */
     bool z_up;                  /* the panorama's top is the world's +Z, as robots' simulators have it, and not +Y */
+
+    /* A panorama that is shown in place of the background colour, and lights nothing. It turns by `rotation` and
+     * `z_up`, takes no `intensity`, and gives way to `show_environment`. */
+    ochre_environment backdrop;
 } ochre_world_environment;
 
 static inline ochre_world_environment ochre_world_environment_default(void)
 {
-    ochre_world_environment environment = {{0}, 1, 0, {0.3f, 0.3f, 0.3f}, {0, 0, 0, 1}, 1, false, false};
+    ochre_world_environment environment = {{0}, 1, 0, {0.3f, 0.3f, 0.3f}, {0, 0, 0, 1}, 1, false, false, {0}};
     return environment;
 }
 

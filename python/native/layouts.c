@@ -211,7 +211,7 @@ static const field WORLD_LIGHT_FIELDS[] = {TYPED("light", light, "nested"), TYPE
 #define STRUCT ochre_world_environment
 static const field WORLD_ENVIRONMENT_FIELDS[] = {
     FIELD(panorama), FIELD(intensity), FIELD(rotation), RGB(ambient), FIELD(background), FIELD(exposure),
-    FIELD(show_environment), FIELD(z_up),
+    FIELD(show_environment), FIELD(z_up), FIELD(backdrop),
 };
 #undef STRUCT
 

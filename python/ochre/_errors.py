@@ -63,6 +63,6 @@ def fail(result: int, text: str) -> NoReturn:
 def warn(_result: int, text: str) -> None:
     """Blames the first caller outside the package."""
     level, frame = 1, sys._getframe()
-    while frame.f_back and frame.f_globals.get("__package__") == __package__:
+    while frame.f_back and str(frame.f_globals.get("__package__")).partition(".")[0] == __package__:
         level, frame = level + 1, frame.f_back
     warnings.warn(text, OchreWarning, stacklevel=level)

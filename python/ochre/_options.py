@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict
 from ._arrays import Path, Size, Values
 
 if TYPE_CHECKING:
-    from ._resources import Texture
+    from ._resources import Environment, Texture
 
 Name: TypeAlias = str | int
 Tonemap: TypeAlias = Literal["neutral", "aces", "agx", "none"]
@@ -198,6 +198,7 @@ class WorldEnvironmentOptions(TypedDict, total=False):
     exposure: Values
     show_environment: Values
     z_up: Values
+    backdrop: "Environment | Sequence[Environment | None] | None"
 
 
 class ViewOptions(TypedDict, total=False):

@@ -263,12 +263,11 @@ class Worlds(Resource):
         **options: Unpack[WorldEnvironmentOptions],
     ) -> None:
         """Keeps the fields that are not named. Each world has one, so the values are for one or for (worlds,)."""
-        layout = LAYOUTS["world_environment"]
-        if panorama is ...:
-            self._change("environments", layout, options, worlds, 0)
-            return
-        panoramas = np.asarray(panorama, object)[..., None]
-        self._change("environments", layout, {**options, "panorama": panorama}, worlds, 0, panoramas=panoramas)
+        fields: dict[str, object] = {**options} if panorama is ... else {**options, "panorama": panorama}
+        if "background" in fields:  # which a backdrop would hide
+            fields.setdefault("backdrop", None)
+        held = {name: np.asarray(fields[name], object)[..., None] for name in fields.keys() & {"panorama", "backdrop"}}
+        self._change("environments", LAYOUTS["world_environment"], fields, worlds, 0, **held)
 
     def set_poses(self, poses: Values, *, worlds: Selection = None, first: int = 0, stream: int | None = None) -> None:
         """From ([worlds,] poses, ...) in the worlds' format, on the host or in CUDA's memory."""

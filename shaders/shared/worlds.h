@@ -86,6 +86,8 @@ STRUCT(world_environment)
     uint is_shown;
     uint is_z_up;
     uint padding;
+    uint64_t backdrop;
+    uvec2 more_padding;
 };
 DECLARE_POINTER(world_environment, 16);
 
@@ -137,6 +139,7 @@ DECLARE_POINTER(placed_object, 16);
 STRUCT(placed_environment)
 {
     ambient_light ambient;
+    ambient_light shown; /* behind everything, if `is_shown` */
     vec4 background;
     float exposure;
     uint is_shown;

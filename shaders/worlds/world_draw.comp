@@ -134,7 +134,7 @@ void meet(inout eye_path path, ray_hit met)
 vec4 shown_by(eye_path path)
 {
     if (ENVIRONMENT.is_shown != 0 && largest(path.share) > 0) {
-        path.light += path.share * panorama_towards(AMBIENT, path.along.direction, path.spread);
+        path.light += path.share * panorama_towards(ENVIRONMENT.shown, path.along.direction, path.spread);
         path.share = vec3(0);
     }
     // One alpha cannot tint what lies behind, so the colours that pass more freely are taken to come from white.

@@ -74,8 +74,16 @@ void place_lights(uint place, uint world)
         world_light light = placed_light(world, TABLES.lights.at[world * TABLES.light_count + slot]);
         if (largest(light.local.color) > 0) placed.at[count++] = light;
     }
-    TABLES.placed_environments.at[place] = placed_environment(ambient, environment.background, environment.exposure,
-                                                              environment.is_shown, environment.is_z_up, count);
+    world_panorama backdrop = TABLES.panoramas.at[uint(environment.backdrop)];
+    bool shows_backdrop = environment.is_shown == 0 && backdrop.handle == environment.backdrop;
+    ambient_light shown = ambient;
+    if (shows_backdrop) {
+        shown = backdrop.ambient;
+        shown.rotation = environment.rotation;
+    }
+    TABLES.placed_environments.at[place] =
+        placed_environment(ambient, shown, environment.background, environment.exposure,
+                           environment.is_shown | uint(shows_backdrop), environment.is_z_up, count);
 }
 
 void main()

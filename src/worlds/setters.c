@@ -186,15 +186,19 @@ static const char *admit_environment(const ochre_context *gfx, world_set *set, c
 {
     const ochre_world_environment *environment = given;
     uint64_t panorama = environment->panorama.id;
+    uint64_t backdrop = environment->backdrop.id;
     if (panorama && !pool_get(&gfx->resources.environments, panorama))
         return "its panorama was destroyed, or is of another context";
+    if (backdrop && !pool_get(&gfx->resources.environments, backdrop))
+        return "its backdrop was destroyed, or is of another context";
     if (!is_length(environment->intensity) || !is_light(environment->ambient))
         return "its intensity or its ambient light is negative or not finite";
     if (!is_length(environment->exposure) || environment->exposure == 0)
         return "its exposure must be above zero: start from ochre_world_environment_default()";
     if (!isfinite(environment->rotation) || !color_is_finite(environment->background))
         return "its rotation or its background is not finite";
-    return note(gfx, &set->panoramas, panorama);
+    const char *problem = note(gfx, &set->panoramas, panorama);
+    return problem ? problem : note(gfx, &set->panoramas, backdrop);
 }
 
 static void convert_environment(const world_set *set, const void *given, void *record)
@@ -211,6 +215,7 @@ static void convert_environment(const world_set *set, const void *given, void *r
         .exposure = own->exposure,
         .is_shown = own->show_environment,
         .is_z_up = own->z_up,
+        .backdrop = own->backdrop.id,
     };
 }
 

@@ -387,6 +387,34 @@ static void a_panorama_stands_upright_and_its_sun_casts_a_shadow(void **state)
     }
 }
 
+/* The panorama is blue overhead. */
+static void a_backdrop_shows_but_lights_nothing(void **state)
+{
+    stage *stage = *state;
+    ochre_worlds_desc desc = plain_worlds(2, 1, SIDE);
+    desc.camera_count = 2;
+    ochre_worlds worlds = make_worlds(stage, desc);
+    ochre_material_desc matte = matte_desc();
+    ochre_world_object floor = fixed_object(stage->plane, stage_material(stage, &matte), placed_at(0, 0, 0, 9), 1);
+    const ochre_world_camera cameras[] = {{{.position = {0, 1, 0}}, OCHRE_NONE}, {{{0, 1, 0}, {0, 2, 0}}, OCHRE_NONE}};
+    ochre_world_environment environments[2] = {ochre_world_environment_default()};
+    environments[0].backdrop = make_panorama(stage, true);
+    environments[1] = environments[0];
+    environments[1].show_environment = true;
+    assert_ok(ochre_worlds_set_objects(stage->gfx, worlds, EACH_WORLD, &floor));
+    assert_ok(ochre_worlds_set_cameras(stage->gfx, worlds, EACH_WORLD, cameras));
+    assert_ok(ochre_worlds_set_environments(stage->gfx, worlds, NULL, environments));
+    assert_ok(ochre_worlds_draw(stage->gfx, worlds, NULL));
+    assert_near(world_color(stage, worlds, at(0, SIDE / 2, SIDE / 2)).b, 0.3, 0.01);
+    assert_near(world_color(stage, worlds, at(1, SIDE / 2, SIDE / 2)).b, 0.5, 0.01);
+    assert_int_equal(world_word(stage, worlds, OCHRE_ATTACHMENT_ID, at(1, SIDE / 2, SIDE / 2)), 0);
+    assert_near(world_color(stage, worlds, at(3, SIDE / 2, SIDE / 2)).b, 0.3, 0.01);
+
+    ochre_environment_destroy(stage->gfx, environments[0].backdrop);
+    assert_ok(ochre_worlds_draw(stage->gfx, worlds, NULL));
+    assert_near(world_color(stage, worlds, at(1, SIDE / 2, SIDE / 2)).b, 0, 0.01);
+}
+
 /* As OpenCV's manual has them, from a point to the right, down and ahead. */
 static void project(const ochre_world_camera *camera, double x, double y, double z, double out[2])
 {
@@ -470,6 +498,7 @@ int main(void)
         stage_test(a_cut_takes_the_motion_out_of_a_reset),
         stage_test(samples_smooth_the_colour_and_leave_the_rest_at_the_centre),
         stage_test(a_panorama_stands_upright_and_its_sun_casts_a_shadow),
+        stage_test(a_backdrop_shows_but_lights_nothing),
         stage_test(lenses_are_opencvs_in_every_attachment),
     };
     return cmocka_run_group_tests(tests, stage_setup, stage_teardown);

@@ -32,6 +32,10 @@ class Item(NamedTuple):
         own, material = self.get(model, "rgba"), self.get(model, "matid")
         return np.array(own if material < 0 or tuple(own) != _DEFAULT_RGBA else model.mat_rgba[material])
 
+    def textures(self, model: Any) -> list[int]:
+        material = self.get(model, "matid")
+        return [int(index) for index in model.mat_texid[material] if index >= 0] if material >= 0 else []
+
     def label(self, model: Any) -> str:
         return f"{self.kind} {mujoco.mj_id2name(model, _object_type(self.kind), self.number) or self.number!r}"
 

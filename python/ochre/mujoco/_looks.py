@@ -5,25 +5,27 @@ from typing import Any
 import mujoco
 import numpy as np
 
-from .._arrays import Array, linear_from_srgb
+from .._arrays import linear_from_srgb
 from .._context import Context
+from .._errors import warn
 from .._resources import Material, Texture
 from ._items import Item
 from ._shapes import Shape
+from ._textures import cube_atlas, is_cube, is_plain, mean_color, texels
 
 Role = mujoco.mjtTextureRole
 
 _DEFAULT_SHININESS = 0.5
 _PHONG_EXPONENT = 128  # at a shininess of 1
-
-
-def texels(model: Any, texture: int) -> Array:
-    shape = model.tex_height[texture], model.tex_width[texture], model.tex_nchannel[texture]
-    return np.reshape(model.tex_data[model.tex_adr[texture] :][: np.prod(shape)], shape)
-
-
-def mean_color(model: Any, texture: int) -> Array:
-    return np.broadcast_to(linear_from_srgb(texels(model, texture)[..., :3].mean(axis=(0, 1)) / 255), 3)
+_CUBE_RULE = "a cube texture is drawn only on a box, sphere, ellipsoid, cylinder or capsule, and not beside a 2D one"
+_FIELDS = {
+    Role.mjTEXROLE_RGB: "base_color_map",
+    Role.mjTEXROLE_RGBA: "base_color_map",
+    Role.mjTEXROLE_NORMAL: "normal_map",
+    Role.mjTEXROLE_EMISSIVE: "emissive_map",
+    Role.mjTEXROLE_OCCLUSION: "occlusion_map",
+    Role.mjTEXROLE_ORM: "metallic_roughness_map",
+}
 
 
 class Looks:
@@ -31,37 +33,42 @@ class Looks:
 
     def __init__(self, gfx: Context, model: Any) -> None:
         self._gfx, self._model = gfx, model
-        self._textures: dict[tuple[int, str], Texture] = {}
+        self._textures: dict[tuple[object, ...], Texture] = {}
         self._materials: dict[tuple[object, ...], Material] = {}
 
-    def _texture(self, index: int, field: str) -> Texture:
-        if (index, field) not in self._textures:
+    def _texture(self, index: int, field: str, atlas: tuple[str, tuple[float, ...]] | None = None) -> Texture:
+        key = index, field, atlas
+        if key not in self._textures:
             is_data = field not in ("base_color_map", "emissive_map")
-            image = texels(self._model, index)
-            self._textures[index, field] = Texture(self._gfx, image, linear=is_data, normal_map=field == "normal_map")
-        return self._textures[index, field]
+            image = cube_atlas(self._model, index, *atlas) if atlas else texels(self._model, index)
+            self._textures[key] = Texture(self._gfx, image, linear=is_data, normal_map=field == "normal_map")
+        return self._textures[key]
 
     def _maps(self, item: Item, shape: Shape) -> dict[str, Any]:
         model, material = self._model, item.get(self._model, "matid")
-        roles = {
-            Role.mjTEXROLE_RGB: "base_color_map",
-            Role.mjTEXROLE_RGBA: "base_color_map",
-            Role.mjTEXROLE_NORMAL: "normal_map",
-            Role.mjTEXROLE_EMISSIVE: "emissive_map",
-            Role.mjTEXROLE_OCCLUSION: "occlusion_map",
-            Role.mjTEXROLE_ORM: "metallic_roughness_map",
-        }
+        is_uniform = model.mat_texuniform[material]
         fields: dict[str, Any] = {}
-        for role, field in roles.items():
+        for role, field in _FIELDS.items():
             index = int(model.mat_texid[material, role])
-            if index >= 0 and model.tex_type[index] == mujoco.mjtTexture.mjTEXTURE_2D:
+            if index < 0:
+                continue
+            if shape.atlas and is_cube(model, index):
+                fields[field] = self._texture(
+                    index, field, (shape.atlas, shape.half_sizes if is_uniform else (1, 1, 1))
+                )
+            elif not shape.atlas and not is_cube(model, index):
                 fields[field] = self._texture(index, field)
-            elif index >= 0 and field == "base_color_map":
-                fields["base_color"] = mean_color(model, index)
-        scale = model.mat_texrepeat[material].copy()
+            else:
+                if not is_plain(model, index):
+                    warn(0, f"{item.label(model)} loses the pattern of texture {index}: {_CUBE_RULE}")
+                if field == "base_color_map":
+                    fields["base_color"] = mean_color(model, index)
+        if shape.atlas:
+            return fields
+        scale = model.mat_texrepeat[material] * (shape.half_sizes[:2] if is_uniform else 1)
         if shape.is_projected:
             size = item.get(model, "size")[:2]
-            scale /= 2 if model.mat_texuniform[material] else 2 * np.where(size > 0, size, 1)
+            scale /= 2 if is_uniform else 2 * np.where(size > 0, size, 1)
             # It starts from a plane's corner, and is centred on anything else.
             has_corner = (size > 0) & (item.get(model, "type") == mujoco.mjtGeom.mjGEOM_PLANE)
             fields["uv_offset"] = tuple(np.where(has_corner, scale * size, -0.5))

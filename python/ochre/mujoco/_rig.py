@@ -8,8 +8,10 @@ from typing import Any
 import mujoco
 import numpy as np
 
+from .._context import Context
+from .._resources import Environment
 from .._structs import EACH_CAMERA
-from ._looks import mean_color
+from ._textures import is_plain, mean_color, sky_panorama
 
 _FREE_CAMERA_DISTANCE = 1.5  # extents
 
@@ -72,9 +74,13 @@ def headlight(model: Any) -> dict[str, Any]:
     return {"color": np.pi * model.vis.headlight.diffuse, "direction": (0, 0, -1), "pose": EACH_CAMERA}
 
 
-def surroundings(model: Any) -> dict[str, Any]:
+def surroundings(gfx: Context, model: Any) -> dict[str, Any]:
     ambient = model.light_ambient[model.light_active.astype(bool)].sum(axis=0)
     if model.vis.headlight.active:
         ambient = ambient + model.vis.headlight.ambient
-    skies = np.flatnonzero(model.tex_type == mujoco.mjtTexture.mjTEXTURE_SKYBOX)
-    return {"ambient": ambient, "background": mean_color(model, skies[0]) if skies.size else (0, 0, 0), "z_up": True}
+    fields: dict[str, Any] = {"ambient": ambient, "z_up": True}
+    for sky in np.flatnonzero(model.tex_type == mujoco.mjtTexture.mjTEXTURE_SKYBOX)[:1]:
+        fields["background"] = mean_color(model, sky)
+        if not is_plain(model, sky):
+            fields["backdrop"] = Environment(gfx, sky_panorama(model, sky))
+    return fields

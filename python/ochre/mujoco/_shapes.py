@@ -9,7 +9,9 @@ from .._arrays import Array
 from .._context import Context
 from .._errors import UnsupportedError
 from .._resources import Mesh
+from ._charts import CHARTS, atlas_uvs
 from ._items import Item
+from ._textures import is_cube
 
 Type = mujoco.mjtGeom
 
@@ -24,6 +26,8 @@ class Shape(NamedTuple):
     mesh: Mesh
     pose_from_mesh: Array  # 3 by 3
     is_projected: bool  # its UVs are its X and -Y, in metres
+    half_sizes: tuple[float, ...] = (1, 1, 1)  # which a uniform texture is scaled by
+    atlas: str | None = None  # the solid, if its UVs are those of an atlas
 
 
 def unit(vectors: Array) -> Array:
@@ -88,6 +92,22 @@ def _plane(gfx: Context, half_x: float, half_y: float) -> Mesh:
     return Mesh(gfx, points, _grid_faces(2, 2), uvs=_projected(points))
 
 
+def _textured_solid(gfx: Context, solid: str, tube_half_length: float, has_atlas: bool) -> Mesh:
+    """With a radius of 1, and UVs as in MuJoCo or for an atlas."""
+    corners = []
+    for number, (chart, columns, rows) in enumerate(CHARTS[solid]):
+        s, t = (grid.ravel() for grid in np.meshgrid(np.linspace(0, 1, columns + 1), np.linspace(0, 1, rows + 1)))
+        points, normals, uvs = chart(s, t)
+        if solid == "capsule":
+            points = normals + np.outer(tube_half_length * points[:, 2].clip(-1, 1), (0, 0, 1))
+        faces = _grid_faces(rows + 1, columns + 1)
+        first, second = (points[faces[:, corner]] - points[faces[:, 0]] for corner in (1, 2))
+        outwards = (np.cross(first, second) * normals[faces[:, 0]]).sum(axis=-1)
+        faces = np.where(outwards[:, None] < 0, faces[:, ::-1], faces)[outwards != 0]
+        corners.append((points[faces], normals[faces], (atlas_uvs(solid, number, s, t) if has_atlas else uvs)[faces]))
+    return _mesh_from_corners(gfx, *map(np.concatenate, zip(*corners, strict=True)))
+
+
 class Shapes:
     """Geoms that differ only in size share a mesh."""
 
@@ -101,9 +121,18 @@ class Shapes:
             self._meshes[key] = make(self._gfx, *arguments, **options)
         return self._meshes[key]
 
-    def solid(self, name: str, half_sizes: object, half_height: float = 0) -> Shape:
-        mesh = self._shared(Mesh.shape, name, half_height=half_height)
-        return Shape(mesh, 2 * np.diag(np.asarray(half_sizes)) @ _Z_FROM_Y, False)
+    def solid(self, name: str, half_sizes: tuple[float, ...], tube_half_length: float = 0) -> Shape:
+        mesh = self._shared(Mesh.shape, name, half_height=tube_half_length / 2)
+        return Shape(mesh, 2 * np.diag(half_sizes) @ _Z_FROM_Y, False)
+
+    def _solid_for(self, item: Item, name: str, half_sizes: tuple[float, ...], tube_half_length: float = 0) -> Shape:
+        textures = item.textures(self._model)
+        if not textures:
+            return self.solid(name, half_sizes, tube_half_length)
+        has_atlas = is_cube(self._model, textures[0])
+        mesh = self._shared(_textured_solid, name, tube_half_length, has_atlas)
+        x, y, z = half_sizes
+        return Shape(mesh, np.diag(half_sizes), False, (x, y, z * tube_half_length or z), name if has_atlas else None)
 
     def of(self, item: Item) -> Shape:
         model = self._model
@@ -119,13 +148,13 @@ class Shapes:
             case Type.mjGEOM_MESH | Type.mjGEOM_SDF:
                 return Shape(self._shared(_file_mesh, model, data), np.eye(3), model.mesh_texcoordadr[data] < 0)
             case Type.mjGEOM_SPHERE:
-                return self.solid("sphere", (x, x, x))
+                return self._solid_for(item, "sphere", (x, x, x))
             case Type.mjGEOM_ELLIPSOID:
-                return self.solid("sphere", (x, y, z))
+                return self._solid_for(item, "sphere", (x, y, z))
             case Type.mjGEOM_CAPSULE:
-                return self.solid("capsule", (x, x, x), y / (2 * x))
+                return self._solid_for(item, "capsule", (x, x, x), y / x)
             case Type.mjGEOM_CYLINDER:
-                return self.solid("cylinder", (x, x, y))
+                return self._solid_for(item, "cylinder", (x, x, y))
             case Type.mjGEOM_BOX:
-                return self.solid("cube", (x, y, z))
+                return self._solid_for(item, "cube", (x, y, z))
         raise UnsupportedError(f"{item.label(model)} is a {kind.name}, which cannot be drawn")

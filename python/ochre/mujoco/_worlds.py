@@ -109,7 +109,7 @@ class Worlds(_worlds.Worlds):
             self.set_cameras(first=slot, **lens)
         for slot, light in enumerate(lights):
             self.set_lights(first=slot, **light)
-        self.set_environments(**_rig.surroundings(model))
+        self.set_environments(**_rig.surroundings(gfx, model))
         self.update(rest)
 
     def _lay_out_poses(self, shown: dict[Kind, list[Item]], moving_lights: list[int]) -> int:
