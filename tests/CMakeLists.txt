@@ -9,13 +9,14 @@ target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC ochre_objects cmocka::cmocka)
 target_compile_definitions(test_support PUBLIC
   TEST_ASSETS="${PROJECT_SOURCE_DIR}/../shared/assets"
+  TEST_SOURCES="${CMAKE_CURRENT_SOURCE_DIR}"
   TEST_PROGRAMS="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 
 # Each tests/AREA/NAME.c is a program, run by CTest as AREA/NAME. A large one has more files in tests/AREA/NAME/.
 file(GLOB tests RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */*.c)
 list(FILTER tests EXCLUDE REGEX "^support/")
 if(NOT OCHRE_PROGRAMS)
-  list(FILTER tests EXCLUDE REGEX "^(app|cli)/")
+  list(FILTER tests EXCLUDE REGEX "^(app|cli|older)/")
 endif()
 if(WIN32)
   # zlib and libjpeg take sizes as longs, which have 32 bits here.
