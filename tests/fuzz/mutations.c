@@ -57,6 +57,18 @@ static void changed_models_and_views_load_or_give_one_message(void **state)
     survive_mutations(&VIEWS_PARSER, 400);
 }
 
+/* FBX and COLLADA are left to libFuzzer, since assimp itself does not survive every change to those. */
+static void changed_models_of_other_formats_load_or_give_one_message(void **state)
+{
+    (void)state;
+    if (!OCHRE_ASSIMP) skip();
+    survive_mutations(&OBJ_PARSER, 100);
+    survive_mutations(&MTL_PARSER, 100);
+    survive_mutations(&STL_PARSER, 100);
+    survive_mutations(&PLY_PARSER, 100);
+    if (OCHRE_ZIP) survive_mutations(&PACKAGE_PARSER, 100);
+}
+
 static void changed_images_and_tables_load_or_give_one_message(void **state)
 {
     (void)state;
@@ -67,6 +79,7 @@ static void changed_images_and_tables_load_or_give_one_message(void **state)
     survive_mutations(&PNG_PARSER, 200);
     survive_mutations(&BMP_PARSER, 400);
     survive_mutations(&TGA_PARSER, 400);
+    if (OCHRE_AVIF) survive_mutations(&AVIF_PARSER, 40);
     survive_mutations(&CUBE_PARSER, 100);
     survive_mutations(&IES_PARSER, 200);
 }
@@ -98,6 +111,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(changed_models_and_views_load_or_give_one_message),
+        cmocka_unit_test(changed_models_of_other_formats_load_or_give_one_message),
         cmocka_unit_test(changed_images_and_tables_load_or_give_one_message),
         cmocka_unit_test(saved_images_load_with_the_same_bits),
     };

@@ -1,55 +1,15 @@
-#include "image/files.h"
+#include "image/avif.h"
 
 #if OCHRE_AVIF
-#include <avif/avif.h>
-
-enum {
-    WIDTH = 6,
-    HEIGHT = 4,
-};
-
-/* Red and green tell a texel's place. */
-static avifImage *new_picture(uint32_t depth, avifPixelFormat format, bool is_flat)
-{
-    uint8_t texels[HEIGHT][WIDTH][4];
-    for (int y = 0; y < HEIGHT; y++)
-        for (int x = 0; x < WIDTH; x++)
-            memcpy(texels[y][x], is_flat ? (uint8_t[]){200, 100, 30, 64} : (uint8_t[]){(uint8_t)x, (uint8_t)y, 77, 200},
-                   4);
-    avifImage *picture = avifImageCreate(WIDTH, HEIGHT, depth, format);
-    picture->matrixCoefficients = is_flat ? AVIF_MATRIX_COEFFICIENTS_BT709 : AVIF_MATRIX_COEFFICIENTS_IDENTITY;
-    avifRGBImage rgba;
-    avifRGBImageSetDefaults(&rgba, picture);
-    rgba.depth = 8;
-    rgba.pixels = (uint8_t *)texels;
-    rgba.rowBytes = sizeof *texels;
-    assert_int_equal(avifImageRGBToYUV(picture, &rgba), AVIF_RESULT_OK);
-    return picture;
-}
-
-/* Destroys the picture. */
-static void encode(avifImage *picture, buffer *file)
-{
-    avifEncoder *encoder = avifEncoderCreate();
-    encoder->quality = encoder->qualityAlpha = AVIF_QUALITY_LOSSLESS;
-    encoder->speed = AVIF_SPEED_FASTEST;
-    avifRWData bytes = AVIF_DATA_EMPTY;
-    assert_int_equal(avifEncoderWrite(encoder, picture, &bytes), AVIF_RESULT_OK);
-    file->size = 0;
-    append(file, bytes.data, bytes.size);
-    avifRWDataFree(&bytes);
-    avifEncoderDestroy(encoder);
-    avifImageDestroy(picture);
-}
 
 static void a_lossless_file_is_exact(void **state)
 {
     (void)state;
     buffer file;
-    encode(new_picture(8, AVIF_PIXEL_FORMAT_YUV444, false), &file);
-    ochre_image image = decode(&file, OCHRE_RGBA8, WIDTH, HEIGHT);
-    for (uint32_t y = 0; y < HEIGHT; y++)
-        for (uint32_t x = 0; x < WIDTH; x++)
+    encode_avif(new_avif(8, AVIF_PIXEL_FORMAT_YUV444, false), &file);
+    ochre_image image = decode(&file, OCHRE_RGBA8, AVIF_WIDTH, AVIF_HEIGHT);
+    for (uint32_t y = 0; y < AVIF_HEIGHT; y++)
+        for (uint32_t x = 0; x < AVIF_WIDTH; x++)
             assert_texel(&image, x, y, 0, x, y, 77, 200);
     ochre_image_free(&image);
     assert_damage_is_handled(&file);
@@ -60,8 +20,8 @@ static void every_depth_gives_bytes_with_straight_alpha(void **state)
     (void)state;
     for (uint32_t depth = 8; depth <= 12; depth += 2) {
         buffer file;
-        encode(new_picture(depth, AVIF_PIXEL_FORMAT_YUV420, true), &file);
-        ochre_image image = decode(&file, OCHRE_RGBA8, WIDTH, HEIGHT);
+        encode_avif(new_avif(depth, AVIF_PIXEL_FORMAT_YUV420, true), &file);
+        ochre_image image = decode(&file, OCHRE_RGBA8, AVIF_WIDTH, AVIF_HEIGHT);
         assert_texel(&image, 3, 2, 1, 200, 100, 30, 64);
         ochre_image_free(&image);
     }
@@ -78,14 +38,15 @@ static void it_is_turned_and_then_mirrored(void **state)
     } CASES[] = {{1, -1, {5, 0}, {5, 3}}, {2, -1, {5, 3}, {0, 3}}, {3, -1, {0, 3}, {0, 0}},
                  {0, 0, {0, 3}, {5, 3}},  {0, 1, {5, 0}, {0, 0}},  {1, 0, {0, 0}, {0, 3}}};
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
-        avifImage *picture = new_picture(8, AVIF_PIXEL_FORMAT_YUV444, false);
+        avifImage *picture = new_avif(8, AVIF_PIXEL_FORMAT_YUV444, false);
         picture->transformFlags = AVIF_TRANSFORM_IROT | (CASES[i].axis < 0 ? 0 : AVIF_TRANSFORM_IMIR);
         picture->irot.angle = CASES[i].quarters;
         picture->imir.axis = CASES[i].axis == 1;
         buffer file;
-        encode(picture, &file);
+        encode_avif(picture, &file);
         bool is_upright = CASES[i].quarters % 2;
-        ochre_image image = decode(&file, OCHRE_RGBA8, is_upright ? HEIGHT : WIDTH, is_upright ? WIDTH : HEIGHT);
+        ochre_image image =
+            decode(&file, OCHRE_RGBA8, is_upright ? AVIF_HEIGHT : AVIF_WIDTH, is_upright ? AVIF_WIDTH : AVIF_HEIGHT);
         assert_texel(&image, 0, 0, 0, CASES[i].left[0], CASES[i].left[1], 77, 200);
         assert_texel(&image, image.width - 1, 0, 0, CASES[i].right[0], CASES[i].right[1], 77, 200);
         ochre_image_free(&image);
@@ -95,12 +56,12 @@ static void it_is_turned_and_then_mirrored(void **state)
 static void it_is_cropped(void **state)
 {
     (void)state;
-    avifImage *picture = new_picture(8, AVIF_PIXEL_FORMAT_YUV444, false);
+    avifImage *picture = new_avif(8, AVIF_PIXEL_FORMAT_YUV444, false);
     picture->transformFlags = AVIF_TRANSFORM_CLAP;
-    assert_true(avifCleanApertureBoxFromCropRect(&picture->clap, &(avifCropRect){2, 1, 3, 2}, WIDTH, HEIGHT,
+    assert_true(avifCleanApertureBoxFromCropRect(&picture->clap, &(avifCropRect){2, 1, 3, 2}, AVIF_WIDTH, AVIF_HEIGHT,
                                                  &(avifDiagnostics){0}));
     buffer file;
-    encode(picture, &file);
+    encode_avif(picture, &file);
     ochre_image image = decode(&file, OCHRE_RGBA8, 3, 2);
     assert_texel(&image, 0, 0, 0, 2, 1, 77, 200);
     assert_texel(&image, 2, 1, 0, 4, 2, 77, 200);
@@ -119,7 +80,7 @@ static void a_size_past_a_limit_is_refused(void **state)
 {
     (void)state;
     buffer file;
-    encode(new_picture(8, AVIF_PIXEL_FORMAT_YUV444, false), &file);
+    encode_avif(new_avif(8, AVIF_PIXEL_FORMAT_YUV444, false), &file);
     state_size(&file, 20000, 20000);
     assert_refused(&file, OCHRE_ERROR_LIMIT, "past the limit");
 

@@ -21,6 +21,42 @@ bool assert_clean_outcome(const test_host *host, ochre_result result)
     return result == OCHRE_OK;
 }
 
+static void splice(buffer *text, size_t start, size_t end, const void *bytes, size_t size)
+{
+    if (text->size - (end - start) + size > sizeof text->bytes) return;
+    memmove(text->bytes + start + size, text->bytes + end, text->size - end);
+    memmove(text->bytes + start, bytes, size);
+    text->size += size - (end - start);
+}
+
+/* The first place from `start` whose byte is one of `set` or is not, or the end. */
+static size_t find(const buffer *text, size_t start, const char *set, bool is_in)
+{
+    while (start < text->size && (text->bytes[start] && strchr(set, text->bytes[start])) != is_in)
+        start++;
+    return start;
+}
+
+void mutate_text(buffer *text, uint32_t *seed, byte_mutator mutate_bytes)
+{
+    static const char *const EDGES[] = {"0",     "1",     "2",          "3",          "4",     "-1",
+                                        "255",   "65536", "2147483647", "4294967295", "1e-44", "3e38",
+                                        "1e999", "nan",   "inf",        "0.5",        ""};
+    size_t from = random_below(seed, text->size);
+    uint32_t kind = random_below(seed, 8);
+    if (kind < 2) {
+        text->size = mutate_bytes(text->bytes, text->size, sizeof text->bytes);
+    } else if (kind < 6) {
+        size_t start = find(text, from, "0123456789", true);
+        const char *edge = EDGES[random_below(seed, COUNT_OF(EDGES))];
+        splice(text, start, find(text, start, "0123456789.", false), edge, strlen(edge));
+    } else {
+        size_t start = find(text, from, "\n<", true);
+        size_t end = find(text, MIN(start + 1, text->size), "\n<", true);
+        splice(text, start, kind == 6 ? start : end, text->bytes + start, kind == 6 ? end - start : 0);
+    }
+}
+
 /* A member of an object, or an item of an array. */
 typedef struct place {
     json_t *owner;

@@ -203,13 +203,13 @@ static void play_clips(const ochre_contents *shown)
     ochre_player_destroy(player);
 }
 
-static bool check_model(const uint8_t *bytes, size_t size)
+bool check_model(const uint8_t *bytes, size_t size, const char *name, file_supplier *supplier)
 {
     test_host host = {0};
     ochre_asset_options options = {
-        .read = supply, .automatic_lod = size % 2, .memory_limit = MEMORY_LIMIT_BYTES, .hooks = test_hooks(&host)};
+        .read = supplier, .automatic_lod = size % 2, .memory_limit = MEMORY_LIMIT_BYTES, .hooks = test_hooks(&host)};
     ochre_asset *asset;
-    ochre_result result = ochre_asset_decode(bytes, size, "models/specimen", &options, &asset);
+    ochre_result result = ochre_asset_decode(bytes, size, name, &options, &asset);
     assert_int_equal(asset != NULL, result == OCHRE_OK);
     if (asset) {
         check_parts(asset);
@@ -217,6 +217,11 @@ static bool check_model(const uint8_t *bytes, size_t size)
     }
     ochre_asset_free(asset);
     return assert_clean_outcome(&host, result);
+}
+
+static bool check_gltf(const uint8_t *bytes, size_t size)
+{
+    return check_model(bytes, size, "models/specimen", supply);
 }
 
 static void mutate_gltf(buffer *file, uint32_t *seed, byte_mutator mutate_bytes)
@@ -246,5 +251,5 @@ static void mutate_glb(buffer *file, uint32_t *seed, byte_mutator mutate_bytes)
     append(file, rest.bytes, rest.size);
 }
 
-const parser GLTF_PARSER = {"gltf", gltf_specimen, check_model, mutate_gltf};
-const parser GLB_PARSER = {"glb", glb_specimen, check_model, mutate_glb};
+const parser GLTF_PARSER = {"gltf", gltf_specimen, check_gltf, mutate_gltf};
+const parser GLB_PARSER = {"glb", glb_specimen, check_gltf, mutate_glb};

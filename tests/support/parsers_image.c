@@ -3,6 +3,7 @@
 
 #include "formats/cube.h"
 #include "formats/image/convert.h"
+#include "image/avif.h"
 #include "image/basis.h"
 #include "image/bitmaps.h"
 #include "image/dds.h"
@@ -246,6 +247,35 @@ static bool check_png(const uint8_t *bytes, size_t size)
     return true;
 }
 
+/* Each is turned, mirrored and cropped in another way. */
+static bool avif_specimen(uint32_t index, buffer *out)
+{
+#if OCHRE_AVIF
+    static buffer made[4];
+    if (index >= COUNT_OF(made)) return false;
+    if (made[index].size == 0) {
+        avifImage *picture = new_avif(8 + 2 * (index % 3), AVIF_PIXEL_FORMAT_YUV444 + index, true);
+        picture->transformFlags = AVIF_TRANSFORM_IROT | AVIF_TRANSFORM_IMIR | (index % 2 ? AVIF_TRANSFORM_CLAP : 0);
+        picture->irot.angle = (uint8_t)index;
+        picture->imir.axis = (uint8_t)(index / 2);
+        picture->clap = (avifCleanApertureBox){2, 1, 4, 1, 0, 1, 0, 1};
+        encode_avif(picture, &made[index]);
+    }
+    out->size = 0;
+    append(out, made[index].bytes, made[index].size);
+    return true;
+#else
+    (void)index, (void)out;
+    return false;
+#endif
+}
+
+static bool check_avif(const uint8_t *bytes, size_t size)
+{
+    return check_image(bytes, size, 0);
+}
+
+const parser AVIF_PARSER = {"avif", avif_specimen, check_avif};
 const parser RADIANCE_PARSER = {"radiance", radiance_specimen, check_radiance};
 const parser KTX2_PARSER = {"ktx2", ktx2_specimen, check_ktx2};
 const parser BASIS_PARSER = {"basis", basis_specimen, check_ktx2};

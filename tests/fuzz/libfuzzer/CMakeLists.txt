@@ -16,6 +16,7 @@ add_library(ochre_objects STATIC ${sources})
 target_include_directories(ochre_objects PUBLIC ${root}/include ${root}/src ${root}/shaders)
 include(${root}/cmake/formats.cmake)
 include(${root}/cmake/gltf.cmake)
+include(${root}/cmake/assimp.cmake)
 find_package(meshoptimizer REQUIRED)
 find_package(cmocka REQUIRED)
 
@@ -30,3 +31,5 @@ add_executable(fuzzer main.c views.c ${root}/src/kit/studio/views.c ${root}/src/
   ${root}/src/kit/studio/shot.c ${root}/src/kit/studio/outputs.c ${root}/src/kit/studio/background.c
   ${root}/src/kit/studio/transforms_read.c)
 target_link_libraries(fuzzer PRIVATE support -fsanitize=fuzzer)
+# libFuzzer names the C++ runtime ahead of every library, and assimp needs the one that lies beside it.
+target_link_directories(fuzzer PRIVATE $<TARGET_FILE_DIR:assimp::assimp>)

@@ -29,14 +29,18 @@ bool parallel_is_nested(void)
 /* Puts the specimens in the corpus, if the last argument is its folder. */
 int LLVMFuzzerInitialize(const int *count, char ***arguments)
 {
-    const parser *const parsers[] = {&GLTF_PARSER,  &GLB_PARSER, &RADIANCE_PARSER, &KTX2_PARSER,
-                                     &BASIS_PARSER, &DDS_PARSER, &CUBE_PARSER,     &PNG_PARSER,
-                                     &BMP_PARSER,   &TGA_PARSER, &IES_PARSER,      &VIEWS_PARSER};
+    const parser *const parsers[] = {&GLTF_PARSER, &GLB_PARSER,   &RADIANCE_PARSER, &KTX2_PARSER, &BASIS_PARSER,
+                                     &DDS_PARSER,  &CUBE_PARSER,  &PNG_PARSER,      &BMP_PARSER,  &TGA_PARSER,
+                                     &IES_PARSER,  &VIEWS_PARSER, &AVIF_PARSER,     &OBJ_PARSER,  &MTL_PARSER,
+                                     &STL_PARSER,  &PLY_PARSER,   &PACKAGE_PARSER,  &FBX_PARSER,  &COLLADA_PARSER};
     const char *name = getenv("OCHRE_PARSER");
     for (size_t i = 0; name && i < COUNT_OF(parsers); i++)
         if (strcmp(parsers[i]->name, name) == 0) chosen = parsers[i];
     if (!chosen) {
-        fputs("OCHRE_PARSER must be gltf, glb, radiance, ktx2, basis, dds, cube, png, bmp, tga or views\n", stderr);
+        fputs("The parsers are:", stderr);
+        for (size_t i = 0; i < COUNT_OF(parsers); i++)
+            fprintf(stderr, " %s", parsers[i]->name);
+        fputs("\n", stderr);
         exit(EXIT_FAILURE);
     }
 
