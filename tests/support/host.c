@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static VKAPI_ATTR VkBool32 VKAPI_CALL count_message(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
                                                     VkDebugUtilsMessageTypeFlagsEXT types,
@@ -44,6 +45,33 @@ static void listen_to_validation(host *host)
     };
     assert_vulkan(
         INSTANCE_FUNCTION(host, vkCreateDebugUtilsMessengerEXT)(host->instance, &info, NULL, &host->messenger));
+}
+
+static bool create_unseen_surface(void *user, VkInstance instance, VkSurfaceKHR *out)
+{
+    (void)user;
+    PFN_vkCreateHeadlessSurfaceEXT create =
+        (PFN_vkCreateHeadlessSurfaceEXT)vkGetInstanceProcAddr(instance, "vkCreateHeadlessSurfaceEXT");
+    VkHeadlessSurfaceCreateInfoEXT info = {.sType = VK_STRUCTURE_TYPE_HEADLESS_SURFACE_CREATE_INFO_EXT};
+    return create(instance, &info, NULL, out) == VK_SUCCESS;
+}
+
+const ochre_window UNSEEN_WINDOW = {
+    (const char *const[]){VK_KHR_SURFACE_EXTENSION_NAME, VK_EXT_HEADLESS_SURFACE_EXTENSION_NAME}, 2,
+    create_unseen_surface, .no_vsync = true};
+
+const ochre_window *unseen_window_if_any(void)
+{
+    ochre_hooks silent = {.log = ochre_log_nothing};
+    ochre_context *gfx;
+    assert_ok(ochre_create(&(ochre_desc){.hooks = silent}, &gfx));
+    char device[sizeof ochre_get_device(gfx)->name];
+    memcpy(device, ochre_get_device(gfx)->name, sizeof device);
+    ochre_destroy(gfx);
+    if (ochre_create(&(ochre_desc){.hooks = silent, .window = &UNSEEN_WINDOW}, &gfx) != OCHRE_OK) return NULL;
+    bool is_same_device = strcmp(ochre_get_device(gfx)->name, device) == 0;
+    ochre_destroy(gfx);
+    return is_same_device ? &UNSEEN_WINDOW : NULL;
 }
 
 static bool can_present(host *host)

@@ -28,6 +28,10 @@ enum {
     HOST_READBACK_BYTES = 1 << 20
 };
 
+/* A window with a real swapchain, which needs no display. The function gives null if the default device has none. */
+extern const ochre_window UNSEEN_WINDOW;
+const ochre_window *unseen_window_if_any(void);
+
 /* Stops short of the device, so that `needs` can be changed. With a surface, skips the test if there can be none. */
 host *host_prepare(bool with_surface);
 void host_open_device(host *host);
