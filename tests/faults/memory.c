@@ -1,5 +1,6 @@
 /* Fails each allocation in turn, of the host's memory and of the device's. OCHRE_FAULT_SHARE=1 fails them all, and a
- * larger number one in so many, chosen by OCHRE_FAULT_SEED.
+ * larger number one in so many, chosen by OCHRE_FAULT_SEED. With a share, the features whose kernels are slow to
+ * compile are left out, unless OCHRE_FAULT_ALL_FEATURES is set.
  *
  * Much is allocated only once, so counting from the start of each attempt would pass some by. An allocation is known
  * instead by its call stack, and by how often the attempt has had that stack before. */
@@ -116,7 +117,9 @@ typedef struct trial {
     const exhibit *exhibit;
     uint64_t reference;
     ochre_material marked_glass;
-    ochre_mesh ball;
+    const tour *tour;
+    bool has_toured;
+    uint64_t tour_hash;
 } trial;
 
 typedef struct step {
@@ -160,6 +163,8 @@ static ochre_result create_context(trial *trial)
     ochre_desc desc = {MUSEUM_WIDTH, MUSEUM_HEIGHT, .validate = true, .hooks = test_hooks(&trial->host)};
     desc.hooks.reallocate = reallocate;
     desc.cache_folder = "";
+    desc.window = trial->museum.window;
+    desc.exact = true;
     return ochre_create(&desc, &trial->museum.gfx);
 }
 
@@ -296,37 +301,35 @@ static void cleaning_up_needs_no_memory(void **state)
     faults.lasts = false;
 }
 
-static ochre_result fill_and_read_worlds(ochre_context *gfx, ochre_worlds worlds, ochre_mesh mesh)
+static ochre_result take_tour(trial *trial)
 {
-    const ochre_world_selection second = {&(uint32_t){1}, 1};
-    ochre_world_object ball = {mesh, .pose_from_mesh = placed_at(0, 0, -1, 1), OCHRE_NONE, 7};
-    uint32_t id;
-    TRY(ochre_worlds_set_objects(gfx, worlds, &second, &ball));
-    TRY(ochre_worlds_draw(gfx, worlds, &second));
-    TRY(ochre_worlds_read(gfx, worlds, &second, OCHRE_ATTACHMENT_ID, &id, sizeof id));
-    assert_int_equal(id, 7);
+    uint64_t hash;
+    TRY(trial->tour->take(&trial->museum, &hash));
+    if (trial->has_toured) assert_int_equal(hash, trial->tour_hash);
+    trial->tour_hash = hash;
+    trial->has_toured = true;
     return OCHRE_OK;
 }
 
-static ochre_result draw_worlds(trial *trial)
+static void assert_it_can_be_taken(trial *trial)
 {
-    ochre_context *gfx = trial->museum.gfx;
-    ochre_worlds_desc desc = ochre_worlds_desc_default();
-    desc.world_count = 2;
-    desc.width = desc.height = 1;
-    desc.attachments = 1 << OCHRE_ATTACHMENT_ID;
-    ochre_worlds worlds;
-    TRY(ochre_worlds_create(gfx, &desc, &worlds));
-    ochre_result result = fill_and_read_worlds(gfx, worlds, trial->ball);
-    ochre_worlds_destroy(gfx, worlds);
-    return result;
+    if (take_tour(trial) != OCHRE_OK) fail_msg("%s: %s", trial->tour->name, trial->host.last_message);
+    let_working_memory_go(trial);
 }
 
-static void worlds_survive_each_failure(void **state)
+/* The first sweep meets what a feature sets up once, and the second has a good result to compare with. */
+static void each_feature_survives_each_failure(void **state)
 {
     trial *trial = *state;
-    trial->ball = ochre_get_shape(trial->museum.gfx, OCHRE_SHAPE_SPHERE);
-    sweep(trial, (step){"worlds", draw_worlds});
+    uint32_t resources = ochre_list_resources(trial->museum.gfx, NULL, 0);
+    for (trial->tour = tours; trial->tour < tours + tour_count; trial->tour++) {
+        if (trial->tour->is_costly && faults.share > 1 && !getenv("OCHRE_FAULT_ALL_FEATURES")) continue;
+        trial->has_toured = false;
+        sweep(trial, (step){trial->tour->name, take_tour});
+        assert_it_can_be_taken(trial);
+        sweep(trial, (step){trial->tour->name, take_tour, .recover = assert_it_can_be_taken});
+        assert_int_equal(ochre_list_resources(trial->museum.gfx, NULL, 0), resources);
+    }
     assert_it_draws(trial);
 }
 
@@ -386,7 +389,7 @@ static int draw_reference(void **state)
     assert_ok(museum_open(&trial.museum, museum_get_files(), (ochre_desc){0}));
     assert_ok(museum_picture(&trial.museum, &trial.reference));
     museum_close(&trial.museum);
-    trial.museum = (museum){.files = museum_get_files()};
+    trial.museum = (museum){.files = museum_get_files(), .window = unseen_window_if_any()};
     *state = &trial;
     return 0;
 }
@@ -399,7 +402,7 @@ int main(void)
         cmocka_unit_test(a_failed_edit_loses_nothing),
         cmocka_unit_test(cleaning_up_needs_no_memory),
         cmocka_unit_test(every_pass_survives_each_failure),
-        cmocka_unit_test(worlds_survive_each_failure),
+        cmocka_unit_test(each_feature_survives_each_failure),
         cmocka_unit_test(nothing_has_leaked),
     };
     return cmocka_run_group_tests(tests, draw_reference, NULL);

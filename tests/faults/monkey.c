@@ -1,6 +1,7 @@
 /* Every call that takes a context, in a random order and often with a bad argument. OCHRE_MONKEY_SEED and
  * OCHRE_MONKEY_MOVES choose a run, OCHRE_MONKEY_WILD=1 lets it use every feature, and OCHRE_TEST_LOG traces it. */
 #include "monkey/monkey.h"
+#include "support/host.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,7 +10,7 @@
 
 enum {
     SHORT_RUN = 2500,
-    MOST_MOVES = 160,
+    MOST_MOVES = 256,
     /* A frame logs 16, and one move may cause several. */
     MOST_FRAME_ERRORS = 10,
     MOVES_BETWEEN_PICTURES = 250,
@@ -48,6 +49,7 @@ bool judge(monkey *m, ochre_result result)
     int errors = atomic_exchange(&m->host.errors, 0);
     require(m, result != OCHRE_ERROR_VALIDATION && result != OCHRE_ERROR_DEVICE, "the GPU was misused");
     require(m, errors == (result != OCHRE_OK), "a failure must log one message, and a success none");
+    require(m, result == OCHRE_OK || ochre_last_error(m->gfx, NULL, 0) == result, "the last error is another");
     keep_score(m, result != OCHRE_OK);
     return result == OCHRE_OK;
 }
@@ -128,11 +130,13 @@ void play_any_move(monkey *m)
 
 static void list_moves(void)
 {
-    const move *const topics[] = {resource_moves, draw_moves, setting_moves, overlay_moves, kit_moves, frame_moves};
+    const move *const topics[] = {resource_moves, batch_moves,  draw_moves,  setting_moves, overlay_moves,
+                                  kit_moves,      studio_moves, world_moves, frame_moves};
     for (size_t i = 0; i < COUNT_OF(topics); i++)
-        for (const move *move = topics[i]; move->play; move++)
+        for (const move *move = topics[i]; move->play; move++) {
+            assert_true(move_count < MOST_MOVES);
             scores[move_count++].move = move;
-    assert_true(move_count <= MOST_MOVES);
+        }
 }
 
 static uint32_t list_all(const ochre_context *gfx, ochre_resource list[MONKEY_MEMORY])
@@ -185,7 +189,8 @@ static void abuse_leaves_no_trace(void **state)
     m->is_wild = number_from_environment("OCHRE_MONKEY_WILD", 0);
     uint32_t turns = number_from_environment("OCHRE_MONKEY_MOVES", SHORT_RUN);
     list_moves();
-    ochre_desc desc = {.validate = true, .exact = true, .hooks = test_hooks(&m->host)};
+    ochre_desc desc = {
+        .validate = true, .exact = true, .hooks = test_hooks(&m->host), .window = unseen_window_if_any()};
     if (museum_open(&m->museum, museum_get_files(), desc) != OCHRE_OK) fail_msg("%s", m->host.last_message);
     m->gfx = m->museum.gfx;
     uint64_t reference;

@@ -1,9 +1,10 @@
-/* Many frames in flight, while resources of every kind come and go. OCHRE_SOAK_FRAMES sets their number. */
+/* Many frames in flight, while resources of every kind come and go. OCHRE_SOAK_FRAMES sets their number, and
+ * a long run also takes the tours that are costly. OCHRE_SOAK_WINDOWS=1 presents to windows that need no display. */
 #include "base/common.h"
 #include "gpu/internal.h"
 #include "resources/context.h"
+#include "support/host.h"
 #include "support/museum.h"
-#include "support/stage.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,6 +19,8 @@ enum {
     TICKET_PERIOD = 8,
     TICKETS_IN_FLIGHT = 4,
     MOST_REMAKE_PERIOD = 128,
+    TOUR_PERIOD = 1000,
+    MOST_TOURS = 32,
 };
 
 typedef struct soak {
@@ -27,6 +30,9 @@ typedef struct soak {
     uint32_t frame, remake_period, turn, remade;
     ochre_ticket tickets[TICKETS_IN_FLIGHT];
     uint32_t tickets_read;
+    bool is_long;
+    uint64_t tour_hashes[MOST_TOURS]; /* zero until it has been taken */
+    uint32_t tours_taken;
 } soak;
 
 typedef struct usage {
@@ -64,6 +70,19 @@ static void remake_next_quick_exhibit(soak *soak)
     remake(soak, &exhibits[soak->turn]);
 }
 
+static void take_tour(soak *soak, uint32_t index)
+{
+    const tour *tour = &tours[index];
+    if (tour->is_costly && !soak->is_long) return;
+    uint64_t hash;
+    if (tour->take(&soak->museum, &hash) != OCHRE_OK) fail_msg("%s: %s", tour->name, soak->host.last_message);
+    if (soak->tour_hashes[index] && hash != soak->tour_hashes[index])
+        fail_msg("frame %u: %s gave another result than before", soak->frame, tour->name);
+    soak->tour_hashes[index] = hash;
+    soak->tours_taken++;
+    assert_ok(ochre_resize(soak->museum.gfx, MUSEUM_WIDTH, MUSEUM_HEIGHT));
+}
+
 /* The middle of the picture shows a draw whose id is the frame's number, which the ticket must bring back. */
 static void pass_ticket(soak *soak, ochre_texture ids)
 {
@@ -84,6 +103,7 @@ static void run_frame(soak *soak, ochre_texture ids)
     museum *museum = &soak->museum;
     soak->frame++;
     if (soak->frame % soak->remake_period == 0) remake_next_quick_exhibit(soak);
+    if (soak->frame % TOUR_PERIOD == 0) take_tour(soak, soak->frame / TOUR_PERIOD % tour_count);
     if (soak->frame % WHOLE_FRAME_PERIOD == 0)
         museum_queue(museum);
     else
@@ -117,6 +137,8 @@ static usage end_round(soak *soak, uint64_t first_picture)
 {
     for (uint32_t i = 1; i < exhibit_count; i++)
         remake(soak, &exhibits[i]);
+    for (uint32_t i = 0; i < tour_count; i++)
+        take_tour(soak, i);
     for (int i = 0; i <= GPU_SLOTS; i++) {
         uint64_t picture;
         assert_ok(museum_picture(&soak->museum, &picture));
@@ -132,7 +154,14 @@ static void memory_stays_flat_and_the_last_frame_equals_the_first(void **state)
     uint32_t frames = number_from_environment("OCHRE_SOAK_FRAMES", SHORT_RUN);
     uint32_t rounds = CLAMP(frames / SHORT_RUN, FEWEST_ROUNDS, MOST_ROUNDS);
     soak.remake_period = CLAMP(frames / rounds / exhibit_count, 1, MOST_REMAKE_PERIOD);
-    ochre_desc desc = {.validate = frames <= SHORT_RUN, .hooks = test_hooks(&soak.host)};
+    soak.is_long = frames > SHORT_RUN;
+    assert_true(tour_count <= MOST_TOURS);
+    ochre_desc desc = {.validate = !soak.is_long, .hooks = test_hooks(&soak.host)};
+    if (number_from_environment("OCHRE_SOAK_WINDOWS", 0)) {
+        desc.window = unseen_window_if_any();
+        desc.exact = true;
+        if (!desc.window) skip();
+    }
     desc.hooks.reallocate = count_bytes;
     if (museum_open(&soak.museum, museum_get_files(), desc) != OCHRE_OK) fail_msg("%s", soak.host.last_message);
     printf("%s\n", ochre_get_device(soak.museum.gfx)->name);
@@ -151,7 +180,8 @@ static void memory_stays_flat_and_the_last_frame_equals_the_first(void **state)
             most = (usage){MAX(most.host_blocks, now.host_blocks), MAX(most.host_bytes, now.host_bytes),
                            MAX(most.device_blocks, now.device_blocks), MAX(most.device_bytes, now.device_bytes)};
     }
-    printf("the last frame equals the first; %u tickets brought the right frame\n", soak.tickets_read);
+    printf("the last frame equals the first; %u tickets brought the right frame, and %u tours the same result\n",
+           soak.tickets_read, soak.tours_taken);
     assert_int_in_range(now.host_blocks, 0, most.host_blocks);
     assert_int_in_range(now.host_bytes, 0, most.host_bytes);
     assert_int_in_range(now.device_blocks, 0, most.device_blocks);

@@ -63,12 +63,13 @@ const museum_files *museum_get_files(void)
     write_file(files.shader, "shader.glsl", MUSEUM_SHADER, strlen(MUSEUM_SHADER));
     write_file(files.font, "font.ttf", built_in_font, built_in_font_size);
     write_file(files.table, "table.cube", table, strlen(table));
+    write_file(files.lamp, "lamp.ies", MUSEUM_LAMP, strlen(MUSEUM_LAMP));
     return &files;
 }
 
 ochre_result museum_open(museum *museum, const museum_files *files, ochre_desc desc)
 {
-    *museum = (struct museum){.files = files};
+    *museum = (struct museum){.files = files, .window = desc.window};
     desc.width = MUSEUM_WIDTH;
     desc.height = MUSEUM_HEIGHT;
     TRY(ochre_create(&desc, &museum->gfx));

@@ -16,6 +16,7 @@ typedef struct museum_files {
     char shader[MUSEUM_PATH_BYTES]; /* MUSEUM_SHADER */
     char font[MUSEUM_PATH_BYTES];   /* the built-in one */
     char table[MUSEUM_PATH_BYTES];  /* a .cube */
+    char lamp[MUSEUM_PATH_BYTES];   /* MUSEUM_LAMP */
 } museum_files;
 
 #define MUSEUM_SHADER                                                                                                  \
@@ -23,6 +24,10 @@ typedef struct museum_files {
     "void ochre_edit_surface(ochre_point point, inout ochre_surface surface)\n"                                        \
     "{ surface.emissive = ochre_uniforms.glow; }\n"
 #define MUSEUM_EFFECT "vec4 ochre_effect(vec2 pixel) { return ochre_source(pixel).bgra; }\n"
+#define MUSEUM_RAYS                                                                                                    \
+    "ochre_ray ochre_first_ray(vec2 p) { return ochre_camera_ray(p); }\n"                                              \
+    "bool ochre_next_ray(ochre_ray_hit h, inout ochre_ray r, out vec4 c) { c = vec4(1); return false; }\n"
+#define MUSEUM_LAMP "IESNA:LM-63-2002\nTILT=NONE\n1 -1 1 3 1 1 2 0 0 0\n1 1 10\n0 45 90\n0\n100 80 0\n"
 
 /* They are written by the first call. */
 const museum_files *museum_get_files(void);
@@ -30,6 +35,7 @@ const museum_files *museum_get_files(void);
 typedef struct museum {
     ochre_context *gfx;
     const museum_files *files;
+    const ochre_window *window; /* of the context; null if it has none */
     ochre_mesh cube, sphere, posed;
     ochre_texture texture, table;
     ochre_material cutout, blended, custom, screen;
@@ -62,6 +68,16 @@ typedef struct exhibit {
 /* The others use the first, which must outlast them. */
 extern const exhibit exhibits[];
 extern const uint32_t exhibit_count;
+
+/* A use of a feature from start to end, between two frames. It leaves nothing behind, even if it fails. */
+typedef struct tour {
+    const char *name;
+    ochre_result (*take)(museum *museum, uint64_t *hash); /* of what it drew or found, which is always the same */
+    bool is_costly;                                       /* its kernels take lavapipe many seconds to compile */
+} tour;
+
+extern const tour tours[];
+extern const uint32_t tour_count;
 
 /* Makes the context, at the museum's size, and every exhibit. */
 ochre_result museum_open(museum *museum, const museum_files *files, ochre_desc desc);

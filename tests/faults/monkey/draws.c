@@ -1,12 +1,15 @@
 /* What lasts for one frame. */
 #include "monkey.h"
+#include "resources/context.h"
+#include "resources/mesh.h"
 
-/* An empty mesh draws nothing before its other arguments are looked at. */
+/* A mesh with no triangles draws nothing before its other arguments are looked at. Its bounds do not tell, since they
+ * may have been set. */
 static ochre_mesh any_drawn_mesh(monkey *m)
 {
     ochre_mesh mesh = HANDLE(m, mesh);
-    const ochre_geometry *geometry = ochre_mesh_geometry(m->gfx, mesh);
-    return geometry && ochre_box_is_empty(ochre_mesh_bounds(m->gfx, mesh)) ? m->museum.cube : mesh;
+    const struct mesh *held = pool_get(&m->gfx->resources.meshes, mesh.id);
+    return held && held->meshlet_count == 0 ? m->museum.cube : mesh;
 }
 
 static void draw_mesh(monkey *m)
@@ -22,6 +25,15 @@ static void draw_mesh_with(monkey *m)
     ochre_mat4 previous = any_place(m);
     ochre_draw_options options = {&tint, number(m, 9), &previous, real(m, below(m, 2) ? 0 : between(m, -1, 1))};
     ochre_draw_mesh_with(m->gfx, m->museum.cube, HANDLE_OR_NULL(m, material), any_place(m), OPTIONAL(m, &options));
+    judge_queued(m);
+}
+
+static void draw_meshes(monkey *m)
+{
+    const ochre_batch_item items[] = {{any_drawn_mesh(m), HANDLE_OR_NULL(m, material), any_place(m), number(m, 5)},
+                                      {m->museum.cube, .world_from_mesh = any_place(m)}};
+    expect(m, MAY_FAIL);
+    ochre_draw_meshes(m->gfx, NEEDED(m, items), COUNT_OF(items));
     judge_queued(m);
 }
 
@@ -94,13 +106,21 @@ static void draw_lod(monkey *m)
 static void set_draw_mode(monkey *m)
 {
     uint32_t layer = spoils(m, MUST_FAIL) ? OCHRE_LAYER_COUNT : below(m, OCHRE_LAYER_COUNT);
-    ochre_set_draw_mode(m->gfx, &(ochre_draw_mode){layer, (ochre_presence)below(m, 3)});
+    ochre_draw_mode mode = {layer, choice(m, below(m, OCHRE_PRESENCE_FIRST_PERSON + 1))};
+    uint32_t before = ochre_get_draw_mode(m->gfx).layer;
+    ochre_set_draw_mode(m->gfx, &mode);
+    assert_int_equal(ochre_get_draw_mode(m->gfx).layer, m->host.errors ? before : layer);
     judge_queued(m);
 }
 
 static void draw_decal(monkey *m)
 {
-    ochre_draw_decal(m->gfx, HANDLE_OR_NULL(m, material), any_place(m), any_color(m));
+    ochre_color tint = any_color(m);
+    ochre_decal_options options = {&tint, m->is_wild ? number(m, 0) : 0};
+    if (below(m, 2))
+        ochre_draw_decal(m->gfx, HANDLE_OR_NULL(m, material), any_place(m), tint);
+    else
+        ochre_draw_decal_with(m->gfx, HANDLE_OR_NULL(m, material), any_place(m), OPTIONAL(m, &options));
     judge_queued(m);
 }
 
@@ -120,7 +140,7 @@ static void draw_billboard(monkey *m)
     judge_queued(m);
 }
 
-static void add_light(monkey *m)
+ochre_light any_light(monkey *m)
 {
     ochre_light light = {
         .type = choice(m, below(m, 8) ? OCHRE_LIGHT_POINT + below(m, m->is_wild ? 4 : 2) : OCHRE_LIGHT_DIRECTIONAL),
@@ -133,17 +153,32 @@ static void add_light(monkey *m)
         .shadow_distance = real(m, 0),
         .cascade_count = number(m, 1),
         .radius = real(m, 0.1f),
-        .size = {real(m, 1), 1},
+        .size = {1, 1},
     };
     light.shadows = below(m, 2);
     FLOATS(m, light.color);
     FLOAT_FIELDS(m, light.inner_angle, light.outer_angle);
+    spoil_floats(m, &light.size, sizeof light.size, light.type == OCHRE_LIGHT_RECTANGLE ? MUST_FAIL : MAY_FAIL);
     if (light.type != OCHRE_LIGHT_POINT) FLOATS(m, light.direction);
     if (light.type == OCHRE_LIGHT_SPOT && !below(m, 4)) {
         light.cookie = HANDLE_OR_NULL(m, texture);
         light.profile = HANDLE_OR_NULL(m, texture);
     }
+    if (m->is_wild) light.ignored_layers = number(m, below(m, 4));
+    return light;
+}
+
+static void add_light(monkey *m)
+{
+    ochre_light light = any_light(m);
     ochre_add_light(m->gfx, NEEDED(m, &light));
+    judge_queued(m);
+}
+
+static void add_lights(monkey *m)
+{
+    const ochre_light lights[] = {any_light(m), any_light(m)};
+    ochre_add_lights(m->gfx, NEEDED(m, lights), COUNT_OF(lights));
     judge_queued(m);
 }
 
@@ -185,8 +220,10 @@ static void add_light_grid(monkey *m)
 }
 
 const move draw_moves[] = {
-    MOVE(draw_mesh),      MOVE(draw_mesh_with),    MOVE(draw_posed),       RARE(add_occluder, 2),
-    MOVE(draw_batch),     MOVE(draw_batch_with),   MOVE(draw_lod),         MOVE(draw_decal),
-    MOVE(draw_billboard), MOVE(add_light),         MOVE(draw_particles),   MOVE(draw_emitter),
-    MOVE(add_probe),      RARE(add_light_grid, 2), RARE(set_draw_mode, 4), {0},
+    MOVE(draw_mesh),       MOVE(draw_mesh_with),    MOVE(draw_posed),
+    RARE(add_occluder, 2), MOVE(draw_batch),        MOVE(draw_batch_with),
+    MOVE(draw_lod),        MOVE(draw_decal),        MOVE(draw_billboard),
+    MOVE(add_light),       MOVE(draw_particles),    MOVE(draw_emitter),
+    MOVE(add_probe),       RARE(add_light_grid, 2), RARE(set_draw_mode, 4),
+    MOVE(draw_meshes),     RARE(add_lights, 2),     {0},
 };

@@ -1,7 +1,6 @@
 /* Frames, targets and what comes out of them; and destroying. */
 #include "monkey.h"
-
-#include <ochre/vulkan.h>
+#include "support/host.h"
 
 static void resize(monkey *m)
 {
@@ -55,6 +54,24 @@ static void target_create(monkey *m)
         .no_mips = below(m, 2),
     };
     judge(m, ochre_target_create(m->gfx, NEEDED(m, &desc), &(ochre_target){0}));
+}
+
+static bool create_no_surface(void *user, VkInstance instance, VkSurfaceKHR *out)
+{
+    (void)user, (void)instance, (void)out;
+    return false;
+}
+
+static void window_create(monkey *m)
+{
+    ochre_window window = UNSEEN_WINDOW;
+    if (spoils(m, MUST_FAIL)) window.create_surface = below(m, 2) ? create_no_surface : NULL;
+    if (!m->museum.window) expect(m, MUST_FAIL);
+    ochre_target_desc desc = {.width = number(m, 8), .height = number(m, 8), .window = &window};
+    desc.camera_count = spoils(m, MUST_FAIL) ? 2 : 1;
+    desc.format = choice(m, m->is_wild ? below(m, OCHRE_TARGET_MASK + 1) : OCHRE_TARGET_SRGB);
+    if (desc.format != OCHRE_TARGET_SRGB) expect(m, MAY_FAIL);
+    judge(m, ochre_target_create(m->gfx, &desc, &(ochre_target){0}));
 }
 
 static void target_resize(monkey *m)
@@ -161,7 +178,8 @@ static void vulkan_copy(monkey *m)
 /* clang-format off */
 #define KINDS(DO) \
     DO(mesh) DO(texture) DO(material) DO(shader) DO(effect_shader) DO(environment) DO(batch) DO(model) DO(font) \
-    DO(emitter) DO(terrain) DO(impostor) DO(forest) DO(probe) DO(light_grid) DO(target) DO(ticket) DO(export)
+    DO(emitter) DO(terrain) DO(impostor) DO(forest) DO(probe) DO(light_grid) DO(target) DO(ticket) DO(export) \
+    DO(worlds)
 /* clang-format on */
 
 #define DEFINE_DESTROY(type)                                                                                           \
@@ -184,8 +202,8 @@ void destroy_everything(monkey *m)
 #define LIST_DESTROY(type) RARE(type##_destroy, 3),
 
 const move frame_moves[] = {
-    RARE(resize, 2),     RARE(frame_end, 2),   MOVE(wait_for_gpu),     MOVE(read_image),   RARE(save_image, 2),
-    MOVE(target_create), MOVE(target_resize),  MOVE(target_begin),     MOVE(target_end),   MOVE(get_attachment),
-    MOVE(pick),          MOVE(texture_read),   MOVE(texture_request),  MOVE(ticket_image), MOVE(export_create),
-    MOVE(export_send),   RARE(vulkan_copy, 2), KINDS(LIST_DESTROY){0},
+    RARE(resize, 2),     RARE(frame_end, 2),   MOVE(wait_for_gpu),     MOVE(read_image),       RARE(save_image, 2),
+    MOVE(target_create), MOVE(target_resize),  MOVE(target_begin),     MOVE(target_end),       MOVE(get_attachment),
+    MOVE(pick),          MOVE(texture_read),   MOVE(texture_request),  MOVE(ticket_image),     MOVE(export_create),
+    MOVE(export_send),   RARE(vulkan_copy, 2), RARE(window_create, 2), KINDS(LIST_DESTROY){0},
 };

@@ -7,23 +7,72 @@ static void model_load(monkey *m)
     judge(m, ochre_model_load(m->gfx, any_path(m, m->museum.files->model), &(ochre_model){0}));
 }
 
-static void model_create(monkey *m)
+ochre_asset *load_asset(monkey *m)
 {
     ochre_asset *asset;
     assert_ok(ochre_asset_load(m->museum.files->model, &(ochre_asset_options){.hooks = test_hooks(&m->host)}, &asset));
-    judge(m, ochre_model_create(m->gfx, NEEDED(m, asset), &(ochre_model){0}));
+    return asset;
+}
+
+static ochre_model_desc any_model_desc(monkey *m)
+{
+    return (ochre_model_desc){below(m, 2), below(m, 2), number(m, 0)};
+}
+
+static void model_create(monkey *m)
+{
+    ochre_asset *asset = load_asset(m);
+    ochre_model_desc desc = any_model_desc(m);
+    ochre_model model;
+    judge(m, below(m, 2) ? ochre_model_create(m->gfx, NEEDED(m, asset), &model)
+                         : ochre_model_create_with(m->gfx, NEEDED(m, asset), OPTIONAL(m, &desc), &model));
     ochre_asset_free(asset);
 }
 
-/* Some are destroyed on their way. */
+/* Some are destroyed on their way. None outlasts the move, since when it got ready would vary from run to run. */
+static void model_stream_asset(monkey *m)
+{
+    ochre_asset *asset = load_asset(m);
+    ochre_model_desc desc = any_model_desc(m);
+    ochre_model model;
+    ochre_result started = ochre_model_stream_asset(m->gfx, NEEDED(m, asset), OPTIONAL(m, &desc), &model);
+    ochre_asset_free(asset);
+    if (!judge(m, started)) return;
+    for (uint32_t frames = below(m, 3); frames > 0; frames--) {
+        ochre_draw_model(m->gfx, model, ochre_mat4_identity());
+        end_frame(m);
+    }
+    assert_int_not_equal(ochre_model_get_status(m->gfx, model).state, OCHRE_MODEL_FAILED);
+    ochre_model_destroy(m->gfx, model);
+}
+
+/* A bad file shows only later. */
 static void model_stream(monkey *m)
 {
-    ochre_model model;
-    const ochre_model_desc desc = {.rays = below(m, 2)};
-    if (ochre_model_stream(m->gfx, m->museum.files->model, NULL, &desc, &model) != OCHRE_OK) return;
-    ochre_draw_model(m->gfx, model, ochre_mat4_identity());
-    if (below(m, 2)) judge(m, ochre_model_wait(m->gfx, model));
+    ochre_model_desc desc = any_model_desc(m);
+    ochre_model model = {0};
+    ochre_result result = ochre_model_stream(m->gfx, any_path(m, m->museum.files->model), NULL, &desc, &model);
+    if (result == OCHRE_OK) {
+        ochre_draw_model(m->gfx, model, ochre_mat4_identity());
+        if (m->attempt.verdict == MUST_FAIL || below(m, 2)) result = ochre_model_wait(m->gfx, model);
+        assert_int_equal(ochre_model_get_status(m->gfx, model).result, result);
+    }
     ochre_model_destroy(m->gfx, model);
+    judge(m, result);
+}
+
+static void model_wait(monkey *m)
+{
+    ochre_model model = HANDLE(m, model);
+    assert_int_equal(ochre_model_get_status(m->gfx, model).state,
+                     m->attempt.verdict == MUST_FAIL ? OCHRE_MODEL_FAILED : OCHRE_MODEL_READY);
+    judge(m, ochre_model_wait(m->gfx, model));
+}
+
+static void set_stream_budget(monkey *m)
+{
+    ochre_stream_budget budget = {number(m, 64), real(m, 1)};
+    judge(m, ochre_set_stream_budget(m->gfx, OPTIONAL(m, &budget)));
 }
 
 static ochre_material swap_material(void *user, uint32_t index, const ochre_part *part, ochre_material own)
@@ -78,6 +127,41 @@ static void model_queries(monkey *m)
     default: ochre_model_intersect(gfx, model, any_place(m), player, any_ray(m), &(ochre_hit){0});
     }
     judge_query(m);
+}
+
+static void model_queries_with(monkey *m)
+{
+    ochre_context *gfx = m->gfx;
+    ochre_model model = below(m, 2) ? m->museum.model : HANDLE(m, model);
+    uint32_t index = ochre_model_material_index(gfx, model, choice(m, 0), NULL);
+    assert_int_equal(index == OCHRE_NONE, m->attempt.verdict == MUST_FAIL);
+    ochre_model_options options = {
+        .player = below(m, 2) ? m->museum.player : NULL,
+        .variant = spoils(m, MUST_FAIL) ? "absent" : NULL,
+        .material = swap_material,
+        .user = &(ochre_material[]){HANDLE_OR_NULL(m, material)},
+        .origin = {real(m, 1)},
+    };
+    const ochre_model_options *given = OPTIONAL(m, &options);
+    const ochre_vec3 directions[] = {any_point(m)};
+    float reach;
+    switch (below(m, 3)) {
+    case 0: ochre_model_bounds_with(gfx, model, given); break;
+    case 1: ochre_model_extents_with(gfx, model, any_place(m), given, NEEDED(m, directions), 1, &reach); break;
+    default: ochre_model_intersect_with(gfx, model, any_place(m), given, any_ray(m), &(ochre_hit){0});
+    }
+    judge_query(m);
+}
+
+static void model_list_objects(monkey *m)
+{
+    ochre_model_options options = {.variant = spoils(m, MUST_FAIL) ? "absent" : NULL, .id = number(m, 1)};
+    ochre_world_object objects[1];
+    uint32_t count;
+    expect(m, MAY_FAIL);
+    if (judge(m, ochre_model_list_objects(m->gfx, HANDLE(m, model), OPTIONAL(m, &options), number(m, 0), below(m, 2),
+                                          NEEDED(m, objects), COUNT_OF(objects), &count)))
+        assert_uint_in_range(count, 0, 1);
 }
 
 static ochre_emitter_desc any_emitter(monkey *m)
@@ -161,6 +245,13 @@ static void terrain_set_layer(monkey *m)
     ochre_terrain_layer layer = any_layer(m);
     expect(m, MAY_FAIL);
     judge(m, ochre_terrain_set_layer(m->gfx, HANDLE(m, terrain), choice(m, 1), NEEDED(m, &layer)));
+}
+
+static void terrain_set_detail(monkey *m)
+{
+    ochre_terrain_detail detail = {HANDLE_OR_NULL(m, texture), real(m, 1), below(m, 2), below(m, 2)};
+    expect(m, MAY_FAIL);
+    judge(m, ochre_terrain_set_detail(m->gfx, HANDLE(m, terrain), choice(m, 1), NEEDED(m, &detail)));
 }
 
 static void terrain_update(monkey *m)
@@ -267,9 +358,14 @@ const move kit_moves[] = {
     RARE(model_load, 2),
     RARE(model_create, 2),
     RARE(model_stream, 2),
+    RARE(model_stream_asset, 4),
+    RARE(model_wait, 4),
+    RARE(set_stream_budget, 4),
     MOVE(draw_model),
     MOVE(draw_model_with),
     MOVE(model_queries),
+    MOVE(model_queries_with),
+    RARE(model_list_objects, 2),
     MOVE(emitter_create),
     MOVE(emitter_update),
     MOVE(emitter_advance),
@@ -277,6 +373,7 @@ const move kit_moves[] = {
     MOVE(terrain_create),
     MOVE(terrain_set_splat),
     MOVE(terrain_set_layer),
+    MOVE(terrain_set_detail),
     MOVE(terrain_update),
     MOVE(draw_terrain),
     MOVE(terrain_queries),

@@ -53,7 +53,8 @@ typedef struct move {
 /* clang-format on */
 
 /* Each ends with a zeroed one. */
-extern const move resource_moves[], draw_moves[], setting_moves[], overlay_moves[], kit_moves[], frame_moves[];
+extern const move resource_moves[], batch_moves[], draw_moves[], setting_moves[], overlay_moves[], kit_moves[],
+    studio_moves[], world_moves[], frame_moves[];
 
 /* monkey.c */
 
@@ -71,6 +72,12 @@ void end_frame(monkey *m);
 
 /* frames.c: all but the museum. */
 void destroy_everything(monkey *m);
+
+/* draws.c */
+ochre_light any_light(monkey *m);
+
+/* kit.c: the museum's model, which the caller frees. */
+ochre_asset *load_asset(monkey *m);
 
 /* spoilers.c */
 

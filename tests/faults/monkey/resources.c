@@ -1,6 +1,8 @@
-/* Meshes, textures, materials, shaders and batches. */
+/* Meshes, textures, materials and shaders. */
 #include "base/material_table.h"
 #include "monkey.h"
+
+#include <string.h>
 
 /* A posed triangle with every stream. */
 static ochre_geometry any_geometry(monkey *m)
@@ -121,6 +123,19 @@ static void lut_load(monkey *m)
     judge(m, ochre_lut_load(m->gfx, any_path(m, m->museum.files->table), &(ochre_texture){0}));
 }
 
+static void ies_load(monkey *m)
+{
+    judge(m, ochre_ies_load(m->gfx, any_path(m, m->museum.files->lamp), &(ochre_ies){0}));
+}
+
+static void ies_decode(monkey *m)
+{
+    size_t size = spoils(m, MUST_FAIL) ? below(m, strlen(MUSEUM_LAMP) / 2) : strlen(MUSEUM_LAMP);
+    ochre_ies lamp;
+    if (judge(m, ochre_ies_decode(m->gfx, NEEDED(m, MUSEUM_LAMP), size, OPTIONAL(m, "%s"), &lamp)))
+        assert_near(lamp.candela, 100, 1e-3);
+}
+
 static void turn_features_on(monkey *m, ochre_material_desc *desc)
 {
     float *const layers[] = {&desc->clearcoat,  &desc->transmission,  &desc->iridescence, &desc->anisotropy,
@@ -234,74 +249,7 @@ static void effect_shader_create(monkey *m)
 static void ray_shader_create(monkey *m)
 {
     judge(m,
-          ochre_ray_shader_create(
-              m->gfx,
-              any_source(
-                  m,
-                  "ochre_ray ochre_first_ray(vec2 p) { return ochre_camera_ray(p); }"
-                  "bool ochre_next_ray(ochre_ray_hit h, inout ochre_ray r, out vec4 c) { c = vec4(1); return false; }"),
-              OPTIONAL(m, "rays"), &(ochre_effect_shader){0}));
-}
-
-static ochre_batch_item any_item(monkey *m)
-{
-    return (ochre_batch_item){HANDLE(m, mesh), HANDLE_OR_NULL(m, material), any_place(m), number(m, 5)};
-}
-
-static void batch_create(monkey *m)
-{
-    const ochre_batch_item items[] = {any_item(m), any_item(m), any_item(m)};
-    uint32_t count = spoils(m, MUST_FAIL) ? OCHRE_MAX_BATCH_ITEMS + 1 : COUNT_OF(items);
-    if (m->attempt.verdict == MUST_SUCCEED && spoils(m, MUST_SUCCEED)) count = 0;
-    judge(m, ochre_batch_create(m->gfx, NEEDED(m, items), count, &(ochre_batch){0}));
-}
-
-static void batch_add(monkey *m)
-{
-    ochre_batch batch = HANDLE(m, batch);
-    uint32_t before = ochre_batch_count(m->gfx, batch);
-    ochre_batch_item item = any_item(m);
-    bool is_added = judge(m, ochre_batch_add(m->gfx, batch, NEEDED(m, &item), OPTIONAL(m, &(uint32_t){0})));
-    assert_int_equal(ochre_batch_count(m->gfx, batch), before + is_added);
-    ochre_batch_bounds(m->gfx, batch);
-}
-
-static void batch_set(monkey *m)
-{
-    ochre_batch_item item = any_item(m);
-    expect(m, MAY_FAIL); /* the item may have been removed */
-    judge(m, ochre_batch_set(m->gfx, HANDLE(m, batch), choice(m, below(m, 4)), NEEDED(m, &item)));
-}
-
-static void batch_store_model(monkey *m)
-{
-    ochre_color tint = any_color(m);
-    ochre_model_options options = {
-        .variant = spoils(m, MUST_FAIL) ? "absent" : NULL, .tint = &tint, .id = number(m, 1)};
-    expect(m, MAY_FAIL); /* the model may be skinned */
-    ochre_batch batch = HANDLE(m, batch);
-    ochre_model model = HANDLE(m, model);
-    if (below(m, 2))
-        judge(m, ochre_batch_add_model(m->gfx, batch, model, any_place(m), &options, OPTIONAL(m, &(uint32_t){0})));
-    else
-        judge(m, ochre_batch_set_model(m->gfx, batch, choice(m, below(m, 4)), model, any_place(m), &options));
-}
-
-static void batch_set_tint(monkey *m)
-{
-    ochre_color tint = any_color(m);
-    uint32_t index = choice(m, below(m, 4));
-    expect(m, MAY_FAIL);
-    if (below(m, 2))
-        judge(m, ochre_batch_set_tint(m->gfx, HANDLE(m, batch), index, tint));
-    else
-        judge(m, ochre_batch_set_tints(m->gfx, HANDLE(m, batch), OPTIONAL(m, &index), NEEDED(m, &tint), 1));
-}
-
-static void batch_remove(monkey *m)
-{
-    expect(m, MAY_FAIL);
-    judge(m, ochre_batch_remove(m->gfx, HANDLE(m, batch), choice(m, below(m, 4))));
+          ochre_ray_shader_create(m->gfx, any_source(m, MUSEUM_RAYS), OPTIONAL(m, "rays"), &(ochre_effect_shader){0}));
 }
 
 static void set_label(monkey *m)
@@ -320,6 +268,8 @@ const move resource_moves[] = {
     MOVE(texture_write),
     RARE(lut_create, 2),
     RARE(lut_load, 2),
+    RARE(ies_load, 4),
+    RARE(ies_decode, 4),
     MOVE(material_create),
     MOVE(material_update),
     MOVE(material_set_uniforms),
@@ -329,12 +279,6 @@ const move resource_moves[] = {
     RARE(shader_reload, 2),
     RARE(effect_shader_create, 16),
     RARE(ray_shader_create, 64),
-    MOVE(batch_create),
-    MOVE(batch_add),
-    MOVE(batch_set),
-    MOVE(batch_store_model),
-    MOVE(batch_set_tint),
-    MOVE(batch_remove),
     MOVE(set_label),
     {0},
 };

@@ -99,6 +99,9 @@ static void set_view(monkey *m)
         &view.auto_exposure.compensation,
         &view.auto_exposure.speed,
         &view.auto_exposure.least,
+        &view.render_scale,
+        &view.inspect.wireframe,
+        &view.inspect.grid_spacing,
     };
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         FLOATS(m, *fields[i]);
@@ -130,6 +133,18 @@ static void set_ambient(monkey *m)
 static void set_time(monkey *m)
 {
     ochre_set_time(m->gfx, real(m, 3));
+    judge_queued(m);
+}
+
+static void check_progress(void *user, float share)
+{
+    (void)user;
+    assert_true(share >= 0 && share <= 1);
+}
+
+static void set_progress(monkey *m)
+{
+    ochre_set_progress(m->gfx, OPTIONAL(m, check_progress), NULL);
     judge_queued(m);
 }
 
@@ -274,6 +289,15 @@ static void light_grid_create(monkey *m)
 {
     ochre_light_grid_desc desc = {any_point(m), {1, 1, 1}, {number(m, 2), 1, number(m, 1)}, real(m, 1), number(m, 4)};
     FLOATS(m, desc.spacing);
+    if (m->attempt.verdict == MUST_SUCCEED && below(m, 4) == 0) {
+        ochre_box box = {{0, 0, 0}, {1, 1, 1}};
+        FLOATS(m, box);
+        desc = ochre_light_grid_fit(box, real(m, 1));
+        /* Thousands of cells would take minutes to bake. */
+        for (int axis = 0; axis < 3; axis++)
+            desc.counts[axis] = MIN(desc.counts[axis], 2);
+        desc.resolution = 4;
+    }
     desc.samples = path_count(m);
     judge(m, ochre_light_grid_create(m->gfx, NEEDED(m, &desc), &(ochre_light_grid){0}));
 }
@@ -307,6 +331,7 @@ const move setting_moves[] = {
     MOVE(set_view),
     MOVE(set_ambient),
     MOVE(set_time),
+    RARE(set_progress, 4),
     MOVE(set_sky),
     MOVE(set_fog),
     MOVE(set_volumetric_fog),
