@@ -37,7 +37,7 @@ ochre_result files_read_first(viewer *viewer)
     const char *model = options->dataset.model;
     if (panorama) {
         watch_add(&viewer->panorama_file, panorama);
-        OCHRE_TRY(ochre_image_load(&options->gfx.hooks, panorama, &viewer->first_panorama));
+        OCHRE_TRY(ochre_image_load_exact(&options->gfx.hooks, panorama, &viewer->first_panorama));
     }
     return model ? load_watched(options, model, &viewer->model_files, &viewer->first_asset) : OCHRE_OK;
 }
@@ -71,7 +71,7 @@ static ochre_result open_panorama(viewer *viewer, const char *path, watch *file)
 {
     watch_add(file, path);
     ochre_image panorama;
-    OCHRE_TRY(ochre_image_load(ochre_get_hooks(viewer->app->gfx), path, &panorama));
+    OCHRE_TRY(ochre_image_load_exact(ochre_get_hooks(viewer->app->gfx), path, &panorama));
     ochre_result result = ochre_studio_set_panorama(viewer->studio, &panorama);
     ochre_image_free(&panorama);
     return result;

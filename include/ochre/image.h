@@ -20,6 +20,7 @@ typedef enum ochre_pixel_format {
     OCHRE_BC5,
     OCHRE_BC6H,
     OCHRE_BC7,
+    OCHRE_RGBA16, /* as OCHRE_RGBA8, from 0 to 65535 */
     OCHRE_PIXEL_FORMAT_COUNT,
 } ochre_pixel_format;
 
@@ -35,10 +36,16 @@ typedef struct ochre_image {
 /* Bytes in one level of this size. */
 OCHRE_API size_t ochre_image_level_size(ochre_pixel_format format, uint32_t width, uint32_t height);
 
-/* The content decides the file's type, not its name. `name` is for messages. */
+/* The content decides the file's type, not its name. `name` is for messages. Integers of more than 8 bits are rounded
+ * to OCHRE_RGBA8, with a warning. */
 OCHRE_API ochre_result ochre_image_decode(const ochre_hooks *hooks, const void *bytes, size_t size, const char *name,
                                           ochre_image *out);
 OCHRE_API ochre_result ochre_image_load(const ochre_hooks *hooks, const char *path, ochre_image *out);
+
+/* The same, but such a file, like a height map in a PNG of 16 bits, gives OCHRE_RGBA16. */
+OCHRE_API ochre_result ochre_image_decode_exact(const ochre_hooks *hooks, const void *bytes, size_t size,
+                                                const char *name, ochre_image *out);
+OCHRE_API ochre_result ochre_image_load_exact(const ochre_hooks *hooks, const char *path, ochre_image *out);
 
 /* The name's ending chooses the type: .png, .jpg or .webp from OCHRE_RGBA8, .exr from floats, and .npy from any
  * uncompressed format. docs/images.md has the rest. The file appears whole or not at all. */

@@ -13,7 +13,7 @@ enum {
 
 typedef struct ochre_texture_desc {
     const char *label; /* for messages, and the list of resources */
-    bool linear;       /* 8-bit texels are data (roughness, heights), not sRGB colour */
+    bool linear;       /* integer texels are data (roughness, heights), not sRGB colour */
     bool no_mips;      /* otherwise an image of one level gets a full chain, unless it is block-compressed */
     /* Alpha is not coverage. Otherwise an sRGB texture's transparent texels take their neighbours' colour and count
      * for nothing in its mips, which keeps cutouts free of dark fringes. */
@@ -30,7 +30,8 @@ typedef struct ochre_texture_desc {
     uint8_t unused_channels;
 } ochre_texture_desc;
 
-/* `desc` may be null: sRGB colour with mips. */
+/* `desc` may be null: sRGB colour with mips. An image of 16 bits keeps them if it is `linear` or a `normal_map`, and is
+ * not compressed. Colours are rounded to 8. */
 OCHRE_API ochre_result ochre_texture_create(ochre_context *gfx, const ochre_image *image,
                                             const ochre_texture_desc *desc, ochre_texture *out);
 OCHRE_API ochre_result ochre_texture_load(ochre_context *gfx, const char *path, const ochre_texture_desc *desc,

@@ -36,7 +36,7 @@ static PyObject *image_load(PyObject *Py_UNUSED(module), PyObject *arguments)
     messages_listen(&logged, &hooks);
     ochre_image image = {0};
     PyThreadState *caller = PyEval_SaveThread();
-    ochre_result result = ochre_image_load(&hooks, path, &image);
+    ochre_result result = ochre_image_load_exact(&hooks, path, &image);
     PyEval_RestoreThread(caller);
     return image_if(messages_raise(&logged, result), &image);
 }

@@ -19,7 +19,7 @@ static ochre_result open_studio(context *context, const command_options *options
     ochre_image panorama = {0};
     const char *panorama_path = options->dataset.panorama;
     ochre_result result = ochre_resize(context->gfx, 0, 0); /* it draws into targets alone */
-    if (result == OCHRE_OK && panorama_path) result = ochre_image_load(&how.hooks, panorama_path, &panorama);
+    if (result == OCHRE_OK && panorama_path) result = ochre_image_load_exact(&how.hooks, panorama_path, &panorama);
     if (result == OCHRE_OK) result = ochre_asset_load(options->dataset.model, &how, &asset);
     ochre_studio_desc desc = options->studio;
     desc.asset = asset;

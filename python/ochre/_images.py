@@ -8,14 +8,16 @@ from . import _native
 from ._arrays import Array, Path, Values, as_numpy, text
 from ._errors import ArgumentError, UnsupportedError
 
-# The uncompressed ones of ochre_pixel_format, in its order.
-_FORMATS: list[tuple[type, int]] = [
+# ochre_pixel_format, in its order. None stands for one that is block-compressed.
+_FORMATS: list[tuple[type, int] | None] = [
     (np.uint8, 4),
     (np.float16, 4),
     (np.float32, 4),
     (np.uint8, 1),
     (np.float32, 1),
     (np.int32, 1),
+    *[None] * 7,
+    (np.uint16, 4),
 ]
 
 # ochre_attachment, in its order.
@@ -35,9 +37,10 @@ ATTACHMENTS = (
 
 def from_native(image: _native.Image) -> Array:
     pixels, width, height, format = image
-    if format >= len(_FORMATS):
+    layout = _FORMATS[format]
+    if layout is None:
         raise UnsupportedError("the image is block-compressed: it can be a texture, but not an array")
-    dtype, channels = _FORMATS[format]
+    dtype, channels = layout
     return np.frombuffer(pixels, dtype).reshape((height, width) if channels == 1 else (height, width, channels))
 
 
@@ -51,16 +54,17 @@ def to_native(image: Values, *, as_rgba: bool = False) -> _native.Image:
     if as_rgba and array.shape[2] == 1:
         array = array.repeat(3, axis=2)
     if array.shape[2] == 3:
-        array = np.dstack([array, np.full(array.shape[:2], 255 if array.dtype == np.uint8 else 1, array.dtype)])
+        opaque = np.iinfo(array.dtype).max if array.dtype.kind == "u" else 1
+        array = np.dstack([array, np.full(array.shape[:2], opaque, array.dtype)])
     height, width, channels = array.shape
     dtype = {np.float64: np.float32, np.uint32: np.int32}.get(array.dtype.type, array.dtype.type)
     if (dtype, channels) not in _FORMATS:
-        raise TypeError(f"image takes uint8 or floats, or one channel of int32 to save ids, not {given}")
+        raise TypeError(f"image takes uint8, uint16 or floats, or one channel of int32 to save ids, not {given}")
     return np.require(array, dtype, ["C", "A"]), width, height, _FORMATS.index((dtype, channels))
 
 
 def load_image(path: Path) -> Array:
-    """Reads any image that Ochre can: uint8 sRGB or linear floats, in four channels."""
+    """Reads any image that Ochre can: uint8 or uint16 as the file has them, or linear floats, in four channels."""
     return from_native(_native.image_load(text("path", path)))
 
 

@@ -16,6 +16,10 @@ vec4 load_texel(uvec2 place)
                           int(args.source_level));
     uint index = place.y * args.source_size.x + place.x;
     if (has_flag(args.flags, MIPS_HALF)) return unpack_halves(uvec2_pointer(args.source).at[index]);
+    if (has_flag(args.flags, MIPS_DEEP)) {
+        uvec2 words = uvec2_pointer(args.source).at[index];
+        return vec4(unpackUnorm2x16(words.x), unpackUnorm2x16(words.y));
+    }
     vec4 texel = unpackUnorm4x8(args.source.at[index]);
     return has_flag(args.flags, MIPS_SRGB) ? vec4(linear_from_srgb(texel.rgb), texel.a) : texel;
 }
@@ -28,6 +32,8 @@ void store_texel(uvec2 place, vec4 texel)
         imageStore(images[args.result_image], ivec3(place, args.first_layer + gl_WorkGroupID.z), texel);
     else if (has_flag(args.flags, MIPS_HALF))
         uvec2_pointer(args.result).at[index] = pack_halves(texel);
+    else if (has_flag(args.flags, MIPS_DEEP))
+        uvec2_pointer(args.result).at[index] = uvec2(packUnorm2x16(texel.xy), packUnorm2x16(texel.zw));
     else
         args.result.at[index] = packUnorm4x8(texel);
 }

@@ -10,6 +10,7 @@ CONSTANT(MIPS_COVERAGE, 1 << 2);
 CONSTANT(MIPS_IN_PLACE, 1 << 3); /* transparent texels take their neighbours' colour; normals lose their alpha */
 CONSTANT(MIPS_NORMALS, 1 << 4);  /* alpha is as MAP_HAS_SPREAD says */
 CONSTANT(MIPS_CLAMPED, 1 << 5);  /* its opposite edges are not neighbours */
+CONSTANT(MIPS_DEEP, 1 << 6);     /* integers of 16 bits */
 
 /* The kernel's mode for an image that can be written, in place of a buffer. */
 CONSTANT(MIPS_OF_IMAGE, 1);

@@ -3,6 +3,7 @@
 #include "base/report.h"
 #include "base/thread_pool.h"
 #include "formats/builder/builder.h"
+#include "formats/image/texels.h"
 #include "formats/load/source.h"
 #include "formats/model_formats.h"
 
@@ -81,7 +82,7 @@ uint64_t asset_texture_bytes(const ochre_asset *asset)
     uint64_t bytes = 0;
     for (uint32_t i = 0; i < asset->contents->shown.image_count; i++) {
         const ochre_image *image = &asset->images[i];
-        if (image->pixels && image->format == OCHRE_RGBA8)
+        if (image->pixels && format_is_integer_rgba(image->format))
             bytes += ochre_image_level_size(image->format, image->width, image->height);
     }
     return bytes + bytes / 3;

@@ -24,5 +24,5 @@ ochre_asset *asset_retain(const ochre_asset *asset);
 ochre_result asset_load_unless(const char *path, const ochre_asset_options *options, const atomic_bool *is_cancelled,
                                ochre_asset **out);
 
-/* What its OCHRE_RGBA8 images take on the GPU, with mips and uncompressed. */
+/* What its images of integers take on the GPU, with mips and uncompressed. */
 uint64_t asset_texture_bytes(const ochre_asset *asset);

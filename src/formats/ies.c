@@ -81,7 +81,6 @@ static byte_span take_field(byte_span *text)
     return field;
 }
 
-/* A null `out` passes over them. */
 static ochre_result take_numbers(reader *reader, const char *what, uint32_t count, float *out)
 {
     for (uint32_t i = 0; i < count; i++) {
@@ -94,7 +93,7 @@ static ochre_result take_numbers(reader *reader, const char *what, uint32_t coun
         if (!span_take_number(&unread, &value) || fabs(value) > MAX_MAGNITUDE)
             return FAIL(reader->hooks, OCHRE_ERROR_FORMAT, "%s: \"%.*s\" in its %s is not a number of up to 1e12",
                         reader->name, SPAN_TEXT(span_first(field, MAX_QUOTED)), what);
-        if (out) out[i] = (float)value;
+        out[i] = (float)value;
     }
     return OCHRE_OK;
 }
@@ -117,26 +116,8 @@ static bool is_count(float value)
     return value >= 1 && value == floorf(value);
 }
 
-/* The factors say how a discharge lamp dims when it is tilted. A light is as bright as it was measured. */
-static ochre_result skip_tilt(reader *reader)
-{
-    byte_span tilt;
-    if (!find_tilt(&reader->rest, &tilt))
-        return refuse(reader, OCHRE_ERROR_FORMAT, "it has no line TILT=, so it is not an IES file in ASCII or UTF-8");
-    if (span_is(tilt, "NONE")) return OCHRE_OK;
-    if (!span_is(tilt, "INCLUDE"))
-        return refuse(reader, OCHRE_ERROR_UNSUPPORTED, "its tilt is in another file: change that line to TILT=NONE");
-    float geometry_and_pairs[2];
-    TRY(take_numbers(reader, "tilt", 2, geometry_and_pairs));
-    float pairs = geometry_and_pairs[1];
-    if (!is_count(pairs) || pairs > MAX_ANGLES)
-        return refuse(reader, OCHRE_ERROR_FORMAT, "its count of tilt angles must be a whole number from 1 to 3601");
-    return take_numbers(reader, "tilt", 2 * (uint32_t)pairs, NULL);
-}
-
 static ochre_result read_header(reader *reader, float *header)
 {
-    TRY(skip_tilt(reader));
     TRY(take_numbers(reader, "header", HEADER_SIZE, header));
     float type = header[PHOTOMETRIC_TYPE];
     float vertical = header[VERTICAL_COUNT];
@@ -202,6 +183,46 @@ static bracket bracket_of(const angles *list, float angle)
     float gap = list->at[found.above] - list->at[found.below];
     found.share = gap > 0 ? (angle - list->at[found.below]) / gap : 0;
     return found;
+}
+
+/* Past its first and last angles, the table stays level. */
+static ochre_result read_tilt_table(reader *reader, uint32_t count, float *room, tilt_factors *out)
+{
+    angles tilts = {.count = count};
+    float *factors = room + count;
+    TRY(read_angles(reader, "tilt angles", 180, room, &tilts));
+    TRY(take_numbers(reader, "tilt factors", count, factors));
+    for (size_t degree = 0; degree < COUNT_OF(out->at_degree); degree++) {
+        bracket found = bracket_of(&tilts, ochre_clamp((float)degree, tilts.first, tilts.last));
+        out->at_degree[degree] = MAX((1 - found.share) * factors[found.below] + found.share * factors[found.above], 0);
+    }
+    return OCHRE_OK;
+}
+
+static ochre_result read_tilt(reader *reader, photometry *out)
+{
+    byte_span tilt;
+    if (!find_tilt(&reader->rest, &tilt))
+        return refuse(reader, OCHRE_ERROR_FORMAT, "it has no line TILT=, so it is not an IES file in ASCII or UTF-8");
+    if (span_is(tilt, "NONE")) return OCHRE_OK;
+    if (!span_is(tilt, "INCLUDE"))
+        return refuse(reader, OCHRE_ERROR_UNSUPPORTED, "its tilt is in another file: change that line to TILT=NONE");
+    float geometry_and_count[2];
+    TRY(take_numbers(reader, "tilt", 2, geometry_and_count));
+    float count = geometry_and_count[1];
+    if (!is_count(count) || count > MAX_ANGLES)
+        return refuse(reader, OCHRE_ERROR_FORMAT, "its count of tilt angles must be a whole number from 1 to 3601");
+    float room[2 * MAX_ANGLES];
+    out->has_tilts = true;
+    return read_tilt_table(reader, (uint32_t)count, room, &out->tilts);
+}
+
+float tilt_factor(const tilt_factors *factors, float radians)
+{
+    float degrees = ochre_clamp(radians / OCHRE_PI * 180, 0, 180);
+    size_t below = MIN((size_t)degrees, COUNT_OF(factors->at_degree) - 2);
+    float share = degrees - (float)below;
+    return (1 - share) * factors->at_degree[below] + share * factors->at_degree[below + 1];
 }
 
 /* A file holds only the planes that its symmetry does not repeat, and may leave out 360, which is 0 again. */
@@ -294,6 +315,7 @@ ochre_result ies_decode(const ochre_hooks *hooks, byte_span file, const char *na
     byte_span start = span_trim(reader.rest);
     bool names_its_year = span_holds(span_take_line(&start), "LM-63-");
     float header[HEADER_SIZE];
+    TRY(read_tilt(&reader, out));
     TRY(read_header(&reader, header));
 
     ARRAY(float) room = {0};

@@ -25,6 +25,7 @@ typedef struct gpu_traits {
     ochre_device_info info;
     bool atomics_64;
     bool block_compression;
+    bool filters_rgba16;
     bool wants_optimised_code; /* its driver is slow to compile any other */
     bool few_registers;        /* FEW_REGISTERS in shaders */
     uint64_t steps_a_part;     /* that one submission may take: see gpu_expect */

@@ -159,6 +159,7 @@ gpu_format gpu_format_of(ochre_pixel_format format, bool srgb)
         [OCHRE_BC5] = {VK_FORMAT_BC5_UNORM_BLOCK, VK_FORMAT_BC5_UNORM_BLOCK},
         [OCHRE_BC6H] = {VK_FORMAT_BC6H_UFLOAT_BLOCK, VK_FORMAT_BC6H_UFLOAT_BLOCK},
         [OCHRE_BC7] = {VK_FORMAT_BC7_UNORM_BLOCK, VK_FORMAT_BC7_SRGB_BLOCK},
+        [OCHRE_RGBA16] = {VK_FORMAT_R16G16B16A16_UNORM, VK_FORMAT_R16G16B16A16_UNORM},
     };
     return (gpu_format)formats[format][srgb];
 }

@@ -247,6 +247,8 @@ bool gpu_format_can(const gpu_candidate *device, VkFormat format, VkFormatFeatur
 
 static void examine_formats(gpu_candidate *device)
 {
+    device->traits.filters_rgba16 =
+        gpu_format_can(device, VK_FORMAT_R16G16B16A16_UNORM, VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT);
     for (size_t i = 0; i < COUNT_OF(required_formats); i++)
         gpu_require(device, gpu_format_can(device, (VkFormat)required_formats[i].format, required_formats[i].features),
                     required_formats[i].what);

@@ -2,6 +2,7 @@
 
 #include "base/common.h"
 #include "formats/image/blocks.h"
+#include "formats/image/texels.h"
 #include "resources/texture.h"
 #include "shaders.h"
 #include "shared/resources.h"
@@ -37,6 +38,8 @@ static survey survey_texels(const ochre_image *image)
     for (size_t at = 0; at < bytes; at += CHANNELS) {
         uint32_t texel;
         memcpy(&texel, (const char *)image->pixels + at, sizeof texel);
+        for (size_t i = 0; image->format == OCHRE_RGBA16 && i < CHANNELS; i++)
+            ((uint8_t *)&texel)[i] = image_byte(image, at + i);
         found.set |= texel;
         found.clear |= ~texel;
         found.differs[1] |= texel ^ texel << 8;
@@ -66,7 +69,7 @@ static uint8_t find_or_store_channel(const survey *found, uint32_t channel, bool
 bool compression_plan(const gpu_traits *traits, const ochre_image *image, const ochre_texture_desc *desc,
                       uint32_t mip_flags, compression *out)
 {
-    if (!desc->compress || !traits->block_compression || image->format != OCHRE_RGBA8 ||
+    if (!desc->compress || !traits->block_compression || !format_is_integer_rgba(image->format) ||
         MIN(image->width, image->height) < BLOCK_SIDE || image->width * image->height < LEAST_TEXELS)
         return false;
     survey found = survey_texels(image);

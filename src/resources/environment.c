@@ -52,7 +52,8 @@ ochre_result ochre_environment_create(ochre_context *gfx, const ochre_image *pan
     if (side > MAX_SIDE || (side & (side - 1)))
         return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: a size of %u is not a power of two up to %d", __func__,
                     side, MAX_SIDE);
-    if (!panorama->pixels || !panorama->width || !panorama->height || (unsigned)panorama->format > OCHRE_RGBA32F)
+    if (!panorama->pixels || !panorama->width || !panorama->height ||
+        ((unsigned)panorama->format > OCHRE_RGBA32F && panorama->format != OCHRE_RGBA16))
         return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the panorama is empty or block-compressed", __func__);
     ochre_environment handle;
     environment *environment = pool_add(&gfx->resources.environments, sizeof *environment, &handle.id);
@@ -70,7 +71,7 @@ ochre_result ochre_environment_load(ochre_context *gfx, const char *path, const 
 {
     *out = (ochre_environment){0};
     ochre_image panorama;
-    TRY(ochre_image_load(&gfx->hooks, path, &panorama));
+    TRY(ochre_image_load_exact(&gfx->hooks, path, &panorama));
     ochre_result result = ochre_environment_create(gfx, &panorama, desc, out);
     ochre_image_free(&panorama);
     if (result == OCHRE_OK) result = ochre_set_label(gfx, out->id, path);

@@ -2,8 +2,19 @@
 #include "base/file.h"
 #include "formats/ies.h"
 #include "resources/context.h"
+#include "resources/texture.h"
 
 #include <ochre/light.h>
+
+/* Ends the profile if it fails. */
+static ochre_result attach_tilts(ochre_context *gfx, const tilt_factors *tilts, ochre_texture profile)
+{
+    texture *texture = pool_get(&gfx->resources.textures, profile.id);
+    texture->tilts = memory_duplicate(&gfx->hooks, tilts, 1, sizeof *tilts);
+    if (texture->tilts) return OCHRE_OK;
+    ochre_texture_destroy(gfx, profile);
+    return OCHRE_ERROR_MEMORY;
+}
 
 ochre_result ochre_ies_decode(ochre_context *gfx, const void *bytes, size_t size, const char *name, ochre_ies *out)
 {
@@ -13,9 +24,11 @@ ochre_result ochre_ies_decode(ochre_context *gfx, const void *bytes, size_t size
     photometry measured;
     TRY(ies_decode(&gfx->hooks, (byte_span){bytes, size}, name, &measured));
     const ochre_texture_desc desc = {.label = name, .linear = true, .no_mips = true};
-    ochre_result result = ochre_texture_create(gfx, &measured.shares, &desc, &out->profile);
+    ochre_texture profile;
+    ochre_result result = ochre_texture_create(gfx, &measured.shares, &desc, &profile);
     ochre_image_free(&measured.shares);
-    if (result == OCHRE_OK) *out = (ochre_ies){out->profile, measured.candela, measured.lumens};
+    if (result == OCHRE_OK && measured.has_tilts) result = attach_tilts(gfx, &measured.tilts, profile);
+    if (result == OCHRE_OK) *out = (ochre_ies){profile, measured.candela, measured.lumens};
     return result;
 }
 

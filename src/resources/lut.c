@@ -56,7 +56,7 @@ ochre_result ochre_lut_load(ochre_context *gfx, const char *path, ochre_texture 
     *out = (ochre_texture){0};
     ochre_image strip;
     TRY(file_has_extension(path, ".cube") ? cube_load(&gfx->hooks, path, &strip)
-                                          : ochre_image_load(&gfx->hooks, path, &strip));
+                                          : ochre_image_load_exact(&gfx->hooks, path, &strip));
     ochre_result result = create(gfx, &strip, path, out);
     ochre_image_free(&strip);
     return result;

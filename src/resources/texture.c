@@ -1,6 +1,7 @@
 #include "resources/texture.h"
 
 #include "base/half.h"
+#include "formats/image/texels.h"
 #include "resources/compression.h"
 #include "resources/context.h"
 #include "resources/hole_map.h"
@@ -47,13 +48,30 @@ static size_t stored_bytes(const texture *texture, uvec2 size)
     return ochre_image_level_size(texture_stored_format(texture), size.x, size.y);
 }
 
-/* Of the bytes as they are stored, from `first` on. `staged` is null if the command stream has failed. */
-static void fill(void *staged, const ochre_image *image, size_t first, size_t bytes)
+/* Shaders take 128 / 255 for a flat normal, which in 16 bits is the very middle. */
+static uint16_t stored_word(const texture *texture, const ochre_image *image, size_t index)
 {
-    if (staged && image->format != OCHRE_RGBA32F) memcpy(staged, (const uint8_t *)image->pixels + first, bytes);
-    for (size_t i = 0; staged && image->format == OCHRE_RGBA32F && i < bytes / sizeof(uint16_t); i++) {
-        float value = ((const float *)image->pixels)[first / sizeof(uint16_t) + i];
-        ((uint16_t *)staged)[i] = isnan(value) ? 0 : half_from_float(CLAMP(value, -HALF_MAX, HALF_MAX));
+    if (image->format == OCHRE_RGBA32F) {
+        float value = ((const float *)image->pixels)[index];
+        return isnan(value) ? 0 : half_from_float(CLAMP(value, -HALF_MAX, HALF_MAX));
+    }
+    uint32_t value = image_deep(image, index);
+    bool is_shifted = texture->holds_normals && image->format == OCHRE_RGBA16;
+    return (uint16_t)(is_shifted ? (value * 254 + UINT16_MAX) / UINT8_MAX : value);
+}
+
+/* Of the bytes as they are stored, from `first` on. `staged` is null if the command stream has failed. */
+static void fill(void *staged, const texture *texture, const ochre_image *image, size_t first, size_t bytes)
+{
+    if (!staged) return;
+    if (texture->format == OCHRE_RGBA16 || image->format == OCHRE_RGBA32F) {
+        for (size_t i = 0; i < bytes / sizeof(uint16_t); i++)
+            ((uint16_t *)staged)[i] = stored_word(texture, image, first / sizeof(uint16_t) + i);
+    } else if (image->format == OCHRE_RGBA16) {
+        for (size_t i = 0; i < bytes; i++)
+            ((uint8_t *)staged)[i] = image_byte(image, first + i);
+    } else {
+        memcpy(staged, (const uint8_t *)image->pixels + first, bytes);
     }
 }
 
@@ -120,7 +138,8 @@ void texture_copy_texels(const texture_plan *plan, uint64_t first, uint64_t size
         uint64_t begin = MAX(first, in_buffer);
         uint64_t end = MIN(first + size, in_buffer + bytes);
         if (begin < end)
-            fill((uint8_t *)staged + (begin - first), plan->image, in_image + (begin - in_buffer), end - begin);
+            fill((uint8_t *)staged + (begin - first), &plan->texture, plan->image, in_image + (begin - in_buffer),
+                 end - begin);
         in_buffer += align_up(bytes, GPU_COPY_ALIGNMENT);
         in_image += bytes;
     }
@@ -131,7 +150,7 @@ static void upload_directly(gpu *gpu, const texture *texture, const ochre_image 
     size_t first = 0;
     for (uint32_t level = 0; level < texture->image->desc.level_count; level++) {
         size_t bytes = level_bytes(texture, texture->image->desc.size, level);
-        fill(gpu_stage_image(gpu, texture->image, (gpu_region){.level = level}, bytes), image, first, bytes);
+        fill(gpu_stage_image(gpu, texture->image, (gpu_region){.level = level}, bytes), texture, image, first, bytes);
         first += bytes;
     }
 }
@@ -188,13 +207,17 @@ ochre_result texture_make_plan(const ochre_hooks *hooks, const gpu_traits *trait
     *plan = (texture_plan){image};
     texture *out = &plan->texture;
     bool is_color = !desc->linear && !desc->normal_map;
-    bool srgb = is_color && image->format == OCHRE_RGBA8;
+    /* No GPU has sRGB of 16 bits, and colours need no more than 8. */
+    bool is_rounded = image->format == OCHRE_RGBA16 && (is_color || desc->compress || !traits->filters_rgba16);
+    ochre_pixel_format format = is_rounded ? OCHRE_RGBA8 : image->format;
+    bool srgb = is_color && format == OCHRE_RGBA8;
     bool may_filter = image->level_count <= 1 && !format_is_compressed(image->format);
     *out = (texture){
-        .format = image->format,
+        .format = format,
         .mip_flags = (srgb ? MIPS_SRGB : 0) | (srgb && !desc->alpha_is_data ? MIPS_COVERAGE : 0) |
-                     (image->format != OCHRE_RGBA8 ? MIPS_HALF : 0),
+                     (format == OCHRE_RGBA16 ? MIPS_DEEP : 0) | (format_is_integer_rgba(format) ? 0 : MIPS_HALF),
         .is_read_only = desc->compress,
+        .holds_normals = desc->normal_map,
         .lacks_z = image->format == OCHRE_BC5,
     };
     out->makes_levels = may_filter && (!desc->no_mips || out->mip_flags & MIPS_COVERAGE);
@@ -282,7 +305,7 @@ ochre_result ochre_texture_load(ochre_context *gfx, const char *path, const ochr
     ochre_texture_desc labelled = desc ? *desc : (ochre_texture_desc){0};
     if (!labelled.label) labelled.label = path;
     ochre_image image;
-    TRY(ochre_image_load(&gfx->hooks, path, &image));
+    TRY(ochre_image_load_exact(&gfx->hooks, path, &image));
     ochre_result result = ochre_texture_create(gfx, &image, &labelled, out);
     ochre_image_free(&image);
     return result;
@@ -300,7 +323,8 @@ ochre_result ochre_texture_write(ochre_context *gfx, ochre_texture handle, uint3
                     __func__);
     TRY(check_image(&gfx->hooks, gpu_get_traits(gfx->gpu), image, __func__));
     uvec2 whole = texture_level_size(texture->image, 0);
-    if (image->format != texture->format || format_is_compressed(image->format))
+    bool converts = format_is_integer_rgba(image->format) && format_is_integer_rgba(texture->format);
+    if ((image->format != texture->format && !converts) || format_is_compressed(image->format))
         return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the image must have the texture's format, and not a BC one",
                     __func__);
     if ((uint64_t)x + image->width > whole.x || (uint64_t)y + image->height > whole.y)
@@ -311,7 +335,7 @@ ochre_result ochre_texture_write(ochre_context *gfx, ochre_texture handle, uint3
     uvec2 size = {image->width, image->height};
     gpu_region region = {.x = x, .y = y, .width = size.x, .height = size.y};
     size_t bytes = stored_bytes(texture, size);
-    fill(gpu_stage_image(gpu, texture->image, region, bytes), image, 0, bytes);
+    fill(gpu_stage_image(gpu, texture->image, region, bytes), texture, image, 0, bytes);
     if (texture->makes_levels || texture->image->desc.level_count > 1) {
         gpu_region regions[GPU_MAX_LEVELS] = {0};
         gpu_buffer *buffer = level_buffer(gpu, texture, regions);
@@ -344,6 +368,7 @@ void ochre_texture_destroy(ochre_context *gfx, ochre_texture handle)
     billboard_looks_destroy(gfx, &texture->billboards);
     gpu_image_release(gfx->gpu, texture->image);
     gpu_image_release(gfx->gpu, texture->hole_map);
+    memory_free(&gfx->hooks, texture->tilts);
     pool_remove(&gfx->resources.textures, handle.id);
     gfx->resources.materials_are_stale = true;
 }

@@ -10,23 +10,25 @@
 typedef struct texture {
     gpu_image *image;
     gpu_image *hole_map;       /* null until a cutout needs it */
-    ochre_pixel_format format; /* as the user gave it, or as it was compressed */
+    ochre_pixel_format format; /* as the user gave it, or as it was compressed or rounded */
     uint32_t mip_flags;        /* MIPS_ */
     bool makes_levels;         /* its levels are worked out from the first, on the GPU */
     bool is_read_only;         /* it was to be compressed, whether or not that could be done */
     bool lacks_z;              /* as a normal map, it holds only x and y */
-    bool holds_glyphs;         /* a page of a font's atlas */
-    bool is_drawn;             /* an attachment, whose own filter and wrap count wherever it is shown */
+    bool holds_normals;
+    bool holds_glyphs; /* a page of a font's atlas */
+    bool is_drawn;     /* an attachment, whose own filter and wrap count wherever it is shown */
     bool is_nearest, tiles;
     uint32_t source; /* what workload_shows knows its target by; zero: it has none */
     billboard_looks billboards;
+    struct tilt_factors *tilts; /* of a light's profile; or null */
 } texture;
 
 ochre_pixel_format texture_stored_format(const texture *texture);
 
 static inline bool format_is_compressed(ochre_pixel_format format)
 {
-    return format >= OCHRE_BC1;
+    return format >= OCHRE_BC1 && format <= OCHRE_BC7;
 }
 
 /* An attachment's own filter and wrap override those of the sampler that it is shown with. */

@@ -1,4 +1,5 @@
 /* Checks and queues the frame's lights. */
+#include "formats/ies.h"
 #include "resources/checks.h"
 #include "resources/context.h"
 #include "resources/environment.h"
@@ -127,10 +128,20 @@ static uint32_t use_pattern(ochre_context *gfx, ochre_texture handle)
     return pattern->image->texture_index;
 }
 
+/* A lamp's profile may say how it dims when it does not point straight down. */
+static ochre_light tilted(const ochre_context *gfx, ochre_light lamp)
+{
+    const texture *profile = lamp.profile.id ? pool_get(&gfx->resources.textures, lamp.profile.id) : NULL;
+    if (!profile || !profile->tilts) return lamp;
+    float angle = acosf(ochre_clamp(-lamp.direction.y, -1, 1));
+    lamp.color = ochre_vec3_scale(lamp.color, tilt_factor(profile->tilts, angle));
+    return lamp;
+}
+
 static bool add_lamp(ochre_context *gfx, const ochre_light *lamp)
 {
     scene_queue *queue = &gfx->scene->queue;
-    if (!ARRAY_PUSH(&gfx->hooks, &queue->lights, light_resolve(*lamp))) return false;
+    if (!ARRAY_PUSH(&gfx->hooks, &queue->lights, tilted(gfx, light_resolve(*lamp)))) return false;
     if (!light_has_pattern(lamp)) return true;
     light_patterns patterns = {queue->lights.count - 1, use_pattern(gfx, lamp->cookie),
                                use_pattern(gfx, lamp->profile)};

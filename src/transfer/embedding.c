@@ -68,7 +68,8 @@ static ochre_result lay_out(ochre_context *gfx, const ochre_export_desc *desc, o
         ochre_export_plane *plane = &info->planes[i];
         *plane = plane_of(source.format, source.size);
         if (plane->size == 0)
-            return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: texture %u is empty or compressed", function, i);
+            return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: texture %u is empty, compressed or in OCHRE_RGBA16",
+                        function, i);
         plane->offset = info->buffer_size;
         info->buffer_size += align_up(plane->size, PLANE_ALIGNMENT);
     }

@@ -24,6 +24,10 @@ static void every_depth_gives_bytes_with_straight_alpha(void **state)
         ochre_image image = decode(&file, OCHRE_RGBA8, AVIF_WIDTH, AVIF_HEIGHT);
         assert_texel(&image, 3, 2, 1, 200, 100, 30, 64);
         ochre_image_free(&image);
+        if (depth == 8) continue;
+        image = decode_deep(&file);
+        assert_texel(&image, 3, 2, 100, 200 * 257, 100 * 257, 30 * 257, 64 * 257);
+        ochre_image_free(&image);
     }
 }
 

@@ -67,6 +67,17 @@ static void packed_texels_become_rgba(void **state)
         assert_becomes(CASES[i].recipe, BYTES, CASES[i].size, OCHRE_RGBA8, CASES[i].expected);
 }
 
+static void heights_of_16_bits_can_be_kept(void **state)
+{
+    (void)state;
+    buffer file;
+    begin_dds(&(dds_recipe){"", 56}, 1, 1, 0, &file);
+    APPEND_BYTES(&file, 0x34, 0x12);
+    ochre_image image = decode_deep(&file);
+    assert_texel(&image, 0, 0, 0, 0x1234, 0, 0, 0xffff);
+    ochre_image_free(&image);
+}
+
 static void halves_and_floats_are_widened(void **state)
 {
     (void)state;
@@ -124,9 +135,10 @@ static void a_cut_or_changed_file_is_handled(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(blocks_and_their_mips_are_kept), cmocka_unit_test(packed_texels_become_rgba),
-        cmocka_unit_test(halves_and_floats_are_widened),  cmocka_unit_test(signed_blocks_become_unsigned),
-        cmocka_unit_test(what_cannot_be_read_is_named),   cmocka_unit_test(a_cut_or_changed_file_is_handled),
+        cmocka_unit_test(blocks_and_their_mips_are_kept),   cmocka_unit_test(packed_texels_become_rgba),
+        cmocka_unit_test(heights_of_16_bits_can_be_kept),   cmocka_unit_test(halves_and_floats_are_widened),
+        cmocka_unit_test(signed_blocks_become_unsigned),    cmocka_unit_test(what_cannot_be_read_is_named),
+        cmocka_unit_test(a_cut_or_changed_file_is_handled),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -32,10 +32,19 @@ static inline ochre_image decode(const buffer *file, ochre_pixel_format format, 
     return image;
 }
 
+static inline ochre_image decode_deep(const buffer *file)
+{
+    ochre_image image;
+    assert_ok(ochre_image_decode_exact(NULL, file->bytes, file->size, "test", &image));
+    assert_int_equal(image.format, OCHRE_RGBA16);
+    return image;
+}
+
 static inline float value_at(const ochre_image *image, size_t x, size_t y, size_t component)
 {
     size_t index = (y * image->width + x) * 4 + component;
     if (image->format == OCHRE_RGBA8) return ((const uint8_t *)image->pixels)[index];
+    if (image->format == OCHRE_RGBA16) return ((const uint16_t *)image->pixels)[index];
     if (image->format == OCHRE_RGBA16F) return float_from_half(((const uint16_t *)image->pixels)[index]);
     return ((const float *)image->pixels)[index];
 }

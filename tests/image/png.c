@@ -66,6 +66,14 @@ static void encode(variant variant, int interlace, buffer *file)
     png_destroy_write_struct(&png, &info);
 }
 
+static void assert_deep_twin(const buffer *file, const ochre_image *rounded)
+{
+    ochre_image deep = decode_deep(file);
+    for (size_t i = 0; i < (size_t)WIDTH * HEIGHT * 4; i++)
+        assert_int_equal(((uint16_t *)deep.pixels)[i], 257 * ((uint8_t *)rounded->pixels)[i]);
+    ochre_image_free(&deep);
+}
+
 static void every_kind_equals_its_rgba_twin_whatever_its_gamma(void **state)
 {
     (void)state;
@@ -89,6 +97,7 @@ static void every_kind_equals_its_rgba_twin_whatever_its_gamma(void **state)
                 assert_texel(&image, x, y, 0, grey, grey, grey, has_holes && !grey ? 0 : 255);
             }
         }
+        if (variant.bit_depth == 16) assert_deep_twin(&file, &image);
         ochre_image_free(&image);
     }
 }
@@ -132,6 +141,36 @@ static void every_row_filter_is_undone(void **state)
         assert_noise_survives(PNG_COLOR_TYPE_RGB, filter, 1);
         assert_noise_survives(PNG_COLOR_TYPE_RGBA, filter, WIDTH);
     }
+}
+
+static void sixteen_bits_are_kept_or_rounded_with_a_warning(void **state)
+{
+    (void)state;
+    test_host host = {0};
+    ochre_hooks hooks = test_hooks(&host);
+    const char *path = test_scratch_path("deep.png");
+    assert_ok(ochre_image_save(NULL, &(ochre_image){2, 1, OCHRE_R32F, .pixels = (float[]){0.001f, 4.66f}}, path));
+    ochre_image image;
+    assert_ok(ochre_image_load(&hooks, path, &image));
+    assert_texel(&image, 1, 0, 0, 18, 18, 18, 255);
+    assert_non_null(strstr(host.last_message, "its 16 bits are rounded to 8"));
+    ochre_image_free(&image);
+    for (int round = 0; round < 2; round++) {
+        assert_ok(ochre_image_load_exact(&hooks, path, &image));
+        assert_texel(&image, 0, 0, 0, 1, 1, 1, 65535);
+        assert_texel(&image, 1, 0, 0, 4660, 4660, 4660, 65535);
+        assert_ok(ochre_image_save(&hooks, &image, path));
+        ochre_image_free(&image);
+    }
+    assert_int_equal(host.warnings, 1);
+
+    ochre_image light;
+    float scale;
+    uint16_t dark[] = {100, 32768, 65535, 0};
+    assert_ok(image_to_linear_half(NULL, &(ochre_image){1, 1, OCHRE_RGBA16, .pixels = dark}, &light, &scale));
+    assert_near(value_at(&light, 0, 0, 0), 100 / 65535.0 / 12.92, 1e-7);
+    assert_texel(&light, 0, 0, 2e-4, 0, 0.21405, 1, 1);
+    ochre_image_free(&light);
 }
 
 static void damage_is_an_error(void **state)
@@ -241,6 +280,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_kind_equals_its_rgba_twin_whatever_its_gamma),
         cmocka_unit_test(every_row_filter_is_undone),
+        cmocka_unit_test(sixteen_bits_are_kept_or_rounded_with_a_warning),
         cmocka_unit_test(damage_is_an_error),
         cmocka_unit_test(a_tiny_file_cannot_claim_a_huge_image),
         cmocka_unit_test(a_saved_file_holds_the_same_pixels),

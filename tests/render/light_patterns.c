@@ -140,6 +140,22 @@ static void a_point_hangs_downwards_and_shines_behind_itself(void **state)
     assert_near(share_at(stage, 32, 36).r, 0, 0);
 }
 
+/* It shines alike in all directions, and is tilted by 0, 30, 90 and 180 degrees. */
+static void a_tilted_lamp_dims_by_its_factors(void **state)
+{
+    stage *stage = *state;
+    ochre_ies lamp = decode(stage, "TILT=INCLUDE\n1 3 0 60 120 1 0.8 0.4\n1 -1 1 2 1 1 2 0 0 0 1 1 10 0 180 0 5 5");
+    const ochre_vec3 directions[] = {{0}, {1, -sqrtf(3), 0}, {1, 0, 0}, {0, 1, 0}};
+    const double factors[] = {1, 0.9, 0.6, 0.4};
+    for (size_t i = 0; i < COUNT_OF(factors); i++) {
+        ochre_add_light(
+            stage->gfx,
+            &(ochre_light){OCHRE_LIGHT_POINT, {OCHRE_PI}, {0, 0, 1}, directions[i], .profile = lamp.profile});
+        render_wall(stage);
+        assert_near(share_at(stage, 32, 28).r, factors[i], 0.005);
+    }
+}
+
 static void files_are_read_as_people_save_them(void **state)
 {
     stage *stage = *state;
@@ -227,6 +243,7 @@ int main(void)
         stage_test(a_cookie_finer_than_the_pixels_shows_its_mean),
         stage_test(every_symmetry_fills_in_the_planes_that_it_leaves_out),
         stage_test(a_point_hangs_downwards_and_shines_behind_itself),
+        stage_test(a_tilted_lamp_dims_by_its_factors),
         stage_test(files_are_read_as_people_save_them),
         stage_test(bad_files_say_what_is_wrong),
         stage_test(misplaced_and_stale_patterns_are_refused),

@@ -72,6 +72,20 @@ static void normal_maps_lean_the_right_way(void **state)
     }
 }
 
+/* It leans by 0.002, a quarter of the least that 8 bits can. */
+static void a_normal_map_of_16_bits_leans_finely(void **state)
+{
+    stage *stage = *state;
+    ochre_material_desc desc = matte_desc();
+    const ochre_image image = {1, 1, OCHRE_RGBA16, .pixels = (uint16_t[]){32833, 32768, 65535, 65535}};
+    assert_ok(ochre_texture_create(stage->gfx, &image, &(ochre_texture_desc){.normal_map = true},
+                                   &desc.maps[OCHRE_MAP_NORMAL].texture));
+    desc.normal_scale = 100;
+    ochre_add_light(stage->gfx, &(ochre_light){.color = {OCHRE_PI, 0, 0}, .direction = {-1, 0, 0}});
+    stage_fill_view(stage, &desc);
+    assert_near(stage_light(stage, 20, 30).r, 0.2 / sqrt(1.04), 0.005);
+}
+
 /* Facets that lean by 0.2 to each side in turn spread their slopes as a roughness of the root of 0.2 does. */
 static void bumps_too_small_to_see_become_roughness(void **state)
 {
@@ -109,6 +123,7 @@ int main(void)
         stage_test(maps_multiply_their_factors),
         stage_test(occlusion_dims_only_the_ambient_light),
         stage_test(normal_maps_lean_the_right_way),
+        stage_test(a_normal_map_of_16_bits_leans_finely),
         stage_test(bumps_too_small_to_see_become_roughness),
     };
     return cmocka_run_group_tests(tests, stage_setup, stage_teardown);

@@ -109,6 +109,22 @@ static void mips_average_linear_light_at_any_size(void **state)
     assert_color(average_of(stage, texture), 200, 0.25, 0, 1e-3);
 }
 
+/* Values that 8 bits would round to zero. */
+static void data_keeps_16_bits_in_every_level(void **state)
+{
+    stage *stage = *state;
+    uint16_t texels[2][4] = {{20, 32896, 0, 65535}, {60, 32896, 0, 65535}};
+    const char *path = test_scratch_path("heights.png");
+    assert_ok(ochre_image_save(NULL, &(ochre_image){2, 1, OCHRE_RGBA16, .pixels = texels}, path));
+    ochre_texture texture;
+    assert_ok(ochre_texture_load(stage->gfx, path, &(ochre_texture_desc){.linear = true}, &texture));
+    assert_near(average_of(stage, texture).r, 40.0 / 65535, 1e-6);
+    assert_ok(ochre_texture_write(stage->gfx, texture, 0, 0, &(ochre_image){1, 1, .pixels = (uint8_t[4]){2}}));
+    assert_near(average_of(stage, texture).r, (2 * 257 + 60) / 2.0 / 65535, 1e-5);
+    assert_ok(ochre_texture_load(stage->gfx, path, NULL, &texture));
+    assert_near(average_of(stage, texture).g, 0.2159, 2e-3);
+}
+
 static void the_level_follows_the_size_on_screen(void **state)
 {
     stage *stage = *state;
@@ -328,6 +344,7 @@ int main(void)
         stage_test(each_map_has_its_own_filter_and_wrap),
         stage_test(each_map_has_its_own_uv_set_and_transform),
         stage_test(mips_average_linear_light_at_any_size),
+        stage_test(data_keeps_16_bits_in_every_level),
         stage_test(the_level_follows_the_size_on_screen),
         stage_test(a_region_is_written_and_its_mips_follow),
         stage_test(block_compressed_textures_decode),

@@ -9,6 +9,9 @@
 #include "formats/asset.h"
 #include "formats/load/loader.h"
 
+/* Floats lie 8 mm apart here, if the unit is a metre. */
+#define FAR_DISTANCE 65536.0f
+
 typedef enum mix_kind {
     MIX_NONE,
     MIX_GLOSSINESS_IN_ALPHA, /* gives a roughness of 1 - glossiness * alpha */
@@ -33,6 +36,7 @@ typedef struct builder_image {
 
     /* The builder's own. */
     bool used;
+    bool is_relief;    /* of normals or heights, which keep up to 16 bits */
     uint32_t original; /* the first image with the same texels, which is used in its place */
     image_mix mix;
 } builder_image;

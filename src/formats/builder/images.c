@@ -41,7 +41,8 @@ static image_file begin_attempt(const loader *load, const builder_image *image, 
     *attempt = (image_attempt){
         load,
         {hold_message, load->hooks.reallocate ? reallocate : NULL, attempt, load->hooks.limit_scale, load->hooks.jobs}};
-    return (image_file){&attempt->hooks, "", image->bytes.data, image->bytes.size, INFINITY};
+    return (image_file){&attempt->hooks,   "",       image->bytes.data,
+                        image->bytes.size, INFINITY, .deep = image->is_relief ? DEEP_KEPT : DEEP_ROUNDED};
 }
 
 /* A damaged or unknown image is left out. A cut one, a limit and a lack of support are errors. */
@@ -86,7 +87,7 @@ static void find_sources(const builder_image *images, image_mix *mix)
         if (mix->sources[i] != OCHRE_NONE) mix->sources[i] = images[mix->sources[i]].original;
 }
 
-/* The copies of block-compressed sources are brief, but many mixes may run at once. */
+/* The copies of sources in other formats are brief, but many mixes may run at once. */
 static image_cost measure_mix(image_mix mix, const image_cost *costs)
 {
     double result = 0;
@@ -110,6 +111,7 @@ bool builder_plan_images(asset_builder *builder)
             find_sources(images, &images[i].mix);
         else if (images[i].used)
             find_image(load, &images[i]);
+        images[images[i].original].is_relief |= images[i].is_relief;
     }
     image_cost *costs = SCRATCH(load, NULL, image_cost, builder->images.count);
     for (uint32_t i = 0; i < builder->images.count && loader_ok(load); i++) {

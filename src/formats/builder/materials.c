@@ -1,6 +1,8 @@
 /* Materials, and which of their images are needed. */
 #include "formats/builder/stages.h"
 
+#include "base/material_table.h"
+
 static ochre_asset_material default_material(void)
 {
     ochre_asset_material material = {.name = "", .desc = ochre_material_default()};
@@ -39,13 +41,18 @@ uint32_t material_tangent_uv_set(const ochre_asset_material *material)
     return material->desc.anisotropy > 0 ? 0 : OCHRE_NONE;
 }
 
-static void use_image(asset_builder *builder, uint32_t index)
+static void use_image(asset_builder *builder, uint32_t index, bool is_relief)
 {
     if (index == OCHRE_NONE) return;
     builder_image *image = &builder->images.items[index];
     image->used = true;
-    for (size_t i = 0; image->mix.kind != MIX_NONE && i < COUNT_OF(image->mix.sources); i++)
-        if (image->mix.sources[i] != OCHRE_NONE) builder->images.items[image->mix.sources[i]].used = true;
+    image->is_relief |= is_relief;
+    for (size_t i = 0; image->mix.kind != MIX_NONE && i < COUNT_OF(image->mix.sources); i++) {
+        if (image->mix.sources[i] == OCHRE_NONE) continue;
+        builder_image *source = &builder->images.items[image->mix.sources[i]];
+        source->used = true;
+        source->is_relief |= is_relief;
+    }
 }
 
 uint32_t builder_use_material(asset_builder *builder, uint32_t material)
@@ -54,7 +61,7 @@ uint32_t builder_use_material(asset_builder *builder, uint32_t material)
         builder->default_material = builder->contents->shown.material_count++;
     if (material == OCHRE_NONE) material = builder->default_material;
     for (int slot = 0; slot < OCHRE_MAP_COUNT; slot++)
-        use_image(builder, builder->materials[material].images[slot]);
+        use_image(builder, builder->materials[material].images[slot], material_map_content(slot) == MAP_HOLDS_NORMALS);
     return material;
 }
 

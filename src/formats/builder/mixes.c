@@ -3,6 +3,7 @@
 
 #include "formats/image/blocks.h"
 #include "formats/image/convert.h"
+#include "formats/image/texels.h"
 
 /* From black to white in a map of heights, as a share of its width. No file says. */
 static const float BUMP_DEPTH = 1.0f / 256;
@@ -51,26 +52,31 @@ static bool has_alpha(const ochre_image *image)
 /* On the whole, the normals of a map point out of the surface. */
 static bool holds_normals(const ochre_image *image)
 {
-    const uint8_t *texels = image->pixels;
     ochre_vec3 mean = {0};
     size_t step = texel_count(image) / 4096 | 1;
     for (size_t i = 0; i < texel_count(image); i += step) {
-        const uint8_t *texel = texels + i * CHANNELS;
+        size_t at = i * CHANNELS;
+        ochre_vec3 texel =
+            ochre_v3(image_byte(image, at + RED), image_byte(image, at + GREEN), image_byte(image, at + BLUE));
         /* Bakers leave black what no face covers. */
-        if (texel[BLUE] > 0) mean = ochre_vec3_add(mean, ochre_v3(texel[RED], texel[GREEN], texel[BLUE]));
+        if (texel.z > 0) mean = ochre_vec3_add(mean, texel);
     }
     return mean.z > 1.25f * MAX(mean.x, mean.y);
 }
 
+static int height_at(const ochre_image *heights, uint32_t x, uint32_t y)
+{
+    return image_deep(heights,
+                      ((size_t)(y % heights->height) * heights->width + x % heights->width) * CHANNELS + GREEN);
+}
+
 static void normal_of_heights(const ochre_image *heights, uint32_t x, uint32_t y, uint8_t *out)
 {
-    uint32_t width = heights->width;
-    uint32_t height = heights->height;
-    int left = texel_under(heights, heights, (x + width - 1) % width, y)[GREEN];
-    int right = texel_under(heights, heights, (x + 1) % width, y)[GREEN];
-    int above = texel_under(heights, heights, x, (y + height - 1) % height)[GREEN];
-    int below = texel_under(heights, heights, x, (y + 1) % height)[GREEN];
-    float slope = BUMP_DEPTH * (float)width / (2 * UINT8_MAX);
+    int left = height_at(heights, x + heights->width - 1, y);
+    int right = height_at(heights, x + 1, y);
+    int above = height_at(heights, x, y + heights->height - 1);
+    int below = height_at(heights, x, y + 1);
+    float slope = BUMP_DEPTH * (float)heights->width / (2 * UINT16_MAX);
     ochre_vec3 normal =
         ochre_vec3_normalize(ochre_v3((float)(left - right) * slope, (float)(below - above) * slope, 1));
     out[RED] = (uint8_t)(normal.x * 127 + 128.5f);
@@ -110,19 +116,22 @@ bool builder_mix_unpacks(image_mix mix)
     return mix.kind != MIX_BUMP && (mix.kind != MIX_COLOR_OPACITY || mix.sources[0] != mix.sources[1]);
 }
 
-/* Null if it is absent, or of no use. Blocks are decoded into `copy`, which the caller frees. */
+/* Null if it is absent, or of no use. Other formats are converted into `copy`, which the caller frees. */
 static const ochre_image *source_of(asset_builder *builder, image_mix mix, int which, ochre_image *copy)
 {
     const ochre_image *source = mix.sources[which] == OCHRE_NONE ? NULL : &builder->asset->images[mix.sources[which]];
     if (!source || !source->pixels) return NULL;
-    if (source->format == OCHRE_RGBA8) return source;
-    if (!builder_mix_unpacks(mix) || !blocks_can_decode(source->format)) return NULL;
+    bool is_deep = source->format == OCHRE_RGBA16;
+    if (source->format == OCHRE_RGBA8 || (is_deep && mix.kind == MIX_BUMP)) return source;
+    if (!builder_mix_unpacks(mix) || !(is_deep || blocks_can_decode(source->format))) return NULL;
     if (image_allocate(&builder->load->hooks, OCHRE_RGBA8, source->width, source->height, copy) != OCHRE_OK)
         return NULL;
-    blocks_decode(source->pixels, source->format, copy);
+    uint8_t *texels = copy->pixels;
+    for (size_t i = 0; is_deep && i < texel_count(copy) * CHANNELS; i++)
+        texels[i] = image_byte(source, i);
+    if (!is_deep) blocks_decode(source->pixels, source->format, copy);
 
     /* Its one channel is grey. */
-    uint8_t *texels = copy->pixels;
     for (size_t i = 0; source->format == OCHRE_BC4 && i < texel_count(copy); i++, texels += CHANNELS)
         texels[GREEN] = texels[BLUE] = texels[RED];
     return copy;

@@ -2,9 +2,6 @@
 #include "formats/builder/stages.h"
 #include "formats/placement.h"
 
-/* Floats lie 8 mm apart here, if the unit is a metre. */
-static const float FAR_DISTANCE = 65536;
-
 static bool is_far(ochre_vec3 position)
 {
     return ochre_vec3_length(position) >= FAR_DISTANCE;

@@ -62,17 +62,18 @@ static ochre_result apply_framing(const image_file *file, framing framing, ochre
     avifCropRect crop = framing.crop;
     if (framing.transposed || crop.width < image->width || crop.height < image->height) {
         ochre_image shown;
-        TRY(image_allocate(file->hooks, OCHRE_RGBA8, framing.transposed ? crop.height : crop.width,
+        TRY(image_allocate(file->hooks, image->format, framing.transposed ? crop.height : crop.width,
                            framing.transposed ? crop.width : crop.height, &shown));
-        const uint32_t *from = (const uint32_t *)image->pixels + (size_t)crop.y * image->width + crop.x;
-        uint32_t *to = shown.pixels;
+        size_t size = ochre_image_level_size(image->format, 1, 1);
+        const uint8_t *from = (const uint8_t *)image->pixels + ((size_t)crop.y * image->width + crop.x) * size;
+        uint8_t *to = shown.pixels;
         for (size_t y = 0; y < shown.height; y++)
-            for (size_t x = 0; x < shown.width; x++)
-                *to++ = from[framing.transposed ? x * image->width + y : y * image->width + x];
+            for (size_t x = 0; x < shown.width; x++, to += size)
+                memcpy(to, from + (framing.transposed ? x * image->width + y : y * image->width + x) * size, size);
         ochre_image_free(image);
         *image = shown;
     }
-    texels_flip(image->pixels, OCHRE_RGBA8, image->width, image->height, framing.across, framing.down);
+    texels_flip(image->pixels, image->format, image->width, image->height, framing.across, framing.down);
     return OCHRE_OK;
 }
 
@@ -84,7 +85,8 @@ static ochre_result decode_with(const image_file *file, avifDecoder *decoder, oc
     decoder->strictFlags = AVIF_STRICT_DISABLED;
     TRY(check_status(file, decoder, avifDecoderSetIOMemory(decoder, file->bytes, file->size)));
     TRY(check_status(file, decoder, avifDecoderParse(decoder)));
-    *out = (ochre_image){decoder->image->width, decoder->image->height, OCHRE_RGBA8};
+    *out =
+        (ochre_image){decoder->image->width, decoder->image->height, image_integer_format(file, decoder->image->depth)};
     TRY(image_allocate_for_file(file, out));
 
     /* The frames inside state sizes of their own, which must not get round our limits. Tiles may overhang. */
@@ -98,10 +100,10 @@ static ochre_result decode_with(const image_file *file, avifDecoder *decoder, oc
 
     avifRGBImage rgba;
     avifRGBImageSetDefaults(&rgba, decoder->image);
-    rgba.depth = 8;
+    rgba.depth = out->format == OCHRE_RGBA16 ? 16 : 8;
     rgba.maxThreads = decoder->maxThreads;
     rgba.pixels = out->pixels;
-    rgba.rowBytes = 4 * out->width;
+    rgba.rowBytes = (uint32_t)ochre_image_level_size(out->format, out->width, 1);
     TRY(check_status(file, decoder, avifImageYUVToRGB(decoder->image, &rgba)));
     return apply_framing(file, framing_of(decoder->image), out);
 }

@@ -7,6 +7,13 @@
 
 #include <string.h>
 
+/* What becomes of integers of more than 8 bits. */
+typedef enum deep_texels {
+    DEEP_ROUNDED,
+    DEEP_ROUNDED_WITH_WARNING,
+    DEEP_KEPT,
+} deep_texels;
+
 typedef struct image_file {
     const ochre_hooks *hooks;
     const char *name;
@@ -14,6 +21,7 @@ typedef struct image_file {
     size_t size;
     double most_bytes; /* that it may decode to */
     double *measure;   /* if set, a decoder puts that size here, and stops with OCHRE_ERROR_LIMIT and no message */
+    deep_texels deep;
 } image_file;
 
 /* As ochre_image_decode, under the file's own limit. */
@@ -21,7 +29,7 @@ ochre_result image_decode(const image_file *file, ochre_image *out);
 
 typedef struct image_cost {
     double bytes;
-    double unpacked_bytes; /* of the first level as OCHRE_RGBA8, if it is in blocks that we can decode */
+    double unpacked_bytes; /* of the first level as OCHRE_RGBA8, if it is in 16 bits or in blocks that we can decode */
 } image_cost;
 
 /* What decoding would take, from the header alone. */
@@ -40,6 +48,9 @@ static inline bool image_may_be_cut(const char *message)
 
 /* Refuses a header that promises more decoded bytes than the file may have. */
 ochre_result image_check_expansion(const image_file *file, double decoded_size);
+
+/* For a file whose channels are integers of so many bits. */
+ochre_pixel_format image_integer_format(const image_file *file, uint32_t bits);
 
 /* Checks the format, size and levels that a header has put in `image`, and then allocates its pixels. */
 ochre_result image_allocate_for_file(const image_file *file, ochre_image *image);

@@ -2,8 +2,10 @@
 
 #include "base/common.h"
 #include "base/half.h"
+#include "base/memory.h"
 #include "base/parallel.h"
 #include "base/report.h"
+#include "formats/image/texels.h"
 
 #include <ochre/math.h>
 
@@ -16,7 +18,7 @@ enum {
 typedef struct conversion {
     const ochre_image *source;
     uint16_t *halves;
-    uint16_t half_from_srgb[256];
+    uint16_t *half_from_srgb; /* for each value of 16 bits */
     float band_peaks[BAND_COUNT];
     float peak, inverse_scale;
 } conversion;
@@ -29,20 +31,24 @@ static size_t band_start(const conversion *job, uint32_t band)
 static void convert_srgb_band(void *user, uint32_t band)
 {
     const conversion *job = user;
-    const uint8_t *bytes = job->source->pixels;
     size_t end = band_start(job, band + 1) * 4;
     for (size_t i = band_start(job, band) * 4; i < end; i += 4) {
         for (size_t channel = 0; channel < 3; channel++)
-            job->halves[i + channel] = job->half_from_srgb[bytes[i + channel]];
+            job->halves[i + channel] = job->half_from_srgb[image_deep(job->source, i + channel)];
         job->halves[i + 3] = half_from_float(1);
     }
 }
 
-static void convert_srgb(const ochre_hooks *hooks, conversion *job)
+static bool convert_srgb(const ochre_hooks *hooks, conversion *job)
 {
-    for (size_t code = 0; code < COUNT_OF(job->half_from_srgb); code++)
-        job->half_from_srgb[code] = half_from_float(ochre_srgb_to_linear((float)code / 255));
+    job->half_from_srgb = NEW(hooks, uint16_t, UINT16_MAX + 1);
+    if (!job->half_from_srgb) return false;
+    size_t step = job->source->format == OCHRE_RGBA16 ? 1 : UINT16_MAX / UINT8_MAX;
+    for (size_t code = 0; code <= UINT16_MAX; code += step)
+        job->half_from_srgb[code] = half_from_float(ochre_srgb_to_linear((float)code / UINT16_MAX));
     parallel_for(hooks, BAND_COUNT, convert_srgb_band, job);
+    memory_free(hooks, job->half_from_srgb);
+    return true;
 }
 
 static inline float read_value(const ochre_image *image, size_t index)
@@ -93,16 +99,18 @@ ochre_result image_to_linear_half(const ochre_hooks *hooks, const ochre_image *s
     *out = (ochre_image){0};
     *scale = 1;
     bool is_float = source->format == OCHRE_RGBA16F || source->format == OCHRE_RGBA32F;
-    if (!source->pixels || (!is_float && source->format != OCHRE_RGBA8))
+    if (!source->pixels || (!is_float && !format_is_integer_rgba(source->format)))
         return FAIL(hooks, OCHRE_ERROR_ARGUMENT,
-                    "a panorama needs pixels in OCHRE_RGBA8, OCHRE_RGBA16F or OCHRE_RGBA32F");
+                    "a panorama needs pixels in OCHRE_RGBA8, OCHRE_RGBA16, OCHRE_RGBA16F or OCHRE_RGBA32F");
     TRY(image_allocate(hooks, OCHRE_RGBA16F, source->width, source->height, out));
 
     conversion job = {.source = source, .halves = out->pixels, .inverse_scale = 1};
-    if (is_float)
+    if (is_float) {
         convert_floats(hooks, &job);
-    else
-        convert_srgb(hooks, &job);
+    } else if (!convert_srgb(hooks, &job)) {
+        ochre_image_free(out);
+        return OCHRE_ERROR_MEMORY;
+    }
     *scale = 1 / job.inverse_scale;
     return OCHRE_OK;
 }

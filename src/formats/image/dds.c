@@ -39,7 +39,7 @@ typedef struct dds_format {
     char codes[2][5];         /* in the older header: four letters, or a D3DFORMAT */
     ochre_pixel_format format;
     uint32_t texel_bytes; /* in the file; zero for blocks */
-    channel_masks masks;  /* of what becomes OCHRE_RGBA8 */
+    channel_masks masks;  /* of integers */
     bool is_signed;
 } dds_format;
 
@@ -160,9 +160,14 @@ static void make_blocks_unsigned(uint8_t *blocks, size_t size)
 static void read_texels(const dds_format *format, const uint8_t *stored, size_t size, ochre_image *out)
 {
     uint8_t *texels = out->pixels;
-    if (out->format == OCHRE_RGBA8) {
-        for (size_t at = 0; at < size; at += format->texel_bytes, texels += 4)
-            texel_unpack(&format->masks, read_little_endian(stored + at, format->texel_bytes), texels);
+    if (format_is_integer_rgba(out->format)) {
+        for (size_t i = 0; i * format->texel_bytes < size; i++) {
+            uint32_t packed = read_little_endian(stored + i * format->texel_bytes, format->texel_bytes);
+            if (out->format == OCHRE_RGBA16)
+                texel_unpack_deep(&format->masks, packed, (uint16_t *)out->pixels + 4 * i);
+            else
+                texel_unpack(&format->masks, packed, texels + 4 * i);
+        }
         return;
     }
     memcpy(texels, stored, size);
@@ -183,6 +188,7 @@ ochre_result decode_dds(const image_file *file, ochre_image *out)
     TRY(find_format(file, &header, &dx10, &format));
 
     *out = (ochre_image){header.width, header.height, format.format, header.level_count};
+    if (out->format == OCHRE_RGBA8) out->format = image_integer_format(file, masks_depth(&format.masks));
     TRY(image_allocate_for_file(file, out));
     size_t size = image_size(out);
     if (format.texel_bytes) size = size / ochre_image_level_size(out->format, 1, 1) * format.texel_bytes;

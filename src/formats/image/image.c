@@ -18,7 +18,7 @@ size_t ochre_image_level_size(ochre_pixel_format format, uint32_t width, uint32_
         [OCHRE_RGBA8] = {1, 4}, [OCHRE_RGBA16F] = {1, 8}, [OCHRE_RGBA32F] = {1, 16}, [OCHRE_BC1] = {4, 8},
         [OCHRE_BC2] = {4, 16},  [OCHRE_BC3] = {4, 16},    [OCHRE_BC4] = {4, 8},      [OCHRE_BC5] = {4, 16},
         [OCHRE_BC6H] = {4, 16}, [OCHRE_BC7] = {4, 16},    [OCHRE_R8] = {1, 1},       [OCHRE_R32F] = {1, 4},
-        [OCHRE_R32U] = {1, 4},
+        [OCHRE_R32U] = {1, 4},  [OCHRE_RGBA16] = {1, 8},
     };
     if ((unsigned)format >= OCHRE_PIXEL_FORMAT_COUNT) return 0;
     return (size_t)divide_up(width, blocks[format].side) * divide_up(height, blocks[format].side) *
@@ -79,6 +79,14 @@ ochre_result image_check_expansion(const image_file *file, double decoded_size)
                 file->name, decoded_size / MEBIBYTE, file->most_bytes / MEBIBYTE, file->size);
 }
 
+ochre_pixel_format image_integer_format(const image_file *file, uint32_t bits)
+{
+    if (bits > 8 && file->deep == DEEP_ROUNDED_WITH_WARNING)
+        WARN(file->hooks, OCHRE_ERROR_UNSUPPORTED,
+             "%s: its %u bits are rounded to 8; ochre_image_load_exact keeps them", file->name, bits);
+    return bits > 8 && file->deep == DEEP_KEPT ? OCHRE_RGBA16 : OCHRE_RGBA8;
+}
+
 ochre_result image_allocate_for_file(const image_file *file, ochre_image *image)
 {
     TRY(image_check_sides(file->hooks, file->name, image, OCHRE_ERROR_FORMAT));
@@ -131,28 +139,51 @@ ochre_result image_measure(image_file file, image_cost *out)
     file.measure = &out->bytes;
     ochre_image header = {0};
     ochre_result result = decode_by_content(&file, &header);
-    if (out->bytes > 0 && blocks_can_decode(header.format))
+    if (out->bytes > 0 && (blocks_can_decode(header.format) || header.format == OCHRE_RGBA16))
         out->unpacked_bytes = (double)ochre_image_level_size(OCHRE_RGBA8, header.width, header.height);
     ochre_image_free(&header);
     return out->bytes > 0 ? OCHRE_OK : result;
 }
 
-ochre_result ochre_image_decode(const ochre_hooks *hooks, const void *bytes, size_t size, const char *name,
-                                ochre_image *out)
+static ochre_result decode(const ochre_hooks *hooks, const void *bytes, size_t size, const char *name, deep_texels deep,
+                           ochre_image *out)
 {
     if (out) *out = (ochre_image){0};
     if (!out || (!bytes && size)) return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "ochre_image_decode: bytes or out is null");
-    image_file file = {hooks, name && *name ? name : "image", bytes, size, limit_for(hooks, LIMIT_DECODED_BYTES, size)};
+    image_file file = {
+        hooks, name && *name ? name : "image", bytes, size, limit_for(hooks, LIMIT_DECODED_BYTES, size), .deep = deep};
     return image_decode(&file, out);
 }
 
-ochre_result ochre_image_load(const ochre_hooks *hooks, const char *path, ochre_image *out)
+static ochre_result load(const ochre_hooks *hooks, const char *path, deep_texels deep, ochre_image *out)
 {
     if (out) *out = (ochre_image){0};
     if (!out || !path) return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "ochre_image_load: path or out is null");
     file_bytes file;
     TRY(file_read(hooks, path, &file));
-    ochre_result result = ochre_image_decode(hooks, file.data, file.size, path, out);
+    ochre_result result = decode(hooks, file.data, file.size, path, deep, out);
     memory_free(hooks, file.data);
     return result;
+}
+
+ochre_result ochre_image_decode(const ochre_hooks *hooks, const void *bytes, size_t size, const char *name,
+                                ochre_image *out)
+{
+    return decode(hooks, bytes, size, name, DEEP_ROUNDED_WITH_WARNING, out);
+}
+
+ochre_result ochre_image_load(const ochre_hooks *hooks, const char *path, ochre_image *out)
+{
+    return load(hooks, path, DEEP_ROUNDED_WITH_WARNING, out);
+}
+
+ochre_result ochre_image_decode_exact(const ochre_hooks *hooks, const void *bytes, size_t size, const char *name,
+                                      ochre_image *out)
+{
+    return decode(hooks, bytes, size, name, DEEP_KEPT, out);
+}
+
+ochre_result ochre_image_load_exact(const ochre_hooks *hooks, const char *path, ochre_image *out)
+{
+    return load(hooks, path, DEEP_KEPT, out);
 }

@@ -13,8 +13,9 @@ enum {
 static const struct {
     const char *type, *channels;
 } ARRAYS[OCHRE_PIXEL_FORMAT_COUNT] = {
-    [OCHRE_RGBA8] = {"|u1", ", 4"}, [OCHRE_RGBA16F] = {"<f2", ", 4"}, [OCHRE_RGBA32F] = {"<f4", ", 4"},
-    [OCHRE_R8] = {"|u1", ""},       [OCHRE_R32F] = {"<f4", ""},       [OCHRE_R32U] = {"<u4", ""},
+    [OCHRE_RGBA8] = {"|u1", ", 4"},  [OCHRE_RGBA16F] = {"<f2", ", 4"}, [OCHRE_RGBA32F] = {"<f4", ", 4"},
+    [OCHRE_R8] = {"|u1", ""},        [OCHRE_R32F] = {"<f4", ""},       [OCHRE_R32U] = {"<u4", ""},
+    [OCHRE_RGBA16] = {"<u2", ", 4"},
 };
 
 static void put_header(const ochre_image *image, char *file)

@@ -52,7 +52,7 @@ static ochre_result read_image(png_reader *reader, png_structp png, png_infop in
     /* Skips every optional chunk but tRNS: glTF has gamma and profiles ignored, and compressed text can be huge. */
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
     png_read_info(png, info);
-    out->format = OCHRE_RGBA8;
+    out->format = image_integer_format(reader->file, png_get_bit_depth(png, info));
     out->width = png_get_image_width(png, info);
     out->height = png_get_image_height(png, info);
     TRY(image_allocate_for_file(reader->file, out));
@@ -61,14 +61,17 @@ static ochre_result read_image(png_reader *reader, png_structp png, png_infop in
     if (quick != OCHRE_ERROR_FORMAT) return quick;
 
     png_set_expand(png);
-    png_set_scale_16(png);
+    if (out->format == OCHRE_RGBA16)
+        png_set_swap(png); /* PNG has the high byte first */
+    else
+        png_set_scale_16(png);
     png_set_gray_to_rgb(png);
     png_set_add_alpha(png, 0xffff, PNG_FILLER_AFTER);
     int pass_count = png_set_interlace_handling(png);
     png_read_update_info(png, info);
     for (int pass = 0; pass < pass_count; pass++) {
         for (size_t y = 0; y < out->height; y++)
-            png_read_row(png, (uint8_t *)out->pixels + y * out->width * 4, NULL);
+            png_read_row(png, (uint8_t *)out->pixels + y * ochre_image_level_size(out->format, out->width, 1), NULL);
     }
     png_read_end(png, NULL);
     return OCHRE_OK;

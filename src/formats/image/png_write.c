@@ -22,6 +22,8 @@ enum {
     COLOR_TYPE_RGBA = 6,
 };
 
+static const size_t TEXEL_BYTES[] = {[PNG_OF_COLORS] = 4, [PNG_OF_DATA] = 4, [PNG_OF_GREY16] = 2, [PNG_OF_RGBA16] = 8};
+
 typedef struct strip {
     uint32_t first_row, end_row;
     uint8_t *filtered; /* room for a piece */
@@ -101,7 +103,8 @@ static size_t join_strips(const png_writer *writer, uint8_t *file)
     static const uint8_t signature[] = {0x89, 'P', 'N', 'G', '\r', '\n', 0x1a, '\n'};
     static const uint8_t perceptual_intent[] = {0};
     bool is_grey = writer->content == PNG_OF_GREY16;
-    uint8_t header[13] = {[8] = is_grey ? 16 : 8, [9] = is_grey ? COLOR_TYPE_GREY : COLOR_TYPE_RGBA};
+    uint8_t header[13] = {
+        [8] = is_grey || writer->content == PNG_OF_RGBA16 ? 16 : 8, [9] = is_grey ? COLOR_TYPE_GREY : COLOR_TYPE_RGBA};
     put_big_endian(header, writer->image->width);
     put_big_endian(header + 4, writer->image->height);
 
@@ -127,7 +130,7 @@ static size_t join_strips(const png_writer *writer, uint8_t *file)
 ochre_result save_png(const ochre_hooks *hooks, const ochre_image *image, png_content content, const char *path)
 {
     /* The strips follow the image and not the machine, so the same image always gives the same file. */
-    png_writer writer = {image, content, (size_t)image->width * (content == PNG_OF_GREY16 ? 2 : 4)};
+    png_writer writer = {image, content, (size_t)image->width * TEXEL_BYTES[content]};
     writer.piece_rows = (uint32_t)CLAMP(DEFLATE_PIECE_BYTES / (writer.row_size + 1), 1, image->height);
     uint32_t piece_count = divide_up(image->height, writer.piece_rows);
     uint32_t strip_pieces = divide_up(piece_count, MAX_STRIPS);

@@ -53,15 +53,27 @@ static ochre_result save_grey_png(const ochre_hooks *hooks, const ochre_image *i
     return result;
 }
 
+static ochre_result save_deep_png(const ochre_hooks *hooks, const ochre_image *image, const char *path)
+{
+    ochre_image swapped;
+    TRY(image_allocate(hooks, OCHRE_RGBA16, image->width, image->height, &swapped));
+    for (size_t i = 0; i < (size_t)image->width * image->height * 4; i++)
+        ((uint16_t *)swapped.pixels)[i] = __builtin_bswap16(((const uint16_t *)image->pixels)[i]);
+    ochre_result result = save_png(hooks, &swapped, PNG_OF_RGBA16, path);
+    ochre_image_free(&swapped);
+    return result;
+}
+
 static ochre_result save_any_png(const ochre_hooks *hooks, const ochre_image *image, const ochre_save_options *options,
                                  const char *path)
 {
     if (image->format == OCHRE_RGBA8)
         return save_png(hooks, image, options->is_data ? PNG_OF_DATA : PNG_OF_COLORS, path);
+    if (image->format == OCHRE_RGBA16) return save_deep_png(hooks, image, path);
     if (image->format == OCHRE_R8 || image->format == OCHRE_R32U) return save_widened_png(hooks, image, path);
     if (image->format == OCHRE_R32F) return save_grey_png(hooks, image, options->scale, path);
     return FAIL(hooks, OCHRE_ERROR_ARGUMENT,
-                "%s: a PNG is written from OCHRE_RGBA8, OCHRE_R8, OCHRE_R32F or OCHRE_R32U", path);
+                "%s: a PNG is written from OCHRE_RGBA8, OCHRE_RGBA16, OCHRE_R8, OCHRE_R32F or OCHRE_R32U", path);
 }
 
 ochre_result save_options_take(const ochre_hooks *hooks, const ochre_save_options *given, const char *name,

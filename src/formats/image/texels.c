@@ -12,18 +12,33 @@ channel_masks masks_for_depth(uint32_t bits)
     return (channel_masks){{0xff0000, 0x00ff00, 0x0000ff, bits == 32 ? 0xff000000 : 0}};
 }
 
+static inline uint32_t unpack_channel(const channel_masks *masks, int channel, uint32_t packed, uint32_t full)
+{
+    uint32_t mask = masks->of[channel];
+    if (!mask) return channel == 3 ? full : 0;
+    uint64_t value = (packed & mask) >> __builtin_ctz(mask);
+    uint64_t greatest = mask >> __builtin_ctz(mask);
+    return (uint32_t)(greatest == full ? value : (value * full + greatest / 2) / greatest);
+}
+
 void texel_unpack(const channel_masks *masks, uint32_t packed, uint8_t out[4])
 {
-    for (int channel = 0; channel < 4; channel++) {
-        uint32_t mask = masks->of[channel];
-        if (!mask) {
-            out[channel] = channel == 3 ? UINT8_MAX : 0;
-            continue;
-        }
-        uint64_t value = (packed & mask) >> __builtin_ctz(mask);
-        uint64_t greatest = mask >> __builtin_ctz(mask);
-        out[channel] = (uint8_t)(greatest == UINT8_MAX ? value : (value * UINT8_MAX + greatest / 2) / greatest);
-    }
+    for (int channel = 0; channel < 4; channel++)
+        out[channel] = (uint8_t)unpack_channel(masks, channel, packed, UINT8_MAX);
+}
+
+void texel_unpack_deep(const channel_masks *masks, uint32_t packed, uint16_t out[4])
+{
+    for (int channel = 0; channel < 4; channel++)
+        out[channel] = (uint16_t)unpack_channel(masks, channel, packed, UINT16_MAX);
+}
+
+uint32_t masks_depth(const channel_masks *masks)
+{
+    int most = 0;
+    for (int channel = 0; channel < 4; channel++)
+        most = MAX(most, __builtin_popcount(masks->of[channel]));
+    return (uint32_t)most;
 }
 
 void image_ignore_empty_alpha(ochre_image *image)

@@ -20,8 +20,35 @@ typedef struct channel_masks {
 /* Five bits a colour in texels of up to 16 bits, and otherwise eight, with blue lowest and alpha in what is left. */
 channel_masks masks_for_depth(uint32_t bits);
 
-/* A channel with no bits is 0, or for alpha 255. */
+/* A channel with no bits is 0, or for alpha the greatest value. */
 void texel_unpack(const channel_masks *masks, uint32_t packed, uint8_t out[4]);
+void texel_unpack_deep(const channel_masks *masks, uint32_t packed, uint16_t out[4]);
+
+/* The bits of the widest channel. */
+uint32_t masks_depth(const channel_masks *masks);
+
+static inline uint8_t byte_of_deep(uint16_t value)
+{
+    return (uint8_t)((value + 128) / 257);
+}
+
+/* One channel of an OCHRE_RGBA8 or OCHRE_RGBA16 image, counted from the first texel's red, in 8 or in 16 bits. */
+static inline uint8_t image_byte(const ochre_image *image, size_t index)
+{
+    return image->format == OCHRE_RGBA16 ? byte_of_deep(((const uint16_t *)image->pixels)[index])
+                                         : ((const uint8_t *)image->pixels)[index];
+}
+
+static inline uint16_t image_deep(const ochre_image *image, size_t index)
+{
+    return image->format == OCHRE_RGBA16 ? ((const uint16_t *)image->pixels)[index]
+                                         : (uint16_t)(257 * ((const uint8_t *)image->pixels)[index]);
+}
+
+static inline bool format_is_integer_rgba(ochre_pixel_format format)
+{
+    return format == OCHRE_RGBA8 || format == OCHRE_RGBA16;
+}
 
 /* For an OCHRE_RGBA8 image. Many writers of bitmaps leave alpha at zero when they mean none. */
 void image_ignore_empty_alpha(ochre_image *image);

@@ -12,6 +12,7 @@ typedef enum png_content {
     PNG_OF_COLORS, /* OCHRE_RGBA8 in sRGB */
     PNG_OF_DATA,   /* OCHRE_RGBA8 */
     PNG_OF_GREY16, /* two bytes a texel, the high one first, whatever format the image names */
+    PNG_OF_RGBA16, /* likewise, four times */
 } png_content;
 
 ochre_result save_png(const ochre_hooks *hooks, const ochre_image *image, png_content content, const char *path);

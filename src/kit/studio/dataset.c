@@ -158,7 +158,7 @@ static void read_panorama_aside(void *user, uint32_t index)
     (void)index;
     panorama_reading *job = user;
     run *run = job->run;
-    job->result = ochre_image_load(&run->reporter.hooks, run->request.desc.panorama, &run->panorama);
+    job->result = ochre_image_load_exact(&run->reporter.hooks, run->request.desc.panorama, &run->panorama);
     run->easel.panorama = &run->panorama;
 }
 

@@ -41,7 +41,7 @@ static ochre_result show_panorama(easel *easel, const ochre_hooks *hooks, const 
 {
     if (path == easel->request->desc.panorama) return ochre_studio_set_panorama(easel->studio, easel->panorama);
     ochre_image image;
-    TRY(ochre_image_load(hooks, path, &image));
+    TRY(ochre_image_load_exact(hooks, path, &image));
     ochre_result result = ochre_studio_set_panorama(easel->studio, &image);
     ochre_image_free(&image);
     return result;
