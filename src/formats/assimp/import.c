@@ -1,5 +1,7 @@
 #include "formats/assimp/import.h"
 
+#include "formats/assimp/recentre.h"
+
 #include <assimp/commonMetaData.h>
 
 #include <ctype.h>
@@ -64,9 +66,8 @@ ochre_mat4 import_from_z_up(float unit)
     return ochre_mat4_from_axes(ochre_v3(unit, 0, 0), ochre_v3(0, 0, -unit), ochre_v3(0, unit, 0), ochre_v3(0, 0, 0));
 }
 
-const void *import_metadata(const struct aiScene *scene, const char *key, aiMetadataType type)
+const void *import_metadata(const struct aiMetadata *entries, const char *key, aiMetadataType type)
 {
-    const struct aiMetadata *entries = scene->mMetaData;
     for (uint32_t i = 0; entries && i < entries->mNumProperties; i++)
         if (entries->mValues[i].mType == type && strcmp(entries->mKeys[i].data, key) == 0)
             return entries->mValues[i].mData;
@@ -76,11 +77,30 @@ const void *import_metadata(const struct aiScene *scene, const char *key, aiMeta
 static void read_credits(import *import)
 {
     ochre_contents *shown = &import->builder->contents->shown;
-    const struct aiString *generator = import_metadata(import->scene, AI_METADATA_SOURCE_GENERATOR, AI_AISTRING);
-    const struct aiString *copyright = import_metadata(import->scene, AI_METADATA_SOURCE_COPYRIGHT, AI_AISTRING);
+    const struct aiString *generator =
+        import_metadata(import->scene->mMetaData, AI_METADATA_SOURCE_GENERATOR, AI_AISTRING);
+    const struct aiString *copyright =
+        import_metadata(import->scene->mMetaData, AI_METADATA_SOURCE_COPYRIGHT, AI_AISTRING);
     if (generator) shown->generator = import_text(import->load, span_of_string(generator));
     if (copyright) shown->copyright = import_text(import->load, span_of_string(copyright));
     if (strstr(shown->generator, "Blender")) import->dialect.is_from_blender = true;
+}
+
+/* For the formats that cannot be recentred, or that hold floats themselves. */
+static void warn_if_rounded(const import *import)
+{
+    scatter vertices = {0};
+    for (uint32_t i = 0; i < import->scene->mNumMeshes; i++) {
+        const struct aiMesh *mesh = import->scene->mMeshes[i];
+        for (uint32_t k = 0; mesh->mVertices && k < mesh->mNumVertices; k++)
+            scatter_add(&vertices, ochre_dv3(mesh->mVertices[k].x, mesh->mVertices[k].y, mesh->mVertices[k].z));
+    }
+    if (is_recentred(import->dialect.origin) || !scatter_is_far(&vertices)) return;
+    float distance = ochre_vec3_length(ochre_vec3_from_dvec3(vertices.mean));
+    loader_warn(import->load, NULL, NULL,
+                "its vertices lie %.0f units from their origin, where floats round them to steps of %.2g; export it "
+                "nearer to the origin, or as OBJ",
+                distance, nextafterf(distance, INFINITY) - distance);
 }
 
 static bool convert(import *import)
@@ -88,6 +108,7 @@ static bool convert(import *import)
     if (!import->scene->mRootNode || import->scene->mNumMeshes + import->scene->mNumAnimations == 0)
         return LOAD_INVALID(import->load, NULL, NULL, "the %s file holds no mesh", import->dialect.name);
     read_credits(import);
+    warn_if_rounded(import);
     if (!import_materials(import) || !import_nodes(import) || !import_meshes(import) || !import_clips(import) ||
         !builder_finish(import->builder, (builder_callbacks){import_decode_shape, NULL, import}))
         return false;

@@ -11,6 +11,7 @@
 typedef struct map_statement {
     const char *path;
     ochre_vec2 scale, offset;
+    float rotation; /* anticlockwise, between the two */
 } map_statement;
 
 typedef struct dialect {
@@ -23,6 +24,8 @@ typedef struct dialect {
     bool is_from_blender; /* which keeps roughness and metalness in the places of other things */
     bool has_splat_colors;
     bool has_no_up; /* so the options say which axis it is */
+    bool is_fbx;
+    ochre_vec3 origin;                                                            /* which was taken off its vertices */
     ochre_mat4 (*model_from_file)(const struct aiScene *scene, const void *user); /* may be null */
     const void *user;
 
@@ -69,8 +72,8 @@ static inline byte_span span_of_string(const struct aiString *text)
 ochre_mat4 import_from_z_up(float unit);
 ochre_mat4 import_matrix(const struct aiMatrix4x4 *rows);
 
-/* Null if the scene has no such entry, or has it with another type. */
-const void *import_metadata(const struct aiScene *scene, const char *key, aiMetadataType type);
+/* Of a scene or a node. Null if it has no such entry, or has it with another type. */
+const void *import_metadata(const struct aiMetadata *entries, const char *key, aiMetadataType type);
 
 /* The stages, in order. */
 bool import_materials(import *import);
@@ -79,6 +82,15 @@ bool import_meshes(import *import);
 bool import_clips(import *import);
 bool import_decode_shape(void *user, uint32_t index, ochre_geometry *out);
 void import_settle_alpha(import *import);
+
+/* Whether the file hides the node itself. */
+bool import_is_hidden(const struct aiNode *node);
+
+/* Where a reader leaves the weight that a morph has at rest, as a float. */
+static inline table_key key_of_morph_weight(byte_span name)
+{
+    return (table_key){"morph weight", name.data, name.size};
+}
 
 /* OCHRE_NONE if no node has that name. */
 uint32_t import_find_node(const import *import, byte_span name);

@@ -2,6 +2,7 @@
 #include "formats/assimp/material.h"
 
 #include "formats/assimp/companions.h"
+#include "formats/image/texels.h"
 #include "formats/load/paths.h"
 
 #include <assimp/ObjMaterial.h>
@@ -43,6 +44,29 @@ static ochre_wrap wrap_of(const material_job *job, const char *key, unsigned typ
     return mode == aiTextureMapMode_Wrap ? OCHRE_WRAP_REPEAT : OCHRE_WRAP_CLAMP;
 }
 
+/* Other programs write an FBX texture's angle in degrees. Blender writes the inverse of its own mapping, in radians. */
+static map_statement take_transform(const import *import, const char *path, struct aiUVTransform given)
+{
+    const dialect *dialect = &import->dialect;
+    map_statement statement = {
+        path, {given.mScaling.x, given.mScaling.y}, {given.mTranslation.x, given.mTranslation.y}};
+    if (!dialect->is_fbx && given.mRotation != 0)
+        loader_warn(import->load, NULL, NULL, "its textures' rotation is ignored");
+    if (!dialect->is_fbx) return statement;
+    statement.rotation = dialect->is_from_blender ? -given.mRotation : ochre_radians(given.mRotation);
+    ochre_vec2 inverse = {1 / statement.scale.x, 1 / statement.scale.y};
+    if (dialect->is_from_blender && isfinite(inverse.x + inverse.y)) statement.scale = inverse;
+    return statement;
+}
+
+/* V is reversed before the transform, and again after it. */
+static ochre_uv_transform transform_of(map_statement statement)
+{
+    ochre_vec2 offset = {statement.offset.x - statement.scale.y * sinf(statement.rotation),
+                         1 - statement.scale.y * cosf(statement.rotation) - statement.offset.y};
+    return (ochre_uv_transform){offset, statement.rotation, statement.scale};
+}
+
 /* Its path is null if the material has no such texture. */
 static map_statement statement_of(const material_job *job, enum aiTextureType type, struct aiString *path)
 {
@@ -54,10 +78,12 @@ static map_statement statement_of(const material_job *job, enum aiTextureType ty
         uint32_t index = import_index(path, dialect->map_count);
         return index == OCHRE_NONE ? (map_statement){0} : dialect->maps[index];
     }
-    float transform[] = {0, 0, 1, 1}; /* how an aiUVTransform starts */
+    float transform[] = {0, 0, 1, 1, 0};
     aiGetMaterialFloatArray(job->source, AI_MATKEY_UVTRANSFORM(type, 0), transform, &(unsigned){COUNT_OF(transform)});
     if (!make_finite(transform, COUNT_OF(transform))) return (map_statement){path->data, {1, 1}};
-    return (map_statement){path->data, {transform[2], transform[3]}, {transform[0], transform[1]}};
+    return take_transform(
+        job->import, path->data,
+        (struct aiUVTransform){{transform[0], transform[1]}, {transform[2], transform[3]}, transform[4]});
 }
 
 static found_map find_map(const material_job *job, enum aiTextureType type)
@@ -73,9 +99,7 @@ static found_map find_map(const material_job *job, enum aiTextureType type)
         .uv_set = has_set ? (uint32_t)set : 0,
         .wrap_u = wrap_of(job, AI_MATKEY_MAPPINGMODE_U(type, 0)),
         .wrap_v = wrap_of(job, AI_MATKEY_MAPPINGMODE_V(type, 0)),
-        /* V is reversed before the transform, and again after it. */
-        .transform = {.offset = {statement.offset.x, 1 - statement.scale.y - statement.offset.y},
-                      .scale = statement.scale},
+        .transform = transform_of(statement),
     };
     return (found_map){find_image(job->import, statement.path), map};
 }
@@ -159,12 +183,12 @@ static bool is_a_mask(const ochre_image *image)
         MARGIN = 16,
         SOLID_FOR_EACH_FAINT = 4,
     };
-    if (image->format != OCHRE_RGBA8) return false;
+    if (!format_is_integer_rgba(image->format)) return false;
     size_t count = (size_t)image->width * image->height;
     size_t faint = 0;
     size_t solid = 0;
     for (size_t i = 0; i < count; i += count / 65536 | 1) {
-        uint8_t alpha = ((const uint8_t *)image->pixels)[4 * i + 3];
+        uint8_t alpha = image_byte(image, 4 * i + 3);
         solid += alpha > UINT8_MAX - MARGIN;
         faint += alpha >= MARGIN && alpha <= UINT8_MAX - MARGIN;
     }

@@ -55,15 +55,29 @@ static const char *morph_name(loader *load, const struct aiString *joined)
     return import_text(load, is_doubled ? span_first(name, half) : name);
 }
 
-/* The weights start at zero, since assimp gives 1 in place of that. */
+/* assimp gives 1 in place of the file's. The name starts with that of an FBX channel, which may have dots itself. */
+static float morph_weight(loader *load, const struct aiString *joined)
+{
+    byte_span name = span_of_string(joined);
+    float weight = 0;
+    for (size_t size = name.size; size > 0; size--) {
+        bool ends_a_name = size == name.size || name.data[size] == '.';
+        if (ends_a_name && loader_recall(load, key_of_morph_weight(span_first(name, size)), &weight)) break;
+    }
+    return weight;
+}
+
 static void read_morphs(loader *load, builder_mesh *mesh, const struct aiMesh *source)
 {
     if (source->mNumAnimMeshes <= mesh->morph_count) return;
     mesh->morph_count = source->mNumAnimMeshes;
-    mesh->morph_weights = KEEP(load, mesh->name, float, mesh->morph_count);
+    float *weights = KEEP(load, mesh->name, float, mesh->morph_count);
+    mesh->morph_weights = weights;
     mesh->morph_names = KEEP(load, mesh->name, const char *, mesh->morph_count);
-    for (uint32_t i = 0; mesh->morph_names && i < mesh->morph_count; i++)
+    for (uint32_t i = 0; weights && mesh->morph_names && i < mesh->morph_count; i++) {
         mesh->morph_names[i] = morph_name(load, &source->mAnimMeshes[i]->mName);
+        weights[i] = morph_weight(load, &source->mAnimMeshes[i]->mName);
+    }
 }
 
 static void read_mesh(import *import, uint32_t index)
@@ -86,6 +100,7 @@ static void hold_mesh(import *import, uint32_t index)
 {
     const struct aiNode *node = import->nodes.items[index];
     builder_holding *holdings = import->builder->holdings;
+    if (import_is_hidden(node) && import->builder->rigs[index].shown) return; /* for its children alone */
     table_key key = {"meshes", node->mMeshes, node->mNumMeshes * sizeof *node->mMeshes};
     uint32_t first = index;
     if (!loader_recall(import->load, key, &first) && loader_remember(import->load, key, &first, sizeof first))
@@ -94,6 +109,13 @@ static void hold_mesh(import *import, uint32_t index)
     holdings[index].mesh = first;
     holdings[index].skin = holdings[first].skin;
     builder_add_morph_weights(import->builder, index, first);
+}
+
+static bool shows_a_mesh(const asset_builder *builder, uint32_t node_count)
+{
+    for (uint32_t i = 0; i < node_count; i++)
+        if (builder->nodes[i].visible && builder->holdings[i].mesh != OCHRE_NONE) return true;
+    return false;
 }
 
 bool import_meshes(import *import)
@@ -105,6 +127,8 @@ bool import_meshes(import *import)
     ochre_skin *skins = KEEP(import->load, NULL, ochre_skin, import->skins.count);
     for (uint32_t i = 0; skins && i < import->skins.count; i++)
         skins[i] = import->skins.items[i];
-    return skins && builder_place_nodes(import->builder) &&
-           builder_set_skins(import->builder, skins, import->skins.count);
+    if (!skins || !builder_place_nodes(import->builder)) return false;
+    if (import->scene->mNumMeshes > 0 && !shows_a_mesh(import->builder, import->nodes.count))
+        loader_warn(import->load, NULL, NULL, "all its meshes are hidden");
+    return builder_set_skins(import->builder, skins, import->skins.count);
 }

@@ -33,16 +33,26 @@ static void remember_name(import *import, uint32_t index)
         loader_remember(import->load, key_of_name(span_of_string(&node->mName)), &index, sizeof index);
 }
 
+bool import_is_hidden(const struct aiNode *node)
+{
+    const float *visibility = import_metadata(node->mMetaData, "Visibility", AI_FLOAT);
+    const bool *shows = import_metadata(node->mMetaData, "Show", AI_BOOL);
+    return (visibility && *visibility == 0) || (shows && !*shows);
+}
+
 static void read_node(import *import, uint32_t index)
 {
     asset_builder *builder = import->builder;
     const struct aiNode *node = import->nodes.items[index];
     ochre_mat4 local = import_matrix(&node->mTransformation);
     if (index > 0) builder->nodes[index].name = import_name(import, &node->mName);
+    if (index == 0) local = ochre_mat4_mul(local, ochre_mat4_translate(import->dialect.origin));
     if (index == 0 && import->dialect.model_from_file)
         local = ochre_mat4_mul(import->dialect.model_from_file(import->scene, import->dialect.user), local);
     if (index == 0 && import->dialect.has_no_up && import->load->options->up == OCHRE_UP_Z)
         local = ochre_mat4_mul(import_from_z_up(1), local);
+    /* In Blender, what hangs on a hidden node still shows. */
+    builder->rigs[index].shown = !import_is_hidden(node) || (import->dialect.is_from_blender && node->mNumChildren > 0);
     builder->holdings[index].owner = builder->nodes[index].name;
     builder_set_matrix(builder, index, affine_of_mat4(local));
     remember_name(import, index);

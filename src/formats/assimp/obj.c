@@ -3,6 +3,7 @@
 #include "formats/assimp/assimp.h"
 
 #include "formats/assimp/mtl.h"
+#include "formats/assimp/recentre.h"
 
 #define LIBRARY_NAME "model.mtl"
 
@@ -10,6 +11,8 @@ typedef struct obj_copy {
     draft text;
     material_library library;
     uint32_t line;
+    scatter vertices;
+    ochre_vec3 origin;
     bool names_library, names_material, has_normals, has_smoothing;
     bool has_colors, has_black; /* assimp makes a vertex with no colour black, if others have one */
 } obj_copy;
@@ -37,7 +40,10 @@ static void copy_vertex(obj_copy *copy, byte_span numbers)
     if (count < 3 || count == 5)
         (void)LOAD_INVALID(copy->text.load, NULL, NULL, "line %u: a vertex has %d numbers", copy->line, count);
     draft_add(&copy->text, span_of("v"));
-    copy_numbers(&copy->text, span_first(numbers, numbers.size - rest.size));
+    numbers = span_first(numbers, numbers.size - rest.size);
+    scatter_add_text(&copy->vertices, numbers);
+    if (is_recentred(copy->origin)) draft_add_point(&copy->text, &numbers, copy->origin);
+    copy_numbers(&copy->text, numbers);
     draft_add_line(&copy->text, span_of(count == 3 && copy->has_colors ? " 1 1 1" : ""));
     copy->has_black = copy->has_black || (count == 3 && !copy->has_colors);
     copy->has_colors = copy->has_colors || count == 6;
@@ -108,7 +114,8 @@ bool obj_read(asset_builder *builder, byte_span file)
     obj_copy copy = {.text = {load}, .library.text = {load}};
     file = span_without_byte_order_mark(file);
     copy_lines(&copy, file);
-    if (copy.has_colors && copy.has_black) copy_lines(&copy, file);
+    copy.origin = scatter_origin(&copy.vertices);
+    if ((copy.has_colors && copy.has_black) || is_recentred(copy.origin)) copy_lines(&copy, file);
     if (copy.names_material && !copy.names_library) mtl_add_namesake(&copy.library);
     /* Faces that name no material take the last of the library. */
     draft_add_line(&copy.library.text, span_of("newmtl " AI_DEFAULT_MATERIAL_NAME));
@@ -117,6 +124,7 @@ bool obj_read(asset_builder *builder, byte_span file)
                         .smooths = copy.has_smoothing && !copy.has_normals};
     dialect dialect = {"OBJ",
                        .has_no_up = true,
+                       .origin = copy.origin,
                        .full_shininess = 1000,
                        .is_from_blender = copy.library.is_from_blender,
                        .maps = copy.library.maps.items,

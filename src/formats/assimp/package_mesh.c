@@ -106,6 +106,7 @@ void package_write_mesh(package_model *model, const xml_tag *object, byte_span *
     package_mesh mesh = {model};
     for (xml_tag tag; loader_ok(model->load) && xml_take_tag(text, &tag) && !xml_closes(&tag, "mesh");) {
         if (xml_opens(&tag, "vertex")) (void)ARRAY_PUSH(&model->load->hooks, &mesh.vertices, tag.attributes);
+        if (xml_opens(&tag, "beamlattice")) loader_warn(model->load, NULL, NULL, "its beam lattice is left out");
         if (xml_opens(&tag, "triangle")) read_triangle(&mesh, object, &tag);
     }
     package_triangle *triangles = mesh.triangles.items;

@@ -4,6 +4,9 @@
 
 #include "formats/assimp/import.h"
 #include "formats/assimp/ply_header.h"
+#include "formats/assimp/recentre.h"
+
+static const char AXES[] = "xyz";
 
 typedef struct ply_walk {
     loader *load;
@@ -13,6 +16,8 @@ typedef struct ply_walk {
     uint32_t vertex_count;
     ARRAY(float) corner_uvs;
     bool has_polygons;
+    scatter vertices;
+    ochre_vec3 origin;
 } ply_walk;
 
 /* Signed numbers of a binary file are read as unsigned, which puts a negative count or index out of range. */
@@ -63,14 +68,59 @@ static bool walk_list(ply_walk *walk, const ply_element *element, const ply_prop
     return true;
 }
 
+/* Of a vertex's coordinate that the file holds more finely than a float does; otherwise OCHRE_NONE. */
+static uint32_t fine_axis(const ply_walk *walk, const ply_element *element, const ply_property *property)
+{
+    const char *axis = property->name[1] ? NULL : strchr(AXES, property->name[0]);
+    if (!axis || property->count_type || !property->type->is_float || !span_is(element->name, "vertex"))
+        return OCHRE_NONE;
+    bool is_fine = walk->header->encoding == PLY_TEXT || property->type->size == sizeof(double);
+    return is_fine ? (uint32_t)(axis - AXES) : OCHRE_NONE;
+}
+
+/* `field` is the file's text or bytes for the value. */
+static void copy_coordinate(ply_walk *walk, byte_span field, double value, uint32_t axis)
+{
+    float origin = (float[]){walk->origin.x, walk->origin.y, walk->origin.z}[axis];
+    if (walk->header->encoding == PLY_TEXT) {
+        draft_add_coordinate(&walk->copy, span_trim(field), origin);
+        return;
+    }
+    uint64_t bits;
+    uint8_t bytes[sizeof bits];
+    memcpy(&bits, &(double){value - origin}, sizeof bits);
+    for (size_t i = 0; i < sizeof bytes; i++)
+        bytes[walk->header->encoding == PLY_BIG_ENDIAN ? sizeof bytes - 1 - i : i] = (uint8_t)(bits >> 8 * i);
+    draft_add(&walk->copy, (byte_span){bytes, sizeof bytes});
+}
+
+static bool is_rewritten(const ply_walk *walk, const ply_element *element)
+{
+    return is_recentred(walk->origin) && span_is(element->name, "vertex");
+}
+
+/* Copies the item too, if it is rewritten. */
 static bool walk_item(ply_walk *walk, const ply_element *element, byte_span *data)
 {
+    ply_encoding encoding = walk->header->encoding;
+    bool copies = is_rewritten(walk, element);
+    double point[3] = {0};
+    bool has_point = false;
     for (uint32_t i = 0; i < element->property_count; i++) {
         const ply_property *property = &element->properties[i];
-        bool is_whole = property->count_type ? walk_list(walk, element, property, data)
-                                             : skip_value(walk->header->encoding, property->type, data);
+        uint32_t axis = fine_axis(walk, element, property);
+        byte_span field = *data;
+        bool is_coordinate = axis != OCHRE_NONE && take_value(encoding, property->type, data, &point[axis]);
+        bool is_whole = is_coordinate || (property->count_type ? walk_list(walk, element, property, data)
+                                                               : skip_value(encoding, property->type, data));
         if (!is_whole) return false;
+        has_point |= is_coordinate;
+        field.size -= data->size;
+        if (copies && is_coordinate) copy_coordinate(walk, field, point[axis], axis);
+        if (copies && !is_coordinate) draft_add(&walk->copy, field);
     }
+    if (copies && encoding == PLY_TEXT) draft_add(&walk->copy, span_of("\n"));
+    if (has_point) scatter_add(&walk->vertices, ochre_dv3(point[0], point[1], point[2]));
     return true;
 }
 
@@ -85,17 +135,17 @@ static byte_span take_filled_line(byte_span *text)
 static bool walk_element(ply_walk *walk, const ply_element *element)
 {
     bool is_text = walk->header->encoding == PLY_TEXT;
-    bool is_read = ply_is_read(element);
+    bool copies = ply_is_read(element) && !is_rewritten(walk, element);
     byte_span start = walk->rest;
     if (span_is(element->name, "vertex")) walk->vertex_count = element->count;
     for (uint32_t i = 0; element->property_count > 0 && i < element->count; i++) {
         byte_span line = is_text ? take_filled_line(&walk->rest) : walk->rest;
-        if (is_text && is_read) draft_add_line(&walk->copy, line);
+        if (is_text && copies) draft_add_line(&walk->copy, line);
         if (!walk_item(walk, element, is_text ? &line : &walk->rest))
             return LOAD_INVALID(walk->load, NULL, NULL, "it is cut short or damaged at %s %u of %u",
                                 import_text(walk->load, element->name), i + 1, element->count);
     }
-    if (!is_text && is_read) draft_add(&walk->copy, span_first(start, start.size - walk->rest.size));
+    if (!is_text && copies) draft_add(&walk->copy, span_first(start, start.size - walk->rest.size));
     return true;
 }
 
@@ -103,7 +153,7 @@ static bool import_walked(asset_builder *builder, const ply_walk *walk)
 {
     const ply_header *header = walk->header;
     if (walk->vertex_count == 0) return LOAD_INVALID(walk->load, NULL, NULL, "the PLY file holds no vertices");
-    dialect dialect = {"PLY", .has_no_up = true, .has_splat_colors = header->has_splats};
+    dialect dialect = {"PLY", .has_no_up = true, .origin = walk->origin, .has_splat_colors = header->has_splats};
     if (header->texture.size > 0) dialect.texture = import_text(walk->load, header->texture);
     if (header->has_splats) loader_warn(walk->load, NULL, NULL, "its Gaussian splats are drawn as points");
     if (walk->corner_uvs.count > 0 && walk->has_polygons)
@@ -115,16 +165,25 @@ static bool import_walked(asset_builder *builder, const ply_walk *walk)
     return import_run(builder, &(importer_job){draft_file(&walk->copy, "model.ply")}, dialect);
 }
 
+static void walk_file(ply_walk *walk, byte_span data)
+{
+    walk->rest = data;
+    walk->copy.size = walk->corner_uvs.count = 0;
+    ply_write_header(walk->header, &walk->copy);
+    for (uint32_t i = 0; i < walk->header->element_count && loader_ok(walk->load); i++)
+        walk_element(walk, &walk->header->elements[i]);
+}
+
 bool ply_read(asset_builder *builder, byte_span file)
 {
     loader *load = builder->load;
     ply_header *header = SCRATCH(load, NULL, ply_header, 1);
     if (!header || !check_narrow_text(load, file) || !ply_take_header(load, &file, header)) return false;
 
-    ply_walk walk = {load, header, file, {load}};
-    ply_write_header(header, &walk.copy);
-    for (uint32_t i = 0; i < header->element_count && loader_ok(load); i++)
-        walk_element(&walk, &header->elements[i]);
+    ply_walk walk = {load, header, .copy = {load}};
+    walk_file(&walk, file);
+    walk.origin = scatter_origin(&walk.vertices);
+    if (is_recentred(walk.origin)) walk_file(&walk, file);
     bool read = loader_ok(load) && import_walked(builder, &walk);
     memory_free(&load->hooks, walk.corner_uvs.items);
     draft_free(&walk.copy);

@@ -1,22 +1,33 @@
 /* STL. A facet's normal is often zero or stale, and its corners say the same. */
 #include "formats/assimp/assimp.h"
 
-#include "formats/assimp/draft.h"
 #include "formats/assimp/import.h"
+#include "formats/assimp/recentre.h"
 #include "formats/signatures.h"
 
 #include <inttypes.h>
 
-static bool import_stl(asset_builder *builder, byte_span file)
+static bool import_stl(asset_builder *builder, byte_span file, ochre_vec3 origin)
 {
     importer_job job = {{"model.stl", file.data, file.size}};
-    return import_run(builder, &job, (dialect){"STL", .has_no_up = true, .is_flat = true});
+    return import_run(builder, &job, (dialect){"STL", .has_no_up = true, .is_flat = true, .origin = origin});
+}
+
+static ochre_vec3 origin_of_text(byte_span file)
+{
+    scatter corners = {0};
+    while (file.size > 0) {
+        byte_span line = span_take_line(&file);
+        if (span_is(span_take_word(&line), "vertex")) scatter_add_text(&corners, line);
+    }
+    return scatter_origin(&corners);
 }
 
 /* assimp wants keywords in lower case, and takes a file that is cut short for a whole one. */
 static bool read_text(asset_builder *builder, byte_span file)
 {
     draft copy = {builder->load};
+    ochre_vec3 origin = origin_of_text(file);
     uint64_t corner_count = 0;
     bool is_open = false;
     for (file = span_without_byte_order_mark(file); file.size > 0;) {
@@ -28,12 +39,13 @@ static bool read_text(asset_builder *builder, byte_span file)
             draft_add_line(&copy, span_take_word(&line));
         } else if (span_is(keyword, "vertex")) {
             draft_add(&copy, span_of(corner_count++ % 3 ? "vertex" : "facet normal 0 0 0\nvertex"));
+            if (is_recentred(origin)) draft_add_point(&copy, &line, origin);
             draft_add_line(&copy, line);
         }
     }
     bool read = is_open || corner_count % 3 ? LOAD_INVALID(builder->load, NULL, NULL,
                                                            "it is cut short: it has no \"endsolid\" or lacks a vertex")
-                                            : import_stl(builder, (byte_span){copy.bytes, copy.size});
+                                            : import_stl(builder, (byte_span){copy.bytes, copy.size}, origin);
     draft_free(&copy);
     return read;
 }
@@ -42,7 +54,7 @@ bool stl_read(asset_builder *builder, byte_span file)
 {
     if (looks_like_text_stl(file)) return read_text(builder, file);
     uint64_t size = binary_stl_size(file);
-    if (size > 0 && size <= file.size) return import_stl(builder, span_first(file, size));
+    if (size > 0 && size <= file.size) return import_stl(builder, span_first(file, size), (ochre_vec3){0});
     if (size == 0) return LOAD_INVALID(builder->load, NULL, NULL, "it is too short for an STL file");
     return check_narrow_text(builder->load, file) &&
            LOAD_INVALID(builder->load, NULL, NULL,

@@ -139,6 +139,30 @@ static void separate_maps_are_laid_out_as_in_gltf(void **state)
     assert_near(file->contents->materials[0].desc.metallic, 0.25, 1e-6);
 }
 
+/* The ramp rises by 100 / 65535 a texel, which 8 bits cannot hold. Over 640 texels its slope is 0.0038: no step of a
+ * normal's 8 bits, where a terrace's edge would be one. */
+static void normals_and_heights_keep_16_bits_and_colours_8(void **state)
+{
+    test_gltf *file = *state;
+    static uint16_t ramp[640][4];
+    for (size_t i = 0; i < COUNT_OF(ramp) * 4; i++)
+        ramp[i / 4][i % 4] = (uint16_t)(i / 4 * 100);
+    const uint16_t normal[] = {33000, 32768, 65530, 65535};
+    write_texel("top/models/one/ramp.png", 0, 0, 0, 0);
+    assert_ok(ochre_image_save(NULL, &(ochre_image){640, 1, OCHRE_RGBA16, .pixels = ramp},
+                               test_scratch_path("top/models/one/ramp.png")));
+    assert_ok(ochre_image_save(NULL, &(ochre_image){1, 1, OCHRE_RGBA16, .pixels = (void *)normal},
+                               test_scratch_path("top/models/one/deep.png")));
+    assert_ok(load_with_library(file, "norm deep.png\nmap_Pr deep.png\nmap_Kd ramp.png"));
+    assert_memory_equal(texel_in(file, OCHRE_MAP_NORMAL), normal, sizeof normal);
+    assert_int_equal(texel_in(file, OCHRE_MAP_METALLIC_ROUGHNESS)[1], 128);
+    assert_int_equal(texel_in(file, OCHRE_MAP_BASE_COLOR)[4 * 257], 100);
+    assert_ok(load_with_library(file, "bump ramp.png"));
+    for (size_t x = 1; x < 639; x++)
+        assert_int_equal(texel_in(file, OCHRE_MAP_NORMAL)[4 * x], 128);
+    assert_int_equal(file->host.warnings, 0);
+}
+
 static void files_outside_the_folder_are_not_read_and_missing_ones_are_named(void **state)
 {
     test_gltf *file = *state;
@@ -220,6 +244,7 @@ int run_obj_tests(void)
         gltf_test(an_obj_file_is_its_twin_however_it_was_saved),
         gltf_test(a_library_is_read_however_it_was_saved),
         gltf_test(separate_maps_are_laid_out_as_in_gltf),
+        gltf_test(normals_and_heights_keep_16_bits_and_colours_8),
         gltf_test(files_outside_the_folder_are_not_read_and_missing_ones_are_named),
         gltf_test(polygons_lines_points_and_colours_are_read),
         gltf_test(bad_files_are_refused_with_their_cause),

@@ -56,6 +56,8 @@ static void a_3mf_file_is_its_twin_however_it_was_saved(void **state)
     assert_twins(take_snapshot(file), twin);
     assert_int_not_equal(ochre_find_node(file->contents, "bracket"), OCHRE_NONE);
     assert_int_not_equal(ochre_find_part(file->contents, "grey"), OCHRE_NONE);
+    assert_ok(load_model(file, replaced(PLAIN, "</mesh>", "<b:beamlattice radius='1'></b:beamlattice></mesh>")));
+    assert_warned(file, "its beam lattice is left out");
     assert_ok(load_model(file, replaced(replaced(replaced(PLAIN, "'", "\""), "><", ">\r\n\t<"), "m:", "ns2:")));
     assert_twins(take_snapshot(file), twin);
     assert_ok(load_zip(file, "sliced.zip",

@@ -61,6 +61,62 @@ static void an_fbx_file_moves_as_its_twin_does(void **state)
                         "cannot be read as FBX");
 }
 
+#define PROPERTIES(list) "{\n Properties70:  {\n P: " list "\n }\n"
+#define INVISIBLE PROPERTIES("\"Visibility\", \"Visibility\", \"\", \"A\",0")
+
+static bool shows(test_gltf *file, const char *name)
+{
+    return file->contents->nodes[ochre_find_node(file->contents, name)].visible;
+}
+
+static void hidden_fbx_nodes_stay_hidden(void **state)
+{
+    test_gltf *file = *state;
+    write_texel("weave.png", 10, 200, 30, 255);
+    const char *no_base = replaced(FBX_SCENE, "base\", \"LimbNode\" {\n", "base\", \"LimbNode\" " INVISIBLE);
+    assert_ok(load_text(file, "flag.fbx", no_base));
+    assert_true(shows(file, "flag") && !shows(file, "base") && !shows(file, "hinge"));
+    assert_ok(load_text(file, "flag.fbx", replaced(no_base, "A test", "Blender")));
+    assert_true(shows(file, "hinge"));
+    assert_ok(load_text(file, "flag.fbx",
+                        replaced(FBX_SCENE, "Model::flag\", \"Mesh\" {\n",
+                                 "Model::flag\", \"Mesh\" " PROPERTIES("\"Show\", \"bool\", \"\", \"\",0"))));
+    assert_int_equal(file->contents->triangle_count, 0);
+    assert_warned(file, "all its meshes are hidden");
+}
+
+static void an_fbx_morph_has_its_weight_at_rest(void **state)
+{
+    test_gltf *file = *state;
+    write_texel("weave.png", 10, 200, 30, 255);
+    assert_ok(
+        load_text(file, "flag.fbx",
+                  replaced(FBX_SCENE, "\"BlendShapeChannel\" {\n", "\"BlendShapeChannel\" {\n DeformPercent: 25\n")));
+    assert_near(file->contents->bounds.min.x, -0.25 * 2.54, 1e-5);
+}
+
+/* In the file, where V runs up, (1, 1) is scaled to (2, 4), turned a quarter to (-4, 2), and moved to (-3.5, 2.25). */
+static void an_fbx_texture_is_scaled_turned_and_moved(void **state)
+{
+#define PLACED(scale, angle)                                                                                           \
+    "weave\", \"\" " PROPERTIES("\"Scaling\", \"Vector\", \"\", \"A\"," scale ",1\n"                                   \
+                                "P: \"Rotation\", \"Vector\", \"\", \"A\",0,0," angle "\n"                             \
+                                "P: \"Translation\", \"Vector\", \"\", \"A\",0.5,0.25,0")
+    static const char *const WRITERS[][2] = {{"Maya", PLACED("2,4", "90")},
+                                             {"Blender", PLACED("0.5,0.25", "-1.5707963")}};
+    test_gltf *file = *state;
+    write_texel("weave.png", 10, 200, 30, 255);
+    for (size_t i = 0; i < COUNT_OF(WRITERS); i++) {
+        const char *scene = replaced(FBX_SCENE, "A test", WRITERS[i][0]);
+        assert_ok(load_text(file, "flag.fbx", replaced(scene, "weave\", \"\" {\n", WRITERS[i][1])));
+        ochre_uv_transform place = file->contents->materials[0].desc.maps[OCHRE_MAP_BASE_COLOR].transform;
+        assert_near(place.scale.y, 4, 1e-5);
+        /* Of (1, 0), by the matrix of KHR_texture_transform. */
+        assert_near(place.offset.x + cosf(place.rotation) * place.scale.x, -3.5, 1e-5);
+        assert_near(place.offset.y - sinf(place.rotation) * place.scale.x, 1 - 2.25, 1e-5);
+    }
+}
+
 static void a_collada_file_moves_as_its_twin_does(void **state)
 {
     test_gltf *file = *state;
@@ -69,6 +125,11 @@ static void a_collada_file_moves_as_its_twin_does(void **state)
     assert_survives_lack_of_memory("rig/flag.dae");
     assert_rig(file, "rig/flag.xml", replaced(replaced(COLLADA_SCENE, "\n", "\r\n"), "<?xml", "\xef\xbb\xbf<?xml"),
                twin);
+    assert_ok(load_text(
+        file, "rig/flag.dae",
+        replaced(COLLADA_SCENE, "'CHANNEL1'/>",
+                 "'CHANNEL1'><extra><technique profile='MAYA'><rotateUV>1</rotateUV></technique></extra></texture>")));
+    assert_warned(file, "rotation is ignored");
     assert_text_refused(file, "rig/flag.dae", replaced(COLLADA_SCENE, "</COLLADA>", ""), OCHRE_ERROR_FORMAT,
                         "cannot be read as COLLADA");
 }
@@ -106,9 +167,9 @@ static void instances_of_nodes_are_counted_first(void **state)
 int run_rig_tests(void)
 {
     const struct CMUnitTest tests[] = {
-        gltf_test(an_fbx_file_moves_as_its_twin_does),
-        gltf_test(a_collada_file_moves_as_its_twin_does),
-        gltf_test(a_collada_morph_leaves_its_base_mesh),
+        gltf_test(an_fbx_file_moves_as_its_twin_does),    gltf_test(hidden_fbx_nodes_stay_hidden),
+        gltf_test(an_fbx_morph_has_its_weight_at_rest),   gltf_test(an_fbx_texture_is_scaled_turned_and_moved),
+        gltf_test(a_collada_file_moves_as_its_twin_does), gltf_test(a_collada_morph_leaves_its_base_mesh),
         gltf_test(instances_of_nodes_are_counted_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -9,6 +9,8 @@ int run_obj_tests(void);
 int run_scan_tests(void);
 int run_rig_tests(void);
 int run_package_tests(void);
+int run_far_tests(void);
+int run_binary_fbx_tests(void);
 
 /* What is drawn at one corner of a face, in model space. */
 typedef struct corner {
