@@ -208,12 +208,11 @@ static void a_nerf_file_is_drawn_beside_itself(void **state)
     (void)state;
     command_check("mkdir nerf", "");
     command_write_json("nerf/transforms_train.json",
-                       "\xef\xbb\xbf{'camera_angle_x':1.5707963,'aabb_scale':4,'k1':0.1,'frames':[\r\n"
+                       "\xef\xbb\xbf{'camera_angle_x':1.5707963,'aabb_scale':4,'k1':0,'frames':[\r\n"
                        "{'file_path':'./train/r_0','rotation':0.01,"
                        "'transform_matrix':[[1,0,0,0],[0,1,0,0],[0,0,1,4],[0,0,0,1]]},\r\n"
                        "{'file_path':'train\\\\r_1','transform_matrix':[[1,0,0,1],[0,1,0,2],[0,0,1,4],[0,0,0,1]]}]}");
     check_drawn("square.gltf --views nerf/transforms_train.json --size 32 --tonemap none", 2);
-    assert_non_null(strstr(host.last_message, "the lens distortion is left out"));
     check_square("nerf/train/r_0.png", SQUARE_COLOR, 12, 12, 8);
     check_square("nerf/train/r_1.png", SQUARE_COLOR, 8, 20, 8);
 }
@@ -229,8 +228,47 @@ static void check_pixel(const char *name, int x, int y, const uint8_t expected[4
     ochre_image_free(&picture);
 }
 
+/* Each pixel's point goes forward through OpenCV's model. The square's right edge is at 0.5 for a pinhole, which this
+ * lens takes to 0.5 * 1.1 + 0.75 * -0.02 = 0.535, or column 43.4. */
+static void a_lens_distorts_every_output_and_is_written_again(void **state)
+{
+    (void)state;
+#define BENT(terms)                                                                                                    \
+    "{'camera_model':'OPENCV','w':48,'h':40,'fl_x':40,'fl_y':30,'cx':22,'cy':20.5," terms                              \
+    ",'frames':[{'transform_matrix':[[1,0,0,0],[0,1,0,0],[0,0,1,2]]}]}"
+#define BENT_RUN QUICK "square.gltf --tonemap none --outputs rgba,positions.npy "
+    command_write_json("bent.json", BENT("'k1':0.4,'p1':0.03,'p2':-0.02"));
+    check_drawn(BENT_RUN "--views bent.json --background transparent -o bent", 1);
+    static float points[HEIGHT][WIDTH][4];
+    read_array("bent", "positions/0000.npy", points, sizeof points);
+    int count = 0;
+    for (int pixel = 0; pixel < PIXELS; pixel++) {
+        int row = pixel / WIDTH;
+        const float *point = points[row][pixel % WIDTH];
+        if (point[3] == 0) continue;
+        double x = point[0] / 2;
+        double y = -point[1] / 2;
+        double r2 = x * x + y * y;
+        assert_near(22 + 40 * (x * (1 + 0.4 * r2) + 2 * 0.03 * x * y - 0.02 * (r2 + 2 * x * x)), pixel % WIDTH + 0.5,
+                    0.45);
+        assert_near(20.5 + 30 * (y * (1 + 0.4 * r2) + 0.03 * (r2 + 2 * y * y) - 2 * 0.02 * x * y), row + 0.5, 0.45);
+        count++;
+    }
+    assert_true(count > 44 * 33);
+    check_pixel("bent/rgba/0000.png", 41, 20, (uint8_t[]){255, 128, 0, 255}, 0);
+    check_pixel("bent/rgba/0000.png", 45, 20, (uint8_t[]){0, 0, 0, 0}, 0);
+    check_pixel("bent/rgba/0000.png", 43, 20, (uint8_t[]){255, 128, 0, 102}, 50);
+
+    check_drawn(BENT_RUN "--views bent/bent.json -o twice", 1);
+    command_check("cmp bent/rgba/0000.png twice/rgba/0000.png && cat twice/bent.json", "\"OPENCV\"");
+    command_write_json("bent.json", BENT("'distortion_params':[0.4,0,0,0,0.03,-0.02]"));
+    check_drawn(BENT_RUN "--views bent.json --background transparent -o bent", 0);
+    command_write_json("bent.json", BENT("'k1':-1"));
+    check_fails(BENT_RUN "--views bent.json -o folded", "frames[0] has a lens distortion that folds back");
+}
+
 /* From +X, the middle pixel sees the face that is 20 from the centre, which is 0.5 once normalised. The depth is then
- * 1.5, and 0x8080 steps in the PNG, which reads as a grey of 128. */
+ * 1.5, and 0x8080 steps in the PNG. */
 static void every_output_holds_its_value(void **state)
 {
     (void)state;
@@ -241,7 +279,10 @@ static void every_output_holds_its_value(void **state)
     check_pixel("n.png", 0, 0, (uint8_t[]){0, 0, 0, 0}, 0);
     check_pixel("a.png", 4, 4, (uint8_t[]){255, 128, 0, 255}, 0);
     check_pixel("m.png", 4, 4, (uint8_t[]){255, 153, 0, 255}, 1);
-    check_pixel("d.png", 4, 4, (uint8_t[]){128, 128, 128, 255}, 0);
+    ochre_image depth;
+    assert_ok(ochre_image_load_exact(NULL, test_scratch_path("d.png"), &depth));
+    assert_near(((uint16_t *)depth.pixels)[4 * (4 * 9 + 4)], 0x8080, 1);
+    ochre_image_free(&depth);
     command_check("od -An -tu1 -j24 -N2 d.png", "16   0"); /* its bits, and grey */
     uint16_t halves[9][9][4];
     read_array(".", "e.npy", halves, sizeof halves);
@@ -381,6 +422,7 @@ int main(void)
         cmocka_unit_test(depth_agrees_between_the_views_of_a_sphere),
         cmocka_unit_test(calibrated_cameras_agree_too_and_are_read_back),
         cmocka_unit_test(a_nerf_file_is_drawn_beside_itself),
+        cmocka_unit_test(a_lens_distorts_every_output_and_is_written_again),
         cmocka_unit_test(every_output_holds_its_value),
         cmocka_unit_test(shards_and_reruns_complete_a_sphere),
         cmocka_unit_test(a_data_set_that_is_read_is_not_replaced_unasked),

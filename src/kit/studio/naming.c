@@ -63,7 +63,7 @@ static ochre_result keep(plan *plan, const path *path, const char **out)
     if (path->length > MAX_NAME_BYTES)
         return FAIL(plan->hooks, OCHRE_ERROR_ARGUMENT, "%.200s...: the name is past the limit of %d bytes", path->text,
                     MAX_NAME_BYTES);
-    char *copy = arena_allocate(plan->hooks, &plan->list.made_names, path->length + 1);
+    char *copy = arena_allocate(plan->hooks, &plan->list.arena, path->length + 1);
     if (!copy) return OCHRE_ERROR_MEMORY;
     *out = memcpy(copy, path->text, path->length + 1);
     return OCHRE_OK;

@@ -91,6 +91,7 @@ static uint64_t hash_sight(const recipe_base *base, const dataset_view *view)
     const ochre_shot *shot = &view->shot;
     const ochre_camera *lens = &shot->lens;
     uint64_t hash = base->model;
+    if (view->distortion) hash = hash_bytes(hash, view->distortion, sizeof *view->distortion);
     if (shot_is_framed(shot)) hash = HASH_NUMBERS(add_hash(hash, base->framed_times), shot->fit, shot->margin);
     return HASH_NUMBERS(hash, view->look.clip ? ochre_find_clip(base->contents, view->look.clip) : OCHRE_NONE,
                         view->look.variant ? ochre_find_variant(base->contents, view->look.variant) : OCHRE_NONE,

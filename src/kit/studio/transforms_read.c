@@ -10,9 +10,8 @@
 static const double NERF_SIDE = 800; /* NeRF's own files give no size */
 
 static const char *const LENS_KEYS[] = {"w", "h", "fl_x", "fl_y", "cx", "cy", "camera_angle_x", "camera_angle_y"};
-static const char *const DISTORTION_KEYS[] = {"k1", "k2", "k3", "k4", "p1", "p2"};
-static const char *const OTHER_KEYS[] = {"camera_model", "is_fisheye",          "normalization",
-                                         "normal_space", "integer_depth_scale", "background"};
+static const char *const OTHER_KEYS[] = {"camera_model",        "is_fisheye", "normalization",    "normal_space",
+                                         "integer_depth_scale", "background", "distortion_params"};
 static const char *const PINHOLES[] = {"PINHOLE", "SIMPLE_PINHOLE", "OPENCV", "RADIAL", "SIMPLE_RADIAL"};
 
 /* In the order of LENS_KEYS. */
@@ -39,7 +38,7 @@ static bool is_among(const char *text, const char *const *words, size_t count)
 
 bool transforms_reads_key(const char *key)
 {
-    return IS_AMONG(key, LENS_KEYS) || IS_AMONG(key, DISTORTION_KEYS) || IS_AMONG(key, OTHER_KEYS);
+    return IS_AMONG(key, LENS_KEYS) || IS_AMONG(key, LENS_TERM_KEYS) || IS_AMONG(key, OTHER_KEYS);
 }
 
 static double item_of(const json_t *list, size_t index)
@@ -89,8 +88,21 @@ static bool read_lens(entry_reader *reader, const json_t *header, const json_t *
     const json_t *model = find(header, frame, "camera_model");
     if ((model && !IS_AMONG(json_string_value(model), PINHOLES)) || json_is_true(find(header, frame, "is_fisheye")))
         return entry_refuse(reader, " has a \"camera_model\" that is not a pinhole");
-    for (size_t i = 0; i < COUNT_OF(DISTORTION_KEYS); i++)
-        reader->has_distortion |= json_number_value(find(header, frame, DISTORTION_KEYS[i])) != 0;
+    return true;
+}
+
+/* Nerfstudio also takes them as one list, in the same order. */
+static bool read_terms(entry_reader *reader, const json_t *header, const json_t *frame, double terms[LENS_TERM_COUNT])
+{
+    const json_t *list = find(header, frame, "distortion_params");
+    if (list && json_array_size(list) != LENS_TERM_COUNT)
+        return entry_refuse(reader, " needs k1, k2, k3, k4, p1 and p2 in its \"distortion_params\"");
+    for (size_t i = 0; i < LENS_TERM_COUNT; i++) {
+        const json_t *value = list ? json_array_get(list, i) : find(header, frame, LENS_TERM_KEYS[i]);
+        if (value && !json_is_number(value))
+            return entry_refuse(reader, " has a \"%s\" that is not a number", LENS_TERM_KEYS[i]);
+        terms[i] = json_number_value(value);
+    }
     return true;
 }
 
@@ -99,29 +111,53 @@ static double either(double given, double otherwise)
     return isnan(given) ? otherwise : given;
 }
 
-/* Here the first pixel's centre is (0.5, 0.5). */
-static bool set_lens(entry_reader *reader, const double lens[LENS_COUNT], entry *out)
+static bool complete_lens(entry_reader *reader, const double lens[LENS_COUNT], pinhole *out)
 {
     const ochre_shot *base = &reader->base;
     double width = either(lens[WIDTH], either(2 * lens[CENTER_X], base->width ? base->width : NERF_SIDE));
     double height = either(lens[HEIGHT], either(2 * lens[CENTER_Y], base->height ? base->height : NERF_SIDE));
-    out->size[0] = round(width);
-    out->size[1] = round(height);
-    if (fmin(out->size[0], out->size[1]) < 1 || fmax(out->size[0], out->size[1]) > OCHRE_MAX_FRAME_SIDE)
+    if (round(fmin(width, height)) < 1 || round(fmax(width, height)) > OCHRE_MAX_FRAME_SIDE)
         return entry_refuse(reader, " needs \"w\" and \"h\" from 1 to %d", OCHRE_MAX_FRAME_SIDE);
     double fx = either(lens[FOCAL_X], width / 2 / tan(lens[ANGLE_X] / 2));
     double fy = either(lens[FOCAL_Y], height / 2 / tan(lens[ANGLE_Y] / 2));
     if (isnan(fx) && isnan(fy)) return entry_refuse(reader, " needs \"camera_angle_x\" or \"fl_x\"");
-    double scale_x = base->width ? base->width / out->size[0] : 1;
-    double scale_y = base->height ? base->height / out->size[1] : 1;
+    double scale_x = base->width ? base->width / round(width) : 1;
+    double scale_y = base->height ? base->height / round(height) : 1;
     reader->is_resized |= scale_x != 1 || scale_y != 1;
-    out->size[0] = round(out->size[0] * scale_x);
-    out->size[1] = round(out->size[1] * scale_y);
-    out->intrinsics = (ochre_intrinsics){(float)fmin(either(fx, fy) * scale_x, FLT_MAX),
-                                         (float)fmin(either(fy, fx) * scale_y, FLT_MAX),
-                                         (float)(either(lens[CENTER_X], width / 2) * scale_x - 0.5),
-                                         (float)(either(lens[CENTER_Y], height / 2) * scale_y - 0.5)};
-    out->given |= BIT(KEY_SIZE) | BIT(KEY_INTRINSICS);
+    *out = (pinhole){
+        .width = round(round(width) * scale_x),
+        .height = round(round(height) * scale_y),
+        .fx = either(fx, fy) * scale_x,
+        .fy = either(fy, fx) * scale_y,
+        .cx = either(lens[CENTER_X], width / 2) * scale_x,
+        .cy = either(lens[CENTER_Y], height / 2) * scale_y,
+    };
+    return true;
+}
+
+static bool is_distorted(const distorted_lens *lens)
+{
+    bool found = false;
+    for (size_t i = 0; i < LENS_TERM_COUNT; i++)
+        found |= lens->terms[i] != 0;
+    return found;
+}
+
+static bool make_view(entry_reader *reader, distorted_lens lens, entry *entry, dataset_view *view)
+{
+    if (is_distorted(&lens) && !distortions_match(&lens, &reader->lens)) {
+        if (!distortion_cover(&lens))
+            return entry_refuse(reader, " has a lens distortion that folds back, or is too strong, inside the picture");
+        reader->lens = lens;
+    }
+    pinhole drawn = is_distorted(&lens) ? reader->lens.drawn : lens.shown;
+    entry->size[0] = drawn.width;
+    entry->size[1] = drawn.height;
+    entry->intrinsics = (ochre_intrinsics){(float)fmin(drawn.fx, FLT_MAX), (float)fmin(drawn.fy, FLT_MAX),
+                                           (float)(drawn.cx - 0.5), (float)(drawn.cy - 0.5)};
+    entry->given |= BIT(KEY_SIZE) | BIT(KEY_INTRINSICS);
+    if (!entry_make_view(reader, entry, view)) return false;
+    if (is_distorted(&lens)) view->distortion = &reader->lens;
     return true;
 }
 
@@ -156,9 +192,10 @@ bool transforms_read_frame(entry_reader *reader, const json_t *header, const jso
     }
     if (!has_file) return entry_refuse(reader, " needs \"file_path\", unless -o gives a folder");
     const json_t *time = find(NULL, frame, "time");
-    double lens[LENS_COUNT] = {0};
+    double given[LENS_COUNT] = {0};
+    distorted_lens lens = {0};
     return (!time || entry_read_as(reader, KEY_TIME, "time", time, &entry)) &&
            entry_read_as(reader, KEY_POSE, "transform_matrix", json_object_get(frame, "transform_matrix"), &entry) &&
-           read_lens(reader, header, frame, lens) && set_lens(reader, lens, &entry) &&
-           entry_make_view(reader, &entry, view);
+           read_lens(reader, header, frame, given) && complete_lens(reader, given, &lens.shown) &&
+           read_terms(reader, header, frame, lens.terms) && make_view(reader, lens, &entry, view);
 }

@@ -34,21 +34,36 @@ static bool append_object(text *text, const char *before, json_t *object, size_t
     return ok;
 }
 
-/* The first pixel's centre is (0.5, 0.5). An orthographic camera's focal lengths are pixels a unit. */
-static json_t *lens_of(const plan *plan, const ochre_camera *camera, const ochre_shot *shot)
+/* An orthographic camera's focal lengths are pixels a unit. */
+static pinhole pinhole_of(const plan *plan, const ochre_camera *camera, const ochre_shot *shot)
 {
     double width = shot->width;
     double height = shot->height;
     bool is_flat = camera->ortho_half_height > 0;
     double reach_y = is_flat ? camera->ortho_half_height / plan->space.unit : tan((double)camera->fov_y / 2);
     double reach_x = reach_y * (camera->aspect > 0 ? camera->aspect : width / height);
+    return (pinhole){width,
+                     height,
+                     width / 2 / reach_x,
+                     height / 2 / reach_y,
+                     width * (0.5 - camera->shift.x),
+                     height * (0.5 + camera->shift.y)};
+}
+
+static json_t *lens_of(const plan *plan, const ochre_camera *camera, const dataset_view *view)
+{
+    const distorted_lens *bent = view->distortion;
+    pinhole shown = bent ? bent->shown : pinhole_of(plan, camera, &view->shot);
+    bool is_flat = camera->ortho_half_height > 0;
+    const char *model = is_flat ? "ORTHOGRAPHIC" : "PINHOLE";
     json_t *lens =
-        json_pack("{ss si si sf sf sf sf}", "camera_model", is_flat ? "ORTHOGRAPHIC" : "PINHOLE", "w", (int)shot->width,
-                  "h", (int)shot->height, "fl_x", width / 2 / reach_x, "fl_y", height / 2 / reach_y, "cx",
-                  width * (0.5 - camera->shift.x), "cy", height * (0.5 + camera->shift.y));
+        json_pack("{ss si si sf sf sf sf}", "camera_model", bent ? "OPENCV" : model, "w", (int)shown.width, "h",
+                  (int)shown.height, "fl_x", shown.fx, "fl_y", shown.fy, "cx", shown.cx, "cy", shown.cy);
     if (is_flat) return lens;
-    json_object_set_new(lens, "camera_angle_x", json_real(2 * atan(reach_x)));
-    json_object_set_new(lens, "camera_angle_y", json_real(2 * atan(reach_y)));
+    json_object_set_new(lens, "camera_angle_x", json_real(2 * atan(shown.width / 2 / shown.fx)));
+    json_object_set_new(lens, "camera_angle_y", json_real(2 * atan(shown.height / 2 / shown.fy)));
+    for (size_t i = 0; bent && i < LENS_TERM_COUNT; i++)
+        json_object_set_new(lens, LENS_TERM_KEYS[i], json_real(bent->terms[i]));
     return lens;
 }
 
@@ -59,7 +74,8 @@ static bool share_one_lens(const plan *plan, const ochre_camera *cameras)
         const ochre_camera *a = &cameras[i];
         if (views[i].shot.width != views->shot.width || views[i].shot.height != views->shot.height ||
             a->fov_y != cameras->fov_y || a->ortho_half_height != cameras->ortho_half_height ||
-            a->aspect != cameras->aspect || a->shift.x != cameras->shift.x || a->shift.y != cameras->shift.y)
+            a->aspect != cameras->aspect || a->shift.x != cameras->shift.x || a->shift.y != cameras->shift.y ||
+            !distortions_match(views[i].distortion, views->distortion))
             return false;
     }
     return plan->list.count > 0;
@@ -89,7 +105,7 @@ static json_t *frame_of(const plan *plan, const dataset_view *view, const ochre_
             failed |= json_object_set_new(frame, file_transforms_key(kind),
                                           json_string(plan_name_in_folder(plan, view->files[kind])));
     if (view->shot.has_time) failed |= json_object_set_new(frame, "time", json_real(view->shot.time));
-    if (with_lens) failed |= json_object_update_new(frame, lens_of(plan, camera, &view->shot));
+    if (with_lens) failed |= json_object_update_new(frame, lens_of(plan, camera, view));
     failed |= json_object_set_new(frame, "transform_matrix", matrix_of(plan, camera, origin));
     if (failed) json_decref(frame);
     return failed ? NULL : frame;
@@ -98,7 +114,7 @@ static json_t *frame_of(const plan *plan, const dataset_view *view, const ochre_
 static json_t *header_of(const plan *plan, const ochre_camera *shared)
 {
     const dataset_space *space = &plan->space;
-    json_t *header = shared ? lens_of(plan, shared, &plan->list.views->shot) : json_object();
+    json_t *header = shared ? lens_of(plan, shared, plan->list.views) : json_object();
     json_object_set_new(header, "integer_depth_scale", json_real(1.0 / plan->list.depth_scale));
     json_object_set_new(header, "normal_space", json_string(plan->list.has_camera_normals ? "camera" : "model"));
     if (plan_is_transparent(plan)) json_object_set_new(header, "background", json_string("transparent"));

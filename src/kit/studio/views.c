@@ -243,6 +243,23 @@ static bool read_defaults(parser *parser)
     return ok || fail(parser, parser->defaults.start, "defaults%s", parser->entries.problem);
 }
 
+/* Most files have one lens for all their frames. */
+static bool keep_distortion(parser *parser, dataset_view *view)
+{
+    const distorted_lens *last = view > parser->list->views ? view[-1].distortion : NULL;
+    if (!last || !distortions_match(last, view->distortion)) {
+        distorted_lens *kept = arena_allocate(parser->hooks, &parser->list->arena, sizeof *kept);
+        if (!kept) {
+            parser->result = OCHRE_ERROR_MEMORY;
+            return false;
+        }
+        *kept = *view->distortion;
+        last = kept;
+    }
+    view->distortion = last;
+    return true;
+}
+
 static bool read_view(parser *parser, uint32_t index)
 {
     json_t *object = parse(parser, skip_value(parser));
@@ -253,7 +270,7 @@ static bool read_view(parser *parser, uint32_t index)
     json_decref(object);
     if (!ok) return fail(parser, parser->value.start, "%s[%u]%s", list_key(parser), index, parser->entries.problem);
     take(parser, ',');
-    return true;
+    return !view->distortion || keep_distortion(parser, view);
 }
 
 static ochre_result read_views(parser *parser)
@@ -271,8 +288,6 @@ static ochre_result read_views(parser *parser)
     for (uint32_t i = 0; ok && i < list->count; i++)
         ok = read_view(parser, i);
     list->is_overridden = parser->entries.is_resized;
-    if (ok && parser->entries.has_distortion)
-        WARN(parser->hooks, OCHRE_ERROR_UNSUPPORTED, "%.200s: the lens distortion is left out", parser->name);
     return parser->result;
 }
 
@@ -305,7 +320,7 @@ void views_free(const ochre_hooks *hooks, view_list *list)
 {
     memory_free(hooks, list->views);
     memory_free(hooks, list->names);
-    arena_free(hooks, &list->made_names);
+    arena_free(hooks, &list->arena);
     *list = (view_list){0};
 }
 

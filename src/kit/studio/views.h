@@ -2,6 +2,7 @@
 #pragma once
 
 #include "formats/arena.h"
+#include "kit/studio/distortion.h"
 #include "kit/studio/outputs.h"
 #include "kit/studio/space.h"
 
@@ -24,13 +25,14 @@ typedef struct dataset_view {
     ochre_shot shot;
     view_look look;
     const char *files[FILE_KIND_COUNT]; /* null for those that it does not have */
+    const distorted_lens *distortion;   /* or null; the shot is of its `drawn` pinhole */
 } dataset_view;
 
 typedef struct view_list {
     dataset_view *views;
     uint32_t count;
-    char *names; /* what the views point into, with `made_names` */
-    arena made_names;
+    char *names; /* what the views point into; the arena has further names, and their lenses */
+    arena arena;
 
     bool is_transforms; /* it came from a transforms.json, whose names are relative to its own folder */
     bool is_normalized, has_camera_normals;

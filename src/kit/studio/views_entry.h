@@ -54,8 +54,8 @@ typedef struct entry {
 typedef struct entry_reader {
     ochre_shot base;
     bool has_no_files;   /* a view need not name any */
-    bool has_distortion; /* some frame of a transforms.json had */
-    bool is_resized;     /* or had another size than the base */
+    bool is_resized;     /* some frame of a transforms.json had another size than the base */
+    distorted_lens lens; /* the last that a frame had, which its view points to until it is kept elsewhere */
     entry defaults;
     char *names;       /* where the next name is kept; there is room for all that the file holds */
     char problem[768]; /* to follow the object's place, as in ".fov must be" or " has no output" */

@@ -41,6 +41,19 @@ static void note_saving(const writer *writer, const char *path, bool finished)
     if (writer->desc->saving) writer->desc->saving(writer->desc->user, path, finished);
 }
 
+/* Free it, even after a failure. */
+static ochre_result image_of(const flight *flight, uint32_t place, ochre_output output, ochre_image *out)
+{
+    const ochre_hooks *hooks = flight->writer->plan->hooks;
+    const distorted_lens *lens = flight->batch.views[place]->distortion;
+    ochre_image drawn;
+    *out = (ochre_image){0};
+    TRY(capture_image(hooks, &flight->capture, place, output, &drawn));
+    if (lens) return distortion_apply(hooks, lens, output, &drawn, out);
+    *out = drawn;
+    return OCHRE_OK;
+}
+
 static void save_if_wanted(void *user, uint32_t index)
 {
     const flight *flight = user;
@@ -52,10 +65,11 @@ static void save_if_wanted(void *user, uint32_t index)
     if (!view->files[kind] || !(flight->batch.shots.wanted[place] & 1u << output) || writer->result != OCHRE_OK) return;
     if (!writer->is_trial) note_saving(writer, view->files[kind], false);
     ochre_image image;
-    ochre_result result = capture_image(writer->plan->hooks, &flight->capture, place, output, &image);
+    ochre_result result = image_of(flight, place, output, &image);
     if (result == OCHRE_OK)
         result = writer->is_trial ? depth_check(writer->plan, view, &image)
                                   : view_file_save(writer->plan, view, kind, &image);
+    ochre_image_free(&image);
     if (result != OCHRE_OK) writer->result = result;
     if (!writer->is_trial) note_saving(writer, view->files[kind], true);
 }
@@ -64,11 +78,13 @@ static ochre_result pass_on_frames(writer *writer, const flight *flight)
 {
     for (uint32_t i = 0; i < flight->batch.shots.count && !writer->refuses_frames; i++) {
         ochre_image image;
-        TRY(capture_image(writer->plan->hooks, &flight->capture, i, OCHRE_OUTPUT_COLOR, &image));
-        if (writer->movie)
-            TRY(ochre_movie_add(writer->movie, &image));
-        else if (!writer->desc->frame(writer->desc->user, &image))
+        ochre_result result = image_of(flight, i, OCHRE_OUTPUT_COLOR, &image);
+        if (result == OCHRE_OK && writer->movie)
+            result = ochre_movie_add(writer->movie, &image);
+        else if (result == OCHRE_OK && !writer->desc->frame(writer->desc->user, &image))
             writer->is_stopped = writer->refuses_frames = true;
+        ochre_image_free(&image);
+        TRY(result);
     }
     return OCHRE_OK;
 }
