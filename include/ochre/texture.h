@@ -38,7 +38,8 @@ OCHRE_API ochre_result ochre_texture_load(ochre_context *gfx, const char *path, 
                                           ochre_texture *out);
 
 /* Replaces the rectangle whose top left texel is (x, y) with an image of the texture's own format, and rebuilds the
- * mips. The whole of the frame being queued sees the new texels. A texture made with `compress` is refused. */
+ * mips. The whole of the frame being queued sees the new texels. A texture made with `compress` is refused.
+ * OCHRE_RGBA8 and OCHRE_RGBA16 may stand for one another. */
 OCHRE_API ochre_result ochre_texture_write(ochre_context *gfx, ochre_texture texture, uint32_t x, uint32_t y,
                                            const ochre_image *image);
 

@@ -54,7 +54,7 @@ def to_native(image: Values, *, as_rgba: bool = False) -> _native.Image:
     if as_rgba and array.shape[2] == 1:
         array = array.repeat(3, axis=2)
     if array.shape[2] == 3:
-        opaque = np.iinfo(array.dtype).max if array.dtype.kind == "u" else 1
+        opaque = 256**array.itemsize - 1 if array.dtype.kind == "u" else 1
         array = np.dstack([array, np.full(array.shape[:2], opaque, array.dtype)])
     height, width, channels = array.shape
     dtype = {np.float64: np.float32, np.uint32: np.int32}.get(array.dtype.type, array.dtype.type)

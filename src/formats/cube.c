@@ -13,9 +13,6 @@
 #include <math.h>
 #include <string.h>
 
-#define BLANKS " \t"
-#define LINE_ENDS "\r\n"
-
 enum {
     MAX_CURVE_SIZE = 65536,
     CURVE_STRIP_SIZE = 64, /* the least, for a file with curves */
@@ -31,7 +28,7 @@ typedef struct table {
 typedef struct reader {
     const ochre_hooks *hooks;
     const char *path;
-    const char *line, *at;
+    byte_span line, rest; /* the second has no comment */
     uint32_t line_number;
     table curves, lattice;
     ARRAY(ochre_vec3) rows;
@@ -40,39 +37,26 @@ typedef struct reader {
 static ochre_result refuse(const reader *reader, ochre_result result, const char *problem)
 {
     return FAIL(reader->hooks, result, "%s:%u: \"%.*s\" %s", reader->path, reader->line_number,
-                (int)MIN(strcspn(reader->line, LINE_ENDS), MAX_QUOTED), reader->line, problem);
-}
-
-static bool take_number(const char **at, float *out)
-{
-    *at += strspn(*at, BLANKS);
-    byte_span word = {(const uint8_t *)*at, strcspn(*at, BLANKS LINE_ENDS "#")};
-    *at += word.size;
-    double value;
-    if (!span_take_number(&word, &value)) return false;
-    *out = (float)value;
-    return word.size == 0 && isfinite(*out);
-}
-
-static bool is_at_line_end(reader *reader)
-{
-    reader->at += strspn(reader->at, BLANKS);
-    return strchr(LINE_ENDS "#", *reader->at);
+                SPAN_TEXT(span_first(reader->line, MAX_QUOTED)), problem);
 }
 
 /* They must be all that is left of the line. */
 static bool take_numbers(reader *reader, float *values, int count)
 {
-    for (int i = 0; i < count; i++)
-        if (!take_number(&reader->at, &values[i])) return false;
-    return is_at_line_end(reader);
+    for (int i = 0; i < count; i++) {
+        double value;
+        if (!span_take_number(&reader->rest, &value)) return false;
+        values[i] = (float)value;
+        if (!isfinite(values[i])) return false;
+    }
+    return span_trim(reader->rest).size == 0;
 }
 
 static bool take_keyword(reader *reader, const char *keyword)
 {
-    size_t length = strcspn(reader->at, BLANKS LINE_ENDS);
-    bool matches = length == strlen(keyword) && memcmp(reader->at, keyword, length) == 0;
-    if (matches) reader->at += length;
+    byte_span rest = reader->rest;
+    bool matches = span_is(span_take_word(&rest), keyword);
+    if (matches) reader->rest = rest;
     return matches;
 }
 
@@ -113,7 +97,7 @@ static uint32_t row_count(const reader *reader)
 
 static ochre_result read_line(reader *reader)
 {
-    if (is_at_line_end(reader) || take_keyword(reader, "TITLE")) return OCHRE_OK;
+    if (reader->rest.size == 0 || take_keyword(reader, "TITLE")) return OCHRE_OK;
     if (take_keyword(reader, "LUT_1D_SIZE")) return read_size(reader, &reader->curves, MAX_CURVE_SIZE);
     if (take_keyword(reader, "LUT_3D_SIZE")) return read_size(reader, &reader->lattice, OCHRE_MAX_LUT_SIZE);
     if (take_keyword(reader, "LUT_1D_INPUT_RANGE")) return read_range(reader, &reader->curves);
@@ -134,18 +118,15 @@ static ochre_result read_line(reader *reader)
     return ARRAY_PUSH(reader->hooks, &reader->rows, ochre_v3(row[0], row[1], row[2])) ? OCHRE_OK : OCHRE_ERROR_MEMORY;
 }
 
-static ochre_result read_text(reader *reader, const char *text, size_t size)
+static ochre_result read_text(reader *reader, byte_span text)
 {
-    if (memchr(text, 0, size))
+    if (text.size > 0 && memchr(text.data, 0, text.size))
         return FAIL(reader->hooks, OCHRE_ERROR_FORMAT, "%s: it is not plain text: save it as UTF-8", reader->path);
-    reader->at = strncmp(text, "\xef\xbb\xbf", 3) == 0 ? text + 3 : text;
-    while (*reader->at) {
-        reader->line = reader->at;
+    for (text = span_without_byte_order_mark(text); text.size > 0;) {
+        reader->line = span_take_line(&text);
+        reader->rest = span_first(reader->line, span_find(reader->line, "#"));
         reader->line_number++;
         TRY(read_line(reader));
-        reader->at += strcspn(reader->at, LINE_ENDS);
-        reader->at += *reader->at == '\r';
-        reader->at += *reader->at == '\n';
     }
     if (row_count(reader) == 0)
         return FAIL(reader->hooks, OCHRE_ERROR_FORMAT, "%s: it has no LUT_3D_SIZE or LUT_1D_SIZE", reader->path);
@@ -220,7 +201,7 @@ ochre_result cube_decode(const ochre_hooks *hooks, const char *text, size_t size
 {
     *out = (ochre_image){0};
     reader reader = {hooks, path, .curves.high = {1, 1, 1}, .lattice.high = {1, 1, 1}};
-    ochre_result result = read_text(&reader, text, size);
+    ochre_result result = read_text(&reader, (byte_span){(const uint8_t *)text, size});
     if (result == OCHRE_OK) result = make_strip(&reader, out);
     memory_free(hooks, reader.rows.items);
     return result;

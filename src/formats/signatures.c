@@ -12,13 +12,6 @@ static byte_span head_of(byte_span file)
     return span_trim(span_first(span_without_byte_order_mark(file), HEAD_BYTES));
 }
 
-static bool is_one_of(byte_span word, const char *const *words, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (span_is(word, words[i])) return true;
-    return false;
-}
-
 bool looks_like_gltf(byte_span file)
 {
     return span_starts_with(file, "glTF") || span_starts_with(head_of(file), "{");
@@ -32,7 +25,7 @@ bool looks_like_obj(byte_span file)
         byte_span line = span_take_line(&head);
         byte_span word = span_take_word(&line);
         if (span_is(word, "v")) return span_take_number(&line, &(double){0});
-        if (!span_starts_with(word, "#") && !is_one_of(word, OPENINGS, COUNT_OF(OPENINGS))) break;
+        if (!span_starts_with(word, "#") && span_which(word, OPENINGS, COUNT_OF(OPENINGS)) == COUNT_OF(OPENINGS)) break;
     }
     return false;
 }

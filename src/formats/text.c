@@ -14,6 +14,14 @@ bool span_is(byte_span text, const char *word)
     return text.size == strlen(word) && (text.size == 0 || strncasecmp((const char *)text.data, word, text.size) == 0);
 }
 
+size_t span_which(byte_span text, const char *const *words, size_t count)
+{
+    size_t index = 0;
+    while (index < count && !span_is(text, words[index]))
+        index++;
+    return index;
+}
+
 size_t span_find(byte_span text, const char *wanted)
 {
     for (size_t at = 0; at < text.size; at++) {

@@ -39,6 +39,9 @@ static inline bool span_starts_with(byte_span text, const char *start)
 /* Ignores case. */
 bool span_is(byte_span text, const char *word);
 
+/* The index of the first of the words that it is, or else `count`. */
+size_t span_which(byte_span text, const char *const *words, size_t count);
+
 /* Where `wanted` first starts, or else the size of the text. */
 size_t span_find(byte_span text, const char *wanted);
 

@@ -234,7 +234,7 @@ static void a_lens_distorts_every_output_and_is_written_again(void **state)
 {
     (void)state;
 #define BENT(terms)                                                                                                    \
-    "{'camera_model':'OPENCV','w':48,'h':40,'fl_x':40,'fl_y':30,'cx':22,'cy':20.5," terms                              \
+    "{'camera_model':'OpenCV','w':48,'h':40,'fl_x':40,'fl_y':30,'cx':22,'cy':20.5," terms                              \
     ",'frames':[{'transform_matrix':[[1,0,0,0],[0,1,0,0],[0,0,1,2]]}]}"
 #define BENT_RUN QUICK "square.gltf --tonemap none --outputs rgba,positions.npy "
     command_write_json("bent.json", BENT("'k1':0.4,'p1':0.03,'p2':-0.02"));

@@ -154,7 +154,7 @@ static bool check_cube(const uint8_t *bytes, size_t size)
 {
     test_host host = {0};
     ochre_hooks hooks = test_hooks(&host);
-    char *text = memcpy(calloc(size + 1, 1), bytes, size);
+    char *text = memcpy(malloc(MAX(size, 1)), bytes, size);
     ochre_image strip;
     ochre_result result = cube_decode(&hooks, text, size, "specimen", &strip);
     bool is_finite = true;

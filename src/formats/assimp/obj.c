@@ -60,20 +60,19 @@ static void copy_statement(obj_copy *copy, byte_span line)
         copy_vertex(copy, data);
         return;
     }
-    for (size_t i = 0; i < COUNT_OF(DATA) + COUNT_OF(NAMES); i++) {
-        bool is_data = i < COUNT_OF(DATA);
-        const char *known = is_data ? DATA[i] : NAMES[i - COUNT_OF(DATA)];
-        if (!span_is(keyword, known)) continue;
+    size_t of_data = span_which(keyword, DATA, COUNT_OF(DATA));
+    if (of_data < COUNT_OF(DATA)) {
         copy->has_normals = copy->has_normals || span_is(keyword, "vn");
-        copy->names_material = copy->names_material || span_is(keyword, "usemtl");
-        draft_add(&copy->text, span_of(known));
-        if (is_data) {
-            copy_numbers(&copy->text, data);
-        } else {
-            draft_add(&copy->text, span_of(" "));
-            draft_add(&copy->text, span_trim(rest));
-        }
+        draft_add(&copy->text, span_of(DATA[of_data]));
+        copy_numbers(&copy->text, data);
         draft_add(&copy->text, span_of("\n"));
+        return;
+    }
+    size_t of_names = span_which(keyword, NAMES, COUNT_OF(NAMES));
+    if (of_names < COUNT_OF(NAMES)) {
+        copy->names_material = copy->names_material || span_is(keyword, "usemtl");
+        draft_print(&copy->text, "%s ", NAMES[of_names]);
+        draft_add_line(&copy->text, span_trim(rest));
         return;
     }
     double group;

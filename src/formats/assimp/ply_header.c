@@ -72,9 +72,8 @@ static bool read_element(ply_header *header, byte_span line)
 
 static bool read_encoding(ply_header *header, byte_span word)
 {
-    for (header->encoding = PLY_TEXT; header->encoding < COUNT_OF(ENCODINGS); header->encoding++)
-        if (span_is(word, ENCODINGS[header->encoding])) return true;
-    return false;
+    header->encoding = (ply_encoding)span_which(word, ENCODINGS, COUNT_OF(ENCODINGS));
+    return header->encoding < COUNT_OF(ENCODINGS);
 }
 
 static bool read_line(ply_header *header, byte_span line)
@@ -103,9 +102,8 @@ bool ply_take_header(loader *load, byte_span *file, ply_header *out)
 static const char *name_for_assimp(const ply_element *element)
 {
     static const char *const READ[] = {"vertex", "face", "tristrips"};
-    for (size_t i = 0; i < COUNT_OF(READ); i++)
-        if (span_is(element->name, READ[i])) return READ[i];
-    return NULL;
+    size_t index = span_which(element->name, READ, COUNT_OF(READ));
+    return index < COUNT_OF(READ) ? READ[index] : NULL;
 }
 
 bool ply_is_read(const ply_element *element)

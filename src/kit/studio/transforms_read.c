@@ -2,6 +2,7 @@
 #include "kit/studio/transforms.h"
 
 #include "base/common.h"
+#include "formats/text.h"
 
 #include <float.h>
 #include <stdio.h>
@@ -86,8 +87,10 @@ static bool read_lens(entry_reader *reader, const json_t *header, const json_t *
                                 i < ANGLE_X ? "a number of pixels" : "an angle in radians, between 0 and pi");
     }
     const json_t *model = find(header, frame, "camera_model");
-    if ((model && !IS_AMONG(json_string_value(model), PINHOLES)) || json_is_true(find(header, frame, "is_fisheye")))
-        return entry_refuse(reader, " has a \"camera_model\" that is not a pinhole");
+    byte_span name = span_of(json_is_string(model) ? json_string_value(model) : "");
+    if ((model && span_which(name, PINHOLES, COUNT_OF(PINHOLES)) == COUNT_OF(PINHOLES)) ||
+        json_is_true(find(header, frame, "is_fisheye")))
+        return entry_refuse(reader, " has a \"camera_model\" that is not a pinhole, such as PINHOLE or OPENCV");
     return true;
 }
 

@@ -5,6 +5,7 @@
 #include "base/common.h"
 #include "base/memory.h"
 #include "base/report.h"
+#include "formats/text.h"
 #include "kit/studio/transforms.h"
 #include "kit/studio/views_entry.h"
 
@@ -205,12 +206,10 @@ static bool survey_object(parser *parser)
 
 static bool survey(parser *parser)
 {
-    static const char BYTE_ORDER_MARK[3] = "\xef\xbb\xbf";
     size_t size = (size_t)(parser->text.end - parser->text.start);
     if (size > (uint64_t)MAX_VIEWS_FILE_GIB << 30)
         return fail(parser, parser->at, "past the limit of %d GiB", MAX_VIEWS_FILE_GIB);
-    if (size >= sizeof BYTE_ORDER_MARK && memcmp(parser->at, BYTE_ORDER_MARK, sizeof BYTE_ORDER_MARK) == 0)
-        parser->at += sizeof BYTE_ORDER_MARK;
+    parser->at = (const char *)span_without_byte_order_mark((byte_span){(const uint8_t *)parser->at, size}).data;
     skip_space(parser);
     if (parser->at == parser->text.end) return fail(parser, parser->text.start, "it is empty");
 
