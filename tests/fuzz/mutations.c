@@ -62,8 +62,8 @@ static void changed_models_of_other_formats_load_or_give_one_message(void **stat
 {
     (void)state;
     if (!OCHRE_ASSIMP) skip();
-    survive_mutations(&OBJ_PARSER, 100);
-    survive_mutations(&MTL_PARSER, 100);
+    survive_mutations(&OBJ_PARSER, 24); /* assimp clears 16 MB for each */
+    survive_mutations(&MTL_PARSER, 48);
     survive_mutations(&STL_PARSER, 100);
     survive_mutations(&PLY_PARSER, 100);
     if (OCHRE_ZIP) survive_mutations(&PACKAGE_PARSER, 100);

@@ -141,7 +141,7 @@ static bool walk_element(ply_walk *walk, const ply_element *element)
     for (uint32_t i = 0; element->property_count > 0 && i < element->count; i++) {
         byte_span line = is_text ? take_filled_line(&walk->rest) : walk->rest;
         if (is_text && copies) draft_add_line(&walk->copy, line);
-        if (!walk_item(walk, element, is_text ? &line : &walk->rest))
+        if (line.size == 0 || !walk_item(walk, element, is_text ? &line : &walk->rest))
             return LOAD_INVALID(walk->load, NULL, NULL, "it is cut short or damaged at %s %u of %u",
                                 import_text(walk->load, element->name), i + 1, element->count);
     }

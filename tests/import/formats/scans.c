@@ -12,10 +12,15 @@ static const char PLY[] = "ply\nformat ascii 1.0\nelement vertex 3\nproperty flo
 static void an_stl_file_is_its_twin_however_it_was_saved(void **state)
 {
     static const char *const CHANGES[][2] = {
-        {"my part", "my part"},   {" my part", ""},
-        {"\n", "\r\n"},           {"vertex ", "VERTEX\t"},
-        {"solid", "SOLID"},       {"solid my part\n f", "\xef\xbb\xbf\n solid\n f"},
-        {"1.0", "1.000000e+000"}, {"normal 0 0 0", "normal -1.#IND00 nan 1"},
+        {"my part", "my part"},
+        {"1.0", "1,0"},
+        {" my part", ""},
+        {"\n", "\r\n"},
+        {"vertex ", "VERTEX\t"},
+        {"solid", "SOLID"},
+        {"solid my part\n f", "\xef\xbb\xbf\n solid\n f"},
+        {"1.0", "1.000000e+000"},
+        {"normal 0 0 0", "normal -1.#IND00 nan 1"},
     };
     test_gltf *file = *state;
     ADD_TRIANGLE(file);
@@ -26,6 +31,7 @@ static void an_stl_file_is_its_twin_however_it_was_saved(void **state)
     }
     assert_survives_lack_of_memory("PART.STL");
     assert_text_refused(file, "a.stl", replaced(STL, "endsolid my part\n", ""), OCHRE_ERROR_FORMAT, "cut short");
+    assert_text_refused(file, "a.stl", replaced(STL, "1.0", "1e"), OCHRE_ERROR_FORMAT, "does not have three numbers");
 
     uint8_t binary[84 + 50 + 2] = "solid, though it is binary";
     binary[80] = 1;
@@ -158,6 +164,9 @@ static void counts_and_indices_are_not_believed(void **state)
                         "a face names vertex 7, but there are 3");
     assert_text_refused(file, "a.ply", replaced(PLY, "3 0 1 2", "4000000000 0 1 2"), OCHRE_ERROR_FORMAT, "face 1 of 1");
     assert_text_refused(file, "a.ply", replaced(PLY, "float y", "quad y"), OCHRE_ERROR_FORMAT, "property quad y");
+    assert_text_refused(file, "a.ply",
+                        replaced(PLY, "end_header", "element e 2000000000\nproperty list int int a\nend_header"),
+                        OCHRE_ERROR_FORMAT, "at e 1 of 2000000000");
 }
 
 int run_scan_tests(void)
