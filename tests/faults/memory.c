@@ -328,6 +328,8 @@ static void each_feature_survives_each_failure(void **state)
         sweep(trial, (step){trial->tour->name, take_tour});
         assert_it_can_be_taken(trial);
         sweep(trial, (step){trial->tour->name, take_tour, .recover = assert_it_can_be_taken});
+        /* The context keeps this for a studio's ground. */
+        ochre_mesh_destroy(trial->museum.gfx, ochre_get_shape(trial->museum.gfx, OCHRE_SHAPE_PLANE));
         assert_int_equal(ochre_list_resources(trial->museum.gfx, NULL, 0), resources);
     }
     assert_it_draws(trial);

@@ -12,7 +12,8 @@
 
 enum {
     SHORT_RUN = 256,
-    FEWEST_ROUNDS = 2,
+    SHORT_ROUNDS = 2,
+    FEWEST_ROUNDS = 4, /* of a long run, whose tours take two to settle */
     MOST_ROUNDS = 20,
     /* Frames between two that draw every exhibit: few enough that their working memory is kept. */
     WHOLE_FRAME_PERIOD = 32,
@@ -152,9 +153,9 @@ static void memory_stays_flat_and_the_last_frame_equals_the_first(void **state)
     (void)state;
     static soak soak;
     uint32_t frames = number_from_environment("OCHRE_SOAK_FRAMES", SHORT_RUN);
-    uint32_t rounds = CLAMP(frames / SHORT_RUN, FEWEST_ROUNDS, MOST_ROUNDS);
-    soak.remake_period = CLAMP(frames / rounds / exhibit_count, 1, MOST_REMAKE_PERIOD);
     soak.is_long = frames > SHORT_RUN;
+    uint32_t rounds = soak.is_long ? CLAMP(frames / SHORT_RUN, FEWEST_ROUNDS, MOST_ROUNDS) : SHORT_ROUNDS;
+    soak.remake_period = CLAMP(frames / rounds / exhibit_count, 1, MOST_REMAKE_PERIOD);
     assert_true(tour_count <= MOST_TOURS);
     ochre_desc desc = {.validate = !soak.is_long, .hooks = test_hooks(&soak.host)};
     if (number_from_environment("OCHRE_SOAK_WINDOWS", 0)) {

@@ -252,7 +252,9 @@ void ground_draw(const ground *ground, ochre_context *gfx, ground_blending blend
     ochre_box square = square_under(ground->bounds);
     ochre_vec3 size = ochre_box_size(square);
     size.y = size.x;
-    ochre_draw_mesh(gfx, ochre_get_shape(gfx, OCHRE_SHAPE_PLANE), (is_pane ? ground->panes : ground->veils)[blending],
+    ochre_mesh plane = ochre_get_shape(gfx, OCHRE_SHAPE_PLANE);
+    if (!plane.id) return; /* which has been reported */
+    ochre_draw_mesh(gfx, plane, (is_pane ? ground->panes : ground->veils)[blending],
                     ochre_mat4_mul(ochre_mat4_translate(ochre_box_center(square)), ochre_mat4_scale(size)));
 }
 
