@@ -2,6 +2,7 @@
 BUILD ?= build
 OPTIONS ?=
 TESTS ?=
+CTEST_OPTIONS ?=
 PREFIX ?= /usr/local
 DEPS := $(CURDIR)/.deps
 TEST_TOOLS := $(BUILD)/test-tools
@@ -24,7 +25,7 @@ test: all $(TEST_TOOLS)/.ready
 	@command -v Xvfb >/dev/null || echo "Xvfb is not installed, so the tests that open a window will be skipped."
 	@command -v openbox >/dev/null || echo "openbox is not installed, so the test under a window manager will be skipped."
 	@PATH="$(abspath $(TEST_TOOLS))/bin:$$PATH" "$(DEPS)/bin/ctest" --test-dir $(BUILD) --output-on-failure --parallel 2 \
-		$(if $(TESTS),--tests-regex '$(TESTS)')
+		$(if $(TESTS),--tests-regex '$(TESTS)') $(CTEST_OPTIONS)
 
 install: all
 	@"$(DEPS)/bin/cmake" --install $(BUILD) --prefix "$(patsubst ~/%,$(HOME)/%,$(PREFIX))"

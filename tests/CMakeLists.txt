@@ -43,6 +43,10 @@ foreach(source ${tests})
   set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   add_test(NAME ${name} COMMAND ${target})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+  # These spend their time drawing, which a sanitizer hardly slows. So .ci/run runs them once, with every check at once.
+  if(name MATCHES "^(cli/(datasets|many|records|render|views)|render/defaults)$")
+    set_tests_properties(${name} PROPERTIES LABELS long)
+  endif()
 endforeach()
 
 ochre_compile_shader(test_render_compression ${CMAKE_CURRENT_SOURCE_DIR}/render/compression.comp test_compression.comp)
