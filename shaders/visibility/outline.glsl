@@ -185,4 +185,23 @@ ivec3 sample_reach(edge_walk walk)
     return HAS(FEATURE_MULTISAMPLED) ? (abs(walk.step_x) + abs(walk.step_y)) / 2 + 1 : ivec3(0);
 }
 
+bool is_covered(ivec3 edges)
+{
+    return (edges.x | edges.y | edges.z) >= 0;
+}
+
+// The first and last pixels that are inside, along a row or column of a tile. `edges` are those at its start.
+ivec2 span_inside(ivec3 step, ivec3 edges, int last_pixel)
+{
+    const float slack = 0.01; // pixels; far more than rounding
+    // An edge that runs alongside counts as one that starts the span before the tile or after it.
+    vec3 steps = vec3(step) + 1e-9;
+    vec3 crossings = -vec3(edges) / steps;
+    vec3 starts = mix(vec3(0), crossings, greaterThan(steps, vec3(0)));
+    vec3 ends = mix(crossings, vec3(last_pixel), greaterThan(steps, vec3(0)));
+    int first = int(ceil(clamp(largest(starts) - slack, 0.0, float(last_pixel + 1))));
+    int last = int(floor(clamp(slack - largest(-ends), -1.0, float(last_pixel))));
+    return ivec2(first + int(!is_covered(edges + first * step)), last - int(!is_covered(edges + last * step)));
+}
+
 #endif

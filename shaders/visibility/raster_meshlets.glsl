@@ -13,7 +13,7 @@ ARGS(raster_args);
 
 // A small triangle's box: short enough for 32-bit edge functions, and few enough pixels for one thread.
 const int SMALL_SIDE_PIXELS = 32;
-const int SMALL_AREA_PIXELS = HAS(FEATURE_CUTOUT) ? 256 : 128;
+const int SMALL_AREA_PIXELS = HAS(FEATURE_CUTOUT) ? SMALL_SIDE_PIXELS * SMALL_SIDE_PIXELS : 128;
 
 // With fewer meshlets than this most of the GPU would wait for the slowest thread, so they are spread more thinly:
 // a workgroup takes only one round of triangles, and a thread only the smallest.
@@ -101,14 +101,30 @@ bool queue_for_compute(uint id)
     return place < RASTER_PART_CAPACITY;
 }
 
+// The search for holes is slow, so each thread comes to it with a covered pixel, and goes by the spans of its rows.
+void draw_cutout(placed_meshlet placed, uint id, edge_walk walk, ivec3 edges, ivec2 low, ivec2 high)
+{
+    cutout leaf = load_cutout(placed, id % MESHLET_MAX_TRIANGLES);
+    int row = low.y;
+    ivec2 span = span_inside(walk.step_x, edges + sample_reach(walk), high.x - low.x);
+    do {
+        ivec2 pixel = ivec2(low.x + span.x, row);
+        uint mask = HAS(FEATURE_MULTISAMPLED) ? covered_samples(walk, edges + span.x * walk.step_x) : 1;
+        if (span.x <= span.y && mask != 0)
+            emit_fragment(placed, leaf, id, pixel, texel_index(placed.seen, pixel), mask, depth_at(walk, pixel),
+                          walk.depth_slope * SUBPIXELS);
+        if (span.x++ < span.y) continue;
+        edges += walk.step_y;
+        span = span_inside(walk.step_x, edges + sample_reach(walk), high.x - low.x);
+        row++;
+    } while (row <= high.y);
+}
+
 // When all is to be queued, this only finds out whether the triangle covers a pixel, and returns that.
 bool draw_small(placed_meshlet placed, uint id, screen_vertex a, screen_vertex b, screen_vertex c, int doubled_area,
                 ivec2 low, ivec2 high)
 {
-
     if (RELOADS_MESHLET) placed = load_meshlet(id >> MESHLET_TRIANGLE_BITS);
-    cutout leaf;
-    if (HAS(FEATURE_CUTOUT)) leaf = load_cutout(placed, id % MESHLET_MAX_TRIANGLES);
     edge_walk walk = start_walk(a, b, c, float(doubled_area));
     ivec2 start = pixel_center(low);
     ivec3 edges = walk.step_x * (start.x - ivec3(a.position.x, b.position.x, c.position.x)) +
@@ -116,6 +132,12 @@ bool draw_small(placed_meshlet placed, uint id, screen_vertex a, screen_vertex b
     walk.remainders = edges & SUBPIXELS - 1;
     edges >>= SUBPIXEL_BITS;
 
+    if (HAS(FEATURE_CUTOUT) && !QUEUES_ALL) {
+        draw_cutout(placed, id, walk, edges, low, high);
+        return false;
+    }
+
+    cutout leaf;
     // One loop, not two, so that a subgroup takes as long as its largest box, not its widest times its tallest.
     ivec3 next_row = walk.step_y - walk.step_x * (high.x - low.x);
     ivec2 pixel = low;
@@ -127,12 +149,9 @@ bool draw_small(placed_meshlet placed, uint id, screen_vertex a, screen_vertex b
             emit_fragment(placed, leaf, id, pixel, texel_index(placed.seen, pixel), mask, depth_at(walk, pixel),
                           walk.depth_slope * SUBPIXELS);
         }
-        // The search for holes is slow, so each thread comes to it with a covered pixel.
-        do {
-            bool ends_row = pixel.x == high.x;
-            edges += ends_row ? next_row : walk.step_x;
-            pixel = ends_row ? ivec2(low.x, pixel.y + 1) : ivec2(pixel.x + 1, pixel.y);
-        } while (HAS(FEATURE_CUTOUT) && pixel.y <= high.y && covered_samples(walk, edges) == 0);
+        bool ends_row = pixel.x == high.x;
+        edges += ends_row ? next_row : walk.step_x;
+        pixel = ends_row ? ivec2(low.x, pixel.y + 1) : ivec2(pixel.x + 1, pixel.y);
     } while (pixel.y <= high.y);
     return false;
 }

@@ -103,26 +103,6 @@ struct column {
     int stride;
 };
 
-bool is_covered(ivec3 edges)
-{
-    return (edges.x | edges.y | edges.z) >= 0;
-}
-
-// The first and last of a column's rows that are inside, given the edge functions at its top.
-ivec2 span_inside(edge_walk walk, ivec3 edges, int last_row)
-{
-    const float slack = 0.01; // rows; far more than rounding
-    // An upright edge counts as one that starts the column above the tile or below it.
-    vec3 steps = vec3(walk.step_y) + 1e-9;
-    vec3 crossings = -vec3(edges) / steps;
-    vec3 starts = mix(vec3(0), crossings, greaterThan(steps, vec3(0)));
-    vec3 ends = mix(crossings, vec3(last_row), greaterThan(steps, vec3(0)));
-    int first = int(ceil(clamp(largest(starts) - slack, 0.0, float(RASTER_TILE_SIDE))));
-    int last = int(floor(clamp(slack - largest(-ends), -1.0, float(last_row))));
-    return ivec2(first + int(!is_covered(edges + first * walk.step_y)),
-                 last - int(!is_covered(edges + last * walk.step_y)));
-}
-
 const int ROWS_AT_ONCE = 8;
 
 // With samples, or a stencil as the target, a pixel has no one depth to look at.
@@ -181,7 +161,7 @@ void draw_tile(uint number)
     int column_bits = findMSB(byte_of(sizes, 0)) + 1;
     int x = lane & (1 << column_bits) - 1;
     ivec3 edges = ivec3(trimmed_corners[number]) + x * walk.step_x;
-    ivec2 span = span_inside(walk, edges + sample_reach(walk), int(byte_of(sizes, 1)));
+    ivec2 span = span_inside(walk.step_y, edges + sample_reach(walk), int(byte_of(sizes, 1)));
     int stride = RASTER_TILE_SIDE >> column_bits;
     int phase = lane >> column_bits;
     column own = column(unpack_pixel(trimmed_corners[number].w) + ivec2(x, 0), span.x + (phase - span.x & stride - 1),
