@@ -58,9 +58,13 @@ void enter(portal way_in)
     portal_height = height;
 }
 
-vec4 steps_in(uint word)
+// NVIDIA's GPUs turn bytes into floats on a slow unit, so every other one goes by way of a half instead, which adds
+// this.
+const vec4 STEP_BIASES = vec4(1024, 0, 1024, 0);
+
+vec4 biased_steps_in(uint word)
 {
-    return vec4(byte_of(word, 0), byte_of(word, 1), byte_of(word, 2), byte_of(word, 3));
+    return vec4(unpackHalf2x16(word & 0x00ff00ff | 0x64006400), byte_of(word, 1), byte_of(word, 3)).xzyw;
 }
 
 // The node's contents that the ray may meet. Distances run from 0 to 1 over the part of the ray that still counts, so
@@ -86,8 +90,10 @@ uint contents_met(wide_node node)
             uint low = node.planes[axis][word];
             uint high = node.planes[axis][2 + word];
             bool is_backwards = inverse_direction[axis] < 0;
-            vec4 near = clamp(steps_in(is_backwards ? high : low) * slope[axis] + near_base[axis], 0.0, 1.0);
-            vec4 far = clamp(steps_in(is_backwards ? low : high) * slope[axis] + far_base[axis], 0.0, 1.0);
+            vec4 near = biased_steps_in(is_backwards ? high : low) * slope[axis];
+            vec4 far = biased_steps_in(is_backwards ? low : high) * slope[axis];
+            near = clamp(near + (near_base[axis] - STEP_BIASES * slope[axis]), 0.0, 1.0);
+            far = clamp(far + (far_base[axis] - STEP_BIASES * slope[axis]), 0.0, 1.0);
             enters = axis == 0 ? near : max(enters, near);
             leaves = axis == 0 ? far : min(leaves, far);
         }
