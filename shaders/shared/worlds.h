@@ -17,6 +17,9 @@ CONSTANT(NO_POSE, 0x7fffffff);
 CONSTANT(WORLDS_COLOR, 4 << FEATURE_MODE_SHIFT);
 CONSTANT(WORLDS_SURFACES, 8 << FEATURE_MODE_SHIFT); /* the attachments that come from a material */
 CONSTANT(WORLDS_MOTION, 2 << FEATURE_MODE_SHIFT);
+CONSTANT(WORLDS_MANY_LIGHTS, FEATURE_STENCIL_TEST); /* more than WAITING_SHADOWS; worlds have no stencil */
+
+CONSTANT(WAITING_SHADOWS, 5);
 
 CONSTANT(WORLD_DRAW_SIMPLIFIED, 1 << 15); /* among the flags of a ray_draw */
 
@@ -186,11 +189,12 @@ STRUCT(world_tables)
     uint tonemap;
     float detail_error; /* pixels */
 };
-DECLARE_POINTER(world_tables, 8);
+
+/* They lie in the constants, where a frame has its cascades. */
+CONSTANT(WORLD_TABLES_OFFSET, 6144);
 
 STRUCT(world_args)
 {
-    READER(world_tables) tables;
     uint job_count;
     uint attachments; /* the rest is for drawing */
     uint sample_bits; /* the logarithm of their count */

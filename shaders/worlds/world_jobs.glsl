@@ -8,7 +8,11 @@
 
 layout(local_size_x = WORLD_GROUP_SIZE) in;
 
-#define TABLES args.tables.at[0]
+layout(binding = BINDING_CONSTANTS, scalar) uniform tables_block
+{
+    layout(offset = WORLD_TABLES_OFFSET) world_tables TABLES;
+};
+
 #define JOB ((GROUP_ID.z * gl_NumWorkGroups.y + GROUP_ID.y) * WORLD_GRID_WIDTH + GROUP_ID.x)
 #define THREAD_JOB (JOB * WORLD_GROUP_SIZE + gl_LocalInvocationIndex)
 

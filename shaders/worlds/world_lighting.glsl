@@ -31,6 +31,30 @@ void search_on()
     } while (goes_on() || enters_bulb());
 }
 
+// What a light adds if its ray gets through. These wait until the surface is done with, so that a search and a
+// material do not need registers at once.
+struct shadow_test {
+    traced_ray along;
+    vec3 light;
+};
+
+shadow_test shadow_tests[WAITING_SHADOWS];
+uint shadow_test_count = 0;
+
+vec3 run_shadow_tests()
+{
+    vec3 total = vec3(0);
+    while (shadow_test_count != 0) {
+        traced_ray along = shadow_tests[--shadow_test_count].along;
+        along.flags = RAY_SHADOW; // so that the compiler knows
+        cast_ray(along);
+        search_on();
+        if (found.draw == NO_DRAW) total += through * shadow_tests[shadow_test_count].light;
+    }
+    return total;
+}
+
+// Returns the part that no shadow can take away, and leaves a test for the rest.
 vec3 reflect_world_light(world_light light, ochre_surface surface, bsdf_terms bsdf, landing at)
 {
     mat3 turn = mat3(CAMERA.right, -CAMERA.down, -CAMERA.forward);
@@ -52,10 +76,10 @@ vec3 reflect_world_light(world_light light, ochre_surface surface, bsdf_terms bs
     float cosine = dot(surface.normal, to_light);
     bool is_translucent = has_lobes(surface) && surface.diffuse_transmission > 0;
     if (is_translucent && cosine < 0) at.position += to_light * surface.thickness;
-    cast_ray(
-        shadow_ray(at, to_light, light.is_directional != 0 ? FARTHEST_RAY : length(offset), cosine, is_translucent));
-    search_on();
-    return reflected * mix(found.draw == NO_DRAW ? through : vec3(0), vec3(1), light.shadow_lightness);
+    float distance = light.is_directional != 0 ? FARTHEST_RAY : length(offset);
+    shadow_tests[shadow_test_count++] = shadow_test(shadow_ray(at, to_light, distance, cosine, is_translucent),
+                                                    reflected * (1 - light.shadow_lightness));
+    return reflected * light.shadow_lightness;
 }
 
 // All that leaves the surface towards the eye, but for what refracts through it. It takes over the search.
@@ -64,9 +88,11 @@ vec3 shade_in_world(uint place, ochre_surface surface, bsdf_terms bsdf, landing 
     if (surface.unlit) return surface.base_color + surface.emissive;
     vec3 total = surface.emissive * bsdf.under_coat + reflect_ambient(surface, bsdf, at.position, OPEN_SKY, OPEN_SKY);
     world_light_reader lights = READ_ELEMENT(world_light, TABLES.placed_lights, place * (TABLES.light_count + 1));
-    for_rolled (uint i = 0; i < ENVIRONMENT.light_count; i++)
+    for_rolled (uint i = 0; i < ENVIRONMENT.light_count; i++) {
+        if (HAS(WORLDS_MANY_LIGHTS) && shadow_test_count == WAITING_SHADOWS) total += run_shadow_tests();
         total += reflect_world_light(lights.at[i], surface, bsdf, at);
-    return total;
+    }
+    return total + run_shadow_tests();
 }
 
 #endif

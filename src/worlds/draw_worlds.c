@@ -4,10 +4,15 @@
 #include "frame/renderer.h"
 #include "shaders.h"
 
+#include <string.h>
+
+_Static_assert(offsetof(frame_constants, cascades) <= WORLD_TABLES_OFFSET &&
+                   WORLD_TABLES_OFFSET + sizeof(world_tables) <= sizeof(frame_constants),
+               "the tables must lie over the cascades");
+
 enum {
     SAMPLE_STEPS = 100, /* for each ray */
     OBJECT_STEPS = 200,
-    TILE_SIDE_BITS = 3, /* with one sample */
 };
 
 #define COLOR_BIT (1u << OCHRE_ATTACHMENT_COLOR)
@@ -64,7 +69,7 @@ static void take_working_memory(gpu *gpu, world_tables *tables, ray_scene *rays)
     rays->portals = scratch(gpu, tables, "portals", objects, sizeof(portal));
 }
 
-static ochre_result set_constants(resources *resources, ray_scene rays)
+static ochre_result set_constants(resources *resources, ray_scene rays, const world_tables *tables)
 {
     frame_constants constants = {
         .camera.forward = {0, 0, -1},
@@ -74,7 +79,8 @@ static ochre_result set_constants(resources *resources, ray_scene rays)
     TRY(records_upload(&resources->mesh_records, resources->gpu, &constants.meshes));
     TRY(records_upload(&resources->material_records, resources->gpu, &constants.materials));
     constants.extras = constants.materials; /* never read, but lavapipe may load from it */
-    gpu_set_constants(resources->gpu, &constants, offsetof(frame_constants, cascades));
+    memcpy((char *)&constants + WORLD_TABLES_OFFSET, tables, sizeof *tables);
+    gpu_set_constants(resources->gpu, &constants, WORLD_TABLES_OFFSET + sizeof *tables);
     return OCHRE_OK;
 }
 
@@ -90,11 +96,12 @@ static void draw_cameras(gpu *gpu, const world_set *set, world_args args, uint32
     if (!args.attachments) return;
     bool has_color = args.attachments & COLOR_BIT;
     if (has_color) features |= WORLDS_COLOR | set->light_features;
+    if (has_color && set->desc.light_count + 1 > WAITING_SHADOWS) features |= WORLDS_MANY_LIGHTS;
     if (args.attachments & SURFACE_BITS) features |= WORLDS_SURFACES;
     if (args.attachments >> OCHRE_ATTACHMENT_MOTION & 1) features |= WORLDS_MOTION;
     if (args.sample_bits) features |= FEATURE_MULTISAMPLED;
-    args.tile_size =
-        (uvec2){1u << (TILE_SIDE_BITS - args.sample_bits / 2), 1u << (TILE_SIDE_BITS - (args.sample_bits + 1) / 2)};
+    uint32_t pixel_bits = (uint32_t)__builtin_ctz(WORLD_GROUP_SIZE) - args.sample_bits;
+    args.tile_size = (uvec2){1u << (pixel_bits + 1) / 2, 1u << pixel_bits / 2};
     args.tile_counts =
         (uvec2){divide_up(set->desc.width, args.tile_size.x), divide_up(set->desc.height, args.tile_size.y)};
     args.job_count = view_count * args.tile_counts.x * args.tile_counts.y;
@@ -105,8 +112,7 @@ static void draw_cameras(gpu *gpu, const world_set *set, world_args args, uint32
 
 static void run_kernels(gpu *gpu, const world_set *set, const world_tables *tables, uint32_t features)
 {
-    world_args args = {gpu_scratch_upload(gpu, "tables of worlds", tables, sizeof *tables)->address,
-                       tables->world_count};
+    world_args args = {tables->world_count};
     uint32_t motion = world_set_draws(set, OCHRE_ATTACHMENT_MOTION) ? WORLDS_MOTION : 0;
     uint32_t views = tables->world_count * tables->camera_count;
     uint32_t objects = tables->world_count * tables->object_count;
@@ -134,8 +140,8 @@ static ochre_result record(ochre_context *gfx, const world_set *set, const ochre
     uint32_t used = handles_upload(gfx, set, &tables);
     ray_scene rays = {0};
     take_working_memory(gpu, &tables, &rays);
-    TRY(set_constants(&gfx->resources, rays));
     tables.selection = selection_upload(gpu, set, selection);
+    TRY(set_constants(&gfx->resources, rays, &tables));
     run_kernels(gpu, set, &tables, drawing_features(&gfx->resources, used));
     return OCHRE_OK;
 }

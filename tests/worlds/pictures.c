@@ -208,6 +208,29 @@ static void shadows_end_where_geometry_says_and_take_the_casters_clarity(void **
     assert_color(world_color(stage, worlds, at(SOLID, 3 * SIDE / 4, SIDE / 2)), 0.99, 0, 0, 0.01);
 }
 
+static void each_of_many_lights_has_its_shadow(void **state)
+{
+    stage *stage = *state;
+    ochre_world_light suns[12];
+    ochre_worlds_desc desc = plain_worlds(1, 2, SIDE);
+    desc.light_count = COUNT_OF(suns);
+    ochre_worlds worlds = make_worlds(stage, desc);
+    ochre_material_desc matte = matte_desc();
+    const ochre_world_object objects[] = {
+        fixed_object(stage->quad, stage_material(stage, &matte), placed_at(0, 0, 0, 9), 1),
+        fixed_object(stage->quad, (ochre_material){0}, placed_at(-5, 0, 20, 10), 2)};
+    const float share = OCHRE_PI / 12;
+    for (size_t i = 0; i < COUNT_OF(suns); i++)
+        suns[i] = (ochre_world_light){{.color = {share, share, share}, .direction = {0, 0, -1}, .shadows = i != 6},
+                                      OCHRE_NONE};
+    assert_ok(ochre_worlds_set_objects(stage->gfx, worlds, NULL, objects));
+    assert_ok(ochre_worlds_set_lights(stage->gfx, worlds, NULL, suns));
+    set_ambient(stage, worlds, 0);
+    assert_ok(ochre_worlds_draw(stage->gfx, worlds, NULL));
+    assert_color(world_color(stage, worlds, at(0, 9, 9)), 1.0 / 12, 1.0 / 12, 1.0 / 12, 0.005);
+    assert_color(world_color(stage, worlds, at(0, SIDE - 9, 9)), 1, 1, 1, 0.01);
+}
+
 static void layers_are_seen_through_in_order(void **state)
 {
     stage *stage = *state;
@@ -490,6 +513,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         stage_test(a_world_shows_what_a_frame_does_in_every_attachment),
         stage_test(shadows_end_where_geometry_says_and_take_the_casters_clarity),
+        stage_test(each_of_many_lights_has_its_shadow),
         stage_test(layers_are_seen_through_in_order),
         stage_test(a_volume_of_glass_bends_and_absorbs),
         stage_test(glass_shows_what_it_stands_on_and_keeps_its_colour_over_nothing),
