@@ -180,44 +180,36 @@ vec4 nearest_halves(vec4 color)
     return uintBitsToFloat(floatBitsToUint(color) + 0x1000u & ~0x1fffu);
 }
 
-shared pixel_motion motions[TILE_SIDE * TILE_SIDE];
-
-// Under upscaling several pixels have one sample, so only the workgroup's first threads find motion, each for a sample.
-pixel_motion shared_motion_of(int center)
+void resolve_pixel(ivec3 pixel, neighbourhood around, pixel_motion moved)
 {
-    int last = index_of_nearest(ivec2((gl_WorkGroupID.xy + 1) * TILE_SIDE - 1));
-    bool is_upscaled = samples_a_pixel() != vec2(1);
-    int width = last % BORDERED_SIDE;
-    int thread = int(gl_LocalInvocationIndex);
-    int taken = is_upscaled ? (thread / width + 1) * BORDERED_SIDE + thread % width + 1 : center;
-    pixel_motion moved = pixel_motion(vec2(0), 0, 0, 0, false);
-    if (taken <= last) {
-        // An edge moves with the nearer of its two sides.
-        int foremost = foremost_around(taken);
-        moved = motion_of(sample_at(foremost), depths[foremost], sample_at(taken));
-    }
-    if (!is_upscaled) return moved;
-    motions[thread] = moved;
-    barrier();
-    return motions[(center / BORDERED_SIDE - 1) * width + center % BORDERED_SIDE - 1];
-}
-
-void main()
-{
-    ivec3 pixel = THREAD_PIXEL;
-    load_samples();
-    int center = index_of_nearest(pixel.xy);
-    pixel_motion moved = shared_motion_of(center);
-    if (!is_in_chain(pixel)) return;
-
-    neighbourhood around = look_around(center);
     // Sparse samples are shared among moving pixels, which have no time to wait for their own.
     float softness = saturate(2 - 2 * samples_a_pixel().y) * (1 - stillness_of(moved));
-    new_sample fresh = sample_for(pixel.xy, center, softness);
+    new_sample fresh = sample_for(pixel.xy, softness);
     notes kept = notes(max(fresh.hit, MISS_WEIGHT), 0, around.ridge, moved.own_speed, moved.depth);
     vec4 color = storable_color(nearest_halves(resolve(pixel, fresh, around, moved, kept)));
 
     store_notes(pixel, kept);
     imageStore(images[PRESENT(args.colors)], pixel, color);
     if (!has_flag(chain.flags, CHAIN_STAGE_ONLY)) finish_chain(color, pixel);
+}
+
+// A thread takes a sample, and the pixels that are nearest to it.
+void main()
+{
+    ivec3 own = THREAD_PIXEL;
+    load_samples();
+    if (any(greaterThanEqual(own.xy, frame.temporal.size))) return;
+
+    // An edge moves with the nearer of its two sides.
+    int foremost = foremost_around(bordered_index());
+    pixel_motion moved = motion_of(sample_at(foremost), depths[foremost], own);
+    neighbourhood around = look_around(bordered_index());
+    ivec2 first = first_pixel_of(own.xy);
+    ivec2 end = first_pixel_of(own.xy + 1);
+    if (any(greaterThanEqual(first, end))) return;
+    ivec2 pixel = first;
+    do {
+        resolve_pixel(ivec3(pixel, own.z), around, moved);
+        pixel = pixel.x + 1 < end.x ? ivec2(pixel.x + 1, pixel.y) : ivec2(first.x, pixel.y + 1);
+    } while (HAS(FEATURE_UPSCALED) && pixel.y < end.y);
 }

@@ -1,4 +1,4 @@
-// The rendered samples under a workgroup's pixels, with one more on each side, and what they say of a pixel.
+// A workgroup's rendered samples, with one more on each side, and what they say of a pixel.
 #ifndef TEMPORAL_SAMPLES_GLSL
 #define TEMPORAL_SAMPLES_GLSL
 
@@ -38,20 +38,18 @@ float tone_of(vec4 color)
     return dot(color, vec4(0.3, 0.4, 0.3, 0));
 }
 
-ivec2 first_sample()
-{
-    return nearest_sample(ivec2(gl_WorkGroupID.xy * TILE_SIDE)) - 1;
-}
-
 ivec3 sample_at(int index)
 {
-    return clamp_sample(ivec3(first_sample() + ivec2(index % BORDERED_SIDE, index / BORDERED_SIDE), gl_WorkGroupID.z));
+    return clamp_sample(bordered_pixel(index));
 }
 
-int index_of_nearest(ivec2 pixel)
+// Of those that are nearest to a sample. The outermost samples take all up to the picture's edge.
+ivec2 first_pixel_of(ivec2 texel)
 {
-    ivec2 place = clamp(nearest_sample(pixel) - first_sample(), 1, int(TILE_SIDE));
-    return place.y * BORDERED_SIDE + place.x;
+    if (!HAS(FEATURE_UPSCALED)) return texel;
+    precise vec2 place = (vec2(texel) - frame.temporal.jitter) / samples_a_pixel() - 0.5;
+    ivec2 first = mix(clamp(ivec2(ceil(place)), ivec2(0), frame_size()), ivec2(0), equal(texel, ivec2(0)));
+    return mix(first, frame_size(), equal(texel, ivec2(frame.temporal.size)));
 }
 
 void load_samples()
@@ -127,9 +125,11 @@ neighbourhood look_around(int center)
 
 // `softness` is the width of the pixel's border, in pixels. A still pixel has none, and so ends as the mean of its
 // square.
-new_sample sample_for(ivec2 pixel, int center, float softness)
+new_sample sample_for(ivec2 pixel, float softness)
 {
-    vec2 offset = fract(place_among_samples(pixel)) - 0.5;
+    int center = bordered_index();
+    if (!HAS(FEATURE_UPSCALED)) return new_sample(color_at(center), color_at(center), 1);
+    vec2 offset = place_among_samples(pixel) - (vec2(THREAD_PIXEL.xy) + 0.5);
     ivec2 steps = ivec2(sign(offset)) * ivec2(1, BORDERED_SIDE);
     vec4 own_row = mix(color_at(center), color_at(center + steps.x), abs(offset.x));
     vec4 other_row = mix(color_at(center + steps.y), color_at(center + steps.y + steps.x), abs(offset.x));

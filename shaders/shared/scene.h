@@ -20,6 +20,7 @@ CONSTANT(FEATURE_MAPS, 1 << 4);    /* or vertex colours */
 CONSTANT(FEATURE_CASTERS, 1 << 5); /* the list being culled or drawn is of shadow maps */
 CONSTANT(FEATURE_CUTOUT, 1 << 6);
 CONSTANT(FEATURE_STENCIL_TEST, 1 << 7);
+CONSTANT(FEATURE_UPSCALED, 1 << 7); /* for temporal anti-aliasing, which tests no stencil */
 CONSTANT(FEATURE_HARDWARE_LARGE, 1 << 8);
 CONSTANT(FEATURE_AREA_LIGHTS, 1 << 9); /* or cookies and profiles */
 CONSTANT(FEATURE_TRANSMISSION, 1 << 10);

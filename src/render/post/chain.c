@@ -42,7 +42,8 @@ void chain_run(gpu *gpu, const chain *pending, gpu_image *result, uint32_t flags
     run.args.chain.source = gpu_read(gpu, run.source);
     run.args.chain.result = gpu_write(gpu, result);
     run.args.chain.flags = flags;
-    gpu_dispatch(gpu, run.kernel, gpu_tile_groups(result->desc.size), &run.args, sizeof run.args);
+    gpu_extent threads = run.history.result ? run.history.samples : result->desc.size;
+    gpu_dispatch(gpu, run.kernel, gpu_tile_groups(threads), &run.args, sizeof run.args);
 }
 
 gpu_image *chain_resolve(const frame *frame, chain *pending)

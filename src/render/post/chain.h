@@ -25,6 +25,7 @@ typedef struct chain {
         gpu_image *result; /* of the stage, before the steps */
         gpu_image *notes;
         gpu_buffer *reads[4];
+        gpu_extent samples; /* it has a thread for each of these, and not for each pixel */
     } history;
     const gpu_image *spared; /* never written over */
 } chain;

@@ -26,6 +26,12 @@ void pass_temporal(const frame *frame, chain *chain, const post_inputs *inputs)
     };
     chain_set_stage(frame, chain, "temporal", &shader_temporal_comp, &args, sizeof args);
     chain->kernel = motion_kernel(frame, &followed, &shader_temporal_comp);
+    if (scene_is_upscaled(frame->scene)) chain->kernel.features |= FEATURE_UPSCALED;
+    uvec2 samples = frame->constants.temporal.size;
     chain->history = (struct chain_history){
-        motion->resolved, motion->notes, {cameras->target, cameras->draws, lists, lists ? inputs->fragments : NULL}};
+        .result = motion->resolved,
+        .notes = motion->notes,
+        .reads = {cameras->target, cameras->draws, lists, lists ? inputs->fragments : NULL},
+        .samples = {samples.x, samples.y, frame->size.layers},
+    };
 }
