@@ -161,6 +161,7 @@ static ochre_result draw(ochre_context *gfx, const char *function, ochre_worlds 
     ochre_world_selection selection;
     TRY(selection_resolve(gfx, function, set, NULL, given, &selection));
     frame_settle(gfx);
+    handles_check_updates(gfx, set);
     /* First, since that may submit, and the buffer must not be taken before the other side is done with it. */
     ochre_result result = handles_build_trees(gfx, set);
     gpu_shared_take(gfx->gpu, set->shared);

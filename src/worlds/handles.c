@@ -24,7 +24,34 @@ const char *world_material_problem(const ochre_context *gfx, ochre_material hand
 {
     const material *material = material_or_default(gfx, handle);
     if (!material) return "its material was destroyed, or is of another context";
-    return material->shader_slot ? "its material has a custom shader, which worlds do not run" : NULL;
+    const ochre_material_desc *desc = &material->desc;
+    if (material->shader_slot) return "its material has a custom shader, which worlds do not run";
+    if (desc->fur_shells || desc->outline_width > 0 || desc->xray_color.a > 0)
+        return "its material has fur, an outline or an x-ray colour, which worlds do not draw";
+    if (desc->stencil_test != OCHRE_STENCIL_ALWAYS || desc->no_depth_test || desc->no_depth_write)
+        return "its material has a stencil test, no_depth_test or no_depth_write, which worlds cannot follow";
+    return NULL;
+}
+
+/* Of one that is still there, and so has been updated since it was admitted. */
+static const char *update_problem(const ochre_context *gfx, const world_set *set)
+{
+    const char *problem = NULL;
+    for (uint32_t i = 0; i < set->meshes.count && !problem; i++)
+        if (pool_get(&gfx->resources.meshes, set->meshes.items[i]))
+            problem = world_mesh_problem(gfx, (ochre_mesh){set->meshes.items[i]});
+    for (uint32_t i = 0; i < set->materials.count && !problem; i++)
+        if (pool_get(&gfx->resources.materials, set->materials.items[i]))
+            problem = world_material_problem(gfx, (ochre_material){set->materials.items[i]});
+    return problem;
+}
+
+void handles_check_updates(const ochre_context *gfx, world_set *set)
+{
+    const char *problem = update_problem(gfx, set);
+    if (problem && !set->has_warned)
+        WARN(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "after an update, an object may be left out of its world: %s", problem);
+    set->has_warned = problem != NULL;
 }
 
 /* Null unless it can be shown. */

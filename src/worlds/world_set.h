@@ -27,6 +27,7 @@ typedef struct world_set {
     world_table pictures[OCHRE_ATTACHMENT_COUNT];
     handle_list meshes, materials, panoramas;
     uint32_t light_features;
+    bool has_warned; /* of an update that hides objects */
     uint64_t *marks; /* a bit for each world, to check a selection with */
 } world_set;
 
@@ -73,6 +74,9 @@ bool handle_list_add(const ochre_hooks *hooks, handle_list *list, uint64_t handl
 /* Null, or why worlds cannot show it. */
 const char *world_mesh_problem(const ochre_context *gfx, ochre_mesh handle);
 const char *world_material_problem(const ochre_context *gfx, ochre_material handle);
+
+/* Warns if a mesh or a material has become one of those. */
+void handles_check_updates(const ochre_context *gfx, world_set *set);
 
 /* Those that its meshes lack. */
 ochre_result handles_build_trees(ochre_context *gfx, const world_set *set);

@@ -222,6 +222,28 @@ static void objects_take_changes_and_follow_their_resources(void **state)
     assert_color(world_color(stage, worlds, PIXELS / 2), 0, 0, 0, 0);
 }
 
+static void a_material_that_cannot_be_drawn_is_refused_or_warned_of(void **state)
+{
+    stage *stage = *state;
+    ochre_context *gfx = stage->gfx;
+    ochre_material_desc plain = unlit_desc((ochre_color){1, 1, 1, 1});
+    ochre_material_desc furry = plain;
+    furry.fur_shells = 2;
+    ochre_material material = stage_material(stage, &plain);
+    ochre_worlds worlds = make_worlds(stage, plain_worlds(1, 1, SIDE));
+    ochre_world_object cube = fixed_object(stage->cube, material, ochre_mat4_identity(), 1);
+    assert_ok(ochre_worlds_set_objects(gfx, worlds, NULL, &cube));
+    assert_ok(ochre_material_update(gfx, material, &furry));
+    for (int draw = 0; draw < 2; draw++)
+        assert_color(draw_middle(stage, worlds), 0, 0, 0, 0);
+    assert_int_equal(atomic_exchange(&stage->host.warnings, 0), 1);
+    assert_non_null(strstr(stage->host.last_message, "fur"));
+    assert_int_equal(ochre_worlds_set_objects(gfx, worlds, NULL, &cube), OCHRE_ERROR_ARGUMENT);
+    assert_logged(&stage->host, "fur");
+    assert_ok(ochre_material_update(gfx, material, &plain));
+    assert_color(draw_middle(stage, worlds), 1, 1, 1, 0);
+}
+
 static void a_model_rides_on_one_pose_or_on_one_for_each_node(void **state)
 {
     stage *stage = *state;
@@ -410,6 +432,7 @@ int main(void)
         stage_test(every_object_of_a_full_world_is_found),
         stage_test(every_format_gives_the_same_pose),
         stage_test(objects_take_changes_and_follow_their_resources),
+        stage_test(a_material_that_cannot_be_drawn_is_refused_or_warned_of),
         stage_test(a_model_rides_on_one_pose_or_on_one_for_each_node),
         stage_test(simplified_meshes_stay_within_their_error),
         stage_test(the_normals_of_a_bevel_do_not_spread_over_a_face),
