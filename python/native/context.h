@@ -40,11 +40,6 @@ ochre_result context_end_frame(context *context);
 __attribute__((format(printf, 3, 4))) ochre_result context_fail(context *context, ochre_result result,
                                                                 const char *format, ...);
 
-static inline PyObject *none_if(bool succeeded)
-{
-    return succeeded ? Py_NewRef(Py_None) : NULL;
-}
-
 static inline PyObject *id_if(bool succeeded, const uint64_t *id)
 {
     return succeeded ? PyLong_FromUnsignedLongLong(*id) : NULL;

@@ -52,7 +52,7 @@ static PyObject *image_save(PyObject *Py_UNUSED(module), PyObject *arguments)
     PyThreadState *caller = PyEval_SaveThread();
     ochre_result result = ochre_image_save(&hooks, &image, path);
     PyEval_RestoreThread(caller);
-    return messages_raise(&logged, result) ? Py_NewRef(Py_None) : NULL;
+    return none_if(messages_raise(&logged, result));
 }
 
 PyMethodDef image_functions[] = {

@@ -35,6 +35,11 @@ void list_append(PyObject **list, PyObject *item);
 /* Names in files need not be UTF-8. */
 PyObject *text_from(const char *text);
 
+static inline PyObject *none_if(bool succeeded)
+{
+    return succeeded ? Py_NewRef(Py_None) : NULL;
+}
+
 /* Each file's functions. */
 extern PyMethodDef context_functions[], dlpack_functions[], image_functions[], layout_functions[], model_functions[],
     resource_functions[], scene_functions[], studio_functions[], world_functions[];

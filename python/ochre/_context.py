@@ -1,7 +1,7 @@
 """A renderer on one GPU, and its frame."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple, Self, Unpack, overload
+from typing import Any, NamedTuple, Unpack, overload
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from . import _cuda, _native
 from ._arrays import Array, Size, Values, choice, exactly, linear, numbers, width_and_height
 from ._cameras import camera_fields
 from ._errors import ArgumentError
-from ._handles import id_of
+from ._handles import Closable, id_of
 from ._images import ATTACHMENTS, from_native
 from ._options import CameraOptions, ContextOptions, LightOptions, Name, ViewOptions
 from ._resources import Environment, Material, Mesh, Model, optional_text
@@ -51,7 +51,7 @@ def devices() -> list[Device]:
     return [Device(*device) for device in _native.list_devices()]
 
 
-class Context:
+class Context(Closable):
     """Draws and lights last for one frame, which `render` ends. Settings last until they are set again."""
 
     def __init__(self, size: Size = (1280, 720), **options: Unpack[ContextOptions]) -> None:
@@ -65,12 +65,6 @@ class Context:
     def close(self) -> None:
         """Frees the GPU now, with every resource. Later calls raise."""
         _native.context_close(self._handle)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
     @property
     def device(self) -> Device:

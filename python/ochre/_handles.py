@@ -13,7 +13,18 @@ from ._arrays import Array
 from ._errors import ArgumentError
 
 
-class Resource:
+class Closable:
+    def close(self) -> None:
+        raise NotImplementedError
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+class Resource(Closable):
     """It keeps its context open, and is destroyed when nothing refers to it any more."""
 
     _kind: str
@@ -28,12 +39,6 @@ class Resource:
     def close(self) -> None:
         """Destroys it now. Closing twice is harmless."""
         self._finalizer()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
     def __reduce__(self) -> NoReturn:
         raise TypeError(f"a {self._kind} lives on its GPU, and cannot be copied or pickled")

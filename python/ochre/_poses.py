@@ -1,11 +1,12 @@
 """How poses are laid out, and how arrays of their parts are put together."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from ._arrays import Array, Shape
+from ._arrays import Array, Shape, numbers
 from ._errors import ArgumentError
+from ._strided import Strided
 
 
 class Part(NamedTuple):
@@ -14,6 +15,10 @@ class Part(NamedTuple):
     items: tuple[Shape, ...]  # the shapes that one may be given in
     block: Shape  # rows and columns
     column: int = 0  # where it starts
+
+
+# The values for each part, by the name of their argument.
+Parts: TypeAlias = dict[str, tuple[Any, Part]]
 
 
 class PoseFormat(NamedTuple):
@@ -58,7 +63,33 @@ def common_slots(shapes: list[Shape]) -> Shape:
     return first
 
 
-def runs_of(worlds: Array | None, count: int) -> list[tuple[int, int, int]]:
+def join_parts(format: PoseFormat, parts: Parts) -> Array:
+    """On the host, as ([worlds,] slots, rows, columns). What no part covers is the identity's."""
+    blocks = []
+    for name, (values, part) in parts.items():
+        array = numbers(name, values, np.float32)
+        blocks.append(array.reshape(array.shape[: -len(item_of(name, array.shape, part))] + part.block))
+    if blocks[0].shape[-2:] == format.identity.shape:
+        return blocks[0]
+    poses = np.tile(format.identity, (*common_slots([block.shape for block in blocks]), 1, 1))
+    for block, (_, part) in zip(blocks, parts.values(), strict=True):
+        poses[..., : part.block[0], part.column : part.column + part.block[1]] = block
+    return poses
+
+
+def part_copies(
+    sources: list[Strided], parts: list[Part], slots: Strided, worlds: Array | None, count: int
+) -> list[tuple[Strided, Strided]]:
+    """On the GPU: from where to where to copy, for the parts to reach those slots of the worlds."""
+    pairs = []
+    for source, part in zip(sources, parts, strict=True):
+        target = slots.cut(2, 0, part.block[0]).cut(3, part.column, part.block[1])
+        for row, world, length in _runs_of(worlds, count):
+            pairs.append((source.for_worlds(count).cut(0, row, length), target.cut(0, world, length)))
+    return pairs
+
+
+def _runs_of(worlds: Array | None, count: int) -> list[tuple[int, int, int]]:
     """For each run of consecutive worlds: its place in the list, its first world and its length."""
     if worlds is None:
         return [(0, 0, count)]

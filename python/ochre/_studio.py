@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Self, Unpack, overload
+from typing import Any, Unpack, overload
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from . import _cuda, _native
 from ._arrays import Array, Path, choice, colors, exactly, numbers, text, width_and_height
 from ._context import Context
 from ._errors import ArgumentError
+from ._handles import Closable
 from ._images import from_native
 from ._options import DeviceOptions, FileOptions, FilesOptions, FramesOptions, RenderOptions, ShotOptions, StudioOptions
 from ._structs import LAYOUTS, Structs, check_names
@@ -101,7 +102,7 @@ def _pick(options: Mapping[str, Any], kind: type) -> dict[str, Any]:
     return {name: value for name, value in options.items() if name in kind.__annotations__}
 
 
-class Studio:
+class Studio(Closable):
     """A model that is loaded and lit once, for many pictures."""
 
     def __init__(self, model: Path, **options: Unpack[StudioOptions]) -> None:
@@ -124,12 +125,6 @@ class Studio:
 
     def close(self) -> None:
         self._gfx.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
 
 @overload

@@ -30,7 +30,7 @@ from ._errors import ArgumentError
 from ._handles import Resource, id_of, ids_of
 from ._images import ATTACHMENTS
 from ._options import Name, Tonemap, WorldCameraOptions, WorldEnvironmentOptions, WorldLightOptions
-from ._poses import POSE_FORMATS, Part, common_slots, item_of, runs_of
+from ._poses import POSE_FORMATS, Parts, common_slots, item_of, join_parts, part_copies
 from ._resources import Environment, Material, Mesh, Model, handle_of, optional_text
 from ._sharing import CudaArray, Export, SharedBuffer
 from ._strided import Strided
@@ -288,28 +288,18 @@ class Worlds(Resource):
             parts["rotations"] = rotations, self._pose_format.rotation
         self._set_parts(parts, worlds, first, stream)
 
-    def _set_parts(self, parts: dict[str, tuple[Any, Part]], worlds: Selection, first: int, stream: int | None) -> None:
+    def _set_parts(self, parts: Parts, worlds: Selection, first: int, stream: int | None) -> None:
         on_device = [is_on_device(values) for values, _ in parts.values()]
         if all(on_device):
             self._copy_parts(parts, self._choose(worlds), first, stream)
             return
         if any(on_device):
             raise TypeError("positions and rotations must both be on the GPU, or both on the host")
-        blocks = []
-        for name, (values, part) in parts.items():
-            array = numbers(name, values, np.float32)
-            blocks.append(array.reshape(array.shape[: -len(item_of(name, array.shape, part))] + part.block))
-        poses = blocks[0]
-        if "poses" not in parts:
-            poses = np.tile(self._pose_format.identity, (*common_slots([block.shape for block in blocks]), 1, 1))
-            for block, (_, part) in zip(blocks, parts.values(), strict=True):
-                poses[..., : part.block[0], part.column : part.column + part.block[1]] = block
+        poses = join_parts(self._pose_format, parts)
         self._set("poses", "poses", poses.reshape(*poses.shape[:-2], self._pose_format.identity.size), worlds, first)
         self._has_unsent_poses = True
 
-    def _copy_parts(
-        self, parts: dict[str, tuple[Any, Part]], chosen: Array | None, first: int, stream: int | None
-    ) -> None:
+    def _copy_parts(self, parts: Parts, chosen: Array | None, first: int, stream: int | None) -> None:
         shared = self._for_cuda(f"{next(iter(parts))} is on a GPU, which", stream)
         stream = _cuda.choose_stream(stream, shared.ordinal)
         sources = []
@@ -321,12 +311,7 @@ class Worlds(Resource):
             return
         shape = self._count, self._slots["poses"], *self._pose_format.identity.shape
         slots = Strided.dense(shared.address + self._poses_offset, shape).cut(1, first, columns)
-        pairs = []
-        for source, (_, part) in zip(sources, parts.values(), strict=True):
-            target = slots.cut(2, 0, part.block[0]).cut(3, part.column, part.block[1])
-            for row, world, length in runs_of(chosen, count):
-                pairs.append((source.for_worlds(count).cut(0, row, length), target.cut(0, world, length)))
-        shared.copy(pairs, stream)
+        shared.copy(part_copies(sources, [part for _, part in parts.values()], slots, chosen, count), stream)
 
     def _for_cuda(self, what: str, stream: int | None) -> SharedBuffer:
         self._live_id()

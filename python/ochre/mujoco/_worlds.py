@@ -11,7 +11,7 @@ from .._arrays import Array, Size, Values
 from .._context import Context
 from .._errors import ArgumentError, LimitError
 from .._options import Tonemap
-from .._poses import Part
+from .._poses import Part, Parts
 from .._structs import check_names
 from . import _rig, _state
 from ._cords import Cords, Ropes, Tendons
@@ -209,9 +209,7 @@ class Worlds(_worlds.Worlds):
         for parts, first in steps:
             self._set_parts(parts, chosen, first, stream)
 
-    def _frame_parts(
-        self, kind: str, frames: _Frames, state: dict[str, Any], chosen: Array | None
-    ) -> dict[str, tuple[Any, Part]]:
+    def _frame_parts(self, kind: str, frames: _Frames, state: dict[str, Any], chosen: Array | None) -> Parts:
         arrays = _take(state, frames.fields)
         name, shape = frames.fields[0], _state.shape_of(arrays[0])
         if shape[-2:] != (frames.length, 3):
@@ -222,7 +220,7 @@ class Worlds(_worlds.Worlds):
         parts = self._pose_format.position, _Z_AXIS if kind == "light" else self._pose_format.rotation
         return dict(zip(frames.fields, zip(arrays, parts, strict=True), strict=True))
 
-    def _cord_parts(self, cords: Cords, state: dict[str, Any], chosen: Array | None) -> dict[str, tuple[Any, Part]]:
+    def _cord_parts(self, cords: Cords, state: dict[str, Any], chosen: Array | None) -> Parts:
         arrays = []
         for name, given, size in zip(cords.fields, _take(state, cords.fields), cords.sizes, strict=True):
             array = _state.fetch(name, given)
