@@ -30,11 +30,14 @@ bool window_open(app_window *window, const char *title, uint32_t width, uint32_t
 void window_close(app_window *window);
 void window_set_size(app_window *window, uint32_t width, uint32_t height);
 
+/* SDL's window coordinates are pixels on some systems and view units on others. */
+float window_units_per_coordinate(const app_window *window);
+
 /* Brings the window's size, and the app's size and scale, up to date. */
 void window_measure(app_window *window, ochre_app *app);
 
-/* A frame's input starts from what is still held, takes events, and is ended. Taking one returns whether the input is
- * full, because it holds a whole tap. */
+/* input.c: a frame's input starts from what is still held, takes events, and is ended. Taking one returns whether the
+ * input is full, because it holds a whole tap. */
 void window_start_input(app_window *window, ochre_app *app);
 bool window_take_event(app_window *window, ochre_app *app, const SDL_Event *event);
 void window_end_input(app_window *window, ochre_app *app);
