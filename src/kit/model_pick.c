@@ -55,8 +55,7 @@ static const ray_tree *pose_tree(ochre_context *gfx, model *model, const mesh *m
     if (!model->posed_shapes) model->posed_shapes = NEW(hooks, posed_shape, model->contents->shown.geometry_count);
     if (!model->posed_shapes) return NULL;
     posed_shape *shape = &model->posed_shapes[placement->part->geometry];
-    const mesh_record *record =
-        records_get(&gfx->resources.mesh_records, records_latest(&gfx->resources.mesh_records, mesh->record));
+    const mesh_record *record = records_get_latest(&gfx->resources.mesh_records, mesh->record);
     if (shape->mesh_version != record->header.version) {
         posed_shape_free(hooks, shape);
         if (ray_tree_build(hooks, &mesh->geometry, &shape->tree) != OCHRE_OK) return NULL;

@@ -59,10 +59,8 @@ static uint64_t shape_of(const resources *resources, const batch *batch)
     uint64_t distinct = 0;
     for (const batch_group *group = batch->groups.items; group < batch->groups.items + batch->groups.count; group++) {
         if (group->count == 0) continue;
-        const mesh_record *mesh =
-            records_get(&resources->mesh_records, records_latest(&resources->mesh_records, group->mesh_record));
-        const material_record *material = records_get(
-            &resources->material_records, records_latest(&resources->material_records, group->material_record));
+        const mesh_record *mesh = records_get_latest(&resources->mesh_records, group->mesh_record);
+        const material_record *material = records_get_latest(&resources->material_records, group->material_record);
         if (material->flags & MATERIAL_MOVES_VERTICES) return 0;
         uint64_t triangles = tree_part_triangles(geometry_of(resources, group));
         total += triangles * group->count;

@@ -36,6 +36,13 @@ void materials_follow_shader(ochre_context *gfx, uint32_t slot);
 /* Rebuilds those that name a texture whose image has changed. */
 void materials_follow_texture(ochre_context *gfx, ochre_texture texture);
 
+/* material_build.c */
+
+/* Fills in all but the record's index, and keeps `dissolves` and `twin`. On failure the caller releases the bins. */
+ochre_result material_build(ochre_context *gfx, uint64_t id, const ochre_material_desc *desc, material *out,
+                            material_record *record);
+void material_release_bins(ochre_context *gfx, const material *material);
+
 /* material_record.c */
 
 /* Checks a caller's description, and makes it whole as SIZED_COMPLETE does. */

@@ -6,14 +6,6 @@
 
 #include <string.h>
 
-void mesh_drop_prepared(const ochre_hooks *hooks, mesh *mesh)
-{
-    memory_free(hooks, mesh->joint_bounds);
-    memory_free(hooks, mesh->joint_boxes);
-    memory_free(hooks, mesh->morph_bounds);
-    ochre_geometry_free(&mesh->geometry);
-}
-
 static void release_content(ochre_context *gfx, mesh *mesh)
 {
     gpu_buffer_release(gfx->gpu, mesh->buffer);
@@ -22,73 +14,6 @@ static void release_content(ochre_context *gfx, mesh *mesh)
     ray_mesh_retire(&gfx->resources, mesh->rays, &mesh->geometry);
     mesh_drop_prepared(&gfx->hooks, mesh);
     ray_tree_free(&gfx->hooks, &mesh->tree);
-}
-
-static ochre_box *new_boxes(const ochre_hooks *hooks, uint32_t count)
-{
-    ochre_box *boxes = NEW(hooks, ochre_box, count);
-    for (uint32_t i = 0; boxes && i < count; i++)
-        boxes[i] = ochre_box_empty();
-    return boxes;
-}
-
-/* From the packed vertices, whose weights are the ones that the GPU will use. */
-static ochre_result bound_joints(const ochre_hooks *hooks, const packed_mesh *packed, mesh *mesh)
-{
-    size_t each = mesh->geometry.influence_count;
-    const uint32_t *influences = (const uint32_t *)(packed->bytes + packed->influences);
-    const mesh_vertex *vertices = (const mesh_vertex *)(packed->bytes + packed->record.vertices);
-    for (size_t i = 0; i < each * packed->vertex_count; i++)
-        if (influences[i] & UINT16_MAX) mesh->joint_count = MAX(mesh->joint_count, (influences[i] >> 16) + 1);
-    mesh->joint_bounds = new_boxes(hooks, mesh->joint_count);
-    uint64_t *weights = mesh->joint_bounds ? NEW(hooks, uint64_t, mesh->joint_count) : NULL;
-    if (!weights) return OCHRE_ERROR_MEMORY;
-    for (size_t i = 0; i < each * packed->vertex_count; i++) {
-        if (!(influences[i] & UINT16_MAX)) continue;
-        uint32_t joint = influences[i] >> 16;
-        mesh->joint_bounds[joint] = ochre_box_add_point(mesh->joint_bounds[joint], vertices[i / each].position);
-        weights[joint] += influences[i] & UINT16_MAX;
-        if (weights[joint] > weights[mesh->main_joint]) mesh->main_joint = joint;
-    }
-    memory_free(hooks, weights);
-    mesh->joint_boxes = NEW(hooks, joint_box, mesh->joint_count);
-    if (!mesh->joint_boxes) return OCHRE_ERROR_MEMORY;
-    for (uint32_t joint = 0; joint < mesh->joint_count; joint++)
-        if (!ochre_box_is_empty(mesh->joint_bounds[joint]))
-            mesh->joint_boxes[mesh->joint_box_count++] =
-                (joint_box){spread_box_of(widen_box(mesh->joint_bounds[joint])), joint};
-    return OCHRE_OK;
-}
-
-static ochre_result bound_morphs(const ochre_hooks *hooks, mesh *mesh)
-{
-    const ochre_geometry *geometry = &mesh->geometry;
-    mesh->morph_bounds = NEW(hooks, ochre_box, geometry->morph_count);
-    if (!mesh->morph_bounds) return OCHRE_ERROR_MEMORY;
-    for (uint32_t target = 0; target < geometry->morph_count; target++) {
-        const ochre_vec3 *offsets = geometry->morphs[target].positions;
-        for (uint32_t i = 0; offsets && i < geometry->vertex_count; i++)
-            mesh->morph_bounds[target] = ochre_box_add_point(mesh->morph_bounds[target], offsets[i]);
-    }
-    return OCHRE_OK;
-}
-
-ochre_result mesh_prepare(const ochre_hooks *hooks, const ochre_geometry *geometry, const packed_mesh *packed,
-                          mesh *mesh)
-{
-    *mesh = (struct mesh){
-        .meshlet_count = packed->record.meshlet_count,
-        .triangle_count = packed->triangle_count,
-        .features = (packed->record.flags & MESH_WIRE ? FEATURE_SPREAD : 0) | (geometry->colors ? FEATURE_MAPS : 0),
-        .is_overlay = packed->record.flags & MESH_OVERLAY,
-        .bounds = packed->bounds,
-        .spread_bounds = spread_box_of(widen_box(packed->bounds)),
-        .vertex_count = packed->vertex_count,
-        .geometry.hooks = *hooks,
-    };
-    TRY(ochre_geometry_copy(geometry, &mesh->geometry));
-    if (geometry->influence_count) TRY(bound_joints(hooks, packed, mesh));
-    return geometry->morph_count ? bound_morphs(hooks, mesh) : OCHRE_OK;
 }
 
 /* Turns offsets into addresses in its buffer. */
@@ -170,6 +95,11 @@ ochre_result ochre_mesh_create(ochre_context *gfx, const ochre_geometry *geometr
     return result;
 }
 
+static const mesh_record *record_of(const ochre_context *gfx, const mesh *mesh)
+{
+    return records_get_latest(&gfx->resources.mesh_records, mesh->record);
+}
+
 static void use_bounds(mesh *mesh, mesh_record *record, ochre_box bounds)
 {
     mesh->bounds = bounds;
@@ -185,8 +115,7 @@ ochre_result ochre_mesh_set_bounds(ochre_context *gfx, ochre_mesh handle, ochre_
     if (ochre_box_is_empty(bounds) || !box_is_finite(bounds))
         return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the box is empty or not finite", __func__);
     mesh updated = *found;
-    mesh_record record = *(const mesh_record *)records_get(&gfx->resources.mesh_records,
-                                                           records_latest(&gfx->resources.mesh_records, found->record));
+    mesh_record record = *record_of(gfx, found);
     use_bounds(&updated, &record, bounds);
     TRY(records_replace(&gfx->resources.mesh_records, found->record, &record, resources_next_batch(&gfx->resources)));
     *found = updated;
@@ -201,11 +130,6 @@ static bool has_same_triangles(const ochre_geometry *old, const ochre_geometry *
            geometry->index_count == old->index_count && !geometry->indices == !old->indices &&
            !geometry->automatic_lod && !old->automatic_lod &&
            (!old->indices || memcmp(geometry->indices, old->indices, old->index_count * sizeof *old->indices) == 0);
-}
-
-static const mesh_record *record_of(const ochre_context *gfx, const mesh *mesh)
-{
-    return records_get(&gfx->resources.mesh_records, records_latest(&gfx->resources.mesh_records, mesh->record));
 }
 
 /* Their bounds no longer hold, so the mesh is culled as a whole, as a skinned one is. */

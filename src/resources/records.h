@@ -61,6 +61,11 @@ static inline const void *records_get(const record_table *table, uint32_t index)
     return table->bytes.items + index * table->stride;
 }
 
+static inline const void *records_get_latest(const record_table *table, uint32_t stable)
+{
+    return records_get(table, records_latest(table, stable));
+}
+
 /* Sends what has changed. */
 ochre_result records_upload(record_table *table, gpu *gpu, gpu_address *address);
 

@@ -23,7 +23,7 @@ typedef struct tree_chain {
 
 static bool add_tree(tree_chain *chain, const ochre_geometry *geometry, float error)
 {
-    const tree_part whole = {geometry, {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
+    const tree_part whole = tree_part_whole(geometry);
     chain->result = wide_tree_build(chain->hooks, &whole, 1, &chain->trees[chain->count]);
     if (chain->result != OCHRE_OK) return false;
     chain->errors[chain->count++] = error;
