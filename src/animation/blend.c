@@ -87,7 +87,8 @@ static void start_pose(const clip_keys *keys, const lanes *samples, float weight
 static void add_to_pose(const clip_keys *keys, const lanes *samples, float weight, bool is_last, lanes *pose)
 {
     const uint32_t *slots = keys->slots;
-    for (const key_group *group = keys->groups; group < keys->groups + keys->group_count; group++) {
+    for (uint32_t index = 0; index < keys->group_count; index++) {
+        const key_group *group = &keys->groups[index];
         const uint32_t rotations = group->rotation_count;
         const uint32_t count = group->channel_count;
         for (uint32_t i = 0; i < rotations; i++) {

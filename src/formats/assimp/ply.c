@@ -6,6 +6,8 @@
 #include "formats/assimp/ply_header.h"
 #include "formats/assimp/recentre.h"
 
+#include <ctype.h>
+
 static const char AXES[] = "xyz";
 
 typedef struct ply_walk {
@@ -44,6 +46,38 @@ static bool skip_value(ply_encoding encoding, const ply_type *type, byte_span *d
     if (encoding == PLY_TEXT) return span_take_word(data).size > 0;
     if (data->size < type->size) return false;
     *data = span_after(*data, type->size);
+    return true;
+}
+
+/* In text, assimp ends a number where it stops understanding it, and takes the rest of the word for the next value.
+ * That must not happen before a list's end, or the count and indices that it reads are not those that were checked. */
+static bool assimp_reads_whole(const ply_type *type, byte_span word)
+{
+    enum {
+        MOST_WHOLE_DIGITS = 18
+    };
+    byte_span magnitude = span_after(word, type->names[0][0] != 'u' && span_starts_with(word, "-"));
+    size_t digits = 0;
+    while (digits < magnitude.size && isdigit(magnitude.data[digits]))
+        digits++;
+    if (digits > MOST_WHOLE_DIGITS) return false;
+    return type->is_float ? span_take_number(&word, &(double){0}) : digits > 0 && digits == magnitude.size;
+}
+
+/* How many of an element's first properties need that check. */
+static uint32_t count_fragile(const ply_walk *walk, const ply_element *element)
+{
+    uint32_t count = walk->header->encoding == PLY_TEXT ? element->property_count : 0;
+    while (count > 0 && !element->properties[count - 1].count_type)
+        count--;
+    return count > 0 && ply_is_read(element) ? count : 0;
+}
+
+static bool assimp_reads_field(const ply_property *property, byte_span field)
+{
+    const ply_type *type = property->count_type ? property->count_type : property->type;
+    for (byte_span word; (word = span_take_word(&field)).size > 0; type = property->type)
+        if (!assimp_reads_whole(type, word)) return false;
     return true;
 }
 
@@ -106,6 +140,7 @@ static bool walk_item(ply_walk *walk, const ply_element *element, byte_span *dat
     bool copies = is_rewritten(walk, element);
     double point[3] = {0};
     bool has_point = false;
+    uint32_t fragile = count_fragile(walk, element);
     for (uint32_t i = 0; i < element->property_count; i++) {
         const ply_property *property = &element->properties[i];
         uint32_t axis = fine_axis(walk, element, property);
@@ -116,6 +151,7 @@ static bool walk_item(ply_walk *walk, const ply_element *element, byte_span *dat
         if (!is_whole) return false;
         has_point |= is_coordinate;
         field.size -= data->size;
+        if (i < fragile && !assimp_reads_field(property, field)) return false;
         if (copies && is_coordinate) copy_coordinate(walk, field, point[axis], axis);
         if (copies && !is_coordinate) draft_add(&walk->copy, field);
     }

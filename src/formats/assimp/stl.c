@@ -5,6 +5,7 @@
 #include "formats/assimp/recentre.h"
 #include "formats/signatures.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 
 enum {
@@ -33,7 +34,7 @@ static bool is_coordinate(byte_span word)
     uint8_t dotted[MAX_WORD_BYTES];
     if (word.size > sizeof dotted) return false;
     for (size_t i = 0; i < word.size; i++)
-        dotted[i] = word.data[i] == ',' ? '.' : word.data[i];
+        dotted[i] = word.data[i] == ',' && i + 1 < word.size && isdigit(word.data[i + 1]) ? '.' : word.data[i];
     byte_span magnitude = span_after(word, span_starts_with(word, "-") || span_starts_with(word, "+"));
     return span_take_number(&(byte_span){dotted, word.size}, &(double){0}) || span_is(magnitude, "nan") ||
            span_is(magnitude, "inf");

@@ -27,9 +27,12 @@ target_compile_definitions(support PRIVATE TEST_ASSETS="")
 target_compile_options(support PRIVATE -fno-sanitize=fuzzer-no-link)
 target_link_libraries(support PUBLIC ochre_objects meshoptimizer::meshoptimizer cmocka::cmocka)
 
-add_executable(fuzzer main.c views.c ${root}/src/kit/studio/views.c ${root}/src/kit/studio/views_entry.c
-  ${root}/src/kit/studio/shot.c ${root}/src/kit/studio/outputs.c ${root}/src/kit/studio/background.c
-  ${root}/src/kit/studio/transforms_read.c)
+# What reads views files.
+set(studio background distortion outputs shot transforms_read views views_entry)
+list(TRANSFORM studio REPLACE ".+" "${root}/src/kit/studio/\\0.c")
+target_sources(ochre_objects PRIVATE ${studio})
+
+add_executable(fuzzer main.c views.c)
 target_link_libraries(fuzzer PRIVATE support -fsanitize=fuzzer)
 # libFuzzer names the C++ runtime ahead of every library, and assimp needs the one that lies beside it.
 target_link_directories(fuzzer PRIVATE $<TARGET_FILE_DIR:assimp::assimp>)

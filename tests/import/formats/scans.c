@@ -163,6 +163,7 @@ static void counts_and_indices_are_not_believed(void **state)
     assert_text_refused(file, "a.ply", replaced(PLY, "3 0 1 2", "3 0 1 7"), OCHRE_ERROR_FORMAT,
                         "a face names vertex 7, but there are 3");
     assert_text_refused(file, "a.ply", replaced(PLY, "3 0 1 2", "4000000000 0 1 2"), OCHRE_ERROR_FORMAT, "face 1 of 1");
+    assert_text_refused(file, "a.ply", replaced(PLY, "3 0 1 2", "3 0 10e-1 2"), OCHRE_ERROR_FORMAT, "face 1 of 1");
     assert_text_refused(file, "a.ply", replaced(PLY, "float y", "quad y"), OCHRE_ERROR_FORMAT, "property quad y");
     assert_text_refused(file, "a.ply",
                         replaced(PLY, "end_header", "element e 2000000000\nproperty list int int a\nend_header"),
