@@ -31,8 +31,10 @@ ochre_result gpu_window_reach(gpu *gpu, const char *function, const ochre_window
     if (source->surface && !gpu->host.instance)
         return FAIL(gpu->hooks, OCHRE_ERROR_ARGUMENT, "%s: the host's surface needs ochre_desc.vulkan", function);
     VkSurfaceKHR surface = source->surface;
+    /* From a context that works, OCHRE_ERROR_DEVICE would say that it is lost. */
+    ochre_result refusal = gpu->device ? OCHRE_ERROR_UNSUPPORTED : OCHRE_ERROR_DEVICE;
     if (!surface && !(source->create_surface && source->create_surface(source->user, gpu->instance, &surface)))
-        return FAIL(gpu->hooks, OCHRE_ERROR_DEVICE, "cannot make a Vulkan surface for the window");
+        return FAIL(gpu->hooks, refusal, "cannot make a Vulkan surface for the window");
     *out = (gpu_window){.surface = surface, .owns_surface = !source->surface, .no_vsync = source->no_vsync};
     return OCHRE_OK;
 }

@@ -110,8 +110,9 @@ static void worlds_set_poses(monkey *m)
 
 static void worlds_set_cameras(monkey *m)
 {
-    ochre_world_camera camera = {any_camera(m), any_pose(m), choice(m, below(m, OCHRE_DISTORTION_FISHEYE + 1)), {0.1f}};
-    if (camera.distortion != OCHRE_DISTORTION_NONE) spoil_floats(m, camera.coefficients, sizeof(float[4]), MUST_FAIL);
+    ochre_world_camera camera = {any_camera(m), any_pose(m), choice(m, below(m, OCHRE_DISTORTION_FISHEYE + 1))};
+    if (camera.distortion != OCHRE_DISTORTION_NONE) camera.coefficients[0] = 0.1f;
+    FLOATS(m, camera.coefficients);
     if (camera.distortion != OCHRE_DISTORTION_NONE && camera.camera.ortho_half_height != 0) expect(m, MAY_FAIL);
     SET_ALL(m, ochre_worlds_set_cameras, ochre_world_camera, camera);
 }
