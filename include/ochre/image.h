@@ -27,10 +27,11 @@ typedef enum ochre_pixel_format {
 typedef struct ochre_image {
     uint32_t width, height;
     ochre_pixel_format format;
-    uint32_t level_count; /* mip levels in `pixels`, largest first; zero: 1 */
-    void *pixels;         /* rows from the top, with no padding */
-    bool owned;           /* the library allocated the pixels, and ochre_image_free releases them */
-    ochre_hooks hooks;    /* for that memory */
+    uint32_t level_count;    /* mip levels in `pixels`, largest first; zero: 1 */
+    void *pixels;            /* rows from the top, with no padding */
+    bool owned;              /* the library allocated the pixels, and ochre_image_free releases them */
+    ochre_hooks hooks;       /* for that memory */
+    bool has_straight_alpha; /* of floats, as an HDR target's are: saving to OpenEXR then premultiplies a copy */
 } ochre_image;
 
 /* Bytes in one level of this size. */
@@ -77,8 +78,8 @@ OCHRE_API ochre_result ochre_movie_save(ochre_movie *movie, const char *path);
 /* Null is harmless. */
 OCHRE_API void ochre_movie_destroy(ochre_movie *movie);
 
-/* Multiplies an OCHRE_RGBA16F image's colours by its alpha, in place: what an HDR target needs before it is saved,
- * since OpenEXR is premultiplied. */
+/* Multiplies the colours of an OCHRE_RGBA16F or OCHRE_RGBA32F image by its alpha, in place, and clears
+ * `has_straight_alpha`. */
 OCHRE_API ochre_result ochre_image_premultiply(const ochre_hooks *hooks, ochre_image *image);
 
 OCHRE_API void ochre_image_free(ochre_image *image);

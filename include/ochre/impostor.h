@@ -57,7 +57,7 @@ OCHRE_API void ochre_draw_impostor(ochre_context *gfx, ochre_impostor impostor, 
                                    const ochre_color *tint);
 
 /* The model while its origin is nearer to the camera than the impostor's distance, and otherwise the card, with a
- * fade between them. Set the camera first. */
+ * fade between them. */
 OCHRE_API void ochre_draw_model_or_impostor(ochre_context *gfx, ochre_impostor impostor, ochre_mat4 world_from_model);
 
 /* Many copies that stand still. Their cards stay on the GPU, and the CPU looks only at those near the camera. */
@@ -69,6 +69,9 @@ typedef struct ochre_forest {
 OCHRE_API ochre_result ochre_forest_create(ochre_context *gfx, ochre_impostor impostor,
                                            const ochre_mat4 *world_from_model, uint32_t count, ochre_forest *out);
 OCHRE_API void ochre_forest_destroy(ochre_context *gfx, ochre_forest forest);
+
+/* The point of the world that its transforms are measured from. It starts at zero, which null gives too. */
+OCHRE_API ochre_result ochre_forest_set_origin(ochre_context *gfx, ochre_forest forest, const ochre_dvec3 *origin);
 
 /* As ochre_draw_model_or_impostor for each. */
 OCHRE_API void ochre_draw_forest(ochre_context *gfx, ochre_forest forest);

@@ -16,7 +16,7 @@ typedef struct ochre_lod {
 /* The index of the level for a distance. At a hand-over it is the coarser. */
 OCHRE_API uint32_t ochre_lod_pick(const ochre_lod *lod, float distance);
 
-/* Picks by the distance from the camera, so set that first, to the mesh's origin. `options` may be null. */
+/* Picks by the distance from the camera to the mesh's origin. `options` may be null. */
 OCHRE_API void ochre_draw_lod(ochre_context *gfx, const ochre_lod *lod, ochre_material material,
                               ochre_mat4 world_from_mesh, const ochre_draw_options *options);
 

@@ -1,6 +1,6 @@
 /* Many small quads that face the camera: smoke, embers, snow. They are lit if asked, fogged, hidden by opaque geometry,
- * seen through transparent surfaces, and drawn over one another in order: of calls, and within a call, of the array or
- * of birth. */
+ * seen through transparent surfaces, and drawn over one another in order: emitters from far to near, arrays by their
+ * calls, and within a call, by the array or by birth. */
 #ifndef OCHRE_PARTICLES_H
 #define OCHRE_PARTICLES_H
 
@@ -100,6 +100,10 @@ OCHRE_API ochre_result ochre_emitter_create(ochre_context *gfx, const ochre_emit
 
 /* Living particles stay, and take the new forces and looks. The capacity stays too. On failure nothing changes. */
 OCHRE_API ochre_result ochre_emitter_update(ochre_context *gfx, ochre_emitter emitter, const ochre_emitter_desc *desc);
+
+/* The point of the world that its position is measured from. It starts at zero, which null gives too. Moving it moves
+ * the emitter, and leaves living particles where they are. Call it before drawing the emitter. */
+OCHRE_API ochre_result ochre_emitter_set_origin(ochre_context *gfx, ochre_emitter emitter, const ochre_dvec3 *origin);
 
 /* Null for a stale handle. Valid until the emitter is destroyed. */
 OCHRE_API const ochre_emitter_desc *ochre_emitter_get(const ochre_context *gfx, ochre_emitter emitter);

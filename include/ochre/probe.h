@@ -47,6 +47,9 @@ OCHRE_API ochre_result ochre_probe_create(ochre_context *gfx, const ochre_probe_
 OCHRE_API ochre_result ochre_probe_update(ochre_context *gfx, ochre_probe probe, const ochre_probe_desc *desc);
 OCHRE_API void ochre_probe_destroy(ochre_context *gfx, ochre_probe probe);
 
+/* The point of the world that its position is measured from. It starts at zero, which null gives too. */
+OCHRE_API ochre_result ochre_probe_set_origin(ochre_context *gfx, ochre_probe probe, const ochre_dvec3 *origin);
+
 /* Traces all their faces together, and prefilters them for every roughness. */
 OCHRE_API ochre_result ochre_bake_probes(ochre_context *gfx, const ochre_probe *probes, uint32_t count,
                                          ochre_scene_function *scene, void *user);
@@ -84,6 +87,10 @@ typedef struct ochre_grid_cell {
 OCHRE_API ochre_result ochre_light_grid_create(ochre_context *gfx, const ochre_light_grid_desc *desc,
                                                ochre_light_grid *out);
 OCHRE_API void ochre_light_grid_destroy(ochre_context *gfx, ochre_light_grid grid);
+
+/* The point of the world that its description is measured from. It starts at zero, which null gives too. */
+OCHRE_API ochre_result ochre_light_grid_set_origin(ochre_context *gfx, ochre_light_grid grid,
+                                                   const ochre_dvec3 *origin);
 
 /* After a failure the grid is as it was. */
 OCHRE_API ochre_result ochre_bake_light_grid(ochre_context *gfx, ochre_light_grid grid, ochre_scene_function *scene,

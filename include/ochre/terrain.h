@@ -62,7 +62,11 @@ OCHRE_API ochre_result ochre_terrain_create(ochre_context *gfx, const ochre_terr
 /* Draws already queued still appear. The layers' textures are left alone. */
 OCHRE_API void ochre_terrain_destroy(ochre_context *gfx, ochre_terrain terrain);
 
-/* Chooses the levels from the camera, so set that first. */
+/* The point of the world that its centre and all its queries are measured from, wherever the scene's origin is. It
+ * starts at zero, which null gives too. */
+OCHRE_API ochre_result ochre_terrain_set_origin(ochre_context *gfx, ochre_terrain terrain, const ochre_dvec3 *origin);
+
+/* Chooses the levels from the camera. */
 OCHRE_API void ochre_draw_terrain(ochre_context *gfx, ochre_terrain terrain);
 
 /* An image of any size, stretched over the field with its top at -Z, whose four channels weigh the layers. The weights

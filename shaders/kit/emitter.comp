@@ -61,6 +61,7 @@ void advance_group(uint group)
     } else {
         one = args.ring.simulated_particles.at[slot];
         if (one.age >= one.lifetime) return;
+        if (args.is_shift != 0) one.position += args.position;
     }
     advance(one, seconds);
     args.ring.simulated_particles.at[slot] = one;

@@ -34,7 +34,7 @@ void main()
     words[IMPOSTOR_RELIEF] =
         pack_bytes(vec4((surface.face_normal * axes).xy * 127 + 128, height >> 8, height & 255) / 255);
     words[IMPOSTOR_FACTORS] = pack_bytes(vec4(surface.occlusion, surface.roughness, surface.metallic, 1));
-    words[IMPOSTOR_EMISSION] = pack_srgb(surface.emissive, 1);
+    words[IMPOSTOR_EMISSION] = pack_srgb(surface.emissive / args.brightest, 1);
     words[IMPOSTOR_SPECULAR] = pack_srgb(surface.reflectance, surface.specular);
     words[IMPOSTOR_SHEEN] =
         largest(surface.sheen_color) > 0 ? pack_srgb(surface.sheen_color, surface.sheen_roughness) : 0;

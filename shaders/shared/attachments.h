@@ -24,6 +24,7 @@ STRUCT(attachments_args)
     READER(fragment_list) lists; /* of sorted transparent fragments */
     READER(uvec2) fragments;
     POINTER(uvec2) surfaces; /* gets each pixel's triangle and depth, for the guides; may be null */
+    POINTER(uint) nearest;   /* for each pixel, the place of the fragment that it shows so far; null without shaders */
     gbuffer_indices gbuffer;
     uint images[ATTACHMENT_COUNT]; /* zero: not wanted. The colour's place holds the image of false colours */
     uint first_layer;
@@ -32,6 +33,7 @@ STRUCT(attachments_args)
     uint channel; /* these three follow ochre_inspection */
     float least_depth;
     float depth_span;
+    uint shader_slot;
 };
 
 /* What is done to a picture on its way into a colour attachment. */

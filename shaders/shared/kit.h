@@ -87,8 +87,8 @@ STRUCT(impostor_bake_args)
     uint first_view;
     uint views;
     uint rings;
-    float radius; /* the cameras are two of these from the centre */
-    uint padding;
+    float radius;    /* the cameras are two of these from the centre */
+    float brightest; /* the emission that a full texel stands for */
 };
 
 #endif

@@ -61,6 +61,7 @@ STRUCT(emitter_args)
     float lifetime, lifetime_variation;
     vec3 gravity;
     float damping;
+    uint is_shift; /* no step, but a new origin: `position` is added to the living */
 };
 
 /* As ochre_life_key. */
@@ -79,8 +80,8 @@ CONSTANT(LOOK_TEXTURE_SHIFT, 10);
 /* One call's particles. */
 STRUCT(particle_run)
 {
-    ring_span ring;    /* its capacity is zero if they came as an array */
-    uint first;        /* among all of the frame's */
+    ring_span ring; /* its capacity is zero if they came as an array */
+    uint count;
     uint first_listed; /* among those that came as arrays */
     uint look;
     float hardness; /* one over the depth of the soft fade */
@@ -88,8 +89,8 @@ STRUCT(particle_run)
     uint is_lit;
     float forward;
     uint layer;
-    uint padding;
 
+    vec3 offset; /* from the scene's origin to that of an emitter's particles */
     uint seed;
     uint key_count;
     float size_variation, rotation, spin, stretch;
@@ -127,6 +128,7 @@ CONSTANT(PARTICLES_LIT, 1 << 2);
 STRUCT(particles_args)
 {
     READER(particle_run) runs;
+    READER(uvec2) order; /* for each camera, each run in the order of drawing: its first sprite, and its index */
     READER(particle) listed;
     POINTER(sprite) sprites;
     POINTER(uvec2) boxes;      /* each sprite's first and last pixel, 16 bits an axis */

@@ -50,7 +50,7 @@ STRUCT(instance)
     uint mesh;
     uint material;
     uint id;
-    uint extra; /* of the frame's, of which the first is white and stands for no motion; or see below */
+    uint extra; /* of the frame's, of which the first stands for the plain mode and no motion; or see below */
 };
 
 /* With this bit, the rest of `extra` is the distance from the instance to its extra, in units of 16 bytes. */
@@ -75,6 +75,10 @@ CONSTANT(LAYER_FIRST_PERSON, LAYER_COUNT); /* a bit that a surface has beside it
 CONSTANT(PRESENCE_WORLD, 0);
 CONSTANT(PRESENCE_SHADOW_ONLY, 1);
 CONSTANT(PRESENCE_FIRST_PERSON, 2);
+
+/* A frame's first extras are shared by draws that need none of their own: one for each presence of each layer. */
+CONSTANT(PRESENCE_COUNT, 3);
+CONSTANT(DRAW_MODE_COUNT, LAYER_COUNT *PRESENCE_COUNT);
 
 /* What an extra's previous rows say. */
 CONSTANT(MOVES_FROM_ROWS, 0);
@@ -103,7 +107,7 @@ CONSTANT(DRAW_EXTRA_ROWS, 8); /* its size, in units of 16 bytes */
 /* Instances are culled in chunks of this many. */
 CONSTANT(CHUNK_SIZE, 256);
 
-CONSTANT(NO_MESH, 0x7fffffff); /* in the place of an item that was removed from a batch */
+CONSTANT(NO_MESH, 0x7fffffff); /* in the place of an item that was removed from a batch, or of a withdrawn draw */
 
 STRUCT(chunk_bounds)
 {
@@ -122,7 +126,7 @@ STRUCT(segment)
     uint count;
     uint first_chunk;
     uint batch_number; /* from 1; zero unless the instances are in a batch's own buffer */
-    uint is_unordered; /* its instances are not in the order in which they were given */
+    uint padding;
 };
 DECLARE_POINTER(segment, 8);
 

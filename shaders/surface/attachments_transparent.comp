@@ -1,5 +1,6 @@
 #version 460
-// Puts into the attachments the nearest transparent fragment that is solid enough to count as a surface.
+// Puts into the attachments the nearest transparent fragment that is solid enough to count as a surface. Each custom
+// shader has a dispatch after the first, which looks for a nearer one among its own.
 #include "lib/prelude.glsl"
 #include "shared/attachments.h"
 
@@ -12,11 +13,11 @@ ARGS(attachments_args);
 
 const float LEAST_ALPHA = 0.5;
 
-// A custom shader's changes to the surface are left out.
 bool takes_fragment(view seen, ivec3 pixel, uint place)
 {
     uvec2 fragment = args.fragments.at[place];
     if (HAS(FEATURE_MULTISAMPLED) && !has_flag(fragment.y, 1)) return false;
+    if (HAS(FEATURE_CUSTOM) && visible_shader(fragment.x) != args.shader_slot) return false;
     ochre_point point;
     ochre_surface surface = visible_surface(fragment.x, seen, vec2(pixel.xy) + 0.5, point);
     uint flags = frame.materials.at[visible_material(fragment.x)].flags;
@@ -41,6 +42,13 @@ void main()
     if (!is_inside(seen, pixel.xy)) return;
     fragment_list list = list_of(args.lists, pixel);
     if (!has_fragments(list)) return;
-    for (uint place = list.first; place < list.end; place += FRAGMENT_STRIDE)
-        if (takes_fragment(seen, pixel, place)) return;
+    uint texel = texel_index(seen, pixel.xy);
+    uint end = list.end;
+#ifdef OCHRE_CUSTOM
+    end = args.nearest.at[texel];
+#endif
+    uint place = list.first;
+    while (place < end && !takes_fragment(seen, pixel, place))
+        place += FRAGMENT_STRIDE;
+    if (HAS(FEATURE_CUSTOM)) args.nearest.at[texel] = place;
 }

@@ -19,14 +19,16 @@ shared uint counts[MAX_MACROTILES];
 
 #define RUN args.runs.at[run]
 
-uint find_run(uint index)
+// The first sprite of the run that holds this one, and the run's index.
+uvec2 find_run(uint index)
 {
-    uint run = 0;
+    uint first_turn = CAMERA * args.run_count;
+    uint turn = 0;
     for (int bit = findMSB(args.run_count - 1); bit >= 0; bit--) {
-        uint later = min(run + (1u << bit), args.run_count - 1);
-        if (args.runs.at[later].first <= index) run = later;
+        uint later = min(turn + (1u << bit), args.run_count - 1);
+        if (args.order.at[first_turn + later].x <= index) turn = later;
     }
-    return run;
+    return args.order.at[first_turn + turn];
 }
 
 void follow_keys(uint run, float life, out float size, out vec4 color)
@@ -68,7 +70,7 @@ particle particle_of_emitter(view seen, uint run, uint index)
     particle one;
     follow_keys(run, life, size, one.color);
     if (!(state.age < state.lifetime)) one.color.a = 0;
-    one.position = state.position;
+    one.position = state.position + RUN.offset;
     one.size = vec2(size * (1 - RUN.size_variation * random.x));
     one.rotation = RUN.rotation * (2 * random.y - 1) + RUN.spin * (2 * random.z - 1) * state.age;
     if (RUN.stretch > 0) stretch(seen, RUN.stretch * state.velocity, one);
@@ -143,12 +145,13 @@ uvec2 place_sprite(view seen, uint index, uint run, particle one)
 uvec2 place_particle(uint index)
 {
     view seen = camera_of(CAMERA);
-    uint run = find_run(index);
+    uvec2 found = find_run(index);
+    uint run = found.y;
     particle one;
     if (RUN.ring.capacity == 0)
-        one = args.listed.at[RUN.first_listed + index - RUN.first];
+        one = args.listed.at[RUN.first_listed + index - found.x];
     else
-        one = particle_of_emitter(seen, run, index - RUN.first);
+        one = particle_of_emitter(seen, run, index - found.x);
     return place_sprite(seen, index, run, one);
 }
 

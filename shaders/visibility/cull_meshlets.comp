@@ -157,11 +157,10 @@ void list_under_bins(uint bins, uint slot, uint lane)
             args.binned.at[bin_counts[byte_of(bins, role)] + places[role]] = slot;
 }
 
-void list_overlay(uint chunk, meshlet_draw draw, uint bin, uint slot)
+void list_overlay(meshlet_draw draw, uint bin, uint slot)
 {
     if (!has_flag(frame.meshes.at[draw.mesh].flags, MESH_OVERLAY) || bin == NO_BIN ||
-        has_flag(frame.materials.at[draw.material].flags, MATERIAL_MOVES_VERTICES) ||
-        segment_of(chunk).is_unordered != 0)
+        has_flag(frame.materials.at[draw.material].flags, MATERIAL_MOVES_VERTICES))
         return;
     args.binned.at[args.overlay_offset + args.bins.at[bin].first + atomicAdd(args.bins.at[bin].overlay_count, 1)] =
         slot;
@@ -208,7 +207,7 @@ void run_task(uint index)
     if (bins != 0 && !HAS(FEATURE_CASTERS)) {
         tally(TALLY_MESHLETS_DRAWN, 1);
         tally(TALLY_TRIANGLES_DRAWN, byte_of(draw.shape, 1));
-        if (args.overlay_offset != 0) list_overlay(task.x % frame.chunk_count, draw, byte_of(bins, ROLE_SURFACE), slot);
+        if (args.overlay_offset != 0) list_overlay(draw, byte_of(bins, ROLE_SURFACE), slot);
     }
     list_under_bins(bins, slot, lane);
 }

@@ -59,7 +59,7 @@ uint write_extra(copy_job job, copy_details details, uint index)
     extra.motion = MOVES_FROM_ROWS;
 
     // Not a branch: see extra_pointer.
-    bool has_own = source.at[0].extra != 0;
+    bool has_own = has_flag(source.at[0].extra, EXTRA_IN_BATCH);
     uint64_t own = mix(uint64_t(args.extras), extra_in_batch(source), has_own);
     extra.tint *= draw_extra_reader(own).at[0].tint;
     if (has_own) extra.previous_rows = draw_extra_reader(own).at[0].previous_rows;
@@ -86,7 +86,8 @@ void expand(uint number)
         while (job.batch_number >= args.materials.at[placed.material].header.replaced_at)
             placed.material = args.materials.at[placed.material].header.successor;
         placed.id += job.id;
-        placed.extra = placed.extra != 0 || details.has_moved != 0 ? write_extra(job, details, index) : job.extra;
+        bool needs_extra = has_flag(placed.extra, EXTRA_IN_BATCH) || details.has_moved != 0;
+        placed.extra = needs_extra ? write_extra(job, details, index) : job.extra;
     }
     args.instances.at[job.place + index] = placed;
 }

@@ -63,6 +63,7 @@ static ochre_result draw_grid(ochre_context *gfx, void *user)
     uint32_t count = grid->cell_count;
     TRY(gpu_buffer_create(gfx->gpu, count * sizeof(cell_sight), GPU_HOST, &job->sights));
     job->lattice = (lattice){grid->desc, count, NEW(&gfx->hooks, ochre_grid_cell, count)};
+    job->lattice.desc.origin = dvec3_move(grid->desc.origin, scene_anchor(gfx->scene, grid->origin));
     if (job->lattice.cells)
         job->lattice.clearances = memory_allocate(&gfx->hooks, count, sizeof *job->lattice.clearances);
     ochre_result result = fill_cells(gfx, job);

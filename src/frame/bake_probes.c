@@ -4,7 +4,8 @@
 
 typedef struct target {
     probe *probe;
-    gpu_image *cube; /* the probe's once all have been drawn, so that none of them sees another's new bake */
+    ochre_vec3 position; /* in the scene */
+    gpu_image *cube;     /* the probe's once all have been drawn, so that none of them sees another's new bake */
 } target;
 
 typedef struct probe_bake {
@@ -18,7 +19,7 @@ typedef struct probe_bake {
 static view view_at(void *user, uint32_t index)
 {
     const probe_bake *job = user;
-    return bake_view(&job->cameras, job->drawing[index / BAKE_FACES].probe->desc.position, index % BAKE_FACES);
+    return bake_view(&job->cameras, job->drawing[index / BAKE_FACES].position, index % BAKE_FACES);
 }
 
 static void take_faces(void *user, const recording *drawn, uint32_t first)
@@ -53,6 +54,7 @@ static ochre_result draw_resolution(ochre_context *gfx, probe_bake *job, uint32_
         if (probe->desc.resolution != side) continue;
         target *target = &job->targets[(*done)++];
         target->probe = probe;
+        target->position = dvec3_move(probe->desc.position, scene_anchor(gfx->scene, probe->origin));
         TRY(gpu_image_create(gfx->gpu, &cube, &target->cube));
         samples = MAX(samples, probe->desc.samples);
         focus = MAX(focus, probe->desc.radius + ochre_vec3_length(probe->desc.extent));

@@ -8,6 +8,9 @@
 /* A group's working memory is about 50 bytes for each of these. */
 #define GROUP_SAMPLES (1u << 25)
 
+/* Cameras that are drawn together share a sky, so their altitudes may differ by only this share of the air's height. */
+#define SHARED_ALTITUDES 0.0025f
+
 /* What an output has learnt of its pools' needs goes stale when it rests for this long. */
 #define TRUSTED_FRAMES 60
 
@@ -42,6 +45,17 @@ static bool ignore_the_same(const output *output)
     return true;
 }
 
+static bool share_a_sky(const output *output)
+{
+    const scene *scene = &output->scene;
+    const float most = SHARED_ALTITUDES * scene->settings.sky.atmosphere.height;
+    for (uint32_t i = 1; most > 0 && i < output->views.count; i++) {
+        ochre_vec3 way = ochre_vec3_sub(output->views.items[i].origin, output->views.items->origin);
+        if (fabsf(ochre_vec3_dot(way, scene->queue.daylight.up)) > most) return false;
+    }
+    return true;
+}
+
 /* `fitting` is how many the working memory would hold. */
 static uint32_t group_size(const ochre_context *gfx, const output *output, uint64_t fitting)
 {
@@ -52,6 +66,7 @@ static uint32_t group_size(const ochre_context *gfx, const output *output, uint6
     if (imaging_is_traced(&output->scene.settings.imaging) && !ignore_the_same(output)) return 1;
     /* The CPU places a canvas for one camera. */
     if (canvas_count(&output->scene.queue.canvas)) return 1;
+    if (!share_a_sky(output)) return 1;
 
     uint32_t pixels = output->views.items->size.x * output->views.items->size.y;
     uint32_t samples = render_samples(gfx->gpu, wanted_samples(output), pixels);
@@ -231,6 +246,7 @@ ochre_result draw_output(ochre_context *gfx, output *output)
 {
     renderer *renderer = gfx->renderer;
     bool follows;
+    if (output->handle.id) TRY(origin_watch_settle(&gfx->hooks, &output->scene));
     scene_settle_daylight(&gfx->resources, &output->scene);
     if (!imaging_is_traced(&output->scene.settings.imaging)) scene_add_panoramas_sun(&gfx->resources, &output->scene);
     sightings_turn(&output->scene.sightings);

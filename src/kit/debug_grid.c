@@ -2,6 +2,7 @@
 #include "resources/context.h"
 #include "resources/probe.h"
 #include "scene/billboard.h"
+#include "scene/scene.h"
 
 #include <ochre/debug.h>
 #include <ochre/draw.h>
@@ -31,7 +32,7 @@ static void draw_square(const pen *pen, ochre_vec3 center, ochre_vec3 normal, fl
 static void draw_cell(const pen *pen, const light_grid *grid, uint32_t index, float exposure)
 {
     const ochre_grid_cell *cell = &grid->cells[index];
-    ochre_vec3 center = grid_cell_position(&grid->desc, index);
+    ochre_vec3 center = dvec3_move(grid_cell_position(&grid->desc, index), scene_anchor(pen->gfx->scene, grid->origin));
     for (int face = 0; face < 6; face++) {
         float sign = face % 2 ? -1 : 1;
         ochre_vec3 normal = {face / 2 == 0 ? sign : 0, face / 2 == 1 ? sign : 0, face / 2 == 2 ? sign : 0};

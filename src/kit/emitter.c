@@ -3,7 +3,7 @@
 #include "base/sized.h"
 #include "resources/checks.h"
 #include "resources/context.h"
-#include "scene/particles.h"
+#include "scene/scene.h"
 #include "shaders.h"
 
 #include <string.h>
@@ -22,6 +22,7 @@ typedef struct emitter {
     uint32_t count;      /* the newest this many may be alive */
     double owed;         /* the part of a birth that the last step left over */
     double seconds_left; /* until all are dead */
+    ochre_dvec3 origin;
     ochre_vec3 last_position;
     bool has_advanced;
 } emitter;
@@ -166,10 +167,21 @@ static uint32_t first_key(const emitter *emitter)
     return (uint32_t)hash_mix(emitter->desc.seed);
 }
 
+static void dispatch(ochre_context *gfx, emitter *emitter, emitter_args args)
+{
+    gpu *gpu = gfx->gpu;
+    args.ring = newest(emitter, args.count);
+    gpu_write_buffer(gpu, emitter->simulated_particles);
+    gpu_dispatch(gpu, (gpu_kernel){&shader_emitter_comp},
+                 gpu_looping_groups(gpu, divide_up(args.count, PARTICLE_GROUP_SIZE), PARTICLE_GROUP_SIZE), &args,
+                 sizeof args);
+    /* Those that were never written must not be drawn. */
+    if (!frame_check(gfx, gpu_settle_uploads(gpu))) emitter->count = 0;
+}
+
 /* `args` has the times of the step. One that takes no time leaves the living alone. */
 static void step(ochre_context *gfx, emitter *emitter, uint64_t births, emitter_args args)
 {
-    gpu *gpu = gfx->gpu;
     const ochre_emitter_desc *desc = &emitter->desc;
     args.birth_count = (uint32_t)MIN(births, desc->capacity);
     emitter->births += births;
@@ -178,7 +190,6 @@ static void step(ochre_context *gfx, emitter *emitter, uint64_t births, emitter_
     args.count = args.seconds > 0 ? emitter->count : args.birth_count;
     if (args.count == 0) return;
 
-    args.ring = newest(emitter, args.count);
     args.newest_key = first_key(emitter) + (uint32_t)emitter->births;
     args.position = desc->position;
     args.extent = desc->extent;
@@ -190,12 +201,21 @@ static void step(ochre_context *gfx, emitter *emitter, uint64_t births, emitter_
     args.lifetime_variation = desc->lifetime_variation;
     args.gravity = desc->gravity;
     args.damping = desc->damping;
-    gpu_write_buffer(gpu, emitter->simulated_particles);
-    gpu_dispatch(gpu, (gpu_kernel){&shader_emitter_comp},
-                 gpu_looping_groups(gpu, divide_up(args.count, PARTICLE_GROUP_SIZE), PARTICLE_GROUP_SIZE), &args,
-                 sizeof args);
-    /* Those that were never written must not be drawn. */
-    if (!frame_check(gfx, gpu_settle_uploads(gpu))) emitter->count = 0;
+    dispatch(gfx, emitter, args);
+}
+
+ochre_result ochre_emitter_set_origin(ochre_context *gfx, ochre_emitter handle, const ochre_dvec3 *origin)
+{
+    emitter *emitter = pool_get(emitters_of(gfx), handle.id);
+    if (!emitter) return fail_stale(gfx, __func__, "emitter");
+    const ochre_dvec3 old = emitter->origin;
+    TRY(take_origin(gfx, __func__, "emitter", origin, &emitter->origin));
+    const ochre_dvec3 shift = dvec3_sub(old, emitter->origin);
+    emitter->last_position = dvec3_move(emitter->last_position, shift);
+    if (emitter->count && !dvec3_is_zero(shift))
+        dispatch(gfx, emitter,
+                 (emitter_args){.count = emitter->count, .position = ochre_vec3_from_dvec3(shift), .is_shift = true});
+    return OCHRE_OK;
 }
 
 void ochre_emitter_advance(ochre_context *gfx, ochre_emitter handle, float seconds)
@@ -235,8 +255,10 @@ void ochre_draw_emitter(ochre_context *gfx, ochre_emitter handle, const ochre_pa
     const emitter *emitter = find(gfx, handle, __func__);
     if (!emitter) return;
     const ochre_emitter_desc *desc = &emitter->desc;
+    const ochre_dvec3 offset = scene_anchor(gfx->scene, emitter->origin);
     particle_run run = {
         .ring = newest(emitter, emitter->count),
+        .offset = ochre_vec3_from_dvec3(offset),
         .seed = first_key(emitter),
         .key_count = desc->key_count,
         .size_variation = desc->size_variation,
@@ -246,5 +268,5 @@ void ochre_draw_emitter(ochre_context *gfx, ochre_emitter handle, const ochre_pa
         .grid = {MAX(desc->columns, 1), MAX(desc->rows, 1)},
     };
     memcpy(run.keys, desc->keys, sizeof run.keys);
-    particles_add_run(gfx, &run, emitter->count, style);
+    particles_add_emitter(gfx, &run, emitter->count, dvec3_move(desc->position, offset), style);
 }

@@ -3,6 +3,7 @@
 
 #include "base/sized.h"
 #include "kit/fade.h"
+#include "kit/model.h"
 #include "program_impostor.h"
 #include "scene/scene.h"
 #include "shading/shader.h"
@@ -104,6 +105,7 @@ static ochre_result make_material(ochre_context *gfx, impostor *impostor)
     memcpy(desc.uniforms, &impostor->uniforms, sizeof impostor->uniforms);
     desc.alpha_mode = OCHRE_ALPHA_CUTOUT;
     set_maps(impostor->atlases, &desc);
+    desc.emissive_strength = impostor->brightest;
     return ochre_material_create(gfx, &desc, &impostor->material);
 }
 
@@ -212,9 +214,40 @@ void ochre_draw_impostor(ochre_context *gfx, ochre_impostor handle, ochre_vec3 p
     ochre_draw_mesh_with(gfx, impostor->card, impostor->material, placement, &(ochre_draw_options){.tint = tint});
 }
 
+bool impostor_is_whole(const ochre_context *gfx, ochre_impostor handle)
+{
+    const impostor *impostor = impostor_get(gfx, handle);
+    if (!impostor || (impostor->model.id && !model_find_any(gfx, impostor->model))) return false;
+    for (uint32_t i = 0; i < impostor->part_count; i++)
+        if (!pool_get(&gfx->resources.meshes, impostor->parts[i].mesh.id) ||
+            !material_or_default(gfx, impostor->parts[i].material))
+            return false;
+    return true;
+}
+
+typedef struct impostor_choice {
+    ochre_impostor handle;
+    ochre_mat4 world_from_model;
+} impostor_choice;
+
+static void draw_choice(ochre_context *gfx, const void *arguments)
+{
+    const impostor_choice *choice = arguments;
+    const impostor *impostor = impostor_get(gfx, choice->handle);
+    if (!impostor_draw_near(gfx, impostor, &choice->world_from_model))
+        ochre_draw_mesh(gfx, impostor->card, impostor->material, choice->world_from_model);
+}
+
+static bool can_repeat(const ochre_context *gfx, const void *arguments)
+{
+    return impostor_is_whole(gfx, ((const impostor_choice *)arguments)->handle);
+}
+
 void ochre_draw_model_or_impostor(ochre_context *gfx, ochre_impostor handle, ochre_mat4 world_from_model)
 {
-    const impostor *impostor = to_draw(gfx, handle);
-    if (impostor && !impostor_draw_near(gfx, impostor, &world_from_model))
-        ochre_draw_mesh(gfx, impostor->card, impostor->material, world_from_model);
+    static const choice_kind kind = {draw_choice, can_repeat};
+    impostor_choice *choice = to_draw(gfx, handle) ? choice_start(gfx, &kind, sizeof *choice) : NULL;
+    if (!choice) return;
+    *choice = (impostor_choice){handle, world_from_model};
+    choice_make(gfx);
 }

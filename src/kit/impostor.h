@@ -14,6 +14,7 @@ typedef struct impostor {
     float distance, fade;
 
     impostor_uniforms uniforms;
+    float brightest;                         /* the emission that a full texel stands for; at least 1 */
     ochre_texture atlases[IMPOSTOR_ATLASES]; /* null where the model has nothing to put in one */
     ochre_mesh card;
     ochre_material material;
@@ -30,6 +31,9 @@ static inline impostor *impostor_get(const ochre_context *gfx, ochre_impostor ha
 /* Queues what it stands for, and the card as that fades in. From its distance on it queues nothing, and returns false.
  */
 bool impostor_draw_near(ochre_context *gfx, const impostor *impostor, const ochre_mat4 *world_from_model);
+
+/* Whether it and all that it stands for still exist. */
+bool impostor_is_whole(const ochre_context *gfx, ochre_impostor handle);
 
 /* impostor_bake.c: fills in the atlases and the uniforms. */
 ochre_result impostor_bake(ochre_context *gfx, impostor *impostor, const ochre_impostor_desc *desc);

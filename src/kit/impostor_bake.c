@@ -29,11 +29,14 @@ typedef struct impostor_job {
     gpu_buffer *texels;
 } impostor_job;
 
-/* Only what reaches the G-buffer can be baked. */
+/* Only what reaches the G-buffer can be baked. It also takes note of the emission. */
 static ochre_material solid_material(const impostor_job *job, ochre_material own)
 {
     const material *material = pool_get(&job->gfx->resources.materials, own.id);
-    if (!material || !material->is_transparent) return own;
+    if (!material) return own;
+    const ochre_vec3 glow = ochre_vec3_scale(material->desc.emissive, material->desc.emissive_strength);
+    job->impostor->brightest = MAX(job->impostor->brightest, MAX(glow.x, MAX(glow.y, glow.z)));
+    if (!material->is_transparent) return own;
     ochre_material_desc desc = material->desc;
     if (desc.alpha_mode != OCHRE_ALPHA_OPAQUE) desc.alpha_mode = OCHRE_ALPHA_CUTOUT;
     desc.transmission = 0;
@@ -86,6 +89,7 @@ static void take_surfaces(void *user, const recording *drawn, uint32_t first)
         .views = job->impostor->uniforms.views,
         .rings = job->impostor->uniforms.rings,
         .radius = job->impostor->uniforms.radius,
+        .brightest = job->impostor->brightest,
     };
     args.gbuffer.emission = gpu_read(frame->gpu, gbuffer->emission);
     gpu_dispatch(frame->gpu, frame_kernel(frame, &shader_impostor_bake_comp, FEATURE_LOBES),
@@ -204,6 +208,7 @@ static ochre_result make_atlases(const impostor_job *job)
 ochre_result impostor_bake(ochre_context *gfx, impostor *impostor, const ochre_impostor_desc *desc)
 {
     impostor_job job = {gfx, impostor, desc, desc->resolution};
+    impostor->brightest = 1;
     ochre_material_desc plain = ochre_material_default();
     TRY(ochre_material_create(gfx, &plain, &job.cutout));
     const scene_settings settings = settings_default(job.side, job.side, 1);

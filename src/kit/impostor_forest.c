@@ -5,6 +5,7 @@
 #include "scene/scene.h"
 
 #include <math.h>
+#include <string.h>
 
 #define TREES_A_CELL 8
 
@@ -15,6 +16,7 @@ typedef struct forest {
     ochre_impostor impostor;
     ochre_material material;
     ochre_batch cards;
+    ochre_dvec3 origin;
 
     ochre_box bounds; /* of the trees' origins */
     uint32_t side;    /* cells along X and along Z */
@@ -123,34 +125,72 @@ void ochre_forest_destroy(ochre_context *gfx, ochre_forest handle)
     registry_destroy(gfx, &forest_kind, handle.id);
 }
 
-static void draw_near_trees(ochre_context *gfx, const forest *forest, const impostor *impostor)
+ochre_result ochre_forest_set_origin(ochre_context *gfx, ochre_forest handle, const ochre_dvec3 *origin)
 {
+    forest *forest = registry_find(gfx, &forest_kind, handle.id);
+    return take_origin(gfx, __func__, "forest", origin, forest ? &forest->origin : NULL);
+}
+
+static void draw_near_trees(ochre_context *gfx, const forest *forest, const impostor *impostor, ochre_dvec3 offset)
+{
+    const ochre_dvec3 back = dvec3_sub((ochre_dvec3){0}, offset);
     ochre_box eyes = ochre_box_empty();
     for (uint32_t i = 0; i < settings_camera_count(&gfx->scene->settings); i++)
-        eyes = ochre_box_add_point(eyes, settings_camera(&gfx->scene->settings, i).position);
+        eyes = ochre_box_add_point(eyes, dvec3_move(settings_camera(&gfx->scene->settings, i).position, back));
     float reach = impostor->distance;
     uvec2 first = cell_at(forest, eyes.min.x - reach, eyes.min.z - reach);
     uvec2 last = cell_at(forest, eyes.max.x + reach, eyes.max.z + reach);
     for (uint32_t row = first.y; row <= last.y; row++) {
         const uint32_t *starts = forest->starts + row * forest->side;
-        for (uint32_t i = starts[first.x]; i < starts[last.x + 1]; i++)
-            impostor_draw_near(gfx, impostor, &forest->trees[i]);
+        for (uint32_t i = starts[first.x]; i < starts[last.x + 1]; i++) {
+            const ochre_mat4 tree = transform_moved(forest->trees[i], offset);
+            impostor_draw_near(gfx, impostor, &tree);
+        }
     }
+}
+
+typedef struct forest_choice {
+    ochre_forest handle;
+    ochre_dvec3 offset;
+    uint32_t material_record; /* that its cards were queued with */
+} forest_choice;
+
+static void draw_choice(ochre_context *gfx, const void *arguments)
+{
+    const forest_choice *choice = arguments;
+    const forest *forest = registry_find(gfx, &forest_kind, choice->handle.id);
+    const impostor *impostor = impostor_get(gfx, forest->impostor);
+    impostor_uniforms uniforms = impostor->uniforms;
+    uniforms.eye = settings_camera(&gfx->scene->settings, 0).position;
+    uniforms.follows_cameras = settings_camera_count(&gfx->scene->settings) > 1;
+    uniforms.hidden_distance = HIDDEN_SHARE * impostor->distance;
+    material_record *record = records_edit(&gfx->resources.material_records, choice->material_record);
+    memcpy(record->uniforms, &uniforms, sizeof uniforms);
+    draw_near_trees(gfx, forest, impostor, choice->offset);
+}
+
+static bool can_repeat(const ochre_context *gfx, const void *arguments)
+{
+    const forest *forest = registry_find(gfx, &forest_kind, ((const forest_choice *)arguments)->handle.id);
+    return forest && impostor_is_whole(gfx, forest->impostor);
 }
 
 void ochre_draw_forest(ochre_context *gfx, ochre_forest handle)
 {
+    static const choice_kind kind = {draw_choice, can_repeat};
     const forest *forest = registry_find(gfx, &forest_kind, handle.id);
     const impostor *impostor = forest ? impostor_get(gfx, forest->impostor) : NULL;
     if (!impostor) {
         frame_check(gfx, fail_stale(gfx, __func__, forest ? "forest's impostor" : "forest"));
         return;
     }
-    impostor_uniforms uniforms = impostor->uniforms;
-    uniforms.eye = settings_camera(&gfx->scene->settings, 0).position;
-    uniforms.follows_cameras = settings_camera_count(&gfx->scene->settings) > 1;
-    uniforms.hidden_distance = HIDDEN_SHARE * impostor->distance;
-    if (!frame_check(gfx, ochre_material_set_uniforms(gfx, forest->material, &uniforms, sizeof uniforms))) return;
+    /* The update gives this draw a record of its own, which each choice then fills in. */
+    if (!frame_check(gfx, ochre_material_set_uniforms(gfx, forest->material, NULL, 0)) ||
+        !frame_check(gfx, ochre_batch_set_origin(gfx, forest->cards, &forest->origin)))
+        return;
     ochre_draw_batch(gfx, forest->cards);
-    draw_near_trees(gfx, forest, impostor);
+    forest_choice *choice = choice_start(gfx, &kind, sizeof *choice);
+    if (!choice) return;
+    *choice = (forest_choice){handle, scene_anchor(gfx->scene, forest->origin), material_latest(gfx, forest->material)};
+    choice_make(gfx);
 }

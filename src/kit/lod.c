@@ -4,6 +4,7 @@
 
 #include <float.h>
 #include <ochre/lod.h>
+#include <string.h>
 
 uint32_t ochre_lod_pick(const ochre_lod *lod, float distance)
 {
@@ -40,19 +41,9 @@ static void draw_for_many(ochre_context *gfx, const ochre_lod *lod, ochre_materi
     gfx->scene->queue.range = (detail_range){0};
 }
 
-void ochre_draw_lod(ochre_context *gfx, const ochre_lod *lod, ochre_material material, ochre_mat4 world_from_mesh,
-                    const ochre_draw_options *options)
+static void draw_levels(ochre_context *gfx, const ochre_lod *lod, ochre_material material, ochre_mat4 world_from_mesh,
+                        ochre_draw_options own)
 {
-    if (!lod) {
-        frame_report(gfx, OCHRE_ERROR_ARGUMENT, "ochre_draw_lod: the levels are null");
-        return;
-    }
-    if (!distances_rise(lod) || !fade_is_valid(lod->fade)) {
-        frame_report(gfx, OCHRE_ERROR_ARGUMENT,
-                     "ochre_draw_lod: the distances must be positive and rise, and the fade be from 0 to 1");
-        return;
-    }
-    ochre_draw_options own = options ? *options : (ochre_draw_options){0};
     if (settings_camera_count(&gfx->scene->settings) > 1) {
         draw_for_many(gfx, lod, material, world_from_mesh, own);
         return;
@@ -67,4 +58,90 @@ void ochre_draw_lod(ochre_context *gfx, const ochre_lod *lod, ochre_material mat
     own.dissolve = share - 1;
     if (share > 0 && lod->meshes[level + 1].id)
         ochre_draw_mesh_with(gfx, lod->meshes[level + 1], material, world_from_mesh, &own);
+}
+
+/* Its options follow it if it has any, and then what they point to. */
+typedef struct lod_choice {
+    ochre_lod lod;
+    ochre_material material;
+    ochre_mat4 world_from_mesh;
+    uint32_t material_record;
+    bool has_options;
+} lod_choice;
+
+/* Lays arrays one after another. With no memory it only measures them. */
+typedef struct packer {
+    char *memory;
+    bool copies;
+    size_t size;
+} packer;
+
+static const void *pack(packer *packer, const void *array, size_t size)
+{
+    if (!array) return NULL;
+    char *place = packer->memory ? packer->memory + packer->size : NULL;
+    if (place && packer->copies) memcpy(place, array, size);
+    packer->size += size;
+    return place;
+}
+
+static ochre_draw_options pack_arrays(packer *packer, ochre_draw_options all)
+{
+    size_t joints_size = all.joint_count * sizeof *all.joints;
+    size_t weights_size = all.morph_weight_count * sizeof *all.morph_weights;
+    all.tint = pack(packer, all.tint, sizeof *all.tint);
+    all.previous_world_from_mesh = pack(packer, all.previous_world_from_mesh, sizeof(ochre_mat4));
+    all.joints = pack(packer, all.joints, joints_size);
+    all.previous_joints = pack(packer, all.previous_joints, joints_size);
+    all.morph_weights = pack(packer, all.morph_weights, weights_size);
+    all.previous_morph_weights = pack(packer, all.previous_morph_weights, weights_size);
+    return all;
+}
+
+static void draw_choice(ochre_context *gfx, const void *arguments)
+{
+    const lod_choice *choice = arguments;
+    const ochre_draw_options *kept = (const ochre_draw_options *)(choice + 1);
+    ochre_draw_options options = {0};
+    if (choice->has_options) options = pack_arrays(&(packer){(char *)(kept + 1)}, *kept);
+    draw_levels(gfx, &choice->lod, choice->material, choice->world_from_mesh, options);
+}
+
+/* A material that has been updated since may be meant for other draws. */
+static bool can_repeat(const ochre_context *gfx, const void *arguments)
+{
+    const lod_choice *choice = arguments;
+    for (size_t i = 0; i < COUNT_OF(choice->lod.meshes); i++)
+        if (choice->lod.meshes[i].id && !pool_get(&gfx->resources.meshes, choice->lod.meshes[i].id)) return false;
+    return choice->material_record != UINT32_MAX && choice->material_record == material_latest(gfx, choice->material);
+}
+
+static void choose(ochre_context *gfx, lod_choice made, const ochre_draw_options *options)
+{
+    static const choice_kind SHARP = {draw_choice, can_repeat};
+    static const choice_kind FADING = {draw_choice, can_repeat, .least_room = 2};
+    packer measured = {.size = options ? sizeof *options : 0};
+    if (options) pack_arrays(&measured, *options);
+    lod_choice *choice = choice_start(gfx, made.lod.fade > 0 ? &FADING : &SHARP, sizeof made + measured.size);
+    if (!choice) return;
+    *choice = made;
+    ochre_draw_options *kept = (ochre_draw_options *)(choice + 1);
+    if (options) *kept = pack_arrays(&(packer){(char *)(kept + 1), .copies = true}, *options);
+    choice_make(gfx);
+}
+
+void ochre_draw_lod(ochre_context *gfx, const ochre_lod *lod, ochre_material material, ochre_mat4 world_from_mesh,
+                    const ochre_draw_options *options)
+{
+    if (!lod) {
+        frame_report(gfx, OCHRE_ERROR_ARGUMENT, "ochre_draw_lod: the levels are null");
+        return;
+    }
+    if (!distances_rise(lod) || !fade_is_valid(lod->fade)) {
+        frame_report(gfx, OCHRE_ERROR_ARGUMENT,
+                     "ochre_draw_lod: the distances must be positive and rise, and the fade be from 0 to 1");
+        return;
+    }
+    choose(gfx, (lod_choice){*lod, material, world_from_mesh, material_latest(gfx, material), options != NULL},
+           options);
 }

@@ -179,6 +179,12 @@ void ochre_terrain_destroy(ochre_context *gfx, ochre_terrain handle)
     registry_destroy(gfx, &terrain_kind, handle.id);
 }
 
+ochre_result ochre_terrain_set_origin(ochre_context *gfx, ochre_terrain handle, const ochre_dvec3 *origin)
+{
+    terrain *terrain = terrain_get(gfx, handle);
+    return take_origin(gfx, __func__, "terrain", origin, terrain ? &terrain->origin : NULL);
+}
+
 ochre_material ochre_terrain_material(const ochre_context *gfx, ochre_terrain handle)
 {
     const terrain *terrain = terrain_get(gfx, handle);

@@ -42,8 +42,9 @@ typedef struct terrain {
     terrain_tier tiers[TERRAIN_MAX_DEPTH];
     uint32_t id, draws;
 
-    terrain_uniforms uniforms;
-    ochre_texture height_map; /* a map of its material, so that no index comes from uniforms that a user can set */
+    ochre_dvec3 origin;
+    terrain_uniforms uniforms; /* their origin is measured from that, and from the scene's in the material's copy */
+    ochre_texture height_map;  /* a map of its material, so that no index comes from uniforms that a user can set */
     ochre_texture normals, splat;
     ochre_mesh grid;
     ochre_material material;

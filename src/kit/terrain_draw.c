@@ -35,14 +35,15 @@ static terrain_node root_of(const terrain *terrain)
     return (terrain_node){.tier = terrain->tier_count - 1};
 }
 
-static ochre_box bounds_of(const terrain *terrain, terrain_node node)
+/* With the first sample at `corner`, but for its height. */
+static ochre_box bounds_of(const terrain *terrain, terrain_node node, ochre_vec3 corner)
 {
     sample_area area = terrain_area(terrain, node);
     height_range range = *terrain_range(terrain, node);
     float cell = terrain->uniforms.cell;
     ochre_vec3 low = {(float)area.min_column * cell, range.low, (float)area.min_row * cell};
     ochre_vec3 high = {(float)area.max_column * cell, range.high, (float)area.max_row * cell};
-    return (ochre_box){ochre_vec3_add(terrain->uniforms.origin, low), ochre_vec3_add(terrain->uniforms.origin, high)};
+    return (ochre_box){ochre_vec3_add(corner, low), ochre_vec3_add(corner, high)};
 }
 
 static float distance_outside(float value, float low, float high)
@@ -62,20 +63,21 @@ static bool is_split(const terrain *terrain, terrain_node node)
     return ochre_vec3_dot(gap, gap) < reach * reach;
 }
 
-static ochre_result follow_camera(ochre_context *gfx, terrain *terrain, ochre_vec3 position)
+static ochre_result follow_camera(ochre_context *gfx, terrain *terrain, ochre_vec3 corner, ochre_vec3 position)
 {
-    terrain_uniforms *uniforms = &terrain->uniforms;
     height_range range = *terrain_range(terrain, root_of(terrain));
-    ochre_vec3 eye = ochre_vec3_sub(position, uniforms->origin);
+    ochre_vec3 eye = ochre_vec3_sub(position, corner);
     eye.y = distance_outside(eye.y, range.low, range.high);
-    uniforms->eye = ochre_vec3_scale(eye, 1 / uniforms->cell);
-    return ochre_material_set_uniforms(gfx, terrain->material, uniforms, sizeof *uniforms);
+    terrain->uniforms.eye = ochre_vec3_scale(eye, 1 / terrain->uniforms.cell);
+    terrain_uniforms in_scene = terrain->uniforms;
+    in_scene.origin = corner;
+    return ochre_material_set_uniforms(gfx, terrain->material, &in_scene, sizeof in_scene);
 }
 
 /* A node keeps its full width where it overhangs the field, since the shader reads its level from that. */
-static void draw_node(ochre_context *gfx, terrain *terrain, terrain_node node)
+static void draw_node(ochre_context *gfx, terrain *terrain, terrain_node node, ochre_vec3 corner)
 {
-    ochre_box box = bounds_of(terrain, node);
+    ochre_box box = bounds_of(terrain, node, corner);
     float width = terrain->uniforms.cell * (float)(1u << (terrain->chunk_shift + node.tier));
     ochre_mat4 placement = {
         {width, 0, 0, 0, 0, box.max.y - box.min.y, 0, 0, 0, 0, width, 0, box.min.x, box.min.y, box.min.z, 1}};
@@ -83,13 +85,13 @@ static void draw_node(ochre_context *gfx, terrain *terrain, terrain_node node)
     terrain->draws++;
 }
 
-static void draw_nodes(ochre_context *gfx, terrain *terrain)
+static void draw_nodes(ochre_context *gfx, terrain *terrain, ochre_vec3 corner)
 {
     terrain_node stack[TERRAIN_STACK_SIZE] = {root_of(terrain)};
     for (uint32_t count = 1; count > 0;) {
         terrain_node node = stack[--count];
         if (!is_split(terrain, node)) {
-            draw_node(gfx, terrain, node);
+            draw_node(gfx, terrain, node, corner);
             continue;
         }
         const terrain_tier *below = &terrain->tiers[node.tier - 1];
@@ -108,24 +110,42 @@ static bool shares_place_with_earlier(const scene_settings *settings, uint32_t c
     return false;
 }
 
+typedef struct terrain_choice {
+    ochre_terrain handle;
+    ochre_vec3 corner; /* in the scene */
+} terrain_choice;
+
 /* Each place that a camera is at gets nodes of its own. The first camera's come last, for ochre_terrain_get_chunk. */
-void ochre_draw_terrain(ochre_context *gfx, ochre_terrain handle)
+static void draw_choice(ochre_context *gfx, const void *arguments)
 {
-    terrain *terrain = terrain_get(gfx, handle);
-    if (!terrain) {
-        frame_check(gfx, fail_stale(gfx, __func__, "terrain"));
-        return;
-    }
+    const terrain_choice *choice = arguments;
+    terrain *terrain = terrain_get(gfx, choice->handle);
     terrain->draws = 0;
     bool has_many = settings_distances(&gfx->scene->settings, settings_camera(&gfx->scene->settings, 0).position).y > 0;
     for (uint32_t i = settings_camera_count(&gfx->scene->settings); i-- > 0;) {
         ochre_vec3 position = settings_camera(&gfx->scene->settings, i).position;
         if (shares_place_with_earlier(&gfx->scene->settings, i)) continue;
-        if (!frame_check(gfx, follow_camera(gfx, terrain, position))) break;
+        if (!frame_check(gfx, follow_camera(gfx, terrain, choice->corner, position))) break;
         if (has_many) gfx->scene->queue.range = (detail_range){position, .far = FLT_MIN};
-        draw_nodes(gfx, terrain);
+        draw_nodes(gfx, terrain, choice->corner);
     }
     gfx->scene->queue.range = (detail_range){0};
+}
+
+static bool can_repeat(const ochre_context *gfx, const void *arguments)
+{
+    return terrain_get(gfx, ((const terrain_choice *)arguments)->handle) != NULL;
+}
+
+void ochre_draw_terrain(ochre_context *gfx, ochre_terrain handle)
+{
+    static const choice_kind kind = {draw_choice, can_repeat, .has_own_segment = true};
+    const terrain *terrain = terrain_get(gfx, handle);
+    if (!terrain) frame_check(gfx, fail_stale(gfx, __func__, "terrain"));
+    terrain_choice *choice = terrain ? choice_start(gfx, &kind, sizeof *choice) : NULL;
+    if (!choice) return;
+    *choice = (terrain_choice){handle, dvec3_move(terrain->uniforms.origin, scene_anchor(gfx->scene, terrain->origin))};
+    choice_make(gfx);
 }
 
 ochre_terrain_info ochre_terrain_get_info(const ochre_context *gfx, ochre_terrain handle)
@@ -136,7 +156,7 @@ ochre_terrain_info ochre_terrain_get_info(const ochre_context *gfx, ochre_terrai
         .columns = terrain->columns,
         .rows = terrain->rows,
         .cell = terrain->uniforms.cell,
-        .bounds = bounds_of(terrain, root_of(terrain)),
+        .bounds = bounds_of(terrain, root_of(terrain), terrain->uniforms.origin),
         .chunk_size = 1u << terrain->chunk_shift,
         .chunk_columns = terrain->tiers[0].columns,
         .chunk_rows = terrain->tiers[0].rows,
@@ -155,5 +175,6 @@ ochre_terrain_chunk ochre_terrain_get_chunk(const ochre_context *gfx, ochre_terr
     uint32_t level = root_of(terrain).tier;
     while (is_split(terrain, (terrain_node){chunk_column >> level, chunk_row >> level, level}))
         level--;
-    return (ochre_terrain_chunk){bounds_of(terrain, (terrain_node){chunk_column, chunk_row, 0}), level};
+    return (ochre_terrain_chunk){
+        bounds_of(terrain, (terrain_node){chunk_column, chunk_row, 0}, terrain->uniforms.origin), level};
 }

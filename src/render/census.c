@@ -105,8 +105,10 @@ static void walk_queue(walk *walk, const scene_queue *queue)
     *walk->census = (ray_census){0};
     uint64_t hash = 0;
     for (const instance *placed = queue->instances; placed < queue->instances + queue->instance_count; placed++)
-        hash = hash_mix(hash + lanes_hash((const lanes *)placed->rows, 3) + placed->id +
-                        ((uint64_t)placed->extra << 32) + count_draws(walk, placed->mesh, placed->material, 1, false));
+        if (placed->mesh != NO_MESH)
+            hash =
+                hash_mix(hash + lanes_hash((const lanes *)placed->rows, 3) + placed->id +
+                         ((uint64_t)placed->extra << 32) + count_draws(walk, placed->mesh, placed->material, 1, false));
     const batch_list *list = &queue->batches;
     for (const listed_batch *listed = list->batches.items; listed < list->batches.items + list->batches.count;
          listed++) {

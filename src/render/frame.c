@@ -45,6 +45,11 @@ const view *frame_whole_view(const frame *frame)
     return frame->tile ? frame->tile->whole : frame->views;
 }
 
+ochre_dvec3 frame_eye(const frame *frame)
+{
+    return ochre_dvec3_add(settings_origin(&frame->scene->settings), ochre_dvec3_from_vec3(frame->views->origin));
+}
+
 uint64_t frame_pixel_count(const frame *frame)
 {
     return (uint64_t)frame->size.width * frame->size.height * frame->size.layers;

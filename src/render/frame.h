@@ -82,6 +82,9 @@ void frame_time(const frame *frame, const char *name);
 /* The first camera's view of the whole picture. */
 const view *frame_whole_view(const frame *frame);
 
+/* Where the first camera is in the world, wherever the scene's origin is. */
+ochre_dvec3 frame_eye(const frame *frame);
+
 uint64_t frame_pixel_count(const frame *frame);
 uint64_t frame_sample_count(const frame *frame);
 

@@ -1,5 +1,6 @@
 #include "render/instances.h"
 
+#include "resources/placement.h"
 #include "shaders.h"
 
 /* Leaves a gap for each copy. */
@@ -54,8 +55,11 @@ static gpu_address upload_details(const world *world, gpu *gpu, const copy_queue
 static gpu_address upload_extras(gpu *gpu, const scene_queue *queue, uint32_t count)
 {
     gpu_address extras = gpu_scratch_buffer(gpu, "extras", count * sizeof(draw_extra))->address;
-    gpu_upload(gpu, extras, &(draw_extra){.tint = {1, 1, 1, 1}}, sizeof(draw_extra));
-    gpu_upload(gpu, extras + sizeof(draw_extra), queue->extras.items, queue->extras.count * sizeof(draw_extra));
+    draw_extra *shared = gpu_stage(gpu, extras, (queue->last_mode_extra + 1) * sizeof *shared);
+    for (uint32_t mode = 0; shared && mode <= queue->last_mode_extra; mode++)
+        shared[mode] = extra_of_mode(mode);
+    gpu_upload(gpu, extras + sizeof(draw_extra[DRAW_MODE_COUNT]), queue->extras.items,
+               queue->extras.count * sizeof(draw_extra));
     return extras;
 }
 
@@ -101,7 +105,7 @@ void instances_upload(world *world, gpu *gpu, copies_args *copies)
         .job_count = queue->copies.jobs.count,
         .instance_count = queue->copies.instance_count,
     };
-    uint32_t extra_count = 1 + queue->extras.count;
+    uint32_t extra_count = DRAW_MODE_COUNT + queue->extras.count;
     gpu_address boxes = 0;
     if (copies->job_count) {
         copies->jobs = UPLOAD_ARRAY(gpu, "copies", queue->copies.jobs);

@@ -120,6 +120,7 @@ static ochre_result prepare(const camera_group *group, const render_history *his
     distance_fog_prepare(frame);
     if (group->goal != RENDER_SURFACES) out->fog = froxels_prepare(frame, &out->lights);
     if (group->goal <= RENDER_LIGHT) out->fragments = fragments_prepare(frame);
+    if (group->goal != RENDER_SURFACES) out->particle_order = particles_prepare(frame);
     if (out->fragments.fragments) frame->constants.temporal.fragments = out->fragments.fragments->address;
     if (group->goal <= RENDER_LIGHT) sway_prepare(frame, &out->fragments, &out->motion);
     if (imaging_is_traced(&frame->imaging) && group->goal <= RENDER_LIGHT)
@@ -189,7 +190,7 @@ static ochre_result draw_wanted_shadows(const camera_group *group, recording *ou
     const draw_list *casters = &out->lights.shadows.casters;
     if (!casters->wanted_tiles) return OCHRE_OK;
     /* These only set bits, so they run side by side, and one barrier stands for their declarations. */
-    pass_particles_want_shadows(frame, &out->lights);
+    pass_particles_want_shadows(frame, out->particle_order, &out->lights);
     pass_fragments_want_shadows(frame, &out->visibility, &out->fragments);
     pass_want_shadows(frame, &out->gbuffer, &out->lights);
     pass_fog_wants_shadows(frame, &out->gbuffer, &out->lights, &out->fog);
@@ -335,7 +336,7 @@ ochre_result render_record(const world *world, const camera_group *group, const 
     pass_transparent_attachments(frame, visibility, motion, fragments->lists, fragments->fragments,
                                  &group->attachments);
     if (imaging_is_traced(&frame->imaging)) TRY(trace_light(group, out));
-    pass_particles(frame, motion, fragments, light);
+    pass_particles(frame, out->particle_order, motion, fragments, light);
     if (group->goal == RENDER_LIGHT) return end_with_light(out);
 
     pass_guides(frame, visibility, false_colors, light);

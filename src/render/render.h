@@ -63,6 +63,7 @@ typedef struct recording {
     froxel_grid fog;
     canvas_list canvas;
     fragment_pool fragments;
+    gpu_address particle_order;
     paths paths;
     live live;
     metering metering;

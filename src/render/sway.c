@@ -3,19 +3,12 @@
 #include "shading/shader.h"
 #include "shared/post.h"
 
-typedef struct slot_set {
-    uint64_t bits[MAX_SHADERS / 64];
-} slot_set;
-
 static slot_set swaying_shaders(const workload *load, const resources *resources, bin_target target)
 {
-    slot_set slots = {0};
-    for (uint32_t bin = NO_BIN + 1; bin < resources->bins.count; bin++) {
-        const bin_key *key = &resources->bins.keys[bin];
-        uint32_t traits = shader_traits(resources, key->shader_slot) & (PROGRAM_VERTEX | PROGRAM_AT_REST);
-        if (load->bins[bin].meshlets && key->target == target && traits == PROGRAM_VERTEX)
-            slots.bits[key->shader_slot / 64] |= 1ull << key->shader_slot % 64;
-    }
+    slot_set slots = workload_shaders(load, &resources->bins, target);
+    for (uint32_t slot = next_slot(slots.bits, 0); slot < MAX_SHADERS; slot = next_slot(slots.bits, slot))
+        if ((shader_traits(resources, slot) & (PROGRAM_VERTEX | PROGRAM_AT_REST)) != PROGRAM_VERTEX)
+            slots.bits[slot / 64] &= ~(1ull << slot % 64);
     return slots;
 }
 

@@ -1,6 +1,7 @@
 #include "render/world.h"
 
 #include "base/common.h"
+#include "base/hash.h"
 #include "base/report.h"
 #include "render/instances.h"
 #include "shaders.h"
@@ -128,4 +129,12 @@ ochre_result world_make(const world_desc *desc, world *out)
     deform(out, gpu, &deformation);
     pass_copies(out, gpu, &copies);
     return OCHRE_OK;
+}
+
+uint64_t world_surfaces_key(const world *world)
+{
+    const world_desc *desc = &world->desc;
+    const uint64_t words[] = {world->rays.hash, desc->resources->texture_version,
+                              desc->scene->queue.load.shows_any ? desc->frame_number : 0};
+    return hash_bytes(0, words, sizeof words);
 }

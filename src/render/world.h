@@ -35,3 +35,6 @@ typedef struct world {
 
 /* Uploads the scene's draws, expands its copies, and morphs and skins. */
 ochre_result world_make(const world_desc *desc, world *out);
+
+/* Changes with any surface that a ray can find. */
+uint64_t world_surfaces_key(const world *world);

@@ -7,7 +7,6 @@
 #include "resources/context.h"
 #include "resources/placement.h"
 
-#include <meshoptimizer.h>
 #include <string.h>
 
 /* A batch of more items than this is put in order of place, so that its chunks are compact. */
@@ -121,25 +120,6 @@ static ochre_result extend(const ochre_hooks *hooks, batch *batch, uint32_t coun
     return OCHRE_OK;
 }
 
-/* Along a Morton curve. Items at the same point keep their order. */
-static ochre_result order_by_place(ochre_context *gfx, const ochre_batch_item *items, uint32_t count, batch_span *spans)
-{
-    ochre_vec3 *centers = memory_allocate(&gfx->hooks, count, sizeof *centers + sizeof(uint32_t));
-    if (!centers) return OCHRE_ERROR_MEMORY;
-    for (uint32_t i = 0; i < count; i++) {
-        const mesh *mesh = pool_get(&gfx->resources.meshes, items[i].mesh.id);
-        if (!mesh || mesh->meshlet_count == 0) continue;
-        ochre_box box = ochre_box_transform(items[i].world_from_mesh, mesh->bounds);
-        if (box_is_finite(box)) centers[i] = ochre_box_center(box);
-    }
-    uint32_t *places = (uint32_t *)(centers + count);
-    meshopt_spatialSortRemap(places, &centers->x, count, sizeof *centers);
-    for (uint32_t i = 0; i < count; i++)
-        spans[i].place = places[i];
-    memory_free(&gfx->hooks, centers);
-    return OCHRE_OK;
-}
-
 static ochre_result fill(ochre_context *gfx, batch *batch, const ochre_batch_item *items, uint32_t count)
 {
     batch->first_removed = BATCH_NONE;
@@ -149,8 +129,7 @@ static ochre_result fill(ochre_context *gfx, batch *batch, const ochre_batch_ite
     batch->count = batch->spans.count = count;
     for (uint32_t i = 0; i < count; i++)
         batch->spans.items[i] = (batch_span){i, 1, BATCH_IN_USE};
-    batch->is_unordered = count > MAX_UNSORTED_ITEMS;
-    if (batch->is_unordered) TRY(order_by_place(gfx, items, count, batch->spans.items));
+    if (count > MAX_UNSORTED_ITEMS) TRY(batch_order_items(gfx, items, count, batch->spans.items));
     for (uint32_t i = 0; i < count; i++) {
         batch_entry entry;
         TRY(describe(gfx, (call_site){"ochre_batch_create", true, i}, batch, &items[i], &entry));
@@ -252,8 +231,6 @@ ochre_result batch_store(ochre_context *gfx, call_site site, ochre_batch handle,
         note_move(batch, span.place + i, &batch->incoming.items[i]);
         put(batch, span.place + i, batch->incoming.items[i]);
     }
-    /* A model's parts stay in order, and that must decide between those that lie in one plane. */
-    if (parts->count > 1) batch->is_unordered = false;
     if (!replaced) batch->first_removed = old.next_removed;
     if (!replaced) batch->count++;
     batch->spans.count = MAX(batch->spans.count, chosen + 1);
@@ -347,11 +324,8 @@ ochre_result ochre_batch_set_tints(ochre_context *gfx, ochre_batch batch, const 
 ochre_result ochre_batch_set_origin(ochre_context *gfx, ochre_batch handle, const ochre_dvec3 *origin)
 {
     batch *batch = pool_get(&gfx->resources.batches, handle.id);
-    if (!batch) return fail_stale(gfx, __func__, "batch");
-    if (origin && !dvec3_is_finite(*origin))
-        return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the origin is not finite", __func__);
+    TRY(take_origin(gfx, __func__, "batch", origin, batch ? &batch->origin : NULL));
     batch->has_origin = origin != NULL;
-    if (origin) batch->origin = *origin;
     return OCHRE_OK;
 }
 

@@ -59,7 +59,6 @@ typedef struct batch {
     ARRAY(batch_entry) incoming;   /* working space for an edit */
     uint32_t count, first_removed; /* of items */
     uint32_t instance_count;
-    bool is_unordered;
     bool has_origin;
     ochre_dvec3 origin;
 
@@ -79,6 +78,8 @@ typedef struct batch {
     gpu_buffer *buffer; /* the chunks' boxes, the instances, and an extra for each move, or with tints for each place */
     uint32_t chunk_capacity, extra_capacity;
     uint64_t last_queue; /* the number of the queue that last drew it */
+    uint32_t mode;       /* that its instances on the GPU have, as the index of that mode's extra */
+    uint64_t mode_queue; /* the last that wanted this mode */
 
     bool has_changed;
     uint64_t edits; /* the context's, when `load` was worked out */
@@ -105,6 +106,9 @@ typedef struct batch_parts {
 ochre_result batch_store(ochre_context *gfx, call_site site, ochre_batch handle, const uint32_t *replaced,
                          const batch_parts *parts, uint32_t *index);
 
+/* batch_order.c: gives each item a place, such that chunks are compact and the picture is the same. */
+ochre_result batch_order_items(ochre_context *gfx, const ochre_batch_item *items, uint32_t count, batch_span *spans);
+
 /* From the scene's origin to the batch's. */
 static inline ochre_dvec3 batch_offset(const batch *batch, ochre_dvec3 scene_origin)
 {
@@ -127,6 +131,9 @@ void batch_mark_dirty(batch *batch, uint32_t begin, uint32_t end);
 
 /* Its entries have stood still since they were last drawn. */
 void batch_forget_moves(batch *batch);
+
+/* Whether it can be drawn in place in this mode. It changes to one that it is always drawn in. */
+bool batch_takes_mode(batch *batch, const resources *resources, uint32_t mode);
 
 /* Brings its summary and its copy on the GPU up to date. */
 ochre_result batch_prepare_draw(ochre_context *gfx, batch *batch);
@@ -153,6 +160,5 @@ static inline gpu_address batch_instances(const batch *batch)
 
 static inline segment batch_segment(const batch *batch)
 {
-    return (segment){batch_instances(batch), batch->buffer->address, batch->entries.count,
-                     .is_unordered = batch->is_unordered};
+    return (segment){batch_instances(batch), batch->buffer->address, batch->entries.count};
 }

@@ -3,10 +3,15 @@
 #include "resources/context.h"
 #include "resources/placement.h"
 
+#include <string.h>
+
 _Static_assert(sizeof(draw_extra) == sizeof(vec4[DRAW_EXTRA_ROWS]), "copies find an extra's index by its size");
 
 /* Chunks uploaded between two looks at how much is staged. */
 #define CHUNKS_A_STEP 1024
+
+/* A new mode is an upload of the whole batch, so one that comes and goes is left to copies. */
+#define MODE_KEPT_QUEUES 16
 
 bool batch_measure_group(const ochre_context *gfx, batch_group *group)
 {
@@ -128,7 +133,6 @@ static void sum_up(const ochre_context *gfx, batch *batch)
             workload_add(&batch->load, pool_get(&gfx->resources.meshes, group->mesh.id),
                          material_or_default(gfx, group->material), group->count, widen_box(group->bounds));
     if (batch->islands.count > 1) part_islands(batch);
-    if (batch->is_unordered) workload_drop_overlays(&batch->load, &gfx->resources.bins);
     workload_list_bins(&batch->load, &gfx->resources.bins);
     batch->has_changed = false;
     batch->edits = gfx->resources.edits;
@@ -160,19 +164,26 @@ static bool has_tint(const batch *batch, uint32_t place)
 
 static uint32_t extra_of(const batch *batch, uint32_t place)
 {
-    if (!previous_rows_of(batch, place) && !has_tint(batch, place)) return 0;
+    if (!previous_rows_of(batch, place) && !has_tint(batch, place)) return batch->mode;
     uint32_t index = batch->tints.count ? place : batch->entries.items[place].move - 1;
     return EXTRA_IN_BATCH |
            (uint32_t)((instance_bytes(batch) + index * sizeof(draw_extra) - place * sizeof(instance)) / sizeof(vec4));
 }
 
+static draw_extra describe_extra(const batch *batch, vec4 tint, const vec4 previous_rows[3])
+{
+    draw_extra extra = extra_of_mode(batch->mode);
+    extra.tint = tint;
+    extra.motion = MOVES_FROM_ROWS;
+    memcpy(extra.previous_rows, previous_rows, sizeof extra.previous_rows);
+    return extra;
+}
+
 static void upload_moves(gpu *gpu, const batch *batch)
 {
     draw_extra *staged = gpu_stage(gpu, batch_extras(batch), batch->moves.count * sizeof *staged);
-    for (uint32_t i = 0; staged && i < batch->moves.count; i++) {
-        const vec4 *rows = batch->moves.items[i].rows;
-        staged[i] = (draw_extra){.tint = {1, 1, 1, 1}, .previous_rows = {rows[0], rows[1], rows[2]}};
-    }
+    for (uint32_t i = 0; staged && i < batch->moves.count; i++)
+        staged[i] = describe_extra(batch, (vec4){1, 1, 1, 1}, batch->moves.items[i].rows);
 }
 
 static void upload_tints(gpu *gpu, const batch *batch, uint32_t first, uint32_t count)
@@ -181,7 +192,7 @@ static void upload_tints(gpu *gpu, const batch *batch, uint32_t first, uint32_t 
     for (uint32_t place = first; staged && place < first + count; place++) {
         const vec4 *rows = previous_rows_of(batch, place);
         if (!rows) rows = batch->entries.items[place].rows;
-        *staged++ = (draw_extra){.tint = batch->tints.items[place], .previous_rows = {rows[0], rows[1], rows[2]}};
+        *staged++ = describe_extra(batch, batch->tints.items[place], rows);
     }
 }
 
@@ -207,6 +218,12 @@ static void upload_chunk(gpu *gpu, batch *batch, uint32_t index)
     chunk->dirty_end = 0;
 }
 
+static void mark_all_dirty(batch *batch)
+{
+    for (uint32_t begin = 0; begin < batch->entries.count; begin += CHUNK_SIZE)
+        batch_mark_dirty(batch, begin, MIN(begin + CHUNK_SIZE, batch->entries.count));
+}
+
 static ochre_result start_new_buffer(gpu *gpu, batch *batch)
 {
     gpu_buffer_release(gpu, batch->buffer);
@@ -220,8 +237,7 @@ static ochre_result start_new_buffer(gpu *gpu, batch *batch)
     uint64_t size = batch->chunk_capacity * sizeof(chunk_bounds) + instance_bytes(batch) +
                     batch->extra_capacity * sizeof(draw_extra);
     TRY(gpu_buffer_create(gpu, size, GPU_DEVICE, &batch->buffer));
-    for (uint32_t begin = 0; begin < batch->entries.count; begin += CHUNK_SIZE)
-        batch_mark_dirty(batch, begin, MIN(begin + CHUNK_SIZE, batch->entries.count));
+    mark_all_dirty(batch);
     return OCHRE_OK;
 }
 
@@ -261,6 +277,17 @@ static ochre_result upload(ochre_context *gfx, batch *batch)
         return result;
     }
     return OCHRE_OK;
+}
+
+bool batch_takes_mode(batch *batch, const resources *resources, uint32_t mode)
+{
+    if (mode != batch->mode) {
+        if (batch->last_queue && resources->queued.number - batch->mode_queue < MODE_KEPT_QUEUES) return false;
+        batch->mode = mode;
+        mark_all_dirty(batch);
+    }
+    batch->mode_queue = resources->queued.number;
+    return true;
 }
 
 ochre_box ochre_batch_bounds(ochre_context *gfx, ochre_batch handle)

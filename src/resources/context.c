@@ -1,5 +1,7 @@
 #include "resources/context.h"
 
+#include "base/doubles.h"
+
 #include <ochre/ochre.h>
 
 #include <stdarg.h>
@@ -34,6 +36,16 @@ void frame_report(ochre_context *gfx, ochre_result result, const char *format, .
     va_end(arguments);
     report(&gfx->hooks, OCHRE_LOG_ERROR, result, "%s%s", text,
            gfx->resources.errors.count == MAX_MESSAGES_A_FRAME ? " (no more are logged in this frame)" : "");
+}
+
+ochre_result take_origin(const ochre_context *gfx, const char *function, const char *kind, const ochre_dvec3 *origin,
+                         ochre_dvec3 *place)
+{
+    if (!place) return fail_stale(gfx, function, kind);
+    if (origin && !dvec3_is_finite(*origin))
+        return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "%s: the origin is not finite", function);
+    *place = origin ? *origin : (ochre_dvec3){0};
+    return OCHRE_OK;
 }
 
 ochre_result fail_stale(const ochre_context *gfx, const char *function, const char *kind)

@@ -39,8 +39,19 @@ bool frame_check(ochre_context *gfx, ochre_result result);
 /* Reports a stale handle given to `function`. */
 ochre_result fail_stale(const ochre_context *gfx, const char *function, const char *kind);
 
+/* For the ochre_*_set_origin of things that stay in the world. `place` is null for a stale handle. */
+ochre_result take_origin(const ochre_context *gfx, const char *function, const char *kind, const ochre_dvec3 *origin,
+                         ochre_dvec3 *place);
+
 /* Null for a stale handle. */
 static inline material *material_or_default(const ochre_context *gfx, ochre_material handle)
 {
     return handle.id ? pool_get(&gfx->resources.materials, handle.id) : gfx->resources.default_material;
+}
+
+/* The record that a draw queued now would have, or UINT32_MAX for a stale handle. */
+static inline uint32_t material_latest(const ochre_context *gfx, ochre_material handle)
+{
+    const material *material = material_or_default(gfx, handle);
+    return material ? records_latest(&gfx->resources.material_records, material->record) : UINT32_MAX;
 }

@@ -98,6 +98,12 @@ ochre_result ochre_light_grid_create(ochre_context *gfx, const ochre_light_grid_
     return OCHRE_OK;
 }
 
+ochre_result ochre_light_grid_set_origin(ochre_context *gfx, ochre_light_grid handle, const ochre_dvec3 *origin)
+{
+    light_grid *grid = pool_get(&gfx->resources.light_grids, handle.id);
+    return take_origin(gfx, __func__, "light grid", origin, grid ? &grid->origin : NULL);
+}
+
 void ochre_light_grid_destroy(ochre_context *gfx, ochre_light_grid handle)
 {
     light_grid *grid = pool_get(&gfx->resources.light_grids, handle.id);

@@ -71,6 +71,12 @@ ochre_result ochre_probe_update(ochre_context *gfx, ochre_probe handle, const oc
     return probe ? resolve(gfx, __func__, desc, &probe->desc) : fail_stale(gfx, __func__, "probe");
 }
 
+ochre_result ochre_probe_set_origin(ochre_context *gfx, ochre_probe handle, const ochre_dvec3 *origin)
+{
+    probe *probe = pool_get(&gfx->resources.probes, handle.id);
+    return take_origin(gfx, __func__, "probe", origin, probe ? &probe->origin : NULL);
+}
+
 void ochre_probe_destroy(ochre_context *gfx, ochre_probe handle)
 {
     probe *probe = pool_get(&gfx->resources.probes, handle.id);

@@ -10,10 +10,12 @@
 typedef struct probe {
     ochre_probe_desc desc; /* with its resolution rounded */
     gpu_image *cube;       /* null until it is baked */
+    ochre_dvec3 origin;
 } probe;
 
 typedef struct light_grid {
     ochre_light_grid_desc desc;
+    ochre_dvec3 origin;
     uint32_t cell_count;
     ochre_grid_cell *cells;
     gpu_image *texels; /* null until it is baked or written */

@@ -7,7 +7,9 @@
 void workload_clear(workload *load, const bin_table *bins)
 {
     memset(load, 0, offsetof(workload, bins) + bins->count * sizeof(bin_load));
-    workload_drop_overlays(load, bins);
+    load->overlay_count = 0;
+    load->overlay_top = -INFINITY;
+    memset(load->overlays, 0, bins->count * sizeof(bin_load));
 }
 
 static void add_round(workload *load, uint8_t bin)
@@ -69,14 +71,6 @@ void workload_add_overlays(workload *load, const material *material, uint64_t co
     add_load(&load->overlays[material->bins[ROLE_SURFACE]], added, 1);
 }
 
-void workload_drop_overlays(workload *load, const bin_table *bins)
-{
-    load->overlay_count = 0;
-    load->overlay_top = -INFINITY;
-    memset(load->overlays, 0, bins->count * sizeof(bin_load));
-}
-
-/* A lone floor under all else is common, and costly to draw again. What lies in its plane faces away from it. */
 bool workload_has(const workload *load, const bin_table *bins, bin_target target)
 {
     for (uint32_t bin = NO_BIN + 1; bin < bins->count; bin++)
@@ -84,6 +78,18 @@ bool workload_has(const workload *load, const bin_table *bins, bin_target target
     return false;
 }
 
+slot_set workload_shaders(const workload *load, const bin_table *bins, bin_target target)
+{
+    slot_set slots = {0};
+    for (uint32_t bin = NO_BIN + 1; bin < bins->count; bin++) {
+        const bin_key *key = &bins->keys[bin];
+        if (load->bins[bin].meshlets && key->target == target && key->shader_slot)
+            slots.bits[key->shader_slot / 64] |= 1ull << key->shader_slot % 64;
+    }
+    return slots;
+}
+
+/* A lone floor under all else is common, and costly to draw again. What lies in its plane faces away from it. */
 bool workload_may_tie(const workload *load)
 {
     return load->overlay_count > 1 || (load->overlay_count == 1 && load->overlay_top > workload_bounds(load).min.y);

@@ -42,7 +42,6 @@ void workload_merge(workload *load, const workload *more, const ochre_mat4 *tran
 void workload_show_maps(workload *load, const material *material);
 void workload_add_special(workload *load, const material *material, bin_load each);
 void workload_add_overlays(workload *load, const material *material, uint64_t count, bin_load added, float top);
-void workload_drop_overlays(workload *load, const bin_table *bins);
 
 /* Whether any draw goes into this kind of bin. */
 bool workload_has(const workload *load, const bin_table *bins, bin_target target);
@@ -97,3 +96,10 @@ static inline bool workload_shows(const workload *load, uint32_t source)
 {
     return load->shown[source / 64] >> source % 64 & 1;
 }
+
+typedef struct slot_set {
+    uint64_t bits[MAX_SHADERS / 64];
+} slot_set;
+
+/* The custom shaders of the draws in this kind of bin. */
+slot_set workload_shaders(const workload *load, const bin_table *bins, bin_target target);

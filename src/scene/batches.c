@@ -30,17 +30,17 @@ void ochre_draw_batch_with(ochre_context *gfx, ochre_batch handle, ochre_mat4 wo
         return;
     }
     if (batch->count == 0) return;
+    const ochre_dvec3 offset = batch->has_origin ? scene_anchor(gfx->scene, batch->origin) : (ochre_dvec3){0};
     ochre_draw_options whole = {0};
     if (options) whole = (ochre_draw_options){options->tint, options->id, options->previous_world_from_batch};
     ochre_mat4 previous;
     whole.previous_world_from_mesh = previous_transform(gfx, handle.id, whole.id, &world_from_batch, batch->has_origin,
                                                         whole.previous_world_from_mesh, &previous);
     const ochre_mat4 identity = ochre_mat4_identity();
-    bool is_changed = whole.tint || whole.id || gfx->scene->queue.mode_extra ||
-                      transform_has_moved(&identity, &world_from_batch) ||
-                      transform_has_moved(whole.previous_world_from_mesh, &world_from_batch) ||
-                      !dvec3_is_zero(batch_offset(batch, settings_origin(&gfx->scene->settings)));
-    frame_check(gfx, is_changed ? copies_add(gfx, batch, &world_from_batch, &whole) : draw_in_place(gfx, batch));
+    bool is_changed = whole.tint || whole.id || transform_has_moved(&identity, &world_from_batch) ||
+                      transform_has_moved(whole.previous_world_from_mesh, &world_from_batch) || !dvec3_is_zero(offset);
+    bool is_copied = is_changed || !batch_takes_mode(batch, &gfx->resources, gfx->scene->queue.mode_extra);
+    frame_check(gfx, is_copied ? copies_add(gfx, batch, &world_from_batch, &whole) : draw_in_place(gfx, batch));
 }
 
 void ochre_draw_batch(ochre_context *gfx, ochre_batch batch)

@@ -109,8 +109,10 @@ ochre_result copies_add(ochre_context *gfx, batch *batch, const ochre_mat4 *worl
     wide_box bounds = spread_box_transform(whole, &batch->bounds);
     if (!wide_box_is_finite(bounds)) return queue_refuse_transform(gfx, (call_site){0});
     uint32_t extra = queue->mode_extra;
-    if (queue_needs_extra(queue, options)) TRY(queue_add_extra(gfx, world_from_batch, options, &extra));
-    if (extra) queue->extras.items[extra - 1].motion = MOVES_NOT;
+    if (queue_needs_extra(queue, options)) {
+        TRY(queue_add_extra(gfx, world_from_batch, options, &extra));
+        queue_own_extra(queue, extra)->motion = MOVES_NOT;
+    }
     TRY(make_room(hooks, queue, count));
     TRY(batch_list_prepare(gfx, batch));
 

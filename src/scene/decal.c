@@ -14,18 +14,16 @@ void ochre_draw_decal_with(ochre_context *gfx, ochre_material handle, ochre_mat4
         frame_report(gfx, OCHRE_ERROR_ARGUMENT, "a decal is skipped: its material is destroyed or another context's");
         return;
     }
-    ochre_box bounds = ochre_box_transform(world_from_box, (ochre_box){{-0.5f, -0.5f, -0.5f}, {0.5f, 0.5f, 0.5f}});
-    if (!box_is_finite(bounds) || !color_is_finite(tint)) {
+    if (!box_is_finite(unit_box_bounds(world_from_box)) || !color_is_finite(tint)) {
         frame_report(gfx, OCHRE_ERROR_ARGUMENT, "a decal is skipped: its transform or tint is not finite");
         return;
     }
-    /* A flat box has no inside, and an inverse of zeroes. */
-    ochre_mat4 box_from_world = ochre_mat4_inverse(world_from_box);
-    if (box_from_world.m[15] == 0 || !box_is_finite(ochre_box_transform(box_from_world, bounds))) return;
+    placed_volume box;
+    if (!place_unit_box(world_from_box, &box)) return;
 
     decal decal = {
-        .center = {world_from_box.m[12], world_from_box.m[13], world_from_box.m[14]},
-        .radius = 0.5f * ochre_vec3_length(ochre_box_size(bounds)),
+        .center = box.center,
+        .radius = box.radius,
         .tint = {MAX(tint.r, 0), MAX(tint.g, 0), MAX(tint.b, 0), CLAMP(tint.a, 0, 1)},
         .up = ochre_vec3_normalize(ochre_mat4_direction(world_from_box, ochre_v3(0, 1, 0))),
         .ignored_layers = options ? options->ignored_layers : 0,
@@ -33,7 +31,7 @@ void ochre_draw_decal_with(ochre_context *gfx, ochre_material handle, ochre_mat4
     };
     workload_show_maps(&gfx->scene->queue.load, material);
     gfx->resources.queued.exist = true;
-    rows_from_matrix(&box_from_world, decal.rows);
+    rows_from_matrix(&box.box_from_world, decal.rows);
     if (!ARRAY_PUSH(&gfx->hooks, &gfx->scene->queue.decals, decal)) frame_check(gfx, OCHRE_ERROR_MEMORY);
 }
 

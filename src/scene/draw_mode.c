@@ -14,12 +14,9 @@ static ochre_result set_mode(ochre_context *gfx, ochre_draw_mode mode)
     if ((unsigned)mode.presence > OCHRE_PRESENCE_FIRST_PERSON)
         return FAIL(&gfx->hooks, OCHRE_ERROR_ARGUMENT, "ochre_set_draw_mode: presence is not an ochre_presence");
     scene_queue *queue = &gfx->scene->queue;
-    bool is_plain = mode.layer == 0 && mode.presence == OCHRE_PRESENCE_WORLD;
-    const draw_extra shared = {
-        .tint = {1, 1, 1, 1}, .motion = MOVES_NOT, .layer = mode.layer, .presence = mode.presence};
-    if (!is_plain && !ARRAY_PUSH(&gfx->hooks, &queue->extras, shared)) return OCHRE_ERROR_MEMORY;
     queue->mode = mode;
-    queue->mode_extra = is_plain ? 0 : queue->extras.count;
+    queue->mode_extra = mode.layer * PRESENCE_COUNT + mode.presence;
+    queue->last_mode_extra = MAX(queue->last_mode_extra, queue->mode_extra);
     queue->has_layers |= mode.layer != 0;
     queue->has_first_person |= mode.presence == OCHRE_PRESENCE_FIRST_PERSON;
     return OCHRE_OK;

@@ -77,16 +77,11 @@ void ochre_set_volumetric_fog(ochre_context *gfx, const ochre_volumetric_fog *fo
         gfx->scene->settings.volumetric_fog = taken;
 }
 
-static ochre_box bounds_of(const ochre_fog_volume *volume)
-{
-    return ochre_box_transform(volume->world_from_shape, (ochre_box){{-0.5f, -0.5f, -0.5f}, {0.5f, 0.5f, 0.5f}});
-}
-
 static const char *volume_problem(const ochre_fog_volume *volume)
 {
     if (!volume) return "it is null";
     if ((unsigned)volume->shape > OCHRE_FOG_ELLIPSOID) return "shape is not an ochre_fog_shape";
-    if (!box_is_finite(bounds_of(volume))) return "its transform is not finite";
+    if (!box_is_finite(unit_box_bounds(volume->world_from_shape))) return "its transform is not finite";
     if (!is_within(volume->softness, 0, 1)) return "softness must lie between 0 and 1";
     return medium_problem(volume->density, volume->color);
 }
@@ -104,19 +99,18 @@ void ochre_add_fog_volume(ochre_context *gfx, const ochre_fog_volume *volume)
                      OCHRE_MAX_FOG_VOLUMES);
         return;
     }
-    /* A flat one has no inside, and an inverse of zeroes. */
-    ochre_mat4 shape_from_world = ochre_mat4_inverse(volume->world_from_shape);
-    if (volume->density == 0 || shape_from_world.m[15] == 0) return;
+    placed_volume box;
+    if (volume->density == 0 || !place_unit_box(volume->world_from_shape, &box)) return;
 
     fog_volume record = {
-        .center = ochre_mat4_column(volume->world_from_shape, 3),
-        .radius = 0.5f * ochre_vec3_length(ochre_box_size(bounds_of(volume))),
+        .center = box.center,
+        .radius = box.radius,
         .color = volume->color,
         .density = volume->density,
         .hardness = 1 / MAX(volume->softness, LEAST_SOFTNESS),
         .is_round = volume->shape == OCHRE_FOG_ELLIPSOID,
     };
     for (int axis = 0; axis < 3; axis++)
-        record.axes[axis] = ochre_vec3_scale(ochre_mat4_column(shape_from_world, axis), 2);
+        record.axes[axis] = ochre_vec3_scale(ochre_mat4_column(box.box_from_world, axis), 2);
     if (!ARRAY_PUSH(&gfx->hooks, &queue->fog_volumes, record)) frame_check(gfx, OCHRE_ERROR_MEMORY);
 }

@@ -26,7 +26,7 @@ static bool has_room(ochre_context *gfx, uint32_t count)
     return false;
 }
 
-bool particles_add_run(ochre_context *gfx, particle_run *run, uint32_t count, const ochre_particle_style *style)
+static bool add_run(ochre_context *gfx, particle_run *run, uint32_t count, const ochre_particle_style *style)
 {
     const ochre_particle_style plain = {0};
     if (!style) style = &plain;
@@ -37,7 +37,7 @@ bool particles_add_run(ochre_context *gfx, particle_run *run, uint32_t count, co
     if (problem || count == 0 || mode.presence == OCHRE_PRESENCE_SHADOW_ONLY || !has_room(gfx, count)) return false;
 
     particle_queue *queue = &gfx->scene->queue.particles;
-    run->first = queue->count;
+    run->count = count;
     run->look = style->blend << LOOK_BLEND_SHIFT;
     run->hardness = 1 / MAX(style->soft, 1 / HARDEST);
     run->is_lit = style->lit && style->blend != OCHRE_PARTICLES_MULTIPLY;
@@ -54,6 +54,25 @@ bool particles_add_run(ochre_context *gfx, particle_run *run, uint32_t count, co
     queue->are_lit |= run->is_lit;
     gfx->resources.queued.exist = true;
     return true;
+}
+
+void particles_add_emitter(ochre_context *gfx, particle_run *run, uint32_t count, ochre_vec3 position,
+                           const ochre_particle_style *style)
+{
+    particle_queue *queue = &gfx->scene->queue.particles;
+    if (!ARRAY_RESERVE(&gfx->hooks, &queue->emitters, queue->emitters.count + 1)) {
+        frame_check(gfx, OCHRE_ERROR_MEMORY);
+        return;
+    }
+    queued_emitter added = {position, .run = queue->runs.count};
+    if (!add_run(gfx, run, count, style)) return;
+    for (uint32_t i = 0; i < run->key_count; i++)
+        added.size = MAX(added.size, run->keys[i].size);
+    /* The flames and the smoke of one fire must not change places as the camera goes round it. */
+    const queued_emitter *last = queue->emitters.count ? &queue->emitters.items[queue->emitters.count - 1] : NULL;
+    if (last && ochre_vec3_distance(last->position, position) < MAX(last->size, added.size) / 2)
+        added = (queued_emitter){last->position, MAX(last->size, added.size), added.run};
+    queue->emitters.items[queue->emitters.count++] = added;
 }
 
 static bool is_finite(const ochre_particle *one)
@@ -86,6 +105,5 @@ void ochre_draw_particles(ochre_context *gfx, const ochre_particle *particles, u
             frame_report(gfx, OCHRE_ERROR_ARGUMENT, "%s: particle %u is skipped, with any like it: it is not finite",
                          __func__, i);
     }
-    if (particles_add_run(gfx, &(particle_run){.first_listed = queue->listed.count}, kept, style))
-        queue->listed.count += kept;
+    if (add_run(gfx, &(particle_run){.first_listed = queue->listed.count}, kept, style)) queue->listed.count += kept;
 }

@@ -42,6 +42,7 @@ static bool keep(ochre_context *gfx, ochre_probe handle, float intensity)
     for (; place > queue->probes.items && covers(&probe->desc, &place[-1].desc); place--)
         *place = place[-1];
     *place = (queued_probe){handle, probe->desc, intensity};
+    place->desc.position = dvec3_move(probe->desc.position, scene_anchor(gfx->scene, probe->origin));
     return true;
 }
 
@@ -63,5 +64,6 @@ void ochre_add_light_grid(ochre_context *gfx, ochre_light_grid handle, float int
     else if (queue->grid_count == MAX_LIGHT_GRIDS)
         frame_report(gfx, OCHRE_ERROR_LIMIT, "%s: a frame holds at most %d grids", __func__, MAX_LIGHT_GRIDS);
     else
-        queue->grids[queue->grid_count++] = (queued_grid){handle, intensity};
+        queue->grids[queue->grid_count++] =
+            (queued_grid){handle, dvec3_move(grid->desc.origin, scene_anchor(gfx->scene, grid->origin)), intensity};
 }

@@ -3,7 +3,7 @@
 
 #include "resources/probe.h"
 
-/* These hold handles, since the resource may go before the frame is drawn. */
+/* These hold handles, since the resource may go before the frame is drawn. Places are from the scene's origin. */
 typedef struct queued_probe {
     ochre_probe handle;
     ochre_probe_desc desc;
@@ -12,6 +12,7 @@ typedef struct queued_probe {
 
 typedef struct queued_grid {
     ochre_light_grid handle;
+    ochre_vec3 first_cell;
     float intensity;
 } queued_grid;
 

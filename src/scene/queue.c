@@ -33,6 +33,14 @@ static ochre_result grow_instances(ochre_context *gfx)
     return OCHRE_OK;
 }
 
+ochre_result queue_leave_gap(ochre_context *gfx)
+{
+    scene_queue *queue = &gfx->scene->queue;
+    if (queue->instance_count == queue->instance_capacity) TRY(grow_instances(gfx));
+    queue->instances[queue->instance_count++] = (instance){.mesh = NO_MESH};
+    return OCHRE_OK;
+}
+
 ochre_result queue_add_extra(ochre_context *gfx, const ochre_mat4 *world_from_mesh, const ochre_draw_options *options,
                              uint32_t *index)
 {
@@ -53,7 +61,7 @@ ochre_result queue_add_extra(ochre_context *gfx, const ochre_mat4 *world_from_me
     rows_from_matrix(previous, extra.previous_rows);
     if (!ARRAY_PUSH(&gfx->hooks, &queue->extras, extra)) return OCHRE_ERROR_MEMORY;
     queue->has_moved |= transform_has_moved(options->previous_world_from_mesh, world_from_mesh);
-    *index = queue->extras.count;
+    *index = DRAW_MODE_COUNT + queue->extras.count - 1;
     return OCHRE_OK;
 }
 
@@ -199,7 +207,7 @@ bool queue_has_places(const scene_queue *queue)
         if (queue->canvas.runs.items[i].is_anchored) return true;
     return queue->load.instances || queue->lights.count || queue->decals.count || queue->particles.count ||
            queue->fog_volumes.count || queue->canvas.lines.count || queue->local.probes.count ||
-           queue->local.grid_count;
+           queue->local.grid_count || queue->choices.made.count;
 }
 
 ochre_result queue_close_segment(const ochre_hooks *hooks, scene_queue *queue)
@@ -229,12 +237,15 @@ void queue_empty(scene_queue *queue, const bin_table *bins, uint32_t slot)
     copies_clear(&queue->copies);
     queue->batches.batches.count = 0;
     queue->batches.merged.count = 0;
+    queue->choices.made.count = 0;
+    queue->choices.words.count = 0;
     queue->extras.count = 0;
     queue->billboards.count = 0;
+    queue->is_anchored = false;
     queue->has_moved = false;
     queue->has_ranges = false;
     queue->mode = (ochre_draw_mode){0};
-    queue->mode_extra = 0;
+    queue->mode_extra = queue->last_mode_extra = 0;
     queue->has_layers = false;
     queue->has_first_person = false;
     deformation_clear(&queue->deformations);
@@ -243,6 +254,7 @@ void queue_empty(scene_queue *queue, const bin_table *bins, uint32_t slot)
     queue->decals.count = 0;
     queue->fog_volumes.count = 0;
     queue->particles.runs.count = 0;
+    queue->particles.emitters.count = 0;
     queue->particles.listed.count = 0;
     queue->particles.count = 0;
     queue->particles.are_lit = false;
@@ -259,6 +271,7 @@ void scene_free(const ochre_hooks *hooks, gpu *gpu, scene *scene)
 {
     scene_queue *queue = &scene->queue;
     memory_free(hooks, scene->settings.more_cameras.items);
+    memory_free(hooks, scene->origin_watch.places.items);
     sightings_free(hooks, &scene->sightings);
     for (int i = 0; i < GPU_FRAMES_IN_FLIGHT; i++)
         gpu_buffer_release(gpu, queue->instance_buffers[i]);
@@ -266,11 +279,14 @@ void scene_free(const ochre_hooks *hooks, gpu *gpu, scene *scene)
     copies_free(hooks, &queue->copies);
     memory_free(hooks, queue->batches.batches.items);
     memory_free(hooks, queue->batches.merged.items);
+    memory_free(hooks, queue->choices.made.items);
+    memory_free(hooks, queue->choices.words.items);
     memory_free(hooks, queue->extras.items);
     memory_free(hooks, queue->billboards.items);
     memory_free(hooks, queue->decals.items);
     memory_free(hooks, queue->fog_volumes.items);
     memory_free(hooks, queue->particles.runs.items);
+    memory_free(hooks, queue->particles.emitters.items);
     memory_free(hooks, queue->particles.listed.items);
     memory_free(hooks, queue->lights.items);
     memory_free(hooks, queue->patterns.items);

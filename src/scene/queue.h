@@ -5,6 +5,7 @@
 #include "resources/workload.h"
 #include "scene/batch_list.h"
 #include "scene/canvas.h"
+#include "scene/choices.h"
 #include "scene/copies.h"
 #include "scene/daylight.h"
 #include "scene/deformation.h"
@@ -46,6 +47,7 @@ typedef struct scene_queue {
 
     copy_queue copies;
     batch_list batches;
+    choice_list choices;
     uint32_t instances_in_segments; /* with those of copies */
     ARRAY(queued_segment) segments;
     ARRAY(draw_extra) extras;
@@ -63,12 +65,14 @@ typedef struct scene_queue {
     uint32_t sun_count;
     sky_hour daylight; /* from scene_settle_daylight, if there is a sky */
     uint32_t lights_refused;
+    bool is_anchored;   /* something in it has a place of its own in the world */
     bool has_moved;     /* a draw has another transform than in the last frame */
     detail_range range; /* of the draws with options that are queued from now on */
     bool has_ranges;
 
     ochre_draw_mode mode;
     uint32_t mode_extra; /* shared by the draws in this mode that need none of their own; zero for the plain mode */
+    uint32_t last_mode_extra; /* the greatest so far */
     bool has_layers, has_first_person;
 
     probe_queue local;
@@ -78,6 +82,12 @@ typedef struct scene_queue {
 static inline uint32_t queue_next_place(const scene_queue *queue)
 {
     return queue->instance_count + queue->copies.instance_count;
+}
+
+/* Null for an index that draws share. */
+static inline draw_extra *queue_own_extra(const scene_queue *queue, uint32_t index)
+{
+    return index < DRAW_MODE_COUNT ? NULL : &queue->extras.items[index - DRAW_MODE_COUNT];
 }
 
 static inline bool queue_needs_extra(const scene_queue *queue, const ochre_draw_options *options)
@@ -94,6 +104,9 @@ static inline bool queue_dissolves(const scene_queue *queue, float dissolve)
 /* ochre_draw_mesh_with, for a pose that may have names. It recalls no motion from the id. */
 void queue_draw(ochre_context *gfx, ochre_mesh mesh, ochre_material material, const ochre_mat4 *world_from_mesh,
                 const ochre_draw_options *options, const pose_names *names);
+
+/* Takes the next place among the instances, and draws nothing in it. */
+ochre_result queue_leave_gap(ochre_context *gfx);
 
 /* Gives its index among the frame's. */
 ochre_result queue_add_extra(ochre_context *gfx, const ochre_mat4 *world_from_mesh, const ochre_draw_options *options,

@@ -1,14 +1,17 @@
 /* A scene is a value: what was set, and what was queued. The frame, each target and each bake have one. */
 #pragma once
 
+#include "scene/origin_watch.h"
 #include "scene/queue.h"
 #include "scene/settings.h"
 #include "scene/sightings.h"
+#include "scene/tracing.h"
 
 typedef struct scene {
     scene_settings settings;
     scene_queue queue;
     sightings sightings;
+    origin_watch origin_watch; /* of a target */
     bool is_bake;
 } scene;
 
@@ -17,7 +20,14 @@ void scene_free(const ochre_hooks *hooks, gpu *gpu, scene *scene);
 /* Whether what is queued now will be seen by rays, which pays for a single tree over each model and batch. */
 static inline bool scene_expects_rays(const scene *scene)
 {
-    return scene->settings.imaging.light != OCHRE_LIGHT_MODE_DIRECT;
+    return imaging_uses_rays(&scene->settings.imaging);
+}
+
+/* For queueing something that is measured from this point of the world: the way to there from the scene's origin. */
+static inline ochre_dvec3 scene_anchor(scene *scene, ochre_dvec3 origin)
+{
+    scene->queue.is_anchored = true;
+    return dvec3_sub(origin, settings_origin(&scene->settings));
 }
 
 /* Whether it is 2D alone, which then takes the effects. */

@@ -61,22 +61,45 @@ static bool may_take(ochre_context *gfx, const char *function, const ochre_camer
     return false;
 }
 
+static bool stand_as_before(const scene_settings *settings, const ochre_camera *cameras, uint32_t count)
+{
+    bool is_same = count == settings_camera_count(settings);
+    for (uint32_t i = 0; is_same && i < count; i++) {
+        const ochre_camera *old = i ? &settings->more_cameras.items[i - 1] : &settings->camera;
+        is_same = ochre_vec3_equal(old->position, cameras[i].position) &&
+                  dvec3_is_zero(dvec3_sub(old->origin, cameras[i].origin));
+    }
+    return is_same;
+}
+
+static void take_cameras(ochre_context *gfx, const char *function, const ochre_camera *cameras, uint32_t count)
+{
+    scene_settings *settings = &gfx->scene->settings;
+    if (!may_take(gfx, function, cameras, settings->origin)) return;
+    if (count > 1 && !ARRAY_RESERVE(&gfx->hooks, &settings->more_cameras, count - 1)) {
+        frame_check(gfx, OCHRE_ERROR_MEMORY);
+        return;
+    }
+    bool have_moved = !stand_as_before(settings, cameras, count);
+    settings->camera = cameras[0];
+    settings->more_cameras.count = count - 1;
+    for (uint32_t i = 1; i < count; i++)
+        settings->more_cameras.items[i - 1] = cameras[i];
+    if (have_moved) choices_repeat(gfx);
+}
+
 void ochre_set_camera(ochre_context *gfx, const ochre_camera *camera)
 {
     const char *problem = ochre_camera_problem(camera);
-    if (problem) {
+    if (problem)
         frame_report(gfx, OCHRE_ERROR_ARGUMENT, "ochre_set_camera: %s", problem);
-        return;
-    }
-    if (!may_take(gfx, __func__, camera, gfx->scene->settings.origin)) return;
-    gfx->scene->settings.camera = *camera;
-    gfx->scene->settings.more_cameras.count = 0;
+    else
+        take_cameras(gfx, __func__, camera, 1);
 }
 
 void ochre_set_cameras(ochre_context *gfx, const ochre_camera *cameras, uint32_t count)
 {
-    scene_settings *settings = &gfx->scene->settings;
-    uint32_t layer_count = gfx->scene->is_bake ? 1 : settings->layer_count;
+    uint32_t layer_count = gfx->scene->is_bake ? 1 : gfx->scene->settings.layer_count;
     if (!cameras || count == 0 || count > layer_count) {
         frame_report(gfx, OCHRE_ERROR_ARGUMENT, "%s: %u cameras were given, and what is being drawn takes from 1 to %u",
                      __func__, cameras ? count : 0, layer_count);
@@ -88,15 +111,7 @@ void ochre_set_cameras(ochre_context *gfx, const ochre_camera *cameras, uint32_t
         frame_report(gfx, OCHRE_ERROR_ARGUMENT, "%s: camera %u: %s", __func__, i, problem);
         return;
     }
-    if (!may_take(gfx, __func__, cameras, settings->origin)) return;
-    if (count > 1 && !ARRAY_RESERVE(&gfx->hooks, &settings->more_cameras, count - 1)) {
-        frame_check(gfx, OCHRE_ERROR_MEMORY);
-        return;
-    }
-    settings->camera = cameras[0];
-    settings->more_cameras.count = count - 1;
-    for (uint32_t i = 1; i < count; i++)
-        settings->more_cameras.items[i - 1] = cameras[i];
+    take_cameras(gfx, __func__, cameras, count);
 }
 
 ochre_camera ochre_get_camera(const ochre_context *gfx)

@@ -29,10 +29,12 @@ const ochre_mat4 *sightings_recall(ochre_context *gfx, uint64_t handle, uint32_t
     uint64_t name = hash_mix(hash_mix(handle) + id);
     uint32_t index;
     if (name_table_find(&sightings->present.indices, name, &index)) {
-        sightings->present.items.items[index].is_repeated = true;
+        bool *is_repeated = &sightings->present.items.items[index].is_repeated;
+        *is_repeated |= !gfx->scene->queue.choices.is_repeating;
+        if (*is_repeated) return NULL;
+    } else if (!frame_check(gfx, add(&gfx->hooks, &sightings->present, name, transform))) {
         return NULL;
     }
-    if (!frame_check(gfx, add(&gfx->hooks, &sightings->present, name, transform))) return NULL;
     sightings->present.origin = settings_origin(&gfx->scene->settings);
 
     if (gfx->scene->settings.has_cut || !name_table_find(&sightings->last.indices, name, &index)) return NULL;
@@ -40,10 +42,7 @@ const ochre_mat4 *sightings_recall(ochre_context *gfx, uint64_t handle, uint32_t
     if (last->is_repeated) return NULL;
     *previous = last->transform;
     if (has_own_origin) return previous;
-    float *place = &previous->m[12];
-    ochre_vec3 moved = dvec3_move(ochre_v3(place[0], place[1], place[2]),
-                                  dvec3_sub(sightings->last.origin, sightings->present.origin));
-    memcpy(place, &moved, sizeof moved);
+    *previous = transform_moved(*previous, dvec3_sub(sightings->last.origin, sightings->present.origin));
     return transform_is_finite(previous) ? previous : NULL;
 }
 

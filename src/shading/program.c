@@ -42,6 +42,7 @@ static const struct {
     {&shader_path_shade_comp},
     {&shader_bounce_shade_comp},
     {&shader_sway_comp},
+    {&shader_attachments_transparent_comp},
 };
 
 /* In the order of the PROGRAM_ bits. */

@@ -7,7 +7,7 @@
 #include <ochre/shader.h>
 
 enum {
-    PROGRAM_ENTRY_COUNT = 16
+    PROGRAM_ENTRY_COUNT = 17
 };
 
 /* A shader in shaders/kit, with the entry points that the build has compiled it into. */

@@ -85,12 +85,13 @@ static ochre_result copy_now(ochre_context *gfx, gpu_image *source, gpu_region r
 }
 
 static ochre_result start_copy(ochre_context *gfx, gpu_image *source, ochre_pixel_format format, ochre_region part,
-                               ochre_ticket *out)
+                               bool has_straight_alpha, ochre_ticket *out)
 {
     uint64_t id;
     ticket *ticket = pool_add(registry_pool(gfx, &ticket_kind), sizeof *ticket, &id);
     if (!ticket) return OCHRE_ERROR_MEMORY;
-    ticket->image = (ochre_image){part.width, part.height * part.layer_count, format, 1};
+    ticket->image =
+        (ochre_image){part.width, part.height * part.layer_count, format, 1, .has_straight_alpha = has_straight_alpha};
     gpu_region region = {0, part.x, part.y, part.width, part.height, part.first_layer, part.layer_count};
     uint64_t size = ochre_image_level_size(format, part.width, ticket->image.height);
     uint64_t largest = gfx->renderer->working_memory ? gfx->renderer->working_memory : LARGEST_BUFFER_BYTES;
@@ -106,7 +107,7 @@ static ochre_result start_copy(ochre_context *gfx, gpu_image *source, ochre_pixe
 ochre_result ticket_for_image(ochre_context *gfx, gpu_image *source, ochre_pixel_format format, ochre_ticket *out)
 {
     gpu_extent size = source->desc.size;
-    return start_copy(gfx, source, format, (ochre_region){0, 0, size.width, size.height, 0, size.layers}, out);
+    return start_copy(gfx, source, format, (ochre_region){0, 0, size.width, size.height, 0, size.layers}, false, out);
 }
 
 static ochre_result request(ochre_context *gfx, const char *function, ochre_texture handle, const ochre_region *region,
@@ -125,7 +126,8 @@ static ochre_result request(ochre_context *gfx, const char *function, ochre_text
                     "%s: the region leaves the texture, which is %ux%u with %u layers", function, size.width,
                     size.height, size.layers);
     if (texture->is_drawn) TRY(output_begin_reading(gfx, function, texture->source));
-    return start_copy(gfx, texture->image, texture_stored_format(texture), part, out);
+    bool is_hdr_picture = texture->is_drawn && texture->format == OCHRE_RGBA16F;
+    return start_copy(gfx, texture->image, texture_stored_format(texture), part, is_hdr_picture, out);
 }
 
 ochre_result ochre_texture_request(ochre_context *gfx, ochre_texture texture, const ochre_region *region,
@@ -167,8 +169,13 @@ void ochre_ticket_destroy(ochre_context *gfx, ochre_ticket handle)
 ochre_result image_own_copy(const ochre_hooks *hooks, const ochre_image *lent, ochre_image *out)
 {
     bool widens = lent->format == OCHRE_RGBA16F;
-    ochre_image image = {lent->width, lent->height,  widens ? OCHRE_RGBA32F : lent->format,
-                         1,           .owned = true, .hooks = hooks_detached(hooks)};
+    ochre_image image = {lent->width,
+                         lent->height,
+                         widens ? OCHRE_RGBA32F : lent->format,
+                         1,
+                         .owned = true,
+                         .hooks = hooks_detached(hooks),
+                         .has_straight_alpha = lent->has_straight_alpha};
     size_t size = ochre_image_level_size(image.format, image.width, image.height);
     image.pixels = memory_resize(hooks, NULL, size, 1);
     if (!image.pixels) return OCHRE_ERROR_MEMORY;

@@ -171,6 +171,35 @@ static void the_sky_matches_a_slow_integration_from_the_ground_to_orbit(void **s
     }
 }
 
+/* The scene's origin is the first camera's, 9 km up. */
+static void each_camera_has_the_sky_of_its_altitude_in_the_world(void **state)
+{
+    stage *stage = *state;
+    ochre_context *gfx = stage->gfx;
+    const ochre_sky sky = single_scattering(stage);
+    const ochre_view view = ochre_get_view(gfx);
+    const ochre_vec3 direction = towards(0.5f, 3.4f);
+    const ochre_vec3 to_sun = towards(0.8f, 1);
+    const ochre_camera cameras[] = {{.target = direction, .fov_y = 1e-3f, .origin = {0, 9000}},
+                                    {.target = direction, .fov_y = 1e-3f, .origin = {0, 50}}};
+    ochre_target target;
+    assert_ok(ochre_target_create(gfx, &(ochre_target_desc){NULL, 1, 1, 2, OCHRE_TARGET_HDR}, &target));
+    ochre_target_begin(gfx, target);
+    ochre_set_view(gfx, &view);
+    ochre_set_sky(gfx, &sky);
+    ochre_set_cameras(gfx, cameras, 2);
+    stage_add_sun(stage, to_sun);
+    ochre_target_end(gfx);
+    assert_ok(ochre_frame_end(gfx));
+    ochre_image image;
+    assert_ok(ochre_texture_read(gfx, ochre_get_attachment(gfx, target, OCHRE_ATTACHMENT_COLOR), NULL, &image));
+    for (int i = 0; i < 2; i++)
+        assert_spectrum(((const ochre_color *)image.pixels)[i],
+                        integrate(&sky, cameras[i].origin.y, direction, to_sun, INFINITY), 0);
+    ochre_image_free(&image);
+    ochre_target_destroy(gfx, target);
+}
+
 static void other_air_dims_space_and_the_planet_hides_it(void **state)
 {
     stage *stage = *state;
@@ -403,6 +432,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         stage_test(the_sky_matches_a_slow_integration_from_the_ground_to_orbit),
+        stage_test(each_camera_has_the_sky_of_its_altitude_in_the_world),
         stage_test(other_air_dims_space_and_the_planet_hides_it),
         stage_test(surfaces_take_the_air_in_front_of_them_after_the_fog),
         stage_test(a_low_height_puts_more_air_in_a_room),

@@ -176,6 +176,34 @@ static void a_coarse_level_is_not_shaded_by_a_finer_one(void **state)
     ochre_image_free(&unshaded);
 }
 
+/* Cards of many sizes overlap on a wall that is seen at a slant, first opaque and then blended. */
+static void a_large_batch_keeps_the_order_of_what_lies_in_one_plane(void **state)
+{
+    stage *stage = *state;
+    stage_look(stage, ochre_v3(2, 1, 4), ochre_v3(0, 0, 0));
+    static ochre_batch_item items[ITEMS];
+    for (int blends = 0; blends < 2; blends++) {
+        ochre_material materials[3];
+        for (int i = 0; i < 3; i++) {
+            ochre_material_desc desc = unlit_desc((ochre_color[]){RED, GREEN, BLUE}[i]);
+            desc.base_color.a = 0.75f;
+            desc.alpha_mode = blends ? OCHRE_ALPHA_BLEND : OCHRE_ALPHA_OPAQUE;
+            materials[i] = stage_material(stage, &desc);
+        }
+        uint32_t seed = 5;
+        items[0] = (ochre_batch_item){stage->cube, stage_unlit(stage, WHITE), placed_at(0, 0, -4, 8)};
+        for (uint32_t i = 1; i < ITEMS; i++) {
+            ochre_vec3 place = test_random_vec3(&seed);
+            float size = i == ITEMS / 2 ? 3.5f : 0.1f + 0.05f * place.z;
+            items[i] = (ochre_batch_item){stage->quad, materials[i % 3], placed_at(3 * place.x, 3 * place.y, 0, size)};
+        }
+        ochre_batch batch;
+        assert_ok(ochre_batch_create(stage->gfx, items, ITEMS, &batch));
+        check_equals_immediate(stage, batch, items, ITEMS);
+        ochre_batch_destroy(stage->gfx, batch);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -185,6 +213,7 @@ int main(void)
         stage_test(edits_leave_queued_draws_alone_and_bad_ones_change_nothing),
         stage_test(automatic_detail_keeps_within_its_error),
         stage_test(a_coarse_level_is_not_shaded_by_a_finer_one),
+        stage_test(a_large_batch_keeps_the_order_of_what_lies_in_one_plane),
     };
     return cmocka_run_group_tests(tests, stage_setup, stage_teardown);
 }

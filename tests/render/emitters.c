@@ -1,4 +1,5 @@
 /* How emitters give birth to particles and move them. */
+#include "support/attachments.h"
 #include "support/particles.h"
 
 /* Its particles are red, two pixels across, and last two seconds. */
@@ -214,6 +215,33 @@ static void bad_input_is_reported(void **state)
     assert_frame_fails(stage, OCHRE_ERROR_ARGUMENT, "destroyed");
 }
 
+/* Red is nearest to the first camera. Blue lies just behind green, and is drawn after it as a part of the same effect.
+ */
+static void each_camera_sees_the_nearer_emitter_in_front(void **state)
+{
+    stage *stage = *state;
+    const ochre_particle_style style = solid(stage, OCHRE_PARTICLES_ALPHA);
+    const ochre_color colors[] = {{1, 0, 0, 0.5f}, {0, 1, 0, 0.5f}, {0, 0, 1, 0.5f}};
+    const float depths[] = {1, -1, -1.1f};
+    ochre_target target = make_target(stage, (ochre_target_desc){NULL, 8, 8, 2, OCHRE_TARGET_HDR});
+    begin_plain(stage, target, (ochre_color){0, 0, 0, 1});
+    ochre_set_cameras(stage->gfx, (ochre_camera[]){{.position = {0, 0, 5}}, {{0, 0, -5}, .ortho_half_height = 1}}, 2);
+    for (uint32_t i = 0; i < 3; i++) {
+        ochre_emitter_desc desc = steady_desc();
+        desc.position.z = depths[i];
+        desc.keys[0] = (ochre_life_key){0, 4, colors[i]};
+        ochre_draw_emitter(stage->gfx, make_emitter(stage, &desc, i ? 1 : 2), &style);
+    }
+    ochre_target_end(stage->gfx);
+    assert_ok(ochre_frame_end(stage->gfx));
+    ochre_image image = read_attachment(stage, target, OCHRE_ATTACHMENT_COLOR);
+    const ochre_color *middle = (const ochre_color *)image.pixels + 36;
+    assert_color(middle[0], 0.75, 0.0625, 0.125, HALF_ERROR);
+    assert_color(middle[64], 0.1875, 0.25, 0.5, HALF_ERROR);
+    ochre_image_free(&image);
+    ochre_target_destroy(stage->gfx, target);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -225,6 +253,7 @@ int main(void)
         stage_test(a_seed_decides_every_pixel),
         stage_test(a_frame_that_is_drawn_twice_advances_once),
         stage_test(bad_input_is_reported),
+        stage_test(each_camera_sees_the_nearer_emitter_in_front),
     };
     return cmocka_run_group_tests(tests, stage_setup, stage_teardown);
 }

@@ -45,6 +45,17 @@ static void every_pixel_follows_the_formulas(void **state)
     }
 }
 
+/* The wall's middle is 10 up in the world, where the fog has thinned to 1 / e. */
+static void its_height_is_the_worlds_wherever_the_origin_is(void **state)
+{
+    stage *stage = *state;
+    ochre_set_camera(stage->gfx, &(ochre_camera){{0, 0, 5}, .ortho_half_height = 0.01f, .origin = {6.4e6, 10}});
+    ochre_set_fog(stage->gfx, &(ochre_fog){{0, 0, 1}, .height = 5, .height_falloff = 0.2f});
+    draw_wall(stage, stage_unlit(stage, RED), 8);
+    stage_render(stage);
+    assert_color(stage_light(stage, STAGE_SIDE / 2, STAGE_SIDE / 2), 1 - exp(-1), 0, exp(-1), 0.003);
+}
+
 static void the_sky_and_the_background_stay_clear(void **state)
 {
     stage *stage = *state;
@@ -169,10 +180,15 @@ static void bad_fog_is_reported_and_the_old_stays(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        stage_test(every_pixel_follows_the_formulas),           stage_test(the_sky_and_the_background_stay_clear),
-        stage_test(layers_are_fogged_at_their_own_distance),    stage_test(glass_tints_only_the_fog_behind_it),
-        stage_test(light_is_fogged_under_clusters_and_volumes), stage_test(a_custom_finish_comes_before_the_fog),
-        stage_test(fog_can_take_the_colour_of_the_sky_behind),  stage_test(bad_fog_is_reported_and_the_old_stays),
+        stage_test(every_pixel_follows_the_formulas),
+        stage_test(the_sky_and_the_background_stay_clear),
+        stage_test(its_height_is_the_worlds_wherever_the_origin_is),
+        stage_test(layers_are_fogged_at_their_own_distance),
+        stage_test(glass_tints_only_the_fog_behind_it),
+        stage_test(light_is_fogged_under_clusters_and_volumes),
+        stage_test(a_custom_finish_comes_before_the_fog),
+        stage_test(fog_can_take_the_colour_of_the_sky_behind),
+        stage_test(bad_fog_is_reported_and_the_old_stays),
     };
     return cmocka_run_group_tests(tests, stage_setup, stage_teardown);
 }

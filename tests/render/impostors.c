@@ -212,6 +212,18 @@ static void bakes_a_model_with_its_emission(void **state)
     assert_near(stage_count_red(stage, 0.25f), 512, 32);
 }
 
+static void a_card_glows_as_brightly_as_its_model(void **state)
+{
+    stage *stage = *state;
+    ochre_material_desc lamp = matte_desc();
+    lamp.emissive = ochre_v3(1, 0.25f, 0);
+    lamp.emissive_strength = 12;
+    const ochre_batch_item bulb = {stage->cube, stage_material(stage, &lamp), ochre_mat4_identity()};
+    ochre_draw_impostor(stage->gfx, bake(stage, &bulb, 1, 1), ochre_v3(0, 0, 0), 0, NULL);
+    stage_render(stage);
+    assert_color(stage_color_at(stage, 0, 0), 12, 3, 0, 0.05);
+}
+
 static void refuses_bad_input_and_keeps_the_frame(void **state)
 {
     stage *stage = *state;
@@ -435,6 +447,7 @@ int main(void)
         stage_test(a_tree_keeps_its_mean_color_in_ambient_light),
         stage_test(a_tree_keeps_its_mean_color_under_a_panorama),
         stage_test(bakes_a_model_with_its_emission),
+        stage_test(a_card_glows_as_brightly_as_its_model),
         stage_test(refuses_bad_input_and_keeps_the_frame),
         stage_test(a_bake_keeps_the_2d_that_is_queued),
     };

@@ -229,10 +229,40 @@ static void a_bad_mode_is_reported_and_the_old_stays(void **state)
     assert_frame_fails(stage, OCHRE_ERROR_ARGUMENT, "presence");
 }
 
+/* A copy would take a dispatch more. Half of the batch has a tint, and so extras of its own. */
+static void a_batch_that_keeps_to_one_mode_is_drawn_in_place(void **state)
+{
+    stage *stage = *state;
+    ochre_context *gfx = stage->gfx;
+    ochre_material white = stage_unlit(stage, WHITE);
+    const ochre_batch_item items[] = {{stage->quad, white, placed_at(-0.5f, 0, 0, 1)},
+                                      {stage->quad, white, placed_at(0.5f, 0, 0, 1)}};
+    ochre_batch batch;
+    assert_ok(ochre_batch_create(gfx, items, 2, &batch));
+    assert_ok(ochre_batch_set_tint(gfx, batch, 1, RED));
+    const struct {
+        uint32_t layer, ignored, frames;
+        bool is_copied;
+    } turns[] = {{2, 3, 2, false}, {2, 2, 1, false}, {3, 2, 1, true}, {0, 2, 1, true}, {3, 3, 20, false}};
+    uint32_t in_place = 0;
+    for (size_t i = 0; i < sizeof turns / sizeof *turns; i++) {
+        ignore_layers(stage, OCHRE_LAYER_BIT(turns[i].ignored));
+        for (uint32_t frame = 0; frame < turns[i].frames; frame++) {
+            set_mode(stage, turns[i].layer, OCHRE_PRESENCE_WORLD);
+            ochre_draw_batch(gfx, batch);
+            stage_render(stage);
+            assert_int_equal(stage_count_red(stage, 0.5f), turns[i].layer == turns[i].ignored ? 0 : 64 * 32);
+        }
+        if (i == 0) in_place = ochre_get_stats(gfx).dispatches;
+        assert_int_equal(ochre_get_stats(gfx).dispatches > in_place, turns[i].is_copied);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         stage_test(a_camera_sees_only_the_layers_that_it_does_not_ignore),
+        stage_test(a_batch_that_keeps_to_one_mode_is_drawn_in_place),
         stage_test(each_camera_of_an_array_has_its_own_mask),
         stage_test(a_decal_leaves_ignored_layers_and_the_first_person_unpainted),
         stage_test(a_light_leaves_ignored_layers_unlit),

@@ -154,6 +154,21 @@ static void a_bake_sees_lights_and_shadows(void **state)
     assert_near(cells[2].terms[0].x / ROOT_4_PI, 0, 0.01);
 }
 
+/* The grid's origin lies 100 to the left of the scene's, so its one cell is at (-30, 0.2, 0), over the lit floor. */
+static void a_grid_is_baked_and_seen_where_it_is_in_the_world(void **state)
+{
+    stage *stage = *state;
+    ochre_context *gfx = stage->gfx;
+    ochre_light_grid grid = make_grid(stage, (ochre_light_grid_desc){{70, 0.2f, 0}, {1, 1, 1}, {1, 1, 1}, .reach = 2});
+    assert_ok(ochre_light_grid_set_origin(gfx, grid, &(ochre_dvec3){6.4e6}));
+    ochre_set_camera(gfx, &(ochre_camera){{0, 0, 5}, .ortho_half_height = 1, .origin = {6.4e6 + 100}});
+    assert_ok(ochre_bake_light_grid(gfx, grid, draw_lit_floor, stage));
+    ochre_set_camera(gfx, &(ochre_camera){{0, 0, 5}, .ortho_half_height = 1, .origin = {6.4e6 + 70}});
+    ochre_add_light_grid(gfx, grid, 1);
+    render_matte(stage, stage->quad, 0);
+    assert_near(stage_red_at(stage, 0, 0), 0.5, 0.02);
+}
+
 static void draw_sunlit_mirror(ochre_context *gfx, void *user)
 {
     stage *stage = user;
@@ -448,6 +463,7 @@ int main(void)
         stage_test(cells_are_interpolated_and_fade_over_half_a_cell),
         stage_test(the_first_grid_covers_the_others),
         stage_test(a_bake_sees_lights_and_shadows),
+        stage_test(a_grid_is_baked_and_seen_where_it_is_in_the_world),
         stage_test(a_sun_counts_once_and_its_highlight_keeps_its_energy),
         stage_test(each_of_32768_cells_is_baked_in_its_place),
         stage_test(a_kept_bake_lights_the_same),

@@ -436,6 +436,22 @@ static void a_bad_probe_is_refused(void **state)
     assert_frame_fails(stage, OCHRE_ERROR_ARGUMENT, "not been baked");
 }
 
+/* Measured from the scene's origin, its position would be inside the green wall, and far from the mirror. */
+static void a_probe_is_baked_and_seen_where_it_is_in_the_world(void **state)
+{
+    stage *stage = *state;
+    ochre_probe probe = make_probe(stage, (ochre_probe_desc){{100, 0, 0}, .radius = 3});
+    assert_ok(ochre_probe_set_origin(stage->gfx, probe, &(ochre_dvec3){6.4e6}));
+    ochre_set_camera(stage->gfx, &(ochre_camera){{0, 0, 5}, .ortho_half_height = 1, .origin = {6.4e6 + 100}});
+    room room = plain_room(stage, RED);
+    room.walls[0] = GREEN;
+    assert_ok(ochre_bake_probes(stage->gfx, &probe, 1, draw_room, &room));
+    ochre_add_probe(stage->gfx, probe, 1);
+    draw_mirror(stage);
+    stage_render(stage);
+    assert_color(stage_light(stage, STAGE_SIDE / 2, STAGE_SIDE / 2), 1, 0, 0, 0.02);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -452,6 +468,7 @@ int main(void)
         stage_test(a_bad_probe_is_refused),
         stage_test(a_probe_that_was_kept_in_a_file_reflects_the_same),
         stage_test(one_bake_has_all_the_bounces),
+        stage_test(a_probe_is_baked_and_seen_where_it_is_in_the_world),
     };
     return cmocka_run_group_tests(tests, stage_setup, stage_teardown);
 }

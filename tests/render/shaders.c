@@ -456,6 +456,29 @@ static void upscaling_and_blur_follow_a_vertex_program_as_they_do_a_transform(vo
     ochre_image_free(&rigid);
 }
 
+/* From the left: the shader's pane is cut away, then it is in front, and then a plain pane is in front of it. */
+static void attachments_have_a_shaders_transparent_surfaces(void **state)
+{
+    stage *stage = *state;
+    ochre_texture albedo = ochre_get_attachment(stage->gfx, THE_FRAME, OCHRE_ATTACHMENT_ALBEDO);
+    ochre_material_desc pane = unlit_desc((ochre_color){1, 1, 1, 0.75f});
+    pane.alpha_mode = OCHRE_ALPHA_BLEND;
+    ochre_draw_mesh(stage->gfx, stage->quad, shaded(stage, pane, (uniforms){{0, 1, 0}, .cut = 0.25f}),
+                    placed_at(0, 0, 0, 2));
+    pane.base_color = (ochre_color){1, 0, 0, 0.75f};
+    stage_pane(stage, &pane, placed_at(0, 0, -1, 2));
+    pane.base_color = (ochre_color){0, 0, 1, 0.75f};
+    stage_pane(stage, &pane, placed_at(1, 0, 1, 1));
+    stage_render(stage);
+    for (uint32_t i = 0; i < 3; i++) {
+        uint8_t bytes[4];
+        read_texel(stage, THE_FRAME, OCHRE_ATTACHMENT_ALBEDO, 8 + 24 * i, STAGE_SIDE / 2, bytes, sizeof bytes);
+        for (uint32_t channel = 0; channel < 3; channel++)
+            assert_int_equal(bytes[channel], channel == i ? 255 : 0);
+    }
+    ochre_texture_destroy(stage->gfx, albedo);
+}
+
 int main(void)
 {
     if (!OCHRE_SHADERC) return TEST_SKIPPED;
@@ -475,6 +498,7 @@ int main(void)
         stage_test(a_vertex_program_has_the_motion_of_its_time_uniforms_transform_and_pose),
         stage_test(uniforms_that_differ_between_draws_are_not_taken_for_motion),
         stage_test(upscaling_and_blur_follow_a_vertex_program_as_they_do_a_transform),
+        stage_test(attachments_have_a_shaders_transparent_surfaces),
     };
     return cmocka_run_group_tests(tests, setup, stage_teardown);
 }

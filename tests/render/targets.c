@@ -158,6 +158,32 @@ static void formats_keep_what_they_can_hold(void **state)
     assert_color(stage_light(stage, 9, 9), 0.25f, 0.25f, 0.25f, 4e-3f);
 }
 
+/* OpenEXR is premultiplied, so a half-clear colour of 3 is stored as 1.5. */
+static void an_hdr_target_is_saved_as_the_frame_is(void **state)
+{
+    stage *stage = *state;
+    if (!OCHRE_OPENEXR) skip();
+    const ochre_color haze = {3, 0.5f, 0, 0.5f};
+    ochre_target target = make_target(stage, (ochre_target_desc){.format = OCHRE_TARGET_HDR});
+    begin_plain(stage, target, haze);
+    ochre_target_end(stage->gfx);
+    assert_ok(ochre_frame_end(stage->gfx));
+    ochre_image image = read_attachment(stage, target, OCHRE_ATTACHMENT_COLOR);
+    assert_color(*(ochre_color *)image.pixels, 3, 0.5f, 0, 0);
+    /* The second time, the caller has done it. */
+    for (int turn = 0; turn < 2; turn++) {
+        const char *path = test_scratch_path("target.exr");
+        assert_ok(ochre_image_save(NULL, &image, path));
+        ochre_image saved;
+        assert_ok(ochre_image_load(NULL, path, &saved));
+        assert_color(*(ochre_color *)saved.pixels, 1.5f, 0.25f, 0, 0);
+        assert_near(((ochre_color *)saved.pixels)->a, 0.5, 0);
+        ochre_image_free(&saved);
+        if (turn == 0) assert_ok(ochre_image_premultiply(NULL, &image));
+    }
+    ochre_image_free(&image);
+}
+
 static void a_background_is_clipped_only_where_it_must_be(void **state)
 {
     stage *stage = *state;
@@ -369,6 +395,7 @@ int main(void)
         stage_test(targets_are_drawn_after_those_that_they_show),
         stage_test(one_that_shows_itself_sees_its_last_picture),
         stage_test(formats_keep_what_they_can_hold),
+        stage_test(an_hdr_target_is_saved_as_the_frame_is),
         stage_test(a_background_is_clipped_only_where_it_must_be),
         stage_test(a_clear_background_leaves_no_fringe),
         stage_test(filters_and_wraps_follow_the_target),

@@ -117,8 +117,17 @@ ochre_result image_to_linear_half(const ochre_hooks *hooks, const ochre_image *s
 
 ochre_result ochre_image_premultiply(const ochre_hooks *hooks, ochre_image *image)
 {
-    if (!image || !image->pixels || image->format != OCHRE_RGBA16F)
-        return FAIL(hooks, OCHRE_ERROR_ARGUMENT, "ochre_image_premultiply: it needs pixels in OCHRE_RGBA16F");
+    if (!image || !image->pixels || (image->format != OCHRE_RGBA16F && image->format != OCHRE_RGBA32F))
+        return FAIL(hooks, OCHRE_ERROR_ARGUMENT,
+                    "ochre_image_premultiply: it needs pixels in OCHRE_RGBA16F or OCHRE_RGBA32F");
+    image->has_straight_alpha = false;
+    if (image->format == OCHRE_RGBA32F) {
+        float *values = image->pixels;
+        for (size_t i = 0; i < image_size(image) / sizeof *values; i += 4)
+            for (size_t channel = 0; channel < 3; channel++)
+                values[i + channel] *= values[i + 3];
+        return OCHRE_OK;
+    }
     uint16_t(*texels)[4] = image->pixels;
     size_t count = image_size(image) / sizeof *texels;
     for (size_t i = 0; i < count; i++) {

@@ -76,6 +76,18 @@ static ochre_result save_any_png(const ochre_hooks *hooks, const ochre_image *im
                 "%s: a PNG is written from OCHRE_RGBA8, OCHRE_RGBA16, OCHRE_R8, OCHRE_R32F or OCHRE_R32U", path);
 }
 
+static ochre_result save_premultiplied_exr(const ochre_hooks *hooks, const ochre_image *image, const char *path)
+{
+    if (!image->has_straight_alpha || image->format == OCHRE_R32F) return save_exr(hooks, image, path);
+    ochre_image copy;
+    TRY(image_allocate(hooks, image->format, image->width, image->height, &copy));
+    memcpy(copy.pixels, image->pixels, ochre_image_level_size(image->format, image->width, image->height));
+    ochre_result result = ochre_image_premultiply(hooks, &copy);
+    if (result == OCHRE_OK) result = save_exr(hooks, &copy, path);
+    ochre_image_free(&copy);
+    return result;
+}
+
 ochre_result save_options_take(const ochre_hooks *hooks, const ochre_save_options *given, const char *name,
                                ochre_save_options *out)
 {
@@ -102,7 +114,7 @@ ochre_result ochre_image_save_with(const ochre_hooks *hooks, const ochre_image *
     if (file_has_extension(path, ".npy")) return save_npy(hooks, image, path);
     if (file_has_extension(path, ".exr")) {
         if (image->format == OCHRE_RGBA16F || image->format == OCHRE_RGBA32F || image->format == OCHRE_R32F)
-            return save_exr(hooks, image, path);
+            return save_premultiplied_exr(hooks, image, path);
         return FAIL(hooks, OCHRE_ERROR_ARGUMENT,
                     "%s: an EXR is written from OCHRE_RGBA16F, OCHRE_RGBA32F or OCHRE_R32F", path);
     }

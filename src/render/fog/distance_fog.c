@@ -1,12 +1,12 @@
 /* Turns the distance fog into the GPU's record. */
 #include "render/fog/fog.h"
 
-static fog_record describe_fog(const ochre_fog *fog, float eye_height)
+static fog_record describe_fog(const ochre_fog *fog, double eye_height)
 {
     fog_record record = {
         .color = ochre_vec3_scale(fog->color, 1 - fog->sky),
         .density = fog->density,
-        .height = fog->height - eye_height,
+        .height = (float)(fog->height - eye_height),
         .falloff = fog->height_falloff,
         .sky = fog->sky,
         .delay = fog->end > fog->start ? 0 : fog->start,
@@ -21,6 +21,6 @@ static fog_record describe_fog(const ochre_fog *fog, float eye_height)
 void distance_fog_prepare(frame *frame)
 {
     const ochre_fog *fog = &frame->scene->settings.fog;
-    frame->constants.fog = describe_fog(fog, frame->views->origin.y);
+    frame->constants.fog = describe_fog(fog, frame_eye(frame).y);
     if (fog->end > fog->start || fog->density > 0 || fog->height_falloff > 0) frame->features |= FEATURE_AIR;
 }

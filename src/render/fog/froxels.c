@@ -90,7 +90,7 @@ froxel_grid froxels_prepare(frame *frame, lights *lights)
     *record = (volumetric_record){
         .color = fog.color,
         .density = fog.density,
-        .height = fog.height - frame->views->origin.y,
+        .height = (float)(fog.height - frame_eye(frame).y),
         .falloff = fog.height_falloff,
         .forward = fog.forward,
         .strengths = {fog.sun, fog.lamps, fog.ambient},

@@ -76,14 +76,14 @@ static void upload_probes(frame *frame)
     upload_slabs(frame, records, count);
 }
 
-static grid_record describe_grid(const light_grid *grid, float intensity, ochre_vec3 origin)
+static grid_record describe_grid(const queued_grid *queued, const light_grid *grid, ochre_vec3 origin)
 {
     const ochre_light_grid_desc *desc = &grid->desc;
     return (grid_record){
-        .origin = ochre_vec3_sub(desc->origin, origin),
+        .origin = ochre_vec3_sub(queued->first_cell, origin),
         .texels = grid->texels->texture_index,
         .inverse_spacing = {1 / desc->spacing.x, 1 / desc->spacing.y, 1 / desc->spacing.z},
-        .intensity = intensity,
+        .intensity = queued->intensity,
         .last_cell = {(float)desc->counts[0] - 1, (float)desc->counts[1] - 1, (float)desc->counts[2] - 1},
         .reach = desc->reach,
     };
@@ -96,7 +96,7 @@ void probes_prepare(frame *frame)
     upload_probes(frame);
     for (const queued_grid *queued = queue->grids; queued < queue->grids + queue->grid_count; queued++) {
         const light_grid *grid = pool_get(&frame->resources->light_grids, queued->handle.id);
-        if (grid) local->grids[local->grid_count++] = describe_grid(grid, queued->intensity, frame->views->origin);
+        if (grid) local->grids[local->grid_count++] = describe_grid(queued, grid, frame->views->origin);
     }
     if (local->probe_words || local->grid_count) frame->features |= FEATURE_PROBES;
 }

@@ -15,7 +15,7 @@ static float skylight_from(float rayleigh, float scale)
     return scale * (1 - expf(-2 * AIR_COLUMN * rayleigh)) / (4 * OCHRE_PI);
 }
 
-static atmosphere_record describe_atmosphere(const ochre_atmosphere *air, float eye_height, const gpu_image *table)
+static atmosphere_record describe_atmosphere(const ochre_atmosphere *air, double eye_height, const gpu_image *table)
 {
     if (air->height == 0) return (atmosphere_record){0};
     ochre_vec3 rayleigh = ochre_vec3_scale(air->rayleigh, air->height);
@@ -29,7 +29,7 @@ static atmosphere_record describe_atmosphere(const ochre_atmosphere *air, float 
         .intensity = air->intensity,
         .night = air->night,
         .radius = air->planet_radius / air->height,
-        .altitude = (air->altitude + eye_height) / air->height,
+        .altitude = (float)(air->altitude + eye_height) / air->height,
         .heights_a_unit = 1 / air->height,
         .table = table->texture_index,
     };
@@ -44,6 +44,7 @@ static sky_record describe_sky(const frame *frame, const sky_cache *cache)
 {
     const ochre_sky *sky = &frame->scene->settings.sky;
     const sky_hour *day = &frame->scene->queue.daylight;
+    const ochre_dvec3 eye = frame_eye(frame);
     sky_record record = {
         .up = day->up,
         .horizon_cosine = -cosf(sky->ground_angle),
@@ -60,8 +61,8 @@ static sky_record describe_sky(const frame *frame, const sky_cache *cache)
         .disc = ochre_vec3_mul(sky->sun, day->sunlight),
         .is_set = true,
         .space = describe_environment(frame->resources, sky->space, sky->space_intensity, sky->space_rotation),
-        .atmosphere =
-            describe_atmosphere(&sky->atmosphere, ochre_vec3_dot(frame->views->origin, day->up), cache->table),
+        .atmosphere = describe_atmosphere(&sky->atmosphere, eye.x * day->up.x + eye.y * day->up.y + eye.z * day->up.z,
+                                          cache->table),
     };
     describe_weather(frame, cache, &record);
     return record;

@@ -181,9 +181,8 @@ static void prepare_waves(const frame *frame, live *live)
 /* Of all that rays can find, but for the lights. */
 static uint64_t scene_key(const frame *frame)
 {
-    const uint64_t words[] = {frame->world->rays.hash, frame->resources->texture_version,
-                              frame->scene->queue.load.shows_any ? frame->world->desc.frame_number : 0,
-                              frame->constants.sun_count, frame->constants.light_count};
+    const uint64_t words[] = {world_surfaces_key(frame->world), frame->constants.sun_count,
+                              frame->constants.light_count};
     return hash_bytes(0, words, sizeof words);
 }
 

@@ -53,9 +53,7 @@ static light_summary summarise_from(const frame *frame, ochre_dvec3 eye, float r
 
 light_summary summarise_lights(const frame *frame)
 {
-    ochre_dvec3 eye =
-        ochre_dvec3_add(settings_origin(&frame->scene->settings), ochre_dvec3_from_vec3(frame->views->origin));
-    return summarise_from(frame, eye, NEAREST_LAMP_SHARE * frame->focus);
+    return summarise_from(frame, frame_eye(frame), NEAREST_LAMP_SHARE * frame->focus);
 }
 
 static float change_of(light_sums before, light_sums now)

@@ -53,9 +53,7 @@ static uint64_t picture_key(const frame *frame, const light_plan *plan, const pa
     const scene *scene = frame->scene;
     ochre_dvec3 origin = settings_origin(&scene->settings);
     const uint64_t words[] = {
-        frame->world->rays.hash,
-        frame->resources->texture_version,
-        scene->queue.load.shows_any ? frame->world->desc.frame_number : 0,
+        world_surfaces_key(frame->world),
         scene->settings.environment.id,
         scene->settings.sky.space.id,
         frame->imaging.show_environment,

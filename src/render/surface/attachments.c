@@ -1,5 +1,6 @@
 #include "shared/attachments.h"
 #include "render/surface/surface.h"
+#include "shading/shader.h"
 
 _Static_assert((int)ATTACHMENT_COUNT == OCHRE_ATTACHMENT_COUNT, "the shaders number attachments as the API does");
 
@@ -68,9 +69,20 @@ void pass_transparent_attachments(const frame *frame, const visibility *visibili
                                   gpu_buffer *lists, gpu_buffer *fragments, const attachment_images *attachments)
 {
     if (!lists || !attachments_are_wanted(&frame->imaging, attachments)) return;
-    attachments_args args = {.lists = gpu_read_buffer(frame->gpu, lists),
-                             .fragments = gpu_read_buffer(frame->gpu, fragments)};
-    visibility_read(frame, visibility);
-    gpu_kernel kernel = frame_kernel(frame, &shader_attachments_transparent_comp, SURFACE_FEATURES & ~FEATURE_LOBES);
-    write_attachments(frame, motion, attachments, kernel, &args);
+    const slot_set slots = workload_shaders(frame->load, &frame->resources->bins, BIN_TRANSPARENT);
+    gpu_buffer *nearest =
+        next_slot(slots.bits, 0) < MAX_SHADERS
+            ? gpu_scratch_buffer(frame->gpu, "nearest fragments", frame_pixel_count(frame) * sizeof(uint32_t))
+            : NULL;
+    for (uint32_t slot = 0; slot < MAX_SHADERS; slot = next_slot(slots.bits, slot)) {
+        attachments_args args = {.lists = gpu_read_buffer(frame->gpu, lists),
+                                 .fragments = gpu_read_buffer(frame->gpu, fragments),
+                                 .nearest = nearest ? gpu_write_buffer(frame->gpu, nearest) : 0,
+                                 .shader_slot = slot};
+        visibility_read(frame, visibility);
+        const gpu_code *code = shader_code(frame->resources, slot, &shader_attachments_transparent_comp);
+        gpu_kernel kernel = frame_kernel(frame, code, slot ? SURFACE_FEATURES : SURFACE_FEATURES & ~FEATURE_LOBES);
+        if (nearest) kernel.features |= FEATURE_CUSTOM;
+        write_attachments(frame, motion, attachments, kernel, &args);
+    }
 }

@@ -191,17 +191,13 @@ static void shade_each_fragment(const frame *frame, const visibility *visibility
 static void shade_custom_fragments(const frame *frame, const visibility *visibility, const lights *lights,
                                    fragment_pool *pool)
 {
-    const bin_table *bins = &frame->resources->bins;
-    bool is_done[MAX_SHADERS] = {true};
-    for (uint32_t bin = NO_BIN + 1; bin < bins->count; bin++) {
-        bin_key key = bins->keys[bin];
-        if (key.target != BIN_TRANSPARENT || frame->load->bins[bin].meshlets == 0 || is_done[key.shader_slot]) continue;
-        is_done[key.shader_slot] = true;
+    const slot_set slots = workload_shaders(frame->load, &frame->resources->bins, BIN_TRANSPARENT);
+    for (uint32_t slot = next_slot(slots.bits, 0); slot < MAX_SHADERS; slot = next_slot(slots.bits, slot)) {
         keep_shaded_fragments(frame, pool);
         transparency_args args = declare_pool(frame, pool);
-        args.shader_slot = key.shader_slot;
-        shade(frame, visibility, lights, shader_code(frame->resources, key.shader_slot, &shader_fragments_custom_comp),
-              0, block_groups(frame, SHADING_ROWS), &args);
+        args.shader_slot = slot;
+        shade(frame, visibility, lights, shader_code(frame->resources, slot, &shader_fragments_custom_comp), 0,
+              block_groups(frame, SHADING_ROWS), &args);
         pool->is_sorted = true;
     }
 }

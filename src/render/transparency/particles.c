@@ -1,6 +1,8 @@
 /* Particles: place each on the screen, list them by macrotile without losing their order, then blend tile by tile. */
 #include "render/transparency/transparency.h"
 
+#include <stdlib.h>
+
 enum {
     /* A macrotile whose list finds no room looks through every sprite. That happens only when sprites are so large
      * that blending them costs more than the search. */
@@ -88,11 +90,49 @@ static void blend_sprites(const frame *frame, const motion *motion, const fragme
     run_step(frame, kernel, gpu_tile_groups((gpu_extent){frame->size.width, frame->size.height, cameras}), &args);
 }
 
-static particles_args describe_queue(const frame *frame)
+static int compare_emitters(const void *first, const void *second)
+{
+    const queued_emitter *a = first;
+    const queued_emitter *b = second;
+    if (a->distance != b->distance) return a->distance > b->distance ? -1 : 1;
+    return (a->run > b->run) - (a->run < b->run);
+}
+
+/* In perspective by the true distance, so that turning the camera changes no order. */
+static void order_runs(const particle_queue *queue, const view *camera, uvec2 *order)
+{
+    queued_emitter *emitters = queue->emitters.items;
+    for (uint32_t i = 0; i < queue->emitters.count; i++) {
+        ochre_vec3 way = ochre_vec3_sub(emitters[i].position, camera->origin);
+        emitters[i].distance =
+            camera->flags & VIEW_ORTHOGRAPHIC ? ochre_vec3_dot(way, camera->forward) : ochre_vec3_length(way);
+    }
+    if (queue->emitters.count > 1) qsort(emitters, queue->emitters.count, sizeof *emitters, compare_emitters);
+    for (uint32_t turn = 0, first = 0; turn < queue->runs.count; turn++) {
+        uint32_t run = queue->runs.items[turn].ring.capacity ? emitters++->run : turn;
+        order[turn] = (uvec2){first, run};
+        first += queue->runs.items[run].count;
+    }
+}
+
+gpu_address particles_prepare(const frame *frame)
+{
+    const particle_queue *queue = &frame->scene->queue.particles;
+    if (queue->count == 0) return 0;
+    uint64_t size = (uint64_t)frame->size.layers * queue->runs.count * sizeof(uvec2);
+    gpu_address order = gpu_scratch_buffer(frame->gpu, "order of particles", size)->address;
+    uvec2 *staged = gpu_stage(frame->gpu, order, size);
+    for (size_t i = 0; staged && i < frame->size.layers; i++)
+        order_runs(queue, &frame->views[i], staged + i * queue->runs.count);
+    return order;
+}
+
+static particles_args describe_queue(const frame *frame, gpu_address order)
 {
     const particle_queue *queue = &frame->scene->queue.particles;
     return (particles_args){
         .runs = frame->world->particle_runs,
+        .order = order,
         .listed = frame->world->listed_particles,
         .run_count = queue->runs.count,
         .count = queue->count,
@@ -101,21 +141,22 @@ static particles_args describe_queue(const frame *frame)
     };
 }
 
-void pass_particles_want_shadows(const frame *frame, const lights *lights)
+void pass_particles_want_shadows(const frame *frame, gpu_address order, const lights *lights)
 {
     if (!frame->scene->queue.particles.are_lit) return;
-    particles_args args = describe_queue(frame);
+    particles_args args = describe_queue(frame, order);
     gpu_kernel kernel = placing_kernel(frame, lights_wanting_features(lights));
     kernel.features |= FEATURE_WANTS_TILES;
     run_step(frame, kernel, sprite_groups(frame, frame->size.layers, &args), &args);
 }
 
-void pass_particles(const frame *frame, const motion *motion, const fragment_pool *pool, scene_light *light)
+void pass_particles(const frame *frame, gpu_address order, const motion *motion, const fragment_pool *pool,
+                    scene_light *light)
 {
     gpu *gpu = frame->gpu;
     if (frame->scene->queue.particles.count == 0) return;
     gpu_image *lit = light_image(frame, light);
-    particles_args args = describe_queue(frame);
+    particles_args args = describe_queue(frame, order);
     cut_into_macrotiles(frame->size, &args);
     uint32_t at_once = CLAMP(MOST_GROUPS_AT_ONCE / args.group_count, 1, frame->size.layers);
     reserve_lists(gpu, at_once, &args);

@@ -36,8 +36,12 @@ void pass_weigh_fragments(frame *frame, const visibility *visibility, const ligh
 /* Sorts, shades and blends them over the light. */
 void pass_composite(const frame *frame, const visibility *visibility, fragment_pool *pool, scene_light *light);
 
+/* Uploads the order in which each camera draws the runs of particles. */
+gpu_address particles_prepare(const frame *frame);
+
 /* Blends particles over the light in order, each seen through the fragments in front of it. */
-void pass_particles(const frame *frame, const motion *motion, const fragment_pool *pool, scene_light *light);
+void pass_particles(const frame *frame, gpu_address order, const motion *motion, const fragment_pool *pool,
+                    scene_light *light);
 
 /* Notes the tiles of the shadow maps that lighting them will read. */
-void pass_particles_want_shadows(const frame *frame, const lights *lights);
+void pass_particles_want_shadows(const frame *frame, gpu_address order, const lights *lights);

@@ -347,6 +347,19 @@ static void forest_create(monkey *m)
     judge(m, ochre_forest_create(m->gfx, impostor, NEEDED(m, trees), count, &(ochre_forest){0}));
 }
 
+static void anchor(monkey *m)
+{
+    const ochre_dvec3 place = {between(m, -2, 2), 0, spoils(m, MUST_FAIL) ? NAN : 0};
+    const ochre_dvec3 *origin = OPTIONAL(m, &place);
+    switch (below(m, 5)) {
+    case 0: judge(m, ochre_terrain_set_origin(m->gfx, HANDLE(m, terrain), origin)); break;
+    case 1: judge(m, ochre_forest_set_origin(m->gfx, HANDLE(m, forest), origin)); break;
+    case 2: judge(m, ochre_probe_set_origin(m->gfx, HANDLE(m, probe), origin)); break;
+    case 3: judge(m, ochre_light_grid_set_origin(m->gfx, HANDLE(m, light_grid), origin)); break;
+    default: judge(m, ochre_emitter_set_origin(m->gfx, HANDLE(m, emitter), origin));
+    }
+}
+
 static void draw_forest(monkey *m)
 {
     expect(m, MAY_FAIL);
@@ -383,5 +396,6 @@ const move kit_moves[] = {
     MOVE(draw_model_or_impostor),
     MOVE(forest_create),
     MOVE(draw_forest),
+    RARE(anchor, 2),
     {0},
 };
