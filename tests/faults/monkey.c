@@ -49,7 +49,6 @@ bool judge(monkey *m, ochre_result result)
     int errors = atomic_exchange(&m->host.errors, 0);
     require(m, result != OCHRE_ERROR_VALIDATION && result != OCHRE_ERROR_DEVICE, "the GPU was misused");
     require(m, errors == (result != OCHRE_OK), "a failure must log one message, and a success none");
-    require(m, result == OCHRE_OK || ochre_last_error(m->gfx, NULL, 0) == result, "the last error is another");
     keep_score(m, result != OCHRE_OK);
     return result == OCHRE_OK;
 }

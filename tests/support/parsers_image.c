@@ -28,7 +28,8 @@ static bool check_image(const uint8_t *bytes, size_t size, uint8_t first_byte)
     ochre_hooks hooks = test_hooks(&host);
     hooks.limit_scale = LIMIT_SCALE;
     ochre_image image;
-    ochre_result result = ochre_image_decode(&hooks, bytes, size, "specimen", &image);
+    ochre_result result =
+        (size % 2 ? ochre_image_decode_exact : ochre_image_decode)(&hooks, bytes, size, "specimen", &image);
     assert_int_equal(image.pixels != NULL, result == OCHRE_OK);
     if (image.pixels) free(memcpy(malloc(image_size(&image)), image.pixels, image_size(&image)));
     ochre_image_free(&image);
