@@ -3,6 +3,7 @@
 
 #include "support/test.h"
 
+#include <dlfcn.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -58,6 +59,7 @@ static bool lacks_title_bars_if_it_offers(const char *interface)
 static void the_compositor_says_whether_it_draws_title_bars(void **state)
 {
     (void)state;
+    if (!dlopen("libwayland-client.so.0", RTLD_LAZY)) skip();
     assert_true(lacks_title_bars_if_it_offers("xdg_wm_base"));
     assert_false(lacks_title_bars_if_it_offers("zxdg_decoration_manager_v1"));
     setenv("WAYLAND_DISPLAY", test_scratch_path("nobody"), 1);

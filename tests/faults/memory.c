@@ -101,10 +101,19 @@ MAY_FAIL(CommandPool)
 MAY_FAIL(DescriptorPool)
 MAY_FAIL(QueryPool)
 
+/* Where a driver only prefers such a block, the allocator rightly does without it. */
+static bool is_dedicated(const VkMemoryAllocateInfo *info)
+{
+    const VkBaseInStructure *link = info->pNext;
+    while (link && link->sType != VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO)
+        link = link->pNext;
+    return link != NULL;
+}
+
 VkResult vkAllocateMemory(VkDevice device, const VkMemoryAllocateInfo *info, const VkAllocationCallbacks *allocator,
                           VkDeviceMemory *out)
 {
-    faults.is_out_of_blocks |= must_fail(DEVICE);
+    faults.is_out_of_blocks |= !is_dedicated(info) && must_fail(DEVICE);
     if (faults.is_out_of_blocks) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
     return LOADER(vkAllocateMemory)(device, info, allocator, out);
 }
