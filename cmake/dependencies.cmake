@@ -17,5 +17,5 @@ if(NOT vma_3)
 endif()
 
 target_include_directories(ochre_objects SYSTEM PUBLIC ${OCHRE_VMA})
-target_link_libraries(ochre_objects PUBLIC ${OCHRE_MATH_LIBRARY} Threads::Threads Vulkan::Vulkan
+target_link_libraries(ochre_objects PUBLIC ${OCHRE_MATH_LIBRARY} ${CMAKE_DL_LIBS} Threads::Threads Vulkan::Vulkan
   meshoptimizer::meshoptimizer)

@@ -1,6 +1,5 @@
 """Ochre, a real-time 3D renderer on Vulkan."""
 
-from . import _keep_drivers  # noqa: F401
 from ._context import Context, Device, Hits, Stats, devices
 from ._errors import (
     ArgumentError,

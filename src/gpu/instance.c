@@ -1,6 +1,8 @@
 /* The Vulkan instance, the validation layer, and Vulkan's errors in words. */
 #include "gpu/internal.h"
 
+#include "base/os/libraries.h"
+
 #include <string.h>
 
 enum {
@@ -136,8 +138,16 @@ ochre_result gpu_instance_create(gpu *gpu, const ochre_desc *desc)
     return desc->window ? gpu_window_reach(gpu, "ochre_create", desc->window, &gpu->window) : OCHRE_OK;
 }
 
+/* NVIDIA's driver 580 fails to load in a process that has unloaded it about 30 times. */
+static void keep_drivers_loaded(void)
+{
+    os_keep_library("libGLX_nvidia.so.0");
+    os_keep_library("libEGL_nvidia.so.0");
+}
+
 void gpu_instance_destroy(gpu *gpu)
 {
+    keep_drivers_loaded();
     if (gpu->window.owns_surface) vkDestroySurfaceKHR(gpu->instance, gpu->window.surface, NULL);
     if (gpu->messenger) {
         PFN_vkDestroyDebugUtilsMessengerEXT destroy = (PFN_vkDestroyDebugUtilsMessengerEXT)vkGetInstanceProcAddr(

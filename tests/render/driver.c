@@ -378,7 +378,5 @@ int main(void)
         cmocka_unit_test_setup(a_window_may_offer_only_an_srgb_format, reset_driver),
         cmocka_unit_test_setup(one_window_sets_the_pace_and_none_holds_up_another, reset_driver),
     };
-    /* NVIDIA's driver stops loading in a process that has loaded and unloaded it some dozens of times. */
-    setenv("VK_LOADER_DISABLE_DYNAMIC_LIBRARY_UNLOADING", "1", 1);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
