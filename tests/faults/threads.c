@@ -16,7 +16,7 @@ typedef struct visit {
     uint64_t first_picture, last_picture;
 } visit;
 
-static ochre_result tour(visit *visit, museum *museum)
+static ochre_result see_exhibits(visit *visit, museum *museum)
 {
     TRY(museum_open(museum, visit->files, (ochre_desc){.hooks = test_hooks(&visit->host)}));
     TRY(museum_picture(museum, &visit->first_picture));
@@ -34,7 +34,7 @@ static void *run_visit(void *argument)
 {
     visit *visit = argument;
     museum museum;
-    visit->result = tour(visit, &museum);
+    visit->result = see_exhibits(visit, &museum);
     museum_close(&museum);
     return NULL;
 }
