@@ -288,7 +288,7 @@ static void one_window_sets_the_pace_and_none_holds_up_another(void **state)
     stage *stage = open_on_surface(host);
     ochre_target window;
     ochre_target_desc desc = {.width = 24, .height = 16, .camera_count = 2};
-    desc.window = &UNSEEN_WINDOW;
+    desc.window = &(ochre_window){.create_surface = UNSEEN_WINDOW.create_surface};
     assert_int_equal(ochre_target_create(stage->gfx, &desc, &window), OCHRE_ERROR_ARGUMENT);
     assert_logged(&stage->host, "a window shows one camera");
     desc.camera_count = 1;
