@@ -331,13 +331,14 @@ static void one_window_sets_the_pace_and_none_holds_up_another(void **state)
 static void staging_keeps_out_of_a_small_bar(void **state)
 {
     (void)state;
+    /* The mock's memory types all stand for the first, which only a software driver can map. */
+    stage *real = stage_open((ochre_desc){0});
+    bool is_software = ochre_get_device(real->gfx)->software;
+    stage_close(real);
+    if (!is_software) skip();
     for (int is_small = 0; is_small < 2; is_small++) {
         driver = (struct driver){.bar = is_small ? 256ull << 20 : 8ull << 30};
         stage *stage = stage_open((ochre_desc){0});
-        if (!ochre_get_device(stage->gfx)->software) {
-            stage_close(stage);
-            skip();
-        }
         assert_it_draws(stage);
         assert_int_equal(driver.bar_allocations == 0, is_small);
         stage_close(stage);
