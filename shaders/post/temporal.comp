@@ -19,6 +19,7 @@ const float TRACE_GAIN = 4;           // the blend for each unit by which the pa
 const float RIDGE_DECAY = 0.9;        // in a frame
 const float MOVING_RIDGE_DECAY = 0.5; // on an object that moves
 const float CLAMP_DOUBT = 4;          // history that is clamped by a quarter of the contrast keeps half of its weight
+const float CLIP_TOLERANCE = 0.02;    // of the contrast, so that a flat channel does not hold back the others
 const float LEAST_CONTRAST = 0.01;    // of the brightness
 
 // The drift's rate, and how much of it the jitter explains, for each unit of the neighbours' deviation and of a ridge.
@@ -100,7 +101,11 @@ float clamp_history(inout vec4 history, neighbourhood around, vec4 guess, float 
                       min(around.highest, guess + around.bend) + slack);
     float extent = contrast_of(around.highest - around.lowest) + ridge + LEAST_CONTRAST * contrast_of(around.mean);
     float excess = contrast_of(abs(held - history)) / max(extent, 1e-6);
-    history = max(held, 0.0);
+    // All channels go the same share of the way, or the pixel would take a hue that no sample has.
+    vec3 way = history.rgb - guess.rgb;
+    float tolerance = CLIP_TOLERANCE * extent + 1e-9;
+    vec3 shares = (abs(held.rgb - guess.rgb) + tolerance) / (abs(way) + tolerance);
+    history = max(vec4(guess.rgb - way * largest(-shares), held.a), 0.0);
     return 1 / (1 + square(min(CLAMP_DOUBT * excess, 1e3)));
 }
 
@@ -204,6 +209,9 @@ void main()
     int foremost = foremost_around(bordered_index());
     pixel_motion moved = motion_of(sample_at(foremost), depths[foremost], own);
     neighbourhood around = look_around(bordered_index());
+    // Samples at the border lack the neighbours that would always show both sides of an edge.
+    if (any(equal(own.xy, ivec2(0))) || any(equal(own.xy + 1, ivec2(frame.temporal.size))))
+        around.ridge = max(around.ridge, stillness_of(moved) * contrast_of(around.highest - around.lowest));
     ivec2 first = first_pixel_of(own.xy);
     ivec2 end = first_pixel_of(own.xy + 1);
     if (any(greaterThanEqual(first, end))) return;

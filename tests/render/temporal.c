@@ -154,6 +154,26 @@ static void bars_a_third_of_a_pixel_wide_keep_their_light_and_hold_still(void **
     }
 }
 
+/* In some frames no sample of the top row meets the thin end of the wedge. */
+static void an_edge_that_crosses_the_border_holds_still(void **state)
+{
+    stage *stage = *state;
+    use(stage, UPSCALED);
+    ochre_cut_camera(stage->gfx);
+    ochre_material white = stage_unlit(stage, WHITE);
+    ochre_mat4 tilt =
+        ochre_mat4_trs(ochre_v3(0, 1, 0), ochre_quat_axis_angle(ochre_v3(0, 0, 1), 0.1f), ochre_v3(1, 1, 1));
+    float before[STAGE_SIDE] = {0};
+    for (int frame = 0; frame < 96; frame++) {
+        ochre_draw_mesh(stage->gfx, stage->quad, white, ochre_mat4_mul(tilt, rectangle_at(-2, -3, 2, 0, 0)));
+        stage_render(stage);
+        for (uint32_t x = 0; x < STAGE_SIDE; x++) {
+            if (frame >= 64) assert_near(stage_light(stage, x, 0).r, before[x], 0.1);
+            before[x] = stage_light(stage, x, 0).r;
+        }
+    }
+}
+
 /* The stripes' contrast is more than the shadow's, so a clamp alone would let it trail. */
 static void a_moving_shadow_leaves_no_trail_on_a_pattern(void **state)
 {
@@ -300,6 +320,7 @@ int main(void)
         stage_test(it_beats_multisampling_when_still_and_fxaa_in_motion),
         stage_test(upscaling_halves_the_error_of_stretching_and_keeps_its_history_as_the_scale_changes),
         stage_test(bars_a_third_of_a_pixel_wide_keep_their_light_and_hold_still),
+        stage_test(an_edge_that_crosses_the_border_holds_still),
         stage_test(a_moving_shadow_leaves_no_trail_on_a_pattern),
         stage_test(a_near_bar_leaves_no_trail_as_the_camera_passes),
         stage_test(a_moving_billboard_stays_sharp),
