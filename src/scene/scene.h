@@ -36,6 +36,24 @@ static inline bool scene_is_flat(const scene *scene)
     return scene->queue.canvas.takes_effects && scene->queue.load.instances == 0;
 }
 
+/* Whether the view shows false colours or occlusion, and so runs none of its effects. */
+static inline bool imaging_shows_data(const ochre_view *imaging)
+{
+    return imaging->show != OCHRE_ATTACHMENT_COLOR || imaging->occlusion.show;
+}
+
+/* Whether temporal anti-aliasing makes its picture larger than it is rendered. False colours and a flat scene's 2D
+ * have the rendered size. */
+static inline bool scene_is_upscaled(const scene *scene)
+{
+    const scene_settings *settings = &scene->settings;
+    const ochre_view *imaging = &settings->imaging;
+    uvec2 size = settings_rendered_size(settings);
+    bool is_smaller = size.x != settings->width || size.y != settings->height;
+    return is_smaller && imaging->antialiasing == OCHRE_ANTIALIASING_TEMPORAL && !imaging_shows_data(imaging) &&
+           !scene_is_flat(scene);
+}
+
 static inline bool scene_has_volumetric_fog(const scene *scene)
 {
     return scene->settings.volumetric_fog.density > 0 || scene->queue.fog_volumes.count > 0;

@@ -255,6 +255,32 @@ static void memory_comes_with_the_first_map_and_goes_with_the_last(void **state)
     stage_close(stage);
 }
 
+static void a_lamps_map_follows_the_size_that_is_shown(void **state)
+{
+    (void)state;
+    uint64_t bytes[2];
+    for (int i = 0; i < 2; i++) {
+        stage *stage = stage_open((ochre_desc){.width = 512, .height = 512});
+        ochre_view view = ochre_get_view(stage->gfx);
+        view.antialiasing = OCHRE_ANTIALIASING_TEMPORAL;
+        view.render_scale = i == 0 ? 1 : 0.25f;
+        ochre_set_view(stage->gfx, &view);
+        ochre_light lamp = lamp_at(OCHRE_LIGHT_POINT, 0, 0, 2);
+        ochre_add_light(stage->gfx, &lamp);
+        draw_wall(stage, stage_matte(stage));
+        assert_ok(ochre_frame_end(stage->gfx));
+        ochre_resource rows[32];
+        uint32_t row = ochre_list_resources(stage->gfx, rows, COUNT_OF(rows));
+        assert_true(row <= COUNT_OF(rows));
+        while (strcmp(rows[--row].label, "shadow maps") != 0)
+            assert_true(row > 0);
+        bytes[i] = rows[row].gpu_bytes;
+        stage_close(stage);
+    }
+    assert_true(bytes[0] > 0);
+    assert_int_equal(bytes[1], bytes[0]);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -264,6 +290,7 @@ int main(void)
         stage_test(cascades_keep_their_size_and_move_by_whole_texels),
         stage_test(each_of_256_lights_casts),
         stage_test(size_on_screen_decides_whatever_the_order),
+        cmocka_unit_test(a_lamps_map_follows_the_size_that_is_shown),
         cmocka_unit_test(memory_comes_with_the_first_map_and_goes_with_the_last),
     };
     return cmocka_run_group_tests(tests, stage_setup, stage_teardown);

@@ -3,17 +3,6 @@
 #include "render/views.h"
 #include "scene/effect_list.h"
 
-/* False colours and a flat scene's 2D have the rendered size. */
-bool scene_is_upscaled(const scene *scene)
-{
-    const scene_settings *settings = &scene->settings;
-    const ochre_view *imaging = &settings->imaging;
-    uvec2 size = settings_rendered_size(settings);
-    bool is_smaller = size.x != settings->width || size.y != settings->height;
-    return is_smaller && imaging->antialiasing == OCHRE_ANTIALIASING_TEMPORAL && !imaging_shows_data(imaging) &&
-           !scene_is_flat(scene);
-}
-
 static void upload_cameras(frame *large, const view *rendered)
 {
     uint64_t size = large->size.layers * sizeof(view);

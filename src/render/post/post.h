@@ -23,13 +23,7 @@ typedef struct picture {
  * constants must be those of the picture. */
 gpu_image *picture_light(gpu *gpu, const picture *picture);
 
-/* Whether the view shows false colours or occlusion, and so runs none of its effects. */
-bool imaging_shows_data(const ochre_view *imaging);
-
-/* Whether temporal anti-aliasing makes its picture larger than it is rendered. */
-bool scene_is_upscaled(const scene *scene);
-
-/* Puts those in place of the light. */
+/* Puts false colours or occlusion in place of the light, if the view shows them. */
 void pass_show_data(const frame *frame, chain *pending, const post_inputs *inputs);
 
 /* Runs the view's effects, and leaves the last of them waiting for pass_output. `light` is as in a picture. */

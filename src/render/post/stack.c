@@ -28,11 +28,6 @@ static void keep_light(const frame *frame, chain *pending, chain *light)
     *light = chain_repeat(pending);
 }
 
-bool imaging_shows_data(const ochre_view *imaging)
-{
-    return imaging->show != OCHRE_ATTACHMENT_COLOR || imaging->occlusion.show;
-}
-
 void pass_show_data(const frame *frame, chain *pending, const post_inputs *inputs)
 {
     if (inputs->false_colors) {

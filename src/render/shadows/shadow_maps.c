@@ -143,6 +143,7 @@ static uint32_t wanted_side(const frame *frame, const ochre_light *light, vec4 s
     float radius = light->range > 0 ? sphere.w : reach_of(frame, light);
     float pixels = 2 * radius * greatest_magnification(frame, sphere, radius) * sqrtf((float)frame->size.layers);
     if (pixels == 0) return 0;
+    if (scene_is_upscaled(frame->scene)) pixels /= frame->scene->settings.imaging.render_scale;
     if (light->shadow_size) return side_for((float)light->shadow_size, MAX_SIDE);
     return side_for(face_count(light) == 1 ? pixels : pixels / 2, MAX_AUTOMATIC_SIDE);
 }
