@@ -62,14 +62,15 @@ typedef struct ochre_save_options {
 OCHRE_API ochre_result ochre_image_save_with(const ochre_hooks *hooks, const ochre_image *image, const char *path,
                                              const ochre_save_options *options);
 
-/* An animated WebP that loops, made frame by frame. Only the compressed frames are kept in memory. */
+/* An animated WebP that loops, made frame by frame. Frames are compressed a few at a time, on the hooks' jobs. */
 typedef struct ochre_movie ochre_movie;
 
 /* `options` may be null. */
 OCHRE_API ochre_result ochre_movie_create(const ochre_hooks *hooks, float frames_per_second,
                                           const ochre_save_options *options, ochre_movie **out);
 
-/* Every frame is OCHRE_RGBA8, and has the size of the first. */
+/* Every frame is OCHRE_RGBA8, and has the size of the first. It is copied, so a failure to compress it may be reported
+ * by a later call. The movie then cannot be saved. */
 OCHRE_API ochre_result ochre_movie_add(ochre_movie *movie, const ochre_image *frame);
 
 /* Once, after the last frame. */

@@ -71,9 +71,20 @@ static void run_loop(const ochre_jobs *jobs, uint32_t count, parallel_task task,
     parallel_finish(&loop);
 }
 
+static const ochre_jobs *jobs_for_loop(const ochre_hooks *hooks)
+{
+    return hooks && hooks->jobs ? hooks->jobs : enclosing;
+}
+
+uint32_t parallel_thread_count(const ochre_hooks *hooks)
+{
+    const ochre_jobs *jobs = jobs_for_loop(hooks);
+    return jobs ? usable_threads(jobs) : MIN(usable_cores(), PARALLEL_MAX_THREADS);
+}
+
 void parallel_for(const ochre_hooks *hooks, uint32_t count, parallel_task task, void *user)
 {
-    const ochre_jobs *jobs = hooks && hooks->jobs ? hooks->jobs : enclosing;
+    const ochre_jobs *jobs = jobs_for_loop(hooks);
     if (count == 1) task(user, 0);
     if (count <= 1) return;
     if (jobs) {

@@ -15,6 +15,9 @@ typedef void (*parallel_task)(void *user, uint32_t index);
  * hooks have no jobs, it uses those of the loop that it is inside, or else threads of its own. */
 void parallel_for(const ochre_hooks *hooks, uint32_t count, parallel_task task, void *user);
 
+/* The most threads that such a loop would use. */
+uint32_t parallel_thread_count(const ochre_hooks *hooks);
+
 /* Whether this thread is in a loop's task. */
 bool parallel_is_nested(void);
 

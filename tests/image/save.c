@@ -196,6 +196,21 @@ static void assert_frame(const WebPMux *mux, uint32_t index, int milliseconds)
     WebPDataClear(&frame.bitstream);
 }
 
+/* Checks that it loops, and has this many frames. */
+static WebPMux *open_movie(const char *name, int frame_count)
+{
+    buffer file;
+    read_file(name, &file);
+    WebPMux *mux = WebPMuxCreate(&(WebPData){file.bytes, file.size}, true);
+    int count;
+    WebPMuxAnimParams animation;
+    assert_int_equal(WebPMuxNumChunks(mux, WEBP_CHUNK_ANMF, &count), WEBP_MUX_OK);
+    assert_int_equal(count, frame_count);
+    assert_int_equal(WebPMuxGetAnimationParams(mux, &animation), WEBP_MUX_OK);
+    assert_int_equal(animation.loop_count, 0);
+    return mux;
+}
+
 static void three_frames_at_30_a_second_last_a_tenth(void **state)
 {
     (void)state;
@@ -215,19 +230,45 @@ static void three_frames_at_30_a_second_last_a_tenth(void **state)
     assert_ok(ochre_movie_save(movie, test_scratch_path("a.webp")));
     ochre_movie_destroy(movie);
 
-    buffer file;
-    read_file("a.webp", &file);
-    WebPMux *mux = WebPMuxCreate(&(WebPData){file.bytes, file.size}, false);
-    int count;
-    WebPMuxAnimParams animation;
-    assert_int_equal(WebPMuxNumChunks(mux, WEBP_CHUNK_ANMF, &count), WEBP_MUX_OK);
-    assert_int_equal(count, 3);
-    assert_int_equal(WebPMuxGetAnimationParams(mux, &animation), WEBP_MUX_OK);
-    assert_int_equal(animation.loop_count, 0);
+    WebPMux *mux = open_movie("a.webp", 3);
     assert_frame(mux, 0, 33);
     assert_frame(mux, 1, 34);
     assert_frame(mux, 2, 33);
     WebPMuxDelete(mux);
+}
+
+/* Three threads take six frames at a time, so the last two still wait when it is saved. */
+static void frames_that_are_compressed_together_keep_their_order_and_times(void **state)
+{
+    (void)state;
+    const uint32_t count = 14;
+    ochre_jobs *pool;
+    assert_ok(ochre_thread_pool_create(&hooks, 3, &pool));
+    hooks.jobs = pool;
+    ochre_movie *movie;
+    assert_ok(ochre_movie_create(&hooks, 80, &(ochre_save_options){.quality = 100}, &movie));
+    ochre_thread_pool_destroy(pool);
+    for (uint32_t i = 0; i < count; i++) {
+        texels[0][0][0] = (uint8_t)i;
+        assert_ok(ochre_movie_add(movie, &picture));
+    }
+    assert_ok(ochre_movie_save(movie, test_scratch_path("a.webp")));
+    ochre_movie_destroy(movie);
+
+    WebPMux *mux = open_movie("a.webp", (int)count);
+    for (uint32_t i = 0; i < count; i++)
+        assert_frame(mux, i, i % 2 ? 12 : 13);
+    WebPMuxDelete(mux);
+}
+
+static void a_movie_may_be_dropped_while_a_frame_waits(void **state)
+{
+    (void)state;
+    ochre_movie *movie;
+    assert_ok(ochre_movie_create(&hooks, 30, NULL, &movie));
+    assert_ok(ochre_movie_add(movie, &picture));
+    ochre_movie_destroy(movie);
+    assert_int_equal(host.live_allocations, 0);
 }
 #else
 static void webp_names_its_option(void **state)
@@ -253,6 +294,8 @@ int main(void)
 #if OCHRE_WEBP
         save_test(a_webp_keeps_alpha_and_data_is_exact),
         save_test(three_frames_at_30_a_second_last_a_tenth),
+        save_test(frames_that_are_compressed_together_keep_their_order_and_times),
+        save_test(a_movie_may_be_dropped_while_a_frame_waits),
 #else
         save_test(webp_names_its_option),
 #endif
