@@ -16,6 +16,7 @@ from ._resources import Environment, Material, Mesh, Model, optional_text
 from ._structs import LAYOUTS
 
 _OUTPUTS = (*ATTACHMENTS, "linear")
+_VECTOR = np.dtype("V12")  # NumPy copies three floats much faster as one item
 _HIT = np.dtype([("distance", np.float32), ("normal", np.float32, 3), ("id", np.int32), ("triangle", np.int32)])
 
 
@@ -168,8 +169,10 @@ class Context(Closable):
         except ValueError:
             shapes = f"{starts.shape}, {ways.shape} and {reaches.shape}"
             raise ArgumentError(f"origins, directions and reach have the shapes {shapes}, which do not match") from None
-        rays = np.empty((*shape, 2, 3), np.float32)
-        rays[..., 0, :], rays[..., 1, :] = starts, ways
-        hits = np.zeros(shape, _HIT)
-        _native.cast_rays(self._handle, rays, np.full(shape, reaches), hits)
-        return Hits(*(hits[name].copy() for name in Hits._fields))
+        rays = np.empty((*shape, 2), _VECTOR)
+        rays[..., :1], rays[..., 1:] = starts.view(_VECTOR), ways.view(_VECTOR)
+        is_unlimited = reaches.size == 1 and reaches.item() == np.inf
+        limits = None if is_unlimited else np.ascontiguousarray(np.broadcast_to(reaches, shape))
+        hits = np.empty(shape, _HIT)
+        _native.cast_rays(self._handle, rays, limits, hits)
+        return Hits(*(hits[name] for name in Hits._fields))

@@ -74,6 +74,7 @@ def test_rays_broadcast(gfx):
     assert hits.id.tolist() == [[0, 3], [0, 0]]
     np.testing.assert_allclose(hits.normal[0, 1], (0, 0, 1), atol=1e-4)
     assert gfx.cast_rays((0, 0, 0), (0, 0, 1)).distance == np.inf
+    assert gfx.cast_rays(np.zeros((0, 3)), (0, 0, 1)).normal.shape == (0, 3)
 
 
 def test_a_model_is_described_posed_and_drawn(gfx, square):

@@ -160,6 +160,9 @@ uint64_t gpu_working_room(gpu *gpu);
 gpu_buffer *gpu_scratch_buffer(gpu *gpu, const char *name, uint64_t size);
 gpu_image *gpu_scratch_image(gpu *gpu, const char *name, const gpu_image_desc *desc);
 
+/* One name always takes one kind of memory. The stand-in is not mapped. */
+gpu_buffer *gpu_scratch_buffer_in(gpu *gpu, const char *name, uint64_t size, gpu_memory memory);
+
 /* A scratch buffer that is filled by a copy, as below. Null data is zeroes. */
 gpu_buffer *gpu_scratch_upload(gpu *gpu, const char *name, const void *data, uint64_t size);
 

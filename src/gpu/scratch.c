@@ -26,7 +26,7 @@ static bool make_room(gpu *gpu)
     return gpu->failure == OCHRE_OK;
 }
 
-gpu_buffer *gpu_scratch_buffer(gpu *gpu, const char *name, uint64_t size)
+gpu_buffer *gpu_scratch_buffer_in(gpu *gpu, const char *name, uint64_t size, gpu_memory memory)
 {
     for (uint32_t i = 0; i < gpu->scratch.count; i++) {
         gpu_scratch *scratch = &gpu->scratch.items[i];
@@ -42,10 +42,15 @@ gpu_buffer *gpu_scratch_buffer(gpu *gpu, const char *name, uint64_t size)
         break;
     }
     gpu_buffer *buffer = NULL;
-    if (make_room(gpu)) gpu_fail(gpu, gpu_buffer_create(gpu, size, GPU_DEVICE, &buffer));
+    if (make_room(gpu)) gpu_fail(gpu, gpu_buffer_create(gpu, size, memory, &buffer));
     if (!buffer) return &gpu->null_buffer;
     gpu->scratch.items[gpu->scratch.count++] = (gpu_scratch){name, gpu->frame, .buffer = buffer};
     return buffer;
+}
+
+gpu_buffer *gpu_scratch_buffer(gpu *gpu, const char *name, uint64_t size)
+{
+    return gpu_scratch_buffer_in(gpu, name, size, GPU_DEVICE);
 }
 
 gpu_buffer *gpu_scratch_upload(gpu *gpu, const char *name, const void *data, uint64_t size)

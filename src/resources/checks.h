@@ -48,5 +48,5 @@ static inline bool is_sample_count(uint32_t samples)
 
 static inline bool is_direction(ochre_vec3 vector)
 {
-    return ochre_vec3_is_finite(vector) && ochre_vec3_length(ochre_vec3_normalize(vector)) > 0;
+    return ochre_vec3_is_finite(vector) && (vector.x != 0 || vector.y != 0 || vector.z != 0);
 }

@@ -449,6 +449,33 @@ static void rays_stop_at_their_reach_and_see_only_the_target_that_is_begun(void 
     ochre_target_destroy(stage->gfx, target);
 }
 
+/* More than a processor takes in one run, and so many tasks. Every third falls short. */
+static void each_of_many_rays_gets_its_own_hit(void **state)
+{
+    stage *stage = *state;
+    const uint32_t count = 90001;
+    ochre_ray *rays = calloc(count, sizeof *rays);
+    float *reaches = calloc(count, sizeof *reaches);
+    ochre_ray_hit *hits = calloc(count, sizeof *hits);
+    for (uint32_t i = 0; i < count; i++) {
+        rays[i] = (ochre_ray){{0.1f, 0.2f, 1 + 1e-3f * (float)i}, {0, 0, -2}};
+        reaches[i] = rays[i].origin.z + (i % 3 ? 0.5f : -0.5f);
+    }
+    ochre_draw_mesh(stage->gfx, stage->quad, PLAIN, placed_at(0, 0, 0, 2));
+    assert_ok(ochre_cast_rays(stage->gfx, rays, reaches, count, hits));
+    for (uint32_t i = 0; i < count; i++) {
+        assert_int_equal(isfinite(hits[i].distance), i % 3 != 0);
+        if (i % 3) assert_near(hits[i].distance, rays[i].origin.z, 1e-4);
+    }
+    reaches[40000] = reaches[count - 1] = -1;
+    assert_int_equal(ochre_cast_rays(stage->gfx, rays, reaches, count, hits), OCHRE_ERROR_ARGUMENT);
+    assert_logged(&stage->host, "ray 40000: its reach");
+    assert_ok(ochre_frame_end(stage->gfx));
+    free(rays);
+    free(reaches);
+    free(hits);
+}
+
 static void a_bad_ray_is_named(void **state)
 {
     stage *stage = *state;
@@ -560,6 +587,7 @@ int main(void)
         stage_test(the_later_of_two_draws_in_one_plane_is_met),
         stage_test(a_mesh_that_is_pressed_flat_is_met_and_lines_are_not),
         stage_test(rays_stop_at_their_reach_and_see_only_the_target_that_is_begun),
+        stage_test(each_of_many_rays_gets_its_own_hit),
         stage_test(a_bad_ray_is_named),
         stage_test(a_ray_shader_makes_the_picture),
     };
