@@ -30,7 +30,7 @@ static void draw(ochre_app *window)
 
 static ochre_result init(ochre_app *app)
 {
-    ochre_geometry geometry;
+    ochre_geometry geometry = {0};
     OCHRE_TRY(ochre_geometry_torus(0.2f, 32, 64, &geometry));
     ochre_result result = ochre_mesh_create(app->gfx, &geometry, &torus);
     ochre_geometry_free(&geometry);

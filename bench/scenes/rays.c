@@ -153,7 +153,7 @@ static ochre_result create_swarm(scene *scene)
 {
     OCHRE_TRY(scene_allocate_state(scene, scene->options->n * sizeof(ochre_batch_item) + 1));
     ochre_batch_item *items = scene->state;
-    ochre_geometry ball;
+    ochre_geometry ball = {0};
     ochre_mesh mesh;
     OCHRE_TRY(scene_upload(scene, field_make_ball(FIELD_MIXED, &ball), &ball, &mesh));
     grid grid = grid_square(scene->options->n);
