@@ -61,7 +61,7 @@ vec3 reflect_sun(uint index, ochre_surface surface, bsdf_terms bsdf, shading_poi
 vec3 reflect_local_light(uint index, ochre_surface surface, bsdf_terms bsdf, shading_point at)
 {
     local_light light = frame.lights.at[index];
-    if (is_ignored(surface.layer, light.ignored_layers)) return vec3(0);
+    if (HAS(FEATURE_AREA_LIGHTS) && is_ignored(surface.layer, light.ignored_layers)) return vec3(0);
     incident_light incident =
         local_incidence(light, surface, at.position, pixel_size_at(camera_of(at.pixel.z), at.distance));
     if (has_face(light)) incident.to_light = normalize_or(light.position - at.position, surface.normal);

@@ -22,7 +22,7 @@ CONSTANT(FEATURE_CUTOUT, 1 << 6);
 CONSTANT(FEATURE_STENCIL_TEST, 1 << 7);
 CONSTANT(FEATURE_UPSCALED, 1 << 7); /* for temporal anti-aliasing, which tests no stencil */
 CONSTANT(FEATURE_HARDWARE_LARGE, 1 << 8);
-CONSTANT(FEATURE_AREA_LIGHTS, 1 << 9); /* or cookies and profiles */
+CONSTANT(FEATURE_AREA_LIGHTS, 1 << 9); /* or lamps with cookies, profiles or ignored layers */
 CONSTANT(FEATURE_TRANSMISSION, 1 << 10);
 CONSTANT(FEATURE_MANY_CAMERAS, 1 << 11);
 CONSTANT(FEATURE_MULTISAMPLED, 1 << 12);

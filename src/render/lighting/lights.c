@@ -99,7 +99,7 @@ static ochre_result describe_local_lights(frame *frame, light_plan *plan)
         ochre_vec3 position = ochre_vec3_sub(light->position, frame->views->origin);
         plan->records.items[i] = describe_local_light(light, position);
         plan->spheres.items[i] = sphere_round(light, position);
-        if (light_has_face(light)) frame->features |= FEATURE_AREA_LIGHTS;
+        if (light_has_face(light) || light->ignored_layers) frame->features |= FEATURE_AREA_LIGHTS;
         float distance =
             frame->size.layers > 1 ? ochre_vec3_length(position) : ochre_vec3_dot(position, frame->views->forward);
         if (light->range > 0) farthest = MAX(farthest, distance + light->range);
