@@ -30,8 +30,8 @@ typedef struct ochre_image {
     uint32_t level_count;    /* mip levels in `pixels`, largest first; zero: 1 */
     void *pixels;            /* rows from the top, with no padding */
     bool owned;              /* the library allocated the pixels, and ochre_image_free releases them */
-    ochre_hooks hooks;       /* for that memory */
     bool has_straight_alpha; /* of floats, as an HDR target's are: saving to OpenEXR then premultiplies a copy */
+    ochre_hooks hooks;       /* for the memory that it owns */
 } ochre_image;
 
 /* Bytes in one level of this size. */
