@@ -43,7 +43,10 @@ static void draw(ochre_context *gfx, choice *one)
 void choice_make(ochre_context *gfx)
 {
     choice_list *list = &gfx->scene->queue.choices;
+    const uint32_t errors = gfx->resources.errors.count;
     draw(gfx, &list->made.items[list->made.count - 1]);
+    /* One that was refused would be reported again. */
+    if (gfx->resources.errors.count != errors) list->made.count--;
 }
 
 /* A copy has been counted into boxes and segments, so it stays, with a scale of zero. */

@@ -4,6 +4,8 @@
 #include "support/gltf.h"
 #include "support/scenery.h"
 
+#include <math.h>
+
 #define V ochre_v3
 
 static const ochre_camera FAR_AWAY = {.position = {300, 200, 500}};
@@ -173,6 +175,17 @@ static void a_model_that_was_queued_as_a_copy_gives_way_to_its_card(void **state
     assert_int_equal(test_gltf_end(&file), 0);
 }
 
+static void a_draw_that_is_refused_is_reported_once(void **state)
+{
+    stage *stage = *state;
+    ochre_set_camera(stage->gfx, &FAR_AWAY);
+    ochre_draw_lod(stage->gfx, &(ochre_lod){{stage->cube}}, (ochre_material){0}, placed_at(NAN, 0, 0, 1), NULL);
+    assert_int_equal(stage->host.errors, 1);
+    ochre_set_camera(stage->gfx, &CLOSE);
+    assert_int_equal(ochre_frame_end(stage->gfx), OCHRE_ERROR_ARGUMENT);
+    assert_int_equal(atomic_exchange(&stage->host.errors, 0), 1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -180,6 +193,7 @@ int main(void)
         stage_test(what_is_changed_meanwhile_keeps_its_first_choice),
         stage_test(a_draw_that_is_chosen_again_keeps_its_motion),
         stage_test(a_model_that_was_queued_as_a_copy_gives_way_to_its_card),
+        stage_test(a_draw_that_is_refused_is_reported_once),
     };
     return cmocka_run_group_tests(tests, stage_setup, stage_teardown);
 }
