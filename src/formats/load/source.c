@@ -56,7 +56,7 @@ static bool read_packed(loader *load, const void *owner, const char *path, byte_
         zip_stat(load->source.pack, path, 0, &status) == 0 ? zip_fopen_index(load->source.pack, status.index, 0) : NULL;
     if (!file)
         return LOAD_FAIL(load, OCHRE_ERROR_FILE, owner, key, "cannot read \"%s\" from the pack: %s", path,
-                         zip_strerror(load->source.pack));
+                         zip_error_strerror(zip_get_error(load->source.pack)));
 
     /* What an entry says of its own size counts only as far as the pack can hold it. */
     uint64_t stored_size = MIN(status.comp_size, load->source.pack_bytes_unread);
