@@ -1,6 +1,7 @@
 /* Life on the host's device, and copies into its images. */
 #include "base/common.h"
 #include "base/half.h"
+#include "gpu/handles.h"
 #include "support/guest.h"
 
 #include <string.h>
@@ -151,7 +152,7 @@ static void only_what_the_host_enabled_is_used(void **state)
     ochre_export export;
     ochre_export_info info;
     assert_int_equal(ochre_export_create(stage->gfx, NULL, &export, &info), OCHRE_ERROR_UNSUPPORTED);
-    assert_logged(&stage->host, "VK_KHR_external_memory_fd");
+    assert_logged(&stage->host, GPU_MEMORY_HANDLE_EXTENSION);
     stage_close(stage);
 
     assert_not_adopted((ochre_desc){.vulkan = &device, .raster = OCHRE_RASTER_COMPUTE}, "64-bit buffer atomics");
