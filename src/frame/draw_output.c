@@ -113,7 +113,7 @@ static ochre_result move_cameras(const ochre_context *gfx, output *output, bool 
     if (with_past != count) output_forget_pictures(output);
     ochre_dvec3 origin = settings_origin(settings);
     for (uint32_t i = 0; i < with_past; i++)
-        views[i].origin = dvec3_move(views[i].origin, dvec3_sub(output->origin, origin));
+        views[i].origin = dvec3_move(views[i].origin, ochre_dvec3_sub(output->origin, origin));
     output->origin = origin;
     if (!*follows) output->first_origin = origin;
 
@@ -261,7 +261,7 @@ ochre_result draw_output(ochre_context *gfx, output *output)
         .scene = &output->scene,
         .time = gfx->time,
         .previous_time = follows ? output->time : gfx->time,
-        .origin_drift = dvec3_sub(output->origin, output->first_origin),
+        .origin_drift = ochre_dvec3_sub(output->origin, output->first_origin),
         .frame_number = renderer->frame_number,
         .most_cameras = output->group_size,
         .needs_motion = imaging_needs_motion(&group.imaging) || group.attachments.images[OCHRE_ATTACHMENT_MOTION],

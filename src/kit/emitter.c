@@ -210,9 +210,9 @@ ochre_result ochre_emitter_set_origin(ochre_context *gfx, ochre_emitter handle, 
     if (!emitter) return fail_stale(gfx, __func__, "emitter");
     const ochre_dvec3 old = emitter->origin;
     TRY(take_origin(gfx, __func__, "emitter", origin, &emitter->origin));
-    const ochre_dvec3 shift = dvec3_sub(old, emitter->origin);
+    const ochre_dvec3 shift = ochre_dvec3_sub(old, emitter->origin);
     emitter->last_position = dvec3_move(emitter->last_position, shift);
-    if (emitter->count && !dvec3_is_zero(shift))
+    if (emitter->count && !ochre_dvec3_is_zero(shift))
         dispatch(gfx, emitter,
                  (emitter_args){.count = emitter->count, .position = ochre_vec3_from_dvec3(shift), .is_shift = true});
     return OCHRE_OK;

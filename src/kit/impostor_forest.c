@@ -133,7 +133,7 @@ ochre_result ochre_forest_set_origin(ochre_context *gfx, ochre_forest handle, co
 
 static void draw_near_trees(ochre_context *gfx, const forest *forest, const impostor *impostor, ochre_dvec3 offset)
 {
-    const ochre_dvec3 back = dvec3_sub((ochre_dvec3){0}, offset);
+    const ochre_dvec3 back = ochre_dvec3_sub((ochre_dvec3){0}, offset);
     ochre_box eyes = ochre_box_empty();
     for (uint32_t i = 0; i < settings_camera_count(&gfx->scene->settings); i++)
         eyes = ochre_box_add_point(eyes, dvec3_move(settings_camera(&gfx->scene->settings, i).position, back));

@@ -78,7 +78,7 @@ static bool draw_as_copy(ochre_context *gfx, const posed_model *posed, const och
     const scene_queue *queue = &gfx->scene->queue;
     const model *model = posed->model;
     const ochre_model_options *options = posed->options;
-    bool has_origin = !dvec3_is_zero(options->origin);
+    bool has_origin = !ochre_dvec3_is_zero(options->origin);
     bool is_many = queue_next_place(queue) + model->instance_count > MAX_INSTANCES_BY_PART;
     bool pays =
         scene_expects_rays(gfx->scene) ? !has_origin || !options->previous_world_from_model : is_many && !has_origin;

@@ -112,7 +112,7 @@ ochre_result batch_order_items(ochre_context *gfx, const ochre_batch_item *items
 /* From the scene's origin to the batch's. */
 static inline ochre_dvec3 batch_offset(const batch *batch, ochre_dvec3 scene_origin)
 {
-    return batch->has_origin ? dvec3_sub(batch->origin, scene_origin) : (ochre_dvec3){0};
+    return batch->has_origin ? ochre_dvec3_sub(batch->origin, scene_origin) : (ochre_dvec3){0};
 }
 
 static inline uint32_t batch_extra_count(const batch *batch)

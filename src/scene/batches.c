@@ -38,7 +38,8 @@ void ochre_draw_batch_with(ochre_context *gfx, ochre_batch handle, ochre_mat4 wo
                                                         whole.previous_world_from_mesh, &previous);
     const ochre_mat4 identity = ochre_mat4_identity();
     bool is_changed = whole.tint || whole.id || transform_has_moved(&identity, &world_from_batch) ||
-                      transform_has_moved(whole.previous_world_from_mesh, &world_from_batch) || !dvec3_is_zero(offset);
+                      transform_has_moved(whole.previous_world_from_mesh, &world_from_batch) ||
+                      !ochre_dvec3_is_zero(offset);
     bool is_copied = is_changed || !batch_takes_mode(batch, &gfx->resources, gfx->scene->queue.mode_extra);
     frame_check(gfx, is_copied ? copies_add(gfx, batch, &world_from_batch, &whole) : draw_in_place(gfx, batch));
 }

@@ -47,9 +47,10 @@ static bool is_recalled(placed_draw draw)
 static bool follows_frame(const scene *scene)
 {
     const scene_settings *settings = &scene->settings;
-    bool follows = !settings->origin.is_set && !scene->queue.is_anchored && dvec3_is_zero(settings->camera.origin);
+    bool follows =
+        !settings->origin.is_set && !scene->queue.is_anchored && ochre_dvec3_is_zero(settings->camera.origin);
     for (uint32_t i = 0; i < settings->more_cameras.count; i++)
-        follows &= dvec3_is_zero(settings->more_cameras.items[i].origin);
+        follows &= ochre_dvec3_is_zero(settings->more_cameras.items[i].origin);
     return follows;
 }
 
@@ -87,9 +88,9 @@ ochre_result origin_watch_settle(const ochre_hooks *hooks, scene *scene)
     origin_watch *watch = &scene->origin_watch;
     const scene_queue *queue = &scene->queue;
     ochre_dvec3 *origin = &scene->settings.frames_origin.point;
-    const ochre_dvec3 move = dvec3_sub(*origin, watch->inherited);
+    const ochre_dvec3 move = ochre_dvec3_sub(*origin, watch->inherited);
     if (!follows_frame(scene)) {
-        scene->settings.has_cut |= !dvec3_is_zero(dvec3_sub(watch->taken, watch->inherited));
+        scene->settings.has_cut |= !ochre_dvec3_is_zero(ochre_dvec3_sub(watch->taken, watch->inherited));
         watch->inherited = watch->taken = *origin;
         watch->is_apart = false;
         watch->places.count = 0;
@@ -100,12 +101,12 @@ ochre_result origin_watch_settle(const ochre_hooks *hooks, scene *scene)
     const uint32_t count = divide_up(draw_count(queue), stride);
     if (count && !ARRAY_RESERVE(hooks, &watch->places, count)) return OCHRE_ERROR_MEMORY;
     watch->places.count = MIN(watch->places.count, count);
-    if (!dvec3_is_zero(move)) {
+    if (!ochre_dvec3_is_zero(move)) {
         watch->is_apart = is_apart(watch, queue, stride, ochre_vec3_from_dvec3(move));
         if (watch->is_apart)
             take_back_move(queue, move);
         else
-            watch->taken = dvec3_sub(*origin, dvec3_sub(watch->inherited, watch->taken));
+            watch->taken = ochre_dvec3_sub(*origin, ochre_dvec3_sub(watch->inherited, watch->taken));
     }
     for (watch->places.count = 0; watch->places.count < count; watch->places.count++)
         watch->places.items[watch->places.count] = place_of(draw_at(queue, watch->places.count * stride).rows);

@@ -27,7 +27,7 @@ static inline bool scene_expects_rays(const scene *scene)
 static inline ochre_dvec3 scene_anchor(scene *scene, ochre_dvec3 origin)
 {
     scene->queue.is_anchored = true;
-    return dvec3_sub(origin, settings_origin(&scene->settings));
+    return ochre_dvec3_sub(origin, settings_origin(&scene->settings));
 }
 
 /* Whether it is 2D alone, which then takes the effects. */

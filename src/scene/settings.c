@@ -51,7 +51,7 @@ static bool may_take(ochre_context *gfx, const char *function, const ochre_camer
 {
     const scene_settings *settings = &gfx->scene->settings;
     const scene_settings next = {.camera = *camera, .origin = origin, .frames_origin = settings->frames_origin};
-    if (dvec3_is_zero(dvec3_sub(settings_origin(&next), settings_origin(settings))) ||
+    if (ochre_dvec3_is_zero(ochre_dvec3_sub(settings_origin(&next), settings_origin(settings))) ||
         !queue_has_places(&gfx->scene->queue))
         return true;
     frame_report(gfx, OCHRE_ERROR_ARGUMENT,
@@ -67,7 +67,7 @@ static bool stand_as_before(const scene_settings *settings, const ochre_camera *
     for (uint32_t i = 0; is_same && i < count; i++) {
         const ochre_camera *old = i ? &settings->more_cameras.items[i - 1] : &settings->camera;
         is_same = ochre_vec3_equal(old->position, cameras[i].position) &&
-                  dvec3_is_zero(dvec3_sub(old->origin, cameras[i].origin));
+                  ochre_dvec3_is_zero(ochre_dvec3_sub(old->origin, cameras[i].origin));
     }
     return is_same;
 }

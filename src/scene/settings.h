@@ -45,7 +45,7 @@ static inline uint32_t settings_camera_count(const scene_settings *settings)
 static inline ochre_dvec3 settings_origin(const scene_settings *settings)
 {
     if (settings->origin.is_set) return settings->origin.point;
-    bool follows_frame = settings->frames_origin.is_set || dvec3_is_zero(settings->camera.origin);
+    bool follows_frame = settings->frames_origin.is_set || ochre_dvec3_is_zero(settings->camera.origin);
     return follows_frame ? settings->frames_origin.point : settings->camera.origin;
 }
 
@@ -53,8 +53,8 @@ static inline ochre_dvec3 settings_origin(const scene_settings *settings)
 static inline ochre_camera settings_camera(const scene_settings *settings, uint32_t index)
 {
     ochre_camera camera = index ? settings->more_cameras.items[index - 1] : settings->camera;
-    if (dvec3_is_zero(camera.origin)) return camera;
-    ochre_dvec3 offset = dvec3_sub(camera.origin, settings_origin(settings));
+    if (ochre_dvec3_is_zero(camera.origin)) return camera;
+    ochre_dvec3 offset = ochre_dvec3_sub(camera.origin, settings_origin(settings));
     camera.position = dvec3_move(camera.position, offset);
     camera.target = dvec3_move(camera.target, offset);
     camera.origin = (ochre_dvec3){0};

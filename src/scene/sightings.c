@@ -42,7 +42,7 @@ const ochre_mat4 *sightings_recall(ochre_context *gfx, uint64_t handle, uint32_t
     if (last->is_repeated) return NULL;
     *previous = last->transform;
     if (has_own_origin) return previous;
-    *previous = transform_moved(*previous, dvec3_sub(sightings->last.origin, sightings->present.origin));
+    *previous = transform_moved(*previous, ochre_dvec3_sub(sightings->last.origin, sightings->present.origin));
     return transform_is_finite(previous) ? previous : NULL;
 }
 

@@ -142,7 +142,7 @@ static light_cache describe_cache(const frame *frame, const live *live)
         .poses = poses + live->next.rounds % 2 * POSE_BYTES,
         .last_poses = poses + (live->next.rounds + 1) % 2 * POSE_BYTES,
         .eye = rounded,
-        .eye_rest = ochre_vec3_from_dvec3(dvec3_sub(eye, ochre_dvec3_from_vec3(rounded))),
+        .eye_rest = ochre_vec3_from_dvec3(ochre_dvec3_sub(eye, ochre_dvec3_from_vec3(rounded))),
         .capacity = capacity,
         .cells_across = sqrtf((float)capacity) / SLOTS_ACROSS,
     };

@@ -19,7 +19,7 @@ static void add_light(light_sums *sums, ochre_vec3 color, ochre_vec3 place, ochr
 static light_sums sum_lamps(const frame *frame, ochre_dvec3 eye, float reach)
 {
     const scene_queue *queue = &frame->scene->queue;
-    const ochre_dvec3 to_origin = dvec3_sub(settings_origin(&frame->scene->settings), eye);
+    const ochre_dvec3 to_origin = ochre_dvec3_sub(settings_origin(&frame->scene->settings), eye);
     light_sums sums = {0};
     for (const ochre_light *lamp = queue->lights.items; lamp < queue->lights.items + queue->lights.count; lamp++) {
         ochre_vec3 offset = dvec3_move(lamp->position, to_origin);
