@@ -185,11 +185,6 @@ ivec3 sample_reach(edge_walk walk)
     return HAS(FEATURE_MULTISAMPLED) ? (abs(walk.step_x) + abs(walk.step_y)) / 2 + 1 : ivec3(0);
 }
 
-bool is_covered(ivec3 edges)
-{
-    return (edges.x | edges.y | edges.z) >= 0;
-}
-
 // The first and last pixels that are inside, along a row or column of a tile. `edges` are those at its start.
 ivec2 span_inside(ivec3 step, ivec3 edges, int last_pixel)
 {

@@ -104,15 +104,20 @@ ivec2 pixel_center(ivec2 pixel)
     return pixel * SUBPIXELS + SUBPIXELS / 2;
 }
 
+bool is_covered(ivec3 edges)
+{
+    return (edges.x | edges.y | edges.z) >= 0;
+}
+
 // A bit for each of a pixel's samples that is inside, given the edge functions at its centre.
 uint covered_samples(edge_walk walk, ivec3 edges)
 {
-    if (!HAS(FEATURE_MULTISAMPLED)) return (edges.x | edges.y | edges.z) >= 0 ? 1 : 0;
+    if (!HAS(FEATURE_MULTISAMPLED)) return is_covered(edges) ? 1 : 0;
     uint mask = 0;
     for (uint number = 0; number < sample_count(); number++) {
         ivec2 offset = sample_offset(number) * (SUBPIXELS / 16);
         ivec3 moved = edges + (walk.remainders + walk.step_x * offset.x + walk.step_y * offset.y >> SUBPIXEL_BITS);
-        if ((moved.x | moved.y | moved.z) >= 0) mask |= 1u << number;
+        if (is_covered(moved)) mask |= 1u << number;
     }
     return mask;
 }
